@@ -1,0 +1,1 @@
+"""A reply to findings: parse, schema, evidence, rules."""

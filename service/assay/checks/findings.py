@@ -1,0 +1,33 @@
+"""A finding is one reason not to accept a record."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from assay.contracts.definition import OnFail
+
+
+class Code(StrEnum):
+    TRUNCATED = "truncated"  # The reply hit the token limit.
+    REPETITION = "repetition"  # The reply loops, or lists an item more often than the document does.
+    REFUSED = "refused"  # The model declined to answer.
+    MALFORMED_JSON = "malformed_json"
+    SCHEMA_INVALID = "schema_invalid"
+    MISSING_VALUE = "missing_value"  # The model said "not stated" where the schema needs a value.
+    NOT_IN_DOCUMENT = "not_in_document"
+    RULE_FAILED = "rule_failed"
+    EMPTY_RECORD = "empty_record"  # Nothing but nulls and defaults: probably the wrong document.
+    UNCONFIRMED_REPAIR = "unconfirmed_repair"  # A repair replaced a value, and nothing else supports it.
+    CONFLICT = "conflict"  # Two sources give different values.
+    DEADLINE_EXCEEDED = "deadline_exceeded"
+    UNREADABLE_DOCUMENT = "unreadable_document"
+    ENGINE_ERROR = "engine_error"  # A request that the engine will never take.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    code: Code
+    message: str
+    paths: tuple[str, ...] = ()
+    rule: str | None = None
+    on_fail: OnFail = OnFail.REVIEW
+    """What the pipeline does about it. It is not part of the public record."""

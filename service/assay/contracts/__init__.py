@@ -1,0 +1,1 @@
+"""What is asked: a schema, a prompt and rules under one name and version."""

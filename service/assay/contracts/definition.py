@@ -1,0 +1,73 @@
+"""The contract format: what an author may write."""
+
+from enum import StrEnum
+from typing import Annotated, Any, Self
+
+from babel import Locale, UnknownLocaleError
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
+
+Pointer = Annotated[str, Field(pattern=r"^(/.*)?$")]
+
+
+class OnFail(StrEnum):
+    REVIEW = "review"
+    REPAIR = "repair"
+    REJECT = "reject"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Rule(_Section):
+    """A CEL expression in `check`, or in `python` the name of an installed `assay.rules` entry point."""
+
+    name: str = Field(pattern=r"^[A-Za-z][\w.-]{0,63}$")
+    when: str | None = None
+    check: str | None = None
+    python: str | None = None
+    paths: list[Pointer] = []
+    message: str | None = None
+    on_fail: OnFail = OnFail.REVIEW
+
+    @model_validator(mode="after")
+    def _has_one_body(self) -> Self:
+        if (self.check is None) == (self.python is None):
+            raise ValueError("Give the rule either `check` or `python`")
+        if self.python and self.on_fail is OnFail.REPAIR:
+            raise ValueError("What a Python rule finds is never shown to the model; use `review` or `reject`")
+        return self
+
+
+class Example(_Section):
+    text: str
+    record: dict[str, Any]
+
+
+class Migration(_Section):
+    """How a record of an earlier version reads as this one. Values in `set` are CEL over the old record."""
+
+    from_version: StrictInt = Field(alias="from", ge=1)
+    set: dict[Pointer, str] = {}
+    remove: list[Pointer] = []
+
+
+class Definition(_Section):
+    record_schema: dict[str, Any] = Field(alias="schema")
+    prompt: str = ""
+    inputs: dict[str, Any] | None = None
+    locale: str | None = None
+    catalogs: dict[str, list[Any]] = {}
+    examples: list[Example] = []
+    max_repairs: StrictInt = Field(1, ge=0, le=3)
+    rules: list[Rule] = []
+    migrate: Migration | None = None
+
+    @field_validator("locale")
+    @classmethod
+    def _is_known(cls, locale: str | None) -> str | None:
+        """The locale with underscores, as Babel spells it."""
+        try:
+            return None if locale is None else str(Locale.parse(locale.replace("-", "_")))
+        except (UnknownLocaleError, ValueError) as error:
+            raise ValueError("This locale is unknown; use a tag such as en-US, en-IN or de-DE") from error

@@ -1,0 +1,1 @@
+"""What runs the model: the vLLM client, its supervisor, and the embedded engine."""

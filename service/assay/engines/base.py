@@ -1,0 +1,90 @@
+"""What the pipeline asks of an engine. Only the adapters beside this file know any engine's payloads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, Protocol
+
+from assay.errors import AssayError
+from assay.settings import Backend
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+    """Plain text. The engine sees to it that nothing in it becomes a control token."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    messages: tuple[Message, ...]
+    grammar: str
+    """Lark, in the dialect of the engine's backend."""
+    max_tokens: int
+    """The most to write. The engine grants less where the context has less room."""
+    max_repeats: int | None = None
+    """End the reply once a run of tokens has come this many times in a row."""
+    cache_salt: str | None = None
+    """Hex digits. Requests with different salts share no prefix cache."""
+    on_text: Callable[[str], None] | None = field(default=None, compare=False)
+    """Called on the event loop with each new piece of the reply."""
+
+
+class Finish(StrEnum):
+    STOP = "stop"  # The grammar is complete.
+    LENGTH = "length"
+    REPETITION = "repetition"
+    REFUSAL = "refusal"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Completion:
+    text: str
+    finish: Finish
+    prompt_tokens: int
+    output_tokens: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class EngineInfo:
+    engine: str
+    """Its name and version, such as `vllm 0.32.0`."""
+    model: str
+    backend: Backend
+    context_tokens: int
+
+
+class Engine(Protocol):
+    @property
+    def concurrency(self) -> int:
+        """How many requests are worth having in flight."""
+
+    async def ready(self, *, fresh: bool = False) -> EngineInfo:
+        """Prove that the engine answers and that grammars bind it, or raise `EngineUnavailable`.
+
+        A proof is reused until the engine next fails, unless a `fresh` one is asked for.
+        """
+
+    async def complete(self, request: Request) -> Completion:
+        """One greedy model call, never retried. Cancelling it stops the decoding."""
+
+
+class EngineUnavailable(AssayError):
+    """The engine is away, starting or overloaded. The same request may work later."""
+
+
+class EngineMisconfigured(EngineUnavailable):
+    """The engine answers but can't be trusted, so work waits until an operator mends it."""
+
+
+class EngineFault(EngineUnavailable):
+    """The engine broke on this request: it is dying, or the grammar hit a limit while decoding."""
+
+
+class RequestRefused(AssayError):
+    """The engine will never take this request."""
+
+
+class PromptTooLong(RequestRefused):
+    """The prompt leaves no room for a reply in the model's context."""

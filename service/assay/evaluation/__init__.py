@@ -1,0 +1,1 @@
+"""Labelled cases to a report and a gate."""

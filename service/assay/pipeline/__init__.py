@@ -1,0 +1,1 @@
+"""One extraction: prompt, attempt, decide, repair."""

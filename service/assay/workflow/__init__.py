@@ -1,0 +1,1 @@
+"""What the service does: admit a contract, submit, work, review, deliver."""
