@@ -1,0 +1,170 @@
+"""Follows `$ref`, `allOf`, `anyOf` and `oneOf` until only plain keywords are left.
+
+The result is a list of clauses. A value is valid only if it satisfies every subschema of some clause.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+from assay import pointers
+from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.validator import draft_of
+from assay.jsonvalues import Json, JsonObject
+
+if TYPE_CHECKING:
+    from referencing._core import Resolver
+
+# Unions multiply. Past this many clauses, a further union only lends its field names.
+_MAX_PRODUCT = 64
+MAX_WORK = 200_000
+_ANNOTATIONS = ("$ref", "default", "description", "title", "x-assay-origin")
+
+
+@dataclass(frozen=True)
+class Subschema:
+    pointer: str
+    keywords: JsonObject = field(compare=False)
+    resolver: "Resolver[Any]" = field(compare=False)
+    options: tuple["Subschema", ...] | None = None
+    """Set on a union that the author didn't write as one. With no options, it is the schema `false`."""
+
+
+@dataclass(frozen=True)
+class Clause:
+    binding: tuple[Subschema, ...] = ()
+    possible: tuple[Subschema, ...] = ()
+    """Subschemas that apply only sometimes, such as `then`. They name fields, and restrict nothing."""
+
+    def __and__(self, other: "Clause") -> "Clause":
+        return Clause(_distinct(*self.binding, *other.binding), _distinct(*self.possible, *other.possible))
+
+    def values(self, keyword: str) -> list[Any]:
+        return [each.keywords[keyword] for each in self.binding if keyword in each.keywords]
+
+
+class Expander:
+    def __init__(self, schema: JsonObject, path: str) -> None:
+        self._path = path
+        self._draft = draft_of(schema, path)
+        self._pointers = dict(_object_pointers(schema, path))
+        self._expanded: dict[Subschema, list[Clause]] = {}
+        self._open: set[Subschema] = set()
+        self._work = 0
+        resolver = Registry().resolver_with_root(self._draft.references.create_resource(schema))
+        self.root = self._subschema(schema, path, resolver)
+
+    def below(self, parent: Subschema, *steps: str | int) -> Subschema:
+        contents: Any = parent.keywords
+        for step in steps:
+            contents = contents[step]
+        resolver = parent.resolver
+        if isinstance(contents, dict):
+            resolver = resolver.in_subresource(self._draft.references.create_resource(contents))
+        return self._subschema(contents, pointers.join(parent.pointer, *steps), resolver)
+
+    def any_of(self, options: list[Subschema]) -> Subschema:
+        if len(options) == 1:
+            return options[0]
+        return Subschema(options[0].pointer if options else "", {}, self.root.resolver, tuple(options))
+
+    def clauses(self, subschemas: tuple[Subschema, ...]) -> list[Clause]:
+        """The ways to satisfy all of `subschemas` at once."""
+        clauses = [Clause()]
+        for subschema in subschemas:
+            clauses = self._product(clauses, self._expand(subschema))
+        return clauses
+
+    def spend(self, work: int) -> None:
+        """Count work, so that a small schema with a vast expansion is refused quickly."""
+        self._work += work
+        if self._work > MAX_WORK:
+            message = "Its unions and references combine in too many ways. Flatten some `anyOf` or `oneOf`."
+            raise UnusableContract(Problem(self._path, message))
+
+    def _expand(self, subschema: Subschema) -> list[Clause]:
+        if subschema in self._open:
+            message = "This `$ref` leads back to itself without describing a value. Break the loop."
+            raise UnusableContract(Problem(subschema.pointer, message))
+        if subschema not in self._expanded:
+            self._open.add(subschema)
+            self._expanded[subschema] = self._expand_anew(subschema)
+            self._open.remove(subschema)
+        return self._expanded[subschema]
+
+    def _expand_anew(self, subschema: Subschema) -> list[Clause]:
+        if subschema.options is not None:
+            return self._union(subschema.options)
+        possible = _flattened(self._union(tuple(self._conditionals(subschema))))
+        clauses = [Clause((subschema,), possible)]
+        for part in (*self._targets(subschema), *self._branches(subschema, "allOf")):
+            clauses = self._product(clauses, self._expand(part))
+        for keyword in ("anyOf", "oneOf"):
+            if keyword in subschema.keywords:
+                clauses = self._product(clauses, self._union(self._branches(subschema, keyword)))
+        return clauses
+
+    def _union(self, options: tuple[Subschema, ...]) -> list[Clause]:
+        return list(dict.fromkeys(clause for option in options for clause in self._expand(option)))
+
+    def _product(self, left: list[Clause], right: list[Clause]) -> list[Clause]:
+        if min(len(left), len(right)) > 1 and len(left) * len(right) > _MAX_PRODUCT:
+            right = [Clause(possible=_flattened(right))]
+        clauses = [one & other for one in left for other in right]
+        self.spend(sum(1 + (len(clause.binding) + len(clause.possible)) // 8 for clause in clauses))
+        return clauses
+
+    def _branches(self, subschema: Subschema, keyword: str) -> tuple[Subschema, ...]:
+        count = len(subschema.keywords.get(keyword, ()))
+        return tuple(self.below(subschema, keyword, index) for index in range(count))
+
+    def _conditionals(self, subschema: Subschema) -> Iterator[Subschema]:
+        for keyword in ("then", "else"):
+            if keyword in subschema.keywords:
+                yield self.below(subschema, keyword)
+        for keyword in ("dependentSchemas", "dependencies"):
+            for name, dependent in subschema.keywords.get(keyword, {}).items():
+                if isinstance(dependent, dict):
+                    yield self.below(subschema, keyword, name)
+
+    def _targets(self, subschema: Subschema) -> Iterator[Subschema]:
+        for keyword in ("$ref", "$dynamicRef", "$recursiveRef"):
+            if isinstance(reference := subschema.keywords.get(keyword), str):
+                at = pointers.join(subschema.pointer, keyword)
+                try:
+                    target = subschema.resolver.lookup(reference)
+                except Unresolvable as error:
+                    message = f"`{reference}` is not in this schema. Put its target under `$defs`."
+                    raise UnusableContract(Problem(at, message)) from error
+                pointer = self._pointers.get(id(target.contents), at)
+                yield self._subschema(target.contents, pointer, target.resolver)
+
+    def _subschema(self, contents: Json, pointer: str, resolver: "Resolver[Any]") -> Subschema:
+        if not isinstance(contents, dict):
+            return Subschema(pointer, {}, resolver, options=() if contents is False else None)
+        hidden = self._draft.ref_hides_siblings and "$ref" in contents
+        keywords = {
+            name: value
+            for name, value in contents.items()
+            if name not in self._draft.unknown and (name in _ANNOTATIONS or not hidden)
+        }
+        return Subschema(pointer, keywords, resolver)
+
+
+def _distinct(*subschemas: Subschema) -> tuple[Subschema, ...]:
+    return tuple(dict.fromkeys(subschemas))
+
+
+def _flattened(clauses: list[Clause]) -> tuple[Subschema, ...]:
+    return _distinct(*(each for clause in clauses for each in (*clause.binding, *clause.possible)))
+
+
+def _object_pointers(value: Json, pointer: str) -> Iterator[tuple[int, str]]:
+    """Where each object stands, by identity: a resolved reference gives the object but not its place."""
+    if isinstance(value, dict | list):
+        yield id(value), pointer
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _object_pointers(member, pointers.join(pointer, step))

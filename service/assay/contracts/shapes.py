@@ -1,0 +1,208 @@
+"""A schema in normal form: for each place in a record, the kinds of value that may stand there.
+
+A shape is a loose fit. It admits what the schema admits, and often more, because it leaves out what
+only a validator can judge (`not`, conditionals, `multipleOf`). The grammar, the prompt and the checks
+all read shapes, so that none of them needs to know about drafts, `$ref` or `allOf`.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from assay import pointers
+from assay.jsonvalues import Json, JsonObject, same
+
+
+class Origin(StrEnum):
+    DOCUMENT = "document"  # Printed in the document, in some spelling.
+    INFERRED = "inferred"  # Judged by the model.
+    INPUT = "input"  # Given by the caller.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """One of a few values: an enum, a constant, a boolean or null."""
+
+    origin: Origin
+    values: tuple[Json, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text:
+    origin: Origin
+    pattern: str | None = None
+    format: str | None = None
+    min_length: int = 0
+    max_length: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number:
+    origin: Origin
+    integer: bool = False
+    bounds: tuple[int, int] | None = None
+    """The least and the greatest value, for an integer that has both."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class List:
+    prefix: tuple["Shape", ...]
+    items: "Shape"
+    max_items: int | None
+
+    def member(self, step: str) -> "Shape":
+        return self.prefix[int(step)] if step.isdecimal() and int(step) < len(self.prefix) else self.items
+
+
+@dataclass(frozen=True, kw_only=True)
+class Object:
+    fields: Mapping[str, "Shape"]
+    required: frozenset[str]
+    extra: "Shape"
+    """What any other key may hold. It has no variants when the object is closed."""
+    is_map: bool
+    """Whether the author means there to be other keys, rather than just not forbidding them."""
+
+    def member(self, step: str) -> "Shape":
+        return self.fields.get(step, self.extra)
+
+    def fits(self, value: JsonObject) -> bool:
+        """Whether the value has the right keys and tags to be this branch of a union."""
+        return self.required <= value.keys() and all(
+            member is None or self.member(key).variants_for(member, deep=False)
+            for key, member in value.items()
+        )
+
+
+Variant: TypeAlias = Choice | Text | Number | List | Object
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Shape:
+    """Shapes form a graph, with cycles where the schema is recursive. They compare by identity."""
+
+    pointer: str
+    """Where the author wrote it."""
+    variants: list[Variant] = field(default_factory=list)
+    keywords: dict[str, Any] = field(default_factory=dict)
+    """Every keyword that applies here, with its first value."""
+    declared_origin: Origin | None = None
+    """From `x-assay-origin`, here or on what contains it."""
+
+    @property
+    def description(self) -> str:
+        text = self.keywords.get("description")
+        return text if isinstance(text, str) else ""
+
+    @property
+    def nullable(self) -> bool:
+        return any(isinstance(variant, Choice) and None in variant.values for variant in self.variants)
+
+    @property
+    def objects(self) -> list[Object]:
+        return [variant for variant in self.variants if isinstance(variant, Object)]
+
+    @property
+    def lists(self) -> list[List]:
+        return [variant for variant in self.variants if isinstance(variant, List)]
+
+    def is_default(self, value: Json) -> bool:
+        return "default" in self.keywords and same(self.keywords["default"], value)
+
+    def fields(self) -> dict[str, "Shape"]:
+        """The declared keys, over every branch."""
+        names = (name for variant in self.objects for name in variant.fields)
+        return {name: child for name in dict.fromkeys(names) if (child := self.child(name))}
+
+    def child(self, step: str) -> "Shape | None":
+        """The shape of a key or a list item (`*` or an index), or None if the author has no such field."""
+        children = [each.member(step) for each in self.objects if each.is_map or step in each.fields]
+        if step == "*" or step.isdecimal():
+            children += [each.member(step) for each in self.lists]
+        if step == "*":
+            children += [child for each in self.lists for child in each.prefix]
+        child = either(children)
+        return child if child.variants else None
+
+    def at(self, pointer: str) -> "Shape | None":
+        shape: Shape | None = self
+        for step in pointers.split(pointer):
+            shape = shape and shape.child(step)
+        return shape
+
+    def variants_for(self, value: Json, *, deep: bool = True) -> list[Variant]:
+        """The variants that `value` could be an instance of."""
+        found = [variant for variant in self.variants if _admits(variant, value)]
+        if deep and isinstance(value, dict) and len(found) > 1:
+            return [each for each in found if not isinstance(each, Object) or each.fits(value)] or found
+        return found
+
+    def members(self, value: Json) -> Iterator[tuple[str, Json, "Shape"]]:
+        """Each member of a list or an object, with its key or index and its shape."""
+        if isinstance(value, dict | list):
+            containers = [each for each in self.variants_for(value) if isinstance(each, Object | List)]
+            for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+                yield str(key), member, either([each.member(str(key)) for each in containers])
+
+    def walk(self, value: Json, pointer: str = "") -> Iterator[tuple[str, Json, "Shape"]]:
+        """`value` and everything in it, parents first, each with its pointer and its shape."""
+        yield pointer, value, self
+        for step, member, shape in self.members(value):
+            yield from shape.walk(member, pointers.join(pointer, step))
+
+    def origin_of(self, value: Json) -> Origin:
+        """The origin of a scalar. Where the schema leaves it in doubt, the one that needs evidence."""
+        variants = self.variants_for(value)
+        choices = [each.origin for each in variants if isinstance(each, Choice)]
+        origins = choices or [each.origin for each in variants if isinstance(each, Text | Number)]
+        if not origins:
+            return self.declared_origin or (Origin.INFERRED if self.is_choice else Origin.DOCUMENT)
+        return Origin.DOCUMENT if Origin.DOCUMENT in origins else origins[0]
+
+    @property
+    def is_choice(self) -> bool:
+        return bool(self.variants) and all(isinstance(variant, Choice) for variant in self.variants)
+
+    def children(self) -> Iterator["Shape"]:
+        for each in self.objects:
+            yield from (*each.fields.values(), each.extra)
+        for other in self.lists:
+            yield from (*other.prefix, other.items)
+
+    def reachable(self) -> list["Shape"]:
+        """This shape and every one below it, each once."""
+        found, seen = [self], {self}
+        for shape in found:
+            new = [child for child in dict.fromkeys(shape.children()) if child not in seen]
+            seen.update(new)
+            found.extend(new)
+        return found
+
+
+def either(shapes: list[Shape]) -> Shape:
+    """The shape that admits what any of `shapes` does."""
+    shapes = [shape for shape in dict.fromkeys(shapes) if shape.variants]
+    if len(shapes) == 1:
+        return shapes[0]
+    origins = {shape.declared_origin for shape in shapes}
+    return Shape(
+        pointer=shapes[0].pointer if shapes else "",
+        variants=list({id(each): each for shape in shapes for each in shape.variants}.values()),
+        keywords={name: value for shape in reversed(shapes) for name, value in shape.keywords.items()},
+        declared_origin=origins.pop() if len(origins) == 1 else None,
+    )
+
+
+def _admits(variant: Variant, value: Json) -> bool:
+    match variant:
+        case Choice():
+            return any(same(value, option) for option in variant.values)
+        case Text():
+            return isinstance(value, str)
+        case Number():
+            return value is not None and not isinstance(value, bool | str | list | dict)
+        case List():
+            return isinstance(value, list)
+        case Object():
+            return isinstance(value, dict)
