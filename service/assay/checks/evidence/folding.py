@@ -1,0 +1,85 @@
+"""Text with the differences that don't matter taken out: case, Unicode form, script of digits."""
+
+import unicodedata
+from array import array
+from bisect import bisect_left, bisect_right
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from assay.checks.evidence.matches import Extent
+from assay.documents.document import Span
+
+# Scripts that put no space around a word: Thai, Lao, Myanmar, Khmer, kana and Han, as a character class.
+# Hangul is here too, because Korean joins its particles to the noun.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005-\u3007\u3041-\u3096\u309d-\u30ff"
+    "\u3400-\u9fff\U00020000-\U0003ffff"
+)
+# Goes before a superscript or a fraction, so that 10² is not 102. It counts as whitespace.
+RAISED = "\x1f"
+
+_PLAIN = {
+    **dict.fromkeys("‘’‚‛′´ʼ", "'"),
+    **dict.fromkeys("“”„‟″«»", '"'),
+    **dict.fromkeys("‐‑‒–−﹣", "-"),
+    **dict.fromkeys("—―", " - "),
+    **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
+    **dict.fromkeys("٬،、", ","),
+    **dict.fromkeys("İı", "i"),
+    "٫": ".",
+    "⁄": "/",
+    "×": "x",
+}
+
+
+class Folded:
+    """A document's folded text, and the way back to the original."""
+
+    def __init__(self, original: str) -> None:
+        self._original = original
+        self._table = _table_for(original)
+        self.text = _translate(original, self._table)
+
+    def span(self, extent: Extent) -> Span:
+        start, end = extent
+        if self._offsets is not None:
+            start, end = bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end)
+        return Span(start, end, self._original[start:end])
+
+    @cached_property
+    def _offsets(self) -> "array[int] | None":
+        """Where each original character starts in the folded text; None if none has moved."""
+        lengths = {chr(code): len(folded) for code, folded in self._table.items()}
+        if all(length == 1 for length in lengths.values()):
+            return None
+        return array("q", accumulate(map(lengths.__getitem__, self._original), initial=0))
+
+
+def fold(text: str) -> str:
+    return _translate(text, _table_for(text))
+
+
+def _table_for(text: str) -> dict[int, str]:
+    return {ord(character): _fold_character(character) for character in set(text)}
+
+
+def _translate(text: str, table: dict[int, str]) -> str:
+    # Every character is decomposed by now, so NFD only puts stacked accents in their standard order.
+    return unicodedata.normalize("NFD", text.translate(table))
+
+
+@lru_cache(maxsize=16384)
+def _fold_character(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
+    if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+        return ""
+    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    folded = "".join(_PLAIN.get(part, part) for part in decomposed)
+    if category == "No" and folded != character:
+        return RAISED + folded
+    # ™ and № become letters, which must not join the word beside them.
+    return f" {folded} " if category == "So" and folded[0].isalpha() else folded
