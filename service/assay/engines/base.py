@@ -8,6 +8,9 @@ from typing import Literal, Protocol
 from assay.errors import AssayError
 from assay.settings import Backend
 
+LONGEST_REPEATED_RUN = 64
+"""In tokens. `max_repeats` watches runs up to this long."""
+
 
 @dataclass(frozen=True)
 class Message:
@@ -72,6 +75,10 @@ class Engine(Protocol):
 
 class EngineUnavailable(AssayError):
     """The engine is away, starting or overloaded. The same request may work later."""
+
+
+class EngineStarting(EngineUnavailable):
+    """The model is still loading. Waiting is all that it takes."""
 
 
 class EngineMisconfigured(EngineUnavailable):

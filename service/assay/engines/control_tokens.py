@@ -1,0 +1,42 @@
+"""Keeps `<|im_end|>` in a document from ending the user's turn.
+
+A chat template is filled in and then tokenised whole, so text that spells a control token becomes one.
+A zero-width mark after its first character keeps it text.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from assay.engines.base import Message
+
+# A lookahead, so that the token inside `[<think>]` is found too.
+_BRACKETED = re.compile(r"(?=(<[^<>\s]{1,64}>|\[[^\[\]\s]{1,64}\]))")
+_MARKS = "\u200b\u2060\u200c\u2062\u2063\u2064"
+
+
+@dataclass(frozen=True)
+class DefusedPrompt:
+    messages: tuple[Message, ...]
+    mark: str = ""
+
+    def restore(self, text: str) -> str:
+        """A reply, or any piece of one, without the marks that the model copied."""
+        return text.replace(self.mark, "")
+
+
+def candidates(messages: Sequence[Message]) -> set[str]:
+    """Everything in the messages that has the shape of a control token."""
+    return {found for message in messages for found in _BRACKETED.findall(message.content)}
+
+
+def defuse(messages: Sequence[Message], control_tokens: Collection[str]) -> DefusedPrompt:
+    text = "\n".join(message.content for message in messages)
+    present = [token for token in control_tokens if token in text]
+    if not present:
+        return DefusedPrompt(tuple(messages))
+    # A mark that the text doesn't use can be taken out of the reply wherever it stands.
+    mark = next((mark for mark in _MARKS if mark not in text), _MARKS[-1])
+    openings = re.compile("|".join(f"{re.escape(token[0])}(?={re.escape(token[1:])})" for token in present))
+    defused = (replace(each, content=openings.sub(rf"\g<0>{mark}", each.content)) for each in messages)
+    return DefusedPrompt(tuple(defused), mark)

@@ -1,0 +1,39 @@
+"""How vLLM must be started, by the supervisor or by a deployment."""
+
+from pathlib import Path
+
+from assay.jsonvalues import dumps
+from assay.settings import Backend
+
+# Its weights take about 9 GB. The 9B model's take 19, which leaves a 24 GB card little for the cache.
+GPU_MODEL = "Qwen/Qwen3.5-4B"
+GPU_CONTEXT_TOKENS = 32_768
+BACKEND_NAMES = {Backend.LLGUIDANCE: "guidance", Backend.XGRAMMAR: "xgrammar"}
+ENVIRONMENT = {"VLLM_NO_USAGE_STATS": "1"}
+
+
+def serve_arguments(
+    *,
+    model: str | None = None,
+    backend: Backend = Backend.LLGUIDANCE,
+    context_tokens: int | None = None,
+    socket: Path | None = None,
+) -> list[str]:
+    """What follows `vllm` on the command line. With no `socket`, the caller adds a host and port."""
+    if context_tokens is None and model in (None, GPU_MODEL):
+        context_tokens = GPU_CONTEXT_TOKENS
+    return [
+        "serve",
+        model or GPU_MODEL,
+        *(("--uds", str(socket)) if socket else ()),
+        *("--structured-outputs-config", structured_outputs_config(backend)),
+        # `auto` is the longest context that both the model and the memory allow.
+        *("--max-model-len", str(context_tokens or "auto")),
+        *("--generation-config", "vllm"),
+        "--language-model-only",
+        "--disable-uvicorn-access-log",
+    ]
+
+
+def structured_outputs_config(backend: Backend) -> str:
+    return dumps({"backend": BACKEND_NAMES[backend], "disable_any_whitespace": True})

@@ -1,0 +1,162 @@
+"""vLLM as a child process: started on a private socket, and started again whenever it dies."""
+
+import asyncio
+import logging
+import os
+import shlex
+import signal
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, suppress
+from pathlib import Path
+
+from assay.engines import launch, tether
+from assay.engines.base import Completion, EngineInfo, EngineMisconfigured, EngineStarting, Request
+from assay.engines.vllm import VllmEngine
+from assay.settings import Settings
+
+FIRST_PAUSE_SECONDS = 1.0
+_LONGEST_PAUSE_SECONDS = 60.0
+_STEADY_SECONDS = 600
+_POLL_SECONDS = 0.25
+_QUOTED_LINES = 8
+
+logger = logging.getLogger(__name__)
+child_logger = logging.getLogger("assay.vllm")
+
+
+@asynccontextmanager
+async def supervise(program: str, settings: Settings) -> AsyncIterator["SupervisedEngine"]:
+    # Only its owner may enter a temporary folder, and so nobody else can reach the socket.
+    with tempfile.TemporaryDirectory(prefix="assay-") as folder:
+        engine = SupervisedEngine(program, settings, Path(folder, "vllm.sock"))
+        async with aclosing(engine):
+            yield engine
+
+
+class SupervisedEngine:
+    def __init__(self, program: str, settings: Settings, socket: Path) -> None:
+        key = settings.engine_api_key
+        self._command = [program, *_arguments(settings, socket)]
+        self._socket = socket
+        self._model = settings.model or launch.GPU_MODEL
+        self._client = VllmEngine(
+            socket,
+            backend=settings.grammar_backend,
+            api_key=key.get_secret_value() if key else None,
+            concurrency=settings.concurrency,
+        )
+        self.concurrency = self._client.concurrency
+        self._serving = False
+        self._failed_start: str | None = None
+        self._supervision = asyncio.create_task(self._keep_running())
+
+    async def ready(self, *, fresh: bool = False) -> EngineInfo:
+        return await self._serving_client().ready(fresh=fresh)
+
+    async def complete(self, request: Request) -> Completion:
+        return await self._serving_client().complete(request)
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
+        self._supervision.cancel()
+        await asyncio.wait([self._supervision])
+
+    def _serving_client(self) -> VllmEngine:
+        if self._serving:
+            return self._client
+        if self._failed_start:
+            raise EngineMisconfigured(
+                f"vLLM died while loading {self._model}. Check ASSAY_MODEL, ASSAY_CONTEXT_TOKENS and "
+                f"ASSAY_VLLM_ARGS. Its log says:\n{self._failed_start}"
+            )
+        raise EngineStarting(f"vLLM is loading {self._model}. The first start also downloads it.")
+
+    async def _keep_running(self) -> None:
+        pause = FIRST_PAUSE_SECONDS
+        while True:
+            started = time.monotonic()
+            try:
+                await self._run_once()
+            except OSError as error:  # No memory or process left to start it with.
+                self._failed_start = str(error)
+            if time.monotonic() - started > _STEADY_SECONDS:
+                pause = FIRST_PAUSE_SECONDS
+            logger.warning("vLLM died. Starting it again in %g s.", pause)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+
+    async def _run_once(self) -> None:
+        self._socket.unlink(missing_ok=True)
+        watch = asyncio.create_task(self._notice_serving())
+        try:
+            async with _tethered(self._command) as log:
+                last_words = await _relay(log)
+            # Once a child has been sent documents, its log may quote them.
+            self._failed_start = None if self._serving else last_words
+        finally:
+            watch.cancel()
+            self._serving = False
+            self._client.forget()
+
+    async def _notice_serving(self) -> None:
+        while not await self._client.answers():  # noqa: ASYNC110 (vLLM has no way to announce itself)
+            await asyncio.sleep(_POLL_SECONDS)
+        self._serving = True
+
+
+def _arguments(settings: Settings, socket: Path) -> list[str]:
+    try:
+        more = shlex.split(settings.vllm_args)
+    except ValueError as error:
+        raise EngineMisconfigured(f"ASSAY_VLLM_ARGS can't be split into arguments: {error}.") from error
+    ours = launch.serve_arguments(
+        model=settings.model,
+        backend=settings.grammar_backend,
+        context_tokens=settings.context_tokens,
+        socket=socket,
+    )
+    return ours + more
+
+
+@asynccontextmanager
+async def _tethered(command: list[str]) -> AsyncIterator[asyncio.StreamReader]:
+    """The output of `command`. Nothing that it started outlives the block."""
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-I", tether.__file__, *command),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+        # vLLM's workers would otherwise listen for each other on the machine's outward address.
+        env={"VLLM_HOST_IP": "127.0.0.1", **os.environ, **launch.ENVIRONMENT},
+        start_new_session=True,
+    )
+    assert process.stdin is not None
+    assert process.stdout is not None
+    try:
+        yield process.stdout
+    finally:
+        process.stdin.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(_relay(process.stdout), tether.GRACE_SECONDS + 1)
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        await process.wait()
+
+
+async def _relay(log: asyncio.StreamReader) -> str:
+    """Pass the child's log on to ours until it ends, and return the lines most likely to say why."""
+    last: deque[str] = deque(maxlen=_QUOTED_LINES)
+    errors: deque[str] = deque(maxlen=_QUOTED_LINES)
+    while not log.at_eof():
+        with suppress(ValueError):  # A line of over 64 KB is a progress bar, and is dropped.
+            if line := (await log.readline()).decode(errors="replace").rstrip():
+                child_logger.info("%s", line)
+                last.append(line[:500])
+                if "error:" in line.lower():
+                    errors.append(line[:500])
+    # The cause is often in a worker's traceback, long before the server's own.
+    return "\n".join(dict.fromkeys([*errors, *last]))

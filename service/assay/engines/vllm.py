@@ -1,0 +1,183 @@
+"""The client of a vLLM server."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from assay.engines import budget, control_tokens
+from assay.engines.base import (
+    LONGEST_REPEATED_RUN,
+    Completion,
+    EngineInfo,
+    EngineUnavailable,
+    Message,
+    PromptTooLong,
+    Request,
+    RequestRefused,
+)
+from assay.engines.connections import Connections
+from assay.engines.control_tokens import DefusedPrompt
+from assay.engines.probes import CHAT, GREEDY, TEMPLATE_OPTIONS, Proof, prove
+from assay.engines.replies import Reply, Tokens, decode, events
+from assay.jsonvalues import JsonObject
+from assay.settings import Backend
+
+DEFAULT_CONCURRENCY = 32
+_TEMPLATE_TOKENS_PER_MESSAGE = 32
+_REMEMBERED_CANDIDATES = 10_000
+_TOKENIZE_SECONDS = 60
+
+
+class VllmEngine:
+    def __init__(
+        self,
+        address: str | Path,
+        *,
+        backend: Backend = Backend.LLGUIDANCE,
+        model: str | None = None,
+        api_key: str | None = None,
+        concurrency: int | None = None,
+    ) -> None:
+        """`address` is the server's URL, or the path of its Unix socket."""
+        self.concurrency = concurrency or DEFAULT_CONCURRENCY
+        self._server = Connections(address, api_key)
+        self._backend = backend
+        self._model = model
+        self._proof: Proof | None = None
+        self._probing: asyncio.Task[Proof] | None = None
+        self._is_control_token: dict[str, bool] = {}
+
+    async def ready(self, *, fresh: bool = False) -> EngineInfo:
+        return (await self._proven(fresh=fresh)).info
+
+    async def complete(self, request: Request) -> Completion:
+        proof = await self._proven()
+        try:
+            return await self._complete(request, proof)
+        except EngineUnavailable:
+            self.forget()
+            raise
+        except PromptTooLong:
+            raise
+        except RequestRefused:
+            # A refusal is final, so first rule out a server that came back with another backend.
+            await self._proven(fresh=True)
+            raise
+
+    async def answers(self) -> bool:
+        """Whether the server is up, fit for use or not."""
+        with suppress(EngineUnavailable):
+            await self._server.fetch("/health", patience=_TOKENIZE_SECONDS)
+            return True
+        return False
+
+    def forget(self) -> None:
+        """Trust nothing learnt so far: the server may come back with another model."""
+        self._proof = None
+        self._is_control_token = {}
+
+    async def aclose(self) -> None:
+        if self._probing:
+            self._probing.cancel()
+            await asyncio.wait([self._probing])
+        await self._server.aclose()
+
+    async def _proven(self, *, fresh: bool = False) -> Proof:
+        if self._proof and not fresh:
+            return self._proof
+        if self._probing is None or self._probing.done():
+            self._probing = asyncio.create_task(self._probe())
+            # Its error is for whoever still waits, and is no news if they have all left.
+            self._probing.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return await asyncio.shield(self._probing)
+
+    async def _probe(self) -> Proof:
+        try:
+            proof = await prove(self._server, model=self._model, backend=self._backend)
+        except EngineUnavailable:
+            self.forget()
+            raise
+        if proof != self._proof:
+            self.forget()
+        self._proof = proof
+        return proof
+
+    async def _complete(self, request: Request, proof: Proof) -> Completion:
+        budget.refuse_huge(request.messages, proof.info.context_tokens)
+        prompt = control_tokens.defuse(request.messages, await self._control_tokens(request.messages, proof))
+        max_tokens = await self._grant(request.max_tokens, prompt.messages, proof)
+        body = _chat(prompt.messages, proof) | _decoding(request, max_tokens)
+        return (await self._decode(body, request, prompt)).completion(prompt.restore)
+
+    async def _decode(self, body: JsonObject, request: Request, prompt: DefusedPrompt) -> Reply:
+        """Waits for as long as it takes: the caller has the deadline."""
+        reply = Reply()
+        if request.on_text is None:
+            reply.add(await self._server.fetch(CHAT, body, patience=None))
+            return reply
+        body = body | {"stream": True, "stream_options": {"include_usage": True}}
+        async with self._server.stream(CHAT, body, patience=None) as response:
+            async for event in events(response.aiter_bytes()):
+                if piece := prompt.restore(reply.add(event)):
+                    request.on_text(piece)
+        return reply
+
+    async def _control_tokens(self, messages: Sequence[Message], proof: Proof) -> list[str]:
+        """The bracketed words in the messages that this model reads as one token."""
+        remembered = self._is_control_token
+        verdicts = {word: remembered.get(word) for word in control_tokens.candidates(messages)}
+        if unknown := [word for word, verdict in verdicts.items() if verdict is None]:
+            tokens = await self._token_texts("\n".join(unknown), proof)
+            learnt = {word: word in tokens for word in unknown}
+            verdicts |= learnt
+            remembered |= learnt
+            if len(remembered) > _REMEMBERED_CANDIDATES:
+                remembered.clear()
+        return [word for word, verdict in verdicts.items() if verdict]
+
+    async def _token_texts(self, text: str, proof: Proof) -> set[str]:
+        body = {"model": proof.info.model, "prompt": text, "add_special_tokens": False}
+        texts = (await self._tokenize(body | {"return_token_strs": True})).token_strs
+        if texts is None:
+            raise EngineUnavailable(
+                "vLLM's /tokenize gave no `token_strs`, so control tokens can't be found."
+            )
+        return set(texts)
+
+    async def _grant(self, max_tokens: int, messages: Sequence[Message], proof: Proof) -> int:
+        """vLLM would cut `max_tokens` to fit, and not say so."""
+        context_tokens = proof.info.context_tokens
+        # A token is at least one byte, which often settles it without asking.
+        at_most = sum(len(message.content.encode()) + _TEMPLATE_TOKENS_PER_MESSAGE for message in messages)
+        if proof.template_tokens + at_most + max_tokens <= context_tokens:
+            return max_tokens
+        prompt_tokens = (await self._tokenize(_chat(messages, proof))).count
+        return budget.grant(max_tokens, prompt_tokens=prompt_tokens, context_tokens=context_tokens)
+
+    async def _tokenize(self, body: JsonObject) -> Tokens:
+        return decode(await self._server.fetch("/tokenize", body, patience=_TOKENIZE_SECONDS), Tokens)
+
+
+def _chat(messages: Sequence[Message], proof: Proof) -> JsonObject:
+    return {"model": proof.info.model, "messages": messages, "chat_template_kwargs": TEMPLATE_OPTIONS}
+
+
+def _decoding(request: Request, max_tokens: int) -> JsonObject:
+    options: JsonObject = {
+        "structured_outputs": {"grammar": request.grammar},
+        "max_tokens": max_tokens,
+        # The reply must be the very text that the grammar saw.
+        "skip_special_tokens": False,
+        "spaces_between_special_tokens": False,
+        **GREEDY,
+    }
+    if request.cache_salt:
+        options["cache_salt"] = request.cache_salt
+    if request.max_repeats:
+        options["repetition_detection"] = {
+            "min_pattern_size": 1,
+            "max_pattern_size": LONGEST_REPEATED_RUN,
+            "min_count": request.max_repeats,
+        }
+    return options
