@@ -1,0 +1,88 @@
+"""Figures with their denominators and 95% intervals."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_TAIL = 0.025
+_Z = NormalDist().inv_cdf(1 - _TAIL)
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
+    value: float | None = None
+    """None when there was nothing to measure."""
+    low: float | None = None
+    high: float | None = None
+    """None beside a value when the cases give it no upper bound."""
+    count: int | None = None
+    """The numerator. A percentile has none."""
+    total: int = 0
+
+
+def share(trials: Iterable[bool]) -> Estimate:
+    """The share of independent trials that are true, with Wilson's interval."""
+    outcomes = list(trials)
+    count, total = sum(outcomes), len(outcomes)
+    if not total:
+        return Estimate(count=0)
+    low, high = _wilson(count / total, total)
+    return Estimate(value=count / total, low=low, high=high, count=count, total=total)
+
+
+def pooled_share(cases: Iterable[Sequence[bool]]) -> Estimate:
+    """The share of all trials that are true, where the trials of one case are not independent."""
+    counts = [(sum(trials), len(trials)) for trials in cases if trials]
+    if not counts:
+        return Estimate(count=0)
+    first_count, first_total = counts[0]
+    alike = all(count * first_total == first_count * total for count, total in counts)
+    if not alike and any(total > 1 for _, total in counts):
+        return ratio(counts)
+    # Resampling cases that all score alike would claim certainty, so each case stands as one trial.
+    count, total = map(sum, zip(*counts, strict=True))
+    low, high = _wilson(count / total, len(counts))
+    return Estimate(value=count / total, low=low, high=high, count=count, total=total)
+
+
+def ratio(cases: Sequence[tuple[int, int]]) -> Estimate:
+    """The sum of the cases' numerators over the sum of their denominators."""
+    count, total = sum(count for count, _ in cases), sum(total for _, total in cases)
+    if not total:
+        return Estimate(count=count)
+    return replace(_bootstrap(cases, _quotient), count=count, total=total)
+
+
+def percentile(values: Sequence[float], fraction: float) -> Estimate:
+    if not values:
+        return Estimate()
+    return _bootstrap(values, lambda sample: _nearest_rank(sorted(sample), fraction))
+
+
+def _wilson(observed: float, trials: int) -> tuple[float, float]:
+    pull = _Z**2 / trials
+    centre = (observed + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * observed * (1 - observed) + pull**2 / 4) / (1 + pull)
+    return 0.0 if observed == 0 else centre - margin, 1.0 if observed == 1 else centre + margin
+
+
+def _bootstrap(cases: Sequence[T], statistic: Callable[[Sequence[T]], float]) -> Estimate:
+    chance = random.Random(0)  # Seeded, so that the same results always give the same report.
+    values = sorted(statistic(chance.choices(cases, k=len(cases))) for _ in range(_RESAMPLES))
+    low, high = (_nearest_rank(values, fraction) for fraction in (_TAIL, 1 - _TAIL))
+    return Estimate(value=statistic(cases), low=low, high=high if high < math.inf else None, total=len(cases))
+
+
+def _quotient(cases: Sequence[tuple[int, int]]) -> float:
+    total = sum(total for _, total in cases)
+    return sum(count for count, _ in cases) / total if total else math.inf
+
+
+def _nearest_rank(ordered: Sequence[float], fraction: float) -> float:
+    return ordered[math.ceil(fraction * len(ordered)) - 1]
