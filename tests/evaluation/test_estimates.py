@@ -36,6 +36,11 @@ def test_a_few_perfect_cases_do_not_claim_certainty():
     assert (estimate.value, estimate.total, estimate.low) == (1, 20, share([True] * 5).low)
 
 
+def test_two_similar_cases_are_no_surer_than_their_fields():
+    pooled, fields = pooled_share([trials(5, 7), trials(6, 7)]), share(trials(11, 14))
+    assert (pooled.low, pooled.high) == (fields.low, fields.high)
+
+
 def test_a_ratio_over_one_right_record_has_no_upper_bound():
     estimate = ratio([(100, 1)] + [(100, 0)] * 9)
     assert (estimate.value, estimate.high) == (1000, None)

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import NormalDist
 from typing import TypeVar
 
@@ -41,13 +41,14 @@ def pooled_share(cases: Iterable[Sequence[bool]]) -> Estimate:
     counts = [(sum(trials), len(trials)) for trials in cases if trials]
     if not counts:
         return Estimate(count=0)
-    first_count, first_total = counts[0]
-    alike = all(count * first_total == first_count * total for count, total in counts)
-    if not alike and any(total > 1 for _, total in counts):
-        return ratio(counts)
-    # Resampling cases that all score alike would claim certainty, so each case stands as one trial.
     count, total = map(sum, zip(*counts, strict=True))
-    low, high = _wilson(count / total, len(counts))
+    if total == len(counts) or len({right / scored for right, scored in counts}) == 1:
+        # Resampling cases that all score alike would claim certainty, so each case stands as one trial.
+        low, high = _wilson(count / total, len(counts))
+    else:
+        # Resampling a few cases understates the spread. It is at least that of independent trials.
+        bounds = (*_resampled(counts, _quotient), *_wilson(count / total, total))
+        low, high = min(bounds), max(bounds)
     return Estimate(value=count / total, low=low, high=high, count=count, total=total)
 
 
@@ -56,13 +57,17 @@ def ratio(cases: Sequence[tuple[int, int]]) -> Estimate:
     count, total = sum(count for count, _ in cases), sum(total for _, total in cases)
     if not total:
         return Estimate(count=count)
-    return replace(_bootstrap(cases, _quotient), count=count, total=total)
+    low, high = _resampled(cases, _quotient)
+    return Estimate(
+        value=count / total, low=low, high=high if high < math.inf else None, count=count, total=total
+    )
 
 
 def percentile(values: Sequence[float], fraction: float) -> Estimate:
     if not values:
         return Estimate()
-    return _bootstrap(values, lambda sample: _nearest_rank(sorted(sample), fraction))
+    low, high = _resampled(values, lambda sample: _nearest_rank(sample, fraction))
+    return Estimate(value=_nearest_rank(values, fraction), low=low, high=high, total=len(values))
 
 
 def _wilson(observed: float, trials: int) -> tuple[float, float]:
@@ -72,11 +77,11 @@ def _wilson(observed: float, trials: int) -> tuple[float, float]:
     return 0.0 if observed == 0 else centre - margin, 1.0 if observed == 1 else centre + margin
 
 
-def _bootstrap(cases: Sequence[T], statistic: Callable[[Sequence[T]], float]) -> Estimate:
+def _resampled(cases: Sequence[T], statistic: Callable[[Sequence[T]], float]) -> tuple[float, float]:
+    """The percentile bootstrap's interval."""
     chance = random.Random(0)  # Seeded, so that the same results always give the same report.
-    values = sorted(statistic(chance.choices(cases, k=len(cases))) for _ in range(_RESAMPLES))
-    low, high = (_nearest_rank(values, fraction) for fraction in (_TAIL, 1 - _TAIL))
-    return Estimate(value=statistic(cases), low=low, high=high if high < math.inf else None, total=len(cases))
+    values = [statistic(chance.choices(cases, k=len(cases))) for _ in range(_RESAMPLES)]
+    return _nearest_rank(values, _TAIL), _nearest_rank(values, 1 - _TAIL)
 
 
 def _quotient(cases: Sequence[tuple[int, int]]) -> float:
@@ -84,5 +89,5 @@ def _quotient(cases: Sequence[tuple[int, int]]) -> float:
     return sum(count for count, _ in cases) / total if total else math.inf
 
 
-def _nearest_rank(ordered: Sequence[float], fraction: float) -> float:
-    return ordered[math.ceil(fraction * len(ordered)) - 1]
+def _nearest_rank(values: Sequence[float], fraction: float) -> float:
+    return sorted(values)[math.ceil(fraction * len(values)) - 1]

@@ -5,8 +5,11 @@ import unicodedata
 from collections.abc import Hashable
 from decimal import Decimal
 from enum import StrEnum
+from typing import TypeVar
 
 from assay.jsonvalues import Json, same
+
+T = TypeVar("T")
 
 _PLAIN_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
@@ -30,6 +33,7 @@ def fingerprints(value: Json, match: Match) -> set[Hashable]:
     """Keys of which two values that match share at least one."""
     if isinstance(value, str):
         return {value, _fold(value, match), _as_number(value)}
+    # In Python True equals 1, and a list has no hash.
     return {repr(value) if isinstance(value, bool | list | dict) else value}
 
 
@@ -43,5 +47,5 @@ def _fold(text: str, match: Match) -> str:
     return "".join(char for char in unspaced if unicodedata.category(char)[0] in "LMN") or unspaced
 
 
-def _as_number(value: Json) -> Json:
+def _as_number(value: T) -> T | Decimal:
     return Decimal(value) if isinstance(value, str) and _PLAIN_DECIMAL.fullmatch(value.strip()) else value

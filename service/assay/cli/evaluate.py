@@ -1,0 +1,158 @@
+"""`assay eval`: labelled cases to a report and an exit status."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.padding import Padding
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Column, Table
+
+from assay.cli.contracts import resolve_contract
+from assay.engines.base import EngineUnavailable
+from assay.engines.choose import open_engine, wait_until_ready
+from assay.errors import AssayError
+from assay.evaluation.cache import ReplyCache
+from assay.evaluation.cases import BadCases, Case, read_cases
+from assay.evaluation.gates import Thresholds
+from assay.evaluation.matching import Match
+from assay.evaluation.page import render_page
+from assay.evaluation.report import Report, as_json, build_report
+from assay.evaluation.run import Evaluation, run_cases
+from assay.evaluation.tables import tables
+from assay.grammar.cache import grammar_for
+from assay.jsonvalues import dumps
+from assay.settings import Settings
+
+_GATE_MISSED = 3
+
+
+def _threshold(description: str) -> Any:
+    return typer.Option(
+        min=0, max=1, metavar="SHARE", help=description, rich_help_panel="Gates (exit status 3 if missed)"
+    )
+
+
+def evaluate(
+    contract: Annotated[str, typer.Argument(help="A name, name@version or a path.")],
+    cases: Annotated[Path, typer.Argument(help="A JSON Lines file of labelled cases.")],
+    match: Annotated[
+        Match, typer.Option(help="folded ignores case, spacing and Unicode form; alnum, punctuation too.")
+    ] = Match.FOLDED,
+    limit: Annotated[int | None, typer.Option(min=1, help="Run at most this many cases.")] = None,
+    offset: Annotated[int, typer.Option(min=0, help="Skip this many cases first.")] = 0,
+    json: Annotated[bool, typer.Option("--json", help="Print JSON, with every case, and no tables.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="Also write a page that shows each miss in its document."),
+    ] = None,
+    cache: Annotated[
+        Path | None, typer.Option(help="The folder that keeps replies.", show_default="in the data folder")
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither reuse replies nor keep them.")
+    ] = False,
+    min_field_accuracy: Annotated[float | None, _threshold("The least share of fields right.")] = None,
+    min_record_accuracy: Annotated[float | None, _threshold("The least share of records right.")] = None,
+    max_wrong_accepted: Annotated[float | None, _threshold("The most wrong among accepted records.")] = None,
+    max_review_rate: Annotated[float | None, _threshold("The most sent to review.")] = None,
+) -> None:
+    """Measure a contract on labelled cases."""
+    if cache and no_cache:
+        raise typer.BadParameter("Pass either --cache or --no-cache.")
+    if html:
+        _require_place_for_page(html, cases)
+    settings = Settings()
+    resolved = resolve_contract(contract, settings)
+    grammar_for(resolved, settings.grammar_backend)  # An unusable contract is refused before a model loads.
+    evaluation = Evaluation(
+        contract=resolved,
+        cases=_select(read_cases(cases, resolved), offset, limit),
+        match=match,
+        cache=None if no_cache else ReplyCache(cache or settings.data_dir / "replies"),
+        deadline_seconds=settings.deadline_seconds,
+    )
+    thresholds = Thresholds(
+        min_field_accuracy=min_field_accuracy,
+        min_record_accuracy=min_record_accuracy,
+        max_wrong_accepted=max_wrong_accepted,
+        max_review_rate=max_review_rate,
+    )
+    report = asyncio.run(_run(evaluation, thresholds, settings))
+    if json:
+        typer.echo(dumps(as_json(report), indent=2).encode())
+    else:
+        _print_tables(report)
+    for gate in report.gates:
+        typer.echo(str(gate), err=json)
+    if html:
+        _write_page(report, html)
+    if not report.passed:
+        raise typer.Exit(_GATE_MISSED)
+
+
+def _require_place_for_page(html: Path, cases: Path) -> None:
+    if not html.parent.is_dir():
+        raise typer.BadParameter(f"There is no folder {html.parent}. Make it first.", param_hint="--html")
+    if html.resolve() == cases.resolve():
+        raise typer.BadParameter("That would overwrite the cases. Name another file.", param_hint="--html")
+
+
+def _select(cases: list[Case], offset: int, limit: int | None) -> list[Case]:
+    if offset >= len(cases):
+        raise BadCases(f"--offset {offset} skips every case. The file has {len(cases)}.")
+    return cases[offset:][:limit]
+
+
+async def _run(evaluation: Evaluation, thresholds: Thresholds, settings: Settings) -> Report:
+    async with open_engine(settings) as engine:
+        info = await wait_until_ready(engine)
+        with Progress(
+            *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)
+        ) as progress:
+            bar = progress.add_task("Cases", total=len(evaluation.cases))
+            try:
+                results = await run_cases(evaluation, engine, lambda: progress.advance(bar))
+            except EngineUnavailable as error:
+                raise _stopped(error, evaluation, done=int(progress.tasks[0].completed)) from error
+    return build_report(evaluation, info, results, thresholds)
+
+
+def _stopped(error: EngineUnavailable, evaluation: Evaluation, *, done: int) -> EngineUnavailable:
+    advice = (
+        "The replies so far are kept: run the same command again and it resumes."
+        if evaluation.cache
+        else "No reply was kept. Without --no-cache, a re-run resumes where it stopped."
+    )
+    return EngineUnavailable(
+        f"{error}\nThe run stopped after {done} of {len(evaluation.cases)} cases. {advice}"
+    )
+
+
+def _print_tables(report: Report) -> None:
+    # Names of fields and groups are the user's text, so nothing in them is read as markup or a control code.
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(_printable(report.contract.reference), _printable(report.heading), sep="\n", soft_wrap=True)
+    # One grid, so that the columns of every table line up.
+    figures = (Column(justify="right", no_wrap=True) for _ in range(3))
+    grid = Table(Column(overflow="fold"), *figures, box=None, show_header=False, pad_edge=False)
+    for table in tables(report):
+        grid.add_row()
+        grid.add_row(*table.headings, style="bold")
+        for label, *cells in table.rows:
+            grid.add_row(Padding.indent(_printable(label), 2), *cells)
+    console.print(grid, "")
+
+
+def _printable(text: str) -> str:
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def _write_page(report: Report, path: Path) -> None:
+    try:
+        with path.open("w", encoding="utf-8") as page:
+            page.writelines(render_page(report))
+    except OSError as error:
+        raise AssayError(f"{path} can't be written: {error.strerror}. Give --html another file.") from error

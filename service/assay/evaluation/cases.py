@@ -1,0 +1,194 @@
+"""A file of labelled cases, checked against the contract before any model call."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from assay import pointers
+from assay.checks.verdict import Status
+from assay.contracts.contract import Contract
+from assay.contracts.problems import InvalidInputs
+from assay.contracts.shapes import Choice, Origin, Shape
+from assay.documents.document import Document
+from assay.documents.reading import UnreadableDocument, read_document
+from assay.errors import AssayError
+from assay.evaluation.scoring import Labels
+from assay.jsonvalues import Json, JsonObject, MalformedJson, dumps, loads, same
+from assay.text import decode
+
+_MAX_PROBLEMS = 20
+
+
+class BadCases(AssayError):
+    """The cases can't be run as they are."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    id: str
+    group: str | None
+    source: str | Path
+    """The document's text, or its file."""
+    inputs: JsonObject
+    labels: Labels
+    expected_status: Status | None
+
+    def document(self) -> Document:
+        """Read anew each time, so that a run holds only the files that are in flight."""
+        if isinstance(self.source, str):
+            return Document(self.source)
+        try:
+            return read_document(self.source.read_bytes())
+        except OSError as error:
+            raise UnreadableDocument(f"The file can't be read: {error.strerror}.") from error
+
+
+class _Line(msgspec.Struct, kw_only=True):
+    id: Annotated[str, msgspec.Meta(min_length=1)] | int
+    text: str | None = None
+    file: str | None = None
+    expected: dict[str, Any] | None = None
+    expected_status: Literal["accepted", "needs_review", "rejected"] | None = None
+    inputs: dict[str, Any] | None = None
+    unlabelled: list[str] | None = None
+    normalized: dict[str, Any] | None = None
+    group: str | int | None = None
+
+
+def read_cases(path: Path, contract: Contract) -> list[Case]:
+    """Every case in a JSON Lines file, or `BadCases` naming each line that is wrong."""
+    cases, problems = [], []
+    first_lines: dict[str, int] = {}
+    for number, line in _lines(path):
+        try:
+            case = _case(_parse(line), path.parent, contract)
+            if first_lines.setdefault(case.id, number) != number:
+                raise BadCases(f"The id {dumps(case.id)} is used on line {first_lines[case.id]}. Change one.")
+            cases.append(case)
+        except BadCases as error:
+            problems.append(f"{path}, line {number}: {error}")
+    if len(problems) > _MAX_PROBLEMS:
+        problems[_MAX_PROBLEMS:] = [f"Bad lines in all: {len(problems)}."]
+    if problems or not cases:
+        raise BadCases("\n".join(problems) or f"{path} holds no cases. Write one JSON object on each line.")
+    return cases
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise BadCases(f"{path} can't be read: {error.strerror}.") from error
+    if text is None:
+        raise BadCases(f"{path} is not text. Save it as UTF-8, with one JSON object on each line.")
+    # Not `splitlines`, which also splits at characters that a JSON string may hold, such as U+2028.
+    for number, line in enumerate(text.split("\n"), start=1):
+        # Files joined with `cat` keep each one's byte-order mark.
+        if content := line.lstrip("\ufeff").strip():
+            yield number, content
+
+
+def _parse(line: str) -> _Line:
+    try:
+        written = loads(line)
+    except MalformedJson as error:
+        reason = str(error).replace("line 1 column", "column")
+        raise BadCases(f"This is not JSON ({reason}). Write each case whole on one line.") from error
+    if not isinstance(written, dict):
+        raise BadCases("A case must be a JSON object, with `id`, `text` or `file`, and `expected`.")
+    # Other keys are the author's own, but a misspelt one would change the score without a word.
+    for key in (key for key in written if key not in _Line.__struct_fields__):
+        for meant in get_close_matches(key.lower(), _Line.__struct_fields__, n=1, cutoff=0.85):
+            raise BadCases(f"A case has no key {dumps(key)}. Did you mean {dumps(meant)}?")
+    try:
+        return msgspec.convert(written, _Line)
+    except msgspec.ValidationError as error:
+        raise BadCases(f"{error}.") from error
+
+
+def _case(line: _Line, folder: Path, contract: Contract) -> Case:
+    inputs = line.inputs or {}
+    try:
+        contract.check_inputs(inputs)
+    except InvalidInputs as error:
+        raise BadCases(f"`inputs` don't suit the contract. {' '.join(map(str, error.problems))}") from error
+    return Case(
+        id=str(line.id),
+        group=None if line.group is None else str(line.group),
+        source=_source(line, folder),
+        inputs=inputs,
+        labels=_labels(line, contract.shape),
+        expected_status=Status(line.expected_status) if line.expected_status else None,
+    )
+
+
+def _source(line: _Line, folder: Path) -> str | Path:
+    if (line.text is None) == (line.file is None):
+        raise BadCases("Give the case either `text` or `file`.")
+    if line.file is None:
+        if not line.text or line.text.isspace():
+            raise BadCases("`text` is empty. Give the document's text.")
+        return line.text
+    path = folder / line.file
+    try:
+        path.open("rb").close()
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise BadCases(
+            f"{dumps(str(path))} can't be read: {reason}. `file` is relative to the cases file."
+        ) from error
+    return path
+
+
+def _labels(line: _Line, shape: Shape) -> Labels:
+    if line.expected is None and line.expected_status is None:
+        raise BadCases("Give the case `expected`, `expected_status` or both.")
+    expected = line.expected or {}
+    normalized = {_pointer(name): value for name, value in (line.normalized or {}).items()}
+    unlabelled = [_pointer(name) for name in line.unlabelled or ()]
+    _require_fields("expected", list(_named_fields(expected, shape)), shape)
+    _require_fields("normalized", list(normalized), shape)
+    _require_fields("unlabelled", unlabelled, shape)
+    return Labels(expected=expected, normalized=normalized, is_scored=partial(_is_scored, shape, unlabelled))
+
+
+def _pointer(name: str) -> str:
+    return name if name.startswith("/") else pointers.join("", name)
+
+
+def _named_fields(value: Json, shape: Shape | None, pointer: str = "") -> Iterator[str]:
+    if shape is None or shape.is_choice or not isinstance(value, dict | list):
+        yield pointer
+        return
+    for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from _named_fields(member, shape.child(str(step)), pointers.join(pointer, step))
+
+
+def _require_fields(key: str, fields: list[str], shape: Shape) -> None:
+    if unknown := [field for field in fields if shape.at(field) is None]:
+        names = ", ".join(map(dumps, unknown[:_MAX_PROBLEMS]))
+        raise BadCases(f"`{key}` names {names}, which the contract doesn't have. Rename or remove it.")
+
+
+def _is_scored(shape: Shape, unlabelled: list[str], pointer: str) -> bool:
+    if any(_covers(pattern, pointer) for pattern in unlabelled):
+        return False
+    field = shape.at(pointer)
+    return field is None or not (field.declared_origin is Origin.INPUT or _is_constant(field))
+
+
+def _covers(pattern: str, pointer: str) -> bool:
+    wanted, steps = pointers.split(pattern), pointers.split(pointer)
+    return len(wanted) <= len(steps) and all(
+        want in ("*", step) for want, step in zip(wanted, steps, strict=False)
+    )
+
+
+def _is_constant(field: Shape) -> bool:
+    choices = [each.values for each in field.variants if isinstance(each, Choice)]
+    return field.is_choice and all(same(value, choices[0][0]) for values in choices for value in values)

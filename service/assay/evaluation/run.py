@@ -1,0 +1,65 @@
+"""Cases through the pipeline, as many at once as suits the engine."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from assay.checks.findings import Code, Finding
+from assay.checks.verdict import Status
+from assay.contracts.contract import Contract
+from assay.documents.reading import UnreadableDocument
+from assay.engines.base import Engine
+from assay.errors import AssayError
+from assay.evaluation.cache import CachedEngine, ReplyCache
+from assay.evaluation.cases import Case
+from assay.evaluation.matching import Match
+from assay.evaluation.results import Result
+from assay.evaluation.scoring import score_record
+from assay.pipeline.outcome import Outcome
+from assay.pipeline.run import Job, extract
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation:
+    contract: Contract
+    cases: Sequence[Case]
+    match: Match
+    cache: ReplyCache | None
+    deadline_seconds: float
+
+
+async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[[], None]) -> list[Result]:
+    """A result for each case, in their order. An outage raises `EngineUnavailable`, and is not scored."""
+    waiting = iter(evaluation.cases)
+    results: dict[str, Result] = {}
+
+    async def work() -> None:
+        for case in waiting:
+            results[case.id] = await _run_case(evaluation, case, CachedEngine(engine, evaluation.cache))
+            on_result()
+
+    try:
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(engine.concurrency):
+                workers.create_task(work())
+    except* AssayError as errors:
+        first = errors.exceptions[0]
+        raise first from first.__cause__
+    return [results[case.id] for case in evaluation.cases]
+
+
+async def _run_case(evaluation: Evaluation, case: Case, engine: CachedEngine) -> Result:
+    outcome = await _extract(evaluation, case, engine)
+    record = None if outcome.status is Status.FAILED else outcome.record
+    scores = await asyncio.to_thread(score_record, case.labels, record, evaluation.match)
+    return Result(case=case, outcome=outcome, scores=scores, seconds=engine.seconds)
+
+
+async def _extract(evaluation: Evaluation, case: Case, engine: Engine) -> Outcome:
+    try:
+        document = await asyncio.to_thread(case.document)
+    except UnreadableDocument as error:
+        finding = Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error))
+        return Outcome(status=Status.FAILED, findings=(finding,))
+    job = Job(contract=evaluation.contract, document=document, inputs=case.inputs)
+    return await extract(job, engine, deadline_seconds=evaluation.deadline_seconds)
