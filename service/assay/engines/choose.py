@@ -120,7 +120,7 @@ def _embedded_problem(settings: Settings) -> str | None:
             "to a vLLM that uses XGrammar."
         )
     if not (find_spec("torch") and find_spec("transformers")):
-        return f"There is no engine: no GPU was found, and the embedded one is not installed. {_install('local')}"
+        return f"No GPU was found, and the embedded engine is not installed. {_install('local')}"
     return None
 
 

@@ -52,8 +52,10 @@ def load_decoder(name: str, context_tokens: int | None) -> "Decoder":
 
 def _fastest_dtype() -> Any:
     """Without instructions for it, bfloat16 is emulated, and several times slower than float32."""
-    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return torch.bfloat16 if native else torch.float32
+    capabilities = torch.cpu.get_capabilities()
+    return (
+        torch.bfloat16 if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16") else torch.float32
+    )
 
 
 class Decoder:

@@ -61,9 +61,9 @@ class SupervisedEngine:
         return await self._serving_client().complete(request)
 
     async def aclose(self) -> None:
-        await self._client.aclose()
         self._supervision.cancel()
         await asyncio.wait([self._supervision])
+        await self._client.aclose()
 
     def _serving_client(self) -> VllmEngine:
         if self._serving:

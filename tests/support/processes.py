@@ -1,0 +1,28 @@
+"""Watching processes that a test started."""
+
+import asyncio
+import subprocess
+
+
+def _processes():
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True)
+    rows = (line.split() for line in listing.splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+
+
+def alive(pids):
+    return set(pids) & _processes().keys()
+
+
+def descendants(pid):
+    """Parents come before their children."""
+    parents, found = _processes(), [pid]
+    for ancestor in found:
+        found.extend(child for child, parent in parents.items() if parent == ancestor)
+    return found[1:]
+
+
+async def eventually(condition, seconds=60):
+    async with asyncio.timeout(seconds):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
