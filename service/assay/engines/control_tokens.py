@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from assay.engines.base import Message
+from assay.engines.base import Message, Request
 
 # A lookahead, so that the token inside `[<think>]` is found too.
 _BRACKETED = re.compile(r"(?=(<[^<>\s]{1,64}>|\[[^\[\]\s]{1,64}\]))")
@@ -16,8 +16,8 @@ _MARKS = "\u200b\u2060\u200c\u2062\u2063\u2064"
 
 
 @dataclass(frozen=True)
-class DefusedPrompt:
-    messages: tuple[Message, ...]
+class Defused:
+    request: Request
     mark: str = ""
 
     def restore(self, text: str) -> str:
@@ -30,13 +30,20 @@ def candidates(messages: Sequence[Message]) -> set[str]:
     return {found for message in messages for found in _BRACKETED.findall(message.content)}
 
 
-def defuse(messages: Sequence[Message], control_tokens: Collection[str]) -> DefusedPrompt:
-    text = "\n".join(message.content for message in messages)
+def defuse(request: Request, control_tokens: Collection[str]) -> Defused:
+    text = "\n".join(message.content for message in request.messages)
     present = [token for token in control_tokens if token in text]
     if not present:
-        return DefusedPrompt(tuple(messages))
+        return Defused(request)
     # A mark that the text doesn't use can be taken out of the reply wherever it stands.
     mark = next((mark for mark in _MARKS if mark not in text), _MARKS[-1])
-    openings = re.compile("|".join(f"{re.escape(token[0])}(?={re.escape(token[1:])})" for token in present))
-    defused = (replace(each, content=openings.sub(rf"\g<0>{mark}", each.content)) for each in messages)
-    return DefusedPrompt(tuple(defused), mark)
+    messages = tuple(replace(each, content=_marked(each.content, present, mark)) for each in request.messages)
+    # llguidance tokenises the text that a grammar forces, and fails if that gives a control token.
+    # Square brackets are left alone: in a grammar they are syntax.
+    grammar = _marked(request.grammar, [token for token in present if token.startswith("<")], mark)
+    return Defused(replace(request, messages=messages, grammar=grammar), mark)
+
+
+def _marked(text: str, tokens: Collection[str], mark: str) -> str:
+    openings = "|".join(f"{re.escape(token[0])}(?={re.escape(token[1:])})" for token in tokens)
+    return re.sub(openings, rf"\g<0>{mark}", text) if tokens else text

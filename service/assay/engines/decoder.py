@@ -73,12 +73,12 @@ class Decoder:
     def complete(self, request: Request, abandoned: threading.Event) -> Completion:
         context_tokens = self.info.context_tokens
         budget.refuse_huge(request.messages, context_tokens)
-        defused = control_tokens.defuse(request.messages, self._control_tokens)
-        prompt = self._tokenize(defused.messages)
+        defused = control_tokens.defuse(request, self._control_tokens)
+        prompt = self._tokenize(defused.request.messages)
         max_tokens = budget.grant(
             request.max_tokens, prompt_tokens=len(prompt), context_tokens=context_tokens
         )
-        matcher = self._matcher(request.grammar)
+        matcher = self._matcher(defused.request.grammar)
         self._reader.keep_prefix(prompt, request.cache_salt)
 
         output: list[int] = []

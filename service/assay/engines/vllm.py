@@ -17,7 +17,7 @@ from assay.engines.base import (
     RequestRefused,
 )
 from assay.engines.connections import Connections
-from assay.engines.control_tokens import DefusedPrompt
+from assay.engines.control_tokens import Defused
 from assay.engines.probes import CHAT, GREEDY, TEMPLATE_OPTIONS, Proof, prove
 from assay.engines.replies import Reply, Tokens, decode, events
 from assay.jsonvalues import JsonObject
@@ -26,7 +26,7 @@ from assay.settings import Backend
 DEFAULT_CONCURRENCY = 32
 _TEMPLATE_TOKENS_PER_MESSAGE = 32
 _REMEMBERED_CANDIDATES = 10_000
-_TOKENIZE_SECONDS = 60
+_LOOKUP_SECONDS = 60
 
 
 class VllmEngine:
@@ -68,7 +68,7 @@ class VllmEngine:
     async def answers(self) -> bool:
         """Whether the server is up, fit for use or not."""
         with suppress(EngineUnavailable):
-            await self._server.fetch("/health", patience=_TOKENIZE_SECONDS)
+            await self._server.fetch("/health", patience=_LOOKUP_SECONDS)
             return True
         return False
 
@@ -105,22 +105,22 @@ class VllmEngine:
 
     async def _complete(self, request: Request, proof: Proof) -> Completion:
         budget.refuse_huge(request.messages, proof.info.context_tokens)
-        prompt = control_tokens.defuse(request.messages, await self._control_tokens(request.messages, proof))
-        max_tokens = await self._grant(request.max_tokens, prompt.messages, proof)
-        body = _chat(prompt.messages, proof) | _decoding(request, max_tokens)
-        return (await self._decode(body, request, prompt)).completion(prompt.restore)
+        defused = control_tokens.defuse(request, await self._control_tokens(request.messages, proof))
+        max_tokens = await self._grant(request.max_tokens, defused.request.messages, proof)
+        body = _chat(defused.request.messages, proof) | _decoding(defused.request, max_tokens)
+        return (await self._decode(body, defused)).completion(defused.restore)
 
-    async def _decode(self, body: JsonObject, request: Request, prompt: DefusedPrompt) -> Reply:
+    async def _decode(self, body: JsonObject, defused: Defused) -> Reply:
         """Waits for as long as it takes: the caller has the deadline."""
-        reply = Reply()
-        if request.on_text is None:
+        reply, on_text = Reply(), defused.request.on_text
+        if on_text is None:
             reply.add(await self._server.fetch(CHAT, body, patience=None))
             return reply
         body = body | {"stream": True, "stream_options": {"include_usage": True}}
         async with self._server.stream(CHAT, body, patience=None) as response:
             async for event in events(response.aiter_bytes()):
-                if piece := prompt.restore(reply.add(event)):
-                    request.on_text(piece)
+                if piece := defused.restore(reply.add(event)):
+                    on_text(piece)
         return reply
 
     async def _control_tokens(self, messages: Sequence[Message], proof: Proof) -> list[str]:
@@ -156,7 +156,7 @@ class VllmEngine:
         return budget.grant(max_tokens, prompt_tokens=prompt_tokens, context_tokens=context_tokens)
 
     async def _tokenize(self, body: JsonObject) -> Tokens:
-        return decode(await self._server.fetch("/tokenize", body, patience=_TOKENIZE_SECONDS), Tokens)
+        return decode(await self._server.fetch("/tokenize", body, patience=_LOOKUP_SECONDS), Tokens)
 
 
 def _chat(messages: Sequence[Message], proof: Proof) -> JsonObject:
