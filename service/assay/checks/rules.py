@@ -1,0 +1,146 @@
+"""Runs a contract's rules on a record. A rule that cannot be evaluated sends the record to a person."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from traceback import format_tb
+from typing import Any
+
+from assay import pointers
+from assay.checks.findings import Code, Finding
+from assay.contracts.cel.budget import MAX_STEPS, Budget
+from assay.contracts.cel.evaluator import Evaluation
+from assay.contracts.cel.values import EvaluationError
+from assay.contracts.definition import OnFail, Rule
+from assay.contracts.rules import CompiledRule, PythonRule, RuleContext, Violation
+from assay.contracts.shapes import Object, Shape
+from assay.documents.document import Document
+from assay.jsonvalues import Json, JsonObject
+
+MAX_STEPS_PER_RECORD = 5 * MAX_STEPS
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class RuleResults:
+    findings: tuple[Finding, ...]
+    passed: dict[str, tuple[str, ...]]
+    """For each CEL rule that ran and passed, the pointers of the values that made it pass.
+
+    A branch that did not decide the result adds none, and nor does `!= null`. The pointer of a list that
+    has items means that only its length was read, and says nothing for the items.
+    """
+
+
+def check_rules(
+    rules: Sequence[CompiledRule],
+    *,
+    record: Json,
+    inputs: JsonObject,
+    document: Document,
+    catalogs: Mapping[str, list[Any]],
+    shape: Shape,
+    inputs_shape: Shape,
+) -> RuleResults:
+    """It blocks, and may be called from several threads at once."""
+    run = _Run(
+        {"data": record, "inputs": inputs, "document": document.text, "catalogs": dict(catalogs)},
+        shape,
+        inputs_shape,
+    )
+    steps_left = MAX_STEPS_PER_RECORD
+    for rule in rules:
+        allowed = min(MAX_STEPS, steps_left)
+        budget = Budget(allowed)
+        run.check(rule, budget)
+        steps_left -= allowed - max(budget.left, 0)
+    return RuleResults(tuple(run.findings), run.passed)
+
+
+class _Run:
+    def __init__(self, variables: JsonObject, shape: Shape, inputs_shape: Shape) -> None:
+        self._variables = variables
+        self._shape = shape
+        self._inputs_shape = inputs_shape
+        self.findings: list[Finding] = []
+        self.passed: dict[str, tuple[str, ...]] = {}
+
+    def check(self, rule: CompiledRule, budget: Budget) -> None:
+        written = rule.written
+        evaluation = Evaluation(self._variables, budget)
+        try:
+            if rule.when is not None and not evaluation.holds(rule.when):
+                return
+            evaluation = Evaluation(self._variables, budget)
+            if callable(rule.check):
+                self._check_python(written, rule.check)
+            elif evaluation.holds(rule.check):
+                self.passed[written.name] = evaluation.pointers_tested()
+            else:
+                message = written.message or _default_message(written)
+                self._report(written, message, self._paths(written) or evaluation.pointers_read())
+        except EvaluationError as error:
+            self._report_error(written, str(error), self._paths(written) or evaluation.pointers_read())
+
+    def _check_python(self, rule: Rule, function: PythonRule) -> None:
+        context = RuleContext(
+            data=_filled(self._variables["data"], self._shape),
+            inputs=_filled(self._variables["inputs"], self._inputs_shape),
+            document=self._variables["document"],
+            catalogs=deepcopy(self._variables["catalogs"]),
+        )
+        try:
+            violations = [_checked(each) for each in function(context)]
+        except (Exception, SystemExit) as error:
+            # The exception's own text may hold the record's values, or a look-up's.
+            frames = "".join(format_tb(error.__traceback__))
+            _log.error("The Python rule %s raised %s.\n%s", rule.python, type(error).__name__, frames)
+            self._report_error(rule, "its Python code failed, and the log has the place", self._paths(rule))
+            return
+        for each in violations:
+            self._report(rule, rule.message or each.message, self._expanded(each.paths) or self._paths(rule))
+
+    def _paths(self, rule: Rule) -> tuple[str, ...]:
+        return self._expanded(rule.paths)
+
+    def _expanded(self, patterns: Iterable[str]) -> tuple[str, ...]:
+        found = (path for pattern in patterns for path in pointers.expand(self._variables["data"], pattern))
+        return tuple(dict.fromkeys(found))
+
+    def _report(self, rule: Rule, message: str, paths: tuple[str, ...]) -> None:
+        self.findings.append(
+            Finding(code=Code.RULE_FAILED, rule=rule.name, message=message, paths=paths, on_fail=rule.on_fail)
+        )
+
+    def _report_error(self, rule: Rule, cause: str, paths: tuple[str, ...]) -> None:
+        message = f"The rule {rule.name} could not be evaluated: {cause}."
+        self.findings.append(
+            Finding(
+                code=Code.RULE_FAILED, rule=rule.name, message=message, paths=paths, on_fail=OnFail.REVIEW
+            )
+        )
+
+
+def _default_message(rule: Rule) -> str:
+    return f"The rule {rule.name} does not hold: {' '.join(str(rule.check).split())}"
+
+
+def _checked(violation: Violation) -> Violation:
+    paths = tuple(violation.paths)
+    is_pointer = (isinstance(path, str) and path[:1] in ("", "/") for path in paths)
+    if not isinstance(violation.message, str) or isinstance(violation.paths, str) or not all(is_pointer):
+        raise TypeError("A Violation takes a message and a list of JSON Pointers.")
+    return Violation(violation.message, paths)
+
+
+def _filled(value: Json, shape: Shape) -> Any:
+    """A copy of `value`, with None for each declared field that is absent."""
+    members = {step: _filled(member, child) for step, member, child in shape.members(value)}
+    if isinstance(value, dict):
+        declared = (
+            name for each in shape.variants_for(value) if isinstance(each, Object) for name in each.fields
+        )
+        return members | {name: None for name in declared if name not in members}
+    return list(members.values()) if isinstance(value, list) else value

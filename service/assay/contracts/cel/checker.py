@@ -1,0 +1,201 @@
+"""Refuses an expression that no record could satisfy as its author meant, and says how to mend it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from assay.contracts.cel import helpers, types
+from assay.contracts.cel.functions import FUNCTIONS
+from assay.contracts.cel.hints import suggest
+from assay.contracts.cel.syntax import LOOPS, BadExpression, Call, Literal, Loop, Name, Node, Select
+from assay.contracts.cel.types import UNKNOWN, Type
+from assay.contracts.cel.values import EvaluationError, Kind, kind_of
+
+MAX_LOOP_DEPTH = 3
+
+_BOOLEAN = Type(Kind.BOOLEAN)
+_READERS: dict[str, Callable[[str], object]] = {
+    "matches": helpers.compile_pattern,
+    "timestamp": helpers.to_timestamp,
+    "duration": helpers.to_duration,
+}
+
+
+@dataclass(frozen=True)
+class Checker:
+    variables: Mapping[str, Type]
+    loop_depth: int = 0
+
+    def require_condition(self, node: Node) -> None:
+        kinds = self.type_of(node).kinds
+        if not kinds & Kind.BOOLEAN:
+            raise BadExpression(
+                f"{_quoted(node)} is {_stated(kinds)}, where true or false is needed. "
+                "Compare it with something, as in `data.total > 0` or `data.total != null`."
+            )
+
+    def type_of(self, node: Node) -> Type:
+        match node:
+            case Literal():
+                return Type(kind_of(node.value))
+            case Name():
+                return self._variable(node.name)
+            case Select():
+                return self._field(node)
+            case Call():
+                return self._call(node)
+            case Loop():
+                return self._loop(node)
+
+    def _variable(self, name: str) -> Type:
+        if name in self.variables:
+            return self.variables[name]
+        if name in self.variables["data"].fields():
+            raise BadExpression(f"`{name}` is not a variable. Did you mean `data.{name}`?")
+        raise BadExpression(f"`{name}` is not a variable. {suggest(name, [*self.variables, 'null'])}")
+
+    def _field(self, node: Select) -> Type:
+        owner = self.type_of(node.operand)
+        if not owner.kinds & Kind.OBJECT:
+            fix = f"Use a loop, such as `.map(i, i.{node.key})`." if owner.kinds & Kind.LIST else "Remove it."
+            raise BadExpression(
+                f"{_quoted(node.operand)} is {_stated(owner.kinds)}, so it has no field `{node.key}`. {fix}"
+            )
+        member = owner.member(node.key)
+        if member is None:
+            fix = suggest(node.key, owner.fields()) or "Declare it in the contract."
+            raise BadExpression(f"{_quoted(node.operand)} has no field `{node.key}`. {fix}")
+        return member
+
+    def _loop(self, node: Loop) -> Type:
+        items = self.type_of(node.items)
+        if not items.kinds & (Kind.LIST | Kind.OBJECT):
+            raise BadExpression(
+                f"{_quoted(node.items)} is {_stated(items.kinds)}; loop over a list or an object."
+            )
+        if self.loop_depth == MAX_LOOP_DEPTH:
+            raise BadExpression(
+                f"Loops are nested more than {MAX_LOOP_DEPTH} deep, which costs too much. "
+                "Use `in`, `unique` or `sum` for the inner one, or write a Python rule."
+            )
+        by_kind = {Kind.LIST: items.item, Kind.OBJECT: Type(Kind.STRING)}
+        item = types.either([each for kind, each in by_kind.items() if kind & items.kinds])
+        inner = Checker({**self.variables, node.variable: item}, self.loop_depth + 1)
+        if node.function == "map":
+            return types.list_of(inner.type_of(node.body))
+        inner.require_condition(node.body)
+        return types.list_of(item) if node.function == "filter" else _BOOLEAN
+
+    def _call(self, node: Call) -> Type:
+        match node.function, node.arguments:
+            case "&&" | "||", operands:
+                for operand in operands:
+                    self.require_condition(operand)
+                return _BOOLEAN
+            case "?:", (condition, *branches):
+                self.require_condition(condition)
+                return types.either([self.type_of(each) for each in branches])
+            case "[i]", (container, index):
+                return self._item(container, index)
+            case "[]", items:
+                return types.list_of(types.either([self.type_of(each) for each in items] or [UNKNOWN]))
+            case "{}", parts:
+                if not all(each.kinds & Kind.STRING for each in [self.type_of(part) for part in parts][::2]):
+                    raise BadExpression("The keys of an object are strings; put them in quotes.")
+                return Type(Kind.OBJECT)
+            case _:
+                return self._function(node)
+
+    def _item(self, container: Node, index: Node) -> Type:
+        owner, key = self.type_of(container), self.type_of(index)
+        by_position = owner.kinds & Kind.LIST and key.kinds & Kind.NUMBER
+        if not by_position and not (owner.kinds & Kind.OBJECT and key.kinds & Kind.STRING):
+            raise BadExpression(
+                f"{_quoted(container)} is {_stated(owner.kinds)} and its index is {_stated(key.kinds)}. "
+                "Index a list with a number, or an object with a string."
+            )
+        return owner.item
+
+    def _function(self, node: Call) -> Type:
+        if node.function not in FUNCTIONS:
+            names = [name for name in (*FUNCTIONS, *LOOPS, "has") if name.isidentifier() and name != "in"]
+            raise BadExpression(f"There is no function `{node.function}`. {suggest(node.function, names)}")
+        arguments = [self.type_of(each) for each in node.arguments]
+        kinds = [each.kinds for each in arguments]
+        results = [Type(each.result) for each in FUNCTIONS[node.function] if each.accepts(kinds)]
+        if not results:
+            raise BadExpression(_misuse(node.function, kinds))
+        _check_operands(node.function, arguments)
+        _check_literals(node)
+        if node.function == "+" and [each.kinds for each in results] == [Kind.LIST]:
+            return types.list_of(types.either([each.item for each in arguments]))
+        return types.either(results)
+
+
+def _misuse(function: str, kinds: list[Kind]) -> str:
+    given = f"`{function}` can't take ({', '.join(map(_stated, kinds))})."
+    if function == "in" and kinds[1] & Kind.STRING:
+        return f"{given} To search text, write `has_token(text, token)` or `text.contains(part)`."
+    if function == "contains" and kinds and kinds[0] & Kind.LIST:
+        return f"{given} To search a list, write `item in list`."
+    takes = " or ".join(f"({', '.join(map(str, each.parameters))})" for each in FUNCTIONS[function])
+    convert = (
+        " `double(x)` reads a number from a string." if any(each & Kind.STRING for each in kinds) else ""
+    )
+    return f"{given} It takes {takes}.{convert if 'number' in takes else ''}"
+
+
+def _check_operands(function: str, arguments: list[Type]) -> None:
+    match function, arguments:
+        case "==" | "!=", [left, right]:
+            _require_comparable(left.kinds, right.kinds)
+        case "in", [left, right] if not right.kinds & Kind.OBJECT:
+            _require_comparable(left.kinds, right.item.kinds)
+        case "sum" | "min" | "max", [items] if not items.item.kinds & Kind.NUMBER:
+            raise BadExpression(
+                f"`{function}` takes a list of numbers, and each item here is {_stated(items.item.kinds)}. "
+                f"Pick the numbers out, as in `{function}(data.items.map(i, i.amount))`."
+            )
+
+
+def _require_comparable(left: Kind, right: Kind) -> None:
+    if Kind.NULL not in (left, right) and not left & right & ~Kind.NULL:
+        raise BadExpression(
+            f"One side is {_stated(left)} and the other is {_stated(right)}, so they are never equal. "
+            "Check the quotes, or convert with `string(x)`, `double(x)` or `timestamp(x)`."
+        )
+
+
+def _check_literals(node: Call) -> None:
+    match node.function, node.arguments:
+        case "valid_id", (Literal(value=str(kind)), _) if kind not in helpers.id_kinds():
+            fix = suggest(kind, helpers.id_kinds())
+            raise BadExpression(f"`valid_id` knows no kind `{kind}`, which is its first argument. {fix}")
+        case ("matches", (_, Literal(value=str(text)))) | (
+            "timestamp" | "duration",
+            (Literal(value=str(text)),),
+        ):
+            try:
+                _READERS[node.function](text)
+            except EvaluationError as error:
+                raise BadExpression(f"`{node.function}` can't read `{text}`: {error}.") from error
+
+
+def _stated(kinds: Kind) -> str:
+    return str(kinds & ~Kind.NULL or kinds)
+
+
+def _quoted(node: Node) -> str:
+    path = _path(node)
+    return f"`{path}`" if path else "The value"
+
+
+def _path(node: Node) -> str:
+    match node:
+        case Name():
+            return node.name
+        case Select() if owner := _path(node.operand):
+            return f"{owner}.{node.key}"
+        case Call("[i]", (container, _)) if owner := _path(container):
+            return f"{owner}[…]"
+        case _:
+            return ""

@@ -1,0 +1,130 @@
+"""Every operator and function, with the kinds of value that it takes and gives."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from assay.contracts.cel import helpers
+from assay.contracts.cel.budget import Budget
+from assay.contracts.cel.values import ANY, EvaluationError, Kind, Value, kind_of
+
+NUMBER, STRING, BOOLEAN, LIST, OBJECT = Kind.NUMBER, Kind.STRING, Kind.BOOLEAN, Kind.LIST, Kind.OBJECT
+TIMESTAMP, DURATION = Kind.TIMESTAMP, Kind.DURATION
+
+
+@dataclass(frozen=True)
+class Overload:
+    parameters: tuple[Kind, ...]
+    result: Kind
+    apply: Callable[..., Any]
+    """Takes the budget, then the arguments."""
+
+    def accepts(self, kinds: Sequence[Kind]) -> bool:
+        return len(kinds) == len(self.parameters) and all(map(operator.and_, kinds, self.parameters))
+
+
+def _paid(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function whose cost is the size of its arguments."""
+
+    def apply(budget: Budget, *arguments: Value) -> Any:
+        for argument in arguments:
+            budget.spend_on(argument)
+        return function(*arguments)
+
+    return apply
+
+
+def _exact(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Decimals round to their context's precision; fractions never round."""
+    return _paid(lambda *numbers: function(*map(Fraction, numbers)))
+
+
+def _ordering(compare: Callable[[Any, Any], Any]) -> list[Overload]:
+    return [
+        Overload((kind, kind), BOOLEAN, _paid(compare)) for kind in NUMBER | STRING | TIMESTAMP | DURATION
+    ]
+
+
+FUNCTIONS: dict[str, list[Overload]] = {
+    "+": [
+        Overload((NUMBER, NUMBER), NUMBER, _exact(operator.add)),
+        Overload((STRING, STRING), STRING, _paid(operator.add)),
+        Overload((LIST, LIST), LIST, _paid(operator.add)),
+        Overload((TIMESTAMP, DURATION), TIMESTAMP, _paid(operator.add)),
+        Overload((DURATION, TIMESTAMP), TIMESTAMP, _paid(operator.add)),
+        Overload((DURATION, DURATION), DURATION, _paid(operator.add)),
+    ],
+    "-": [
+        Overload((NUMBER, NUMBER), NUMBER, _exact(operator.sub)),
+        Overload((TIMESTAMP, TIMESTAMP), DURATION, _paid(operator.sub)),
+        Overload((TIMESTAMP, DURATION), TIMESTAMP, _paid(operator.sub)),
+        Overload((DURATION, DURATION), DURATION, _paid(operator.sub)),
+    ],
+    "*": [Overload((NUMBER, NUMBER), NUMBER, _exact(operator.mul))],
+    "/": [Overload((NUMBER, NUMBER), NUMBER, _paid(helpers.divide))],
+    "%": [Overload((NUMBER, NUMBER), NUMBER, _paid(helpers.remainder))],
+    "!": [Overload((BOOLEAN,), BOOLEAN, _paid(operator.not_))],
+    "==": [Overload((ANY, ANY), BOOLEAN, helpers.equal)],
+    "!=": [Overload((ANY, ANY), BOOLEAN, lambda *arguments: not helpers.equal(*arguments))],
+    "<": _ordering(operator.lt),
+    "<=": _ordering(operator.le),
+    ">": _ordering(operator.gt),
+    ">=": _ordering(operator.ge),
+    "in": [
+        Overload((ANY, LIST), BOOLEAN, helpers.is_in),
+        Overload((STRING | Kind.NULL, OBJECT), BOOLEAN, lambda _, key, members: key in members),
+    ],
+    "size": [Overload((STRING | LIST | OBJECT,), NUMBER, lambda _, value: len(value))],
+    "sum": [Overload((LIST,), NUMBER, helpers.add_up)],
+    "min": [Overload((LIST,), NUMBER | Kind.NULL, helpers.least)],
+    "max": [Overload((LIST,), NUMBER | Kind.NULL, helpers.greatest)],
+    "unique": [Overload((LIST,), BOOLEAN, _paid(helpers.unique))],
+    "abs": [Overload((NUMBER,), NUMBER, _exact(abs))],
+    "approx": [Overload((NUMBER, NUMBER, NUMBER), BOOLEAN, _paid(helpers.approx))],
+    "round": [
+        Overload((NUMBER,), NUMBER, _paid(helpers.round_half_up)),
+        Overload((NUMBER, NUMBER), NUMBER, _paid(helpers.round_half_up)),
+    ],
+    "lower": [Overload((STRING,), STRING, _paid(str.lower))],
+    "upper": [Overload((STRING,), STRING, _paid(str.upper))],
+    "trim": [Overload((STRING,), STRING, _paid(str.strip))],
+    "substring": [Overload((STRING, NUMBER, NUMBER), STRING, _paid(helpers.substring))],
+    "contains": [Overload((STRING, STRING), BOOLEAN, helpers.contains)],
+    "startsWith": [Overload((STRING, STRING), BOOLEAN, _paid(str.startswith))],
+    "endsWith": [Overload((STRING, STRING), BOOLEAN, _paid(str.endswith))],
+    "matches": [Overload((STRING, STRING), BOOLEAN, helpers.matches)],
+    "has_token": [Overload((STRING, STRING), BOOLEAN, helpers.has_token)],
+    "valid_id": [Overload((STRING, STRING), BOOLEAN, helpers.valid_id)],
+    "int": [
+        Overload((NUMBER,), NUMBER, _paid(math.trunc)),
+        Overload((STRING,), NUMBER, _paid(lambda text: math.trunc(helpers.to_number(text)))),
+    ],
+    "double": [
+        Overload((NUMBER,), NUMBER, lambda _, number: number),
+        Overload((STRING,), NUMBER, _paid(helpers.to_number)),
+    ],
+    "string": [Overload((NUMBER | STRING | BOOLEAN | TIMESTAMP | DURATION,), STRING, _paid(helpers.to_text))],
+    "timestamp": [Overload((STRING,), TIMESTAMP, _paid(helpers.to_timestamp))],
+    "duration": [Overload((STRING,), DURATION, _paid(helpers.to_duration))],
+}
+
+
+def call(function: str, arguments: list[Value], budget: Budget) -> Value:
+    kinds = tuple(map(kind_of, arguments))
+    try:
+        result: Value = _overload(function, kinds).apply(budget, *arguments)
+    except (OverflowError, UnicodeError) as error:
+        raise EvaluationError(f"`{function}` was given a value that is out of range") from error
+    return result
+
+
+@cache
+def _overload(function: str, kinds: tuple[Kind, ...]) -> Overload:
+    for overload in FUNCTIONS[function]:
+        if overload.accepts(kinds):
+            return overload
+    raise EvaluationError(f"`{function}` was given {' and '.join(map(str, kinds))}")

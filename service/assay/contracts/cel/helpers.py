@@ -1,0 +1,198 @@
+"""The functions that rules call, where Python has no operator for the job."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Hashable
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import re2  # type: ignore[import-untyped]
+import regex
+from stdnum.util import get_number_modules
+
+from assay.contracts.cel.budget import CHARACTERS_SEARCHED_PER_STEP, Budget
+from assay.contracts.cel.values import EvaluationError, Kind, Number, Value, identity, kind_of, to_json
+
+_MAX_PLACES = 100
+_MAX_ID_LENGTH = 200
+_STEPS_PER_ID = 30
+_STEPS_PER_REFUSED_PATTERN = 10_000  # RE2 may fill its memory limit before it gives up.
+_NUMBER = re.compile(r"[+-]?[0-9]{1,400}(\.[0-9]{1,400})?")
+_DURATION_PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?)(h|ms|m|s)")
+_UNITS = {"h": "hours", "m": "minutes", "s": "seconds", "ms": "milliseconds"}
+
+# In scripts written without spaces, a neighbouring letter does not continue the token.
+_LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
+_INSIDE_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}", regex.V1)
+_INSIDE_IDENTIFIER = regex.compile(
+    rf"(?<={_LETTER})-?{_LETTER}|(?<={_LETTER}-){_LETTER}|(?<=\d)[.,]\d|(?<=\d[.,])\d", regex.V1
+)
+
+
+def divide(left: Number, right: Number) -> Fraction:
+    if right == 0:
+        raise EvaluationError("it divides by zero")
+    return Fraction(left) / Fraction(right)
+
+
+def remainder(left: Number, right: Number) -> Fraction:
+    """It has the sign of `left`, as CEL specifies."""
+    return Fraction(left) - math.trunc(divide(left, right)) * Fraction(right)
+
+
+def add_up(budget: Budget, items: list[Any]) -> Fraction:
+    total = Fraction(0)
+    for item in _numbers(budget, items):
+        budget.spend_on(total)
+        total += Fraction(item)
+    return total
+
+
+def least(budget: Budget, items: list[Any]) -> Number | None:
+    return min(_numbers(budget, items), default=None)
+
+
+def greatest(budget: Budget, items: list[Any]) -> Number | None:
+    return max(_numbers(budget, items), default=None)
+
+
+def _numbers(budget: Budget, items: list[Any]) -> list[Number]:
+    for item in items:
+        if kind_of(item) is not Kind.NUMBER:
+            raise EvaluationError(f"a list of numbers holds a value that is {kind_of(item)}")
+    budget.spend_on(items)
+    return items
+
+
+def approx(left: Number, right: Number, tolerance: Number) -> bool:
+    return abs(Fraction(left) - Fraction(right)) <= Fraction(tolerance)
+
+
+def round_half_up(number: Number, places: Number = 0) -> Fraction:
+    """Halves go away from zero, as on an invoice."""
+    if places != int(places) or abs(int(places)) > _MAX_PLACES:
+        raise EvaluationError(f"`round` takes a whole number of places, up to {_MAX_PLACES}")
+    scale = Fraction(10) ** int(places)
+    size = math.floor(abs(Fraction(number)) * scale + Fraction(1, 2)) / scale
+    return size if number >= 0 else -size
+
+
+def to_number(text: str) -> Decimal:
+    if not _NUMBER.fullmatch(text):
+        raise EvaluationError("a string is not a plain number such as 12.50")
+    return Decimal(text)
+
+
+def to_text(value: Value) -> str:
+    written = to_json(value)
+    if isinstance(written, bool):
+        return str(written).lower()
+    return f"{Decimal(written):f}" if isinstance(written, int | Decimal) else str(written)
+
+
+def to_timestamp(text: str) -> datetime:
+    """A date is its midnight, and a time with no offset is in UTC."""
+    try:
+        moment = datetime.fromisoformat(text.upper())
+    except ValueError as error:
+        raise EvaluationError("a string is not a date or time such as 2026-01-31") from error
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def to_duration(text: str) -> timedelta:
+    parts = _DURATION_PART.findall(text)
+    if not parts or "".join(amount + unit for amount, unit in parts) != text.removeprefix("-"):
+        raise EvaluationError("a string is not a duration such as 720h or 1h30m")
+    length = sum((timedelta(**{_UNITS[unit]: float(amount)}) for amount, unit in parts), timedelta())
+    return -length if text.startswith("-") else length
+
+
+def equal(budget: Budget, left: Value, right: Value) -> bool:
+    if kind_of(left) is not kind_of(right):
+        return False
+    budget.spend_on(left)
+    budget.spend_on(right)
+    return identity(left) == identity(right) if isinstance(left, list | dict) else left == right
+
+
+def is_in(budget: Budget, value: Value, items: list[Any]) -> bool:
+    budget.spend_on(value)
+    return identity(value) in budget.once(_identities, items)
+
+
+def unique(items: list[Any]) -> bool:
+    return len(_identities(items)) == len(items)
+
+
+def _identities(items: list[Any]) -> set[Hashable]:
+    return set(map(identity, items))
+
+
+def substring(text: str, start: Number, end: Number) -> str:
+    if start != int(start) or end != int(end) or not 0 <= int(start) <= int(end) <= len(text):
+        raise EvaluationError("`substring` was given positions outside its string")
+    return text[int(start) : int(end)]
+
+
+def contains(budget: Budget, text: str, part: str) -> bool:
+    budget.spend(len(text) // CHARACTERS_SEARCHED_PER_STEP)
+    return part in text
+
+
+def has_token(budget: Budget, text: str, token: str) -> bool:
+    """Whether `token` stands whole in `text`, across case and whitespace. A blank token never does."""
+    text, token = budget.once(_folded, text), budget.once(_folded, token)
+    # `outage` is whole in `outage-related`, but `RUN-7` is not in `RUN-7-1` or `RUN-7.5`.
+    inside = _INSIDE_IDENTIFIER if re.search(r"[\d_-]", token) else _INSIDE_WORD
+    start = text.find(token) if token else -1
+    while start >= 0 and (inside.match(text, start) or inside.match(text, start + len(token))):
+        budget.spend(1 + len(token) // 100)
+        start = text.find(token, start + 1)
+    budget.spend((len(text) if start < 0 else start) // CHARACTERS_SEARCHED_PER_STEP)
+    return start >= 0
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
+
+
+def compile_pattern(pattern: str) -> Any:
+    """RE2, as CEL specifies: no pattern can make it backtrack."""
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    options.max_mem = 2**21
+    try:
+        return re2.compile(pattern, options)
+    except re2.error as error:
+        raise EvaluationError("a pattern is not RE2, which has no look-around or back-references") from error
+
+
+def matches(budget: Budget, text: str, pattern: str) -> bool:
+    try:
+        compiled = budget.once(compile_pattern, pattern)
+    except EvaluationError:
+        budget.spend(_STEPS_PER_REFUSED_PATTERN)
+        raise
+    # At worst, RE2 runs each instruction on each character. Compiling costs by the instruction too.
+    budget.spend(5 + compiled.programsize * (len(text) + 100) // CHARACTERS_SEARCHED_PER_STEP)
+    return compiled.search(text) is not None
+
+
+@cache
+def id_kinds() -> dict[str, Any]:
+    """python-stdnum's validators by name. A rule picks from these, and never names a module to import."""
+    return {
+        module.__name__.removeprefix("stdnum.").replace("_.", "."): module for module in get_number_modules()
+    }
+
+
+def valid_id(budget: Budget, kind: str, number: str) -> bool:
+    if kind not in id_kinds():
+        raise EvaluationError("`valid_id` was given a kind that it does not know")
+    budget.spend(_STEPS_PER_ID)
+    return len(number) <= _MAX_ID_LENGTH and bool(id_kinds()[kind].is_valid(number))

@@ -1,0 +1,209 @@
+"""An expression's text, as a tree."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from cel_expr_python import cel  # type: ignore[import-untyped]
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from assay.errors import AssayError
+
+MAX_LENGTH = 4000
+LOOPS = ("all", "exists", "exists_one", "filter", "map")
+
+# With macros off, `items.all(i, ...)` arrives as written instead of as an accumulator loop.
+_PARSER = cel.NewEnv(config=cel.NewEnvConfigFromYaml("stdlib: {disable_macros: true}"))
+_DECIMAL = re.compile(r"(-?)[\s-]*(\d*\.?\d+)(?:[eE]([+-]?\d+))?")
+_MAX_DIGITS = 400
+
+
+class BadExpression(AssayError):
+    """The expression could never work. The message gives the fix."""
+
+
+@dataclass(frozen=True, eq=False)
+class Literal:
+    value: bool | int | Decimal | str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Select:
+    """`operand.key`, or `operand["key"]`."""
+
+    operand: "Node"
+    key: str
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """A function, an operator, or the `[]` and `{}` that build lists and objects. `a.f(b)` is `f(a, b)`."""
+
+    function: str
+    arguments: tuple["Node", ...]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*map(names_in, self.arguments))
+
+
+@dataclass(frozen=True, eq=False)
+class Loop:
+    """`items.function(variable, body)`."""
+
+    function: str
+    items: "Node"
+    variable: str
+    body: "Node"
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.items) | (names_in(self.body) - {self.variable})
+
+
+Node: TypeAlias = Literal | Name | Select | Call | Loop
+
+
+def names_in(node: Node) -> frozenset[str]:
+    """The variables that `node` takes from outside itself."""
+    match node:
+        case Literal():
+            return frozenset()
+        case Name():
+            return frozenset({node.name})
+        case Select():
+            return names_in(node.operand)
+        case Call() | Loop():
+            return node.names
+
+
+def parse(source: str) -> Node:
+    if len(source) > MAX_LENGTH:
+        raise BadExpression(
+            f"The expression has {len(source):,} characters and the limit is {MAX_LENGTH:,}. "
+            "Split it into several rules, or move long lists to `catalogs`."
+        )
+    if re.search("[\ud800-\udfff]", source):
+        raise BadExpression("The expression holds half of a surrogate pair; remove it.")
+    try:
+        serialized = _PARSER.compile(source, disable_check=True).serialize()
+    except RuntimeError as error:
+        raise BadExpression(_explain(str(error))) from error
+    parsed = _Message(serialized).child(2)  # The value of a google.protobuf.Any.
+    offsets = {entry.get(1): entry.get(2, 0) for entry in parsed.child(3).children(4)}
+    return _Reader(source, offsets).node(parsed.child(2))
+
+
+def _explain(error: str) -> str:
+    if "recursion limit" in error:
+        return (
+            "The expression is more than 32 levels deep. Split it, or write a long sum as `sum([a, b, c])`."
+        )
+    found = re.search(r"<input>:(\d+):(\d+): (?:Syntax error: )?(.*?)(?: \[\w+\])?$", error, re.MULTILINE)
+    cause = f" at line {found[1]}, column {found[2]}: {found[3]}" if found else ""
+    return f"This is not CEL{cause}. Compare with `==`, combine with `&&`, `||` and `!`, and quote strings."
+
+
+class _Message:
+    """A protobuf message read by field number, which spares a dependency on generated classes."""
+
+    def __init__(self, encoded: bytes) -> None:
+        self._fields = [(each.field_number, each.data) for each in UnknownFieldSet(Empty.FromString(encoded))]
+
+    def __contains__(self, number: int) -> bool:
+        return self.get(number) is not None
+
+    def get(self, number: int, default: object = None) -> Any:
+        return next((data for found, data in self._fields if found == number), default)
+
+    def text(self, number: int) -> str:
+        return bytes(self.get(number, b"")).decode()
+
+    def child(self, number: int) -> "_Message":
+        return _Message(self.get(number, b""))
+
+    def children(self, number: int) -> list["_Message"]:
+        return [_Message(data) for found, data in self._fields if found == number]
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """Field numbers are those of `Expr` and `Constant` in the CEL specification's syntax.proto."""
+
+    source: str
+    offsets: dict[int, int]
+
+    def node(self, expr: _Message) -> Node:
+        if 3 in expr:
+            return self._literal(expr.child(3), self.offsets[expr.get(2)])
+        if 4 in expr:
+            return Name(expr.child(4).text(1))
+        if 5 in expr:
+            return Select(self.node(expr.child(5).child(1)), expr.child(5).text(2))
+        if 6 in expr:
+            call = expr.child(6)
+            return _call(call.text(2), tuple(map(self.node, call.children(1) + call.children(3))))
+        if 7 in expr:
+            return Call("[]", tuple(map(self.node, expr.child(7).children(1))))
+        if 1 in expr.child(8):
+            raise BadExpression('Rules have no message types; write an object as `{"key": value}`.')
+        entries = expr.child(8).children(2)
+        return Call("{}", tuple(self.node(entry.child(part)) for entry in entries for part in (3, 4)))
+
+    def _literal(self, constant: _Message, offset: int) -> Literal:
+        if 1 in constant:
+            return Literal(None)
+        if 2 in constant:
+            return Literal(bool(constant.get(2)))
+        if 3 in constant:
+            return Literal(int.from_bytes(constant.get(3).to_bytes(8), signed=True))
+        if 4 in constant:
+            return Literal(constant.get(4))
+        if 5 in constant:
+            return Literal(self._decimal(offset))
+        if 6 in constant:
+            return Literal(constant.text(6))
+        raise BadExpression("Records hold no bytes; remove the `b` before the string.")
+
+    def _decimal(self, offset: int) -> Decimal:
+        """The number as it was written. The parser has already rounded its own copy to a double."""
+        found = _DECIMAL.match(self.source, offset)
+        if found is None:
+            raise BadExpression("A number can't be read; write it plainly, such as `-12.50`.")
+        sign, digits, exponent = found.groups("0")
+        if len(digits) + abs(int(exponent)) > _MAX_DIGITS:
+            raise BadExpression(
+                f"The number {found[0][:24]} is out of range; use at most {_MAX_DIGITS} digits."
+            )
+        return Decimal(f"{sign}{digits}e{exponent}")
+
+
+def _call(function: str, arguments: tuple[Node, ...]) -> Node:
+    match function, arguments:
+        case "_[_]", (operand, Literal(value=str(key))):
+            return Select(operand, key)
+        case "map", (items, Name(name=variable), condition, body):
+            return Loop("map", Loop("filter", items, variable, condition), variable, body)
+        case _, (items, Name(name=variable), body) if function in LOOPS:
+            return Loop(function, items, variable, body)
+        case _ if function in LOOPS:
+            raise BadExpression(f"Give `{function}` a name for each item: `data.items.{function}(i, ...)`.")
+        case "has", (Select() as field,):
+            return Call("!=", (field, Literal(None)))
+        case "has", _:
+            raise BadExpression("`has` takes one field, such as `has(data.total)`.")
+        case "-_", _:
+            return Call("-", (Literal(0), *arguments))
+        case "_[_]", _:
+            return Call("[i]", arguments)
+        case _:
+            # The parser spells operators `_+_`, `!_` and `@in`.
+            return Call(function if function.isidentifier() else re.sub("[_@]", "", function), arguments)

@@ -1,0 +1,85 @@
+"""What can be known of a value before there is a record."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
+
+from assay.contracts import shapes
+from assay.contracts.cel.values import ANY, Kind, kind_of
+from assay.jsonvalues import Json
+
+_VARIANT_KINDS = {
+    shapes.Text: Kind.STRING,
+    shapes.Number: Kind.NUMBER,
+    shapes.List: Kind.LIST,
+    shapes.Object: Kind.OBJECT,
+}
+
+
+@dataclass(frozen=True)
+class Type:
+    """Members are looked up on demand, because a schema may be recursive."""
+
+    kinds: Kind
+    member: Callable[[str], "Type | None"] = lambda _: UNKNOWN
+    """The type under a key, or under `*` for any item. None where there is no such member."""
+    fields: Callable[[], Iterable[str]] = tuple
+
+    @property
+    def item(self) -> "Type":
+        return self.member("*") or UNKNOWN
+
+
+UNKNOWN: Type = Type(ANY)
+
+
+def of_shape(shape: shapes.Shape) -> Type:
+    listed = [value for each in shape.variants if isinstance(each, shapes.Choice) for value in each.values]
+    kinds = _any_of(_VARIANT_KINDS.get(type(each), Kind.NULL) for each in shape.variants)
+    declared = Type(kinds, cache(lambda step: _of_child(shape, step)), shape.fields)
+    return either([declared, of_values(listed)]) if listed else declared
+
+
+def _of_child(shape: shapes.Shape, step: str) -> Type | None:
+    child = shape.child(step)
+    if child is None and step == "*":
+        child = shapes.either(list(shape.fields().values()))
+    return of_shape(child) if child and child.variants else None
+
+
+def of_values(values: Sequence[Json]) -> Type:
+    """The type of something that is one of `values`."""
+    objects = [value for value in values if isinstance(value, dict)]
+
+    @cache
+    def member(step: str) -> Type | None:
+        if step == "*":
+            found = [item for each in objects for item in each.values()]
+            found += [item for each in values if isinstance(each, list) for item in each]
+        else:
+            found = [each[step] for each in objects if step in each]
+        return of_values(found) if found else None
+
+    return Type(_any_of(map(kind_of, values)), member, lambda: {key for each in objects for key in each})
+
+
+def list_of(item: Type) -> Type:
+    return Type(Kind.LIST, lambda step: item if step == "*" else None)
+
+
+def either(types: Sequence[Type]) -> Type:
+    @cache
+    def member(step: str) -> Type | None:
+        containers = [each for each in types if each.kinds & (Kind.LIST | Kind.OBJECT)]
+        found = [child for each in containers if (child := each.member(step))]
+        return either(found) if found else None
+
+    if len(types) == 1:
+        return types[0]
+    kinds = _any_of(each.kinds for each in types)
+    return Type(kinds, member, cache(lambda: {key for each in types for key in each.fields()}))
+
+
+def _any_of(kinds: Iterable[Kind]) -> Kind:
+    return reduce(or_, set(kinds), Kind(0))

@@ -1,0 +1,96 @@
+"""What an expression computes with: JSON, exact fractions, timestamps and durations."""
+
+from collections.abc import Hashable
+from datetime import datetime, timedelta
+from decimal import Context, Decimal, Inexact
+from enum import Flag, auto
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from assay.errors import AssayError
+from assay.jsonvalues import Json
+
+Number: TypeAlias = int | Decimal | Fraction
+Value: TypeAlias = Json | Fraction | datetime | timedelta
+
+_ENDLESS_DIGITS = 34
+
+
+class EvaluationError(AssayError):
+    """The expression has no value for this record. The message names kinds of value, never a value."""
+
+
+class Kind(Flag):
+    NUMBER = auto()
+    STRING = auto()
+    BOOLEAN = auto()
+    LIST = auto()
+    OBJECT = auto()
+    TIMESTAMP = auto()
+    DURATION = auto()
+    NULL = auto()
+
+    def __str__(self) -> str:
+        return "any" if self == ANY else " or ".join(str(each.name).lower() for each in self) or "nothing"
+
+
+ANY = ~Kind(0)
+_KINDS = {
+    int: Kind.NUMBER,
+    Decimal: Kind.NUMBER,
+    Fraction: Kind.NUMBER,
+    str: Kind.STRING,
+    bool: Kind.BOOLEAN,
+    list: Kind.LIST,
+    dict: Kind.OBJECT,
+    datetime: Kind.TIMESTAMP,
+    timedelta: Kind.DURATION,
+    type(None): Kind.NULL,
+}
+
+
+def kind_of(value: object) -> Kind:
+    if type(value) not in _KINDS:
+        raise EvaluationError(f"a {type(value).__name__} is not an exact JSON value")
+    return _KINDS[type(value)]
+
+
+def identity(value: Any) -> Hashable:
+    """Equal for equal values: 1 is 1.0 but not true, and a null field is an absent one."""
+    match kind_of(value):
+        case Kind.NUMBER:
+            # As text, because numbers hash predictably and could be chosen to collide.
+            return Kind.NUMBER, "{:x}/{:x}".format(*value.as_integer_ratio())
+        case Kind.LIST:
+            return Kind.LIST, tuple(map(identity, value))
+        case Kind.OBJECT:
+            return frozenset((key, identity(each)) for key, each in value.items() if each is not None)
+        case _:
+            return (value,)
+
+
+def to_json(value: Value) -> Json:
+    match value:
+        case Fraction():
+            return _written(value)
+        case datetime():
+            return value.isoformat().replace("+00:00", "Z")
+        case timedelta():
+            return f"{_written(Fraction(value // timedelta(microseconds=1), 10**6))}s"
+        case list():
+            return [to_json(each) for each in value]
+        case dict():
+            return {key: to_json(each) for key, each in value.items()}
+        case _:
+            return value
+
+
+def _written(number: Fraction) -> int | Decimal:
+    """Every digit of a fraction that ends, and the first 34 of one that does not."""
+    top, bottom = number.as_integer_ratio()
+    if bottom == 1:
+        return top
+    try:
+        return Context(prec=top.bit_length() + bottom.bit_length(), traps=[Inexact]).divide(top, bottom)
+    except Inexact:
+        return Context(prec=_ENDLESS_DIGITS).divide(top, bottom)

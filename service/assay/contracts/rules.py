@@ -1,0 +1,185 @@
+"""A contract's rules and migration, checked against its schema and made ready to run."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from typing import Any, TypeAlias, TypeVar
+
+from assay import pointers
+from assay.contracts.cel import types
+from assay.contracts.cel.budget import Budget
+from assay.contracts.cel.checker import Checker
+from assay.contracts.cel.evaluator import Evaluation
+from assay.contracts.cel.hints import suggest
+from assay.contracts.cel.syntax import BadExpression, Node, parse
+from assay.contracts.cel.values import Kind, to_json
+from assay.contracts.definition import Definition, Rule
+from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.shapes import Shape
+from assay.jsonvalues import Json, JsonObject
+
+MAX_RULES = 200
+MAX_MIGRATED_FIELDS = 200
+ENTRY_POINT_GROUP = "assay.rules"
+
+_log = logging.getLogger(__name__)
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleContext:
+    """What a Python rule is given. These are copies, in which an absent field is None."""
+
+    data: Any
+    inputs: JsonObject
+    document: str
+    catalogs: dict[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class Violation:
+    """What a Python rule yields for each thing that is wrong."""
+
+    message: str
+    paths: Iterable[str] = ()
+    """JSON Pointers into the record. Without any, the rule's `paths` in the contract are used."""
+
+
+PythonRule: TypeAlias = Callable[[RuleContext], Iterable[Violation]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompiledRule:
+    written: Rule
+    when: Node | None
+    check: Node | PythonRule
+
+
+@dataclass(frozen=True)
+class MigratedValue:
+    """One value of `migrate.set`."""
+
+    expression: Node
+
+    def evaluate(self, old_record: Json) -> Json:
+        """Raises `EvaluationError` if the expression has no value for this record."""
+        return to_json(Evaluation({"data": old_record}, Budget()).result(self.expression))
+
+
+def compile_rules(definition: Definition, shape: Shape, inputs_shape: Shape) -> tuple[CompiledRule, ...]:
+    """Raises `UnusableContract`, with a problem for everything that needs mending."""
+    if len(definition.rules) > MAX_RULES:
+        message = (
+            f"There are {len(definition.rules)} rules and the limit is {MAX_RULES}; join some with `&&`."
+        )
+        raise UnusableContract(Problem("/rules", message))
+    checker = Checker(
+        {
+            "data": types.of_shape(shape),
+            "inputs": types.of_shape(inputs_shape),
+            "document": types.Type(Kind.STRING),
+            "catalogs": types.of_values([definition.catalogs]),
+        }
+    )
+    problems = _Problems()
+    names = [rule.name for rule in definition.rules]
+    compiled = []
+    for index, rule in enumerate(definition.rules):
+        at = f"/rules/{index}"
+        if rule.name in names[:index]:
+            problems.add(f"{at}/name", f"An earlier rule is named `{rule.name}` too; rename one of them.")
+        for position, path in enumerate(rule.paths):
+            problems.attempt(f"{at}/paths/{position}", _require_field, path, shape)
+        when = None if rule.when is None else problems.attempt(f"{at}/when", _condition, rule.when, checker)
+        check: Node | PythonRule | None
+        if rule.check is None:
+            check = problems.attempt(f"{at}/python", _installed, rule.python)
+        else:
+            check = problems.attempt(f"{at}/check", _condition, rule.check, checker)
+        if check is not None:
+            compiled.append(CompiledRule(written=rule, when=when, check=check))
+    problems.refuse_any()
+    return tuple(compiled)
+
+
+def compile_migration(definition: Definition, shape: Shape) -> Mapping[str, MigratedValue]:
+    """The values of `migrate.set` by pointer. Raises `UnusableContract`.
+
+    The old version's schema is not at hand, so the fields that they read are taken on trust, as are
+    those in `migrate.remove`.
+    """
+    sources = definition.migrate.set if definition.migrate else {}
+    if len(sources) > MAX_MIGRATED_FIELDS:
+        message = f"It sets {len(sources)} fields and the limit is {MAX_MIGRATED_FIELDS}; set whole objects."
+        raise UnusableContract(Problem("/migrate/set", message))
+    problems = _Problems()
+    compiled = {}
+    for path, source in sources.items():
+        at = pointers.join("/migrate/set", path)
+        problems.attempt(at, _require_field, path, shape)
+        if value := problems.attempt(at, _migrated_value, source):
+            compiled[path] = value
+    problems.refuse_any()
+    return compiled
+
+
+class _Problems:
+    """Gathers every problem, so that the author can mend them all at once."""
+
+    def __init__(self) -> None:
+        self._found: list[Problem] = []
+
+    def add(self, path: str, message: str) -> None:
+        self._found.append(Problem(path, message))
+
+    def attempt(self, path: str, step: Callable[..., _Result], *arguments: object) -> _Result | None:
+        try:
+            return step(*arguments)
+        except BadExpression as error:
+            self.add(path, str(error))
+            return None
+
+    def refuse_any(self) -> None:
+        if self._found:
+            raise UnusableContract(*self._found)
+
+
+def _condition(source: str, checker: Checker) -> Node:
+    node = parse(source)
+    checker.require_condition(node)
+    return node
+
+
+def _migrated_value(source: str) -> MigratedValue:
+    node = parse(source)
+    Checker({"data": types.UNKNOWN}).type_of(node)
+    return MigratedValue(node)
+
+
+def _require_field(path: str, shape: Shape) -> None:
+    for step in pointers.split(path):
+        child = shape.child(step)
+        if child is None:
+            fix = "Name the items of a list with `*`." if shape.lists else suggest(step, shape.fields())
+            raise BadExpression(
+                f"`{path}` is not a field: there is no `{step}`. {fix or 'Remove that step.'}"
+            )
+        shape = child
+
+
+def _installed(name: str) -> PythonRule:
+    installed = entry_points(group=ENTRY_POINT_GROUP)
+    if name not in installed.names:
+        raise BadExpression(
+            f"No Python rule named `{name}` is installed. Install the package that has it as an "
+            f"`{ENTRY_POINT_GROUP}` entry point. {suggest(name, installed.names)}".rstrip()
+        )
+    try:
+        function: PythonRule = installed[name].load()
+    except Exception as error:
+        _log.exception("The Python rule %s could not be imported.", name)
+        raise BadExpression(f"Importing the Python rule `{name}` failed; the log has the cause.") from error
+    if not callable(function):
+        raise BadExpression(f"The entry point `{name}` is not a function; point it at one.")
+    return function
