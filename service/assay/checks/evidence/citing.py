@@ -12,7 +12,7 @@ from assay.checks.evidence.printed import Printed
 from assay.documents.document import Span
 
 # How many places are compared with their labels, in all and at least for each claim.
-_PLACES = 4000
+_PLACES = 3000
 _FEWEST_PLACES = 16
 
 

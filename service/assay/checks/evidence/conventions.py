@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from babel import Locale
-from babel.numbers import get_decimal_symbol, list_currencies
+from babel.numbers import get_decimal_symbol, get_group_symbol, list_currencies
 
 from assay.checks.evidence.folding import fold
 
@@ -19,6 +19,7 @@ class Conventions:
 
     locale: str | None = None
     decimal_mark: str | None = None
+    group_mark: str | None = None
     date_order: str | None = None  # Such as "dmy".
 
 
@@ -27,7 +28,8 @@ def conventions_of(locale: str | None) -> Conventions:
     if locale is None:
         return Conventions()
     pattern = Locale.parse(locale).date_formats["short"].pattern.lower()
-    return Conventions(locale, fold(get_decimal_symbol(locale)), "".join(sorted("dmy", key=pattern.find)))
+    date_order = "".join(sorted("dmy", key=pattern.find))
+    return Conventions(locale, fold(get_decimal_symbol(locale)), fold(get_group_symbol(locale)), date_order)
 
 
 @cache

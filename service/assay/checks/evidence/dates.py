@@ -29,7 +29,9 @@ _WORD = re.compile(rf"[^\x00-\x60\x7b-\xbf\u2000-\u2bff\u3000-\u3004{UNSPACED}]{
 _GAP = r"[\s,./-]{0,4}"
 _DAY = r"([0-9]{1,2})(?:st|nd|rd|th|er|o|°)?"
 _DAY_BEFORE = re.compile(rf"(?<![0-9a-z])(?<![0-9][.:]){_DAY}{_GAP}(?:(?:de|of|day of)\s)?\Z")
-_YEAR_AFTER = re.compile(rf"({_GAP})(?:del?\s)?'?([0-9]{{4}}|[0-9]{{2}}(?!,[0-9]{{2}}\b(?!,))){_END}")
+_YEAR_AFTER = re.compile(
+    rf"({_GAP})(?:del?\s)?'?([0-9]{{4}}|[0-9]{{2}}(?!,[0-9]{{2}}(?![0-9,]|\.[0-9]))){_END}"
+)
 _DAY_AND_YEAR_AFTER = re.compile(rf"{_GAP}{_DAY}(?![0-9])(?!\.[0-9]{{2}}\b){_YEAR_AFTER.pattern}")
 _YEAR_BEFORE = re.compile(r"(?<![0-9a-z])([0-9]{4})\.?[ /-]\Z")
 _DAY_AFTER = re.compile(rf"\.?[ /-]{_DAY}{_END}")

@@ -1,5 +1,6 @@
 """Text with the differences that don't matter taken out: case, Unicode form, script of digits."""
 
+import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
@@ -18,6 +19,7 @@ UNSPACED = (
 # Goes before a superscript or a fraction, so that 10² is not 102. It counts as whitespace.
 RAISED = "\x1f"
 
+_NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]{2,200}")
 _PLAIN = {
     **dict.fromkeys("‘’‚‛′´ʼ", "'"),
     **dict.fromkeys("“”„‟″«»", '"'),
@@ -64,8 +66,12 @@ def _table_for(text: str) -> dict[int, str]:
 
 
 def _translate(text: str, table: dict[int, str]) -> str:
+    folded = text.translate(table)
+    if unicodedata.is_normalized("NFD", folded):
+        return folded
     # Every character is decomposed by now, so NFD only puts stacked accents in their standard order.
-    return unicodedata.normalize("NFD", text.translate(table))
+    # It takes quadratic time over a pile of them, hence the short runs.
+    return _NON_ASCII_RUN.sub(lambda run: unicodedata.normalize("NFD", run[0]), folded)
 
 
 @lru_cache(maxsize=16384)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 
 from assay.checks.evidence.conventions import Conventions
 from assay.checks.evidence.dates import Dates
@@ -20,6 +20,7 @@ _SPACED = re.compile(
 _SEPARATORS = str.maketrans("", "", ".,' ")
 _QUOTED = re.compile(r'("[^"\n]*")')
 _HEADER = re.compile(r"[^,]*[^\s0-9,][0-9]?(?:,[^\s0-9,][^,]*)+")
+_BARE_COMMA = re.compile(r"[^\s0-9],\S|,[^\s0-9]")
 _BARE_COMMA_BEFORE = re.compile(r"(?<=[^\s0-9],)")
 _BARE_COMMA_AFTER = re.compile(r",[^\s0-9]")
 
@@ -29,27 +30,24 @@ class Numbers:
 
     def __init__(self, text: str, conventions: Conventions, dates: Dates) -> None:
         self._folded = text
-        self._decimal_mark = conventions.decimal_mark
+        self._conventions = conventions
         self._dates = dates
 
     def all(self) -> Iterator[Decimal]:
-        for start, numeral in sorted(zip(*self._numerals, strict=True)):
+        for start, numeral in sorted(
+            (at, numeral) for numeral, starts in self._starts.items() for at in starts
+        ):
             for sign in self._signs(start, numeral):
-                for magnitude in magnitudes(numeral, self._decimal_mark):
+                for magnitude in magnitudes(numeral, self._conventions.decimal_mark):
                     yield magnitude.copy_negate() if sign < 0 and magnitude else magnitude
 
     def find(self, number: Decimal, *, padded: bool = True) -> Matches:
         """`padded` says whether a print such as `007` counts."""
-        starts, numerals = self._numerals
-        digits = "".join(map(str, number.as_tuple().digits)).strip("0")
-        filed = self._by_digits.get(digits, ())
-        magnitude = number.copy_abs()
-        spellings = {
-            numeral
-            for numeral in {numerals[index] for index in filed}
-            if magnitude in magnitudes(numeral, self._decimal_mark) and (padded or not is_padded(numeral))
-        }
-        found = {starts[index]: numerals[index] for index in filed if numerals[index] in spellings}
+        found: dict[int, str] = {}
+        for numeral in self._by_digits.get("".join(map(str, number.as_tuple().digits)).strip("0"), ()):
+            readings = magnitudes(numeral, self._conventions.decimal_mark)
+            if number.copy_abs() in readings and (padded or not is_padded(numeral)):
+                found |= dict.fromkeys(self._starts[numeral], numeral)
 
         def confirm(start: int) -> Extent | None:
             extents = self._signs(start, found[start])
@@ -75,31 +73,33 @@ class Numbers:
         return _with_semicolons_in_tables(self._folded)
 
     @cached_property
-    def _by_digits(self) -> dict[str, list[int]]:
-        filed = defaultdict(list)
-        for index, digits in enumerate("\n".join(self._numerals[1]).translate(_SEPARATORS).splitlines()):
-            filed[digits.strip("0")].append(index)
-        return filed
+    def _by_digits(self) -> dict[str, list[str]]:
+        numerals = defaultdict(list)
+        all_digits = "\n".join(self._starts).translate(_SEPARATORS).split("\n")
+        for numeral, digits in zip(self._starts, all_digits, strict=False):
+            numerals[digits.strip("0")].append(numeral)
+        return numerals
 
     @cached_property
-    def _numerals(self) -> tuple[list[int], list[str]]:
-        """Where each numeral starts, and its text. They overlap where a print can be divided in two ways."""
+    def _starts(self) -> dict[str, list[int]]:
+        """Where each numeral is printed. They overlap where a print can be divided in two ways."""
+        starts = defaultdict(list)
+        swallowed: set[int] = set()
+        for spaced in _SPACED.finditer(self._text):
+            as_one, as_several = _spaced_readings(spaced[0], self._conventions)
+            if as_one:
+                starts[spaced[0]].append(spaced.start())
+            if not as_several:
+                swallowed.update(range(*spaced.span()))
         parts = _RUN.split(self._text)
-        runs = dict(zip(list(accumulate(map(len, parts)))[::2], parts[1::2], strict=False))
-        spaced = {match.start(): match[0] for match in _SPACED.finditer(self._text)}
-        for start, numeral in spaced.items():
-            # `1 234,50` is one number, while `2 150.00` is as likely a quantity and a price.
-            if self._decimal_mark != "." and "," in numeral:
-                for part in _RUN.finditer(self._text, start, start + len(numeral)):
-                    if self._decimal_mark == "," or numeral.count(" ") > 1 or "," not in part[0]:
-                        runs.pop(part.start(), None)
-        starts, numerals = [*runs, *spaced], [*runs.values(), *spaced.values()]
-        for start, run in runs.items():
+        for start, run in zip(islice(accumulate(map(len, parts)), 0, None, 2), parts[1::2], strict=False):
+            if start not in swallowed:
+                starts[run].append(start)
             if "," in run and self._is_row(start, start + len(run)):
-                cells = run.split(",")
-                starts += accumulate([len(cell) + 1 for cell in cells[:-1]], initial=start)
-                numerals += cells
-        return starts, numerals
+                for cell in run.split(","):
+                    starts[cell].append(start)
+                    start += len(cell) + 1
+        return starts
 
     def _is_row(self, start: int, end: int) -> bool:
         """Whether the run's commas may divide cells: it is no number, or touches another bare comma."""
@@ -111,17 +111,33 @@ class Numbers:
         )
 
 
+def _spaced_readings(numeral: str, conventions: Conventions) -> tuple[bool, bool]:
+    """Whether a print such as `2 150.00` may be one number, and whether it may be a quantity and a price."""
+    if " 0" in numeral:
+        return True, False
+    if "," in numeral:
+        return True, conventions.group_mark == "."
+    return conventions.group_mark != "," or numeral.count(" ") > 1, True
+
+
 def _with_semicolons_in_tables(text: str) -> str:
     """Under a CSV header every unquoted comma divides cells, even that of `3,250`."""
     lines: list[str] = []
     for commas, group in groupby(text.replace("\n\n", " \n").split("\n"), key=_count_unquoted_commas):
         rows = list(group)
-        if commas and len(rows) > 1 and _HEADER.fullmatch(rows[0]):
+        if commas and _is_table(rows, commas):
             parts = _QUOTED.split("\n".join(rows))
             parts[::2] = [part.replace(",", ";") for part in parts[::2]]
             rows = ["".join(parts)]
         lines += rows
     return "\n".join(lines)
+
+
+def _is_table(rows: list[str], commas: int) -> bool:
+    # An address above `Total 1,234.50` also has a header's commas, so the rows must look the part too.
+    body = "\n".join(row.strip() for row in rows[1:])
+    has_cells = " " not in body or (commas > 1 and _BARE_COMMA.search(body))
+    return bool(body and has_cells and _HEADER.fullmatch(rows[0]))
 
 
 def _count_unquoted_commas(line: str) -> int:

@@ -31,6 +31,8 @@ _BRACKET_AFTER = re.compile(rf" ?(?:%|{_SYMBOL}|[a-z]{{3}})? ?\)")
 _CLOCK = re.compile(
     r"(?<=[0-9]:)[0-9]{2}(?![0-9]|\.[0-9]{2}\b)|(?<=[0-9]:[0-9]{2}:)|[0-9]{1,2}:[0-9]{2}\b(?!\.)"
 )
+# The commonest links, refused before the slower checks.
+_IN_DATE = re.compile(r"(?:(?<=[0-9]/)|(?<=[0-9]-[0-9]{2}-))[0-9]+(?![0-9.,])|[0-9]+(?:/|-[0-9]+-)[0-9]")
 _RANGE = re.compile(
     r"(?<![\w/.,-])((?:0|[1-9][0-9,]*)(?:\.[0-9]+)?)-([1-9][0-9,]*(?:\.[0-9]+)?|0\.[0-9]+)(?![-/.]?[0-9])"
 )
@@ -57,6 +59,8 @@ def magnitudes(numeral: str, decimal_mark: str | None) -> tuple[Decimal, ...]:
 
 def stands_alone(text: str, start: int, end: int) -> bool:
     """Whether the numeral is a number in its own right, not part of a code, a date or a time."""
+    if _IN_DATE.match(text, start):
+        return False
     numeral, before = text[start:end], _reversed_before(text, start)
     if before.startswith(RAISED) or _CLOCK.match(text, start) or (len(numeral) > 3 and is_padded(numeral)):
         return False

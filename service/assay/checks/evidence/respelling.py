@@ -18,7 +18,8 @@ _AMOUNT = re.compile(
 )
 # What punctuation can mean beside digits: a sign, a decimal mark, a fraction, a power, a percentage.
 _MEANINGFUL = re.compile(
-    rf"(?<![\w])-(?=[^\w\s]?[0-9])|(?<=[0-9])-(?![\w\s])|[0-9]*(?:(?<![a-z.])[.,][0-9]+)+|[%{RAISED}]"
+    r"(?<!\w)-(?=(?:(?:[^\w\s]|[a-z]{2,3}\.?) ?)?[0-9])|(?<=[0-9])-(?![\w\s])"
+    rf"|(?<![0-9])[0-9]*+(?:(?<![a-z.])[.,][0-9]+)+|[%{RAISED}]"
 )
 _DIGITS = re.compile("[0-9]+")
 # A phone or account number has at least this many digits, and means the same however they are grouped.

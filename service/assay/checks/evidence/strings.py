@@ -61,7 +61,7 @@ class Strings:
         depth = 0
         while depth < len(key) and len(tokens) > _FEW:
             # Steps double, so a long key takes few. They are powers of two, so keys share them.
-            step = 1 << (min(max(depth, 1), len(key) - depth).bit_length() - 1)
+            step = 1 << (min(max(depth, 2), len(key) - depth).bit_length() - 1)
             tokens = self._branch(key[:depth], step, tokens).get(key[depth : depth + step], ())
             depth += step
         joined, offsets, is_edge, length = self._joined, self._offsets, self._is_edge, len(key)

@@ -11,12 +11,11 @@ from assay.checks.evidence.matches import Extent, Matches
 
 # Minutes east of UTC. Some abbreviations name several zones.
 _ZONES = {
-    **dict.fromkeys(("z", "utc", "gmt"), (0,)),
-    **{"bst": (60, 360), "cet": (60,), "cest": (120,), "eet": (120,), "eest": (180,), "msk": (180,)},
-    **{"ist": (330, 60, 120), "sgt": (480,), "hkt": (480,), "jst": (540,), "kst": (540,), "aest": (600,)},
-    **{"est": (-300,), "edt": (-240,), "cst": (-360, 480), "cdt": (-300,), "mst": (-420,), "mdt": (-360,)},
-    **{"pst": (-480, 480), "pdt": (-420,), "aedt": (660,)},
-}
+    "z": (0,), "utc": (0,), "gmt": (0,), "bst": (60, 360), "cet": (60,), "cest": (120,), "eet": (120,),
+    "eest": (180,), "msk": (180,), "ist": (330, 60, 120), "sgt": (480,), "hkt": (480,), "jst": (540,),
+    "kst": (540,), "aest": (600,), "aedt": (660,), "est": (-300,), "edt": (-240,), "cst": (-360, 480),
+    "cdt": (-300,), "mst": (-420,), "mdt": (-360,), "pst": (-480, 480), "pdt": (-420,),
+}  # fmt: skip
 _HALF = r" ?[ap]\.?m\b"
 _TIME = re.compile(
     r"(?P<hour>[0-9](?<![0-9].)(?<![0-9][:.].)[0-9]?)"
@@ -25,8 +24,8 @@ _TIME = re.compile(
     rf"|(?={_HALF}| uhr\b))(?P<half>{_HALF})?"
     rf"(?:\.? ?\(?(?P<zone>{'|'.join(_ZONES)})\b\)?)?"
     # Without seconds, a zone or ISO's T, `10:00-11:00` is a range.
-    r"(?: ?(?P<sign>\+|-(?=[0-9]{4})|(?:(?<=:[0-9]{2}:[0-9]{2})|(?<=t[0-9]{2}:[0-9]{2})|(?<=utc|gmt)"
-    r"|(?(fraction)|(?!)))-)(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-9]{2}))?(?![0-9]|[:.][0-9]))?"
+    r"(?: ?(?P<sign>\+|-(?=[0-9]{4})|(?(second)|(?(zone)|(?<=t[0-9]{2}:[0-9]{2})))-)"
+    r"(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-9]{2}))?(?![0-9]|[:.][0-9]))?"
 )
 _IDEOGRAPHIC_HALVES = {"午前": "a", "上午": "a", "午後": "p", "下午": "p", "晚上": "p"}
 # A date further from its time than this is left out of the span.

@@ -8,12 +8,15 @@ from assay.checks.evidence.numbers import Numbers
 _GAP = re.compile(r"([\s,]+)")
 _DECIMALS = re.compile(r"[0-9][.,][0-9]")
 _NUMBER_LIKE = re.compile(r"[-+0-9.,'\s]+")
-_JOINERS = "-/_.:,'@"
+_JOINERS = "-/_.:,'@&"
+_LINKS = "-/_@&"  # Joiners that cannot end a value in the middle of a word.
 _PIECE = re.compile(rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f])*")
 _GROUP = re.compile(r" [0-9]{2,5}(?![^\s,;)]|,[0-9])| [0-9]{2,5}\.(?![0-9])")
+_GROUPED = re.compile(r"\+?[0-9a-z]{1,5}(?: [0-9a-z]{1,5})+")
 _REACH = 24
 # Fewer digits than this are more likely two numbers than one account, card or phone number.
 _LONG_NUMBER_DIGITS = 9
+_LONGEST_NUMBER = 48  # Characters, which is room for any spaced IBAN.
 
 
 def spacing_agrees(value: str, printed: str) -> bool:
@@ -38,12 +41,14 @@ def spacing_agrees(value: str, printed: str) -> bool:
 def is_clipped(text: str, start: int, end: int, numbers: Numbers) -> bool:
     """Whether the text goes on as part of the same identifier, address or number."""
     printed = text[start:end]
+    if printed[-1] in _LINKS and text[end : end + 1].isalnum():
+        return True
     start += len(printed) - len(printed.lstrip(_JOINERS))
     end -= len(printed) - len(printed.rstrip(_JOINERS))
     if start >= end:
         return False
     before, after = text[max(0, start - _REACH) : start][::-1], text[end : end + _REACH]
-    if (_GROUP.match(after) or _GROUP.match(before)) and " " in printed and _is_long_number(printed):
+    if (_GROUP.match(after) or _GROUP.match(before)) and _is_grouped_number(printed):
         return True
     if (before[:1] == "," and numbers.has_inner_comma_at(start - 1)) or (
         after[:1] == "," and numbers.has_inner_comma_at(end)
@@ -92,7 +97,13 @@ def _gaps(text: str) -> dict[int, str]:
     return gaps
 
 
+def _is_grouped_number(text: str) -> bool:
+    return _is_long_number(text) and bool(_GROUPED.fullmatch(text))
+
+
 def _is_long_number(text: str) -> bool:
+    if len(text) > _LONGEST_NUMBER:
+        return False
     digits = sum(map(str.isdigit, text))
     enough = _LONG_NUMBER_DIGITS - (2 if text.startswith(("+", "0", "(")) else 0)
     return digits >= max(enough, sum(map(str.isalpha, text))) and not _DECIMALS.search(text)

@@ -1,0 +1,133 @@
+"""The evidence matcher's speed and, given the data folder, what it finds and wrongly finds.
+
+python benchmarks/evidence.py [DATA]
+"""
+
+import argparse
+import random
+import time
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+from assay import jsonvalues
+from assay.checks.evidence import Claim, Printed, cite
+from assay.checks.evidence.printed import Value
+
+MEGABYTE = 1_000_000
+SETS = ("receipts", "gst-invoices")
+Workload = tuple[str, str, list[Claim]]
+
+
+def megabyte_of(pieces: list[str], rng: random.Random) -> str:
+    size = sum(len(piece.encode()) + 1 for piece in pieces) // len(pieces)
+    chosen = rng.choices(pieces, k=MEGABYTE // size)
+    return "\n".join(" ".join(chosen[start : start + 10]) for start in range(0, len(chosen), 10))
+
+
+def large(name: str, pieces: list[str], values: list[Value], rng: random.Random) -> Workload:
+    """The values are made up to 200 with dates, numbers and strings, so that every index is built."""
+    padding: list[Value] = [value for n in range(10, 77) for value in (f"19{n}-03-05", n, f"absent {n}")]
+    claims = [Claim(f"/total_{n}", value) for n, value in enumerate([*values, *padding][:200])]
+    return name, megabyte_of(pieces, rng), claims
+
+
+def table(rows: int) -> Workload:
+    records = [
+        {"sku": f"K-{n:05}", "qty": n % 3 + 1, "price": Decimal(n % 50) + Decimal("0.50")}
+        for n in range(rows)
+    ]
+    text = "\n".join(" | ".join(map(str, record.values())) for record in records)
+    claims = [Claim(f"/rows/{n}/{key}", value) for n, row in enumerate(records) for key, value in row.items()]
+    return f"table of {rows} rows", text, claims
+
+
+def workloads() -> Iterator[Workload]:
+    rng = random.Random(0)
+    alphabets = {
+        "Latin": "abcdefghijklmnoprstu",
+        "accented": "aábcçdeéèfiïlmnoöstü",
+        "Chinese": "北京科技公司发票金额",
+    }
+    for name, letters in alphabets.items():
+        words = ["".join(rng.choices(letters, k=rng.randint(2, 9))) for _ in range(5000)]
+        yield large(f"{name} words", words, [*words[:150]], rng)
+    amounts = [Decimal(rng.randrange(10**6)).scaleb(-2) for _ in range(50_000)]
+    yield large("amounts", [f"{amount:,}" for amount in amounts], [*amounts[:150]], rng)
+    yield large("small integers", [str(n) for n in range(150)], [*range(150)], rng)
+    days = [date(2020, 1, 1) + timedelta(n) for n in range(3000)]
+    yield large("dates", [f"{day:%d/%m/%Y}" for day in days], [day.isoformat() for day in days[:150]], rng)
+    yield large(
+        "four values repeated", ["Total", "Tea", "$5.00", "A-1"], ["Tea", 5, "A-1", "Total"] * 40, rng
+    )
+    yield table(2000)
+    yield table(8000)
+    receipt = "Heron Cafe\nInvoice H-2041 5 March 2026\n" + "Green tea, large   2 x 3.50   7.00\n" * 27
+    values: dict[str, Value] = {
+        "shop": "Heron Cafe",
+        "invoice": "H-2041",
+        "date": "2026-03-05",
+        "tax": 9,
+        "total": 198,
+    }
+    yield (
+        "receipt",
+        receipt + "Tax 9.00\nTotal 198.00",
+        [Claim(f"/{key}", value) for key, value in values.items()],
+    )
+
+
+def cpu_seconds(text: str, claims: list[Claim]) -> float:
+    started = time.process_time()
+    cite(claims, Printed(text, None))
+    return time.process_time() - started
+
+
+def report_speed() -> None:
+    for name, text, claims in workloads():
+        best = min(cpu_seconds(text, claims) for _ in range(3))
+        print(f"{name:22} {len(text.encode()) / 1000:6.0f} KB {len(claims):6} values {best * 1000:8.1f} ms")
+
+
+def mutations(value: Value, rng: random.Random) -> Iterator[tuple[str, Value]]:
+    text = str(value)
+    changed = {"clipped at the end": text[:-1], "clipped at the start": text[1:]}
+    if digits := [index for index, character in enumerate(text) if character.isdigit()]:
+        at = rng.choice(digits)
+        changed["a digit changed"] = f"{text[:at]}{(int(text[at]) + rng.randint(1, 9)) % 10}{text[at + 1 :]}"
+    for kind, mutated in changed.items():
+        if isinstance(value, str):
+            # Losing only punctuation, or a decimal's last zero, leaves the value as it was.
+            lost = text[-1] if kind == "clipped at the end" else text[0]
+            if kind == "a digit changed" or (lost.isalnum() and not (lost == "0" and "." in text[-3:])):
+                yield kind, mutated
+        elif mutated.strip(".") and Decimal(mutated) != value:
+            yield kind, Decimal(mutated)
+
+
+def report_accuracy(cases: Path) -> None:
+    rng = random.Random(0)
+    tried: Counter[str] = Counter()
+    found: Counter[str] = Counter()
+    for line in cases.read_bytes().splitlines():
+        case = jsonvalues.loads(line)
+        assert isinstance(case, dict)
+        printed = Printed(case["text"], None)
+        for source in ("expected", "normalized"):
+            for value in filter(None, case.get(source, {}).values()):
+                for kind, variant in [(source, value), *mutations(value, rng)]:
+                    tried[kind] += 1
+                    found[kind] += bool(printed.find(variant))
+    for kind, count in tried.items():
+        print(f"{cases.parent.name:14} {kind:22} {found[kind]:5} of {count:5} {found[kind] / count:7.1%}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, help=f"a folder that holds {' and '.join(SETS)}")
+    data = parser.parse_args().data
+    report_speed()
+    for name in SETS if data else ():
+        report_accuracy(data / name / "cases.jsonl")
