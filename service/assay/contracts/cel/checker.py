@@ -126,6 +126,7 @@ class Checker:
             raise BadExpression(_misuse(node.function, kinds))
         _check_operands(node.function, arguments)
         _check_literals(node)
+        _check_choices(node, arguments)
         if node.function == "+" and [each.kinds for each in results] == [Kind.LIST]:
             return types.list_of(types.either([each.item for each in arguments]))
         return types.either(results)
@@ -163,6 +164,24 @@ def _require_comparable(left: Kind, right: Kind) -> None:
             f"One side is {_stated(left)} and the other is {_stated(right)}, so they are never equal. "
             "Check the quotes, or convert with `string(x)`, `double(x)` or `timestamp(x)`."
         )
+
+
+def _check_choices(node: Call, arguments: list[Type]) -> None:
+    """A misspelt enum member in `when` would otherwise switch its rule off unnoticed."""
+    match node.function, node.arguments:
+        case "in", (_, Call("[]", others)):
+            choices = arguments[0].choices
+        case "in", (item, _):
+            choices, others = arguments[1].item.choices, (item,)
+        case "==" | "!=", others:
+            choices = arguments[0].choices | arguments[1].choices
+        case _:
+            return
+    for other in others if choices else ():
+        if isinstance(other, Literal) and isinstance(other.value, str) and other.value not in choices:
+            raise BadExpression(
+                f"The schema never allows `{other.value}` here. {suggest(other.value, choices)}"
+            )
 
 
 def _check_literals(node: Call) -> None:

@@ -52,21 +52,23 @@ class Evaluation:
         self._invariants: dict[Node, tuple[_Term, _Reads]] = {}
 
     def result(self, node: Node) -> Value:
-        value = self._value(node, {})
-        # Lists can share members, so a value that was cheap to make may be huge to write out.
-        self._budget.spend_on(value)
+        with _depth_limited():
+            value = self._value(node, {})
+            # Lists can share members, so a value that was cheap to make may be huge to write out.
+            self._budget.spend_on(value)
         return value
 
     def holds(self, node: Node) -> bool:
-        return self._test(node, {})
+        with _depth_limited():
+            return self._test(node, {})
 
     def pointers_read(self) -> tuple[str, ...]:
         """The values that the result rests on. A list is named itself when only its length mattered."""
-        return _pointers(_flatten(self._reads, set()))
+        return _pointers(_flatten(self._reads))
 
     def pointers_tested(self) -> tuple[str, ...]:
         """Those read, but for any that could have been anything except null."""
-        return _pointers(each for each in _flatten(self._reads, set()) if not each.only_present)
+        return _pointers(each for each in _flatten(self._reads) if not each.only_present)
 
     def _value(self, node: Node, scope: _Scope) -> Value:
         value: Value = self._read(self._term(node, scope))
@@ -108,13 +110,19 @@ class Evaluation:
             case Name():
                 return scope[node.name] if node.name in scope else self._variables[node.name]
             case Select():
-                return _select(self._term(node.operand, scope), node.key)
+                return self._paid(_select(self._term(node.operand, scope), node.key))
             case _ if scope and node.names.isdisjoint(scope):
                 return self._invariant(node)
             case Call():
                 return self._call(node, scope)
             case Loop():
                 return self._loop(node, scope)
+
+    def _paid(self, term: _Term) -> _Term:
+        """A pointer is as long as the keys in it, and may be kept to the end."""
+        if isinstance(term, _Field):
+            self._budget.spend_on(term.pointer)
+        return term
 
     def _invariant(self, node: Node) -> _Term:
         """A part of a loop that uses no loop variable, such as `lower(document)`, is computed once."""
@@ -132,9 +140,7 @@ class Evaluation:
             case "?:", (condition, if_true, if_false):
                 return self._term(if_true if self._test(condition, scope) else if_false, scope)
             case "[i]", (container, index):
-                key = self._value(index, scope)
-                self._budget.spend_on(key)
-                return _index(self._term(container, scope), key)
+                return self._paid(_index(self._term(container, scope), self._value(index, scope)))
             case "[]", items:
                 return _Picked([self._term(each, scope) for each in items])
             case "{}", parts:
@@ -182,7 +188,8 @@ class Evaluation:
     def _items(self, term: _Term) -> Iterable[_Term]:
         """The items of a list, or the keys of an object."""
         if isinstance(term, _Field) and isinstance(term.value, list) and term.value:
-            return (_Field(f"{term.pointer}/{index}", item) for index, item in enumerate(term.value))
+            fields = (_Field(f"{term.pointer}/{index}", item) for index, item in enumerate(term.value))
+            return map(self._paid, fields)
         items = self._outline(term)
         if not isinstance(items, list | dict):
             raise EvaluationError(f"it loops over {kind_of(items)}")
@@ -213,13 +220,24 @@ class Evaluation:
         return by if reads[by] else not by
 
 
-def _flatten(reads: _Reads, seen: set[_Reads]) -> Iterator[_Field]:
-    for part in reads.parts:
+@contextmanager
+def _depth_limited() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError as error:
+        raise OverBudget("it builds a value that is nested too deeply") from error
+
+
+def _flatten(reads: _Reads) -> Iterator[_Field]:
+    pending: list[_Field | _Reads] = [reads]
+    seen = set()
+    while pending:
+        part = pending.pop()
         if isinstance(part, _Field):
             yield part
         elif part not in seen:
             seen.add(part)
-            yield from _flatten(part, seen)
+            pending.extend(reversed(part.parts))
 
 
 def _pointers(fields: Iterable[_Field]) -> tuple[str, ...]:

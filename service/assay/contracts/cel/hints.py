@@ -10,9 +10,8 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence with the nearest known name, or else with the choices. Empty when there are none."""
     names = sorted(known)
     by_folded = {each.casefold(): each for each in names}
-    close = get_close_matches(name.casefold(), by_folded, n=1) or [
-        each for each in by_folded if each.endswith(f".{name.casefold()}")
-    ]
+    qualified = [each for each in by_folded if each.endswith(f".{name.casefold()}")]
+    close = qualified if len(qualified) == 1 else get_close_matches(name.casefold(), by_folded, n=1)
     if close:
         return f"Did you mean `{by_folded[close[0]]}`?"
     listed = ", ".join(f"`{each}`" for each in names[:_MAX_LISTED])

@@ -1,7 +1,7 @@
 """What can be known of a value before there is a record."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from operator import or_
 
@@ -25,6 +25,8 @@ class Type:
     member: Callable[[str], "Type | None"] = lambda _: UNKNOWN
     """The type under a key, or under `*` for any item. None where there is no such member."""
     fields: Callable[[], Iterable[str]] = tuple
+    choices: frozenset[str] = frozenset()
+    """The only strings that it may be, where the schema lists them."""
 
     @property
     def item(self) -> "Type":
@@ -38,7 +40,10 @@ def of_shape(shape: shapes.Shape) -> Type:
     listed = [value for each in shape.variants if isinstance(each, shapes.Choice) for value in each.values]
     kinds = _any_of(_VARIANT_KINDS.get(type(each), Kind.NULL) for each in shape.variants)
     declared = Type(kinds, cache(lambda step: _of_child(shape, step)), shape.fields)
-    return either([declared, of_values(listed)]) if listed else declared
+    if not listed:
+        return declared
+    choices = [] if kinds & Kind.STRING else [value for value in listed if isinstance(value, str)]
+    return replace(either([declared, of_values(listed)]), choices=frozenset(choices))
 
 
 def _of_child(shape: shapes.Shape, step: str) -> Type | None:
