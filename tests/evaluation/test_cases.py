@@ -34,7 +34,7 @@ def read(folder, *lines, end="\n", encoding="utf-8"):
     return read_cases(path, CONTRACT)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, end):
     lines = line(), "", "  ", line(id=2, text="one\u2028two\x85three"), ""
@@ -91,6 +91,11 @@ def test_an_empty_or_absent_file_is_refused(tmp_path):
         read_cases(tmp_path / "gone.jsonl", CONTRACT)
     with pytest.raises(BadCases, match="no cases"):
         read(tmp_path, "", "")
+
+
+def test_an_encoding_that_would_be_a_guess_is_refused(tmp_path):
+    with pytest.raises(BadCases, match="Save it as UTF-8"):
+        read(tmp_path, line(), encoding="cp1252")
 
 
 def test_an_author_may_add_notes_and_label_only_the_status(tmp_path):

@@ -15,13 +15,13 @@ CONTRACT = build_contract({"schema": SCHEMA, "rules": [{"name": "any", "check": 
 RIGHT = {"a": "x", "b": None}
 
 
-def attempt(*codes, purpose=Purpose.FIRST, finish=Finish.STOP):
+def attempt(*codes, purpose=Purpose.FIRST):
     findings = tuple(Finding(code=code, message="") for code in codes)
     return Attempt(
         purpose=purpose,
         prompt_digest="",
         reply="",
-        finish=finish,
+        finish=Finish.STOP,
         findings=findings,
         prompt_tokens=90,
         output_tokens=10,
@@ -57,7 +57,7 @@ RESULTS = [
         "right candidate", Status.NEEDS_REVIEW, RIGHT, attempt(Code.NOT_IN_DOCUMENT, Code.NOT_IN_DOCUMENT)
     ),
     result("abstained", Status.NEEDS_REVIEW, {"a": None, "b": None}, attempt(Code.MISSING_VALUE)),
-    result("looped", Status.NEEDS_REVIEW, None, attempt(Code.REPETITION, finish=Finish.REPETITION)),
+    result("looped", Status.NEEDS_REVIEW, None, attempt(Code.REPETITION)),
     result("failed", Status.FAILED, None),
 ]
 SUMMARY = summarise(RESULTS, CONTRACT)

@@ -19,7 +19,7 @@ from assay.documents.reading import UnreadableDocument, read_document
 from assay.errors import AssayError
 from assay.evaluation.scoring import Labels
 from assay.jsonvalues import Json, JsonObject, MalformedJson, dumps, loads, same
-from assay.text import decode
+from assay.text import SAVE_AS_UTF8, decode
 
 _MAX_PROBLEMS = 20
 
@@ -85,7 +85,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     except OSError as error:
         raise BadCases(f"{path} can't be read: {error.strerror}.") from error
     if text is None:
-        raise BadCases(f"{path} is not text. Save it as UTF-8, with one JSON object on each line.")
+        raise BadCases(f"{path}: {SAVE_AS_UTF8}")
     # Not `splitlines`, which also splits at characters that a JSON string may hold, such as U+2028.
     for number, line in enumerate(text.split("\n"), start=1):
         # Files joined with `cat` keep each one's byte-order mark.

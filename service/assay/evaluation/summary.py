@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from assay.checks.findings import Code
+from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
-from assay.engines.base import Finish
 from assay.evaluation.estimates import Estimate, percentile, pooled_share, ratio, share
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import Mark
@@ -22,11 +21,16 @@ class Layer(StrEnum):
     RULES = "rules"
 
 
-_FAILURES = {
-    Layer.PARSE: {Code.TRUNCATED, Code.REFUSED, Code.MALFORMED_JSON},
-    Layer.SCHEMA: {Code.SCHEMA_INVALID, Code.MISSING_VALUE},
-    Layer.EVIDENCE: {Code.NOT_IN_DOCUMENT, Code.REPETITION},
-    Layer.RULES: {Code.RULE_FAILED},
+_LAYER_OF = {
+    Code.TRUNCATED: Layer.PARSE,
+    Code.REFUSED: Layer.PARSE,
+    Code.MALFORMED_JSON: Layer.PARSE,
+    Code.SCHEMA_INVALID: Layer.SCHEMA,
+    Code.MISSING_VALUE: Layer.SCHEMA,
+    Code.NOT_IN_DOCUMENT: Layer.EVIDENCE,
+    Code.REPETITION: Layer.EVIDENCE,
+    Code.SUSPECT_VALUE: Layer.EVIDENCE,
+    Code.RULE_FAILED: Layer.RULES,
 }
 _OUTCOMES = (Status.ACCEPTED, Status.NEEDS_REVIEW, Status.REJECTED, Status.FAILED)
 _NULL_LABEL = {Mark.RIGHT_ABSTENTION, Mark.UNWANTED_VALUE}
@@ -106,10 +110,14 @@ def _layers(attempts: Sequence[Attempt], contract: Contract) -> dict[Layer, Esti
 
 
 def _passes(attempt: Attempt, layer: Layer) -> bool:
-    # A reply that the engine cut short was never parsed, whatever its finding is called.
-    return attempt.finish is Finish.STOP and all(
-        each.code not in _FAILURES[layer] for each in attempt.findings
-    )
+    return layer not in map(_layer_of, attempt.findings)
+
+
+def _layer_of(finding: Finding) -> Layer | None:
+    # A repetition with no path is a reply that looped, and so gave no record.
+    if finding.code is Code.REPETITION and not finding.paths:
+        return Layer.PARSE
+    return _LAYER_OF.get(finding.code)
 
 
 def _marked(results: Sequence[Result], mark: Mark, *, among: set[Mark]) -> Estimate:
