@@ -1,6 +1,7 @@
 """Greedy decoding under a grammar, with transformers and llguidance. Nothing else imports torch."""
 
 import codecs
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -34,6 +35,8 @@ _SLICE_TOKENS = 256
 
 def load_decoder(name: str, context_tokens: int | None) -> "Decoder":
     transformers.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     if not tokenizer.chat_template:
         raise ValueError("it has no chat template")
