@@ -18,6 +18,10 @@ def within(pointer: str, ancestor: str) -> bool:
     return pointer == ancestor or pointer.startswith(ancestor + "/")
 
 
+def overlap(one: str, other: str) -> bool:
+    return within(one, other) or within(other, one)
+
+
 def get(value: Json, pointer: str) -> Json:
     """The value at `pointer`, or None where there is none."""
     for step in split(pointer):

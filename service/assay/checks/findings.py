@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from assay import pointers
 from assay.contracts.definition import OnFail
 
 
@@ -14,6 +15,7 @@ class Code(StrEnum):
     SCHEMA_INVALID = "schema_invalid"
     MISSING_VALUE = "missing_value"  # The model said "not stated" where the schema needs a value.
     NOT_IN_DOCUMENT = "not_in_document"
+    SUSPECT_VALUE = "suspect_value"  # Printed, but not one whole date, amount or address, as its field asks.
     RULE_FAILED = "rule_failed"
     EMPTY_RECORD = "empty_record"  # Nothing but nulls and defaults: probably the wrong document.
     UNCONFIRMED_REPAIR = "unconfirmed_repair"  # A repair replaced a value, and nothing else supports it.
@@ -31,3 +33,7 @@ class Finding:
     rule: str | None = None
     on_fail: OnFail = OnFail.REVIEW
     """What the pipeline does about it. It is not part of the public record."""
+
+    def overlaps(self, other: "Finding") -> bool:
+        """Whether the two are about a common value."""
+        return any(pointers.overlap(mine, theirs) for mine in self.paths for theirs in other.paths)

@@ -106,7 +106,9 @@ class _Normaliser:
         if possible and not found:
             found.append(self._expander.any_of(possible))
         for each in clause.binding:
-            matching = [each for each in each.keywords.get("patternProperties", ()) if _matches(each, name)]
+            matching = [
+                pattern for pattern in each.keywords.get("patternProperties", ()) if _matches(pattern, name)
+            ]
             found += [below(each, "patternProperties", pattern) for pattern in matching]
             if "additionalProperties" in each.keywords and not matching and name not in _properties(each):
                 found.append(below(each, "additionalProperties"))
@@ -132,6 +134,7 @@ class _Normaliser:
         return List(
             prefix=tuple(self._shape(each, origin) for each in prefix),
             items=self._shape(rest, origin),
+            min_items=max(map(int, clause.values("minItems")), default=0),
             max_items=min(map(int, clause.values("maxItems")), default=None),
         )
 

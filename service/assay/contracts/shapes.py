@@ -49,6 +49,7 @@ class Number:
 class List:
     prefix: tuple["Shape", ...]
     items: "Shape"
+    min_items: int
     max_items: int | None
 
     def member(self, step: str) -> "Shape":
@@ -138,6 +139,11 @@ class Shape:
             return [each for each in found if not isinstance(each, Object) or each.fits(value)] or found
         return found
 
+    def required_in(self, value: JsonObject) -> frozenset[str]:
+        """The keys that `value` needs, whichever branch it belongs to."""
+        required = [each.required for each in self.variants_for(value) if isinstance(each, Object)]
+        return frozenset.intersection(*required) if required else frozenset()
+
     def members(self, value: Json) -> Iterator[tuple[str, Json, "Shape"]]:
         """Each member of a list or an object, with its key or index and its shape."""
         if isinstance(value, dict | list):
@@ -170,6 +176,19 @@ class Shape:
         for other in self.lists:
             yield from (*other.prefix, other.items)
 
+    def outline(self, pointer: str = "") -> Iterator[tuple[str, "Shape"]]:
+        """This shape and each field below it, in order, with `*` for list items. Recursion shows once."""
+        pending = [(pointer, self, frozenset[Shape]())]
+        while pending:
+            path, shape, above = pending.pop()
+            yield path, shape
+            if shape not in above:
+                members = shape.fields()
+                if (each := shape.child("*")) and each.keywords:
+                    members["*"] = each
+                below = above | {shape}
+                pending += [(pointers.join(path, step), members[step], below) for step in reversed(members)]
+
     def reachable(self) -> list["Shape"]:
         """This shape and every one below it, each once."""
         found, seen = [self], {self}
@@ -192,6 +211,29 @@ def either(shapes: list[Shape]) -> Shape:
         keywords={name: value for shape in reversed(shapes) for name, value in shape.keywords.items()},
         declared_origin=origins.pop() if len(origins) == 1 else None,
     )
+
+
+def type_name(shape: Shape) -> str:
+    """The shape's types in words, such as `string or null`."""
+    names = dict.fromkeys(name for variant in shape.variants for name in _type_names(variant))
+    return " or ".join(sorted(names, key=lambda name: name == "null"))
+
+
+def _type_names(variant: Variant) -> list[str]:
+    match variant:
+        case Choice():
+            return [
+                "null" if each is None else "boolean" if isinstance(each, bool) else "enum"
+                for each in variant.values
+            ]
+        case Text():
+            return ["string"]
+        case Number():
+            return ["integer" if variant.integer else "number"]
+        case List():
+            return ["array"]
+        case Object():
+            return ["object"]
 
 
 def _admits(variant: Variant, value: Json) -> bool:

@@ -74,7 +74,10 @@ def build_validator(schema: JsonObject, path: str = "") -> jsonschema_rs.Validat
 def _problem(schema: JsonObject, path: str, error: jsonschema_rs.ValidationError) -> Problem:
     if error.kind.name == "$ref":
         return _broken_reference(schema, path, error.message)
-    fix = "" if "$schema" in schema else " If it is written for an older draft, name that in `$schema`."
+    if error.instance_path[-1:] == ["type"]:
+        fix = ' The types are object, array, string, number, integer, boolean and "null", with its quotes.'
+    else:
+        fix = "" if "$schema" in schema else " If it is written for an older draft, name that in `$schema`."
     message = f"This is not valid JSON Schema: {error.message[:300]}.{fix}"
     return Problem(pointers.join(path, *error.instance_path), message)
 

@@ -1,9 +1,8 @@
 """A file's bytes to a document."""
 
-import charset_normalizer
-
 from assay.documents.document import Document
 from assay.errors import AssayError
+from assay.text import SAVE_AS_UTF8, decode
 
 _OTHER_FORMATS = {
     b"%PDF-": "a PDF",
@@ -20,18 +19,13 @@ class UnreadableDocument(AssayError):
 
 
 def read_document(content: bytes) -> Document:
-    """The text of a file, the same whatever its encoding, byte-order mark or line ends."""
+    """The text of a file."""
     for signature, name in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise UnreadableDocument(f"The file is {name}, and only plain text is read. Send its text.")
     text = decode(content)
     if text is None:
-        raise UnreadableDocument("The file is not text. Save it as UTF-8 text and send it again.")
+        raise UnreadableDocument(SAVE_AS_UTF8)
     if not text.strip():
         raise UnreadableDocument("The document is empty.")
-    return Document(text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def decode(content: bytes) -> str | None:
-    match = charset_normalizer.from_bytes(content).best()
-    return None if match is None else str(match)
+    return Document(text)

@@ -1,0 +1,80 @@
+"""The record against its document: every `document` value is printed there, and no more often than it is."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from assay import jsonvalues, pointers
+from assay.checks.evidence import Claim
+from assay.checks.findings import Code, Finding
+from assay.contracts.definition import OnFail
+from assay.contracts.schema import Schema
+from assay.contracts.shapes import Origin, Shape, Text
+from assay.documents.document import Span
+from assay.jsonvalues import Json, JsonObject
+
+_MAX_QUOTE = 120
+ORIGIN_HINT = (
+    " If this field is judged rather than copied, add `x-assay-origin: inferred` to it in the schema."
+)
+"""For the contract's author. It means nothing to the model."""
+
+
+def claims_of(schema: Schema, record: JsonObject) -> list[Claim]:
+    """The values that need evidence, in order."""
+    return [
+        Claim(
+            path=path,
+            value=value,
+            format=_format(shape),
+            label=str(shape.keywords.get("title", shape.description)),
+        )
+        for path, value, shape in schema.shape.walk(schema.without_given(record))
+        if isinstance(value, str | int | Decimal) and needs_evidence(value, shape)
+    ]
+
+
+def needs_evidence(value: Json, shape: Shape) -> bool:
+    if value is None or isinstance(value, bool | list | dict) or shape.is_default(value):
+        return False
+    return shape.origin_of(value) is Origin.DOCUMENT
+
+
+def unprinted(schema: Schema, claims: list[Claim], spans: Mapping[str, Span]) -> Iterator[Finding]:
+    for claim in claims:
+        if claim.path not in spans:
+            shape = schema.shape.at(claim.path)
+            hint = "" if shape and shape.declared_origin else ORIGIN_HINT
+            message = f"The document doesn't print {_quote(claim.value)}.{hint}"
+            yield Finding(
+                code=Code.NOT_IN_DOCUMENT, message=message, paths=(claim.path,), on_fail=OnFail.REPAIR
+            )
+
+
+def repeated(value: Json, spans: Mapping[str, Span], path: str = "") -> Iterator[Finding]:
+    """Lists with equal items that all rest on the same print. Real duplicates each have their own."""
+    if isinstance(value, list):
+        counts = Counter(
+            (jsonvalues.dumps(item), cited)
+            for index, item in enumerate(value)
+            if (
+                cited := tuple(spans[at] for at, _ in pointers.leaves(item, f"{path}/{index}") if at in spans)
+            )
+        )
+        if counts and (top := counts.most_common(1)[0])[1] > 1:
+            message = f"{top[0][0][:_MAX_QUOTE]} is listed more often than the document prints it."
+            yield Finding(code=Code.REPETITION, message=message, paths=(path,), on_fail=OnFail.REPAIR)
+            return
+    if isinstance(value, dict | list):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(member, dict | list):
+                yield from repeated(member, spans, pointers.join(path, step))
+
+
+def _format(shape: Shape) -> str | None:
+    return next((each.format for each in shape.variants if isinstance(each, Text) and each.format), None)
+
+
+def _quote(value: Json) -> str:
+    is_long = isinstance(value, str) and len(value) > _MAX_QUOTE
+    return jsonvalues.dumps(f"{str(value)[:_MAX_QUOTE]}…" if is_long else value)

@@ -1,0 +1,63 @@
+"""What a plain string holds, where the schema says so only in the field's name.
+
+Users write `date: str` and `address: str` far more often than they write a pattern. Without knowing the
+kind, any printed text would pass for a date, and any one line for a whole address.
+"""
+
+import re
+from enum import StrEnum
+
+from assay.contracts.shapes import Origin, Shape, Text, Variant
+
+KIND = "x-assay-kind"
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    DATE = "date"
+    AMOUNT = "amount"
+    ADDRESS = "address"
+
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+_AMOUNTS = {"amount", "price", "subtotal", "total"}
+_NOT_POSTAL = re.compile(
+    r"mail|\b(ip|ipv[46]|mac|web|url|host|server|network|wallet|memory|street|line)\b", re.I
+)
+_ADDRESS_PARTS = {"city", "town", "postcode", "postal", "zip", "zipcode", "state", "country"}
+_TIME = re.compile(r"\btime", re.I)
+_NO_TIME = re.compile(r"\b(without|no|not|excluding)( \w+)? time", re.I)
+
+
+def kind_at(root: Shape, pointer: str) -> Kind:
+    """The kind that the author set, or else the one that the last word of the field's name gives."""
+    shape = root.at(pointer)
+    if not shape or not any(map(_is_plain, shape.variants)):
+        return Kind.TEXT
+    if KIND in shape.keywords:
+        return Kind(shape.keywords[KIND])
+    parent, _, name = pointer.rpartition("/")
+    words = _words(name)
+    if words[-1:] == ["date"] and (not _TIME.search(shape.description) or _NO_TIME.search(shape.description)):
+        return Kind.DATE
+    if words and words[-1] in _AMOUNTS:
+        return Kind.AMOUNT
+    is_postal = words[-1:] == ["address"] and not _NOT_POSTAL.search(" ".join([*words, shape.description]))
+    return Kind.ADDRESS if is_postal and not _splits_addresses(root.at(parent)) else Kind.TEXT
+
+
+def _is_plain(variant: Variant) -> bool:
+    return (
+        isinstance(variant, Text)
+        and variant.origin is Origin.DOCUMENT
+        and not (variant.pattern or variant.format)
+    )
+
+
+def _splits_addresses(record: Shape | None) -> bool:
+    """Beside a field for the city, `address` means the street alone."""
+    return record is not None and any(_ADDRESS_PARTS.intersection(_words(name)) for name in record.fields())
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]

@@ -1,0 +1,98 @@
+"""Refuses a schema that is valid, but under which no extraction could work."""
+
+from collections.abc import Iterator
+
+from assay.contracts.kinds import KIND, Kind
+from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.shapes import List, Number, Object, Origin, Shape, Variant
+
+
+def make_usable(root: Shape) -> None:
+    """Drop the variants that no finite value fits, or raise if the author can't have meant them."""
+    shapes = root.reachable()
+    finite = _finite(shapes)
+    problems = [*_bad_keywords(shapes)] or [*_root_problems(root, finite), *_endless(shapes, finite)]
+    if problems := problems or [*_buried_inputs(root)]:
+        raise UnusableContract(*dict.fromkeys(problems))
+    for shape in shapes:
+        shape.variants = [variant for variant in shape.variants if _has_value(variant, finite)]
+
+
+def _bad_keywords(shapes: list[Shape]) -> Iterator[Problem]:
+    for shape in shapes:
+        if shape.keywords.get("enum") == []:
+            yield Problem(shape.pointer, "This `enum` is empty. List its values, or remove the field.")
+        if shape.keywords.get(KIND, Kind.TEXT) not in list(Kind):
+            yield Problem(shape.pointer, f"`{KIND}` is one of: {', '.join(Kind)}.")
+
+
+def _root_problems(root: Shape, finite: set[Shape]) -> Iterator[Problem]:
+    if root.lists and not root.objects:
+        yield Problem(root.pointer, "The root must be an object. Put the list under a key such as `items`.")
+    elif not root.objects or ("type" not in root.keywords and root.lists):
+        message = "The root must be an object: give it `type: object` and `properties`."
+        yield Problem(root.pointer, f"{message} In a contract, the schema stands under the key `schema`.")
+    elif root not in finite and not (cause := _cause(root, finite)).variants:
+        yield Problem(cause.pointer, "This is required, but no value satisfies it. Loosen or remove it.")
+    elif root not in finite and not _needs(cause, finite):
+        yield Problem(cause.pointer, "This is required, but its least value is above its greatest.")
+
+
+def _endless(shapes: list[Shape], finite: set[Shape]) -> Iterator[Problem]:
+    for shape in shapes:
+        if shape not in finite and _needs(cause := _cause(shape, finite), finite):
+            message = "This must contain itself for ever, so no record can end. Make it optional or nullable."
+            yield Problem(cause.pointer, message)
+            return
+
+
+def _buried_inputs(root: Shape) -> Iterator[Problem]:
+    if root.declared_origin is Origin.INPUT:
+        yield Problem(root.pointer, "The whole record can't be an `input`. Mark single fields.")
+        return
+    read = [child for child in root.children() if child.declared_origin is not Origin.INPUT]
+    for shape in Shape(pointer="", variants=[each for child in read for each in child.variants]).reachable():
+        if shape.declared_origin is Origin.INPUT:
+            yield Problem(
+                shape.pointer, "Only a top-level field can be an `input`. Move it, or mark its parent."
+            )
+            return
+
+
+def _finite(shapes: list[Shape]) -> set[Shape]:
+    """The shapes that some finite value fits."""
+    finite: set[Shape] = set()
+    while True:
+        known = len(finite)
+        for shape in reversed(shapes):
+            if shape not in finite and any(_has_value(variant, finite) for variant in shape.variants):
+                finite.add(shape)
+        if len(finite) == known:
+            return finite
+
+
+def _has_value(variant: Variant, finite: set[Shape]) -> bool:
+    if isinstance(variant, Number) and variant.bounds:
+        return variant.bounds[0] <= variant.bounds[1]
+    return all(member in finite for member in _required(variant))
+
+
+def _required(variant: Variant) -> list[Shape]:
+    if isinstance(variant, Object):
+        return [shape for name, shape in variant.fields.items() if name in variant.required]
+    if isinstance(variant, List):
+        return [*variant.prefix, variant.items][: variant.min_items]
+    return []
+
+
+def _needs(shape: Shape, finite: set[Shape]) -> list[Shape]:
+    return [member for variant in shape.variants for member in _required(variant) if member not in finite]
+
+
+def _cause(shape: Shape, finite: set[Shape]) -> Shape:
+    """Follow required members down to the one that nothing fits, or to where they start to loop."""
+    seen: set[Shape] = set()
+    while shape not in seen and (needs := _needs(shape, finite)):
+        seen.add(shape)
+        shape = needs[0]
+    return shape

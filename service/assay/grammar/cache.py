@@ -1,0 +1,41 @@
+"""Each contract version is lowered once, and checked by the library that will enforce it."""
+
+from functools import lru_cache
+from importlib.util import find_spec
+
+from llguidance import LLMatcher
+
+from assay.contracts.contract import Contract
+from assay.contracts.problems import Problem, UnusableContract
+from assay.grammar.lowering import lower
+from assay.settings import Backend
+
+
+@lru_cache(maxsize=256)
+def grammar_for(contract: Contract, backend: Backend) -> str:
+    """The grammar of a first attempt. The same bytes every time, which XGrammar's own cache relies on."""
+    grammar = lower(contract.schema, backend)
+    if fault := fault_in(grammar, backend):
+        message = f"{backend} can't hold this schema as a grammar ({fault}). Split it into smaller contracts."
+        raise UnusableContract(Problem(contract.shape.pointer, message))
+    return grammar
+
+
+def fault_in(grammar: str, backend: Backend) -> str | None:
+    """Why the backend would refuse the grammar.
+
+    XGrammar's library needs torch. Without it, llguidance reads the Lark and the engine has the last word.
+    """
+    if backend is Backend.XGRAMMAR and find_spec("xgrammar"):
+        import xgrammar
+
+        try:
+            xgrammar.Grammar.from_lark(grammar)
+        except RuntimeError as error:
+            return _first_line(str(error))
+        return None
+    return _first_line(LLMatcher.validate_grammar(LLMatcher.grammar_from_lark(grammar))) or None
+
+
+def _first_line(message: str) -> str:
+    return message.partition("\n")[0][:200]

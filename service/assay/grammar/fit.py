@@ -1,0 +1,34 @@
+"""Which constraints the grammar enforces, and which it leaves to the validator.
+
+A constraint stays out wherever the decoder could meet it by bending a true value: under `maxLength` it
+would clip a name, under `minimum` drop a sign, and under `minItems` invent a row. The validator sees the
+true value instead, and a person decides. What the model judges has no printed truth to bend.
+"""
+
+from assay.contracts.shapes import List, Number, Origin, Text
+from assay.grammar.patterns import plain_regex
+
+_MAX_LISTED_INTEGERS = 128
+_MAX_COUNTED_ITEMS = 64
+
+
+def pattern_of(text: Text) -> str | None:
+    return text.pattern and plain_regex(text.pattern, fixed_width=text.origin is Origin.DOCUMENT)
+
+
+def integers_of(number: Number) -> range | None:
+    """Every value of a judged integer on a short scale, such as a rating."""
+    if number.origin is Origin.DOCUMENT or not number.bounds:
+        return None
+    least, greatest = number.bounds
+    return range(least, greatest + 1) if greatest - least < _MAX_LISTED_INTEGERS else None
+
+
+def item_counts(items: List) -> tuple[int, int | None]:
+    """The fewest and the most items that the decoder may write."""
+    is_judged = items.items.is_choice or items.items.declared_origin is Origin.INFERRED
+    fewest = items.min_items if is_judged and items.min_items <= _MAX_COUNTED_ITEMS else 0
+    if items.max_items is None or items.max_items > _MAX_COUNTED_ITEMS:
+        return fewest, None
+    # One item too many ends a runaway list early, and the validator then notices it.
+    return min(fewest, items.max_items), items.max_items + (not is_judged)

@@ -1,0 +1,57 @@
+"""Which of a schema's `pattern`s go into a grammar.
+
+Only a plain one does: anchored at both ends, and made of ASCII characters that JSON never escapes. It then
+means the same to the validator and to both backends, which differ on everything else.
+"""
+
+import re
+
+_MAX_LENGTH = 200
+_MAX_COUNT = 64
+_ESCAPE = r"\\[dw.\-+*?()\[\]{}|^$/]"
+_CLASS = rf"\[(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]|[\w ,.:;@#%=!+*/()]|{_ESCAPE})+-?\]"
+_ATOM = rf"[\w ,:;@#%=!'<>/-]|{_ESCAPE}|{_CLASS}"
+_QUANTIFIER = r"[?*+]|\{\d{1,2}(?:,\d{0,2})?\}"
+_PIECE = re.compile(
+    rf"(?:(?P<atom>{_ATOM})|(?P<close>\)))(?P<count>{_QUANTIFIER})?|(?P<open>\((?:\?:)?)|\|", re.ASCII
+)
+
+
+def plain_regex(pattern: str, *, fixed_width: bool) -> str | None:
+    """The Lark regex of JSON strings that match `pattern`, or None if only the validator should judge it.
+
+    A pattern that is not of `fixed_width` lets the decoder stop early, and so clip a value to fit.
+    """
+    if len(pattern) > _MAX_LENGTH or not (pattern.startswith("^") and pattern.endswith("$")):
+        return None
+    body = pattern[1:-1]
+    pieces = list(_PIECE.finditer(body))
+    if not body or "".join(piece[0] for piece in pieces) != body or not _is_one_branch(pieces):
+        return None
+    counts = [piece["count"] for piece in pieces if piece["count"]]
+    if fixed_width and not all(count.strip("{}").isdigit() for count in counts):
+        return None
+    if any(int(number) > _MAX_COUNT for count in counts for number in re.findall(r"\d+", count)):
+        return None
+    return '/"' + "".join(map(_spelled, pieces)) + '"/'
+
+
+def _is_one_branch(pieces: list[re.Match[str]]) -> bool:
+    """In `^a|b$` each anchor holds only one branch."""
+    depth = 0
+    for piece in pieces:
+        depth += bool(piece["open"]) - bool(piece["close"])
+        if piece[0] == "|" and depth == 0:
+            return False
+    return True
+
+
+def _spelled(piece: re.Match[str]) -> str:
+    if piece["open"]:
+        return "("
+    # To llguidance, `\d` and `\w` are the digits and letters of every script.
+    in_class = piece[0].startswith("[")
+    text = piece[0].replace(r"\/", "/").replace("/", r"\/")
+    for shorthand, characters in ((r"\d", "0-9"), (r"\w", "A-Za-z0-9_")):
+        text = text.replace(shorthand, characters if in_class else f"[{characters}]")
+    return text

@@ -1,0 +1,132 @@
+"""What each attempt asks for: first the whole record, then in a repair the failing fields alone."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import regex
+
+from assay import jsonvalues, pointers
+from assay.checks.findings import Code, Finding
+from assay.checks.verdict import Verdict
+from assay.contracts.shapes import Origin, Shape, Text
+from assay.engines.base import Message
+from assay.grammar import fit
+from assay.grammar.cache import fault_in, grammar_for
+from assay.grammar.lowering import written_part
+from assay.grammar.printed import MAX_CHUNKS, Printable, chunks_of, repair_grammar
+from assay.jsonvalues import JsonObject
+from assay.pipeline.budget import token_budget, word_counts
+from assay.pipeline.job import Job
+from assay.pipeline.prompt import first_prompt, repair_prompt
+from assay.pipeline.suspects import options_for
+from assay.settings import Backend
+
+_MAX_FIELDS = 64
+_PASSAGE = re.compile(r"(?s).{1,200}(?:\s|$)|.{200}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ask:
+    """What one attempt asks of the model."""
+
+    messages: tuple[Message, ...]
+    grammars: tuple[str, ...]
+    """The best first. A later one is simpler, for an engine that breaks on those before it."""
+    max_tokens: int
+    paths: tuple[str, ...] = ("",)
+    """The parts of the record that the reply replaces."""
+
+    def patch(self, record: JsonObject | None, reply: JsonObject) -> JsonObject:
+        for path in self.paths:
+            record = cast(JsonObject, pointers.put(record, path, pointers.get(reply, path)))
+        return record or {}
+
+
+def first_ask(job: Job, backend: Backend) -> Ask:
+    return Ask(
+        messages=first_prompt(job),
+        grammars=(grammar_for(job.contract, backend),),
+        max_tokens=token_budget([written_part(job.contract.schema)], job.document.text),
+    )
+
+
+def repair_ask(job: Job, verdict: Verdict, findings: Sequence[Finding], backend: Backend) -> Ask:
+    fields = _failing_fields(job, verdict, findings)
+    grammars = [repair_grammar(fields, backend, None)]
+    # A reply that only failed to parse has no wrong value to steer away from.
+    if verdict.record is not None or any(finding.code is Code.REPETITION for finding in findings):
+        limited = repair_grammar(fields, backend, _printable(job, verdict, fields, backend))
+        if limited not in grammars and not fault_in(limited, backend):
+            grammars.insert(0, limited)
+    return Ask(
+        messages=repair_prompt(job, fields, findings, verdict.record),
+        grammars=tuple(grammars),
+        max_tokens=token_budget(fields.values(), job.document.text),
+        paths=tuple(fields),
+    )
+
+
+def _failing_fields(job: Job, verdict: Verdict, findings: Sequence[Finding]) -> dict[str, Shape]:
+    """The shape of each field to rewrite, by pointer, in the author's order. `""` is the whole record."""
+    schema = job.contract.schema
+    whole = {"": written_part(schema)}
+    paths = {path for finding in findings for path in finding.paths}
+    if verdict.record is None or "" in paths:
+        return whole
+    paths = {path for path in paths if pointers.split(path)[0] not in schema.given}
+    if len(paths) > _MAX_FIELDS:
+        paths = {pointers.join("", pointers.split(path)[0]) for path in paths}
+    # The record's own branch of a union knows a field's shape better than the schema as a whole.
+    shapes = {path: shape for path, _, shape in schema.shape.walk(verdict.record) if path in paths}
+    shapes |= {path: schema.shape.at(path) or Shape(pointer="") for path in sorted(paths - shapes.keys())}
+    fields = {
+        path: shape
+        for path, shape in shapes.items()
+        if not any(pointers.within(path, other) for other in paths - {path})
+    }
+    return fields if fields and all(shape.variants for shape in fields.values()) else whole
+
+
+def _printable(job: Job, verdict: Verdict, fields: Mapping[str, Shape], backend: Backend) -> Printable:
+    options = {
+        path: _matching(job, shape) or options_for(job, verdict, path) for path, shape in fields.items()
+    }
+    clues = " ".join(f"{path} {jsonvalues.dumps(pointers.get(verdict.record, path))}" for path in fields)
+    return Printable(
+        passage=_passages(job.document.text, clues.replace("_", " "), MAX_CHUNKS[backend]),
+        numbers=job.printed.numbers(),
+        dates=job.printed.dates(),
+        options={path: each for path, each in options.items() if each},
+    )
+
+
+def _matching(job: Job, shape: Shape) -> list[str]:
+    """The printed strings that match the field's pattern, where that is one the grammar would enforce."""
+    texts = [each for each in shape.variants if isinstance(each, Text)]
+    if (
+        len(texts) != 1
+        or texts[0].origin is not Origin.DOCUMENT
+        or not (texts[0].pattern and fit.pattern_of(texts[0]))
+    ):
+        return []
+    found = regex.finditer(texts[0].pattern[1:-1], job.document.text, regex.ASCII, overlapped=True)
+    return [text for text in dict.fromkeys(match[0] for match in found) if job.printed.find(text)]
+
+
+def _passages(text: str, clues: str, max_chunks: int) -> str:
+    """As much of the text as a grammar can hold, first the parts that share rare words with `clues`."""
+    passages = _PASSAGE.findall(text)
+    counts, wanted = word_counts(text), word_counts(clues).keys()
+
+    def relevance(index: int) -> float:
+        return sum(1 / max(1, counts[word]) for word in wanted & word_counts(passages[index]).keys())
+
+    chosen = []
+    for index in sorted(range(len(passages)), key=relevance, reverse=True):
+        max_chunks -= len(chunks_of(passages[index])) + 1
+        if max_chunks < 0:
+            break
+        chosen.append(index)
+    return "".join(passages[index] for index in sorted(chosen))

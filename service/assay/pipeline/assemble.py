@@ -1,0 +1,63 @@
+"""From what the model wrote to a checked record."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
+
+from assay import pointers
+from assay.checks.verdict import Verdict
+from assay.checks.verify import check_record
+from assay.contracts.shapes import Object, Shape
+from assay.jsonvalues import Json, JsonObject
+from assay.pipeline.job import Job
+from assay.pipeline.suspects import suspect_values
+
+
+def assemble(job: Job, written: JsonObject) -> Verdict:
+    schema = job.contract.schema
+    written = schema.without_given(written)
+    written = _without(written, set(_unstated(schema.shape, written)))
+    verdict = _check(job, written)
+    # A key that nobody asked for is no reason to hold a record back.
+    faulted = [path for finding in verdict.findings if not finding.rule for path in finding.paths]
+    if stray := {
+        key for key in _uninvited(schema.shape, written) if any(pointers.within(at, key) for at in faulted)
+    }:
+        verdict = _check(job, _without(written, stray))
+    return replace(verdict, findings=(*verdict.findings, *suspect_values(job, verdict)))
+
+
+def _check(job: Job, record: JsonObject) -> Verdict:
+    return check_record(job.contract, job.document, record, job.inputs, job.printed)
+
+
+def _unstated(root: Shape, record: JsonObject) -> Iterator[str]:
+    """Optional fields for which null can only mean "not stated"."""
+    for pointer, value, shape in root.walk(record):
+        if isinstance(value, dict) and None in value.values():
+            required = shape.required_in(value)
+            for key, member, child in shape.members(value):
+                is_field = bool(child.variants) and (not child.nullable or not shape.child(key))
+                if member is None and is_field and key not in required:
+                    yield pointers.join(pointer, key)
+
+
+def _uninvited(root: Shape, record: JsonObject) -> Iterator[str]:
+    """Keys that the schema neither declares nor forbids."""
+    for pointer, value, shape in root.walk(record):
+        if isinstance(value, dict):
+            branches = [each for each in shape.variants_for(value) if isinstance(each, Object)]
+            if branches and all(each.extra.variants and not each.is_map for each in branches):
+                yield from (pointers.join(pointer, key) for key in value if not shape.child(key))
+
+
+def _without(record: JsonObject, unwanted: set[str]) -> JsonObject:
+    def copy(value: Json, pointer: str) -> Json:
+        if isinstance(value, dict):
+            members = {key: pointers.join(pointer, key) for key in value}
+            return {key: copy(value[key], at) for key, at in members.items() if at not in unwanted}
+        if isinstance(value, list):
+            return [copy(item, f"{pointer}/{index}") for index, item in enumerate(value)]
+        return value
+
+    return cast(JsonObject, copy(record, "")) if unwanted else record
