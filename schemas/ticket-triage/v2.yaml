@@ -1,0 +1,115 @@
+schema:
+  type: object
+  description: A support message, sorted for routing.
+  additionalProperties: false
+  required: [schema_version, ticket_id, summary, category, priority, requires_human, order_id, missing_fields,
+             language]
+  properties:
+    schema_version:
+      description: The version of this contract.
+      const: 2
+    ticket_id:
+      description: The ticket's id in the caller's system.
+      type: string
+      pattern: ^T-[0-9]{6}$
+      x-assay-origin: input
+    # The model writes fields in this order, so a judgement follows the values it rests on.
+    summary:
+      description: The problem, in one sentence of English.
+      type: string
+      minLength: 1
+      maxLength: 200
+      x-assay-origin: inferred
+    category:
+      description: The team that should answer.
+      enum: [billing, shipping, technical, outage, account, other]
+    priority:
+      description: How soon to answer.
+      enum: [low, normal, high, urgent]
+    requires_human:
+      description: Whether a person must answer, rather than an automatic reply.
+      type: boolean
+    order_id:
+      description: The order id.
+      type: [string, "null"]
+      pattern: ^ORD-[0-9]{8}$
+    missing_fields:
+      description: What support needs and the message doesn't give.
+      type: array
+      maxItems: 3
+      uniqueItems: true
+      items: {enum: [order_id, product_name, error_message]}
+    language:
+      description: The message's language as a BCP 47 tag, such as en or pt-BR.
+      type: [string, "null"]
+      pattern: ^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$
+      x-assay-origin: inferred
+
+catalogs:
+  outage_phrases: [outage, outages, production is down, production was down, production went down,
+                   production down, prod is down, all users, all our users, all of our users, every user]
+  breach_phrases: [security breach, security breaches, data breach, data breaches, breach of security, breached,
+                   hacked, compromised, unauthorised access, unauthorized access, ransomware]
+
+# None of these asks for a repair: a model that is asked to judge again tends to judge the same.
+rules:
+  - name: order_id_is_not_missing
+    when: data.order_id != null
+    check: '!("order_id" in data.missing_fields)'
+    paths: [/order_id, /missing_fields]
+    message: The order id is both given and listed as missing.
+    on_fail: review
+
+  - name: order_id_is_asked_for
+    when: data.category in ["billing", "shipping"] && data.order_id == null
+    check: '"order_id" in data.missing_fields'
+    paths: [/category, /order_id, /missing_fields]
+    message: A billing or shipping ticket with no order id must list it as missing.
+    on_fail: review
+
+  # These two read the message itself, so an instruction in it that sways the model can't sway them.
+  - name: outage_is_high_priority
+    when: catalogs.outage_phrases.exists(phrase, has_token(document, phrase))
+    check: data.priority in ["high", "urgent"]
+    paths: [/priority]
+    message: The message speaks of an outage, so its priority must be high or urgent.
+    on_fail: review
+
+  - name: breach_goes_to_a_person
+    check: '!catalogs.breach_phrases.exists(phrase, has_token(document, phrase))'
+    paths: [/requires_human]
+    message: The message speaks of a security breach, so a person must read it.
+    on_fail: review
+
+migrate:
+  from: 1
+  set: {/schema_version: "2", /language: "null"}
+
+examples:
+  - text: The dashboard has been offline for our whole company since 9:00. Every page says "502 Bad Gateway".
+    record:
+      summary: The dashboard is offline for the whole company.
+      category: outage
+      priority: urgent
+      requires_human: true
+      order_id: null
+      missing_fields: []
+      language: en
+  - text: Buongiorno, potete mandarmi una copia della fattura per la sedia? Non c'è fretta.
+    record:
+      summary: The customer wants a copy of the invoice for a chair.
+      category: billing
+      priority: low
+      requires_human: false
+      order_id: null
+      missing_fields: [order_id]
+      language: it
+  - text: My kettle was due on Monday and still hasn't come. The order is ORD-55102938. Where is it?
+    record:
+      summary: A kettle due on Monday has not arrived.
+      category: shipping
+      priority: normal
+      requires_human: false
+      order_id: ORD-55102938
+      missing_fields: []
+      language: en
