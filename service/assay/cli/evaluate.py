@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
 from rich.padding import Padding
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
-from assay.cli.contracts import resolve_contract
+from assay.cli.arguments import ContractArgument, Tenant, resolve_contract
+from assay.cli.terminal import NOT_ACCEPTED, console, print_json, printable
 from assay.engines.base import EngineUnavailable
 from assay.engines.choose import open_engine, wait_until_ready
 from assay.errors import AssayError
@@ -25,8 +25,7 @@ from assay.evaluation.tables import tables
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import dumps
 from assay.settings import Settings
-
-_GATE_MISSED = 3
+from assay.workflow.access import DEFAULT_TENANT
 
 
 def _threshold(description: str) -> Any:
@@ -36,7 +35,7 @@ def _threshold(description: str) -> Any:
 
 
 def evaluate(
-    contract: Annotated[str, typer.Argument(help="A name, name@version or a path.")],
+    contract: ContractArgument,
     cases: Annotated[Path, typer.Argument(help="A JSON Lines file of labelled cases.")],
     match: Annotated[
         Match, typer.Option(help="folded ignores case, spacing and Unicode form; alnum, punctuation too.")
@@ -58,6 +57,7 @@ def evaluate(
     min_record_accuracy: Annotated[float | None, _threshold("The least share of records right.")] = None,
     max_wrong_accepted: Annotated[float | None, _threshold("The most wrong among accepted records.")] = None,
     max_review_rate: Annotated[float | None, _threshold("The most sent to review.")] = None,
+    tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Measure a contract on labelled cases."""
     if cache and no_cache:
@@ -65,7 +65,7 @@ def evaluate(
     if html:
         _require_place_for_page(html, cases)
     settings = Settings()
-    resolved = resolve_contract(contract, settings)
+    resolved = resolve_contract(contract, settings, tenant)
     grammar_for(resolved, settings.grammar_backend)  # An unusable contract is refused before a model loads.
     evaluation = Evaluation(
         contract=resolved,
@@ -82,7 +82,7 @@ def evaluate(
     )
     report = asyncio.run(_run(evaluation, thresholds, settings))
     if json:
-        typer.echo(dumps(as_json(report), indent=2).encode())
+        print_json(dumps(as_json(report), indent=2))
     else:
         _print_tables(report)
     for gate in report.gates:
@@ -90,7 +90,7 @@ def evaluate(
     if html:
         _write_page(report, html)
     if not report.passed:
-        raise typer.Exit(_GATE_MISSED)
+        raise typer.Exit(NOT_ACCEPTED)
 
 
 def _require_place_for_page(html: Path, cases: Path) -> None:
@@ -110,7 +110,7 @@ async def _run(evaluation: Evaluation, thresholds: Thresholds, settings: Setting
     async with open_engine(settings) as engine:
         info = await wait_until_ready(engine)
         with Progress(
-            *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)
+            *Progress.get_default_columns(), MofNCompleteColumn(), console=console(stderr=True)
         ) as progress:
             bar = progress.add_task("Cases", total=len(evaluation.cases))
             try:
@@ -132,9 +132,7 @@ def _stopped(error: EngineUnavailable, evaluation: Evaluation, *, done: int) -> 
 
 
 def _print_tables(report: Report) -> None:
-    # Names of fields and groups are the user's text, so nothing in them is read as markup or a control code.
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.print(_printable(report.contract.reference), _printable(report.heading), sep="\n", soft_wrap=True)
+    console().print(printable(report.contract.reference), printable(report.heading), sep="\n", soft_wrap=True)
     # One grid, so that the columns of every table line up.
     figures = (Column(justify="right", no_wrap=True) for _ in range(3))
     grid = Table(Column(overflow="fold"), *figures, box=None, show_header=False, pad_edge=False)
@@ -142,12 +140,8 @@ def _print_tables(report: Report) -> None:
         grid.add_row()
         grid.add_row(*table.headings, style="bold")
         for label, *cells in table.rows:
-            grid.add_row(Padding.indent(_printable(label), 2), *cells)
-    console.print(grid, "")
-
-
-def _printable(text: str) -> str:
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+            grid.add_row(Padding.indent(printable(label), 2), *cells)
+    console().print(grid, "")
 
 
 def _write_page(report: Report, path: Path) -> None:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from assay import pointers
 from assay.contracts.contract import Contract
+from assay.contracts.kinds import Kind, kind_at
 from assay.contracts.shapes import Choice, List, Number, Object, Origin, Shape, Text, type_name
 from assay.grammar import fit
 
@@ -31,6 +32,8 @@ class FieldEnforcement:
     origin: Origin | None
     """None for an object or a list that leaves it to its members."""
     needs_evidence: bool
+    kind: Kind | None
+    """For a plain string that is taken for a date, an amount or an address."""
     keywords: dict[str, Enforcer]
     """The validator checks every keyword. Those marked `grammar` can't be broken in the first place."""
 
@@ -39,12 +42,17 @@ def enforcement_report(contract: Contract) -> list[FieldEnforcement]:
     """The root and each field below it, in the author's order. A recursive part is listed once."""
     given = [pointers.join("", name) for name in contract.schema.given]
     return [
-        _field(path, shape, is_given=any(pointers.within(path, each) for each in given))
+        _field(
+            path,
+            shape,
+            kind_at(contract.shape, path),
+            is_given=any(pointers.within(path, each) for each in given),
+        )
         for path, shape in islice(contract.shape.outline(), _MAX_FIELDS)
     ]
 
 
-def _field(path: str, shape: Shape, *, is_given: bool) -> FieldEnforcement:
+def _field(path: str, shape: Shape, kind: Kind, *, is_given: bool) -> FieldEnforcement:
     origins = {
         each.origin
         for each in shape.variants
@@ -56,6 +64,7 @@ def _field(path: str, shape: Shape, *, is_given: bool) -> FieldEnforcement:
         type=type_name(shape),
         origin=Origin.INPUT if is_given else origin,
         needs_evidence=not is_given and Origin.DOCUMENT in origins and type_name(shape) != "boolean",
+        kind=None if kind is Kind.TEXT else kind,
         keywords={
             keyword: "grammar" if not is_given and _in_grammar(keyword, shape) else "validator"
             for keyword in shape.keywords

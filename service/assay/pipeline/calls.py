@@ -16,7 +16,7 @@ from assay.engines.base import (
 )
 
 MAX_RETRIES = 3
-BACKOFF = wait_exponential_jitter(initial=0.25, jitter=0.25)
+BACKOFF = wait_exponential_jitter(multiplier=0.25, jitter=0.25)
 
 
 @dataclass(frozen=True)

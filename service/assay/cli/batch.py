@@ -1,0 +1,119 @@
+"""The files of one `assay extract`, and how the same command picks up where it stopped.
+
+A run has a random id, kept in the data folder until the run ends. Each file's idempotency key comes from
+that id and the file's content, so the service hands back what it has already done.
+"""
+
+import os
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+import typer
+
+from assay.cli.arguments import STANDARD_INPUT, read_file
+from assay.contracts.contract import Contract
+from assay.contracts.problems import InvalidInputs
+from assay.errors import AssayError
+from assay.jsonvalues import JsonObject, dumps
+from assay.settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upload:
+    content: bytes
+    inputs: JsonObject
+    metadata: JsonObject
+    fingerprint: str
+    """The same for the same file in the same run."""
+
+
+class Batch:
+    def __init__(
+        self, *, files: list[Path], inputs: JsonObject, settings: Settings, identity: list[object]
+    ) -> None:
+        """`identity` is what makes another command the same one."""
+        self.files = files
+        self._inputs = inputs
+        self._settings = settings
+        command = ascii([Path.cwd(), identity, inputs, settings.model, settings.engine_url])
+        self._marker = settings.data_dir / "runs" / sha256(command.encode()).hexdigest()
+        self._run_id = ""
+
+    def check_inputs(self, contract: Contract) -> None:
+        for path in self.files:
+            try:
+                contract.check_inputs(self._inputs_for(path))
+            except InvalidInputs as error:
+                raise AssayError(
+                    f"{path}: {error}\nGive inputs with --input NAME=VALUE or --inputs JSON."
+                ) from error
+
+    def begin(self, *, fresh: bool) -> bool:
+        """Whether this resumes an earlier run."""
+        try:
+            earlier = "" if fresh or not self._marker.exists() else self._marker.read_text()
+            self._run_id = earlier or secrets.token_hex()
+            self._settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._marker.parent.mkdir(exist_ok=True)
+            self._marker.write_text(self._run_id)
+        except OSError as error:
+            raise AssayError(
+                f"{self._marker.parent} can't be used: {error.strerror}. Set ASSAY_DATA_DIR."
+            ) from error
+        return bool(earlier)
+
+    def end(self) -> None:
+        self._marker.unlink(missing_ok=True)
+
+    def upload(self, path: Path) -> Upload:
+        content = read_file(path, self._settings)
+        return Upload(
+            content=content,
+            inputs=self._inputs_for(path),
+            metadata={"file": _spelled(str(path))},
+            fingerprint=sha256(dumps([self._run_id, _spelled(str(path))]).encode() + content).hexdigest(),
+        )
+
+    def _inputs_for(self, path: Path) -> JsonObject:
+        return {
+            name: _spelled(value.replace("{stem}", path.stem)) if isinstance(value, str) else value
+            for name, value in self._inputs.items()
+        }
+
+
+def find_files(arguments: list[Path], output: Path | None, settings: Settings) -> list[Path]:
+    """Every file named, with folders opened in name order. A bad one is refused before any work starts."""
+    if arguments.count(STANDARD_INPUT) > 1:
+        raise typer.BadParameter("Standard input can be read only once.")
+    written = output and output.resolve()
+    if written and any(path.resolve() == written for path in arguments):
+        raise typer.BadParameter("That would overwrite a document. Name another file.", param_hint="--output")
+    files = [file for path in arguments for file in _expand(path) if file.resolve() != written]
+    for file in files:
+        if file.is_file() and file.stat().st_size > settings.max_body_bytes:
+            read_file(file, settings)  # It words the refusal.
+    return files
+
+
+def _expand(path: Path) -> Iterator[Path]:
+    if path != STANDARD_INPUT and not path.exists():
+        raise AssayError(f"There is no file {path}.")
+    if path == STANDARD_INPUT or not path.is_dir():
+        yield path
+        return
+    visible = [
+        each
+        for each in path.rglob("*")
+        if not any(part.startswith(".") for part in each.relative_to(path).parts)
+    ]
+    if not (files := sorted(each for each in visible if each.is_file())):
+        raise AssayError(f"The folder {path} holds no files.")
+    yield from files
+
+
+def _spelled(name: str) -> str:
+    """A file's name can hold bytes that are not UTF-8."""
+    return os.fsencode(name).decode(errors="backslashreplace")

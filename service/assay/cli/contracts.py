@@ -1,0 +1,149 @@
+"""`assay contracts`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+from rich.table import Column, Table
+
+from assay.cli.arguments import ContractArgument, Tenant, resolve_contract, with_service
+from assay.cli.terminal import console, print_json, printable, say
+from assay.contracts.contract import Contract
+from assay.contracts.files import read_written
+from assay.contracts.names import parse_reference
+from assay.contracts.shapes import Origin
+from assay.grammar.cache import grammar_for
+from assay.grammar.report import Enforcer, FieldEnforcement, enforcement_report
+from assay.jsonvalues import JsonObject, dumps
+from assay.settings import Settings
+from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.contracts import Policy
+
+app = typer.Typer(help="Check, store and list contracts, and set their policies.", no_args_is_help=True)
+
+_OFF = "off"
+
+
+@app.command()
+def check(
+    contract: ContractArgument,
+    json: Annotated[bool, typer.Option("--json", help="Print JSON, and no table.")] = False,
+    grammar: Annotated[bool, typer.Option("--grammar", help="Print the grammar, and no table.")] = False,
+    tenant: Tenant = DEFAULT_TENANT,
+) -> None:
+    """Check a contract, and show each field's origin and what enforces each of its keywords."""
+    settings = Settings()
+    resolved = resolve_contract(contract, settings, tenant)
+    lowered = grammar_for(resolved, settings.grammar_backend)
+    report = enforcement_report(resolved)
+    if grammar:
+        typer.echo(lowered.encode(), nl=False)
+    elif json:
+        print_json(
+            dumps({"digest": resolved.digest, "backend": settings.grammar_backend, "enforcement": report})
+        )
+    else:
+        typer.echo(
+            f"The contract is usable with {settings.grammar_backend}. Its digest is {resolved.digest}.\n"
+        )
+        console().print(_table(report))
+        _advise(resolved, report)
+
+
+@app.command()
+def add(
+    reference: Annotated[str, typer.Argument(metavar="NAME@N", help="The name and version to store it as.")],
+    path: Annotated[Path, typer.Argument(help="A contract, or a bare JSON Schema.")],
+    tenant: Tenant = DEFAULT_TENANT,
+) -> None:
+    """Store a version, which can never change afterwards. A name's first version goes live."""
+    name, version = parse_reference(reference)
+    if version is None:
+        raise typer.BadParameter(f"Give a version too, such as {name}@1.")
+    written = read_written(path)
+    stored, is_new = with_service(
+        Settings(), lambda service: service.contracts.add(tenant, name, version, written)
+    )
+    print_json(dumps({"name": name, "version": version, "digest": stored.digest}))
+    if not is_new:
+        say(f"{reference} already held this content.")
+
+
+@app.command("list")
+def list_contracts(tenant: Tenant = DEFAULT_TENANT) -> None:
+    """Print one JSON line for each contract, with its versions."""
+    for listed in with_service(Settings(), lambda service: service.contracts.listed(tenant)):
+        print_json(listed.to_json())
+
+
+@app.command()
+def policy(
+    name: Annotated[str, typer.Argument(help="A contract's name.")],
+    retention_days: Annotated[
+        str | None,
+        typer.Option(metavar="DAYS|off", help="Erase documents this long after they were submitted."),
+    ] = None,
+    redact_path: Annotated[
+        list[str] | None,
+        typer.Option(metavar="POINTER|off", help="A value to erase with the document. Repeat it for more."),
+    ] = None,
+    tenant: Tenant = DEFAULT_TENANT,
+) -> None:
+    """Print a contract's policy, after changing the keys that are given."""
+    changes: JsonObject = {}
+    try:
+        if retention_days is not None:
+            changes["retention_days"] = None if retention_days == _OFF else float(retention_days)
+        if redact_path:
+            changes["redact_paths"] = [] if redact_path == [_OFF] else redact_path
+        asked = Policy.model_validate(changes)
+    except ValidationError as error:
+        raise typer.BadParameter(
+            " ".join(f"{each['loc'][0]}: {each['msg']}." for each in error.errors())
+        ) from error
+    except ValueError as error:
+        raise typer.BadParameter("Give a number of days, or `off`.", param_hint="--retention-days") from error
+    changed = with_service(
+        Settings(), lambda service: service.contracts.change_policy(tenant, name, asked, merge=True)
+    )
+    print_json(changed.to_json())
+
+
+def _table(report: list[FieldEnforcement]) -> Table:
+    headings = ("Field", "Type", "Origin", "Grammar and validator", "Validator only")
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
+    for field in report:
+        type_name = f"{field.type} ({field.kind})" if field.kind else field.type
+        path = printable(field.path) or "(record)"
+        table.add_row(
+            path, type_name, field.origin, _enforced(field, "grammar"), _enforced(field, "validator")
+        )
+    return table
+
+
+def _enforced(field: FieldEnforcement, enforcer: Enforcer) -> str:
+    return ", ".join(keyword for keyword, by in field.keywords.items() if by == enforcer)
+
+
+def _advise(contract: Contract, report: list[FieldEnforcement]) -> None:
+    free = [
+        printable(field.path)
+        for field in report
+        if field.origin is Origin.DOCUMENT
+        and "string" in field.type
+        and not {"pattern", "format"} & field.keywords.keys()
+    ]
+    if free:
+        typer.echo(f"\nThese free strings will need evidence: {', '.join(free)}.")
+        typer.echo(
+            "Give `x-assay-origin: inferred` to any that the document doesn't print, such as a summary."
+        )
+    if any(
+        each.extra.variants and not each.is_map
+        for shape in contract.shape.reachable()
+        for each in shape.objects
+    ):
+        typer.echo(
+            "\nSome objects allow other keys. `additionalProperties: false` keeps a model from adding any."
+        )

@@ -1,0 +1,63 @@
+"""`assay doctor`: what is set up, what isn't, and the fix."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from importlib.util import find_spec
+
+import typer
+
+from assay.cli.terminal import ERROR, printable
+from assay.engines.choose import EngineKind, choose_engine, open_engine
+from assay.errors import AssayError
+from assay.settings import Settings
+from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.service import open_service
+
+_EXTRAS = {"local": "transformers", "postgres": "asyncpg", "vllm": "vllm", "xgrammar": "xgrammar"}
+
+
+def doctor() -> None:
+    """Say what is set up, what isn't, and the fix. No model is loaded."""
+    if not asyncio.run(_examine(Settings())):
+        raise typer.Exit(ERROR)
+
+
+async def _examine(settings: Settings) -> bool:
+    installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
+    _report("ok", f"Extras: {', '.join(installed) or 'none'}.")
+    healthy = True
+    for examine in (_database, _engine):
+        try:
+            async for line in examine(settings):
+                _report("ok", line)
+        except AssayError as error:
+            _report("PROBLEM", str(error))
+            healthy = False
+    return healthy
+
+
+async def _database(settings: Settings) -> AsyncIterator[str]:
+    async with open_service(settings) as service:
+        where = "the one in ASSAY_DATABASE_URL" if settings.database_url else f"SQLite in {settings.data_dir}"
+        yield f"Database: {where}."
+        names = [each.name for each in await service.contracts.listed(DEFAULT_TENANT)]
+        yield f"Contracts: {', '.join(names)}."
+        if await service.access.has_keys():
+            yield "Keys: every request needs one."
+        else:
+            yield "Keys: none, so the service answers on loopback only. `assay keys create` makes one."
+
+
+async def _engine(settings: Settings) -> AsyncIterator[str]:
+    choice = choose_engine(settings)
+    if choice.problem:
+        raise AssayError(choice.problem)
+    yield f"Engine: {choice.kind}. {choice.reason}"
+    if choice.kind is EngineKind.REMOTE:
+        async with open_engine(settings) as engine:
+            info = await engine.ready()
+        yield f"Model: {info.model} on {info.engine}, {info.context_tokens:,} tokens, under {info.backend}."
+
+
+def _report(state: str, line: str) -> None:
+    typer.echo(f"{state:8}{printable(line)}")

@@ -1,0 +1,101 @@
+"""Extractions as JSON Lines, or as CSV for a spreadsheet."""
+
+import csv
+import io
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import BinaryIO
+
+from assay.errors import AssayError
+from assay.jsonvalues import Json, JsonObject, dumps
+
+_FIRST_COLUMNS = ("file", "id", "contract", "status")
+_LAST_COLUMNS = ("findings", "candidate")
+_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f]*[=+\-@]")
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+@contextmanager
+def open_export(output: Path | None, export: Format | None) -> Iterator[Callable[[JsonObject], None]]:
+    """A function that writes one extraction."""
+    is_csv = export is Format.CSV or (
+        export is None and output is not None and output.suffix.lower() == ".csv"
+    )
+    with _destination(output) as stream:
+        if not is_csv:
+            yield lambda extraction: _write_line(stream, extraction)
+            return
+        # The columns are known only once every record is.
+        rows: list[JsonObject] = []
+        yield lambda extraction: rows.append(_row(extraction))
+        # Excel reads a file as UTF-8 only if it starts with the mark.
+        stream.write(_as_csv(rows).encode("utf-8-sig" if output else "utf-8"))
+
+
+@contextmanager
+def _destination(output: Path | None) -> Iterator[BinaryIO]:
+    """A file is replaced only when the run is complete, so a stopped run never costs an earlier one's."""
+    if output is None:
+        yield sys.stdout.buffer
+        return
+    partial = (
+        output.with_name(f".{output.name}.partial") if output.is_file() or not output.exists() else output
+    )
+    try:
+        stream = partial.open("wb")
+    except OSError as error:
+        raise AssayError(f"{output} can't be written: {error.strerror}.") from error
+    try:
+        with stream:
+            yield stream
+        partial.replace(output)
+    finally:
+        if partial != output:
+            partial.unlink(missing_ok=True)
+
+
+def _write_line(stream: BinaryIO, extraction: JsonObject) -> None:
+    stream.write(dumps(extraction).encode() + b"\n")
+    stream.flush()
+
+
+def _row(extraction: JsonObject) -> JsonObject:
+    """Only an accepted record fills the `data` columns, so that a sum over one never takes in a guess."""
+    findings = (" ".join([each["code"], *each["paths"]]) for each in extraction["findings"])
+    return {
+        "file": extraction["metadata"].get("file"),
+        **{name: extraction[name] for name in ("id", "contract", "status", "candidate")},
+        **dict(_columns(extraction["data"] or {}, "data")),
+        "findings": "; ".join(findings),
+    }
+
+
+def _columns(record: JsonObject, prefix: str) -> Iterator[tuple[str, Json]]:
+    for key, value in record.items():
+        column = prefix + "." + key.replace("\\", "\\\\").replace(".", "\\.")
+        yield from _columns(value, column) if isinstance(value, dict) and value else [(column, value)]
+
+
+def _as_csv(rows: list[JsonObject]) -> str:
+    data = dict.fromkeys(column for row in rows for column in row if column.startswith("data."))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*_FIRST_COLUMNS, *data, *_LAST_COLUMNS])
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: Json) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it. Numbers stay numbers."""
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(unicodedata.normalize("NFKC", value)) else value
+    return "" if value is None else dumps(value)

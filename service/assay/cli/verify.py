@@ -1,0 +1,52 @@
+"""`assay verify`: the checks alone, with no model and nothing stored."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assay.checks import verify as checks
+from assay.checks.verdict import Status
+from assay.cli.arguments import (
+    ContractArgument,
+    Input,
+    Inputs,
+    Tenant,
+    parse_inputs,
+    read_file,
+    resolve_contract,
+)
+from assay.cli.terminal import NOT_ACCEPTED, print_json
+from assay.documents.reading import UnreadableDocument, read_document
+from assay.errors import AssayError
+from assay.settings import Settings
+from assay.text import SAVE_AS_UTF8, decode
+from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.views import verification_of
+
+
+def verify(
+    contract: ContractArgument,
+    document: Annotated[Path, typer.Option(help="The document's file, or - for standard input.")],
+    reply: Annotated[Path, typer.Option(help="A file with the record as JSON, or - for standard input.")],
+    pairs: Input = None,
+    inputs: Inputs = None,
+    tenant: Tenant = DEFAULT_TENANT,
+) -> None:
+    """Check a record against a contract and a document."""
+    if document == reply:
+        raise typer.BadParameter("The document and the reply must come from different places.")
+    settings = Settings()
+    given = parse_inputs(pairs, inputs)
+    resolved = resolve_contract(contract, settings, tenant)
+    resolved.check_inputs(given)
+    try:
+        read = read_document(read_file(document, settings))
+    except UnreadableDocument as error:
+        raise AssayError(f"{document}: {error}") from error
+    if (text := decode(read_file(reply, settings))) is None:
+        raise AssayError(f"{reply}: {SAVE_AS_UTF8}")
+    verdict = checks.verify(resolved, read, text, given)
+    print_json(verification_of(verdict).to_json())
+    if verdict.status is not Status.ACCEPTED:
+        raise typer.Exit(NOT_ACCEPTED)
