@@ -2,10 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, HttpUrl, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
 class Backend(StrEnum):
@@ -40,3 +41,28 @@ class Settings(BaseSettings):
         default_factory=lambda: user_data_path("assay"), description="Where the SQLite database is kept."
     )
     database_url: SecretStr | None = Field(None, description="A database to use in its place.")
+
+    wait_seconds: float = Field(
+        60, ge=0, description="How long a submission waits for its outcome before it answers 202."
+    )
+    max_body_bytes: int = Field(20 * 2**20, ge=1, description="The largest request body.")
+    max_queued: int = Field(
+        100_000, ge=1, description="The queued extractions that one tenant may have before it gets 429."
+    )
+    lease_seconds: float = Field(
+        15, gt=0, description="How long a silent worker keeps an extraction before another may take it."
+    )
+    drain_seconds: float = Field(
+        20, ge=0, description="How long running extractions may go on after SIGTERM."
+    )
+    webhook_allow: Annotated[tuple[HttpUrl, ...], NoDecode] = Field(
+        (), description="URL prefixes that webhooks may be sent to, separated by commas."
+    )
+    metrics_token: SecretStr | None = Field(
+        None, description="A bearer token that reads every tenant's series at `/metrics`, and nothing else."
+    )
+
+    @field_validator("webhook_allow", mode="before")
+    @classmethod
+    def _split(cls, urls: object) -> object:
+        return urls.replace(",", " ").split() if isinstance(urls, str) else urls

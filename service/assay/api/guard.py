@@ -1,0 +1,84 @@
+"""Who is calling, and whether they may. It is settled before a body is read."""
+
+import ipaddress
+import secrets
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request, Security
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
+
+from assay.workflow.access import LOCAL_CALLER, Caller, Role
+from assay.workflow.service import Service
+
+_CREATE_A_KEY = "To call it from elsewhere, create a key with `assay keys create`."
+
+_bearer = HTTPBearer(
+    scheme_name="key",
+    description="A key from `assay keys create`. A route lists the role it needs; `admin` may do everything.",
+    auto_error=False,
+)
+_Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+TheService = Annotated[Service, Depends(_service)]
+
+
+def is_loopback(host: str) -> bool:
+    """Whether the name or address can only mean this machine. No name is looked up."""
+    try:
+        address = ipaddress.ip_address(host.removeprefix("[").removesuffix("]"))
+    except ValueError:
+        return host.lower() == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+async def _caller(request: Request, credentials: _Credentials, needed: SecurityScopes) -> Caller:
+    access = (await _service(request)).access
+    if credentials is None and not await access.has_keys():
+        _require_local(request)
+        return LOCAL_CALLER
+    caller = await access.holder_of(credentials.credentials) if credentials else None
+    if caller is None:
+        detail = (
+            "That key is unknown or revoked." if credentials else "Send a key as `Authorization: Bearer KEY`."
+        )
+        raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+    if needed.scopes and caller.role not in (Role.ADMIN, *needed.scopes):
+        raise HTTPException(
+            403, f"This takes the role `{needed.scope_str}`, and the key's is `{caller.role}`."
+        )
+    return caller
+
+
+def _require_local(request: Request) -> None:
+    """A web page can reach loopback too: from its own origin, or under its own name by DNS rebinding."""
+    host = request.headers.get("host", "")
+    name, _, port = host.rpartition(":")
+    if not (
+        request.client and is_loopback(request.client.host) and is_loopback(name if port.isdigit() else host)
+    ):
+        raise HTTPException(403, f"With no key, Assay answers only on localhost. {_CREATE_A_KEY}")
+    own_origin = f"{request.scope['scheme']}://{host}"
+    if request.headers.get("origin", own_origin) != own_origin:
+        raise HTTPException(403, f"With no key, Assay doesn't answer another site's page. {_CREATE_A_KEY}")
+
+
+async def _metrics_tenant(request: Request, credentials: _Credentials, needed: SecurityScopes) -> str | None:
+    """The tenant whose series the caller may see, or None for the operator, who sees all."""
+    token = (await _service(request)).settings.metrics_token
+    given = credentials.credentials if credentials else ""
+    if token and secrets.compare_digest(given.encode(), token.get_secret_value().encode()):
+        return None
+    return (await _caller(request, credentials, needed)).tenant
+
+
+Anyone = Annotated[Caller, Security(_caller)]
+Submitter = Annotated[Caller, Security(_caller, scopes=[Role.SUBMIT])]
+Reviewer = Annotated[Caller, Security(_caller, scopes=[Role.REVIEW])]
+Admin = Annotated[Caller, Security(_caller, scopes=[Role.ADMIN])]
+MetricsTenant = Annotated[str | None, Security(_metrics_tenant, scopes=[Role.ADMIN])]

@@ -1,0 +1,112 @@
+"""Every error as an RFC 9457 problem document, the framework's own included."""
+
+from collections.abc import Iterable, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from assay import pointers
+from assay.contracts.names import BadReference
+from assay.contracts.problems import Unusable
+from assay.engines.base import EngineUnavailable
+from assay.errors import AssayError
+from assay.store.database import DatabaseUnavailable
+from assay.workflow.refusals import Conflict, Expired, Invalid, NotFound, QueueFull, RecordRefused
+from assay.workflow.views import FindingView, View, shown_findings
+
+MEDIA_TYPE = "application/problem+json"
+_MAX_ERRORS = 20
+_STATUSES: dict[type[AssayError], int] = {
+    NotFound: 404,
+    Conflict: 409,
+    Expired: 410,
+    Invalid: 422,
+    BadReference: 422,
+    Unusable: 422,
+    QueueFull: 429,
+    EngineUnavailable: 503,
+}
+_MEANINGS = {
+    400: "The body can't be parsed.",
+    401: "The key is missing, unknown or revoked.",
+    403: "The key's role doesn't allow this or, with no keys, the request is not from this machine.",
+    404: "There is no such extraction or contract for this tenant.",
+    409: "Someone else got there first.",
+    410: "Retention has erased it.",
+    413: "The body is larger than `ASSAY_MAX_BODY_BYTES`.",
+    422: "The request can't be carried out as it stands.",
+    429: "The tenant's queue is full. Try again after `Retry-After` seconds.",
+    503: "The service can't do this now. Try again after `Retry-After` seconds.",
+}
+
+
+class Mistake(View):
+    path: str
+    """A JSON Pointer into the body, or the place of a parameter, such as `/query/limit`."""
+    message: str
+
+
+class Problem(View):
+    """An error, as RFC 9457 describes it."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    """The cause and the fix."""
+    errors: list[Mistake] = Field([])
+    findings: list[FindingView] = Field([])
+    """Why a reviewer's record was not accepted."""
+
+
+def may_answer(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """The errors of a route, for OpenAPI."""
+    return {status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses}
+
+
+def problem_of(error: Exception) -> Problem:
+    match error:
+        case HTTPException():
+            return _problem(error.status_code, error.detail)
+        case RequestValidationError():
+            mistakes = _mistakes(error.errors()[:_MAX_ERRORS])
+            detail = " ".join(f"{each.path or 'The body'}: {each.message}" for each in mistakes)
+            return _problem(422, detail, errors=mistakes)
+        case Unusable():
+            return _problem(422, str(error), errors=[vars(each) for each in error.problems])
+        case RecordRefused():
+            return _problem(422, str(error), findings=shown_findings(error.findings))
+        case DatabaseUnavailable():  # Its own message names hosts and users.
+            return _problem(503, "The database can't be used just now. The service's log says why.")
+        case ClientDisconnect():
+            return _problem(400, "The connection closed before the body had arrived.")
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return _problem(status, str(error))
+    return _problem(500, "Assay failed on this request. The service's log shows where.")
+
+
+def handle_errors(app: FastAPI) -> None:
+    # Starlette raises an `Exception` again after its handler has answered, so that the server logs it.
+    known = (HTTPException, RequestValidationError, ClientDisconnect, DatabaseUnavailable, *_STATUSES)
+    for kind in (*known, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(_: Request, error: Exception) -> Response:
+    problem = problem_of(error)
+    headers = {"Retry-After": "5"} if problem.status in (429, 503) else getattr(error, "headers", None)
+    return Response(problem.to_json(), problem.status, headers, MEDIA_TYPE)
+
+
+def _problem(status: int, detail: str, **more: Any) -> Problem:
+    return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, **more)
+
+
+def _mistakes(errors: Iterable[Mapping[str, Any]]) -> list[Mistake]:
+    return [Mistake(path=pointers.join("", *each["loc"]), message=f"{each['msg']}.") for each in errors]

@@ -1,0 +1,110 @@
+"""The three forms of a submission, which are JSON, multipart and a raw body, as one `Submission`."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Mapping
+from typing import Annotated, Any
+
+from fastapi import HTTPException, Request
+from pydantic import Field
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from assay.api.bodies import Body, parse_json, read_bytes, takes, validated
+from assay.contracts.files import parse_contract
+from assay.jsonvalues import Json, JsonObject
+from assay.workflow.intake import Submission
+
+_RAW_HINT = "To send a document as the body, add ?contract=NAME."
+_MAX_PARTS = 10
+
+
+class Checked(Body):
+    contract: str | dict[str, Any] = Field(examples=["gst-invoice"])
+    """A `name`, a `name@version`, or a contract itself."""
+    text: str
+    """The document."""
+    inputs: dict[str, Any] | None = None
+    """The values of the contract's `input` fields, and whatever else it lets callers pass."""
+
+
+class NewExtraction(Checked):
+    metadata: dict[str, Any] | None = None
+    """The caller's own. It comes back with the extraction, and is never shown to the model."""
+    webhook: Annotated[str, Field(max_length=2000)] | None = None
+    """Where to send the outcome. The operator must have allowed the address."""
+
+
+_FILE = {"type": "string", "format": "binary"}
+_JSON_TEXT = {"type": "string", "contentMediaType": "application/json"}
+_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": _FILE,
+        "contract": {"type": "string", "description": "A name, a contract as JSON, or a contract's file."},
+        "inputs": _JSON_TEXT,
+        "metadata": _JSON_TEXT,
+        "webhook": {"type": "string"},
+    },
+}
+SUBMISSION_BODIES = takes(NewExtraction, {"multipart/form-data": _FORM, "application/octet-stream": _FILE})
+
+
+async def read_submission(
+    request: Request, query: Mapping[str, str], idempotency_key: str | None
+) -> Submission:
+    body = await read_bytes(request)
+    fields = await _decoded(query)
+    file: str | bytes | None = None
+    if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        parts = await _parts(request, body)
+        if (file := parts.pop("file", None)) is None or "text" in parts:
+            raise HTTPException(422, "Send the document as the part named `file`.")
+        fields |= await _decoded(parts)
+    elif "contract" in query:
+        # The content type is no guide: curl calls any body a form, and a JSON file is a document too.
+        file = body
+    elif isinstance(posted := await parse_json(body, hint=_RAW_HINT), dict):
+        fields |= posted
+    else:
+        raise HTTPException(422, f"The body must be a JSON object with `contract` and `text`. {_RAW_HINT}")
+    new = validated(NewExtraction, fields if file is None else fields | {"text": ""})
+    return Submission(
+        contract=new.contract,
+        content=new.text if file is None else file,
+        inputs=new.inputs or {},
+        metadata=new.metadata or {},
+        webhook=new.webhook,
+        idempotency_key=idempotency_key,
+    )
+
+
+async def _parts(request: Request, body: bytes) -> dict[str, str | bytes]:
+    async def stream() -> AsyncGenerator[bytes, None]:
+        yield body
+
+    parser = MultiPartParser(
+        request.headers, stream(), max_files=_MAX_PARTS, max_fields=_MAX_PARTS, max_part_size=len(body)
+    )
+    parser.spool_max_size = len(body)  # A temporary file would be a copy that erasure never reaches.
+    try:
+        form = await parser.parse()
+    except MultiPartException as error:
+        raise HTTPException(400, f"The multipart body can't be read. {error.message}") from error
+    parts = {name: part if isinstance(part, str) else await part.read() for name, part in form.items()}
+    await form.close()
+    if len(parts) < len(form.multi_items()):
+        raise HTTPException(422, "A part is given twice. Send one document in each request.")
+    return parts
+
+
+async def _decoded(fields: Mapping[str, str | bytes]) -> JsonObject:
+    return {name: await _value_of(name, written) for name, written in fields.items()}
+
+
+async def _value_of(name: str, written: str | bytes) -> Json:
+    if name == "contract" and isinstance(written, bytes):
+        return await asyncio.to_thread(parse_contract, written)
+    text = written.decode(errors="replace") if isinstance(written, bytes) else written
+    if name in ("inputs", "metadata") or (name == "contract" and text.lstrip().startswith("{")):
+        return await parse_json(written, f"`{name}`")
+    return text

@@ -1,0 +1,48 @@
+"""Keys, and each tenant's secrets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+
+from assay.store.columns import NOW, upsert
+from assay.store.tables import keys, tenants
+
+_ANY_KEY = select(keys.c.id).limit(1)
+_VALID_KEY = select(keys).where(keys.c.digest == bindparam("digest"), keys.c.revoked_at.is_(None))
+
+
+def add_key(connection: Connection, /, **key: object) -> None:
+    connection.execute(insert(keys), key)
+
+
+def valid_key(connection: Connection, digest: str) -> Row[Any] | None:
+    return connection.execute(_VALID_KEY, {"digest": digest}).first()
+
+
+def has_keys(connection: Connection) -> bool:
+    """Revoked keys count, so that revoking the last one doesn't open the service."""
+    return connection.scalar(_ANY_KEY) is not None
+
+
+def all_keys(connection: Connection) -> Sequence[Row[Any]]:
+    return connection.execute(select(keys).order_by(keys.c.created_at)).all()
+
+
+def revoke_key(connection: Connection, id_: str) -> bool:
+    revoke = update(keys).where(keys.c.id == id_).values(revoked_at=func.coalesce(keys.c.revoked_at, NOW))
+    return connection.execute(revoke).rowcount == 1
+
+
+def secrets_of(connection: Connection, tenant: str) -> Row[Any] | None:
+    return connection.execute(select(tenants).where(tenants.c.name == tenant)).first()
+
+
+def add_tenant(connection: Connection, /, tenant: str, **secrets: str) -> Row[Any]:
+    """The tenant's secrets: these, unless another process gave it some first."""
+    connection.execute(upsert(connection, tenants).on_conflict_do_nothing(), {"name": tenant, **secrets})
+    return connection.execute(select(tenants).where(tenants.c.name == tenant)).one()
+
+
+def replace_webhook_secret(connection: Connection, tenant: str, secret: str) -> None:
+    connection.execute(update(tenants).where(tenants.c.name == tenant).values(webhook_secret=secret))

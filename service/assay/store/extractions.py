@@ -1,0 +1,122 @@
+"""Extractions, with what was submitted and what came of it. Every look-up is within one tenant."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Double, Row, bindparam, delete, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from assay.checks.verdict import Status
+from assay.jsonvalues import JsonObject
+from assay.store.columns import NOW
+from assay.store.queue import NEXT_TURN, Lane
+from assay.store.tables import attempts, extractions, results, submissions
+
+_row = extractions.c
+_SHOWN = select(extractions, submissions.c.metadata, submissions.c.webhook, results.c.result).select_from(
+    extractions.join(submissions).outerjoin(results)
+)
+_OWN = _row.tenant == bindparam("tenant")
+_BY_ID = _SHOWN.where(_OWN, _row.id == bindparam("id"))
+_BY_IDEMPOTENCY = _SHOWN.where(_OWN, _row.idempotency_digest == bindparam("digest"))
+_ADD = {
+    dialect.dialect.name: dialect.insert(extractions)
+    .values(
+        status=Status.QUEUED,
+        tenant=bindparam("of_tenant"),
+        lane=bindparam("to_lane"),
+        turn=NEXT_TURN,
+        due_at=NOW + bindparam("delay", type_=Double),
+    )
+    .on_conflict_do_nothing()
+    .returning(extractions)
+    for dialect in (sqlite, postgresql)
+}
+_ADD_SUBMISSION = insert(submissions)
+_ADD_RESULT = insert(results)
+_ADD_ATTEMPT = insert(attempts)
+
+
+def add(
+    connection: Connection,
+    tenant: str,
+    extraction: Mapping[str, object],
+    submission: Mapping[str, object],
+    *,
+    lane: Lane,
+    delay: float,
+) -> Row[Any] | None:
+    """Queue an extraction. None means that its idempotency key is taken."""
+    place = {"of_tenant": tenant, "to_lane": lane, "delay": delay}
+    row = connection.execute(_ADD[connection.dialect.name], {**extraction, **place}).first()
+    if row is not None:
+        connection.execute(_ADD_SUBMISSION, {"extraction_id": row.id, **submission})
+    return row
+
+
+def find(connection: Connection, tenant: str, id_: str) -> Row[Any] | None:
+    return connection.execute(_BY_ID, {"tenant": tenant, "id": id_}).first()
+
+
+def find_by_idempotency(connection: Connection, tenant: str, digest: str) -> Row[Any] | None:
+    return connection.execute(_BY_IDEMPOTENCY, {"tenant": tenant, "digest": digest}).first()
+
+
+def page(
+    connection: Connection,
+    tenant: str,
+    *,
+    status: Status | None,
+    name: str | None,
+    version: int | None,
+    after: str | None,
+    oldest_first: bool,
+    limit: int,
+) -> Sequence[Row[Any]]:
+    query = _SHOWN.where(_row.tenant == tenant).order_by(_row.id if oldest_first else _row.id.desc())
+    for column, wanted in (
+        (_row.status, status),
+        (_row.contract_name, name),
+        (_row.contract_version, version),
+    ):
+        if wanted is not None:
+            query = query.where(column == wanted)
+    if after is not None:
+        query = query.where(_row.id > after if oldest_first else _row.id < after)
+    return connection.execute(query.limit(limit)).all()
+
+
+def submission_of(connection: Connection, id_: str) -> Row[Any] | None:
+    return connection.execute(select(submissions).where(submissions.c.extraction_id == id_)).first()
+
+
+def attempts_of(connection: Connection, id_: str) -> Sequence[JsonObject]:
+    query = select(attempts.c.attempt).where(attempts.c.extraction_id == id_).order_by(attempts.c.number)
+    return connection.scalars(query).all()
+
+
+def add_attempts(connection: Connection, id_: str, made: Sequence[JsonObject]) -> None:
+    if made:
+        rows = [{"extraction_id": id_, "number": each["number"], "attempt": each} for each in made]
+        connection.execute(_ADD_ATTEMPT, rows)
+
+
+def add_result(connection: Connection, id_: str, result: JsonObject) -> None:
+    connection.execute(_ADD_RESULT, {"extraction_id": id_, "result": result})
+
+
+def replace_result(connection: Connection, id_: str, result: JsonObject) -> None:
+    connection.execute(update(results).where(results.c.extraction_id == id_).values(result=result))
+
+
+def decide(connection: Connection, id_: str, was: Status, status: Status, decided_by: str | None) -> bool:
+    """Settle an extraction that no worker holds. False means that its status was no longer `was`."""
+    change = update(extractions).where(_row.id == id_, _row.status == was)
+    return (
+        connection.execute(change.values(status=status, decided_by=decided_by, decided_at=NOW)).rowcount == 1
+    )
+
+
+def erase(connection: Connection, tenant: str, id_: str) -> bool:
+    """Delete an extraction and, by cascade, everything that is kept about it."""
+    return connection.execute(delete(extractions).where(_row.tenant == tenant, _row.id == id_)).rowcount == 1

@@ -1,0 +1,186 @@
+"""The first tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "contracts",
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("written", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "digest", name=op.f("contracts_pkey")),
+    )
+    op.create_table(
+        "extractions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("contract_name", sa.Text(), nullable=False),
+        sa.Column("contract_version", sa.Integer(), nullable=True),
+        sa.Column("contract_digest", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("decided_by", sa.Text(), nullable=True),
+        sa.Column("idempotency_digest", sa.Text(), nullable=True),
+        sa.Column("request_digest", sa.Text(), nullable=True),
+        sa.Column("lane", sa.SmallInteger(), nullable=False),
+        sa.Column("turn", sa.BigInteger(), nullable=False),
+        sa.Column("lease", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.Column("claims", sa.Integer(), nullable=False),
+        sa.Column("crashes", sa.Integer(), nullable=False),
+        sa.Column("errors", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("decided_at", sa.Double(), nullable=True),
+        sa.Column("expired_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("extractions_pkey")),
+    )
+    op.create_index("extractions_by_contract", "extractions", ["tenant", "contract_name", "id"])
+    op.create_index(
+        "extractions_by_idempotency",
+        "extractions",
+        ["tenant", "idempotency_digest"],
+        unique=True,
+        sqlite_where=sa.text("idempotency_digest IS NOT NULL"),
+        postgresql_where=sa.text("idempotency_digest IS NOT NULL"),
+    )
+    op.create_index("extractions_by_status", "extractions", ["tenant", "status", "id"])
+    op.create_index("extractions_by_tenant", "extractions", ["tenant", "id"])
+    op.create_index(
+        "extractions_expiring",
+        "extractions",
+        ["tenant", "contract_name", "created_at"],
+        sqlite_where=sa.text("decided_at IS NOT NULL AND expired_at IS NULL"),
+        postgresql_where=sa.text("decided_at IS NOT NULL AND expired_at IS NULL"),
+    )
+    op.create_index(
+        "extractions_queued",
+        "extractions",
+        ["lane", "turn"],
+        sqlite_where=sa.text("status = 'queued'"),
+        postgresql_where=sa.text("status = 'queued'"),
+    )
+    op.create_index(
+        "extractions_queued_by_tenant",
+        "extractions",
+        ["tenant", "lane", "turn"],
+        sqlite_where=sa.text("status = 'queued'"),
+        postgresql_where=sa.text("status = 'queued'"),
+    )
+    op.create_index(
+        "extractions_running",
+        "extractions",
+        ["due_at"],
+        sqlite_where=sa.text("status = 'running'"),
+        postgresql_where=sa.text("status = 'running'"),
+    )
+    op.create_table(
+        "keys",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("revoked_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("keys_pkey")),
+        sa.UniqueConstraint("digest", name=op.f("keys_digest_key")),
+    )
+    op.create_table(
+        "policies",
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("live_version", sa.Integer(), nullable=True),
+        sa.Column("retention_days", sa.Double(), nullable=True),
+        sa.Column("redact_paths", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "name", name=op.f("policies_pkey")),
+    )
+    op.create_table(
+        "tenants",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("cache_salt", sa.Text(), nullable=False),
+        sa.Column("webhook_secret", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("tenants_pkey")),
+    )
+    op.create_table(
+        "versions",
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "name", "version", name=op.f("versions_pkey")),
+    )
+    op.create_table(
+        "attempts",
+        sa.Column("extraction_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("attempt", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["extraction_id"],
+            ["extractions.id"],
+            name=op.f("attempts_extraction_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("extraction_id", "number", name=op.f("attempts_pkey")),
+    )
+    op.create_table(
+        "deliveries",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("extraction_id", sa.Text(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.Column("event", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["extraction_id"],
+            ["extractions.id"],
+            name=op.f("deliveries_extraction_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("deliveries_pkey")),
+    )
+    op.create_index("deliveries_by_extraction", "deliveries", ["extraction_id"])
+    op.create_index("deliveries_due", "deliveries", ["due_at"])
+    op.create_table(
+        "results",
+        sa.Column("extraction_id", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["extraction_id"], ["extractions.id"], name=op.f("results_extraction_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("extraction_id", name=op.f("results_pkey")),
+    )
+    op.create_table(
+        "reviews",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("extraction_id", sa.Text(), nullable=False),
+        sa.Column("decision", sa.Text(), nullable=False),
+        sa.Column("reviewer", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("note", sa.LargeBinary(), nullable=True),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.Column("previous", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["extraction_id"], ["extractions.id"], name=op.f("reviews_extraction_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("reviews_pkey")),
+    )
+    op.create_index("reviews_by_extraction", "reviews", ["extraction_id"])
+    op.create_table(
+        "submissions",
+        sa.Column("extraction_id", sa.Text(), nullable=False),
+        sa.Column("metadata", sa.Text(), nullable=False),
+        sa.Column("webhook", sa.Text(), nullable=True),
+        sa.Column("inputs", sa.Text(), nullable=False),
+        sa.Column("text", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["extraction_id"],
+            ["extractions.id"],
+            name=op.f("submissions_extraction_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("extraction_id", name=op.f("submissions_pkey")),
+    )

@@ -1,0 +1,151 @@
+"""The work queue. Each transition is a conditional statement, so the database settles every race."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from enum import IntEnum
+from typing import Any
+
+from sqlalchemy import Connection, Double, Row, Select, bindparam, case, func, or_, select, update
+
+from assay.checks.verdict import Status
+from assay.store.columns import NOW
+from assay.store.tables import IS_QUEUED, IS_RUNNING, extractions, submissions
+
+
+class Lane(IntEnum):
+    AWAITED = 0  # A caller is waiting for it.
+    BACKGROUND = 1
+    SUSPECT = 2  # Its worker died twice. It runs in a small group, so that a third death narrows the field.
+    ALONE = 3  # Its worker died three times. From now on nothing runs beside it.
+
+
+_row = extractions.c
+_LATER = NOW + bindparam("seconds", type_=Double)
+_HELD = (_row.id == bindparam("held_id"), _row.lease == bindparam("held_lease"))
+
+# Tenants take turns. A tenant's next extraction goes one turn behind its last, and its first joins the
+# turn now being served, so a backlog delays only the tenant that made it.
+_in_lane = (IS_QUEUED, _row.lane == bindparam("to_lane"))
+NEXT_TURN = func.coalesce(
+    select(func.max(_row.turn))
+    .where(*_in_lane, _row.tenant == bindparam("of_tenant"))
+    .correlate(None)
+    .scalar_subquery()
+    + 1,
+    select(func.min(_row.turn)).where(*_in_lane).correlate(None).scalar_subquery(),
+    0,
+)
+
+_HEAD = (
+    select(extractions, submissions)
+    .join(submissions)
+    .where(IS_QUEUED, _row.lane == bindparam("from_lane"))
+    .order_by(_row.turn)
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True, of=extractions)
+)
+_DUE = _HEAD.where(_row.due_at <= NOW)
+# The process that reserved an extraction, by making it due later, need not wait for it.
+_DUE_AMONG = _HEAD.where(_row.id.in_(bindparam("ids")), or_(_row.due_at <= NOW, _row.claims == 0))
+_TAKE = (
+    update(extractions)
+    .where(_row.id.in_(bindparam("ids")))
+    .values(status=Status.RUNNING, lease=bindparam("token"), due_at=_LATER, claims=_row.claims + 1)
+)
+_FINISH = (
+    update(extractions)
+    .where(*_HELD)
+    .values(lease=None, decided_at=case((bindparam("decided"), NOW)))
+    .returning(_row.decided_at)
+)
+
+
+def claim(
+    connection: Connection, lanes: Sequence[Lane], most: int, seconds: float, among: Sequence[str] | None
+) -> tuple[str, list[Row[Any]]]:
+    """Lease up to `most` extractions, lane by lane. Gives the lease's token, and the rows as they were."""
+    head: Select[Any] = _DUE if among is None else _DUE_AMONG
+    rows: list[Row[Any]] = []
+    for lane in lanes:
+        if len(rows) < most:
+            rows += connection.execute(head, {"from_lane": lane, "most": most - len(rows), "ids": among})
+    token = secrets.token_hex(8)
+    if rows:
+        connection.execute(_TAKE, {"ids": [row.id for row in rows], "token": token, "seconds": seconds})
+    return token, rows
+
+
+def renew(connection: Connection, held: Collection[tuple[str, str]], seconds: float) -> set[tuple[str, str]]:
+    """Extend leases, each given as an id and a token. Gives those that are still held."""
+    renewal = (
+        update(extractions)
+        .where(_row.id.in_({id_ for id_, _ in held}), _row.lease.in_({token for _, token in held}))
+        .values(due_at=_LATER)
+        .returning(_row.id, _row.lease)
+    )
+    return {(row.id, row.lease) for row in connection.execute(renewal, {"seconds": seconds})}
+
+
+def finish(
+    connection: Connection, id_: str, lease: str, status: Status, decided_by: str | None
+) -> Row[Any] | None:
+    """Give an extraction its outcome. None means that the lease was lost, and nothing may be written."""
+    values = {"status": status, "decided_by": decided_by, "decided": status is not Status.NEEDS_REVIEW}
+    return connection.execute(_FINISH, {"held_id": id_, "held_lease": lease, **values}).first()
+
+
+def release(connection: Connection, id_: str, lease: str, *, delay: float, erred: bool) -> bool:
+    """Put an extraction back in its place in the queue. False means that the lease was lost."""
+    requeue = (
+        update(extractions)
+        .where(*_HELD)
+        .values(status=Status.QUEUED, lease=None, due_at=_LATER, errors=_row.errors + int(erred))
+    )
+    return connection.execute(requeue, {"held_id": id_, "held_lease": lease, "seconds": delay}).rowcount == 1
+
+
+def recover(connection: Connection) -> int:
+    """Queue again the extractions whose leases ran out, and count the crash against each."""
+    lapsed = select(_row.id).where(IS_RUNNING, _row.due_at < NOW).with_for_update(skip_locked=True)
+    lane = case(
+        (_row.crashes >= 2, Lane.ALONE.value), (_row.crashes == 1, Lane.SUSPECT.value), else_=_row.lane
+    )
+    requeue = (
+        update(extractions)
+        .where(_row.id.in_(lapsed.correlate(None)))
+        .values(status=Status.QUEUED, lease=None, crashes=_row.crashes + 1, lane=lane)
+    )
+    return connection.execute(requeue).rowcount
+
+
+def move(connection: Connection, tenant: str, id_: str, source: Lane, target: Lane) -> None:
+    """Send a queued extraction to the back of its tenant's line in another lane."""
+    change = update(extractions).where(_row.id == id_, IS_QUEUED, _row.lane == source.value)
+    connection.execute(
+        change.values(lane=target.value, turn=NEXT_TURN), {"to_lane": target, "of_tenant": tenant}
+    )
+
+
+def has_suspects(connection: Connection, among: Sequence[str] | None) -> bool:
+    query = select(_row.id).where(IS_QUEUED, _row.lane >= Lane.SUSPECT.value, _row.due_at <= NOW).limit(1)
+    return connection.scalar(query if among is None else query.where(_row.id.in_(among))) is not None
+
+
+def unfinished(connection: Connection, ids: Sequence[str]) -> set[str]:
+    """Those of `ids` that are queued or running."""
+    rows = connection.execute(select(_row.id, _row.status).where(_row.id.in_(ids)))
+    return {row.id for row in rows if row.status in (Status.QUEUED, Status.RUNNING)}
+
+
+def backlog(connection: Connection, tenant: str) -> int:
+    return connection.execute(select(func.count()).where(IS_QUEUED, _row.tenant == tenant)).scalar_one()
+
+
+def depths(connection: Connection) -> list[tuple[str, Status, int]]:
+    """How many extractions each tenant has queued, and running."""
+    count = select(_row.tenant, func.count()).group_by(_row.tenant)
+    return [
+        (tenant, status, depth)
+        for status, condition in ((Status.QUEUED, IS_QUEUED), (Status.RUNNING, IS_RUNNING))
+        for tenant, depth in connection.execute(count.where(condition))
+    ]

@@ -1,0 +1,40 @@
+"""Erasing documents that are older than their policy allows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, select, update
+
+from assay.store.columns import NOW
+from assay.store.tables import MAY_EXPIRE, attempts, extractions, policies, reviews, submissions
+
+_DAY = 86_400
+_row = extractions.c
+
+
+def limited_policies(connection: Connection) -> Sequence[Row[Any]]:
+    return connection.execute(select(policies).where(policies.c.retention_days.is_not(None))).all()
+
+
+def overdue(connection: Connection, policy: Row[Any], most: int) -> Sequence[Row[Any]]:
+    """Decided extractions that have outlived the policy."""
+    old = _row.created_at <= NOW - float(policy.retention_days * _DAY)
+    query = select(extractions).where(
+        _row.tenant == policy.tenant, _row.contract_name == policy.name, MAY_EXPIRE
+    )
+    return connection.execute(query.where(old).order_by(_row.created_at).limit(most)).all()
+
+
+def expire(connection: Connection, id_: str) -> bool:
+    """Erase all that is kept of an extraction beside its result. False means that it was already gone."""
+    mark = update(extractions).where(_row.id == id_, MAY_EXPIRE).values(expired_at=NOW)
+    if connection.execute(mark).rowcount == 0:
+        return False
+    connection.execute(delete(attempts).where(attempts.c.extraction_id == id_))
+    connection.execute(
+        update(submissions).where(submissions.c.extraction_id == id_).values(text=None, inputs={})
+    )
+    connection.execute(
+        update(reviews).where(reviews.c.extraction_id == id_).values(note=None, data=None, previous=None)
+    )
+    return True

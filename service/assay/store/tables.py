@@ -1,0 +1,182 @@
+"""The tables. A change here needs a new migration; a test holds the two equal."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    text,
+)
+from sqlalchemy.sql.schema import SchemaItem
+
+from assay.store.columns import NOW, AnyText, ExactJson, Moment
+
+schema = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pkey",
+        "fk": "%(table_name)s_%(column_0_name)s_fkey",
+        "uq": "%(table_name)s_%(column_0_name)s_key",
+    }
+)
+
+# A partial index serves only a query that spells out its condition; a bound parameter won't do.
+IS_QUEUED = text("status = 'queued'")
+IS_RUNNING = text("status = 'running'")
+MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
+
+
+def _partial_index(name: str, *columns: str, where: object, unique: bool = False) -> Index:
+    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
+def _created_at() -> SchemaItem:
+    return Column("created_at", Moment, nullable=False, default=NOW)
+
+
+def _extraction_id(*, primary_key: bool = True) -> SchemaItem:
+    owner = ForeignKey("extractions.id", ondelete="CASCADE")
+    return Column("extraction_id", Text, owner, nullable=False, primary_key=primary_key)
+
+
+tenants = Table(
+    "tenants",
+    schema,
+    Column("name", Text, primary_key=True),
+    Column("cache_salt", Text, nullable=False),
+    Column("webhook_secret", Text, nullable=False),
+)
+
+keys = Table(
+    "keys",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("tenant", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("name", Text),
+    _created_at(),
+    Column("revoked_at", Moment),
+)
+
+# Every contract that was stored or used, inline and bundled ones too. An extraction finds its contract
+# here by digest, so that neither an upgrade nor a new use of the name changes queued work.
+contracts = Table(
+    "contracts",
+    schema,
+    Column("tenant", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("written", ExactJson, nullable=False),
+)
+
+versions = Table(
+    "versions",
+    schema,
+    Column("tenant", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("digest", Text, nullable=False),
+    _created_at(),
+)
+
+policies = Table(
+    "policies",
+    schema,
+    Column("tenant", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("live_version", Integer),  # Null while the name means a bundled contract.
+    Column("retention_days", Double),
+    Column("redact_paths", ExactJson, nullable=False, default=[]),
+)
+
+# This table is also the queue, so its rows are small: text is in the tables below it.
+extractions = Table(
+    "extractions",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("tenant", Text, nullable=False),
+    Column("contract_name", Text, nullable=False),
+    Column("contract_version", Integer),
+    Column("contract_digest", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("decided_by", Text),
+    Column("idempotency_digest", Text),
+    Column("request_digest", Text),
+    Column("lane", SmallInteger, nullable=False),
+    Column("turn", BigInteger, nullable=False),
+    Column("lease", Text),  # The token that the holder shows with each write.
+    Column("due_at", Moment, nullable=False),  # Queued: the earliest claim. Running: the lease's end.
+    Column("claims", Integer, nullable=False, default=0),
+    Column("crashes", Integer, nullable=False, default=0),  # Leases that ran out.
+    Column("errors", Integer, nullable=False, default=0),  # Runs that raised something unexpected.
+    _created_at(),
+    Column("decided_at", Moment),
+    Column("expired_at", Moment),
+    Index("extractions_by_tenant", "tenant", "id"),
+    Index("extractions_by_status", "tenant", "status", "id"),
+    Index("extractions_by_contract", "tenant", "contract_name", "id"),
+    _partial_index(
+        "extractions_by_idempotency",
+        "tenant",
+        "idempotency_digest",
+        where=text("idempotency_digest IS NOT NULL"),
+        unique=True,
+    ),
+    _partial_index("extractions_queued", "lane", "turn", where=IS_QUEUED),
+    _partial_index("extractions_queued_by_tenant", "tenant", "lane", "turn", where=IS_QUEUED),
+    _partial_index("extractions_running", "due_at", where=IS_RUNNING),
+    _partial_index("extractions_expiring", "tenant", "contract_name", "created_at", where=MAY_EXPIRE),
+)
+
+# What the caller sent. The document is last, so that SQLite reads the other columns without it.
+submissions = Table(
+    "submissions",
+    schema,
+    _extraction_id(),
+    Column("metadata", ExactJson, nullable=False),
+    Column("webhook", Text),
+    Column("inputs", ExactJson, nullable=False),
+    Column("text", AnyText),  # Null once expired.
+)
+
+results = Table("results", schema, _extraction_id(), Column("result", ExactJson, nullable=False))
+
+attempts = Table(
+    "attempts",
+    schema,
+    _extraction_id(),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("attempt", ExactJson, nullable=False),
+)
+
+reviews = Table(
+    "reviews",
+    schema,
+    Column("id", Text, primary_key=True),
+    _extraction_id(primary_key=False),
+    Column("decision", Text, nullable=False),
+    Column("reviewer", Text, nullable=False),
+    _created_at(),
+    Column("note", AnyText),
+    Column("data", ExactJson, nullable=False),
+    Column("previous", ExactJson, nullable=False),  # The result that the reviewer was shown.
+    Index("reviews_by_extraction", "extraction_id"),
+)
+
+# The outbox: a webhook is written with the outcome that it tells of, and deleted once it has arrived.
+deliveries = Table(
+    "deliveries",
+    schema,
+    Column("id", Text, primary_key=True),
+    _extraction_id(primary_key=False),
+    Column("tries", Integer, nullable=False, default=0),
+    Column("due_at", Moment, nullable=False, default=NOW),
+    Column("event", ExactJson, nullable=False),
+    Index("deliveries_by_extraction", "extraction_id"),
+    Index("deliveries_due", "due_at"),
+)

@@ -1,0 +1,157 @@
+"""Admitting a contract, and finding the one that a name means to a tenant."""
+
+import asyncio
+import re
+from collections import OrderedDict
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+from sqlalchemy import Connection
+
+from assay.contracts.bundled import bundled_contracts
+from assay.contracts.contract import Contract, build_contract
+from assay.contracts.names import INLINE, parse_reference
+from assay.grammar.cache import grammar_for
+from assay.jsonvalues import Json, JsonObject, dumps, loads
+from assay.settings import Backend
+from assay.store import contracts
+from assay.store.database import Database
+from assay.workflow.refusals import Conflict, Invalid, NotFound
+from assay.workflow.views import View
+
+_CACHED = 256
+_INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
+
+
+class Listed(View):
+    name: str
+    versions: list[int]
+    live_version: int
+    """The version that the bare name means."""
+    bundled: bool
+
+
+class Policy(View):
+    """A tenant's changeable settings for a contract's name."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    retention_days: float | None = Field(None, ge=0, le=36_500, strict=True)
+    """Erase a decided extraction's document this long after it was submitted. Null keeps it."""
+    redact_paths: list[Annotated[str, Field(pattern="^/", max_length=1000)]] = Field([], max_length=1000)
+    """JSON Pointers to the values that are erased with the document. `*` is every item of a list."""
+
+
+class Contracts:
+    def __init__(self, database: Database, backend: Backend) -> None:
+        self._database = database
+        self._backend = backend
+        # A contract is in here only once it is in the database too.
+        self._kept: OrderedDict[tuple[str, str, int | None, str], Contract] = OrderedDict()
+
+    async def add(self, tenant: str, name: str, version: int, written: Json) -> tuple[Contract, bool]:
+        """Store a version, and say whether it is new. Storing the same content again changes nothing."""
+        parse_reference(f"{name}@{version}")
+        contract = await asyncio.to_thread(_admit, dumps(written), name, version, self._backend)
+        return contract, await self._database.write(_add_version, tenant, contract, version)
+
+    async def find(self, tenant: str, asked: str | JsonObject | Contract) -> Contract:
+        """The contract for a `name`, a `name@version`, or one written inline. Nothing is stored."""
+        if isinstance(asked, Contract):
+            await asyncio.to_thread(grammar_for, asked, self._backend)
+            return asked
+        if not isinstance(asked, str):
+            return await asyncio.to_thread(_admit, dumps(asked), INLINE, None, self._backend)
+        if inline := _INLINE_REFERENCE.fullmatch(asked):
+            return await self.load(tenant, INLINE, None, inline[1])
+        name, version = parse_reference(asked)
+        own = await self._database.read(contracts.resolve, tenant, name, version)
+        if own is not None and own.digest is not None:
+            return await self.load(tenant, name, own.version, own.digest)
+        # A tenant's own name hides every version of a bundled one.
+        if (
+            own is None
+            and (bundled := bundled_contracts().get(name))
+            and (version is None or version in bundled)
+        ):
+            return bundled[version or max(bundled)]
+        raise NotFound(f"There is no contract {asked}. List the contracts to see their names and versions.")
+
+    async def listed(self, tenant: str) -> list[Listed]:
+        found = {
+            name: Listed(name=name, versions=sorted(versions), live_version=max(versions), bundled=True)
+            for name, versions in bundled_contracts().items()
+        }
+        own: dict[tuple[str, int], list[int]] = {}
+        for row in await self._database.read(contracts.all_versions, tenant):
+            own.setdefault((row.name, row.live_version), []).append(row.version)
+        for (name, live), versions in own.items():
+            found[name] = Listed(name=name, versions=sorted(versions), live_version=live, bundled=False)
+        return [found[name] for name in sorted(found)]
+
+    async def keep(self, tenant: str, contract: Contract) -> None:
+        """See to it that any replica can `load` this contract, now or after an upgrade."""
+        key = (tenant, contract.name, contract.version, contract.digest)
+        if key not in self._kept:
+            await self._database.write(contracts.keep, tenant, contract.digest, contract.written)
+        self._remember(key, contract)
+
+    async def load(self, tenant: str, name: str, version: int | None, digest: str) -> Contract:
+        key = (tenant, name, version, digest)
+        contract = self._kept.get(key)
+        if contract is None:
+            row = await self._database.read(contracts.written, tenant, digest)
+            if row is None:
+                raise NotFound("No contract with that digest has been used here. Send the contract itself.")
+            contract = await asyncio.to_thread(build_contract, row.written, name=name, version=version)
+        self._remember(key, contract)
+        return contract
+
+    async def policy(self, tenant: str, name: str) -> Policy:
+        await self._require_name(tenant, name)
+        row = await self._database.read(contracts.policy, tenant, name)
+        return (
+            Policy()
+            if row is None
+            else Policy(retention_days=row.retention_days, redact_paths=row.redact_paths)
+        )
+
+    async def change_policy(self, tenant: str, name: str, policy: Policy, *, merge: bool = False) -> Policy:
+        """Replace a policy or, with `merge`, only the keys that were given."""
+        await self._require_name(tenant, name)
+        if changes := policy.model_dump(exclude_unset=merge):
+            await self._database.write(contracts.change_policy, tenant, name, changes)
+        return await self.policy(tenant, name)
+
+    async def _require_name(self, tenant: str, name: str) -> None:
+        if name != INLINE and (await self.find(tenant, name)).name != name:
+            raise Invalid("A policy belongs to a contract's name. Leave out the version.")
+
+    def _remember(self, key: tuple[str, str, int | None, str], contract: Contract) -> None:
+        self._kept[key] = contract
+        self._kept.move_to_end(key)
+        if len(self._kept) > _CACHED:
+            self._kept.popitem(last=False)
+
+
+def parse_filter(reference: str | None) -> tuple[str | None, int | None]:
+    """The name and version that a list is narrowed to. `inline` is every inline contract."""
+    return (reference, None) if reference is None or reference == INLINE else parse_reference(reference)
+
+
+@lru_cache(maxsize=64)
+def _admit(written: str, name: str, version: int | None, backend: Backend) -> Contract:
+    contract = build_contract(loads(written), name=name, version=version)
+    grammar_for(contract, backend)
+    return contract
+
+
+def _add_version(connection: Connection, tenant: str, contract: Contract, version: int) -> bool:
+    if contracts.add_version(connection, tenant, contract.name, version, contract.digest):
+        contracts.keep(connection, tenant, contract.digest, contract.written)
+        return True
+    stored = contracts.resolve(connection, tenant, contract.name, version)
+    if stored is None or stored.digest != contract.digest:
+        raise Conflict(f"{contract.reference} already holds other content. Store this as a new version.")
+    return False

@@ -1,0 +1,158 @@
+"""Taking a document in. It is checked and committed before the caller hears that it was taken."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+import msgspec
+from sqlalchemy import Connection
+
+from assay.checks.findings import Code
+from assay.checks.verdict import Status
+from assay.contracts.contract import Contract
+from assay.documents.reading import UnreadableDocument, read_document
+from assay.jsonvalues import JsonObject, dumps
+from assay.settings import Settings
+from assay.store import extractions, queue
+from assay.store.columns import new_id
+from assay.store.database import Database
+from assay.store.queue import Lane
+from assay.telemetry import Metrics
+from assay.workflow.contracts import Contracts
+from assay.workflow.records import found
+from assay.workflow.refusals import Invalid, QueueFull
+from assay.workflow.runs import count_outcome
+from assay.workflow.views import Extraction, extraction_of, failure
+from assay.workflow.webhooks import announce, is_allowed
+
+MAX_METADATA_BYTES = 64 * 1024
+_RECOUNT_SECONDS = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    contract: str | JsonObject | Contract
+    """A `name` or `name@version`, a contract as written, or one that is already built."""
+    content: str | bytes
+    """Text, which is kept as it is, or a file's bytes."""
+    inputs: JsonObject = field(default_factory=dict)
+    metadata: JsonObject = field(default_factory=dict)
+    webhook: str | None = None
+    idempotency_key: str | None = None
+
+
+class Intake:
+    def __init__(
+        self, settings: Settings, database: Database, contracts: Contracts, metrics: Metrics
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._contracts = contracts
+        self._metrics = metrics
+        self._backlogs: dict[str, tuple[float, int]] = {}
+        self._counting = asyncio.Lock()
+
+    async def submit(self, tenant: str, submission: Submission, lane: Lane, delay: float) -> Extraction:
+        digests = _digests(submission)
+        if earlier := await self._earlier(tenant, digests):
+            return earlier
+        self._check(submission)
+        contract = await self._contracts.find(tenant, submission.contract)
+        text, unreadable = await asyncio.to_thread(_read, contract, submission)
+        await self._take_room(tenant)
+        await self._contracts.keep(tenant, contract)
+        columns = {
+            "id": new_id(),
+            "contract_name": contract.name,
+            "contract_version": contract.version,
+            "contract_digest": contract.digest,
+            **digests,
+        }
+        sent = {key: getattr(submission, key) for key in ("inputs", "metadata", "webhook")} | {"text": text}
+        extraction = await self._database.write(_store, tenant, columns, sent, lane, delay, unreadable)
+        if extraction is None:  # A request with the same key won the race.
+            return await self.submit(tenant, submission, lane, delay)
+        if not extraction.pending:
+            count_outcome(self._metrics, tenant, extraction)
+        return extraction
+
+    async def _earlier(self, tenant: str, digests: JsonObject) -> Extraction | None:
+        if not digests:
+            return None
+        row = await self._database.read(
+            extractions.find_by_idempotency, tenant, digests["idempotency_digest"]
+        )
+        if row is not None and row.request_digest != digests["request_digest"]:
+            raise Invalid("This idempotency key was used for a different request. Give each request its own.")
+        return None if row is None else extraction_of(row._mapping)
+
+    def _check(self, submission: Submission) -> None:
+        if submission.webhook is not None and not is_allowed(
+            submission.webhook, self._settings.webhook_allow
+        ):
+            raise Invalid(
+                "Webhooks may not go to that address. An operator can add it to ASSAY_WEBHOOK_ALLOW."
+            )
+        if len(dumps(submission.metadata).encode()) > MAX_METADATA_BYTES:
+            raise Invalid(f"`metadata` is over {MAX_METADATA_BYTES} bytes. Send a reference to it instead.")
+
+    async def _take_room(self, tenant: str) -> None:
+        # Counting a long queue for every submission would take quadratic time. Between counts, additions
+        # are tallied here; a refusal always rests on a fresh count.
+        limit = self._settings.max_queued
+        async with self._counting:
+            counted_at, queued = self._backlogs.get(tenant, (0, limit))
+            if queued >= limit or time.monotonic() - counted_at > _RECOUNT_SECONDS:
+                counted_at, queued = time.monotonic(), await self._database.read(queue.backlog, tenant)
+            if queued >= limit:
+                raise QueueFull(
+                    f"{queued} extractions are queued, and {limit} is the limit. Try again later."
+                )
+            self._backlogs[tenant] = (counted_at, queued + 1)
+
+
+def _digests(submission: Submission) -> JsonObject:
+    """What identifies a request that has an idempotency key."""
+    if submission.idempotency_key is None:
+        return {}
+    contract, content = submission.contract, submission.content
+    asked = [contract.reference, contract.digest] if isinstance(contract, Contract) else dumps(contract)
+    request = [asked, submission.inputs, submission.metadata, submission.webhook]
+    digest = sha256(msgspec.json.Encoder(order="sorted", decimal_format="number").encode(request))
+    digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content)
+    key = submission.idempotency_key.encode(errors="surrogatepass")
+    return {"idempotency_digest": sha256(key).hexdigest(), "request_digest": digest.hexdigest()}
+
+
+def _read(contract: Contract, submission: Submission) -> tuple[str, str | None]:
+    """Check the inputs, then give the document's text, and why it can't be read if it can't."""
+    contract.check_inputs(submission.inputs)
+    content = submission.content
+    try:
+        text = content if isinstance(content, str) else read_document(content).text
+        text.encode()
+    except UnreadableDocument as error:
+        return "", str(error)
+    except UnicodeEncodeError:
+        return "", "The text holds half of a surrogate pair. Save it as UTF-8 and send it again."
+    return text, None if text.strip() else "The document is empty."
+
+
+def _store(
+    connection: Connection,
+    tenant: str,
+    columns: JsonObject,
+    sent: JsonObject,
+    lane: Lane,
+    delay: float,
+    unreadable: str | None,
+) -> Extraction | None:
+    row = extractions.add(connection, tenant, columns, sent, lane=lane, delay=delay)
+    if row is None:
+        return None
+    if unreadable is None:
+        return extraction_of({**row._mapping, "metadata": sent["metadata"]})
+    extractions.decide(connection, row.id, Status.QUEUED, Status.FAILED, None)
+    extractions.add_result(connection, row.id, failure(Code.UNREADABLE_DOCUMENT, unreadable))
+    return announce(connection, "extraction.finished", found(connection, tenant, row.id)._mapping)

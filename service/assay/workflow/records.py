@@ -1,0 +1,88 @@
+"""Reading and erasing a tenant's extractions."""
+
+import re
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from assay.checks.verdict import Status
+from assay.store import extractions, reviews
+from assay.store.columns import ID_PATTERN
+from assay.store.database import Database
+from assay.workflow.contracts import parse_filter
+from assay.workflow.refusals import Expired, NotFound
+from assay.workflow.views import AttemptView, Extraction, Review, View, extraction_of
+
+
+class Page(View):
+    items: list[Extraction]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last one."""
+
+
+class Records:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, tenant: str, id_: str) -> Extraction:
+        return extraction_of((await self._database.read(found, tenant, id_))._mapping)
+
+    async def page(
+        self,
+        tenant: str,
+        *,
+        status: Status | None = None,
+        contract: str | None = None,
+        cursor: str | None = None,
+        limit: int = 50,
+        oldest_first: bool = False,
+    ) -> Page:
+        name, version = parse_filter(contract)
+        rows = await self._database.read(
+            extractions.page,
+            tenant,
+            status=status,
+            name=name,
+            version=version,
+            after=cursor,
+            oldest_first=oldest_first,
+            limit=limit + 1,
+        )
+        items = [extraction_of(row._mapping) for row in rows[:limit]]
+        return Page(items=items, next_cursor=items[-1].id if len(rows) > limit else None)
+
+    async def document(self, tenant: str, id_: str) -> str:
+        _, submission = await self._database.read(found_with_submission, tenant, id_)
+        if submission.text is None:
+            raise Expired("The document was erased under its contract's retention policy.")
+        return str(submission.text)
+
+    async def attempts(self, tenant: str, id_: str) -> list[AttemptView]:
+        await self._database.read(found, tenant, id_)
+        stored = await self._database.read(extractions.attempts_of, id_)
+        return [AttemptView.model_validate(attempt) for attempt in stored]
+
+    async def reviews(self, tenant: str, id_: str) -> list[Review]:
+        await self._database.read(found, tenant, id_)
+        return [Review.model_validate(row._asdict()) for row in await self._database.read(reviews.of, id_)]
+
+    async def erase(self, tenant: str, id_: str) -> None:
+        """Erase an extraction in any state. A worker that has it loses its lease, and writes nothing."""
+        await self._database.read(found, tenant, id_)
+        await self._database.write(extractions.erase, tenant, id_)
+        await self._database.scrub()
+
+
+def found(connection: Connection, tenant: str, id_: str) -> Row[Any]:
+    row = extractions.find(connection, tenant, id_) if re.fullmatch(ID_PATTERN, id_) else None
+    return _present(row)
+
+
+def found_with_submission(connection: Connection, tenant: str, id_: str) -> tuple[Row[Any], Row[Any]]:
+    return found(connection, tenant, id_), _present(extractions.submission_of(connection, id_))
+
+
+def _present(row: Row[Any] | None) -> Row[Any]:
+    if row is None:
+        raise NotFound("There is no extraction with that id.")
+    return row

@@ -1,0 +1,174 @@
+"""One run of a claimed extraction: through the pipeline, then to its outcome or back to the queue."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Row
+from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
+
+from assay.checks.verdict import Status
+from assay.documents.document import Document
+from assay.engines.base import Engine, EngineInfo, EngineUnavailable
+from assay.jsonvalues import JsonObject
+from assay.pipeline.outcome import Attempt, Outcome
+from assay.pipeline.run import Job, extract
+from assay.settings import Settings
+from assay.store import extractions, queue
+from assay.store.database import Database, DatabaseUnavailable
+from assay.telemetry import Metrics
+from assay.workflow.access import Access
+from assay.workflow.contracts import Contracts
+from assay.workflow.views import Extraction, failure, result_of, shown_attempt, usage_of
+from assay.workflow.watching import Partial, Watches
+from assay.workflow.webhooks import announce
+
+T = TypeVar("T")
+
+MAX_CRASHES = 6  # The last three with nothing running beside it.
+MAX_ERRORS = 3
+_MAX_DELAY_SECONDS = 10
+_CRASHED = failure(
+    "worker_crashed",
+    f"The worker died {MAX_CRASHES} times on this document, even with nothing else running. "
+    "Look for an out-of-memory kill, or a Python rule that ends the process.",
+)
+_ERRED = failure(
+    "internal_error",
+    f"Assay failed {MAX_ERRORS} times on this document. Its log shows where, under this extraction's id.",
+)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workshop:
+    """What every run works with."""
+
+    settings: Settings
+    database: Database
+    engine: Engine
+    contracts: Contracts
+    access: Access
+    watches: Watches
+    metrics: Metrics
+
+
+class Run:
+    def __init__(self, shop: Workshop, row: Row[Any], lease: str, engine: EngineInfo) -> None:
+        self.id: str = row.id
+        self.lease = lease
+        self.writing = False
+        """Once it is, the lease may be gone because this run itself gave it up."""
+        self._shop = shop
+        self._row = row
+        self._engine = engine
+        self._earlier: list[JsonObject] = []
+        self._attempts: list[JsonObject] = []
+        self._started = time.monotonic()
+
+    async def work(self) -> None:
+        """Whatever goes wrong, the extraction is finished or queued again."""
+        try:
+            if self._row.claims:
+                self._earlier += await self._shop.database.read(extractions.attempts_of, self.id)
+            if self._row.crashes >= MAX_CRASHES:
+                await self._finish(Status.FAILED, _CRASHED)
+            else:
+                outcome = await self._extract()
+                self._engine = outcome.engine or self._engine
+                await self._finish(outcome.status, result_of(outcome))
+        except (EngineUnavailable, DatabaseUnavailable):
+            await self._requeue(delay=min(self._row.claims, _MAX_DELAY_SECONDS), erred=False)
+        except Exception:
+            log.exception("Extraction %s raised an error.", self.id)
+            if self._row.errors + 1 >= MAX_ERRORS:
+                await self._finish(Status.FAILED, _ERRED)
+            else:
+                await self._requeue(delay=0, erred=True)
+
+    def release(self, connection: Connection, delay: float = 0, erred: bool = False) -> None:
+        if queue.release(connection, self.id, self.lease, delay=delay, erred=erred):
+            extractions.add_attempts(connection, self.id, self._attempts)
+
+    async def _extract(self) -> Outcome:
+        shop, row = self._shop, self._row
+        contract = await shop.contracts.load(
+            row.tenant, row.contract_name, row.contract_version, row.contract_digest
+        )
+        labels = shop.metrics.labels(row.tenant, contract.reference)
+        job = Job(
+            contract=contract,
+            document=Document(row.text),
+            inputs=row.inputs,
+            cache_salt=await shop.access.cache_salt(row.tenant),
+            on_text=self._text_listener(),
+            on_attempt=lambda attempt: self._note(attempt, labels),
+        )
+        return await extract(job, shop.engine, deadline_seconds=shop.settings.deadline_seconds)
+
+    def _text_listener(self) -> Callable[[str], None] | None:
+        watch = self._shop.watches.get(self.id)
+        if watch is None or not watch.wants_text:
+            return None
+        return lambda text: watch.add(
+            Partial(attempt=self._next_number, text=text.encode(errors="replace").decode())
+        )
+
+    @property
+    def _next_number(self) -> int:
+        return len(self._earlier) + len(self._attempts) + 1
+
+    def _note(self, attempt: Attempt, labels: tuple[str, str]) -> None:
+        self._attempts.append(shown_attempt(self._next_number, attempt, self._engine))
+        metrics = self._shop.metrics
+        metrics.attempts.labels(*labels, attempt.purpose).inc()
+        metrics.tokens.labels(*labels, "prompt").inc(attempt.prompt_tokens)
+        metrics.tokens.labels(*labels, "output").inc(attempt.output_tokens)
+
+    async def _finish(self, status: Status, result: JsonObject) -> None:
+        engine, shop = self._engine, self._shop
+        provenance = {"model": engine.model, "engine": engine.engine, "backend": engine.backend}
+        result = result | {"usage": usage_of(self._earlier + self._attempts), "provenance": provenance}
+        extraction = await self._write(lambda connection: self._store(connection, status, result))
+        if extraction is not None:
+            shop.watches.end(self.id, extraction)
+            labels = count_outcome(shop.metrics, self._row.tenant, extraction)
+            shop.metrics.seconds.labels(*labels).observe(time.monotonic() - self._started)
+
+    def _store(self, connection: Connection, status: Status, result: JsonObject) -> Extraction | None:
+        decided_by = "checks" if status in (Status.ACCEPTED, Status.REJECTED) else None
+        finished = queue.finish(connection, self.id, self.lease, status, decided_by)
+        if finished is None:
+            return None
+        extractions.add_result(connection, self.id, result)
+        extractions.add_attempts(connection, self.id, self._attempts)
+        changed = {
+            "status": status,
+            "decided_by": decided_by,
+            "decided_at": finished.decided_at,
+            "result": result,
+        }
+        return announce(connection, "extraction.finished", {**self._row._mapping, **changed})
+
+    async def _requeue(self, *, delay: float, erred: bool) -> None:
+        await self._write(lambda connection: self.release(connection, delay, erred))
+
+    async def _write(self, change: Callable[[Connection], T]) -> T:
+        self.writing = True
+        # The answer is held through a database outage rather than asked of the model again.
+        patiently = AsyncRetrying(
+            retry=retry_if_exception_type(DatabaseUnavailable), wait=wait_random(0.5, 2)
+        )
+        return await patiently(self._shop.database.write, change)
+
+
+def count_outcome(metrics: Metrics, tenant: str, extraction: Extraction) -> tuple[str, str]:
+    """Count an outcome and its findings, and give the labels that they went under."""
+    labels = metrics.labels(tenant, extraction.contract)
+    metrics.outcomes.labels(*labels, extraction.status).inc()
+    for finding in extraction.findings:
+        metrics.findings.labels(*labels, finding.code).inc()
+    return labels

@@ -1,0 +1,146 @@
+"""The service as HTTP and the command line use it.
+
+async with open_service(settings) as service, service.working():
+    extraction = await service.submit(DEFAULT_TENANT, Submission(contract="gst-invoice", content=text))
+    extraction = await service.wait(DEFAULT_TENANT, extraction)
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from assay.checks.verify import verify
+from assay.documents.document import Document
+from assay.engines.base import Engine, EngineInfo, EngineUnavailable
+from assay.engines.choose import open_engine
+from assay.jsonvalues import JsonObject
+from assay.settings import Settings
+from assay.store import queue
+from assay.store.database import Database, DatabaseUnavailable, open_database
+from assay.store.queue import Lane
+from assay.telemetry import Metrics
+from assay.workflow.access import Access
+from assay.workflow.contracts import Contracts
+from assay.workflow.intake import Intake, Submission
+from assay.workflow.loops import in_background, repeat, wait_for
+from assay.workflow.records import Records
+from assay.workflow.retention import Retention
+from assay.workflow.review import Reviewing
+from assay.workflow.runs import Workshop
+from assay.workflow.views import Extraction, Verification, verification_of
+from assay.workflow.watching import Watches
+from assay.workflow.webhooks import Courier
+from assay.workflow.workers import Workers
+
+RESERVED_SECONDS = 3600
+"""How long other processes leave alone what an `own_only` one has submitted."""
+_SWEEP_SECONDS = 10
+_WATCH_SECONDS = 0.2
+
+
+class Service:
+    def __init__(self, settings: Settings, database: Database, engine: Engine | None) -> None:
+        self.settings = settings
+        self.database = database
+        self.metrics = Metrics()
+        self.access = Access(database)
+        self.contracts = Contracts(database, settings.grammar_backend)
+        self.records = Records(database)
+        self.reviewing = Reviewing(database, self.contracts, self.metrics)
+        self.retention = Retention(database, self.contracts)
+        self.watches = Watches(database)
+        self._intake = Intake(settings, database, self.contracts, self.metrics)
+        self._given_engine = engine
+        self._workers: Workers | None = None
+
+    @property
+    def engine(self) -> Engine:
+        """The engine that this process is `working` with."""
+        if self._workers is None or self._workers.draining:
+            raise EngineUnavailable("This process is taking no work.")
+        return self._workers.engine
+
+    async def submit(self, tenant: str, submission: Submission, *, awaited: bool = False) -> Extraction:
+        """Store an extraction, or give the one that has this idempotency key. `awaited` work goes first."""
+        reserved = RESERVED_SECONDS if self._workers and self._workers.own_only else 0
+        lane = Lane.AWAITED if awaited else Lane.BACKGROUND
+        extraction = await self._intake.submit(tenant, submission, lane, reserved)
+        if self._workers and extraction.pending:
+            self._workers.notice(extraction.id)
+        return extraction
+
+    async def wait(self, tenant: str, extraction: Extraction, seconds: float | None = None) -> Extraction:
+        """The outcome, whichever process reaches it. It is `pending` if time ran out or work stopped."""
+        if not extraction.pending:
+            return extraction
+        watch = self.watches.open(extraction.id)
+        await wait_for(watch.over, seconds)
+        if watch.outcome is not None:
+            return watch.outcome
+        # The extraction is safely stored, so an outage must not make its caller think otherwise.
+        with suppress(DatabaseUnavailable):
+            extraction = await self.records.get(tenant, extraction.id)
+            if extraction.pending:
+                await self.database.write(queue.move, tenant, extraction.id, Lane.AWAITED, Lane.BACKGROUND)
+        return extraction
+
+    async def verify(
+        self, tenant: str, contract: str | JsonObject, text: str, reply: str, inputs: JsonObject
+    ) -> Verification:
+        """The checks on a given reply, with no model and nothing stored."""
+        found = await self.contracts.find(tenant, contract)
+        await asyncio.to_thread(found.check_inputs, inputs)
+        return verification_of(await asyncio.to_thread(verify, found, Document(text), reply, inputs))
+
+    async def ready(self) -> EngineInfo:
+        """Raises `DatabaseUnavailable` or `EngineUnavailable`, with the reason, unless work can be done."""
+        await self.access.has_keys()
+        return await self.engine.ready()
+
+    async def render_metrics(self, tenant: str | None) -> bytes:
+        return self.metrics.render(await self.database.read(queue.depths), tenant)
+
+    @asynccontextmanager
+    async def working(self, *, own_only: bool = False) -> AsyncIterator[None]:
+        """Work on the queue, send webhooks and enforce retention. Leaving hands back what is still running.
+
+        With `own_only`, work only on what is submitted through this object, and do nothing else.
+        """
+        async with AsyncExitStack() as stack:
+            engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
+            if not own_only:
+                await stack.enter_async_context(in_background(repeat(self.retention.sweep, _SWEEP_SECONDS)))
+            if not own_only and self.settings.webhook_allow:
+                courier = Courier(self.database, self.access, self.settings.webhook_allow)
+                await stack.enter_async_context(in_background(courier.run()))
+            self._workers = Workers(self._workshop(engine), own_only=own_only)
+            stack.push_async_callback(self._workers.drain, 0)
+            yield
+
+    async def drain(self) -> None:
+        """Stop claiming, and give running extractions `drain_seconds` to finish."""
+        if self._workers:
+            await self._workers.drain(self.settings.drain_seconds)
+
+    async def poll_watches(self) -> None:
+        await self.watches.poll(self._workers.running if self._workers else ())
+
+    def _workshop(self, engine: Engine) -> Workshop:
+        return Workshop(
+            settings=self.settings,
+            database=self.database,
+            engine=engine,
+            contracts=self.contracts,
+            access=self.access,
+            watches=self.watches,
+            metrics=self.metrics,
+        )
+
+
+@asynccontextmanager
+async def open_service(settings: Settings, engine: Engine | None = None) -> AsyncIterator[Service]:
+    """The service on the configured database. With no `engine`, `working` opens the configured one."""
+    async with open_database(settings) as database:
+        service = Service(settings, database, engine)
+        async with in_background(repeat(service.poll_watches, _WATCH_SECONDS)):
+            yield service

@@ -1,0 +1,193 @@
+"""What callers see of an extraction. HTTP, webhooks and the command line all show these."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from assay.checks.findings import Finding
+from assay.checks.verdict import Status, Verdict
+from assay.engines.base import EngineInfo
+from assay.jsonvalues import JsonObject, dumps
+from assay.pipeline.outcome import Attempt, Outcome
+
+Decision = Literal["accept", "reject"]
+
+
+class View(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+    def to_json(self) -> str:
+        """One line of JSON. pydantic's own would write the number 7400.10 as a string."""
+        return dumps(self.model_dump(by_alias=True))
+
+
+class FindingView(View):
+    """One reason not to accept a record."""
+
+    code: str
+    """An open list: expect new codes."""
+    rule: str | None = None
+    paths: list[str] = []
+    message: str
+
+
+class Evidence(View):
+    """A span of the document that prints a value. Offsets count Unicode code points."""
+
+    start: int
+    end: int
+    text: str
+    page: int | None = None
+    boxes: list[Any] = []
+
+
+class FieldView(View):
+    source: str
+    """Who wrote the value: `model`, `repair`, `input` or `reviewer`. An open list."""
+    confidence: float | None = None
+    evidence: list[Evidence] = []
+
+
+class Usage(View):
+    attempts: int = 0
+    prompt_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Provenance(View):
+    contract_digest: str
+    model: str | None = None
+    engine: str | None = None
+    backend: str | None = None
+
+
+class Verification(View):
+    """What the checks made of a reply."""
+
+    status: Status
+    data: dict[str, Any] | None
+    candidate: dict[str, Any] | None
+    findings: list[FindingView]
+    fields: dict[str, FieldView]
+
+
+class Extraction(View):
+    """One document read under one contract."""
+
+    id: str
+    contract: str
+    status: Status
+    decided_by: Literal["checks", "reviewer"] | None
+    data: dict[str, Any] | None
+    """The record. Set only when accepted, and then it satisfies the whole schema."""
+    candidate: dict[str, Any] | None
+    """The best record there is, when it is not `data`."""
+    findings: list[FindingView] = []
+    confidence: float | None = None
+    calibrated: bool = False
+    fields: dict[str, FieldView] = {}
+    """One entry for each value of the record, by JSON Pointer."""
+    usage: Usage = Field(default_factory=Usage)
+    provenance: Provenance
+    metadata: dict[str, Any]
+    created_at: datetime
+    decided_at: datetime | None
+    expired_at: datetime | None
+    """When retention erased the document."""
+
+    @property
+    def pending(self) -> bool:
+        return self.status in (Status.QUEUED, Status.RUNNING)
+
+
+class AttemptView(View):
+    """One model call that gave a reply."""
+
+    number: int
+    purpose: str
+    reply: str
+    finish: str
+    findings: list[FindingView]
+    prompt_digest: str
+    model: str
+    prompt_tokens: int
+    output_tokens: int
+    retries: int
+    seconds: float
+
+
+class Answer(View):
+    """An extraction as a reviewer found it."""
+
+    candidate: dict[str, Any] | None = Field(validation_alias="record")
+    findings: list[FindingView]
+    fields: dict[str, FieldView]
+
+
+class Review(View):
+    """A person's decision. `data`, `note` and `previous` are null once the document has expired."""
+
+    decision: Decision
+    reviewer: str
+    created_at: datetime
+    note: str | None
+    data: dict[str, Any] | None
+    """The record that was accepted."""
+    previous: Answer | None
+
+
+def result_of(checked: Verdict | Outcome) -> JsonObject:
+    """A record with its findings and fields, in the form that is stored and shown."""
+    fields = {
+        pointer: {"source": report.source, "evidence": [asdict(span) for span in report.evidence]}
+        for pointer, report in checked.fields.items()
+    }
+    return {"record": checked.record, "findings": shown_findings(checked.findings), "fields": fields}
+
+
+def failure(code: str, message: str) -> JsonObject:
+    """The result of an extraction that gave no record."""
+    return {"record": None, "findings": [{"code": code, "message": message}], "fields": {}}
+
+
+def shown_findings(findings: Iterable[Finding]) -> list[JsonObject]:
+    return [{"code": f.code, "rule": f.rule, "paths": list(f.paths), "message": f.message} for f in findings]
+
+
+def shown_attempt(number: int, attempt: Attempt, engine: EngineInfo) -> JsonObject:
+    # A reply can hold half of a surrogate pair, which is a finding, and which UTF-8 can't store.
+    reply = attempt.reply.encode(errors="backslashreplace").decode()
+    findings = shown_findings(attempt.findings)
+    return {**vars(attempt), "number": number, "model": engine.model, "reply": reply, "findings": findings}
+
+
+def usage_of(attempts: Sequence[JsonObject]) -> JsonObject:
+    tokens = {kind: sum(each[kind] for each in attempts) for kind in ("prompt_tokens", "output_tokens")}
+    return {"attempts": len(attempts), **tokens}
+
+
+def verification_of(verdict: Verdict) -> Verification:
+    result = result_of(verdict)
+    return Verification.model_validate(result | _placed(result, verdict.status) | {"status": verdict.status})
+
+
+def extraction_of(row: Mapping[Any, Any]) -> Extraction:
+    """An extraction from its stored columns."""
+    result = row.get("result") or {}
+    digest = row["contract_digest"]
+    derived = {
+        "contract": f"{row['contract_name']}@{row['contract_version'] or digest}",
+        "provenance": {"contract_digest": digest, **result.get("provenance", {})},
+    }
+    return Extraction.model_validate({**row, **result, **_placed(result, row["status"]), **derived})
+
+
+def _placed(result: JsonObject, status: Status) -> JsonObject:
+    usable = status == Status.ACCEPTED and not result.get("breaks_schema")
+    record = result.get("record")
+    return {"data": record if usable else None, "candidate": None if usable else record}

@@ -1,0 +1,164 @@
+"""Claiming work while the engine has room, keeping its leases, and handing it back at the end."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from sqlalchemy import Connection
+
+from assay.engines.base import EngineInfo, EngineUnavailable
+from assay.store import queue
+from assay.store.database import DatabaseUnavailable
+from assay.store.queue import Lane
+from assay.workflow.loops import cancel, repeat
+from assay.workflow.runs import Run, Workshop
+from assay.workflow.watching import IDS_AT_ONCE, Watch
+
+SUSPECTS_AT_ONCE = 16
+AWAITED_IN_A_ROW = 16
+"""Then background work gets one claim, so that no stream of waiting callers can starve it."""
+_POLL_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class Workers:
+    def __init__(self, shop: Workshop, *, own_only: bool) -> None:
+        self.engine = shop.engine
+        self.own_only = own_only
+        self.draining = False
+        self._shop = shop
+        self._lease_seconds = shop.settings.lease_seconds
+        self._runs: dict[asyncio.Task[None], Run] = {}
+        self._own: dict[str, Watch] = {}
+        self._wake = asyncio.Event()
+        self._claiming = asyncio.Lock()
+        self._outage: str | None = None
+        self._suspects = False
+        self._more_may_wait = True
+        self._awaited_in_a_row = 0
+        self._renewed_at = self._recover_from = time.monotonic()
+        self._loops = [
+            asyncio.create_task(repeat(self._claim, _POLL_SECONDS, self._wake)),
+            asyncio.create_task(repeat(self._keep_leases, self._lease_seconds / 5)),
+        ]
+
+    @property
+    def running(self) -> set[str]:
+        return {run.id for run in self._runs.values()}
+
+    def notice(self, id_: str) -> None:
+        """Hear of an extraction that was submitted in this process."""
+        if self.own_only:
+            self._own[id_] = self._shop.watches.open(id_)
+        self._wake.set()
+
+    async def drain(self, seconds: float) -> None:
+        """Claim no more, let what is running finish within `seconds`, and hand back the rest."""
+        self.draining = True
+        async with self._claiming:
+            self._shop.watches.close(self.running)
+        if self._runs:
+            await asyncio.wait(self._runs, timeout=seconds)
+        unfinished = list(self._runs.values())
+        await cancel([*self._loops, *self._runs])
+        self._shop.watches.close()
+        # Without the database, their leases run out instead.
+        with suppress(DatabaseUnavailable):
+            if unfinished:
+                await self._shop.database.write(_release, unfinished)
+
+    async def _claim(self) -> None:
+        engine = await self._ready_engine()
+        if engine is None:
+            return
+        capacity = self._shop.settings.concurrency or self.engine.concurrency
+        if self._suspects:
+            # Nothing else starts until they are through, so that one that kills this process harms no other.
+            self._more_may_wait = True
+            if (
+                self._runs
+                or await self._take([Lane.ALONE], 1, engine)
+                or await self._take([Lane.SUSPECT], min(capacity, SUSPECTS_AT_ONCE), engine)
+            ):
+                return
+            self._suspects = False
+        if self._awaited_in_a_row >= AWAITED_IN_A_ROW and len(self._runs) < capacity:
+            self._awaited_in_a_row = 0
+            await self._take([Lane.BACKGROUND], 1, engine)
+        room = capacity - len(self._runs)
+        self._more_may_wait = True
+        if room > 0:
+            self._more_may_wait = await self._take([Lane.AWAITED, Lane.BACKGROUND], room, engine) == room
+
+    async def _ready_engine(self) -> EngineInfo | None:
+        try:
+            engine = await self.engine.ready()
+        except EngineUnavailable as outage:
+            if str(outage) != self._outage:
+                log.info("Work is waiting for the engine. %s", outage)
+            self._outage = str(outage)
+            return None
+        if self._outage is not None:
+            log.info("The engine is ready: %s on %s.", engine.model, engine.engine)
+        self._outage = None
+        return engine
+
+    async def _take(self, lanes: Sequence[Lane], most: int, engine: EngineInfo) -> int:
+        async with self._claiming:
+            among = self._own_ids()
+            if self.draining or among == []:
+                return 0
+            lease, rows = await self._shop.database.write(
+                queue.claim, lanes, most, self._lease_seconds, among
+            )
+            for row in rows:
+                run = Run(self._shop, row, lease, engine)
+                task = asyncio.create_task(run.work())
+                self._runs[task] = run
+                task.add_done_callback(self._forget)
+                self._awaited_in_a_row = self._awaited_in_a_row + 1 if row.lane == Lane.AWAITED else 0
+            return len(rows)
+
+    def _own_ids(self) -> list[str] | None:
+        """The oldest unfinished submissions of this process, or None if any will do."""
+        if not self.own_only:
+            return None
+        for id_ in [id_ for id_, watch in islice(self._own.items(), IDS_AT_ONCE) if watch.over.is_set()]:
+            del self._own[id_]
+        return list(islice(self._own, IDS_AT_ONCE))
+
+    def _forget(self, task: asyncio.Task[None]) -> None:
+        run = self._runs.pop(task)
+        if not task.cancelled() and task.exception():
+            log.error("Extraction %s is left for its lease to run out.", run.id, exc_info=task.exception())
+        if self._more_may_wait:
+            self._wake.set()
+
+    async def _keep_leases(self) -> None:
+        database, runs = self._shop.database, dict(self._runs)
+        leases = [(run.id, run.lease) for run in runs.values()]
+        held = await database.write(queue.renew, leases, self._lease_seconds)
+        for task, run in runs.items():
+            if (run.id, run.lease) not in held and not run.writing:
+                task.cancel()
+        if self._others_could_renew() and (lapsed := await database.write(queue.recover)):
+            log.warning("Queued %d extractions again, whose worker went silent.", lapsed)
+        if await database.read(queue.has_suspects, self._own_ids()):
+            self._suspects = True
+
+    def _others_could_renew(self) -> bool:
+        """After a database outage every lease has run out, though nobody crashed. Holders get to go first."""
+        now, grace = time.monotonic(), self._lease_seconds / 2
+        if now - self._renewed_at > grace:
+            self._recover_from = now + grace
+        self._renewed_at = now
+        return now >= self._recover_from
+
+
+def _release(connection: Connection, runs: Sequence[Run]) -> None:
+    for run in runs:
+        run.release(connection)

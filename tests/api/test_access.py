@@ -1,0 +1,190 @@
+import httpx
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from assay.api.app import create_app
+from assay.engines.base import EngineUnavailable
+from assay.telemetry import MAX_CONTRACT_LABELS, Metrics
+from support.scripted import ScriptedEngine
+from support.service import BILL, POSTED, RIGHT, TOO_LARGE, assert_problem, bearer, everything_stored, serving
+
+EVERYONE, SUBMIT, REVIEW, ADMIN = (
+    {"submit", "review", "admin"},
+    {"submit", "admin"},
+    {"review", "admin"},
+    {"admin"},
+)
+OPEN = {"GET /healthz", "GET /readyz"}
+# Who may call each route, and a body that works. Erasing is last, since the others need the extraction.
+ROUTES = {
+    "POST /v1/extractions": (SUBMIT, POSTED | {"contract": "bill"}),
+    "POST /v1/verifications": (SUBMIT, POSTED | {"contract": "bill", "reply": "{}"}),
+    "GET /v1/extractions": (EVERYONE, None),
+    "GET /v1/extractions/{id}": (EVERYONE, None),
+    "GET /v1/extractions/{id}/document": (EVERYONE, None),
+    "GET /v1/extractions/{id}/attempts": (EVERYONE, None),
+    "GET /v1/reviews": (REVIEW, None),
+    "POST /v1/extractions/{id}/review": (REVIEW, {"decision": "reject"}),
+    "GET /v1/extractions/{id}/reviews": (REVIEW, None),
+    "GET /v1/contracts": (EVERYONE, None),
+    "GET /v1/contracts/{name}/versions/{n}": (EVERYONE, None),
+    "GET /v1/contracts/{name}/policy": (EVERYONE, None),
+    "PUT /v1/contracts/{name}/policy": (ADMIN, {"retention_days": 5}),
+    "PATCH /v1/contracts/{name}/policy": (ADMIN, {"retention_days": 6}),
+    "GET /metrics": (ADMIN, None),
+    "PUT /v1/contracts/{name}/versions/{n}": (ADMIN, BILL),
+    "DELETE /v1/extractions/{id}": (ADMIN, None),
+}
+
+
+@pytest.fixture
+async def client(on_sqlite):
+    async with serving(on_sqlite, ScriptedEngine(TOO_LARGE, RIGHT), metrics_token="operator") as client:
+        yield client
+
+
+async def call(client, route, headers, id_="0" * 32):
+    method, path = route.split()
+    return await client.request(
+        method, path.format(id=id_, name="bill", n=1), json=ROUTES[route][1], headers=headers
+    )
+
+
+async def fill(client, headers):
+    await call(client, "PUT /v1/contracts/{name}/versions/{n}", headers)
+    return (await call(client, "POST /v1/extractions", headers)).json()["id"]
+
+
+async def test_the_walks_below_cover_every_route_in_the_openapi_document(client):
+    paths = (await client.get("/openapi.json")).json()["paths"]
+    assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} == ROUTES.keys() | OPEN
+
+
+async def test_once_a_key_exists_no_route_answers_without_a_valid_one(client):
+    id_ = await fill(client, {})
+    revoked = await bearer(client, "default", "admin")
+    await client.service.access.revoke_key(revoked["Authorization"].split()[1])
+    before = await everything_stored(client.service)
+    for route in ROUTES:
+        for headers in [{}, revoked, {"Authorization": "Bearer guess"}, {"Authorization": "Basic YTpi"}]:
+            response = await call(client, route, headers, id_)
+            assert_problem(response, 401)
+            assert response.headers["www-authenticate"] == "Bearer"
+    assert await everything_stored(client.service) == before
+    assert {(await client.get(route.split()[1])).status_code for route in OPEN} == {200}
+
+
+@pytest.mark.parametrize("role", sorted(EVERYONE))
+async def test_each_route_answers_its_roles_and_no_other(client, role):
+    id_ = await fill(client, await bearer(client, "acme", "admin"))
+    headers = await bearer(client, "acme", role)
+    statuses = {route: (await call(client, route, headers, id_)).status_code for route in ROUTES}
+    assert statuses == {
+        route: 403 if role not in roles else 204 if route.startswith("DELETE") else 200
+        for route, (roles, _) in ROUTES.items()
+    }
+
+
+async def test_to_another_tenant_every_route_looks_as_if_nothing_were_there(on_each_database):
+    async with serving(on_each_database, ScriptedEngine(TOO_LARGE)) as client:
+        owner, stranger = await bearer(client, "acme", "admin"), await bearer(client, "other", "admin")
+        routes = [route for route in ROUTES if route != "PUT /v1/contracts/{name}/versions/{n}"]
+
+        async def walk(*id_):
+            answers = [await call(client, route, stranger, *id_) for route in routes]
+            return [(each.status_code, each.text) for each in answers]
+
+        empty = await walk()
+        id_ = await fill(client, owner)
+        inline = (await client.post("/v1/extractions", json=POSTED, headers=owner)).json()["contract"]
+        before = await everything_stored(client.service)
+        assert await walk(id_) == empty
+        assert_problem(
+            await client.post("/v1/extractions", json=POSTED | {"contract": inline}, headers=stranger), 404
+        )
+        assert await everything_stored(client.service) == before
+
+        same_name = await client.put("/v1/contracts/bill/versions/1", json=BILL["schema"], headers=stranger)
+        assert same_name.status_code == 201
+        key = {"Idempotency-Key": "1"}
+        same_key = [
+            await client.post("/v1/extractions", json=POSTED, headers=each | key)
+            for each in (owner, stranger)
+        ]
+        assert len({each.json()["id"] for each in same_key}) == 2
+
+
+async def test_a_key_is_not_stored(client):
+    key = await client.service.access.create_key("acme", "submit")
+    assert key.rpartition("_")[2] not in await everything_stored(client.service)
+
+
+@pytest.mark.parametrize(
+    ("peer", "headers", "allowed"),
+    [
+        ("127.0.0.1", {"Host": "localhost:8000", "Origin": "http://localhost:8000"}, True),
+        ("::1", {"Host": "[::1]:8000"}, True),
+        ("::ffff:127.0.0.1", {"Host": "[::1]"}, True),
+        ("127.0.0.1", {"Host": "127.0.0.1"}, True),
+        ("192.0.2.7", {"Host": "localhost"}, False),
+        ("127.0.0.1", {"Host": "rebound.example:8000"}, False),
+        ("127.0.0.1", {"Host": "localhost.example"}, False),
+        ("127.0.0.1", {"Host": "localhost:8000", "Origin": "https://site.example"}, False),
+        ("127.0.0.1", {"Host": "localhost:8000", "Origin": "http://localhost:3000"}, False),
+        ("127.0.0.1", {"Host": "localhost:8000", "Origin": "null"}, False),
+    ],
+)
+async def test_with_no_key_only_this_machine_is_answered_and_no_other_sites_page(
+    client, peer, headers, allowed
+):
+    transport = httpx.ASGITransport(
+        create_app(client.service), client=(peer, 1)
+    )  # In process: no socket is opened.
+    async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as caller:
+        assert {(await call(caller, route, headers)).status_code == 403 for route in ROUTES} == {not allowed}
+        with_key = headers | await bearer(client, "acme", "submit")
+        assert (await call(caller, "GET /v1/extractions", with_key)).status_code == 200
+
+
+async def test_metrics_count_what_happened_and_only_the_operator_sees_every_tenant(client):
+    acme, other = await bearer(client, "acme", "admin"), await bearer(client, "other", "admin")
+    await call(client, "POST /v1/extractions/{id}/review", acme, await fill(client, acme))
+    await client.post("/v1/extractions", json=POSTED, headers=other)
+    client.service.engine.outage = EngineUnavailable("The model is loading.")
+    await client.post("/v1/extractions", json=POSTED, headers=other | {"Prefer": "respond-async"})
+
+    async def series(headers):
+        families = text_string_to_metric_families((await client.get("/metrics", headers=headers)).text)
+        samples = (each for family in families for each in family.samples)
+        counted = (each for each in samples if each.name.endswith(("_total", "_count", "_depth")))
+        return {(each.name, *sorted(each.labels.values())): each.value for each in counted}
+
+    own = await series(acme)
+    assert own == {
+        ("assay_extractions_total", "acme", "bill@1", "needs_review"): 1,
+        ("assay_findings_total", "acme", "bill@1", "rule_failed"): 1,
+        ("assay_attempts_total", "acme", "bill@1", "first"): 1,
+        ("assay_tokens_total", "acme", "bill@1", "prompt"): 100,
+        ("assay_tokens_total", "acme", "bill@1", "output"): 12,
+        ("assay_reviews_total", "acme", "bill@1", "reject"): 1,
+        ("assay_extraction_duration_seconds_count", "acme", "bill@1"): 1,
+    }
+    operator = {"Authorization": "Bearer operator"}
+    everything = await series(operator)
+    assert everything == own | await series(other)
+    assert everything["assay_extractions_total", "accepted", "inline", "other"] == 1
+    assert everything["assay_queue_depth", "other", "queued"] == 1
+    assert_problem(await client.get("/v1/extractions", headers=operator), 401)
+
+
+def test_making_contracts_does_not_make_series_without_end():
+    metrics = Metrics()
+    labels = {metrics.labels("t", f"bill@{n}") for n in range(2 * MAX_CONTRACT_LABELS)}
+    assert len(labels) == MAX_CONTRACT_LABELS + 1
+    assert metrics.labels("t", "bill@0") == ("t", "bill@0")
+
+
+async def test_readiness_says_why_not_while_the_process_stays_alive(client):
+    client.service.engine.outage = EngineUnavailable("The model is loading.")
+    assert_problem(await client.get("/readyz"), 503, "The model is loading.")
+    assert (await client.get("/healthz")).json() == {"status": "ok"}

@@ -1,0 +1,64 @@
+"""Requests that schemathesis draws from the OpenAPI document, valid and not, against a real server."""
+
+import asyncio
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import httpx
+
+from support.replicas import Replica, environment
+from support.service import BILL
+from support.stand_in import BillReader, bill_text
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# Most drawn names and ids would end at a 404, so half of them are swapped for ones that exist.
+CONFIG = """
+[dictionaries.ids]
+values = {ids}
+[dictionaries.names]
+values = ["bill"]
+[parameters]
+"path.id" = {{ dictionary = "ids", probability = 0.5 }}
+"path.name" = {{ dictionary = "names", probability = 0.5 }}
+"query.contract" = {{ dictionary = "names", probability = 0.5 }}
+"""
+
+
+async def test_no_request_gives_a_server_error_or_an_answer_that_openapi_does_not_describe(
+    database_url, tmp_path
+):
+    async with BillReader(lambda prompt: asyncio.sleep(0)).listening() as engine:
+        with Replica(tmp_path / "log", database_url=database_url, engine_url=engine.url) as replica:
+            async with httpx.AsyncClient(
+                base_url=await replica.listening(), trust_env=False, timeout=60
+            ) as client:
+                await client.put("/v1/contracts/bill/versions/1", json=BILL)
+                posts = [
+                    client.post("/v1/extractions?contract=bill", content=bill_text(n))
+                    for n in range(8995, 9015)
+                ]
+                ids = [response.json()["id"] for response in await asyncio.gather(*posts)]
+            (tmp_path / "schemathesis.toml").write_text(CONFIG.format(ids=ids))
+            command = [
+                Path(sysconfig.get_path("scripts"), "schemathesis"),
+                "run",
+                f"{replica.url}/openapi.json",
+            ]
+            options = [
+                "--checks",
+                CHECKS,
+                "--phases",
+                "examples,fuzzing",
+                "--max-examples",
+                "20",
+                "--seed",
+                "1",
+            ]
+            env = environment() | {"NO_PROXY": "*"}
+            run = await asyncio.to_thread(
+                subprocess.run, [*command, *options], cwd=tmp_path, env=env, capture_output=True, text=True
+            )
+    print(run.stdout)
+    assert run.returncode == 0, run.stderr
+    assert " ERROR " not in replica.log.read_text()

@@ -1,0 +1,55 @@
+"""Databases for the tests that need one."""
+
+import asyncio
+import os
+import secrets
+from urllib.parse import urlsplit
+
+import pytest
+
+from assay.settings import Settings
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty database on the server that ASSAY_TEST_POSTGRES_URL names."""
+    server = os.environ.get("ASSAY_TEST_POSTGRES_URL")
+    if not server:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("Set ASSAY_TEST_POSTGRES_URL to a PostgreSQL user that may create databases.")
+    name = f"assay_test_{secrets.token_hex(6)}"
+    _administer(server, f"CREATE DATABASE {name}")
+    yield urlsplit(server)._replace(path=f"/{name}").geturl()
+    _administer(server, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    return (
+        request.getfixturevalue("postgres_url")
+        if request.param == "postgres"
+        else f"sqlite:///{tmp_path}/assay.db"
+    )
+
+
+@pytest.fixture
+def on_each_database(database_url):
+    return Settings(database_url=database_url)
+
+
+@pytest.fixture
+def on_sqlite(tmp_path):
+    return Settings(data_dir=tmp_path / "data", database_url=None)
+
+
+def _administer(server, statement):
+    import asyncpg
+
+    async def execute():
+        connection = await asyncpg.connect(urlsplit(server)._replace(scheme="postgresql").geturl())
+        await connection.execute(statement)
+        await connection.close()
+
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(execute())
