@@ -37,7 +37,7 @@ def kind_at(root: Shape, pointer: str) -> Kind:
     if KIND in shape.keywords:
         return Kind(shape.keywords[KIND])
     parent, _, name = pointer.rpartition("/")
-    words = _words(name)
+    words = words_of(name)
     if words[-1:] == ["date"] and (not _TIME.search(shape.description) or _NO_TIME.search(shape.description)):
         return Kind.DATE
     if words and words[-1] in _AMOUNTS:
@@ -56,8 +56,9 @@ def _is_plain(variant: Variant) -> bool:
 
 def _splits_addresses(record: Shape | None) -> bool:
     """Beside a field for the city, `address` means the street alone."""
-    return record is not None and any(_ADDRESS_PARTS.intersection(_words(name)) for name in record.fields())
+    return record is not None and any(_ADDRESS_PARTS.intersection(words_of(name)) for name in record.fields())
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
+    """The words of a key, in snake_case or camelCase."""
     return [word.lower() for word in _WORD.findall(name)]

@@ -1,7 +1,9 @@
 """The exact validator of a schema: formats asserted, and no reference ever fetched."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import jsonschema_rs
@@ -18,30 +20,30 @@ _PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
 
 @dataclass(frozen=True)
 class Draft:
+    number: int
     uri: str
-    references: Specification[Any]
     unknown: frozenset[str]
     """Keywords of other drafts, which mean nothing in this one."""
-    ref_hides_siblings: bool = False
+
+    @property
+    def references(self) -> Specification[Any]:
+        return referencing.jsonschema.specification_with(self.uri)
+
+    @property
+    def ref_hides_siblings(self) -> bool:
+        return self.number <= jsonschema_rs.Draft7
 
 
+_UNTIL_2019 = frozenset({"additionalItems", "$recursiveRef"})
 _SINCE_2020 = frozenset({"prefixItems", "$dynamicRef"})
 _SINCE_2019 = _SINCE_2020 | {"unevaluatedProperties", "dependentSchemas", "$recursiveRef"}
 _SINCE_7 = _SINCE_2019 | {"if", "then", "else"}
 _DRAFTS = {
-    "2020-12": Draft(
-        "https://json-schema.org/draft/2020-12/schema",
-        referencing.jsonschema.DRAFT202012,
-        frozenset({"additionalItems", "$recursiveRef"}),
-    ),
-    "2019-09": Draft(
-        "https://json-schema.org/draft/2019-09/schema", referencing.jsonschema.DRAFT201909, _SINCE_2020
-    ),
-    "07": Draft("http://json-schema.org/draft-07/schema#", referencing.jsonschema.DRAFT7, _SINCE_2019, True),
-    "06": Draft("http://json-schema.org/draft-06/schema#", referencing.jsonschema.DRAFT6, _SINCE_7, True),
-    "04": Draft(
-        "http://json-schema.org/draft-04/schema#", referencing.jsonschema.DRAFT4, _SINCE_7 | {"const"}, True
-    ),
+    "2020-12": Draft(jsonschema_rs.Draft202012, "https://json-schema.org/draft/2020-12/schema", _UNTIL_2019),
+    "2019-09": Draft(jsonschema_rs.Draft201909, "https://json-schema.org/draft/2019-09/schema", _SINCE_2020),
+    "07": Draft(jsonschema_rs.Draft7, "http://json-schema.org/draft-07/schema#", _SINCE_2019),
+    "06": Draft(jsonschema_rs.Draft6, "http://json-schema.org/draft-06/schema#", _SINCE_7),
+    "04": Draft(jsonschema_rs.Draft4, "http://json-schema.org/draft-04/schema#", _SINCE_7 | {"const"}),
 }
 _DRAFT_URI = re.compile(r"https?://json-schema\.org/(?:draft[-/](?P<name>[\d-]+)/)?schema#?")
 
@@ -58,9 +60,11 @@ def draft_of(schema: JsonObject, path: str) -> Draft:
 
 def build_validator(schema: JsonObject, path: str = "") -> jsonschema_rs.Validator:
     """`path` is where the schema stands in its contract, for the problems that this raises."""
+    draft = draft_of(schema, path)
     try:
         return jsonschema_rs.validator_for(
-            {**schema, "$schema": draft_of(schema, path).uri},
+            {**schema, "$schema": draft.uri},
+            formats=_later_formats(draft.number),
             validate_formats=True,
             offline=True,
             pattern_options=_PATTERNS,
@@ -69,6 +73,17 @@ def build_validator(schema: JsonObject, path: str = "") -> jsonschema_rs.Validat
         raise UnusableContract(_problem(schema, path, error)) from error
     except (jsonschema_rs.ReferencingError, ValueError) as error:
         raise UnusableContract(Problem(path, f"This is not a valid schema: {error}")) from error
+
+
+@cache
+def _later_formats(draft: int) -> dict[str, Callable[..., bool]]:
+    """Generators write `format: uuid` under draft 7, which has no such format and would skip it."""
+    later = set(jsonschema_rs.known_formats(jsonschema_rs.Draft202012)) - set(
+        jsonschema_rs.known_formats(draft)
+    )
+    return {
+        name: jsonschema_rs.validator_for({"format": name}, validate_formats=True).is_valid for name in later
+    }
 
 
 def _problem(schema: JsonObject, path: str, error: jsonschema_rs.ValidationError) -> Problem:

@@ -16,7 +16,7 @@ from assay.grammar.terminals import COMMA, NULL, key, literal
 from assay.settings import Backend
 
 # Where the author merely didn't forbid other keys, a small model would go on inventing them.
-_MAX_UNINVITED_KEYS = 4
+_MAX_UNINVITED_KEYS = 16
 
 
 def lower(schema: Schema, backend: Backend) -> str:
@@ -35,8 +35,10 @@ def _without(record: Object, names: frozenset[str]) -> Object:
 
 
 class Lowering:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, *, closed: bool = False) -> None:
+        """With `closed`, an object takes other keys only where the author invites them."""
         self.backend = backend
+        self._closed = closed
         self._names: dict[str, str] = {}
         self._shapes: dict[Shape, str] = {}
         self._pending: list[Shape] = []
@@ -143,7 +145,7 @@ class Lowering:
 
     def _other_member(self, record: Object) -> str | None:
         """A member whose key the schema doesn't declare."""
-        if not record.extra.variants:
+        if not record.extra.variants or (self._closed and not record.is_map):
             return None
         other_key = terminals.KEY
         if record.fields and self.backend is Backend.LLGUIDANCE:

@@ -46,7 +46,7 @@ def repair_grammar(fields: Mapping[str, Shape], backend: Backend, printable: Pri
     shapes = {
         path: _among(options[path], shape) if path in options else shape for path, shape in fields.items()
     }
-    lowering = _PrintedLowering(backend, printable) if printable else Lowering(backend)
+    lowering = _PrintedLowering(backend, printable) if printable else Lowering(backend, closed=True)
     return lowering.grammar(
         _nested({tuple(pointers.split(path)): shape for path, shape in shapes.items()}).objects
     )
@@ -73,7 +73,7 @@ def _nested(fields: Mapping[tuple[str, ...], Shape]) -> Shape:
 
 class _PrintedLowering(Lowering):
     def __init__(self, backend: Backend, printable: Printable) -> None:
-        super().__init__(backend)
+        super().__init__(backend, closed=True)
         self._printable = printable
 
     def text(self, text: Text) -> list[str]:

@@ -8,8 +8,12 @@ from assay.documents.document import Span
 
 _LONGEST_LINE = 80
 _MOST_LINES = 5
-# A label, an email address, a phone or registration number, a price, a date, or a heading.
-_SOMETHING_ELSE = re.compile(r"[:@]|\d{7}|\d-\d{4}|\d\.\d\d\b|\d[/.-]\d\d?[/.-]\d|^[^\w#]")
+# Five or six digits in most countries; letters and digits in Britain and Canada.
+_POSTCODE = re.compile(r"(?<![\w/-])(\d{5,6}|[A-Z]\w{1,3} \d[A-Z]\w)(?![\w/])")
+# A label, an email address, a phone or registration number, a price, a date, a heading, or prose.
+_SOMETHING_ELSE = re.compile(
+    r"[:@]|\d{7}|\d-\d{4}|\d\.\d\d\b|\d[/.-]\d\d?[/.-]\d|^[^\w#]|\b[a-z]+ [a-z]+ [a-z]+\b"
+)
 
 
 class Lines:
@@ -19,36 +23,37 @@ class Lines:
         self._taken = taken
 
     def cuts_address(self, span: Span) -> bool:
-        """Whether a comma joins the span to a line, or to more of its own lines, that it leaves out."""
-        block = self._lines_of(span)
-        if not self._is_short(block):
+        """Whether the span leaves out its block's postcode or house number, or what a comma joins to it."""
+        whole = self._block_around(span)
+        if whole is None:
             return False
-        before, after = self._text[block.start : span.start].strip(), self._text[span.end : block.end].strip()
-        above, below = next(self._above(block), None), next(self._below(block), None)
-        return bool(
-            (before.endswith(",") and self._is_free(self._span(block.start, span.start)))
-            or (
-                re.match(r",? ?\w", after)
-                and "," in f"{after[0]}{span.text[-1]}"
-                and self._is_free(self._span(span.end + 1, block.end))
-            )
-            or (above and not before and _ends_in_comma(above) and self._is_free(above))
-            or (below and after in ("", ",") and _ends_in_comma(block) and self._is_free(below))
-        )
+        before, after = self._text[whole.start : span.start], self._text[span.end : whole.end]
+        lacks_postcode = not _POSTCODE.search(span.text) and _POSTCODE.search(after)
+        lacks_number = not re.search(r"\d", _POSTCODE.sub("", span.text)) and re.search(r"\d", before)
+        is_joined = before.rstrip().endswith(",") or re.match(r",\s*\w", "," * _ends_in_comma(span) + after)
+        return bool(lacks_postcode or lacks_number or is_joined)
 
     def whole_address(self, span: Span) -> str | None:
-        """The span's lines with the address lines around them, on one line. None if it stands in prose."""
+        """The span's block on one line. None if it doesn't stand in one."""
+        whole = self._block_around(span)
+        return whole and " ".join(whole.text.split())
+
+    def _block_around(self, span: Span) -> Span | None:
+        """The span's lines, with the address lines above and below them."""
         block = self._lines_of(span)
-        if not self._is_short(block) or not all(map(self._is_free, self._each_line(block))):
+        if not all(map(self._is_free, self._each_line(block))):
             return None
         for line in takewhile(self._is_address, islice(self._above(block), _MOST_LINES)):
             block = self._span(line.start, block.end)
-        for line in islice(self._below(block), _MOST_LINES):
-            continues = _ends_in_comma(block) and self._is_free(line)
-            if not continues and (block.text.rstrip().endswith(".") or not self._is_address(line)):
-                break
-            block = self._span(block.start, line.end)
-        return " ".join(block.text.split())
+        for line in takewhile(self._is_free, islice(self._below(block), _MOST_LINES)):
+            # A district or a town has no comma or digit. It belongs if the postcode comes after it.
+            brings_postcode = _POSTCODE.search(line.text) and not _POSTCODE.search(block.text)
+            goes_on = (
+                line.start == block.end + 1 and "," in line.text and not block.text.rstrip().endswith(".")
+            )
+            if _ends_in_comma(block) or brings_postcode or goes_on:
+                block = self._span(block.start, line.end)
+        return block
 
     def _is_address(self, line: Span) -> bool:
         return self._is_free(line) and bool(re.search(r"[,\d]", line.text))

@@ -56,7 +56,7 @@ def repair_ask(job: Job, verdict: Verdict, findings: Sequence[Finding], backend:
     fields = _failing_fields(job, verdict, findings)
     grammars = [repair_grammar(fields, backend, None)]
     # A reply that only failed to parse has no wrong value to steer away from.
-    if verdict.record is not None or any(finding.code is Code.REPETITION for finding in findings):
+    if verdict.record is not None or _has_looped(findings):
         limited = repair_grammar(fields, backend, _printable(job, verdict, fields, backend))
         if limited not in grammars and not fault_in(limited, backend):
             grammars.insert(0, limited)
@@ -68,19 +68,27 @@ def repair_ask(job: Job, verdict: Verdict, findings: Sequence[Finding], backend:
     )
 
 
+def _has_looped(findings: Sequence[Finding]) -> bool:
+    return any(finding.code is Code.REPETITION for finding in findings)
+
+
 def _failing_fields(job: Job, verdict: Verdict, findings: Sequence[Finding]) -> dict[str, Shape]:
     """The shape of each field to rewrite, by pointer, in the author's order. `""` is the whole record."""
     schema = job.contract.schema
     whole = {"": written_part(schema)}
     paths = {path for finding in findings for path in finding.paths}
-    if verdict.record is None or "" in paths:
+    if verdict.record is None and len(schema.shape.objects) == 1 and _has_looped(findings):
+        paths = {pointers.join("", name) for name in schema.fields}  # Each then gets its own options.
+    elif verdict.record is None or "" in paths:
         return whole
     paths = {path for path in paths if pointers.split(path)[0] not in schema.given}
     if len(paths) > _MAX_FIELDS:
         paths = {pointers.join("", pointers.split(path)[0]) for path in paths}
     # The record's own branch of a union knows a field's shape better than the schema as a whole.
     shapes = {path: shape for path, _, shape in schema.shape.walk(verdict.record) if path in paths}
-    shapes |= {path: schema.shape.at(path) or Shape(pointer="") for path in sorted(paths - shapes.keys())}
+    top = [pointers.join("", name) for name in schema.fields]
+    absent = [path for path in (*top, *sorted(paths)) if path in paths and path not in shapes]
+    shapes |= {path: schema.shape.at(path) or Shape(pointer="") for path in absent}
     fields = {
         path: shape
         for path, shape in shapes.items()

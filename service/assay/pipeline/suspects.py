@@ -11,8 +11,9 @@ from assay.checks.evidence import Printed
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Verdict
 from assay.contracts.definition import OnFail
-from assay.contracts.kinds import KIND, Kind, kind_at
+from assay.contracts.kinds import KIND, Kind, kind_at, words_of
 from assay.documents.document import Span
+from assay.grammar.printed import MAX_OPTIONS
 from assay.pipeline.addresses import Lines
 from assay.pipeline.job import Job
 
@@ -27,6 +28,7 @@ KIND_HINT = f" If the field holds something else, add `{KIND}: text` to it in th
 _UNIT = r"[^\d\n]{0,12}"
 _AMOUNT = re.compile(rf"{_UNIT}\d+(?:[.,' \u00a0\u202f]\d+)*(?!-\w){_UNIT}")
 _WEEKDAY = 14
+_LABEL_REACH = 40
 _LEAST_LIKENESS = 60
 # Unlike `str.lower`, this never moves an offset.
 _FOLD = str.maketrans(string.ascii_uppercase + "\n", string.ascii_lowercase + " ")
@@ -35,14 +37,10 @@ _FOLD = str.maketrans(string.ascii_uppercase + "\n", string.ascii_lowercase + " 
 def suspect_values(job: Job, verdict: Verdict) -> Iterator[Finding]:
     for path, span in _spans(verdict).items():
         value = pointers.get(verdict.record, path)
-        if isinstance(value, str) and (kind := kind_at(job.contract.shape, path)) is not Kind.TEXT:
-            if kind is Kind.ADDRESS:
-                is_suspect = _lines(job, verdict, path).cuts_address(span)
-            else:  # Words alone, such as "on receipt" or "free", are a fair answer.
-                is_suspect = bool(re.search(r"\d", value)) and not _is_whole(value, kind, job)
-            if is_suspect:
-                message = _MESSAGES[kind] + KIND_HINT
-                yield Finding(code=Code.SUSPECT_VALUE, message=message, paths=(path,), on_fail=OnFail.REPAIR)
+        kind = kind_at(job.contract.shape, path) if isinstance(value, str) else Kind.TEXT
+        if kind is not Kind.TEXT and _is_suspect(job, verdict, path, span, kind):
+            message = _MESSAGES[kind] + KIND_HINT
+            yield Finding(code=Code.SUSPECT_VALUE, message=message, paths=(path,), on_fail=OnFail.REPAIR)
 
 
 def options_for(job: Job, verdict: Verdict, path: str) -> list[str]:
@@ -54,9 +52,7 @@ def options_for(job: Job, verdict: Verdict, path: str) -> list[str]:
             within = [each for each in _dates(_index(old, job)) if job.printed.find(each)]
             return within or _dates(job.printed)
         case Kind.AMOUNT:
-            return _texts(
-                span for number in job.printed.numbers()[:1000] for span in job.printed.find(number)
-            )
+            return _amounts(job.printed)
         case Kind.ADDRESS if span := _spans(verdict).get(path) or _nearest(old, job.document.text):
             return list(filter(None, [_lines(job, verdict, path).whole_address(span)]))
         case _:
@@ -68,14 +64,29 @@ def keeps_date(old: str, new: str, job: Job) -> bool:
     return _dates(_index(old, job)) == [new]
 
 
-def _is_whole(value: str, kind: Kind, job: Job) -> bool:
-    if kind is Kind.AMOUNT:
-        return bool(_AMOUNT.fullmatch(value))
-    if dates := _dates(_index(value, job)):
+def _is_suspect(job: Job, verdict: Verdict, path: str, span: Span, kind: Kind) -> bool:
+    value = str(pointers.get(verdict.record, path))
+    if kind is Kind.ADDRESS:
+        return _lines(job, verdict, path).cuts_address(span)
+    if kind is Kind.AMOUNT and re.search(r"\d", value):
+        return not _AMOUNT.fullmatch(value)
+    if kind is Kind.DATE and (dates := _dates(_index(value, job))):
         rest = value.replace(dates[0], "", 1)
-        return len(rest) <= _WEEKDAY and not re.search(r"\d", rest)
-    # Not a full date. It may be "March 2026", unless the document has full dates to offer.
-    return not job.printed.dates() or bool(re.search(r"[^\W\d]{3}", value))
+        return len(rest) > _WEEKDAY or bool(re.search(r"\d", rest))
+    # "Due on receipt" and "Price: free" are fair answers, as is any where the document has no better.
+    has_better = job.printed.dates() if kind is Kind.DATE else job.printed.numbers()
+    return bool(has_better) and not _follows_label(job.document.text, span, path)
+
+
+def _follows_label(text: str, span: Span, path: str) -> bool:
+    before = re.findall(r"\w+", text[max(0, span.start - _LABEL_REACH) : span.start].lower())
+    return bool(before) and before[-1] in words_of(path.rpartition("/")[2])
+
+
+def _amounts(printed: Printed) -> list[str]:
+    """Where some numbers have cents, the others are quantities, rates and codes."""
+    amounts = _texts(span for number in printed.numbers()[:MAX_OPTIONS] for span in printed.find(number))
+    return [each for each in amounts if re.search(r"[.,]\d\d\b", each)] or amounts
 
 
 def _index(text: str, job: Job) -> Printed:
@@ -83,7 +94,7 @@ def _index(text: str, job: Job) -> Printed:
 
 
 def _dates(printed: Printed) -> list[str]:
-    return _texts(span for day in printed.dates()[:1000] for span in printed.find(day.isoformat()))
+    return _texts(span for day in printed.dates()[:MAX_OPTIONS] for span in printed.find(day.isoformat()))
 
 
 def _texts(spans: Iterator[Span]) -> list[str]:
