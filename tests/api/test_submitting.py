@@ -133,7 +133,7 @@ async def test_an_unreadable_file_is_a_stored_failure(client, content):
     assert await stored(client) == [shown]
 
 
-async def test_posted_text_comes_back_unchanged_whatever_it_holds(on_each_database):
+async def test_text_and_metadata_come_back_unchanged_whatever_they_hold(on_each_database):
     text = f"\ufeff\x00{TEXT}\r\n\u2028😀\\u0000\x00 "
     async with serving(on_each_database, ScriptedEngine(RIGHT)) as client:
         response = await client.post(URL, json=POSTED | {"text": text, "metadata": {"\x00": "\x00"}})
@@ -142,6 +142,10 @@ async def test_posted_text_comes_back_unchanged_whatever_it_holds(on_each_databa
         assert (await client.get(location)).json()["metadata"] == {"\x00": "\x00"}
         evidence = response.json()["fields"]["/total"]["evidence"][0]
         assert text[evidence["start"] : evidence["end"]] == "7,400.10"
+
+        extreme = f'{{"a":{10**300},"b":1E+300,"c":-0.0,"d":{"[" * 97}{"]" * 97}}}'
+        response = await client.post(URL, params={"metadata": extreme}, json=POSTED)
+        assert extreme in (await client.get(response.headers["location"])).text
 
         half = json.dumps(POSTED | {"text": "\ud83d"})
         assert_problem(await client.post(URL, content=half), 400, "surrogate")

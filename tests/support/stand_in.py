@@ -1,4 +1,4 @@
-"""A stand-in for vLLM that reads the vendor and total of a bill. As a program, it serves the port it is given."""
+"""A stand-in for vLLM that reads a bill's vendor and total. As a program, it serves a given port."""
 
 import asyncio
 import re

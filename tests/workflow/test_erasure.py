@@ -1,10 +1,12 @@
 import pytest
 
 from assay.contracts.contract import build_contract
+from assay.store.tables import contracts
 from assay.workflow.access import LOCAL_CALLER
 from assay.workflow.contracts import Policy
 from assay.workflow.refusals import Expired
 from assay.workflow.retention import redacted
+from assay.workflow.service import open_service
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, bill, everything_stored, working
 
@@ -82,6 +84,19 @@ async def test_expiry_spares_the_young_the_undecided_and_what_the_policy_does_no
     assert await expired_after(0.01) == [False, False, False, False]
     assert await expired_after(0) == [True, False, False, False]
     assert (await service.records.get(TENANT, decided.id)).data == RIGHT
+
+
+async def test_a_contract_that_can_no_longer_be_built_fails_its_work_and_does_not_hold_up_expiry(on_sqlite):
+    uninstalled = BILL | {"rules": [{"name": "known", "python": "uninstalled"}]}
+    async with open_service(on_sqlite) as service:
+        extraction = await service.submit(TENANT, bill())
+        await service.database.write(lambda db: db.execute(contracts.update().values(written=uninstalled)))
+    async with working(on_sqlite, ScriptedEngine(RIGHT)) as service:
+        [finding] = (await service.wait(TENANT, extraction)).findings
+        assert (finding.code, "uninstalled" in finding.message) == ("unusable_contract", True)
+        await service.contracts.change_policy(TENANT, "inline", Policy(retention_days=0))
+        await service.retention.sweep()
+        assert "Zanzibar" not in await everything_stored(service)
 
 
 def test_redaction_reaches_every_item_and_a_maps_keys_and_adds_nothing():

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
-from sqlalchemy.ext.asyncio import create_async_engine
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
 from assay.errors import AssayError
@@ -167,6 +166,9 @@ class _Sqlite:
 
 class _Postgres:
     def __init__(self, url: URL) -> None:
+        # Imported here because it loads the ORM, which would slow the start of every command.
+        from sqlalchemy.ext.asyncio import create_async_engine
+
         if find_spec("asyncpg") is None:
             raise AssayError("PostgreSQL needs its driver. Install Assay with the `postgres` extra.")
         # asyncpg reads libpq's options, such as `sslmode`, only from a URL that it parses itself.

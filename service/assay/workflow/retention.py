@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row
 from assay import pointers
 from assay.checks.schema import check_schema
 from assay.contracts.contract import Contract
+from assay.contracts.problems import UnusableContract
 from assay.jsonvalues import JsonObject
 from assay.store import deliveries, extractions, retention
 from assay.store.database import Database
@@ -33,23 +34,26 @@ class Retention:
                 await self.database.write(_expire, policy, batch)
                 await self.database.scrub()
 
-    async def _contract_of(self, row: Row[Any]) -> Contract:
-        return await self.contracts.load(
-            row.tenant, row.contract_name, row.contract_version, row.contract_digest
-        )
+    async def _contract_of(self, row: Row[Any]) -> Contract | None:
+        try:
+            return await self.contracts.load(
+                row.tenant, row.contract_name, row.contract_version, row.contract_digest
+            )
+        except UnusableContract:  # Its Python rule was uninstalled, say. That must not hold up erasure.
+            return None
 
 
-def redacted(result: JsonObject, patterns: Sequence[str], contract: Contract) -> JsonObject:
+def redacted(result: JsonObject, patterns: Sequence[str], contract: Contract | None) -> JsonObject:
     """The result without evidence or messages, and with null for each value that `patterns` names."""
     record = result["record"]
-    erased = [at for pattern in patterns for at in pointers.expand(record, pattern)]
+    erased = {at for pattern in patterns for at in pointers.expand(record, pattern)}
     for pointer in erased:
         if pointers.get(record, pointer) is not None:
             record = pointers.put(record, pointer, None)
 
     def kept(pointer: str) -> bool:
         # Below an erased value even a pointer tells something, since a map's keys come from the document.
-        return not any(pointer.startswith(f"{above}/") for above in erased)
+        return not any(pointer[:end] in erased for end, character in enumerate(pointer) if character == "/")
 
     findings = [
         finding | {"message": ERASED, "paths": list(filter(kept, finding.get("paths", ())))}
@@ -59,11 +63,12 @@ def redacted(result: JsonObject, patterns: Sequence[str], contract: Contract) ->
         "record": record,
         "findings": findings,
         "fields": {at: field | {"evidence": []} for at, field in result["fields"].items() if kept(at)},
-        "breaks_schema": record is not result["record"] and bool(check_schema(contract.schema, record)),
+        "breaks_schema": record is not result["record"]
+        and (not contract or bool(check_schema(contract.schema, record))),
     }
 
 
-def _expire(connection: Connection, policy: Row[Any], batch: Sequence[tuple[str, Contract]]) -> None:
+def _expire(connection: Connection, policy: Row[Any], batch: Sequence[tuple[str, Contract | None]]) -> None:
     for id_, contract in batch:
         if retention.expire(connection, id_):
             row = found(connection, policy.tenant, id_)

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row
 from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
 
 from assay.checks.verdict import Status
+from assay.contracts.problems import UnusableContract
 from assay.documents.document import Document
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.jsonvalues import JsonObject
@@ -82,6 +83,8 @@ class Run:
                 await self._finish(outcome.status, result_of(outcome))
         except (EngineUnavailable, DatabaseUnavailable):
             await self._requeue(delay=min(self._row.claims, _MAX_DELAY_SECONDS), erred=False)
+        except UnusableContract as error:  # It was usable when it was admitted, on another installation.
+            await self._finish(Status.FAILED, failure("unusable_contract", str(error)))
         except Exception:
             log.exception("Extraction %s raised an error.", self.id)
             if self._row.errors + 1 >= MAX_ERRORS:

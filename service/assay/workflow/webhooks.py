@@ -64,7 +64,7 @@ def is_allowed(webhook: str, prefixes: Iterable[HttpUrl]) -> bool:
 
 
 class Courier:
-    """Delivers each webhook at least once. A slow receiver holds up only its own."""
+    """Delivers each webhook at least once, many at a time and so in no fixed order."""
 
     def __init__(self, database: Database, access: Access, allowed: tuple[HttpUrl, ...]) -> None:
         self._database = database
