@@ -1,0 +1,57 @@
+"""The pages that list settings, routes and metrics say what the code does."""
+
+import re
+from pathlib import Path
+
+from assay.api.app import create_app
+from assay.settings import Settings
+from assay.telemetry import Metrics
+from assay.workflow.views import Extraction
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def rows(page, start):
+    lines = (DOCS / page).read_text(encoding="utf-8").splitlines()
+    return [
+        [cell.strip() for cell in line.split("|")[1:-1]]
+        for line in lines
+        if re.match(rf"\| `({start})", line)
+    ]
+
+
+def test_the_settings_page_gives_every_setting_with_its_default_and_meaning():
+    def default(field):
+        return "" if field.default_factory or field.default in (None, "", ()) else f"`{field.default}`"
+
+    assert rows("settings.md", "ASSAY_") == [
+        [f"`ASSAY_{name.upper()}`", default(field), field.description]
+        for name, field in Settings.model_fields.items()
+    ]
+
+
+def test_the_api_page_gives_every_route_with_its_role():
+    def role(operation):
+        if "security" not in operation:
+            return "no key"
+        return "".join(f"`{each}`" for each in operation["security"][0]["key"]) or "any"
+
+    paths = create_app(None).openapi()["paths"]
+    assert {route: needed for route, needed, _ in rows("http-api.md", "[A-Z]+ /")} == {
+        f"`{method.upper()} {path}`": role(operation)
+        for path in paths
+        for method, operation in paths[path].items()
+    }
+
+
+def test_the_api_pages_example_has_exactly_the_fields_of_an_extraction():
+    example = re.search(
+        r'```json\n(\{"id".*?)```', (DOCS / "http-api.md").read_text(encoding="utf-8"), re.DOTALL
+    )[1]
+    extraction = Extraction.model_validate_json(example, extra="forbid")
+    assert extraction.model_dump(exclude_unset=True) == extraction.model_dump()
+
+
+def test_the_operations_page_gives_every_metric():
+    exposed = re.findall(r"# TYPE (\S+)", Metrics().render([], None).decode())
+    assert {name.strip("`") for name, *_ in rows("operations.md", "assay_")} == set(exposed)
