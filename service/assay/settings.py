@@ -40,7 +40,9 @@ class Settings(BaseSettings):
     data_dir: Path = Field(
         default_factory=lambda: user_data_path("assay"), description="Where the SQLite database is kept."
     )
-    database_url: SecretStr | None = Field(None, description="A database to use in its place.")
+    database_url: SecretStr | None = Field(
+        None, description="PostgreSQL, or another SQLite file, in its place."
+    )
 
     wait_seconds: float = Field(
         60, ge=0, description="How long a submission waits for its outcome before it answers 202."

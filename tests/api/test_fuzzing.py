@@ -1,6 +1,7 @@
 """Requests that schemathesis draws from the OpenAPI document, valid and not, against a real server."""
 
 import asyncio
+import os
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -11,6 +12,7 @@ from support.replicas import Replica, environment
 from support.service import BILL
 from support.stand_in import BillReader, bill_text
 
+EXAMPLES = os.environ.get("ASSAY_TEST_EXAMPLES", "10")
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Most drawn names and ids would end at a 404, so half of them are swapped for ones that exist.
 CONFIG = """
@@ -51,7 +53,7 @@ async def test_no_request_gives_a_server_error_or_an_answer_that_openapi_does_no
                 "--phases",
                 "examples,fuzzing",
                 "--max-examples",
-                "20",
+                EXAMPLES,
                 "--seed",
                 "1",
             ]

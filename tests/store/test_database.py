@@ -94,6 +94,15 @@ async def test_a_url_that_cannot_be_used_is_refused_without_being_shown(url):
     assert "hunter2" not in str(raised.value)
 
 
+async def test_a_file_that_is_no_database_is_a_plain_error_and_is_left_alone(tmp_path):
+    file = tmp_path / "notes.txt"
+    file.write_text("Not a database. " * 100)
+    with pytest.raises(DatabaseUnavailable, match="not a database"):
+        async with open_database(Settings(database_url=f"sqlite:///{file}")):
+            pass
+    assert file.read_text() == "Not a database. " * 100
+
+
 async def test_only_its_owner_can_read_a_new_sqlite_database(on_sqlite):
     async with open_database(on_sqlite):
         assert {path.stat().st_mode & 0o077 for path in on_sqlite.data_dir.iterdir()} == {0}

@@ -13,7 +13,7 @@ def serve(
     host: Annotated[
         str, typer.Option(help="The address to listen on. Any but loopback takes a key.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8080,
 ) -> None:
     """Run the service."""
     from assay.api.server import run_server  # Imported here, so that other commands start without FastAPI.

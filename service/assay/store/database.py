@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 class DatabaseUnavailable(AssayError):
-    """The database is away, locked or full. The same call may work later."""
+    """The database is away, locked, full or damaged. The same call may work later."""
 
 
 class _Driver(Protocol):
@@ -98,6 +98,7 @@ def _outages() -> Iterator[None]:
         cause = error.orig if isinstance(error, exc.DBAPIError) else error
         if (
             isinstance(error, OSError | exc.OperationalError | exc.TimeoutError | sqlite3.OperationalError)
+            or type(cause) is sqlite3.DatabaseError  # The file is damaged, or is no database.
             or getattr(error, "connection_invalidated", False)
             or str(getattr(cause, "sqlstate", "")).startswith(_PASSING_STATES)
         ):

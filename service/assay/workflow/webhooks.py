@@ -108,6 +108,8 @@ class Courier:
             await self._database.write(deliveries.remove, row.id)
         except DatabaseUnavailable:
             warn("no database", "it stays in the outbox")
+        except Exception:
+            log.exception("The webhook for %s raised an error, and stays in the outbox.", row.extraction_id)
 
     async def _send(self, client: httpx.AsyncClient, row: Row[Any]) -> str | None:
         """What went wrong, if anything did."""
