@@ -176,6 +176,7 @@ def test_references_name_a_contract_and_perhaps_a_version():
         ("grand_total", STRING, "amount"),
         ("total_in_words", STRING, "text"),
         ("billing_address", STRING, "address"),
+        ("address", STRING | {"description": "The street and town, on one line."}, "address"),
         ("email_address", STRING, "text"),
         ("street_address", STRING, "text"),
     ],

@@ -63,3 +63,18 @@ async def test_the_finding_says_how_to_turn_the_check_off():
     outcome = await run(written, LETTER, ScriptedEngine({"date": "14:30"}))
     assert found(outcome) == [("suspect_value", "/date")]
     assert "x-assay-kind: text" in outcome.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "is_borrowed"),
+    [
+        ("Invoice M-88, printed 2026-02-03. Payment terms to be agreed.", True),
+        ("Date: 3 Feb 2026\nTerms: to be agreed", True),
+        ("Invoice date: 3 Feb 2026\nDue date: 3 Feb 2026", False),
+        ("Please pay by 3 February 2026.", False),
+        ("Fällig am 03.02.2026", False),
+    ],
+)
+async def test_the_date_of_issue_doesnt_pass_for_a_due_date(text, is_borrowed):
+    outcome = await run(closed(due=STRING | {"format": "date"}), text, ScriptedEngine({"due": "2026-02-03"}))
+    assert found(outcome) == ([("missing_value", "/due")] if is_borrowed else [])

@@ -89,8 +89,6 @@ def find_files(arguments: list[Path], output: Path | None, settings: Settings) -
     if arguments.count(STANDARD_INPUT) > 1:
         raise typer.BadParameter("Standard input can be read only once.")
     written = output and output.resolve()
-    if written and any(path.resolve() == written for path in arguments):
-        raise typer.BadParameter("That would overwrite a document. Name another file.", param_hint="--output")
     files = [file for path in arguments for file in _expand(path) if file.resolve() != written]
     for file in files:
         if file.is_file() and file.stat().st_size > settings.max_body_bytes:

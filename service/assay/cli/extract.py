@@ -57,6 +57,8 @@ def extract(
 
     In an input, {stem} stands for each file's name without its extension.
     """
+    if output and any(path.resolve() == output.resolve() for path in (Path(contract), *files)):
+        raise typer.BadParameter("That would overwrite a file that is to be read.", param_hint="--output")
     settings = Settings()
     batch = Batch(
         files=find_files(files, output, settings),

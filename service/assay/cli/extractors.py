@@ -9,7 +9,7 @@ from http import HTTPStatus
 from typing import Any, Protocol
 
 import httpx
-from tenacity import RetryCallState, retry, retry_if_exception_type, stop_after_delay, wait_fixed
+from tenacity import RetryCallState, retry, retry_if_exception_type, wait_fixed
 
 from assay import jsonvalues
 from assay.cli.batch import Upload
@@ -27,6 +27,10 @@ PATIENCE_SECONDS = 60
 """How long an outage may last before the command stops."""
 _CHECK_SECONDS = 5
 _POLL_SECONDS = (0.1, 2)
+
+
+def _is_too_long(state: RetryCallState) -> bool:
+    return (state.seconds_since_start or 0) >= PATIENCE_SECONDS
 
 
 class Extractor(Protocol):
@@ -69,10 +73,7 @@ class _InProcess:
         return extraction.model_dump(by_alias=True)
 
     @retry(
-        retry=retry_if_exception_type(EngineUnavailable),
-        stop=stop_after_delay(PATIENCE_SECONDS),
-        wait=wait_fixed(1),
-        reraise=True,
+        retry=retry_if_exception_type(EngineUnavailable), stop=_is_too_long, wait=wait_fixed(1), reraise=True
     )
     async def _require_engine(self) -> None:
         await wait_until_ready(self._service.engine)
@@ -133,7 +134,7 @@ class _OnServer:
 
     @retry(
         retry=retry_if_exception_type(_Busy),
-        stop=stop_after_delay(PATIENCE_SECONDS),
+        stop=_is_too_long,
         wait=_as_asked,
         reraise=True,
     )

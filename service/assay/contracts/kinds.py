@@ -21,9 +21,7 @@ class Kind(StrEnum):
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _AMOUNTS = {"amount", "price", "subtotal", "total"}
-_NOT_POSTAL = re.compile(
-    r"mail|\b(ip|ipv[46]|mac|web|url|host|server|network|wallet|memory|street|line)\b", re.I
-)
+_NOT_POSTAL = re.compile(r"mail|\b(ip|ipv[46]|mac|web|url|host|server|network|wallet|memory)\b", re.I)
 _ADDRESS_PARTS = {"city", "town", "postcode", "postal", "zip", "zipcode", "state", "country"}
 _TIME = re.compile(r"\btime", re.I)
 _NO_TIME = re.compile(r"\b(without|no|not|excluding)( \w+)? time", re.I)
@@ -42,7 +40,8 @@ def kind_at(root: Shape, pointer: str) -> Kind:
         return Kind.DATE
     if words and words[-1] in _AMOUNTS:
         return Kind.AMOUNT
-    is_postal = words[-1:] == ["address"] and not _NOT_POSTAL.search(" ".join([*words, shape.description]))
+    is_whole = words[-1:] == ["address"] and "street" not in words
+    is_postal = is_whole and not _NOT_POSTAL.search(" ".join([*words, shape.description]))
     return Kind.ADDRESS if is_postal and not _splits_addresses(root.at(parent)) else Kind.TEXT
 
 

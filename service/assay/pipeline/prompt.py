@@ -41,7 +41,7 @@ def repair_prompt(
         lines.append("Give the whole answer again.")
     else:
         lines.append("Give only these fields again:")
-        lines += [_field_line(path, shape) + _row(path, record) for path, shape in fields.items()]
+        lines += [_field_line(_name(path), shape) + _row(path, record) for path, shape in fields.items()]
     return (*_preamble(job.contract), Message("user", "\n".join(lines)))
 
 
@@ -61,7 +61,7 @@ def _preamble(contract: Contract) -> tuple[Message, ...]:
     sections = [
         " ".join([_TASK, *([_COPY] if copies else []), _ABSTAIN, _DATA]),
         contract.definition.prompt.strip() or schema.shape.description,
-        "\n".join(["Fields:", *(_field_line(path, shape) for path, shape in fields)]),
+        "\n".join(["Fields:", *_field_list(fields)]),
     ]
     messages = [Message("system", "\n\n".join(filter(None, sections)))]
     for example in contract.definition.examples:
@@ -96,15 +96,29 @@ def _delimited(text: str) -> str:
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
-def _field_line(path: str, shape: Shape) -> str:
-    notes = ", ".join(_notes(shape))
-    description = " ".join(filter(None, [" ".join(shape.description.split()), _values(shape)]))
-    return f"- {_name(path)}" + (f" ({notes})" if notes else "") + (f": {description}" if description else "")
+def _field_list(fields: list[tuple[str, Shape]]) -> Iterator[str]:
+    """A nested list of fields. A list's items are described on the list's own line."""
+    for path, shape in fields:
+        *above, name = pointers.split(path)
+        if name != "*":
+            yield "  " * sum(step != "*" for step in above) + _field_line(name, shape)
+
+
+def _field_line(name: str, shape: Shape) -> str:
+    item = shape.child("*") if shape.lists else None
+    notes = ", ".join([*_notes(shape), *(_notes(item) if item and not item.objects else ())])
+    parts = (part for each in filter(None, [shape, item]) for part in (each.description, _values(each)))
+    description = " ".join(" ".join(parts).split())
+    return f"- {name}" + (f" ({notes})" if notes else "") + (f": {description}" if description else "")
 
 
 def _notes(shape: Shape) -> Iterator[str]:
     if (name := type_name(shape).removesuffix(" or null")) not in ("string", "enum"):
-        yield name
+        yield (
+            "list of every one in the document"
+            if name == "array" and not shape.lists[0].items.is_choice
+            else name
+        )
     for text in (each for each in shape.variants if isinstance(each, Text)):
         if text.format:
             yield _SPELLINGS.get(text.format, text.format)
@@ -143,7 +157,7 @@ def _row(path: str, record: JsonObject | None) -> str:
 
 
 def _name(path: str) -> str:
-    return ".".join(pointers.split(path)).replace(".*", "[]")
+    return ".".join(pointers.split(path))
 
 
 def _quote(value: Json) -> str:

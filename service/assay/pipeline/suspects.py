@@ -1,4 +1,4 @@
-"""Values that are printed, and yet are not one whole date, amount or address, as their field asks."""
+"""Values that are printed, and yet are not the date, amount or address that their field asks for."""
 
 import re
 import string
@@ -27,6 +27,11 @@ KIND_HINT = f" If the field holds something else, add `{KIND}: text` to it in th
 
 _UNIT = r"[^\d\n]{0,12}"
 _AMOUNT = re.compile(rf"{_UNIT}\d+(?:[.,' \u00a0\u202f]\d+)*(?!-\w){_UNIT}")
+_OTHER_DATES = {"birth", "deadline", "delivery", "due", "expiration", "expires", "expiry", "maturity"}
+_OWN_DATE = re.compile(
+    r"(?im)(\b(created|dated|issued|printed|sent)( on)?|(^|\b(invoice|issue|order) )date|date of issue)"
+    r"[ \t:.-]*\Z"
+)
 _WEEKDAY = 14
 _LABEL_REACH = 40
 _LEAST_LIKENESS = 60
@@ -38,7 +43,10 @@ def suspect_values(job: Job, verdict: Verdict) -> Iterator[Finding]:
     for path, span in _spans(verdict).items():
         value = pointers.get(verdict.record, path)
         kind = kind_at(job.contract.shape, path) if isinstance(value, str) else Kind.TEXT
-        if kind is not Kind.TEXT and _is_suspect(job, verdict, path, span, kind):
+        if isinstance(value, str) and _borrows_date(job, path, span):
+            message = "No such date was found. The one given is labelled as the document's own date."
+            yield Finding(code=Code.MISSING_VALUE, message=message, paths=(path,))
+        elif kind is not Kind.TEXT and _is_suspect(job, verdict, path, span, kind):
             message = _MESSAGES[kind] + KIND_HINT
             yield Finding(code=Code.SUSPECT_VALUE, message=message, paths=(path,), on_fail=OnFail.REPAIR)
 
@@ -76,6 +84,15 @@ def _is_suspect(job: Job, verdict: Verdict, path: str, span: Span, kind: Kind) -
     # "Due on receipt" and "Price: free" are fair answers, as is any where the document has no better.
     has_better = job.printed.dates() if kind is Kind.DATE else job.printed.numbers()
     return bool(has_better) and not _follows_label(job.document.text, span, path)
+
+
+def _borrows_date(job: Job, path: str, span: Span) -> bool:
+    """A model that finds no due date tends to give the date of issue, which does have evidence."""
+    if _OTHER_DATES.isdisjoint(words_of(path.rpartition("/")[2])):
+        return False
+    before = job.document.text[max(0, span.start - _LABEL_REACH) : span.start]
+    is_own = _OWN_DATE.search(before) and _OTHER_DATES.isdisjoint(words_of(before.rpartition("\n")[2]))
+    return bool(is_own and _index(span.text, job).dates())
 
 
 def _follows_label(text: str, span: Span, path: str) -> bool:

@@ -1,0 +1,131 @@
+import asyncio
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+from assay.cli import extractors
+from assay.engines.base import EngineMisconfigured
+from assay.jsonvalues import dumps
+from support.records import STRING, closed
+from support.scripted import ScriptedEngine
+from support.stand_in import bill_text
+
+
+def read_bill(request):
+    found = re.search(r"Bill from (.+)\nTotal (-?\d+)", request.messages[-1].content)
+    return {"vendor": found[1], "total": int(found[2])}
+
+
+def write_bills(*totals, folder="in"):
+    Path(folder).mkdir(exist_ok=True, parents=True)
+    for total in totals:
+        Path(folder, f"{total}.txt").write_text(bill_text(total))
+
+
+def test_outcomes_come_one_a_line_in_the_order_given(assay):
+    async def first_is_slow(request):
+        await asyncio.sleep(0.3 if read_bill(request)["total"] == 3 else 0)
+        return read_bill(request)
+
+    write_bills(1, 2, 3)
+    ran = assay(
+        "extract", "bill.json", "in/3.txt", "in/1.txt", "in/2.txt", engine=ScriptedEngine(first_is_slow)
+    )
+    assert ran.status == 0
+    assert [(line["metadata"]["file"], line["data"]["total"]) for line in ran.lines] == [
+        ("in/3.txt", 3),
+        ("in/1.txt", 1),
+        ("in/2.txt", 2),
+    ]
+
+
+def test_a_folder_is_read_whole_and_one_bad_file_costs_no_other(assay):
+    write_bills(1, 9999)
+    write_bills(2, folder="in/sub")
+    Path("in/.DS_Store").write_bytes(b"\0")
+    Path("in/scan.pdf").write_bytes(b"%PDF-1.7")
+    ran = assay("extract", "bill.json", "in", engine=ScriptedEngine(read_bill))
+    assert ran.status == 3
+    assert [line["status"] for line in ran.lines] == ["accepted", "needs_review", "failed", "accepted"]
+    assert ran.lines[2]["findings"][0]["code"] == "unreadable_document"
+
+
+def test_a_stopped_run_resumes_and_a_finished_one_starts_anew(assay, monkeypatch):
+    def stop_at_two(request):
+        if read_bill(request)["total"] == 1:
+            return read_bill(request)
+        if any(read_bill(each)["total"] == 1 for each in stopping.requests):
+            stopping.outage = EngineMisconfigured("Gone.")
+        return EngineMisconfigured("Gone.")
+
+    write_bills(1, 2)
+    monkeypatch.setenv("ASSAY_CONCURRENCY", "1")
+    monkeypatch.setattr(extractors, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(extractors, "_CHECK_SECONDS", 0.5)
+    stopping, resumed, again = (ScriptedEngine(step) for step in (stop_at_two, read_bill, read_bill))
+    first = assay("extract", "bill.json", "in", engine=stopping)
+    assert (first.status, len(first.lines)) == (1, 1)
+    assert "resume" in first.err
+    second = assay("extract", "bill.json", "in", engine=resumed)
+    assert (second.status, second.lines[0], len(resumed.requests)) == (0, first.lines[0], 1)
+    assay("extract", "bill.json", "in", engine=again)
+    assert len(again.requests) == 2
+
+
+def test_an_output_file_is_topped_up_with_new_and_changed_files(assay):
+    engine = ScriptedEngine(read_bill)
+    write_bills(1, 2)
+    assay("extract", "bill.json", "in", "-o", "in/out.jsonl", engine=engine)
+    write_bills(3)
+    Path("in/1.txt").write_text(bill_text(7))
+    assay("extract", "bill.json", "in", "-o", "in/out.jsonl")
+    assert sorted(read_bill(request)["total"] for request in engine.requests) == [1, 2, 3, 7]
+    assert len(Path("in/out.jsonl").read_text().splitlines()) == 3
+    assay("extract", "bill.json", "in", "-o", "in/out.jsonl", "--fresh")
+    assert len(engine.requests) == 7
+
+
+def test_no_cell_of_a_csv_is_a_formula_and_only_accepted_records_fill_it(assay):
+    vendors = ["=1+1 Ltd", "@SUM(A1)", "+x", "＝y", "Plain, Ltd"]
+    for number, vendor in enumerate(vendors):
+        Path(f"{number}.txt").write_text(bill_text(-5, vendor))
+    Path("=big.txt").write_text(bill_text(9999))
+    files = [*(f"{number}.txt" for number in range(5)), "=big.txt"]
+    assay("extract", "bill.json", *files, "-o", "out.csv", engine=ScriptedEngine(read_bill))
+    *accepted, held = csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())
+    assert [row["data.vendor"] for row in accepted] == ["'=1+1 Ltd", "'@SUM(A1)", "'+x", "'＝y", "Plain, Ltd"]
+    assert accepted[0]["data.total"] == "-5"
+    assert (held["file"], held["data.total"], held["findings"]) == ("'=big.txt", "", "rule_failed /total")
+
+
+def test_an_input_can_come_from_each_files_name(assay):
+    Path("named.json").write_text(dumps(closed(id=STRING | {"x-assay-origin": "input"}, vendor=STRING)))
+    write_bills(1, 2)
+    engine = ScriptedEngine({"vendor": "Zanzibar Traders"})
+    ran = assay("extract", "named.json", "in", "--input", "id=B-{stem}", engine=engine)
+    assert [line["data"]["id"] for line in ran.lines] == ["B-1", "B-2"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "says"),
+    [
+        (["bill.json", "in", "gone.txt"], 1, "no file gone.txt"),
+        (["no-such-contract", "in"], 1, "no contract no-such-contract"),
+        (["gone.yaml", "in"], 1, "gone.yaml can't be read"),
+        (["ticket-triage", "in"], 1, "/inputs/ticket_id"),
+        (["bill.json", "in", "--inputs", "{"], 2, "not JSON"),
+        (["bill.json", "in", "--input", "id"], 2, "NAME=VALUE"),
+        (["bill.json", "in/1.txt", "-o", "in/1.txt"], 2, "overwrite"),
+        (["bill.json", "in", "-o", "bill.json"], 2, "overwrite"),
+        (["bill.json", "in", "-o", "nowhere/out.csv"], 1, "can't be written"),
+        (["bill.json", "in", "--server", "localhost"], 1, "URL of a running Assay"),
+    ],
+)
+def test_a_mistake_is_named_before_any_model_call(assay, arguments, status, says):
+    write_bills(1)
+    engine = ScriptedEngine(read_bill)
+    ran = assay("extract", *arguments, engine=engine)
+    assert (ran.status, ran.out, engine.requests) == (status, "", [])
+    assert says in ran.err

@@ -1,0 +1,37 @@
+"""`assay extract --server` against a real `assay serve`."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+
+from support.replicas import Replica, stand_in_engine
+from support.stand_in import bill_text
+
+
+@pytest.fixture
+def server(assay, tmp_path):
+    with (
+        stand_in_engine(tmp_path / "engine.log") as engine,
+        Replica(tmp_path / "serve.log", engine_url=engine.url, data_dir=tmp_path / ".data") as replica,
+    ):
+        yield asyncio.run(replica.listening())
+
+
+def test_files_go_to_the_server_with_a_key_and_are_sent_once(assay, server, monkeypatch):
+    for total in (1, 2):
+        Path(f"{total}.txt").write_text(bill_text(total))
+    command = ("extract", "bill.json", "2.txt", "1.txt", "--server", server, "-o", "out.jsonl")
+    key = assay("keys", "create", "--tenant", "acme", "--role", "submit").out
+
+    refused = assay(*command)
+    assert refused.status == 1
+    assert "ASSAY_API_KEY" in refused.err
+    assert not Path("out.jsonl").exists()
+
+    monkeypatch.setenv("ASSAY_API_KEY", key)
+    assert assay(*command).status == 0
+    first = Path("out.jsonl").read_text()
+    assert ['"total":2}' in line for line in first.splitlines()] == [True, False]
+    assert assay(*command).status == 0
+    assert Path("out.jsonl").read_text() == first
