@@ -13,6 +13,7 @@ from support.service import BILL
 from support.stand_in import BillReader, bill_text
 
 EXAMPLES = os.environ.get("ASSAY_TEST_EXAMPLES", "10")
+PHASES = os.environ.get("ASSAY_TEST_PHASES", "examples,fuzzing")
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Most drawn names and ids would end at a 404, so half of them are swapped for ones that exist.
 CONFIG = """
@@ -51,7 +52,7 @@ async def test_no_request_gives_a_server_error_or_an_answer_that_openapi_does_no
                 "--checks",
                 CHECKS,
                 "--phases",
-                "examples,fuzzing",
+                PHASES,
                 "--max-examples",
                 EXAMPLES,
                 "--seed",

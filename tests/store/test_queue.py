@@ -87,7 +87,7 @@ async def test_work_that_is_not_yet_due_is_only_for_the_process_that_reserved_it
     assert (await database.write(claim, among=[mine]))[1] == []
 
 
-async def test_no_step_of_an_extraction_scans_or_sorts_a_table(on_sqlite):
+async def test_no_statement_walks_through_finished_extractions(on_sqlite):
     def plans(connection):
         ran = []
         event.listen(connection, "before_cursor_execute", lambda *call: ran.append(call[2:4]))
@@ -98,6 +98,7 @@ async def test_no_step_of_an_extraction_scans_or_sorts_a_table(on_sqlite):
         queue.renew(connection, [(id_, lease)], LONG)
         queue.recover(connection)
         queue.has_suspects(connection, None)
+        queue.depths(connection)
         queue.finish(connection, id_, lease, Status.NEEDS_REVIEW, None)
         for status, name in [(None, None), (Status.NEEDS_REVIEW, None), (None, "bill")]:
             extractions.page(
@@ -118,5 +119,9 @@ async def test_no_step_of_an_extraction_scans_or_sorts_a_table(on_sqlite):
 
     async with open_database(on_sqlite) as database:
         steps = await database.write(plans)
-    assert [step for step in steps if step.startswith(("SCAN", "USE TEMP"))] == []
+    whole = [step for step in steps if step.startswith(("SCAN", "USE TEMP"))]
+    assert [step.rpartition(" ")[2] for step in whole] == [
+        "extractions_running",
+        "extractions_queued_by_tenant",
+    ]
     assert any("extractions_queued_by_tenant (tenant=? AND lane=?)" in step for step in steps)

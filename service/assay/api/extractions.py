@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.responses import PlainTextResponse
+from pydantic import WithJsonSchema
 
 from assay.api.bodies import answer, read_json, takes
 from assay.api.guard import Admin, Anyone, Submitter, TheService
@@ -21,6 +22,11 @@ router = APIRouter(tags=["extractions"])
 ExtractionId = Annotated[str, Path(alias="id")]
 ContractFilter = Annotated[str | None, Query(description="A `name`, a `name@version`, or `inline`.")]
 Cursor = Annotated[str | None, Query(pattern=f"^{ID_PATTERN}$", description="A page's `next_cursor`.")]
+Prefer = Annotated[
+    list[str] | None,  # The header may be sent more than once.
+    WithJsonSchema({"type": "string"}),
+    Header(description="`respond-async`, or `wait=SECONDS`."),
+]
 Limit = Annotated[int, Query(ge=1, le=1000)]
 
 _PREFERRED_WAIT = re.compile(r'\bwait\s*=\s*"?([0-9]{1,9})')
@@ -64,8 +70,8 @@ async def create_extraction(
     inputs: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
     metadata: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
     webhook: Annotated[str | None, Query(description="With a raw body: where to send the outcome.")] = None,
-    prefer: Annotated[list[str] | None, Header(description="`respond-async`, or `wait=SECONDS`.")] = None,
-    idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
+    prefer: Prefer = None,
+    idempotency_key: Annotated[str | None, Header(pattern=r"^[\x20-\xff]{1,255}$")] = None,
 ) -> Response:
     """Read a document under a contract. With `Accept: text/event-stream`, follow it as it is read."""
     given = {"contract": contract, "inputs": inputs, "metadata": metadata, "webhook": webhook}

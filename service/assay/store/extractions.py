@@ -73,7 +73,8 @@ def page(
     oldest_first: bool,
     limit: int,
 ) -> Sequence[Row[Any]]:
-    query = _SHOWN.where(_row.tenant == tenant).order_by(_row.id if oldest_first else _row.id.desc())
+    order = _row.id if oldest_first else _row.id.desc()
+    query = select(_row.id).where(_row.tenant == tenant).order_by(order).limit(limit)
     for column, wanted in (
         (_row.status, status),
         (_row.contract_name, name),
@@ -83,7 +84,8 @@ def page(
             query = query.where(column == wanted)
     if after is not None:
         query = query.where(_row.id > after if oldest_first else _row.id < after)
-    return connection.execute(query.limit(limit)).all()
+    # The ids are chosen first, or PostgreSQL may walk the joined tables from their start up to the cursor.
+    return connection.execute(_SHOWN.where(_row.id.in_(query.correlate(None))).order_by(order)).all()
 
 
 def submission_of(connection: Connection, id_: str) -> Row[Any] | None:

@@ -1,6 +1,7 @@
 """The work queue. Each transition is a conditional statement, so the database settles every race."""
 
 import secrets
+from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 from typing import Any
@@ -143,9 +144,10 @@ def backlog(connection: Connection, tenant: str) -> int:
 
 def depths(connection: Connection) -> list[tuple[str, Status, int]]:
     """How many extractions each tenant has queued, and running."""
-    count = select(_row.tenant, func.count()).group_by(_row.tenant)
-    return [
-        (tenant, status, depth)
-        for status, condition in ((Status.QUEUED, IS_QUEUED), (Status.RUNNING, IS_RUNNING))
-        for tenant, depth in connection.execute(count.where(condition))
-    ]
+    # Each query follows its partial index. Grouped by tenant alone, SQLite would walk every extraction.
+    lanes = select(_row.tenant, func.count()).where(IS_QUEUED).group_by(_row.tenant, _row.lane)
+    running = select(_row.tenant).where(IS_RUNNING).order_by(_row.due_at)
+    counts = Counter((tenant, Status.RUNNING) for tenant in connection.scalars(running))
+    for tenant, depth in connection.execute(lanes):
+        counts[tenant, Status.QUEUED] += depth
+    return [(tenant, status, depth) for (tenant, status), depth in counts.items()]
