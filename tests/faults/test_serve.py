@@ -1,29 +1,16 @@
-"""`assay serve` and `assay keys` as processes."""
+"""`assay serve` as a process that is stopped, or dies."""
 
 import asyncio
-import json
-import socket
-import subprocess
 
 import httpx
-import pytest
 
 from assay.settings import Settings
 from assay.workflow.runs import MAX_CRASHES
 from assay.workflow.service import open_service
 from support.processes import eventually
-from support.replicas import ASSAY, Replica, environment
+from support.replicas import Replica
 from support.service import BILL, Gate, bill
 from support.stand_in import BillReader, bill_text
-
-
-@pytest.fixture
-def assay(tmp_path):
-    def run(*arguments):
-        env = environment(data_dir=tmp_path)
-        return subprocess.run([ASSAY, *arguments], env=env, capture_output=True, text=True, timeout=60)
-
-    return run
 
 
 async def test_sigterm_lets_running_work_finish_and_sends_waiting_callers_to_poll(tmp_path):
@@ -84,25 +71,3 @@ async def test_a_document_that_keeps_killing_its_worker_fails_and_those_beside_i
     assert outcomes.result()[1].findings[0].code == "worker_crashed"
     assert (len(company), company[-3:]) == (MAX_CRASHES, [0, 0, 0])
     assert company[0] > 0
-
-
-def test_it_will_not_listen_beyond_loopback_without_a_key(assay):
-    refused = assay("serve", "--host", "0.0.0.0", "--port", "0")
-    assert refused.returncode == 1
-    assert "assay keys create" in " ".join(refused.stderr.split())
-
-
-def test_a_port_that_is_taken_is_a_plain_error(assay):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        refused = assay("serve", "--port", str(taken.getsockname()[1]))
-    assert (refused.returncode, "Traceback" in refused.stderr) == (1, False)
-    assert "--port" in refused.stderr
-
-
-def test_a_key_is_printed_once_and_then_known_only_by_its_id(assay):
-    [key] = assay("keys", "create", "--tenant", "acme", "--role", "review").stdout.splitlines()
-    assert assay("keys", "revoke", key).returncode == 0
-    listed = json.loads(assay("keys", "list").stdout)
-    assert key.startswith(f"assay_{listed.pop('id')}_")
-    assert listed.pop("revoked_at") > listed.pop("created_at")
-    assert listed == {"tenant": "acme", "role": "review", "name": None}

@@ -30,7 +30,7 @@ async def counts(service):
 
 
 async def outcomes(service, submitted, tenant="t"):
-    return [(await service.wait(tenant, each)).status for each in submitted]
+    return [each.status for each in await asyncio.gather(*(service.wait(tenant, each) for each in submitted))]
 
 
 async def test_nothing_is_claimed_until_the_engine_is_ready(on_each_database):
