@@ -31,13 +31,13 @@ class QuietFormatter(logging.Formatter):
         )
 
 
-def configure_logging() -> None:
+def configure_logging(level: int = logging.INFO) -> None:
     """Log to standard error."""
     handler = logging.StreamHandler()
     handler.setFormatter(QuietFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in ("assay", "uvicorn.access"):
-        logging.getLogger(name).setLevel(logging.INFO)
+        logging.getLogger(name).setLevel(level)
     logging.getLogger("uvicorn.access").addFilter(_drop_query)
     # It quotes the bytes of a malformed body.
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)

@@ -92,6 +92,7 @@ policies = Table(
     Column("live_version", Integer),  # Null while the name means a bundled contract.
     Column("retention_days", Double),
     Column("redact_paths", ExactJson, nullable=False, default=[]),
+    Column("canary", ExactJson),
 )
 
 # This table is also the queue, so its rows are small: text is in the tables below it.
@@ -107,6 +108,7 @@ extractions = Table(
     Column("decided_by", Text),
     Column("idempotency_digest", Text),
     Column("request_digest", Text),
+    Column("rerun_of", Text),  # No foreign key: the earlier extraction may be erased.
     Column("lane", SmallInteger, nullable=False),
     Column("turn", BigInteger, nullable=False),
     Column("lease", Text),  # The token that the holder shows with each write.

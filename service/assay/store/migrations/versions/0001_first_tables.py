@@ -26,6 +26,7 @@ def upgrade() -> None:
         sa.Column("decided_by", sa.Text(), nullable=True),
         sa.Column("idempotency_digest", sa.Text(), nullable=True),
         sa.Column("request_digest", sa.Text(), nullable=True),
+        sa.Column("rerun_of", sa.Text(), nullable=True),
         sa.Column("lane", sa.SmallInteger(), nullable=False),
         sa.Column("turn", sa.BigInteger(), nullable=False),
         sa.Column("lease", sa.Text(), nullable=True),
@@ -96,6 +97,7 @@ def upgrade() -> None:
         sa.Column("live_version", sa.Integer(), nullable=True),
         sa.Column("retention_days", sa.Double(), nullable=True),
         sa.Column("redact_paths", sa.Text(), nullable=False),
+        sa.Column("canary", sa.Text()),
         sa.PrimaryKeyConstraint("tenant", "name", name=op.f("policies_pkey")),
     )
     op.create_table(
