@@ -146,19 +146,27 @@ async def test_a_number_that_ran_to_the_grammars_limit_is_a_loop():
 
 @pytest.mark.parametrize("trouble", [EngineFault("500"), RequestRefused("Grammar error.")])
 async def test_an_engine_that_breaks_on_the_documents_grammar_gets_a_simpler_one(trouble):
-    engine = ScriptedEngine({"shop": "Cafe-Nord"}, trouble, {"shop": "Café Nord"})
+    engine = ScriptedEngine({"shop": "Bistro"}, trouble, {"shop": "Café Nord"})
     outcome = await run(closed(shop=STRING), TEXT, engine)
-    assert outcome.status == "accepted"
+    assert outcome.candidate == {"shop": "Café Nord"}
     assert ["substring" in request.grammar for request in engine.requests] == [False, True, False]
 
 
 @pytest.mark.parametrize(("backend", "most_bytes"), [(Backend.LLGUIDANCE, 60_000), (Backend.XGRAMMAR, 4_000)])
 async def test_a_long_documents_grammar_holds_the_passage_that_matters(backend, most_bytes):
     filler = " ".join(f"word{number}" for number in range(20_000))
-    engine = ScriptedEngine({"carrier": "Heron Fright"}, {"carrier": None}, backend=backend)
+    engine = ScriptedEngine({"carrier": "Heron Airways"}, {"carrier": None}, backend=backend)
     await run(closed(carrier=NULLABLE), f"{filler}\nShipped by Heron Freight Ltd\n{filler}", engine)
     assert len(engine.requests[1].grammar) < most_bytes
     assert matcher_for(engine.requests[1].grammar)('{"carrier": "Heron Freight Ltd"}')
+
+
+async def test_a_miscopied_value_is_offered_the_words_that_it_was_copied_from():
+    engine = ScriptedEngine({"carrier": "Heron Fright Ltd"}, {"carrier": "Heron Freight Ltd"})
+    outcome = await run(closed(carrier=STRING), "Shipped by Heron Freight Ltd on Monday", engine)
+    accepts = matcher_for(engine.requests[1].grammar)
+    assert [accepts(f'{{"carrier": "{text}"}}') for text in ("Heron Freight Ltd", "Heron")] == [True, False]
+    assert found(outcome) == [("unconfirmed_repair", "/carrier")]
 
 
 async def test_a_patterned_field_is_offered_the_printed_matches():

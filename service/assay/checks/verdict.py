@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from assay.checks.findings import Code, Finding
 from assay.contracts.definition import OnFail
@@ -43,6 +44,11 @@ class Verdict:
     """One entry for each leaf of the record, by JSON Pointer."""
     passed_rules: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The rules that ran and passed, each with the pointers of the values that it read."""
+
+    @cached_property
+    def spans(self) -> Mapping[str, Span]:
+        """Where each value that has evidence is printed."""
+        return {path: field.evidence[0] for path, field in self.fields.items() if field.evidence}
 
     @property
     def status(self) -> Status:

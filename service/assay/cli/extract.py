@@ -1,6 +1,7 @@
 """`assay extract`: files in, one outcome for each out."""
 
 import asyncio
+import logging
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -28,6 +29,7 @@ from assay.contracts.files import read_written
 from assay.errors import AssayError
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
+from assay.telemetry import configure_logging
 from assay.workflow.access import DEFAULT_TENANT
 from assay.workflow.loops import cancel
 
@@ -59,6 +61,7 @@ def extract(
     """
     if output and any(path.resolve() == output.resolve() for path in (Path(contract), *files)):
         raise typer.BadParameter("That would overwrite a file that is to be read.", param_hint="--output")
+    configure_logging(logging.WARNING)
     settings = Settings()
     batch = Batch(
         files=find_files(files, output, settings),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from assay.checks.verdict import Verdict
 from assay.documents.document import Span
 
 _LONGEST_LINE = 80
@@ -14,6 +15,10 @@ _POSTCODE = re.compile(r"(?<![\w/-])(\d{5,6}|[A-Z]\w{1,3} \d[A-Z]\w)(?![\w/])")
 _SOMETHING_ELSE = re.compile(
     r"[:@]|\d{7}|\d-\d{4}|\d\.\d\d\b|\d[/.-]\d\d?[/.-]\d|^[^\w#]|\b[a-z]+ [a-z]+ [a-z]+\b"
 )
+
+
+def lines_around(text: str, verdict: Verdict, path: str) -> "Lines":
+    return Lines(text, taken=[span for at, span in verdict.spans.items() if at != path])
 
 
 class Lines:

@@ -5,22 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-import regex
-
 from assay import jsonvalues, pointers
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Verdict
-from assay.contracts.shapes import Origin, Shape, Text
+from assay.contracts.shapes import Shape
 from assay.engines.base import Message
-from assay.grammar import fit
 from assay.grammar.cache import fault_in, grammar_for
 from assay.grammar.lowering import written_part
 from assay.grammar.printed import MAX_CHUNKS, Printable, chunks_of, repair_grammar
 from assay.jsonvalues import JsonObject
 from assay.pipeline.budget import token_budget, word_counts
 from assay.pipeline.job import Job
+from assay.pipeline.options import options_for
 from assay.pipeline.prompt import first_prompt, repair_prompt
-from assay.pipeline.suspects import options_for
 from assay.settings import Backend
 
 _MAX_FIELDS = 64
@@ -98,9 +95,7 @@ def _failing_fields(job: Job, verdict: Verdict, findings: Sequence[Finding]) -> 
 
 
 def _printable(job: Job, verdict: Verdict, fields: Mapping[str, Shape], backend: Backend) -> Printable:
-    options = {
-        path: _matching(job, shape) or options_for(job, verdict, path) for path, shape in fields.items()
-    }
+    options = {path: options_for(job, verdict, path, shape) for path, shape in fields.items()}
     clues = " ".join(f"{path} {jsonvalues.dumps(pointers.get(verdict.record, path))}" for path in fields)
     return Printable(
         passage=_passages(job.document.text, clues.replace("_", " "), MAX_CHUNKS[backend]),
@@ -108,19 +103,6 @@ def _printable(job: Job, verdict: Verdict, fields: Mapping[str, Shape], backend:
         dates=job.printed.dates(),
         options={path: each for path, each in options.items() if each},
     )
-
-
-def _matching(job: Job, shape: Shape) -> list[str]:
-    """The printed strings that match the field's pattern, where that is one the grammar would enforce."""
-    texts = [each for each in shape.variants if isinstance(each, Text)]
-    if (
-        len(texts) != 1
-        or texts[0].origin is not Origin.DOCUMENT
-        or not (texts[0].pattern and fit.pattern_of(texts[0]))
-    ):
-        return []
-    found = regex.finditer(texts[0].pattern[1:-1], job.document.text, regex.ASCII, overlapped=True)
-    return [text for text in dict.fromkeys(match[0] for match in found) if job.printed.find(text)]
 
 
 def _passages(text: str, clues: str, max_chunks: int) -> str:

@@ -17,7 +17,7 @@ from assay.contracts.kinds import Kind, kind_at
 from assay.contracts.shapes import Origin, Shape
 from assay.jsonvalues import Json, JsonObject, same
 from assay.pipeline.job import Job
-from assay.pipeline.suspects import keeps_date
+from assay.pipeline.options import dates_in
 
 
 def confirm(job: Job, first: Verdict, repaired: Verdict) -> Verdict:
@@ -92,16 +92,13 @@ def _is_respelled(job: Job, old: JsonObject | None, new: JsonObject, path: str) 
     if isinstance(before, dict | list) or isinstance(after, dict | list):
         return False
     if isinstance(before, str) and isinstance(after, str) and kind_at(job.contract.shape, path) is Kind.DATE:
-        return keeps_date(before, after, job) or respells(before, after)
+        return dates_in(job.index(before)) == [after] or respells(before, after)
     return respells(before, after)
 
 
 def _a_rule_vouches(job: Job, old: JsonObject | None, repaired: Verdict, path: str) -> bool:
     """Whether a rule that passed ties the value to others, which the repair left alone and are printed."""
-    new = repaired.record
-
-    def is_printed(at: str) -> bool:
-        return at in repaired.fields and bool(repaired.fields[at].evidence)
+    new, is_printed = repaired.record, repaired.spans.__contains__
 
     def is_sound(at: str) -> bool:
         value, shape = pointers.get(new, at), job.contract.shape.at(at)

@@ -24,4 +24,8 @@ class Job:
 
     @cached_property
     def printed(self) -> Printed:
-        return Printed(self.document.text, self.contract.definition.locale)
+        return self.index(self.document.text)
+
+    def index(self, text: str) -> Printed:
+        """What a text prints, read by the contract's locale."""
+        return Printed(text, self.contract.definition.locale)
