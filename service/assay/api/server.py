@@ -3,9 +3,11 @@
 import asyncio
 import logging
 import socket
+from collections.abc import Callable
 from types import FrameType
 
 import uvicorn
+from fastapi import FastAPI
 
 from assay.api.app import create_app
 from assay.api.guard import is_loopback
@@ -13,17 +15,17 @@ from assay.errors import AssayError
 from assay.settings import Settings
 from assay.workflow.service import Service, open_service
 
+AppBuilder = Callable[[Service], FastAPI]
+
 _LAST_ANSWERS_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
 
 class Server(uvicorn.Server):
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, build_app: AppBuilder = create_app) -> None:
         grace = int(service.settings.drain_seconds) + _LAST_ANSWERS_SECONDS
-        super().__init__(
-            uvicorn.Config(create_app(service), log_config=None, timeout_graceful_shutdown=grace)
-        )
+        super().__init__(uvicorn.Config(build_app(service), log_config=None, timeout_graceful_shutdown=grace))
         self._service = service
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -40,7 +42,7 @@ class Server(uvicorn.Server):
         draining.cancel()
 
 
-async def run_server(settings: Settings, host: str, port: int) -> None:
+async def run_server(settings: Settings, host: str, port: int, build_app: AppBuilder = create_app) -> None:
     """Serve until SIGTERM or Ctrl-C. A second signal ends the wait for running extractions."""
     async with open_service(settings) as service:
         if not is_loopback(host) and not await service.access.has_keys():
@@ -55,7 +57,7 @@ async def run_server(settings: Settings, host: str, port: int) -> None:
                     f"[{host}]" if ":" in host else host,
                     listener.getsockname()[1],
                 )
-                await Server(service).serve([listener])
+                await Server(service, build_app).serve([listener])
 
 
 def _listening(host: str, port: int) -> socket.socket:
