@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
+import jsonschema_rs
 from fastapi import APIRouter, Path, Request, Response
 
 from assay.api.bodies import answer, read_bytes, read_json, takes
@@ -22,6 +23,8 @@ Name = Annotated[str, Path(pattern=f"^{NAME_PATTERN}$", examples=["gst-invoice"]
 Version = Annotated[int, Path(ge=1, examples=[2])]
 
 _WRITTEN = {"type": "object", "description": "A contract, or a bare JSON Schema."}
+# In the OpenAPI document, a reference to the model's own `$defs` would lead nowhere.
+_POLICY = takes(None, {"application/json": jsonschema_rs.dereference(Policy.model_json_schema())})
 
 
 class Enforcement(View):
@@ -81,7 +84,7 @@ async def get_policy(name: Name, caller: Anyone, service: TheService) -> Respons
 
 
 @router.put(
-    "/{name}/policy", response_model=Policy, responses=may_answer(400, 404, 413), openapi_extra=takes(Policy)
+    "/{name}/policy", response_model=Policy, responses=may_answer(400, 404, 413), openapi_extra=_POLICY
 )
 async def replace_policy(name: Name, request: Request, caller: Admin, service: TheService) -> Response:
     """Set the whole policy. A key that is left out is turned off."""
@@ -91,7 +94,7 @@ async def replace_policy(name: Name, request: Request, caller: Admin, service: T
 
 
 @router.patch(
-    "/{name}/policy", response_model=Policy, responses=may_answer(400, 404, 413), openapi_extra=takes(Policy)
+    "/{name}/policy", response_model=Policy, responses=may_answer(400, 404, 413), openapi_extra=_POLICY
 )
 async def change_policy(name: Name, request: Request, caller: Admin, service: TheService) -> Response:
     """Set only the keys that are given."""

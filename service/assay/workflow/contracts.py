@@ -2,16 +2,21 @@
 
 import asyncio
 import re
+import secrets
 from collections import OrderedDict
+from contextlib import suppress
 from functools import lru_cache
-from typing import Annotated
+from hashlib import sha256
+from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from assay.contracts.bundled import bundled_contracts
 from assay.contracts.contract import Contract, build_contract
+from assay.contracts.migration import check_migration
 from assay.contracts.names import INLINE, parse_reference
+from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import Json, JsonObject, dumps, loads
 from assay.settings import Backend
@@ -20,6 +25,7 @@ from assay.store.database import Database
 from assay.workflow.refusals import Conflict, Invalid, NotFound
 from assay.workflow.views import View
 
+MAX_VERSION = 999_999_999
 _CACHED = 256
 _INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
 
@@ -32,6 +38,21 @@ class Listed(View):
     bundled: bool
 
 
+class Canary(View):
+    """A version on trial."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    version: int = Field(ge=1, le=MAX_VERSION, strict=True)
+    share: float = Field(ge=0, le=1, strict=True)
+    """How much of the bare name's traffic it gets, from 0 to 1."""
+
+    def draws(self, idempotency_key: str | None) -> bool:
+        """One key gets one answer on any replica, and a key that is drawn stays so as the share grows."""
+        lot = f"{self.version} {idempotency_key or secrets.token_hex()}".encode(errors="surrogatepass")
+        return int.from_bytes(sha256(lot).digest()[:6]) < self.share * 2**48
+
+
 class Policy(View):
     """A tenant's changeable settings for a contract's name."""
 
@@ -41,12 +62,15 @@ class Policy(View):
     """Erase a decided extraction's document this long after it was submitted. Null keeps it."""
     redact_paths: list[Annotated[str, Field(pattern="^/", max_length=1000)]] = Field([], max_length=1000)
     """JSON Pointers to the values that are erased with the document. `*` is every item of a list."""
+    canary: Canary | None = None
 
 
 class Contracts:
     def __init__(self, database: Database, backend: Backend) -> None:
         self._database = database
         self._backend = backend
+        self.replaying = asyncio.Lock()
+        """Held for a replay, so that however many are asked for, live work keeps its share of the engine."""
         # A contract is in here only once it is in the database too.
         self._kept: OrderedDict[tuple[str, str, int | None, str], Contract] = OrderedDict()
 
@@ -54,6 +78,7 @@ class Contracts:
         """Store a version, and say whether it is new. Storing the same content again changes nothing."""
         parse_reference(f"{name}@{version}")
         contract = await asyncio.to_thread(_admit, dumps(written), name, version, self._backend)
+        await self._check_migration(tenant, contract, version)
         return contract, await self._database.write(_add_version, tenant, contract, version)
 
     async def find(self, tenant: str, asked: str | JsonObject | Contract) -> Contract:
@@ -66,22 +91,45 @@ class Contracts:
         if inline := _INLINE_REFERENCE.fullmatch(asked):
             return await self.load(tenant, INLINE, None, inline[1])
         name, version = parse_reference(asked)
-        own = await self._database.read(contracts.resolve, tenant, name, version)
-        if own is not None and own.digest is not None:
-            return await self.load(tenant, name, own.version, own.digest)
-        # A tenant's own name hides every version of a bundled one.
-        if (
-            own is None
-            and (bundled := bundled_contracts().get(name))
-            and (version is None or version in bundled)
-        ):
-            return bundled[version or max(bundled)]
-        raise NotFound(f"There is no contract {asked}. List the contracts to see their names and versions.")
+        row = await self._database.read(contracts.resolve, tenant, name, version)
+        return await self._resolved(tenant, name, version, row)
+
+    async def route(
+        self, tenant: str, asked: str | JsonObject | Contract, inputs: JsonObject, idempotency_key: str | None
+    ) -> Contract:
+        """As `find`, but a bare name's canary takes its share of the submissions that suit both versions."""
+        if not isinstance(asked, str) or "@" in asked:
+            return await self.find(tenant, asked)
+        name, _ = parse_reference(asked)
+        row = await self._database.read(contracts.resolve, tenant, name, None)
+        live = await self._resolved(tenant, name, None, row)
+        if row and row.canary and (canary := Canary(**row.canary)).draws(idempotency_key):
+            on_trial = await self.find(tenant, f"{name}@{canary.version}")
+            with suppress(InvalidInputs):
+                for contract in (live, on_trial):
+                    await asyncio.to_thread(contract.check_inputs, inputs)
+                return on_trial
+        return live
+
+    async def lineage(self, tenant: str, contract: Contract, since: int) -> list[Contract]:
+        """The contract and those that its migrations lead back through, down to just after `since`."""
+        found = [contract]
+        while (migrate := found[-1].definition.migrate) and since < migrate.from_version:
+            if migrate.from_version >= (found[-1].version or 0):
+                break
+            try:
+                found.append(await self.find(tenant, f"{contract.name}@{migrate.from_version}"))
+            except NotFound:
+                break
+        return found
 
     async def listed(self, tenant: str) -> list[Listed]:
+        chosen = await self._database.read(contracts.live_versions, tenant)
         found = {
-            name: Listed(name=name, versions=sorted(versions), live_version=max(versions), bundled=True)
-            for name, versions in bundled_contracts().items()
+            name: Listed(
+                name=name, versions=sorted(each), live_version=chosen.get(name) or max(each), bundled=True
+            )
+            for name, each in bundled_contracts().items()
         }
         own: dict[tuple[str, int], list[int]] = {}
         for row in await self._database.read(contracts.all_versions, tenant):
@@ -111,18 +159,49 @@ class Contracts:
     async def policy(self, tenant: str, name: str) -> Policy:
         await self._require_name(tenant, name)
         row = await self._database.read(contracts.policy, tenant, name)
-        return (
-            Policy()
-            if row is None
-            else Policy(retention_days=row.retention_days, redact_paths=row.redact_paths)
-        )
+        return Policy() if row is None else Policy(**{key: getattr(row, key) for key in Policy.model_fields})
 
     async def change_policy(self, tenant: str, name: str, policy: Policy, *, merge: bool = False) -> Policy:
         """Replace a policy or, with `merge`, only the keys that were given."""
         await self._require_name(tenant, name)
+        if policy.canary:
+            await self._require_canary(tenant, name, policy.canary)
         if changes := policy.model_dump(exclude_unset=merge):
             await self._database.write(contracts.change_policy, tenant, name, changes)
         return await self.policy(tenant, name)
+
+    async def _resolved(self, tenant: str, name: str, version: int | None, row: Row[Any] | None) -> Contract:
+        if row and row.digest:
+            return await self.load(tenant, name, row.version, row.digest)
+        # A tenant's own name hides every version of a bundled one.
+        bundled = {} if row and row.is_own else bundled_contracts().get(name, {})
+        wanted = version or (row.live_version if row else None) or max(bundled, default=0)
+        if wanted not in bundled:
+            asked = f"{name}@{version}" if version else name
+            raise NotFound(
+                f"There is no contract {asked}. List the contracts to see their names and versions."
+            )
+        return bundled[wanted]
+
+    async def _check_migration(self, tenant: str, contract: Contract, version: int) -> None:
+        if (migrate := contract.definition.migrate) is None:
+            return
+        if migrate.from_version >= version:
+            message = f"This is version {version}, so it can only migrate from a lower one."
+            raise UnusableContract(Problem("/migrate/from", message))
+        with suppress(NotFound):
+            old = await self.find(tenant, f"{contract.name}@{migrate.from_version}")
+            await asyncio.to_thread(check_migration, old, contract)
+
+    async def _require_canary(self, tenant: str, name: str, canary: Canary) -> None:
+        if name == INLINE:
+            raise Invalid("Inline contracts have no versions, so they can't have a canary.")
+        try:
+            await self.find(tenant, f"{name}@{canary.version}")
+        except NotFound as error:
+            raise Invalid(f"The canary {name}@{canary.version} doesn't exist. Store it first.") from error
+        if (await self.find(tenant, name)).version == canary.version:
+            raise Invalid(f"{name}@{canary.version} is live already. A canary must be another version.")
 
     async def _require_name(self, tenant: str, name: str) -> None:
         if name != INLINE and (await self.find(tenant, name)).name != name:

@@ -40,6 +40,7 @@ class Submission:
     metadata: JsonObject = field(default_factory=dict)
     webhook: str | None = None
     idempotency_key: str | None = None
+    rerun_of: str | None = None
 
 
 class Intake:
@@ -58,7 +59,9 @@ class Intake:
         if earlier := await self._earlier(tenant, digests):
             return earlier
         self._check(submission)
-        contract = await self._contracts.find(tenant, submission.contract)
+        contract = await self._contracts.route(
+            tenant, submission.contract, submission.inputs, submission.idempotency_key
+        )
         text, unreadable = await asyncio.to_thread(_read, contract, submission)
         await self._take_room(tenant)
         await self._contracts.keep(tenant, contract)
@@ -67,6 +70,7 @@ class Intake:
             "contract_name": contract.name,
             "contract_version": contract.version,
             "contract_digest": contract.digest,
+            "rerun_of": submission.rerun_of,
             **digests,
         }
         sent = {key: getattr(submission, key) for key in ("inputs", "metadata", "webhook")} | {"text": text}
@@ -118,7 +122,7 @@ def _digests(submission: Submission) -> JsonObject:
         return {}
     contract, content = submission.contract, submission.content
     asked = [contract.reference, contract.digest] if isinstance(contract, Contract) else dumps(contract)
-    request = [asked, submission.inputs, submission.metadata, submission.webhook]
+    request = [asked, submission.inputs, submission.metadata, submission.webhook, submission.rerun_of]
     digest = sha256(msgspec.json.Encoder(order="sorted", decimal_format="number").encode(request))
     digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content)
     key = submission.idempotency_key.encode(errors="surrogatepass")

@@ -48,7 +48,7 @@ class Evidence(View):
 
 class FieldView(View):
     source: str
-    """Who wrote the value: `model`, `repair`, `input` or `reviewer`. An open list."""
+    """Who wrote the value: `model`, `repair`, `input`, `reviewer` or `migration`. An open list."""
     confidence: float | None = None
     evidence: list[Evidence] = []
 
@@ -81,6 +81,11 @@ class Extraction(View):
 
     id: str
     contract: str
+    """The version that it was read under."""
+    shown_as: str | None = None
+    """Under `as_version`, the version that the record has been migrated to."""
+    rerun_of: str | None = None
+    """The id of the extraction whose document this one reads again."""
     status: Status
     decided_by: Literal["checks", "reviewer"] | None
     data: dict[str, Any] | None

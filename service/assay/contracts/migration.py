@@ -1,0 +1,149 @@
+"""Reading a record of an earlier version as a later one, by what the later one declares in `migrate`."""
+
+from collections.abc import Iterator, Sequence
+
+from assay import pointers
+from assay.contracts.cel import types
+from assay.contracts.cel.checker import Checker
+from assay.contracts.cel.syntax import BadExpression
+from assay.contracts.cel.values import EvaluationError
+from assay.contracts.contract import Contract
+from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.rules import MigratedValue, compile_migration
+from assay.errors import AssayError
+from assay.jsonvalues import Json, JsonObject, same
+
+
+class NotMigrated(AssayError):
+    """A record can't be read as the version that was asked for."""
+
+
+def steps_from(source: Contract, lineage: Sequence[Contract]) -> list[Contract]:
+    """The versions whose migrations lead from `source` to the first of `lineage`, oldest first.
+
+    Each of `lineage` migrates from the next. Two versions with one schema need no migration.
+    """
+    for index, contract in enumerate(lineage):
+        migrate = contract.definition.migrate
+        if migrate and migrate.from_version == source.version:
+            return list(reversed(lineage[: index + 1]))
+        if same(contract.definition.record_schema, source.definition.record_schema):
+            return list(reversed(lineage[:index]))
+    raise NotMigrated(
+        f"No chain of migrations leads from {source.reference} to {lineage[0].reference}. "
+        "Store a version that declares one in `migrate`, or run the document again."
+    )
+
+
+class Migrator:
+    """One version's migration, ready to run."""
+
+    def __init__(self, contract: Contract) -> None:
+        self.contract = contract
+        self._values = compile_migration(contract.definition, contract.shape)
+        self._removed = contract.definition.migrate.remove if contract.definition.migrate else []
+
+    def apply(self, old: JsonObject) -> JsonObject:
+        """A new record: `remove` first, then `set`, whose values read the old record, then the constants."""
+        record: Json = old
+        for pattern in self._removed:
+            record = _without(record, pointers.split(pattern))
+        for pattern, value in self._values.items():
+            computed = self._computed(pattern, value, old)
+            for pointer in pointers.expand(record, pattern):
+                record = pointers.put(record, pointer, computed)
+        if not isinstance(record, dict):
+            raise NotMigrated(f"The migration to {self.contract.reference} doesn't give an object.")
+        return self.contract.filled(record | self.contract.schema.constants, {})
+
+    def _computed(self, pattern: str, value: MigratedValue, old: JsonObject) -> Json:
+        try:
+            return value.evaluate(old)
+        except EvaluationError as error:
+            reference = self.contract.reference
+            raise NotMigrated(f"The migration to {reference} has no value for {pattern}: {error}") from error
+
+
+def require_fit(record: JsonObject, contract: Contract) -> None:
+    if problem := next(contract.schema.problems(record, "", may_lack=frozenset()), None):
+        raise NotMigrated(
+            f"The migrated record doesn't fit {contract.reference}. {problem} "
+            "Store a version whose `migrate` covers this, or run the document again."
+        )
+
+
+def touched_by(contract: Contract) -> list[str]:
+    """The patterns of the fields that a version's migration sets or removes."""
+    migrate = contract.definition.migrate
+    return [*migrate.set, *migrate.remove] if migrate else []
+
+
+def is_under(pointer: str, pattern: str) -> bool:
+    """Whether `pointer` is at or below a place that `pattern` names."""
+    wanted, steps = pointers.split(pattern), pointers.split(pointer)
+    return len(wanted) <= len(steps) and all(
+        want in ("*", step) for want, step in zip(wanted, steps, strict=False)
+    )
+
+
+def check_migration(old: Contract, new: Contract) -> None:
+    """Raises `UnusableContract` if the migration of `new` can't work on the records of `old`."""
+    if problems := [*_set_problems(old, new), *_remove_problems(old, new)]:
+        raise UnusableContract(*problems)
+
+
+def _set_problems(old: Contract, new: Contract) -> Iterator[Problem]:
+    checker = Checker({"data": types.of_shape(old.shape)})
+    for path, value in compile_migration(new.definition, new.shape).items():
+        at = pointers.join("/migrate/set", path)
+        try:
+            checker.type_of(value.expression)
+            if _is_fixed(value) and "*" not in pointers.split(path):
+                yield from (Problem(at, misfit) for misfit in _misfits(new, path, value.evaluate({})))
+        except (BadExpression, EvaluationError) as error:
+            yield Problem(at, f"On a record of {old.reference}: {error}")
+
+
+def _is_fixed(value: MigratedValue) -> bool:
+    """Whether it reads nothing of the old record."""
+    try:
+        Checker({}).type_of(value.expression)
+    except BadExpression:
+        return False
+    return True
+
+
+def _misfits(contract: Contract, path: str, value: Json) -> Iterator[str]:
+    for error in contract.schema.validator.iter_errors(pointers.put({}, path, value)):
+        # What an object lacks may be the business of another line of the migration.
+        if pointers.within(pointers.join("", *error.instance_path), path) and error.kind.name != "required":
+            yield f"The new schema refuses this value: {error.message[:300]}."
+
+
+def _remove_problems(old: Contract, new: Contract) -> Iterator[Problem]:
+    if (migrate := new.definition.migrate) is None:
+        return
+    for index, path in enumerate(migrate.remove):
+        at = f"/migrate/remove/{index}"
+        if not path or old.shape.at(path) is None:
+            yield Problem(at, f"{old.reference} has no field `{path}`. Mend the pointer, or leave it out.")
+        elif _is_required(new, path) and not any(pointers.overlap(path, each) for each in migrate.set):
+            yield Problem(at, f"The new schema requires `{path}`. Keep it, or give it a value in `set`.")
+
+
+def _is_required(contract: Contract, path: str) -> bool:
+    *above, name = pointers.split(path)
+    parent = contract.shape.at(pointers.join("", *above))
+    return bool(parent and parent.objects and all(name in each.required for each in parent.objects))
+
+
+def _without(value: Json, steps: Sequence[str]) -> Json:
+    if not steps or not isinstance(value, dict | list):
+        return value
+    members = value if isinstance(value, dict) else {str(index): item for index, item in enumerate(value)}
+    kept = {
+        key: _without(member, steps[1:]) if steps[0] in ("*", key) else member
+        for key, member in members.items()
+        if steps[1:] or steps[0] not in ("*", key)
+    }
+    return kept if isinstance(value, dict) else list(kept.values())

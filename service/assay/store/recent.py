@@ -1,0 +1,31 @@
+"""A contract's latest outcomes, as the model left them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, and_, select
+
+from assay.checks.verdict import Status
+from assay.store.tables import attempts, extractions, results, reviews
+
+_row = extractions.c
+_before_review = (
+    select(reviews.c.previous).where(reviews.c.extraction_id == _row.id).order_by(reviews.c.id).limit(1)
+)
+_is_first = and_(attempts.c.extraction_id == _row.id, attempts.c.number == 1)
+_OUTCOMES = select(
+    extractions, results.c.result, attempts.c.attempt, _before_review.scalar_subquery().label("previous")
+).select_from(extractions.join(results).outerjoin(attempts, _is_first))
+
+
+def outcomes(connection: Connection, tenant: str, name: str, most: int) -> Sequence[Row[Any]]:
+    """Newest first, each with its `result`, its first `attempt` and the result `previous` to any review."""
+    latest = (
+        select(_row.id)
+        .where(_row.tenant == tenant, _row.contract_name == name)
+        .where(_row.status.not_in([Status.QUEUED, Status.RUNNING]))
+        .order_by(_row.id.desc())
+        .limit(most)
+    )
+    query = _OUTCOMES.where(_row.id.in_(latest.correlate(None))).order_by(_row.id.desc())
+    return connection.execute(query).all()
