@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from assay.cli import contracts, doctor, evaluate, extract, keys, serve, verify
+from assay.cli import contracts, doctor, evaluate, extract, keys, migrate, serve, verify
 from assay.cli.terminal import ERROR, say
 from assay.errors import AssayError
 from assay.settings import Settings
@@ -19,6 +19,7 @@ app.command()(serve.serve)
 app.command()(verify.verify)
 app.command("eval")(evaluate.evaluate)
 app.command()(doctor.doctor)
+app.command()(migrate.migrate)
 app.add_typer(contracts.app, name="contracts")
 app.add_typer(keys.app, name="keys")
 
