@@ -16,6 +16,12 @@ class Backend(StrEnum):
     XGRAMMAR = "xgrammar"
 
 
+class LogFormat(StrEnum):
+    AUTO = "auto"
+    JSON = "json"
+    TEXT = "text"
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ASSAY_", env_ignore_empty=True, frozen=True)
 
@@ -62,6 +68,10 @@ class Settings(BaseSettings):
     )
     metrics_token: SecretStr | None = Field(
         None, description="A bearer token that reads every tenant's series at `/metrics`, and nothing else."
+    )
+    log_format: LogFormat = Field(
+        LogFormat.AUTO,
+        description="The service's log: `json`, `text`, or `auto` for text on a terminal and JSON elsewhere.",
     )
 
     @field_validator("webhook_allow", mode="before")

@@ -11,8 +11,10 @@ from fastapi import FastAPI
 
 from assay.api.app import create_app
 from assay.api.guard import is_loopback
+from assay.api.tracing import Traced
 from assay.errors import AssayError
 from assay.settings import Settings
+from assay.telemetry.logs import use_log_format
 from assay.workflow.service import Service, open_service
 
 AppBuilder = Callable[[Service], FastAPI]
@@ -25,7 +27,10 @@ log = logging.getLogger(__name__)
 class Server(uvicorn.Server):
     def __init__(self, service: Service, build_app: AppBuilder = create_app) -> None:
         grace = int(service.settings.drain_seconds) + _LAST_ANSWERS_SECONDS
-        super().__init__(uvicorn.Config(build_app(service), log_config=None, timeout_graceful_shutdown=grace))
+        app = Traced(build_app(service), service.metrics)
+        super().__init__(
+            uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=grace)
+        )
         self._service = service
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -44,6 +49,7 @@ class Server(uvicorn.Server):
 
 async def run_server(settings: Settings, host: str, port: int, build_app: AppBuilder = create_app) -> None:
     """Serve until SIGTERM or Ctrl-C. A second signal ends the wait for running extractions."""
+    use_log_format(settings.log_format)
     async with open_service(settings) as service:
         if not is_loopback(host) and not await service.access.has_keys():
             raise AssayError(
@@ -53,7 +59,7 @@ async def run_server(settings: Settings, host: str, port: int, build_app: AppBui
         with _listening(host, port) as listener:
             async with service.working():
                 log.info(
-                    "Listening on http://%s:%d",
+                    "Listening on http://%s:%d (Ctrl-C stops it).",
                     f"[{host}]" if ":" in host else host,
                     listener.getsockname()[1],
                 )

@@ -20,9 +20,13 @@ class Code(StrEnum):
     EMPTY_RECORD = "empty_record"  # Nothing but nulls and defaults: probably the wrong document.
     UNCONFIRMED_REPAIR = "unconfirmed_repair"  # A repair replaced a value, and nothing else supports it.
     CONFLICT = "conflict"  # Two sources give different values.
+    INCOMPLETE = "incomplete"  # Part of the document was not read, so the record may lack what it prints.
     DEADLINE_EXCEEDED = "deadline_exceeded"
     UNREADABLE_DOCUMENT = "unreadable_document"
     ENGINE_ERROR = "engine_error"  # A request that the engine will never take.
+    UNUSABLE_CONTRACT = "unusable_contract"  # It was usable when the document was submitted.
+    WORKER_CRASHED = "worker_crashed"  # The document kept killing the process that ran it.
+    INTERNAL_ERROR = "internal_error"
 
 
 @dataclass(frozen=True, kw_only=True)

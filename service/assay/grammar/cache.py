@@ -9,13 +9,21 @@ from assay.contracts.contract import Contract
 from assay.contracts.problems import Problem, UnusableContract
 from assay.grammar.lowering import lower
 from assay.settings import Backend
+from assay.telemetry import grammars
+
+
+def grammar_for(contract: Contract, backend: Backend) -> str:
+    """The grammar of a first attempt. The same bytes every time, which XGrammar's own cache relies on."""
+    grammars.LOOKUPS.labels(grammars.LABELS.label(contract.reference)).inc()
+    return _compiled(contract, backend)
 
 
 @lru_cache(maxsize=256)
-def grammar_for(contract: Contract, backend: Backend) -> str:
-    """The grammar of a first attempt. The same bytes every time, which XGrammar's own cache relies on."""
-    grammar = lower(contract.schema, backend)
-    if fault := fault_in(grammar, backend):
+def _compiled(contract: Contract, backend: Backend) -> str:
+    with grammars.COMPILE_SECONDS.labels(grammars.LABELS.label(contract.reference)).time():
+        grammar = lower(contract.schema, backend)
+        fault = fault_in(grammar, backend)
+    if fault:
         message = f"{backend} can't hold this schema as a grammar ({fault}). Split it into smaller contracts."
         raise UnusableContract(Problem(contract.shape.pointer, message))
     return grammar

@@ -1,12 +1,23 @@
 """The work queue. Each transition is a conditional statement, so the database settles every race."""
 
 import secrets
-from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 from typing import Any
 
-from sqlalchemy import Connection, Double, Row, Select, bindparam, case, func, or_, select, update
+from sqlalchemy import (
+    Connection,
+    Double,
+    Row,
+    Select,
+    bindparam,
+    case,
+    func,
+    or_,
+    select,
+    type_coerce,
+    update,
+)
 
 from assay.checks.verdict import Status
 from assay.store.columns import NOW
@@ -38,7 +49,7 @@ NEXT_TURN = func.coalesce(
 )
 
 _HEAD = (
-    select(extractions, submissions)
+    select(extractions, submissions, (NOW - type_coerce(_row.created_at, Double)).label("waited_seconds"))
     .join(submissions)
     .where(IS_QUEUED, _row.lane == bindparam("from_lane"))
     .order_by(_row.turn)
@@ -140,14 +151,3 @@ def unfinished(connection: Connection, ids: Sequence[str]) -> set[str]:
 
 def backlog(connection: Connection, tenant: str) -> int:
     return connection.execute(select(func.count()).where(IS_QUEUED, _row.tenant == tenant)).scalar_one()
-
-
-def depths(connection: Connection) -> list[tuple[str, Status, int]]:
-    """How many extractions each tenant has queued, and running."""
-    # Each query follows its partial index. Grouped by tenant alone, SQLite would walk every extraction.
-    lanes = select(_row.tenant, func.count()).where(IS_QUEUED).group_by(_row.tenant, _row.lane)
-    running = select(_row.tenant).where(IS_RUNNING).order_by(_row.due_at)
-    counts = Counter((tenant, Status.RUNNING) for tenant in connection.scalars(running))
-    for tenant, depth in connection.execute(lanes):
-        counts[tenant, Status.QUEUED] += depth
-    return [(tenant, status, depth) for (tenant, status), depth in counts.items()]

@@ -1,7 +1,6 @@
 """One run of a claimed extraction: through the pipeline, then to its outcome or back to the queue."""
 
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Row
 from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
 
+from assay.checks.findings import Code
 from assay.checks.verdict import Status
 from assay.contracts.problems import UnusableContract
 from assay.documents.document import Document
@@ -20,8 +20,10 @@ from assay.settings import Settings
 from assay.store import extractions, queue
 from assay.store.database import Database, DatabaseUnavailable
 from assay.telemetry import Metrics
+from assay.telemetry.logs import bind
 from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
+from assay.workflow.tally import Tally, count_outcome
 from assay.workflow.views import Extraction, failure, result_of, shown_attempt, usage_of
 from assay.workflow.watching import Partial, Watches
 from assay.workflow.webhooks import announce
@@ -32,12 +34,12 @@ MAX_CRASHES = 6  # The last three with nothing running beside it.
 MAX_ERRORS = 3
 _MAX_DELAY_SECONDS = 10
 _CRASHED = failure(
-    "worker_crashed",
+    Code.WORKER_CRASHED,
     f"The worker died {MAX_CRASHES} times on this document, even with nothing else running. "
     "Look for an out-of-memory kill, or a Python rule that ends the process.",
 )
 _ERRED = failure(
-    "internal_error",
+    Code.INTERNAL_ERROR,
     f"Assay failed {MAX_ERRORS} times on this document. Its log shows where, under this extraction's id.",
 )
 
@@ -68,10 +70,12 @@ class Run:
         self._engine = engine
         self._earlier: list[JsonObject] = []
         self._attempts: list[JsonObject] = []
-        self._started = time.monotonic()
+        reference = f"{row.contract_name}@{row.contract_version or row.contract_digest}"
+        self._tally = Tally(shop.metrics, row.tenant, reference, shop.engine, row.waited_seconds)
 
     async def work(self) -> None:
         """Whatever goes wrong, the extraction is finished or queued again."""
+        bind(extraction_id=self.id)
         try:
             if self._row.claims:
                 self._earlier += await self._shop.database.read(extractions.attempts_of, self.id)
@@ -80,16 +84,19 @@ class Run:
             else:
                 outcome = await self._extract()
                 self._engine = outcome.engine or self._engine
-                await self._finish(outcome.status, result_of(outcome))
-        except (EngineUnavailable, DatabaseUnavailable):
+                if await self._finish(outcome.status, result_of(outcome)):
+                    self._tally.outcome(outcome)
+        except (EngineUnavailable, DatabaseUnavailable) as outage:
+            self._tally.requeue(outage)
             await self._requeue(delay=min(self._row.claims, _MAX_DELAY_SECONDS), erred=False)
         except UnusableContract as error:  # It was usable when it was admitted, on another installation.
-            await self._finish(Status.FAILED, failure("unusable_contract", str(error)))
-        except Exception:
+            await self._finish(Status.FAILED, failure(Code.UNUSABLE_CONTRACT, str(error)))
+        except Exception as error:
             log.exception("Extraction %s raised an error.", self.id)
             if self._row.errors + 1 >= MAX_ERRORS:
                 await self._finish(Status.FAILED, _ERRED)
             else:
+                self._tally.requeue(error)
                 await self._requeue(delay=0, erred=True)
 
     def release(self, connection: Connection, delay: float = 0, erred: bool = False) -> None:
@@ -101,16 +108,16 @@ class Run:
         contract = await shop.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
-        labels = shop.metrics.labels(row.tenant, contract.reference)
+        self._tally.begin(contract)
         job = Job(
             contract=contract,
             document=Document(row.text),
             inputs=row.inputs,
             cache_salt=await shop.access.cache_salt(row.tenant),
             on_text=self._text_listener(),
-            on_attempt=lambda attempt: self._note(attempt, labels),
+            on_attempt=self._note,
         )
-        return await extract(job, shop.engine, deadline_seconds=shop.settings.deadline_seconds)
+        return await extract(job, self._tally.engine, deadline_seconds=shop.settings.deadline_seconds)
 
     def _text_listener(self) -> Callable[[str], None] | None:
         watch = self._shop.watches.get(self.id)
@@ -124,22 +131,21 @@ class Run:
     def _next_number(self) -> int:
         return len(self._earlier) + len(self._attempts) + 1
 
-    def _note(self, attempt: Attempt, labels: tuple[str, str]) -> None:
+    def _note(self, attempt: Attempt) -> None:
         self._attempts.append(shown_attempt(self._next_number, attempt, self._engine))
-        metrics = self._shop.metrics
-        metrics.attempts.labels(*labels, attempt.purpose).inc()
-        metrics.tokens.labels(*labels, "prompt").inc(attempt.prompt_tokens)
-        metrics.tokens.labels(*labels, "output").inc(attempt.output_tokens)
+        self._tally.attempt(attempt)
 
-    async def _finish(self, status: Status, result: JsonObject) -> None:
+    async def _finish(self, status: Status, result: JsonObject) -> bool:
+        """Whether the outcome was stored. It is not if the lease was lost."""
         engine, shop = self._engine, self._shop
         provenance = {"model": engine.model, "engine": engine.engine, "backend": engine.backend}
         result = result | {"usage": usage_of(self._earlier + self._attempts), "provenance": provenance}
-        extraction = await self._write(lambda connection: self._store(connection, status, result))
+        with self._tally.storing():
+            extraction = await self._write(lambda connection: self._store(connection, status, result))
         if extraction is not None:
             shop.watches.end(self.id, extraction)
-            labels = count_outcome(shop.metrics, self._row.tenant, extraction)
-            shop.metrics.seconds.labels(*labels).observe(time.monotonic() - self._started)
+            count_outcome(shop.metrics, self._row.tenant, extraction)
+        return extraction is not None
 
     def _store(self, connection: Connection, status: Status, result: JsonObject) -> Extraction | None:
         decided_by = "checks" if status in (Status.ACCEPTED, Status.REJECTED) else None
@@ -166,12 +172,3 @@ class Run:
             retry=retry_if_exception_type(DatabaseUnavailable), wait=wait_random(0.5, 2)
         )
         return await patiently(self._shop.database.write, change)
-
-
-def count_outcome(metrics: Metrics, tenant: str, extraction: Extraction) -> tuple[str, str]:
-    """Count an outcome and its findings, and give the labels that they went under."""
-    labels = metrics.labels(tenant, extraction.contract)
-    metrics.outcomes.labels(*labels, extraction.status).inc()
-    for finding in extraction.findings:
-        metrics.findings.labels(*labels, finding.code).inc()
-    return labels

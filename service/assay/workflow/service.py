@@ -6,8 +6,9 @@ async with open_service(settings) as service, service.working():
 """
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from assay.checks.verify import verify
 from assay.documents.document import Document
@@ -19,8 +20,10 @@ from assay.store import queue
 from assay.store.database import Database, DatabaseUnavailable, open_database
 from assay.store.queue import Lane
 from assay.telemetry import Metrics
+from assay.telemetry.logs import fields
 from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
+from assay.workflow.gauges import Gauges
 from assay.workflow.intake import Intake, Submission
 from assay.workflow.loops import in_background, repeat, wait_for
 from assay.workflow.records import Records
@@ -37,12 +40,15 @@ RESERVED_SECONDS = 3600
 _SWEEP_SECONDS = 10
 _WATCH_SECONDS = 0.2
 
+log = logging.getLogger(__name__)
+
 
 class Service:
     def __init__(self, settings: Settings, database: Database, engine: Engine | None) -> None:
         self.settings = settings
         self.database = database
         self.metrics = Metrics()
+        self.gauges = Gauges(database, self.metrics)
         self.access = Access(database)
         self.contracts = Contracts(database, settings.grammar_backend)
         self.records = Records(database)
@@ -65,6 +71,8 @@ class Service:
         reserved = RESERVED_SECONDS if self._workers and self._workers.own_only else 0
         lane = Lane.AWAITED if awaited else Lane.BACKGROUND
         extraction = await self._intake.submit(tenant, submission, lane, reserved)
+        told = fields(event="submitted", extraction_id=extraction.id, tenant=tenant)
+        log.info("Extraction %s was submitted.", extraction.id, extra=told)
         if self._workers and extraction.pending:
             self._workers.notice(extraction.id)
         return extraction
@@ -98,7 +106,7 @@ class Service:
         return await self.engine.ready()
 
     async def render_metrics(self, tenant: str | None) -> bytes:
-        return self.metrics.render(await self.database.read(queue.depths), tenant)
+        return self.metrics.render(await self.gauges.read(), tenant)
 
     @asynccontextmanager
     async def working(self, *, own_only: bool = False) -> AsyncIterator[None]:
@@ -142,5 +150,5 @@ async def open_service(settings: Settings, engine: Engine | None = None) -> Asyn
     """The service on the configured database. With no `engine`, `working` opens the configured one."""
     async with open_database(settings) as database:
         service = Service(settings, database, engine)
-        async with in_background(repeat(service.poll_watches, _WATCH_SECONDS)):
+        async with aclosing(service.gauges), in_background(repeat(service.poll_watches, _WATCH_SECONDS)):
             yield service

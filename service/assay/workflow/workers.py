@@ -9,10 +9,11 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from assay.engines.base import EngineInfo, EngineUnavailable
+from assay.engines.base import EngineInfo, EngineMisconfigured, EngineStarting, EngineUnavailable
 from assay.store import queue
 from assay.store.database import DatabaseUnavailable
 from assay.store.queue import Lane
+from assay.telemetry.metrics import EngineState
 from assay.workflow.loops import cancel, repeat
 from assay.workflow.runs import Run, Workshop
 from assay.workflow.watching import IDS_AT_ONCE, Watch
@@ -98,10 +99,12 @@ class Workers:
         try:
             engine = await self.engine.ready()
         except EngineUnavailable as outage:
+            self._shop.metrics.set_engine_state(_state_of(outage))
             if str(outage) != self._outage:
                 log.info("Work is waiting for the engine. %s", outage)
             self._outage = str(outage)
             return None
+        self._shop.metrics.set_engine_state(EngineState.READY)
         if self._outage is not None:
             log.info("The engine is ready: %s on %s.", engine.model, engine.engine)
         self._outage = None
@@ -157,6 +160,12 @@ class Workers:
             self._recover_from = now + grace
         self._renewed_at = now
         return now >= self._recover_from
+
+
+def _state_of(outage: EngineUnavailable) -> EngineState:
+    if isinstance(outage, EngineMisconfigured):
+        return EngineState.MISCONFIGURED
+    return EngineState.STARTING if isinstance(outage, EngineStarting) else EngineState.AWAY
 
 
 def _release(connection: Connection, runs: Sequence[Run]) -> None:

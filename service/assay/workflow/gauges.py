@@ -1,0 +1,77 @@
+"""The series that are read from the database. Every replica reports the same, so queries take their `max`."""
+
+import asyncio
+import time
+from collections import defaultdict
+
+from prometheus_client import Metric
+from prometheus_client.core import GaugeMetricFamily
+
+from assay.checks.verdict import Status
+from assay.store.backlogs import Backlog, backlogs
+from assay.store.database import Database, DatabaseUnavailable
+from assay.telemetry.metrics import Labels, Metrics
+from assay.workflow.loops import cancel
+
+PATIENCE_SECONDS = 3.0
+"""How long a scrape waits for a count. After that it shows the one before."""
+QUICK_SECONDS = 0.5
+"""A count that took longer is reused, for `_REUSE` times as long as it took."""
+_REUSE = 20
+_LONGEST_REUSE_SECONDS = 60
+_LABELS = ("tenant", "contract")
+
+
+class Gauges:
+    def __init__(self, database: Database, metrics: Metrics) -> None:
+        self._database = database
+        self._metrics = metrics
+        self._counted: list[Backlog] | None = None
+        self._counting: asyncio.Task[None] | None = None
+        self._reuse_until = 0.0
+
+    async def read(self) -> list[Metric]:
+        """Without the database, the backlogs are left out: they are unknown, which is not zero."""
+        if self._counting is None or (self._counting.done() and time.monotonic() >= self._reuse_until):
+            self._counting = asyncio.create_task(self._count())
+        await asyncio.wait([self._counting], timeout=PATIENCE_SECONDS)
+        up = GaugeMetricFamily(
+            "assay_database_up", "1 if the backlogs could be counted.", int(self._counted is not None)
+        )
+        return [up] if self._counted is None else [up, *self._families(self._counted)]
+
+    async def aclose(self) -> None:
+        await cancel([self._counting] if self._counting else [])
+
+    async def _count(self) -> None:
+        started = time.monotonic()
+        try:
+            self._counted = await self._database.read(backlogs)
+        except DatabaseUnavailable:
+            self._counted = None
+            return
+        if (took := time.monotonic() - started) > QUICK_SECONDS:
+            self._reuse_until = time.monotonic() + min(took * _REUSE, _LONGEST_REUSE_SECONDS)
+
+    def _families(self, counted: list[Backlog]) -> list[Metric]:
+        sizes: dict[tuple[Labels, str], int] = defaultdict(int)
+        ages: dict[tuple[Labels, str], float] = defaultdict(float)
+        for each in counted:
+            labels = self._metrics.labels(each.tenant, f"{each.contract_name}@{each.contract_version}")
+            sizes[labels, each.status] += each.size
+            ages[labels, each.status] = max(ages[labels, each.status], each.age_seconds)
+        depth = _gauge("queue_depth", "Extractions with no outcome yet.", "status")
+        queue_age = _gauge("queue_age_seconds", "Since the oldest queued extraction was submitted.")
+        reviews = _gauge("review_backlog", "Extractions that need a review.")
+        review_age = _gauge("review_age_seconds", "Since the oldest that needs a review was submitted.")
+        for labels in sorted(self._metrics.known):  # One for which nothing waits shows zero.
+            for status in (Status.QUEUED, Status.RUNNING):
+                depth.add_metric((*labels, status), sizes[labels, status])
+            queue_age.add_metric(labels, ages[labels, Status.QUEUED])
+            reviews.add_metric(labels, sizes[labels, Status.NEEDS_REVIEW])
+            review_age.add_metric(labels, ages[labels, Status.NEEDS_REVIEW])
+        return [depth, queue_age, reviews, review_age]
+
+
+def _gauge(name: str, description: str, *labels: str) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"assay_{name}", description, labels=(*_LABELS, *labels))
