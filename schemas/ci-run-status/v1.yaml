@@ -61,9 +61,10 @@ examples:
       Build B-310 succeeded in 48s
     record: {evidence_quote: Build B-310 succeeded in 48s, run_id: B-310, status: passed, failing_job: null}
   - text: |
-      14:02 pipeline 9127 started
-      14:03 job format finished
-      14:06 job package exited with code 2
-      14:06 pipeline 9127 failed
-      14:07 workspace removed
-    record: {evidence_quote: pipeline 9127 failed, run_id: "9127", status: failed, failing_job: package}
+      14:02 Pipeline CI-9127 started
+      14:03 Job format finished
+      14:06 Job package failed with code 2
+      14:06 Job publish cancelled
+      14:06 Pipeline CI-9127 failed
+      14:07 Workspace removed
+    record: {evidence_quote: Pipeline CI-9127 failed, run_id: CI-9127, status: failed, failing_job: package}

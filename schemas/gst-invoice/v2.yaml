@@ -3,7 +3,7 @@ schema:
   description: An Indian GST invoice, as a tax return needs it.
   additionalProperties: false
   required: [schema_version, invoice_number, invoice_date, seller_gstin, buyer_gstin,
-             taxable_value, cgst, sgst, igst, total, supply_type, unreadable]
+             supply_type, taxable_value, cgst, sgst, igst, total, unreadable]
   properties:
     schema_version:
       description: The version of this contract.
@@ -24,6 +24,9 @@ schema:
       description: The buyer's GSTIN. A retail buyer has none.
       type: [string, "null"]
       pattern: ^[0-9]{2}[A-Z0-9]{13}$
+    supply_type:
+      description: intra_state if CGST and SGST are charged, inter_state if IGST is.
+      enum: [intra_state, inter_state, null]
     taxable_value:
       description: The amount before tax.
       type: [number, "null"]
@@ -48,10 +51,6 @@ schema:
       description: The amount with tax.
       type: [number, "null"]
       minimum: 0
-    # The model writes fields in this order, so a judgement follows the values it rests on.
-    supply_type:
-      description: Within a state (CGST and SGST), or between states (IGST).
-      enum: [intra_state, inter_state, null]
     unreadable:
       description: The fields that are smudged or cut off. Usually none.
       type: array
@@ -59,7 +58,7 @@ schema:
       uniqueItems: true
       items:
         enum: [invoice_number, invoice_date, seller_gstin, buyer_gstin,
-               taxable_value, cgst, sgst, igst, total, supply_type]
+               supply_type, taxable_value, cgst, sgst, igst, total]
 
 locale: en-IN
 max_repairs: 2
@@ -101,41 +100,41 @@ rules:
 
 examples:
   - text: |
-      Nilgiri Pumps Ltd, Mysuru. GSTIN 29AAGCN5512R1ZT
-      Bill NP-88, dated 02/11/2025
-      To: Kaveri Farms, Salem. GSTIN 33AABCK9047P1Z2
-      Place of supply: Tamil Nadu
-      Sub total 8,000.00
-      IGST 18% 1,440.00
-      Total 9,440.00
-    record:
-      invoice_number: NP-88
-      invoice_date: "2025-11-02"
-      seller_gstin: 29AAGCN5512R1ZT
-      buyer_gstin: 33AABCK9047P1Z2
-      taxable_value: 8000.00
-      cgst: 0
-      sgst: 0
-      igst: 1440.00
-      total: 9440.00
-      supply_type: inter_state
-      unreadable: []
-  - text: |
       Tapi Hardware, Surat. GSTIN 24AAJFT6158L1ZO
-      Cash memo 517, 09-06-2025
-      Amount 1,200.00
-      CGST 2.5% 30.00
-      SGST 2.5% 30.00
-      Net payable 1,260.00
+      Retail bill 517, 09-06-2025
+      Amount 800
+      IGST 5% 40
+      Net payable 840
     record:
       invoice_number: "517"
       invoice_date: "2025-06-09"
       seller_gstin: 24AAJFT6158L1ZO
       buyer_gstin: null
-      taxable_value: 1200.00
-      cgst: 30.00
-      sgst: 30.00
-      igst: 0
-      total: 1260.00
+      supply_type: inter_state
+      taxable_value: 800
+      cgst: 0
+      sgst: 0
+      igst: 40
+      total: 840
+      unreadable: []
+  - text: |
+      Nilgiri Pumps Ltd, Mysuru. GSTIN 29AAGCN5512R1ZT
+      Invoice NP-88, dated 02/11/2025
+      To: Kaveri Farms, Mandya. GSTIN 29AABCK9047P1ZR
+      Place of supply: Karnataka
+      Sub total 8,000.00
+      CGST 9% 720.00
+      SGST 9% 720.00
+      Total 9,440.00
+    record:
+      invoice_number: NP-88
+      invoice_date: "2025-11-02"
+      seller_gstin: 29AAGCN5512R1ZT
+      buyer_gstin: 29AABCK9047P1ZR
       supply_type: intra_state
+      taxable_value: 8000
+      cgst: 720
+      sgst: 720
+      igst: 0
+      total: 9440
       unreadable: []

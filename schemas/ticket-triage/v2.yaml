@@ -2,7 +2,7 @@ schema:
   type: object
   description: A support message, sorted for routing.
   additionalProperties: false
-  required: [schema_version, ticket_id, summary, category, priority, requires_human, order_id, missing_fields,
+  required: [schema_version, ticket_id, order_id, missing_fields, summary, category, priority, requires_human,
              language]
   properties:
     schema_version:
@@ -14,6 +14,16 @@ schema:
       pattern: ^T-[0-9]{6}$
       x-assay-origin: input
     # The model writes fields in this order, so a judgement follows the values it rests on.
+    order_id:
+      description: The order id.
+      type: [string, "null"]
+      pattern: ^ORD-[0-9]{8}$
+    missing_fields:
+      description: Details to ask the customer for. Never one that the message gives.
+      type: array
+      maxItems: 3
+      uniqueItems: true
+      items: {enum: [order_id, product_name, error_message]}
     summary:
       description: The problem, in one sentence of English.
       type: string
@@ -29,16 +39,6 @@ schema:
     requires_human:
       description: Whether a person must answer, rather than an automatic reply.
       type: boolean
-    order_id:
-      description: The order id.
-      type: [string, "null"]
-      pattern: ^ORD-[0-9]{8}$
-    missing_fields:
-      description: What support needs and the message doesn't give.
-      type: array
-      maxItems: 3
-      uniqueItems: true
-      items: {enum: [order_id, product_name, error_message]}
     language:
       description: The message's language as a BCP 47 tag, such as en or pt-BR.
       type: [string, "null"]
@@ -86,30 +86,33 @@ migrate:
   set: {/schema_version: "2", /language: "null"}
 
 examples:
+  - text: Buongiorno, quando spedite la mia sedia? Non c'è fretta.
+    record:
+      order_id: null
+      missing_fields: [order_id]
+      summary: The customer asks when a chair will be sent.
+      category: shipping
+      priority: low
+      requires_human: false
+      language: it
   - text: The dashboard has been offline for our whole company since 9:00. Every page says "502 Bad Gateway".
     record:
+      order_id: null
+      missing_fields: []
       summary: The dashboard is offline for the whole company.
       category: outage
       priority: urgent
       requires_human: true
-      order_id: null
-      missing_fields: []
       language: en
-  - text: Buongiorno, potete mandarmi una copia della fattura per la sedia? Non c'è fretta.
+  - text: |
+      Subject: Refund
+
+      Hi, I returned a kettle two weeks ago (order ORD-55102938) and still haven't had my $30. Please look into it.
     record:
-      summary: The customer wants a copy of the invoice for a chair.
-      category: billing
-      priority: low
-      requires_human: false
-      order_id: null
-      missing_fields: [order_id]
-      language: it
-  - text: My kettle was due on Monday and still hasn't come. The order is ORD-55102938. Where is it?
-    record:
-      summary: A kettle due on Monday has not arrived.
-      category: shipping
-      priority: normal
-      requires_human: false
       order_id: ORD-55102938
       missing_fields: []
+      summary: The refund for a returned kettle has not arrived.
+      category: billing
+      priority: normal
+      requires_human: true
       language: en
