@@ -13,6 +13,7 @@ from assay.workflow.views import View
 
 Model = TypeVar("Model", bound=BaseModel)
 
+REFERENCE = "#/components/schemas/{model}"
 _PARSED_IN_PLACE = 32 * 1024  # Below this many bytes, changing threads costs more than parsing.
 
 
@@ -54,7 +55,8 @@ async def read_json(request: Request, model: type[Model]) -> Model:
 
 def takes(model: type[BaseModel] | None, others: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """For OpenAPI: the JSON body that a route reads for itself, and the schemas of other media types."""
-    schemas = {**({"application/json": model.model_json_schema()} if model else {}), **(others or {})}
+    own = {"application/json": model.model_json_schema(ref_template=REFERENCE)} if model else {}
+    schemas = {**own, **(others or {})}
     content = {media_type: {"schema": schema} for media_type, schema in schemas.items()}
     return {"requestBody": {"required": True, "content": content}}
 

@@ -20,6 +20,7 @@ from assay.workflow.refusals import Conflict, Expired, Invalid, NotFound, QueueF
 from assay.workflow.views import FindingView, View, shown_findings
 
 MEDIA_TYPE = "application/problem+json"
+TEMPORARY = (429, 503)
 _MAX_ERRORS = 20
 _STATUSES: dict[type[AssayError], int] = {
     NotFound: 404,
@@ -100,7 +101,7 @@ def handle_errors(app: FastAPI) -> None:
 
 async def _answer(_: Request, error: Exception) -> Response:
     problem = problem_of(error)
-    headers = {"Retry-After": "5"} if problem.status in (429, 503) else getattr(error, "headers", None)
+    headers = {"Retry-After": "5"} if problem.status in TEMPORARY else getattr(error, "headers", None)
     return Response(problem.to_json(), problem.status, headers, MEDIA_TYPE)
 
 

@@ -1,0 +1,63 @@
+"""What FastAPI can't work out for the OpenAPI document, and a generated client needs."""
+
+from copy import deepcopy
+from typing import Any
+
+from fastapi import FastAPI
+
+from assay.api import problems
+from assay.api.bodies import REFERENCE
+from assay.jsonvalues import JsonObject
+from assay.workflow.webhooks import Event
+
+
+class DescribedApp(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        document = deepcopy(super().openapi())  # FastAPI keeps its own, and shares parts between routes.
+        schemas = document["components"]["schemas"]
+        for operation in (each for path in document["paths"].values() for each in path.values()):
+            _describe_errors(operation["responses"])
+            if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
+                body["schema"] = _named(body["schema"], schemas)
+        document["webhooks"] = {"extraction": {"post": _webhook(schemas)}}
+        return document
+
+
+def _describe_errors(responses: JsonObject) -> None:
+    """FastAPI files every response's model under its route's media type, and errors have their own."""
+    problem = {"$ref": REFERENCE.format(model="Problem")}
+    responses["500"] = {"description": "Assay failed on this request. The service's log shows where."}
+    for status, response in responses.items():
+        if int(status) >= 400:
+            response["content"] = {problems.MEDIA_TYPE: {"schema": problem}}
+        if int(status) in problems.TEMPORARY:
+            response["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
+
+
+def _named(schema: JsonObject, schemas: JsonObject) -> JsonObject:
+    """Move a model's schema into the components. One that a response has put there already is kept."""
+    if "title" not in schema:
+        return schema
+    own = {keyword: value for keyword, value in schema.items() if keyword != "$defs"}
+    for name, definition in {schema["title"]: own, **schema.get("$defs", {})}.items():
+        schemas.setdefault(name, definition)
+    return {"$ref": REFERENCE.format(model=schema["title"])}
+
+
+def _webhook(schemas: JsonObject) -> JsonObject:
+    # FastAPI would take an event for input, and so describe `Extraction` twice, which breaks generators.
+    event = _named(Event.model_json_schema(mode="serialization", ref_template=REFERENCE), schemas)
+    return {
+        "operationId": "receive_event",
+        "summary": "Receive Event",
+        "description": "Sent to an extraction's `webhook` at its outcome, and again when a reviewer decides.",
+        "parameters": [
+            {"name": f"webhook-{name}", "in": "header", "required": True, "schema": {"type": "string"}}
+            for name in ("id", "timestamp", "signature")
+        ],
+        "requestBody": {"required": True, "content": {"application/json": {"schema": event}}},
+        "responses": {
+            "2XX": {"description": "It has arrived."},
+            "default": {"description": "It is sent again later."},
+        },
+    }
