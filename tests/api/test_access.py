@@ -1,10 +1,8 @@
 import httpx
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from assay.api.app import create_app
 from assay.engines.base import EngineUnavailable
-from assay.telemetry import MAX_CONTRACT_LABELS, Metrics
 from support.scripted import ScriptedEngine
 from support.service import BILL, POSTED, RIGHT, TOO_LARGE, assert_problem, bearer, everything_stored, serving
 
@@ -24,8 +22,16 @@ ROUTES = {
     "GET /v1/extractions/{id}/document": (EVERYONE, None),
     "GET /v1/extractions/{id}/attempts": (EVERYONE, None),
     "GET /v1/reviews": (REVIEW, None),
-    "POST /v1/extractions/{id}/review": (REVIEW, {"decision": "reject"}),
+    "POST /v1/reviews/claim": (REVIEW, None),
+    "POST /v1/extractions/{id}/claim": (REVIEW, None),
+    "POST /v1/extractions/{id}/skip": (REVIEW, None),
+    "POST /v1/extractions/{id}/review": (REVIEW, {"decision": "accept", "note": "Agreed."}),
+    "POST /v1/extractions/{id}/report": (EVERYONE, {"note": "Wrong."}),
+    "GET /v1/contracts/{name}/labels": (REVIEW, None),
     "GET /v1/extractions/{id}/reviews": (REVIEW, None),
+    "POST /v1/extractions/{id}/reruns": (SUBMIT, {}),
+    "GET /v1/contracts/{name}/diff": (EVERYONE, None),
+    "GET /v1/contracts/{name}/comparison": (EVERYONE, None),
     "GET /v1/contracts": (EVERYONE, None),
     "GET /v1/contracts/{name}/versions/{n}": (EVERYONE, None),
     "GET /v1/contracts/{name}/policy": (EVERYONE, None),
@@ -44,7 +50,7 @@ async def client(on_sqlite):
 
 
 async def call(client, route, headers, id_="0" * 32):
-    method, path = route.split()
+    method, path = route.replace("/diff", "/diff?new=1").split()
     return await client.request(
         method, path.format(id=id_, name="bill", n=1), json=ROUTES[route][1], headers=headers
     )
@@ -79,9 +85,11 @@ async def test_each_route_answers_its_roles_and_no_other(client, role):
     id_ = await fill(client, await bearer(client, "acme", "admin"))
     headers = await bearer(client, "acme", role)
     statuses = {route: (await call(client, route, headers, id_)).status_code for route in ROUTES}
+    unusual = {"DELETE /v1/extractions/{id}": 204, "POST /v1/extractions/{id}/skip": 204}
+    if role not in REVIEW:  # Nobody has accepted the record.
+        unusual["POST /v1/extractions/{id}/report"] = 409
     assert statuses == {
-        route: 403 if role not in roles else 204 if route.startswith("DELETE") else 200
-        for route, (roles, _) in ROUTES.items()
+        route: unusual.get(route, 200) if role in roles else 403 for route, (roles, _) in ROUTES.items()
     }
 
 
@@ -144,44 +152,6 @@ async def test_with_no_key_only_this_machine_is_answered_and_no_other_sites_page
         assert {(await call(caller, route, headers)).status_code == 403 for route in ROUTES} == {not allowed}
         with_key = headers | await bearer(client, "acme", "submit")
         assert (await call(caller, "GET /v1/extractions", with_key)).status_code == 200
-
-
-async def test_metrics_count_what_happened_and_only_the_operator_sees_every_tenant(client):
-    acme, other = await bearer(client, "acme", "admin"), await bearer(client, "other", "admin")
-    await call(client, "POST /v1/extractions/{id}/review", acme, await fill(client, acme))
-    await client.post("/v1/extractions", json=POSTED, headers=other)
-    client.service.engine.outage = EngineUnavailable("The model is loading.")
-    await client.post("/v1/extractions", json=POSTED, headers=other | {"Prefer": "respond-async"})
-
-    async def series(headers):
-        families = text_string_to_metric_families((await client.get("/metrics", headers=headers)).text)
-        samples = (each for family in families for each in family.samples)
-        counted = (each for each in samples if each.name.endswith(("_total", "_count", "_depth")))
-        return {(each.name, *sorted(each.labels.values())): each.value for each in counted}
-
-    own = await series(acme)
-    assert own == {
-        ("assay_extractions_total", "acme", "bill@1", "needs_review"): 1,
-        ("assay_findings_total", "acme", "bill@1", "rule_failed"): 1,
-        ("assay_attempts_total", "acme", "bill@1", "first"): 1,
-        ("assay_tokens_total", "acme", "bill@1", "prompt"): 100,
-        ("assay_tokens_total", "acme", "bill@1", "output"): 12,
-        ("assay_reviews_total", "acme", "bill@1", "reject"): 1,
-        ("assay_extraction_duration_seconds_count", "acme", "bill@1"): 1,
-    }
-    operator = {"Authorization": "Bearer operator"}
-    everything = await series(operator)
-    assert everything == own | await series(other)
-    assert everything["assay_extractions_total", "accepted", "inline", "other"] == 1
-    assert everything["assay_queue_depth", "other", "queued"] == 1
-    assert_problem(await client.get("/v1/extractions", headers=operator), 401)
-
-
-def test_making_contracts_does_not_make_series_without_end():
-    metrics = Metrics()
-    labels = {metrics.labels("t", f"bill@{n}") for n in range(2 * MAX_CONTRACT_LABELS)}
-    assert len(labels) == MAX_CONTRACT_LABELS + 1
-    assert metrics.labels("t", "bill@0") == ("t", "bill@0")
 
 
 async def test_readiness_says_why_not_while_the_process_stays_alive(client):

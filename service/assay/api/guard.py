@@ -40,7 +40,7 @@ def is_loopback(host: str) -> bool:
 async def _caller(request: Request, credentials: _Credentials, needed: SecurityScopes) -> Caller:
     access = (await _service(request)).access
     if credentials is None and not await access.has_keys():
-        _require_local(request)
+        require_local(request)
         return LOCAL_CALLER
     caller = await access.holder_of(credentials.credentials) if credentials else None
     if caller is None:
@@ -48,14 +48,14 @@ async def _caller(request: Request, credentials: _Credentials, needed: SecurityS
             "That key is unknown or revoked." if credentials else "Send a key as `Authorization: Bearer KEY`."
         )
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-    if needed.scopes and caller.role not in (Role.ADMIN, *needed.scopes):
+    if not all(map(caller.may, needed.scopes)):
         raise HTTPException(
             403, f"This takes the role `{needed.scope_str}`, and the key's is `{caller.role}`."
         )
     return caller
 
 
-def _require_local(request: Request) -> None:
+def require_local(request: Request) -> None:
     """A web page can reach loopback too: from its own origin, or under its own name by DNS rebinding."""
     host = request.headers.get("host", "")
     name, _, port = host.rpartition(":")

@@ -2,50 +2,97 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from assay.api.bodies import Body, answer, read_json, takes
+from assay.api.bodies import Body, answer, read_bytes, read_json, takes
+from assay.api.contracts import Name
 from assay.api.extractions import ContractFilter, Cursor, ExtractionId, Limit
-from assay.api.guard import Reviewer, TheService
+from assay.api.guard import Anyone, Reviewer, TheService
 from assay.api.problems import may_answer
-from assay.checks.verdict import Status
-from assay.workflow.records import Page
-from assay.workflow.views import Decision, Extraction, Review, View
+from assay.jsonvalues import dumps
+from assay.workflow.labels import Export
+from assay.workflow.records import Review
+from assay.workflow.refusals import Invalid
+from assay.workflow.review_queue import CLAIM_SECONDS, REASON_PATTERN, QueueItem, QueuePage
+from assay.workflow.views import Decision, Extraction, View
 
 router = APIRouter(tags=["reviews"])
+
+JSON_LINES = "application/jsonl"
+MAX_NOTE = 10_000
+
+ReasonFilter = Annotated[
+    str | None, Query(pattern=REASON_PATTERN, description="A finding's code, or `rule_failed:RULE`.")
+]
+Seconds = Annotated[int, Query(ge=1, le=3600, description="How long the claim lasts.")]
 
 
 class NewReview(Body):
     decision: Decision
     data: dict[str, Any] | None = None
     """The corrected record. Without it, the candidate is accepted as it stands."""
-    note: Annotated[str, Field(max_length=10_000)] | None = None
+    note: Annotated[str, Field(max_length=MAX_NOTE)] | None = None
     """Why. Accepting a record that fails a rule, or that the document doesn't print, takes one."""
+
+
+class NewReport(Body):
+    note: Annotated[str, Field(max_length=MAX_NOTE)]
+    """What is wrong."""
+    paths: list[Annotated[str, Field(pattern="^/", max_length=1000)]] = Field([], max_length=100)
+    """JSON Pointers to the wrong values. The reviewer sees these fields first."""
 
 
 class Reviews(View):
     items: list[Review]
 
 
-@router.get("/reviews", response_model=Page)
+@router.get("/reviews", response_model=QueuePage)
 async def list_review_queue(
     caller: Reviewer,
     service: TheService,
     contract: ContractFilter = None,
+    reason: ReasonFilter = None,
     cursor: Cursor = None,
     limit: Limit = 50,
 ) -> Response:
-    """The extractions that need a review, oldest first."""
-    page = await service.records.page(
-        caller.tenant,
-        status=Status.NEEDS_REVIEW,
-        contract=contract,
-        cursor=cursor,
-        limit=limit,
-        oldest_first=True,
-    )
-    return answer(page)
+    """The extractions that need a review, oldest first, each with its claim if it has one."""
+    return answer(await service.reviewing.queue.page(caller.tenant, contract, reason, cursor, limit))
+
+
+@router.post(
+    "/reviews/claim",
+    response_model=QueueItem,
+    responses=may_answer(413) | {204: {"description": "Nothing is free."}},
+)
+async def claim_next(
+    request: Request,
+    caller: Reviewer,
+    service: TheService,
+    contract: ContractFilter = None,
+    reason: ReasonFilter = None,
+    seconds: Seconds = CLAIM_SECONDS,
+) -> Response:
+    """Claim the oldest extraction that nobody has claimed, and that this key hasn't skipped."""
+    if (await read_bytes(request)).strip() not in (b"", b"{}", b"null"):
+        raise Invalid("A claim takes no body. Put `contract`, `reason` and `seconds` in the query string.")
+    item = await service.reviewing.queue.claim_next(caller, contract, reason, seconds=seconds)
+    return Response(status_code=204) if item is None else answer(item)
+
+
+@router.post("/extractions/{id}/claim", response_model=QueueItem, responses=may_answer(404, 409))
+async def claim_extraction(
+    id_: ExtractionId, caller: Reviewer, service: TheService, seconds: Seconds = CLAIM_SECONDS
+) -> Response:
+    """Claim this extraction, or renew the claim on it."""
+    return answer(await service.reviewing.queue.claim(caller, id_, seconds))
+
+
+@router.post("/extractions/{id}/skip", status_code=204, responses=may_answer(404))
+async def skip_extraction(id_: ExtractionId, caller: Reviewer, service: TheService) -> None:
+    """Give up the claim. For an hour, this key's next claims pass over the extraction."""
+    await service.reviewing.queue.skip(caller, id_)
 
 
 @router.post(
@@ -66,3 +113,34 @@ async def review_extraction(
 async def list_decisions(id_: ExtractionId, caller: Reviewer, service: TheService) -> Response:
     """Who decided what and when, beside the answer that they were shown."""
     return answer(Reviews(items=await service.records.reviews(caller.tenant, id_)))
+
+
+@router.post(
+    "/extractions/{id}/report",
+    response_model=Extraction,
+    responses=may_answer(400, 404, 409, 410, 413),
+    openapi_extra=takes(NewReport),
+)
+async def report_extraction(
+    id_: ExtractionId, request: Request, caller: Anyone, service: TheService
+) -> Response:
+    """Report an accepted record as wrong. It needs a review again, and has no `data` until it gets one."""
+    new = await read_json(request, NewReport)
+    return answer(await service.reviewing.report(caller, id_, new.note, new.paths))
+
+
+@router.get(
+    "/contracts/{name}/labels",
+    response_class=StreamingResponse,
+    responses=may_answer(404) | {200: {"content": {JSON_LINES: {"schema": {"type": "string"}}}}},
+)
+async def export_labels(
+    name: Name,
+    caller: Reviewer,
+    service: TheService,
+    version: Annotated[int | None, Query(ge=1, description="The live one unless given.")] = None,
+) -> Response:
+    """Each reviewed record with its document, one to a line, as cases for `assay eval`."""
+    contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)
+    export = Export(service.database, service.contracts, caller.tenant, contract)
+    return StreamingResponse((f"{dumps(case)}\n" async for case in export.cases()), media_type=JSON_LINES)

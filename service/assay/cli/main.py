@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from assay.cli import contracts, doctor, evaluate, extract, keys, migrate, serve, verify
+from assay.cli import contracts, doctor, evaluate, extract, keys, labels, migrate, serve, verify
 from assay.cli.terminal import ERROR, say
 from assay.errors import AssayError
 from assay.settings import Settings
@@ -22,6 +22,7 @@ app.command()(doctor.doctor)
 app.command()(migrate.migrate)
 app.add_typer(contracts.app, name="contracts")
 app.add_typer(keys.app, name="keys")
+app.add_typer(labels.app, name="labels")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,12 +1,12 @@
-"""Keys, and each tenant's secrets."""
+"""Keys, the sessions that they start, and each tenant's secrets."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from assay.store.columns import NOW, upsert
-from assay.store.tables import keys, tenants
+from assay.store.tables import keys, sessions, tenants
 
 _ANY_KEY = select(keys.c.id).limit(1)
 _VALID_KEY = select(keys).where(keys.c.digest == bindparam("digest"), keys.c.revoked_at.is_(None))
@@ -32,6 +32,20 @@ def all_keys(connection: Connection) -> Sequence[Row[Any]]:
 def revoke_key(connection: Connection, id_: str) -> bool:
     revoke = update(keys).where(keys.c.id == id_).values(revoked_at=func.coalesce(keys.c.revoked_at, NOW))
     return connection.execute(revoke).rowcount == 1
+
+
+def add_session(connection: Connection, digest: str, key_id: str, seconds: float) -> None:
+    connection.execute(delete(sessions).where(sessions.c.ends_at <= NOW))
+    connection.execute(insert(sessions).values(digest=digest, key_id=key_id, ends_at=NOW + float(seconds)))
+
+
+def key_of_session(connection: Connection, digest: str) -> Row[Any] | None:
+    query = select(keys).join(sessions).where(sessions.c.digest == digest, sessions.c.ends_at > NOW)
+    return connection.execute(query.where(keys.c.revoked_at.is_(None))).first()
+
+
+def end_session(connection: Connection, digest: str) -> None:
+    connection.execute(delete(sessions).where(sessions.c.digest == digest))
 
 
 def secrets_of(connection: Connection, tenant: str) -> Row[Any] | None:

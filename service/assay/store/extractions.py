@@ -8,14 +8,15 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from assay.checks.verdict import Status
 from assay.jsonvalues import JsonObject
+from assay.store import review_queue
 from assay.store.columns import NOW
 from assay.store.queue import NEXT_TURN, Lane
-from assay.store.tables import attempts, extractions, results, submissions
+from assay.store.tables import MAY_EXPIRE, attempts, extractions, results, submissions
 
 _row = extractions.c
-_SHOWN = select(extractions, submissions.c.metadata, submissions.c.webhook, results.c.result).select_from(
-    extractions.join(submissions).outerjoin(results)
-)
+_SHOWN = select(
+    extractions, review_queue.IS_CLAIMED, submissions.c.metadata, submissions.c.webhook, results.c.result
+).select_from(extractions.join(submissions).outerjoin(results))
 _OWN = _row.tenant == bindparam("tenant")
 _BY_ID = _SHOWN.where(_OWN, _row.id == bindparam("id"))
 _BY_IDEMPOTENCY = _SHOWN.where(_OWN, _row.idempotency_digest == bindparam("digest"))
@@ -56,6 +57,12 @@ def add(
 
 def find(connection: Connection, tenant: str, id_: str) -> Row[Any] | None:
     return connection.execute(_BY_ID, {"tenant": tenant, "id": id_}).first()
+
+
+def find_each(connection: Connection, tenant: str, ids: Sequence[str]) -> list[Row[Any]]:
+    """Oldest first. The tenant is compared here: in the query, it would lead SQLite to the wrong index."""
+    rows = connection.execute(_SHOWN.where(_row.id.in_(ids)).order_by(_row.id))
+    return [row for row in rows if row.tenant == tenant]
 
 
 def find_by_idempotency(connection: Connection, tenant: str, digest: str) -> Row[Any] | None:
@@ -105,6 +112,7 @@ def add_attempts(connection: Connection, id_: str, made: Sequence[JsonObject]) -
 
 def add_result(connection: Connection, id_: str, result: JsonObject) -> None:
     connection.execute(_ADD_RESULT, {"extraction_id": id_, "result": result})
+    review_queue.enter(connection, id_, result["findings"])
 
 
 def replace_result(connection: Connection, id_: str, result: JsonObject) -> None:
@@ -117,6 +125,19 @@ def decide(connection: Connection, id_: str, was: Status, status: Status, decide
     return (
         connection.execute(change.values(status=status, decided_by=decided_by, decided_at=NOW)).rowcount == 1
     )
+
+
+def reopen(connection: Connection, id_: str) -> bool:
+    """Send an accepted extraction to review. False means that it is not accepted, or has expired."""
+    change = update(extractions).where(_row.id == id_, _row.status == Status.ACCEPTED, MAY_EXPIRE)
+    undecided = change.values(status=Status.NEEDS_REVIEW, decided_by=None, decided_at=None)
+    return connection.execute(undecided).rowcount == 1
+
+
+def lock(connection: Connection, id_: str, status: Status) -> bool:
+    """Keep an extraction as it is until the transaction ends. False means that it has another status."""
+    query = select(_row.id).where(_row.id == id_, _row.status == status).with_for_update()
+    return connection.scalar(query) is not None
 
 
 def erase(connection: Connection, tenant: str, id_: str) -> bool:

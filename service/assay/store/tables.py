@@ -28,6 +28,8 @@ schema = MetaData(
 # A partial index serves only a query that spells out its condition; a bound parameter won't do.
 IS_QUEUED = text("status = 'queued'")
 IS_RUNNING = text("status = 'running'")
+IN_REVIEW = text("status = 'needs_review'")
+IS_REVIEWED = text("decided_by = 'reviewer'")
 MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
 
 
@@ -62,6 +64,15 @@ keys = Table(
     Column("name", Text),
     _created_at(),
     Column("revoked_at", Moment),
+)
+
+# A browser that has signed in. Its cookie is not the key, so signing out ends it.
+sessions = Table(
+    "sessions",
+    schema,
+    Column("digest", Text, primary_key=True),
+    Column("key_id", Text, ForeignKey("keys.id", ondelete="CASCADE"), nullable=False),
+    Column("ends_at", Moment, nullable=False),
 )
 
 # Every contract that was stored or used, inline and bundled ones too. An extraction finds its contract
@@ -119,6 +130,9 @@ extractions = Table(
     _created_at(),
     Column("decided_at", Moment),
     Column("expired_at", Moment),
+    Column("claim_holder", Text),  # A reviewer's lease: the key, and the browser if there is one.
+    Column("claimed_by", Text),  # The name that other reviewers see.
+    Column("claim_ends_at", Moment),
     Index("extractions_by_tenant", "tenant", "id"),
     Index("extractions_by_status", "tenant", "status", "id"),
     Index("extractions_by_contract", "tenant", "contract_name", "id"),
@@ -133,6 +147,8 @@ extractions = Table(
     _partial_index("extractions_queued_by_tenant", "tenant", "lane", "turn", where=IS_QUEUED),
     _partial_index("extractions_running", "due_at", where=IS_RUNNING),
     _partial_index("extractions_expiring", "tenant", "contract_name", "created_at", where=MAY_EXPIRE),
+    _partial_index("extractions_in_review", "tenant", "contract_name", "id", where=IN_REVIEW),
+    _partial_index("extractions_reviewed", "tenant", "contract_name", "id", where=IS_REVIEWED),
 )
 
 # What the caller sent. The document is last, so that SQLite reads the other columns without it.
@@ -168,6 +184,27 @@ reviews = Table(
     Column("data", ExactJson, nullable=False),
     Column("previous", ExactJson, nullable=False),  # The result that the reviewer was shown.
     Index("reviews_by_extraction", "extraction_id"),
+)
+
+# Why each extraction in the review queue is there. The queue is filtered and counted from these indexes.
+reasons = Table(
+    "reasons",
+    schema,
+    _extraction_id(),
+    Column("reason", Text, primary_key=True),
+    Column("tenant", Text, nullable=False),
+    Column("contract_name", Text, nullable=False),
+    Column("contract_version", Integer),
+    Index("reasons_by_tenant", "tenant", "reason", "extraction_id"),
+    Index("reasons_by_contract", "tenant", "contract_name", "reason", "extraction_id"),
+)
+
+skips = Table(
+    "skips",
+    schema,
+    _extraction_id(),
+    Column("holder", Text, primary_key=True),
+    Column("until", Moment, nullable=False),
 )
 
 # The outbox: a webhook is written with the outcome that it tells of, and deleted once it has arrived.

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from hashlib import sha256
+from typing import Any
+
+from sqlalchemy import Row
 
 from assay.store import access
 from assay.store.database import Database
@@ -14,6 +17,7 @@ from assay.workflow.refusals import Invalid, NotFound
 from assay.workflow.views import View
 
 DEFAULT_TENANT = "default"
+SESSION_SECONDS = 12 * 3600
 _TENANT = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 
 
@@ -29,6 +33,16 @@ class Caller:
     role: Role
     name: str
     """Who a review is credited to."""
+    browser: str = ""
+    """In the review app, what tells apart people who share a key."""
+
+    @property
+    def holder(self) -> str:
+        """Whose a claim is."""
+        return f"{self.name} {self.browser}".rstrip()
+
+    def may(self, role: str) -> bool:
+        return self.role in (Role.ADMIN, role)
 
 
 LOCAL_CALLER = Caller(tenant=DEFAULT_TENANT, role=Role.ADMIN, name="local")
@@ -73,11 +87,21 @@ class Access:
         return await self._database.read(access.has_keys)
 
     async def holder_of(self, key: str) -> Caller | None:
-        row = await self._database.read(access.valid_key, _digest(key))
-        if row is None:
+        return _caller(await self._database.read(access.valid_key, _digest(key)))
+
+    async def sign_in(self, key: str) -> str | None:
+        """The secret of a new session, which may do what the key may. None if the key is not valid."""
+        if (row := await self._database.read(access.valid_key, _digest(key))) is None:
             return None
-        name = f"{row.name} ({row.id})" if row.name else row.id
-        return Caller(tenant=row.tenant, role=Role(row.role), name=name)
+        session = secrets.token_hex(24)
+        await self._database.write(access.add_session, _digest(session), row.id, SESSION_SECONDS)
+        return session
+
+    async def signed_in(self, session: str) -> Caller | None:
+        return _caller(await self._database.read(access.key_of_session, _digest(session)))
+
+    async def sign_out(self, session: str) -> None:
+        await self._database.write(access.end_session, _digest(session))
 
     async def cache_salt(self, tenant: str) -> str:
         """What keeps this tenant's prompts apart from others' in the engine's prefix cache."""
@@ -97,6 +121,13 @@ class Access:
             access.add_tenant, tenant, cache_salt=secrets.token_hex(32), webhook_secret=_new_webhook_secret()
         )
         return row.cache_salt, row.webhook_secret
+
+
+def _caller(key: Row[Any] | None) -> Caller | None:
+    if key is None:
+        return None
+    name = f"{key.name} ({key.id})" if key.name else key.id
+    return Caller(tenant=key.tenant, role=Role(key.role), name=name)
 
 
 def _check_tenant(tenant: str) -> None:

@@ -1,7 +1,8 @@
 """Reading and erasing a tenant's extractions."""
 
 import re
-from typing import Any
+from datetime import datetime
+from typing import Any, Literal
 
 from sqlalchemy import Connection, Row
 
@@ -11,13 +12,25 @@ from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
 from assay.workflow.contracts import parse_filter
 from assay.workflow.refusals import Expired, NotFound
-from assay.workflow.views import AttemptView, Extraction, Review, View, extraction_of
+from assay.workflow.views import Answer, AttemptView, Extraction, View, extraction_of
 
 
 class Page(View):
     items: list[Extraction]
     next_cursor: str | None
     """Pass it as `cursor` for the next page. Null on the last one."""
+
+
+class Review(View):
+    """A decision or a report. `data`, `note` and `previous` are null once the document has expired."""
+
+    decision: Literal["accept", "reject", "report"]
+    reviewer: str
+    created_at: datetime
+    note: str | None
+    data: dict[str, Any] | None
+    """The record that was accepted."""
+    previous: Answer | None
 
 
 class Records:

@@ -1,6 +1,7 @@
-"""A person's decision on an extraction that the checks couldn't settle."""
+"""A person's decision on an extraction that the checks couldn't settle, or settled wrongly."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -11,17 +12,20 @@ from assay.checks.verdict import Source, Status, Verdict
 from assay.checks.verify import check_record
 from assay.documents.document import Document
 from assay.jsonvalues import JsonObject, same
-from assay.store import extractions, reviews
+from assay.store import extractions, review_queue, reviews
 from assay.store.database import Database
 from assay.telemetry import Metrics
 from assay.workflow.access import Caller
 from assay.workflow.contracts import Contracts
 from assay.workflow.records import found, found_with_submission
-from assay.workflow.refusals import Conflict, Invalid, RecordRefused
+from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
+from assay.workflow.review_queue import ReviewQueue, not_yours
 from assay.workflow.views import Decision, Extraction, result_of
 from assay.workflow.webhooks import announce
 
-_NEVER_OVERRIDDEN = (Code.MALFORMED_JSON, Code.SCHEMA_INVALID, Code.MISSING_VALUE)
+REPORTED = "reported"
+"""The code of the finding that a report adds."""
+NEVER_OVERRIDDEN = (Code.MALFORMED_JSON, Code.SCHEMA_INVALID, Code.MISSING_VALUE)
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,14 @@ class Reviewing:
     contracts: Contracts
     metrics: Metrics
 
+    @property
+    def queue(self) -> ReviewQueue:
+        return ReviewQueue(self.database)
+
     async def decide(
         self, caller: Caller, id_: str, decision: Decision, data: JsonObject | None, note: str | None
     ) -> Extraction:
-        """Accept the candidate, accept `data` in its place, or reject. Of two at once, only one wins."""
+        """Accept the candidate, accept `data` in its place, or reject. It must not be claimed by another."""
         row, submission = await self.database.read(found_with_submission, caller.tenant, id_)
         if row.status != Status.NEEDS_REVIEW:
             raise Conflict(f"This extraction is {row.status}, so it doesn't need a review.")
@@ -52,12 +60,25 @@ class Reviewing:
         elif data is not None:
             raise Invalid("A rejection takes no `data`. Leave it out, or accept the corrected record.")
         extraction = await self.database.write(_store, caller, id_, decision, note, row.result, result)
-        self.metrics.reviews.labels(*self.metrics.labels(row.tenant, extraction.contract), decision).inc()
+        self._count(
+            caller, extraction, decision if same(result["record"], row.result["record"]) else "correct"
+        )
         return extraction
+
+    async def report(self, caller: Caller, id_: str, note: str, paths: Sequence[str] = ()) -> Extraction:
+        """Withdraw an accepted record as wrong, and put it in the review queue."""
+        if not note.strip():
+            raise Invalid("Say in the note what is wrong, so that a reviewer can correct it.")
+        extraction = await self.database.write(_reopen, caller, id_, note, paths)
+        self._count(caller, extraction, "report")
+        return extraction
+
+    def _count(self, caller: Caller, extraction: Extraction, decision: str) -> None:
+        self.metrics.reviews.labels(*self.metrics.labels(caller.tenant, extraction.contract), decision).inc()
 
 
 def _require_acceptable(verdict: Verdict, note: str | None) -> None:
-    if broken := [finding for finding in verdict.findings if finding.code in _NEVER_OVERRIDDEN]:
+    if broken := [finding for finding in verdict.findings if finding.code in NEVER_OVERRIDDEN]:
         raise RecordRefused("The record doesn't satisfy the schema. Correct it in `data`.", broken)
     if verdict.findings and not (note and note.strip()):
         message = "The record fails some checks. Correct it in `data`, or say in `note` why it is right."
@@ -88,11 +109,34 @@ def _store(
     result: JsonObject,
 ) -> Extraction:
     status = Status.ACCEPTED if decision == "accept" else Status.REJECTED
-    if not extractions.decide(connection, id_, Status.NEEDS_REVIEW, status, "reviewer"):
-        raise Conflict("Someone else has just decided this extraction. Read it again to see how.")
+    if not review_queue.leave(connection, id_, caller.holder):
+        raise not_yours(connection, id_)
+    if not same(found(connection, caller.tenant, id_).result, previous):
+        raise Conflict("This extraction has just been decided, and then reported. Read it again.")
+    extractions.decide(connection, id_, Status.NEEDS_REVIEW, status, "reviewer")
     extractions.replace_result(connection, id_, result)
     data = result["record"] if decision == "accept" else None
     reviews.add(
         connection, id_, decision=decision, reviewer=caller.name, note=note, data=data, previous=previous
     )
     return announce(connection, "extraction.reviewed", found(connection, caller.tenant, id_)._mapping)
+
+
+def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: Sequence[str]) -> Extraction:
+    found(connection, caller.tenant, id_)
+    reopened = extractions.reopen(connection, id_)
+    row = found(connection, caller.tenant, id_)
+    if row.expired_at:
+        raise Expired(
+            "The document was erased under its contract's retention policy, so nobody can review it."
+        )
+    if not reopened:
+        raise Conflict(f"Only an accepted record can be reported, and this extraction is {row.status}.")
+    finding = {"code": REPORTED, "rule": None, "paths": list(paths), "message": note}
+    result = row.result | {"findings": [finding, *row.result["findings"]]}
+    extractions.replace_result(connection, id_, result)
+    review_queue.enter(connection, id_, [finding])
+    reviews.add(
+        connection, id_, decision="report", reviewer=caller.name, note=note, data=None, previous=row.result
+    )
+    return announce(connection, "extraction.reviewed", {**row._mapping, "result": result})

@@ -37,6 +37,9 @@ def upgrade() -> None:
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("decided_at", sa.Double(), nullable=True),
         sa.Column("expired_at", sa.Double(), nullable=True),
+        sa.Column("claim_holder", sa.Text(), nullable=True),
+        sa.Column("claimed_by", sa.Text(), nullable=True),
+        sa.Column("claim_ends_at", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("extractions_pkey")),
     )
     op.create_index("extractions_by_contract", "extractions", ["tenant", "contract_name", "id"])
@@ -56,6 +59,20 @@ def upgrade() -> None:
         ["tenant", "contract_name", "created_at"],
         sqlite_where=sa.text("decided_at IS NOT NULL AND expired_at IS NULL"),
         postgresql_where=sa.text("decided_at IS NOT NULL AND expired_at IS NULL"),
+    )
+    op.create_index(
+        "extractions_in_review",
+        "extractions",
+        ["tenant", "contract_name", "id"],
+        sqlite_where=sa.text("status = 'needs_review'"),
+        postgresql_where=sa.text("status = 'needs_review'"),
+    )
+    op.create_index(
+        "extractions_reviewed",
+        "extractions",
+        ["tenant", "contract_name", "id"],
+        sqlite_where=sa.text("decided_by = 'reviewer'"),
+        postgresql_where=sa.text("decided_by = 'reviewer'"),
     )
     op.create_index(
         "extractions_queued",
@@ -171,6 +188,40 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("reviews_pkey")),
     )
     op.create_index("reviews_by_extraction", "reviews", ["extraction_id"])
+    op.create_table(
+        "reasons",
+        sa.Column("extraction_id", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("contract_name", sa.Text(), nullable=False),
+        sa.Column("contract_version", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["extraction_id"], ["extractions.id"], name=op.f("reasons_extraction_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("extraction_id", "reason", name=op.f("reasons_pkey")),
+    )
+    op.create_index("reasons_by_contract", "reasons", ["tenant", "contract_name", "reason", "extraction_id"])
+    op.create_index("reasons_by_tenant", "reasons", ["tenant", "reason", "extraction_id"])
+    op.create_table(
+        "sessions",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("key_id", sa.Text(), nullable=False),
+        sa.Column("ends_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["key_id"], ["keys.id"], name=op.f("sessions_key_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("digest", name=op.f("sessions_pkey")),
+    )
+    op.create_table(
+        "skips",
+        sa.Column("extraction_id", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("until", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["extraction_id"], ["extractions.id"], name=op.f("skips_extraction_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("extraction_id", "holder", name=op.f("skips_pkey")),
+    )
     op.create_table(
         "submissions",
         sa.Column("extraction_id", sa.Text(), nullable=False),

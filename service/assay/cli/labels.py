@@ -1,0 +1,35 @@
+"""`assay labels`."""
+
+from typing import Annotated
+
+import typer
+
+from assay.cli.arguments import Tenant, with_service
+from assay.cli.terminal import print_json, say
+from assay.jsonvalues import dumps
+from assay.settings import Settings
+from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.labels import Export
+from assay.workflow.service import Service
+
+app = typer.Typer(help="Work with the records that people have reviewed.", no_args_is_help=True)
+
+
+@app.command("export")
+def export_labels(
+    contract: Annotated[str, typer.Argument(metavar="CONTRACT", help="A name, or name@version.")],
+    tenant: Tenant = DEFAULT_TENANT,
+) -> None:
+    """Print each reviewed record with its document, as a case for `assay eval`."""
+
+    async def run(service: Service) -> None:
+        wanted = await service.contracts.find(tenant, contract)
+        export, count = Export(service.database, service.contracts, tenant, wanted), 0
+        async for case in export.cases():
+            print_json(dumps(case))
+            count += 1
+        say(f"Cases for {wanted.reference}: {count}.")
+        if export.left_out:
+            say(f"Left out, because they can't be read as this version: {export.left_out}. Name their own.")
+
+    with_service(Settings(), run)

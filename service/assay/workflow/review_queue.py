@@ -1,0 +1,140 @@
+"""The review queue. A claim is a lease, so that two people never work on the same extraction."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from assay.checks.verdict import Status
+from assay.store import extractions, review_queue
+from assay.store.database import Database
+from assay.store.review_queue import Filter
+from assay.workflow.access import Caller
+from assay.workflow.contracts import parse_filter
+from assay.workflow.records import found
+from assay.workflow.refusals import Conflict
+from assay.workflow.views import Extraction, View, extraction_of
+
+CLAIM_SECONDS = 300
+SKIP_SECONDS = 3600
+REASON_PATTERN = r"^[a-z_]{1,64}(:[\w.-]{1,64})?$"
+
+
+class Claim(View):
+    reviewer: str
+    ends_at: datetime
+    """When anyone may claim it again, unless the lease is renewed."""
+
+
+class QueueItem(Extraction):
+    """An extraction that needs a review."""
+
+    claim: Claim | None
+
+
+class QueuePage(View):
+    items: list[QueueItem]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counts:
+    """How many are waiting. Each breakdown is narrowed by the other's filter."""
+
+    by_contract: dict[str, int]
+    by_reason: dict[str, int]
+
+
+@dataclass(frozen=True)
+class ReviewQueue:
+    """`contract` is a name or a `name@version`. `reason` is a finding's code, or `rule_failed:RULE`."""
+
+    database: Database
+
+    async def page(
+        self, tenant: str, contract: str | None, reason: str | None, cursor: str | None, limit: int
+    ) -> QueuePage:
+        """Oldest first, claimed or not."""
+        ids = await self.database.read(
+            review_queue.page, _filter(tenant, contract, reason), cursor, limit + 1
+        )
+        rows = await self.database.read(extractions.find_each, tenant, ids[:limit])
+        return QueuePage(
+            items=[_item_of(row) for row in rows if row.status == Status.NEEDS_REVIEW],
+            next_cursor=ids[limit - 1] if len(ids) > limit else None,
+        )
+
+    async def counts(self, tenant: str, name: str | None, reason: str | None) -> Counts:
+        return Counts(
+            by_contract=await self.database.read(review_queue.count_by_contract, tenant, reason),
+            by_reason=await self.database.read(review_queue.count_by_reason, tenant, name),
+        )
+
+    async def claim_next(
+        self,
+        caller: Caller,
+        contract: str | None = None,
+        reason: str | None = None,
+        *,
+        seconds: float = CLAIM_SECONDS,
+        resume: bool = False,
+    ) -> QueueItem | None:
+        """The oldest that is free. With `resume`, one that the caller holds already counts as free."""
+        part = _filter(caller.tenant, contract, reason)
+        return await self.database.write(_claim_next, caller, part, seconds, resume)
+
+    async def claim(self, caller: Caller, id_: str, seconds: float = CLAIM_SECONDS) -> QueueItem:
+        """Claim this one, or renew the claim on it."""
+        return await self.database.write(_claim, caller, id_, seconds)
+
+    async def skip(self, caller: Caller, id_: str) -> None:
+        """Leave it to others. For `SKIP_SECONDS`, `claim_next` passes over it for this caller."""
+        await self.database.write(_skip, caller, id_)
+
+    async def forget_skips(self, caller: Caller) -> None:
+        await self.database.write(review_queue.forget_skips, caller.holder)
+
+
+def not_yours(connection: Connection, id_: str) -> Conflict:
+    """Why a caller can't claim or decide an extraction."""
+    row = review_queue.standing(connection, id_)
+    if row is None:
+        return Conflict("This extraction has just been erased.")
+    if row.status != Status.NEEDS_REVIEW:
+        return Conflict(f"This extraction is {row.status}, so it doesn't need a review.")
+    return Conflict(
+        f"This extraction is claimed by {row.claimed_by or 'someone else'}. "
+        "Take another, or try again when the claim has ended."
+    )
+
+
+def _filter(tenant: str, contract: str | None, reason: str | None) -> Filter:
+    name, version = parse_filter(contract)
+    return Filter(tenant=tenant, name=name, version=version, reason=reason)
+
+
+def _item_of(row: Row[Any]) -> QueueItem:
+    claim = Claim(reviewer=row.claimed_by, ends_at=row.claim_ends_at) if row.is_claimed else None
+    return QueueItem(**dict(extraction_of(row._mapping)), claim=claim)
+
+
+def _claim_next(
+    connection: Connection, caller: Caller, part: Filter, seconds: float, resume: bool
+) -> QueueItem | None:
+    id_ = review_queue.next_free(connection, part, caller.holder, resume=resume)
+    return None if id_ is None else _claim(connection, caller, id_, seconds)
+
+
+def _claim(connection: Connection, caller: Caller, id_: str, seconds: float) -> QueueItem:
+    found(connection, caller.tenant, id_)
+    if not review_queue.claim(connection, id_, caller.holder, caller.name, seconds):
+        raise not_yours(connection, id_)
+    return _item_of(found(connection, caller.tenant, id_))
+
+
+def _skip(connection: Connection, caller: Caller, id_: str) -> None:
+    found(connection, caller.tenant, id_)
+    if extractions.lock(connection, id_, Status.NEEDS_REVIEW):
+        review_queue.skip(connection, id_, caller.holder, SKIP_SECONDS)
