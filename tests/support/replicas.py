@@ -74,7 +74,7 @@ def stand_in_engine(log):
         reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
         reserved.bind(("127.0.0.1", 0))
         port = reserved.getsockname()[1]
-        env = environment() | {"PYTHONPATH": str(Path(__file__).parents[1])}
+        env = environment() | {"PYTHONPATH": os.pathsep.join(map(str, Path(__file__).parents[1:3]))}
         with Process([sys.executable, "-m", "support.stand_in", str(port)], env, log) as engine:
             engine.url = f"http://127.0.0.1:{port}"
             yield engine
