@@ -8,10 +8,12 @@ from assay.checks.findings import Finding
 from assay.checks.verdict import FieldReport, Status
 from assay.engines.base import EngineInfo, Finish
 from assay.jsonvalues import JsonObject
+from assay.learning.signals import Signals
 
 
 class Purpose(StrEnum):
     FIRST = "first"
+    PART = "part"  # The first at one part of a long document.
     LARGER_BUDGET = "larger_budget"
     REPAIR = "repair"
 
@@ -38,6 +40,8 @@ class Outcome:
     record: JsonObject | None = None
     findings: tuple[Finding, ...] = ()
     fields: Mapping[str, FieldReport] = field(default_factory=dict)
+    signals: Mapping[str, Signals] = field(default_factory=dict)
+    """One entry for each of `fields` that the caller didn't give."""
     attempts: tuple[Attempt, ...] = ()
     engine: EngineInfo | None = None
 
