@@ -17,6 +17,8 @@ PATIENCE_SECONDS = 3.0
 """How long a scrape waits for a count. After that it shows the one before."""
 QUICK_SECONDS = 0.5
 """A count that took longer is reused, for `_REUSE` times as long as it took."""
+STALE_SECONDS = 90.0
+"""An older count is not shown: a database that hangs is as good as away."""
 _REUSE = 20
 _LONGEST_REUSE_SECONDS = 60
 _LABELS = ("tenant", "contract")
@@ -28,17 +30,18 @@ class Gauges:
         self._metrics = metrics
         self._counted: list[Backlog] | None = None
         self._counting: asyncio.Task[None] | None = None
-        self._reuse_until = 0.0
+        self._reuse_until = self._counted_at = 0.0
 
     async def read(self) -> list[Metric]:
         """Without the database, the backlogs are left out: they are unknown, which is not zero."""
         if self._counting is None or (self._counting.done() and time.monotonic() >= self._reuse_until):
             self._counting = asyncio.create_task(self._count())
         await asyncio.wait([self._counting], timeout=PATIENCE_SECONDS)
+        counted = self._counted if time.monotonic() - self._counted_at < STALE_SECONDS else None
         up = GaugeMetricFamily(
-            "assay_database_up", "1 if the backlogs could be counted.", int(self._counted is not None)
+            "assay_database_up", "1 if the backlogs could be counted.", int(counted is not None)
         )
-        return [up] if self._counted is None else [up, *self._families(self._counted)]
+        return [up] if counted is None else [up, *self._families(counted)]
 
     async def aclose(self) -> None:
         await cancel([self._counting] if self._counting else [])
@@ -50,8 +53,9 @@ class Gauges:
         except DatabaseUnavailable:
             self._counted = None
             return
-        if (took := time.monotonic() - started) > QUICK_SECONDS:
-            self._reuse_until = time.monotonic() + min(took * _REUSE, _LONGEST_REUSE_SECONDS)
+        self._counted_at = time.monotonic()
+        if (took := self._counted_at - started) > QUICK_SECONDS:
+            self._reuse_until = self._counted_at + min(took * _REUSE, _LONGEST_REUSE_SECONDS)
 
     def _families(self, counted: list[Backlog]) -> list[Metric]:
         sizes: dict[tuple[Labels, str], int] = defaultdict(int)

@@ -13,7 +13,7 @@ from assay.checks.findings import Code
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.engines.base import Engine, EngineUnavailable
-from assay.evaluation.summary import Layer, _layer_of, _layers
+from assay.evaluation.summary import Layer, layer_of, layer_rates
 from assay.pipeline.outcome import Attempt, Outcome, Purpose
 from assay.store.database import DatabaseUnavailable
 from assay.telemetry.labels import INLINE, OTHER
@@ -74,12 +74,12 @@ class Tally:
         metrics.attempts.labels(*labels, attempt.purpose).inc()
         metrics.tokens.labels(*labels, "prompt").inc(attempt.prompt_tokens)
         metrics.tokens.labels(*labels, "output").inc(attempt.output_tokens)
-        for code in {finding.code for finding in attempt.findings if _layer_of(finding) is Layer.PARSE}:
+        for code in {finding.code for finding in attempt.findings if layer_of(finding) is Layer.PARSE}:
             metrics.unparsed.labels(*labels, code).inc()
 
     def outcome(self, outcome: Outcome) -> None:
         metrics, labels = self._metrics, self._labels
-        for layer, passed in _layers(outcome.attempts[:1], self._contract).items():
+        for layer, passed in layer_rates(outcome.attempts[:1], self._contract).items():
             if passed.value is not None:
                 metrics.layers.labels(*labels, layer, "passed" if passed.value else "failed").inc()
         if any(attempt.purpose is Purpose.REPAIR for attempt in outcome.attempts):
@@ -113,7 +113,7 @@ class Tally:
             metrics.findings: product(Code),
             metrics.rule_failures: product(self._declared.rules),
             metrics.enum_values: ((path, member) for path in enums for member in enums[path]),
-            metrics.reviews: product(("accept", "correct", "reject")),
+            metrics.reviews: product(("accept", "correct", "reject", "report")),
             metrics.attempts: product(Purpose),
             metrics.repaired: product(_OUTCOMES),
             metrics.unparsed: product(_UNPARSED),
