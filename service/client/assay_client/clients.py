@@ -1,0 +1,154 @@
+"""The two clients. They hold nothing but the I/O that `Operations` asks for."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import closing
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, Self, cast
+
+import httpx
+
+from assay_client.exchange import Request, Result, Steps
+from assay_client.operations import Operations
+
+P = ParamSpec("P")
+
+# A thousand tasks may share one client: each waits for a connection for as long as that takes.
+_TIMEOUT = httpx.Timeout(120, connect=10, pool=None)
+
+
+def _blocking(
+    operation: Callable[Concatenate[Operations, P], Steps[Result]],
+) -> Callable[Concatenate["Assay", P], Result]:
+    @wraps(operation)
+    def run(self: "Assay", /, *args: P.args, **kwargs: P.kwargs) -> Result:
+        with closing(operation(self._operations, *args, **kwargs)) as steps:
+            answer = None
+            while True:
+                try:
+                    step = steps.send(answer)
+                except StopIteration as end:
+                    return cast(Result, end.value)
+                answer = self._take(step)
+
+    return run
+
+
+def _awaitable(
+    operation: Callable[Concatenate[Operations, P], Steps[Result]],
+) -> Callable[Concatenate["AsyncAssay", P], Coroutine[Any, Any, Result]]:
+    @wraps(operation)
+    async def run(self: "AsyncAssay", /, *args: P.args, **kwargs: P.kwargs) -> Result:
+        with closing(operation(self._operations, *args, **kwargs)) as steps:
+            answer = None
+            while True:
+                try:
+                    step = steps.send(answer)
+                except StopIteration as end:
+                    return cast(Result, end.value)
+                answer = await self._take(step)
+
+    return run
+
+
+class Assay:
+    """A client that threads may share. `url` and `key` default to `ASSAY_URL` and `ASSAY_API_KEY`.
+
+    Pass `http` for your own certificates, proxy or timeouts. It stays yours to close.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        key: str | None = None,
+        retries: int = 5,
+        http: httpx.Client | None = None,
+    ) -> None:
+        self._operations = Operations(url, key, retries)
+        self._http = http or httpx.Client(timeout=_TIMEOUT)
+        self._owns_http = http is None
+
+    extract = _blocking(Operations.extract)
+    submit = _blocking(Operations.submit)
+    wait = _blocking(Operations.wait)
+    get = _blocking(Operations.get)
+    extractions = _blocking(Operations.extractions)
+    document = _blocking(Operations.document)
+    erase = _blocking(Operations.erase)
+    store = _blocking(Operations.store)
+    review_queue = _blocking(Operations.review_queue)
+    accept = _blocking(Operations.accept)
+    reject = _blocking(Operations.reject)
+
+    def close(self) -> None:
+        if self._owns_http:
+            self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _take(self, step: Request | float | Path) -> object:
+        if isinstance(step, Path):
+            return step.read_bytes()
+        if not isinstance(step, Request):
+            time.sleep(step)
+            return None
+        try:
+            return self._http.request(step.method, step.url, **step.options)
+        except httpx.RequestError as error:
+            return error
+
+
+class AsyncAssay:
+    """`Assay` for asyncio, with the same arguments and methods."""
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        key: str | None = None,
+        retries: int = 5,
+        http: httpx.AsyncClient | None = None,
+    ) -> None:
+        self._operations = Operations(url, key, retries)
+        self._http = http or httpx.AsyncClient(timeout=_TIMEOUT)
+        self._owns_http = http is None
+
+    extract = _awaitable(Operations.extract)
+    submit = _awaitable(Operations.submit)
+    wait = _awaitable(Operations.wait)
+    get = _awaitable(Operations.get)
+    extractions = _awaitable(Operations.extractions)
+    document = _awaitable(Operations.document)
+    erase = _awaitable(Operations.erase)
+    store = _awaitable(Operations.store)
+    review_queue = _awaitable(Operations.review_queue)
+    accept = _awaitable(Operations.accept)
+    reject = _awaitable(Operations.reject)
+
+    async def aclose(self) -> None:
+        if self._owns_http:
+            await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def _take(self, step: Request | float | Path) -> object:
+        if isinstance(step, Path):
+            return await asyncio.to_thread(step.read_bytes)
+        if not isinstance(step, Request):
+            await asyncio.sleep(step)
+            return None
+        try:
+            return await self._http.request(step.method, step.url, **step.options)
+        except httpx.RequestError as error:
+            return error

@@ -1,0 +1,144 @@
+"""Contracts made from Pydantic models."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, GetJsonSchemaHandler
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import CoreSchema, core_schema
+
+from assay_client.jsonvalues import dumps, loads
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # With no model, a record is a dict. `typing.TypeVar` takes a default only from Python 3.13.
+    Record = typing_extensions.TypeVar("Record", default=dict[str, Any])
+else:
+    Record = TypeVar("Record")
+
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
+_NAIVE_DATETIME = "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}$"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a field's value comes from, as in `Annotated[str, Inferred]`. Its parts inherit it."""
+
+    name: Literal["document", "inferred", "input"]
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        return handler(schema) | {"x-assay-origin": self.name}
+
+
+FromDocument = Origin("document")
+"""Printed in the document, so it needs evidence. The default for strings and numbers."""
+Inferred = Origin("inferred")
+"""Judged by the language model, such as a summary. The default for enums and booleans."""
+Input = Origin("input")
+"""Given by the caller in `inputs`, and never generated."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What must be true of a record: a CEL expression in `check`, or an operator's rule named by `python`."""
+
+    name: str
+    check: str | None = None
+    _: KW_ONLY
+    python: str | None = None
+    when: str | None = None
+    paths: Sequence[str] | None = None
+    message: str | None = None
+    on_fail: Literal["review", "repair", "reject"] | None = None
+
+
+@dataclass(frozen=True)
+class Contract(Generic[Record]):
+    """A Pydantic model, with the other keys of a contract."""
+
+    model: type[Record]
+    _: KW_ONLY
+    prompt: str | None = None
+    rules: Sequence[Rule] = ()
+    inputs: type[BaseModel] | None = None
+    """What callers may pass besides the model's `Input` fields."""
+    locale: str | None = None
+    catalogs: Mapping[str, Sequence[Any]] | None = None
+    examples: Sequence[tuple[str, Record]] = ()
+    """Pairs of a document's text and its record."""
+    max_repairs: int | None = None
+
+    def to_json(self) -> str:
+        """The contract as the service reads it, which `assay eval` takes as a file."""
+        written = {
+            "schema": _schema_of(self.model),
+            "prompt": self.prompt,
+            "inputs": self.inputs and _schema_of(self.inputs),
+            "locale": self.locale,
+            "catalogs": self.catalogs,
+            "examples": [{"text": text, "record": record} for text, record in self.examples] or None,
+            "max_repairs": self.max_repairs,
+            "rules": [given(vars(rule)) for rule in self.rules] or None,
+        }
+        return dumps(given(written))
+
+
+@dataclass(frozen=True)
+class Stored(Generic[Record]):
+    """A stored contract, as `name` or `name@version`, and the model to read its records into."""
+
+    reference: str
+    model: type[Record]
+
+
+def given(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _schema_of(model: type) -> JsonSchemaValue:
+    return _generated(checked_model(model))
+
+
+def checked_model(model: object) -> type[BaseModel]:
+    if not (isinstance(model, type) and issubclass(model, BaseModel)):
+        raise TypeError(f"Expected a subclass of pydantic.BaseModel, and got {model!r:.80}.")
+    return model
+
+
+@lru_cache(maxsize=256)
+def _generated(model: type[BaseModel]) -> JsonSchemaValue:
+    return model.model_json_schema(schema_generator=_Generator)
+
+
+class _Generator(GenerateJsonSchema):
+    """Pydantic describes all that it would put up with. A contract says what a record should be."""
+
+    def decimal_schema(self, schema: core_schema.DecimalSchema) -> JsonSchemaValue:
+        # Pydantic's own admits a string as well, to which no bound applies and which no rule can add up.
+        limits = {keyword: schema.get(name) for name, keyword in _BOUNDS.items()}
+        places = schema.get("decimal_places")
+        step = schema.get("multiple_of", None if places is None else Decimal(10) ** -places)
+        return given({"type": "number", **limits, "multipleOf": step})
+
+    def datetime_schema(self, schema: core_schema.DatetimeSchema) -> JsonSchemaValue:
+        # The format `date-time` demands the offset that a naive one forbids.
+        if schema.get("tz_constraint") == "naive":
+            return {"type": "string", "pattern": _NAIVE_DATETIME}
+        return super().datetime_schema(schema)
+
+    def encode_default(self, dft: Any) -> Any:
+        return loads(dumps(dft))
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        # A key that the model would ignore costs tokens, and may itself fail a check.
+        described = super().model_schema(schema)
+        return {"additionalProperties": False} | described if "properties" in described else described
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False

@@ -1,0 +1,240 @@
+"""Everything that a client can do, written once for the blocking and the async one."""
+
+import math
+import os
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+from urllib.parse import quote
+
+import httpx
+from pydantic import BaseModel
+
+from assay_client.contracts import Contract, Record, Stored, checked_model, given
+from assay_client.errors import AssayError, StillPending, UnexpectedAnswer
+from assay_client.exchange import Request, Steps, deadline_in, exchange
+from assay_client.jsonvalues import dumps, loads
+from assay_client.outcomes import Extraction, NeedsReview, Outcome, Page, Pending, state_of
+
+Document: TypeAlias = str | bytes | os.PathLike[str]
+"""A `str` is always the text itself, and never a file's name."""
+Values: TypeAlias = Mapping[str, Any] | BaseModel
+
+_HELD_SECONDS = 30  # How long the service may hold a submission open: less than proxies commonly allow.
+_FIRST_POLL, _SLOWEST_POLL = 0.1, 2.0
+_JSON = {"Content-Type": "application/json"}
+
+
+class Operations:
+    def __init__(self, url: str | None, key: str | None, retries: int) -> None:
+        self._url = (url or os.environ.get("ASSAY_URL") or "http://127.0.0.1:8080").rstrip("/")
+        if not self._url.startswith(("http://", "https://")):
+            raise ValueError("The service's URL must start with http:// or https://.")
+        key = (os.environ.get("ASSAY_API_KEY", "") if key is None else key).strip()
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("The key has characters that no key has. Copy it again.")
+        self._headers = {"Accept": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+        self._retries = retries
+
+    def extract(
+        self,
+        contract: type[Record] | Contract[Record] | Stored[Record] | str,
+        document: Document,
+        *,
+        inputs: Values | None = None,
+        metadata: Values | None = None,
+        webhook: str | None = None,
+        idempotency_key: str | None = None,
+        timeout: float | None = 600,
+    ) -> Steps[Outcome[Record]]:
+        """Read a document, and wait for its outcome. Past `timeout` seconds, raise `StillPending`."""
+        deadline = deadline_in(timeout)
+        prefer = f"wait={math.ceil(min(_HELD_SECONDS, max(0, deadline - time.monotonic())))}"
+        fields = {"inputs": inputs, "metadata": metadata, "webhook": webhook}
+        with _idempotent(idempotency_key) as key:
+            state = yield from self._submit(contract, document, fields, key, prefer, deadline)
+            return (yield from self._poll(state, _resolved(contract)[1], deadline))
+
+    def submit(
+        self,
+        contract: type[Record] | Contract[Record] | Stored[Record] | str,
+        document: Document,
+        *,
+        inputs: Values | None = None,
+        metadata: Values | None = None,
+        webhook: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Steps[Outcome[Record] | Pending]:
+        """Store a document to be read in the background, behind the work of callers who wait."""
+        fields = {"inputs": inputs, "metadata": metadata, "webhook": webhook}
+        with _idempotent(idempotency_key) as key:
+            return (yield from self._submit(contract, document, fields, key, "respond-async", math.inf))
+
+    def wait(
+        self, id_: str, model: type[Record] | None = None, *, timeout: float | None = 600
+    ) -> Steps[Outcome[Record]]:
+        """Wait for an outcome, through any outage. Past `timeout` seconds, raise `StillPending`."""
+        deadline, checked = deadline_in(timeout), _checked(model)
+        response = yield from self._send("GET", _path(id_), retries=math.inf, deadline=deadline)
+        return (yield from self._poll(_state(response, checked), checked, deadline))
+
+    def get(self, id_: str, model: type[Record] | None = None) -> Steps[Outcome[Record] | Pending]:
+        """An extraction as it stands now."""
+        return _state((yield from self._send("GET", _path(id_))), _checked(model))
+
+    def extractions(
+        self,
+        model: type[Record] | None = None,
+        *,
+        contract: str | None = None,
+        status: Literal["queued", "running", "accepted", "needs_review", "rejected", "failed"] | None = None,
+        cursor: str | None = None,
+        limit: int | None = None,
+    ) -> Steps[Page[Outcome[Record] | Pending]]:
+        """A page of the tenant's extractions, newest first."""
+        query = given({"contract": contract, "status": status, "cursor": cursor, "limit": limit})
+        return _page((yield from self._send("GET", "extractions", params=query)), _checked(model))
+
+    def document(self, id_: str) -> Steps[str]:
+        """The text that evidence points into."""
+        response = yield from self._send("GET", f"{_path(id_)}/document")
+        with _from_assay(response):
+            return str(loads(response.content)["text"])
+
+    def erase(self, id_: str) -> Steps[None]:
+        """Erase an extraction with its document, attempts and reviews."""
+        yield from self._send("DELETE", _path(id_), repeatable=False)
+
+    def store(
+        self, name: str, version: int, contract: type[Record] | Contract[Record]
+    ) -> Steps[Stored[Record]]:
+        """Store a version of a contract. The same again is harmless, and other content a `Conflict`."""
+        whole = contract if isinstance(contract, Contract) else Contract(contract)
+        path = f"contracts/{quote(name, safe='')}/versions/{version:d}"
+        yield from self._send("PUT", path, content=whole.to_json(), headers=_JSON)
+        return Stored(f"{name}@{version}", whole.model)
+
+    def review_queue(
+        self, *, contract: str | None = None, cursor: str | None = None, limit: int | None = None
+    ) -> Steps[Page[NeedsReview]]:
+        """A page of what needs a review, oldest first."""
+        query = given({"contract": contract, "cursor": cursor, "limit": limit})
+        return _page((yield from self._send("GET", "reviews", params=query)), None)
+
+    def accept(self, id_: str, data: Values | None = None, *, note: str | None = None) -> Steps[Extraction]:
+        """Accept the candidate, or `data` in its place. Overriding a failed check takes a note."""
+        return (yield from self._review(id_, {"decision": "accept", "data": data, "note": note}))
+
+    def reject(self, id_: str, *, note: str | None = None) -> Steps[Extraction]:
+        """Reject an extraction that needs a review."""
+        return (yield from self._review(id_, {"decision": "reject", "note": note}))
+
+    def _review(self, id_: str, review: Mapping[str, Any]) -> Steps[Extraction]:
+        body: dict[str, Any] = {"content": dumps(given(review)), "headers": _JSON}
+        return _state((yield from self._send("POST", f"{_path(id_)}/review", repeatable=False, **body)), None)
+
+    def _submit(
+        self,
+        contract: object,
+        document: Document,
+        fields: dict[str, Any],
+        key: str,
+        prefer: str,
+        deadline: float,
+    ) -> Steps[Outcome[Any] | Pending]:
+        asked, model = _resolved(contract)
+        fields = given({"contract": asked, **fields})
+        headers = {"Idempotency-Key": key.encode(), "Prefer": prefer}
+        body: dict[str, Any]
+        if isinstance(document, str):
+            body = {"content": dumps(fields | {"text": document}), "headers": headers | _JSON}
+        else:
+            content = document if isinstance(document, bytes) else (yield Path(document))
+            parts = {name: each if isinstance(each, str) else dumps(each) for name, each in fields.items()}
+            body = {"data": parts, "files": {"file": ("document", content)}, "headers": headers}
+        return _state((yield from self._send("POST", "extractions", deadline=deadline, **body)), model)
+
+    def _poll(
+        self, state: Outcome[Any] | Pending, model: type[BaseModel] | None, deadline: float
+    ) -> Steps[Outcome[Any]]:
+        pause = _FIRST_POLL
+        while isinstance(state, Pending):
+            if (left := deadline - time.monotonic()) <= 0:
+                error = StillPending(
+                    f"Extraction {state.id} is still {state.status}. Call `wait` with its id."
+                )
+                error.extraction = state
+                raise error
+            yield min(pause, left)
+            pause = min(pause * 1.5, _SLOWEST_POLL)
+            response = yield from self._send("GET", _path(state.id), retries=math.inf, deadline=deadline)
+            state = _state(response, model)
+        return state
+
+    def _send(
+        self,
+        method: str,
+        path: str,
+        *,
+        repeatable: bool = True,
+        retries: float | None = None,
+        deadline: float = math.inf,
+        **options: Any,
+    ) -> Steps[httpx.Response]:
+        options["headers"] = self._headers | options.get("headers", {})
+        request = Request(method, f"{self._url}/v1/{path}", options)
+        return exchange(request, repeatable=repeatable, retries=retries or self._retries, deadline=deadline)
+
+
+def _path(id_: str) -> str:
+    return f"extractions/{quote(id_, safe='')}"
+
+
+def _checked(model: object) -> type[BaseModel] | None:
+    return None if model is None else checked_model(model)
+
+
+def _resolved(contract: object) -> tuple[object, type[BaseModel] | None]:
+    """What to send as `contract`, and the model to read the record into."""
+    match contract:
+        case str():
+            return contract, None
+        case Stored():
+            return contract.reference, checked_model(contract.model)
+        case Contract():
+            return loads(contract.to_json()), contract.model
+    return _resolved(Contract(checked_model(contract)))
+
+
+@contextmanager
+def _idempotent(key: str | None) -> Iterator[str]:
+    key = uuid.uuid4().hex if key is None else key
+    try:
+        yield key
+    except AssayError as error:
+        error.idempotency_key = key
+        raise
+
+
+@contextmanager
+def _from_assay(response: httpx.Response) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError) as error:
+        raise UnexpectedAnswer(f"The answer to {response.url.path} is not Assay's. Check the URL.") from error
+
+
+def _state(response: httpx.Response, model: type[BaseModel] | None) -> Outcome[Any] | Pending:
+    with _from_assay(response):
+        Extraction.model_validate(shown := loads(response.content))
+    return state_of(shown, model)  # Outside, so that a fault in the caller's own validator shows as itself.
+
+
+def _page(response: httpx.Response, model: type[BaseModel] | None) -> Page[Any]:
+    with _from_assay(response):
+        shown = loads(response.content)
+        items, next_cursor = shown["items"], shown["next_cursor"]
+    return Page([state_of(each, model) for each in items], next_cursor)

@@ -1,0 +1,83 @@
+"""The real service on a loopback port, with a scripted engine, and each kind of client."""
+
+import asyncio
+import socket
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+
+from assay.api.server import Server
+from assay.settings import Settings
+from assay_client import Assay, AsyncAssay
+from support.scripted import ScriptedEngine
+from support.service import working
+
+
+@asynccontextmanager
+async def _listening(settings, engine):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        async with working(settings, engine) as service:
+            server = Server(service)
+            serving = asyncio.create_task(server.serve([listener]))
+            yield service, f"http://127.0.0.1:{listener.getsockname()[1]}"
+            server.should_exit = True
+            await serving
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    """The service has a thread of its own, so that a blocking client can call it."""
+    settings = Settings(data_dir=tmp_path_factory.mktemp("data"), database_url=None)
+    engine = ScriptedEngine()
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(_listening(settings, engine)) as (service, url),
+    ):
+        yield SimpleNamespace(url=url, engine=engine, service=service, call=portal.call)
+
+
+@pytest.fixture
+def served(running, request, monkeypatch):
+    """Each test is a tenant of its own, whose admin key is in the environment."""
+
+    def replies(*script):
+        running.engine.script, running.engine.requests = script, []
+
+    tenant = f"t{abs(hash(request.node.nodeid))}"
+
+    def key(role):
+        return running.call(running.service.access.create_key, tenant, role)
+
+    monkeypatch.setenv("ASSAY_URL", running.url)
+    monkeypatch.setenv("ASSAY_API_KEY", key("admin"))
+    monkeypatch.setenv("no_proxy", "*")
+    return SimpleNamespace(**vars(running), replies=replies, key=key)
+
+
+@pytest.fixture
+def assay(served):
+    with Assay() as client:
+        yield client
+
+
+class _Awaited:
+    def __init__(self, client, runner):
+        self._client, self._runner = client, runner
+
+    def __getattr__(self, name):
+        return lambda *args, **kwargs: self._runner.run(getattr(self._client, name)(*args, **kwargs))
+
+
+@pytest.fixture(params=["blocking", "async"])
+def either(request, assay):
+    """Each client in turn, called as the blocking one is."""
+    if request.param == "blocking":
+        yield assay
+        return
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        client = _Awaited(AsyncAssay(), runner)
+        yield client
+        client.aclose()
