@@ -19,3 +19,7 @@ def output_of(command, **options):
     run = subprocess.run(command, capture_output=True, text=True, **options)
     assert run.returncode == 0, f"{command}\n{run.stdout}{run.stderr}"
     return run.stdout
+
+
+def succeeds(command, **options):
+    return subprocess.run(command, capture_output=True, **options).returncode == 0
