@@ -136,6 +136,13 @@ async def _tokenize(request: Request) -> Response:
     return JSONResponse({"count": _prompt_tokens(await request.json()), "token_strs": []})
 
 
+def listen(host: str, port: int, *, reuse_port: bool = False) -> socket.socket:
+    listener = socket.create_server((host, port), reuse_port=reuse_port)
+    # Nagle's delay would add 40 ms to every call.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
 def parse_faults(options: list[str]) -> dict[Fault, float]:
     advice = f"Write NAME=SHARE. The names are {', '.join(Fault)}, and the shares add up to at most 1."
     try:
@@ -161,8 +168,7 @@ def main(
     behaviour = Behaviour(latency=latency, jitter=jitter, concurrency=concurrency, faults=faults, seed=seed)
     # uvicorn would report each connection that is dropped on purpose.
     logging.getLogger("uvicorn.error").addFilter(lambda line: "without completing" not in line.getMessage())
-    with socket.create_server((host, port)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listen(host, port) as listener:
         print(f"Listening on http://{host}:{listener.getsockname()[1]}", flush=True)
         StandIn(read_invoice, behaviour).server().run([listener])
 

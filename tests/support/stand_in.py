@@ -2,11 +2,10 @@
 
 import asyncio
 import re
-import socket
 import sys
 from contextlib import asynccontextmanager, nullcontext
 
-from loadtests.engine import Behaviour, StandIn
+from loadtests.engine import Behaviour, StandIn, listen
 
 
 class BillReader(StandIn):
@@ -23,17 +22,23 @@ class BillReader(StandIn):
 
     @asynccontextmanager
     async def listening(self):
-        server = self.server()
-        server.capture_signals = nullcontext  # They are pytest's.
-        server.config.timeout_graceful_shutdown = 0
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            serving = asyncio.create_task(server.serve([listener]))
-            try:
-                yield self
-            finally:
-                server.should_exit = True
-                await serving
+        async with listening(self) as self.url:
+            yield self
+
+
+@asynccontextmanager
+async def listening(stand_in):
+    """Serves it in the test's own loop, and yields its URL."""
+    server = stand_in.server()
+    server.capture_signals = nullcontext  # They are pytest's.
+    server.config.timeout_graceful_shutdown = 0
+    with listen("127.0.0.1", 0) as listener:
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            await serving
 
 
 def bill_text(total, vendor="Zanzibar Traders"):
@@ -41,5 +46,5 @@ def bill_text(total, vendor="Zanzibar Traders"):
 
 
 if __name__ == "__main__":
-    listener = socket.create_server(("127.0.0.1", int(sys.argv[1])), reuse_port=True)
+    listener = listen("127.0.0.1", int(sys.argv[1]), reuse_port=True)
     BillReader(lambda prompt: asyncio.sleep(0.2)).server().run([listener])
