@@ -5,21 +5,24 @@ from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 import jsonschema_rs
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 
+from assay.api import promotions
 from assay.api.bodies import answer, read_bytes, read_json, takes
 from assay.api.guard import Admin, Anyone, TheService
+from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.contracts.contract import Contract
 from assay.contracts.files import parse_contract
-from assay.contracts.names import NAME_PATTERN
+from assay.contracts.kinds import Kind
 from assay.grammar.report import enforcement_report
-from assay.workflow.contracts import Listed, Policy
+from assay.workflow.comparison import Comparison, compare_versions
+from assay.workflow.contracts import MAX_VERSION, Diff, Listed, Policy
 from assay.workflow.views import View
 
-router = APIRouter(prefix="/contracts", tags=["contracts"])
+router = APIRouter(prefix="/contracts", tags=["contracts"], dependencies=[KNOWN_QUERY])
+router.include_router(promotions.router)
 
-Name = Annotated[str, Path(pattern=f"^{NAME_PATTERN}$", examples=["gst-invoice"])]
 Version = Annotated[int, Path(ge=1, examples=[2])]
 
 _WRITTEN = {"type": "object", "description": "A contract, or a bare JSON Schema."}
@@ -34,6 +37,8 @@ class Enforcement(View):
     type: str
     origin: str | None
     needs_evidence: bool
+    kind: Kind | None
+    """For a plain string that is taken for a date, an amount or an address."""
     keywords: dict[str, Literal["grammar", "validator"]]
 
 
@@ -74,12 +79,34 @@ async def store_contract(
 
 @router.get("/{name}/versions/{n}", response_model=StoredContract, responses=may_answer(404))
 async def get_contract(name: Name, n: Version, caller: Anyone, service: TheService) -> Response:
+    """One version, with what enforces each keyword of its schema."""
     contract = await service.contracts.find(caller.tenant, f"{name}@{n}")
     return answer(await asyncio.to_thread(_shown, contract, n))
 
 
+@router.get("/{name}/diff", response_model=Diff, responses=may_answer(404))
+async def diff_versions(
+    name: Name,
+    caller: Anyone,
+    service: TheService,
+    new: Annotated[int, Query(ge=1, le=MAX_VERSION)],
+    old: Annotated[int | None, Query(ge=1, le=MAX_VERSION, description="The live one by default.")] = None,
+) -> Response:
+    """What changed between two versions, and whom it breaks."""
+    before = await service.contracts.find(caller.tenant, f"{name}@{old}" if old else name)
+    after = await service.contracts.find(caller.tenant, f"{name}@{new}")
+    return answer(await service.contracts.diff(caller.tenant, before, after))
+
+
+@router.get("/{name}/comparison", response_model=Comparison, responses=may_answer(404))
+async def get_comparison(name: Name, caller: Anyone, service: TheService) -> Response:
+    """The live version and the canary side by side, over the latest extractions."""
+    return answer(await compare_versions(service.database, service.contracts, caller.tenant, name))
+
+
 @router.get("/{name}/policy", response_model=Policy, responses=may_answer(404))
 async def get_policy(name: Name, caller: Anyone, service: TheService) -> Response:
+    """The tenant's settings for this name."""
     return answer(await service.contracts.policy(caller.tenant, name))
 
 

@@ -3,33 +3,35 @@
 import re
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import PlainTextResponse
-from pydantic import WithJsonSchema
 
 from assay.api.bodies import answer, read_json, takes
 from assay.api.guard import Admin, Anyone, Submitter, TheService
+from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to_wait
 from assay.api.problems import may_answer
 from assay.api.streaming import EVENT_STREAM, stream
-from assay.api.submissions import SUBMISSION_BODIES, Checked, read_submission
+from assay.api.submissions import RERUN_BODY, SUBMISSION_BODIES, Checked, read_rerun, read_submission
 from assay.checks.verdict import Status
 from assay.store.columns import ID_PATTERN
+from assay.workflow.contracts import MAX_VERSION
+from assay.workflow.intake import Submission, resubmission
+from assay.workflow.migrating import reader_for
 from assay.workflow.records import Page
+from assay.workflow.service import Service
 from assay.workflow.views import AttemptView, Extraction, Verification, View
 
-router = APIRouter(tags=["extractions"])
+router = APIRouter(tags=["extractions"], dependencies=[KNOWN_QUERY])
 
 ExtractionId = Annotated[str, Path(alias="id")]
 ContractFilter = Annotated[str | None, Query(description="A `name`, a `name@version`, or `inline`.")]
 Cursor = Annotated[str | None, Query(pattern=f"^{ID_PATTERN}$", description="A page's `next_cursor`.")]
-Prefer = Annotated[
-    list[str] | None,  # The header may be sent more than once.
-    WithJsonSchema({"type": "string"}),
-    Header(description="`respond-async`, or `wait=SECONDS`."),
-]
 Limit = Annotated[int, Query(ge=1, le=1000)]
+AsVersion = Annotated[
+    int | None, Query(ge=1, le=MAX_VERSION, description="Show records as this version, by its migration.")
+]
 
-_PREFERRED_WAIT = re.compile(r'\bwait\s*=\s*"?([0-9]{1,9})')
+_WANTS_EVENTS = re.compile(rf"{EVENT_STREAM}(?![^,]*;\s*q=0(\.0*)?\s*(,|;|$))", re.IGNORECASE)  # Not at q=0.
 _SUBMITTED: dict[int | str, dict[str, Any]] = {
     200: {
         "description": "The outcome, whatever its `status`.",
@@ -71,32 +73,51 @@ async def create_extraction(
     metadata: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
     webhook: Annotated[str | None, Query(description="With a raw body: where to send the outcome.")] = None,
     prefer: Prefer = None,
-    idempotency_key: Annotated[str | None, Header(pattern=r"^[\x20-\xff]{1,255}$")] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Read a document under a contract. With `Accept: text/event-stream`, follow it as it is read."""
     given = {"contract": contract, "inputs": inputs, "metadata": metadata, "webhook": webhook}
     query = {name: value for name, value in given.items() if value is not None}
     submission = await read_submission(request, query, idempotency_key)
-    seconds = _seconds_to_wait(",".join(prefer or ()).lower(), service.settings.wait_seconds)
-    streaming = EVENT_STREAM in request.headers.get("accept", "")
-    extraction = await service.submit(caller.tenant, submission, awaited=streaming or seconds is not None)
+    return await _submit(request, service, caller.tenant, submission, prefer)
+
+
+@router.post(
+    "/extractions/{id}/reruns",
+    response_model=Extraction,
+    responses=may_answer(400, 404, 410, 413, 429) | _SUBMITTED,
+    openapi_extra=RERUN_BODY,
+)
+async def rerun_extraction(
+    id_: ExtractionId,
+    request: Request,
+    caller: Submitter,
+    service: TheService,
+    prefer: Prefer = None,
+    idempotency_key: IdempotencyKey = None,
+) -> Response:
+    """Read the document again, as a new extraction whose `rerun_of` is this one. This one doesn't change."""
+    earlier = await resubmission(service.database, caller.tenant, id_)
+    submission = await read_rerun(request, earlier, idempotency_key)
+    return await _submit(request, service, caller.tenant, submission, prefer)
+
+
+async def _submit(
+    request: Request, service: Service, tenant: str, submission: Submission, prefer: list[str] | None
+) -> Response:
+    seconds = seconds_to_wait(prefer, service.settings.wait_seconds)
+    streaming = bool(_WANTS_EVENTS.search(request.headers.get("accept", "")))
+    extraction = await service.submit(tenant, submission, awaited=streaming or seconds is not None)
     location = f"{request.scope.get('root_path', '')}/v1/extractions/{extraction.id}"
     if streaming:
-        return stream(service, caller.tenant, extraction, location)
+        return stream(service, tenant, extraction, location)
     if seconds is None:
         return answer(extraction, 202, {"Location": location, "Preference-Applied": "respond-async"})
-    extraction = await service.wait(caller.tenant, extraction, seconds)
+    extraction = await service.wait(tenant, extraction, seconds)
     return answer(extraction, 202 if extraction.pending else 200, {"Location": location})
 
 
-def _seconds_to_wait(prefer: str, longest: float) -> float | None:
-    """As RFC 7240 has it, `wait` is how long to try for an outcome, with or without `respond-async`."""
-    if wait := _PREFERRED_WAIT.search(prefer):
-        return min(int(wait[1]), longest)
-    return None if "respond-async" in prefer else longest
-
-
-@router.get("/extractions", response_model=Page)
+@router.get("/extractions", response_model=Page, responses=may_answer(404))
 async def list_extractions(
     caller: Anyone,
     service: TheService,
@@ -104,17 +125,27 @@ async def list_extractions(
     contract: ContractFilter = None,
     cursor: Cursor = None,
     limit: Limit = 50,
+    as_version: AsVersion = None,
 ) -> Response:
     """The tenant's extractions, newest first."""
     records = service.records
-    return answer(
-        await records.page(caller.tenant, status=status, contract=contract, cursor=cursor, limit=limit)
-    )
+    page = await records.page(caller.tenant, status=status, contract=contract, cursor=cursor, limit=limit)
+    if as_version:
+        reader = await reader_for(service.contracts, caller.tenant, contract, as_version)
+        page = page.model_copy(update={"items": [await reader.read_or_flag(each) for each in page.items]})
+    return answer(page)
 
 
 @router.get("/extractions/{id}", response_model=Extraction, responses=may_answer(404))
-async def get_extraction(id_: ExtractionId, caller: Anyone, service: TheService) -> Response:
-    return answer(await service.records.get(caller.tenant, id_))
+async def get_extraction(
+    id_: ExtractionId, caller: Anyone, service: TheService, as_version: AsVersion = None
+) -> Response:
+    """One extraction, exactly as it is stored unless `as_version` is given."""
+    extraction = await service.records.get(caller.tenant, id_)
+    if as_version:
+        reader = await reader_for(service.contracts, caller.tenant, extraction.contract, as_version)
+        extraction = await reader.read(extraction)
+    return answer(extraction)
 
 
 @router.delete("/extractions/{id}", status_code=204, responses=may_answer(404))
@@ -139,6 +170,7 @@ async def get_document(id_: ExtractionId, request: Request, caller: Anyone, serv
 
 @router.get("/extractions/{id}/attempts", response_model=Attempts, responses=may_answer(404))
 async def list_attempts(id_: ExtractionId, caller: Anyone, service: TheService) -> Response:
+    """Each model call, with its reply and findings."""
     return answer(Attempts(items=await service.records.attempts(caller.tenant, id_)))
 
 

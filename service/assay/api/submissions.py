@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import HTTPException, Request
@@ -10,7 +12,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from assay.api.bodies import Body, parse_json, read_bytes, takes, validated
 from assay.contracts.files import parse_contract
-from assay.jsonvalues import Json, JsonObject
+from assay.jsonvalues import Json, JsonObject, MalformedJson, loads
 from assay.workflow.intake import Submission
 
 _RAW_HINT = "To send a document as the body, add ?contract=NAME."
@@ -33,6 +35,16 @@ class NewExtraction(Checked):
     """Where to send the outcome. The operator must have allowed the address."""
 
 
+class Rerun(Body):
+    """What is left out stays as it was, except the webhook."""
+
+    contract: str | dict[str, Any] | None = None
+    """By default the bare name, and so the version that is live now."""
+    inputs: dict[str, Any] | None = None
+    metadata: dict[str, Any] | None = None
+    webhook: Annotated[str, Field(max_length=2000)] | None = None
+
+
 _FILE = {"type": "string", "format": "binary"}
 _JSON_TEXT = {"type": "string", "contentMediaType": "application/json"}
 _FORM = {
@@ -47,6 +59,13 @@ _FORM = {
     },
 }
 SUBMISSION_BODIES = takes(NewExtraction, {"multipart/form-data": _FORM, "application/octet-stream": _FILE})
+RERUN_BODY = {"requestBody": takes(Rerun)["requestBody"] | {"required": False}}
+
+
+async def read_rerun(request: Request, earlier: Submission, idempotency_key: str | None) -> Submission:
+    changes = validated(Rerun, await parse_json(await read_bytes(request) or b"{}"))
+    given = {name: value for name, value in changes if value is not None}
+    return replace(earlier, **given, idempotency_key=idempotency_key)
 
 
 async def read_submission(
@@ -63,6 +82,8 @@ async def read_submission(
     elif "contract" in query:
         # The content type is no guide: curl calls any body a form, and a JSON file is a document too.
         file = body
+        if request.headers.get("content-type", "").lower().startswith("application/json"):
+            await asyncio.to_thread(_refuse_submission_as_document, body)
     elif isinstance(posted := await parse_json(body, hint=_RAW_HINT), dict):
         fields |= posted
     else:
@@ -76,6 +97,21 @@ async def read_submission(
         webhook=new.webhook,
         idempotency_key=idempotency_key,
     )
+
+
+def _refuse_submission_as_document(body: bytes) -> None:
+    with suppress(MalformedJson):
+        posted = loads(body)
+        if (
+            isinstance(posted, dict)
+            and "text" in posted
+            and posted.keys() <= NewExtraction.model_fields.keys()
+        ):
+            raise HTTPException(
+                422,
+                "With ?contract= the body is the document, and this one looks like a submission. "
+                "Move `contract` into it or, if it is the document, send it as text/plain.",
+            )
 
 
 async def _parts(request: Request, body: bytes) -> dict[str, str | bytes]:

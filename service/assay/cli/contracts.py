@@ -7,6 +7,7 @@ import typer
 from pydantic import ValidationError
 from rich.table import Column, Table
 
+from assay.cli import releases
 from assay.cli.arguments import ContractArgument, Tenant, resolve_contract, with_service
 from assay.cli.terminal import console, print_json, printable, say
 from assay.contracts.contract import Contract
@@ -20,7 +21,8 @@ from assay.settings import Settings
 from assay.workflow.access import DEFAULT_TENANT
 from assay.workflow.contracts import Policy
 
-app = typer.Typer(help="Check, store and list contracts, and set their policies.", no_args_is_help=True)
+app = typer.Typer(help="Check, store, compare and promote contracts.", no_args_is_help=True)
+app.add_typer(releases.app)
 
 _OFF = "off"
 
@@ -88,10 +90,16 @@ def policy(
         list[str] | None,
         typer.Option(metavar="POINTER|off", help="A value to erase with the document. Repeat it for more."),
     ] = None,
+    canary: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N:SHARE|off", help="Send a share of the traffic to version N, as in 2:0.1 or 2:10%."
+        ),
+    ] = None,
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Print a contract's policy, after changing the keys that are given."""
-    changes: JsonObject = {}
+    changes: JsonObject = {} if canary is None else {"canary": _canary(canary)}
     try:
         if retention_days is not None:
             changes["retention_days"] = None if retention_days == _OFF else float(retention_days)
@@ -108,6 +116,18 @@ def policy(
         Settings(), lambda service: service.contracts.change_policy(tenant, name, asked, merge=True)
     )
     print_json(changed.to_json())
+
+
+def _canary(written: str) -> JsonObject | None:
+    if written == _OFF:
+        return None
+    try:
+        version, share = written.split(":")
+        scale = 100 if share.endswith("%") else 1
+        return {"version": int(version), "share": float(share.removesuffix("%")) / scale}
+    except ValueError as error:
+        message = "Give a version and its share, as in 2:0.1 or 2:10%, or `off`."
+        raise typer.BadParameter(message, param_hint="--canary") from error
 
 
 def _table(report: list[FieldEnforcement]) -> Table:

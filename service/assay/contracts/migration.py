@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from assay import pointers
 from assay.contracts.cel import types
 from assay.contracts.cel.checker import Checker
-from assay.contracts.cel.syntax import BadExpression
+from assay.contracts.cel.syntax import BadExpression, names_in
 from assay.contracts.cel.values import EvaluationError
 from assay.contracts.contract import Contract
 from assay.contracts.problems import Problem, UnusableContract
@@ -21,14 +21,27 @@ class NotMigrated(AssayError):
 def steps_from(source: Contract, lineage: Sequence[Contract]) -> list[Contract]:
     """The versions whose migrations lead from `source` to the first of `lineage`, oldest first.
 
-    Each of `lineage` migrates from the next. Two versions with one schema need no migration.
+    Each of `lineage` migrates from the next. A version with the schema of `source` stands in for it, and
+    where no migration is declared at all, records are offered as they are.
     """
+    if source.version and source.version > (lineage[0].version or source.version):
+        if same(source.definition.record_schema, lineage[0].definition.record_schema):
+            return []
+        raise NotMigrated(
+            f"{source.reference} is later than {lineage[0].reference}, and migrations lead only forwards. "
+            f"Run the document again under {lineage[0].reference}."
+        )
     for index, contract in enumerate(lineage):
         migrate = contract.definition.migrate
-        if migrate and migrate.from_version == source.version:
+        if contract.digest == source.digest:
+            return list(reversed(lineage[:index]))
+        # A file has no number, and is taken for the version that the other one migrates from.
+        if migrate and source.version in (None, migrate.from_version):
             return list(reversed(lineage[: index + 1]))
         if same(contract.definition.record_schema, source.definition.record_schema):
             return list(reversed(lineage[:index]))
+    if not any(contract.definition.migrate for contract in lineage):
+        return []
     raise NotMigrated(
         f"No chain of migrations leads from {source.reference} to {lineage[0].reference}. "
         "Store a version that declares one in `migrate`, or run the document again."
@@ -72,10 +85,10 @@ def require_fit(record: JsonObject, contract: Contract) -> None:
         )
 
 
-def touched_by(contract: Contract) -> list[str]:
-    """The patterns of the fields that a version's migration sets or removes."""
-    migrate = contract.definition.migrate
-    return [*migrate.set, *migrate.remove] if migrate else []
+def placeholders(contract: Contract) -> list[str]:
+    """The patterns that a version's migration sets without reading the old record."""
+    values = compile_migration(contract.definition, contract.shape)
+    return [pattern for pattern, value in values.items() if _is_fixed(value)]
 
 
 def is_under(pointer: str, pattern: str) -> bool:
@@ -106,11 +119,7 @@ def _set_problems(old: Contract, new: Contract) -> Iterator[Problem]:
 
 def _is_fixed(value: MigratedValue) -> bool:
     """Whether it reads nothing of the old record."""
-    try:
-        Checker({}).type_of(value.expression)
-    except BadExpression:
-        return False
-    return True
+    return not names_in(value.expression)
 
 
 def _misfits(contract: Contract, path: str, value: Json) -> Iterator[str]:

@@ -12,6 +12,7 @@ import msgspec
 from assay import pointers
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
+from assay.contracts.migration import is_under
 from assay.contracts.problems import InvalidInputs
 from assay.contracts.shapes import Choice, Origin, Shape
 from assay.documents.document import Document
@@ -154,7 +155,7 @@ def _labels(line: _Line, shape: Shape) -> Labels:
     _require_fields("expected", list(_named_fields(expected, shape)), shape)
     _require_fields("normalized", list(normalized), shape)
     _require_fields("unlabelled", unlabelled, shape)
-    return Labels(expected=expected, normalized=normalized, is_scored=partial(_is_scored, shape, unlabelled))
+    return Labels(expected=expected, normalized=normalized, is_scored=partial(is_scored, shape, unlabelled))
 
 
 def _pointer(name: str) -> str:
@@ -175,18 +176,12 @@ def _require_fields(key: str, fields: list[str], shape: Shape) -> None:
         raise BadCases(f"`{key}` names {names}, which the contract doesn't have. Rename or remove it.")
 
 
-def _is_scored(shape: Shape, unlabelled: list[str], pointer: str) -> bool:
-    if any(_covers(pattern, pointer) for pattern in unlabelled):
+def is_scored(shape: Shape, unlabelled: list[str], pointer: str) -> bool:
+    """Whether the field is labelled, and the model's to write."""
+    if any(is_under(pointer, pattern) for pattern in unlabelled):
         return False
     field = shape.at(pointer)
     return field is None or not (field.declared_origin is Origin.INPUT or _is_constant(field))
-
-
-def _covers(pattern: str, pointer: str) -> bool:
-    wanted, steps = pointers.split(pattern), pointers.split(pointer)
-    return len(wanted) <= len(steps) and all(
-        want in ("*", step) for want, step in zip(wanted, steps, strict=False)
-    )
 
 
 def _is_constant(field: Shape) -> bool:

@@ -68,7 +68,7 @@ def summarise(results: Sequence[Result], contract: Contract) -> Summary:
     seconds = [result.seconds for result in results if result.seconds]
     return Summary(
         cases=len(results),
-        layers=_layers([outcome.attempts[0] for outcome in outcomes if outcome.attempts], contract),
+        layers=layer_rates([outcome.attempts[0] for outcome in outcomes if outcome.attempts], contract),
         first_try=share(each.status is Status.ACCEPTED and len(each.attempts) == 1 for each in outcomes),
         field_accuracy=pooled_share([score.right for score in result.scores] for result in results),
         record_accuracy=share(bool(result.right) for result in labelled),
@@ -98,7 +98,7 @@ def summarise_groups(results: Sequence[Result], contract: Contract) -> dict[str,
     return {group: summarise(members, contract) for group, members in groups.items()}
 
 
-def _layers(attempts: Sequence[Attempt], contract: Contract) -> dict[Layer, Estimate]:
+def layer_rates(attempts: Sequence[Attempt], contract: Contract) -> dict[Layer, Estimate]:
     """Each layer's pass rate among the attempts that passed the layers before it."""
     rates = {}
     for layer in Layer:
@@ -110,10 +110,10 @@ def _layers(attempts: Sequence[Attempt], contract: Contract) -> dict[Layer, Esti
 
 
 def _passes(attempt: Attempt, layer: Layer) -> bool:
-    return layer not in map(_layer_of, attempt.findings)
+    return layer not in map(layer_of, attempt.findings)
 
 
-def _layer_of(finding: Finding) -> Layer | None:
+def layer_of(finding: Finding) -> Layer | None:
     # A repetition with no path is a reply that looped, and so gave no record.
     if finding.code is Code.REPETITION and not finding.paths:
         return Layer.PARSE
@@ -146,3 +146,6 @@ def _was_repaired(outcome: Outcome) -> bool:
 
 def _tokens(outcome: Outcome) -> int:
     return sum(attempt.prompt_tokens + attempt.output_tokens for attempt in outcome.attempts)
+
+
+_layers, _layer_of = layer_rates, layer_of

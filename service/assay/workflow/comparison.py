@@ -14,7 +14,7 @@ from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.shapes import Choice, Origin, Shape
 from assay.evaluation.estimates import Estimate, ratio, share
-from assay.evaluation.summary import Layer, _layers
+from assay.evaluation.summary import Layer, layer_rates
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.pipeline.outcome import Attempt
 from assay.store import recent
@@ -89,7 +89,7 @@ def _figures(contract: Contract, rows: Sequence[Row[Any]]) -> VersionFigures:
     return VersionFigures(
         version=contract.version,
         extractions=len(rows),
-        layers=_layers([msgspec.convert(row.attempt, Attempt) for row in rows if row.attempt], contract),
+        layers=layer_rates([msgspec.convert(row.attempt, Attempt) for row in rows if row.attempt], contract),
         review_rate=share(row.status == Status.NEEDS_REVIEW or row.decided_by == "reviewer" for row in rows),
         tokens_per_extraction=ratio([(each.prompt_tokens + each.output_tokens, 1) for each in usages]),
         attempts_per_extraction=ratio([(each.attempts, 1) for each in usages]),

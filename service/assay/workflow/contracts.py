@@ -5,18 +5,25 @@ import re
 import secrets
 from collections import OrderedDict
 from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
 from functools import lru_cache
 from hashlib import sha256
+from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field
 from sqlalchemy import Connection, Row
 
+from assay import pointers
 from assay.contracts.bundled import bundled_contracts
+from assay.contracts.changes import Change, Party
 from assay.contracts.contract import Contract, build_contract
-from assay.contracts.migration import check_migration
+from assay.contracts.diff import diff
+from assay.contracts.migration import NotMigrated, check_migration, steps_from
 from assay.contracts.names import INLINE, parse_reference
 from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
+from assay.contracts.shapes import Shape, either
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import Json, JsonObject, dumps, loads
 from assay.settings import Backend
@@ -27,6 +34,7 @@ from assay.workflow.views import View
 
 MAX_VERSION = 999_999_999
 _CACHED = 256
+_MAX_HINTS = 2000
 _INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
 
 
@@ -65,12 +73,20 @@ class Policy(View):
     canary: Canary | None = None
 
 
+class Diff(View):
+    """What changed between two versions."""
+
+    old: str
+    new: str
+    breaks: list[Party]
+    """Everyone whom some change breaks."""
+    changes: list[Change]
+
+
 class Contracts:
     def __init__(self, database: Database, backend: Backend) -> None:
         self._database = database
         self._backend = backend
-        self.replaying = asyncio.Lock()
-        """Held for a replay, so that however many are asked for, live work keeps its share of the engine."""
         # A contract is in here only once it is in the database too.
         self._kept: OrderedDict[tuple[str, str, int | None, str], Contract] = OrderedDict()
 
@@ -114,14 +130,27 @@ class Contracts:
     async def lineage(self, tenant: str, contract: Contract, since: int) -> list[Contract]:
         """The contract and those that its migrations lead back through, down to just after `since`."""
         found = [contract]
-        while (migrate := found[-1].definition.migrate) and since < migrate.from_version:
-            if migrate.from_version >= (found[-1].version or 0):
-                break
-            try:
+        with suppress(NotFound):
+            while (migrate := found[-1].definition.migrate) and contract.name != INLINE:
+                if not since < migrate.from_version < (found[-1].version or MAX_VERSION):
+                    break
                 found.append(await self.find(tenant, f"{contract.name}@{migrate.from_version}"))
-            except NotFound:
-                break
         return found
+
+    async def steps(self, tenant: str, old: Contract, new: Contract) -> list[Contract]:
+        """The versions whose migrations lead from `old` to `new`, oldest first, or `NotMigrated`."""
+        # A file is taken for a version of the contract that it is compared with.
+        named = replace(new, name=old.name) if new.name == INLINE else new
+        return steps_from(old, await self.lineage(tenant, named, old.version or 0))
+
+    async def diff(self, tenant: str, old: Contract, new: Contract) -> Diff:
+        try:
+            steps = await self.steps(tenant, old, new)
+        except NotMigrated:
+            steps = None
+        changes = await asyncio.to_thread(diff, old, new, steps)
+        breaks = [party for party in Party if any(party in change.breaks for change in changes)]
+        return Diff(old=old.reference, new=new.reference, breaks=breaks, changes=changes)
 
     async def listed(self, tenant: str) -> list[Listed]:
         chosen = await self._database.read(contracts.live_versions, tenant)
@@ -166,6 +195,8 @@ class Contracts:
         await self._require_name(tenant, name)
         if policy.canary:
             await self._require_canary(tenant, name, policy.canary)
+        if policy.redact_paths and name != INLINE:
+            await self._require_fields(tenant, name, policy.redact_paths)
         if changes := policy.model_dump(exclude_unset=merge):
             await self._database.write(contracts.change_policy, tenant, name, changes)
         return await self.policy(tenant, name)
@@ -203,6 +234,17 @@ class Contracts:
         if (await self.find(tenant, name)).version == canary.version:
             raise Invalid(f"{name}@{canary.version} is live already. A canary must be another version.")
 
+    async def _require_fields(self, tenant: str, name: str, paths: list[str]) -> None:
+        """A misspelt path would erase nothing, and nobody would know."""
+        versions = next(each.versions for each in await self.listed(tenant) if each.name == name)
+        known = [await self.find(tenant, f"{name}@{version}") for version in versions]
+        known += bundled_contracts().get(name, {}).values()  # Its records outlive its being hidden.
+        for path in paths:
+            if not any(_has_field(contract.shape, path) for contract in known):
+                fields = [at for at, _ in islice(known[len(versions) - 1].shape.outline(), _MAX_HINTS)]
+                hint = "".join(f" Did you mean `{each}`?" for each in get_close_matches(path, fields, n=1))
+                raise Invalid(f"No version of {name} has `{path}`, so it would erase nothing.{hint}")
+
     async def _require_name(self, tenant: str, name: str) -> None:
         if name != INLINE and (await self.find(tenant, name)).name != name:
             raise Invalid("A policy belongs to a contract's name. Leave out the version.")
@@ -217,6 +259,13 @@ class Contracts:
 def parse_filter(reference: str | None) -> tuple[str | None, int | None]:
     """The name and version that a list is narrowed to. `inline` is every inline contract."""
     return (reference, None) if reference is None or reference == INLINE else parse_reference(reference)
+
+
+def _has_field(shape: Shape, path: str) -> bool:
+    for step in pointers.split(path):
+        below = [shape.child(step), *(shape.fields().values() if step == "*" else ())]
+        shape = either([each for each in below if each])
+    return bool(shape.variants)
 
 
 @lru_cache(maxsize=64)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from assay.checks.findings import Code
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
+from assay.contracts.names import INLINE
 from assay.documents.reading import UnreadableDocument, read_document
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Settings
@@ -20,9 +21,9 @@ from assay.store.database import Database
 from assay.store.queue import Lane
 from assay.telemetry import Metrics
 from assay.workflow.contracts import Contracts
-from assay.workflow.records import found
-from assay.workflow.refusals import Invalid, QueueFull
-from assay.workflow.runs import count_outcome
+from assay.workflow.records import found, found_with_submission
+from assay.workflow.refusals import Expired, Invalid, QueueFull
+from assay.workflow.tally import count_outcome
 from assay.workflow.views import Extraction, extraction_of, failure
 from assay.workflow.webhooks import announce, is_allowed
 
@@ -41,6 +42,20 @@ class Submission:
     webhook: str | None = None
     idempotency_key: str | None = None
     rerun_of: str | None = None
+
+
+async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
+    """What reads an extraction's document again, under its contract's bare name. It has no webhook."""
+    row, sent = await database.read(found_with_submission, tenant, id_)
+    if sent.text is None:
+        raise Expired("The document was erased under its contract's retention policy. Submit it anew.")
+    return Submission(
+        contract=row.contract_name if row.contract_version else f"{INLINE}@{row.contract_digest}",
+        content=sent.text,
+        inputs=sent.inputs,
+        metadata=sent.metadata,
+        rerun_of=row.id,
+    )
 
 
 class Intake:

@@ -134,18 +134,6 @@ class Answer(View):
     fields: dict[str, FieldView]
 
 
-class Review(View):
-    """A person's decision. `data`, `note` and `previous` are null once the document has expired."""
-
-    decision: Decision
-    reviewer: str
-    created_at: datetime
-    note: str | None
-    data: dict[str, Any] | None
-    """The record that was accepted."""
-    previous: Answer | None
-
-
 def result_of(checked: Verdict | Outcome) -> JsonObject:
     """A record with its findings and fields, in the form that is stored and shown."""
     fields = {
