@@ -7,7 +7,7 @@ HEADLINES = [
     figure("Replicas up", "Processes of Assay that Prometheus can scrape.", 'sum(up{job="assay"})'),
     figure(
         "Replicas with no engine",
-        "Theirs is starting, away or misconfigured. Their /readyz says which.",
+        "Theirs is starting, away or misconfigured. Their log says why.",
         'sum(assay_engine_state{state!="ready"})',
         bad=1,
     ),

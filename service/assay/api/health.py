@@ -8,6 +8,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from assay.api.guard import MetricsTenant, TheService
 from assay.api.problems import Problem, may_answer
+from assay.engines.base import EngineStarting, EngineUnavailable
 from assay.workflow.views import View
 
 router = APIRouter(tags=["health"])
@@ -17,16 +18,25 @@ class Health(View):
     status: Literal["ok"] = "ok"
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz")
 async def is_alive() -> Health:
     """The process answers. Neither the engine nor the database is asked."""
     return Health()
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", responses={503: {"model": Problem, "description": "`detail` says what is wrong."}})
 async def is_ready(service: TheService) -> Health:
     """The database can be used, and the engine has proved that grammars bind it."""
-    await service.ready()
+    try:
+        await service.ready()
+    except EngineUnavailable as outage:
+        # With no key, only this machine can ask. With one anybody can, and the reason names hosts and files.
+        if not await service.access.has_keys():
+            raise
+        state = "is loading its model" if isinstance(outage, EngineStarting) else "can't be used just now"
+        raise EngineUnavailable(f"The engine {state}. The service's log says more.") from outage
     return Health()
 
 
