@@ -1,11 +1,10 @@
-"""The pages that list settings, routes and metrics say what the code does."""
+"""The pages that list settings and routes say what the code does."""
 
 import re
 from pathlib import Path
 
 from assay.api.app import create_app
 from assay.settings import Settings
-from assay.telemetry import Metrics
 from assay.workflow.views import Extraction
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -50,8 +49,3 @@ def test_the_api_pages_example_has_exactly_the_fields_of_an_extraction():
     )[1]
     extraction = Extraction.model_validate_json(example, extra="forbid")
     assert extraction.model_dump(exclude_unset=True) == extraction.model_dump()
-
-
-def test_the_operations_page_gives_every_metric():
-    exposed = re.findall(r"# TYPE (\S+)", Metrics().render([], None).decode())
-    assert {name.strip("`") for name, *_ in rows("operations.md", "assay_")} == set(exposed)

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import event
 from tenacity import wait_none
 
 from assay.engines.base import (
@@ -17,6 +18,7 @@ from assay.engines.base import (
     RequestRefused,
 )
 from assay.pipeline import calls
+from assay.store.backlogs import backlogs
 from assay.store.database import DatabaseUnavailable
 from assay.telemetry import MAX_CONTRACT_LABELS, Metrics
 from assay.workflow import gauges
@@ -213,6 +215,23 @@ async def test_replicas_counters_add_up_and_each_reports_the_whole_backlog(on_ea
         assert each("review_backlog", "tenant") == {"a": 8, "b": 4}
         assert each("queue_depth", "tenant", "status") == {"a queued": 1}
         assert each("review_age_seconds", tenant="a") > each("queue_age_seconds", tenant="a") >= 0
+
+
+async def test_counting_the_backlogs_reads_no_finished_extraction(on_sqlite):
+    def plans(connection):
+        ran = []
+        event.listen(connection, "before_cursor_execute", lambda *call: ran.append(call[2:4]))
+        backlogs(connection)
+        explain = connection.exec_driver_sql
+        return [
+            row.detail for sql, values in list(ran) for row in explain(f"EXPLAIN QUERY PLAN {sql}", values)
+        ]
+
+    async with working(on_sqlite, ScriptedEngine(RIGHT)) as service:
+        await service.submit("a", bill())
+        steps = await service.database.read(plans)
+    assert not [step for step in steps if step.startswith("SCAN")]
+    assert any("(tenant=? AND status=?)" in step for step in steps)
 
 
 async def test_an_outcome_that_was_not_stored_is_not_counted(on_sqlite):

@@ -98,7 +98,6 @@ async def test_no_statement_walks_through_finished_extractions(on_sqlite):
         queue.renew(connection, [(id_, lease)], LONG)
         queue.recover(connection)
         queue.has_suspects(connection, None)
-        queue.depths(connection)
         queue.finish(connection, id_, lease, Status.NEEDS_REVIEW, None)
         for status, name in [(None, None), (Status.NEEDS_REVIEW, None), (None, "bill")]:
             extractions.page(
@@ -119,9 +118,5 @@ async def test_no_statement_walks_through_finished_extractions(on_sqlite):
 
     async with open_database(on_sqlite) as database:
         steps = await database.write(plans)
-    whole = [step for step in steps if step.startswith(("SCAN", "USE TEMP"))]
-    assert [step.rpartition(" ")[2] for step in whole] == [
-        "extractions_running",
-        "extractions_queued_by_tenant",
-    ]
+    assert [step for step in steps if step.startswith(("SCAN", "USE TEMP"))] == []
     assert any("extractions_queued_by_tenant (tenant=? AND lane=?)" in step for step in steps)
