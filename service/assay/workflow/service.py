@@ -26,6 +26,7 @@ from assay.workflow.contracts import Contracts
 from assay.workflow.gauges import Gauges
 from assay.workflow.intake import Intake, Submission
 from assay.workflow.loops import in_background, repeat, wait_for
+from assay.workflow.promotions import Promotions
 from assay.workflow.records import Records
 from assay.workflow.retention import Retention
 from assay.workflow.review import Reviewing
@@ -51,6 +52,7 @@ class Service:
         self.gauges = Gauges(database, self.metrics)
         self.access = Access(database)
         self.contracts = Contracts(database, settings.grammar_backend)
+        self.promotions = Promotions(settings, database, self.contracts, self.access)
         self.records = Records(database)
         self.reviewing = Reviewing(database, self.contracts, self.metrics)
         self.retention = Retention(database, self.contracts)
@@ -106,7 +108,7 @@ class Service:
         return await self.engine.ready()
 
     async def render_metrics(self, tenant: str | None) -> bytes:
-        return self.metrics.render(await self.gauges.read(), tenant)
+        return await asyncio.to_thread(self.metrics.render, await self.gauges.read(), tenant)
 
     @asynccontextmanager
     async def working(self, *, own_only: bool = False) -> AsyncIterator[None]:
@@ -118,6 +120,7 @@ class Service:
             engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
             if not own_only:
                 await stack.enter_async_context(in_background(repeat(self.retention.sweep, _SWEEP_SECONDS)))
+                await stack.enter_async_context(in_background(self.promotions.work(engine)))
             if not own_only and self.settings.webhook_allow:
                 courier = Courier(self.database, self.access, self.settings.webhook_allow)
                 await stack.enter_async_context(in_background(courier.run()))
