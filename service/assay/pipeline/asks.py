@@ -11,7 +11,6 @@ from assay.checks.verdict import Verdict
 from assay.contracts.shapes import Shape
 from assay.engines.base import Message
 from assay.grammar.cache import fault_in, grammar_for
-from assay.grammar.lowering import written_part
 from assay.grammar.printed import MAX_CHUNKS, Printable, chunks_of, repair_grammar
 from assay.jsonvalues import JsonObject
 from assay.pipeline.budget import token_budget, word_counts
@@ -32,7 +31,7 @@ class Ask:
     grammars: tuple[str, ...]
     """The best first. A later one is simpler, for an engine that breaks on those before it."""
     max_tokens: int
-    paths: tuple[str, ...] = ("",)
+    paths: tuple[str, ...]
     """The parts of the record that the reply replaces."""
 
     def patch(self, record: JsonObject | None, reply: JsonObject) -> JsonObject:
@@ -42,10 +41,12 @@ class Ask:
 
 
 def first_ask(job: Job, backend: Backend) -> Ask:
+    grammar = repair_grammar(job.fields, backend, None) if job.paths else grammar_for(job.contract, backend)
     return Ask(
         messages=first_prompt(job),
-        grammars=(grammar_for(job.contract, backend),),
-        max_tokens=token_budget([written_part(job.contract.schema)], job.document.text),
+        grammars=(grammar,),
+        max_tokens=token_budget(job.fields.values(), job.document.text),
+        paths=tuple(job.fields),
     )
 
 
@@ -72,13 +73,15 @@ def _has_looped(findings: Sequence[Finding]) -> bool:
 def _failing_fields(job: Job, verdict: Verdict, findings: Sequence[Finding]) -> dict[str, Shape]:
     """The shape of each field to rewrite, by pointer, in the author's order. `""` is the whole record."""
     schema = job.contract.schema
-    whole = {"": written_part(schema)}
+    whole = job.fields
     paths = {path for finding in findings for path in finding.paths}
-    if verdict.record is None and len(schema.shape.objects) == 1 and _has_looped(findings):
+    if verdict.record is None and not job.paths and len(schema.shape.objects) == 1 and _has_looped(findings):
         paths = {pointers.join("", name) for name in schema.fields}  # Each then gets its own options.
     elif verdict.record is None or "" in paths:
         return whole
     paths = {path for path in paths if pointers.split(path)[0] not in schema.given}
+    if len(paths) > _MAX_FIELDS and job.paths:
+        return whole
     if len(paths) > _MAX_FIELDS:
         paths = {pointers.join("", pointers.split(path)[0]) for path in paths}
     # The record's own branch of a union knows a field's shape better than the schema as a whole.

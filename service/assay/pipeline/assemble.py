@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import cast
 
 from assay import pointers
+from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Verdict
 from assay.checks.verify import check_record
 from assay.contracts.shapes import Object, Shape
 from assay.jsonvalues import Json, JsonObject
 from assay.pipeline.job import Job
+from assay.pipeline.skipped import skipped_rows
 from assay.pipeline.suspects import suspect_values
 
 
@@ -24,11 +26,24 @@ def assemble(job: Job, written: JsonObject) -> Verdict:
         key for key in _uninvited(schema.shape, written) if any(pointers.within(at, key) for at in faulted)
     }:
         verdict = _check(job, _without(written, stray))
-    return replace(verdict, findings=(*verdict.findings, *suspect_values(job, verdict)))
+    return replace(
+        verdict, findings=(*verdict.findings, *suspect_values(job, verdict), *skipped_rows(job, verdict))
+    )
 
 
 def _check(job: Job, record: JsonObject) -> Verdict:
-    return check_record(job.contract, job.document, record, job.inputs, job.printed)
+    verdict = check_record(job.contract, job.document, record, job.inputs, job.printed)
+    return replace(verdict, findings=tuple(each for each in verdict.findings if _is_fair(job, each)))
+
+
+def _is_fair(job: Job, finding: Finding) -> bool:
+    """A part of a document answers neither for the other fields nor for the length of a list."""
+    if not job.paths:
+        return True
+    is_about_a_list = finding.code is Code.SCHEMA_INVALID and not job.outline.lists.keys().isdisjoint(
+        finding.paths
+    )
+    return bool(finding.paths) and all(map(job.asks_for, finding.paths)) and not is_about_a_list
 
 
 def _unstated(root: Shape, record: JsonObject) -> Iterator[str]:

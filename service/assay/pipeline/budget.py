@@ -6,11 +6,17 @@ from collections.abc import Iterable
 from itertools import islice
 
 from assay.contracts.shapes import Origin, Shape, Text
+from assay.pipeline.outline import below, grows_with_document
+from assay.pipeline.tokens import estimate_tokens
 
 LARGER = 4
 """A reply that was cut off gets this many times its budget, once."""
 
-_LEAST, _MOST = 256, 4096
+LONGEST_REPLY = 4096
+"""The most that a first attempt is given."""
+
+_LEAST = 256
+_PER_KEY = 3
 _PER_VALUE = 12
 _PER_STRING = 48
 _PER_JUDGED_STRING = 160
@@ -18,10 +24,18 @@ _LEAST_REPEATS = 24
 
 
 def token_budget(fields: Iterable[Shape], document: str) -> int:
-    shapes = list(islice((shape for field in fields for _, shape in field.outline()), _MOST // _PER_VALUE))
-    # A table's rows take more tokens as JSON than as print: about one for each printed character.
-    rows = len(document) if any(map(_grows_with_document, shapes)) else 0
-    return max(_LEAST, min(_MOST, rows + sum(map(_allowance, shapes))))
+    shapes = list(
+        islice((shape for field in fields for _, shape in field.outline()), LONGEST_REPLY // _PER_VALUE)
+    )
+    # A table's rows take more tokens as JSON than as print: about one for each character, and keys.
+    growing = list(filter(grows_with_document, shapes))
+    rows = len(document) + document.count("\n") * max(map(tokens_per_item, growing)) if growing else 0
+    return max(_LEAST, min(LONGEST_REPLY, rows + sum(map(_allowance, shapes))))
+
+
+def tokens_per_item(items: Shape) -> int:
+    """What an item of a list takes besides its values."""
+    return sum(estimate_tokens(path.rpartition("/")[2]) + _PER_KEY for path, _ in below(items)[1:])
 
 
 def max_repeats(document: str) -> int:
@@ -31,10 +45,6 @@ def max_repeats(document: str) -> int:
 
 def word_counts(text: str) -> Counter[str]:
     return Counter(re.findall(r"\w+", text.casefold()))
-
-
-def _grows_with_document(shape: Shape) -> bool:
-    return any(each.is_map for each in shape.objects) or any(not each.items.is_choice for each in shape.lists)
 
 
 def _allowance(shape: Shape) -> int:

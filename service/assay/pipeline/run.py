@@ -1,24 +1,15 @@
 """One extraction, from document to outcome. HTTP, the command line and evaluation all come here."""
 
 import asyncio
-import time
 from dataclasses import replace
-from hashlib import sha256
 
-from assay import jsonvalues
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Verdict
-from assay.contracts.problems import UnusableContract
-from assay.engines.base import Completion, Engine, EngineInfo, Request, RequestRefused
-from assay.pipeline import budget
-from assay.pipeline.asks import Ask, first_ask, repair_ask
-from assay.pipeline.assemble import assemble
-from assay.pipeline.calls import call
-from assay.pipeline.completion import read_completion
-from assay.pipeline.confirm import confirm
-from assay.pipeline.decide import decide, repairable
+from assay.engines.base import Engine, EngineInfo
+from assay.pipeline.attempts import Run
 from assay.pipeline.job import Job
-from assay.pipeline.outcome import Attempt, Outcome, Purpose
+from assay.pipeline.long.run import LongRun, has_long_table, needs_parts
+from assay.pipeline.outcome import Attempt, Outcome
 
 __all__ = ["Job", "extract"]
 
@@ -29,108 +20,25 @@ async def extract(job: Job, engine: Engine, deadline_seconds: float = 600) -> Ou
         return _outcome(
             Verdict(findings=(Finding(code=Code.UNREADABLE_DOCUMENT, message="The document is empty."),))
         )
-    run = _Run(job, engine, await engine.ready())
+    info = await engine.ready()
+    whole, parts, late = Run(job, engine, info), None, []
     try:
         async with asyncio.timeout(deadline_seconds):
-            await run.attempt_until_decided()
+            is_long = bool(job.outline.lists) and await asyncio.to_thread(has_long_table, job, info)
+            if not is_long:
+                await whole.attempt_until_decided()
+            if is_long or needs_parts(whole):
+                parts = LongRun(job, engine, info)
+                await parts.read(fits=not whole.was_too_long)
     except TimeoutError:
         await engine.ready(fresh=True)  # An engine that hangs is an outage, and not this document's fault.
-        run.note(
-            Finding(
-                code=Code.DEADLINE_EXCEEDED, message=f"The deadline of {deadline_seconds:g} seconds passed."
-            )
-        )
-    except (RequestRefused, UnusableContract) as error:
-        # A refused repair leaves the first answer standing, with the findings that called for it.
-        if not run.attempts:
-            run.note(Finding(code=Code.ENGINE_ERROR, message=str(error)))
-    return _outcome(run.verdict, tuple(run.attempts), run.info)
-
-
-class _Run:
-    def __init__(self, job: Job, engine: Engine, info: EngineInfo) -> None:
-        self._job = job
-        self._engine = engine
-        self.info = info
-        self.attempts: list[Attempt] = []
-        self.verdict = Verdict()
-        self._best = Verdict()  # On the last reply that could be read.
-        self._first = Verdict()  # What the repairs set out from.
-
-    def note(self, finding: Finding) -> None:
-        self.verdict = replace(self.verdict, findings=(*self.verdict.findings, finding))
-
-    async def attempt_until_decided(self) -> None:
-        ask = await asyncio.to_thread(first_ask, self._job, self.info.backend)
-        await self._attempt(Purpose.FIRST, ask)
-        while purpose := self._decide():
-            if purpose is Purpose.LARGER_BUDGET:
-                ask = replace(ask, max_tokens=ask.max_tokens * budget.LARGER)
-            else:
-                findings = repairable(self.verdict.findings)
-                repair = await asyncio.to_thread(
-                    repair_ask, self._job, self.verdict, findings, self.info.backend
-                )
-                ask = replace(
-                    repair, max_tokens=repair.max_tokens * budget.LARGER ** self._count(Purpose.LARGER_BUDGET)
-                )
-            await self._attempt(purpose, ask)
-
-    def _decide(self) -> Purpose | None:
-        last = self.attempts[-1]
-        has_room = last.prompt_tokens + last.output_tokens < self.info.context_tokens
-        return decide(
-            self.verdict.findings,
-            repairs_left=self._job.contract.definition.max_repairs - self._count(Purpose.REPAIR),
-            may_enlarge=has_room and not self._count(Purpose.LARGER_BUDGET),
-        )
-
-    def _count(self, purpose: Purpose) -> int:
-        return sum(attempt.purpose is purpose for attempt in self.attempts)
-
-    async def _attempt(self, purpose: Purpose, ask: Ask) -> None:
-        request = Request(
-            messages=ask.messages,
-            grammar=ask.grammars[0],
-            max_tokens=ask.max_tokens,
-            max_repeats=budget.max_repeats(self._job.document.text),
-            cache_salt=self._job.cache_salt,
-            on_text=self._job.on_text,
-        )
-        started = time.monotonic()
-        answer = await call(self._engine, request, ask.grammars[1:])
-        seconds = time.monotonic() - started
-        await self._judge(
-            ask, answer.completion, is_repair=purpose is Purpose.REPAIR or bool(self._count(Purpose.REPAIR))
-        )
-        attempt = Attempt(
-            purpose=purpose,
-            prompt_digest=sha256(jsonvalues.dumps(ask.messages).encode()).hexdigest(),
-            reply=answer.completion.text,
-            finish=answer.completion.finish,
-            findings=self.verdict.findings,
-            prompt_tokens=answer.completion.prompt_tokens,
-            output_tokens=answer.completion.output_tokens,
-            retries=answer.retries,
-            seconds=seconds,
-        )
-        self.attempts.append(attempt)
-        if self._job.on_attempt:
-            self._job.on_attempt(attempt)
-
-    async def _judge(self, ask: Ask, completion: Completion, *, is_repair: bool) -> None:
-        reply = read_completion(completion, self._job.document.text)
-        if isinstance(reply, Finding):
-            self.verdict = replace(self._best, findings=(*self._best.findings, reply))
-        else:
-            verdict = await asyncio.to_thread(assemble, self._job, ask.patch(self._best.record, reply))
-            if is_repair:
-                verdict = await asyncio.to_thread(confirm, self._job, self._first, verdict)
-            self.verdict = self._best = verdict
-        # Until some reply has been read, each try starts afresh. But a loop is never forgotten.
-        has_looped = any(finding.code is Code.REPETITION for finding in self._first.findings)
-        if self._first.record is None and not has_looped:
-            self._first = self.verdict
+        message = f"The deadline of {deadline_seconds:g} seconds passed."
+        late.append(Finding(code=Code.DEADLINE_EXCEEDED, message=message))
+    verdict = await asyncio.to_thread(parts.verdict) if parts else whole.verdict
+    if verdict.record is None and whole.verdict.record is not None:
+        verdict = whole.verdict
+    attempts = (*whole.attempts, *(parts.attempts if parts else ()))
+    return _outcome(replace(verdict, findings=(*verdict.findings, *late)), attempts, info)
 
 
 def _outcome(

@@ -1,0 +1,93 @@
+"""How often the passage selector's choice holds the labelled value, on long logs and contracts.
+
+python benchmarks/passages.py DATA_FOLDER
+
+The selector works with estimated tokens. What it chose is counted again with SmolLM2's tokenizer, and
+chosen anew with a smaller budget for as long as it is over the limit.
+"""
+
+import argparse
+from functools import cache
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from assay import jsonvalues, pointers
+from assay.checks.evidence import Printed
+from assay.contracts.contract import build_contract
+from assay.documents.reading import read_document
+from assay.pipeline.lines import lines_of
+from assay.pipeline.long.parts import joined
+from assay.pipeline.long.passages import Passages
+from assay.pipeline.long.values import TOKENS_PER_FIELD
+
+ENOUGH_CHARACTERS = 500
+
+
+@cache
+def tokenizer():
+    return Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
+
+
+def selected(text, passages, path, shape):
+    budget = TOKENS_PER_FIELD
+    while True:
+        runs = passages.select(path, shape, budget)
+        chosen = "".join(
+            text[start:end] for start, end in joined((run[0].start, run[-1].end) for run in runs)
+        )
+        tokens = len(tokenizer().encode(chosen))
+        if tokens <= TOKENS_PER_FIELD:
+            return chosen
+        budget = min(budget - 50, budget * TOKENS_PER_FIELD // tokens)
+
+
+def tail(text):
+    end = text[-20 * TOKENS_PER_FIELD :]
+    return end[tokenizer().encode(end).offsets[-TOKENS_PER_FIELD:][0][0] :]
+
+
+def covers(chosen, label):
+    """Whether one stretch of the choice holds half of the label, or enough of it."""
+    chosen, label = (" ".join(text.split()) for text in (chosen, read_document(label.encode()).text))
+    needed = min(ENOUGH_CHARACTERS, (len(label) + 1) // 2)
+    return any(label[start : start + needed] in chosen for start in range(len(label) - needed + 1))
+
+
+def cases(folder):
+    contract = build_contract(jsonvalues.loads((folder / "schema.json").read_bytes()))
+    for line in (folder / "cases.jsonl").read_bytes().splitlines():
+        case = jsonvalues.loads(line)
+        text = read_document((folder / case["file"]).read_bytes()).text
+        yield contract, case, text, Passages(lines_of(text))
+
+
+def logs(folder):
+    results = []
+    for contract, case, text, passages in cases(folder):
+        ((name, label),) = case["expected"].items()
+        chosen = selected(text, passages, f"/{name}", contract.schema.fields[name])
+        results.append((covers(chosen, label), covers(tail(text), label)))
+    ours, tails = map(sum, zip(*results, strict=True))
+    print(f"ci-logs: {ours} of {len(results)} covered; the tail alone covers {tails}")
+
+
+def agreements(folder):
+    results = {}
+    for contract, case, text, passages in cases(folder):
+        whole = Printed(text, None)
+        for path, value in pointers.leaves(case["expected"]):
+            field = path.rstrip("0123456789").rstrip("/")
+            if field != "/parties/lenders" and not isinstance(value, bool | None) and whole.find(value):
+                chosen = selected(text, passages, field, contract.shape.at(field))
+                results[case["id"] + path] = bool(Printed(chosen, None).find(value))
+    print(f"credit-agreements: {sum(results.values())} of {len(results)} printed values covered")
+    print(*(f"  missed: {name}" for name, is_covered in results.items() if not is_covered), sep="\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    logs(data / "ci-logs")
+    agreements(data / "credit-agreements")
