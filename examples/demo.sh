@@ -14,7 +14,8 @@ demo() {
 
 cat <<'END'
 Four documents, four contracts. With no GPU and no ASSAY_ENGINE_URL, a small model runs on
-the CPU, and the first run downloads it. Each command prints JSON, shown here as a table.
+the CPU: allow a few minutes, and more for the first run, which downloads it.
+Each command prints JSON, shown here as a table.
 "Printed as" is a value's evidence in the document. A judgement, such as a status, has none.
 END
 

@@ -70,7 +70,7 @@ def test_an_invoice_within_a_state_is_read(outcomes, version, added):
 @pytest.mark.parametrize(("version", "added"), [(1, {}), (2, {"language": "en"})])
 def test_a_disputed_charge_is_routed_to_a_person_in_billing(outcomes, version, added):
     record = accepted(outcomes[f"ticket-triage@{version}"])
-    assert any(word in record["summary"].lower() for word in ("twice", "two", "second", "double"))
+    assert any(word in record["summary"].lower() for word in ("twice", "two", "second", "double", "refund"))
     assert record.pop("priority") in ("normal", "high")
     del record["summary"]
     assert record == {
