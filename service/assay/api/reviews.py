@@ -7,9 +7,9 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from assay.api.bodies import Body, answer, read_bytes, read_json, takes
-from assay.api.contracts import Name
 from assay.api.extractions import ContractFilter, Cursor, ExtractionId, Limit
 from assay.api.guard import Anyone, Reviewer, TheService
+from assay.api.parameters import Name
 from assay.api.problems import may_answer
 from assay.jsonvalues import dumps
 from assay.workflow.labels import Export
@@ -26,6 +26,7 @@ MAX_NOTE = 10_000
 ReasonFilter = Annotated[
     str | None, Query(pattern=REASON_PATTERN, description="A finding's code, or `rule_failed:RULE`.")
 ]
+LabelsVersion = Annotated[int | None, Query(ge=1, description="The live one unless given.")]
 Seconds = Annotated[int, Query(ge=1, le=3600, description="How long the claim lasts.")]
 
 
@@ -138,7 +139,7 @@ async def export_labels(
     name: Name,
     caller: Reviewer,
     service: TheService,
-    version: Annotated[int | None, Query(ge=1, description="The live one unless given.")] = None,
+    version: LabelsVersion = None,
 ) -> Response:
     """Each reviewed record with its document, one to a line, as cases for `assay eval`."""
     contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from assay.cli.terminal import say
 from assay.settings import Settings
 from assay.store.database import open_database
 from assay.workflow.access import DEFAULT_TENANT, Access, Role
@@ -25,6 +26,11 @@ def create(
 ) -> None:
     """Print a new key. It can't be shown again, and from now on every request needs a key."""
     typer.echo(_run(lambda access: access.create_key(tenant, role, name)))
+    if stranded := _run(Access.stranded):
+        say(
+            f"Work done with no key belongs to the tenant `{DEFAULT_TENANT}` (extractions: {stranded:,}), "
+            f"and this key can't read it. For one that can: assay keys create --role {role}"
+        )
 
 
 @app.command("list")

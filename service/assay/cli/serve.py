@@ -15,8 +15,10 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8080,
 ) -> None:
-    """Run the service."""
-    from assay.api.server import run_server  # Imported here, so that other commands start without FastAPI.
+    """Run the service and the review app."""
+    # Imported here, so that other commands start without FastAPI.
+    from assay.api.server import run_server
+    from assay.web.app import create_site
 
     configure_logging()
-    asyncio.run(run_server(Settings(), host, port))
+    asyncio.run(run_server(Settings(), host, port, create_site))

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from assay.store.columns import NOW, upsert
-from assay.store.tables import keys, sessions, tenants
+from assay.store.tables import extractions, keys, sessions, tenants
 
 _ANY_KEY = select(keys.c.id).limit(1)
 _VALID_KEY = select(keys).where(keys.c.digest == bindparam("digest"), keys.c.revoked_at.is_(None))
@@ -23,6 +23,13 @@ def valid_key(connection: Connection, digest: str) -> Row[Any] | None:
 def has_keys(connection: Connection) -> bool:
     """Revoked keys count, so that revoking the last one doesn't open the service."""
     return connection.scalar(_ANY_KEY) is not None
+
+
+def unreachable(connection: Connection, tenant: str) -> int:
+    """How many extractions the tenant has, if it has never had a key."""
+    if connection.scalar(_ANY_KEY.where(keys.c.tenant == tenant)) is not None:
+        return 0
+    return connection.execute(select(func.count()).where(extractions.c.tenant == tenant)).scalar_one()
 
 
 def all_keys(connection: Connection) -> Sequence[Row[Any]]:

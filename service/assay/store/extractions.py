@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Double, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Double, LargeBinary, Row, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from assay.checks.verdict import Status
@@ -143,3 +143,18 @@ def lock(connection: Connection, id_: str, status: Status) -> bool:
 def erase(connection: Connection, tenant: str, id_: str) -> bool:
     """Delete an extraction and, by cascade, everything that is kept about it."""
     return connection.execute(delete(extractions).where(_row.tenant == tenant, _row.id == id_)).rowcount == 1
+
+
+def openings(connection: Connection, ids: Sequence[str], size: int) -> dict[str, str]:
+    """The first `size` bytes of each document that is still kept."""
+    start = func.substr(submissions.c.text, 1, size, type_=LargeBinary)
+    query = select(submissions.c.extraction_id, start).where(submissions.c.extraction_id.in_(ids))
+    return {id_: text.decode(errors="ignore") for id_, text in connection.execute(query) if text is not None}
+
+
+def latest_statuses(
+    connection: Connection, tenant: str, name: str, most: int
+) -> list[tuple[str, str | None]]:
+    """Each status with who decided it."""
+    query = select(_row.status, _row.decided_by).where(_row.tenant == tenant, _row.contract_name == name)
+    return [(row[0], row[1]) for row in connection.execute(query.order_by(_row.id.desc()).limit(most))]

@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select, update
+from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from assay.store.columns import NOW
-from assay.store.tables import MAY_EXPIRE, attempts, extractions, policies, reviews, submissions
+from assay.store.tables import (
+    HOOK_OUTLIVES_TEXT,
+    MAY_EXPIRE,
+    attempts,
+    deliveries,
+    extractions,
+    policies,
+    reviews,
+    submissions,
+)
 
 _DAY = 86_400
 _row = extractions.c
+_SPENT_HOOK = (HOOK_OUTLIVES_TEXT, ~exists().where(deliveries.c.extraction_id == submissions.c.extraction_id))
 
 
 def limited_policies(connection: Connection) -> Sequence[Row[Any]]:
@@ -38,3 +48,12 @@ def expire(connection: Connection, id_: str) -> bool:
         update(reviews).where(reviews.c.extraction_id == id_).values(note=None, data=None, previous=None)
     )
     return True
+
+
+def has_spent_webhooks(connection: Connection) -> bool:
+    return connection.scalar(select(submissions.c.extraction_id).where(*_SPENT_HOOK).limit(1)) is not None
+
+
+def erase_spent_webhooks(connection: Connection) -> None:
+    """An address can hold a token, so an expired extraction keeps it only while there is more to send."""
+    connection.execute(update(submissions).where(*_SPENT_HOOK).values(webhook=None))

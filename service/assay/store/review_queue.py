@@ -102,6 +102,11 @@ def forget_skips(connection: Connection, holder: str) -> None:
     connection.execute(delete(skips).where(skips.c.holder == holder))
 
 
+def count(connection: Connection, part: Filter) -> int:
+    _, waiting = _source(part)
+    return connection.execute(select(func.count()).where(*waiting)).scalar_one()
+
+
 def count_by_contract(connection: Connection, tenant: str, reason: str | None) -> dict[str, int]:
     columns, waiting = _source(Filter(tenant=tenant, reason=reason))
     query = select(columns.contract_name, func.count()).where(*waiting).group_by(columns.contract_name)

@@ -31,6 +31,7 @@ IS_RUNNING = text("status = 'running'")
 IN_REVIEW = text("status = 'needs_review'")
 IS_REVIEWED = text("decided_by = 'reviewer'")
 MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
+HOOK_OUTLIVES_TEXT = text("text IS NULL AND webhook IS NOT NULL")
 
 
 def _partial_index(name: str, *columns: str, where: object, unique: bool = False) -> Index:
@@ -160,6 +161,7 @@ submissions = Table(
     Column("webhook", Text),
     Column("inputs", ExactJson, nullable=False),
     Column("text", AnyText),  # Null once expired.
+    _partial_index("submissions_hooked", "extraction_id", where=HOOK_OUTLIVES_TEXT),
 )
 
 results = Table("results", schema, _extraction_id(), Column("result", ExactJson, nullable=False))

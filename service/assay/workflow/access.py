@@ -86,6 +86,10 @@ class Access:
     async def has_keys(self) -> bool:
         return await self._database.read(access.has_keys)
 
+    async def stranded(self) -> int:
+        """How many extractions were made with no key, if no key reads them."""
+        return await self._database.read(access.unreachable, DEFAULT_TENANT)
+
     async def holder_of(self, key: str) -> Caller | None:
         return _caller(await self._database.read(access.valid_key, _digest(key)))
 

@@ -1,6 +1,7 @@
 """Reading and erasing a tenant's extractions."""
 
 import re
+from collections import Counter
 from datetime import datetime
 from typing import Any, Literal
 
@@ -39,6 +40,13 @@ class Records:
 
     async def get(self, tenant: str, id_: str) -> Extraction:
         return extraction_of((await self._database.read(found, tenant, id_))._mapping)
+
+    async def has(self, tenant: str, id_: str) -> bool:
+        return await self._database.read(extractions.find, tenant, id_) is not None
+
+    async def statuses(self, tenant: str, name: str, most: int) -> Counter[tuple[str, str | None]]:
+        """A contract's latest extractions, counted by status and by who decided."""
+        return Counter(await self._database.read(extractions.latest_statuses, tenant, name, most))
 
     async def page(
         self,

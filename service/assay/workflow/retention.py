@@ -33,6 +33,9 @@ class Retention:
                 batch = [(row.id, await self._contract_of(row)) for row in overdue]
                 await self.database.write(_expire, policy, batch)
                 await self.database.scrub()
+        if await self.database.read(retention.has_spent_webhooks):
+            await self.database.write(retention.erase_spent_webhooks)
+            await self.database.scrub()
 
     async def _contract_of(self, row: Row[Any]) -> Contract | None:
         try:

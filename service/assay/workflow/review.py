@@ -3,13 +3,16 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from assay import pointers
 from assay.checks.findings import Code
 from assay.checks.verdict import Source, Status, Verdict
 from assay.checks.verify import check_record
+from assay.contracts.contract import Contract, build_contract
+from assay.contracts.problems import UnusableContract
 from assay.documents.document import Document
 from assay.jsonvalues import JsonObject, same
 from assay.store import extractions, review_queue, reviews
@@ -20,12 +23,31 @@ from assay.workflow.contracts import Contracts
 from assay.workflow.records import found, found_with_submission
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
 from assay.workflow.review_queue import ReviewQueue, not_yours
-from assay.workflow.views import Decision, Extraction, result_of
+from assay.workflow.views import Decision, Extraction, extraction_of, result_of
 from assay.workflow.webhooks import announce
 
 REPORTED = "reported"
 """The code of the finding that a report adds."""
 NEVER_OVERRIDDEN = (Code.MALFORMED_JSON, Code.SCHEMA_INVALID, Code.MISSING_VALUE)
+_ANY_RECORD = {"type": "object", "additionalProperties": {}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dossier:
+    """An extraction with all that a person needs to judge it."""
+
+    extraction: Extraction
+    contract: Contract
+    document: Document | None
+    """None once it has expired."""
+    inputs: JsonObject
+
+    @property
+    def record(self) -> JsonObject | None:
+        return self.extraction.candidate if self.extraction.data is None else self.extraction.data
+
+    def check(self, record: JsonObject) -> Verdict:
+        return check_record(self.contract, self.document or Document(""), record, self.inputs)
 
 
 @dataclass(frozen=True)
@@ -37,6 +59,19 @@ class Reviewing:
     @property
     def queue(self) -> ReviewQueue:
         return ReviewQueue(self.database)
+
+    async def dossier(self, tenant: str, id_: str) -> Dossier:
+        row, submission = await self.database.read(found_with_submission, tenant, id_)
+        try:
+            contract = await self._contract_of(row)
+        except UnusableContract:  # Its Python rule was uninstalled, say. It can still be seen, and rejected.
+            contract = build_contract(_ANY_RECORD)
+        return Dossier(
+            extraction=extraction_of(row._mapping),
+            contract=contract,
+            document=_document_of(submission),
+            inputs=submission.inputs,
+        )
 
     async def decide(
         self, caller: Caller, id_: str, decision: Decision, data: JsonObject | None, note: str | None
@@ -50,10 +85,7 @@ class Reviewing:
             record = result["record"] if data is None else data
             if record is None:
                 raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
-            contract = await self.contracts.load(
-                row.tenant, row.contract_name, row.contract_version, row.contract_digest
-            )
-            document = Document(submission.text)
+            contract, document = await self._contract_of(row), _document_of(submission) or Document("")
             verdict = await asyncio.to_thread(check_record, contract, document, record, submission.inputs)
             _require_acceptable(verdict, note)
             result = result | result_of(_credited(verdict, result))
@@ -73,8 +105,17 @@ class Reviewing:
         self._count(caller, extraction, "report")
         return extraction
 
+    async def _contract_of(self, row: Row[Any]) -> Contract:
+        return await self.contracts.load(
+            row.tenant, row.contract_name, row.contract_version, row.contract_digest
+        )
+
     def _count(self, caller: Caller, extraction: Extraction, decision: str) -> None:
         self.metrics.reviews.labels(*self.metrics.labels(caller.tenant, extraction.contract), decision).inc()
+
+
+def _document_of(submission: Row[Any]) -> Document | None:
+    return None if submission.text is None else Document(submission.text)
 
 
 def _require_acceptable(verdict: Verdict, note: str | None) -> None:

@@ -66,6 +66,9 @@ class ReviewQueue:
             next_cursor=ids[limit - 1] if len(ids) > limit else None,
         )
 
+    async def size(self, tenant: str, contract: str | None, reason: str | None) -> int:
+        return await self.database.read(review_queue.count, _filter(tenant, contract, reason))
+
     async def counts(self, tenant: str, name: str | None, reason: str | None) -> Counts:
         return Counts(
             by_contract=await self.database.read(review_queue.count_by_contract, tenant, reason),

@@ -237,3 +237,10 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("extraction_id", name=op.f("submissions_pkey")),
     )
+    op.create_index(
+        "submissions_hooked",
+        "submissions",
+        ["extraction_id"],
+        sqlite_where=sa.text("text IS NULL AND webhook IS NOT NULL"),
+        postgresql_where=sa.text("text IS NULL AND webhook IS NOT NULL"),
+    )

@@ -1,0 +1,36 @@
+"""A multipart body, read in memory."""
+
+from collections.abc import AsyncGenerator
+
+from fastapi import HTTPException, Request
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from assay.api.bodies import read_bytes
+
+
+def is_multipart(request: Request) -> bool:
+    return request.headers.get("content-type", "").lower().startswith("multipart/form-data")
+
+
+async def read_parts(request: Request, most: int) -> dict[str, str | bytes]:
+    """Each part by its name: text for a field, and bytes for a file."""
+    if not is_multipart(request):
+        raise HTTPException(400, "The body must be multipart/form-data.")
+    body = await read_bytes(request)
+
+    async def stream() -> AsyncGenerator[bytes, None]:
+        yield body
+
+    parser = MultiPartParser(
+        request.headers, stream(), max_files=most, max_fields=most, max_part_size=len(body)
+    )
+    parser.spool_max_size = len(body)  # A temporary file would be a copy that erasure never reaches.
+    try:
+        form = await parser.parse()
+    except MultiPartException as error:
+        raise HTTPException(400, f"The multipart body can't be read. {error.message}") from error
+    parts = {name: part if isinstance(part, str) else await part.read() for name, part in form.items()}
+    await form.close()
+    if len(parts) < len(form.multi_items()):
+        raise HTTPException(422, "A part is given twice. Send one document in each request.")
+    return parts

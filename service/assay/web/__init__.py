@@ -1,0 +1,1 @@
+"""The review app: pages rendered on the server, beside the API."""

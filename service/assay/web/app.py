@@ -1,0 +1,26 @@
+"""The API with the review app beside it."""
+
+from typing import Any
+
+from fastapi import FastAPI, Response
+from fastapi.staticfiles import StaticFiles
+
+from assay.api.app import create_app
+from assay.web.pages import contracts, extractions, queue, review, sign_in, trial
+from assay.workflow.service import Service
+
+
+class _Static(StaticFiles):
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        # The browser asks each time whether its copy will do, so no script outlives an upgrade.
+        response.headers.update({"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"})
+        return response
+
+
+def create_site(service: Service) -> FastAPI:
+    app = create_app(service)
+    for page in (sign_in, queue, review, extractions, contracts, trial):
+        app.include_router(page.router, include_in_schema=False)
+    app.mount("/static", _Static(packages=[("assay.web", "static")]))
+    return app

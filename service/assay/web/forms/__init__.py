@@ -1,0 +1,1 @@
+"""A record as a form, built from its schema, and back again."""

@@ -1,0 +1,101 @@
+"""Past extractions: finding one, seeing how it came about, and reporting it as wrong."""
+
+import asyncio
+import re
+from typing import Annotated, Literal
+
+from fastapi import Query, Request, Response
+
+from assay import pointers
+from assay.api.extractions import Cursor, ExtractionId
+from assay.api.guard import TheService
+from assay.api.reviews import MAX_NOTE
+from assay.checks.verdict import Status
+from assay.jsonvalues import Json, same
+from assay.store.columns import ID_PATTERN
+from assay.web.forms.fields import fields_of
+from assay.web.forms.sheet import Sheet
+from assay.web.forms.values import plain_lines
+from assay.web.pages.queue import PAGE_SIZE
+from assay.web.rendering import from_script, go, page_router, render, url
+from assay.web.visitors import Anyone, Posted
+from assay.workflow.access import Role
+from assay.workflow.records import Review
+from assay.workflow.refusals import Invalid
+from assay.workflow.search import openings, search
+
+router = page_router()
+
+
+@router.get("/extractions")
+async def list_page(
+    request: Request,
+    caller: Anyone,
+    service: TheService,
+    q: Annotated[str, Query(max_length=500)] = "",
+    status: Status | Literal[""] = "",
+    contract: str = "",
+    cursor: Cursor = None,
+) -> Response:
+    if re.fullmatch(ID_PATTERN, q.strip()) and await service.records.has(caller.tenant, q.strip()):
+        return go(request, url(request, f"/extractions/{q.strip()}"))
+    page = await search(
+        service.database,
+        caller.tenant,
+        q,
+        status=status or None,
+        contract=contract or None,
+        cursor=cursor,
+        limit=PAGE_SIZE,
+    )
+    return await render(
+        request,
+        "extractions.html",
+        page=page,
+        openings=await openings(service.database, [item.id for item in page.items]),
+        names=[each.name for each in await service.contracts.listed(caller.tenant)],
+        statuses=list(Status),
+        asked={"q": q, "status": status, "contract": contract},
+        cursor=cursor,
+    )
+
+
+@router.get("/extractions/{id}")
+async def extraction_page(
+    request: Request, id_: ExtractionId, caller: Anyone, service: TheService
+) -> Response:
+    if from_script(request):  # The page of a pending extraction asks until there is an outcome.
+        return Response(status_code=202 if (await service.records.get(caller.tenant, id_)).pending else 204)
+    dossier = await service.reviewing.dossier(caller.tenant, id_)
+    extraction, contract = dossier.extraction, dossier.contract
+    root = await asyncio.to_thread(fields_of, contract.shape, dossier.record or {}, contract.schema.given)
+    return await render(
+        request,
+        "extraction.html",
+        dossier=dossier,
+        extraction=extraction,
+        sheet=Sheet(root, extraction.findings, extraction.fields),
+        attempts=await service.records.attempts(caller.tenant, id_),
+        reviews=await service.records.reviews(caller.tenant, id_) if caller.may(Role.REVIEW) else [],
+        changes=_changes,
+    )
+
+
+@router.post("/extractions/{id}/report")
+async def report(
+    request: Request, id_: ExtractionId, caller: Anyone, service: TheService, form: Posted
+) -> Response:
+    if len(note := plain_lines(form.get("note", ""))) > MAX_NOTE:
+        raise Invalid(f"The note is over {MAX_NOTE:,} characters. Shorten it.")
+    paths = [path] if (path := form.get("path", "")).startswith("/") else []
+    await service.reviewing.report(caller, id_, note, paths)
+    return go(request, url(request, f"/review/{id_}" if caller.may(Role.REVIEW) else f"/extractions/{id_}"))
+
+
+def _changes(review: Review) -> list[tuple[str, Json, Json]]:
+    """Each value that a reviewer changed, with what it was and what it became."""
+    if review.data is None or review.previous is None:
+        return []
+    before, after = (dict(pointers.leaves(each or {})) for each in (review.previous.candidate, review.data))
+    both = ((pointer, before.get(pointer), after.get(pointer)) for pointer in before | after if pointer)
+    return [(pointer, old, new) for pointer, old, new in both if not same(old, new)]

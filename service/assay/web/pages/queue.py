@@ -1,0 +1,83 @@
+"""The queue, and the way from one of its items to the next."""
+
+from dataclasses import asdict, dataclass
+from typing import Annotated, Literal
+
+from fastapi import Depends, Query, Request, Response
+
+from assay.api.extractions import Cursor
+from assay.api.guard import TheService
+from assay.api.reviews import ReasonFilter
+from assay.store.columns import ID_PATTERN
+from assay.web.rendering import go, page_router, render, url
+from assay.web.visitors import Anyone, Posted, Reviewer
+from assay.workflow.access import Caller, Role
+from assay.workflow.contracts import parse_filter
+from assay.workflow.search import openings
+from assay.workflow.service import Service
+
+router = page_router()
+
+CLAIM_SECONDS = 120
+"""Short, since an open page renews it. What a closed one held is soon free."""
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Part:
+    """The part of the queue that a reviewer is working through. Every link and form carries it."""
+
+    contract: str | None = None
+    reason: ReasonFilter = None
+
+    @property
+    def query(self) -> dict[str, str | None]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Last:
+    """What the reviewer has just done, for the next page to confirm."""
+
+    did: Literal["accept", "reject", "skip"] | None = None
+    to: Annotated[str | None, Query(pattern=f"^{ID_PATTERN}$")] = None
+
+
+ThePart = Annotated[Part, Depends()]
+TheLast = Annotated[Last, Depends()]
+
+
+@router.get("/")
+async def queue_page(
+    request: Request, caller: Anyone, service: TheService, part: ThePart, last: TheLast, cursor: Cursor = None
+) -> Response:
+    if not caller.may(Role.REVIEW):
+        return go(request, url(request, "/try"))
+    queue, (name, _) = service.reviewing.queue, parse_filter(part.contract)
+    page = await queue.page(caller.tenant, part.contract, part.reason, cursor, PAGE_SIZE)
+    return await render(
+        request,
+        "queue.html",
+        page=page,
+        openings=await openings(service.database, [item.id for item in page.items]),
+        counts=await queue.counts(caller.tenant, name, part.reason),
+        waiting=await queue.size(caller.tenant, part.contract, part.reason),
+        part=part,
+        last=last,
+        cursor=cursor,
+    )
+
+
+@router.post("/next")
+async def start(
+    request: Request, caller: Reviewer, service: TheService, part: ThePart, _: Posted
+) -> Response:
+    await service.reviewing.queue.forget_skips(caller)
+    return await to_next(request, service, caller, part, Last())
+
+
+async def to_next(request: Request, service: Service, caller: Caller, part: Part, last: Last) -> Response:
+    item = await service.reviewing.queue.claim_next(
+        caller, part.contract, part.reason, seconds=CLAIM_SECONDS, resume=True
+    )
+    return go(request, url(request, f"/review/{item.id}" if item else "/", **part.query, **asdict(last)))

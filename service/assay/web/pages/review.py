@@ -1,0 +1,148 @@
+"""One extraction under review. The form holds the whole draft, so nothing is stored before a decision."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
+
+from assay.api.extractions import ExtractionId
+from assay.api.guard import TheService
+from assay.api.problems import problem_of
+from assay.api.reviews import MAX_NOTE
+from assay.checks.verdict import Status
+from assay.jsonvalues import dumps
+from assay.web.forms.editing import Draft, parse_record
+from assay.web.forms.sheet import Sheet, still_standing
+from assay.web.forms.values import plain_lines, readings
+from assay.web.pages.queue import CLAIM_SECONDS, Last, Part, TheLast, ThePart, to_next
+from assay.web.rendering import from_script, go, page_router, render, url
+from assay.web.visitors import Posted, Reviewer
+from assay.workflow.access import Caller
+from assay.workflow.refusals import Conflict, Invalid, RecordRefused
+from assay.workflow.review import NEVER_OVERRIDDEN, Dossier
+from assay.workflow.service import Service
+from assay.workflow.views import verification_of
+
+router = page_router()
+
+_MAX_SELECTION = 10_000
+_MAX_READINGS = 8
+
+
+@dataclass(kw_only=True)
+class Desk:
+    """All that the page shows."""
+
+    dossier: Dossier
+    draft: Draft
+    part: Part
+    last: Last = field(default_factory=Last)
+    note: str = ""
+    as_json: bool = False
+    focus: str | None = None
+    """The pointer of the field to go to."""
+    refusal: Exception | None = None
+
+
+@router.get("/review/{id}")
+async def review_page(
+    request: Request, id_: ExtractionId, caller: Reviewer, service: TheService, part: ThePart, last: TheLast
+) -> Response:
+    dossier = await service.reviewing.dossier(caller.tenant, id_)
+    if dossier.extraction.status is not Status.NEEDS_REVIEW:
+        return go(request, url(request, f"/extractions/{id_}"))
+    record = dossier.contract.filled(dossier.record or {}, dossier.inputs)
+    draft = await asyncio.to_thread(Draft, dossier.contract, record)
+    return await _show(request, service, caller, Desk(dossier=dossier, draft=draft, part=part, last=last))
+
+
+@router.post("/review/{id}")
+async def act(
+    request: Request, id_: ExtractionId, caller: Reviewer, service: TheService, part: ThePart, form: Posted
+) -> Response:
+    action, _, target = form.get("action", "check").partition(":")
+    if action == "skip":
+        await service.reviewing.queue.skip(caller, id_)
+        return await to_next(request, service, caller, part, Last("skip", id_))
+    dossier = await service.reviewing.dossier(caller.tenant, id_)
+    desk = Desk(
+        dossier=dossier,
+        draft=await asyncio.to_thread(_draft, dossier, form),
+        part=part,
+        note=plain_lines(form.get("note", "")),
+        as_json=action == "json" or ("as_json" in form and action != "form"),
+    )
+    try:
+        if action in ("accept", "reject"):
+            decision: Literal["accept", "reject"] = "accept" if action == "accept" else "reject"
+            await _decide(service, caller, desk, decision)
+            return await to_next(request, service, caller, part, Last(decision, id_))
+        if action == "add":
+            desk.focus = desk.draft.add(desk.draft.field(target), form.get(f"key-{target}", "").strip())
+        elif action == "remove":
+            desk.focus = desk.draft.remove(desk.draft.field(target))
+    except (Conflict, Invalid) as refusal:
+        desk.refusal = refusal
+    return await _show(request, service, caller, desk)
+
+
+@router.post("/review/{id}/claim")
+async def renew_claim(id_: ExtractionId, caller: Reviewer, service: TheService, _: Posted) -> Response:
+    await service.reviewing.queue.claim(caller, id_, CLAIM_SECONDS)
+    return Response(status_code=204)
+
+
+@router.post("/review/{id}/readings")
+async def read_selection(id_: ExtractionId, caller: Reviewer, service: TheService, form: Posted) -> Response:
+    """What a field's control should hold for some text selected in the document: one entry per reading."""
+    if len(selection := form.get("selection", "")) > _MAX_SELECTION:
+        raise Invalid(f"That is over {_MAX_SELECTION:,} characters. Select less.")
+    dossier = await service.reviewing.dossier(caller.tenant, id_)
+    target = (await asyncio.to_thread(_draft, dossier, form)).field(form.get("field", ""))
+    found = await asyncio.to_thread(readings, selection, target.shape, dossier.contract.definition.locale)
+    return JSONResponse([target.text_for(value) for value in found[:_MAX_READINGS]])
+
+
+def _draft(dossier: Dossier, form: Mapping[str, str]) -> Draft:
+    draft = Draft(dossier.contract, parse_record(form.get("record", "")))
+    draft.edit(form)
+    return draft
+
+
+async def _decide(
+    service: Service, caller: Caller, desk: Desk, decision: Literal["accept", "reject"]
+) -> None:
+    if len(desk.note) > MAX_NOTE:
+        raise Invalid(f"The note is over {MAX_NOTE:,} characters. Shorten it.")
+    data = desk.draft.record if decision == "accept" else None
+    await service.reviewing.decide(
+        caller, desk.dossier.extraction.id, decision, data, desk.note.strip() or None
+    )
+
+
+async def _show(request: Request, service: Service, caller: Caller, desk: Desk) -> Response:
+    dossier, record = desk.dossier, desk.draft.record
+    checked = verification_of(await asyncio.to_thread(dossier.check, record))
+    stored = dossier.extraction.findings
+    findings = still_standing(stored, checked.findings, dossier.record, record)
+    problem = problem_of(desk.refusal) if desk.refusal else None
+    waiting = None
+    if not from_script(request):
+        waiting = await service.reviewing.queue.size(caller.tenant, desk.part.contract, desk.part.reason)
+    return await render(
+        request,
+        "parts/draft.html" if from_script(request) else "review.html",
+        problem.status if problem else 200,
+        desk=desk,
+        extraction=dossier.extraction,
+        sheet=Sheet(desk.draft.root, findings, checked.fields, first=stored, original=dossier.record),
+        record=dumps(record, indent=2 if desk.as_json else None),
+        is_broken=any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
+        needs_note=bool(checked.findings),
+        is_refused=isinstance(desk.refusal, RecordRefused),
+        trouble=problem.detail if problem and not isinstance(desk.refusal, RecordRefused) else None,
+        waiting=waiting,
+    )

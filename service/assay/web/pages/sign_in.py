@@ -1,0 +1,35 @@
+"""Signing in with a key, and out."""
+
+from fastapi import Request, Response
+
+from assay.api.guard import TheService
+from assay.web.rendering import go, page_router, render, url
+from assay.web.visitors import SESSION_COOKIE, Posted, is_own_path, set_cookie
+from assay.workflow.access import SESSION_SECONDS
+
+router = page_router()
+
+
+@router.get("/sign-in")
+async def sign_in_page(request: Request, service: TheService, then: str = "") -> Response:
+    if not await service.access.has_keys():
+        return go(request, url(request, "/"))
+    return await render(request, "sign_in.html", then=then, refused=False)
+
+
+@router.post("/sign-in")
+async def sign_in(request: Request, service: TheService, form: Posted, then: str = "") -> Response:
+    session = await service.access.sign_in(form.get("key", "").strip())
+    if session is None:
+        return await render(request, "sign_in.html", 403, then=then, refused=True)
+    response = go(request, then if is_own_path(then) else url(request, "/"))
+    set_cookie(request, response, SESSION_COOKIE, session, SESSION_SECONDS)
+    return response
+
+
+@router.post("/sign-out")
+async def sign_out(request: Request, service: TheService, _: Posted) -> Response:
+    await service.access.sign_out(request.cookies.get(SESSION_COOKIE, ""))
+    response = go(request, url(request, "/sign-in"))
+    response.delete_cookie(SESSION_COOKIE)
+    return response

@@ -1,0 +1,98 @@
+"""Who is at the browser, and whether a form really comes from one of our pages."""
+
+import re
+import secrets
+from dataclasses import replace
+from hashlib import sha256
+from typing import Annotated
+from urllib.parse import parse_qsl, urlsplit
+
+from fastapi import Depends, HTTPException, Request, Response, Security
+from fastapi.security import SecurityScopes
+
+from assay.api.bodies import read_bytes
+from assay.api.guard import TheService, require_local
+from assay.workflow.access import LOCAL_CALLER, Caller, Role
+
+BROWSER_COOKIE = "assay_browser"
+SESSION_COOKIE = "assay_session"
+_SECRET = re.compile("[0-9a-f]{48}")
+_MAX_FIELDS = 100_000
+
+
+class SignedOut(HTTPException):
+    def __init__(self) -> None:
+        super().__init__(401, "You are signed out.")
+
+
+def browser_secret(request: Request) -> str:
+    """A random value that stays with the browser from one sign-in to the next."""
+    if not hasattr(request.state, "browser"):
+        sent = request.cookies.get(BROWSER_COOKIE, "")
+        request.state.browser = sent if _SECRET.fullmatch(sent) else secrets.token_hex(24)
+    return str(request.state.browser)
+
+
+def csrf_token(request: Request) -> str:
+    return _derived(request, "csrf")
+
+
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, seconds: int | None = None
+) -> None:
+    is_secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(name, value, max_age=seconds, httponly=True, samesite="lax", secure=is_secure)
+
+
+def require_own_page(request: Request, token: object) -> None:
+    """The browser must say that the form is from this origin, and the form must hold this browser's token."""
+    headers = request.headers
+    if "sec-fetch-site" in headers:
+        is_own = headers["sec-fetch-site"] == "same-origin"
+    else:  # Browsers send that header only to HTTPS and localhost.
+        is_own = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
+    if not (is_own and secrets.compare_digest(str(token).encode(), csrf_token(request).encode())):
+        raise HTTPException(
+            403, "This form didn't come from a current page of Assay's. Reload, and try again."
+        )
+
+
+def is_own_path(path: str) -> bool:
+    """Whether a redirect to it stays on this site, however a browser reads it."""
+    return bool(re.fullmatch(r"/(?!/)[!-\[\]-~]*", path)) and not urlsplit(path).netloc
+
+
+async def _posted(request: Request) -> dict[str, str]:
+    body = (await read_bytes(request)).decode(errors="replace")
+    try:
+        form = dict(parse_qsl(body, keep_blank_values=True, max_num_fields=_MAX_FIELDS))
+    except ValueError as error:
+        raise HTTPException(413, f"A form may have {_MAX_FIELDS:,} fields. Use the HTTP API.") from error
+    require_own_page(request, form.get("csrf"))
+    return form
+
+
+async def _visitor(request: Request, service: TheService, needed: SecurityScopes) -> Caller:
+    if await service.access.has_keys():
+        caller = await service.access.signed_in(request.cookies.get(SESSION_COOKIE, ""))
+    else:
+        require_local(request)
+        caller = LOCAL_CALLER
+    if caller is None:
+        raise SignedOut
+    request.state.caller = caller = replace(caller, browser=_derived(request, "claims")[:16])
+    if not all(map(caller.may, needed.scopes)):
+        raise HTTPException(
+            403, f"This takes the role “{needed.scope_str}”, and your key's is “{caller.role}”."
+        )
+    return caller
+
+
+def _derived(request: Request, purpose: str) -> str:
+    return sha256(f"{purpose} {browser_secret(request)}".encode()).hexdigest()
+
+
+Posted = Annotated[dict[str, str], Depends(_posted)]
+Anyone = Annotated[Caller, Security(_visitor)]
+Submitter = Annotated[Caller, Security(_visitor, scopes=[Role.SUBMIT])]
+Reviewer = Annotated[Caller, Security(_visitor, scopes=[Role.REVIEW])]

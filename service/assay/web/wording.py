@@ -1,0 +1,89 @@
+"""Codes, names and figures in plain words."""
+
+import re
+from collections.abc import Callable, Collection
+from datetime import UTC, datetime
+from typing import Any
+
+from babel.dates import format_timedelta
+
+from assay.checks.grounding import ORIGIN_HINT
+from assay.jsonvalues import Json, dumps
+
+_REASONS = {
+    "truncated": "The answer was cut off",
+    "repetition": "Listed too often",
+    "refused": "The model declined",
+    "malformed_json": "The answer was garbled",
+    "schema_invalid": "Not in the right form",
+    "missing_value": "A value is missing",
+    "not_in_document": "Not in the document",
+    "suspect_value": "Looks wrong for its field",
+    "rule_failed": "Breaks a rule",
+    "empty_record": "Nothing was found",
+    "unconfirmed_repair": "Changed on a second try",
+    "conflict": "Two values disagree",
+    "doubtful_text": "Hard to read",
+    "incomplete": "Not read to the end",
+    "deadline_exceeded": "Took too long",
+    "reported": "Reported as wrong",
+}
+_WORD_GAP = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])")
+# An HTML parser would merge or drop these, and move every later offset. Each gets one character in its place.
+_UNPARSED = re.compile("\r(?=\n)|(\r)|(\0)")
+
+
+def words(name: str, acronyms: Collection[str] = ()) -> str:
+    """`seller_gstin` as `Seller GSTIN`."""
+    parts = [each.upper() if each.upper() in acronyms else each for each in _WORD_GAP.split(name) if each]
+    text = " ".join(each.lower() if each.istitle() else each for each in parts) or name or "(no name)"
+    return text[0].upper() + text[1:]
+
+
+def reason(code: str) -> str:
+    """A finding's code, or `rule_failed:RULE`."""
+    code, _, rule = code.partition(":")
+    return f"Rule: {words(rule).lower()}" if rule else _REASONS.get(code) or words(code)
+
+
+def for_reviewer(message: str) -> str:
+    return message.replace(ORIGIN_HINT, "")
+
+
+def as_shown(text: str) -> str:
+    """A document's text, with every character at the offset that evidence gives for it."""
+    return _UNPARSED.sub(lambda found: "\n" if found[1] else "\ufffd" if found[2] else " ", text)
+
+
+def _plain(value: Json) -> str:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return value if isinstance(value, str) else "" if value is None else dumps(value)
+
+
+def _person(name: str) -> str:
+    """A key's name without its id."""
+    return name.rpartition(" (")[0] or name
+
+
+def _ago(moment: datetime) -> str:
+    passed = datetime.now(UTC) - moment
+    return (
+        "just now"
+        if passed.total_seconds() < 60
+        else f"{format_timedelta(passed, 'minute', locale='en')} ago"
+    )
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "words": words,
+    "reason": reason,
+    "reason_of": lambda finding: reason(f"{finding.code}:{finding.rule or ''}"),
+    "as_shown": as_shown,
+    "plain": _plain,
+    "person": _person,
+    "ago": _ago,
+    "json": dumps,
+    "count": "{:,}".format,
+    "percent": "{:.0%}".format,
+}
