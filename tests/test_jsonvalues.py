@@ -3,7 +3,6 @@ from decimal import Decimal
 import pytest
 
 from assay import jsonvalues, pointers
-from assay.text import decode
 
 
 @pytest.mark.parametrize(
@@ -53,15 +52,3 @@ def test_pointers_escape_slashes_and_tildes():
     assert pointers.put(record, path, "new") == {"a/b": {"~1": ["new"]}}
     assert pointers.get(record, path) == "old"
     assert pointers.expand(record, "/a~1b/~01/*") == [path]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
-    assert decode(f"Café £5{line_end}\x1b[31mend".encode(encoding)) == "Café £5\n\x1b[31mend"
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
-def test_an_encoding_that_would_be_a_guess_is_not_read(encoding):
-    assert decode("Total £5".encode(encoding)) is None
-    assert decode("Total 5".encode("utf-16-le")) is None

@@ -8,6 +8,8 @@ from platformdirs import user_data_path
 from pydantic import Field, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from assay.text import codec_of
+
 
 class Backend(StrEnum):
     """The library that holds the decoder to a grammar."""
@@ -53,7 +55,19 @@ class Settings(BaseSettings):
     wait_seconds: float = Field(
         60, ge=0, description="How long a submission waits for its outcome before it answers 202."
     )
-    max_body_bytes: int = Field(20 * 2**20, ge=1, description="The largest request body.")
+    max_body_bytes: int = Field(
+        64 * 2**20,
+        ge=1,
+        description="The largest request body or file, and the most characters in a document.",
+    )
+    max_pages: int = Field(2000, ge=1, description="The most pages in a file, with its attachments.")
+    read_seconds: float = Field(
+        120, gt=0, description="The time to read one file. It starts anew after each page that OCR reads."
+    )
+    read_memory_bytes: int = Field(2 * 2**30, ge=2**26, description="The memory to read one file.")
+    legacy_encoding: str | None = Field(
+        None, description="The encoding of text files that are not Unicode, such as `windows-1252`."
+    )
     max_queued: int = Field(
         100_000, ge=1, description="The queued extractions that one tenant may have before it gets 429."
     )
@@ -73,6 +87,13 @@ class Settings(BaseSettings):
         LogFormat.AUTO,
         description="The service's log: `json`, `text`, or `auto` for text on a terminal and JSON elsewhere.",
     )
+
+    @field_validator("legacy_encoding")
+    @classmethod
+    def _known(cls, label: str | None) -> str | None:
+        if label and not codec_of(label):
+            raise ValueError("give an encoding's name, such as windows-1252, shift_jis or gbk")
+        return label
 
     @field_validator("webhook_allow", mode="before")
     @classmethod

@@ -20,6 +20,7 @@ class Code(StrEnum):
     EMPTY_RECORD = "empty_record"  # Nothing but nulls and defaults: probably the wrong document.
     UNCONFIRMED_REPAIR = "unconfirmed_repair"  # A repair replaced a value, and nothing else supports it.
     CONFLICT = "conflict"  # Two sources give different values.
+    DOUBTFUL_TEXT = "doubtful_text"  # A value rests on unsure OCR, or on a guess at the file's encoding.
     INCOMPLETE = "incomplete"  # Part of the document was not read, so the record may lack what it prints.
     DEADLINE_EXCEEDED = "deadline_exceeded"
     UNREADABLE_DOCUMENT = "unreadable_document"

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from assay import pointers
 from assay.checks import grounding
-from assay.checks.evidence import Printed, cite
+from assay.checks.evidence import Claim, Printed, cite, cite_wrapped
 from assay.checks.findings import Code, Finding
 from assay.checks.parse import parse_reply
+from assay.checks.reading import check_reading
 from assay.checks.rules import check_rules
 from assay.checks.schema import check_schema
 from assay.checks.verdict import FieldReport, Source, Verdict
@@ -43,11 +44,13 @@ def check_record(
     invalid = check_schema(schema, record)
 
     claims = grounding.claims_of(schema, record)
-    spans = cite(claims, printed or Printed(document.text, contract.definition.locale))
+    evidence = _evidence(claims, document, contract.definition.locale, printed)
+    spans = {path: cited[0] for path, cited in evidence.items()}
     ungrounded = [*grounding.unprinted(schema, claims, spans), *grounding.repeated(record, spans)]
+    misread = check_reading(document, schema.without_given(record), evidence)
 
-    findings = (*conflicts, *invalid, *ungrounded, *_emptiness(schema, record))
-    verdict = Verdict(record=record, findings=findings, fields=_fields(schema, record, spans))
+    findings = (*conflicts, *invalid, *ungrounded, *_emptiness(schema, record), *misread)
+    verdict = Verdict(record=record, findings=findings, fields=_fields(schema, record, evidence))
     if invalid:  # Rules are written for values of the right types.
         return verdict
     rules = check_rules(
@@ -61,6 +64,15 @@ def check_record(
     )
     failed = [_unless_misread(finding, ungrounded) for finding in rules.findings]
     return replace(verdict, findings=(*findings, *failed), passed_rules=rules.passed)
+
+
+def _evidence(
+    claims: list[Claim], document: Document, locale: str | None, printed: Printed | None
+) -> dict[str, tuple[Span, ...]]:
+    printed = printed or Printed(document.text, locale)
+    cited: dict[str, tuple[Span, ...]] = {path: (span,) for path, span in cite(claims, printed).items()}
+    cited |= cite_wrapped([claim for claim in claims if claim.path not in cited], document, locale)
+    return {path: tuple(map(document.locate, spans)) for path, spans in cited.items()}
 
 
 def _conflicts(schema: Schema, record: JsonObject, inputs: JsonObject) -> Iterator[Finding]:
@@ -92,11 +104,13 @@ def _unless_misread(finding: Finding, ungrounded: list[Finding]) -> Finding:
     return finding
 
 
-def _fields(schema: Schema, record: JsonObject, spans: Mapping[str, Span]) -> dict[str, FieldReport]:
+def _fields(
+    schema: Schema, record: JsonObject, evidence: Mapping[str, tuple[Span, ...]]
+) -> dict[str, FieldReport]:
     return {
         path: FieldReport(
             source=Source.INPUT if name in schema.given else Source.MODEL,
-            evidence=(spans[path],) if path in spans else (),
+            evidence=evidence.get(path, ()),
         )
         for name, value in record.items()
         for path, _ in pointers.leaves(value, pointers.join("", name))

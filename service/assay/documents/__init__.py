@@ -1,1 +1,1 @@
-"""Bytes to text."""
+"""Bytes to text, pages and positions."""

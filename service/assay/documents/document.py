@@ -1,11 +1,37 @@
-"""A document is text. Offsets into it count Unicode code points."""
+"""A document is text, with the page and position of each word where the source has them.
 
-from dataclasses import dataclass
+Offsets count Unicode code points. A tab divides the cells of a row, and `PAGE_BREAK` the pages.
+"""
+
+import struct
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from assay.errors import AssayError
+
+PAGE_BREAK = "\n\f"
+SCALE = 10_000
+"""A word's edges are counted in this many parts of its page's width and height."""
+
+_PACKED_WORD = struct.Struct("<3I4H?")
+
+
+class UnreadableDocument(AssayError):
+    """The file holds no text that Assay can read."""
 
 
 @dataclass(frozen=True)
-class Document:
-    text: str
+class Box:
+    """A rectangle on a page. Its edges are fractions of the page's size, from the top left corner."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 @dataclass(frozen=True, order=True)
@@ -13,3 +39,124 @@ class Span:
     start: int
     end: int
     text: str
+    page: int | None = field(default=None, compare=False)
+    boxes: tuple[Box, ...] = field(default=(), compare=False)
+    """One for each cell or line that the span touches."""
+
+
+class Word(NamedTuple):
+    start: int  # From the start of its page.
+    end: int
+    cell: int  # Shared by the words that stand together on one line.
+    left: int
+    top: int
+    right: int
+    bottom: int
+    is_doubtful: bool  # OCR was not sure of it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """Where a page is in its file, so that it can be drawn."""
+
+    attachments: tuple[int, ...] = ()
+    """Which attachment holds it, and which within that one."""
+    index: int = 0
+    turn: int = 0
+    """The degrees, anticlockwise, by which a scan was turned to stand upright."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    number: int
+    start: int
+    end: int
+    source: Source
+    words: bytes
+    """Packed, because a thousand pages hold half a million."""
+    columns: tuple[tuple[tuple[int, int], ...], ...] = ()
+    """Cells that stand directly under one another while the text has others between them."""
+
+    def words_between(self, start: int, end: int) -> Iterator[Word]:
+        """The words that overlap these offsets of the document."""
+        indexes = range(len(self.words) // _PACKED_WORD.size)
+        first = bisect_right(indexes, start - self.start, key=lambda index: self._word(index).end)
+        last = bisect_left(indexes, end - self.start, key=lambda index: self._word(index).start)
+        return map(self._word, indexes[first:last])
+
+    def clipped(self, start: int, end: int, *, shift: int) -> "Page":
+        """The part between these offsets of the document, moved along it by `shift`."""
+        start, end = max(start, self.start), min(end, self.end)
+        cut, length = start - self.start, end - start
+        words = (
+            word._replace(start=max(word.start - cut, 0), end=word.end - cut)
+            for word in self.words_between(start, end)
+        )
+        columns = (
+            tuple((a - cut, b - cut) for a, b in column if a - cut >= 0 and b - cut <= length)
+            for column in self.columns
+        )
+        kept = tuple(column for column in columns if len(column) > 1)
+        return replace(self, start=start + shift, end=end + shift, words=pack(words), columns=kept)
+
+    def _word(self, index: int) -> Word:
+        return Word._make(_PACKED_WORD.unpack_from(self.words, index * _PACKED_WORD.size))
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    pages: tuple[Page, ...] = ()
+    unread: tuple[str, ...] = ()
+    """A sentence for each part of the file that is missing from the text."""
+    guessed_encoding: str | None = None
+
+    def excerpt(self, ranges: Iterable[tuple[int, int]]) -> "Document":
+        """These stretches, joined. They keep their positions, but not what holds of the whole file."""
+        texts: list[str] = []
+        pages: list[Page] = []
+        length = 0
+        for start, end in ranges:
+            pages += (page.clipped(start, end, shift=length - start) for page in self._pages(start, end))
+            texts.append(self.text[start:end])
+            length += len(texts[-1])
+        return Document("".join(texts), tuple(pages))
+
+    def locate(self, span: Span) -> Span:
+        """The span with its page and boxes, if it lies on a page."""
+        boxes = tuple(
+            _box(page.number, list(words))
+            for page in self._pages(span.start, span.end)
+            for _, words in groupby(page.words_between(span.start, span.end), key=lambda word: word.cell)
+        )
+        return replace(span, page=boxes[0].page, boxes=boxes) if boxes else span
+
+    def is_doubtful(self, span: Span) -> bool:
+        """Whether OCR was unsure of a word in the span."""
+        pages = self._pages(span.start, span.end)
+        return any(word.is_doubtful for page in pages for word in page.words_between(span.start, span.end))
+
+    def columns(self) -> Iterator[list[Span]]:
+        """Cells as they are read downwards, which is how a value that wraps in its cell is read."""
+        for page in self.pages:
+            for column in page.columns:
+                cells = ((page.start + start, page.start + end) for start, end in column)
+                yield [Span(a, b, self.text[a:b]) for a, b in cells]
+
+    def _pages(self, start: int, end: int) -> tuple[Page, ...]:
+        first = bisect_right(self.pages, start, key=lambda page: page.end)
+        return self.pages[first : bisect_left(self.pages, end, key=lambda page: page.start)]
+
+
+def pack(words: Iterable[Word]) -> bytes:
+    return b"".join(_PACKED_WORD.pack(*word) for word in words)
+
+
+def _box(page: int, words: list[Word]) -> Box:
+    return Box(
+        page,
+        left=min(word.left for word in words) / SCALE,
+        top=min(word.top for word in words) / SCALE,
+        right=max(word.right for word in words) / SCALE,
+        bottom=max(word.bottom for word in words) / SCALE,
+    )

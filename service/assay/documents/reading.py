@@ -1,31 +1,180 @@
-"""A file's bytes to a document."""
+"""A file to a document, in this process. `Reader` does the same within limits of time and memory."""
 
-from assay.documents.document import Document
-from assay.errors import AssayError
-from assay.text import SAVE_AS_UTF8, decode
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pkgutil import resolve_name
+from typing import Any, assert_never
 
-_OTHER_FORMATS = {
-    b"%PDF-": "a PDF",
-    b"PK\x03\x04": "an office file or ZIP archive",
-    b"\xd0\xcf\x11\xe0": "an office file",
-    b"{\\rtf": "an RTF file",
-    b"\x89PNG": "an image",
-    b"\xff\xd8\xff": "an image",
+from assay.documents.document import PAGE_BREAK, Document, Page, Source, UnreadableDocument, pack
+from assay.documents.formats import Format, format_of
+from assay.documents.layout import Typesetter
+from assay.documents.pieces import Attachment, File, PageCount, Piece, Sheet, Text, Unread
+
+__all__ = ["Limits", "UnreadableDocument", "draw_page", "read_document"]
+
+# By name, so that a process loads only the libraries that its file needs.
+_READERS = {
+    Format.PDF: "pdf:read_pdf",
+    Format.IMAGE: "images:read_image",
+    Format.OFFICE: "office:read_office",
+    Format.HTML: "html:read_html",
+    Format.MAIL: "mail:read_mail",
+    Format.TEXT: "plain:read_plain",
 }
+_MAX_DEPTH = 8
+_MAX_UNREAD = 20
+_SMALL_DRAWING_BYTES = 20_000
 
 
-class UnreadableDocument(AssayError):
-    """The file holds no text that Assay can read."""
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    pages: int = sys.maxsize
+    characters: int = sys.maxsize
 
 
-def read_document(content: bytes) -> Document:
-    """The text of a file."""
-    for signature, name in _OTHER_FORMATS.items():
-        if content.startswith(signature):
-            raise UnreadableDocument(f"The file is {name}, and only plain text is read. Send its text.")
-    text = decode(content)
-    if text is None:
-        raise UnreadableDocument(SAVE_AS_UTF8)
-    if not text.strip():
-        raise UnreadableDocument("The document is empty.")
-    return Document(text)
+class _TooLong(UnreadableDocument):
+    """It ends the whole reading, where any other fault ends only an attachment's."""
+
+
+def read_document(
+    file: File | bytes, limits: Limits | None = None, on_scan: Callable[[], object] = lambda: None
+) -> Document:
+    """The text of a file. `on_scan` is called after each page that OCR has read."""
+    reading = _Reading(limits or Limits(), on_scan)
+    reading.add(File(file) if isinstance(file, bytes) else file, (), "")
+    return reading.document()
+
+
+def draw_page(file: File, source: Source) -> bytes:
+    """A page as a JPEG, turned as it was read, so that its boxes fit it."""
+    for wanted in source.attachments:
+        attachments = (piece for piece in _pieces(file) if isinstance(piece, Attachment))
+        file = next(islice(attachments, wanted, None)).file
+    draw = _function("pdf:draw_pdf" if format_of(file.content) is Format.PDF else "images:draw_image")
+    drawn = io.BytesIO()
+    draw(file, source.index).rotate(source.turn, expand=True).save(drawn, "JPEG", quality=85)
+    return drawn.getvalue()
+
+
+class _Reading:
+    def __init__(self, limits: Limits, on_scan: Callable[[], object]) -> None:
+        self._limits = limits
+        self._on_scan = on_scan
+        self._parts: list[str] = []
+        self._length = 0
+        self._pages: list[Page] = []
+        self._unread: list[str] = []
+        self._guess: str | None = None
+        self._is_on_page = False
+
+    def add(self, file: File, path: tuple[int, ...], context: str) -> None:
+        typesetter, attachments = Typesetter(), 0
+        for piece in _pieces(file):
+            match piece:
+                case Text():
+                    self._add_text(piece)
+                case Sheet():
+                    self._add_page(piece, typesetter, path)
+                case Attachment():
+                    self._add_attachment(piece, (*path, attachments))
+                    attachments += 1
+                case PageCount():
+                    self._require_room(len(self._pages) + piece.pages)
+                case Unread():
+                    self._unread.append(context + piece.reason)
+                case _:
+                    assert_never(piece)
+
+    def document(self) -> Document:
+        text, unread = "".join(self._parts), list(dict.fromkeys(self._unread))
+        if not text.strip():
+            blank = "No text was found on the file's pages." if self._pages else "The document is empty."
+            raise UnreadableDocument(unread[0] if unread else blank)
+        if len(unread) > _MAX_UNREAD:
+            unread[_MAX_UNREAD:] = [f"{len(unread) - _MAX_UNREAD} more parts were not read."]
+        return Document(text, tuple(self._pages), tuple(unread), self._guess)
+
+    def _add_text(self, piece: Text) -> None:
+        if piece.text.strip():
+            self._write(piece.text, is_page=False)
+            self._guess = self._guess or piece.guessed_encoding
+
+    def _add_page(self, sheet: Sheet, typesetter: Typesetter, path: tuple[int, ...]) -> None:
+        layout = typesetter.lay_out(sheet)
+        self._write(layout.text, is_page=True)
+        page = Page(
+            number=len(self._pages) + 1,
+            start=self._length - len(layout.text),
+            end=self._length,
+            source=Source(attachments=path, index=sheet.index, turn=sheet.turn),
+            words=pack(layout.words),
+            columns=layout.columns,
+        )
+        self._pages.append(page)
+        if sheet.is_scanned:
+            self._on_scan()
+
+    def _add_attachment(self, attachment: Attachment, path: tuple[int, ...]) -> None:
+        name = " ".join(attachment.name.split())[:200]
+        context = f"{'Picture' if attachment.is_inline else 'Attachment'} “{name}”: "
+        try:
+            if attachment.is_inline and _is_decoration(attachment.file):
+                return
+            if len(path) > _MAX_DEPTH:
+                raise UnreadableDocument("It lies too deep among attachments. Send it by itself.")
+            if not attachment.is_inline:
+                self._write(f"Attachment: {name}", is_page=False)
+            self.add(attachment.file, path, context)
+        except _TooLong:
+            raise
+        except UnreadableDocument as error:
+            self._unread.append(f"{context}{error}")
+
+    def _write(self, text: str, *, is_page: bool) -> None:
+        if self._parts:
+            text = (PAGE_BREAK if is_page or self._is_on_page else "\n\n") + text
+        self._parts.append(text)
+        self._length += len(text)
+        self._is_on_page = is_page
+        if self._length > (limit := self._limits.characters):
+            raise _TooLong(f"The text is over {limit:,} characters. Split it, or raise ASSAY_MAX_BODY_BYTES.")
+
+    def _require_room(self, pages: int) -> None:
+        if pages > (limit := self._limits.pages):
+            raise _TooLong(f"The file has over {limit:,} pages. Split it, or raise ASSAY_MAX_PAGES.")
+
+
+def _pieces(file: File) -> Iterator[Piece]:
+    kind = format_of(file.content)
+    read = _function(_READERS[kind])
+    with _blaming(kind):
+        yield from read(file)
+
+
+def _is_decoration(picture: File) -> bool:
+    if format_of(picture.content) is not Format.IMAGE:  # A drawing, such as SVG or EMF.
+        return len(picture.content) < _SMALL_DRAWING_BYTES
+    with _blaming(Format.IMAGE):
+        return bool(_function("images:is_decoration")(picture))
+
+
+@contextmanager
+def _blaming(kind: Format) -> Iterator[None]:
+    # Given a damaged file, the libraries raise anything from KeyError to zlib.error.
+    try:
+        yield
+    except (UnreadableDocument, MemoryError, ImportError):
+        raise
+    except RecursionError as error:
+        raise UnreadableDocument(f"The {kind} is nested too deeply. Print it to a PDF.") from error
+    except Exception as error:
+        raise UnreadableDocument(f"The {kind} is damaged or cut short. Save or download it again.") from error
+
+
+def _function(name: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = resolve_name(f"assay.documents.{name}")
+    return function

@@ -4,5 +4,6 @@ from assay.checks.evidence.citing import cite
 from assay.checks.evidence.claims import Claim
 from assay.checks.evidence.printed import Printed
 from assay.checks.evidence.respelling import respells
+from assay.checks.evidence.wrapped import cite_wrapped
 
-__all__ = ["Claim", "Printed", "cite", "respells"]
+__all__ = ["Claim", "Printed", "cite", "cite_wrapped", "respells"]

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from assay.checks.evidence.conventions import conventions_of
+from assay.checks.evidence.currencies import Currencies, is_currency
 from assay.checks.evidence.dates import Dates
 from assay.checks.evidence.folding import Folded, fold
 from assay.checks.evidence.matches import NOWHERE, Extent, Matches
@@ -67,7 +68,8 @@ class Printed:
             return moments
         if numeral := _SIGNED_NUMERAL.fullmatch(text):
             return self._search_numeral(text, numeral[1], numeral[2])
-        return self._strings.find(text)
+        verbatim = self._strings.find(text)
+        return self._currencies.find(value) if is_currency(value) and not any(verbatim) else verbatim
 
     def _search_moments(self, text: str, value_format: str | None) -> Matches | None:
         """None if the text is not a date or a time."""
@@ -98,6 +100,10 @@ class Printed:
         number = Decimal(numeral) if numeral.replace(".", "", 1).isdigit() else readings[0]
         as_number = self._numbers.find(number.copy_negate() if minus else number, padded=False)
         return (NOWHERE if minus else Matches(verbatim.candidates, confirm)) | as_number
+
+    @cached_property
+    def _currencies(self) -> Currencies:
+        return Currencies(self._original, self.folded.text, self._conventions.locale)
 
     @cached_property
     def _dates(self) -> Dates:

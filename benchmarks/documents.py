@@ -1,0 +1,93 @@
+"""How reading grows with a PDF's length and, given the data folder, which labelled values get a box.
+
+python benchmarks/documents.py [DATA]
+"""
+
+import argparse
+import asyncio
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from assay import jsonvalues, pointers
+from assay.checks.evidence import Claim, Printed, cite, cite_wrapped
+from assay.documents.document import Document
+from assay.documents.pieces import File
+from assay.documents.reader import Reader
+from assay.settings import Settings
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.files import pdf, table
+
+SETS = ("pdf-invoices", "zugferd-invoices")
+ROWS = 50
+# The two labels that the data's own notes say are not printed.
+UNPRINTED = {("saeco", "/issuer"), ("zugferd-1p0-comfort-rabatte", "/line_items/0/amount")}
+
+
+def read(content: bytes) -> Document:
+    return asyncio.run(Reader(Settings()).read(File(content)))
+
+
+def boxed(document: Document, claims: list[Claim]) -> set[str]:
+    """The paths of the values that have evidence, and a box for every span of it."""
+    cited = {path: (span,) for path, span in cite(claims, Printed(document.text, None)).items()}
+    cited |= cite_wrapped([claim for claim in claims if claim.path not in cited], document, None)
+    return {path for path, spans in cited.items() if all(document.locate(span).boxes for span in spans)}
+
+
+def statement(pages: int) -> bytes:
+    def rows(page: int) -> list[list[str]]:
+        numbers = range(page * ROWS, (page + 1) * ROWS)
+        return [[f"K-{n:06}", f"Steel bolt, size {n % 90}", str(n % 7 + 1), f"{n % 900}.50"] for n in numbers]
+
+    return pdf(*(table(rows(page)) for page in range(pages)))
+
+
+def cost(content: bytes, pages: int) -> tuple[float, float, float, float]:
+    """CPU seconds and peak MB of the reading process, then of this one, which cites a value on each page."""
+    started = time.process_time()
+    claims = [Claim(f"/rows/{page}/sku", f"K-{page * ROWS:06}") for page in range(pages)]
+    assert len(boxed(read(content), claims)) == pages
+    child, own = (resource.getrusage(who) for who in (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF))
+    seconds = time.process_time() - started
+    return child.ru_utime + child.ru_stime, child.ru_maxrss / 1024, seconds, own.ru_maxrss / 1024
+
+
+def growth() -> None:
+    print("| Pages | Reading | Its memory | Evidence | Its memory |\n|--:|--:|--:|--:|--:|")
+    costs = []
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        for pages in (100, 1000):
+            content = statement(pages)
+            costs.append(min(fresh.submit(cost, content, pages).result() for _ in range(3)))
+            print("| {:,} | {:.2f} s | {:.0f} MB | {:.2f} s | {:.0f} MB |".format(pages, *costs[-1]))
+    print("| Ratio |", " | ".join(f"{large / small:.1f}" for small, large in zip(*costs, strict=True)), "|")
+
+
+def boxes(data: Path) -> None:
+    total = found = 0
+    for name in SETS:
+        for case in map(jsonvalues.loads, (data / name / "cases.jsonl").read_text("utf-8").splitlines()):
+            leaves = pointers.leaves(case["expected"], "")
+            claims = [
+                Claim(path, value)
+                for path, value in leaves
+                if value is not None and (case["id"], path) not in UNPRINTED
+            ]
+            paths = boxed(read((data / name / case["file"]).read_bytes()), claims)
+            total, found = total + len(claims), found + len(paths)
+            for claim in (claim for claim in claims if claim.path not in paths):
+                print(f"No box: {case['id']} {claim.path} {claim.value}")
+    print(f"{found} of {total} printed labelled values have evidence with a box.")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="?")
+    if data := parser.parse_args().data:
+        boxes(data)
+    growth()

@@ -1,0 +1,67 @@
+"""Mail as EML, with its attachments, and web pages saved as MHTML."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from email import errors, message_from_bytes, policy
+from email.message import EmailMessage
+from typing import cast
+
+from assay.documents.html import read_html
+from assay.documents.pieces import Attachment, File, Piece, Text, Unread
+from assay.documents.plain import read_plain
+
+_HEADERS = ("From", "To", "Cc", "Reply-To", "Date", "Subject")
+_NO_CONTENT = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature", "css")
+_ENCRYPTED = ("encrypted", "pkcs7-mime", "x-pkcs7-mime")
+_CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
+
+
+def read_mail(file: File) -> Iterator[Piece]:
+    message = message_from_bytes(file.content.removeprefix(BOM_UTF8), policy=policy.default)
+    yield from _message(message, file.charset)
+
+
+def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
+    headers = "\n".join(f"{name}: {value}" for name in _HEADERS for value in message.get_all(name, ()))
+    # The parser has put U+FFFD for bytes that were not UTF-8.
+    yield Text(headers, "utf-8" if "\ufffd" in headers else None)
+    yield from _part(message, charset)
+
+
+def _part(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
+    if part.get_content_subtype() in _ENCRYPTED:
+        yield Unread("The mail is encrypted or sealed. Open it in a mail program, and save it from there.")
+    elif part.is_multipart():
+        yield from _parts(part, charset)
+    elif part.get_content_subtype() not in _NO_CONTENT:
+        yield from _leaf(part, charset)
+    if any(isinstance(defect, _CUT_SHORT) for defect in part.defects):
+        yield Unread("The mail is cut short. Save or download it again.")
+
+
+def _parts(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
+    members = cast(list[EmailMessage], part.get_payload())
+    if part.get_content_subtype() == "alternative":
+        # They say the same, plainest first. Some programs put the attachments in the richest alone.
+        bodies = [each for each in members if each.is_multipart() or _is_body(each)]
+        filled = [each for each in bodies if each.is_multipart() or str(each.get_payload()).strip()]
+        members = filled[-1:] + [each for each in members if each not in bodies]
+    for member in members:
+        yield from (_message if part.get_content_maintype() == "message" else _part)(member, charset)
+    if "\nFrom " in f"\n{part.epilogue}":
+        yield Unread("The file is a mailbox, and only its first mail was read. Send each mail by itself.")
+
+
+def _leaf(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
+    file = File(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(charset))
+    if _is_body(part):
+        yield from (read_html if part.get_content_subtype() == "html" else read_plain)(file)
+    else:
+        is_inline = part.get_content_maintype() == "image" and (
+            "Content-ID" in part or not part.is_attachment()
+        )
+        yield Attachment(part.get_filename() or part.get_content_type(), file, is_inline)
+
+
+def _is_body(part: EmailMessage) -> bool:
+    return part.get_content_type() in ("text/plain", "text/html") and not part.is_attachment()

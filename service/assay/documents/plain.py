@@ -1,0 +1,24 @@
+"""Text files and logs."""
+
+import re
+from collections.abc import Iterator
+
+from assay.documents.document import UnreadableDocument
+from assay.documents.pieces import File, Piece, Text
+from assay.text import decode_as_likely, is_binary
+
+# ECMA-48: control sequences such as colours, then titles and links, then the choice of a character set.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[()][0-B]|[78=>M])")
+_NOT_TEXT = re.compile("[\x00-\x06\x0e-\x19\ufffd]")
+_SAMPLE = 4096
+
+
+def read_plain(file: File) -> Iterator[Piece]:
+    decoded = decode_as_likely(file.content, file.charset)
+    sample = decoded.text[:_SAMPLE]
+    if is_binary(sample) or len(_NOT_TEXT.findall(sample)) > max(2, len(sample) / 10):
+        raise UnreadableDocument(
+            "The file is neither text nor in a format that Assay reads: PDF, image, DOCX, XLSX, HTML or EML. "
+            "If it is text, save it as UTF-8."
+        )
+    yield Text(_TERMINAL_CODE.sub("", decoded.text), decoded.guess)

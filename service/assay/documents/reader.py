@@ -1,0 +1,95 @@
+"""Reading off the event loop. Each file gets a process of its own, so a bad one harms no other."""
+
+import asyncio
+import os
+import signal
+import sys
+from asyncio.subprocess import DEVNULL, PIPE
+from contextlib import suppress
+
+import msgspec
+
+from assay.documents.document import Document, Source, UnreadableDocument
+from assay.documents.formats import Format, format_of
+from assay.documents.pieces import File
+from assay.documents.process import OUT_OF_MEMORY, Answer, Request
+from assay.documents.reading import Limits, read_document
+from assay.settings import Settings
+
+_SHORT_TEXT_BYTES = 2**20  # Read sooner than a process starts.
+_MAX_PROCESSES = 8
+
+
+class Reader:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._limits = Limits(pages=settings.max_pages, characters=settings.max_body_bytes)
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self._reading = asyncio.Semaphore(min(cores, _MAX_PROCESSES))
+        self._drawing = asyncio.Semaphore(2)  # Apart, so that a reviewer never waits for a long scan.
+
+    async def read(self, file: File) -> Document:
+        """The file's document, or `UnreadableDocument` with the cause."""
+        file = File(file.content, file.charset or self._settings.legacy_encoding)
+        if len(file.content) <= _SHORT_TEXT_BYTES and format_of(file.content) is Format.TEXT:
+            return await asyncio.to_thread(read_document, file, self._limits)
+        async with self._reading:
+            answer = await self._ask(file)
+        assert answer.document is not None
+        return answer.document
+
+    async def draw(self, file: File, page: Source) -> bytes:
+        """A page of the file, as a JPEG."""
+        async with self._drawing:
+            answer = await self._ask(file, page)
+        assert answer.image is not None
+        return answer.image
+
+    async def _ask(self, file: File, page: Source | None = None) -> Answer:
+        settings = self._settings
+        request = Request(file, self._limits, settings.read_seconds, settings.read_memory_bytes, page)
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "assay.documents.process"),
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL,  # A library's complaints may quote the document.
+            env=_environment(),
+            start_new_session=True,  # Ctrl-C is for the parent, and must not look like a damaged file.
+        )
+        try:
+            output, _ = await process.communicate(msgspec.msgpack.encode(request))
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    process.kill()
+                await process.communicate()
+        if process.returncode:
+            raise self._failure(process.returncode)
+        answer = await asyncio.to_thread(msgspec.msgpack.decode, output, type=Answer)
+        if answer.refusal:
+            raise UnreadableDocument(answer.refusal)
+        return answer
+
+    def _failure(self, status: int) -> UnreadableDocument:
+        if status == -signal.SIGALRM:
+            limit = f"{self._settings.read_seconds:g} seconds"
+            return UnreadableDocument(
+                f"Reading took over {limit}. Split the file, or raise ASSAY_READ_SECONDS."
+            )
+        memory = f"needs over {self._settings.read_memory_bytes:,} bytes of memory"
+        # Native code that is refused memory aborts, as it may over a damaged file.
+        cause = (
+            memory
+            if status == OUT_OF_MEMORY
+            else f"stopped its reader (status {status}): it is damaged, or {memory}"
+        )
+        return UnreadableDocument(f"The file {cause}. Split it, or raise ASSAY_READ_MEMORY_BYTES.")
+
+
+def _environment() -> dict[str, str]:
+    """No secrets, and one thread."""
+    kept = ("PATH", "HOME", "LANG", "LC_", "LD_", "DYLD_", "PYTHON", "TMPDIR")
+    inherited = {name: value for name, value in os.environ.items() if name.startswith(kept)}
+    return inherited | dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+    )

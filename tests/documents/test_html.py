@@ -1,0 +1,41 @@
+import pytest
+
+from assay.documents.document import UnreadableDocument
+from assay.documents.pieces import File
+from assay.documents.reading import read_document
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<h1>Bill</h1>\n <p>To:\n  <b>A &amp; B</b>td<br>Leeds<p>&pound;5", "Bill\nTo: A & Btd\nLeeds\n£5"),
+        ("<style>p{}</style><script>x</script><!-- y --><p hidden>1<p style='display: none'>2<p>3", "3"),
+        ("<table><tr><th>Item<th>Debit<th>Credit<tr><td><p>Red<p>tea<td><td>5</table>", "Item\tDebit\tCredit\nRed tea\t\t5"),
+        ("<table><tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e<tr><td colspan=2>f<td>g</table>", "a\tb\tc\n\td\te\nf\t\tg"),
+        ("<table><tr><td>Hi<td><table><tr><td>a<td>1<tr><td>b<td>2</table></table>", "Hi\na\t1\nb\t2"),
+        ("<p>a</p><table><tr><td><td>b</table>", "a\n\tb"),
+        ("<pre>a  b\n  c</pre>", "a  b\n  c"),
+        ("<p>10<sup>2</sup> on the 5<sup>th</sup>", "10^2 on the 5th"),
+        ("<p>Total<input value=5><input type=hidden value=6>", "Total 5"),
+        ("<div>" * 260 + "deep", "deep"),
+    ],
+    ids=lambda value: value[:30],
+)  # fmt: skip
+def test_a_page_reads_as_a_browser_shows_it(body, text):
+    assert read_document(f"<!DOCTYPE html><title>Tab</title>{body}".encode()).text == text
+
+
+def test_the_senders_charset_comes_before_the_pages_own():
+    page = '<html><meta charset="koi8-r"><p>Иван'
+    for file in (
+        File(page.encode("koi8-r")),
+        File(page.encode("cp1251"), "windows-1251"),
+        File(page.encode("utf-16")),
+    ):
+        document = read_document(file)
+        assert (document.text, document.guessed_encoding) == ("Иван", None)
+
+
+def test_a_page_too_deep_to_read_is_refused_and_not_cut():
+    with pytest.raises(UnreadableDocument, match="nested too deeply"):
+        read_document(b"<p>Top</p>" + b"<div>" * 5000 + b"Total 5")

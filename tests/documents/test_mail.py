@@ -1,0 +1,81 @@
+import pytest
+from PIL import Image
+
+from assay.documents.pieces import File
+from assay.documents.reading import draw_page, read_document
+from support.files import at, ink_in, mail, pdf, saved, span_of
+
+HEADERS = "From: Zoë <zoe@example.com>\nSubject: Your bill"
+
+
+def test_a_mail_reads_as_its_headers_its_body_and_its_attachments():
+    message = mail("Voilà.", bill=pdf(at(40, 40, "Total 42.50")), notes=b"Pay by May")
+    document = read_document(message.as_bytes())
+    assert (
+        document.text
+        == f"{HEADERS}\n\nVoilà.\n\n\nAttachment: bill\n\fTotal 42.50\n\fAttachment: notes\n\nPay by May"
+    )
+    assert document.unread == ()
+
+
+@pytest.mark.parametrize(
+    ("charset", "transfer"), [("iso-2022-jp", "7bit"), ("shift_jis", "base64"), ("utf-8", "8bit")]
+)
+def test_a_body_is_read_by_its_declared_charset(charset, transfer):
+    message = mail()
+    message.set_content("500円", charset=charset, cte=transfer)
+    document = read_document(message.as_bytes().replace(b"\n", b"\r\n"))
+    assert (document.text, document.guessed_encoding) == (f"{HEADERS}\n\n500円\n", None)
+
+
+def test_of_two_forms_of_a_body_only_the_richer_is_read():
+    message = mail("View this in a browser.")
+    message.add_alternative("<table><tr><td>Total<td>5</table>", subtype="html")
+    assert read_document(message.as_bytes()).text == f"{HEADERS}\n\nTotal\t5"
+
+
+def test_pages_are_numbered_through_all_attachments_and_each_can_be_drawn():
+    message = mail(terms=pdf(at(40, 40, "Terms")))
+    message.add_attachment(mail(bill=pdf("", at(300, 500, "42.50"))))
+    file = File(message.as_bytes())
+    document = read_document(file)
+    span = span_of(document, "42.50")
+    assert span.page == 3
+    assert ink_in(draw_page(file, document.pages[2].source), span.boxes[0]) > 0.1
+
+
+def test_an_attachment_that_cannot_be_read_is_named_and_the_rest_is_read():
+    document = read_document(mail(bill=b"%PDF-1.4 torn", notes=b"Pay by May").as_bytes())
+    assert "Pay by May" in document.text
+    assert document.unread == (
+        "Attachment “bill”: The PDF is damaged or cut short. Save or download it again.",
+    )
+
+
+@pytest.mark.parametrize(("size", "unread"), [((200, 80), 0), ((900, 900), 1)])
+def test_a_logo_needs_no_ocr_but_a_pasted_scan_does(size, unread, monkeypatch):
+    monkeypatch.setattr("assay.documents.pieces.has_extra", lambda _: False)
+    message = mail()
+    message.add_related(saved(Image.new("L", size)), "image", "png", cid="<a>")
+    assert len(read_document(message.as_bytes()).unread) == unread
+
+
+def nested(depth):
+    return mail(inner=nested(depth - 1)).as_bytes() if depth else b"Total 5"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (mail(notes=b"Pay by May. " * 50).as_bytes()[:-200], "cut short"),
+        (
+            b"From: a@example.com\nMIME-Version: 1.0\nContent-Type: application/pkcs7-mime\n\nAAAA",
+            "encrypted",
+        ),
+        (mail(notes=b"x").as_bytes(unixfrom=True) * 2, "mailbox"),
+        (nested(10), "too deep"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_missing_from_a_mail_is_named(content, cause):
+    assert cause in " ".join(read_document(content).unread)

@@ -1,0 +1,132 @@
+import io
+from datetime import date
+from zipfile import ZipFile
+
+import pytest
+from openpyxl import Workbook
+from PIL import Image
+
+from assay.documents.document import UnreadableDocument
+from assay.documents.reading import read_document
+from support.files import saved, zipped
+
+OFFICE = "http://schemas.openxmlformats.org"
+NAMESPACES = (
+    f'xmlns:w="{OFFICE}/wordprocessingml/2006/main" xmlns:r="{OFFICE}/officeDocument/2006/relationships" '
+    f'xmlns:mc="{OFFICE}/markup-compatibility/2006"'
+)
+
+
+def paragraph(text):
+    return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+
+def table(*rows):
+    cells = ("".join(f"<w:tc>{cell}</w:tc>" for cell in row) for row in rows)
+    return f"<w:tbl><w:tr>{'</w:tr><w:tr>'.join(cells)}</w:tr></w:tbl>"
+
+
+def docx(body, header="", **members):
+    def relationship(kind, target):
+        each = f'<Relationship Id="a" Type="{OFFICE}/officeDocument/2006/relationships/{kind}" Target="{target}"/>'
+        return f'<Relationships xmlns="{OFFICE}/package/2006/relationships">{each}</Relationships>'
+
+    return zipped(
+        {
+            "_rels/.rels": relationship("officeDocument", "word/document.xml"),
+            "word/_rels/document.xml.rels": relationship("header", "header1.xml"),
+            "word/document.xml": f"<w:document {NAMESPACES}><w:body>{body}</w:body></w:document>",
+            "word/header1.xml": f"<w:hdr {NAMESPACES}>{header}</w:hdr>",
+            **members,
+        }
+    )
+
+
+def xlsx(*rows, number_format=None):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    if number_format:
+        book.active["A1"].number_format = number_format
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_word_document_keeps_its_header_its_rows_and_its_punctuation():
+    rows = table(
+        map(paragraph, ["Item", "Debit", "Credit"]),
+        [paragraph("Red") + paragraph("tea"), "<w:p/>", paragraph(5)],
+    )
+    document = read_document(
+        docx(paragraph("A_1 &amp; *B*") + rows + paragraph("End"), header=paragraph("Acme"))
+    )
+    assert document.text == "Acme\n\nA_1 & *B*\nItem\tDebit\tCredit\nRed tea\t\t5\nEnd"
+
+
+def test_tracked_changes_read_as_accepted():
+    changes = (
+        "<w:del><w:r><w:delText>4</w:delText></w:r></w:del><w:ins><w:r><w:t>5</w:t></w:r></w:ins>"
+        "<w:moveFrom><w:r><w:t>6</w:t></w:r></w:moveFrom>"
+    )
+    assert read_document(docx(f"<w:p>{changes}</w:p>")).text == "5"
+
+
+def test_a_text_box_is_read_once_though_word_saves_it_twice():
+    box = f"<w:txbxContent>{paragraph('Total 5')}</w:txbxContent>"
+    twice = f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
+    assert read_document(docx(f"<w:p><w:r>{twice}</w:r></w:p>")).text == "Total 5"
+
+
+def test_a_table_within_a_table_keeps_its_rows():
+    inner = table(map(paragraph, "ab"), map(paragraph, "cd"))
+    text = read_document(
+        docx(table([paragraph("Left"), inner + paragraph("Under"), paragraph("Right")]))
+    ).text
+    assert "a\tb\nc\td" in text
+    assert text.split() == ["Left", *"abcd", "Under", "Right"]
+
+
+def test_a_pasted_scan_is_not_dropped_without_a_word(monkeypatch):
+    monkeypatch.setattr("assay.documents.pieces.has_extra", lambda extra: extra == "office")
+    content = docx(paragraph("See below."), **{"word/media/image1.png": saved(Image.new("L", (900, 900)))})
+    (reason,) = read_document(content).unread
+    assert reason.startswith("Picture “image1.png”")
+
+
+def test_a_sheets_rows_keep_their_empty_cells():
+    content = xlsx(["Day", "Debit", "Credit"], [], [date(2026, 3, 5), None, 5], ["a\nb", 0.1 + 0.2, True])
+    assert read_document(content).text == "Sheet: Sheet\nDay\tDebit\tCredit\n2026-03-05\t\t5\na b\t0.3\tTRUE"
+
+
+@pytest.mark.parametrize(
+    ("number", "number_format", "shown"),
+    [
+        (1234.565, "#,##0.00", "1234.57"),
+        (0.18, "0%", "18%"),
+        (42, "00000", "00042"),
+        (-5, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', "-5.00 $"),
+        (9.5, "#,##0.00\\ [$€-407]", "9.50 €"),
+        (1.5, "0.0##", "1.5"),
+        (1200, "General", "1200"),
+        (1500000, "#,##0,", "1500000"),
+        (4111111111111111, "General", "4111111111111111"),
+    ],
+)
+def test_a_number_reads_to_the_precision_that_its_cell_shows(number, number_format, shown):
+    assert read_document(xlsx([number], number_format=number_format)).text == f"Sheet: Sheet\n{shown}"
+
+
+def test_rows_past_the_size_that_a_sheet_states_are_read():
+    with ZipFile(io.BytesIO(xlsx(["a"], ["b"], ["c"]))) as archive:
+        members = {name: archive.read(name).replace(b'"A1:A3"', b'"A1:A2"') for name in archive.namelist()}
+    assert read_document(zipped(members)).text.endswith("a\nb\nc")
+
+
+def test_a_formula_that_was_never_worked_out_is_named():
+    assert "no saved result" in read_document(xlsx([2, "=A1*2"])).unread[0]
+
+
+def test_an_office_file_names_the_extra_that_it_needs(monkeypatch):
+    monkeypatch.setattr("assay.documents.pieces.has_extra", lambda _: False)
+    with pytest.raises(UnreadableDocument, match="`office` extra"):
+        read_document(xlsx(["a"]))
