@@ -15,9 +15,13 @@ class DescribedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
         document = deepcopy(super().openapi())  # FastAPI keeps its own, and shares parts between routes.
         schemas = document["components"]["schemas"]
+        answered = set(schemas)
         for operation in (each for path in document["paths"].values() for each in path.values()):
             _describe_errors(operation["responses"])
             if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
+                # In an answer every key is present. Sent as a body, the same model may leave keys out.
+                if (title := body["schema"].get("title")) in answered:
+                    body["schema"] = body["schema"] | {"title": f"New{title}"}
                 body["schema"] = _named(body["schema"], schemas)
         document["webhooks"] = {"extraction": {"post": _webhook(schemas)}}
         return document
