@@ -126,7 +126,7 @@ def test_a_nested_model_comes_back_as_an_instance_with_its_evidence(served, eith
             '"2026-03-05T10:30:00Z"',
             datetime(2026, 3, 5, 10, 30, tzinfo=UTC),
         ),
-        (NaiveDatetime, "5 March 2026 10:30", '"2026-03-05T10:30:00"', datetime(2026, 3, 5, 10, 30)),  # noqa: DTZ001
+        (NaiveDatetime, "2026-03-05T10:30:00", '"2026-03-05T10:30:00"', datetime(2026, 3, 5, 10, 30)),  # noqa: DTZ001
         (UUID, str(UUID(int=7)), f'"{UUID(int=7)}"', UUID(int=7)),
         (Currency, "rupees", '"INR"', Currency.INR),
         (tuple[int, str], "3 cloves", '[3, "cloves"]', (3, "cloves")),

@@ -22,7 +22,7 @@ EXAMPLES = "\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL))
 BILL = {
     "supplier": "Zanzibar Traders",
     "issued": "2026-03-05",
-    "total": Decimal("7400.10"),
+    "total": Decimal("7400.15"),
     "topic": "Cloves",
 }
 
@@ -46,7 +46,7 @@ def test_the_pages_examples_print_what_it_says_with_only_the_wheel_installed(ser
     served.replies(BILL)
     (tmp_path / "march").mkdir()
     for name in ("1.txt", "2.txt"):
-        (tmp_path / "march" / name).write_text("Zanzibar Traders\n5 March 2026\nTotal 7,400.10")
+        (tmp_path / "march" / name).write_text("Zanzibar Traders\n5 March 2026\nTotal 7,400.15")
 
     run = subprocess.run([installed, "-I", "-c", EXAMPLES], cwd=tmp_path, capture_output=True, text=True)
 
