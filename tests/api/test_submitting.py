@@ -51,6 +51,8 @@ async def test_a_document_comes_back_as_an_exact_record_with_its_evidence(on_eac
     assert shown == {
         "id": again.url.path.rpartition("/")[2],
         "contract": "bill@1",
+        "shown_as": None,
+        "rerun_of": None,
         "status": "accepted",
         "decided_by": "checks",
         "data": RIGHT,

@@ -151,6 +151,11 @@ async def test_a_version_that_only_widens_the_schema_needs_no_migration(client):
     await client.put("/v1/contracts/bill/versions/4", json=wider)
     old = await submit(client)
     assert (await client.get(f"/v1/extractions/{old['id']}?as_version=4")).json()["data"] == RECORD
+    await client.put(
+        "/v1/contracts/bill/versions/5", json=SECOND | {"migrate": SECOND["migrate"] | {"from": 4}}
+    )
+    shown = (await client.get(f"/v1/extractions/{old['id']}?as_version=5")).json()
+    assert shown["data"] == RECORD | {"payer": None}
 
 
 async def test_running_a_document_again_makes_a_new_extraction_linked_to_the_old(client):

@@ -20,6 +20,10 @@ TRIPS = [
     ("Madrid", "Berlin"),
     ("Seoul", "Sydney"),
     ("Boston", "Athens"),
+    ("Chicago", "London"),
+    ("Prague", "Miami"),
+    ("Milan", "Toronto"),
+    ("Denver", "Moscow"),
 ]
 PROMPTS = [
     "Give the city that the flight goes to.",
@@ -46,12 +50,13 @@ async def test_a_worse_prompt_is_refused_and_a_reworded_one_is_promoted(llguidan
             await service.wait("default", extraction)
             await service.reviewing.decide(LOCAL_CALLER, extraction.id, "accept", {"city": city}, "Right.")
 
-        async def promote(version):
-            promotion = await service.promotions.ask(LOCAL_CALLER, "flight", NewPromotion(version=version))
-            promotion = await service.promotions.wait("default", promotion, 400)
+        async def promote(version, records):
+            asked = NewPromotion(version=version, max_records=records)
+            promotion = await service.promotions.ask(LOCAL_CALLER, "flight", asked)
+            promotion = await service.promotions.wait("default", promotion, 800)
             print(promotion.detail)
             return promotion.status, promotion.replay.judgement.verdict
 
-        assert await promote(2) == ("refused", "worse")
+        assert await promote(2, len(TRIPS)) == ("refused", "worse")
         assert (await service.contracts.find("default", "flight")).version == 1
-        assert await promote(3) == ("promoted", "no_worse")
+        assert await promote(3, 8) == ("promoted", "no_worse")

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
-import jsonschema_rs
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from assay.api import promotions
@@ -26,8 +25,7 @@ router.include_router(promotions.router)
 Version = Annotated[int, Path(ge=1, examples=[2])]
 
 _WRITTEN = {"type": "object", "description": "A contract, or a bare JSON Schema."}
-# In the OpenAPI document, a reference to the model's own `$defs` would lead nowhere.
-_POLICY = takes(None, {"application/json": jsonschema_rs.dereference(Policy.model_json_schema())})
+_POLICY = takes(Policy)
 
 
 class Enforcement(View):

@@ -22,7 +22,7 @@ def steps_from(source: Contract, lineage: Sequence[Contract]) -> list[Contract]:
     """The versions whose migrations lead from `source` to the first of `lineage`, oldest first.
 
     Each of `lineage` migrates from the next. A version with the schema of `source` stands in for it, and
-    where no migration is declared at all, records are offered as they are.
+    one that declares no migration is offered earlier records as they are.
     """
     if source.version and source.version > (lineage[0].version or source.version):
         if same(source.definition.record_schema, lineage[0].definition.record_schema):
@@ -40,8 +40,8 @@ def steps_from(source: Contract, lineage: Sequence[Contract]) -> list[Contract]:
             return list(reversed(lineage[: index + 1]))
         if same(contract.definition.record_schema, source.definition.record_schema):
             return list(reversed(lineage[:index]))
-    if not any(contract.definition.migrate for contract in lineage):
-        return []
+    if lineage[-1].definition.migrate is None:
+        return list(reversed(lineage[:-1]))
     raise NotMigrated(
         f"No chain of migrations leads from {source.reference} to {lineage[0].reference}. "
         "Store a version that declares one in `migrate`, or run the document again."

@@ -146,6 +146,3 @@ def _was_repaired(outcome: Outcome) -> bool:
 
 def _tokens(outcome: Outcome) -> int:
     return sum(attempt.prompt_tokens + attempt.output_tokens for attempt in outcome.attempts)
-
-
-_layers, _layer_of = layer_rates, layer_of
