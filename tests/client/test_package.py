@@ -51,7 +51,7 @@ def test_the_pages_examples_print_what_it_says_with_only_the_wheel_installed(ser
     run = subprocess.run([installed, "-I", "-c", EXAMPLES], cwd=tmp_path, capture_output=True, text=True)
 
     assert run.stderr == ""
-    assert run.stdout.splitlines() == re.findall(r"^# ?> (.*)", EXAMPLES, re.MULTILINE)
+    assert run.stdout.splitlines() == re.findall(r"^# > (.*)", EXAMPLES, re.MULTILINE)
     [packages] = tmp_path.glob("env/lib/*/site-packages")
     [metadata] = packages.glob("assay*/METADATA")
     assert re.findall(r"Requires-Dist: (\w+)", metadata.read_text()) == ["httpx", "pydantic"]
