@@ -52,9 +52,10 @@ class Replay(View):
         found = self.judgement
         records = f"{found.records.records} reviewed records"
         if found.verdict == "too_few":
+            left_out = f" Another {self.left_out} can't be read by both sides." if self.left_out else ""
             return (
-                f"There is too little to compare: {records}, and {self.left_out} left out. It takes "
-                f"{MIN_RECORDS} on which a side gets something right."
+                f"There is too little to go on: {records} could be compared.{left_out} It takes at least "
+                f"{MIN_RECORDS}, not counting those that both sides get wholly wrong."
             )
         new, old = (self.new, self.old) if self.new != self.old else (self.new_model, self.old_model)
         counts = f"Of {records}, it is worse on {found.records.worse} and better on {found.records.better}."
