@@ -9,7 +9,7 @@ from pydantic import Field
 from assay.api.bodies import Body, answer, read_bytes, read_json, takes
 from assay.api.extractions import ContractFilter, Cursor, ExtractionId, Limit
 from assay.api.guard import Anyone, Reviewer, TheService
-from assay.api.parameters import Name
+from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.jsonvalues import dumps
 from assay.workflow.labels import Export
@@ -18,7 +18,7 @@ from assay.workflow.refusals import Invalid
 from assay.workflow.review_queue import CLAIM_SECONDS, REASON_PATTERN, QueueItem, QueuePage
 from assay.workflow.views import Decision, Extraction, View
 
-router = APIRouter(tags=["reviews"])
+router = APIRouter(tags=["reviews"], dependencies=[KNOWN_QUERY])
 
 JSON_LINES = "application/jsonl"
 MAX_NOTE = 10_000

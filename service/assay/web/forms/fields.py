@@ -126,7 +126,7 @@ def _grow(parent: Field, acronyms: Collection[str]) -> None:
         parent.children = [
             Field(
                 pointer=pointers.join(parent.pointer, step),
-                label=f"{parent.label} {int(step) + 1}",
+                label=f"{parent.label} #{int(step) + 1}",
                 shape=shape,
                 value=item,
                 is_entry=True,

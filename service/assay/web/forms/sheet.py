@@ -96,9 +96,11 @@ class Sheet:
     def _doubt(self, finding: FindingView) -> Doubt:
         fields = [field for field in dict.fromkeys(map(self._nearest, finding.paths)) if field.pointer]
         title, message = wording.reason(finding.code), wording.for_reviewer(finding.message)
-        if finding.code in (Code.SCHEMA_INVALID, Code.MISSING_VALUE) and len(fields) == 1:
+        if finding.code == Code.NOT_IN_DOCUMENT and fields:
+            message = ""  # It would only quote the value that it stands beside.
+        elif finding.code in (Code.SCHEMA_INVALID, Code.MISSING_VALUE) and len(fields) == 1:
             if fields[0].value is None:
-                title, message = wording.reason(Code.MISSING_VALUE), "The record needs one here."
+                title, message = wording.reason(Code.MISSING_VALUE), ""
             elif isinstance(fields[0].value, str):
                 message = _MISFITS.get(fields[0].kind, message)
         return Doubt(title=title, message=message, fields=fields)

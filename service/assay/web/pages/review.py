@@ -1,8 +1,9 @@
 """One extraction under review. The form holds the whole draft, so nothing is stored before a decision."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Literal
 
 from fastapi import Request, Response
@@ -12,6 +13,7 @@ from assay.api.extractions import ExtractionId
 from assay.api.guard import TheService
 from assay.api.problems import problem_of
 from assay.api.reviews import MAX_NOTE
+from assay.checks.findings import Finding
 from assay.checks.verdict import Status
 from assay.jsonvalues import dumps
 from assay.web.forms.editing import Draft, parse_record
@@ -78,6 +80,8 @@ async def act(
     try:
         if action in ("accept", "reject"):
             decision: Literal["accept", "reject"] = "accept" if action == "accept" else "reject"
+            if decision == "accept":
+                await _require_seen(desk, form.get("seen", ""))
             await _decide(service, caller, desk, decision)
             return await to_next(request, service, caller, part, Last(decision, id_))
         if action == "add":
@@ -112,6 +116,17 @@ def _draft(dossier: Dossier, form: Mapping[str, str]) -> Draft:
     return draft
 
 
+async def _require_seen(desk: Desk, seen: str) -> None:
+    """A note overrides only what the page has shown, and not a slip made a moment before accepting."""
+    findings = (await asyncio.to_thread(desk.dossier.check, desk.draft.record)).findings
+    if not _marks(findings) <= set(seen.split()):
+        raise RecordRefused("The record has new findings.", findings)
+
+
+def _marks(findings: Iterable[Finding]) -> set[str]:
+    return {sha256(dumps([each.code, each.rule, each.paths]).encode()).hexdigest()[:8] for each in findings}
+
+
 async def _decide(
     service: Service, caller: Caller, desk: Desk, decision: Literal["accept", "reject"]
 ) -> None:
@@ -125,7 +140,8 @@ async def _decide(
 
 async def _show(request: Request, service: Service, caller: Caller, desk: Desk) -> Response:
     dossier, record = desk.dossier, desk.draft.record
-    checked = verification_of(await asyncio.to_thread(dossier.check, record))
+    verdict = await asyncio.to_thread(dossier.check, record)
+    checked = verification_of(verdict)
     stored = dossier.extraction.findings
     findings = still_standing(stored, checked.findings, dossier.record, record)
     problem = problem_of(desk.refusal) if desk.refusal else None
@@ -141,6 +157,7 @@ async def _show(request: Request, service: Service, caller: Caller, desk: Desk) 
         sheet=Sheet(desk.draft.root, findings, checked.fields, first=stored, original=dossier.record),
         record=dumps(record, indent=2 if desk.as_json else None),
         is_broken=any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
+        seen=" ".join(sorted(_marks(verdict.findings))),
         needs_note=bool(checked.findings),
         is_refused=isinstance(desk.refusal, RecordRefused),
         trouble=problem.detail if problem and not isinstance(desk.refusal, RecordRefused) else None,

@@ -68,8 +68,10 @@ export function onSelection(callback) {
   if (!pane) return;
   const offer = () => selected() && callback(selected());
   pane.addEventListener("pointerdown", ({ pointerType, button }) => {
-    // A click on a selection clears it only after the button is up.
-    if (pointerType === "mouse" && button === 0) addEventListener("pointerup", () => setTimeout(offer), { once: true });
+    if (pointerType !== "mouse" || button !== 0) return;
+    // A click on a selection clears it only after the button is up, and is not a new one.
+    const before = selected();
+    addEventListener("pointerup", () => selected() !== before && offer(), { once: true });
   });
   pane.addEventListener("keydown", (event) => event.key === "Enter" && !event.ctrlKey && !event.metaKey && offer());
   use.addEventListener("pointerdown", (event) => event.preventDefault());

@@ -33,7 +33,7 @@ export function isDoubted(element) {
 
 // The tab keeps unsaved edits through a reload or a new sign-in, and forgets them when it closes.
 export function keep() {
-  const { csrf, ...edits } = fields();
+  const { csrf, seen, ...edits } = fields();
   try {
     sessionStorage.setItem(STORED, JSON.stringify(edits));
   } catch {

@@ -16,6 +16,7 @@ const stopClaiming = keepClaim(form);
 let currentId = null; // The field that a selection fills. It stays so while the focus is in the document.
 let edition = 0; // An answer to an earlier edition of the form is out of date.
 let pause;
+let filling = Promise.resolve(); // Selections are read in turn, and a decision waits for them.
 
 function show(page, options) {
   redraw(page, options);
@@ -64,8 +65,7 @@ function fill(id, text) {
   edited(0);
 }
 
-async function fillFromSelection(selection) {
-  const id = currentId;
+async function fillFromSelection(id, selection) {
   if (!byId(id)) return;
   const { json: readings, trouble } = await ask(`${location.pathname}/readings`, { ...fields(), field: id, selection });
   if (!byId(id)) return;
@@ -83,6 +83,7 @@ async function fillFromSelection(selection) {
 async function act(action, given) {
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
+  await filling;
   clearTimeout(pause);
   const asked = (edition += 1);
   const answer = await post(action, given);
@@ -102,7 +103,7 @@ async function act(action, given) {
   }
   if (!page || (isDecision && asked !== edition)) return;
   show(page, { whole: !isDecision });
-  keep();
+  if (!isDecision) keep();
   if (trouble) return;
   if (isDecision && byId("standing").dataset.standing === "overriding") note.focus();
   else goTo(byId(!isDecision && byId("draft").dataset.focus) ?? firstToLookAt());
@@ -149,7 +150,10 @@ confirmation.addEventListener("close", () => confirmation.returnValue && act("re
 // Back and Forward can bring the page out of the browser's cache as it was left: decided, and busy.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-pane.onSelection(fillFromSelection);
+pane.onSelection((selection) => {
+  const id = currentId;
+  filling = filling.then(() => fillFromSelection(id, selection));
+});
 onKeys({
   "Ctrl+Enter": () => byId("accept").click(),
   "Alt+S": () => byId("skip").click(),

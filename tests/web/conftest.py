@@ -1,0 +1,87 @@
+"""The site on a real port, and Chromium to visit it."""
+
+import asyncio
+import re
+import socket
+from contextlib import asynccontextmanager
+from html import unescape
+
+import httpx
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from assay.api.server import Server
+from assay.web.app import create_site
+from assay.workflow.intake import Submission
+from support.programs import program
+from support.scripted import ScriptedEngine
+from support.service import BILL, TEXT, TOO_LARGE, working
+
+expect.set_options(timeout=30_000)
+
+
+class Site:
+    def __init__(self, service, url):
+        self.service = service
+        self.url = url
+
+    async def add(self, reply=TOO_LARGE, text=TEXT, contract="bill", **more):
+        """The id of a new extraction, to which the model gave this reply."""
+        self.service.engine.script = [reply]
+        submitted = await self.service.submit("default", Submission(contract=contract, content=text, **more))
+        return (await self.service.wait("default", submitted)).id
+
+    async def get(self, id_):
+        return await self.service.records.get("default", id_)
+
+    async def key(self, name="Asha", role="review", tenant="default"):
+        return await self.service.access.create_key(tenant, role, name)
+
+    @asynccontextmanager
+    async def visitor(self, key=None):
+        """A client that keeps cookies and runs no script. `send_form` posts as the site's forms do."""
+        async with httpx.AsyncClient(base_url=self.url, trust_env=False, follow_redirects=True) as client:
+            client.csrf = hidden((await client.get("/try")).text)["csrf"]
+            client.send_form = lambda path, **form: client.post(path, data={"csrf": client.csrf, **form})
+            if key:
+                await client.send_form("/sign-in", key=key)
+            yield client
+
+
+def hidden(page):
+    found = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page)
+    return {name: unescape(value) for name, value in found}
+
+
+@pytest.fixture
+async def site(on_sqlite):
+    async with working(on_sqlite, ScriptedEngine(TOO_LARGE)) as service:
+        await service.contracts.add("default", "bill", 1, BILL)
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            server = Server(service, create_site)
+            serving = asyncio.create_task(server.serve([listener]))
+            yield Site(service, f"http://127.0.0.1:{listener.getsockname()[1]}")
+            server.should_exit = True
+            await serving
+
+
+@pytest.fixture
+async def new_page(site):
+    """Opens a page with cookies of its own. A script error, a blocked resource or another host is a fault."""
+    faults = []
+
+    async def open_page(**options):
+        page = await (await browser.new_context(base_url=site.url, **options)).new_page()
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
+        return page
+
+    chromium = program("chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium)
+        yield open_page
+        await browser.close()
+    assert faults == []

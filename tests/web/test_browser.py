@@ -1,0 +1,290 @@
+"""Reviewers at work in Chromium."""
+
+import asyncio
+import re
+from decimal import Decimal
+
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
+
+from assay.jsonvalues import dumps
+from assay.store.tables import extractions, sessions
+from assay.workflow.contracts import Canary, Policy
+from support.records import NULLABLE, NUMBER, STRING, closed
+from support.service import BILL, RIGHT, TEXT, TOO_LARGE, Gate
+
+MARKUP = (
+    '</div></textarea><script>alert(1)</script><img src=x onerror="alert(2)">'
+    "<style>*{display:none}</style>{{ 7 * 7 }}&amp;<!--'\">"
+)
+ORDER = {
+    "schema": closed(
+        buyer=STRING,
+        due={"type": "string", "format": "date"},
+        reference={"type": "integer"},
+        depot={"anyOf": [closed(city=STRING, gate=NULLABLE), {"type": "null"}]},
+        items={"type": "array", "items": closed(name=STRING, price=NUMBER)},
+        paid={"type": "boolean"},
+    ),
+    "max_repairs": 0,
+}
+ORDER_TEXT = (
+    "📦📦 Order\0\r\n𠮷野家 شركة الميناء 様\r\nRef 90071992547409931\rDue 5 March 2026, sent 03/04/2026\r\n"
+    + "Terms apply. 😀\n" * 4500
+    + "चाय १,२५०.५०\nRope 0.10\nLamp 12,345,678,901,234,567.89\nDepot: Pune"
+)
+ORDER_REPLY = {
+    "buyer": "شركة الميناء",
+    "due": "2020-01-01",
+    "reference": 90071992547409931,
+    "depot": None,
+    "items": [{"name": "Rope", "price": Decimal("0.10")}, {"name": "चाय", "price": Decimal("1250.50")}],
+    "paid": False,
+}
+HIGHLIGHTED = """() => [...CSS.highlights.get("current")].map(String)"""
+PLACE = """(wanted) => {
+    const pane = document.getElementById("document-text"), range = new Range();
+    const start = pane.firstChild.data.indexOf(wanted);
+    range.setStart(pane.firstChild, start);
+    range.setEnd(pane.firstChild, start + wanted.length);
+    pane.scrollBy(0, range.getBoundingClientRect().top - pane.getBoundingClientRect().top - 100);
+    return range.getBoundingClientRect().toJSON();
+}"""
+
+
+async def sign_in(page, key):
+    await expect(page.get_by_label("Your key")).to_be_focused()
+    await page.keyboard.insert_text(key)
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+async def leave_by(page, *keys):
+    async with page.expect_navigation():
+        for key in keys:
+            await page.keyboard.press(key)
+
+
+async def drag_over(page, text):
+    place = await page.evaluate(PLACE, text)
+    middle = place["top"] + place["height"] / 2
+    await page.mouse.move(place["left"] + 1, middle)
+    await page.mouse.down()
+    await page.mouse.move(place["right"] - 1, middle)
+    await page.mouse.up()
+
+
+async def change_all(site, statement):
+    await site.service.database.write(lambda connection: connection.execute(statement))
+
+
+async def test_two_reviewers_sign_in_and_clear_a_queue_of_markup_by_keyboard_alone(site, new_page):
+    text = f"{TEXT}\n{MARKUP}\n"
+    plans = ["correct", "override", "reject", "correct", "override", "correct"]
+    todo = {await site.add(TOO_LARGE | {"vendor": MARKUP}, text): plan for plan in plans}
+    both_at_work = asyncio.Barrier(2)
+
+    async def decide(page, plan):
+        await expect(page.get_by_label("Total")).to_be_focused()
+        assert await page.locator("#document-text").text_content() == text
+        assert await page.evaluate(HIGHLIGHTED) == ["9,999.00"]
+        if plan == "reject":
+            return await leave_by(page, "Alt+r", "Enter")
+        if plan == "correct":
+            await page.keyboard.type("7,400.10")
+        else:
+            await page.keyboard.press("Control+Enter")
+            await expect(page.get_by_label("Note")).to_be_focused()
+            await page.keyboard.insert_text(MARKUP)
+        return await leave_by(page, "Control+Enter")
+
+    async def work(name):
+        page, seen = await new_page(), []
+        key = await site.key(name)
+        await page.goto("/")
+        await sign_in(page, key)
+        await expect(page.get_by_role("button", name="Start reviewing")).to_be_focused()
+        await leave_by(page, "Enter")
+        await both_at_work.wait()
+        while at := re.search(r"/review/(\w+)", page.url):
+            seen.append(at[1])
+            await decide(page, todo[at[1]])
+        return page, seen
+
+    (page, by_asha), (_, by_ben) = await asyncio.gather(work("Asha"), work(MARKUP))
+
+    assert sorted(by_asha + by_ben) == list(todo)
+    for id_, plan in todo.items():
+        [review] = await site.service.records.reviews("default", id_)
+        assert review.reviewer.startswith("Asha" if id_ in by_asha else MARKUP)
+        record = {"correct": RIGHT, "override": TOO_LARGE}.get(plan)
+        assert dumps((await site.get(id_)).data) == dumps(record and record | {"vendor": MARKUP})
+        assert review.note == (MARKUP if plan == "override" else None)
+    await page.goto("/")
+    await expect(page.get_by_role("heading", name="The queue is clear")).to_be_visible()
+    await page.goto(f"/extractions/{list(todo)[1]}")
+    await expect(page.locator("blockquote")).to_have_text(MARKUP)
+
+
+async def test_evidence_and_selection_work_in_any_script_and_numbers_stay_exact(site, new_page):
+    id_ = await site.add(ORDER_REPLY, ORDER_TEXT, ORDER)
+    page = await new_page()
+    await page.goto(f"/review/{id_}")
+    due, tea = page.get_by_label("Due"), page.get_by_role("group", name="Items #2")
+    await expect(due).to_be_focused()
+    await expect(due).to_have_accessible_description("Not in the document.")
+
+    for control, printed in [
+        (page.get_by_label("Buyer"), "شركة الميناء"),
+        (page.get_by_label("Reference"), "90071992547409931"),
+        (tea.get_by_label("Price"), "१,२५०.५०"),
+    ]:
+        await control.focus()
+        assert await page.evaluate(HIGHLIGHTED) == [printed]
+    assert await page.locator("#document-text").evaluate("pane => pane.scrollTop") > 10_000
+
+    await due.focus()
+    await drag_over(page, "Order")
+    await expect(page.get_by_role("alert")).to_contain_text("holds no value for “Due”")
+    await drag_over(page, "03/04/2026")
+    await expect(page.get_by_role("alert").get_by_role("button")).to_have_text(["2026-04-03", "2026-03-04"])
+    await drag_over(page, "Due 5 March 2026")
+    await expect(due).to_have_value("2026-03-05")
+    await expect(due).to_have_accessible_description(re.compile("^Was 2020-01-01"))
+    assert await page.evaluate(HIGHLIGHTED) == ["5 March 2026"]
+
+    await page.get_by_role("button", name="Add to Items").press("Enter")
+    lamp = page.get_by_role("group", name="Items #3")
+    await expect(lamp.get_by_label("Name")).to_be_focused()
+    await page.keyboard.type("Lamp\n")
+    await drag_over(page, "12,345,678,901,234,567.89")
+    await expect(lamp.get_by_label("Price")).to_have_value("12345678901234567.89")
+    await page.get_by_role("button", name="Remove Items #2").press("Enter")
+    await expect(lamp).to_be_hidden()
+    await page.get_by_role("button", name="Add Depot").press("Enter")
+    await expect(page.get_by_label("City")).to_be_focused()
+    await page.keyboard.type("Pune")
+    await leave_by(page, "Control+Enter")
+
+    items = [ORDER_REPLY["items"][0], {"name": "Lamp", "price": Decimal("12345678901234567.89")}]
+    changes = {"due": "2026-03-05", "depot": {"city": "Pune", "gate": None}, "items": items}
+    assert dumps((await site.get(id_)).data) == dumps(ORDER_REPLY | changes)
+
+
+async def test_an_edit_survives_a_failed_save_a_lost_lease_a_reload_and_a_new_sign_in(site, new_page):
+    id_, key = await site.add(), await site.key()
+    ben = await site.service.access.holder_of(await site.key("Ben"))
+    page = await new_page()
+    await page.clock.install()
+    await page.goto(f"/review/{id_}")
+    async with page.expect_response("**/claim"):
+        await sign_in(page, key)
+    total, alert = page.get_by_label("Total"), page.get_by_role("alert")
+    await total.fill("7400.10")
+
+    async def save_fails(words):
+        await page.keyboard.press("Control+Enter")
+        await expect(alert).to_contain_text(f"Not saved. {words}")
+        await expect(total).to_have_value("7400.10")
+        assert (await site.get(id_)).status == "needs_review"
+
+    await page.context.set_offline(True)
+    await save_fails("Assay can’t be reached.")
+    await page.context.set_offline(False)
+
+    await change_all(site, extractions.update().values(claim_ends_at=1.0))
+    await site.service.reviewing.queue.claim(ben, id_)
+    await page.clock.fast_forward(31_000)
+    await expect(alert).to_contain_text("claimed by Ben")
+    await save_fails("This extraction is claimed by Ben")
+    await site.service.reviewing.queue.skip(ben, id_)
+
+    await change_all(site, sessions.update().values(ends_at=1.0))
+    await save_fails("You are signed out.")
+    await page.reload()
+    await sign_in(page, key)
+    await expect(alert).to_contain_text("Your unsaved edits are back.")
+    await leave_by(page, "Control+Enter")
+    assert (await site.get(id_)).data == RIGHT
+    assert await page.evaluate("sessionStorage.length") == 0
+
+
+async def test_skipping_undoing_and_a_slip_that_a_note_must_not_cover(site, new_page):
+    first, second = await site.add(), await site.add()
+    page = await new_page()
+    await page.clock.install()
+    await page.goto(f"/review/{first}")
+    await leave_by(page, "Alt+s")
+    assert f"/review/{second}" in page.url
+
+    await page.keyboard.press("Alt+r")
+    await page.keyboard.press("Escape")
+    await page.keyboard.press("Alt+n")
+    await page.keyboard.type("The limit was raised.")
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 5"))  # So no check runs in between.
+    await page.keyboard.press("Alt+j")
+    await page.keyboard.type("99999")
+    await page.keyboard.press("Control+Enter")
+    await expect(page.locator("#standing")).to_contain_text("Your last edit raised a new doubt.")
+    await page.clock.resume()
+    await page.keyboard.press("Alt+u")
+    await expect(page.get_by_label("Total")).to_have_value("9999.00")
+    await leave_by(page, "Control+Enter")
+
+    assert (await site.get(second)).data == TOO_LARGE
+    await expect(page.get_by_text("You have skipped the rest")).to_be_visible()
+    await leave_by(page, "Enter")
+    assert f"/review/{first}" in page.url
+
+
+async def test_a_tried_document_shows_its_outcome_and_can_be_reported_and_corrected(site, new_page):
+    inputs = {"type": "object", "properties": {"limit": {"type": "integer"}}}
+    await site.service.contracts.add("default", "with-inputs", 1, BILL | {"inputs": inputs})
+    site.service.engine.script = [gate := Gate(RIGHT | {"vendor": "Zanzibar"})]
+    page = await new_page()
+    await page.goto("/try")
+    await page.get_by_label("Contract").select_option("with-inputs@1")
+    await page.get_by_label("Limit").fill("12")
+    file = {"name": "bill.txt", "mimeType": "text/plain", "buffer": TEXT.encode("utf-16")}
+    await page.get_by_label("Or choose a file").set_input_files(file)
+    await page.get_by_role("button", name="Extract").click()
+    await expect(page.get_by_role("status")).to_contain_text("This page will show the outcome.")
+    gate.opened.set()
+
+    await page.get_by_text("Report as wrong").click()
+    await page.get_by_label("Which field").select_option(label="Vendor")
+    await page.get_by_label("What is wrong").fill("Cut short.")
+    await page.get_by_role("button", name="Report").click()
+    await expect(page.get_by_label("Vendor")).to_have_accessible_description("Reported as wrong. Cut short.")
+    await drag_over(page, "Zanzibar Traders")
+    await leave_by(page, "Control+Enter")
+
+    await page.get_by_role("link", name="the last one").click()
+    await expect(page.locator(".history ins")).to_have_text("Zanzibar Traders")
+    dossier = await site.service.reviewing.dossier("default", page.url.rpartition("/")[2])
+    assert (dossier.extraction.data, dossier.inputs) == (RIGHT, {"limit": 12})
+
+
+async def test_every_page_passes_axe_and_fits_wide_and_light_or_narrow_and_dark(site, new_page):
+    await site.service.contracts.add("default", "bill", 2, BILL | {"prompt": "Read the bill."})
+    waiting, accepted = await site.add(ORDER_REPLY, ORDER_TEXT[:150], ORDER), await site.add(RIGHT)
+    await site.add()
+    policy = Policy(canary=Canary(version=2, share=0.1))
+    await site.service.contracts.change_policy("default", "bill", policy)
+    key, page, axe = await site.key(role="admin"), await new_page(), Axe()
+
+    async def audit():
+        for width, scheme in [(1280, "light"), (360, "dark")]:
+            await page.set_viewport_size({"width": width, "height": 800})
+            await page.emulate_media(color_scheme=scheme)
+            results = await axe.run(page)
+            assert not results.violations_count, f"{page.url} {scheme}\n{results.generate_report()}"
+            assert await page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+
+    await page.goto("/")
+    await audit()
+    await sign_in(page, key)
+    extraction_pages = [f"/review/{waiting}", f"/extractions/{accepted}", "/extractions/none"]
+    for path in ["/", "/extractions", "/contracts", "/contracts/bill", "/try", *extraction_pages]:
+        await page.goto(path)
+        await audit()

@@ -1,0 +1,249 @@
+"""The pages as a browser with no script sees them."""
+
+import re
+from html import unescape
+
+import pytest
+
+from assay.checks.findings import Code
+from assay.jsonvalues import dumps
+from assay.store.tables import contracts
+from assay.web.pages import contracts as contract_pages
+from assay.web.pages import extractions, queue, review, sign_in, trial
+from assay.workflow import search
+from assay.workflow.access import LOCAL_CALLER
+from assay.workflow.contracts import Canary, Policy
+from support.records import STRING, closed
+from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored
+
+MARKUP = "<x-y a='\"'>"
+ROUTES = [
+    (method, route.path)
+    for page in (contract_pages, extractions, queue, review, sign_in, trial)
+    for route in page.router.routes
+    for method in route.methods
+]
+
+
+async def walk(client, id_, form, headers=None, methods=("GET", "POST"), spare=("/sign-in", "/sign-out")):
+    """The answer of every route."""
+    answers = {}
+    for method, path in ROUTES:
+        if method in methods and path not in spare:
+            body = (
+                {} if method == "GET" else {"data": form, "files": {"file": b"x"} if path == "/try" else None}
+            )
+            where = path.format(id=id_, name="bill")
+            answers[method, path] = await client.request(
+                method, where, headers=headers, follow_redirects=False, **body
+            )
+    return answers
+
+
+def words_of(response):
+    return " ".join(unescape(re.sub("<[^>]*>", " ", response.text)).split())
+
+
+def listed(response):
+    return re.findall(r'class="opening" dir="auto" href="/\w+/(\w+)', response.text)
+
+
+@pytest.mark.parametrize("ending", ["never signed in", "signed out", "revoked"])
+async def test_once_a_key_exists_no_page_answers_without_a_session(site, ending):
+    id_, key = await site.add(), await site.key(role="admin")
+    async with site.visitor(None if ending == "never signed in" else key) as client:
+        cookies = dict(client.cookies)
+        if ending == "signed out":
+            await client.send_form("/sign-out")
+            client.cookies = cookies
+        elif ending == "revoked":
+            await site.service.access.revoke_key(key)
+        before = await everything_stored(site.service)
+        answers = await walk(client, id_, {"csrf": client.csrf, "action": "reject", "record": "{}"})
+    assert {each.headers["location"].partition("?")[0] for each in answers.values()} == {"/sign-in"}
+    assert await everything_stored(site.service) == before
+
+
+async def test_signing_in_stores_no_secret_and_leads_only_to_this_site(site):
+    key = await site.key()
+    async with site.visitor() as client:
+        assert "unknown or revoked" in (await client.send_form("/sign-in", key="assay_typo")).text
+        client.follow_redirects = False
+        for then in ["/contracts?a=1", "//site.example", "/\\site.example", "https://site.example", "/\t/x"]:
+            form = {"csrf": client.csrf, "key": f" {key}\n"}
+            response = await client.post("/sign-in", params={"then": then}, data=form)
+            assert response.headers["location"] == (then if "contracts" in then else "/")
+        assert "HttpOnly" in response.headers["set-cookie"]
+        assert client.cookies["assay_session"] not in await everything_stored(site.service)
+        assert (await client.get("/v1/reviews")).status_code == 401
+
+
+@pytest.mark.parametrize("keyed", [True, False])
+async def test_no_form_works_without_its_token_or_from_another_site(site, keyed):
+    id_ = await site.add()
+    key = await site.key(role="admin") if keyed else None
+    async with site.visitor(key) as client, site.visitor(key) as other:
+        before = await everything_stored(site.service)
+        for token, headers in [
+            ("", {}),
+            (other.csrf, {}),
+            (client.csrf, {"Origin": "https://site.example"}),
+            (client.csrf, {"Origin": "null"}),
+            (client.csrf, {"Sec-Fetch-Site": "same-site"}),
+        ]:
+            form = {"csrf": token, "action": "reject", "record": "{}", "key": key}
+            answers = await walk(client, id_, form, headers, methods=["POST"], spare=())
+            assert {each.status_code for each in answers.values()} == {403}
+    assert await everything_stored(site.service) == before
+
+
+async def test_with_no_key_the_pages_answer_only_under_a_local_name(site):
+    async with site.visitor() as client:
+        answers = await walk(client, await site.add(), {"csrf": client.csrf}, {"Host": "rebound.example"})
+    assert {each.status_code for each in answers.values()} == {403}
+
+
+async def test_a_role_or_another_tenant_sees_no_more_than_over_the_api(site):
+    id_ = await site.add()
+
+    async def refused(status, **key):
+        async with site.visitor(await site.key(**key)) as client:
+            answers = await walk(client, id_, {"csrf": client.csrf, "record": "{}", "note": "Wrong."})
+        if "tenant" in key:
+            assert not any("Zanzibar" in each.text for each in answers.values())
+        return {path for (_, path), each in answers.items() if each.status_code == status}
+
+    reviewing = {"/review/{id}", "/review/{id}/claim", "/review/{id}/readings", "/contracts/{name}/labels"}
+    assert await refused(403, role="submit") == reviewing | {"/next"}
+    assert await refused(403, role="review") == {"/try"}
+    everything = {path for _, path in ROUTES if "{" in path}
+    assert await refused(404, role="admin", tenant="other") == everything
+
+
+async def test_markup_stays_text_on_every_page_and_each_has_a_strict_policy(site):
+    field = STRING | {"title": MARKUP, "description": MARKUP}
+    schema = closed(**{MARKUP: field, "kind": {"enum": [MARKUP, "b"]}}) | {"description": MARKUP}
+    rule = {"name": "never", "check": f"data.kind != {dumps(MARKUP)}", "message": MARKUP, "paths": ["/kind"]}
+    contract = {"schema": schema, "prompt": MARKUP, "rules": [rule], "inputs": closed(hint=field)}
+    await site.service.contracts.add("default", "marked", 1, contract)
+    more = {"inputs": {"hint": MARKUP}, "metadata": {MARKUP: MARKUP}}
+    id_ = await site.add({MARKUP: MARKUP, "kind": MARKUP}, MARKUP, "marked", **more)
+    paths = ["/", f"/review/{id_}", f"/extractions/{id_}", f"/extractions?q={MARKUP}", "/contracts/marked"]
+    async with site.visitor(await site.key(MARKUP, "admin")) as client:
+        for path in [*paths, "/try?contract=marked", f"/?contract={MARKUP}"]:
+            response = await client.get(path)
+            assert response.status_code == (422 if path.startswith("/?") else 200)
+            assert ("<x-y" in response.text, "&lt;x-y" in response.text) == (False, True), path
+            assert "default-src 'none'; script-src 'self'; " in response.headers["content-security-policy"]
+            assert response.headers["cache-control"] == "no-store"
+
+
+async def test_people_who_share_a_key_get_different_items_of_the_part_they_chose(site):
+    await site.add()
+    invented = [await site.add(RIGHT | {"vendor": "Nobody"}) for _ in range(2)]
+    key = await site.key()
+    async with site.visitor(key) as one, site.visitor(key) as other:
+        part = "?contract=bill&reason=not_in_document"
+        assert listed(await one.get(f"/{part}")) == invented
+        pages = [await each.send_form(f"/next{part}") for each in (one, other, one)]
+        assert [str(page.url) for page in pages] == [
+            f"{site.url}/review/{invented[n]}{part}" for n in (0, 1, 0)
+        ]
+        assert "x-assay-origin" not in pages[0].text
+        done = await one.send_form(f"/review/{invented[0]}{part}", action="accept", record=dumps(RIGHT))
+        assert "1 waiting" in words_of(done)
+        assert "Claimed by Asha" in words_of(done)
+
+
+async def test_a_refused_record_comes_back_with_what_was_typed(site):
+    id_ = await site.add()
+    async with site.visitor() as client:
+        name = re.search(r'<label for="(\w+)"><bdi>Total', (await client.get(f"/review/{id_}")).text)[1]
+        form = {"action": "accept", "record": dumps(TOO_LARGE), "note": "Trust me.", name: "5k"}
+        response = await client.send_form(f"/review/{id_}", **form)
+    assert (response.status_code, 'value="5k"' in response.text) == (422, True)
+    for words in ("This is not a number.", "Not saved. Fix the marked values", "Trust me."):
+        assert words in words_of(response)
+
+
+async def test_with_no_record_or_no_usable_contract_an_item_can_still_be_decided(site):
+    garbled, stranded = await site.add("Sorry, no."), await site.add()
+    async with site.visitor() as client:
+        page = words_of(await client.get(f"/review/{garbled}"))
+        assert ("The answer was garbled" in page, page.count("A value is missing")) == (True, 2)
+
+        uninstalled = BILL | {"rules": [{"name": "known", "python": "uninstalled"}]}
+        await site.service.database.write(
+            lambda db: db.execute(contracts.update().values(written=uninstalled))
+        )
+        site.service.contracts._kept.clear()
+        assert "Zanzibar Traders" in (await client.get(f"/review/{stranded}")).text
+        form = {"record": dumps(RIGHT)}
+        assert "uninstalled" in (await client.send_form(f"/review/{stranded}", action="accept", **form)).text
+        await client.send_form(f"/review/{stranded}", action="reject", **form)
+    assert (await site.get(stranded)).status == "rejected"
+
+
+async def test_search_finds_words_of_documents_records_and_metadata_until_they_are_erased(site, monkeypatch):
+    street = await site.add(RIGHT, f"{TEXT}\nGROSSE STRAẞE, Москва")
+    tagged = await site.add(metadata={"batch": 8841})
+    invented = await site.add(RIGHT | {"vendor": "Nobody"})
+    async with site.visitor() as client:
+
+        async def found(q, **filters):
+            return listed(await client.get("/extractions", params={"q": q, **filters}))
+
+        assert await found("москва strasse") == await found("", status="accepted") == [street]
+        assert (await found("8841"), await found("nobody"), await found("%")) == ([tagged], [invented], [])
+        assert await found("zanzibar", contract="bill", status="needs_review") == [invented, tagged]
+        assert (await client.get("/extractions", params={"q": tagged})).url.path == f"/extractions/{tagged}"
+
+        monkeypatch.setattr(search, "_AT_ONCE", 2)
+        monkeypatch.setattr(search, "_SECONDS", 0)
+        unfinished = await client.get("/extractions?q=strasse")
+        assert "Older extractions have not been searched" in unfinished.text
+        assert await found("strasse", cursor=re.search(r"cursor=(\w+)", unfinished.text)[1]) == [street]
+
+        await site.service.contracts.change_policy("default", "bill", Policy(retention_days=0))
+        await site.service.retention.sweep()
+        assert await found("strasse", status="accepted") == []
+        assert "The document was erased" in (await client.get(f"/extractions/{street}")).text
+
+
+async def test_a_contracts_page_sets_the_canary_beside_the_live_version(site):
+    schema = closed(**BILL["schema"]["properties"], kind={"enum": ["goods", "work"]})
+    await site.service.contracts.add("default", "bill", 2, BILL | {"schema": schema})
+    await site.add(RIGHT)
+    await site.service.reviewing.decide(LOCAL_CALLER, await site.add(), "accept", RIGHT, None)
+    await site.add(TOO_LARGE | {"kind": "work"}, contract="bill@2")
+    await site.service.contracts.change_policy(
+        "default", "bill", Policy(canary=Canary(version=2, share=0.25))
+    )
+    async with site.visitor() as client:
+        page = words_of(await client.get("/contracts/bill"))
+        assert (await client.get("/contracts/bill/labels")).json()["expected"]["total"] == 7400.1
+    for words in (
+        "1 Accepted by the checks 1 Accepted by a reviewer 1 Need a review",
+        "v1 Live v2 Canary · 25%",
+        "Went to review 50% 1 of 2 (9%–91%) 100% 1 of 1",
+        "/kind – 100% work 1",
+        "/total number The document Needs evidence type",
+        "small data.total < 9000 Review",
+    ):
+        assert words in page
+
+
+async def test_a_trial_that_is_refused_keeps_the_pasted_text(site):
+    async with site.visitor() as client:
+
+        async def tried(contract, text, file=b""):
+            form = {"csrf": client.csrf, "contract": contract, "text": text}
+            return await client.post("/try", data=form, files={"file": ("a.txt", file)})
+
+        for response, words in [
+            (await tried("ticket-triage", "My kettle leaks."), "ticket_id"),
+            (await tried("bill", "My kettle leaks.", b"Another."), "not both"),
+        ]:
+            assert (response.status_code, words in response.text) == (422, True)
+            assert "My kettle leaks." in response.text
+        assert Code.UNREADABLE_DOCUMENT.replace("_", " ") in words_of(await tried("bill", "", b" ")).lower()
