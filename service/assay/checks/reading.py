@@ -7,7 +7,7 @@ from assay.checks.findings import Code, Finding
 from assay.documents.document import Document, Span
 from assay.jsonvalues import JsonObject
 
-# Past this share of characters outside ASCII, a wrong guess garbles the sense and not just a name or a symbol.
+# Past this share of characters outside ASCII, a wrong guess garbles the sense and not just a name or two.
 _FOREIGN_SHARE = 0.1
 
 

@@ -14,8 +14,9 @@ _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset\s*=\s*[\"']?([\w-]+)", r
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\n\f]+")
 _UNSHOWN = frozenset(("head", "script", "style", "template", "datalist", "title", "-comment"))
-_BLOCKS = frozenset(
-    ["address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"]
+_BLOCK = re.compile(
+    r"address|article|aside|blockquote|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|footer"
+    r"|form|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
 # A block's edge, until neighbouring ones are joined. The parser lets no NUL through.
 _EDGE = "\0"
@@ -25,7 +26,7 @@ _MAX_SPAN = 1000  # As in the HTML standard.
 
 def read_html(file: File) -> Iterator[Piece]:
     meta = _META_CHARSET.search(file.content, 0, 4096)
-    decoded = decode_as_likely(file.content, file.charset or (meta[1].decode() if meta else None))
+    decoded = decode_as_likely(file.content, file.charset or (meta[1].decode() if meta else file.usual_charset))
     page = LexborHTMLParser(decoded.text)
     if page.body:
         yield Text(_EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n"), decoded.guess)
@@ -53,7 +54,7 @@ def _shown(node: LexborNode) -> str:
             return f"^{_within(node)}" if node.text().strip().isdigit() else _within(node)
         case _:
             inner = _within(node)
-    return f"{_EDGE}{inner}{_EDGE}" if node.tag in _BLOCKS else inner
+    return f"{_EDGE}{inner}{_EDGE}" if _BLOCK.fullmatch(node.tag or "") else inner
 
 
 def _within(node: LexborNode) -> str:

@@ -18,7 +18,7 @@ _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefe
 
 def read_mail(file: File) -> Iterator[Piece]:
     message = message_from_bytes(file.content.removeprefix(BOM_UTF8), policy=policy.default)
-    yield from _message(message, file.charset)
+    yield from _message(message, file.charset or file.usual_charset)
 
 
 def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
@@ -53,7 +53,7 @@ def _parts(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
 
 
 def _leaf(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
-    file = File(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(charset))
+    file = File(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(), charset)
     if _is_body(part):
         yield from (read_html if part.get_content_subtype() == "html" else read_plain)(file)
     else:

@@ -15,6 +15,8 @@ class File:
     content: bytes
     charset: str | None = None
     """The encoding that its sender declared. It matters only to text."""
+    usual_charset: str | None = None
+    """The encoding to take where nothing declares one."""
 
 
 class Rectangle(NamedTuple):

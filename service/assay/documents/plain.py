@@ -14,7 +14,7 @@ _SAMPLE = 4096
 
 
 def read_plain(file: File) -> Iterator[Piece]:
-    decoded = decode_as_likely(file.content, file.charset)
+    decoded = decode_as_likely(file.content, file.charset or file.usual_charset)
     sample = decoded.text[:_SAMPLE]
     if is_binary(sample) or len(_NOT_TEXT.findall(sample)) > max(2, len(sample) / 10):
         raise UnreadableDocument(

@@ -6,6 +6,7 @@ import signal
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
+from dataclasses import replace
 
 import msgspec
 
@@ -16,7 +17,7 @@ from assay.documents.process import OUT_OF_MEMORY, Answer, Request
 from assay.documents.reading import Limits, read_document
 from assay.settings import Settings
 
-_SHORT_TEXT_BYTES = 2**20  # Read sooner than a process starts.
+_SHORT_TEXT_BYTES = 2**20
 _MAX_PROCESSES = 8
 
 
@@ -30,8 +31,8 @@ class Reader:
 
     async def read(self, file: File) -> Document:
         """The file's document, or `UnreadableDocument` with the cause."""
-        file = File(file.content, file.charset or self._settings.legacy_encoding)
-        if len(file.content) <= _SHORT_TEXT_BYTES and format_of(file.content) is Format.TEXT:
+        file = replace(file, usual_charset=self._settings.legacy_encoding)
+        if is_short_text(file):
             return await asyncio.to_thread(read_document, file, self._limits)
         async with self._reading:
             answer = await self._ask(file)
@@ -84,6 +85,11 @@ class Reader:
             else f"stopped its reader (status {status}): it is damaged, or {memory}"
         )
         return UnreadableDocument(f"The file {cause}. Split it, or raise ASSAY_READ_MEMORY_BYTES.")
+
+
+def is_short_text(file: File) -> bool:
+    """Whether it is read sooner than a process starts. A format that is refused by name raises."""
+    return format_of(file.content) is Format.TEXT and len(file.content) <= _SHORT_TEXT_BYTES
 
 
 def _environment() -> dict[str, str]:

@@ -33,7 +33,7 @@ def read_workbook(file: File) -> Iterator[Piece]:
             yield Text("\n".join([f"Sheet: {sheet.title}{hidden}", *lines]))
         if unsolved:
             yield Unread(
-                f"Formulas in sheet “{sheet.title}” have no saved result. Open it in Excel, and save it."
+                f"Formulas in sheet “{sheet.title}” have no saved result. Open it in Excel and save it."
             )
 
 
