@@ -22,6 +22,9 @@ class Code(StrEnum):
     CONFLICT = "conflict"  # Two sources give different values.
     DOUBTFUL_TEXT = "doubtful_text"  # A value rests on unsure OCR, or on a guess at the file's encoding.
     INCOMPLETE = "incomplete"  # Part of the document was not read, so the record may lack what it prints.
+    LOW_CONFIDENCE = "low_confidence"
+    BOUND_NOT_SHOWN = "bound_not_shown"  # The policy sets `max_error`, and reviews have yet to show it.
+    AUDIT = "audit"  # Drawn at random from what would have been accepted.
     DEADLINE_EXCEEDED = "deadline_exceeded"
     UNREADABLE_DOCUMENT = "unreadable_document"
     ENGINE_ERROR = "engine_error"  # A request that the engine will never take.

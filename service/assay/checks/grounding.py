@@ -26,7 +26,7 @@ def claims_of(schema: Schema, record: JsonObject) -> list[Claim]:
         Claim(
             path=path,
             value=value,
-            format=_format(shape),
+            format=format_of(shape),
             label=str(shape.keywords.get("title", shape.description)),
         )
         for path, value, shape in schema.shape.walk(schema.without_given(record))
@@ -71,7 +71,7 @@ def repeated(value: Json, spans: Mapping[str, Span], path: str = "") -> Iterator
                 yield from repeated(member, spans, pointers.join(path, step))
 
 
-def _format(shape: Shape) -> str | None:
+def format_of(shape: Shape) -> str | None:
     return next((each.format for each in shape.variants if isinstance(each, Text) and each.format), None)
 
 

@@ -25,6 +25,7 @@ class Source(StrEnum):
 
     MODEL = "model"
     REPAIR = "repair"
+    LAYOUT = "layout"
     INPUT = "input"  # The caller, or the contract for a constant.
     REVIEWER = "reviewer"
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from assay.errors import AssayError
 from assay.settings import Backend
@@ -41,12 +41,19 @@ class Finish(StrEnum):
     REFUSAL = "refusal"
 
 
+class Token(NamedTuple):
+    text: str
+    logprob: float
+    """Among the tokens that the grammar allowed."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Completion:
     text: str
     finish: Finish
     prompt_tokens: int
     output_tokens: int
+    tokens: tuple[Token, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,6 +23,7 @@ from assay.engines.base import (
     Message,
     Request,
     RequestRefused,
+    Token,
 )
 from assay.engines.probes import TEMPLATE_OPTIONS
 from assay.settings import Backend
@@ -85,19 +86,25 @@ class Decoder:
         self._reader.keep_prefix(prompt, request.cache_salt)
 
         output: list[int] = []
-        pieces: list[str] = []
+        pieces: list[Token] = []
         finish = Finish.STOP
         utf8 = codecs.getincrementaldecoder("utf-8")(errors="replace")  # A token can end mid-character.
-        for token in self._generate(prompt, matcher, abandoned):
+        for token, logprob in self._generate(prompt, matcher, abandoned):
             output.append(token)
-            pieces.append(defused.restore(utf8.decode(self._vocabulary.decode_bytes([token]))))
-            if request.on_text and pieces[-1]:
-                request.on_text(pieces[-1])
+            piece = defused.restore(utf8.decode(self._vocabulary.decode_bytes([token])))
+            pieces.append(Token(piece, logprob))
+            if request.on_text and piece:
+                request.on_text(piece)
             if not matcher.is_stopped() and (cut := _cut(output, max_tokens, request.max_repeats)):
                 finish = cut
                 break
-        text = "".join(pieces)
-        return Completion(text=text, finish=finish, prompt_tokens=len(prompt), output_tokens=len(output))
+        return Completion(
+            text="".join(piece.text for piece in pieces),
+            finish=finish,
+            prompt_tokens=len(prompt),
+            output_tokens=len(output),
+            tokens=tuple(pieces),
+        )
 
     def _tokenize(self, messages: Sequence[Message]) -> list[int]:
         chat = [{"role": message.role, "content": message.content} for message in messages]
@@ -115,25 +122,31 @@ class Decoder:
             raise RequestRefused("llguidance can't compile this grammar. Simplify the contract's schema.")
         return matcher
 
-    def _generate(self, prompt: list[int], matcher: LLMatcher, abandoned: threading.Event) -> Iterator[int]:
-        """The reply's tokens. The model is asked only where the grammar leaves a choice."""
+    def _generate(
+        self, prompt: list[int], matcher: LLMatcher, abandoned: threading.Event
+    ) -> Iterator[tuple[int, float]]:
+        """The reply's tokens, with their logprobs. The model is asked only where the grammar leaves a choice."""
         tokens = list(prompt)
         while not matcher.is_stopped():
-            for token in matcher.compute_ff_tokens() or [self._choose(tokens, matcher, abandoned)]:
+            forced = [(token, 0.0) for token in matcher.compute_ff_tokens()]
+            for token, logprob in forced or [self._choose(tokens, matcher, abandoned)]:
                 if not matcher.consume_token(token):
                     raise EngineFault("The grammar hit one of llguidance's limits while decoding.")
                 if token in self._vocabulary.eos_tokens:
                     return
                 tokens.append(token)
-                yield token
+                yield token, logprob
         if matcher.is_error():
             raise EngineFault("The grammar hit one of llguidance's limits while decoding.")
 
-    def _choose(self, tokens: list[int], matcher: LLMatcher, abandoned: threading.Event) -> int:
+    def _choose(self, tokens: list[int], matcher: LLMatcher, abandoned: threading.Event) -> tuple[int, float]:
         logits = self._reader.next_logits(tokens, abandoned)
         # One byte for each token, and zero for one that the grammar forbids.
         bias = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
-        return int(logits.masked_fill(bias[: len(logits)] == 0, -torch.inf).argmax())
+        logprob, token = (
+            logits.float().masked_fill(bias[: len(logits)] == 0, -torch.inf).log_softmax(0).max(0)
+        )
+        return int(token), float(logprob)
 
 
 class _Reader:

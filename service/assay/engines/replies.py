@@ -13,6 +13,7 @@ from assay.engines.base import (
     Finish,
     PromptTooLong,
     RequestRefused,
+    Token,
 )
 from assay.errors import AssayError
 
@@ -57,7 +58,17 @@ class _Message(msgspec.Struct):
     refusal: str | None = None
 
 
+class _Logprob(msgspec.Struct):
+    token: str
+    logprob: float
+
+
+class _Logprobs(msgspec.Struct):
+    content: list[_Logprob] | None = None
+
+
 class _Choice(msgspec.Struct):
+    logprobs: _Logprobs | None = None
     message: _Message | None = None
     delta: _Message | None = None
     finish_reason: str | None = None
@@ -81,6 +92,7 @@ class Reply:
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
+        self._tokens: list[_Logprob] = []
         self._finish_reason: str | None = None
         self._usage: _Usage | None = None
         self._reasoned = self._refused = False
@@ -96,6 +108,7 @@ class Reply:
         self._finish_reason = choice.finish_reason or self._finish_reason
         self._reasoned |= bool(message.reasoning)
         self._refused |= bool(message.refusal)
+        self._tokens += (choice.logprobs and choice.logprobs.content) or ()
         self._pieces.append(message.content or "")
         return self._pieces[-1]
 
@@ -114,6 +127,7 @@ class Reply:
             finish=finish,
             prompt_tokens=self._usage.prompt_tokens,
             output_tokens=self._usage.completion_tokens,
+            tokens=tuple(Token(restore(each.token), each.logprob) for each in self._tokens),
         )
 
     def _finish(self) -> Finish:

@@ -167,6 +167,7 @@ def _decoding(request: Request, max_tokens: int) -> JsonObject:
     options: JsonObject = {
         "structured_outputs": {"grammar": request.grammar},
         "max_tokens": max_tokens,
+        "logprobs": True,
         # The reply must be the very text that the grammar saw.
         "skip_special_tokens": False,
         "spaces_between_special_tokens": False,

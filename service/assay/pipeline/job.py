@@ -1,7 +1,7 @@
 """What one extraction is given."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from assay.contracts.shapes import List, Shape
 from assay.documents.document import Document
 from assay.grammar.lowering import written_part
 from assay.jsonvalues import JsonObject
+from assay.learning.reviewed import Reviewed
 from assay.pipeline.lines import Line, lines_of
 from assay.pipeline.outcome import Attempt
 from assay.pipeline.outline import Outline, outline_of
@@ -28,13 +29,18 @@ class Job:
     on_text: Callable[[str], None] | None = None
     """Called with each piece of each reply, before any check has seen it."""
     on_attempt: Callable[[Attempt], None] | None = None
+    reviewed: Sequence[Reviewed] = ()
+    """Like documents that a person has settled, the nearest first."""
+    is_calibrated: bool = False
+    """Whether confidence has been fitted on reviews, so that it can judge the layout reader's values."""
     paths: tuple[str, ...] = ()
     """The only fields to read, where the document is a part of a longer one."""
 
     def part(self, paths: tuple[str, ...], extents: Iterable[tuple[int, int]]) -> "Job":
         """The job of reading some fields from some of the text. Rules are for the whole record."""
         contract = replace(self.contract, rules=())
-        return replace(self, contract=contract, document=self.document.excerpt(extents), paths=paths)
+        document = self.document.excerpt(extents)
+        return replace(self, contract=contract, document=document, reviewed=(), paths=paths)
 
     def asks_for(self, path: str) -> bool:
         return not self.paths or any(pointers.within(path, each) for each in self.paths)

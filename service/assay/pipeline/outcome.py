@@ -42,6 +42,10 @@ class Outcome:
     fields: Mapping[str, FieldReport] = field(default_factory=dict)
     signals: Mapping[str, Signals] = field(default_factory=dict)
     """One entry for each of `fields` that the caller didn't give."""
+    confidence: float | None = None
+    confidences: Mapping[str, float] = field(default_factory=dict)
+    """Of each field that has `signals`. The gate sets this, `confidence` and `calibrated`."""
+    calibrated: bool = False
     attempts: tuple[Attempt, ...] = ()
     engine: EngineInfo | None = None
 

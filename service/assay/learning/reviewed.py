@@ -1,0 +1,50 @@
+"""A document that a person has settled, as the pipeline learns from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from rapidfuzz import fuzz
+
+from assay.checks.evidence import Printed
+from assay.checks.evidence.matches import Extent
+from assay.checks.grounding import format_of, needs_evidence
+from assay.contracts.migration import is_under
+from assay.contracts.shapes import Shape
+from assay.jsonvalues import Json, JsonObject
+
+MAX_CHARACTERS = 20_000
+"""A longer document neither learns nor teaches."""
+
+_LIKE_A_CORRECTION = 85
+_SHORTEST_CORRECTED = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reviewed:
+    text: str
+    record: JsonObject
+    unlabelled: Sequence[str] = ()
+    """Paths at which nobody has vouched for the record."""
+    similarity: float = 1
+    """From 0 to 1: how like it is to the document in hand."""
+
+    def knows(self, path: str) -> bool:
+        return not any(is_under(path, pattern) for pattern in self.unlabelled)
+
+
+def printed_values(shape: Shape, record: JsonObject) -> Iterator[tuple[str, Json, Shape]]:
+    return (each for each in shape.walk(record) if needs_evidence(each[1], each[2]))
+
+
+def places_of(value: Json, shape: Shape, text: str, printed: Printed) -> list[Extent]:
+    """Everywhere that a document prints a reviewed value, or else the one place that nearly does."""
+    if not isinstance(value, str | int | Decimal):
+        return []
+    if spans := printed.find(value, format_of(shape)):
+        return [(span.start, span.end) for span in spans]
+    # Reviewers mend what OCR misread.
+    if isinstance(value, str) and len(value) >= _SHORTEST_CORRECTED:
+        near = fuzz.partial_ratio_alignment(value, text.replace("\n", " "), score_cutoff=_LIKE_A_CORRECTION)
+        return [(near.dest_start, near.dest_end)] if near else []
+    return []

@@ -1,0 +1,87 @@
+"""Reviewed records as examples: keeping the index true, and finding those most like a new document."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from assay import pointers
+from assay.contracts.contract import Contract
+from assay.contracts.names import INLINE
+from assay.learning.likeness import is_copy, most_promising, similarities, sketch
+from assay.learning.reviewed import MAX_CHARACTERS, Reviewed
+from assay.store import examples
+from assay.store.database import Database
+from assay.store.examples import latest_serial
+
+__all__ = ["Examples", "forget", "latest_serial", "remember"]
+
+_COMPARED = 32
+
+
+def remember(connection: Connection, row: Row[Any], text: str) -> None:
+    """A record that is corrected again gets a new serial, and so leaves any snapshot that had it."""
+    forget(connection, row.id)
+    if row.contract_name != INLINE and (words := _sketch(row.tenant, row.contract_name, text)):
+        examples.add(connection, row.id, row.tenant, row.contract_name, words)
+
+
+def forget(connection: Connection, extraction_id: str) -> None:
+    examples.remove(connection, extraction_id)
+
+
+@dataclass(frozen=True)
+class Examples:
+    database: Database
+
+    async def similar(
+        self,
+        tenant: str,
+        contract: Contract,
+        text: str,
+        *,
+        up_to: int | None = None,
+        before: str | None = None,
+        without_copies: bool = False,
+    ) -> tuple[Reviewed, ...]:
+        """The nearest first. `up_to` is the last serial that may be used, and `before` the last extraction."""
+        rows = [
+            row
+            for row in await self.database.read(_candidates, tenant, contract.name, text, up_to)
+            if row.text
+            and row.result["record"] is not None
+            and (before is None or row.extraction_id <= before)
+            and not (without_copies and is_copy(text, row.text))
+        ]
+        if not rows:
+            return ()
+        # Of two that are as near, the later review is the better guide.
+        rows.sort(key=lambda row: -row.serial)
+        likeness = similarities(text, (row.text for row in rows))
+        found = (_reviewed(row, contract, each) for row, each in zip(rows, likeness, strict=True))
+        return tuple(sorted(found, key=lambda each: -each.similarity))
+
+
+def _candidates(
+    connection: Connection, tenant: str, name: str, text: str, up_to: int | None
+) -> list[Row[Any]]:
+    if not latest_serial(connection, tenant, name) or not (words := _sketch(tenant, name, text)):
+        return []
+    serials = most_promising(examples.postings(connection, words, up_to), examples.POSTINGS_DEPTH, _COMPARED)
+    return list(examples.load(connection, tenant, name, serials))
+
+
+def _sketch(tenant: str, name: str, text: str) -> list[int]:
+    return sketch(text, f"{name}/{tenant}") if len(text) <= MAX_CHARACTERS else []
+
+
+def _reviewed(row: Row[Any], contract: Contract, similarity: float) -> Reviewed:
+    record, unlabelled = row.result["record"], row.result.get("unlabelled", ())
+    if row.contract_digest != contract.digest:  # What it lacks may be a field that its version lacked.
+        added = [
+            name
+            for name in contract.schema.fields
+            if name not in record and name not in contract.schema.given
+        ]
+        unlabelled = [*unlabelled, *(pointers.join("", name) for name in added)]
+    return Reviewed(text=row.text, record=record, unlabelled=unlabelled, similarity=similarity)
