@@ -20,6 +20,8 @@ ROUTES = {
     "GET /v1/extractions": (EVERYONE, None),
     "GET /v1/extractions/{id}": (EVERYONE, None),
     "GET /v1/extractions/{id}/document": (EVERYONE, None),
+    "GET /v1/extractions/{id}/file": (EVERYONE, None),
+    "GET /v1/extractions/{id}/pages/{n}": (EVERYONE, None),
     "GET /v1/extractions/{id}/attempts": (EVERYONE, None),
     "GET /v1/reviews": (REVIEW, None),
     "POST /v1/reviews/claim": (REVIEW, None),
@@ -37,6 +39,10 @@ ROUTES = {
     "GET /v1/contracts/{name}/policy": (EVERYONE, None),
     "PUT /v1/contracts/{name}/policy": (ADMIN, {"retention_days": 5}),
     "PATCH /v1/contracts/{name}/policy": (ADMIN, {"retention_days": 6}),
+    "POST /v1/contracts/{name}/promotions": (ADMIN, {"roll_back": True}),
+    "GET /v1/contracts/{name}/promotions": (EVERYONE, None),
+    "GET /v1/contracts/{name}/promotions/{id}": (EVERYONE, None),
+    "POST /v1/contracts/{name}/promotions/{id}/cancel": (ADMIN, None),
     "GET /metrics": (ADMIN, None),
     "PUT /v1/contracts/{name}/versions/{n}": (ADMIN, BILL),
     "DELETE /v1/extractions/{id}": (ADMIN, None),
@@ -86,6 +92,10 @@ async def test_each_route_answers_its_roles_and_no_other(client, role):
     headers = await bearer(client, "acme", role)
     statuses = {route: (await call(client, route, headers, id_)).status_code for route in ROUTES}
     unusual = {"DELETE /v1/extractions/{id}": 204, "POST /v1/extractions/{id}/skip": 204}
+    # The name has one version, so it has no promotion, and nothing to roll back to.
+    unusual |= {route: 404 for route in ROUTES if "promotions/" in route}
+    unusual["POST /v1/contracts/{name}/promotions"] = 422
+    unusual["GET /v1/extractions/{id}/pages/{n}"] = 404  # Text has no pages.
     if role not in REVIEW:  # Nobody has accepted the record.
         unusual["POST /v1/extractions/{id}/report"] = 409
     assert statuses == {

@@ -16,6 +16,8 @@ OPERATION_IDS = {
     "GET /v1/extractions/{id}": "get_extraction",
     "DELETE /v1/extractions/{id}": "erase_extraction",
     "GET /v1/extractions/{id}/document": "get_document",
+    "GET /v1/extractions/{id}/file": "get_file",
+    "GET /v1/extractions/{id}/pages/{n}": "get_page_image",
     "GET /v1/extractions/{id}/attempts": "list_attempts",
     "POST /v1/verifications": "verify_reply",
     "GET /v1/reviews": "list_review_queue",

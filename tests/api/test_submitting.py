@@ -108,7 +108,7 @@ async def test_with_a_contract_in_the_query_any_body_is_the_document(client, con
     query = {"contract": "with-input", "inputs": '{"ref": 4}', "metadata": '{"n": 1}'}
     response = await client.post(URL, params=query, content=text, headers={"content-type": content_type})
     assert (response.json()["data"]["ref"], response.json()["metadata"]) == (4, {"n": 1})
-    assert (await client.get(response.headers["location"] + "/document")).json() == {"text": text}
+    assert (await client.get(response.headers["location"] + "/document")).json()["text"] == text
 
 
 async def test_a_file_is_decoded_and_its_contract_may_be_a_name_a_value_or_a_file(client):
@@ -140,7 +140,7 @@ async def test_text_and_metadata_come_back_unchanged_whatever_they_hold(on_each_
     async with serving(on_each_database, ScriptedEngine(RIGHT)) as client:
         response = await client.post(URL, json=POSTED | {"text": text, "metadata": {"\x00": "\x00"}})
         location = response.headers["location"]
-        assert (await client.get(f"{location}/document")).json() == {"text": text}
+        assert (await client.get(f"{location}/document")).json() == {"text": text, "pages": [], "unread": []}
         assert (await client.get(location)).json()["metadata"] == {"\x00": "\x00"}
         evidence = response.json()["fields"]["/total"]["evidence"][0]
         assert text[evidence["start"] : evidence["end"]] == "7,400.10"

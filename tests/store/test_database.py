@@ -8,7 +8,7 @@ from sqlalchemy import inspect, text
 
 from assay.errors import AssayError
 from assay.settings import Settings
-from assay.store import access, promotions  # noqa: F401  Its table is defined beside its queries.
+from assay.store import access
 from assay.store.database import DatabaseUnavailable, open_database
 from assay.store.tables import schema
 

@@ -65,7 +65,7 @@ async def test_expiry_leaves_only_the_record_less_its_redacted_values(service, t
         ("accept", "local")
     ]
     with pytest.raises(Expired):
-        await service.records.document(TENANT, id_)
+        await service.documents.get(TENANT, id_)
 
 
 async def test_expiry_spares_the_young_the_undecided_and_what_the_policy_does_not_cover(service):

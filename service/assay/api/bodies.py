@@ -23,6 +23,9 @@ class Body(BaseModel):
 
 async def read_bytes(request: Request) -> bytes:
     """The body, which is refused as soon as it is known to be too large."""
+    if (coding := request.headers.get("content-encoding", "").strip().lower()) not in ("", "identity"):
+        detail = f"The body is encoded as `{coding[:40]}`. Send it uncompressed."
+        raise HTTPException(415, detail, {"Accept-Encoding": "identity"})
     limit = request.app.state.service.settings.max_body_bytes
     too_large = f"The body is over {limit} bytes. Send less, or raise ASSAY_MAX_BODY_BYTES."
     if int(request.headers.get("content-length", 0)) > limit:

@@ -32,6 +32,9 @@ AsVersion = Annotated[
 ]
 
 _WANTS_EVENTS = re.compile(rf"{EVENT_STREAM}(?![^,]*;\s*q=0(\.0*)?\s*(,|;|$))", re.IGNORECASE)  # Not at q=0.
+_BYTES, _JPEG = "application/octet-stream", "image/jpeg"
+# A browser must never run an upload as a page of this site, nor keep a copy that erasure can't reach.
+_NOT_A_PAGE = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 _SUBMITTED: dict[int | str, dict[str, Any]] = {
     200: {
         "description": "The outcome, whatever its `status`.",
@@ -45,13 +48,29 @@ _SUBMITTED: dict[int | str, dict[str, Any]] = {
 }
 
 
+def _binary(media_type: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}}
+
+
 class NewVerification(Checked):
     reply: str
     """The record, as the text that a model wrote."""
 
 
+class PageExtent(View):
+    """Where a page lies in the text."""
+
+    number: int
+    start: int
+    end: int
+
+
 class DocumentText(View):
     text: str
+    pages: list[PageExtent]
+    """Only PDFs and images have pages."""
+    unread: list[str]
+    """A sentence for each part of the file that is missing from the text."""
 
 
 class Attempts(View):
@@ -158,14 +177,39 @@ async def erase_extraction(id_: ExtractionId, caller: Admin, service: TheService
 @router.get(
     "/extractions/{id}/document",
     response_model=DocumentText,
-    responses=may_answer(404, 410) | {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}},
+    responses=may_answer(404, 409, 410) | {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}},
 )
 async def get_document(id_: ExtractionId, request: Request, caller: Anyone, service: TheService) -> Response:
     """The text that evidence points into. With `Accept: text/plain` it comes bare."""
-    text = await service.records.document(caller.tenant, id_)
+    document = await service.documents.get(caller.tenant, id_)
     if request.headers.get("accept", "").startswith("text/plain"):
-        return PlainTextResponse(text, headers={"X-Content-Type-Options": "nosniff"})
-    return answer(DocumentText(text=text))
+        return PlainTextResponse(document.text, headers=_NOT_A_PAGE)
+    pages = [PageExtent(number=page.number, start=page.start, end=page.end) for page in document.pages]
+    return answer(DocumentText(text=document.text, pages=pages, unread=list(document.unread)))
+
+
+@router.get(
+    "/extractions/{id}/file", response_class=Response, responses=may_answer(404, 410) | _binary(_BYTES)
+)
+async def get_file(id_: ExtractionId, caller: Anyone, service: TheService) -> Response:
+    """The file, byte for byte as it was sent. Posted text comes as UTF-8."""
+    file = await service.documents.file(caller.tenant, id_)
+    return Response(
+        file.content, media_type=_BYTES, headers=_NOT_A_PAGE | {"Content-Disposition": "attachment"}
+    )
+
+
+@router.get(
+    "/extractions/{id}/pages/{n}",
+    response_class=Response,
+    responses=may_answer(404, 409, 410) | _binary(_JPEG),
+)
+async def get_page_image(
+    id_: ExtractionId, n: Annotated[int, Path(ge=1)], caller: Anyone, service: TheService
+) -> Response:
+    """A page of a PDF or an image, turned so that the boxes of its evidence fit it."""
+    image = await service.documents.page_image(caller.tenant, id_, n)
+    return Response(image, media_type=_JPEG, headers=_NOT_A_PAGE)
 
 
 @router.get("/extractions/{id}/attempts", response_model=Attempts, responses=may_answer(404))

@@ -1,17 +1,18 @@
 """The three forms of a submission, which are JSON, multipart and a raw body, as one `Submission`."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import HTTPException, Request
 from pydantic import Field
-from starlette.formparsers import MultiPartException, MultiPartParser
 
 from assay.api.bodies import Body, parse_json, read_bytes, takes, validated
+from assay.api.uploads import file_of, is_multipart, read_form
 from assay.contracts.files import parse_contract
+from assay.documents.pieces import File
 from assay.jsonvalues import Json, JsonObject, MalformedJson, loads
 from assay.workflow.intake import Submission
 
@@ -71,20 +72,19 @@ async def read_rerun(request: Request, earlier: Submission, idempotency_key: str
 async def read_submission(
     request: Request, query: Mapping[str, str], idempotency_key: str | None
 ) -> Submission:
-    body = await read_bytes(request)
     fields = await _decoded(query)
-    file: str | bytes | None = None
-    if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        parts = await _parts(request, body)
+    file: str | File | None = None
+    if is_multipart(request):
+        parts = await read_form(request, _MAX_PARTS)
         if (file := parts.pop("file", None)) is None or "text" in parts:
             raise HTTPException(422, "Send the document as the part named `file`.")
         fields |= await _decoded(parts)
     elif "contract" in query:
         # The content type is no guide: curl calls any body a form, and a JSON file is a document too.
-        file = body
+        file = file_of(await read_bytes(request), request.headers.get("content-type"))
         if request.headers.get("content-type", "").lower().startswith("application/json"):
-            await asyncio.to_thread(_refuse_submission_as_document, body)
-    elif isinstance(posted := await parse_json(body, hint=_RAW_HINT), dict):
+            await asyncio.to_thread(_refuse_submission_as_document, file.content)
+    elif isinstance(posted := await parse_json(await read_bytes(request), hint=_RAW_HINT), dict):
         fields |= posted
     else:
         raise HTTPException(422, f"The body must be a JSON object with `contract` and `text`. {_RAW_HINT}")
@@ -114,27 +114,11 @@ def _refuse_submission_as_document(body: bytes) -> None:
             )
 
 
-async def _parts(request: Request, body: bytes) -> dict[str, str | bytes]:
-    async def stream() -> AsyncGenerator[bytes, None]:
-        yield body
-
-    parser = MultiPartParser(
-        request.headers, stream(), max_files=_MAX_PARTS, max_fields=_MAX_PARTS, max_part_size=len(body)
-    )
-    parser.spool_max_size = len(body)  # A temporary file would be a copy that erasure never reaches.
-    try:
-        form = await parser.parse()
-    except MultiPartException as error:
-        raise HTTPException(400, f"The multipart body can't be read. {error.message}") from error
-    parts = {name: part if isinstance(part, str) else await part.read() for name, part in form.items()}
-    await form.close()
-    if len(parts) < len(form.multi_items()):
-        raise HTTPException(422, "A part is given twice. Send one document in each request.")
-    return parts
-
-
-async def _decoded(fields: Mapping[str, str | bytes]) -> JsonObject:
-    return {name: await _value_of(name, written) for name, written in fields.items()}
+async def _decoded(fields: Mapping[str, str | File]) -> JsonObject:
+    return {
+        name: await _value_of(name, part.content if isinstance(part, File) else part)
+        for name, part in fields.items()
+    }
 
 
 async def _value_of(name: str, written: str | bytes) -> Json:

@@ -1,19 +1,35 @@
-"""A multipart body, read in memory."""
+"""Files in a request, read in memory."""
 
 from collections.abc import AsyncGenerator
+from email.message import Message
 
 from fastapi import HTTPException, Request
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from assay.api.bodies import read_bytes
+from assay.documents.pieces import File
+from assay.text import codec_of
 
 
 def is_multipart(request: Request) -> bool:
     return request.headers.get("content-type", "").lower().startswith("multipart/form-data")
 
 
+def file_of(content: bytes, content_type: str | None) -> File:
+    header = Message()
+    header["Content-Type"] = content_type or ""
+    charset = header.get_content_charset()
+    return File(content, charset if charset and charset.isprintable() and codec_of(charset) else None)
+
+
 async def read_parts(request: Request, most: int) -> dict[str, str | bytes]:
     """Each part by its name: text for a field, and bytes for a file."""
+    form = await read_form(request, most)
+    return {name: part.content if isinstance(part, File) else part for name, part in form.items()}
+
+
+async def read_form(request: Request, most: int) -> dict[str, str | File]:
+    """As `read_parts`, with the encoding that each file declares."""
     if not is_multipart(request):
         raise HTTPException(400, "The body must be multipart/form-data.")
     body = await read_bytes(request)
@@ -29,7 +45,10 @@ async def read_parts(request: Request, most: int) -> dict[str, str | bytes]:
         form = await parser.parse()
     except MultiPartException as error:
         raise HTTPException(400, f"The multipart body can't be read. {error.message}") from error
-    parts = {name: part if isinstance(part, str) else await part.read() for name, part in form.items()}
+    parts = {
+        name: part if isinstance(part, str) else file_of(await part.read(), part.content_type)
+        for name, part in form.items()
+    }
     await form.close()
     if len(parts) < len(form.multi_items()):
         raise HTTPException(422, "A part is given twice. Send one document in each request.")

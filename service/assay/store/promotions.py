@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Column, Connection, Index, Integer, Row, Table, Text, insert, or_, select, update
+from sqlalchemy import Connection, Row, insert, or_, select, update
 
-from assay.store.columns import NOW, AnyText, ExactJson, Moment, new_id
-from assay.store.tables import schema
+from assay.store.columns import NOW, new_id
+from assay.store.tables import promotions
 
 
 class State(StrEnum):
@@ -19,32 +19,6 @@ class State(StrEnum):
     REFUSED = "refused"
     CANCELLED = "cancelled"
 
-
-promotions = Table(
-    "promotions",
-    schema,
-    Column("id", Text, primary_key=True),
-    Column("tenant", Text, nullable=False),
-    Column("name", Text, nullable=False),
-    Column("number", Integer, nullable=False),  # The order within a name, whatever replicas' clocks say.
-    Column("from_version", Integer, nullable=False),
-    Column("from_digest", Text, nullable=False),
-    Column("version", Integer, nullable=False),
-    Column("digest", Text, nullable=False),
-    Column("status", Text, nullable=False),
-    Column("asked_by", Text, nullable=False),
-    Column("reason", AnyText),
-    Column("detail", AnyText, nullable=False),
-    Column("max_records", Integer, nullable=False),
-    Column("pairs", ExactJson),  # The replay so far, by extraction, so that another process can go on.
-    Column("replay", ExactJson),
-    Column("lease", Text),
-    Column("due_at", Moment, nullable=False, default=NOW),  # The earliest claim, or the lease's end.
-    Column("created_at", Moment, nullable=False, default=NOW),
-    Column("decided_at", Moment),
-    Index("promotions_by_name", "tenant", "name", "number", unique=True),
-    Index("promotions_by_status", "status", "due_at"),
-)
 
 _row = promotions.c
 _REPLAYING = _row.status == State.REPLAYING

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Select,
     bindparam,
     case,
+    exists,
     func,
     or_,
     select,
@@ -21,7 +22,7 @@ from sqlalchemy import (
 
 from assay.checks.verdict import Status
 from assay.store.columns import NOW
-from assay.store.tables import IS_QUEUED, IS_RUNNING, extractions, submissions
+from assay.store.tables import IS_QUEUED, IS_RUNNING, extractions, files, submissions
 
 
 class Lane(IntEnum):
@@ -50,6 +51,7 @@ NEXT_TURN = func.coalesce(
 
 _HEAD = (
     select(extractions, submissions, (NOW - type_coerce(_row.created_at, Double)).label("waited_seconds"))
+    .add_columns(exists().where(files.c.extraction_id == _row.id).label("has_file"))
     .join(submissions)
     .where(IS_QUEUED, _row.lane == bindparam("from_lane"))
     .order_by(_row.turn)
@@ -96,6 +98,12 @@ def renew(connection: Connection, held: Collection[tuple[str, str]], seconds: fl
         .returning(_row.id, _row.lease)
     )
     return {(row.id, row.lease) for row in connection.execute(renewal, {"seconds": seconds})}
+
+
+def holds(connection: Connection, id_: str, lease: str) -> bool:
+    """Whether the lease is still held. If so, it can't be lost until the transaction ends."""
+    held = select(_row.id).where(*_HELD).with_for_update()
+    return connection.scalar(held, {"held_id": id_, "held_lease": lease}) is not None
 
 
 def finish(

@@ -12,6 +12,7 @@ from assay.store.tables import (
     attempts,
     deliveries,
     extractions,
+    files,
     policies,
     reviews,
     submissions,
@@ -40,7 +41,8 @@ def expire(connection: Connection, id_: str) -> bool:
     mark = update(extractions).where(_row.id == id_, MAY_EXPIRE).values(expired_at=NOW)
     if connection.execute(mark).rowcount == 0:
         return False
-    connection.execute(delete(attempts).where(attempts.c.extraction_id == id_))
+    for table in (attempts, files):
+        connection.execute(delete(table).where(table.c.extraction_id == id_))
     connection.execute(
         update(submissions).where(submissions.c.extraction_id == id_).values(text=None, inputs={})
     )

@@ -2,11 +2,13 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     SmallInteger,
     Table,
@@ -105,6 +107,9 @@ policies = Table(
     Column("retention_days", Double),
     Column("redact_paths", ExactJson, nullable=False, default=[]),
     Column("canary", ExactJson),
+    Column("max_error", Double),
+    Column("counted_paths", ExactJson, nullable=False, default=[]),
+    Column("audit_rate", Double),
 )
 
 # This table is also the queue, so its rows are small: text is in the tables below it.
@@ -164,6 +169,16 @@ submissions = Table(
     _partial_index("submissions_hooked", "extraction_id", where=HOOK_OUTLIVES_TEXT),
 )
 
+# An upload as it was sent. It is last, so that SQLite reads the other columns without it.
+files = Table(
+    "files",
+    schema,
+    _extraction_id(),
+    Column("charset", Text),
+    Column("layout", LargeBinary),  # The document less its text, as MessagePack. Null until it is read.
+    Column("content", LargeBinary, nullable=False),
+)
+
 results = Table("results", schema, _extraction_id(), Column("result", ExactJson, nullable=False))
 
 attempts = Table(
@@ -220,4 +235,126 @@ deliveries = Table(
     Column("event", ExactJson, nullable=False),
     Index("deliveries_by_extraction", "extraction_id"),
     Index("deliveries_due", "due_at"),
+)
+
+promotions = Table(
+    "promotions",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("tenant", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("number", Integer, nullable=False),  # The order within a name, whatever replicas' clocks say.
+    Column("from_version", Integer, nullable=False),
+    Column("from_digest", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("asked_by", Text, nullable=False),
+    Column("reason", AnyText),
+    Column("detail", AnyText, nullable=False),
+    Column("max_records", Integer, nullable=False),
+    Column("pairs", ExactJson),  # The replay so far, by extraction, so that another process can go on.
+    Column("replay", ExactJson),
+    Column("lease", Text),
+    Column("due_at", Moment, nullable=False, default=NOW),  # The earliest claim, or the lease's end.
+    _created_at(),
+    Column("decided_at", Moment),
+    Index("promotions_by_name", "tenant", "name", "number", unique=True),
+    Index("promotions_by_status", "status", "due_at"),
+)
+
+# The reviewed records that may be shown as examples. A serial is never reused, so one marks a point in time.
+examples = Table(
+    "examples",
+    schema,
+    Column("serial", Integer, primary_key=True),
+    Column(
+        "extraction_id", Text, ForeignKey("extractions.id", ondelete="CASCADE"), nullable=False, unique=True
+    ),
+    Column("tenant", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Index("examples_by_name", "tenant", "name", "serial"),
+    sqlite_autoincrement=True,
+)
+
+example_words = Table(
+    "example_words",
+    schema,
+    Column("word", BigInteger, primary_key=True, autoincrement=False),
+    Column("serial", Integer, ForeignKey("examples.serial", ondelete="CASCADE"), primary_key=True),
+    Index("example_words_by_serial", "serial"),
+    sqlite_with_rowid=False,
+)
+
+labels = Table(
+    "labels",
+    schema,
+    _extraction_id(),
+    Column("tenant", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("way", Text, nullable=False),
+    Column("text_digest", Text, nullable=False),
+    Column("snapshot_id", Text),  # The one whose bound was in force when it was drawn.
+    Index("labels_by_name", "tenant", "name", "extraction_id"),
+    Index("labels_by_text", "tenant", "name", "text_digest", "extraction_id"),
+)
+
+snapshots = Table(
+    "snapshots",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("tenant", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("frozen", Text, nullable=False),  # JSON, whose numbers are floats and not decimals.
+    Column("threshold", Double),
+    Column("progress", Text),  # JSON: what its labels showed at the last pass.
+    Column("shown_after", Text),  # An id from the moment at which it came into force.
+    Column("resume_after", Text),  # Once withdrawn: where the labels for the next snapshot begin.
+    Column("reason", Text),
+    _created_at(),
+    Column("shown_at", Moment),
+    Column("ended_at", Moment),
+    Index("snapshots_by_name", "tenant", "name", "state"),
+)
+
+
+def _of_snapshot() -> list[Column[str]]:
+    return [
+        Column("snapshot_id", Text, ForeignKey("snapshots.id", ondelete="CASCADE"), primary_key=True),
+        Column("extraction_id", Text, primary_key=True),
+    ]
+
+
+# The labels that test a snapshot, and those that audit it. They have no foreign key to the extraction, so
+# that erasing a wrong record does not erase its count.
+trials = Table(
+    "trials",
+    schema,
+    *_of_snapshot(),
+    Column("is_read", Boolean, nullable=False, default=False),
+    Column("confidence", Double),
+    Column("wrong", Boolean),  # Null once read: the label can't tell.
+    Index("trials_by_extraction", "extraction_id"),
+)
+
+audits = Table(
+    "audits",
+    schema,
+    *_of_snapshot(),
+    Column("wrong", Boolean),
+    _created_at(),
+    Index("audits_by_extraction", "extraction_id"),
+)
+
+# When each name is next calibrated, and who is at it.
+calibrations = Table(
+    "calibrations",
+    schema,
+    Column("tenant", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("due_at", Moment, nullable=False, default=NOW),
+    Column("lease", Text),
+    Column("lease_ends_at", Moment),
+    Index("calibrations_due", "due_at"),
 )

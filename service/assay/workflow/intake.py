@@ -12,10 +12,12 @@ from assay.checks.findings import Code
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
-from assay.documents.reading import UnreadableDocument, read_document
+from assay.documents.document import Document, UnreadableDocument
+from assay.documents.pieces import File
+from assay.documents.reader import Reader, is_short_text
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Settings
-from assay.store import extractions, queue
+from assay.store import extractions, files, queue
 from assay.store.columns import new_id
 from assay.store.database import Database
 from assay.store.queue import Lane
@@ -35,13 +37,22 @@ _RECOUNT_SECONDS = 1
 class Submission:
     contract: str | JsonObject | Contract
     """A `name` or `name@version`, a contract as written, or one that is already built."""
-    content: str | bytes
-    """Text, which is kept as it is, or a file's bytes."""
+    content: str | bytes | File
+    """Text, which is kept as it is, or a file: its bytes alone, or with their declared encoding."""
     inputs: JsonObject = field(default_factory=dict)
     metadata: JsonObject = field(default_factory=dict)
     webhook: str | None = None
     idempotency_key: str | None = None
     rerun_of: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Content:
+    """What is stored of a document. A file that comes with no `document` is left for a worker to read."""
+
+    file: File | None = None
+    document: Document | None = None
+    unreadable: str | None = None
 
 
 async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
@@ -51,7 +62,7 @@ async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
         raise Expired("The document was erased under its contract's retention policy. Submit it anew.")
     return Submission(
         contract=row.contract_name if row.contract_version else f"{INLINE}@{row.contract_digest}",
-        content=sent.text,
+        content=await database.read(files.file_of, row.id) or sent.text,
         inputs=sent.inputs,
         metadata=sent.metadata,
         rerun_of=row.id,
@@ -60,24 +71,28 @@ async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
 
 class Intake:
     def __init__(
-        self, settings: Settings, database: Database, contracts: Contracts, metrics: Metrics
+        self, settings: Settings, database: Database, contracts: Contracts, reader: Reader, metrics: Metrics
     ) -> None:
         self._settings = settings
         self._database = database
         self._contracts = contracts
+        self._reader = reader
         self._metrics = metrics
         self._backlogs: dict[str, tuple[float, int]] = {}
         self._counting = asyncio.Lock()
 
     async def submit(self, tenant: str, submission: Submission, lane: Lane, delay: float) -> Extraction:
-        digests = _digests(submission)
+        digests = (
+            await asyncio.to_thread(_digests, submission) if submission.idempotency_key is not None else {}
+        )
         if earlier := await self._earlier(tenant, digests):
             return earlier
         self._check(submission)
         contract = await self._contracts.route(
             tenant, submission.contract, submission.inputs, submission.idempotency_key
         )
-        text, unreadable = await asyncio.to_thread(_read, contract, submission)
+        await asyncio.to_thread(contract.check_inputs, submission.inputs)
+        content = await self._content_of(_sent(submission))
         await self._take_room(tenant)
         await self._contracts.keep(tenant, contract)
         columns = {
@@ -88,8 +103,8 @@ class Intake:
             "rerun_of": submission.rerun_of,
             **digests,
         }
-        sent = {key: getattr(submission, key) for key in ("inputs", "metadata", "webhook")} | {"text": text}
-        extraction = await self._database.write(_store, tenant, columns, sent, lane, delay, unreadable)
+        sent = {key: getattr(submission, key) for key in ("inputs", "metadata", "webhook")}
+        extraction = await self._database.write(_store, tenant, columns, sent, content, lane, delay)
         if extraction is None:  # A request with the same key won the race.
             return await self.submit(tenant, submission, lane, delay)
         if not extraction.pending:
@@ -116,6 +131,18 @@ class Intake:
         if len(dumps(submission.metadata).encode()) > MAX_METADATA_BYTES:
             raise Invalid(f"`metadata` is over {MAX_METADATA_BYTES} bytes. Send a reference to it instead.")
 
+    async def _content_of(self, sent: str | File) -> _Content:
+        if isinstance(sent, str):
+            return _posted(sent)
+        try:
+            if not is_short_text(sent):
+                return _Content(file=sent)
+            document = await self._reader.read(sent)
+        except UnreadableDocument as error:
+            return _Content(file=sent, unreadable=str(error))
+        is_its_own_text = not document.guessed_encoding and document.text.encode() == sent.content
+        return _Content(file=None if is_its_own_text else sent, document=document)
+
     async def _take_room(self, tenant: str) -> None:
         # Counting a long queue for every submission would take quadratic time. Between counts, additions
         # are tallied here; a refusal always rests on a fresh count.
@@ -133,29 +160,27 @@ class Intake:
 
 def _digests(submission: Submission) -> JsonObject:
     """What identifies a request that has an idempotency key."""
-    if submission.idempotency_key is None:
-        return {}
-    contract, content = submission.contract, submission.content
+    contract, content = submission.contract, _sent(submission)
     asked = [contract.reference, contract.digest] if isinstance(contract, Contract) else dumps(contract)
     request = [asked, submission.inputs, submission.metadata, submission.webhook, submission.rerun_of]
     digest = sha256(msgspec.json.Encoder(order="sorted", decimal_format="number").encode(request))
-    digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content)
-    key = submission.idempotency_key.encode(errors="surrogatepass")
+    digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content.content)
+    key = str(submission.idempotency_key).encode(errors="surrogatepass")
     return {"idempotency_digest": sha256(key).hexdigest(), "request_digest": digest.hexdigest()}
 
 
-def _read(contract: Contract, submission: Submission) -> tuple[str, str | None]:
-    """Check the inputs, then give the document's text, and why it can't be read if it can't."""
-    contract.check_inputs(submission.inputs)
-    content = submission.content
+def _sent(submission: Submission) -> str | File:
+    return File(submission.content) if isinstance(submission.content, bytes) else submission.content
+
+
+def _posted(text: str) -> _Content:
     try:
-        text = content if isinstance(content, str) else read_document(content).text
         text.encode()
-    except UnreadableDocument as error:
-        return "", str(error)
     except UnicodeEncodeError:
-        return "", "The text holds half of a surrogate pair. Save it as UTF-8 and send it again."
-    return text, None if text.strip() else "The document is empty."
+        return _Content(
+            unreadable="The text holds half of a surrogate pair. Save it as UTF-8 and send it again."
+        )
+    return _Content(document=Document(text), unreadable=None if text.strip() else "The document is empty.")
 
 
 def _store(
@@ -163,15 +188,18 @@ def _store(
     tenant: str,
     columns: JsonObject,
     sent: JsonObject,
+    content: _Content,
     lane: Lane,
     delay: float,
-    unreadable: str | None,
 ) -> Extraction | None:
-    row = extractions.add(connection, tenant, columns, sent, lane=lane, delay=delay)
+    text = content.document.text if content.document else ""
+    row = extractions.add(connection, tenant, columns, sent | {"text": text}, lane=lane, delay=delay)
     if row is None:
         return None
-    if unreadable is None:
+    if content.file:
+        files.add(connection, row.id, content.file, content.document)
+    if content.unreadable is None:
         return extraction_of({**row._mapping, "metadata": sent["metadata"]})
     extractions.decide(connection, row.id, Status.QUEUED, Status.FAILED, None)
-    extractions.add_result(connection, row.id, failure(Code.UNREADABLE_DOCUMENT, unreadable))
+    extractions.add_result(connection, row.id, failure(Code.UNREADABLE_DOCUMENT, content.unreadable))
     return announce(connection, "extraction.finished", found(connection, tenant, row.id)._mapping)

@@ -12,7 +12,7 @@ from assay.store import extractions, reviews
 from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
 from assay.workflow.contracts import parse_filter
-from assay.workflow.refusals import Expired, NotFound
+from assay.workflow.refusals import NotFound
 from assay.workflow.views import Answer, AttemptView, Extraction, View, extraction_of
 
 
@@ -71,12 +71,6 @@ class Records:
         )
         items = [extraction_of(row._mapping) for row in rows[:limit]]
         return Page(items=items, next_cursor=items[-1].id if len(rows) > limit else None)
-
-    async def document(self, tenant: str, id_: str) -> str:
-        _, submission = await self._database.read(found_with_submission, tenant, id_)
-        if submission.text is None:
-            raise Expired("The document was erased under its contract's retention policy.")
-        return str(submission.text)
 
     async def attempts(self, tenant: str, id_: str) -> list[AttemptView]:
         await self._database.read(found, tenant, id_)

@@ -9,7 +9,6 @@ from hashlib import sha256
 from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
 from assay.contracts.problems import InvalidInputs, UnusableContract
-from assay.documents.document import Document
 from assay.engines.base import Engine
 from assay.errors import AssayError
 from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
@@ -18,6 +17,7 @@ from assay.jsonvalues import JsonObject
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.run import Job, extract
 from assay.settings import Settings
+from assay.store import files
 from assay.store.database import Database
 from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
@@ -152,7 +152,7 @@ class _Run:
     async def _extract(self, label: Label, side: Side) -> Outcome:
         job = Job(
             contract=side.contract,
-            document=Document(label.text),
+            document=await self._replayer.database.read(files.document_of, label.id, label.text),
             inputs=_inputs(label, side.contract),
             cache_salt=await self._replayer.access.cache_salt(self._tenant),
         )

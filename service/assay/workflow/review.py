@@ -15,7 +15,7 @@ from assay.contracts.contract import Contract, build_contract
 from assay.contracts.problems import UnusableContract
 from assay.documents.document import Document
 from assay.jsonvalues import JsonObject, same
-from assay.store import extractions, review_queue, reviews
+from assay.store import extractions, files, review_queue, reviews
 from assay.store.database import Database
 from assay.telemetry import Metrics
 from assay.workflow.access import Caller
@@ -69,7 +69,7 @@ class Reviewing:
         return Dossier(
             extraction=extraction_of(row._mapping),
             contract=contract,
-            document=_document_of(submission),
+            document=await self._document_of(submission),
             inputs=submission.inputs,
         )
 
@@ -85,7 +85,10 @@ class Reviewing:
             record = result["record"] if data is None else data
             if record is None:
                 raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
-            contract, document = await self._contract_of(row), _document_of(submission) or Document("")
+            contract, document = (
+                await self._contract_of(row),
+                await self._document_of(submission) or Document(""),
+            )
             verdict = await asyncio.to_thread(check_record, contract, document, record, submission.inputs)
             _require_acceptable(verdict, note)
             result = result | result_of(_credited(verdict, result))
@@ -110,12 +113,13 @@ class Reviewing:
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
 
+    async def _document_of(self, submission: Row[Any]) -> Document | None:
+        if submission.text is None:
+            return None
+        return await self.database.read(files.document_of, submission.extraction_id, submission.text)
+
     def _count(self, caller: Caller, extraction: Extraction, decision: str) -> None:
         self.metrics.reviews.labels(*self.metrics.labels(caller.tenant, extraction.contract), decision).inc()
-
-
-def _document_of(submission: Row[Any]) -> Document | None:
-    return None if submission.text is None else Document(submission.text)
 
 
 def _require_acceptable(verdict: Verdict, note: str | None) -> None:

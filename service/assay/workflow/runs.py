@@ -11,7 +11,7 @@ from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
 from assay.checks.findings import Code
 from assay.checks.verdict import Status
 from assay.contracts.problems import UnusableContract
-from assay.documents.document import Document
+from assay.documents.document import UnreadableDocument
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.jsonvalues import JsonObject
 from assay.pipeline.outcome import Attempt, Outcome
@@ -23,6 +23,7 @@ from assay.telemetry import Metrics
 from assay.telemetry.logs import bind
 from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
+from assay.workflow.documents import Documents
 from assay.workflow.tally import Tally, count_outcome
 from assay.workflow.views import Extraction, failure, result_of, shown_attempt, usage_of
 from assay.workflow.watching import Partial, Watches
@@ -54,6 +55,7 @@ class Workshop:
     database: Database
     engine: Engine
     contracts: Contracts
+    documents: Documents
     access: Access
     watches: Watches
     metrics: Metrics
@@ -89,6 +91,8 @@ class Run:
         except (EngineUnavailable, DatabaseUnavailable) as outage:
             self._tally.requeue(outage)
             await self._requeue(delay=min(self._row.claims, _MAX_DELAY_SECONDS), erred=False)
+        except UnreadableDocument as error:
+            await self._finish(Status.FAILED, failure(Code.UNREADABLE_DOCUMENT, str(error)))
         except UnusableContract as error:  # It was usable when it was admitted, on another installation.
             await self._finish(Status.FAILED, failure(Code.UNUSABLE_CONTRACT, str(error)))
         except Exception as error:
@@ -108,10 +112,11 @@ class Run:
         contract = await shop.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
+        document = await shop.documents.for_run(row, self.lease)
         self._tally.begin(contract)
         job = Job(
             contract=contract,
-            document=Document(row.text),
+            document=document,
             inputs=row.inputs,
             cache_salt=await shop.access.cache_salt(row.tenant),
             on_text=self._text_listener(),

@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from assay.checks.verify import verify
 from assay.documents.document import Document
+from assay.documents.reader import Reader
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.engines.choose import open_engine
 from assay.jsonvalues import JsonObject
@@ -23,6 +24,7 @@ from assay.telemetry import Metrics
 from assay.telemetry.logs import fields
 from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
+from assay.workflow.documents import Documents
 from assay.workflow.gauges import Gauges
 from assay.workflow.intake import Intake, Submission
 from assay.workflow.loops import in_background, repeat, wait_for
@@ -52,12 +54,13 @@ class Service:
         self.gauges = Gauges(database, self.metrics)
         self.access = Access(database)
         self.contracts = Contracts(database, settings.grammar_backend)
+        self.documents = Documents(database, Reader(settings))
         self.promotions = Promotions(settings, database, self.contracts, self.access)
         self.records = Records(database)
         self.reviewing = Reviewing(database, self.contracts, self.metrics)
         self.retention = Retention(database, self.contracts)
         self.watches = Watches(database)
-        self._intake = Intake(settings, database, self.contracts, self.metrics)
+        self._intake = Intake(settings, database, self.contracts, self.documents.reader, self.metrics)
         self._given_engine = engine
         self._workers: Workers | None = None
 
@@ -142,6 +145,7 @@ class Service:
             database=self.database,
             engine=engine,
             contracts=self.contracts,
+            documents=self.documents,
             access=self.access,
             watches=self.watches,
             metrics=self.metrics,

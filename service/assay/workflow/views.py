@@ -36,6 +36,16 @@ class FindingView(View):
     message: str
 
 
+class Box(View):
+    """A rectangle on a page. Its edges are fractions of the page's size, from the top left corner."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class Evidence(View):
     """A span of the document that prints a value. Offsets count Unicode code points."""
 
@@ -43,7 +53,9 @@ class Evidence(View):
     end: int
     text: str
     page: int | None = None
-    boxes: list[Any] = []
+    """The page on which it starts, counted from 1. Only PDFs and images have pages."""
+    boxes: list[Box] = []
+    """One for each line or cell that it touches."""
 
 
 class FieldView(View):

@@ -1,0 +1,45 @@
+"""The files that were submitted, and what reading them gave besides text."""
+
+from dataclasses import replace
+
+import msgspec
+from sqlalchemy import (
+    Connection,
+    insert,
+    select,
+    update,
+)
+
+from assay.documents.document import Document
+from assay.documents.pieces import File
+from assay.store.tables import files, submissions
+
+_row = files.c
+
+
+def add(connection: Connection, id_: str, file: File, document: Document | None) -> None:
+    layout = _layout_of(document) if document else None
+    row = {"extraction_id": id_, "charset": file.charset, "layout": layout, "content": file.content}
+    connection.execute(insert(files), row)
+
+
+def file_of(connection: Connection, id_: str) -> File | None:
+    row = connection.execute(select(_row.content, _row.charset).where(_row.extraction_id == id_)).first()
+    return None if row is None else File(row.content, row.charset)
+
+
+def document_of(connection: Connection, id_: str, text: str) -> Document:
+    """An extraction's text, with all else that was read from its file if it has one."""
+    layout = connection.scalar(select(_row.layout).where(_row.extraction_id == id_))
+    return replace(msgspec.msgpack.decode(layout, type=Document), text=text) if layout else Document(text)
+
+
+def keep_document(connection: Connection, id_: str, document: Document) -> None:
+    connection.execute(update(files).where(_row.extraction_id == id_).values(layout=_layout_of(document)))
+    connection.execute(
+        update(submissions).where(submissions.c.extraction_id == id_).values(text=document.text)
+    )
+
+
+def _layout_of(document: Document) -> bytes:
+    return msgspec.msgpack.encode(replace(document, text=""))
