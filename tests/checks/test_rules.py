@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from importlib.metadata import EntryPoint
 from pathlib import Path
+from threading import Event
 
 import pytest
 
@@ -137,10 +138,12 @@ def test_an_error_goes_to_review_and_reveals_no_value(rule):
 
 
 def test_costly_rules_share_a_budget_for_the_record():
-    costly = {"check": "[document]" + ".map(s, s + s + s + s)" * 20 + " != []"}
-    rules = [costly, {"check": "true"}, *[costly] * 4, {"check": "true"}]
+    costly = {"check": "[[1]]" + ".map(s, s + s + s + s)" * 20 + " != []"}
+    rules = [{"check": "true"}, costly, {"check": "true", "on_fail": "reject"}]
     contract = build_contract(CONTRACT | {"rules": [{"name": f"r{n}"} | r for n, r in enumerate(rules)]})
-    assert list(run(contract, RECORD).passed) == ["r1"]
+    results = run(contract, RECORD)
+    assert list(results.passed) == ["r0"]
+    assert [(each.rule, each.on_fail) for each in results.findings] == [("r1", "review"), ("r2", "review")]
 
 
 def test_threads_can_share_compiled_rules():
@@ -162,6 +165,15 @@ def test_a_python_rule_gets_copies_with_absent_fields_as_none(run_python):
     assert finding.message == "None {'secret': None} Invoice {'vendors': ['Acme']}"
     assert (finding.paths, finding.on_fail, results.passed) == (("/total",), OnFail.REJECT, {})
     assert len(RECORD["items"]) == 3
+
+
+def test_a_python_rule_that_hangs_is_left_behind_and_goes_to_review(run_python, monkeypatch):
+    monkeypatch.setattr("assay.checks.rules.PYTHON_SECONDS", 0.01)
+    released = Event()
+    (finding,) = run_python(lambda _: released.wait(60) and [], on_fail="reject").findings
+    released.set()
+    assert finding.on_fail is OnFail.REVIEW
+    assert "seconds allowed for Python rules" in finding.message
 
 
 def raises_late(context):

@@ -5,14 +5,15 @@ from cel_expr_python import cel
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assay.contracts.cel.budget import Budget, OverBudget
+from assay.contracts.cel.budget import MAX_STEPS, Budget, OverBudget
 from assay.contracts.cel.evaluator import Evaluation
 from assay.contracts.cel.syntax import parse
 from assay.contracts.cel.values import EvaluationError, to_json
 
 
 def evaluate(source, data=None, **variables):
-    return to_json(Evaluation({"data": data, **variables}, Budget()).result(parse(source)))
+    variables["data"] = data
+    return to_json(Evaluation(variables, Budget.for_reading(variables)).result(parse(source)))
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_runaway_growth_runs_out_of_budget(source):
 def test_a_value_nested_past_the_stack_is_an_error():
     source = "[1]" + f".map(s, {'[' * 22}s{']' * 22})" * 28 + " == [1]"
     with pytest.raises(OverBudget):
-        Evaluation({"data": None}, Budget()).holds(parse(source))
+        Evaluation({"data": None}, Budget(MAX_STEPS)).holds(parse(source))
 
 
 def test_a_pattern_cannot_backtrack():
@@ -126,6 +127,22 @@ def test_long_lists_catalogs_and_documents_fit_the_budget():
         && data.all(i, i.sku in catalogs.map(c, upper(c)) && has_token(document, i.sku)
                        && lower(document).contains(lower(i.sku)))"""
     assert evaluate(source, rows, catalogs=skus, document=" ".join(skus)) is True
+
+
+def test_a_long_document_can_be_searched_many_times():
+    searches = (
+        "has_token(document, 'run-7') && lower(document).contains('run-7') && document.matches('RUN-[0-9]+')"
+    )
+    source = " && ".join([searches] * 4 + ["document.startsWith('Small')"] * 20)
+    assert evaluate(source, None, document="Small print. " * 77_000 + "RUN-7") is True
+
+
+def test_the_budget_grows_with_what_is_read_up_to_a_ceiling():
+    small, large, vast = (
+        Budget.for_reading({"rows": [{"n": 1}] * n}).steps_left for n in (10, 10_000, 100_000)
+    )
+    assert Budget.for_reading({"document": "a" * 10**6}).steps_left < small
+    assert small * 2 < large < vast == MAX_STEPS
 
 
 def _joined(parts, operators):

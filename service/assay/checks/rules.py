@@ -1,15 +1,18 @@
 """Runs a contract's rules on a record. A rule that cannot be evaluated sends the record to a person."""
 
 import logging
+import time
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future, wait
 from copy import deepcopy
 from dataclasses import dataclass
+from threading import Thread
 from traceback import format_tb
 from typing import Any
 
 from assay import pointers
 from assay.checks.findings import Code, Finding
-from assay.contracts.cel.budget import MAX_STEPS, Budget
+from assay.contracts.cel.budget import Budget
 from assay.contracts.cel.evaluator import Evaluation
 from assay.contracts.cel.values import EvaluationError
 from assay.contracts.definition import OnFail, Rule
@@ -18,7 +21,8 @@ from assay.contracts.shapes import Object, Shape
 from assay.documents.document import Document
 from assay.jsonvalues import Json, JsonObject
 
-MAX_STEPS_PER_RECORD = 5 * MAX_STEPS
+PYTHON_SECONDS = 30
+"""How long one record waits for its Python rules, in all."""
 
 _log = logging.getLogger(__name__)
 
@@ -45,17 +49,15 @@ def check_rules(
     inputs_shape: Shape,
 ) -> RuleResults:
     """It blocks, and may be called from several threads at once."""
+    if not rules:
+        return RuleResults((), {})
     run = _Run(
         {"data": record, "inputs": inputs, "document": document.text, "catalogs": dict(catalogs)},
         shape,
         inputs_shape,
     )
-    steps_left = MAX_STEPS_PER_RECORD
     for rule in rules:
-        allowed = min(MAX_STEPS, steps_left)
-        budget = Budget(allowed)
-        run.check(rule, budget)
-        steps_left -= allowed - max(budget.left, 0)
+        run.check(rule)
     return RuleResults(tuple(run.findings), run.passed)
 
 
@@ -64,16 +66,18 @@ class _Run:
         self._variables = variables
         self._shape = shape
         self._inputs_shape = inputs_shape
+        self._budget = Budget.for_reading(variables)
+        self._seconds_left: float = PYTHON_SECONDS
         self.findings: list[Finding] = []
         self.passed: dict[str, tuple[str, ...]] = {}
 
-    def check(self, rule: CompiledRule, budget: Budget) -> None:
+    def check(self, rule: CompiledRule) -> None:
         written = rule.written
-        evaluation = Evaluation(self._variables, budget)
+        evaluation = Evaluation(self._variables, self._budget)
         try:
             if rule.when is not None and not evaluation.holds(rule.when):
                 return
-            evaluation = Evaluation(self._variables, budget)
+            evaluation = Evaluation(self._variables, self._budget)
             if callable(rule.check):
                 self._check_python(written, rule.check)
             elif evaluation.holds(rule.check):
@@ -91,15 +95,22 @@ class _Run:
             document=self._variables["document"],
             catalogs=deepcopy(self._variables["catalogs"]),
         )
-        try:
-            violations = [_checked(each) for each in function(context)]
-        except (Exception, SystemExit) as error:
+        answer: Future[list[Violation]] = Future()
+        if self._seconds_left > 0:
+            started = time.monotonic()
+            # A function can't be stopped, but on a thread of its own it holds up no worker and no shutdown.
+            Thread(target=_answer, args=(answer, function, context), daemon=True).start()
+            wait([answer], self._seconds_left)
+            self._seconds_left -= time.monotonic() - started
+        if not answer.done():
+            _log.error("The Python rule %s did not answer in time.", rule.python)
+            raise EvaluationError(f"the {PYTHON_SECONDS} seconds allowed for Python rules have run out")
+        if (error := answer.exception()) is not None:
             # The exception's own text may hold the record's values, or a look-up's.
             frames = "".join(format_tb(error.__traceback__))
             _log.error("The Python rule %s raised %s.\n%s", rule.python, type(error).__name__, frames)
-            self._report_error(rule, "its Python code failed, and the log has the place", self._paths(rule))
-            return
-        for each in violations:
+            raise EvaluationError("its Python code failed, and the log has the place")
+        for each in answer.result():
             self._report(rule, rule.message or each.message, self._expanded(each.paths) or self._paths(rule))
 
     def _paths(self, rule: Rule) -> tuple[str, ...]:
@@ -125,6 +136,13 @@ class _Run:
 
 def _default_message(rule: Rule) -> str:
     return f"The rule {rule.name} does not hold: {' '.join(str(rule.check).split())}"
+
+
+def _answer(answer: Future[list[Violation]], function: PythonRule, context: RuleContext) -> None:
+    try:
+        answer.set_result([_checked(each) for each in function(context)])
+    except BaseException as error:
+        answer.set_exception(error)
 
 
 def _checked(violation: Violation) -> Violation:

@@ -64,7 +64,8 @@ class MigratedValue:
 
     def evaluate(self, old_record: Json) -> Json:
         """Raises `EvaluationError` if the expression has no value for this record."""
-        return to_json(Evaluation({"data": old_record}, Budget()).result(self.expression))
+        budget = Budget.for_reading(old_record)
+        return to_json(Evaluation({"data": old_record}, budget).result(self.expression))
 
 
 def compile_rules(definition: Definition, shape: Shape, inputs_shape: Shape) -> tuple[CompiledRule, ...]:
@@ -101,6 +102,24 @@ def compile_rules(definition: Definition, shape: Shape, inputs_shape: Shape) -> 
             compiled.append(CompiledRule(written=rule, when=when, check=check))
     problems.refuse_any()
     return tuple(compiled)
+
+
+def refuse_python_rules(written: JsonObject) -> None:
+    """For a caller's own contract, which could use an operator's rule to query a trusted system.
+
+    Call it before the contract is built, since that imports the rules and tells which are installed.
+    """
+    rules = written.get("rules") if "schema" in written else None
+    message = (
+        "An inline contract can't name a Python rule. Have an admin store the contract, and send its name."
+    )
+    problems = [
+        Problem(f"/rules/{index}/python", message)
+        for index, rule in enumerate(rules if isinstance(rules, list) else [])
+        if isinstance(rule, dict) and rule.get("python") is not None
+    ]
+    if problems:
+        raise UnusableContract(*problems)
 
 
 def compile_migration(definition: Definition, shape: Shape) -> Mapping[str, MigratedValue]:

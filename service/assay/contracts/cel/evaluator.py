@@ -12,6 +12,8 @@ from assay.contracts.cel.syntax import Call, Literal, Loop, Name, Node, Select
 from assay.contracts.cel.values import EvaluationError, Kind, Value, kind_of
 from assay.jsonvalues import Json
 
+_POINTER_CHARACTERS_PER_STEP = 64
+
 
 @dataclass(frozen=True, slots=True)
 class _Field:
@@ -121,7 +123,7 @@ class Evaluation:
     def _paid(self, term: _Term) -> _Term:
         """A pointer is as long as the keys in it, and may be kept to the end."""
         if isinstance(term, _Field):
-            self._budget.spend_on(term.pointer)
+            self._budget.spend(len(term.pointer) // _POINTER_CHARACTERS_PER_STEP)
         return term
 
     def _invariant(self, node: Node) -> _Term:

@@ -43,6 +43,16 @@ def _exact(function: Callable[..., Any]) -> Callable[..., Any]:
     return _paid(lambda *numbers: function(*map(Fraction, numbers)))
 
 
+def _affix(test: Callable[[str, str], bool]) -> Callable[..., Any]:
+    """It reads no more of the text than the affix is long."""
+
+    def apply(budget: Budget, text: str, affix: str) -> bool:
+        budget.spend_on(affix)
+        return test(text, affix)
+
+    return apply
+
+
 def _ordering(compare: Callable[[Any, Any], Any]) -> list[Overload]:
     return [
         Overload((kind, kind), BOOLEAN, _paid(compare)) for kind in NUMBER | STRING | TIMESTAMP | DURATION
@@ -94,8 +104,8 @@ FUNCTIONS: dict[str, list[Overload]] = {
     "trim": [Overload((STRING,), STRING, _paid(str.strip))],
     "substring": [Overload((STRING, NUMBER, NUMBER), STRING, _paid(helpers.substring))],
     "contains": [Overload((STRING, STRING), BOOLEAN, helpers.contains)],
-    "startsWith": [Overload((STRING, STRING), BOOLEAN, _paid(str.startswith))],
-    "endsWith": [Overload((STRING, STRING), BOOLEAN, _paid(str.endswith))],
+    "startsWith": [Overload((STRING, STRING), BOOLEAN, _affix(str.startswith))],
+    "endsWith": [Overload((STRING, STRING), BOOLEAN, _affix(str.endswith))],
     "matches": [Overload((STRING, STRING), BOOLEAN, helpers.matches)],
     "has_token": [Overload((STRING, STRING), BOOLEAN, helpers.has_token)],
     "valid_id": [Overload((STRING, STRING), BOOLEAN, helpers.valid_id)],

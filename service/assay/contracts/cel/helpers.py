@@ -14,12 +14,13 @@ import re2  # type: ignore[import-untyped]
 import regex
 from stdnum.util import get_number_modules
 
-from assay.contracts.cel.budget import CHARACTERS_SEARCHED_PER_STEP, Budget
+from assay.contracts.cel.budget import Budget
 from assay.contracts.cel.values import EvaluationError, Kind, Number, Value, identity, kind_of, to_json
 
 _MAX_PLACES = 100
 _MAX_ID_LENGTH = 200
-_STEPS_PER_ID = 30
+_STEPS_PER_ID = 10
+_CHARACTERS_PER_NEAR_MISS = 1000
 _STEPS_PER_REFUSED_PATTERN = 10_000  # RE2 may fill its memory limit before it gives up.
 _NUMBER = re.compile(r"[+-]?[0-9]{1,400}(\.[0-9]{1,400})?")
 _DURATION_PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?)(h|ms|m|s)")
@@ -139,7 +140,7 @@ def substring(text: str, start: Number, end: Number) -> str:
 
 
 def contains(budget: Budget, text: str, part: str) -> bool:
-    budget.spend(len(text) // CHARACTERS_SEARCHED_PER_STEP)
+    budget.spend_searching(len(text))
     return part in text
 
 
@@ -150,9 +151,9 @@ def has_token(budget: Budget, text: str, token: str) -> bool:
     inside = _INSIDE_IDENTIFIER if re.search(r"[\d_-]", token) else _INSIDE_WORD
     start = text.find(token) if token else -1
     while start >= 0 and (inside.match(text, start) or inside.match(text, start + len(token))):
-        budget.spend(1 + len(token) // 100)
+        budget.spend_searching(_CHARACTERS_PER_NEAR_MISS + 10 * len(token))
         start = text.find(token, start + 1)
-    budget.spend((len(text) if start < 0 else start) // CHARACTERS_SEARCHED_PER_STEP)
+    budget.spend_searching(len(text) if start < 0 else start)
     return start >= 0
 
 
@@ -179,7 +180,8 @@ def matches(budget: Budget, text: str, pattern: str) -> bool:
         budget.spend(_STEPS_PER_REFUSED_PATTERN)
         raise
     # At worst, RE2 runs each instruction on each character. Compiling costs by the instruction too.
-    budget.spend(5 + compiled.programsize * (len(text) + 100) // CHARACTERS_SEARCHED_PER_STEP)
+    budget.spend(5 + compiled.programsize // 10)
+    budget.spend_searching(compiled.programsize * len(text))
     return compiled.search(text) is not None
 
 
