@@ -6,8 +6,11 @@ from pathlib import Path
 import pytest
 
 from assay.cli import extractors
+from assay.cli.arguments import with_service
 from assay.engines.base import EngineMisconfigured
 from assay.jsonvalues import dumps
+from assay.settings import Settings
+from support.files import at, pdf
 from support.records import STRING, closed
 from support.scripted import ScriptedEngine
 from support.stand_in import bill_text
@@ -63,7 +66,7 @@ def test_a_stopped_run_resumes_and_a_finished_one_starts_anew(assay, monkeypatch
     write_bills(1, 2)
     monkeypatch.setenv("ASSAY_CONCURRENCY", "1")
     monkeypatch.setattr(extractors, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(extractors, "_CHECK_SECONDS", 0.5)
+    monkeypatch.setattr(extractors, "_CHECK_SECONDS", 0.1)
     stopping, resumed, again = (ScriptedEngine(step) for step in (stop_at_two, read_bill, read_bill))
     first = assay("extract", "bill.json", "in", engine=stopping)
     assert (first.status, len(first.lines)) == (1, 1)
@@ -129,3 +132,41 @@ def test_a_mistake_is_named_before_any_model_call(assay, arguments, status, says
     ran = assay("extract", *arguments, engine=engine)
     assert (ran.status, ran.out, engine.requests) == (status, "", [])
     assert says in ran.err
+
+
+def test_a_run_is_resumed_however_its_paths_are_spelt_and_from_wherever(assay, monkeypatch):
+    engine, home = ScriptedEngine(read_bill), Path.cwd()
+    write_bills(1, 2)
+    assay("extract", "bill.json", "in", "-o", "out.jsonl", engine=engine)
+    first = Path("out.jsonl").read_text()
+    monkeypatch.chdir("in")
+    assert assay("extract", "../bill.json", str(home / "in"), "-o", "../out.jsonl").status == 0
+    assert ((home / "out.jsonl").read_text(), len(engine.requests)) == (first, 2)
+
+
+def test_a_folders_clutter_is_passed_over_but_a_broken_link_is_not(assay):
+    write_bills(1)
+    for name in ("Thumbs.db", "desktop.ini", "~$bill.docx"):
+        Path("in", name).write_bytes(b"\0")
+    assert len(assay("extract", "bill.json", "in", engine=ScriptedEngine(read_bill)).lines) == 1
+    Path("in/2.txt").symlink_to("gone.txt")
+    assert "in/2.txt is a link to nothing" in assay("extract", "bill.json", "in").err
+
+
+def test_a_csv_that_is_topped_up_after_expiry_keeps_all_but_the_redacted_values(assay):
+    command = ("extract", "bill", "in", "-o", "out.csv")
+    write_bills(1)
+    assay("contracts", "add", "bill@1", "bill.json")
+    assay(*command, engine=ScriptedEngine(read_bill))
+    assay("contracts", "policy", "bill", "--retention-days", "0", "--redact-path", "/vendor")
+    with_service(Settings(), lambda service: service.retention.sweep())
+    assert "1 expired" in assay(*command).err
+    (row,) = csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())
+    assert (row["data.vendor"], row["data.total"], row["candidate"]) == ("", "1", "")
+
+
+def test_a_pdf_is_verified_with_boxes(assay):
+    Path("bill.pdf").write_bytes(pdf(at(40, 40, "Acme") + at(40, 60, "Total 5.00")))
+    Path("reply.json").write_text('{"vendor": "Acme", "total": 5}')
+    (line,) = assay("verify", "bill.json", "--document", "bill.pdf", "--reply", "reply.json").lines
+    assert [box["page"] for box in line["fields"]["/total"]["evidence"][0]["boxes"]] == [1]

@@ -5,6 +5,7 @@ that id and the file's content, so the service hands back what it has already do
 """
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ from assay.errors import AssayError
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Settings
 
+# Hidden files, Office's lock files, and what Windows and macOS leave in folders.
+_CLUTTER = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE | re.DOTALL)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Upload:
@@ -32,15 +36,24 @@ class Upload:
 
 class Batch:
     def __init__(
-        self, *, files: list[Path], inputs: JsonObject, settings: Settings, identity: list[object]
+        self,
+        *,
+        arguments: list[Path],
+        output: Path | None,
+        inputs: JsonObject,
+        settings: Settings,
+        identity: list[object],
     ) -> None:
-        """`identity` is what makes another command the same one."""
-        self.files = files
+        """Another command is the same one if it has the same paths, however spelt, inputs and `identity`."""
+        self.files = _find_files(arguments, output, settings)
+        self._arguments = arguments
         self._inputs = inputs
         self._settings = settings
-        command = ascii([Path.cwd(), identity, inputs, settings.model, settings.engine_url])
+        paths = [path and path.resolve() for path in (*arguments, output)]
+        command = ascii([paths, identity, inputs, settings.model, settings.engine_url])
         self._marker = settings.data_dir / "runs" / sha256(command.encode()).hexdigest()
         self._run_id = ""
+        self._first_spellings: dict[Path, Path] = {}
 
     def check_inputs(self, contract: Contract) -> None:
         for path in self.files:
@@ -54,15 +67,17 @@ class Batch:
     def begin(self, *, fresh: bool) -> bool:
         """Whether this resumes an earlier run."""
         try:
-            earlier = "" if fresh or not self._marker.exists() else self._marker.read_text()
-            self._run_id = earlier or secrets.token_hex()
+            earlier = b"" if fresh or not self._marker.exists() else self._marker.read_bytes()
+            run = earlier or os.fsencode("\0".join([secrets.token_hex(), *map(str, self._arguments)]))
             self._settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._marker.parent.mkdir(exist_ok=True)
-            self._marker.write_text(self._run_id)
+            self._marker.write_bytes(run)
         except OSError as error:
             raise AssayError(
                 f"{self._marker.parent} can't be used: {error.strerror}. Set ASSAY_DATA_DIR."
             ) from error
+        self._run_id, *spellings = os.fsdecode(run).split("\0")
+        self._first_spellings = dict(zip(self._arguments, map(Path, spellings), strict=False))
         return bool(earlier)
 
     def end(self) -> None:
@@ -70,12 +85,21 @@ class Batch:
 
     def upload(self, path: Path) -> Upload:
         content = read_file(path, self._settings)
+        path = self._as_first_spelt(path)
+        name = _spelled(str(path))
         return Upload(
             content=content,
             inputs=self._inputs_for(path),
-            metadata={"file": _spelled(str(path))},
-            fingerprint=sha256(dumps([self._run_id, _spelled(str(path))]).encode() + content).hexdigest(),
+            metadata={"file": name},
+            fingerprint=sha256(dumps([self._run_id, name]).encode() + content).hexdigest(),
         )
+
+    def _as_first_spelt(self, path: Path) -> Path:
+        """The name is part of the request, which must be the same when it is resumed."""
+        for argument in (path, *path.parents):
+            if argument in self._first_spellings:
+                return self._first_spellings[argument] / path.relative_to(argument)
+        return path
 
     def _inputs_for(self, path: Path) -> JsonObject:
         return {
@@ -84,7 +108,7 @@ class Batch:
         }
 
 
-def find_files(arguments: list[Path], output: Path | None, settings: Settings) -> list[Path]:
+def _find_files(arguments: list[Path], output: Path | None, settings: Settings) -> list[Path]:
     """Every file named, with folders opened in name order. A bad one is refused before any work starts."""
     if arguments.count(STANDARD_INPUT) > 1:
         raise typer.BadParameter("Standard input can be read only once.")
@@ -103,10 +127,10 @@ def _expand(path: Path) -> Iterator[Path]:
         yield path
         return
     visible = [
-        each
-        for each in path.rglob("*")
-        if not any(part.startswith(".") for part in each.relative_to(path).parts)
+        each for each in path.rglob("*") if not any(map(_CLUTTER.fullmatch, each.relative_to(path).parts))
     ]
+    if broken := next((each for each in visible if not each.exists()), None):
+        raise AssayError(f"{broken} is a link to nothing. Mend it or remove it.")
     if not (files := sorted(each for each in visible if each.is_file())):
         raise AssayError(f"The folder {path} holds no files.")
     yield from files

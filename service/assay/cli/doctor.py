@@ -7,6 +7,7 @@ from importlib.util import find_spec
 import typer
 
 from assay.cli.terminal import ERROR, printable
+from assay.documents.pieces import has_extra, how_to_install
 from assay.engines.choose import EngineKind, choose_engine, open_engine
 from assay.errors import AssayError
 from assay.settings import Settings
@@ -14,6 +15,7 @@ from assay.workflow.access import DEFAULT_TENANT
 from assay.workflow.service import open_service
 
 _EXTRAS = {"local": "transformers", "postgres": "asyncpg", "vllm": "vllm", "xgrammar": "xgrammar"}
+_READING_EXTRAS = {"ocr": "Scans and photos", "office": "Word and Excel files"}
 
 
 def doctor() -> None:
@@ -24,7 +26,11 @@ def doctor() -> None:
 
 async def _examine(settings: Settings) -> bool:
     installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
-    _report("ok", f"Extras: {', '.join(installed) or 'none'}.")
+    installed += filter(has_extra, _READING_EXTRAS)
+    _report("ok", f"Extras: {', '.join(sorted(installed)) or 'none'}.")
+    for extra, formats in _READING_EXTRAS.items():
+        if extra not in installed:
+            _report("note", f"{formats} can't be read. {how_to_install(extra)}")
     healthy = True
     for examine in (_database, _engine):
         try:

@@ -70,6 +70,9 @@ def _write_line(stream: BinaryIO, extraction: JsonObject) -> None:
 
 def _row(extraction: JsonObject) -> JsonObject:
     """Only an accepted record fills the `data` columns, so that a sum over one never takes in a guess."""
+    if extraction["status"] == "accepted" and extraction["expired_at"] and extraction["data"] is None:
+        # Redaction has left it outside the schema, but what remains of it is still no guess.
+        extraction = extraction | {"data": extraction["candidate"], "candidate": None}
     findings = (" ".join([each["code"], *each["paths"]]) for each in extraction["findings"])
     return {
         "file": extraction["metadata"].get("file"),

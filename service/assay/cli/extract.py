@@ -21,7 +21,7 @@ from assay.cli.arguments import (
     parse_inputs,
     resolve_contract,
 )
-from assay.cli.batch import Batch, find_files
+from assay.cli.batch import Batch
 from assay.cli.exports import Format, open_export
 from assay.cli.extractors import Extractor, in_process, on_server
 from assay.cli.terminal import NOT_ACCEPTED, console, say
@@ -64,10 +64,11 @@ def extract(
     configure_logging(logging.WARNING)
     settings = Settings()
     batch = Batch(
-        files=find_files(files, output, settings),
+        arguments=files,
+        output=output,
         inputs=parse_inputs(pairs, inputs),
         settings=settings,
-        identity=[contract, files, output, server or tenant],
+        identity=[Path(contract).resolve() if is_path(contract) else contract, server or tenant],
     )
     if server:
         extractor = on_server(server, read_written(Path(contract)) if is_path(contract) else contract)
@@ -96,6 +97,7 @@ async def _run(
     shows_progress: bool,
 ) -> Counter[str]:
     statuses: Counter[str] = Counter()
+    expired = 0
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     progress = Progress(
         *columns, console=console(stderr=True), redirect_stdout=False, disable=not shows_progress
@@ -117,9 +119,12 @@ async def _run(
                         running.append(asyncio.create_task(one(waiting.popleft())))
                     write(extraction := await running.popleft())
                     statuses[extraction["status"]] += 1
+                    expired += extraction["expired_at"] is not None
         except AssayError as error:
             done = f"{statuses.total()} of {len(batch.files)} files are done. Run it again to resume."
             raise AssayError(f"{error}\n{done}") from error
         finally:
             await cancel(running)
+    if expired:
+        say(f"{expired} expired under the retention policy, so their redacted values are blank.")
     return statuses

@@ -1,5 +1,6 @@
 """`assay verify`: the checks alone, with no model and nothing stored."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +18,9 @@ from assay.cli.arguments import (
     resolve_contract,
 )
 from assay.cli.terminal import NOT_ACCEPTED, print_json
-from assay.documents.reading import UnreadableDocument, read_document
+from assay.documents.document import UnreadableDocument
+from assay.documents.pieces import File
+from assay.documents.reader import Reader
 from assay.errors import AssayError
 from assay.settings import Settings
 from assay.text import SAVE_AS_UTF8, decode
@@ -41,7 +44,7 @@ def verify(
     resolved = resolve_contract(contract, settings, tenant)
     resolved.check_inputs(given)
     try:
-        read = read_document(read_file(document, settings))
+        read = asyncio.run(Reader(settings).read(File(read_file(document, settings))))
     except UnreadableDocument as error:
         raise AssayError(f"{document}: {error}") from error
     if (text := decode(read_file(reply, settings))) is None:
