@@ -37,6 +37,7 @@ async def test_a_request_is_greedy_constrained_and_without_thinking(server, engi
             "chat_template_kwargs": {"enable_thinking": False, "thinking": False},
             "structured_outputs": {"grammar": 'start: "{}"'},
             "max_tokens": 100,
+            "logprobs": True,
             "skip_special_tokens": False,
             "spaces_between_special_tokens": False,
             "temperature": 0,

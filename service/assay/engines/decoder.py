@@ -125,7 +125,7 @@ class Decoder:
     def _generate(
         self, prompt: list[int], matcher: LLMatcher, abandoned: threading.Event
     ) -> Iterator[tuple[int, float]]:
-        """The reply's tokens, with their logprobs. The model is asked only where the grammar leaves a choice."""
+        """Each token and its logprob. The model is asked only where the grammar leaves a choice."""
         tokens = list(prompt)
         while not matcher.is_stopped():
             forced = [(token, 0.0) for token in matcher.compute_ff_tokens()]

@@ -26,7 +26,7 @@ def words_in(text: str) -> frozenset[str]:
 
 
 def similarities(text: str, others: Iterable[str]) -> list[float]:
-    """From 0 to 1: the cosine of their sets of words, in which a word that many of them have counts for less."""
+    """From 0 to 1: the cosine of their sets of words, in which a word that many have counts for less."""
     ours, *theirs = everyone = [words_in(each) for each in (text, *others)]
     counts = Counter(word for words in everyone for word in words)
     weights = {word: math.log1p(len(everyone) / count) for word, count in counts.items()}

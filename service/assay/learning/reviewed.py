@@ -1,17 +1,15 @@
 """A document that a person has settled, as the pipeline learns from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 from rapidfuzz import fuzz
 
 from assay.checks.evidence import Printed
 from assay.checks.evidence.matches import Extent
-from assay.checks.grounding import format_of, needs_evidence
+from assay.checks.evidence.printed import Value
 from assay.contracts.migration import is_under
-from assay.contracts.shapes import Shape
-from assay.jsonvalues import Json, JsonObject
+from assay.jsonvalues import JsonObject
 
 MAX_CHARACTERS = 20_000
 """A longer document neither learns nor teaches."""
@@ -33,15 +31,9 @@ class Reviewed:
         return not any(is_under(path, pattern) for pattern in self.unlabelled)
 
 
-def printed_values(shape: Shape, record: JsonObject) -> Iterator[tuple[str, Json, Shape]]:
-    return (each for each in shape.walk(record) if needs_evidence(each[1], each[2]))
-
-
-def places_of(value: Json, shape: Shape, text: str, printed: Printed) -> list[Extent]:
+def places_of(value: Value, value_format: str | None, text: str, printed: Printed) -> list[Extent]:
     """Everywhere that a document prints a reviewed value, or else the one place that nearly does."""
-    if not isinstance(value, str | int | Decimal):
-        return []
-    if spans := printed.find(value, format_of(shape)):
+    if spans := printed.find(value, value_format):
         return [(span.start, span.end) for span in spans]
     # Reviewers mend what OCR misread.
     if isinstance(value, str) and len(value) >= _SHORTEST_CORRECTED:

@@ -41,7 +41,7 @@ class Lines:
     def whole_address(self, span: Span) -> str | None:
         """The span's block on one line. None if it doesn't stand in one."""
         whole = self._block_around(span)
-        return whole and " ".join(whole.text.split())
+        return " ".join(whole.text.split()) if whole else None
 
     def _block_around(self, span: Span) -> Span | None:
         """The span's lines, with the address lines above and below them."""

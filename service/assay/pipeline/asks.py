@@ -40,8 +40,15 @@ class Ask:
         return record or {}
 
 
-def first_ask(job: Job, backend: Backend) -> Ask:
-    grammar = repair_grammar(job.fields, backend, None) if job.paths else grammar_for(job.contract, backend)
+def first_ask(job: Job, backend: Backend) -> Ask | None:
+    """None if the layout reader has left nothing to ask."""
+    if not job.fields:
+        return None
+    grammar = (
+        repair_grammar(job.fields, backend, None)
+        if job.paths or job.settled
+        else grammar_for(job.contract, backend)
+    )
     return Ask(
         messages=first_prompt(job),
         grammars=(grammar,),
@@ -76,7 +83,9 @@ def _failing_fields(job: Job, verdict: Verdict, findings: Sequence[Finding]) -> 
     whole = job.fields
     paths = {path for finding in findings for path in finding.paths}
     if verdict.record is None and not job.paths and len(schema.shape.objects) == 1 and _has_looped(findings):
-        paths = {pointers.join("", name) for name in schema.fields}  # Each then gets its own options.
+        paths = {
+            pointers.join("", name) for name in schema.fields if name not in job.settled
+        }  # Each gets its options.
     elif verdict.record is None or "" in paths:
         return whole
     paths = {path for path in paths if pointers.split(path)[0] not in schema.given}

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from assay import pointers
+from assay import jsonvalues, pointers
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Verdict
 from assay.checks.verify import check_record
 from assay.contracts.shapes import Object, Shape
 from assay.jsonvalues import Json, JsonObject
+from assay.learning.leaks import leaked_values
 from assay.pipeline.job import Job
 from assay.pipeline.skipped import skipped_rows
 from assay.pipeline.suspects import suspect_values
@@ -26,9 +27,15 @@ def assemble(job: Job, written: JsonObject) -> Verdict:
         key for key in _uninvited(schema.shape, written) if any(pointers.within(at, key) for at in faulted)
     }:
         verdict = _check(job, _without(written, stray))
-    return replace(
-        verdict, findings=(*verdict.findings, *suspect_values(job, verdict), *skipped_rows(job, verdict))
-    )
+    doubts = (*suspect_values(job, verdict), *skipped_rows(job, verdict), *_leaks(job, written))
+    return replace(verdict, findings=(*verdict.findings, *doubts))
+
+
+def _leaks(job: Job, record: JsonObject) -> Iterator[Finding]:
+    if job.examples:
+        definition = job.contract.definition
+        known = jsonvalues.dumps([definition.prompt, definition.record_schema, job.inputs])
+        yield from leaked_values(job.contract, record, job.printed, job.examples, known)
 
 
 def _check(job: Job, record: JsonObject) -> Verdict:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
@@ -18,7 +19,9 @@ from assay.pipeline.completion import read_completion
 from assay.pipeline.confirm import confirm
 from assay.pipeline.decide import decide, repairable
 from assay.pipeline.job import Job
+from assay.pipeline.logprobs import Logprobs, value_logprobs
 from assay.pipeline.outcome import Attempt, Purpose
+from assay.pipeline.reconcile import reconcile
 
 
 class Run:
@@ -28,6 +31,7 @@ class Run:
         self.info = info
         self.attempts: list[Attempt] = []
         self.verdict = Verdict()
+        self.logprobs: Logprobs = {}
         self.was_too_long = False
         self._best = Verdict()  # On the last reply that could be read.
         self._first = Verdict()  # What the repairs set out from.
@@ -43,25 +47,33 @@ class Run:
 
     async def _attempt_until_decided(self) -> None:
         ask = await asyncio.to_thread(first_ask, self.job, self.info.backend)
+        if ask is None:
+            self.verdict = await asyncio.to_thread(assemble, self.job, self.job.settled)
+            return
         await self._attempt(Purpose.PART if self.job.paths else Purpose.FIRST, ask)
-        while purpose := self._decide():
+        while purpose := self._decide(findings := await self._open_findings()):
             if purpose is Purpose.LARGER_BUDGET:
                 ask = replace(ask, max_tokens=ask.max_tokens * budget.LARGER)
             else:
-                findings = repairable(self.verdict.findings)
                 repair = await asyncio.to_thread(
-                    repair_ask, self.job, self.verdict, findings, self.info.backend
+                    repair_ask, self.job, self.verdict, repairable(findings), self.info.backend
                 )
                 ask = replace(
                     repair, max_tokens=repair.max_tokens * budget.LARGER ** self._count(Purpose.LARGER_BUDGET)
                 )
             await self._attempt(purpose, ask)
 
-    def _decide(self) -> Purpose | None:
+    async def _open_findings(self) -> Sequence[Finding]:
+        """What a calibrated layout reader will mend needs no call. Until then, a repair can confirm it."""
+        if not (self.job.is_calibrated and self.job.readings and self.verdict.findings):
+            return self.verdict.findings
+        return (await asyncio.to_thread(reconcile, self.job, self.verdict, self.logprobs)).findings
+
+    def _decide(self, findings: Sequence[Finding]) -> Purpose | None:
         last = self.attempts[-1]
         has_room = last.prompt_tokens + last.output_tokens < self.info.context_tokens
         return decide(
-            self.verdict.findings,
+            findings,
             repairs_left=self.job.contract.definition.max_repairs - self._count(Purpose.REPAIR),
             may_enlarge=has_room and not self._count(Purpose.LARGER_BUDGET),
         )
@@ -104,7 +116,9 @@ class Run:
         if isinstance(reply, Finding):
             self.verdict = replace(self._best, findings=(*self._best.findings, reply))
         else:
-            verdict = await asyncio.to_thread(assemble, self.job, ask.patch(self._best.record, reply))
+            self.logprobs |= value_logprobs(completion, reply)
+            record = ask.patch(self._best.record or self.job.settled, reply)
+            verdict = await asyncio.to_thread(assemble, self.job, record)
             if is_repair:
                 verdict = await asyncio.to_thread(confirm, self.job, self._first, verdict)
             self.verdict = self._best = verdict

@@ -38,6 +38,7 @@ def confirm(job: Job, first: Verdict, repaired: Verdict) -> Verdict:
         for path in replaced
         if path not in doubted
         and not _is_respelled(job, old, new, path)
+        and not job.layout_vouches(new, path)
         and not _a_rule_vouches(job, old, repaired, path)
     ]
     fields = {

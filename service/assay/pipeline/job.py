@@ -1,7 +1,7 @@
 """What one extraction is given."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,11 +12,16 @@ from assay.contracts.shapes import List, Shape
 from assay.documents.document import Document
 from assay.grammar.lowering import written_part
 from assay.jsonvalues import JsonObject
+from assay.learning.examples import Example, choose_examples
+from assay.learning.readings import Reading
 from assay.learning.reviewed import Reviewed
 from assay.pipeline.lines import Line, lines_of
 from assay.pipeline.outcome import Attempt
 from assay.pipeline.outline import Outline, outline_of
 from assay.pipeline.tables import Row, rows_of
+
+_SAME_LAYOUT = 0.5
+_SETTLED = 0.98
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +38,7 @@ class Job:
     """Like documents that a person has settled, the nearest first."""
     is_calibrated: bool = False
     """Whether confidence has been fitted on reviews, so that it can judge the layout reader's values."""
+    example_characters: int = 2_400
     paths: tuple[str, ...] = ()
     """The only fields to read, where the document is a part of a longer one."""
 
@@ -48,12 +54,57 @@ class Job:
     @cached_property
     def fields(self) -> dict[str, Shape]:
         """The shape of each field to read, by pointer. `""` is the whole record."""
+        schema = self.contract.schema
+        if self.settled:
+            asked = (name for name in schema.fields if name not in schema.given and name not in self.settled)
+            return {pointers.join("", name): schema.fields[name] for name in asked}
         if not self.paths:
-            return {"": written_part(self.contract.schema)}
+            return {"": written_part(schema)}
         return {
             path: self.outline.values.get(path) or _any_length(self.outline.lists[path])
             for path in self.paths
         }
+
+    @cached_property
+    def readings(self) -> Mapping[str, Reading]:
+        """The layout reader's, by pointer. It reads printed values that are in no list."""
+        fields = {
+            path: shape
+            for path, shape in (self.outline.values.items() if self.reviewed else ())
+            if self.outline.is_printed(path) and not (shape.objects or shape.lists)
+        }
+        if not fields:
+            return {}
+        from assay.learning.layout.reader import read_layout  # NumPy and SciPy take 50 MB.
+
+        return read_layout(self.document.text, self.reviewed, fields, self.contract.definition.locale)
+
+    @cached_property
+    def settled(self) -> JsonObject:
+        """The top-level fields that the layout reader is so sure of that the model isn't asked."""
+        schema = self.contract.schema
+        is_known_layout = self.reviewed and self.reviewed[0].similarity >= _SAME_LAYOUT
+        if not (self.is_calibrated and is_known_layout):
+            return {}
+        readings = {name: self.readings.get(pointers.join("", name)) for name in schema.fields}
+        return {
+            name: reading.value
+            for name, reading in readings.items()
+            if reading and reading.value is not None and reading.chance >= _SETTLED
+        }
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return choose_examples(
+            self.contract,
+            self.document.text,
+            self.reviewed,
+            omitted=frozenset(self.settled),
+            room=self.example_characters,
+        )
+
+    def layout_vouches(self, record: JsonObject | None, path: str) -> bool:
+        return path in self.readings and self.readings[path].vouches_for(pointers.get(record, path))
 
     @property
     def outline(self) -> Outline:

@@ -44,9 +44,8 @@ def options_for(job: Job, verdict: Verdict, path: str, shape: Shape) -> list[str
             return _amounts(job, path)
         case Kind.ADDRESS:
             span = cited or _nearest(old, job.document.text, _LIKE_AN_ADDRESS)
-            return list(
-                filter(None, [span and lines_around(job.document.text, verdict, path).whole_address(span)])
-            )
+            whole = lines_around(job.document.text, verdict, path).whole_address(span) if span else None
+            return [whole] if whole else []
         case Kind.TEXT:
             return [] if cited else _miscopied(old, job)
 

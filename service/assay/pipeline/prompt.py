@@ -36,7 +36,7 @@ def first_prompt(job: Job) -> tuple[Message, ...]:
             "Give only these fields:",
             *(_field_line(_name(at), shape) for at, shape in job.fields.items()),
         ]
-    return (*_preamble(job.contract), Message("user", "\n".join(lines)))
+    return (*_preamble(job), Message("user", "\n".join(lines)))
 
 
 def repair_prompt(
@@ -50,11 +50,18 @@ def repair_prompt(
     else:
         lines.append("Give only these fields again:")
         lines += [_field_line(_name(path), shape) + _row(path, record) for path, shape in fields.items()]
-    return (*_preamble(job.contract), Message("user", "\n".join(lines)))
+    return (*_preamble(job), Message("user", "\n".join(lines)))
+
+
+def _preamble(job: Job) -> Iterator[Message]:
+    yield Message("system", _instructions(job.contract))
+    for example in job.examples:
+        yield Message("user", _delimited(example.text))
+        yield Message("assistant", jsonvalues.dumps(example.answer, indent=0))
 
 
 @lru_cache(maxsize=256)
-def _preamble(contract: Contract) -> tuple[Message, ...]:
+def _instructions(contract: Contract) -> str:
     schema = contract.schema
     outline = (
         entry
@@ -71,14 +78,7 @@ def _preamble(contract: Contract) -> tuple[Message, ...]:
         contract.definition.prompt.strip() or schema.shape.description,
         "\n".join(["Fields:", *_field_list(fields)]),
     ]
-    messages = [Message("system", "\n\n".join(filter(None, sections)))]
-    for example in contract.definition.examples:
-        answer = schema.without_given(contract.filled(example.record, {}))
-        messages += [
-            Message("user", _delimited(example.text)),
-            Message("assistant", jsonvalues.dumps(answer, indent=0)),
-        ]
-    return tuple(messages)
+    return "\n\n".join(filter(None, sections))
 
 
 def _question(job: Job) -> str:

@@ -4,12 +4,14 @@ import asyncio
 from dataclasses import replace
 
 from assay.checks.findings import Code, Finding
-from assay.checks.verdict import Verdict
-from assay.engines.base import Engine, EngineInfo
+from assay.checks.verdict import Status
+from assay.engines.base import Engine
 from assay.pipeline.attempts import Run
 from assay.pipeline.job import Job
 from assay.pipeline.long.run import LongRun, has_long_table, needs_parts
-from assay.pipeline.outcome import Attempt, Outcome
+from assay.pipeline.outcome import Outcome
+from assay.pipeline.reconcile import reconcile, signals_of
+from assay.pipeline.tokens import estimate_tokens
 
 __all__ = ["Job", "extract"]
 
@@ -17,10 +19,12 @@ __all__ = ["Job", "extract"]
 async def extract(job: Job, engine: Engine, deadline_seconds: float = 600) -> Outcome:
     """Every end is an outcome, bar one: `EngineUnavailable` means that the job should wait and run again."""
     if not job.document.text.strip():
-        return _outcome(
-            Verdict(findings=(Finding(code=Code.UNREADABLE_DOCUMENT, message="The document is empty."),))
-        )
+        empty = Finding(code=Code.UNREADABLE_DOCUMENT, message="The document is empty.")
+        return Outcome(status=Status.FAILED, findings=(empty,))
     info = await engine.ready()
+    if job.reviewed:  # An example must not crowd out the document or its reply.
+        room = info.context_tokens - 2 * estimate_tokens(job.document.text)
+        job = replace(job, example_characters=min(job.example_characters, room))
     whole, parts, late = Run(job, engine, info), None, []
     try:
         async with asyncio.timeout(deadline_seconds):
@@ -38,17 +42,15 @@ async def extract(job: Job, engine: Engine, deadline_seconds: float = 600) -> Ou
     if verdict.record is None and whole.verdict.record is not None:
         verdict = whole.verdict
     attempts = (*whole.attempts, *(parts.attempts if parts else ()))
-    return _outcome(replace(verdict, findings=(*verdict.findings, *late)), attempts, info)
-
-
-def _outcome(
-    verdict: Verdict, attempts: tuple[Attempt, ...] = (), engine: EngineInfo | None = None
-) -> Outcome:
+    verdict = replace(verdict, findings=(*verdict.findings, *late))
+    logprobs = {} if parts else whole.logprobs
+    final = await asyncio.to_thread(reconcile, job, verdict, logprobs) if job.reviewed else verdict
     return Outcome(
-        status=verdict.status,
-        record=verdict.record,
-        findings=verdict.findings,
-        fields=verdict.fields,
+        status=final.status,
+        record=final.record,
+        findings=final.findings,
+        fields=final.fields,
+        signals=signals_of(job, verdict, final, logprobs),
         attempts=attempts,
-        engine=engine,
+        engine=info,
     )

@@ -34,7 +34,9 @@ _LABEL_REACH = 40
 
 def suspect_values(job: Job, verdict: Verdict) -> Iterator[Finding]:
     for path, span in verdict.spans.items():
-        if not isinstance(pointers.get(verdict.record, path), str):
+        if not isinstance(pointers.get(verdict.record, path), str) or job.layout_vouches(
+            verdict.record, path
+        ):
             continue
         kind = kind_at(job.contract.shape, path)
         if _borrows_date(job, path, span):

@@ -44,7 +44,7 @@ class Examples:
         before: str | None = None,
         without_copies: bool = False,
     ) -> tuple[Reviewed, ...]:
-        """The nearest first. `up_to` is the last serial that may be used, and `before` the last extraction."""
+        """The nearest first. `up_to` is the last serial to use, and `before` the last extraction."""
         rows = [
             row
             for row in await self.database.read(_candidates, tenant, contract.name, text, up_to)

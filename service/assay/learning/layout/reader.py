@@ -1,0 +1,122 @@
+"""Fits a span model on the nearest reviewed documents, and reads a new one with it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from assay import pointers
+from assay.checks.evidence import Printed
+from assay.checks.evidence.printed import Value
+from assay.checks.grounding import format_of, needs_evidence
+from assay.contracts.shapes import Shape
+from assay.jsonvalues import Json
+from assay.learning.layout.features import Tokens
+from assay.learning.layout.spans import Run, Sample, likely_runs
+from assay.learning.layout.spellings import usual_spelling
+from assay.learning.readings import Reading
+from assay.learning.reviewed import Reviewed, places_of
+
+_MAX_TOKENS = 8_000
+"""Over all the samples, each counted as long as the longest. Time is linear in this."""
+_LEAST_WEIGHT = 0.05
+_SAME_KIND = 0.2
+_LEAST_CHANCE = 0.002
+_SPELLINGS_COMPARED = 6
+
+
+class _Teacher:
+    """A reviewed document, with where it prints each field."""
+
+    def __init__(self, reviewed: Reviewed, fields: Mapping[str, Shape], locale: str | None) -> None:
+        self.reviewed = reviewed
+        self.tokens = _tokens_of(reviewed.text)
+        self.values = {path: pointers.get(reviewed.record, path) for path in fields}
+        self.runs = {path: self._runs(path, shape, locale) for path, shape in fields.items()}
+
+    def prints(self, path: str) -> Iterator[tuple[str, Json]]:
+        return ((self.tokens.text_of(run), self.values[path]) for run in (self.runs[path] or ())[:1])
+
+    def _runs(self, path: str, shape: Shape, locale: str | None) -> Sequence[Run] | None:
+        value = self.values[path]
+        if not self.reviewed.knows(path):
+            return None
+        if isinstance(value, str | int | Decimal) and needs_evidence(value, shape):
+            return _runs_of(self.reviewed.text, value, format_of(shape), locale) or None
+        return () if value is None else None
+
+
+def read_layout(
+    text: str, reviewed: Sequence[Reviewed], fields: Mapping[str, Shape], locale: str | None
+) -> dict[str, Reading]:
+    """A reading of each of `fields` that the reviewed documents, nearest first, say anything about."""
+    teachers = list(_teachers(reviewed, fields, locale))
+    paths = [path for path in fields if any(each.runs[path] for each in teachers)]
+    if not paths or not text.strip():
+        return {}
+    samples = [
+        Sample(
+            features=each.tokens.features,
+            weight=_weight(each.reviewed, reviewed[0]),
+            runs=[each.runs[path] for path in paths],
+        )
+        for each in teachers
+    ]
+    tokens = Tokens(text)
+    chances = likely_runs(samples, tokens.features)
+    return {
+        path: _reading(path, runs, tokens, teachers, locale)
+        for path, runs in zip(paths, chances, strict=True)
+    }
+
+
+def _teachers(
+    reviewed: Sequence[Reviewed], fields: Mapping[str, Shape], locale: str | None
+) -> Iterator[_Teacher]:
+    longest = 0
+    for count, each in enumerate(reviewed, start=1):
+        longest = max(longest, len(_tokens_of(each.text).words))
+        if count > 1 and (count * longest > _MAX_TOKENS or _weight(each, reviewed[0]) < _LEAST_WEIGHT):
+            return
+        yield _Teacher(each, fields, locale)
+
+
+def _weight(reviewed: Reviewed, nearest: Reviewed) -> float:
+    return (reviewed.similarity / nearest.similarity) ** 2 if nearest.similarity else 1
+
+
+def _reading(
+    path: str,
+    runs: Mapping[Run | None, float],
+    tokens: Tokens,
+    teachers: Sequence[_Teacher],
+    locale: str | None,
+) -> Reading:
+    pairs = [pair for each in teachers for pair in each.prints(path)]
+    spelling = usual_spelling(pairs[:_SPELLINGS_COMPARED], locale)
+    chances: list[tuple[Json, float]] = [(None, runs[None])]
+    for run, chance in runs.items():
+        value = (
+            spelling(tokens.text_of(run), locale) if run and spelling and chance >= _LEAST_CHANCE else None
+        )
+        if value is not None:
+            chances.append((value, chance))
+    # The span model must choose something, even in a document that is like none that it has seen.
+    trust = min(1, teachers[0].reviewed.similarity / _SAME_KIND)
+    return Reading.of((value, chance * trust) for value, chance in chances)
+
+
+@lru_cache(maxsize=256)
+def _tokens_of(text: str) -> Tokens:
+    return Tokens(text)
+
+
+@lru_cache(maxsize=2048, typed=True)
+def _runs_of(text: str, value: Value, value_format: str | None, locale: str | None) -> list[Run]:
+    runs = (
+        _tokens_of(text).between(*place)
+        for place in places_of(value, value_format, text, _printed(text, locale))
+    )
+    return [(first, last) for first, last in runs if first <= last]
+
+
+_printed = lru_cache(maxsize=8)(Printed)

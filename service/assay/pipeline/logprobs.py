@@ -1,0 +1,33 @@
+"""How likely the model thought each value that it wrote."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+from typing import TypeAlias
+
+from assay import pointers
+from assay.engines.base import Completion
+from assay.jsonvalues import JsonObject
+
+Logprobs: TypeAlias = dict[str, tuple[float, ...]]
+"""Of each value's tokens, by pointer."""
+
+_KEY_OR_LEAF = re.compile(r'"(?:[^"\\]|\\.)*+"(?P<colon>:)?|\[\]|\{\}|[^,:\[\]{}"]+')
+
+
+def value_logprobs(completion: Completion, reply: JsonObject) -> Logprobs:
+    """Empty if the tokens don't spell the text. Spaces aside: some tokenisers drop a token's first."""
+    text, pieces = _unspaced(completion.text), [_unspaced(token.text) for token in completion.tokens]
+    if not "".join(pieces).startswith(text):
+        return {}
+    ends = list(accumulate(map(len, pieces)))
+    leaves = (match for match in _KEY_OR_LEAF.finditer(text) if not match["colon"])
+    found = {}
+    for (path, _), leaf in zip(pointers.leaves(reply), leaves, strict=False):
+        first, last = bisect_right(ends, leaf.start()), bisect_right(ends, leaf.end() - 1)
+        found[path] = tuple(token.logprob for token in completion.tokens[first : last + 1])
+    return found
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())

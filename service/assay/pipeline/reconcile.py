@@ -1,0 +1,138 @@
+"""The model's record against the layout reader's: which value stands, and what is known of each."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import cast
+
+from assay import jsonvalues, pointers
+from assay.checks.evidence import respells
+from assay.checks.findings import Code, Finding
+from assay.checks.verdict import Source, Status, Verdict
+from assay.jsonvalues import Json, JsonObject, same
+from assay.learning.readings import Reading
+from assay.learning.signals import Signals
+from assay.pipeline.assemble import assemble
+from assay.pipeline.job import Job
+from assay.pipeline.logprobs import Logprobs
+
+_LEAST_CHANCE = 0.2
+_LEAST_SUPPORT = 0.02
+"""The layout reader knows only the layouts that it has seen, so it never quite rules a value out."""
+_USUAL_SURENESS = 0.9
+
+
+def reconcile(job: Job, verdict: Verdict, logprobs: Logprobs) -> Verdict:
+    """The verdict with the layout reader's value wherever that is the surer, through the same checks."""
+    if not job.readings or verdict.status is Status.FAILED:
+        return verdict
+    old = verdict.record or {}
+    taken = {
+        path: reading.value
+        for path, reading in job.readings.items()
+        if isinstance(pointers.get(old, path.rpartition("/")[0]), dict)
+        and not same(reading.value, pointers.get(old, path))
+        and _prevails(reading, pointers.get(old, path), _sureness(verdict, path, logprobs))
+    }
+    overruled = [path for path in taken if not job.readings[path].agrees_with(pointers.get(old, path))]
+    new = _with_values(job, verdict, taken) if taken else verdict
+    fields = {
+        path: replace(field, source=_source(job, verdict, new, path)) for path, field in new.fields.items()
+    }
+    conflicts = [
+        _conflict(job, old, path)
+        for path in overruled
+        if not (job.is_calibrated and job.layout_vouches(new.record, path))
+    ]
+    return replace(new, findings=(*new.findings, *conflicts), fields=fields)
+
+
+def signals_of(job: Job, by_model: Verdict, final: Verdict, logprobs: Logprobs) -> dict[str, Signals]:
+    faulted = {path for each in final.findings if each.code is not Code.CONFLICT for path in each.paths}
+    signals = {}
+    for path, value in pointers.leaves(final.record or {}):
+        if (field := final.fields.get(path)) is None or field.source is Source.INPUT:
+            continue
+        reading, tokens = job.readings.get(path), logprobs.get(path)
+        has_two = by_model.record is not None and not _is_settled(job, by_model, path)
+        written = pointers.get(by_model.record, path)
+        signals[path] = Signals(
+            logprob=min(tokens) if tokens and field.source is not Source.LAYOUT else None,
+            agreement=reading.agrees_with(written) if reading and has_two else None,
+            layout_support=reading.support_for(value) if reading else 0,
+            layout_doubt=reading.doubt_of(value) if reading else 0,
+            similarity=job.reviewed[0].similarity if job.reviewed else 0,
+            is_null=value is None,
+            has_evidence=bool(field.evidence),
+            is_repaired=field.source is Source.REPAIR,
+            has_finding=path in faulted,
+        )
+    return signals
+
+
+def _sureness(verdict: Verdict, path: str, logprobs: Logprobs) -> float:
+    if verdict.record is None or any(path in each.paths and not each.rule for each in verdict.findings):
+        return 0
+    return math.exp(sum(logprobs[path])) if path in logprobs else _USUAL_SURENESS
+
+
+def _prevails(reading: Reading, value: Json, sureness: float) -> bool:
+    """Each value is weighed by both readers. The model would give half of its doubt to the other one."""
+    if reading.chance < _LEAST_CHANCE:
+        return False
+    if reading.agrees_with(value):  # They differ in spelling, which the layout reader has from reviewers.
+        return reading.chance >= 0.5
+    return reading.chance * (1 - sureness) / 2 > max(reading.support_for(value), _LEAST_SUPPORT) * sureness
+
+
+def _with_values(job: Job, verdict: Verdict, values: Mapping[str, Json]) -> Verdict:
+    """A value that would fail a check which the model's passes is left out."""
+    before = assemble(job, verdict.record) if verdict.record is not None else Verdict()
+    after = assemble(job, _put(verdict.record, values))
+    if harmful := {
+        path
+        for path in values
+        if _is_faulted(after.findings, path) and not _is_faulted(before.findings, path)
+    }:
+        values = {path: value for path, value in values.items() if path not in harmful}
+        after = assemble(job, _put(verdict.record, values))
+    # Those about how the record came to be, such as an unconfirmed repair, can't be found again.
+    history = [
+        each
+        for each in verdict.findings
+        if each not in before.findings and not (each.paths and values.keys() >= set(each.paths))
+    ]
+    return replace(after, findings=(*after.findings, *history))
+
+
+def _put(record: Json, values: Mapping[str, Json]) -> JsonObject:
+    for path, value in values.items():
+        record = pointers.put(record, path, value)
+    return cast(JsonObject, record or {})
+
+
+def _is_faulted(findings: Sequence[Finding], path: str) -> bool:
+    return any(pointers.overlap(path, at) for each in findings for at in each.paths)
+
+
+def _source(job: Job, old: Verdict, new: Verdict, path: str) -> Source:
+    is_replaced = path in job.readings and not respells(
+        pointers.get(old.record, path), pointers.get(new.record, path)
+    )
+    if is_replaced or _is_settled(job, new, path):
+        return Source.LAYOUT
+    return old.fields.get(path, new.fields[path]).source
+
+
+def _is_settled(job: Job, verdict: Verdict, path: str) -> bool:
+    """Whether the value is one that the model was never asked for."""
+    value = pointers.get(job.settled, path)
+    return value is not None and same(value, pointers.get(verdict.record, path))
+
+
+def _conflict(job: Job, record: JsonObject, path: str) -> Finding:
+    ours, theirs = (
+        jsonvalues.dumps(each)[:120] for each in (pointers.get(record, path), job.readings[path].value)
+    )
+    message = f"The model read {ours}. Going by similar reviewed documents, it is {theirs}."
+    return Finding(code=Code.CONFLICT, message=message, paths=(path,))
