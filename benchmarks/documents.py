@@ -11,6 +11,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 
 from assay import jsonvalues, pointers
 from assay.checks.evidence import Claim, Printed, cite, cite_wrapped
@@ -24,6 +25,7 @@ from support.files import pdf, table
 
 SETS = ("pdf-invoices", "zugferd-invoices")
 ROWS = 50
+ROUNDS = 5
 # The two labels that the data's own notes say are not printed.
 UNPRINTED = {("saeco", "/issuer"), ("zugferd-1p0-comfort-rabatte", "/line_items/0/amount")}
 
@@ -59,12 +61,15 @@ def cost(content: bytes, pages: int) -> tuple[float, float, float, float]:
 
 def growth() -> None:
     print("| Pages | Reading | Its memory | Evidence | Its memory |\n|--:|--:|--:|--:|--:|")
-    costs = []
+    files = {pages: statement(pages) for pages in (100, 1000)}
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        for pages in (100, 1000):
-            content = statement(pages)
-            costs.append(min(fresh.submit(cost, content, pages).result() for _ in range(3)))
-            print("| {:,} | {:.2f} s | {:.0f} MB | {:.2f} s | {:.0f} MB |".format(pages, *costs[-1]))
+        # The sizes take turns, so that a machine whose speed drifts slows both alike.
+        rounds = [
+            [fresh.submit(cost, files[pages], pages).result() for pages in files] for _ in range(ROUNDS)
+        ]
+    costs = [list(map(median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
+    for pages, medians in zip(files, costs, strict=True):
+        print("| {:,} | {:.2f} s | {:.0f} MB | {:.2f} s | {:.0f} MB |".format(pages, *medians))
     print("| Ratio |", " | ".join(f"{large / small:.1f}" for small, large in zip(*costs, strict=True)), "|")
 
 

@@ -29,9 +29,17 @@ from assay.workflow.views import result_of
 
 TEXT = (Path(__file__).parents[1] / "examples/gst-invoice/wrong-total.txt").read_text(encoding="utf-8")
 RECORD = {
-    "invoice_number": "7731", "invoice_date": "2026-03-12", "seller_gstin": "36AAFCM7725Q1ZR",
-    "buyer_gstin": None, "supply_type": "intra_state", "taxable_value": 6000, "cgst": 540, "sgst": 540,
-    "igst": 0, "total": 7800, "unreadable": [],
+    "invoice_number": "7731",
+    "invoice_date": "2026-03-12",
+    "seller_gstin": "36AAFCM7725Q1ZR",
+    "buyer_gstin": None,
+    "supply_type": "intra_state",
+    "taxable_value": 6000,
+    "cgst": 540,
+    "sgst": 540,
+    "igst": 0,
+    "total": 7800,
+    "unreadable": [],
 }
 REASONS = ("rule_failed", "rule_failed:total_adds_up")
 RARE = 10

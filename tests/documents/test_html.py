@@ -10,8 +10,10 @@ from assay.documents.reading import read_document
     [
         ("<h1>Bill</h1>\n <p>To:\n  <b>A &amp; B</b>td<br>Leeds<p>&pound;5", "Bill\nTo: A & Btd\nLeeds\n£5"),
         ("<style>p{}</style><script>x</script><!-- y --><p hidden>1<p style='display: none'>2<p>3", "3"),
-        ("<table><tr><th>Item<th>Debit<th>Credit<tr><td><p>Red<p>tea<td><td>5</table>", "Item\tDebit\tCredit\nRed tea\t\t5"),
-        ("<table><tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e<tr><td colspan=2>f<td>g</table>", "a\tb\tc\n\td\te\nf\t\tg"),
+        ("<table><tr><th>Item<th>Debit<th>Credit<tr><td><p>Red<p>tea<td><td>5</table>",
+         "Item\tDebit\tCredit\nRed tea\t\t5"),
+        ("<table><tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e<tr><td colspan=2>f<td>g</table>",
+         "a\tb\tc\n\td\te\nf\t\tg"),
         ("<table><tr><td>Hi<td><table><tr><td>a<td>1<tr><td>b<td>2</table></table>", "Hi\na\t1\nb\t2"),
         ("<p>a</p><table><tr><td><td>b</table>", "a\n\tb"),
         ("<pre>a  b\n  c</pre>", "a  b\n  c"),
@@ -31,6 +33,7 @@ def test_the_senders_charset_comes_before_the_pages_own():
         File(page.encode("koi8-r")),
         File(page.encode("cp1251"), "windows-1251"),
         File(page.encode("utf-16")),
+        File(page.encode("koi8-r"), usual_charset="windows-1252"),
     ):
         document = read_document(file)
         assert (document.text, document.guessed_encoding) == ("Иван", None)

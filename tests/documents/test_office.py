@@ -28,7 +28,8 @@ def table(*rows):
 
 def docx(body, header="", **members):
     def relationship(kind, target):
-        each = f'<Relationship Id="a" Type="{OFFICE}/officeDocument/2006/relationships/{kind}" Target="{target}"/>'
+        uri = f"{OFFICE}/officeDocument/2006/relationships/{kind}"
+        each = f'<Relationship Id="a" Type="{uri}" Target="{target}"/>'
         return f'<Relationships xmlns="{OFFICE}/package/2006/relationships">{each}</Relationships>'
 
     return zipped(
@@ -73,7 +74,8 @@ def test_tracked_changes_read_as_accepted():
 
 def test_a_text_box_is_read_once_though_word_saves_it_twice():
     box = f"<w:txbxContent>{paragraph('Total 5')}</w:txbxContent>"
-    twice = f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
+    both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    twice = f"<mc:AlternateContent>{both}</mc:AlternateContent>"
     assert read_document(docx(f"<w:p><w:r>{twice}</w:r></w:p>")).text == "Total 5"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from assay.documents.document import Span, UnreadableDocument
+from assay.documents.document import Box, Span, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reading import Limits, draw_page, read_document
 from support.files import HEIGHT, WIDTH, at, ink_in, pdf, picture, span_of, table
@@ -23,6 +23,17 @@ def no_ocr(monkeypatch):
 def test_a_row_is_one_line_whatever_order_it_was_printed_in():
     backwards = "".join(reversed(table(ROWS).splitlines(keepends=True)))
     assert read_document(pdf(backwards)).text == TEXT
+
+
+def test_an_area_gives_the_whole_words_that_it_touches():
+    document = read_document(pdf(at(40, 40, "Cover"), table(ROWS)))
+
+    def text_in(left, top, right, bottom, page=2):
+        return document.text_in(Box(page, left / WIDTH, top / HEIGHT, right / WIDTH, bottom / HEIGHT))
+
+    assert text_in(310, 51, 310, 51) == "42.50"
+    assert text_in(30, 42, 45, 70) == "Bolt Nut"
+    assert text_in(200, 0, 250, HEIGHT) == text_in(0, 0, WIDTH, HEIGHT, page=3) == ""
 
 
 def test_an_empty_cell_keeps_its_column_even_on_the_next_page():

@@ -27,7 +27,7 @@ def table(rows, lefts=(40, 120, 300, 400, 500), top=40, pitch=14):
 
 
 def pdf(*pages, page_keys="", catalog_keys="", trailer_keys="", others=()):
-    """Each page is a string of instructions, or an image that fills it, or a pair of them. `others` are objects 4 on."""
+    """Each page is instructions, an image that fills it, or a pair of them. `others` are objects 4 on."""
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog_keys} >>".encode(),
         b"",

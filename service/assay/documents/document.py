@@ -72,6 +72,8 @@ class Page:
     start: int
     end: int
     source: Source
+    aspect: float = 1
+    """Its width over its height."""
     words: bytes
     """Packed, because a thousand pages hold half a million."""
     columns: tuple[tuple[tuple[int, int], ...], ...] = ()
@@ -130,6 +132,24 @@ class Document:
             for _, words in groupby(page.words_between(span.start, span.end), key=lambda word: word.cell)
         )
         return replace(span, page=boxes[0].page, boxes=boxes) if boxes else span
+
+    def text_in(self, area: Box) -> str:
+        """The words that an area touches, in reading order. Lines are joined, as a wrapped value's are."""
+        left, top, right, bottom = (edge * SCALE for edge in (area.left, area.top, area.right, area.bottom))
+        parts: list[str] = []
+        for page in (page for page in self.pages if page.number == area.page):
+            end = None
+            for word in page.words_between(page.start, page.end):
+                # Boxes stand taller than their letters, so a graze of the next line doesn't count.
+                margin = (word.bottom - word.top) / 5
+                is_level = top <= word.bottom - margin and word.top + margin <= bottom
+                if is_level and left <= word.right and word.left <= right:
+                    parts += (
+                        " " * (word.start != end),
+                        self.text[page.start + word.start : page.start + word.end],
+                    )
+                    end = word.end
+        return "".join(parts).strip()
 
     def is_doubtful(self, span: Span) -> bool:
         """Whether OCR was unsure of a word in the span."""

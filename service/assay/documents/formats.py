@@ -44,6 +44,17 @@ _REFUSED = {
     re.compile(rb"\x78\x9f\x3e\x22"): "Outlook's winmail.dat. Have the mail sent again as HTML",
     re.compile(_COMPOUND_FILE): "an old Office file or an Outlook message. Save it as DOCX, XLSX or EML",
 }
+# A web page is named as text, or opening it would run its scripts.
+_SUFFIXES = {Format.PDF: ".pdf", Format.HTML: ".html.txt", Format.MAIL: ".eml", Format.TEXT: ".txt"}
+_SUFFIXES_BY_START = {
+    b"\x89PNG": ".png",
+    b"\xff\xd8": ".jpg",
+    b"II": ".tif",
+    b"MM": ".tif",
+    b"GIF": ".gif",
+    b"RIFF": ".webp",
+    b"BM": ".bmp",
+}
 
 
 def format_of(content: bytes) -> Format:
@@ -61,3 +72,18 @@ def format_of(content: bytes) -> Format:
         if signature.match(head):
             return known
     return Format.HTML if _HTML.match(head.replace(b"\0", b"")) else Format.TEXT
+
+
+def suffix_of(content: bytes) -> str:
+    """What the file's name must end in for a desktop to open it. The sender's name is not kept."""
+    try:
+        kind = format_of(content)
+    except UnreadableDocument:
+        return ""
+    if kind is Format.OFFICE:
+        return (
+            ".xlsx" if b"xl/workbook.xml" in content else ".docx" if b"word/document" in content else ".zip"
+        )
+    return _SUFFIXES.get(kind) or next(
+        suffix for start, suffix in _SUFFIXES_BY_START.items() if content.startswith(start)
+    )

@@ -26,7 +26,9 @@ _MAX_SPAN = 1000  # As in the HTML standard.
 
 def read_html(file: File) -> Iterator[Piece]:
     meta = _META_CHARSET.search(file.content, 0, 4096)
-    decoded = decode_as_likely(file.content, file.charset or (meta[1].decode() if meta else file.usual_charset))
+    decoded = decode_as_likely(
+        file.content, file.charset or (meta[1].decode() if meta else file.usual_charset)
+    )
     page = LexborHTMLParser(decoded.text)
     if page.body:
         yield Text(_EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n"), decoded.guess)

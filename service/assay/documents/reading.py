@@ -111,6 +111,7 @@ class _Reading:
             start=self._length - len(layout.text),
             end=self._length,
             source=Source(attachments=path, index=sheet.index, turn=sheet.turn),
+            aspect=sheet.width / sheet.height,
             words=pack(layout.words),
             columns=layout.columns,
         )

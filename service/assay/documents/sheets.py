@@ -38,7 +38,7 @@ def read_workbook(file: File) -> Iterator[Piece]:
 
 
 def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # openpyxl stops at the size that the file states, which some programs get wrong.
+    sheet.reset_dimensions()  # openpyxl stops at the stated size, which some programs get wrong.
     yield from sheet.iter_rows()
 
 
