@@ -10,6 +10,7 @@ from playwright.async_api import expect
 from assay.jsonvalues import dumps
 from assay.store.tables import extractions, sessions
 from assay.workflow.contracts import Canary, Policy
+from support.files import HEIGHT, WIDTH, at, mail, pdf
 from support.records import NULLABLE, NUMBER, STRING, closed
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, Gate
 
@@ -106,9 +107,9 @@ async def test_two_reviewers_sign_in_and_clear_a_queue_of_markup_by_keyboard_alo
         await expect(page.get_by_role("button", name="Start reviewing")).to_be_focused()
         await leave_by(page, "Enter")
         await both_at_work.wait()
-        while at := re.search(r"/review/(\w+)", page.url):
-            seen.append(at[1])
-            await decide(page, todo[at[1]])
+        while found := re.search(r"/review/(\w+)", page.url):
+            seen.append(found[1])
+            await decide(page, todo[found[1]])
         return page, seen
 
     (page, by_asha), (_, by_ben) = await asyncio.gather(work("Asha"), work(MARKUP))
@@ -263,6 +264,60 @@ async def test_a_tried_document_shows_its_outcome_and_can_be_reported_and_correc
     await expect(page.locator(".history ins")).to_have_text("Zanzibar Traders")
     dossier = await site.service.reviewing.dossier("default", page.url.rpartition("/")[2])
     assert (dossier.extraction.data, dossier.inputs) == (RIGHT, {"limit": 12})
+
+
+async def test_a_tried_file_shows_each_value_on_its_page_and_a_drag_there_fills_the_field(site, new_page):
+    last = at(60, 400, "Total") + at(300, 400, "7,400.10") + at(60, 700, "Yearly limit 9,999.00")
+    attached = pdf(*[at(60, 60, "Terms apply.")] * 5, last)
+    content = mail("It is from Zanzibar Traders.", bill=attached).as_bytes()
+    page = await new_page()
+    await page.goto("/try?contract=bill")
+    await page.get_by_label("Or choose a file").set_input_files(
+        {"name": "a", "mimeType": "", "buffer": content}
+    )
+    await page.get_by_role("button", name="Extract").click()
+    await page.get_by_role("link", name="Review it").click()
+    total, box, sheet = page.get_by_label("Total"), page.locator(".box.current"), page.locator(".sheet").last
+
+    async def on_screen(left, top):
+        frame = await sheet.bounding_box()
+        return frame["x"] + frame["width"] * left / WIDTH, frame["y"] + frame["height"] * top / HEIGHT
+
+    async def assert_box_covers(left, top):
+        await expect(box).to_be_in_viewport(ratio=1)
+        (x, y), place = await on_screen(left, top), await box.bounding_box()
+        assert 0 < x - place["x"] < place["width"] < 120
+        assert 0 < y - place["y"] < place["height"] < 40
+
+    await expect(sheet.locator("img")).to_have_js_property("naturalWidth", 1350)
+    await assert_box_covers(130, 697)
+    await expect(page.locator(".sheet").nth(2).locator("img")).to_have_count(0)
+
+    await page.get_by_label("Vendor").focus()  # Only the mail itself prints it.
+    await expect(sheet).to_be_hidden()
+    assert await page.evaluate(HIGHLIGHTED) == ["Zanzibar Traders"]
+    await total.focus()
+    await page.locator("#document-pages").evaluate("pane => pane.scrollBy(0, -250)")
+    await page.mouse.click(*await on_screen(200, 450))
+    await expect(page.get_by_role("alert")).to_contain_text("No text was read there.")
+    await page.mouse.move(*await on_screen(350, 405))
+    await page.mouse.down()
+    await page.mouse.move(*await on_screen(290, 390))
+    await page.mouse.up()
+    await expect(total).to_have_accessible_description(re.compile("^Was 9999.00"))
+    await page.keyboard.press("Alt+z")
+    await assert_box_covers(320, 397)
+    assert not (await Axe().run(page)).violations_count
+
+    await page.keyboard.press("Alt+t")
+    await expect(page.locator("#document-text")).to_be_visible()
+    async with page.expect_download() as started:
+        await page.get_by_role("link", name="Download").click()
+    download = await started.value
+    assert (download.suggested_filename[-4:], (await download.path()).read_bytes()) == (".eml", content)
+    await leave_by(page, "Control+Enter")
+    await page.get_by_role("link", name="the last one").click()
+    assert (await site.get(page.url.rpartition("/")[2])).data == RIGHT
 
 
 async def test_every_page_passes_axe_and_fits_wide_and_light_or_narrow_and_dark(site, new_page):

@@ -10,7 +10,7 @@ from assay.web.forms.editing import Draft
 from assay.web.forms.sheet import Sheet, still_standing
 from assay.web.forms.values import readings, typed
 from assay.workflow.refusals import Invalid
-from assay.workflow.views import FindingView
+from assay.workflow.views import Extraction, FieldView, FindingView
 from support.records import NULLABLE, NUMBER, STRING, closed
 
 DATE = {"type": "string", "format": "date"}
@@ -132,10 +132,30 @@ def test_what_the_caller_gave_cannot_be_edited():
     }
 
 
-def test_doubtful_fields_come_first_and_a_doubt_about_the_model_lasts_until_its_value_changes():
+def test_faulted_fields_come_first_and_then_the_least_confident_and_an_edit_moves_none():
+    contract = build_contract(closed(a=NUMBER, b=NUMBER, c=closed(x=NUMBER), d=NUMBER, e=NUMBER, f=NUMBER))
+    record = {"a": 1, "b": 2, "c": {"x": 3}, "d": 4, "e": 5, "f": 6}
+    confidences = {"/a": 0.99, "/b": 0.6, "/c/x": 0.0, "/d": 0.9, "/e": 0.95, "/f": None}
+    stored = Extraction.model_construct(
+        data=None,
+        candidate=record,
+        findings=[FindingView(code="conflict", paths=["/e"], message="It may be 3.")],
+        fields={path: FieldView(source="model", confidence=each) for path, each in confidences.items()},
+    )
+    for now, unsure in [(record, ["/b", "/c/x"]), (record | {"b": 7}, ["/c/x"])]:
+        sheet = Sheet(Draft(contract, now).root, stored, [], {})
+        assert {
+            heading: [each.pointer for each in fields] for heading, fields in sheet.sections().items()
+        } == {
+            "Check first": ["/e"],
+            "Least sure": ["/c", "/b"],
+            "The rest": ["/a", "/d", "/f"],
+        }
+        assert [field.pointer for field in sheet.root.walk() if sheet.is_unsure(field)] == unsure
+
+
+def test_a_doubt_about_the_model_lasts_until_its_value_changes():
     record = {"a": "x", "b": 1, "e": {"k": 2}}
     stored = [FindingView(code="unconfirmed_repair", paths=["/e/k"], message="It was 3.")]
-    sheet = Sheet(Draft(LOOSE, record).root, stored, {}, first=stored)
-    assert [field.pointer for field in sheet.doubtful] == ["/e"]
     assert still_standing(stored, [], record, record | {"b": 2}) == stored
     assert still_standing(stored, [], record, record | {"e": {"k": 3}}) == []

@@ -5,7 +5,6 @@ from html import unescape
 
 import pytest
 
-from assay.checks.findings import Code
 from assay.jsonvalues import dumps
 from assay.store.tables import contracts
 from assay.web.pages import contracts as contract_pages
@@ -33,7 +32,7 @@ async def walk(client, id_, form, headers=None, methods=("GET", "POST"), spare=(
             body = (
                 {} if method == "GET" else {"data": form, "files": {"file": b"x"} if path == "/try" else None}
             )
-            where = path.format(id=id_, name="bill")
+            where = path.format(id=id_, name="bill", n=1)
             answers[method, path] = await client.request(
                 method, where, headers=headers, follow_redirects=False, **body
             )
@@ -246,4 +245,4 @@ async def test_a_trial_that_is_refused_keeps_the_pasted_text(site):
         ]:
             assert (response.status_code, words in response.text) == (422, True)
             assert "My kettle leaks." in response.text
-        assert Code.UNREADABLE_DOCUMENT.replace("_", " ") in words_of(await tried("bill", "", b" ")).lower()
+        assert "The file can't be read. The document is empty." in words_of(await tried("bill", "", b" "))

@@ -22,11 +22,20 @@ _REASONS = {
     "rule_failed": "Breaks a rule",
     "empty_record": "Nothing was found",
     "unconfirmed_repair": "Changed on a second try",
-    "conflict": "Two values disagree",
+    "conflict": "Two readings disagree",
     "doubtful_text": "Hard to read",
-    "incomplete": "Not read to the end",
+    "incomplete": "Part of it was not read",
+    "low_confidence": "Not sure enough",
+    "bound_not_shown": "Still earning trust",
+    "audit": "Random audit",
+    "unreadable_document": "The file can't be read",
     "deadline_exceeded": "Took too long",
     "reported": "Reported as wrong",
+}
+_SOURCES = {
+    "repair": "From the model's second try",
+    "layout": "Read from its place in similar documents",
+    "reviewer": "From a reviewer",
 }
 _WORD_GAP = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])")
 # An HTML parser would merge or drop these, and move every later offset. Each gets one character in its place.
@@ -79,11 +88,13 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "words": words,
     "reason": reason,
     "reason_of": lambda finding: reason(f"{finding.code}:{finding.rule or ''}"),
+    "source": lambda source: _SOURCES.get(source, ""),
     "as_shown": as_shown,
     "plain": _plain,
     "person": _person,
     "ago": _ago,
     "json": dumps,
     "count": "{:,}".format,
+    "confidence": lambda share: f"{min(share, 0.99):.0%}",  # Nothing is certain.
     "percent": "{:.0%}".format,
 }

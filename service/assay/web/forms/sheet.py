@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from assay import pointers
 from assay.checks.findings import Code
-from assay.jsonvalues import Json, same
+from assay.jsonvalues import Json, JsonObject, same
 from assay.web import wording
 from assay.web.forms.fields import Control, Field
-from assay.workflow.views import FieldView, FindingView
+from assay.workflow.views import Extraction, FieldView, FindingView
 
 # The checks find these again for as long as they hold. The others come from how the model behaved.
 _RECHECKED = (
@@ -19,6 +19,7 @@ _RECHECKED = (
     Code.RULE_FAILED,
     Code.EMPTY_RECORD,
 )
+_SURE = 0.8  # It only orders the form. What is accepted is the error bound's to say.
 _MISFITS = {
     "number": "This is not a number. Write it as 1234.50.",
     "date": "This is not one clear date. Write it as 2026-03-31.",
@@ -45,26 +46,37 @@ class Sheet:
     def __init__(
         self,
         root: Field,
+        stored: Extraction,
         findings: Iterable[FindingView],
         reports: Mapping[str, FieldView],
-        *,
-        first: Iterable[FindingView] = (),
-        original: Json = None,
     ) -> None:
-        """The fields that `first` finds fault with come first. They stay put as others are mended."""
+        """`findings` and `reports` are of the record as it is now. `stored` sets an order that stays put."""
         self.root = root
         self._reports = reports
-        self._original = original
+        self._stored = stored
+        self._original = stored.candidate if stored.data is None else stored.data
         self._fields = {field.pointer: field for field in root.walk()}
         self.doubts = [self._doubt(finding) for finding in findings]
         self._doubts_of: dict[Field, list[Doubt]] = defaultdict(list)
         for doubt in self.doubts:
             for field in doubt.fields:
                 self._doubts_of[field].append(doubt)
-        leading = {pointers.join("", *pointers.split(path)[:1]) for each in first for path in each.paths}
-        ordered = sorted(root.children, key=lambda field: field.control is Control.GIVEN)
-        self.doubtful = [field for field in ordered if field.pointer in leading]
-        self.others = [field for field in ordered if field.pointer not in leading]
+        self.fields = sorted(root.children, key=lambda field: field.control is Control.GIVEN)
+
+    def sections(self) -> dict[str, list[Field]]:
+        """By heading: what findings name, then the least confident, then the rest in the schema's order."""
+        faulted = {_top(path) for finding in self._stored.findings for path in finding.paths}
+        lowest: dict[str, float] = {}
+        for path, report in self._stored.fields.items():
+            if _is_unsure(report):
+                lowest[_top(path)] = min(report.confidence or 0, lowest.get(_top(path), 1))
+        sections: dict[str, list[Field]] = {"Check first": [], "Least sure": [], "The rest": []}
+        for field in sorted(self.fields, key=lambda field: lowest.get(field.pointer, 1)):
+            is_faulted, is_unsure = field.pointer in faulted, field.pointer in lowest
+            sections["Check first" if is_faulted else "Least sure" if is_unsure else "The rest"].append(field)
+        if not (sections["Check first"] or sections["Least sure"]):
+            return {"Record": self.fields}
+        return {heading: fields for heading, fields in sections.items() if fields}
 
     def id_of(self, pointer: str | None) -> str:
         return self._nearest(pointer).id if pointer else ""
@@ -72,12 +84,19 @@ class Sheet:
     def doubts_of(self, field: Field) -> list[Doubt]:
         return self._doubts_of.get(field, [])
 
-    def report_of(self, field: Field) -> FieldView | None:
-        return self._reports.get(field.pointer)
+    def stored_report_of(self, field: Field) -> FieldView | None:
+        """Its source and confidence, which hold only until the value is changed."""
+        is_untouched = field.control is not Control.GIVEN and same(field.value, self.before(field))
+        return self._stored.fields.get(field.pointer) if is_untouched else None
 
-    def spans_of(self, field: Field) -> list[tuple[int, int]]:
-        report = self.report_of(field)
-        return [(span.start, span.end) for span in report.evidence] if report else []
+    def is_unsure(self, field: Field) -> bool:
+        return _is_unsure(self.stored_report_of(field))
+
+    def spans_of(self, field: Field) -> list[JsonObject]:
+        report = self._reports.get(field.pointer)
+        return (
+            [span.model_dump(include={"start", "end", "boxes"}) for span in report.evidence] if report else []
+        )
 
     def is_changed(self, field: Field) -> bool:
         """False below a list that has lost items, where a position no longer means the same item."""
@@ -109,6 +128,14 @@ class Sheet:
         while pointer not in self._fields:
             pointer = pointer.rpartition("/")[0]
         return self._fields[pointer]
+
+
+def _top(pointer: str) -> str:
+    return pointers.join("", *pointers.split(pointer)[:1])
+
+
+def _is_unsure(report: FieldView | None) -> bool:
+    return report is not None and report.confidence is not None and report.confidence < _SURE
 
 
 def still_standing(

@@ -45,7 +45,7 @@ class Plot:
 
 @router.get("/contracts/{name}/bound")
 async def bound_page(request: Request, name: Name, caller: Anyone, service: TheService) -> Response:
-    bound = await service.bound(caller.tenant, name)
+    bound = await service.bounds.get(caller.tenant, name)
     return await render(request, "bound.html", name=name, bound=bound, plot=_plot_for(bound))
 
 

@@ -11,6 +11,7 @@ from assay.api.extractions import Cursor, ExtractionId
 from assay.api.guard import TheService
 from assay.api.reviews import MAX_NOTE
 from assay.checks.verdict import Status
+from assay.documents.formats import suffix_of
 from assay.jsonvalues import Json, same
 from assay.store.columns import ID_PATTERN
 from assay.web.forms.fields import fields_of
@@ -74,11 +75,25 @@ async def extraction_page(
         "extraction.html",
         dossier=dossier,
         extraction=extraction,
-        sheet=Sheet(root, extraction.findings, extraction.fields),
+        sheet=Sheet(root, extraction, extraction.findings, extraction.fields),
         attempts=await service.records.attempts(caller.tenant, id_),
         reviews=await service.records.reviews(caller.tenant, id_) if caller.may(Role.REVIEW) else [],
         changes=_changes,
     )
+
+
+@router.get("/extractions/{id}/file")
+async def download_file(id_: ExtractionId, caller: Anyone, service: TheService) -> Response:
+    file = await service.documents.file(caller.tenant, id_)
+    disposition = f'attachment; filename="{id_}{suffix_of(file.content)}"'
+    return Response(
+        file.content, media_type="application/octet-stream", headers={"Content-Disposition": disposition}
+    )
+
+
+@router.get("/extractions/{id}/pages/{n}")
+async def page_image(id_: ExtractionId, n: int, caller: Anyone, service: TheService) -> Response:
+    return Response(await service.documents.page_image(caller.tenant, id_, n), media_type="image/jpeg")
 
 
 @router.post("/extractions/{id}/report")

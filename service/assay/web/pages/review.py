@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
 
+import msgspec
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
@@ -15,6 +16,7 @@ from assay.api.problems import problem_of
 from assay.api.reviews import MAX_NOTE
 from assay.checks.findings import Finding
 from assay.checks.verdict import Status
+from assay.documents.document import Box
 from assay.jsonvalues import dumps
 from assay.web.forms.editing import Draft, parse_record
 from assay.web.forms.sheet import Sheet, still_standing
@@ -101,13 +103,25 @@ async def renew_claim(id_: ExtractionId, caller: Reviewer, service: TheService, 
 
 @router.post("/review/{id}/readings")
 async def read_selection(id_: ExtractionId, caller: Reviewer, service: TheService, form: Posted) -> Response:
-    """What a field's control should hold for some text selected in the document: one entry per reading."""
-    if len(selection := form.get("selection", "")) > _MAX_SELECTION:
-        raise Invalid(f"That is over {_MAX_SELECTION:,} characters. Select less.")
+    """What a field's control should hold for something selected in the document: one entry per reading."""
     dossier = await service.reviewing.dossier(caller.tenant, id_)
+    if len(selection := _selected(dossier, form)) > _MAX_SELECTION:
+        raise Invalid(f"That is over {_MAX_SELECTION:,} characters. Select less.")
     target = (await asyncio.to_thread(_draft, dossier, form)).field(form.get("field", ""))
     found = await asyncio.to_thread(readings, selection, target.shape, dossier.contract.definition.locale)
     return JSONResponse([target.text_for(value) for value in found[:_MAX_READINGS]])
+
+
+def _selected(dossier: Dossier, form: Mapping[str, str]) -> str:
+    if "area" not in form or dossier.document is None:
+        return form.get("selection", "")
+    try:
+        area = msgspec.json.decode(form["area"], type=Box)
+    except msgspec.DecodeError as error:
+        raise Invalid(f"That is not an area of a page: {error}.") from error
+    if not (text := dossier.document.text_in(area)):
+        raise Invalid("No text was read there. Type the value in.")
+    return text
 
 
 def _draft(dossier: Dossier, form: Mapping[str, str]) -> Draft:
@@ -142,8 +156,7 @@ async def _show(request: Request, service: Service, caller: Caller, desk: Desk) 
     dossier, record = desk.dossier, desk.draft.record
     verdict = await asyncio.to_thread(dossier.check, record)
     checked = verification_of(verdict)
-    stored = dossier.extraction.findings
-    findings = still_standing(stored, checked.findings, dossier.record, record)
+    findings = still_standing(dossier.extraction.findings, checked.findings, dossier.record, record)
     problem = problem_of(desk.refusal) if desk.refusal else None
     waiting = None
     if not from_script(request):
@@ -154,7 +167,7 @@ async def _show(request: Request, service: Service, caller: Caller, desk: Desk) 
         problem.status if problem else 200,
         desk=desk,
         extraction=dossier.extraction,
-        sheet=Sheet(desk.draft.root, findings, checked.fields, first=stored, original=dossier.record),
+        sheet=Sheet(desk.draft.root, dossier.extraction, findings, checked.fields),
         record=dumps(record, indent=2 if desk.as_json else None),
         is_broken=any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
         seen=" ".join(sorted(_marks(verdict.findings))),

@@ -6,9 +6,10 @@ from fastapi import Request, Response
 
 from assay.api.guard import TheService
 from assay.api.problems import Problem, problem_of
-from assay.api.uploads import read_parts
+from assay.api.uploads import read_form
 from assay.contracts.contract import Contract
 from assay.contracts.problems import Unusable
+from assay.documents.pieces import File
 from assay.web.forms.editing import value_of
 from assay.web.forms.fields import Field, label_for
 from assay.web.forms.values import plain_lines
@@ -32,7 +33,7 @@ async def try_page(request: Request, caller: Submitter, service: TheService, con
 
 @router.post("/try")
 async def submit(request: Request, caller: Submitter, service: TheService) -> Response:
-    parts = await read_parts(request, _MAX_PARTS)
+    parts = await read_form(request, _MAX_PARTS)
     require_own_page(request, parts.get("csrf"))
     form = {name: plain_lines(part) for name, part in parts.items() if isinstance(part, str)}
     contract = await service.contracts.find(caller.tenant, form.get("contract", ""))
@@ -51,10 +52,13 @@ async def submit(request: Request, caller: Submitter, service: TheService) -> Re
     return go(request, url(request, f"/extractions/{extraction.id}"))
 
 
-def _content(file: str | bytes | None, text: str) -> str | bytes:
+def _content(part: str | File | None, text: str) -> str | File:
+    file = part if isinstance(part, File) and part.content else None
     if bool(file) == bool(text.strip()):
         raise Invalid(
-            "Paste a document or choose a file, and not both." if file else "Give a document first."
+            "Paste a document or choose a file, and not both."
+            if file
+            else "Paste a document, or choose a file that isn't empty."
         )
     return file or text
 

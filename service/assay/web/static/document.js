@@ -1,46 +1,57 @@
-// The document pane: it shows evidence, and says what is selected. Offsets count code points, as on the server.
+// The document pane: it shows evidence in the text or on the pages, and says what is selected.
 
-const pane = document.getElementById("document-text");
-const use = document.getElementById("document-use");
-pane?.normalize(); // The parser cuts long text into several nodes.
-const text = pane?.firstChild;
+import * as pages from "./pages.js";
+import * as text from "./text.js";
 
-// JavaScript counts a character beyond U+FFFF as two. These are the offsets of such characters.
-const wide = [...(text?.data ?? "").matchAll(/[\u{10000}-\u{10FFFF}]/gu)].map((found, before) => found.index - before);
+const views = [text, pages].filter((view) => view.pane);
+const [viewButton, zoomButton] = ["view", "zoom"].map((name) => document.getElementById(`document-${name}`));
 
-function position(offset) {
-  let [low, high] = [0, wide.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (wide[middle] < offset) low = middle + 1;
-    else high = middle;
-  }
-  return Math.min(offset + low, text.length);
+let shown = text;
+let wantsText = false;
+let current = new Map(); // In each view, the first mark of the current evidence.
+
+function show(view) {
+  if (!pages.pane) return;
+  const hadFocus = document.activeElement === shown.pane;
+  shown = view;
+  for (const each of views) each.pane.hidden = each !== view;
+  viewButton.hidden = false;
+  viewButton.textContent = view === text ? "Show the pages" : "Show the text";
+  zoomButton.hidden = view === text;
+  if (hadFocus) view.pane.focus();
 }
 
-function paint(name, spans, priority) {
-  const highlight = Object.assign(new Highlight(), { priority });
-  for (const [start, end] of spans) {
-    const range = new Range();
-    range.setStart(text, position(start));
-    range.setEnd(text, position(end));
-    highlight.add(range);
-  }
-  CSS.highlights.set(name, highlight);
-  return [...highlight];
+function scrollToCurrent() {
+  if (!current.get(shown)) return;
+  const [place, frame] = [current.get(shown), shown.pane].map((each) => each.getBoundingClientRect());
+  if (place.top < frame.top || place.bottom > frame.bottom) shown.pane.scrollBy(0, place.top - frame.top - frame.height / 3);
+  if (place.left < frame.left || place.right > frame.right) shown.pane.scrollBy(place.left - frame.left - frame.width / 5, 0);
 }
 
 /** Faintly mark the evidence of every field. */
 export function markAll(spans) {
-  if (text) paint("evidence", spans, 0);
+  for (const view of views) view.paint("evidence", spans);
 }
 
 /** Highlight one field's evidence, and bring it into view. */
 export function markCurrent(spans, { reveal = true } = {}) {
-  const [first] = text ? paint("current", spans, 1) : [];
-  if (!first || !reveal) return;
-  const [place, frame] = [first.getBoundingClientRect(), pane.getBoundingClientRect()];
-  if (place.top < frame.top || place.bottom > frame.bottom) pane.scrollBy(0, place.top - frame.top - frame.height / 3);
+  current = new Map(views.map((view) => [view, view.paint("current", spans)[0]]));
+  if (!reveal || !spans.length) return;
+  // A mail's own words lie on no page of its attachment.
+  show(current.get(pages) && !wantsText ? pages : text);
+  scrollToCurrent();
+}
+
+export function switchView() {
+  wantsText = shown === pages;
+  show(wantsText ? text : pages);
+  scrollToCurrent();
+}
+
+export function zoom() {
+  if (shown !== pages) return;
+  zoomButton.ariaPressed = pages.zoom();
+  scrollToCurrent();
 }
 
 export function hint(words) {
@@ -49,32 +60,19 @@ export function hint(words) {
 
 /** Take the focus. False if the pane has it already. */
 export function enter() {
-  if (!pane || document.activeElement === pane) return false;
-  pane.focus();
+  if (!shown.pane || document.activeElement === shown.pane) return false;
+  shown.pane.focus();
   return true;
 }
 
-function selected() {
-  const selection = getSelection();
-  if (!selection.rangeCount || !pane.contains(selection.anchorNode)) return "";
-  // A drag or a triple click can run on past the end of the pane.
-  const range = selection.getRangeAt(0);
-  const start = range.startContainer === text ? range.startOffset : 0;
-  return text.data.slice(start, range.endContainer === text ? range.endOffset : text.length).trim();
+/** Call back with the form fields that say what is selected. */
+export function onSelection(callback) {
+  if (text.pane) text.onSelection((selection) => callback({ selection }));
+  if (pages.pane) pages.onSelection((area) => callback({ area: JSON.stringify(area) }));
 }
 
-/** Call back with what is selected: at once for a mouse, and by a button or Enter for touch and caret browsing. */
-export function onSelection(callback) {
-  if (!pane) return;
-  const offer = () => selected() && callback(selected());
-  pane.addEventListener("pointerdown", ({ pointerType, button }) => {
-    if (pointerType !== "mouse" || button !== 0) return;
-    // A click on a selection clears it only after the button is up, and is not a new one.
-    const before = selected();
-    addEventListener("pointerup", () => selected() !== before && offer(), { once: true });
-  });
-  pane.addEventListener("keydown", (event) => event.key === "Enter" && !event.ctrlKey && !event.metaKey && offer());
-  use.addEventListener("pointerdown", (event) => event.preventDefault());
-  use.addEventListener("click", offer);
-  document.addEventListener("selectionchange", () => (use.hidden = !selected()));
+if (pages.pane) {
+  viewButton.addEventListener("click", switchView);
+  zoomButton.addEventListener("click", zoom);
+  show(pages.comeFirst ? pages : text);
 }

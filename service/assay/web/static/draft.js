@@ -27,9 +27,9 @@ export function redraw(page, { whole = false } = {}) {
   for (const control of controls()) control.ariaInvalid = isDoubted(control) ? "true" : null;
 }
 
-export function isDoubted(element) {
-  return document.getElementById(`${element.id}-notes`)?.hasAttribute("data-doubted");
-}
+const isMarked = (element, mark) => document.getElementById(`${element.id}-notes`)?.hasAttribute(mark);
+export const isDoubted = (element) => isMarked(element, "data-doubted");
+export const isUnsure = (element) => isMarked(element, "data-unsure");
 
 // The tab keeps unsaved edits through a reload or a new sign-in, and forgets them when it closes.
 export function keep() {

@@ -2,7 +2,7 @@
 
 import { keepClaim, waysOn } from "./claim.js";
 import * as pane from "./document.js";
-import { controls, fields, forget, form, isDoubted, keep, kept, post, redraw } from "./draft.js";
+import { controls, fields, forget, form, isDoubted, isUnsure, keep, kept, post, redraw } from "./draft.js";
 import { showEvidence, showEvidenceOf } from "./evidence.js";
 import { onKeys } from "./keys.js";
 import { button, dismiss, notify } from "./notices.js";
@@ -38,10 +38,10 @@ function goTo(element) {
   if (target instanceof HTMLInputElement) target.select();
 }
 
-const doubted = () => [...form.querySelectorAll(".value [id][name], .group")].filter(isDoubted);
+const doubtful = () => [...form.querySelectorAll(".value [id][name], .group")].filter((each) => isDoubted(each) || isUnsure(each));
 
 function stepThroughDoubts(step) {
-  const all = doubted();
+  const all = doubtful();
   const here = all.findLastIndex((each) => each.contains(document.activeElement));
   goTo(all.at(here < 0 && step < 0 ? -1 : (here + step) % all.length));
 }
@@ -67,7 +67,7 @@ function fill(id, text) {
 
 async function fillFromSelection(id, selection) {
   if (!byId(id)) return;
-  const { json: readings, trouble } = await ask(`${location.pathname}/readings`, { ...fields(), field: id, selection });
+  const { json: readings, trouble } = await ask(`${location.pathname}/readings`, { ...fields(), field: id, ...selection });
   if (!byId(id)) return;
   const label = byId(id).labels[0].textContent;
   if (!readings) notify("selection", trouble);
@@ -109,7 +109,7 @@ async function act(action, given) {
   else goTo(byId(!isDecision && byId("draft").dataset.focus) ?? firstToLookAt());
 }
 
-const firstToLookAt = () => doubted()[0] ?? controls()[0] ?? note;
+const firstToLookAt = () => doubtful().find(isDoubted) ?? doubtful()[0] ?? controls()[0] ?? note;
 
 async function resume(edits) {
   note.value = edits.note;
@@ -163,6 +163,8 @@ onKeys({
   "Alt+K": () => stepThroughDoubts(-1),
   "Alt+U": () => form.querySelector(`[data-for="${currentId}"]`)?.click(),
   "Alt+O": () => void (pane.enter() || goTo(byId(currentId))),
+  "Alt+T": pane.switchView,
+  "Alt+Z": pane.zoom,
   Enter: nextField,
 });
 
