@@ -24,6 +24,11 @@ def per(series: str, by: str, *, of: str = chosen(OUTCOMES), on: str = "") -> st
     return f"({rate(series, by, WINDOW)} > 0) / on ({on}) group_left {rate(of, on, WINDOW)}"
 
 
+def most(gauge: str, *by: str) -> str:
+    """Every replica reports the same."""
+    return f"max by ({', '.join(['tenant', 'contract', *by])}) ({chosen(gauge)})"
+
+
 HEADLINES = [
     figure(
         "Outcomes",
@@ -137,10 +142,42 @@ REVIEW = [
         {"{{contract}}": total(f"increase({REPORTS}[1h])", "contract")},
     ),
 ]
+BOUND = [
+    graph(
+        "Error bound",
+        "For each name with max_error. Unless it is shown, everything goes to review.",
+        {"{{contract}} {{status}}": f"{most('bound_status', 'status')} > 0"},
+    ),
+    graph(
+        "Bound and automation",
+        "The most that may be wrong of what is accepted, and how much the bound accepted of its labels.",
+        {
+            "{{contract}} max_error": most("bound_max_error"),
+            "{{contract}} accepted": most("bound_automation"),
+        },
+        SHARE,
+    ),
+    graph(
+        "Audits",
+        "Records that the bound in force would have accepted. Those that wait two weeks count as wrong.",
+        {"{{contract}} {{result}}": most("bound_audits", "result")},
+    ),
+    graph(
+        "Reviews needed",
+        "Roughly, until a bound is shown or its next look may widen it.",
+        {"{{contract}}": most("bound_reviews_needed")},
+    ),
+]
 
 DASHBOARD = board(
     "quality",
     f"Whether the results can be trusted. A graph's shares are taken over {WINDOW}.",
     "6h",
-    {"In the chosen time": HEADLINES, "By version": BY_VERSION, "Causes": CAUSES, "Review": REVIEW},
+    {
+        "In the chosen time": HEADLINES,
+        "By version": BY_VERSION,
+        "Causes": CAUSES,
+        "Review": REVIEW,
+        "Error bound": BOUND,
+    },
 )

@@ -83,6 +83,15 @@ groups:
           summary: An extraction under {{ $labels.contract }} of {{ $labels.tenant }} has waited over a day for review.
           runbook: docs/runbooks.md#assayreviewbacklogageing
 
+      # A new model or version is often shown again within minutes, on labels that were held out.
+      - alert: AssayBoundWithdrawn
+        expr: max by (tenant, contract) (assay_bound_status{status="withdrawn"}) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The error bound of {{ $labels.contract }} of {{ $labels.tenant }} is withdrawn, so everything goes to review.
+          runbook: docs/runbooks.md#assayboundwithdrawn
+
   # A version is compared with every version of its name, so that a new one has a past to differ from.
   - name: assay-review-rate
     interval: 1m

@@ -30,6 +30,11 @@ ROUTES = {
     "POST /v1/extractions/{id}/review": (REVIEW, {"decision": "accept", "note": "Agreed."}),
     "POST /v1/extractions/{id}/report": (EVERYONE, {"note": "Wrong."}),
     "GET /v1/contracts/{name}/labels": (REVIEW, None),
+    "POST /v1/contracts/{name}/labels": (
+        ADMIN,
+        {"id": "1", "text": "Ada 5", "expected": {"vendor": "Ada", "total": 5}},
+    ),
+    "GET /v1/contracts/{name}/bound": (EVERYONE, None),
     "GET /v1/extractions/{id}/reviews": (REVIEW, None),
     "POST /v1/extractions/{id}/reruns": (SUBMIT, {}),
     "GET /v1/contracts/{name}/diff": (EVERYONE, None),

@@ -28,6 +28,8 @@ OPERATION_IDS = {
     "GET /v1/extractions/{id}/reviews": "list_decisions",
     "POST /v1/extractions/{id}/report": "report_extraction",
     "GET /v1/contracts/{name}/labels": "export_labels",
+    "POST /v1/contracts/{name}/labels": "import_labels",
+    "GET /v1/contracts/{name}/bound": "get_bound",
     "POST /v1/contracts/{name}/promotions": "promote",
     "GET /v1/contracts/{name}/promotions": "list_promotions",
     "GET /v1/contracts/{name}/promotions/{id}": "get_promotion",

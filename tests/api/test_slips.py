@@ -1,5 +1,7 @@
 """Mistakes that would otherwise pass without a word."""
 
+import gzip
+
 import pytest
 
 from support.scripted import ScriptedEngine
@@ -34,6 +36,28 @@ async def test_an_unknown_query_parameter_is_refused(client):
     assert_problem(
         await client.post("/v1/contracts/bill/promotions?force=true", json={"version": 2}), 422, "none"
     )
+    assert_problem(await client.get("/v1/reviews?status=failed"), 422, "`reason`")
+    assert_problem(await client.get("/v1/contracts/bill/bound?version=2"), 422, "none")
+
+
+async def test_a_compressed_body_is_refused_as_such(client):
+    sent = {"content": gzip.compress(TEXT.encode()), "headers": {"Content-Encoding": "gzip"}}
+    assert_problem(await client.post("/v1/extractions?contract=bill", **sent), 415, "uncompressed")
+
+
+async def test_a_wrong_method_is_told_all_the_right_ones(client):
+    assert (await client.put("/v1/extractions")).headers["allow"] == "GET, POST"
+    assert (await client.post("/v1/contracts/bill/policy")).headers["allow"] == "GET, PUT, PATCH"
+
+
+async def test_a_bound_takes_a_name_audits_and_fields_that_exist(client):
+    async def change(name, **policy):
+        return await client.patch(f"/v1/contracts/{name}/policy", json=policy)
+
+    assert_problem(await change("bill", counted_paths=["/totl"]), 422, "Did you mean `/total`?")
+    assert_problem(await change("bill", max_error=2), 422, "/max_error")
+    assert_problem(await change("bill", audit_rate=0), 422, "/audit_rate")
+    assert_problem(await change("inline", max_error=0.1), 422, "Store the contract")
 
 
 async def test_a_submission_is_not_mistaken_for_a_json_document(client):

@@ -161,3 +161,20 @@ tests:
             exp_annotations:
               summary: Far more of bill@2 of t needs review than over the day before.
               runbook: docs/runbooks.md#assayreviewratejumped
+
+  - name: A bound that is withdrawn and not soon shown again
+    interval: 1m
+    input_series:
+      - {series: 'assay_bound_status{tenant="t", contract="bill@1", status="withdrawn", instance="a"}', values: 0x9 1x30}
+      - {series: 'assay_bound_status{tenant="t", contract="bill@1", status="withdrawn", instance="b"}', values: 0x9 1x30}
+      - {series: 'assay_bound_status{tenant="t", contract="brief@1", status="withdrawn"}', values: 0x9 1x5 0x24}
+      - {series: 'assay_bound_status{tenant="t", contract="new@1", status="not_shown"}', values: 1x40}
+    alert_rule_test:
+      - {eval_time: 15m, alertname: AssayBoundWithdrawn}
+      - eval_time: 30m
+        alertname: AssayBoundWithdrawn
+        exp_alerts:
+          - exp_labels: {severity: warning, tenant: t, contract: bill@1}
+            exp_annotations:
+              summary: The error bound of bill@1 of t is withdrawn, so everything goes to review.
+              runbook: docs/runbooks.md#assayboundwithdrawn

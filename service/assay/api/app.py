@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from assay.api import contracts, extractions, health, problems, reviews
+from assay.api import bounds, contracts, extractions, health, problems, reviews
 from assay.api.openapi import DescribedApp
 from assay.workflow.service import Service
 
@@ -21,7 +21,7 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     problems.handle_errors(app)
-    for routes in (extractions, reviews, contracts):
+    for routes in (extractions, reviews, contracts, bounds):
         app.include_router(routes.router, prefix="/v1", responses=problems.may_answer(401, 403, 422, 503))
     app.include_router(health.router)
     return app

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 
 from assay import pointers
 from assay.contracts.names import BadReference
@@ -40,6 +41,7 @@ _MEANINGS = {
     409: "Someone else got there first.",
     410: "Retention has erased it.",
     413: "The body is larger than `ASSAY_MAX_BODY_BYTES`.",
+    415: "The body is compressed.",
     422: "The request can't be carried out as it stands.",
     429: "The tenant's queue is full. Try again after `Retry-After` seconds.",
     503: "The service can't do this now. Try again after `Retry-After` seconds.",
@@ -67,6 +69,8 @@ class Problem(View):
 
 def may_answer(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """The errors of a route, for OpenAPI."""
+    if 413 in statuses:  # Every route that reads a body may answer both.
+        statuses = (*statuses, 415)
     return {status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses}
 
 
@@ -99,10 +103,24 @@ def handle_errors(app: FastAPI) -> None:
         app.add_exception_handler(kind, _answer)
 
 
-async def _answer(_: Request, error: Exception) -> Response:
+async def _answer(request: Request, error: Exception) -> Response:
     problem = problem_of(error)
     headers = {"Retry-After": "5"} if problem.status in TEMPORARY else getattr(error, "headers", None)
+    if problem.status == 405 and (allowed := _methods_at(request)):
+        headers = {"Allow": ", ".join(allowed)}
     return Response(problem.to_json(), problem.status, headers, MEDIA_TYPE)
+
+
+def _methods_at(request: Request) -> list[str]:
+    """Each method has a route of its own, and Starlette names only the first."""
+    return [
+        method
+        for method in ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
+        if any(
+            route.matches({**request.scope, "method": method})[0] is Match.FULL
+            for route in request.app.routes
+        )
+    ]
 
 
 def _problem(status: int, detail: str, **more: Any) -> Problem:

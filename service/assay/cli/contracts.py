@@ -96,15 +96,32 @@ def policy(
             metavar="N:SHARE|off", help="Send a share of the traffic to version N, as in 2:0.1 or 2:10%."
         ),
     ] = None,
+    max_error: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SHARE|off", help="The most that may be wrong of what is accepted, as 0.02 or 2%."
+        ),
+    ] = None,
+    counted_path: Annotated[
+        list[str] | None,
+        typer.Option(metavar="POINTER|off", help="A field that counts towards that. Repeat it for more."),
+    ] = None,
+    audit_rate: Annotated[
+        str | None, typer.Option(metavar="SHARE|off", help="How much is drawn at random for review.")
+    ] = None,
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Print a contract's policy, after changing the keys that are given."""
     changes: JsonObject = {} if canary is None else {"canary": _canary(canary)}
+    for key, share in {"max_error": max_error, "audit_rate": audit_rate}.items():
+        if share is not None:
+            changes[key] = None if share == _OFF else _share(share)
+    for key, paths in {"redact_paths": redact_path, "counted_paths": counted_path}.items():
+        if paths:
+            changes[key] = [] if paths == [_OFF] else paths
     try:
         if retention_days is not None:
             changes["retention_days"] = None if retention_days == _OFF else float(retention_days)
-        if redact_path:
-            changes["redact_paths"] = [] if redact_path == [_OFF] else redact_path
         asked = Policy.model_validate(changes)
     except ValidationError as error:
         raise typer.BadParameter(
@@ -123,11 +140,19 @@ def _canary(written: str) -> JsonObject | None:
         return None
     try:
         version, share = written.split(":")
-        scale = 100 if share.endswith("%") else 1
-        return {"version": int(version), "share": float(share.removesuffix("%")) / scale}
-    except ValueError as error:
+        return {"version": int(version), "share": _share(share)}
+    except (ValueError, typer.BadParameter) as error:
         message = "Give a version and its share, as in 2:0.1 or 2:10%, or `off`."
         raise typer.BadParameter(message, param_hint="--canary") from error
+
+
+def _share(written: str) -> float:
+    try:
+        return float(f"{written[:-1]}e-2" if written.endswith("%") else written)
+    except ValueError as error:
+        raise typer.BadParameter(
+            f"`{written}` is no share. Write it as 0.02 or 2%, or give `off`."
+        ) from error
 
 
 def _table(report: list[FieldEnforcement]) -> Table:

@@ -1,23 +1,47 @@
 """`assay labels`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from assay.cli.arguments import Tenant, with_service
 from assay.cli.terminal import print_json, say
+from assay.evaluation.cases import read_cases
 from assay.jsonvalues import dumps
 from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.access import DEFAULT_TENANT, operator
+from assay.workflow.importing import Imported
 from assay.workflow.labels import Export
 from assay.workflow.service import Service
 
 app = typer.Typer(help="Work with the records that people have reviewed.", no_args_is_help=True)
 
+Stored = Annotated[str, typer.Argument(metavar="CONTRACT", help="A name, or name@version.")]
+
+
+@app.command("import")
+def import_labels(
+    contract: Stored,
+    cases: Annotated[Path, typer.Argument(metavar="CASES.jsonl", help="Cases, as for `assay eval`.")],
+    examples_only: Annotated[
+        bool, typer.Option("--examples-only", help="They are no fair sample, so they may not test a bound.")
+    ] = False,
+    tenant: Tenant = DEFAULT_TENANT,
+) -> None:
+    """Store labelled cases as reviewed records. No model is called."""
+
+    async def run(service: Service) -> Imported:
+        wanted = await service.contracts.find(tenant, contract)
+        read = read_cases(cases, wanted)
+        return await service.importer.add(operator(tenant), wanted, read, examples_only=examples_only)
+
+    print_json(with_service(Settings(), run).to_json())
+
 
 @app.command("export")
 def export_labels(
-    contract: Annotated[str, typer.Argument(metavar="CONTRACT", help="A name, or name@version.")],
+    contract: Stored,
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Print each reviewed record with its document, as a case for `assay eval`."""

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from assay.cli import contracts, doctor, evaluate, extract, keys, labels, migrate, serve, verify
+from assay.cli import calibrate, contracts, doctor, evaluate, extract, keys, labels, migrate, serve, verify
 from assay.cli.terminal import ERROR, say
 from assay.errors import AssayError
 from assay.settings import Settings
@@ -18,6 +18,7 @@ app.command()(extract.extract)
 app.command()(serve.serve)
 app.command()(verify.verify)
 app.command("eval")(evaluate.evaluate)
+app.command()(calibrate.calibrate)
 app.command()(doctor.doctor)
 app.command()(migrate.migrate)
 app.add_typer(contracts.app, name="contracts")

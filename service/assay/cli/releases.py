@@ -1,23 +1,20 @@
 """The commands of `assay contracts` that change a contract safely."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, suppress
 from typing import Annotated
 
 import typer
 from pydantic import SecretStr, ValidationError
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from assay.cli.arguments import Tenant, resolve_contract, with_service
 from assay.cli.release_tables import print_diff, print_replay
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, say
+from assay.cli.waiting import counting, ready_engine
 from assay.contracts.changes import Party
 from assay.contracts.names import parse_reference
-from assay.engines.base import Engine
-from assay.engines.choose import open_engine, wait_until_ready
 from assay.settings import Backend, Settings
 from assay.store.promotions import State
-from assay.workflow.access import DEFAULT_TENANT, Caller, Role
+from assay.workflow.access import DEFAULT_TENANT, operator
 from assay.workflow.comparison import compare_versions
 from assay.workflow.promotions import NewPromotion, Promotion
 from assay.workflow.refusals import Conflict
@@ -27,6 +24,7 @@ from assay.workflow.service import Service
 app = typer.Typer()
 
 _CONTRACT = "A name, name@version or a path."
+_REPLAYED = "Replayed {} records"
 _OTHER_ENGINE = "The new side's engine (by default, the configured one)"
 
 Name = Annotated[str, typer.Argument(help="A contract's name.")]
@@ -105,10 +103,10 @@ def replay(
         if old == new and not other:
             raise typer.BadParameter(f"{old.reference} is live. Name another version, model or engine.")
         async with AsyncExitStack() as stack:
-            engine = new_engine = await stack.enter_async_context(_ready_engine(settings))
+            engine = new_engine = await stack.enter_async_context(ready_engine(settings))
             if other:
-                new_engine = await stack.enter_async_context(_ready_engine(settings.model_copy(update=other)))
-            with _progress() as on_progress:
+                new_engine = await stack.enter_async_context(ready_engine(settings.model_copy(update=other)))
+            with counting(_REPLAYED) as on_progress:
                 sides = Side(old, engine), Side(new, new_engine)
                 return await service.promotions.replayer.replay(tenant, *sides, max_records, {}, on_progress)
 
@@ -139,7 +137,7 @@ def promote(
     if version is None:
         raise typer.BadParameter(f"Give a version too, such as {name}@2.")
     asked = _asked(version=version, force=force, reason=reason, max_records=max_records)
-    caller = _caller(tenant)
+    caller = operator(tenant)
 
     async def run(service: Service) -> Promotion:
         earlier = [each.id for each in await service.promotions.history(tenant, name)]
@@ -171,7 +169,7 @@ def roll_back(
     name, version = parse_reference(contract)
     asked = _asked(version=version, roll_back=True, reason=reason)
     _report(
-        with_service(Settings(), lambda service: service.promotions.ask(_caller(tenant), name, asked)), json
+        with_service(Settings(), lambda service: service.promotions.ask(operator(tenant), name, asked)), json
     )
 
 
@@ -183,28 +181,13 @@ def history(name: Name, tenant: Tenant = DEFAULT_TENANT) -> None:
 
 
 async def _see_through(service: Service, tenant: str, promotion: Promotion) -> Promotion:
-    async with _ready_engine(service.settings) as engine:
-        with _progress() as on_progress:
+    async with ready_engine(service.settings) as engine:
+        with counting(_REPLAYED) as on_progress:
             while promotion.status is State.REPLAYING:
                 await service.promotions.run(promotion.id, engine, on_progress)
                 promotion = await service.promotions.wait(tenant, promotion, 1)
                 on_progress(promotion.replayed)
     return promotion
-
-
-@asynccontextmanager
-async def _ready_engine(settings: Settings) -> AsyncIterator[Engine]:
-    async with open_engine(settings) as engine:
-        await wait_until_ready(engine)
-        yield engine
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int], None]]:
-    columns = (SpinnerColumn(), TextColumn("Replayed {task.completed} records"), TimeElapsedColumn())
-    with Progress(*columns, console=console(stderr=True), transient=True) as progress:
-        task = progress.add_task("", total=None)
-        yield lambda replayed: progress.update(task, completed=replayed)
 
 
 def _report(promotion: Promotion, json: bool) -> None:
@@ -231,7 +214,3 @@ def _asked(**fields: object) -> NewPromotion:
 
 def _bare(reference: str) -> str:
     return parse_reference(reference)[0]
-
-
-def _caller(tenant: str) -> Caller:
-    return Caller(tenant=tenant, role=Role.ADMIN, name="command line")

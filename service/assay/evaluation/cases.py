@@ -1,6 +1,6 @@
 """A file of labelled cases, checked against the contract before any model call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
@@ -37,6 +37,7 @@ class Case:
     """The document's text, or its file."""
     inputs: JsonObject
     labels: Labels
+    unlabelled: Sequence[str] = ()
     expected_status: Status | None
 
     def document(self) -> Document:
@@ -63,30 +64,36 @@ class _Line(msgspec.Struct, kw_only=True):
 
 def read_cases(path: Path, contract: Contract) -> list[Case]:
     """Every case in a JSON Lines file, or `BadCases` naming each line that is wrong."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise BadCases(f"{path} can't be read: {error.strerror}.") from error
+    return parse_cases(content, contract, str(path), path.parent)
+
+
+def parse_cases(content: bytes, contract: Contract, title: str, folder: Path | None) -> list[Case]:
+    """As `read_cases`. With no `folder`, a case may name no file."""
     cases, problems = [], []
     first_lines: dict[str, int] = {}
-    for number, line in _lines(path):
+    for number, line in _lines(content, title):
         try:
-            case = _case(_parse(line), path.parent, contract)
+            case = _case(_parse(line), folder, contract)
             if first_lines.setdefault(case.id, number) != number:
                 raise BadCases(f"The id {dumps(case.id)} is used on line {first_lines[case.id]}. Change one.")
             cases.append(case)
         except BadCases as error:
-            problems.append(f"{path}, line {number}: {error}")
+            problems.append(f"{title}, line {number}: {error}")
     if len(problems) > _MAX_PROBLEMS:
         problems[_MAX_PROBLEMS:] = [f"Bad lines in all: {len(problems)}."]
     if problems or not cases:
-        raise BadCases("\n".join(problems) or f"{path} holds no cases. Write one JSON object on each line.")
+        raise BadCases("\n".join(problems) or f"{title} holds no cases. Write one JSON object on each line.")
     return cases
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    try:
-        text = decode(path.read_bytes())
-    except OSError as error:
-        raise BadCases(f"{path} can't be read: {error.strerror}.") from error
+def _lines(written: bytes, title: str) -> Iterator[tuple[int, str]]:
+    text = decode(written)
     if text is None:
-        raise BadCases(f"{path}: {SAVE_AS_UTF8}")
+        raise BadCases(f"{title}: {SAVE_AS_UTF8}")
     # Not `splitlines`, which also splits at characters that a JSON string may hold, such as U+2028.
     for number, line in enumerate(text.split("\n"), start=1):
         # Files joined with `cat` keep each one's byte-order mark.
@@ -112,7 +119,7 @@ def _parse(line: str) -> _Line:
         raise BadCases(f"{error}.") from error
 
 
-def _case(line: _Line, folder: Path, contract: Contract) -> Case:
+def _case(line: _Line, folder: Path | None, contract: Contract) -> Case:
     inputs = line.inputs or {}
     try:
         contract.check_inputs(inputs)
@@ -124,17 +131,20 @@ def _case(line: _Line, folder: Path, contract: Contract) -> Case:
         source=_source(line, folder),
         inputs=inputs,
         labels=_labels(line, contract.shape),
+        unlabelled=[_pointer(name) for name in line.unlabelled or ()],
         expected_status=Status(line.expected_status) if line.expected_status else None,
     )
 
 
-def _source(line: _Line, folder: Path) -> str | Path:
+def _source(line: _Line, folder: Path | None) -> str | Path:
     if (line.text is None) == (line.file is None):
         raise BadCases("Give the case either `text` or `file`.")
     if line.file is None:
         if not line.text or line.text.isspace():
             raise BadCases("`text` is empty. Give the document's text.")
         return line.text
+    if folder is None:
+        raise BadCases("Give the case `text`. Only `assay labels import` reads files.")
     path = folder / line.file
     try:
         path.open("rb").close()

@@ -58,7 +58,7 @@ def claim(connection: Connection, id_: str, seconds: float) -> Row[Any] | None:
     return connection.execute(leased.returning(promotions)).first()
 
 
-def renew(connection: Connection, claimed: Row[Any], seconds: float, **changes: object) -> bool:
+def renew(connection: Connection, /, claimed: Row[Any], seconds: float, **changes: object) -> bool:
     """False means that it was cancelled, or that another process has taken it over."""
     change = update(promotions).where(_row.id == claimed.id, _REPLAYING, _row.lease == claimed.lease)
     return connection.execute(change.values(due_at=NOW + seconds, **changes)).rowcount == 1

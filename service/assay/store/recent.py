@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, select
+from sqlalchemy import Connection, Row, and_, or_, select
 
 from assay.checks.verdict import Status
 from assay.store.tables import attempts, extractions, results, reviews
@@ -24,6 +24,7 @@ def outcomes(connection: Connection, tenant: str, name: str, most: int) -> Seque
         select(_row.id)
         .where(_row.tenant == tenant, _row.contract_name == name)
         .where(_row.status.not_in([Status.QUEUED, Status.RUNNING]))
+        .where(or_(_row.claims > 0, _row.decided_by.is_(None)))  # An imported label was never read.
         .order_by(_row.id.desc())
         .limit(most)
     )

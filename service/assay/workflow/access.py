@@ -146,3 +146,8 @@ def _digest(key: str) -> str:
 
 def _new_webhook_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def operator(tenant: str) -> Caller:
+    """Whoever runs a command, and so can open the database."""
+    return Caller(tenant=tenant, role=Role.ADMIN, name="command line")

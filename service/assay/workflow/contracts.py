@@ -23,11 +23,12 @@ from assay.contracts.diff import diff
 from assay.contracts.migration import NotMigrated, check_migration, steps_from
 from assay.contracts.names import INLINE, parse_reference
 from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
+from assay.contracts.rules import refuse_python_rules
 from assay.contracts.shapes import Shape, either
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import Json, JsonObject, dumps, loads
 from assay.settings import Backend
-from assay.store import contracts
+from assay.store import contracts, snapshots
 from assay.store.database import Database
 from assay.workflow.refusals import Conflict, Invalid, NotFound
 from assay.workflow.views import View
@@ -36,6 +37,7 @@ MAX_VERSION = 999_999_999
 _CACHED = 256
 _MAX_HINTS = 2000
 _INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
+_Pointer = Annotated[str, Field(pattern="^/", max_length=1000)]
 
 
 class Listed(View):
@@ -68,9 +70,15 @@ class Policy(View):
 
     retention_days: float | None = Field(None, ge=0, le=36_500, strict=True)
     """Erase a decided extraction's document this long after it was submitted. Null keeps it."""
-    redact_paths: list[Annotated[str, Field(pattern="^/", max_length=1000)]] = Field([], max_length=1000)
+    redact_paths: list[_Pointer] = Field([], max_length=1000)
     """JSON Pointers to the values that are erased with the document. `*` is every item of a list."""
     canary: Canary | None = None
+    max_error: float | None = Field(None, ge=0.0001, le=0.5, strict=True)
+    """The most that may be wrong, of the records accepted without a review. Null holds no bound."""
+    counted_paths: list[_Pointer] = Field([], max_length=1000)
+    """The fields whose being wrong makes a record wrong. Empty means all."""
+    audit_rate: float | None = Field(None, gt=0, le=1, strict=True)
+    """The share of documents that are drawn for review. Null is 0.05 with `max_error`, and otherwise none."""
 
 
 class Diff(View):
@@ -103,6 +111,7 @@ class Contracts:
             await asyncio.to_thread(grammar_for, asked, self._backend)
             return asked
         if not isinstance(asked, str):
+            refuse_python_rules(asked)
             return await asyncio.to_thread(_admit, dumps(asked), INLINE, None, self._backend)
         if inline := _INLINE_REFERENCE.fullmatch(asked):
             return await self.load(tenant, INLINE, None, inline[1])
@@ -197,8 +206,12 @@ class Contracts:
             await self._require_canary(tenant, name, policy.canary)
         if policy.redact_paths and name != INLINE:
             await self._require_fields(tenant, name, policy.redact_paths)
+        if policy.max_error or policy.counted_paths or policy.audit_rate:
+            await self._require_countable(tenant, name, policy.counted_paths)
         if changes := policy.model_dump(exclude_unset=merge):
             await self._database.write(contracts.change_policy, tenant, name, changes)
+            if name != INLINE:
+                await self._database.write(snapshots.want, tenant, name)
         return await self.policy(tenant, name)
 
     async def _resolved(self, tenant: str, name: str, version: int | None, row: Row[Any] | None) -> Contract:
@@ -241,9 +254,17 @@ class Contracts:
         known += bundled_contracts().get(name, {}).values()  # Its records outlive its being hidden.
         for path in paths:
             if not any(_has_field(contract.shape, path) for contract in known):
-                fields = [at for at, _ in islice(known[len(versions) - 1].shape.outline(), _MAX_HINTS)]
-                hint = "".join(f" Did you mean `{each}`?" for each in get_close_matches(path, fields, n=1))
+                hint = _hint(known[len(versions) - 1], path)
                 raise Invalid(f"No version of {name} has `{path}`, so it would erase nothing.{hint}")
+
+    async def _require_countable(self, tenant: str, name: str, paths: list[str]) -> None:
+        """Nothing is ever wrong at a misspelt path, so any bound would seem to hold."""
+        if name == INLINE:
+            raise Invalid("Bounds and audits belong to a contract's name. Store the contract first.")
+        live = await self.find(tenant, name)
+        for path in paths:
+            if not live.shape.at(path):
+                raise Invalid(f"{live.reference} has no `{path}` to count.{_hint(live, path)}")
 
     async def _require_name(self, tenant: str, name: str) -> None:
         if name != INLINE and (await self.find(tenant, name)).name != name:
@@ -259,6 +280,11 @@ class Contracts:
 def parse_filter(reference: str | None) -> tuple[str | None, int | None]:
     """The name and version that a list is narrowed to. `inline` is every inline contract."""
     return (reference, None) if reference is None or reference == INLINE else parse_reference(reference)
+
+
+def _hint(contract: Contract, path: str) -> str:
+    fields = [at for at, _ in islice(contract.shape.outline(), _MAX_HINTS)]
+    return "".join(f" Did you mean `{each}`?" for each in get_close_matches(path, fields, n=1))
 
 
 def _has_field(shape: Shape, path: str) -> bool:

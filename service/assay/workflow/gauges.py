@@ -11,6 +11,7 @@ from assay.checks.verdict import Status
 from assay.store.backlogs import Backlog, backlogs
 from assay.store.database import Database, DatabaseUnavailable
 from assay.telemetry.metrics import Labels, Metrics
+from assay.workflow.bound import Bound, Bounds, BoundStatus
 from assay.workflow.loops import cancel
 
 PATIENCE_SECONDS = 3.0
@@ -25,9 +26,11 @@ _LABELS = ("tenant", "contract")
 
 
 class Gauges:
-    def __init__(self, database: Database, metrics: Metrics) -> None:
+    def __init__(self, database: Database, bounds: Bounds, metrics: Metrics) -> None:
         self._database = database
+        self._bounds = bounds
         self._metrics = metrics
+        self._bounded: list[tuple[str, Bound]] = []
         self._counted: list[Backlog] | None = None
         self._counting: asyncio.Task[None] | None = None
         self._reuse_until = self._counted_at = 0.0
@@ -41,7 +44,7 @@ class Gauges:
         up = GaugeMetricFamily(
             "assay_database_up", "1 if the backlogs could be counted.", int(counted is not None)
         )
-        return [up] if counted is None else [up, *self._families(counted)]
+        return [up] if counted is None else [up, *self._families(counted), *self._bound_families()]
 
     async def aclose(self) -> None:
         await cancel([self._counting] if self._counting else [])
@@ -49,6 +52,7 @@ class Gauges:
     async def _count(self) -> None:
         started = time.monotonic()
         try:
+            self._bounded = await self._bounds.of_all_tenants()
             self._counted = await self._database.read(backlogs)
         except DatabaseUnavailable:
             self._counted = None
@@ -75,6 +79,25 @@ class Gauges:
             reviews.add_metric(labels, sizes[labels, Status.NEEDS_REVIEW])
             review_age.add_metric(labels, ages[labels, Status.NEEDS_REVIEW])
         return [depth, queue_age, reviews, review_age]
+
+    def _bound_families(self) -> list[Metric]:
+        status = _gauge("bound_status", "1 for the state that the error bound is in.", "status")
+        most = _gauge("bound_max_error", "The policy's max_error.")
+        automation = _gauge("bound_automation", "The share that the bound accepted of its labels.")
+        needed = _gauge("bound_reviews_needed", "Roughly, until a bound is shown or may widen.")
+        audits = _gauge("bound_audits", "Audits of the bound in force.", "result")
+        for labels, bound in {
+            self._metrics.labels(at, each.contract): each for at, each in self._bounded
+        }.items():
+            for each in (BoundStatus.NOT_SHOWN, BoundStatus.SHOWN, BoundStatus.WITHDRAWN):
+                status.add_metric((*labels, each), each is bound.status)
+            most.add_metric(labels, bound.max_error or 0)
+            automation.add_metric(labels, bound.shown.automation if bound.shown else 0)
+            needed.add_metric(labels, bound.reviews_needed or 0)
+            audits.add_metric((*labels, "right"), bound.audits.reviewed - bound.audits.wrong)
+            audits.add_metric((*labels, "wrong"), bound.audits.wrong)
+            audits.add_metric((*labels, "waiting"), bound.audits.waiting)
+        return [status, most, automation, needed, audits]
 
 
 def _gauge(name: str, description: str, *labels: str) -> GaugeMetricFamily:

@@ -60,9 +60,10 @@ async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
     row, sent = await database.read(found_with_submission, tenant, id_)
     if sent.text is None:
         raise Expired("The document was erased under its contract's retention policy. Submit it anew.")
+    file = await database.read(files.file_of, row.id)
     return Submission(
         contract=row.contract_name if row.contract_version else f"{INLINE}@{row.contract_digest}",
-        content=await database.read(files.file_of, row.id) or sent.text,
+        content=file or sent.text,
         inputs=sent.inputs,
         metadata=sent.metadata,
         rerun_of=row.id,

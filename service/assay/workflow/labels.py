@@ -1,7 +1,10 @@
 """Reviewed records, which are labels: to replay under a new version, or to export for `assay eval`."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row
 
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
@@ -28,6 +31,20 @@ class Label:
     inputs: JsonObject
     record: JsonObject | None
     """What the reviewer accepted. None if they rejected it."""
+    unlabelled: Sequence[str]
+    """The fields of which an imported case says nothing."""
+
+
+def label_of(row: Row[Any]) -> Label:
+    return Label(
+        id=row.id,
+        version=row.contract_version,
+        digest=row.contract_digest,
+        text=row.text,
+        inputs=row.inputs,
+        record=row.result["record"] if row.status == Status.ACCEPTED else None,
+        unlabelled=row.result.get("unlabelled", ()),
+    )
 
 
 async def labels_of(
@@ -38,14 +55,7 @@ async def labels_of(
     while rows := await database.read(reviews.decided, tenant, name, after, _AT_ONCE, newest_first):
         after = rows[-1].id
         for row in rows:
-            yield Label(
-                id=row.id,
-                version=row.contract_version,
-                digest=row.contract_digest,
-                text=row.text,
-                inputs=row.inputs,
-                record=row.result["record"] if row.status == Status.ACCEPTED else None,
-            )
+            yield label_of(row)
 
 
 class Export:
@@ -63,19 +73,19 @@ class Export:
     async def cases(self) -> AsyncIterator[JsonObject]:
         async for label in labels_of(self._database, self._tenant, self._contract.name):
             try:
-                self._contract.check_inputs(label.inputs)
-                case = await self._case(label)
+                case = await self.case(label)
             except (NotMigrated, InvalidInputs, UnusableContract):
                 self.left_out += 1
             else:
                 yield case
 
-    async def _case(self, label: Label) -> JsonObject:
+    async def case(self, label: Label) -> JsonObject:
+        self._contract.check_inputs(label.inputs)
         case: JsonObject = {"id": label.id, "text": label.text, "inputs": label.inputs}
         if (record := label.record) is None:
             # The most that the checks can do with a document that a person rejects is to ask one.
             return case | {"expected_status": Status.NEEDS_REVIEW}
-        unlabelled = []
+        unlabelled = list(label.unlabelled)
         for migrator in await self._migrators_for(label):
             record = migrator.apply(record)
             unlabelled += placeholders(migrator.contract)

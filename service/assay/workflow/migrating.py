@@ -42,7 +42,8 @@ class Reader:
     async def _migrators_for(self, extraction: Extraction) -> list[Migrator]:
         key = (extraction.contract, extraction.provenance.contract_digest)
         if key not in self._migrators:
-            source = await self._contracts.load(self._tenant, *parse_filter(key[0]), key[1])
+            name, version = parse_filter(key[0])
+            source = await self._contracts.load(self._tenant, name or INLINE, version, key[1])
             steps = await self._contracts.steps(self._tenant, source, self._target)
             self._migrators[key] = await asyncio.to_thread(lambda: [Migrator(each) for each in steps])
         return self._migrators[key]

@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
+from typing import cast
 
+from assay import pointers
 from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
 from assay.contracts.problems import InvalidInputs, UnusableContract
@@ -21,6 +23,7 @@ from assay.store import files
 from assay.store.database import Database
 from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
+from assay.workflow.examples import Examples
 from assay.workflow.labels import Label, labels_of
 from assay.workflow.views import View
 
@@ -146,15 +149,18 @@ class _Run:
                 yield label, yardstick
 
     async def pair(self, label: Label, yardstick: Yardstick) -> Pair:
-        old, new = [await self._extract(label, side) for side in self._sides]
-        return await asyncio.to_thread(yardstick.pair, label.record or {}, old, new)
+        outcomes = [await self._extract(label, side) for side in self._sides]
+        old, new = (replace(each, record=each.record and _labelled(each.record, label)) for each in outcomes)
+        return await asyncio.to_thread(yardstick.pair, _labelled(label.record or {}, label), old, new)
 
     async def _extract(self, label: Label, side: Side) -> Outcome:
+        examples = Examples(self._replayer.database)
         job = Job(
             contract=side.contract,
             document=await self._replayer.database.read(files.document_of, label.id, label.text),
             inputs=_inputs(label, side.contract),
             cache_salt=await self._replayer.access.cache_salt(self._tenant),
+            reviewed=await examples.similar(self._tenant, side.contract, label.text, without_copies=True),
         )
         return await extract(job, side.engine, deadline_seconds=self._replayer.settings.deadline_seconds)
 
@@ -170,6 +176,14 @@ class _Run:
         with suppress(NotMigrated):
             return Route(contract, await self._replayer.contracts.steps(self._tenant, source, contract))
         return Route(contract, ())  # The fields that they share need no migration.
+
+
+def _labelled(record: JsonObject, label: Label) -> JsonObject:
+    """The record with null wherever the label says nothing, so that neither side gains or loses there."""
+    for pointer in [at for pattern in label.unlabelled for at in pointers.expand(record, pattern)]:
+        if pointers.get(record, pointer) is not None:
+            record = cast(JsonObject, pointers.put(record, pointer, None))
+    return record
 
 
 def _inputs(label: Label, contract: Contract) -> JsonObject:

@@ -11,9 +11,10 @@ from assay.checks.schema import check_schema
 from assay.contracts.contract import Contract
 from assay.contracts.problems import UnusableContract
 from assay.jsonvalues import JsonObject
-from assay.store import deliveries, extractions, retention
+from assay.store import deliveries, extractions, labels, retention
 from assay.store.database import Database
 from assay.workflow.contracts import Contracts
+from assay.workflow.examples import forget
 from assay.workflow.records import found
 from assay.workflow.views import extraction_of
 
@@ -74,6 +75,8 @@ def redacted(result: JsonObject, patterns: Sequence[str], contract: Contract | N
 def _expire(connection: Connection, policy: Row[Any], batch: Sequence[tuple[str, Contract | None]]) -> None:
     for id_, contract in batch:
         if retention.expire(connection, id_):
+            forget(connection, id_)
+            labels.forget(connection, id_)
             row = found(connection, policy.tenant, id_)
             result = redacted(row.result, policy.redact_paths, contract)
             extractions.replace_result(connection, id_, result)

@@ -20,6 +20,8 @@ from assay.store.database import Database
 from assay.telemetry import Metrics
 from assay.workflow.access import Caller
 from assay.workflow.contracts import Contracts
+from assay.workflow.drawing import hear_review
+from assay.workflow.examples import forget
 from assay.workflow.records import found, found_with_submission
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
 from assay.workflow.review_queue import ReviewQueue, not_yours
@@ -91,7 +93,7 @@ class Reviewing:
             )
             verdict = await asyncio.to_thread(check_record, contract, document, record, submission.inputs)
             _require_acceptable(verdict, note)
-            result = result | result_of(_credited(verdict, result))
+            result = result | result_of(_credited(verdict, result)) | {"unlabelled": []}
         elif data is not None:
             raise Invalid("A rejection takes no `data`. Leave it out, or accept the corrected record.")
         extraction = await self.database.write(_store, caller, id_, decision, note, row.result, result)
@@ -164,7 +166,9 @@ def _store(
     reviews.add(
         connection, id_, decision=decision, reviewer=caller.name, note=note, data=data, previous=previous
     )
-    return announce(connection, "extraction.reviewed", found(connection, caller.tenant, id_)._mapping)
+    row = found(connection, caller.tenant, id_)
+    hear_review(connection, row, previous["record"], data)
+    return announce(connection, "extraction.reviewed", row._mapping)
 
 
 def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: Sequence[str]) -> Extraction:
@@ -181,6 +185,7 @@ def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: 
     result = row.result | {"findings": [finding, *row.result["findings"]]}
     extractions.replace_result(connection, id_, result)
     review_queue.enter(connection, id_, [finding])
+    forget(connection, id_)
     reviews.add(
         connection, id_, decision="report", reviewer=caller.name, note=note, data=None, previous=row.result
     )

@@ -24,6 +24,7 @@ from assay.telemetry.logs import bind
 from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
 from assay.workflow.documents import Documents
+from assay.workflow.drawing import Guide, guide_for
 from assay.workflow.tally import Tally, count_outcome
 from assay.workflow.views import Extraction, failure, result_of, shown_attempt, usage_of
 from assay.workflow.watching import Partial, Watches
@@ -70,6 +71,8 @@ class Run:
         self._shop = shop
         self._row = row
         self._engine = engine
+        self._guided: tuple[Guide, str] | None = None
+        """With the text that was read."""
         self._earlier: list[JsonObject] = []
         self._attempts: list[JsonObject] = []
         reference = f"{row.contract_name}@{row.contract_version or row.contract_digest}"
@@ -114,15 +117,20 @@ class Run:
         )
         document = await shop.documents.for_run(row, self.lease)
         self._tally.begin(contract)
+        guide = await guide_for(shop.database, row, contract, self._engine)
         job = Job(
             contract=contract,
             document=document,
             inputs=row.inputs,
             cache_salt=await shop.access.cache_salt(row.tenant),
+            reviewed=await guide.examples(shop.database, row.tenant, contract, document.text),
+            is_calibrated=guide.gate.scorer.calibrated,
             on_text=self._text_listener(),
             on_attempt=self._note,
         )
-        return await extract(job, self._tally.engine, deadline_seconds=shop.settings.deadline_seconds)
+        outcome = await extract(job, self._tally.engine, deadline_seconds=shop.settings.deadline_seconds)
+        self._guided = guide, document.text
+        return await guide.judge(shop.database, outcome)
 
     def _text_listener(self) -> Callable[[str], None] | None:
         watch = self._shop.watches.get(self.id)
@@ -159,6 +167,9 @@ class Run:
             return None
         extractions.add_result(connection, self.id, result)
         extractions.add_attempts(connection, self.id, self._attempts)
+        if self._guided and status is not Status.FAILED:
+            guide, text = self._guided
+            guide.record(connection, self._row, text, result)
         changed = {
             "status": status,
             "decided_by": decided_by,

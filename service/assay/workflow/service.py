@@ -23,13 +23,18 @@ from assay.store.queue import Lane
 from assay.telemetry import Metrics
 from assay.telemetry.logs import fields
 from assay.workflow.access import Access
+from assay.workflow.bound import Bounds
+from assay.workflow.calibration import Calibration
 from assay.workflow.contracts import Contracts
 from assay.workflow.documents import Documents
+from assay.workflow.examples import Examples
 from assay.workflow.gauges import Gauges
+from assay.workflow.importing import Importer
 from assay.workflow.intake import Intake, Submission
 from assay.workflow.loops import in_background, repeat, wait_for
 from assay.workflow.promotions import Promotions
 from assay.workflow.records import Records
+from assay.workflow.rereading import Rereader
 from assay.workflow.retention import Retention
 from assay.workflow.review import Reviewing
 from assay.workflow.runs import Workshop
@@ -51,11 +56,16 @@ class Service:
         self.settings = settings
         self.database = database
         self.metrics = Metrics()
-        self.gauges = Gauges(database, self.metrics)
         self.access = Access(database)
         self.contracts = Contracts(database, settings.grammar_backend)
         self.documents = Documents(database, Reader(settings))
         self.promotions = Promotions(settings, database, self.contracts, self.access)
+        self.bounds = Bounds(database, self.contracts)
+        self.calibration = Calibration(
+            Rereader(settings, database, self.contracts, self.access, Examples(database))
+        )
+        self.importer = Importer(database, self.contracts, self.documents.reader)
+        self.gauges = Gauges(database, self.bounds, self.metrics)
         self.records = Records(database)
         self.reviewing = Reviewing(database, self.contracts, self.metrics)
         self.retention = Retention(database, self.contracts)
@@ -115,7 +125,7 @@ class Service:
 
     @asynccontextmanager
     async def working(self, *, own_only: bool = False) -> AsyncIterator[None]:
-        """Work on the queue, send webhooks and enforce retention. Leaving hands back what is still running.
+        """Work on the queue, calibrate, send webhooks and expire. Leaving hands back what is still running.
 
         With `own_only`, work only on what is submitted through this object, and do nothing else.
         """
@@ -123,7 +133,9 @@ class Service:
             engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
             if not own_only:
                 await stack.enter_async_context(in_background(repeat(self.retention.sweep, _SWEEP_SECONDS)))
-                await stack.enter_async_context(in_background(self.promotions.work(engine)))
+                await stack.enter_async_context(
+                    in_background(self.promotions.work(engine), self.calibration.work(engine))
+                )
             if not own_only and self.settings.webhook_allow:
                 courier = Courier(self.database, self.access, self.settings.webhook_allow)
                 await stack.enter_async_context(in_background(courier.run()))

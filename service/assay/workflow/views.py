@@ -60,7 +60,7 @@ class Evidence(View):
 
 class FieldView(View):
     source: str
-    """Who wrote the value: `model`, `repair`, `input`, `reviewer` or `migration`. An open list."""
+    """Who wrote the value: `model`, `repair`, `layout`, `input`, `reviewer` or `migration`. An open list."""
     confidence: float | None = None
     evidence: list[Evidence] = []
 
@@ -106,7 +106,9 @@ class Extraction(View):
     """The best record there is, when it is not `data`."""
     findings: list[FindingView] = []
     confidence: float | None = None
+    """The chance that every counted value is right. Null once a reviewer has accepted the record."""
     calibrated: bool = False
+    """Whether confidence was fitted on reviews. Until then it only ranks."""
     fields: dict[str, FieldView] = {}
     """One entry for each value of the record, by JSON Pointer."""
     usage: Usage = Field(default_factory=Usage)
@@ -148,11 +150,22 @@ class Answer(View):
 
 def result_of(checked: Verdict | Outcome) -> JsonObject:
     """A record with its findings and fields, in the form that is stored and shown."""
+    scored = checked if isinstance(checked, Outcome) else Outcome(status=checked.status)
     fields = {
-        pointer: {"source": report.source, "evidence": [asdict(span) for span in report.evidence]}
+        pointer: {
+            "source": report.source,
+            "confidence": _rounded(scored.confidences.get(pointer)),
+            "evidence": [asdict(span) for span in report.evidence],
+        }
         for pointer, report in checked.fields.items()
     }
-    return {"record": checked.record, "findings": shown_findings(checked.findings), "fields": fields}
+    return {
+        "record": checked.record,
+        "findings": shown_findings(checked.findings),
+        "confidence": _rounded(scored.confidence),
+        "calibrated": scored.calibrated,
+        "fields": fields,
+    }
 
 
 def failure(code: str, message: str) -> JsonObject:
@@ -196,3 +209,7 @@ def _placed(result: JsonObject, status: Status) -> JsonObject:
     usable = status == Status.ACCEPTED and not result.get("breaks_schema")
     record = result.get("record")
     return {"data": record if usable else None, "candidate": None if usable else record}
+
+
+def _rounded(confidence: float | None) -> float | None:
+    return None if confidence is None else round(confidence, 4)

@@ -1,0 +1,147 @@
+"""Labelled cases become reviewed extractions, with no model call. Erasure and export treat them so."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from sqlalchemy import Connection
+
+from assay.checks.verdict import Source, Status
+from assay.checks.verify import check_record
+from assay.contracts.contract import Contract
+from assay.contracts.names import INLINE
+from assay.documents.document import Document, UnreadableDocument
+from assay.documents.pieces import File
+from assay.documents.reader import Reader
+from assay.evaluation.cases import Case
+from assay.jsonvalues import JsonObject, dumps
+from assay.store import extractions, files, labels, reviews, snapshots
+from assay.store.columns import new_id
+from assay.store.database import Database
+from assay.store.labels import Way
+from assay.store.queue import Lane
+from assay.workflow.access import Caller
+from assay.workflow.contracts import Contracts
+from assay.workflow.drawing import text_digest
+from assay.workflow.examples import remember
+from assay.workflow.records import found
+from assay.workflow.refusals import Invalid
+from assay.workflow.review import NEVER_OVERRIDDEN
+from assay.workflow.views import View, result_of
+
+_AT_ONCE = 50
+_MAX_PROBLEMS = 20
+
+
+class Imported(View):
+    contract: str
+    imported: int
+    already_there: int
+    """Cases whose document has been reviewed or imported before. They change nothing."""
+
+
+@dataclass(frozen=True)
+class _Checked:
+    case: Case
+    file: File | None
+    document: Document
+    result: JsonObject
+
+
+@dataclass(frozen=True)
+class Importer:
+    database: Database
+    contracts: Contracts
+    reader: Reader
+
+    async def add(
+        self, caller: Caller, contract: Contract, cases: Sequence[Case], *, examples_only: bool
+    ) -> Imported:
+        """Nothing is stored unless every case can be. After an interruption, it adds the rest."""
+        if contract.name == INLINE:
+            raise Invalid("Labels belong to a contract's name. Store the contract first.")
+        checked = await self._check_all(contract, cases)
+        # A file is often sorted by sender or date, and its first cases will teach while the rest test.
+        checked.sort(key=lambda each: sha256(each.document.text.encode()).digest())
+        await self.contracts.keep(caller.tenant, contract)
+        way, imported = Way.EXAMPLE if examples_only else Way.IMPORTED, 0
+        for start in range(0, len(checked), _AT_ONCE):
+            imported += await self.database.write(
+                _store_all, caller, contract, checked[start : start + _AT_ONCE], way
+            )
+        await self.database.write(snapshots.want, caller.tenant, contract.name)
+        return Imported(contract=contract.reference, imported=imported, already_there=len(cases) - imported)
+
+    async def _check_all(self, contract: Contract, cases: Sequence[Case]) -> list[_Checked]:
+        checked, problems = [], []
+        for case in cases:
+            try:
+                checked.append(await self._check(contract, case))
+            except (Invalid, UnreadableDocument, OSError) as error:
+                problems.append(f"Case {dumps(case.id)}: {error}")
+        if problems:
+            total = f"Nothing was imported. Bad cases in all: {len(problems)}."
+            raise Invalid("\n".join([*problems[:_MAX_PROBLEMS], total]))
+        return checked
+
+    async def _check(self, contract: Contract, case: Case) -> _Checked:
+        if isinstance(case.source, str):
+            file, document = None, Document(case.source)
+        else:
+            file = File(await asyncio.to_thread(case.source.read_bytes))
+            document = await self.reader.read(file)
+        return _Checked(case, file, document, await asyncio.to_thread(_result_of, contract, case, document))
+
+
+def _result_of(contract: Contract, case: Case, document: Document) -> JsonObject:
+    if not case.labels.expected and case.expected_status in (Status.NEEDS_REVIEW, Status.REJECTED):
+        return {"record": None, "findings": [], "fields": {}}
+    verdict = check_record(contract, document, case.labels.expected, case.inputs)
+    if broken := next((each for each in verdict.findings if each.code in NEVER_OVERRIDDEN), None):
+        raise Invalid(f"`expected` must be a whole record that satisfies the schema. {broken.message}")
+    written = [path for path, field in verdict.fields.items() if field.source is not Source.INPUT]
+    fields = {path: replace(verdict.fields[path], source=Source.REVIEWER) for path in written}
+    result = result_of(replace(verdict, fields={**verdict.fields, **fields}))
+    return result | {"unlabelled": list(case.unlabelled)}
+
+
+def _store_all(
+    connection: Connection, caller: Caller, contract: Contract, batch: Sequence[_Checked], way: Way
+) -> int:
+    count = 0
+    for each in batch:
+        digest = text_digest(each.document.text)
+        if not labels.has_text(connection, caller.tenant, contract.name, digest):
+            id_ = _store(connection, caller, contract, each)
+            labels.add(connection, id_, tenant=caller.tenant, name=contract.name, way=way, text_digest=digest)
+            count += 1
+    return count
+
+
+def _store(connection: Connection, caller: Caller, contract: Contract, checked: _Checked) -> str:
+    id_, case, record = new_id(), checked.case, checked.result["record"]
+    columns = {
+        "id": id_,
+        "contract_name": contract.name,
+        "contract_version": contract.version,
+        "contract_digest": contract.digest,
+    }
+    sent = {
+        "inputs": case.inputs,
+        "metadata": {"case": case.id},
+        "webhook": None,
+        "text": checked.document.text,
+    }
+    extractions.add(connection, caller.tenant, columns, sent, lane=Lane.BACKGROUND, delay=0)
+    if checked.file:
+        files.add(connection, id_, checked.file, checked.document)
+    status, decision = (Status.REJECTED, "reject") if record is None else (Status.ACCEPTED, "accept")
+    extractions.decide(connection, id_, Status.QUEUED, status, "reviewer")
+    extractions.add_result(connection, id_, checked.result)
+    reviews.add(
+        connection, id_, decision=decision, reviewer=caller.name, note="Imported.", data=record, previous=None
+    )
+    if record is not None:
+        remember(connection, found(connection, caller.tenant, id_), checked.document.text)
+    return id_

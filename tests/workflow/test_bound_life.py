@@ -1,0 +1,261 @@
+"""An error bound from its first review to its withdrawal, with a model whose mistakes the test decides."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from hashlib import sha256
+from itertools import count
+
+import pytest
+
+from assay.engines.base import RequestRefused
+from assay.jsonvalues import dumps, loads
+from assay.store.columns import NOW
+from assay.store.tables import audits
+from assay.workflow.access import LOCAL_CALLER
+from assay.workflow.intake import Submission
+from support.monitoring import scrape
+from support.readers import shown
+from support.scripted import ScriptedEngine
+from support.service import assert_problem, everything_stored, serving
+
+TENANT, URL = "default", "/v1/contracts/parcel"
+SIZE = {"enum": ["small", "large"]}
+PARCEL = {"type": "object", "properties": {"size": SIZE, "box": SIZE}, "required": ["size", "box"]}
+RIGHT = {"size": "small", "box": "small"}
+
+
+def text_of(number):
+    """Enough like the others to be their example, and no copy of any."""
+    words = re.findall("." * 8, sha256(str(number).encode()).hexdigest())
+    return f"Parcel {number} from the depot\n{' '.join(words)}"
+
+
+def case(number, **changes):
+    return {"id": str(number), "text": text_of(number), "expected": RIGHT} | changes
+
+
+class Depot:
+    def __init__(self, client, engine):
+        self.client, self.service, self.engine = client, client.service, engine
+        self.numbers = count()
+
+    def answer(self, **wrong):
+        self.engine.script = (RIGHT | wrong,)
+
+    async def policy(self, **changes):
+        (await self.client.patch(f"{URL}/policy", json=changes)).raise_for_status()
+
+    async def send(self, how_many=1):
+        sent = [Submission(contract="parcel", content=text_of(next(self.numbers))) for _ in range(how_many)]
+        stored = [await self.service.submit(TENANT, each) for each in sent]
+        return [await self.service.wait(TENANT, each) for each in stored]
+
+    async def review(self, extractions):
+        for each in extractions:
+            await self.service.reviewing.decide(LOCAL_CALLER, each.id, "accept", RIGHT, None)
+
+    async def load(self, how_many, **query):
+        lines = "\n".join(dumps(case(next(self.numbers))) for _ in range(how_many))
+        (await self.client.post(f"{URL}/labels", content=lines, params=query)).raise_for_status()
+
+    async def bound(self):
+        return await self.service.bounds.get(TENANT, "parcel")
+
+    async def calibrate(self):
+        await self.service.calibration.run(TENANT, "parcel", self.engine)
+        return await self.bound()
+
+    async def show(self):
+        await self.load(70)
+        bound = await self.calibrate()
+        assert (bound.status, bound.shown.labels) == ("shown", 20)
+        return bound
+
+
+@asynccontextmanager
+async def depot_on(settings, *, own_only=True):
+    """Unless the service does all its work, it calibrates only when it is told to."""
+    async with serving(settings, engine := ScriptedEngine(RIGHT), own_only=own_only) as client:
+        await client.put(f"{URL}/versions/1", json=PARCEL)
+        depot = Depot(client, engine)
+        await depot.policy(max_error=0.4, counted_paths=["/size"], audit_rate=1e-12)
+        yield depot
+
+
+@pytest.fixture
+async def depot(on_sqlite):
+    async with depot_on(on_sqlite) as depot:
+        yield depot
+
+
+def reasons(extractions):
+    return {each.findings[0].code if each.findings else each.status for each in extractions}
+
+
+async def test_a_bound_is_shown_by_reviews_and_withdrawn_by_audits(on_each_database):
+    async with depot_on(on_each_database) as depot:
+        needed = (await depot.bound()).reviews_needed
+        warm_up = await depot.send(50)
+        assert (reasons(warm_up), warm_up[0].calibrated) == ({"bound_not_shown"}, False)
+        await depot.review(warm_up)
+        assert (await depot.bound()).reviews_needed == needed - 50
+        bound = await depot.calibrate()
+        assert (bound.status, bound.calibrated, bound.snapshot.labels) == ("not_shown", True, 0)
+
+        tests = await depot.send(bound.reviews_needed)
+        await depot.review(tests[:-8])
+        assert (await depot.calibrate()).status == "not_shown"
+        await depot.review(tests[-8:])
+        assert (await depot.calibrate()).status == "shown"
+        [accepted] = await depot.send()
+        assert (accepted.status, accepted.calibrated) == ("accepted", True)
+        assert accepted.confidence > 0.9
+
+        await depot.policy(audit_rate=1)
+        depot.answer(box="large")  # It doesn't count.
+        await depot.review(await depot.send(3))
+        depot.answer(size="large")
+        drawn = await depot.send(9)
+        assert reasons(drawn) == {"audit"}
+        await depot.review(drawn[:8])
+        assert dict((await depot.bound()).audits) == {"reviewed": 11, "wrong": 8, "waiting": 1}
+        await depot.review(drawn[8:])
+        assert "Audits contradicted" in (await depot.client.get(f"{URL}/bound")).json()["detail"]
+        assert (await scrape(depot.service))("bound_status", "status") == {"withdrawn": 1}
+
+        depot.answer()
+        assert reasons(await depot.send()) == {"bound_not_shown"}
+        bound = await depot.calibrate()
+        assert (bound.status, bound.snapshot.labels) == ("withdrawn", 0)
+
+
+async def test_a_new_model_must_show_the_bound_anew(on_each_database):
+    async with depot_on(on_each_database) as depot:
+        await depot.show()
+        depot.engine.info = replace(depot.engine.info, model="worse")
+        depot.answer(size="large")
+        assert reasons(await depot.send()) == {"bound_not_shown"}
+        bound = await depot.calibrate()
+        assert (bound.status, bound.withdrawal.reason) == ("withdrawn", "The model changed.")
+
+        depot.engine.info = replace(depot.engine.info, model="better")
+        depot.answer()
+        bound = await depot.calibrate()
+        assert (bound.status, bound.snapshot.model) == ("shown", "better")
+
+
+async def test_a_successor_is_shown_on_fresh_labels_while_the_bound_holds(on_each_database):
+    async with depot_on(on_each_database) as depot:
+
+        def unsure_of_a_third(request):
+            return RIGHT if int(shown(request).split()[1]) % 3 else "Hm."
+
+        depot.engine.script = (unsure_of_a_third,)
+        await depot.load(80)
+        first = await depot.calibrate()
+        assert first.shown.automation < 0.9
+        await depot.load(50, examples_only=True)
+        depot.answer()
+        bound = await depot.calibrate()
+        assert (bound.status, bound.snapshot.id) == ("shown", first.snapshot.id)
+        assert (bound.successor.examples, bound.successor.labels) == (130, 0)
+
+        await depot.load(bound.successor.looks[0])
+        later = await depot.calibrate()
+        assert (later.snapshot.id, later.shown.automation) == (bound.successor.id, 1)
+
+
+async def test_erasing_its_examples_ends_a_bound_and_expiry_leaves_nothing_to_learn_from(on_each_database):
+    async with depot_on(on_each_database) as depot:
+        await depot.show()
+        oldest = (await depot.service.records.page(TENANT, oldest_first=True, limit=6)).items
+        for each in oldest[:5]:
+            await depot.service.records.erase(TENANT, each.id)
+        assert (await depot.calibrate()).snapshot.examples == 50
+        await depot.service.records.erase(TENANT, oldest[5].id)
+        assert (await depot.calibrate()).snapshot.examples == 44
+
+        await depot.policy(retention_days=0)
+        await depot.service.retention.sweep()
+        assert "erased" in (await depot.calibrate()).withdrawal.reason
+        assert not re.search("from the depot|'imported'", await everything_stored(depot.service))
+
+
+async def test_no_test_label_is_an_example_or_its_own_example(depot):
+    await depot.load(50, examples_only=True)
+    await depot.load(20)
+    assert (await depot.calibrate()).shown.labels == 20
+    await depot.send(5)
+    for request in depot.engine.requests:
+        *examples, own = map(int, re.findall(r"Parcel (\d+)", repr(request.messages)))
+        assert examples
+        assert own not in examples
+        assert max(examples) < 50
+
+
+async def test_reviews_that_were_not_drawn_by_lot_teach_and_never_test(depot):
+    await depot.policy(max_error=None)
+    depot.engine.script = ("Hm.",)
+    await depot.review(await depot.send(70))
+    depot.answer()
+    assert (await depot.calibrate()).calibrated
+    await depot.policy(max_error=0.4)
+    bound = await depot.calibrate()
+    assert (bound.status, bound.snapshot) == ("not_shown", None)
+
+
+async def test_a_document_that_failed_is_not_read_again(depot):
+    await depot.load(50)
+    depot.engine.script = (RequestRefused("No."),)
+    assert reasons(await depot.send()) == {"engine_error"}
+    depot.answer()
+    assert (await depot.calibrate()).snapshot.labels == 0
+
+
+async def test_audits_that_nobody_reviews_come_to_count_as_wrong(depot):
+    await depot.show()
+    await depot.policy(audit_rate=1)
+    await depot.send(9)
+    assert (await depot.calibrate()).status == "shown"
+    aged = audits.update().values(created_at=NOW - 15 * 86_400.0)
+    await depot.service.database.write(lambda connection: connection.execute(aged))
+    assert (await depot.calibrate()).status == "withdrawn"
+
+
+async def test_a_running_service_shows_a_bound_by_itself(on_sqlite):
+    async with depot_on(on_sqlite, own_only=False) as depot, asyncio.timeout(120):
+        await depot.load(90)
+        while (await depot.bound()).status != "shown":  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        assert reasons(await depot.send()) == {"accepted"}
+
+
+async def test_a_reported_or_rejected_record_is_no_example(depot):
+    async def examples_shown():
+        await depot.send()
+        return "Parcel 0 " in repr(depot.engine.requests[-1].messages)
+
+    await depot.review(first := await depot.send())
+    assert await examples_shown()
+    await depot.service.reviewing.report(LOCAL_CALLER, first[0].id, "Wrong.")
+    assert not await examples_shown()
+    await depot.service.reviewing.decide(LOCAL_CALLER, first[0].id, "reject", None, None)
+    assert not await examples_shown()
+
+
+async def test_an_import_is_whole_or_nothing_adds_no_copy_and_exports_as_it_came(depot):
+    async def post(*cases):
+        return await depot.client.post(f"{URL}/labels", content="\n".join(map(dumps, cases)))
+
+    good = case(1, unlabelled=["/box"])
+    assert_problem(await post(good, case(2, expected={"size": "small"})), 422, 'Case "2"', "Nothing")
+    assert_problem(await post({"id": "1", "file": "parcel.txt", "expected": RIGHT}), 422, "`text`")
+    again = case(2, text=text_of(1).upper())
+    assert (await post(good, again)).json() == {"contract": "parcel@1", "imported": 1, "already_there": 1}
+    assert depot.engine.requests == []
+
+    await post(third := case(3, unlabelled=["/box"]))
+    exported = loads((await depot.client.get(f"{URL}/labels")).text.splitlines()[-1])
+    assert exported | {"id": "3"} == third | {"inputs": {}}
