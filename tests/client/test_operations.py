@@ -16,12 +16,14 @@ from assay_client import (
     AsyncAssay,
     Contract,
     Failed,
+    Label,
     NeedsReview,
     Outcome,
     Pending,
     Rule,
     Stored,
 )
+from support.files import at, pdf
 from support.service import RIGHT, TEXT, TOO_LARGE, Gate
 
 
@@ -168,3 +170,47 @@ async def test_many_tasks_share_one_async_client(served):
         outcomes = await asyncio.gather(*(read(client, row) for row in range(20)))
 
     assert [(each.metadata["row"], each.data) for each in outcomes] == [(n, Bill(**RIGHT)) for n in range(20)]
+
+
+def test_a_pdf_is_kept_and_its_record_has_boxes_and_confidence(served, assay):
+    served.replies(RIGHT)
+    file = pdf(at(40, 40, "Bill from Zanzibar Traders"), at(40, 700, "Total 7,400.10"))
+
+    outcome = assay.extract(Bill, file)
+
+    assert assay.file(outcome.id) == file
+    assert 0 < outcome.confidence <= outcome.fields["/total"].confidence <= 1
+    [span] = outcome.fields["/total"].evidence
+    assert assay.document(outcome.id)[span.start : span.end] == span.text
+    [box] = span.boxes
+    assert span.page == box.page == 2
+    assert box.left < box.right < 0.5 < box.top < box.bottom
+
+
+def test_labels_are_imported_once_and_the_bound_is_read(assay):
+    assay.store("bill", 1, Bill)
+    labels = [Label(TEXT, Bill(**RIGHT)), Label("Zoë\u2028Total 5", {"vendor": "Zoë", "total": 5})]
+
+    first, again = assay.import_labels("bill", labels[:1]), assay.import_labels("bill", labels, version=1)
+
+    assert (first.imported, again.imported, again.already_there) == (1, 1, 1)
+    assert {each.data.total for each in assay.extractions(Bill).items} == {RIGHT["total"], 5}
+    with pytest.raises(assay_client.Invalid, match="line 2"):
+        assay.import_labels("bill", [labels[0], Label("A bill", {"vendr": "A"})])
+    bound = assay.bound("bill")
+    assert (bound.contract, bound.status, bound.shown) == ("bill@1", "off", None)
+
+
+@pytest.mark.parametrize(("route", "more"), [("extractions", {}), ("verifications", {"reply": "{}"})])
+def test_an_inline_contract_cannot_name_a_python_rule_or_learn_which_are_installed(served, route, more):
+    contract = {"schema": Bill.model_json_schema(), "rules": [{"name": "probe", "python": "acme-vendors"}]}
+
+    answer = httpx.post(
+        f"{served.url}/v1/{route}",
+        json={"contract": contract, "text": TEXT, **more},
+        headers={"Authorization": f"Bearer {served.key('submit')}"},
+    )
+
+    [error] = answer.json()["errors"]
+    assert (answer.status_code, error["path"]) == (422, "/rules/0/python")
+    assert error["message"].startswith("An inline contract can't name a Python rule.")

@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 
 from assay.api import problems
-from assay.documents.document import Box
-from assay.workflow import views
-from assay_client import Assay, AsyncAssay, outcomes
+from assay.workflow import bound, importing, views
+from assay_client import Assay, AsyncAssay, learning, outcomes
 from assay_client.operations import Operations
 
 ROOT = Path(__file__).parents[2]
@@ -73,9 +72,12 @@ def test_both_clients_and_the_page_have_every_operation():
         (outcomes.Finding, views.FindingView),
         (outcomes.FieldReport, views.FieldView),
         (outcomes.Evidence, views.Evidence),
-        (outcomes.Box, Box),
+        (outcomes.Box, views.Box),
         (outcomes.Provenance, views.Provenance),
         (outcomes.Problem, problems.Problem),
+        (learning.Imported, importing.Imported),
+        (learning.Bound, bound.Bound),
+        (learning.Threshold, bound.CurvePoint),
     ],
 )
 def test_the_service_sends_each_key_that_the_client_reads(read, sent):

@@ -18,6 +18,7 @@ from assay_client.errors import (
     UnexpectedAnswer,
     Unreachable,
 )
+from assay_client.learning import Bound, Imported, Label
 from assay_client.outcomes import (
     Accepted,
     Box,
@@ -41,6 +42,7 @@ __all__ = [
     "Assay",
     "AssayError",
     "AsyncAssay",
+    "Bound",
     "Box",
     "Conflict",
     "Contract",
@@ -52,9 +54,11 @@ __all__ = [
     "Finding",
     "Forbidden",
     "FromDocument",
+    "Imported",
     "Inferred",
     "Input",
     "Invalid",
+    "Label",
     "NeedsReview",
     "NotAccepted",
     "NotFound",

@@ -77,11 +77,14 @@ class Assay:
     get = _blocking(Operations.get)
     extractions = _blocking(Operations.extractions)
     document = _blocking(Operations.document)
+    file = _blocking(Operations.file)
     erase = _blocking(Operations.erase)
     store = _blocking(Operations.store)
     review_queue = _blocking(Operations.review_queue)
     accept = _blocking(Operations.accept)
     reject = _blocking(Operations.reject)
+    import_labels = _blocking(Operations.import_labels)
+    bound = _blocking(Operations.bound)
 
     def close(self) -> None:
         if self._owns_http:
@@ -126,11 +129,14 @@ class AsyncAssay:
     get = _awaitable(Operations.get)
     extractions = _awaitable(Operations.extractions)
     document = _awaitable(Operations.document)
+    file = _awaitable(Operations.file)
     erase = _awaitable(Operations.erase)
     store = _awaitable(Operations.store)
     review_queue = _awaitable(Operations.review_queue)
     accept = _awaitable(Operations.accept)
     reject = _awaitable(Operations.reject)
+    import_labels = _awaitable(Operations.import_labels)
+    bound = _awaitable(Operations.bound)
 
     async def aclose(self) -> None:
         if self._owns_http:

@@ -46,7 +46,7 @@ Input = Origin("input")
 
 @dataclass(frozen=True)
 class Rule:
-    """What must be true of a record: a CEL expression in `check`, or an operator's rule named by `python`."""
+    """What must be true of a record: CEL in `check` or, in a stored contract, an operator's `python`."""
 
     name: str
     check: str | None = None

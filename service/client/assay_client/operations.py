@@ -4,7 +4,7 @@ import math
 import os
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -17,6 +17,7 @@ from assay_client.contracts import Contract, Record, Stored, checked_model, give
 from assay_client.errors import AssayError, StillPending, UnexpectedAnswer
 from assay_client.exchange import Request, Steps, deadline_in, exchange
 from assay_client.jsonvalues import dumps, loads
+from assay_client.learning import Bound, Imported, Label
 from assay_client.outcomes import Extraction, NeedsReview, Outcome, Page, Pending, state_of
 
 Document: TypeAlias = str | bytes | os.PathLike[str]
@@ -99,10 +100,15 @@ class Operations:
         return _page((yield from self._send("GET", "extractions", params=query)), _checked(model))
 
     def document(self, id_: str) -> Steps[str]:
-        """The text that evidence points into."""
+        """The text that evidence points into. Until a file has been read, it is a `Conflict`."""
         response = yield from self._send("GET", f"{_path(id_)}/document")
         with _from_assay(response):
             return str(loads(response.content)["text"])
+
+    def file(self, id_: str) -> Steps[bytes]:
+        """The file, as it was sent."""
+        response = yield from self._send("GET", f"{_path(id_)}/file")
+        return response.content
 
     def erase(self, id_: str) -> Steps[None]:
         """Erase an extraction with its document, attempts and reviews."""
@@ -113,7 +119,7 @@ class Operations:
     ) -> Steps[Stored[Record]]:
         """Store a version of a contract. The same again is harmless, and other content a `Conflict`."""
         whole = contract if isinstance(contract, Contract) else Contract(contract)
-        path = f"contracts/{quote(name, safe='')}/versions/{version:d}"
+        path = f"{_contract_path(name)}/versions/{version:d}"
         yield from self._send("PUT", path, content=whole.to_json(), headers=_JSON)
         return Stored(f"{name}@{version}", whole.model)
 
@@ -131,6 +137,30 @@ class Operations:
     def reject(self, id_: str, *, note: str | None = None) -> Steps[Extraction]:
         """Reject an extraction that needs a review."""
         return (yield from self._review(id_, {"decision": "reject", "note": note}))
+
+    def import_labels(
+        self, name: str, labels: Iterable[Label], *, version: int | None = None, examples_only: bool = False
+    ) -> Steps[Imported]:
+        """Store reviewed records, all or none. Unless they are a fair sample, pass `examples_only`."""
+        cases = (
+            given({"id": number, "text": label.text, "expected": label.record, "inputs": label.inputs})
+            for number, label in enumerate(labels, start=1)
+        )
+        response = yield from self._send(
+            "POST",
+            f"{_contract_path(name)}/labels",
+            params=given({"version": version, "examples_only": examples_only}),
+            content="\n".join(map(dumps, cases)),
+            headers={"Content-Type": "application/jsonl"},
+        )
+        with _from_assay(response):
+            return Imported.model_validate_json(response.content)
+
+    def bound(self, name: str) -> Steps[Bound]:
+        """Whether the contract's error bound is shown, and how many more reviews it needs."""
+        response = yield from self._send("GET", f"{_contract_path(name)}/bound")
+        with _from_assay(response):
+            return Bound.model_validate_json(response.content)
 
     def _review(self, id_: str, review: Mapping[str, Any]) -> Steps[Extraction]:
         body: dict[str, Any] = {"content": dumps(given(review)), "headers": _JSON}
@@ -191,6 +221,10 @@ class Operations:
 
 def _path(id_: str) -> str:
     return f"extractions/{quote(id_, safe='')}"
+
+
+def _contract_path(name: str) -> str:
+    return f"contracts/{quote(name, safe='')}"
 
 
 def _checked(model: object) -> type[BaseModel] | None:
