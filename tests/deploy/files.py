@@ -63,6 +63,7 @@ def wait_until(condition, process):
 
 def answers(url):
     try:
-        return httpx.get(url, trust_env=False).is_success
+        # It is plain HTTP, and loading certificates would take most of a poll's time.
+        return httpx.get(url, trust_env=False, verify=False).is_success
     except httpx.TransportError:
         return False

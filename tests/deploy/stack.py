@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from deploy.files import compose_services, free_port, wait_until
+from deploy.files import answers, compose_services, free_port, wait_until
 from deploy.image import health_check, last
 from deploy.postgres import postgres_programs, postgres_server
 from support.programs import output_of, succeeds
@@ -20,6 +20,7 @@ class Stack(ExitStack):
         self._image, self.folder = image, folder
         self._services = compose_services(folder)
         self._port, self._postgres_port = free_port(), free_port()
+        self._url = f"http://127.0.0.1:{self._port}"
         self._postgres_socket = ""
 
     def up(self):
@@ -31,17 +32,24 @@ class Stack(ExitStack):
         output_of(self._services["postgres"]["healthcheck"]["test"][1:], env=self._environment("postgres"))
         self.assay = Process(self._command("assay"), self._environment("assay"), self.folder / "assay.log")
         self.enter_context(self.assay)
-        wait_until(self.is_healthy, self.assay)
+        self._wait_until_healthy()
 
     def make_secrets(self):
         output_of(self._command("secrets"), env=self._environment("secrets"))
 
-    def is_healthy(self):
+    def first_key(self):
+        return self.compose("docker compose exec -T assay cat /data/admin_key")
+
+    def _wait_until_healthy(self):
+        wait_until(lambda: answers(f"{self._url}/healthz"), self.assay)
+        assert self._is_healthy()
+
+    def _is_healthy(self):
         command = [self._localized("assay", word) for word in health_check()]
         return succeeds(command, env=self._environment("assay"))
 
     def client(self, key):
-        url, headers = f"http://127.0.0.1:{self._port}", {"Authorization": f"Bearer {key}"}
+        url, headers = self._url, {"Authorization": f"Bearer {key}"}
         return self.enter_context(httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=90))
 
     def compose(self, line):
@@ -49,9 +57,10 @@ class Stack(ExitStack):
         if line == "docker compose stop assay":
             self.assay.popen.terminate()
             assert self.assay.popen.wait(35) == 0, self.assay.log.read_text()
+            assert not self._is_healthy()
         elif line == "docker compose start assay":
             self.assay.start()
-            wait_until(self.is_healthy, self.assay)
+            self._wait_until_healthy()
         else:
             name, command = re.fullmatch(r"docker compose exec (?:-T )?(\w+) (.+)", line).groups()
             command = self._localized(name, command)

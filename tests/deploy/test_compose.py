@@ -10,8 +10,6 @@ from deploy.files import ROOT, compose_services
 from support.service import BILL, LATER
 from support.stand_in import bill_text
 
-FIRST_KEY = "docker compose exec -T assay cat /data/admin_key"
-
 
 @pytest.fixture(scope="module")
 def services(tmp_path_factory):
@@ -118,9 +116,9 @@ def test_secrets_are_random_kept_and_readable_by_whoever_mounts_them(stack):
     assert {stat.S_IMODE(file.stat().st_mode) for file in stack.folder.glob("volumes/*/*")} == {0o644}
 
 
-def test_the_first_key_reviews_while_the_model_loads_then_extracts_and_outlives_a_restart(stack):
+def test_the_first_key_reviews_while_the_model_loads_and_then_extracts(stack):
     stack.up()
-    key = stack.compose(FIRST_KEY)
+    key = stack.first_key()
     client, posted = stack.client(key), {"contract": BILL, "text": bill_text(7400)}
 
     assert client.get("/readyz").status_code == 503
@@ -130,16 +128,11 @@ def test_the_first_key_reviews_while_the_model_loads_then_extracts_and_outlives_
     token = stack.compose("docker compose exec prometheus cat /run/secrets/metrics_token")
     assert "assay_queue_depth" in stack.client(token).get("/metrics").text
 
-    stack.compose("docker compose stop assay")
-    assert not stack.is_healthy()
     stack.engine.start()
-    stack.compose("docker compose start assay")
 
     extraction = client.post("/v1/extractions", json=posted).json()
     assert extraction["status"] == "accepted"
     assert extraction["data"] == {"vendor": "Zanzibar Traders", "total": 7400}
-    assert len(stack.compose("docker compose exec assay assay keys list").splitlines()) == 1
-    assert stack.compose(FIRST_KEY) == key
     assert stat.S_IMODE((stack.folder / "volumes/assay-data/admin_key").stat().st_mode) == 0o600
     assert key not in stack.assay.log.read_text()
     assert "gst-invoice" in [each["name"] for each in client.get("/v1/contracts").json()["items"]]

@@ -45,7 +45,7 @@ def test_under_compose_a_dump_is_restored_and_a_damaged_one_changes_nothing(stac
     backup, restore = documented("Under Compose")
     stack.up()
     stack.engine.start()
-    client = stack.client(stack.compose("docker compose exec assay cat /data/admin_key"))
+    client = stack.client(key := stack.first_key())
     stored = fill(client)
     run(backup)
     submit(client, 1)
@@ -60,8 +60,15 @@ def test_under_compose_a_dump_is_restored_and_a_damaged_one_changes_nothing(stac
     dump.write_bytes(whole)
     run(restore)
     assert everything(client) == stored
+    assert stack.first_key() == key  # The restart made no other.
     submit(client, 2)
     assert everything(client)[0][0]["data"]["total"] == 2
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory):
+    with stand_in_engine(tmp_path_factory.mktemp("engine") / "log") as engine:
+        yield engine
 
 
 @pytest.fixture
@@ -91,14 +98,11 @@ def on_own_postgres(tmp_path):
 
 
 @pytest.mark.parametrize("database", ["on_sqlite_files", "on_own_postgres"])
-async def test_a_backup_of_a_running_service_is_restored_after_a_crash(database, request, tmp_path):
+async def test_a_backup_of_a_running_service_is_restored_after_a_crash(database, engine, request, tmp_path):
     heading, env, before, after = request.getfixturevalue(database)
     backup, restore = documented(heading)
 
-    with (
-        stand_in_engine(tmp_path / "engine.log") as engine,
-        httpx.Client(trust_env=False, timeout=90) as client,
-    ):
+    with httpx.Client(trust_env=False, timeout=90) as client:
         with Replica(tmp_path / "before.log", engine_url=engine.url, **before) as replica:
             client.base_url = await replica.listening()
             stored = fill(client)

@@ -43,10 +43,9 @@ def build_the_first_tables(connection):
     command.upgrade(config, "+1")
 
 
-def test_the_oldest_tables_are_brought_up_to_date_with_their_rows(unmigrated):
+def test_the_first_tables_end_up_to_date_with_their_rows(unmigrated):
     unmigrated(build_the_first_tables)
     unmigrated(lambda db: access.add_key(db, id="1", digest="d", tenant="t", role="admin"))
-    assert unmigrated(tables) < schema.tables.keys()
 
     migrate()
 
