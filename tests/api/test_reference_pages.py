@@ -1,9 +1,12 @@
-"""The pages that list settings and routes say what the code does."""
+"""The pages that list settings, routes and commands say what the code does."""
 
 import re
 from pathlib import Path
 
+from typer.main import get_command
+
 from assay.api.app import create_app
+from assay.cli.main import app
 from assay.settings import Settings
 from assay.workflow.views import Extraction
 
@@ -49,3 +52,14 @@ def test_the_api_pages_example_has_exactly_the_fields_of_an_extraction():
     )[1]
     extraction = Extraction.model_validate_json(example, extra="forbid")
     assert extraction.model_dump(exclude_unset=True) == extraction.model_dump()
+
+
+def test_the_command_line_page_gives_every_command_and_option():
+    def words(command, name):
+        yield f"`{name}"
+        yield from (option for each in command.params for option in each.opts if option.startswith("--"))
+        for below, each in getattr(command, "commands", {}).items():
+            yield from words(each, f"{name} {below}")
+
+    page = (DOCS / "command-line.md").read_text(encoding="utf-8")
+    assert [word for word in words(get_command(app), "assay") if word not in page] == []

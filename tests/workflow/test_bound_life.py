@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from assay.engines.base import RequestRefused
+from assay.engines.base import RequestRefused, Token
 from assay.jsonvalues import dumps, loads
 from assay.store.columns import NOW
 from assay.store.tables import audits
@@ -17,7 +17,7 @@ from assay.workflow.access import LOCAL_CALLER
 from assay.workflow.intake import Submission
 from support.monitoring import scrape
 from support.readers import shown
-from support.scripted import ScriptedEngine
+from support.scripted import ScriptedEngine, reply
 from support.service import assert_problem, everything_stored, serving
 
 TENANT, URL = "default", "/v1/contracts/parcel"
@@ -129,6 +129,29 @@ async def test_a_bound_is_shown_by_reviews_and_withdrawn_by_audits(on_each_datab
         assert reasons(await depot.send()) == {"bound_not_shown"}
         bound = await depot.calibrate()
         assert (bound.status, bound.snapshot.labels) == ("withdrawn", 0)
+
+
+async def test_only_records_above_the_threshold_are_accepted(depot):
+    def wrong_and_unsure_of_half(request):
+        is_wrong = int(shown(request).split()[1]) % 2
+        text = dumps(RIGHT | {"size": "large"} if is_wrong else RIGHT, indent=0)
+        return replace(reply(text), tokens=tuple(Token(each, -1.0 if is_wrong else -0.01) for each in text))
+
+    depot.engine.script = (wrong_and_unsure_of_half,)
+    await depot.load(50, examples_only=True)
+    await depot.load(80)
+    bound = await depot.calibrate()
+    assert bound.shown.error < 0.4 < bound.snapshot.curve[-1].error
+    fresh = await depot.send(10)
+    assert reasons(fresh[::2]) == {"accepted"}
+    assert "low_confidence" in reasons(fresh[1::2])
+    assert {each.status == "accepted" for each in fresh if each.confidence < bound.shown.threshold} == {False}
+
+
+async def test_the_state_warns_of_counted_free_text(depot):
+    url = "/v1/contracts/ticket-triage"
+    await depot.client.patch(f"{url}/policy", json={"max_error": 0.1})
+    assert "/summary is free text" in (await depot.client.get(f"{url}/bound")).json()["detail"]
 
 
 async def test_a_new_model_must_show_the_bound_anew(on_each_database):

@@ -22,14 +22,8 @@ def file_of(content: bytes, content_type: str | None) -> File:
     return File(content, charset if charset and charset.isprintable() and codec_of(charset) else None)
 
 
-async def read_parts(request: Request, most: int) -> dict[str, str | bytes]:
-    """Each part by its name: text for a field, and bytes for a file."""
-    form = await read_form(request, most)
-    return {name: part.content if isinstance(part, File) else part for name, part in form.items()}
-
-
 async def read_form(request: Request, most: int) -> dict[str, str | File]:
-    """As `read_parts`, with the encoding that each file declares."""
+    """Each part by its name: text for a field, and for a file its bytes and declared encoding."""
     if not is_multipart(request):
         raise HTTPException(400, "The body must be multipart/form-data.")
     body = await read_bytes(request)

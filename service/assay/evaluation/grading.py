@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from assay import pointers
 from assay.checks.verdict import Status
 from assay.contracts.migration import is_under
+from assay.contracts.shapes import Origin, Shape, Text
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
 from assay.jsonvalues import JsonObject
@@ -60,3 +61,11 @@ def grade(outcome: Outcome, truth: Truth, gate: Gate) -> Graded:
     gated = gate.apply(outcome)
     confidence = gated.confidence if gated.status is Status.ACCEPTED else None
     return Graded(confidence, truth.refutes(outcome.record, gate.counted_paths))
+
+
+def is_prose(field: Shape) -> bool:
+    """Such as a summary, which can be right in many wordings."""
+    return any(
+        isinstance(each, Text) and each.origin is Origin.INFERRED and not (each.pattern or each.format)
+        for each in field.variants
+    )

@@ -4,13 +4,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from itertools import islice
 
 from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
 from assay.contracts.problems import UnusableContract
+from assay.evaluation.grading import is_prose
 from assay.learning.bound import Point, plan_tests
 from assay.learning.confidence import MIN_LESSONS
+from assay.pipeline.gate import counted_among
 from assay.store import labels, snapshots
 from assay.store.database import Database
 from assay.store.labels import FAIR
@@ -18,6 +21,8 @@ from assay.workflow.contracts import Contracts
 from assay.workflow.refusals import Invalid, NotFound
 from assay.workflow.snapshots import Snapshot, Standing, audit_results, standing_of
 from assay.workflow.views import View
+
+_FIELDS_SEARCHED = 500
 
 
 class BoundStatus(StrEnum):
@@ -196,7 +201,16 @@ def _detail(
         if needed
         else "The labels at hand have yet to be read, by `assay serve` or `assay calibrate`."
     )
-    return f"{past}Everything goes to review until a bound of {bound} is shown. {wait}"
+    held = f"Everything goes to review until a bound of {bound} is shown."
+    return f"{past}{held} {wait}{_warning(standing, contract)}"
+
+
+def _warning(standing: Standing, contract: Contract) -> str:
+    prose = (path for path, shape in islice(contract.shape.outline(), _FIELDS_SEARCHED) if is_prose(shape))
+    return "".join(
+        f" {path} is free text, and any other wording counts as wrong. Leave it out of counted_paths."
+        for path in counted_among(prose, standing.counted_paths)[:1]
+    )
 
 
 def _snapshot_view(snapshot: Snapshot) -> SnapshotView:

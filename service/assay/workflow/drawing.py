@@ -22,7 +22,7 @@ from assay.store.database import Database
 from assay.store.labels import Way
 from assay.store.snapshots import State
 from assay.workflow.examples import Examples, forget, remember
-from assay.workflow.snapshots import Snapshot, check_audits, standing_of
+from assay.workflow.snapshots import Snapshot, Standing, check_audits, standing_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +34,14 @@ class Guide:
     """The snapshot whose bound applies. Only its examples may be shown."""
 
     async def examples(
-        self, database: Database, tenant: str, contract: Contract, text: str
+        self, database: Database, tenant: str, contract: Contract, text: str, *, without_copies: bool = False
     ) -> tuple[Reviewed, ...]:
         if contract.name == INLINE:
             return ()
         up_to, before = (self.bound.frozen.up_to, self.bound.frozen.boundary) if self.bound else (None, None)
-        return await Examples(database).similar(tenant, contract, text, up_to=up_to, before=before)
+        return await Examples(database).similar(
+            tenant, contract, text, up_to=up_to, before=before, without_copies=without_copies
+        )
 
     async def judge(self, database: Database, outcome: Outcome) -> Outcome:
         gate = self.gate
@@ -60,23 +62,28 @@ class Guide:
             snapshots.add_audit(connection, bound_id, row.id)
 
 
-async def guide_for(database: Database, row: Row[Any], contract: Contract, engine: EngineInfo) -> Guide:
-    if row.contract_name == INLINE:
-        return Guide(gate=Gate(), bound=None)
-    standing = await database.read(standing_of, row.tenant, row.contract_name)
+def guide_of(standing: Standing, contract: Contract, engine: EngineInfo) -> Guide:
+    """For a document that is not drawn."""
     usable = [each for each in standing.active if each.frozen.basis == standing.basis(contract, engine)]
     bound = standing.in_force if usable and usable[0] is standing.in_force else None
-    is_warming_up = standing.max_error is not None and standing.in_force is None
-    # People rerun what went wrong, so a rerun is no part of a fair sample.
-    is_drawn = row.rerun_of is None and lot_of(row.id) < (1 if is_warming_up else standing.audit_rate)
     gate = Gate(
         scorer=usable[0].frozen.scorer if usable else Scorer(),
         counted_paths=standing.counted_paths,
         max_error=standing.max_error,
         threshold=bound.row.threshold if bound else None,
-        is_drawn=is_drawn,
     )
     return Guide(gate=gate, bound=bound)
+
+
+async def guide_for(database: Database, row: Row[Any], contract: Contract, engine: EngineInfo) -> Guide:
+    if row.contract_name == INLINE:
+        return Guide(gate=Gate(), bound=None)
+    standing = await database.read(standing_of, row.tenant, row.contract_name)
+    is_warming_up = standing.max_error is not None and standing.in_force is None
+    # People rerun what went wrong, so a rerun is no part of a fair sample.
+    is_drawn = row.rerun_of is None and lot_of(row.id) < (1 if is_warming_up else standing.audit_rate)
+    guide = guide_of(standing, contract, engine)
+    return replace(guide, gate=replace(guide.gate, is_drawn=is_drawn))
 
 
 def lot_of(extraction_id: str) -> float:
