@@ -1,6 +1,7 @@
 """`assay eval`: labelled cases to a report and an exit status."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from rich.table import Column, Table
 
 from assay.cli.arguments import ContractArgument, Tenant, resolve_contract
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, printable
+from assay.contracts.names import INLINE
 from assay.engines.base import EngineUnavailable
 from assay.engines.choose import open_engine, wait_until_ready
 from assay.errors import AssayError
@@ -25,7 +27,9 @@ from assay.evaluation.tables import tables
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import dumps
 from assay.settings import Settings
+from assay.store.database import open_database
 from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.evaluating import with_reviews
 
 
 def _threshold(description: str) -> Any:
@@ -52,6 +56,9 @@ def evaluate(
     ] = None,
     no_cache: Annotated[
         bool, typer.Option("--no-cache", help="Neither reuse replies nor keep them.")
+    ] = False,
+    no_reviews: Annotated[
+        bool, typer.Option("--no-reviews", help="Use nothing that was learnt from reviewed records.")
     ] = False,
     min_field_accuracy: Annotated[float | None, _threshold("The least share of fields right.")] = None,
     min_record_accuracy: Annotated[float | None, _threshold("The least share of records right.")] = None,
@@ -80,7 +87,7 @@ def evaluate(
         max_wrong_accepted=max_wrong_accepted,
         max_review_rate=max_review_rate,
     )
-    report = asyncio.run(_run(evaluation, thresholds, settings))
+    report = asyncio.run(_run(evaluation, thresholds, settings, None if no_reviews else tenant))
     if json:
         print_json(dumps(as_json(report), indent=2))
     else:
@@ -106,9 +113,15 @@ def _select(cases: list[Case], offset: int, limit: int | None) -> list[Case]:
     return cases[offset:][:limit]
 
 
-async def _run(evaluation: Evaluation, thresholds: Thresholds, settings: Settings) -> Report:
-    async with open_engine(settings) as engine:
+async def _run(
+    evaluation: Evaluation, thresholds: Thresholds, settings: Settings, tenant: str | None
+) -> Report:
+    """With a `tenant`, cases are read and judged as that tenant's would be now."""
+    async with open_engine(settings) as engine, AsyncExitStack() as stack:
         info = await wait_until_ready(engine)
+        if tenant and evaluation.contract.name != INLINE:
+            database = await stack.enter_async_context(open_database(settings))
+            evaluation = await with_reviews(evaluation, database, tenant, info)
         with Progress(
             *Progress.get_default_columns(), MofNCompleteColumn(), console=console(stderr=True)
         ) as progress:

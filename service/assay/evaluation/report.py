@@ -79,7 +79,16 @@ def _case(result: Result) -> JsonObject:
         "data": outcome.data,
         "candidate": outcome.candidate,
         "findings": [_finding(finding) for finding in outcome.findings],
-        "fields": dict(outcome.fields),
+        "confidence": outcome.confidence,
+        "calibrated": outcome.calibrated,
+        "fields": {
+            path: {
+                "source": each.source,
+                "confidence": outcome.confidences.get(path),
+                "evidence": each.evidence,
+            }
+            for path, each in outcome.fields.items()
+        },
         "scores": result.scores,
         "usage": {
             "attempts": len(outcome.attempts),

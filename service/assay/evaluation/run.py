@@ -1,8 +1,8 @@
 """Cases through the pipeline, as many at once as suits the engine."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
 
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Status
@@ -15,6 +15,8 @@ from assay.evaluation.cases import Case
 from assay.evaluation.matching import Match
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import score_record
+from assay.learning.reviewed import Reviewed
+from assay.pipeline.gate import Gate
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.run import Job, extract
 
@@ -26,6 +28,9 @@ class Evaluation:
     match: Match
     cache: ReplyCache | None
     deadline_seconds: float
+    reviewed: Callable[[str], Awaitable[Sequence[Reviewed]]] | None = None
+    """Finds the reviewed records most like a text, never a copy of it."""
+    gate: Gate = field(default_factory=Gate)
 
 
 async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[[], None]) -> list[Result]:
@@ -61,5 +66,11 @@ async def _extract(evaluation: Evaluation, case: Case, engine: Engine) -> Outcom
     except UnreadableDocument as error:
         finding = Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error))
         return Outcome(status=Status.FAILED, findings=(finding,))
-    job = Job(contract=evaluation.contract, document=document, inputs=case.inputs)
-    return await extract(job, engine, deadline_seconds=evaluation.deadline_seconds)
+    job = Job(
+        contract=evaluation.contract,
+        document=document,
+        inputs=case.inputs,
+        reviewed=await evaluation.reviewed(document.text) if evaluation.reviewed else (),
+        is_calibrated=evaluation.gate.scorer.calibrated,
+    )
+    return evaluation.gate.apply(await extract(job, engine, deadline_seconds=evaluation.deadline_seconds))

@@ -47,9 +47,9 @@ def is_copy(text: str, other: str) -> bool:
     return len(numbers & other_numbers) >= _LIKE_A_COPY * len(numbers | other_numbers)
 
 
-def sketch(text: str, scope: str) -> list[int]:
-    """The least hashes of a text's words. Like texts share many, and texts of different scopes share none."""
-    key = blake2b(scope.encode()).digest()
+def sketch(text: str, tenant: str, name: str) -> list[int]:
+    """The least hashes of a text's words. Like texts share many, unless their tenant or name differs."""
+    key = blake2b(f"{name}/{tenant}".encode()).digest()
     digests = (blake2b(word.encode(), digest_size=8, key=key).digest() for word in words_in(text))
     return [int.from_bytes(each, signed=True) for each in heapq.nsmallest(SKETCH_SIZE, digests)]
 

@@ -12,9 +12,6 @@ from assay.learning.likeness import is_copy, most_promising, similarities, sketc
 from assay.learning.reviewed import MAX_CHARACTERS, Reviewed
 from assay.store import examples
 from assay.store.database import Database
-from assay.store.examples import latest_serial
-
-__all__ = ["Examples", "forget", "latest_serial", "remember"]
 
 _COMPARED = 32
 
@@ -65,14 +62,14 @@ class Examples:
 def _candidates(
     connection: Connection, tenant: str, name: str, text: str, up_to: int | None
 ) -> list[Row[Any]]:
-    if not latest_serial(connection, tenant, name) or not (words := _sketch(tenant, name, text)):
+    if not examples.latest_serial(connection, tenant, name) or not (words := _sketch(tenant, name, text)):
         return []
     serials = most_promising(examples.postings(connection, words, up_to), examples.POSTINGS_DEPTH, _COMPARED)
     return list(examples.load(connection, tenant, name, serials))
 
 
 def _sketch(tenant: str, name: str, text: str) -> list[int]:
-    return sketch(text, f"{name}/{tenant}") if len(text) <= MAX_CHARACTERS else []
+    return sketch(text, tenant, name) if len(text) <= MAX_CHARACTERS else []
 
 
 def _reviewed(row: Row[Any], contract: Contract, similarity: float) -> Reviewed:

@@ -1,0 +1,161 @@
+"""What reviewed records are worth, on a real model. Set ASSAY_ENGINE_URL first.
+
+    python benchmarks/learning.py DATA_FOLDER receipts|gst-invoices|support-messages [--calibrate]
+    python benchmarks/learning.py DATA_FOLDER bound
+
+Labels are imported into a temporary database, and read back as the service reads them. Replies are cached.
+"""
+
+import argparse
+import asyncio
+import random
+import statistics
+import tempfile
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from scipy.stats import mannwhitneyu
+
+from assay import jsonvalues
+from assay.checks.verdict import Source, Status
+from assay.cli.waiting import ready_engine
+from assay.contracts.contract import Contract
+from assay.engines.base import Engine
+from assay.evaluation.cache import CachedEngine, ReplyCache
+from assay.evaluation.cases import read_cases
+from assay.evaluation.grading import Truth, grade
+from assay.evaluation.matching import Match, fingerprints
+from assay.evaluation.run import Evaluation, run_cases
+from assay.learning.bound import curve, plan_tests, shown
+from assay.settings import Settings
+from assay.workflow.access import DEFAULT_TENANT, LOCAL_CALLER
+from assay.workflow.contracts import Policy
+from assay.workflow.evaluating import with_reviews
+from assay.workflow.service import Service, open_service
+from assay.workflow.snapshots import standing_of
+
+UNSEEN = {"receipts": 100, "gst-invoices": 50, "support-messages": 50}
+VENDOR = {"receipts": "company", "gst-invoices": "supplier_name"}
+MAX_ERROR, COUNTED = 0.15, ["/company", "/date", "/total"]
+EXAMPLES, LABELS, SPLITS = 100, 140, 20
+
+
+@dataclass(frozen=True)
+class Bench:
+    service: Service
+    contract: Contract
+    engine: Engine
+    cache: ReplyCache
+
+    async def teach(self, cases, *, calibrate):
+        await self.service.importer.add(LOCAL_CALLER, self.contract, cases, examples_only=True)
+        if calibrate:
+            engine = CachedEngine(self.engine, self.cache)
+            await self.service.calibration.run(DEFAULT_TENANT, self.contract.name, engine)
+
+    async def evaluation(self, cases):
+        plain = Evaluation(
+            contract=self.contract, cases=cases, match=Match.ALNUM, cache=self.cache, deadline_seconds=3600
+        )
+        return await with_reviews(plain, self.service.database, DEFAULT_TENANT, await self.engine.ready())
+
+    async def read(self, cases):
+        return await run_cases(await self.evaluation(cases), self.engine, lambda: None)
+
+
+@asynccontextmanager
+async def bench_for(folder, cache):
+    with tempfile.TemporaryDirectory() as data_dir:
+        settings = Settings(data_dir=data_dir, database_url=None, deadline_seconds=3600)
+        async with open_service(settings) as service, ready_engine(settings) as engine:
+            schema = jsonvalues.loads((folder / "schema.json").read_bytes())
+            contract, _ = await service.contracts.add(DEFAULT_TENANT, folder.name, 1, schema)
+            yield Bench(service, contract, engine, cache), read_cases(folder / "cases.jsonl", contract)
+
+
+def report(title, results):
+    scores = [(score, result.outcome) for result in results for score in result.scores]
+    right, wrong = (
+        [outcome.confidences.get(score.path, 0) for score, outcome in scores if score.right is wanted]
+        for wanted in (True, False)
+    )
+    auroc = (
+        mannwhitneyu(right, wrong).statistic / len(right) / len(wrong) if right and wrong else float("nan")
+    )
+    accepted = [result.right for result in results if result.outcome.status is Status.ACCEPTED]
+    attempts = [attempt for result in results for attempt in result.outcome.attempts]
+    by_layout = sum(
+        field.source is Source.LAYOUT for each in results for field in each.outcome.fields.values()
+    )
+    print(
+        f"{title}: fields right {len(right)}/{len(scores)} ({len(right) / len(scores):.1%}), "
+        f"AUROC {auroc:.3f}, records right {sum(result.right for result in results)}/{len(results)}, "
+        f"accepted {len(accepted)} ({accepted.count(False)} wrong), layout values {by_layout}, "
+        f"calls {len(attempts)}, tokens in {sum(each.prompt_tokens for each in attempts)}, "
+        f"out {sum(each.output_tokens for each in attempts)}"
+    )
+
+
+async def measure_accuracy(bench, cases, name, calibrate):
+    # Some sets are sorted by layout or label, and then the unseen cases are spread evenly over the file.
+    step = 1 if name == "receipts" else len(cases) // UNSEEN[name]
+    unseen = cases[::step][: UNSEEN[name]]
+    reviewed = [case for case in cases if case not in unseen]
+    await bench.teach(reviewed, calibrate=calibrate)
+    results = await bench.read(unseen)
+    report(f"{name}, {len(reviewed)} reviewed", results)
+    if name in VENDOR:
+
+        def vendor(case):
+            return fingerprints(case.labels.expected[VENDOR[name]], Match.ALNUM)
+
+        known = set().union(*map(vendor, reviewed))
+        for title, is_new in (("  known vendors", False), ("  new vendors", True)):
+            if some := [each for each in results if known.isdisjoint(vendor(each.case)) is is_new]:
+                report(title, some)
+
+
+async def measure_bound(bench, cases):
+    service, name = bench.service, bench.contract.name
+    policy = Policy(max_error=MAX_ERROR, counted_paths=COUNTED)
+    await service.contracts.change_policy(DEFAULT_TENANT, name, policy, merge=True)
+    await bench.teach(cases[-EXAMPLES:], calibrate=True)
+    frozen = (await service.database.read(standing_of, DEFAULT_TENANT, name)).fitted.frozen
+    plan = replace(frozen.plan, looks=plan_tests(MAX_ERROR, [], at_hand=LABELS).looks)
+    gate = (await bench.evaluation([])).gate
+    results = await bench.read(cases[:-EXAMPLES])
+    graded = [
+        grade(each.outcome, Truth(each.case.labels.expected, each.case.unlabelled), gate) for each in results
+    ]
+    points = []
+    for seed in range(SPLITS):
+        drawn = random.Random(seed).sample(graded, len(graded))
+        point = shown(plan, drawn[:LABELS])
+        points += curve([point.threshold if point else float("inf")], drawn[LABELS:])
+    accepted, wrong = sum(each.accepted for each in points), sum(each.wrong for each in points)
+    report(f"receipts, {EXAMPLES} reviewed", results)
+    print(f"Right on the counted fields: {sum(not each.wrong for each in graded)}/{len(graded)}")
+    print(f"Splits that show the bound: {sum(each.threshold <= 1 for each in points)}/{SPLITS}")
+    print(
+        f"The median split accepts {statistics.median(each.automation for each in points):.1%} of the unseen"
+    )
+    print(f"Wrong among those accepted, pooled: {wrong}/{accepted} ({wrong / max(accepted, 1):.1%})")
+
+
+async def main(options):
+    name = "receipts" if options.what == "bound" else options.what
+    async with bench_for(options.data / name, ReplyCache(options.cache)) as (bench, cases):
+        if options.what == "bound":
+            await measure_bound(bench, cases)
+        else:
+            await measure_accuracy(bench, cases, name, options.calibrate)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("what", choices=[*UNSEEN, "bound"])
+    parser.add_argument("--calibrate", action="store_true")
+    parser.add_argument("--cache", type=Path, default=Settings().data_dir / "replies")
+    asyncio.run(main(parser.parse_args()))
