@@ -32,6 +32,7 @@ _LAYER_OF = {
     Code.SUSPECT_VALUE: Layer.EVIDENCE,
     Code.RULE_FAILED: Layer.RULES,
 }
+_FIRST_TRIES = {Purpose.FIRST, Purpose.PART}
 _OUTCOMES = (Status.ACCEPTED, Status.NEEDS_REVIEW, Status.REJECTED, Status.FAILED)
 _NULL_LABEL = {Mark.RIGHT_ABSTENTION, Mark.UNWANTED_VALUE}
 _VALUE_LABEL = {Mark.RIGHT, Mark.WRONG_VALUE, Mark.WRONG_ABSTENTION}
@@ -69,7 +70,9 @@ def summarise(results: Sequence[Result], contract: Contract) -> Summary:
     return Summary(
         cases=len(results),
         layers=layer_rates([outcome.attempts[0] for outcome in outcomes if outcome.attempts], contract),
-        first_try=share(each.status is Status.ACCEPTED and len(each.attempts) == 1 for each in outcomes),
+        first_try=share(
+            each.status is Status.ACCEPTED and _FIRST_TRIES.issuperset(_purposes(each)) for each in outcomes
+        ),
         field_accuracy=pooled_share([score.right for score in result.scores] for result in results),
         record_accuracy=share(bool(result.right) for result in labelled),
         wrong_accepted=share(not result.right for result in accepted),
@@ -141,7 +144,11 @@ def _fields(results: Sequence[Result]) -> dict[str, Estimate]:
 
 
 def _was_repaired(outcome: Outcome) -> bool:
-    return any(attempt.purpose is Purpose.REPAIR for attempt in outcome.attempts)
+    return Purpose.REPAIR in _purposes(outcome)
+
+
+def _purposes(outcome: Outcome) -> set[Purpose]:
+    return {attempt.purpose for attempt in outcome.attempts}
 
 
 def _tokens(outcome: Outcome) -> int:
