@@ -5,15 +5,20 @@ import re
 import socket
 from contextlib import asynccontextmanager
 from html import unescape
+from itertools import cycle
 
 import httpx
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from assay.api.server import Server
+from assay.jsonvalues import dumps
 from assay.web.app import create_site
+from assay.workflow.contracts import Policy
 from assay.workflow.intake import Submission
+from support import shops
 from support.programs import program
+from support.readers import shown
 from support.scripted import ScriptedEngine
 from support.service import BILL, TEXT, TOO_LARGE, working
 
@@ -30,6 +35,18 @@ class Site:
         self.service.engine.script = [reply]
         submitted = await self.service.submit("default", Submission(contract=contract, content=text, **more))
         return (await self.service.wait("default", submitted)).id
+
+    async def bound(self, labels):
+        """Give the contract `shop` an error bound, and this many labels that the model reads rightly."""
+        service = self.service
+        await service.contracts.add("default", "shop", 1, {"schema": shops.SCHEMA, "max_repairs": 0})
+        await service.contracts.change_policy("default", "shop", Policy(max_error=0.4, audit_rate=1))
+        bills = dict(map(shops.bill, cycle(shops.LAYOUTS), range(labels)))
+        lines = "\n".join(dumps({"id": text, "text": text, "expected": bills[text]}) for text in bills)
+        service.engine.script = [lambda request: bills[shown(request).strip()]]
+        async with self.visitor() as client:
+            (await client.post("/v1/contracts/shop/labels", content=lines)).raise_for_status()
+        await service.calibration.run("default", "shop", service.engine)
 
     async def get(self, id_):
         return await self.service.records.get("default", id_)

@@ -10,6 +10,7 @@ from playwright.async_api import expect
 from assay.jsonvalues import dumps
 from assay.store.tables import extractions, sessions
 from assay.workflow.contracts import Canary, Policy
+from support import shops
 from support.files import HEIGHT, WIDTH, at, mail, pdf
 from support.records import NULLABLE, NUMBER, STRING, closed
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, Gate
@@ -326,6 +327,9 @@ async def test_every_page_passes_axe_and_fits_wide_and_light_or_narrow_and_dark(
     await site.add()
     policy = Policy(canary=Canary(version=2, share=0.1))
     await site.service.contracts.change_policy("default", "bill", policy)
+    await site.bound(labels=70)
+    text, record = shops.bill("Heron Freight", "new")
+    audited = await site.add(record, text, "shop")
     key, page, axe = await site.key(role="admin"), await new_page(), Axe()
 
     async def audit():
@@ -343,3 +347,9 @@ async def test_every_page_passes_axe_and_fits_wide_and_light_or_narrow_and_dark(
     for path in ["/", "/extractions", "/contracts", "/contracts/bill", "/try", *extraction_pages]:
         await page.goto(path)
         await audit()
+    await page.goto(f"/review/{audited}")
+    await expect(page.get_by_text("Random audit.")).to_be_visible()
+    await page.goto("/contracts/shop")
+    await page.get_by_role("link", name="Error bound").click()
+    await expect(page.get_by_role("img", name="The share of accepted records")).to_contain_text("In force")
+    await audit()

@@ -1,24 +1,26 @@
 """The pages as a browser with no script sees them."""
 
 import re
+from decimal import Decimal
 from html import unescape
 
 import pytest
 
 from assay.jsonvalues import dumps
 from assay.store.tables import contracts
+from assay.web.pages import bound, extractions, queue, review, sign_in, trial
 from assay.web.pages import contracts as contract_pages
-from assay.web.pages import extractions, queue, review, sign_in, trial
 from assay.workflow import search
 from assay.workflow.access import LOCAL_CALLER
 from assay.workflow.contracts import Canary, Policy
+from support import shops
 from support.records import STRING, closed
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored
 
 MARKUP = "<x-y a='\"'>"
 ROUTES = [
     (method, route.path)
-    for page in (contract_pages, extractions, queue, review, sign_in, trial)
+    for page in (bound, contract_pages, extractions, queue, review, sign_in, trial)
     for route in page.router.routes
     for method in route.methods
 ]
@@ -230,6 +232,33 @@ async def test_a_contracts_page_sets_the_canary_beside_the_live_version(site):
         "small data.total < 9000 Review",
     ):
         assert words in page
+
+
+async def test_until_a_bound_is_shown_the_pages_say_what_it_needs_and_why_an_item_waits(site):
+    await site.bound(labels=24)
+    text, record = shops.bill("Heron Freight", "new")
+    agreed = await site.add(record, text, "shop")
+    net = re.search("Carriage (.*)", text)[1]
+    disputed = await site.add(record | {"total": Decimal(net)}, text, "shop")
+    needed = (await site.service.bounds.get("default", "shop")).reviews_needed
+    async with site.visitor() as client:
+        assert 'href="/contracts/shop/bound"' in (await client.get("/contracts/shop")).text
+        for path, words in [
+            ("/contracts/bill/bound", "--max-error 0.02"),
+            ("/contracts/shop/bound", f"More reviews needed, roughly {needed} "),
+            (f"/review/{agreed}", "Check every value"),
+            (f"/review/{agreed}", "%, uncalibrated"),
+            (f"/review/{disputed}", f"Two readings disagree. The model read {net}."),
+            (f"/review/{disputed}", "Read from its place in similar documents"),
+        ]:
+            assert words in words_of(await client.get(path))
+
+
+def test_the_plot_holds_every_error_and_puts_more_of_it_higher():
+    for highest in (0, 0.024, 0.1, 0.101, 1):
+        plot = bound.Plot.reaching(highest)
+        assert plot.top <= plot.y(highest) <= plot.y(0) == plot.bottom
+        assert highest == 0 or plot.y(highest) < (plot.top + 2 * plot.bottom) / 3
 
 
 async def test_a_trial_that_is_refused_keeps_the_pasted_text(site):

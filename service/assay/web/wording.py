@@ -26,7 +26,7 @@ _REASONS = {
     "doubtful_text": "Hard to read",
     "incomplete": "Part of it was not read",
     "low_confidence": "Not sure enough",
-    "bound_not_shown": "Still earning trust",
+    "bound_not_shown": "No error bound yet",
     "audit": "Random audit",
     "unreadable_document": "The file can't be read",
     "deadline_exceeded": "Took too long",

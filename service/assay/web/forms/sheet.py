@@ -117,6 +117,8 @@ class Sheet:
         title, message = wording.reason(finding.code), wording.for_reviewer(finding.message)
         if finding.code == Code.NOT_IN_DOCUMENT and fields:
             message = ""  # It would only quote the value that it stands beside.
+        elif finding.code == Code.BOUND_NOT_SHOWN:
+            message += " Check every value: the bound will rest on this review."
         elif finding.code in (Code.SCHEMA_INVALID, Code.MISSING_VALUE) and len(fields) == 1:
             if fields[0].value is None:
                 title, message = wording.reason(Code.MISSING_VALUE), ""

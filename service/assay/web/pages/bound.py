@@ -1,7 +1,7 @@
 """The error bound: whether it is shown, what is still needed, and automation plotted against error."""
 
-import math
 from dataclasses import dataclass
+from typing import Self
 
 from fastapi import Request, Response
 
@@ -24,6 +24,10 @@ class Plot:
     step: float
     """Of the error axis."""
     left, right, top, bottom = 64, 624, 16, 296
+
+    @classmethod
+    def reaching(cls, error: float) -> Self:
+        return cls(next((step for step in _STEPS if error <= step * _TICKS), _STEPS[-1]))
 
     @property
     def errors(self) -> list[float]:
@@ -51,5 +55,4 @@ async def bound_page(request: Request, name: Name, caller: Anyone, service: TheS
 
 def _plot_for(bound: Bound) -> Plot:
     points = [point for each in (bound.snapshot, bound.successor) if each for point in each.curve]
-    highest = max([(bound.max_error or 0) * 1.2, *(point.error for point in points)])
-    return Plot(next((step for step in _STEPS if math.ceil(highest / step) <= _TICKS), _STEPS[-1]))
+    return Plot.reaching(max([(bound.max_error or 0) * 1.2, *(point.error for point in points)]))

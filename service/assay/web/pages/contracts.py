@@ -42,6 +42,7 @@ async def contract_page(
         policy=await contracts.policy(tenant, name),
         enforcement=await asyncio.to_thread(enforcement_report, contract),
         outcomes=await service.records.statuses(tenant, name, WINDOW),
+        bound=await service.bounds.get(tenant, name),
         promotions=(await service.promotions.history(tenant, name))[:_PROMOTIONS],
         layers=list(Layer),
         comparison=await compare_versions(service.database, contracts, tenant, name),
