@@ -80,15 +80,13 @@ async def test_put_replaces_a_policy_and_patch_changes_only_what_it_names(client
     url = "/v1/contracts/bill/policy"
     assert_problem(await client.get(url), 404)
     await client.put("/v1/contracts/bill/versions/1", json=BILL)
-    assert (await client.get(url)).json() == {"retention_days": None, "redact_paths": [], "canary": None}
+    off = dict.fromkeys(["retention_days", "canary", "max_error", "audit_rate"])
+    off |= {"redact_paths": [], "counted_paths": []}
+    assert (await client.get(url)).json() == off
     await client.put(url, json={"retention_days": 0.5})
     patched = await client.patch(url, json={"redact_paths": ["/vendor"]})
-    assert patched.json() == {"retention_days": 0.5, "redact_paths": ["/vendor"], "canary": None}
-    assert (await client.put(url, json={"retention_days": 3})).json() == {
-        "retention_days": 3,
-        "redact_paths": [],
-        "canary": None,
-    }
+    assert patched.json() == off | {"retention_days": 0.5, "redact_paths": ["/vendor"]}
+    assert (await client.put(url, json={"retention_days": 3})).json() == off | {"retention_days": 3}
     for wrong in [
         {"retention_days": -1},
         {"retention_days": False},

@@ -42,9 +42,9 @@ async def test_a_document_comes_back_as_an_exact_record_with_its_evidence(on_eac
     assert '"metadata":{"z":0.10,"a":null}' in response.text
     shown = loads(response.text)
     assert shown.pop("created_at") <= shown.pop("decided_at")
+    assert 0 < shown.pop("confidence") < shown["fields"]["/total"].pop("confidence") < 1
     assert shown["fields"].pop("/total") == {
         "source": "model",
-        "confidence": None,
         "evidence": [{"start": 33, "end": 41, "text": "7,400.10", "page": None, "boxes": []}],
     }
     assert list(shown.pop("fields")) == ["/vendor"]
@@ -58,7 +58,6 @@ async def test_a_document_comes_back_as_an_exact_record_with_its_evidence(on_eac
         "data": RIGHT,
         "candidate": None,
         "findings": [],
-        "confidence": None,
         "calibrated": False,
         "usage": {"attempts": 1, "prompt_tokens": 100, "output_tokens": 12},
         "provenance": {

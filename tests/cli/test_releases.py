@@ -30,7 +30,7 @@ def engines(assay, monkeypatch):
             await store(service, FIRST, SECOND, WORSE)
             await review(service, range(6))
 
-    monkeypatch.setattr("assay.cli.releases.open_engine", open_engine)
+    monkeypatch.setattr("assay.cli.waiting.open_engine", open_engine)
     asyncio.run(prepare())
     return found
 

@@ -26,7 +26,9 @@ async def test_a_request_id_leads_to_the_extractions_outcome_and_no_line_holds_t
         ) as client:
             posted = {"contract": BILL, "text": bill_text(7)}
             response = await client.post(
-                "/v1/extractions?about=Zanzibar", json=posted, headers={"X-Request-ID": "from-proxy"}
+                '/v1/extractions?metadata={"about":"Zanzibar"}',
+                json=posted,
+                headers={"X-Request-ID": "from-proxy"},
             )
             await client.get("/healthz")
         replica.popen.terminate()

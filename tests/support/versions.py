@@ -23,7 +23,7 @@ def document(total):
 
 def read(request):
     prompt = "\n".join(message.content for message in request.messages)
-    total = 50000 if "Give the limit." in prompt else int(re.search(r"Total (\d+)", prompt)[1])
+    total = 50000 if "Give the limit." in prompt else int(re.findall(r"Total (\d+)", prompt)[-1])
     kind = "other" if "Call it other." in prompt else "goods"
     record = {"vendor": "Zanzibar Traders", "total": total, "kind": kind}
     return record | {"payer": None} if "Name the payer." in prompt else record

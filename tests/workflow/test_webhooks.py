@@ -61,8 +61,8 @@ async def test_the_outbox_outlives_its_process_and_the_address_is_checked_again(
         async with working(
             on_sqlite, ScriptedEngine(RIGHT), own_only=True, webhook_allow=hook.url
         ) as service:
-            await service.submit("t", bill(content=b"%PDF-", webhook=f"{hook.url}/kept"))
-            await service.submit("t", bill(content=b"%PDF-", webhook=f"{hook.url}/withdrawn"))
+            await service.submit("t", bill(content=b"", webhook=f"{hook.url}/kept"))
+            await service.submit("t", bill(content=b"", webhook=f"{hook.url}/withdrawn"))
         async with working(on_sqlite, ScriptedEngine(RIGHT), webhook_allow=f"{hook.url}/kept"):
             await eventually(lambda: hook.got and "giving up" in caplog.text)
     assert [(each.path, loads(each.body)["data"]["status"]) for each in hook.got] == [("/kept", "failed")]

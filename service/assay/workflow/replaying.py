@@ -1,13 +1,14 @@
 """Reading a contract's reviewed documents again in two ways, which differ in version, in model or in both."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import cast
 
 from assay import pointers
+from assay.checks.findings import Code
 from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
 from assay.contracts.problems import InvalidInputs, UnusableContract
@@ -149,9 +150,10 @@ class _Run:
                 yield label, yardstick
 
     async def pair(self, label: Label, yardstick: Yardstick) -> Pair:
-        outcomes = [await self._extract(label, side) for side in self._sides]
-        old, new = (replace(each, record=each.record and _labelled(each.record, label)) for each in outcomes)
-        return await asyncio.to_thread(yardstick.pair, _labelled(label.record or {}, label), old, new)
+        old, new = [_own(await self._extract(label, side), label) for side in self._sides]
+        return await asyncio.to_thread(
+            yardstick.pair, _blanked(label.record or {}, label.unlabelled), old, new
+        )
 
     async def _extract(self, label: Label, side: Side) -> Outcome:
         examples = Examples(self._replayer.database)
@@ -178,9 +180,16 @@ class _Run:
         return Route(contract, ())  # The fields that they share need no migration.
 
 
-def _labelled(record: JsonObject, label: Label) -> JsonObject:
-    """The record with null wherever the label says nothing, so that neither side gains or loses there."""
-    for pointer in [at for pattern in label.unlabelled for at in pointers.expand(record, pattern)]:
+def _own(outcome: Outcome, label: Label) -> Outcome:
+    """Less what the label can't judge, and what the layout reader put right: that would hide a bad prompt."""
+    if outcome.record is None:
+        return outcome
+    overruled = [path for each in outcome.findings if each.code is Code.CONFLICT for path in each.paths]
+    return replace(outcome, record=_blanked(outcome.record, [*label.unlabelled, *overruled]))
+
+
+def _blanked(record: JsonObject, patterns: Sequence[str]) -> JsonObject:
+    for pointer in [at for pattern in patterns for at in pointers.expand(record, pattern)]:
         if pointers.get(record, pointer) is not None:
             record = cast(JsonObject, pointers.put(record, pointer, None))
     return record
