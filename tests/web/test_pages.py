@@ -243,7 +243,9 @@ async def test_until_a_bound_is_shown_the_pages_say_what_it_needs_and_why_an_ite
     needed = (await site.service.bounds.get("default", "shop")).reviews_needed
     async with site.visitor() as client:
         assert 'href="/contracts/shop/bound"' in (await client.get("/contracts/shop")).text
+        imported = listed(await client.get("/extractions?contract=shop&status=accepted"))[0]
         for path, words in [
+            (f"/extractions/{imported}", "Accepted by a reviewer"),
             ("/contracts/bill/bound", "--max-error 0.02"),
             ("/contracts/shop/bound", f"More reviews needed, roughly {needed} "),
             (f"/review/{agreed}", "Check every value"),
