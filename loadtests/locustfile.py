@@ -93,7 +93,7 @@ class Caller(FastHttpUser):
             if extraction["status"] in _PENDING:
                 time.sleep(_POLL_SECONDS)
         fate = fate_of(extraction, taken.invoice.record)
-        events.request.fire(
+        events.request.fire(  # type: ignore[no-untyped-call]
             request_type="OUTCOME",
             name=str(fate),
             response_time=1000 * (time.monotonic() - taken.sent_at),
@@ -150,7 +150,7 @@ class UntilSettled(LoadTestShape):
         return None if run.is_over else (run.scenario.callers, min(run.scenario.callers, 100))
 
 
-@events.init_command_line_parser.add_listener
+@events.init_command_line_parser.add_listener  # type: ignore[untyped-decorator]
 def add_options(parser: ArgumentParser) -> None:
     # With its web page, Locust would listen on every interface and never exit.
     parser.set_defaults(headless=True, only_summary=True)
@@ -165,7 +165,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--max-unaccepted", type=float, default=0, help="The share that may end other than accepted.")
 
 
-@events.init.add_listener
+@events.init.add_listener  # type: ignore[untyped-decorator]
 def begin(environment: Environment, **_: Any) -> None:
     global run
     options = environment.parsed_options
@@ -175,7 +175,7 @@ def begin(environment: Environment, **_: Any) -> None:
     run = Run(options)
 
 
-@events.quitting.add_listener
+@events.quitting.add_listener  # type: ignore[untyped-decorator]
 def judge(environment: Environment, **_: Any) -> None:
     failures = run.ledger.failures(
         may_refuse=run.scenario.may_refuse, max_unaccepted=run.options.max_unaccepted
