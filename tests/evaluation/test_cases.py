@@ -118,3 +118,26 @@ def test_constants_inputs_and_unlabelled_fields_are_not_scored(tmp_path):
         ("/rows/1/name", "extra_item"),
         ("/extras/k", "right"),
     ]
+
+
+def test_a_json_array_is_named_once(tmp_path):
+    with pytest.raises(BadCases, match=r"^\S+ is a JSON array[^\n]*$"):
+        read(tmp_path, json.dumps([GOOD], indent=2))
+
+
+def test_a_label_that_no_valid_record_could_match_is_refused(tmp_path):
+    with pytest.raises(BadCases, match='line 1: `expected` has "n/a" at /rows/0/amount'):
+        read(tmp_path, line(expected={"rows": [{"amount": "n/a"}]}))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"expected": {"rows": [{"amount": "9.50"}]}},
+        {"normalized": {"/rows/0/amount": 0}},
+        {"unlabelled": ["/rows/*/amount"]},
+        {"expected_status": "needs_review"},
+    ],
+)
+def test_a_label_outside_the_schema_is_kept_where_it_does_no_harm(tmp_path, changes):
+    assert len(read(tmp_path, line(**{"expected": {"rows": [{"amount": "n/a"}]}} | changes))) == 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from assay.contracts.shapes import Choice, Origin, Shape
 from assay.documents.document import Document
 from assay.documents.reading import UnreadableDocument, read_document
 from assay.errors import AssayError
+from assay.evaluation.matching import Match, fingerprints, matches
 from assay.evaluation.scoring import Labels
 from assay.jsonvalues import Json, JsonObject, MalformedJson, dumps, loads, same
 from assay.text import SAVE_AS_UTF8, decode
@@ -94,6 +96,8 @@ def _lines(written: bytes, title: str) -> Iterator[tuple[int, str]]:
     text = decode(written)
     if text is None:
         raise BadCases(f"{title}: {SAVE_AS_UTF8}")
+    if text.lstrip().startswith("["):
+        raise BadCases(f"{title} is a JSON array. Write one case on each line, as `jq -c '.[]'` does.")
     # Not `splitlines`, which also splits at characters that a JSON string may hold, such as U+2028.
     for number, line in enumerate(text.split("\n"), start=1):
         # Files joined with `cat` keep each one's byte-order mark.
@@ -125,12 +129,15 @@ def _case(line: _Line, folder: Path | None, contract: Contract) -> Case:
         contract.check_inputs(inputs)
     except InvalidInputs as error:
         raise BadCases(f"`inputs` don't suit the contract. {' '.join(map(str, error.problems))}") from error
+    labels = _labels(line, contract.shape)
+    if line.expected_status in (None, Status.ACCEPTED):
+        _require_reachable(labels, contract)
     return Case(
         id=str(line.id),
         group=None if line.group is None else str(line.group),
         source=_source(line, folder),
         inputs=inputs,
-        labels=_labels(line, contract.shape),
+        labels=labels,
         unlabelled=[_pointer(name) for name in line.unlabelled or ()],
         expected_status=Status(line.expected_status) if line.expected_status else None,
     )
@@ -166,6 +173,23 @@ def _labels(line: _Line, shape: Shape) -> Labels:
     _require_fields("normalized", list(normalized), shape)
     _require_fields("unlabelled", unlabelled, shape)
     return Labels(expected=expected, normalized=normalized, is_scored=partial(is_scored, shape, unlabelled))
+
+
+def _require_reachable(labels: Labels, contract: Contract) -> None:
+    """A label that no valid record could match would count every answer as wrong."""
+    for error in contract.schema.validator.iter_errors(labels.expected):
+        path = pointers.join("", *error.instance_path)
+        label, field = pointers.get(labels.expected, path), contract.shape.at(path)
+        if not (isinstance(label, str) and field and labels.is_scored(path)) or path in labels.normalized:
+            continue
+        spellings = [value for each in field.variants if isinstance(each, Choice) for value in each.values]
+        spellings += [each for each in fingerprints(label, Match.FOLDED) if isinstance(each, Decimal)]
+        may_match = any(matches(label, each, Match.FOLDED) for each in spellings)
+        if error.kind.name in ("type", "enum", "format") and not may_match:
+            raise BadCases(
+                f"`expected` has {dumps(label[:100])} at {path}, which the schema refuses. "
+                "Correct it, give it a `normalized` spelling, or list the field as `unlabelled`."
+            )
 
 
 def _pointer(name: str) -> str:

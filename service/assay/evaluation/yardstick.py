@@ -9,8 +9,9 @@ from assay import pointers
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.migration import Migrator, NotMigrated, is_under, placeholders
-from assay.contracts.shapes import Choice, Origin, Shape, Text
+from assay.contracts.shapes import Choice, Shape
 from assay.evaluation.cases import is_scored
+from assay.evaluation.grading import is_prose
 from assay.evaluation.matching import Match
 from assay.evaluation.paired import Pair, Reading
 from assay.evaluation.scoring import Labels, Score, score_record
@@ -78,7 +79,7 @@ class Yardstick:
     def _is_shared(self, pointer: str) -> bool:
         shapes = [each.shape for each in (self.source, self.old.contract, self.new.contract)]
         return not any(is_under(pointer, pattern) for pattern in self._placeholders) and all(
-            (field := shape.at(pointer)) and not _is_prose(field) and is_scored(shape, [], pointer)
+            (field := shape.at(pointer)) and not is_prose(field) and is_scored(shape, [], pointer)
             for shape in shapes
         )
 
@@ -103,14 +104,6 @@ def _completed(record: JsonObject, shape: Shape) -> JsonObject:
 
     members = {name: complete(member, below) for name, member, below in shape.members(record)}
     return dict.fromkeys(shape.fields()) | members
-
-
-def _is_prose(field: Shape) -> bool:
-    """Such as a summary: another wording is not a mistake, and the reviewed one is the old version's own."""
-    return any(
-        isinstance(each, Text) and each.origin is Origin.INFERRED and not (each.pattern or each.format)
-        for each in field.variants
-    )
 
 
 def _is_new_member(score: Score, reviewed_under: Shape, read_under: Shape) -> bool:
