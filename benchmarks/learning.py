@@ -1,7 +1,7 @@
 """What reviewed records are worth, on a real model. Set ASSAY_ENGINE_URL first.
 
-    python benchmarks/learning.py DATA_FOLDER receipts|gst-invoices|support-messages [--calibrate]
-    python benchmarks/learning.py DATA_FOLDER bound
+    python -m benchmarks.learning DATA_FOLDER receipts|gst-invoices|support-messages [--calibrate]
+    python -m benchmarks.learning DATA_FOLDER bound
 
 Labels are imported into a temporary database, and read back as the service reads them. Replies are cached.
 """
@@ -10,30 +10,20 @@ import argparse
 import asyncio
 import random
 import statistics
-import tempfile
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from scipy.stats import mannwhitneyu
 
-from assay import jsonvalues
 from assay.checks.verdict import Source, Status
-from assay.cli.waiting import ready_engine
-from assay.contracts.contract import Contract
-from assay.engines.base import Engine
-from assay.evaluation.cache import CachedEngine, ReplyCache
-from assay.evaluation.cases import read_cases
 from assay.evaluation.grading import Truth, grade
 from assay.evaluation.matching import Match, fingerprints
-from assay.evaluation.run import Evaluation, run_cases
+from assay.evaluation.run import run_cases
 from assay.learning.bound import curve, plan_tests, shown
-from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT, LOCAL_CALLER
+from assay.workflow.access import DEFAULT_TENANT
 from assay.workflow.contracts import Policy
-from assay.workflow.evaluating import with_reviews
-from assay.workflow.service import Service, open_service
 from assay.workflow.snapshots import standing_of
+from loadtests.labelled import open_set
 
 UNSEEN = {"receipts": 100, "gst-invoices": 50, "support-messages": 50}
 VENDOR = {"receipts": "company", "gst-invoices": "supplier_name"}
@@ -41,37 +31,8 @@ MAX_ERROR, COUNTED = 0.15, ["/company", "/date", "/total"]
 EXAMPLES, LABELS, SPLITS = 100, 140, 20
 
 
-@dataclass(frozen=True)
-class Bench:
-    service: Service
-    contract: Contract
-    engine: Engine
-    cache: ReplyCache
-
-    async def teach(self, cases, *, calibrate):
-        await self.service.importer.add(LOCAL_CALLER, self.contract, cases, examples_only=True)
-        if calibrate:
-            engine = CachedEngine(self.engine, self.cache)
-            await self.service.calibration.run(DEFAULT_TENANT, self.contract.name, engine)
-
-    async def evaluation(self, cases):
-        plain = Evaluation(
-            contract=self.contract, cases=cases, match=Match.ALNUM, cache=self.cache, deadline_seconds=3600
-        )
-        return await with_reviews(plain, self.service.database, DEFAULT_TENANT, await self.engine.ready())
-
-    async def read(self, cases):
-        return await run_cases(await self.evaluation(cases), self.engine, lambda: None)
-
-
-@asynccontextmanager
-async def bench_for(folder, cache):
-    with tempfile.TemporaryDirectory() as data_dir:
-        settings = Settings(data_dir=data_dir, database_url=None, deadline_seconds=3600)
-        async with open_service(settings) as service, ready_engine(settings) as engine:
-            schema = jsonvalues.loads((folder / "schema.json").read_bytes())
-            contract, _ = await service.contracts.add(DEFAULT_TENANT, folder.name, 1, schema)
-            yield Bench(service, contract, engine, cache), read_cases(folder / "cases.jsonl", contract)
+async def read(bench, cases):
+    return await run_cases(await bench.evaluation(cases), bench.engine, lambda: None)
 
 
 def report(title, results):
@@ -103,7 +64,7 @@ async def measure_accuracy(bench, cases, name, calibrate):
     unseen = cases[::step][: UNSEEN[name]]
     reviewed = [case for case in cases if case not in unseen]
     await bench.teach(reviewed, calibrate=calibrate)
-    results = await bench.read(unseen)
+    results = await read(bench, unseen)
     report(f"{name}, {len(reviewed)} reviewed", results)
     if name in VENDOR:
 
@@ -124,7 +85,7 @@ async def measure_bound(bench, cases):
     frozen = (await service.database.read(standing_of, DEFAULT_TENANT, name)).fitted.frozen
     plan = replace(frozen.plan, looks=plan_tests(MAX_ERROR, [], at_hand=LABELS).looks)
     gate = (await bench.evaluation([])).gate
-    results = await bench.read(cases[:-EXAMPLES])
+    results = await read(bench, cases[:-EXAMPLES])
     graded = [
         grade(each.outcome, Truth(each.case.labels.expected, each.case.unlabelled), gate) for each in results
     ]
@@ -145,11 +106,11 @@ async def measure_bound(bench, cases):
 
 async def main(options):
     name = "receipts" if options.what == "bound" else options.what
-    async with bench_for(options.data / name, ReplyCache(options.cache)) as (bench, cases):
+    async with open_set(options.data / name, options.cache) as bench:
         if options.what == "bound":
-            await measure_bound(bench, cases)
+            await measure_bound(bench, bench.cases)
         else:
-            await measure_accuracy(bench, cases, name, options.calibrate)
+            await measure_accuracy(bench, bench.cases, name, options.calibrate)
 
 
 if __name__ == "__main__":
@@ -157,5 +118,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("what", choices=[*UNSEEN, "bound"])
     parser.add_argument("--calibrate", action="store_true")
-    parser.add_argument("--cache", type=Path, default=Settings().data_dir / "replies")
+    parser.add_argument("--cache", type=Path)
     asyncio.run(main(parser.parse_args()))
