@@ -39,7 +39,7 @@ def choose_examples(
     ]
     usable = [each for each in reviewed[:_MOST_TRIED] if _fits(contract, each, unasked)]
     if own and usable:
-        nearest, *others = similarities(text, (each.text for each in (usable[0], *own)))
+        nearest, *others = similarities(text, [usable[0].text, *(each.text for each in own)])
         if nearest <= max(others):
             return own
     chosen: list[Example] = []

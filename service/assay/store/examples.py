@@ -5,7 +5,18 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import CompoundSelect, Connection, Row, bindparam, delete, func, insert, select, union_all
+from sqlalchemy import (
+    CompoundSelect,
+    Connection,
+    Row,
+    Select,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    union_all,
+)
 
 from assay.store.tables import example_words, examples, extractions, results, submissions
 
@@ -17,7 +28,7 @@ _row = examples.c
 _LATEST = select(func.max(_row.serial)).where(
     _row.tenant == bindparam("tenant"), _row.name == bindparam("name")
 )
-_LOAD = (
+_LOAD: Select[Any] = (
     select(
         _row.serial, _row.extraction_id, extractions.c.contract_digest, submissions.c.text, results.c.result
     )
@@ -58,7 +69,7 @@ def load(connection: Connection, tenant: str, name: str, serials: Sequence[int])
 
 
 @cache
-def _postings(count: int) -> CompoundSelect[Any]:
+def _postings(count: int) -> CompoundSelect[int, int]:
     word, serial = example_words.c.word, example_words.c.serial
     newest = (
         select(word, serial).where(serial <= bindparam("up_to")).order_by(serial.desc()).limit(POSTINGS_DEPTH)

@@ -130,4 +130,4 @@ def _nearest(word: Ids, is_name: NDArray[np.bool_], step: int, rank: int) -> Ids
     """For each token, the `rank`th word of letters before it, or after it for a `step` of -1."""
     word, is_name = word[::step], is_name[::step]
     names = np.concatenate([np.full(rank, -1), word[is_name]])
-    return names[np.cumsum(is_name) - is_name][::step]
+    return np.asarray(names[np.cumsum(is_name) - is_name][::step])

@@ -22,6 +22,7 @@ Run: TypeAlias = tuple[int, int]
 _STEPS = 10
 _RATE = 0.15
 _INSIDE_RATE = 0.02
+_NONE_RATE = 10
 _DECAY = 0.01
 _DAMP = 1.0
 _PADDING = -1e4
@@ -52,12 +53,12 @@ def likely_runs(samples: Sequence[Sample], features: Ids) -> list[dict[Run | Non
         shape=(len(columns), len(known)),
     )
     weights, none = _fit(rows[: -len(features)], samples)
-    scores = (rows[-len(features) :] @ weights).reshape(1, len(features), 3, -1)
-    lattice = _Lattice(scores.astype(np.float64), none)
+    scores = np.asarray(rows[-len(features) :] @ weights, np.float64)
+    lattice = _Lattice(scores.reshape(1, len(features), 3, -1), none)
     return [lattice.likeliest(field) for field in range(len(none))]
 
 
-def _fit(rows: csr_array, samples: Sequence[Sample]) -> tuple[Floats, Floats]:
+def _fit(rows: csr_array, samples: Sequence[Sample]) -> tuple[NDArray[np.float32], Floats]:
     """Adagrad on the likelihood of any run that prints the reviewed value."""
     fields, lengths = len(samples[0].runs), np.array([len(each.features) for each in samples])
     is_token = np.arange(lengths.max()) < lengths[:, None]
@@ -81,7 +82,7 @@ def _fit(rows: csr_array, samples: Sequence[Sample]) -> tuple[Floats, Floats]:
         gradient = rows.T @ errors[is_token].reshape(-1, 3 * fields).astype(np.float32) + _DECAY * weights
         squares += gradient**2
         weights -= rates * gradient / np.sqrt(squares)
-        none -= ((lattice.of_none() - is_none) * weight).sum(0) / np.maximum(weight.sum(0), 1e-9) * 10
+        none -= ((lattice.of_none() - is_none) * weight).sum(0) / weight.sum(0) * _NONE_RATE
     return weights, none
 
 
@@ -122,8 +123,8 @@ class _Lattice:
     def likeliest(self, field: int) -> dict[Run | None, float]:
         firsts, _, lasts = (-self.expected()[0, :, :, field]).argsort(0)[:_ENDS_COMPARED].T.tolist()
         opens, closes = self._opens[0, :, field], self._closes[0, :, field] - self._total[0, field]
-        runs = {(i, j): float(np.exp(opens[i] + closes[j])) for i in firsts for j in lasts if i <= j}
-        return {None: float(self.of_none()[0, field]), **runs}
+        runs = [((i, j), float(np.exp(opens[i] + closes[j]))) for i in firsts for j in lasts if i <= j]
+        return dict([(None, float(self.of_none()[0, field])), *runs])
 
 
 def _with_inside(firsts: Floats, lasts: Floats) -> Floats:
