@@ -85,8 +85,9 @@ async def test_every_dashboard_query_has_data_and_the_sums_are_what_callers_saw(
             await stack.enter_async_context(httpx.AsyncClient(base_url=url, trust_env=False, timeout=None))
             for url in urls
         ]
-        for name, contract in {"strict": STRICT, "plain": PLAIN}.items():
+        for name, contract in {"strict": STRICT, "plain": PLAIN, "bounded": PLAIN}.items():
             (await clients[0].put(f"/v1/contracts/{name}/versions/1", json=contract)).raise_for_status()
+        (await clients[0].patch("/v1/contracts/bounded/policy", json={"max_error": 0.1})).raise_for_status()
 
         # A rate needs a scrape before the work and one after it.
         extractions = []
