@@ -47,7 +47,7 @@ class Reader(FakeVllm):
     """Answers with the fields that the grammar asks for."""
 
     def _chat(self, body):
-        prompt = "\n".join(message["content"] for message in body["messages"])
+        prompt = body["messages"][-1]["content"]  # Those before it are instructions and examples.
         if "Copy number" not in prompt:
             return super()._chat(body)
         grammar = body["structured_outputs"]["grammar"]
@@ -98,6 +98,7 @@ class Cluster:
             served.clear()
             for number, client, extraction in self.answered:
                 if number > since and extraction["contract"].startswith(name):
+                    assert extraction["data"], extraction["findings"]
                     served[client].append(extraction["data"]["schema_version"])
             return all(len(served[client]) >= each for client in self.clients)
 

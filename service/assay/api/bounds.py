@@ -17,6 +17,7 @@ from assay.workflow.refusals import Invalid
 
 router = APIRouter(tags=["contracts"], dependencies=[KNOWN_QUERY])
 
+_BYTES = {"type": "string", "format": "binary"}
 ExamplesOnly = Annotated[
     bool, Query(description="The cases are no fair sample of the traffic, so they may teach and never test.")
 ]
@@ -26,7 +27,7 @@ ExamplesOnly = Annotated[
     "/contracts/{name}/labels",
     response_model=Imported,
     responses=may_answer(404, 413),
-    openapi_extra=takes(None, {JSON_LINES: {"type": "string"}}),
+    openapi_extra=takes(None, dict.fromkeys([JSON_LINES, "application/octet-stream"], _BYTES)),
 )
 async def import_labels(
     name: Name,
