@@ -9,6 +9,7 @@ from playwright.async_api import expect
 
 from assay.jsonvalues import dumps
 from assay.store.tables import extractions, sessions
+from assay.workflow.access import LOCAL_CALLER
 from assay.workflow.contracts import Canary, Policy
 from support import shops
 from support.files import HEIGHT, WIDTH, at, mail, pdf
@@ -209,6 +210,71 @@ async def test_an_edit_survives_a_failed_save_a_lost_lease_a_reload_and_a_new_si
     await leave_by(page, "Control+Enter")
     assert (await site.get(id_)).data == RIGHT
     assert await page.evaluate("sessionStorage.length") == 0
+
+
+async def test_edits_survive_a_slow_redraw_a_failed_restore_and_json_that_is_half_written(site, new_page):
+    id_ = await site.add(ORDER_REPLY | {"buyer": "Hof 1\nBerlin"}, "Order", ORDER)
+    page, held = await new_page(), asyncio.Queue()
+    await page.goto(f"/review/{id_}")
+    buyer, alert = page.get_by_label("Buyer"), page.get_by_role("alert")
+
+    await page.route(f"**/review/{id_}", held.put, times=1)
+    await page.get_by_role("button", name="Add to Items").click()
+    adding = await held.get()
+    await buyer.fill("Ho")
+    await adding.continue_()
+    await expect(page.get_by_role("group", name="Items #3")).to_be_visible()
+    await page.keyboard.type("f")
+    await expect(buyer).to_have_value("Hof")
+
+    await page.route(
+        f"**/review/{id_}",
+        lambda route: route.abort() if route.request.method == "POST" else route.continue_(),
+    )
+    await page.reload()
+    await expect(alert).to_contain_text("Your unsaved edits are kept.")
+    await page.keyboard.type("Over them")
+    await page.unroute_all()
+    await page.get_by_role("button", name="Try again").click()
+    await expect(buyer).to_have_value("Hof")
+    await buyer.press("Alt+u")
+    await expect(buyer).to_have_value("Hof 1\nBerlin")
+
+    await page.get_by_role("button", name="Edit as JSON").click()
+    await page.get_by_label("The record as JSON").fill('{"buyer": "Hof",')
+    await page.reload()
+    await expect(page.get_by_label("The record as JSON")).to_have_value('{"buyer": "Hof",')
+    await expect(page.locator("#standing")).to_contain_text("not valid JSON")
+    await page.keyboard.press("Control+Enter")
+    await expect(alert).to_contain_text("Not saved. The record is not valid JSON")
+    await leave_by(page, "Alt+r", "Enter")
+    assert (await site.get(id_)).status == "rejected"
+
+
+async def test_a_page_left_open_does_not_undo_a_correction_made_meanwhile(site, new_page):
+    id_, page = await site.add(TOO_LARGE | {"vendor": "Zanzibar"}), await new_page()
+    async with page.expect_response("**/claim"):
+        await page.goto(f"/review/{id_}")
+    await page.get_by_label("Total").fill("7400.10")
+    await change_all(site, extractions.update().values(claim_ends_at=1.0))
+    await site.service.reviewing.decide(LOCAL_CALLER, id_, "accept", RIGHT, None)
+    await site.service.reviewing.report(LOCAL_CALLER, id_, "Is that the total?")
+
+    await page.keyboard.press("Control+Enter")
+    await expect(page.get_by_role("alert")).to_contain_text("Not saved. This extraction has changed")
+    await page.reload()
+    await expect(page.get_by_label("Vendor")).to_have_value("Zanzibar Traders")
+    await page.get_by_role("button", name="Bring them back").click()
+    await expect(page.get_by_label("Vendor")).to_have_value("Zanzibar")
+    await leave_by(page, "Control+Enter")
+
+
+async def test_a_point_typed_as_a_german_document_prints_it_is_explained(site, new_page):
+    id_ = await site.add(text="Zanzibar Traders\nSumme 1.250", contract=BILL | {"locale": "de-DE"})
+    page = await new_page()
+    await page.goto(f"/review/{id_}")
+    await page.get_by_label("Total").fill("1.250")
+    await expect(page.get_by_label("Total")).to_have_accessible_description(re.compile("If you mean 1250,"))
 
 
 async def test_skipping_undoing_and_a_slip_that_a_note_must_not_cover(site, new_page):

@@ -67,6 +67,8 @@ def test_an_untouched_form_gives_back_exactly_its_record_whatever_that_holds(rec
         ("1.234,50", NUMBER, "de_DE", Decimal("1234.50")),
         ("1,234", NUMBER, None, "1,234"),
         ("5k", NUMBER, None, "5k"),
+        ("2½", NUMBER, None, "2½"),
+        ("5²", NUMBER, None, "5²"),
         ("1e999", NUMBER, None, "1e999"),
         ("12", STRING, None, "12"),
         ("true", NULLABLE, None, "true"),

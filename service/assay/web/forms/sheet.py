@@ -1,5 +1,6 @@
 """What is shown beside each field: its doubts in plain words, its evidence, and what it was before."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _RECHECKED = (
     Code.EMPTY_RECORD,
 )
 _SURE = 0.8  # It only orders the form. What is accepted is the error bound's to say.
+_LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _MISFITS = {
     "number": "This is not a number. Write it as 1234.50.",
     "date": "This is not one clear date. Write it as 2026-03-31.",
@@ -116,7 +118,7 @@ class Sheet:
         fields = [field for field in dict.fromkeys(map(self._nearest, finding.paths)) if field.pointer]
         title, message = wording.reason(finding.code), wording.for_reviewer(finding.message)
         if finding.code == Code.NOT_IN_DOCUMENT and fields:
-            message = ""  # It would only quote the value that it stands beside.
+            message = _about_the_point(fields[0])  # Its own would only quote the value beside it.
         elif finding.code == Code.BOUND_NOT_SHOWN:
             message += " Check every value: the bound will rest on this review."
         elif finding.code in (Code.SCHEMA_INVALID, Code.MISSING_VALUE) and len(fields) == 1:
@@ -130,6 +132,13 @@ class Sheet:
         while pointer not in self._fields:
             pointer = pointer.rpartition("/")[0]
         return self._fields[pointer]
+
+
+def _about_the_point(field: Field) -> str:
+    """Where a document prints 1.250 for 1250, the field looks the same as it and is a thousandth of it."""
+    if isinstance(field.value, str) or not _LIKE_THOUSANDS.fullmatch(field.text):
+        return ""
+    return f"Here the point marks decimals. If you mean {field.text.replace('.', '')}, leave it out."
 
 
 def _top(pointer: str) -> str:

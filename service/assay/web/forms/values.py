@@ -8,6 +8,7 @@ from assay.contracts.shapes import Choice, Number, Shape, Text
 from assay.jsonvalues import Json, MalformedJson, dumps, loads
 
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_NEITHER_DIGIT_NOR_MARK = re.compile(r"[^\W\d]")
 
 
 def text_of(value: Json) -> str:
@@ -49,8 +50,8 @@ def typed(text: str, shape: Shape, locale: str | None, *, was_text: bool = False
         value = loads(text)
         if not isinstance(value, str) and shape.variants_for(value):
             return value
-    # `5k` prints a 5, and doesn't mean it.
-    if takes_number(shape) and not takes_text(shape) and not any(map(str.isalpha, text)):
+    # `5k` and `5½` print a 5, and don't mean it.
+    if takes_number(shape) and not takes_text(shape) and not _NEITHER_DIGIT_NOR_MARK.search(text):
         found = readings(text, shape, locale)
         return found[0] if len(found) == 1 else text
     return text

@@ -36,6 +36,14 @@ _MAX_SELECTION = 10_000
 _MAX_READINGS = 8
 
 
+@dataclass(frozen=True)
+class Malformed:
+    """What was typed as JSON, and isn't yet."""
+
+    text: str
+    mistake: str
+
+
 @dataclass(kw_only=True)
 class Desk:
     """All that the page shows."""
@@ -49,6 +57,13 @@ class Desk:
     focus: str | None = None
     """The pointer of the field to go to."""
     refusal: Exception | None = None
+    malformed: Malformed | None = None
+
+    @property
+    def basis(self) -> str:
+        """Changes when the extraction is decided and then reported, perhaps while a page stands open."""
+        findings = [each.message for each in self.dossier.extraction.findings]
+        return sha256(dumps([self.dossier.record, findings]).encode()).hexdigest()[:16]
 
 
 @router.get("/review/{id}")
@@ -58,8 +73,7 @@ async def review_page(
     dossier = await service.reviewing.dossier(caller.tenant, id_)
     if dossier.extraction.status is not Status.NEEDS_REVIEW:
         return go(request, url(request, f"/extractions/{id_}"))
-    record = dossier.contract.filled(dossier.record or {}, dossier.inputs)
-    draft = await asyncio.to_thread(Draft, dossier.contract, record)
+    draft = await asyncio.to_thread(_stored_draft, dossier)
     return await _show(request, service, caller, Desk(dossier=dossier, draft=draft, part=part, last=last))
 
 
@@ -72,15 +86,28 @@ async def act(
         await service.reviewing.queue.skip(caller, id_)
         return await to_next(request, service, caller, part, Last("skip", id_))
     dossier = await service.reviewing.dossier(caller.tenant, id_)
+    try:
+        draft, malformed = await asyncio.to_thread(_draft, dossier, form), None
+    except Invalid as mistake:
+        if "as_json" not in form:
+            raise
+        draft = await asyncio.to_thread(_stored_draft, dossier)
+        malformed = Malformed(plain_lines(form.get("record", "")), problem_of(mistake).detail)
     desk = Desk(
         dossier=dossier,
-        draft=await asyncio.to_thread(_draft, dossier, form),
+        draft=draft,
+        malformed=malformed,
         part=part,
         note=plain_lines(form.get("note", "")),
-        as_json=action == "json" or ("as_json" in form and action != "form"),
+        as_json=action == "json" or ("as_json" in form and (action != "form" or bool(malformed))),
     )
     try:
+        if malformed and action not in ("check", "reject"):
+            raise Invalid(malformed.mistake)
         if action in ("accept", "reject"):
+            is_open = dossier.extraction.status is Status.NEEDS_REVIEW
+            if is_open and form.get("basis", desk.basis) != desk.basis:
+                raise Conflict("This extraction has changed since you opened it. Reload the page.")
             decision: Literal["accept", "reject"] = "accept" if action == "accept" else "reject"
             if decision == "accept":
                 await _require_seen(desk, form.get("seen", ""))
@@ -122,6 +149,10 @@ def _selected(dossier: Dossier, form: Mapping[str, str]) -> str:
     if not (text := dossier.document.text_in(area)):
         raise Invalid("No text was read there. Type the value in.")
     return text
+
+
+def _stored_draft(dossier: Dossier) -> Draft:
+    return Draft(dossier.contract, dossier.contract.filled(dossier.record or {}, dossier.inputs))
 
 
 def _draft(dossier: Dossier, form: Mapping[str, str]) -> Draft:
@@ -168,8 +199,8 @@ async def _show(request: Request, service: Service, caller: Caller, desk: Desk) 
         desk=desk,
         extraction=dossier.extraction,
         sheet=Sheet(desk.draft.root, dossier.extraction, findings, checked.fields),
-        record=dumps(record, indent=2 if desk.as_json else None),
-        is_broken=any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
+        record=desk.malformed.text if desk.malformed else dumps(record, indent=2 if desk.as_json else None),
+        is_broken=desk.malformed or any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
         seen=" ".join(sorted(_marks(verdict.findings))),
         needs_note=bool(checked.findings),
         is_refused=isinstance(desk.refusal, RecordRefused),

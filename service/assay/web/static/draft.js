@@ -14,11 +14,13 @@ const names = (root) => controls(root).map((each) => each.name).join();
 /** Show the server's answer. Unless `whole` or the fields differ, only what is said about them is replaced. */
 export function redraw(page, { whole = false } = {}) {
   if (whole || names(page) !== names(document)) {
-    const [old, focused] = [document.getElementById("draft"), document.activeElement.id];
+    const old = document.getElementById("draft");
+    const { id, selectionStart, selectionEnd } = document.activeElement;
     const { scrollTop } = old;
     old.replaceWith(page.getElementById("draft"));
     document.getElementById("draft").scrollTop = scrollTop;
-    document.getElementById(focused)?.focus({ preventScroll: true });
+    document.getElementById(id)?.focus({ preventScroll: true });
+    document.getElementById(id)?.setSelectionRange?.(selectionStart, selectionEnd);
   }
   for (const part of page.querySelectorAll("[data-live]")) {
     const shown = document.getElementById(part.id);

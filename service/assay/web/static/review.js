@@ -66,7 +66,7 @@ function fill(id, text) {
 }
 
 async function fillFromSelection(id, selection) {
-  if (!byId(id)) return;
+  if (!byId(id) || byId("draft").inert) return;
   const { json: readings, trouble } = await ask(`${location.pathname}/readings`, { ...fields(), field: id, ...selection });
   if (!byId(id)) return;
   const label = byId(id).labels[0].textContent;
@@ -80,13 +80,19 @@ async function fillFromSelection(id, selection) {
 }
 
 /** Send the form with one of its buttons' actions. Whatever goes wrong, the edits stay. */
-async function act(action, given) {
+async function act(action) {
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
   await filling;
-  clearTimeout(pause);
-  const asked = (edition += 1);
-  const answer = await post(action, given);
+  const isDecision = action === "accept" || action === "reject";
+  const focused = document.activeElement;
+  let asked, answer;
+  // The answer replaces the form, so it is asked for again if it lacks what was typed meanwhile.
+  do {
+    clearTimeout(pause);
+    asked = edition += 1;
+    answer = await post(action);
+  } while (!isDecision && answer.page && asked !== edition);
   if (answer.location) {
     if (action !== "skip") forget();
     stopClaiming();
@@ -95,31 +101,52 @@ async function act(action, given) {
   form.ariaBusy = null;
   const page = answer.page?.getElementById("draft") && answer.page;
   const trouble = page ? page.getElementById("trouble")?.textContent : answer.trouble;
-  const isDecision = action === "accept" || action === "reject";
   dismiss("save");
   if (trouble) {
     dismiss("claim");
     notify("save", `${isDecision ? "Not saved. " : ""}${trouble} Your edits are kept.`, { more: waysOn(form, answer.status) });
   }
-  if (!page || (isDecision && asked !== edition)) return;
+  if (!page || asked !== edition) return;
+  const hasMovedOn = !isDecision && document.activeElement !== focused;
   show(page, { whole: !isDecision });
   if (!isDecision) keep();
-  if (trouble) return;
+  if (trouble || hasMovedOn) return;
   if (isDecision && byId("standing").dataset.standing === "overriding") note.focus();
   else goTo(byId(!isDecision && byId("draft").dataset.focus) ?? firstToLookAt());
 }
 
 const firstToLookAt = () => doubtful().find(isDoubted) ?? doubtful()[0] ?? controls()[0] ?? note;
 
-async function resume(edits) {
-  note.value = edits.note;
-  await act("check", { ...edits, csrf: form.elements.csrf.value });
-  const discard = button("Discard them", () => {
+const discard = () =>
+  button("Discard them", () => {
     forget();
     location.reload();
   });
-  if (byId("notices").querySelector('[data-topic="save"]')) return;
-  notify("draft", "Your unsaved edits are back.", { bad: false, more: [discard] });
+
+async function resume(edits) {
+  // Until the edits are shown, nothing may be typed over them or decided without them.
+  form.ariaBusy = "true";
+  byId("draft").inert = note.readOnly = true;
+  note.value = edits.note;
+  clearTimeout(pause);
+  edition += 1;
+  const { page, trouble } = await post("check", { ...edits, csrf: form.elements.csrf.value });
+  if (!page?.getElementById("draft")) {
+    const again = button("Try again", () => location.reload());
+    return notify("draft", `${trouble} Your unsaved edits are kept.`, { more: [again, discard()] });
+  }
+  form.ariaBusy = null;
+  note.readOnly = false;
+  show(page, { whole: true });
+  keep();
+  goTo(firstToLookAt());
+  notify("draft", "Your unsaved edits are back.", { bad: false, more: [discard()] });
+}
+
+/** Edits to an earlier state of the record would undo another reviewer's work, so they are only offered. */
+function offer(edits) {
+  const more = [button("Bring them back", () => resume(edits)), discard()];
+  notify("draft", "The record has changed since your unsaved edits.", { bad: false, more });
 }
 
 function nextField({ target }) {
@@ -169,5 +196,5 @@ onKeys({
 });
 
 showEvidence();
-if (kept()) resume(kept());
-else goTo(firstToLookAt());
+goTo(firstToLookAt());
+if (kept()) (kept().basis === form.elements.basis.value ? resume : offer)(kept());
