@@ -16,6 +16,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NaiveDatetime,
+    SecretStr,
     computed_field,
     create_model,
     model_validator,
@@ -106,6 +107,10 @@ def test_a_nested_model_comes_back_as_an_instance_with_its_evidence(served, eith
     assert "As printed in the heading." in str(served.engine.requests[0].messages)
 
 
+FloatRate = Enum("FloatRate", {"LOW": 0.05, "FULL": 0.18})
+DecimalRate = Enum("DecimalRate", {"LOW": Decimal("0.05"), "FULL": Decimal("0.18")})
+
+
 @pytest.mark.parametrize("strict", [False, True])
 @pytest.mark.parametrize(
     ("annotation", "printed", "written", "expected"),
@@ -129,6 +134,11 @@ def test_a_nested_model_comes_back_as_an_instance_with_its_evidence(served, eith
         (NaiveDatetime, "2026-03-05T10:30:00", '"2026-03-05T10:30:00"', datetime(2026, 3, 5, 10, 30)),  # noqa: DTZ001
         (UUID, str(UUID(int=7)), f'"{UUID(int=7)}"', UUID(int=7)),
         (Currency, "rupees", '"INR"', Currency.INR),
+        (Literal[0.05, 0.18], "0.18", "0.18", 0.18),
+        (Literal[Decimal("0.05"), Decimal("0.10")], "0.10", "0.10", Decimal("0.10")),
+        (FloatRate, "0.18", "0.18", FloatRate.FULL),
+        (DecimalRate, "0.18", "0.18", DecimalRate.FULL),
+        (tuple[Literal[0.1], Decimal], "0.1 0.1", "[0.1, 0.1]", (0.1, Decimal("0.1"))),
         (tuple[int, str], "3 cloves", '[3, "cloves"]', (3, "cloves")),
         (dict[str, Decimal], "tax 1.50", '{"tax": 1.50}', {"tax": Decimal("1.50")}),
     ],
@@ -247,6 +257,14 @@ def test_an_instance_is_sent_under_the_names_of_its_schema(served, assay):
 
     assert assay.accept(held.id, right).data == {"from": "Acme", "city": "Leeds", "total": Decimal("7.10")}
     assert assay.get(held.id, Renamed).unwrap() == right
+
+
+def test_a_secret_is_sent_as_its_value_and_not_as_stars(served, assay):
+    model = one_field(SecretStr)
+    served.replies({"value": "Invented"})
+    held = assay.extract(Contract(model, max_repairs=0), "Account GB29")
+
+    assert assay.accept(held.id, model(value="GB29"), note="Checked.").data == {"value": "GB29"}
 
 
 def test_every_key_of_a_contract_reaches_the_service(served, assay):

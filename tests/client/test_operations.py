@@ -160,6 +160,12 @@ def test_a_key_of_ones_own_stands_for_one_request(served, assay):
         assay.extract(Bill, "Another bill", idempotency_key="märz/請求.txt")
 
 
+@pytest.mark.parametrize("key", [" march/1.txt", "march\n1.txt", "m\udce4rz/1.txt"])
+def test_a_key_that_no_header_can_hold_is_not_blamed_on_the_service(assay, key):
+    with pytest.raises(ValueError, match="idempotency key"):
+        assay.submit("gst-invoice", "An invoice", idempotency_key=key)
+
+
 async def test_many_tasks_share_one_async_client(served):
     served.replies(RIGHT)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
+from enum import Enum
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
@@ -116,6 +117,14 @@ def _generated(model: type[BaseModel]) -> JsonSchemaValue:
     return model.model_json_schema(schema_generator=_Generator)
 
 
+def _with_numbers(described: JsonSchemaValue, members: list[Any]) -> JsonSchemaValue:
+    """Pydantic lists a decimal member as a string, which it then refuses."""
+    if not any(isinstance(each.value if isinstance(each, Enum) else each, Decimal) for each in members):
+        return described
+    rest = {keyword: value for keyword, value in described.items() if keyword not in ("type", "const")}
+    return rest | {"enum": loads(dumps(members))}
+
+
 class _Generator(GenerateJsonSchema):
     """Pydantic describes all that it would put up with. A contract says what a record should be."""
 
@@ -125,6 +134,12 @@ class _Generator(GenerateJsonSchema):
         places = schema.get("decimal_places")
         step = schema.get("multiple_of", None if places is None else Decimal(10) ** -places)
         return given({"type": "number", **limits, "multipleOf": step})
+
+    def literal_schema(self, schema: core_schema.LiteralSchema) -> JsonSchemaValue:
+        return _with_numbers(super().literal_schema(schema), schema["expected"])
+
+    def enum_schema(self, schema: core_schema.EnumSchema) -> JsonSchemaValue:
+        return _with_numbers(super().enum_schema(schema), schema["members"])
 
     def datetime_schema(self, schema: core_schema.DatetimeSchema) -> JsonSchemaValue:
         # The format `date-time` demands the offset that a naive one forbids.

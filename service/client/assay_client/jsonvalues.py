@@ -2,18 +2,53 @@
 
 import dataclasses
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
-from pydantic import AliasChoices, AliasPath, BaseModel, RootModel
+from pydantic import AliasChoices, AliasPath, BaseModel, RootModel, Secret, SecretBytes, SecretStr
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 
 def loads(text: str | bytes) -> Any:
     return json.loads(text, parse_float=Decimal)
+
+
+def copy_for(model: type[BaseModel], record: Any) -> Any:
+    """A copy to validate. `Literal[0.18]` refuses `Decimal("0.18")`, so its members become floats."""
+    members = _float_members(model)
+
+    def copy(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: copy(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(copy, value))
+        return members.get(str(value), value) if isinstance(value, Decimal) else value
+
+    return copy(record)
+
+
+@lru_cache(maxsize=256)
+def _float_members(model: type[BaseModel]) -> dict[str, float]:
+    """By their digits, which a `Decimal` field gets back unchanged."""
+    model.model_rebuild()
+    values = (
+        each.value if isinstance(each, Enum) else each for each in _members(model.__pydantic_core_schema__)
+    )
+    return {str(Decimal(repr(each))): each for each in values if isinstance(each, float)}
+
+
+def _members(schema: object) -> Iterator[object]:
+    if isinstance(schema, dict):
+        if schema.get("type") in ("literal", "enum"):
+            yield from schema.get("expected") or schema.get("members") or ()
+        schema = list(schema.values())
+    if isinstance(schema, list | tuple):
+        for each in schema:
+            yield from _members(each)
 
 
 def dumps(value: object) -> str:
@@ -38,6 +73,8 @@ def dumps(value: object) -> str:
             return f"[{','.join(map(dumps, value))}]"
         case set() | frozenset():  # Sorted, so that every process sends the same request.
             return f"[{','.join(sorted(map(dumps, value)))}]"
+        case Secret() | SecretStr() | SecretBytes():  # Pydantic would write stars in the value's place.
+            return dumps(value.get_secret_value())
         case RootModel():
             return dumps(value.root)
         case BaseModel():

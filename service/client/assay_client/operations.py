@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,6 +27,7 @@ Values: TypeAlias = Mapping[str, Any] | BaseModel
 
 _HELD_SECONDS = 30  # How long the service may hold a submission open: less than proxies commonly allow.
 _FIRST_POLL, _SLOWEST_POLL = 0.1, 2.0
+_UNSENDABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _JSON = {"Content-Type": "application/json"}
 
 
@@ -246,6 +248,8 @@ def _resolved(contract: object) -> tuple[object, type[BaseModel] | None]:
 @contextmanager
 def _idempotent(key: str | None) -> Iterator[str]:
     key = uuid.uuid4().hex if key is None else key
+    if key != key.strip(" ") or _UNSENDABLE.search(key):
+        raise ValueError("An idempotency key can't hold control codes, or begin or end with a space.")
     try:
         yield key
     except AssayError as error:

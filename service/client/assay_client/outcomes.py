@@ -1,6 +1,5 @@
 """What the service answers. Each state of an extraction is a type, and only `Accepted` has `data`."""
 
-from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
 from types import GenericAlias
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from assay_client.contracts import Record
 from assay_client.errors import NotAccepted
+from assay_client.jsonvalues import copy_for
 
 
 class View(BaseModel):
@@ -188,7 +188,7 @@ def _accepted(shown: dict[str, Any], model: type[BaseModel] | None) -> Accepted[
         return Accepted(**shown)
     try:
         # Pydantic's JSON mode would round decimals, and outside it even a strict model must convert dates.
-        record = model.model_validate(deepcopy(shown["data"]), strict=False, by_name=True)
+        record = model.model_validate(copy_for(model, shown["data"]), strict=False, by_name=True)
     except ValidationError as error:
         return Unfit(**shown | {"candidate": shown["data"], "error": error})
     return Accepted(**shown | {"data": record})
