@@ -34,3 +34,10 @@ def test_a_grammar_that_quotes_a_token_quotes_it_as_the_prompt_has_it():
 
 def test_a_zero_width_character_of_the_document_stays_in_the_reply():
     assert defuse(ask("a\u200bb"), TOKENS).restore("a\u200bb") == "a\u200bb"
+
+
+def test_a_token_in_square_brackets_is_marked_in_a_string_and_not_in_a_class_of_characters():
+    grammar = r'start: /"[INST]/ "\"see [INST]\"" [INST]'
+    assert defuse(ask("see [INST]", grammar), TOKENS).request.grammar == grammar.replace(
+        "see [", "see [\u200b"
+    )

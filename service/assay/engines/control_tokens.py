@@ -12,6 +12,7 @@ from assay.engines.base import Message, Request
 
 # A lookahead, so that the token inside `[<think>]` is found too.
 _BRACKETED = re.compile(r"(?=(<[^<>\s]{1,64}>|\[[^\[\]\s]{1,64}\]))")
+_LARK_TERMINAL = re.compile(r'"(?:[^"\\]|\\.)*+"|/(?:[^/\\]|\\.)++/')
 _MARKS = "\u200b\u2060\u200c\u2062\u2063\u2064"
 
 
@@ -38,10 +39,19 @@ def defuse(request: Request, control_tokens: Collection[str]) -> Defused:
     # A mark that the text doesn't use can be taken out of the reply wherever it stands.
     mark = next((mark for mark in _MARKS if mark not in text), _MARKS[-1])
     messages = tuple(replace(each, content=_marked(each.content, present, mark)) for each in request.messages)
-    # llguidance tokenises the text that a grammar forces, and fails if that gives a control token.
-    # Square brackets are left alone: in a grammar they are syntax.
-    grammar = _marked(request.grammar, [token for token in present if token.startswith("<")], mark)
+    grammar = _marked_grammar(request.grammar, present, mark)
     return Defused(replace(request, messages=messages, grammar=grammar), mark)
+
+
+def _marked_grammar(grammar: str, tokens: Collection[str], mark: str) -> str:
+    """llguidance tokenises the text that a grammar forces, and fails if that gives a control token.
+
+    A square bracket is text only in a string. Anywhere else it is syntax.
+    """
+    angled = [token for token in tokens if token.startswith("<")]
+    return _LARK_TERMINAL.sub(
+        lambda terminal: _marked(terminal[0], tokens if terminal[0][0] == '"' else angled, mark), grammar
+    )
 
 
 def _marked(text: str, tokens: Collection[str], mark: str) -> str:
