@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from assay import pointers
 from assay.contracts.definition import OnFail
+from assay.jsonvalues import JsonObject
 
 
 class Code(StrEnum):
@@ -41,6 +42,9 @@ class Finding:
     rule: str | None = None
     on_fail: OnFail = OnFail.REVIEW
     """What the pipeline does about it. It is not part of the public record."""
+
+    def as_json(self) -> JsonObject:
+        return {"code": self.code, "rule": self.rule, "paths": list(self.paths), "message": self.message}
 
     def overlaps(self, other: "Finding") -> bool:
         """Whether the two are about a common value."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assay.checks.findings import Finding
 from assay.contracts.contract import Contract
 from assay.engines.base import EngineInfo
 from assay.evaluation.gates import Gate, Thresholds, check_gates
@@ -78,7 +77,7 @@ def _case(result: Result) -> JsonObject:
         "status": outcome.status,
         "data": outcome.data,
         "candidate": outcome.candidate,
-        "findings": [_finding(finding) for finding in outcome.findings],
+        "findings": [finding.as_json() for finding in outcome.findings],
         "confidence": outcome.confidence,
         "calibrated": outcome.calibrated,
         "fields": {
@@ -97,7 +96,3 @@ def _case(result: Result) -> JsonObject:
         },
         "seconds": result.seconds,
     }
-
-
-def _finding(finding: Finding) -> JsonObject:
-    return {"code": finding.code, "rule": finding.rule, "paths": finding.paths, "message": finding.message}
