@@ -187,3 +187,18 @@ def test_a_plain_strings_kind_comes_from_its_name_unless_the_author_sets_it(name
 
 def test_beside_a_city_an_address_is_just_text():
     assert kind_at(build_contract(closed(address=STRING, city=STRING)).shape, "/address") == "text"
+
+
+@pytest.mark.parametrize("key", ["rules", "prompt", "locale", "catalogs"])
+def test_a_key_of_the_contract_is_not_ignored_inside_the_schema(key):
+    schema = {"type": "object", "properties": {key: {"type": "string"}}, "examples": []}
+    build_contract(schema)
+    with pytest.raises(UnusableContract, match=f"^/{key}: .* under the key `schema`"):
+        build_contract(schema | {key: []})
+    with pytest.raises(UnusableContract, match=f"^/schema/{key}: .* beside `schema`"):
+        build_contract({"schema": schema | {key: []}})
+
+
+def test_a_misspelt_keyword_of_assay_is_not_ignored():
+    with pytest.raises(UnusableContract, match=r"^/properties/rate: `x-assay-orgin` is unknown"):
+        build_contract({"type": "object", "properties": {"rate": {"enum": [5], "x-assay-orgin": "document"}}})

@@ -85,7 +85,10 @@ def build_contract(written: Json, *, name: str = INLINE, version: int | None = N
     # Reading it back gives a copy that nobody else holds, with any floats as the decimals they print as.
     written = _read_back(text)
     definition = _definition(written if "schema" in written else {"schema": written})
-    schema = Schema(definition.record_schema, "/schema" if "schema" in written else "")
+    path = "/schema" if "schema" in written else ""
+    if problems := list(_misplaced_keys(definition.record_schema, path)):
+        raise UnusableContract(*problems)
+    schema = Schema(definition.record_schema, path)
     inputs_schema = Schema(definition.inputs or _NO_INPUTS, "/inputs")
     inputs_shape = _all_inputs(schema, inputs_schema)
     if problems := list(_example_problems(definition, schema)):
@@ -133,6 +136,16 @@ def _format_problem(error: Mapping[str, Any]) -> Problem:
         close = difflib.get_close_matches(str(error["loc"][-1]), set(keys) - {error["loc"][-1]}, n=1)
         message = "This key is unknown. " + (f"Did you mean `{close[0]}`?" if close else "Remove it.")
     return Problem(pointers.join("", *error["loc"]), message)
+
+
+def _misplaced_keys(schema: JsonObject, path: str) -> Iterator[Problem]:
+    """JSON Schema ignores a keyword that it doesn't know, so rules written inside it would never run."""
+    for key in schema:
+        if key in Definition.model_fields and key != "examples":  # That one is JSON Schema's too.
+            fix = (
+                "Move it out, beside `schema`" if path else "Put the schema under the key `schema`, beside it"
+            )
+            yield Problem(pointers.join(path, key), f"This is a contract's key, inside the schema. {fix}.")
 
 
 def _all_inputs(schema: Schema, inputs_schema: Schema) -> Shape:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from assay.contracts.kinds import KIND, Kind
+from assay.contracts.normalise import ORIGIN
 from assay.contracts.problems import Problem, UnusableContract
 from assay.contracts.shapes import List, Number, Object, Origin, Shape, Variant
 
@@ -22,6 +23,9 @@ def _bad_keywords(shapes: list[Shape]) -> Iterator[Problem]:
     for shape in shapes:
         if shape.keywords.get("enum") == []:
             yield Problem(shape.pointer, "This `enum` is empty. List its values, or remove the field.")
+        for keyword in shape.keywords:
+            if keyword.lower().startswith("x-assay") and keyword not in (ORIGIN, KIND):
+                yield Problem(shape.pointer, f"`{keyword}` is unknown. Write `{ORIGIN}` or `{KIND}`.")
         if shape.keywords.get(KIND, Kind.TEXT) not in list(Kind):
             yield Problem(shape.pointer, f"`{KIND}` is one of: {', '.join(Kind)}.")
 
