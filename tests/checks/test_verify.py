@@ -130,3 +130,20 @@ def test_only_a_printed_value_gets_a_document_rejected():
     }
     assert check(written, "Order B2", {"id": "B2"}).status == "rejected"
     assert check(written, "Order A1", {"id": "B2"}).status == "needs_review"
+
+
+@pytest.mark.parametrize(
+    ("text", "findings"),
+    [
+        ("Bun 1 EUR\nTea 1 EUR\nTable 1", [("repetition", "/rows")]),
+        ("Bun 1 EUR\nTea 1 EUR", [("repetition", "/rows")]),
+        ("Bun 1 EUR\nTea 1 EUR\nTea 1 EUR", []),
+        ("In EUR\nBun 1\nTea 1\nTea 1", []),
+        ("Bun 1\nTea 1 EUR\nTea 1", []),
+        ("In EUR: Bun 1, Tea 1, Tea 1", []),
+    ],
+)
+def test_a_row_listed_twice_cannot_borrow_common_values_from_other_lines(text, findings):
+    written = closed(rows={"type": "array", "items": closed(item=STRING, count=NUMBER, currency=STRING)})
+    rows = [{"item": item, "count": 1, "currency": "EUR"} for item in ("Bun", "Tea", "Tea")]
+    assert found(check(written, text, {"rows": rows})) == findings

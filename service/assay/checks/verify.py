@@ -46,7 +46,10 @@ def check_record(
     claims = grounding.claims_of(schema, record)
     evidence = _evidence(claims, document, contract.definition.locale, printed)
     spans = {path: cited[0] for path, cited in evidence.items()}
-    ungrounded = [*grounding.unprinted(schema, claims, spans), *grounding.repeated(record, spans)]
+    ungrounded = [
+        *grounding.unprinted(schema, claims, spans),
+        *grounding.repeated(record, spans, document.text),
+    ]
     misread = check_reading(document, schema.without_given(record), evidence)
 
     findings = (*conflicts, *invalid, *ungrounded, *_emptiness(schema, record), *misread)
