@@ -109,3 +109,32 @@ def test_a_date_time_needs_its_date_its_time_and_no_other_offset(text, value, fo
 @pytest.mark.parametrize("written", ["14:30", "2:30 PM", "2.30pm", "14h30", "14時30分", "14:30:00"])
 def test_a_time_is_found_as_printed(written):
     assert [span.text for span in Printed(f"at {written} sharp", None).find("14:30:00Z", "time")] == [written]
+
+
+@pytest.mark.parametrize(
+    ("text", "hour"),
+    [
+        ("2:30 p. m.", 14),
+        ("오후 2:30", 14),
+        ("午後2時30分", 14),
+        ("2:30 م", 14),
+        ("2:30-4:00 PM", 14),
+        ("11:30 to 1 pm", 11),
+        ("11:30 – 1:00 AM", 23),
+    ],
+)
+def test_a_time_is_in_the_half_of_the_day_that_is_printed(text, hour):
+    assert [each for each in range(24) if Printed(text, None).find(f"{each:02}:30:00Z", "time")] == [hour]
+
+
+@pytest.mark.parametrize(
+    "text", ["Thu Mar  5 14:30:00 UTC 2026", "Thu Mar 5 14:30:00 2026", "[05/Mar/2026:14:30:00 +0000]"]
+)
+def test_a_moment_is_found_as_logs_write_it(text):
+    assert Printed(text, None).dates() == [date(2026, 3, 5)]
+    assert Printed(text, None).find("2026-03-05T14:30:00Z", "date-time")
+
+
+@pytest.mark.parametrize("text", ["«05» марта 2026 г.", "ngày 05 tháng 3 năm 2026"])
+def test_a_date_is_found_as_official_papers_write_it(text):
+    assert Printed(text, None).dates() == [date(2026, 3, 5)]

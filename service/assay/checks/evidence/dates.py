@@ -22,16 +22,20 @@ _NUMERIC = re.compile(
 _IDEOGRAPHIC = re.compile(
     fold(r"(?<![0-9])([0-9]{4}) ?(?:年|년) ?([0-9]{1,2}) ?(?:月|월) ?([0-9]{1,2}) ?(?:日|号|일)")
 )
+_VIETNAMESE = re.compile(fold(r"(?<![0-9])([0-9]{1,2}) tháng ([0-9]{1,2}),? (?:năm )?([0-9]{4})(?![0-9])"))
 # What comes before digits that continue an identifier, as in INV-2024-01-05.
 _CODE_BEFORE = re.compile(r"(?<=[0-9a-z][-/_])(?<!date-)(?<!dated-)(?<!dt-)|(?<=[a-z])(?<!date)|(?<=[0-9]\.)")
 
 _WORD = re.compile(rf"[^\x00-\x60\x7b-\xbf\u2000-\u2bff\u3000-\u3004{UNSPACED}]{{3,}}|[\u0e01-\u0e4e]{{3,}}")
 _GAP = r"[\s,./-]{0,4}"
 _DAY = r"([0-9]{1,2})(?:st|nd|rd|th|er|o|°)?"
-_DAY_BEFORE = re.compile(rf"(?<![0-9a-z])(?<![0-9][.:]){_DAY}{_GAP}(?:(?:de|of|day of)\s)?\Z")
+_DAY_BEFORE = re.compile(rf'(?<![0-9a-z])(?<![0-9][.:]){_DAY}"?{_GAP}(?:(?:de|of|day of)\s)?\Z')
 _YEAR_AFTER = re.compile(
-    rf"({_GAP})(?:del?\s)?'?([0-9]{{4}}|[0-9]{{2}}(?!,[0-9]{{2}}(?![0-9,]|\.[0-9]))){_END}"
+    rf"({_GAP})(?:del?\s)?'?([0-9]{{4}}|[0-9]{{2}}(?!,[0-9]{{2}}(?![0-9,]|\.[0-9])))"
+    rf"(?:{_END}|(?<=/[0-9]{{4}})(?=:[0-9]{{2}}:))"  # Web servers join the time on.
 )
+# As Unix prints it, with the time before the year.
+_DAY_TIME_AND_YEAR_AFTER = re.compile(rf" +([0-9]{{1,2}}) [0-9:]{{8}} (?:[a-z]{{3,4}} )?([0-9]{{4}}){_END}")
 _DAY_AND_YEAR_AFTER = re.compile(rf"{_GAP}{_DAY}(?![0-9])(?!\.[0-9]{{2}}\b){_YEAR_AFTER.pattern}")
 _YEAR_BEFORE = re.compile(r"(?<![0-9a-z])([0-9]{4})\.?[ /-]\Z")
 _DAY_AFTER = re.compile(rf"\.?[ /-]{_DAY}{_END}")
@@ -100,12 +104,17 @@ class Dates:
             found += [
                 PrintedDate(*at.span(), _read(*at.groups())) for at in _IDEOGRAPHIC.finditer(self._text)
             ]
+            found += [
+                PrintedDate(*at.span(), _read(*at.groups()[::-1])) for at in _VIETNAMESE.finditer(self._text)
+            ]
         return sorted(printed for printed in found if printed and printed.readings)
 
 
 def _around_month(text: str, word: re.Match[str], month: str) -> PrintedDate | None:
     start, end = word.span()
     reach = max(0, start - _REACH)
+    if unix := _DAY_TIME_AND_YEAR_AFTER.match(text, end):
+        return PrintedDate(start, unix.end(), _read(unix[2], month, unix[1]))
     if (after := _DAY_AND_YEAR_AFTER.match(text, end)) and len(after[3]) == 4:
         return PrintedDate(start, after.end(), _read(after[3], month, after[1]))
     if (year := _YEAR_AFTER.match(text, end)) and (day := _DAY_BEFORE.search(text, reach, start)):

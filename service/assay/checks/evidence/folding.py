@@ -28,6 +28,8 @@ _PLAIN = {
     **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
     **dict.fromkeys("٬،、", ","),
     **dict.fromkeys("İı", "i"),
+    # Arabic stretches a word to fill a line, and writes its short vowels or not as it likes.
+    **dict.fromkeys(map(chr, (0x640, *range(0x64B, 0x653))), ""),
     "٫": ".",
     "⁄": "/",
     "×": "x",

@@ -91,6 +91,8 @@ def signs(text: str, start: int, end: int) -> dict[int, Extent]:
         word = _WORD_BEFORE.match(before, dash.start(3))
         touches_label = not gap_before and (previous == ":" or (word and not _is_currency(word[1])))
         return positive | negative if gap_after or touches_label else negative
+    if before.startswith(("△", "▲"), skipped):  # A minus in Japanese accounts, and a rise anywhere else.
+        return positive | {-1: (start - skipped - 1, end)}
     if _MINUS_AFTER.match(text, end):
         negative = {-1: (start, end + 1)}
         return positive | negative if text[start:end].isdigit() else negative

@@ -7,6 +7,7 @@ from datetime import date, time, timedelta
 from functools import cached_property
 
 from assay.checks.evidence.dates import Dates, PrintedDate
+from assay.checks.evidence.folding import fold
 from assay.checks.evidence.matches import Extent, Matches
 
 # Minutes east of UTC. Some abbreviations name several zones.
@@ -16,9 +17,9 @@ _ZONES = {
     "kst": (540,), "aest": (600,), "aedt": (660,), "est": (-300,), "edt": (-240,), "cst": (-360, 480),
     "cdt": (-300,), "mst": (-420,), "mdt": (-360,), "pst": (-480, 480), "pdt": (-420,),
 }  # fmt: skip
-_HALF = r" ?[ap]\.?m\b"
+_HALF = r" ?(?:[ap](?:\. ?)?m|[صم])\b"
 _TIME = re.compile(
-    r"(?P<hour>[0-9](?<![0-9].)(?<![0-9][:.].)[0-9]?)"
+    r"(?P<hour>[0-9](?<![0-9].)(?:(?<![0-9][:.].)|(?<=/[0-9]{4}:.))[0-9]?)"
     rf"(?:(?:[:h時时]|\.(?=[0-9]{{2}}(?:{_HALF}| ?(?:uhr|hrs)\b)))(?P<minute>[0-9]{{2}})分?"
     r"(?:(?::|(?<=分))(?P<second>[0-9]{2})秒?(?:(?:\.|,(?=[0-9]{3}\s))(?P<fraction>[0-9]{1,9}))?)?(?!:?[0-9])"
     rf"|(?={_HALF}| uhr\b))(?P<half>{_HALF})?"
@@ -27,7 +28,9 @@ _TIME = re.compile(
     r"(?: ?(?P<sign>\+|-(?=[0-9]{4})|(?(second)|(?(zone)|(?<=t[0-9]{2}:[0-9]{2})))-)"
     r"(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-9]{2}))?(?![0-9]|[:.][0-9]))?"
 )
-_IDEOGRAPHIC_HALVES = {"午前": "a", "上午": "a", "午後": "p", "下午": "p", "晚上": "p"}
+_HALF_BEFORE = re.compile(fold(r"(午前|上午|凌晨|早上|오전|午後|下午|晚上|오후) ?$"))
+_AFTERNOON = re.compile(fold("p|م|午後|下午|晚上|오후"))
+_RANGE_END = re.compile(rf" *(?:-|to) *([0-9]{{1,2}})(?:[:.][0-9]{{2}})?({_HALF})")
 # A date further from its time than this is left out of the span.
 _SPAN_REACH = 40
 
@@ -81,8 +84,16 @@ class Times:
 
 def _hour(match: re.Match[str]) -> int:
     hour, start = int(match["hour"]), match.start()
-    half = match["half"] or _IDEOGRAPHIC_HALVES.get(match.string[max(0, start - 3) : start].rstrip()[-2:])
-    return hour if half is None or hour > 12 else hour % 12 + (12 if "p" in half else 0)
+    before = _HALF_BEFORE.search(match.string, max(0, start - 8), start)
+    if hour > 12:
+        return hour
+    if half := match["half"] or (before and before[1]):
+        return hour % 12 + 12 * bool(_AFTERNOON.search(half))
+    if end := _RANGE_END.match(match.string, match.end()):
+        # `2:00-3:00 PM` starts after noon, and `11:00-1:00 PM` before it.
+        changes_half = hour % 12 > int(end[1]) % 12
+        return hour % 12 + 12 * (bool(_AFTERNOON.search(end[2])) != changes_half)
+    return hour
 
 
 def _agrees(match: re.Match[str], moment: time) -> bool:

@@ -13,6 +13,8 @@ _LINKS = "-/_@&"  # Joiners that cannot end a value in the middle of a word.
 _PIECE = re.compile(rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f])*")
 _GROUP = re.compile(r" [0-9]{2,5}(?![^\s,;)]|,[0-9])| [0-9]{2,5}\.(?![0-9])")
 _GROUPED = re.compile(r"\+?[0-9a-z]{1,5}(?: [0-9a-z]{1,5})+")
+_MORE_OF_A_URL = re.compile(r"[/?#=%+~:][0-9a-z]")
+_TAGGED = re.compile(r"(?<=[0-9a-z]\+)")  # As in jo+bills@example.com.
 _REACH = 24
 # Fewer digits than this are more likely two numbers than one account, card or phone number.
 _LONG_NUMBER_DIGITS = 9
@@ -42,6 +44,10 @@ def is_clipped(text: str, start: int, end: int, numbers: Numbers) -> bool:
     """Whether the text goes on as part of the same identifier, address or number."""
     printed = text[start:end]
     if printed[-1] in _LINKS and text[end : end + 1].isalnum():
+        return True
+    if ("://" in printed and _MORE_OF_A_URL.match(text, end)) or (
+        "@" in printed and _TAGGED.match(text, start)
+    ):
         return True
     start += len(printed) - len(printed.lstrip(_JOINERS))
     end -= len(printed) - len(printed.rstrip(_JOINERS))
