@@ -19,6 +19,10 @@ from assay.documents.reading import read_document
         ("<pre>a  b\n  c</pre>", "a  b\n  c"),
         ("<p>10<sup>2</sup> on the 5<sup>th</sup>", "10^2 on the 5th"),
         ("<p>Total<input value=5><input type=hidden value=6>", "Total 5"),
+        ("<p><del>100</del>80 <b style='text-decoration: line-through'>9</b>7", "~~100~~80 ~~9~~7"),
+        ("<div style='display:flex'><span>2</span><span>15.00</span></div>", "2 15.00"),
+        ("<p><button>1</button><button>2</button>", "1  2"),
+        ("<p><ruby>山田<rp>(</rp><rt>やまだ</rt><rp>)</rp></ruby>太郎", "山田太郎"),
         ("<div>" * 260 + "deep", "deep"),
     ],
     ids=lambda value: value[:30],
@@ -42,3 +46,8 @@ def test_the_senders_charset_comes_before_the_pages_own():
 def test_a_page_too_deep_to_read_is_refused_and_not_cut():
     with pytest.raises(UnreadableDocument, match="nested too deeply"):
         read_document(b"<p>Top</p>" + b"<div>" * 5000 + b"Total 5")
+
+
+@pytest.mark.parametrize("start", ["<title>Bill</title>", "<section>", "<ul><li>"])
+def test_a_fragment_of_a_page_is_read_as_a_page(start):
+    assert read_document(f"{start}M&uuml;ller".encode()).text == "Müller"

@@ -79,3 +79,21 @@ def nested(depth):
 )
 def test_what_is_missing_from_a_mail_is_named(content, cause):
     assert cause in " ".join(read_document(content).unread)
+
+
+@pytest.mark.parametrize("field", ["Received: 5 March 2026", "Received: from Acme", "Message-ID: 77"])
+def test_a_form_with_a_field_named_as_a_mail_header_keeps_all_its_fields(field):
+    form = f"{field}\nOrder: 123\n\nIt was late; very late."
+    assert read_document(form.encode()).text == form
+
+
+@pytest.mark.parametrize(
+    "header", ["Received: from a.example\n by b.example; 5 Mar 2026", "Message-ID:\n <1@a.example>"]
+)
+def test_a_mail_is_known_by_a_header_that_a_server_wrote(header):
+    assert read_document(f"{header}\nSubject: Hi\n\nTotal 5".encode()).text == "Subject: Hi\n\nTotal 5"
+
+
+def test_a_malformed_address_is_shown_as_it_stands():
+    headers = 'From: "\nTo: a@[\nCc: <>, .\nDate: soon'
+    assert read_document(f"MIME-Version: 1.0\n{headers}\n\nTotal 5".encode()).text == f"{headers}\n\nTotal 5"

@@ -72,6 +72,25 @@ def test_tracked_changes_read_as_accepted():
     assert read_document(docx(f"<w:p>{changes}</w:p>")).text == "5"
 
 
+def run(text, style=""):
+    return f"<w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+@pytest.mark.parametrize(
+    ("runs", "text"),
+    [
+        ("<w:r><w:noBreakHyphen/><w:t>15.00</w:t></w:r>", "-15.00"),
+        ("<w:r><w:t>4</w:t><w:ptab/><w:t>5</w:t><w:cr/><w:t>6</w:t></w:r>", "4\t5\n6"),
+        (run(10) + run(2, '<w:vertAlign w:val="superscript"/>'), "10^2"),
+        (run(3, "<w:strike/>") + run(0, "<w:strike/>") + run(40, '<w:strike w:val="0"/>'), "~~30~~40"),
+        (run(3, "<w:vanish/>") + run(4, '<w:vanish w:val="false"/>'), "4"),
+        ('<w:r><w:sym w:font="Wingdings" w:char="F0FE"/><w:t>Yes</w:t></w:r>', "☒Yes"),
+    ],
+)
+def test_a_paragraph_reads_as_word_shows_it(runs, text):
+    assert read_document(docx(f"<w:p>{runs}</w:p>")).text == text
+
+
 def test_a_text_box_is_read_once_though_word_saves_it_twice():
     box = f"<w:txbxContent>{paragraph('Total 5')}</w:txbxContent>"
     both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
@@ -108,6 +127,12 @@ def test_a_sheets_rows_keep_their_empty_cells():
         (42, "00000", "00042"),
         (-5, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', "-5.00 $"),
         (9.5, "#,##0.00\\ [$€-407]", "9.50 €"),
+        (42, '"INV-"0000', "INV-0042"),
+        (12345, '"PO"0', "PO12345"),
+        (5551234567, "\\(000\\) 000-0000", "(555) 123-4567"),
+        (0.19, "0 %", "19%"),
+        (-5, '0.00" Cr";0.00" Dr"', "-5.00 Dr"),
+        (1234567.891, "[>=10000000]##\\,##\\,##\\,##0.00;##,##0.00", "1234567.89"),
         (1.5, "0.0##", "1.5"),
         (1200, "General", "1200"),
         (1500000, "#,##0,", "1500000"),

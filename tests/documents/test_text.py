@@ -87,3 +87,7 @@ def test_a_log_loses_its_colour_codes_and_survives_a_character_that_was_cut():
 def test_what_cannot_be_read_is_refused_with_its_cause(content, cause):
     with pytest.raises(UnreadableDocument, match=cause):
         read_document(content)
+
+
+def test_japanese_in_seven_bits_is_not_taken_for_ascii():
+    assert read_document("合計 1500円".encode("iso-2022-jp")).text == "合計 1500円"

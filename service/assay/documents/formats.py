@@ -30,12 +30,17 @@ _SIGNATURES = {
 }
 _HTML = re.compile(
     rb"[\s\xef\xbb\xbf\xff\xfe]*(?:<\?xml[^>]*>\s*)?(?:<!--.*?(?:-->\s*|\Z))*+"
-    rb"(?:<(?:!doctype html|html|head|body|meta|table|div|p|h[1-6]|style|span|center)[\s>]|(?<=-->)\Z)",
+    rb"(?:<(?:!doctype html|html|head|body|meta|table|div|p|h[1-6]|style|span|center|title|section|main|ul"
+    rb"|font|br)[\s>]|(?<=-->)\Z)",
     re.IGNORECASE | re.DOTALL,
 )
 _HEADERS = re.compile(rb"(?:From [^\n]*\n)?(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++(?=\r?\n|\Z)")
-# A ticket may start with "From:" and "Subject:" too, and is best kept as it was written.
-_MAIL_HEADER = re.compile(rb"^(?:mime-version|message-id|received|content-transfer-encoding):", re.I | re.M)
+# A ticket may start with "From:", "Subject:" or "Received:" too. As mail, it would lose its other fields.
+_MAIL_HEADER = re.compile(
+    rb"^(?:mime-version:|content-transfer-encoding:|content-type:\s*multipart/|message-id:\s*<"
+    rb"|received:\s*(?:from|by)\s(?:[^;\n]|\n[ \t]){0,1000};)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _REFUSED = {
     re.compile(rb"\{\\rtf"): "an RTF file. Save it as DOCX or PDF",

@@ -7,13 +7,15 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from assay.documents.pieces import Attachment, File, Piece, Text, row_of
+from assay.documents.pieces import Attachment, File, Piece, Text, row_of, struck_out
 from assay.text import decode_as_likely
 
 _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through", re.IGNORECASE)
+_BOXES_STYLE = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\n\f]+")
-_UNSHOWN = frozenset(("head", "script", "style", "template", "datalist", "title", "-comment"))
+_UNSHOWN = frozenset(("head", "script", "style", "template", "datalist", "title", "rt", "rp", "-comment"))
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|footer"
     r"|form|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
@@ -46,6 +48,8 @@ def _shown(node: LexborNode) -> str:
             return "\n"
         case "input" | "select":
             return f" {_entered(node)} "
+        case "button":
+            return f" {_within(node)} "
         case "pre" | "textarea":
             for line_break in node.css("br"):
                 line_break.replace_with("\n")
@@ -60,7 +64,10 @@ def _shown(node: LexborNode) -> str:
 
 
 def _within(node: LexborNode) -> str:
-    return "".join([_shown(child) for child in node.iter(include_text=True)])
+    style = node.attributes.get("style") or ""
+    children = [_shown(child) for child in node.iter(include_text=True)]
+    text = " ".join(filter(str.strip, children)) if _BOXES_STYLE.search(style) else "".join(children)
+    return struck_out(text) if node.tag in ("del", "s", "strike") or _STRUCK_STYLE.search(style) else text
 
 
 def _is_hidden(node: LexborNode) -> bool:

@@ -3,6 +3,7 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from email import errors, message_from_bytes, policy
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from typing import cast
 
@@ -11,6 +12,8 @@ from assay.documents.pieces import Attachment, File, Piece, Text, Unread
 from assay.documents.plain import read_plain
 
 _HEADERS = ("From", "To", "Cc", "Reply-To", "Date", "Subject")
+# They are only shown, so they are decoded and not parsed: one bad address must not cost the whole mail.
+_AS_TEXT = policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 _NO_CONTENT = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature", "css")
 _ENCRYPTED = ("encrypted", "pkcs7-mime", "x-pkcs7-mime")
 _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
@@ -22,7 +25,12 @@ def read_mail(file: File) -> Iterator[Piece]:
 
 
 def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
-    headers = "\n".join(f"{name}: {value}" for name in _HEADERS for value in message.get_all(name, ()))
+    headers = "\n".join(
+        f"{name}: {_AS_TEXT.header_fetch_parse(name, value)}"
+        for name in _HEADERS
+        for key, value in message.raw_items()
+        if key.lower() == name.lower()
+    )
     # The parser has put U+FFFD for bytes that were not UTF-8.
     yield Text(headers, "utf-8" if "\ufffd" in headers else None)
     yield from _part(message, charset)

@@ -113,6 +113,11 @@ def require_extra(extra: str, what: str) -> None:
         raise UnreadableDocument(f"The file is {what}, which this Assay can't read. {how_to_install(extra)}")
 
 
+def struck_out(text: str) -> str:
+    """As Markdown has it, so that a cancelled price neither passes for a valid one nor joins the next."""
+    return f"~~{text}~~" if text.strip() else text
+
+
 def row_of(cells: Iterable[str]) -> str:
     """A table's row as one line. An empty cell keeps its place."""
     return "\t".join(" ".join(cell.split()) for cell in cells)

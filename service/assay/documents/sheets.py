@@ -14,7 +14,9 @@ from assay.documents.pieces import File, Piece, Text, Unread, row_of
 _EXCEL = Context(prec=15)
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|([$€£¥₹])|\[[^\]]*\]|[_*].')
-_DIGITS = re.compile(r"([#0,]*[#0])(?:\.(0*)(#*))?(%?)")
+_DIGITS = re.compile(r"([#0,]*[#0])(?:\.(0*)(#*))? ?(%?)")
+_CODE_PART = re.compile(r'"([^"]*)"|\\(.)|([-() ])|0')
+_CODE = re.compile(rf"(?:{_CODE_PART.pattern})+(?<=0)")
 
 
 def read_workbook(file: File) -> Iterator[Piece]:
@@ -66,7 +68,9 @@ def _shown(cell: Any) -> str:
 
 def _number(number: Decimal, number_format: str) -> str:
     """Without grouping, so that no locale is needed to read it. A format's currency or unit follows it."""
-    positive = number_format.partition(";")[0]
+    positive, _, others = number_format.partition(";")
+    if number >= 0 and number == number.to_integral_value() and _CODE.fullmatch(positive):
+        return _code(int(number), positive)
     digits = _DIGITS.fullmatch(_LITERAL.sub("", positive).strip())
     if digits is None:
         return f"{number.normalize(_WIDE):f}"
@@ -75,5 +79,18 @@ def _number(number: Decimal, number_format: str) -> str:
     rounded = _WIDE.quantize(number.scaleb(2 if percent else 0), places)
     rounded = rounded.normalize(_WIDE) if optional else rounded
     width = whole.count("0") + (rounded < 0) + (len(decimals) + 1 if decimals else 0)
-    unit = "".join(map("".join, _LITERAL.findall(positive))).strip(" -()")
+    section = others.partition(";")[0] if number < 0 and others else positive
+    unit = "".join(map("".join, _LITERAL.findall(section))).strip(" -(),")
     return f"{rounded:z0{width or 1}f}{percent} {unit}".rstrip()
+
+
+def _code(number: int, number_format: str) -> str:
+    """The digits in their places, under a format such as `"INV-"0000` or `000-000-0000`."""
+    parts = [
+        None if part[0] == "0" else "".join(part.groups("")) for part in _CODE_PART.finditer(number_format)
+    ]
+    places = parts.count(None)
+    digits = f"{number:0{places}}"
+    surplus = len(digits) - places
+    filling = iter([digits[: surplus + 1], *digits[surplus + 1 :]])
+    return "".join(next(filling) if part is None else part for part in parts)
