@@ -121,6 +121,8 @@ def test_an_input_can_come_from_each_files_name(assay):
         (["bill.json", "in", "--inputs", "{"], 2, "not JSON"),
         (["bill.json", "in", "--input", "id"], 2, "NAME=VALUE"),
         (["bill.json", "in/1.txt", "-o", "in/1.txt"], 2, "overwrite"),
+        (["bill.json", "in", "-o", "in/1.txt"], 2, "overwrite"),
+        (["bill.json", "in", "-o", "out.xlsx"], 2, "Name a .csv file"),
         (["bill.json", "in", "-o", "bill.json"], 2, "overwrite"),
         (["bill.json", "in", "-o", "nowhere/out.csv"], 1, "can't be written"),
         (["bill.json", "in", "--server", "localhost"], 1, "URL of a running Assay"),
@@ -170,3 +172,11 @@ def test_a_pdf_is_verified_with_boxes(assay):
     Path("reply.json").write_text('{"vendor": "Acme", "total": 5}')
     (line,) = assay("verify", "bill.json", "--document", "bill.pdf", "--reply", "reply.json").lines
     assert [box["page"] for box in line["fields"]["/total"]["evidence"][0]["boxes"]] == [1]
+
+
+@pytest.mark.parametrize("output", ["in/out.csv", "in/out.jsonl"])
+def test_an_earlier_output_in_the_folder_that_is_read_is_replaced(assay, output):
+    write_bills(1)
+    engine = ScriptedEngine("{}")
+    statuses = [assay("extract", "bill.json", "in", "-o", output, engine=engine).status for _ in range(2)]
+    assert statuses == [3, 3]

@@ -11,17 +11,41 @@ from enum import StrEnum
 from pathlib import Path
 from typing import BinaryIO
 
+import typer
+
 from assay.errors import AssayError
 from assay.jsonvalues import Json, JsonObject, dumps
 
 _FIRST_COLUMNS = ("file", "id", "contract", "status")
 _LAST_COLUMNS = ("findings", "candidate")
+_START = re.compile(rb'\Z|{"id":|(?:\xef\xbb\xbf)?"?file"?[,;]')
+_NOT_WRITTEN = (".docx", ".html", ".ods", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx", ".xml")
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f]*[=+\-@]")
 
 
 class Format(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
+
+
+def check_output(output: Path, sources: list[Path]) -> None:
+    """Refuses a name that promises another format, or that of a file to be read."""
+    target = output.resolve()
+    is_among_them = any(path.resolve() in target.parents for path in sources) and output.is_file()
+    if any(path.resolve() == target for path in sources) or (is_among_them and not _is_export(output)):
+        raise typer.BadParameter("That would overwrite a file that is to be read.", param_hint="--output")
+    if output.suffix.lower() in _NOT_WRITTEN:
+        raise typer.BadParameter(
+            "Name a .csv file, which Excel opens, or a .jsonl file.", param_hint="--output"
+        )
+
+
+def _is_export(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return bool(_START.match(file.read(16)))
+    except OSError:
+        return False
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from assay.cli.arguments import (
     resolve_contract,
 )
 from assay.cli.batch import Batch
-from assay.cli.exports import Format, open_export
+from assay.cli.exports import Format, check_output, open_export
 from assay.cli.extractors import Extractor, in_process, on_server
 from assay.cli.terminal import NOT_ACCEPTED, console, say
 from assay.contracts.files import read_written
@@ -59,8 +59,8 @@ def extract(
 
     In an input, {stem} stands for each file's name without its extension.
     """
-    if output and any(path.resolve() == output.resolve() for path in (Path(contract), *files)):
-        raise typer.BadParameter("That would overwrite a file that is to be read.", param_hint="--output")
+    if output:
+        check_output(output, [Path(contract), *files])
     configure_logging(logging.WARNING)
     settings = Settings()
     batch = Batch(
