@@ -68,6 +68,13 @@ def test_any_text_gives_chances(text):
         assert 0 <= sum(chance for _, chance in reading.chances) <= 1.001
 
 
+def test_a_wide_record_is_read_as_far_as_its_64th_field():
+    record = {f"f{number}": f"v{number}" for number in range(70)}
+    text = "\n".join(record.values())
+    readings = read(text, [Reviewed(text=text, record=record)], closed(**dict.fromkeys(record, STRING)))
+    assert list(values(readings).items()) == list(record.items())[:64]
+
+
 def test_the_places_and_spellings_of_one_value_add_up():
     reading = Reading.of([("50.00", 0.35), ("RM 9.00", 0.15), ("9.00", 0.2), ("9.00", 0.2), (None, 0.1)])
     assert (reading.value, reading.chance) == ("9.00", pytest.approx(0.55))

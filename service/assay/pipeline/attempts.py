@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from assay import jsonvalues
 from assay.checks.findings import Code, Finding
-from assay.checks.verdict import Verdict
+from assay.checks.verdict import Status, Verdict
 from assay.contracts.problems import UnusableContract
 from assay.engines.base import Completion, Engine, EngineInfo, PromptTooLong, Request, RequestRefused
 from assay.pipeline import budget
@@ -39,9 +39,13 @@ class Run:
     async def attempt_until_decided(self) -> None:
         try:
             await self._attempt_until_decided()
+            if self._must_ask_for_settled():
+                self.job = replace(self.job, may_settle=False)
+                self.verdict = self._best = self._first = Verdict()
+                await self._attempt_until_decided()
         except (RequestRefused, UnusableContract) as error:
             # A refused repair leaves the first answer standing, with the findings that called for it.
-            if not self.attempts:
+            if self.verdict == Verdict():
                 self.was_too_long = isinstance(error, PromptTooLong)
                 self.verdict = Verdict(findings=(Finding(code=Code.ENGINE_ERROR, message=str(error)),))
 
@@ -62,6 +66,11 @@ class Run:
                     repair, max_tokens=repair.max_tokens * budget.LARGER ** self._count(Purpose.LARGER_BUDGET)
                 )
             await self._attempt(purpose, ask)
+
+    def _must_ask_for_settled(self) -> bool:
+        """Whether values that only the layout reader gave would decide against the document."""
+        is_faulted = self.verdict.status is Status.REJECTED or (self.verdict.findings and not self.attempts)
+        return bool(is_faulted and self.job.settled)
 
     async def _open_findings(self) -> Sequence[Finding]:
         """What a calibrated layout reader will mend needs no call. Until then, a repair can confirm it."""

@@ -38,6 +38,8 @@ class Job:
     """Like documents that a person has settled, the nearest first."""
     is_calibrated: bool = False
     """Whether confidence has been fitted on reviews, so that it can judge the layout reader's values."""
+    may_settle: bool = True
+    """Whether the model may go unasked for what the layout reader is sure of."""
     example_characters: int = 2_400
     paths: tuple[str, ...] = ()
     """The only fields to read, where the document is a part of a longer one."""
@@ -84,13 +86,14 @@ class Job:
         """The top-level fields that the layout reader is so sure of that the model isn't asked."""
         schema = self.contract.schema
         is_known_layout = self.reviewed and self.reviewed[0].similarity >= _SAME_LAYOUT
-        if not (self.is_calibrated and is_known_layout):
+        if not (self.is_calibrated and self.may_settle and is_known_layout):
             return {}
-        readings = {name: self.readings.get(pointers.join("", name)) for name in schema.fields}
+        paths = {name: pointers.join("", name) for name in schema.fields}
         return {
             name: reading.value
-            for name, reading in readings.items()
-            if reading and reading.value is not None and reading.chance >= _SETTLED
+            for name, path in paths.items()
+            if (reading := self.readings.get(path)) and not self.may_lack(path)
+            if reading.value is not None and reading.chance >= _SETTLED
         }
 
     @cached_property
@@ -102,6 +105,19 @@ class Job:
             omitted=frozenset(self.settled),
             room=self.example_characters,
         )
+
+    def may_lack(self, path: str) -> bool:
+        """Whether the field has a default or is optional, or lies in an object that is or may be null.
+
+        The layout reader can't be trusted on whether such a value is there. If all its teachers print one
+        it takes the nearest thing, and under a new label it sees none.
+        """
+        shape = self.contract.shape
+        for step in pointers.split(path):
+            if shape.nullable or not all(step in each.required for each in shape.objects):
+                return True
+            shape = shape.fields()[step]
+        return shape.keywords.get("default") is not None
 
     def layout_vouches(self, record: JsonObject | None, path: str) -> bool:
         return path in self.readings and self.readings[path].vouches_for(pointers.get(record, path))

@@ -8,7 +8,7 @@ from typing import cast
 from assay import jsonvalues, pointers
 from assay.checks.evidence import respells
 from assay.checks.findings import Code, Finding
-from assay.checks.verdict import Source, Status, Verdict
+from assay.checks.verdict import FieldReport, Source, Status, Verdict
 from assay.jsonvalues import Json, JsonObject, same
 from assay.learning.readings import Reading
 from assay.learning.signals import Signals
@@ -30,28 +30,25 @@ def reconcile(job: Job, verdict: Verdict, logprobs: Logprobs) -> Verdict:
     taken = {
         path: reading.value
         for path, reading in job.readings.items()
-        if isinstance(pointers.get(old, path.rpartition("/")[0]), dict)
-        and not same(reading.value, pointers.get(old, path))
-        and _prevails(reading, pointers.get(old, path), _sureness(verdict, path, logprobs))
+        if not same(reading.value, pointers.get(old, path))
+        and _prevails(reading, pointers.get(old, path), _sureness(verdict, _leaf_on(old, path), logprobs))
     }
     overruled = [path for path in taken if not job.readings[path].agrees_with(pointers.get(old, path))]
     new = _with_values(job, verdict, taken) if taken else verdict
     fields = {
         path: replace(field, source=_source(job, verdict, new, path)) for path, field in new.fields.items()
     }
-    conflicts = [
-        _conflict(job, old, path)
-        for path in overruled
-        if not (job.is_calibrated and job.layout_vouches(new.record, path))
-    ]
+    conflicts = [_conflict(job, old, path) for path in overruled if not _may_overrule(job, old, new, path)]
     return replace(new, findings=(*new.findings, *conflicts), fields=fields)
 
 
 def signals_of(job: Job, by_model: Verdict, final: Verdict, logprobs: Logprobs) -> dict[str, Signals]:
     faulted = {path for each in final.findings if each.code is not Code.CONFLICT for path in each.paths}
+    # To leave a field out is an answer too, and may be wrong.
+    absent = {path: FieldReport(source=Source.MODEL) for path in _absent(job, final)}
     signals = {}
-    for path, value in pointers.leaves(final.record or {}):
-        if (field := final.fields.get(path)) is None or field.source is Source.INPUT:
+    for path, value in (*pointers.leaves(final.record or {}), *dict.fromkeys(absent).items()):
+        if (field := final.fields.get(path) or absent.get(path)) is None or field.source is Source.INPUT:
             continue
         reading, tokens = job.readings.get(path), logprobs.get(path)
         has_two = by_model.record is not None and not _is_settled(job, by_model, path)
@@ -68,6 +65,29 @@ def signals_of(job: Job, by_model: Verdict, final: Verdict, logprobs: Logprobs) 
             has_finding=path in faulted,
         )
     return signals
+
+
+def _absent(job: Job, verdict: Verdict) -> list[str]:
+    paths = job.readings if verdict.record is not None else ()
+    return [
+        path
+        for path in paths
+        if pointers.get(verdict.record, path) is None and path not in verdict.fields and job.may_lack(path)
+    ]
+
+
+def _leaf_on(record: Json, path: str) -> str:
+    """The path, or the null above it that stands in place of an object."""
+    parent = path.rpartition("/")[0]
+    return _leaf_on(record, parent) if parent and not isinstance(pointers.get(record, parent), dict) else path
+
+
+def _may_overrule(job: Job, old: JsonObject, new: Verdict, path: str) -> bool:
+    values = pointers.get(old, path), job.readings[path].value
+    is_about_absence = any(each is None or job.outline.values[path].is_default(each) for each in values)
+    if is_about_absence and job.may_lack(path):
+        return False
+    return job.is_calibrated and job.layout_vouches(new.record, path)
 
 
 def _sureness(verdict: Verdict, path: str, logprobs: Logprobs) -> float:
@@ -92,10 +112,14 @@ def _with_values(job: Job, verdict: Verdict, values: Mapping[str, Json]) -> Verd
     if harmful := {
         path
         for path in values
-        if _is_faulted(after.findings, path) and not _is_faulted(before.findings, path)
+        if _is_faulted(after.findings, leaf := _leaf_on(verdict.record, path))
+        and not _is_faulted(before.findings, leaf)
     }:
         values = {path: value for path, value in values.items() if path not in harmful}
         after = assemble(job, _put(verdict.record, values))
+    # A rule's `paths` needn't name all that it reads, so any of the values may have broken it.
+    if verdict.record is not None and _broken_rules(after) - _broken_rules(before):
+        return verdict
     # Those about how the record came to be, such as an unconfirmed repair, can't be found again.
     history = [
         each
@@ -103,6 +127,10 @@ def _with_values(job: Job, verdict: Verdict, values: Mapping[str, Json]) -> Verd
         if each not in before.findings and not (each.paths and values.keys() >= set(each.paths))
     ]
     return replace(after, findings=(*after.findings, *history))
+
+
+def _broken_rules(verdict: Verdict) -> set[str]:
+    return {each.rule for each in verdict.findings if each.rule}
 
 
 def _put(record: Json, values: Mapping[str, Json]) -> JsonObject:

@@ -32,12 +32,13 @@ async def extract(job: Job, engine: Engine, deadline_seconds: float = 600) -> Ou
             if not is_long:
                 await whole.attempt_until_decided()
             if is_long or needs_parts(whole):
-                parts = LongRun(job, engine, info)
+                parts = LongRun(whole.job, engine, info)
                 await parts.read(fits=not whole.was_too_long)
     except TimeoutError:
         await engine.ready(fresh=True)  # An engine that hangs is an outage, and not this document's fault.
         message = f"The deadline of {deadline_seconds:g} seconds passed."
         late.append(Finding(code=Code.DEADLINE_EXCEEDED, message=message))
+    job = whole.job  # It may have given up what was settled.
     verdict = await asyncio.to_thread(parts.verdict) if parts else whole.verdict
     if verdict.record is None and whole.verdict.record is not None:
         verdict = whole.verdict

@@ -1,8 +1,9 @@
 """Fits a span model on the nearest reviewed documents, and reads a new one with it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 
 from assay import pointers
 from assay.checks.evidence import Printed
@@ -22,6 +23,10 @@ _LEAST_WEIGHT = 0.05
 _SAME_KIND = 0.2
 _LEAST_CHANCE = 0.002
 _SPELLINGS_COMPARED = 6
+_FIELDS_AT_ONCE = 16
+"""Each field has weights of its own, so this bounds the memory and changes no reading."""
+_MAX_FIELDS = 64
+_SHORT_TEXT = 2_000
 
 
 class _Teacher:
@@ -42,27 +47,29 @@ class _Teacher:
             return None
         if isinstance(value, str | int | Decimal) and needs_evidence(value, shape):
             return _runs_of(self.reviewed.text, value, format_of(shape), locale) or None
-        return () if value is None else None
+        return () if value is None or (shape.is_default(value) and isinstance(value, Hashable)) else None
 
 
 def read_layout(
     text: str, reviewed: Sequence[Reviewed], fields: Mapping[str, Shape], locale: str | None
 ) -> dict[str, Reading]:
     """A reading of each of `fields` that the reviewed documents, nearest first, say anything about."""
+    fields = dict(islice(fields.items(), _MAX_FIELDS))
     teachers = list(_teachers(reviewed, fields, locale))
     paths = [path for path in fields if any(each.runs[path] for each in teachers)]
     if not paths or not text.strip():
         return {}
-    samples = [
-        Sample(
-            features=each.tokens.features,
-            weight=_weight(each.reviewed, reviewed[0]),
-            runs=[each.runs[path] for path in paths],
-        )
-        for each in teachers
-    ]
-    tokens = Tokens(text)
-    chances = likely_runs(samples, tokens.features)
+    tokens, chances = Tokens(text), []
+    for start in range(0, len(paths), _FIELDS_AT_ONCE):
+        samples = [
+            Sample(
+                features=each.tokens.features,
+                weight=_weight(each.reviewed, reviewed[0]),
+                runs=[each.runs[path] for path in paths[start : start + _FIELDS_AT_ONCE]],
+            )
+            for each in teachers
+        ]
+        chances += likely_runs(samples, tokens.features)
     return {
         path: _reading(path, runs, tokens, teachers, locale)
         for path, runs in zip(paths, chances, strict=True)
@@ -93,7 +100,9 @@ def _reading(
 ) -> Reading:
     pairs = [pair for each in teachers for pair in each.prints(path)]
     spelling = usual_spelling(pairs[:_SPELLINGS_COMPARED], locale)
-    chances: list[tuple[Json, float]] = [(None, runs[None])]
+    # Where none is printed, reviewers may write the field's default.
+    unstated = next((each.values[path] for each in teachers if each.runs[path] == ()), None)
+    chances: list[tuple[Json, float]] = [(unstated, runs[None])]
     for run, chance in runs.items():
         value = (
             spelling(tokens.text_of(run), locale) if run and spelling and chance >= _LEAST_CHANCE else None
@@ -105,9 +114,9 @@ def _reading(
     return Reading.of((value, chance * trust) for value, chance in chances)
 
 
-@lru_cache(maxsize=256)
 def _tokens_of(text: str) -> Tokens:
-    return Tokens(text)
+    """A token takes over 600 bytes, and in Chinese each character is one, so few long texts are kept."""
+    return _short_tokens(text) if len(text) <= _SHORT_TEXT else _long_tokens(text)
 
 
 @lru_cache(maxsize=2048, typed=True)
@@ -120,3 +129,5 @@ def _runs_of(text: str, value: Value, value_format: str | None, locale: str | No
 
 
 _printed = lru_cache(maxsize=8)(Printed)
+_short_tokens = lru_cache(maxsize=128)(Tokens)
+_long_tokens = lru_cache(maxsize=8)(Tokens)
