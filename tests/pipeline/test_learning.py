@@ -127,6 +127,23 @@ async def test_a_judged_text_may_not_borrow_an_examples_particulars(summary, is_
     assert found(outcome) == ([] if is_accepted else [("not_in_document", "/summary")])
 
 
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        (JUDGED, "我的订单88231一直没有送到", "客户的订单88231未送达"),
+        (JUDGED, "It never came.\nMarta", "Marta has no parcel."),
+        ({"type": "object", "additionalProperties": NUMBER}, "Hours of Marta 12", {"Marta": 12}),
+    ],
+)
+async def test_nor_may_an_unspaced_text_a_sentences_first_word_or_a_key(field, text, value):
+    record = {"x": value}
+    for document, findings in ((text, []), ("Hours of Jon 12", [("not_in_document", "/x")])):
+        outcome = await run(
+            ScriptedEngine(record), closed(x=field), document, [Reviewed(text=text, record=record)]
+        )
+        assert found(outcome) == findings
+
+
 async def test_agreement_is_accepted_and_signalled():
     outcome = await run(ScriptedEngine(with_total(RIGHT["total"], 0.5)))
     signals = outcome.signals["/total"]
