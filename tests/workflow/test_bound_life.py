@@ -50,7 +50,7 @@ class Depot:
     async def send(self, how_many=1):
         sent = [Submission(contract="parcel", content=text_of(next(self.numbers))) for _ in range(how_many)]
         stored = [await self.service.submit(TENANT, each) for each in sent]
-        return [await self.service.wait(TENANT, each) for each in stored]
+        return await asyncio.gather(*(self.service.wait(TENANT, each) for each in stored))
 
     async def review(self, extractions):
         for each in extractions:
@@ -68,7 +68,7 @@ class Depot:
         return await self.bound()
 
     async def show(self):
-        await self.load(70)
+        await self.load(30)
         bound = await self.calibrate()
         assert (bound.status, bound.shown.labels) == ("shown", 20)
         return bound
@@ -90,6 +90,14 @@ async def depot(on_sqlite):
         yield depot
 
 
+@pytest.fixture(autouse=True)
+def few_lessons(monkeypatch):
+    """Ten labels teach, in place of fifty. Each is read through the whole pipeline, which takes time."""
+    monkeypatch.setattr("assay.workflow.bound.MIN_LESSONS", 10)
+    monkeypatch.setattr("assay.workflow.succession.MIN_LESSONS", 10)
+    monkeypatch.setattr("assay.workflow.calibration.ENOUGH_LESSONS", 8)
+
+
 def reasons(extractions):
     return {each.findings[0].code if each.findings else each.status for each in extractions}
 
@@ -97,10 +105,10 @@ def reasons(extractions):
 async def test_a_bound_is_shown_by_reviews_and_withdrawn_by_audits(on_each_database):
     async with depot_on(on_each_database) as depot:
         needed = (await depot.bound()).reviews_needed
-        warm_up = await depot.send(50)
+        warm_up = await depot.send(10)
         assert (reasons(warm_up), warm_up[0].calibrated) == ({"bound_not_shown"}, False)
         await depot.review(warm_up)
-        assert (await depot.bound()).reviews_needed == needed - 50
+        assert (await depot.bound()).reviews_needed == needed - 10
         bound = await depot.calibrate()
         assert (bound.status, bound.calibrated, bound.snapshot.labels) == ("not_shown", True, 0)
 
@@ -176,14 +184,14 @@ async def test_a_successor_is_shown_on_fresh_labels_while_the_bound_holds(on_eac
             return RIGHT if int(shown(request).split()[1]) % 3 else "Hm."
 
         depot.engine.script = (unsure_of_a_third,)
-        await depot.load(80)
+        await depot.load(36)
         first = await depot.calibrate()
         assert first.shown.automation < 0.9
-        await depot.load(50, examples_only=True)
+        await depot.load(12, examples_only=True)
         depot.answer()
         bound = await depot.calibrate()
         assert (bound.status, bound.snapshot.id) == ("shown", first.snapshot.id)
-        assert (bound.successor.examples, bound.successor.labels) == (130, 0)
+        assert (bound.successor.examples, bound.successor.labels) == (48, 0)
 
         await depot.load(bound.successor.looks[0])
         later = await depot.calibrate()
@@ -193,12 +201,11 @@ async def test_a_successor_is_shown_on_fresh_labels_while_the_bound_holds(on_eac
 async def test_erasing_its_examples_ends_a_bound_and_expiry_leaves_nothing_to_learn_from(on_each_database):
     async with depot_on(on_each_database) as depot:
         await depot.show()
-        oldest = (await depot.service.records.page(TENANT, oldest_first=True, limit=6)).items
-        for each in oldest[:5]:
-            await depot.service.records.erase(TENANT, each.id)
-        assert (await depot.calibrate()).snapshot.examples == 50
-        await depot.service.records.erase(TENANT, oldest[5].id)
-        assert (await depot.calibrate()).snapshot.examples == 44
+        oldest = (await depot.service.records.page(TENANT, oldest_first=True, limit=2)).items
+        await depot.service.records.erase(TENANT, oldest[0].id)
+        assert (await depot.calibrate()).snapshot.examples == 10
+        await depot.service.records.erase(TENANT, oldest[1].id)
+        assert (await depot.calibrate()).snapshot.examples == 8
 
         await depot.policy(retention_days=0)
         await depot.service.retention.sweep()
@@ -207,7 +214,7 @@ async def test_erasing_its_examples_ends_a_bound_and_expiry_leaves_nothing_to_le
 
 
 async def test_no_test_label_is_an_example_or_its_own_example(depot):
-    await depot.load(50, examples_only=True)
+    await depot.load(10, examples_only=True)
     await depot.load(20)
     assert (await depot.calibrate()).shown.labels == 20
     await depot.send(5)
@@ -215,13 +222,13 @@ async def test_no_test_label_is_an_example_or_its_own_example(depot):
         *examples, own = map(int, re.findall(r"Parcel (\d+)", repr(request.messages)))
         assert examples
         assert own not in examples
-        assert max(examples) < 50
+        assert max(examples) < 10
 
 
 async def test_reviews_that_were_not_drawn_by_lot_teach_and_never_test(depot):
     await depot.policy(max_error=None)
     depot.engine.script = ("Hm.",)
-    await depot.review(await depot.send(70))
+    await depot.review(await depot.send(10))
     depot.answer()
     assert (await depot.calibrate()).calibrated
     await depot.policy(max_error=0.4)
@@ -230,7 +237,7 @@ async def test_reviews_that_were_not_drawn_by_lot_teach_and_never_test(depot):
 
 
 async def test_a_document_that_failed_is_not_read_again(depot):
-    await depot.load(50)
+    await depot.load(10)
     depot.engine.script = (RequestRefused("No."),)
     assert reasons(await depot.send()) == {"engine_error"}
     depot.answer()
@@ -249,7 +256,7 @@ async def test_audits_that_nobody_reviews_come_to_count_as_wrong(depot):
 
 async def test_a_running_service_shows_a_bound_by_itself(on_sqlite):
     async with depot_on(on_sqlite, own_only=False) as depot, asyncio.timeout(120):
-        await depot.load(90)
+        await depot.load(30)
         while (await depot.bound()).status != "shown":  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         assert reasons(await depot.send()) == {"accepted"}
@@ -278,6 +285,9 @@ async def test_an_import_is_whole_or_nothing_adds_no_copy_and_exports_as_it_came
     again = case(2, text=text_of(1).upper())
     assert (await post(good, again)).json() == {"contract": "parcel@1", "imported": 1, "already_there": 1}
     assert depot.engine.requests == []
+
+    await post(case(4, expected_status="rejected"))
+    assert "expected" not in loads((await depot.client.get(f"{URL}/labels")).text.splitlines()[-1])
 
     await post(third := case(3, unlabelled=["/box"]))
     exported = loads((await depot.client.get(f"{URL}/labels")).text.splitlines()[-1])

@@ -95,7 +95,8 @@ class Importer:
 
 
 def _result_of(contract: Contract, case: Case, document: Document) -> JsonObject:
-    if not case.labels.expected and case.expected_status in (Status.NEEDS_REVIEW, Status.REJECTED):
+    has_no_record = not case.labels.expected and case.expected_status is Status.NEEDS_REVIEW
+    if has_no_record or case.expected_status is Status.REJECTED:
         return {"record": None, "findings": [], "fields": {}}
     verdict = check_record(contract, document, case.labels.expected, case.inputs)
     if broken := next((each for each in verdict.findings if each.code in NEVER_OVERRIDDEN), None):
