@@ -1,4 +1,5 @@
 import asyncio
+import re
 from contextlib import nullcontext
 from decimal import Decimal
 from pathlib import Path
@@ -51,12 +52,19 @@ def test_a_canary_is_set_as_a_share_or_a_percentage(assay):
         return assay("contracts", "policy", "gst-invoice", "--canary", written)
 
     assert canary("2:10%").lines == canary("2:0.1").lines
-    assert assay("contracts", "compare", "gst-invoice").lines[0]["canary"] == {
+    assert assay("contracts", "compare", "gst-invoice", "--json").lines[0]["canary"] == {
         "version": 2,
         "share": Decimal("0.1"),
     }
     assert [canary(each).status for each in ("2", "2:10", "2:nan")] == [2, 2, 2]
     assert canary("off").lines[0]["canary"] is None
+
+
+def test_compare_sets_the_versions_side_by_side(assay, engines):
+    assay("contracts", "policy", "bill", "--canary", "2:10%")
+    table = assay("contracts", "compare", "bill").out
+    assert re.search(r"Version 1 \(live\) +Version 2 \(canary\)", table)
+    assert re.search(r"Went to review +100% \(\d+% to 100%\) +n/a", table)
 
 
 def test_promoting_forcing_and_rolling_back_are_all_in_the_history(assay, engines):

@@ -1,9 +1,13 @@
-"""A diff and a replay, for a terminal."""
+"""A diff, versions side by side and a replay, for a terminal."""
 
 from rich.table import Column, Table
 
 from assay.cli.terminal import console, printable
 from assay.contracts.changes import Party
+from assay.evaluation.estimates import Estimate
+from assay.evaluation.summary import Layer
+from assay.jsonvalues import dumps
+from assay.workflow.comparison import Comparison, EnumCount
 from assay.workflow.contracts import Diff
 from assay.workflow.replaying import Replay
 
@@ -25,6 +29,36 @@ def print_diff(diff: Diff) -> None:
         table.add_row(change.part, printable(change.path), printable(change.message), breaks.strip())
     broken = ", ".join(_PARTIES[party] for party in diff.breaks) or "nobody"
     console().print(table, f"\nIt breaks {broken}.", sep="")
+
+
+def print_comparison(comparison: Comparison) -> None:
+    versions, roles = comparison.versions, {comparison.live_version: " (live)"}
+    if canary := comparison.canary:
+        roles[canary.version] = " (canary)"
+    table = _table("", *(f"Version {each.version}{roles.get(each.version, '')}" for each in versions))
+    table.add_row("Extractions", *(f"{each.extractions:,}" for each in versions))
+    for layer in Layer:
+        table.add_row(f"Passed {layer}", *(_figure(each.layers.get(layer), ".0%") for each in versions))
+    table.add_row("Went to review", *(_figure(each.review_rate, ".0%") for each in versions))
+    table.add_row("Tokens each", *(_figure(each.tokens_per_extraction, ",.0f") for each in versions))
+    table.add_row("Attempts each", *(_figure(each.attempts_per_extraction, ".2f") for each in versions))
+    for path in dict.fromkeys(path for each in versions for path in each.enums):
+        table.add_row(printable(path), *(_spread(each.enums.get(path, [])) for each in versions))
+    console().print(table, "\nThe ranges are 95% intervals.", sep="")
+
+
+def _figure(estimate: Estimate | None, form: str) -> str:
+    if estimate is None or estimate.value is None:
+        return "n/a"
+    if estimate.low is None or estimate.high is None:
+        return format(estimate.value, form)
+    return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
+
+
+def _spread(members: list[EnumCount]) -> str:
+    total = sum(each.count for each in members)
+    given = (f"{each.count / total:.0%} {printable(dumps(each.value))}" for each in members if each.count)
+    return "\n".join(given) or "n/a"
 
 
 def print_replay(replay: Replay) -> None:

@@ -7,7 +7,7 @@ import typer
 from pydantic import SecretStr, ValidationError
 
 from assay.cli.arguments import Tenant, resolve_contract, with_service
-from assay.cli.release_tables import print_diff, print_replay
+from assay.cli.release_tables import print_comparison, print_diff, print_replay
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, say
 from assay.cli.waiting import counting, ready_engine
 from assay.contracts.changes import Party
@@ -58,12 +58,15 @@ def diff(
 
 
 @app.command()
-def compare(name: Name, tenant: Tenant = DEFAULT_TENANT) -> None:
-    """Print the figures of the live version and the canary over the latest extractions, as JSON."""
+def compare(name: Name, json: AsJson = False, tenant: Tenant = DEFAULT_TENANT) -> None:
+    """Print the figures of the live version and the canary over the latest extractions."""
     found = with_service(
         Settings(), lambda service: compare_versions(service.database, service.contracts, tenant, _bare(name))
     )
-    print_json(found.to_json())
+    if json:
+        print_json(found.to_json())
+    else:
+        print_comparison(found)
 
 
 @app.command()
