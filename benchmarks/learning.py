@@ -59,10 +59,7 @@ def report(title, results):
 
 
 async def measure_accuracy(bench, cases, name, calibrate):
-    # Some sets are sorted by layout or label, and then the unseen cases are spread evenly over the file.
-    step = 1 if name == "receipts" else len(cases) // UNSEEN[name]
-    unseen = cases[::step][: UNSEEN[name]]
-    reviewed = [case for case in cases if case not in unseen]
+    unseen, reviewed = cases[: UNSEEN[name]], cases[UNSEEN[name] :]
     await bench.teach(reviewed, calibrate=calibrate)
     results = await read(bench, unseen)
     report(f"{name}, {len(reviewed)} reviewed", results)
@@ -107,10 +104,11 @@ async def measure_bound(bench, cases):
 async def main(options):
     name = "receipts" if options.what == "bound" else options.what
     async with open_set(options.data / name, options.cache) as bench:
+        cases = bench.cases if options.in_file_order else bench.shuffled()
         if options.what == "bound":
-            await measure_bound(bench, bench.cases)
+            await measure_bound(bench, cases)
         else:
-            await measure_accuracy(bench, bench.cases, name, options.calibrate)
+            await measure_accuracy(bench, cases, name, options.calibrate)
 
 
 if __name__ == "__main__":
@@ -118,5 +116,8 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("what", choices=[*UNSEEN, "bound"])
     parser.add_argument("--calibrate", action="store_true")
+    parser.add_argument(
+        "--in-file-order", action="store_true", help="Don't shuffle the cases before splitting."
+    )
     parser.add_argument("--cache", type=Path)
     asyncio.run(main(parser.parse_args()))

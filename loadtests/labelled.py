@@ -1,5 +1,6 @@
 """A labelled set in a temporary service, on the engine that the settings name."""
 
+import random
 import tempfile
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -29,6 +30,10 @@ class LabelledSet:
     service: Service
     engine: Engine
     cache: ReplyCache
+
+    def shuffled(self) -> list[Case]:
+        """Files are sorted by source or label, and traffic isn't."""
+        return random.Random(0).sample(self.cases, len(self.cases))
 
     async def teach(self, cases: Sequence[Case], *, calibrate: bool) -> None:
         await self.service.importer.add(LOCAL_CALLER, self.contract, cases, examples_only=True)

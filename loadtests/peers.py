@@ -103,7 +103,7 @@ def _row(title: str, cases: Sequence[Case], done: Round, tokens: Sequence[float]
 
 
 async def _compare(labelled: LabelledSet, url: str, key: str, documents: int, reviews: int) -> None:
-    cases, reviewed = labelled.cases[:documents], labelled.cases[-reviews:]
+    cases, reviewed = labelled.shuffled()[:documents], labelled.shuffled()[-reviews:]
     if documents + reviews > len(labelled.cases):
         raise typer.BadParameter(f"The set has only {len(labelled.cases)} cases.")
     await labelled.teach(reviewed, calibrate=True)
@@ -146,8 +146,8 @@ async def _compare(labelled: LabelledSet, url: str, key: str, documents: int, re
 
 def main(
     folder: Annotated[Path, typer.Argument(help="A labelled set of string fields, such as data/receipts.")],
-    documents: Annotated[int, typer.Option(min=1, help="Read the first this many cases.")] = 100,
-    reviews: Annotated[int, typer.Option(min=50, help="Take the last this many as reviewed.")] = 200,
+    documents: Annotated[int, typer.Option(min=1, help="How many cases to read.")] = 100,
+    reviews: Annotated[int, typer.Option(min=50, help="How many others to take as reviewed.")] = 200,
     cache: Annotated[
         Path | None, typer.Option(help="Keeps the replies of calibration, which isn't timed.")
     ] = None,

@@ -189,7 +189,7 @@ async def test_it_gives_a_candidate_where_the_model_gave_nothing():
 
 async def test_once_calibrated_it_mends_a_value_without_a_repair():
     reviewed = [
-        Reviewed(text=each.text, record=each.record, similarity=each.similarity / 2)
+        Reviewed(text=each.text, record=each.record, similarity=each.similarity / 3)
         for each in reviewed_for(TEXT)
     ]
     outcome = await run(ScriptedEngine(RIGHT | {"total": 1}), reviewed=reviewed, is_calibrated=True)
@@ -231,3 +231,13 @@ def test_each_value_gets_its_own_tokens():
 
 def test_tokens_that_do_not_spell_the_reply_give_no_logprobs():
     assert value_logprobs(reply('{"a": 1}'), {"a": 1}) == {}
+
+
+@pytest.mark.parametrize(
+    ("printed", "is_known"), [("HERON FREIGHT LTD.", True), ("Heron Frelght Ltd", False)]
+)
+async def test_a_name_is_compared_with_those_that_were_reviewed(printed, is_known):
+    reviewed = [Reviewed(text="Heron Freight Ltd", record={"shop": "Heron Freight Ltd"}, similarity=0.7)]
+    outcome = await run(ScriptedEngine({"shop": printed}), closed(shop=STRING), printed, reviewed)
+    signals = outcome.signals["/shop"]
+    assert (signals.precedent, signals.is_near_miss) == ((0.7, False) if is_known else (0, True))

@@ -45,7 +45,15 @@ async def test_a_default_teaches_that_nothing_is_printed():
     assert (outcome.data, outcome.signals["/remise"].agreement) == (said, True)
 
 
-@pytest.mark.parametrize(("schema", "unstated"), [(OPTIONAL, {}), (WITH_DEFAULT, {"remise": 0})])
+@pytest.mark.parametrize(
+    ("schema", "unstated"),
+    [
+        (OPTIONAL, {}),
+        (WITH_DEFAULT, {"remise": 0}),
+        (closed(total=NUMBER, remise={"type": ["number", "null"]}), {"remise": None}),
+        (closed(total=NUMBER, remise=NUMBER), {"remise": None}),
+    ],
+)
 async def test_a_value_that_all_teachers_print_is_not_made_up(schema, unstated):
     outcome = await run(schema, facture(), factures(flat, lambda _: True), {"total": TOTAL} | unstated)
     assert outcome.data in (None, {"total": TOTAL} | unstated)

@@ -21,11 +21,14 @@ MIN_LESSONS = 50
 _DEFAULTS = {
     "base": 1.0,
     "token_odds": 0.4,
-    "agrees": 1.5,
+    "agrees": 1.0,
     "disagrees": -1.0,
-    "layout_support": 1.0,
-    "layout_doubt": -1.5,
+    "layout_odds": 0.4,
+    "layout_doubt": -1.0,
     "similarity": 0.5,
+    "precedent": 1.5,
+    "is_near_miss": -1.5,
+    "is_respelled": -1.0,
     "is_null": -0.5,
     "has_evidence": 0.3,
     "is_repaired": -1.0,
@@ -33,7 +36,7 @@ _DEFAULTS = {
 }
 _SLOPE_SPREAD = 0.25  # Reviews may shift a record's confidence freely, and stretch it only a little.
 _RECORD_DEFAULTS = {"base": 0.0, "product_odds": 1 / _SLOPE_SPREAD}
-_SUREST_TOKEN = 0.999
+_SUREST = 0.999
 _USUAL_TOKEN_ODDS = 2.0
 _MIN_RECORDS_FOR_OWN_WEIGHT = 5
 _NEARLY_ZERO = 1e-12
@@ -90,18 +93,22 @@ def fit(lessons: Sequence[Lesson]) -> Scorer:
 
 
 def _features(path: str, signals: Signals) -> _Row:
-    token_odds = 0.0
-    if signals.logprob is not None:
-        token = min(max(math.exp(signals.logprob), 1 - _SUREST_TOKEN), _SUREST_TOKEN)
-        token_odds = _log_odds(token) - _USUAL_TOKEN_ODDS
+    # A repair chooses among a few printed values, so its tokens are sure whether or not it is right.
+    logprob = None if signals.is_repaired else signals.logprob
+    token_odds = 0 if logprob is None else _tempered_odds(math.exp(logprob)) - _USUAL_TOKEN_ODDS
     return {
         "base": 1,
         "token_odds": token_odds,
         "agrees": signals.agreement is True,
         "disagrees": signals.agreement is False,
-        "layout_support": signals.layout_support,
+        "layout_odds": _tempered_odds(signals.layout_support)
+        if signals.layout_support or signals.layout_doubt
+        else 0,
         "layout_doubt": signals.layout_doubt,
         "similarity": signals.similarity,
+        "precedent": signals.precedent,
+        "is_near_miss": signals.is_near_miss,
+        "is_respelled": signals.is_respelled,
         "is_null": signals.is_null,
         "has_evidence": signals.has_evidence,
         "is_repaired": signals.is_repaired,
@@ -122,6 +129,10 @@ def _counted_confidences(scorer: Scorer, lesson: Lesson) -> Iterable[float]:
 def _record_features(confidences: Iterable[float]) -> _Row:
     product = min(max(math.prod(confidences), _NEARLY_ZERO), 1 - _NEARLY_ZERO)
     return {"base": 1, "product_odds": _log_odds(product) * _SLOPE_SPREAD}
+
+
+def _tempered_odds(chance: float) -> float:
+    return _log_odds(min(max(chance, 1 - _SUREST), _SUREST))
 
 
 def _log_odds(chance: float) -> float:

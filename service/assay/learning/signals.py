@@ -15,6 +15,12 @@ class Signals:
     """From 0 to 1: how sure it is of another."""
     similarity: float = 0
     """From 0 to 1: how like the document the nearest reviewed one is."""
+    precedent: float = 0
+    """The same, for the nearest one that has this very value."""
+    is_near_miss: bool = False
+    """Whether it is almost a reviewed value."""
+    is_respelled: bool = False
+    """Whether the two readers gave one value in two spellings."""
     is_null: bool = False
     has_evidence: bool = False
     is_repaired: bool = False

@@ -20,8 +20,8 @@ from assay.pipeline.outcome import Attempt
 from assay.pipeline.outline import Outline, outline_of
 from assay.pipeline.tables import Row, rows_of
 
-_SAME_LAYOUT = 0.5
-_SETTLED = 0.98
+_SAME_LAYOUT = 0.3
+_SETTLED = 0.95
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from assay.checks.evidence import respells
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import FieldReport, Source, Status, Verdict
 from assay.jsonvalues import Json, JsonObject, same
+from assay.learning.precedents import is_alike, is_near_miss, precedent_for
 from assay.learning.readings import Reading
 from assay.learning.signals import Signals
 from assay.pipeline.assemble import assemble
@@ -20,6 +21,7 @@ _LEAST_CHANCE = 0.2
 _LEAST_SUPPORT = 0.02
 """The layout reader knows only the layouts that it has seen, so it never quite rules a value out."""
 _USUAL_SURENESS = 0.9
+_UNCONFIRMED_SURENESS = 0.6
 
 
 def reconcile(job: Job, verdict: Verdict, logprobs: Logprobs) -> Verdict:
@@ -53,12 +55,16 @@ def signals_of(job: Job, by_model: Verdict, final: Verdict, logprobs: Logprobs) 
         reading, tokens = job.readings.get(path), logprobs.get(path)
         has_two = by_model.record is not None and not _is_settled(job, by_model, path)
         written = pointers.get(by_model.record, path)
+        reviewed = job.reviewed if path in job.outline.values else ()
         signals[path] = Signals(
             logprob=min(tokens) if tokens and field.source is not Source.LAYOUT else None,
             agreement=reading.agrees_with(written) if reading and has_two else None,
             layout_support=reading.support_for(value) if reading else 0,
             layout_doubt=reading.doubt_of(value) if reading else 0,
             similarity=job.reviewed[0].similarity if job.reviewed else 0,
+            precedent=precedent_for(value, path, reviewed),
+            is_near_miss=is_near_miss(value, path, reviewed),
+            is_respelled=has_two and not is_alike(written, value) and respells(written, value),
             is_null=value is None,
             has_evidence=bool(field.evidence),
             is_repaired=field.source is Source.REPAIR,
@@ -85,14 +91,15 @@ def _leaf_on(record: Json, path: str) -> str:
 def _may_overrule(job: Job, old: JsonObject, new: Verdict, path: str) -> bool:
     values = pointers.get(old, path), job.readings[path].value
     is_about_absence = any(each is None or job.outline.values[path].is_default(each) for each in values)
-    if is_about_absence and job.may_lack(path):
+    if is_about_absence:
         return False
     return job.is_calibrated and job.layout_vouches(new.record, path)
 
 
 def _sureness(verdict: Verdict, path: str, logprobs: Logprobs) -> float:
-    if verdict.record is None or any(path in each.paths and not each.rule for each in verdict.findings):
-        return 0
+    codes = {each.code for each in verdict.findings if path in each.paths and not each.rule}
+    if verdict.record is None or codes:
+        return _UNCONFIRMED_SURENESS if codes == {Code.UNCONFIRMED_REPAIR} else 0
     return math.exp(sum(logprobs[path])) if path in logprobs else _USUAL_SURENESS
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from assay.checks.evidence import Printed
 from assay.checks.evidence.folding import UNSPACED
 
 Ids: TypeAlias = NDArray[np.int64]
@@ -19,6 +20,7 @@ Ids: TypeAlias = NDArray[np.int64]
 _TOKEN = regex.compile(rf"\p{{L}}{{1,3}}(?=\d[\d,]*[.,]\d\d\b)|\d+(?:[.,/:-]\d+)+|[^\W_{UNSPACED}]+|\S")
 _DIGIT, _LETTERS, _DIGITS = map(regex.compile, (r"\d", r"[^\W\d]+", r"9+"))
 _WORDS_ON_A_LINE = 8
+_MOST_DATES = 100
 _MIX = np.int64(1_000_003)
 
 
@@ -40,6 +42,10 @@ class Tokens:
 
     def text_of(self, run: tuple[int, int]) -> str:
         return self.text[self.starts[run[0]] : self.ends[run[1]]]
+
+    def label_of(self, run: tuple[int, int]) -> str:
+        """The nearest word before the run."""
+        return next((self.words[at] for at in reversed(range(run[0])) if self.words[at].isalpha()), "")
 
     def _columns(self) -> Iterator[Ids]:
         gaps = [self.text[end:start] for end, start in zip([0, *self.ends], self.starts, strict=False)]
@@ -68,7 +74,7 @@ class Tokens:
                 _both(outline, near, far, farthest),
             )
         yield from self._line_columns(lines, outline, gap, gap_after)
-        yield from self._count_columns(outline)
+        yield from self._value_columns(outline)
 
     def _line_columns(self, lines: Ids, outline: Ids, gap: Ids, gap_after: Ids) -> Iterator[Ids]:
         rows = [
@@ -93,9 +99,16 @@ class Tokens:
             yield _both(of_line[lines], gap)
             yield _both(of_line[lines], gap_after)
 
-    def _count_columns(self, outline: Ids) -> Iterator[Ids]:
+    def _value_columns(self, outline: Ids) -> Iterator[Ids]:
+        """How often a token is printed, and its place in a date, however that is written."""
         counts = Counter(self.words)
         yield _both(outline, np.array([min(counts[each], 4) for each in self.words]))
+        printed, (opens, within, closes) = Printed(self.text, None), np.zeros((3, len(outline)), np.int64)
+        for day in printed.dates()[:_MOST_DATES]:
+            for span in printed.find(day.isoformat()):
+                first, last = self.between(span.start, span.end)
+                opens[first] = within[first : last + 1] = closes[last] = 1
+        yield from (opens, within, closes, _both(opens, within), _both(closes, within))
 
 
 @lru_cache(maxsize=20_000)

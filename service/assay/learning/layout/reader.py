@@ -1,5 +1,6 @@
 """Fits a span model on the nearest reviewed documents, and reads a new one with it."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -20,7 +21,9 @@ from assay.learning.reviewed import Reviewed, places_of
 _MAX_TOKENS = 8_000
 """Over all the samples, each counted as long as the longest. Time is linear in this."""
 _LEAST_WEIGHT = 0.05
+_UNSEEN_HEIGHT = 0.5
 _SAME_KIND = 0.2
+_UNANCHORED = 0.75
 _LEAST_CHANCE = 0.002
 _SPELLINGS_COMPARED = 6
 _FIELDS_AT_ONCE = 16
@@ -103,15 +106,33 @@ def _reading(
     # Where none is printed, reviewers may write the field's default.
     unstated = next((each.values[path] for each in teachers if each.runs[path] == ()), None)
     chances: list[tuple[Json, float]] = [(unstated, runs[None])]
-    for run, chance in runs.items():
-        value = (
-            spelling(tokens.text_of(run), locale) if run and spelling and chance >= _LEAST_CHANCE else None
-        )
+    labels = {each.tokens.label_of(run) for each in teachers for run in each.runs[path] or ()}
+    names = {value for _, value in pairs if isinstance(value, str) and any(map(str.isalpha, value))}
+    # The span model must choose something, even where the field's line is missing, or in a document that is
+    # like none that it has seen.
+    for run, chance in _by_height(path, runs, tokens, teachers).items():
+        value = spelling(tokens.text_of(run), locale) if spelling and chance >= _LEAST_CHANCE else None
         if value is not None:
-            chances.append((value, chance))
-    # The span model must choose something, even in a document that is like none that it has seen.
+            is_anchored = tokens.label_of(run) in labels or value in names
+            chances.append((value, chance if is_anchored else chance * _UNANCHORED))
     trust = min(1, teachers[0].reviewed.similarity / _SAME_KIND)
     return Reading.of((value, chance * trust) for value, chance in chances)
+
+
+def _by_height(
+    path: str, runs: Mapping[Run | None, float], tokens: Tokens, teachers: Sequence[_Teacher]
+) -> dict[Run, float]:
+    """The same chance in all, moved towards runs on one line or on several, as the reviewed values are."""
+    seen: defaultdict[bool, float] = defaultdict(float)
+    for each in teachers:
+        for text, _ in each.prints(path):
+            seen["\n" in text] += _weight(each.reviewed, teachers[0].reviewed)
+    chances = {run: chance for run, chance in runs.items() if run}
+    moved = {
+        run: chance * (seen["\n" in tokens.text_of(run)] + _UNSEEN_HEIGHT) for run, chance in chances.items()
+    }
+    scale = sum(chances.values()) / (sum(moved.values()) or 1)
+    return {run: chance * scale for run, chance in moved.items()}
 
 
 def _tokens_of(text: str) -> Tokens:
