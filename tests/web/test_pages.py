@@ -55,7 +55,8 @@ async def test_once_a_key_exists_no_page_answers_without_a_session(site, ending)
     async with site.visitor(None if ending == "never signed in" else key) as client:
         cookies = dict(client.cookies)
         if ending == "signed out":
-            await client.send_form("/sign-out")
+            [left] = (await client.send_form("/sign-out")).history
+            assert left.headers["clear-site-data"] == '"storage"'
             client.cookies = cookies
         elif ending == "revoked":
             await site.service.access.revoke_key(key)

@@ -174,7 +174,7 @@ def failure(code: str, message: str) -> JsonObject:
 
 
 def shown_findings(findings: Iterable[Finding]) -> list[JsonObject]:
-    return [{"code": f.code, "rule": f.rule, "paths": list(f.paths), "message": f.message} for f in findings]
+    return [finding.as_json() for finding in findings]
 
 
 def shown_attempt(number: int, attempt: Attempt, engine: EngineInfo) -> JsonObject:

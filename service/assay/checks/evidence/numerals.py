@@ -26,6 +26,7 @@ _DASH_BEFORE = re.compile(r"([ \t]*)-([ \t]*)(.?)", re.DOTALL)
 _LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{_LETTER})")
 _WORD_AFTER = re.compile(rf"({_LETTER}+)([0-9_]|-[0-9])?")
 _LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{_LETTER}+[-/]?[0-9])|-{_LETTER}{{1,2}}\b|_[0-9a-z]")
+_FRACTION_OR_POWER = re.compile(rf" ?{RAISED}[0-9]+/|{RAISED}[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
 _MINUS_AFTER = re.compile(r"-(?![\w-])")
 _BRACKET_AFTER = re.compile(rf" ?(?:%|{_SYMBOL}|[a-z]{{3}})? ?\)")
 _CLOCK = re.compile(
@@ -63,6 +64,8 @@ def stands_alone(text: str, start: int, end: int) -> bool:
         return False
     numeral, before = text[start:end], _reversed_before(text, start)
     if before.startswith(RAISED) or _CLOCK.match(text, start) or (len(numeral) > 3 and is_padded(numeral)):
+        return False
+    if numeral.isdigit() and _FRACTION_OR_POWER.match(text, end):
         return False
     is_amount = bool(_CENTS.search(numeral))
     if _is_linked(text, before, end, is_amount) and not _is_in_range(text, start, end):

@@ -32,4 +32,5 @@ async def sign_out(request: Request, service: TheService, _: Posted) -> Response
     await service.access.sign_out(request.cookies.get(SESSION_COOKIE, ""))
     response = go(request, url(request, "/sign-in"))
     response.delete_cookie(SESSION_COOKIE)
+    response.headers["Clear-Site-Data"] = '"storage"'  # Unsaved edits, which the next person would get.
     return response
