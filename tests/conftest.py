@@ -1,6 +1,7 @@
-"""Databases for the tests that need one."""
+"""Databases for the tests that need one, and logging as each test found it."""
 
 import asyncio
+import logging
 import os
 import secrets
 from urllib.parse import urlsplit
@@ -8,6 +9,16 @@ from urllib.parse import urlsplit
 import pytest
 
 from assay.settings import Settings
+from assay.telemetry.logs import QuietFormatter
+
+
+@pytest.fixture(autouse=True)
+def own_log_handlers():
+    """A command that runs in this process sets up logging, to a stream that ends with its test."""
+    yield
+    for handler in logging.root.handlers[:]:
+        if isinstance(handler.formatter, QuietFormatter):
+            logging.root.removeHandler(handler)
 
 
 @pytest.fixture

@@ -285,3 +285,11 @@ async def test_a_verification_runs_the_checks_alone(client, reply, status, codes
     assert (shown["status"], [each["code"] for each in shown["findings"]]) == (status, codes)
     assert shown["data"] == (RIGHT if status == "accepted" else None)
     assert (await stored(client), client.service.engine.requests) == ([], [])
+
+
+async def test_a_burst_does_not_slip_past_the_queues_limit(on_sqlite):
+    engine = ScriptedEngine(RIGHT)
+    engine.outage = EngineUnavailable("Away.")
+    async with serving(on_sqlite, engine, max_queued=5) as client:
+        burst = (client.post(URL, json=POSTED, headers=LATER) for _ in range(40))
+        assert 1 <= [each.status_code for each in await asyncio.gather(*burst)].count(202) <= 5

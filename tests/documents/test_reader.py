@@ -29,8 +29,7 @@ async def test_a_slow_file_is_stopped_while_the_event_loop_goes_on():
 
 async def test_a_file_that_unpacks_past_the_memory_limit_harms_no_other():
     with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("word/document.xml", "")
-        archive.writestr("_rels/.rels", bytes(200 * 2**20))
+        archive.writestr("word/document.xml", bytes(200 * 2**20))
     reader = Reader(Settings(read_memory_bytes=128 * 2**20))
     with pytest.raises(UnreadableDocument, match=r"memory.*ASSAY_READ_MEMORY_BYTES"):
         await reader.read(File(content.getvalue()))

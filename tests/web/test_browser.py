@@ -324,6 +324,7 @@ async def test_a_tried_document_shows_its_outcome_and_can_be_reported_and_correc
     await page.get_by_label("What is wrong").fill("Cut short.")
     await page.get_by_role("button", name="Report").click()
     await expect(page.get_by_label("Vendor")).to_have_accessible_description("Reported as wrong. Cut short.")
+    await expect(page.get_by_label("Vendor")).to_be_focused()  # So the page's script has run.
     await drag_over(page, "Zanzibar Traders")
     await leave_by(page, "Control+Enter")
 

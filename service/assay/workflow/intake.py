@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -80,6 +81,8 @@ class Intake:
         self._reader = reader
         self._metrics = metrics
         self._backlogs: dict[str, tuple[float, int]] = {}
+        self._arriving = Counter[str]()
+        """Those that have room, and may not be stored yet."""
         self._counting = asyncio.Lock()
 
     async def submit(self, tenant: str, submission: Submission, lane: Lane, delay: float) -> Extraction:
@@ -94,8 +97,6 @@ class Intake:
         )
         await asyncio.to_thread(contract.check_inputs, submission.inputs)
         content = await self._content_of(_sent(submission))
-        await self._take_room(tenant)
-        await self._contracts.keep(tenant, contract)
         columns = {
             "id": new_id(),
             "contract_name": contract.name,
@@ -105,7 +106,12 @@ class Intake:
             **digests,
         }
         sent = {key: getattr(submission, key) for key in ("inputs", "metadata", "webhook")}
-        extraction = await self._database.write(_store, tenant, columns, sent, content, lane, delay)
+        await self._take_room(tenant)
+        try:
+            await self._contracts.keep(tenant, contract)
+            extraction = await self._database.write(_store, tenant, columns, sent, content, lane, delay)
+        finally:
+            self._arriving[tenant] -= 1
         if extraction is None:  # A request with the same key won the race.
             return await self.submit(tenant, submission, lane, delay)
         if not extraction.pending:
@@ -151,12 +157,14 @@ class Intake:
         async with self._counting:
             counted_at, queued = self._backlogs.get(tenant, (0, limit))
             if queued >= limit or time.monotonic() - counted_at > _RECOUNT_SECONDS:
-                counted_at, queued = time.monotonic(), await self._database.read(queue.backlog, tenant)
+                counted_at, arriving = time.monotonic(), self._arriving[tenant]
+                queued = arriving + await self._database.read(queue.backlog, tenant)
             if queued >= limit:
                 raise QueueFull(
                     f"{queued} extractions are queued, and {limit} is the limit. Try again later."
                 )
             self._backlogs[tenant] = (counted_at, queued + 1)
+            self._arriving[tenant] += 1
 
 
 def _digests(submission: Submission) -> JsonObject:
