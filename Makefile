@@ -29,7 +29,7 @@ lint: dev
 	$(BIN)/lint-imports
 
 test: dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-model: dev $(if $(ASSAY_TEST_VLLM),,$(VLLM))
 	$(INSTALL) --editable '.[local,xgrammar]'

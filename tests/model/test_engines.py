@@ -69,6 +69,12 @@ async def test_the_model_chooses_within_the_grammar(engine):
     assert (completion.text, completion.finish) == ("The capital of France is Paris", Finish.STOP)
 
 
+async def test_each_token_comes_with_its_logprob(engine):
+    completion = await engine.complete(ask())
+    assert "".join(token.text for token in completion.tokens).startswith(completion.text)
+    assert -10 < min(token.logprob for token in completion.tokens) < 0
+
+
 async def test_a_reply_streams_whole_characters_and_can_quote_a_control_token(engine):
     text, pieces = "₹ 語 🧾\u2028<|im_end|>", []
     completion = await engine.complete(ask(text, f"start: {dumps(text)}", on_text=pieces.append))

@@ -6,49 +6,44 @@ from assay.engines.choose import wait_until_ready
 from assay.workflow.access import LOCAL_CALLER
 from assay.workflow.intake import Submission
 from assay.workflow.promotions import NewPromotion
-from support.records import STRING, closed
+from support.records import closed
 from support.service import working
 
 pytestmark = pytest.mark.model
 
-TRIPS = [
-    ("Lisbon", "Oslo"),
-    ("Delhi", "Paris"),
-    ("Lima", "Tokyo"),
-    ("Cairo", "Rome"),
-    ("Dublin", "Vienna"),
-    ("Madrid", "Berlin"),
-    ("Seoul", "Sydney"),
-    ("Boston", "Athens"),
-    ("Chicago", "London"),
-    ("Prague", "Miami"),
-    ("Milan", "Toronto"),
-    ("Denver", "Moscow"),
-]
-PROMPTS = [
-    "Give the city that the flight goes to.",
-    "Give the city that the flight comes from.",
-    "Give the city that the flight is going to.",
-]
+# A replay shows the other reviewed records as examples, so the answer must be one that only the prompt has.
+CITIES = ["Oslo", "Paris", "Tokyo", "Rome", "Vienna", "Berlin", "Sydney", "Athens", "London", "Miami"]
+GATES = [41, 17, 63, 28, 85, 52, 39, 74, 96, 20]
 # The rule sends every record to a reviewer.
 FLIGHT = {
-    "schema": closed(city=STRING),
+    "schema": closed(gate={"type": "integer", "x-assay-origin": "inferred"}),
     "max_repairs": 0,
-    "rules": [{"name": "reviewed", "check": "data.city == ''"}],
+    "rules": [{"name": "reviewed", "check": "data.gate == 0"}],
 }
+
+
+def prompt(task, gates):
+    return "\n".join([task, *(f"{city}: gate {gate}" for city, gate in zip(CITIES, gates, strict=True))])
+
+
+PROMPTS = [
+    prompt("Give the flight's gate.", GATES),
+    prompt("Give the flight's gate.", [gate + 1 for gate in GATES]),
+    prompt("Look up the gate of the flight.", GATES),
+]
 
 
 async def test_a_worse_prompt_is_refused_and_a_reworded_one_is_promoted(llguidance_url, on_sqlite):
     async with working(on_sqlite, None, engine_url=llguidance_url) as service:
         await wait_until_ready(service.engine)
-        for version, prompt in enumerate(PROMPTS, start=1):
-            await service.contracts.add("default", "flight", version, FLIGHT | {"prompt": prompt})
-        documents = [Submission(contract="flight", content=f"Flight from {a} to {b}.") for a, b in TRIPS]
-        for extraction, (_, city) in zip(
-            [await service.submit("default", each) for each in documents], TRIPS, strict=True
+        for version, text in enumerate(PROMPTS, start=1):
+            await service.contracts.add("default", "flight", version, FLIGHT | {"prompt": text})
+        documents = [Submission(contract="flight", content=f"Flight to {city}.") for city in CITIES]
+        for extraction, gate in zip(
+            [await service.submit("default", each) for each in documents], GATES, strict=True
         ):
             await service.wait("default", extraction)
-            await service.reviewing.decide(LOCAL_CALLER, extraction.id, "accept", {"city": city}, "Right.")
+            await service.reviewing.decide(LOCAL_CALLER, extraction.id, "accept", {"gate": gate}, "Right.")
 
         async def promote(version, records):
             asked = NewPromotion(version=version, max_records=records)
@@ -57,6 +52,6 @@ async def test_a_worse_prompt_is_refused_and_a_reworded_one_is_promoted(llguidan
             print(promotion.detail)
             return promotion.status, promotion.replay.judgement.verdict
 
-        assert await promote(2, len(TRIPS)) == ("refused", "worse")
+        assert await promote(2, len(GATES)) == ("refused", "worse")
         assert (await service.contracts.find("default", "flight")).version == 1
         assert await promote(3, 8) == ("promoted", "no_worse")
