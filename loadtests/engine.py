@@ -83,10 +83,10 @@ class StandIn:
 
     def _answer_to_probe(self, call: dict[str, Any]) -> Response | None:
         """Assay asks for one forced text, and tells llguidance from XGrammar by the schema it refuses."""
-        constraint = call["structured_outputs"]
+        constraint = call.get("structured_outputs", {})
         if schema := constraint.get("json"):
             return _error(400, "Grammar error") if "not" in schema else _completion(call, "5", "length")
-        if forced := _ONE_LITERAL.fullmatch(constraint["grammar"]):
+        if forced := _ONE_LITERAL.fullmatch(constraint.get("grammar", "")):
             obeys = self._behaviour.faults.get(Fault.IGNORE_GRAMMAR) != 1
             return _completion(call, json.loads(forced[1]) if obeys else _PROSE)
         return None
@@ -116,8 +116,17 @@ def _answer(call: dict[str, Any], reply: str, fault: Fault | None) -> Response:
 
 
 def _completion(call: dict[str, Any], text: str, finish: str = "stop") -> Response:
-    choice = {"delta" if call.get("stream") else "message": {"content": text}, "finish_reason": finish}
-    usage = {"prompt_tokens": _prompt_tokens(call), "completion_tokens": len(text) // _CHARACTERS_PER_TOKEN}
+    tokens = [text[at : at + _CHARACTERS_PER_TOKEN] for at in range(0, len(text), _CHARACTERS_PER_TOKEN)]
+    logprobs = [
+        {"token": each, "logprob": -0.01, "bytes": list(each.encode()), "top_logprobs": []} for each in tokens
+    ]
+    choice = {
+        "delta" if call.get("stream") else "message": {"role": "assistant", "content": text},
+        "logprobs": {"content": logprobs} if call.get("logprobs") else None,
+        "finish_reason": finish,
+    }
+    usage = {"prompt_tokens": _prompt_tokens(call), "completion_tokens": len(tokens)}
+    usage["total_tokens"] = sum(usage.values())
     body = dumps({"choices": [choice], "usage": usage})
     if call.get("stream"):
         return Response(f"data: {body}\n\ndata: [DONE]\n\n", media_type="text/event-stream")

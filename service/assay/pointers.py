@@ -6,7 +6,9 @@ from assay.jsonvalues import Json
 
 
 def join(pointer: str, *steps: str | int) -> str:
-    return pointer + "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)
+    for step in steps:
+        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+    return pointer
 
 
 def split(pointer: str) -> list[str]:

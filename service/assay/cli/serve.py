@@ -1,6 +1,6 @@
 """`assay serve`."""
 
-import asyncio
+import gc
 from typing import Annotated
 
 import typer
@@ -17,8 +17,11 @@ def serve(
 ) -> None:
     """Run the service and the review app."""
     # Imported here, so that other commands start without FastAPI.
+    import uvloop
+
     from assay.api.server import run_server
     from assay.web.app import create_site
 
     configure_logging()
-    asyncio.run(run_server(Settings(), host, port, create_site))
+    gc.freeze()  # The imports live for good, so no collection need walk them.
+    uvloop.run(run_server(Settings(), host, port, create_site))

@@ -56,9 +56,9 @@ class Contract:
         return {name: merged[name] for name in (*self.schema.fields, *merged) if name in merged}
 
     def _input_problems(self, inputs: JsonObject) -> Iterator[Problem]:
-        known = ", ".join(f"`{name}`" for name in self.inputs_shape.fields()) or "none"
         for name in inputs:
             if not self.inputs_shape.child(name):
+                known = ", ".join(f"`{each}`" for each in self.inputs_shape.fields()) or "none"
                 yield Problem(
                     pointers.join("/inputs", name), f"There is no such input. The contract takes: {known}."
                 )

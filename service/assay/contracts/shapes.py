@@ -155,7 +155,10 @@ class Shape:
         """`value` and everything in it, parents first, each with its pointer and its shape."""
         yield pointer, value, self
         for step, member, shape in self.members(value):
-            yield from shape.walk(member, pointers.join(pointer, step))
+            if isinstance(member, dict | list):
+                yield from shape.walk(member, pointers.join(pointer, step))
+            else:
+                yield pointers.join(pointer, step), member, shape
 
     def origin_of(self, value: Json) -> Origin:
         """The origin of a scalar. Where the schema leaves it in doubt, the one that needs evidence."""
@@ -201,7 +204,8 @@ class Shape:
 
 def either(shapes: list[Shape]) -> Shape:
     """The shape that admits what any of `shapes` does."""
-    shapes = [shape for shape in dict.fromkeys(shapes) if shape.variants]
+    if len(shapes) != 1 or not shapes[0].variants:
+        shapes = [shape for shape in dict.fromkeys(shapes) if shape.variants]
     if len(shapes) == 1:
         return shapes[0]
     origins = {shape.declared_origin for shape in shapes}

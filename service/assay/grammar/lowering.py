@@ -7,6 +7,7 @@ how the model says "not stated".
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import assert_never
 
 from assay.contracts.schema import Schema
@@ -23,6 +24,7 @@ def lower(schema: Schema, backend: Backend) -> str:
     return Lowering(backend).grammar(written_part(schema).objects)
 
 
+@lru_cache(maxsize=256)
 def written_part(schema: Schema) -> Shape:
     """The record without the fields that the service fills in."""
     return replace(schema.shape, variants=[_without(each, schema.given) for each in schema.shape.objects])

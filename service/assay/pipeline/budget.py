@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 
 from assay.contracts.shapes import Origin, Shape, Text
 from assay.pipeline.outline import below, grows_with_document
@@ -21,12 +22,11 @@ _PER_VALUE = 12
 _PER_STRING = 48
 _PER_JUDGED_STRING = 160
 _LEAST_REPEATS = 24
+_MOST_VALUES = LONGEST_REPLY // _PER_VALUE
 
 
 def token_budget(fields: Iterable[Shape], document: str) -> int:
-    shapes = list(
-        islice((shape for field in fields for _, shape in field.outline()), LONGEST_REPLY // _PER_VALUE)
-    )
+    shapes = list(islice(chain.from_iterable(map(_shapes_in, fields)), _MOST_VALUES))
     # A table's rows take more tokens as JSON than as print: about one for each character, and keys.
     growing = list(filter(grows_with_document, shapes))
     rows = len(document) + document.count("\n") * max(map(tokens_per_item, growing)) if growing else 0
@@ -45,6 +45,11 @@ def max_repeats(document: str) -> int:
 
 def word_counts(text: str) -> Counter[str]:
     return Counter(re.findall(r"\w+", text.casefold()))
+
+
+@lru_cache(maxsize=256)
+def _shapes_in(field: Shape) -> tuple[Shape, ...]:
+    return tuple(shape for _, shape in islice(field.outline(), _MOST_VALUES))
 
 
 def _allowance(shape: Shape) -> int:

@@ -40,6 +40,7 @@ class DatabaseUnavailable(AssayError):
 
 class _Driver(Protocol):
     async def run(self, work: Callable[[Connection], T], *, writing: bool) -> T: ...
+    async def look_up(self, work: Callable[[Connection], T]) -> T: ...
     async def scrub(self) -> None: ...
     async def close(self) -> None: ...
 
@@ -52,6 +53,11 @@ class Database:
         """Run a function that only reads. Each of its statements sees what is committed by then."""
         with _outages():
             return await self._driver.run(lambda connection: query(connection, *a, **k), writing=False)
+
+    async def look_up(self, query: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
+        """As `read`, for a few small rows by their key. On SQLite that takes less than a change of thread."""
+        with _outages():
+            return await self._driver.look_up(lambda connection: query(connection, *a, **k))
 
     async def write(self, change: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
         """Run a function as one transaction, which is on disk when this returns."""
@@ -122,7 +128,7 @@ class _Sqlite:
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": _TIMEOUT_SECONDS, "isolation_level": None},
-            pool_size=_READERS + 1,
+            pool_size=_READERS + 2,
             hide_parameters=True,
         )
         event.listen(self._engine, "connect", self._configure)
@@ -132,6 +138,11 @@ class _Sqlite:
     async def run(self, work: Callable[[Connection], T], *, writing: bool) -> T:
         threads = self._writer if writing else self._readers
         return await asyncio.wrap_future(threads.submit(self._transact, work, writing))
+
+    async def look_up(self, work: Callable[[Connection], T]) -> T:
+        # With a write-ahead log, a reader doesn't wait for a writer.
+        with self._engine.connect() as connection:
+            return work(connection)
 
     async def scrub(self) -> None:
         # `secure_delete` zeroes the newest copy of a page. Older copies stay in the log until it is emptied.
@@ -193,6 +204,9 @@ class _Postgres:
     async def run(self, work: Callable[[Connection], T], *, writing: bool) -> T:
         async with self._engine.begin() if writing else self._reading.connect() as connection:
             return await connection.run_sync(work)
+
+    async def look_up(self, work: Callable[[Connection], T]) -> T:
+        return await self.run(work, writing=False)
 
     async def scrub(self) -> None:
         """Dead rows are the server's to clear, by autovacuum."""

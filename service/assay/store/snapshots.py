@@ -41,14 +41,16 @@ _WITH_POLICY = select(
         snapshots, and_(_row.tenant == policies.c.tenant, _row.name == policies.c.name, _IS_ACTIVE)
     )
 )
-_GUIDING = _WITH_POLICY.where(policies.c.tenant == bindparam("tenant"), policies.c.name == bindparam("name"))
+_GUIDING = _WITH_POLICY.where(
+    policies.c.tenant == bindparam("tenant"), policies.c.name == bindparam("name")
+).order_by(_row.id)
 _job = calibrations.c
 _UNLEASED = or_(_job.lease.is_(None), _job.lease_ends_at <= NOW)
 
 
 def with_policy(connection: Connection, tenant: str, name: str) -> Sequence[Row[Any]]:
     """The policy beside each active snapshot, oldest first. With none, their columns are null."""
-    return connection.execute(_GUIDING.order_by(_row.id), {"tenant": tenant, "name": name}).all()
+    return connection.execute(_GUIDING, {"tenant": tenant, "name": name}).all()
 
 
 def bounded_names(connection: Connection) -> Sequence[Row[Any, Any]]:

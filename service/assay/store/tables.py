@@ -142,6 +142,8 @@ extractions = Table(
     Index("extractions_by_tenant", "tenant", "id"),
     Index("extractions_by_status", "tenant", "status", "id"),
     Index("extractions_by_contract", "tenant", "contract_name", "id"),
+    Index("extractions_by_status_and_contract", "tenant", "status", "contract_name", "id"),
+    Index("extractions_by_version", "tenant", "contract_name", "contract_version", "id"),
     _partial_index(
         "extractions_by_idempotency",
         "tenant",

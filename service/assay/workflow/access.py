@@ -84,14 +84,14 @@ class Access:
             raise NotFound("There is no such key. `assay keys list` shows their ids.")
 
     async def has_keys(self) -> bool:
-        return await self._database.read(access.has_keys)
+        return await self._database.look_up(access.has_keys)
 
     async def stranded(self) -> int:
         """How many extractions were made with no key, if no key reads them."""
         return await self._database.read(access.unreachable, DEFAULT_TENANT)
 
     async def holder_of(self, key: str) -> Caller | None:
-        return _caller(await self._database.read(access.valid_key, _digest(key)))
+        return _caller(await self._database.look_up(access.valid_key, _digest(key)))
 
     async def sign_in(self, key: str) -> str | None:
         """The secret of a new session, which may do what the key may. None if the key is not valid."""

@@ -116,7 +116,7 @@ class Contracts:
         if inline := _INLINE_REFERENCE.fullmatch(asked):
             return await self.load(tenant, INLINE, None, inline[1])
         name, version = parse_reference(asked)
-        row = await self._database.read(contracts.resolve, tenant, name, version)
+        row = await self._database.look_up(contracts.resolve, tenant, name, version)
         return await self._resolved(tenant, name, version, row)
 
     async def route(
@@ -126,7 +126,7 @@ class Contracts:
         if not isinstance(asked, str) or "@" in asked:
             return await self.find(tenant, asked)
         name, _ = parse_reference(asked)
-        row = await self._database.read(contracts.resolve, tenant, name, None)
+        row = await self._database.look_up(contracts.resolve, tenant, name, None)
         live = await self._resolved(tenant, name, None, row)
         if row and row.canary and (canary := Canary(**row.canary)).draws(idempotency_key):
             on_trial = await self.find(tenant, f"{name}@{canary.version}")

@@ -24,6 +24,8 @@ from assay.store.snapshots import State
 from assay.workflow.examples import Examples, forget, remember
 from assay.workflow.snapshots import Snapshot, Standing, check_audits, standing_of
 
+_JUDGED_IN_PLACE = 100
+
 
 @dataclass(frozen=True, kw_only=True)
 class Guide:
@@ -46,11 +48,12 @@ class Guide:
     async def judge(self, database: Database, outcome: Outcome) -> Outcome:
         gate = self.gate
         if self.bound and (
-            await database.read(snapshots.state_of, self.bound.id) == State.WITHDRAWN
+            await database.look_up(snapshots.state_of, self.bound.id) == State.WITHDRAWN
             or (outcome.engine and outcome.engine.model != self.bound.frozen.basis.model)
         ):
             gate = replace(gate, threshold=None)
-        return await asyncio.to_thread(gate.apply, outcome)
+        is_quick = len(outcome.signals) <= _JUDGED_IN_PLACE
+        return gate.apply(outcome) if is_quick else await asyncio.to_thread(gate.apply, outcome)
 
     def record(self, connection: Connection, row: Row[Any], text: str, result: JsonObject) -> None:
         """In the transaction that stores the outcome, unless that is a failure, which nobody reviews."""
@@ -78,7 +81,7 @@ def guide_of(standing: Standing, contract: Contract, engine: EngineInfo) -> Guid
 async def guide_for(database: Database, row: Row[Any], contract: Contract, engine: EngineInfo) -> Guide:
     if row.contract_name == INLINE:
         return Guide(gate=Gate(), bound=None)
-    standing = await database.read(standing_of, row.tenant, row.contract_name)
+    standing = await database.look_up(standing_of, row.tenant, row.contract_name)
     is_warming_up = standing.max_error is not None and standing.in_force is None
     # People rerun what went wrong, so a rerun is no part of a fair sample.
     is_drawn = row.rerun_of is None and lot_of(row.id) < (1 if is_warming_up else standing.audit_rate)

@@ -42,6 +42,8 @@ class Examples:
         without_copies: bool = False,
     ) -> tuple[Reviewed, ...]:
         """The nearest first. `up_to` is the last serial to use, and `before` the last extraction."""
+        if not await self.database.look_up(examples.latest_serial, tenant, contract.name):
+            return ()
         rows = [
             row
             for row in await self.database.read(_candidates, tenant, contract.name, text, up_to)
@@ -62,7 +64,7 @@ class Examples:
 def _candidates(
     connection: Connection, tenant: str, name: str, text: str, up_to: int | None
 ) -> list[Row[Any]]:
-    if not examples.latest_serial(connection, tenant, name) or not (words := _sketch(tenant, name, text)):
+    if not (words := _sketch(tenant, name, text)):
         return []
     serials = most_promising(examples.postings(connection, words, up_to), examples.POSTINGS_DEPTH, _COMPARED)
     return list(examples.load(connection, tenant, name, serials))

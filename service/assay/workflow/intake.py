@@ -95,7 +95,10 @@ class Intake:
         contract = await self._contracts.route(
             tenant, submission.contract, submission.inputs, submission.idempotency_key
         )
-        await asyncio.to_thread(contract.check_inputs, submission.inputs)
+        if submission.inputs:
+            await asyncio.to_thread(contract.check_inputs, submission.inputs)
+        else:
+            contract.check_inputs({})
         content = await self._content_of(_sent(submission))
         columns = {
             "id": new_id(),

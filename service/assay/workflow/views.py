@@ -1,7 +1,6 @@
 """What callers see of an extraction. HTTP, webhooks and the command line all show these."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any, Literal
 
@@ -155,7 +154,7 @@ def result_of(checked: Verdict | Outcome) -> JsonObject:
         pointer: {
             "source": report.source,
             "confidence": _rounded(scored.confidences.get(pointer)),
-            "evidence": [asdict(span) for span in report.evidence],
+            "evidence": [vars(span) | {"boxes": list(map(vars, span.boxes))} for span in report.evidence],
         }
         for pointer, report in checked.fields.items()
     }

@@ -116,3 +116,9 @@ def test_offsets_point_into_the_original_whatever_surrounds_the_value(before, af
     start = len(before) + 3
     spans = Printed(f"{before} | Zebra Crossing | {after}", None).find("zebra crossing")
     assert (start, start + 14) in [(span.start, span.end) for span in spans]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text("ab1 -,é語", max_size=60), st.text("ab1 -é語", min_size=1, max_size=5))
+def test_a_long_text_prints_what_a_short_one_does(text, value):
+    assert prints(text + "\n" + "zz " * 5_000, value) == prints(text + "\nzz", value)

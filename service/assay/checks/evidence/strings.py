@@ -23,6 +23,8 @@ _TOKEN = regex.compile(
 _ASCII_TOKEN = re.compile(r"([a-z0-9]+|[^\s,])")  # The same, in a third of the time.
 _GAPS = re.compile(r"[\s,]+")
 _FEW = 8
+_SCANNED = 8_000
+"""A text no longer than this is searched whole in less time than its trie would take to grow."""
 
 
 class Strings:
@@ -57,6 +59,8 @@ class Strings:
 
     def _spelling(self, key: str) -> list[int]:
         """The tokens at which a run of whole tokens spells `key`."""
+        if len(self._joined) <= _SCANNED:
+            return self._scan(key)
         tokens: Sequence[int] = range(len(self._starts))
         depth = 0
         while depth < len(key) and len(tokens) > _FEW:
@@ -68,6 +72,13 @@ class Strings:
         if depth < length:
             tokens = [token for token in tokens if joined.startswith(key, offsets[token])]
         return [token for token in tokens if is_edge[offsets[token] + length]]
+
+    def _scan(self, key: str) -> list[int]:
+        tokens, at = [], -1
+        while (at := self._joined.find(key, at + 1)) >= 0:
+            if self._is_edge[at] and self._is_edge[at + len(key)]:
+                tokens.append(bisect_left(self._offsets, at))
+        return tokens
 
     def _branch(self, prefix: str, step: int, tokens: Sequence[int]) -> dict[str, list[int]]:
         if (prefix, step) not in self._branches:

@@ -54,6 +54,12 @@ def upgrade() -> None:
     )
     op.create_index("extractions_by_contract", "extractions", ["tenant", "contract_name", "id"])
     op.create_index(
+        "extractions_by_status_and_contract", "extractions", ["tenant", "status", "contract_name", "id"]
+    )
+    op.create_index(
+        "extractions_by_version", "extractions", ["tenant", "contract_name", "contract_version", "id"]
+    )
+    op.create_index(
         "extractions_by_idempotency",
         "extractions",
         ["tenant", "idempotency_digest"],
