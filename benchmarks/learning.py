@@ -35,6 +35,10 @@ async def read(bench, cases):
     return await run_cases(await bench.evaluation(cases), bench.engine, lambda: None)
 
 
+def truth_of(case):
+    return Truth(case.labels.expected, case.unlabelled, case.labels.normalized)
+
+
 def report(title, results):
     scores = [(score, result.outcome) for result in results for score in result.scores]
     right, wrong = (
@@ -83,9 +87,7 @@ async def measure_bound(bench, cases):
     plan = replace(frozen.plan, looks=plan_tests(MAX_ERROR, [], at_hand=LABELS).looks)
     gate = (await bench.evaluation([])).gate
     results = await read(bench, cases[:-EXAMPLES])
-    graded = [
-        grade(each.outcome, Truth(each.case.labels.expected, each.case.unlabelled), gate) for each in results
-    ]
+    graded = [grade(each.outcome, truth_of(each.case), gate) for each in results]
     points = []
     for seed in range(SPLITS):
         drawn = random.Random(seed).sample(graded, len(graded))

@@ -35,3 +35,14 @@ def test_a_cases_file_is_read_like_an_upload(assay):
     Path("bill.pdf").write_bytes(pdf(at(40, 40, "Zanzibar Traders 7,400.10")))
     assay("labels", "import", "bill", "cases.jsonl")
     assert assay("labels", "export", "bill").lines[0]["text"] == "Zanzibar Traders 7,400.10"
+
+
+def test_an_imported_cases_other_spelling_is_right_too(assay, monkeypatch):
+    monkeypatch.setattr("assay.cli.waiting.open_engine", lambda _: nullcontext(ScriptedEngine(RIGHT)))
+    assay("contracts", "add", "bill@1", "bill.json")
+    assay("contracts", "policy", "bill", "--max-error", "40%")
+    spelled = {"expected": RIGHT | {"vendor": "Z. Traders"}, "normalized": {"/vendor": RIGHT["vendor"]}}
+    write_cases({"id": str(number), "text": f"{TEXT}\nOrder {number}"} | spelled for number in range(80))
+    assay("labels", "import", "bill", "cases.jsonl")
+    assert assay("calibrate", "bill").lines[0]["shown"]["error"] == 0
+    assert assay("labels", "export", "bill").lines[0]["normalized"] == spelled["normalized"]

@@ -111,3 +111,8 @@ def test_redaction_reaches_every_item_and_a_maps_keys_and_adds_nothing():
     assert left["record"] == {"people": [{"name": None, "age": 3}, {"age": 4}], "owed": None}
     assert not left["breaks_schema"]
     assert "Ann" not in repr(left)
+
+
+def test_expiry_erases_the_other_spelling_of_a_redacted_value():
+    result = {"record": {"vendor": "ZT"}, "normalized": {"/vendor": "Zanzibar"}, "findings": [], "fields": {}}
+    assert "Zanzibar" not in str(redacted(result, ["/vendor"], None))

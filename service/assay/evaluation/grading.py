@@ -1,7 +1,7 @@
 """A reading against a person's record, in the terms that confidence and the error bound need."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from assay import pointers
 from assay.checks.verdict import Status
@@ -9,7 +9,7 @@ from assay.contracts.migration import is_under
 from assay.contracts.shapes import Origin, Shape, Text
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
-from assay.jsonvalues import JsonObject
+from assay.jsonvalues import Json, JsonObject
 from assay.learning.bound import Graded
 from assay.learning.confidence import Lesson
 from assay.pipeline.gate import Gate, counted_among
@@ -21,6 +21,8 @@ class Truth:
     record: JsonObject | None
     """None where the document was rejected, so that any record of it is wrong."""
     unlabelled: Sequence[str] = ()
+    normalized: Mapping[str, Json] = field(default_factory=dict)
+    """Another right spelling, by pointer, as an imported case may give."""
 
     def is_complete(self, counted_paths: Sequence[str]) -> bool:
         """Whether it can tell that a record is right."""
@@ -31,7 +33,7 @@ class Truth:
 
     def wrong_paths(self, record: JsonObject | None) -> set[str]:
         """Of each value that is wrong, missing or unwanted. Case, spacing and items' order don't matter."""
-        labels = Labels(expected=self.record or {}, normalized={}, is_scored=self.knows)
+        labels = Labels(expected=self.record or {}, normalized=self.normalized, is_scored=self.knows)
         scores = score_record(labels, record, Match.FOLDED)
         scored = {score.path for score in scores}
         # An evaluation passes over a key that its label lacks. A reviewer who removed the key meant it.
@@ -63,9 +65,9 @@ def grade(outcome: Outcome, truth: Truth, gate: Gate) -> Graded:
     return Graded(confidence, truth.refutes(outcome.record, gate.counted_paths))
 
 
-def is_prose(field: Shape) -> bool:
+def is_prose(shape: Shape) -> bool:
     """Such as a summary, which can be right in many wordings."""
     return any(
         isinstance(each, Text) and each.origin is Origin.INFERRED and not (each.pattern or each.format)
-        for each in field.variants
+        for each in shape.variants
     )

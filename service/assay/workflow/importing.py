@@ -104,7 +104,7 @@ def _result_of(contract: Contract, case: Case, document: Document) -> JsonObject
     written = [path for path, field in verdict.fields.items() if field.source is not Source.INPUT]
     fields = {path: replace(verdict.fields[path], source=Source.REVIEWER) for path in written}
     result = result_of(replace(verdict, fields={**verdict.fields, **fields}))
-    return result | {"unlabelled": list(case.unlabelled)}
+    return result | {"unlabelled": list(case.unlabelled), "normalized": dict(case.labels.normalized)}
 
 
 def _store_all(

@@ -6,11 +6,12 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from assay import pointers
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.migration import Migrator, NotMigrated, placeholders, require_fit
 from assay.contracts.problems import InvalidInputs, UnusableContract
-from assay.jsonvalues import JsonObject
+from assay.jsonvalues import JsonObject, same
 from assay.store import reviews
 from assay.store.database import Database
 from assay.workflow.contracts import Contracts
@@ -33,6 +34,8 @@ class Label:
     """What the reviewer accepted. None if they rejected it."""
     unlabelled: Sequence[str]
     """The fields of which an imported case says nothing."""
+    normalized: JsonObject
+    """The other right spellings that it gives, by pointer."""
 
 
 def label_of(row: Row[Any]) -> Label:
@@ -44,6 +47,7 @@ def label_of(row: Row[Any]) -> Label:
         inputs=row.inputs,
         record=row.result["record"] if row.status == Status.ACCEPTED else None,
         unlabelled=row.result.get("unlabelled", ()),
+        normalized=row.result.get("normalized", {}),
     )
 
 
@@ -92,7 +96,14 @@ class Export:
         require_fit(record, self._contract)
         # Nobody has reviewed the values that a migration makes up.
         unlabelled = [path for path in dict.fromkeys(unlabelled) if self._contract.shape.at(path)]
-        return case | {"expected": record} | ({"unlabelled": unlabelled} if unlabelled else {})
+        normalized = {
+            path: spelling
+            for path, spelling in label.normalized.items()
+            if self._contract.shape.at(path)
+            and same(pointers.get(label.record, path), pointers.get(record, path))
+        }
+        notes = {"unlabelled": unlabelled, "normalized": normalized}
+        return case | {"expected": record} | {name: note for name, note in notes.items() if note}
 
     async def _migrators_for(self, label: Label) -> list[Migrator]:
         if label.digest not in self._migrators:

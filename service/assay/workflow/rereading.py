@@ -68,7 +68,9 @@ class Rereading:
             case = await self._export.case(label_of(row))
         except (NotMigrated, InvalidInputs, UnusableContract):
             return None
-        return Labelled(row, Truth(case.get("expected"), case.get("unlabelled", ())))
+        return Labelled(
+            row, Truth(case.get("expected"), case.get("unlabelled", ()), case.get("normalized", {}))
+        )
 
     async def read(self, label: Labelled, boundary: str, up_to: int) -> Outcome:
         shop, row = self._shop, label.row

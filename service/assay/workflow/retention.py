@@ -65,6 +65,7 @@ def redacted(result: JsonObject, patterns: Sequence[str], contract: Contract | N
     ]
     return result | {
         "record": record,
+        "normalized": {},
         "findings": findings,
         "fields": {at: field | {"evidence": []} for at, field in result["fields"].items() if kept(at)},
         "breaks_schema": record is not result["record"]

@@ -93,7 +93,7 @@ class Reviewing:
             )
             verdict = await asyncio.to_thread(check_record, contract, document, record, submission.inputs)
             _require_acceptable(verdict, note)
-            result = result | result_of(_credited(verdict, result)) | {"unlabelled": []}
+            result = result | result_of(_credited(verdict, result)) | {"unlabelled": [], "normalized": {}}
         elif data is not None:
             raise Invalid("A rejection takes no `data`. Leave it out, or accept the corrected record.")
         extraction = await self.database.write(_store, caller, id_, decision, note, row.result, result)
