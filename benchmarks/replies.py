@@ -2,45 +2,59 @@
 
     python -m benchmarks.replies DATA_FOLDER
 
-Each form gets one call for each of `zugferd-invoices`, with Assay's prompt and one example in that form.
-Nothing is checked or repaired. A reply that doesn't finish has every field wrong, and its tokens count.
+First it counts the tokens of the right replies to `zugferd-invoices`. A small model reads too little of those
+for accuracy to tell anything, so it then reads generated invoices under the same schema. Each gets one call
+with Assay's prompt, and no check or repair. A reply that doesn't finish has every field wrong.
 """
 
 import argparse
 import asyncio
-from dataclasses import replace
+import random
+from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
+from tokenizers import Tokenizer
 
-from assay import jsonvalues
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
-from assay.documents.pieces import File
-from assay.documents.reader import Reader
 from assay.evaluation.cases import read_cases
 from assay.evaluation.matching import Match
-from assay.evaluation.scoring import score_record
+from assay.evaluation.scoring import Labels, score_record
 from assay.grammar.lowering import lower
+from assay.jsonvalues import dumps, loads
 from assay.pipeline.job import Job
 from assay.pipeline.prompt import first_prompt
 from assay.settings import Backend, Settings
 
-MAX_TOKENS = 600
-LINES = "line_items"
-TEXT = """Hollis Tools Ltd
-Bill to: Marsh Joinery
-Invoice 88-204, 3 May 2024
-Wood glue 4 3.50 14.00
-Door hinge 10 2.10 21.00
-Wall plug 50 0.10 5.00
-Net 40.00 VAT 8.00 Total GBP 48.00"""
-RECORD = jsonvalues.loads("""{
-"invoice_number": "88-204", "date": "2024-05-03", "currency": "GBP", "seller_name": "Hollis Tools Ltd",
-"buyer_name": "Marsh Joinery", "net_total": 40.00, "tax_total": 8.00, "total": 48.00, "line_items": [
-{"name": "Wood glue", "quantity": 4, "amount": 14.00},
-{"name": "Door hinge", "quantity": 10, "amount": 21.00},
-{"name": "Wall plug", "quantity": 50, "amount": 5.00}]}""")
+INVOICES, MAX_TOKENS, LINES = 12, 500, "line_items"
+FIRMS = ["Hollis Tools", "Marsh Joinery", "Quill Paper", "Heron Freight", "Alder Stores", "Birch Roofing"]
+GOODS = ["Steel bolt", "Copper wire", "Door hinge", "Wall plug", "Paint roller", "Masking tape", "Wood glue"]
+
+
+class Form(NamedTuple):
+    constraint: dict
+    write: Callable[[dict], str]
+
+
+def invoice(seed):
+    pick = random.Random(seed)
+    seller, buyer = pick.sample(FIRMS, 2)
+    number, day = f"IN-{pick.randrange(10_000)}", f"2026-0{pick.randint(1, 9)}-{pick.randint(10, 28)}"
+    lines, rows = [], []
+    for name in pick.sample(GOODS, pick.randint(3, 7)):
+        quantity, price = pick.randint(2, 40), Decimal(pick.randrange(50, 2_000)).scaleb(-2)
+        lines.append({"name": name, "quantity": quantity, "amount": quantity * price})
+        rows.append(f"{name} | {quantity} | {price} | {quantity * price}")
+    net = sum(line["amount"] for line in lines)
+    tax = round(net / 5, 2)
+    head = [f"From: {seller}", f"Bill to: {buyer}", f"Invoice {number}", f"Date: {day}", "Currency: GBP"]
+    foot = [f"Net: {net}", f"VAT: {tax}", f"Total: {net + tax}"]
+    record = {"invoice_number": number, "date": day, "currency": "GBP", "seller_name": seller}
+    record |= {"buyer_name": buyer, "net_total": net, "tax_total": tax, "total": net + tax, LINES: lines}
+    return "\n".join([*head, "Item | Quantity | Price | Amount", *rows, *foot]), record
 
 
 def by_position(schema):
@@ -48,79 +62,89 @@ def by_position(schema):
     return {"type": "array", "prefixItems": fields, "items": False, "minItems": len(fields)}
 
 
-def grammar(schema):
-    return {"grammar": lower(build_contract(schema).schema, Backend.LLGUIDANCE)}
+def in_rows(record, keyed):
+    lines = record[LINES] or []
+    return record | {LINES: lines[:keyed] + [list(line.values()) for line in lines[keyed:]]}
 
 
 def forms(schema):
-    """Each with its constraint, and the example as it would write it."""
-    lines = schema["properties"][LINES]
-    rows = schema | {
-        "properties": schema["properties"] | {LINES: lines | {"items": by_position(lines["items"])}}
-    }
-    keyless = schema | {"properties": {"values": by_position(rows)}, "required": ["values"]}
-    in_rows = RECORD | {LINES: [list(line.values()) for line in RECORD[LINES]]}
+    def grammar(written):
+        return {"grammar": lower(build_contract(written).schema, Backend.LLGUIDANCE)}
+
+    def with_rows(keyed):
+        line = schema["properties"][LINES]["items"]
+        # Only on `inferred` items does the grammar hold a list to its length.
+        rows = {"type": "array", "items": by_position(line) | {"x-assay-origin": "inferred"}}
+        rows |= {"prefixItems": [line]} if keyed else {}
+        return schema | {"properties": schema["properties"] | {LINES: rows}}
+
+    keyless = {"values": by_position(with_rows(0)) | {"x-assay-origin": "inferred"}}
     # vLLM's default is to let the model space its JSON, and Assay starts it without that.
     free = {"x-guidance": {"whitespace_flexible": True}}
     return {
-        "The plain schema": ({"json": schema | free}, RECORD),
-        "Assay's grammar": (grammar(schema), RECORD),
-        "Rows by position": (grammar(rows), in_rows),
-        "Every value by position": (grammar(keyless), {"values": list(in_rows.values())}),
+        "The plain schema": Form({"json": schema | free}, lambda record: dumps(record, indent=2)),
+        "Assay's grammar": Form(grammar(schema), lambda record: dumps(record, indent=0)),
+        "Rows by position after the first": Form(
+            grammar(with_rows(1)), lambda record: dumps(in_rows(record, 1), indent=0)
+        ),
+        "Every value by position": Form(
+            grammar(schema | {"properties": keyless, "required": ["values"]}),
+            lambda record: dumps({"values": list(in_rows(record, 0).values())}, indent=0),
+        ),
     }
 
 
-def with_keys(reply):
-    record = dict(zip(RECORD, reply["values"] or (), strict=False)) if "values" in reply else reply
-    names = RECORD[LINES][0]
+def with_keys(reply, like):
+    record = dict(zip(like, reply["values"] or (), strict=False)) if "values" in reply else reply
     rows = record.get(LINES) or ()
-    lines = [dict(zip(names, row, strict=True)) if isinstance(row, list) else row for row in rows]
-    return record | {LINES: lines or None}
-
-
-async def read(http, job, constraint, example):
-    system, question = map(vars, first_prompt(job))
-    shown = vars(first_prompt(replace(job, document=Document(TEXT)))[-1])
-    answer = {"role": "assistant", "content": jsonvalues.dumps(example, indent=0)}
-    body = {
-        "messages": [system, shown, answer, question],
-        "structured_outputs": constraint,
-        "temperature": 0,
-        "max_tokens": MAX_TOKENS,
+    return record | {
+        LINES: [dict(zip(like[LINES][0], row, strict=True)) if isinstance(row, list) else row for row in rows]
     }
+
+
+async def read(http, contract, form, seed, example):
+    def prompt(text):
+        return first_prompt(Job(contract=contract, document=Document(text)))
+
+    text, right = invoice(seed)
+    system, question = prompt(text)
+    shown = (
+        [prompt(example[0])[-1], {"role": "assistant", "content": form.write(example[1])}] if example else []
+    )
+    body = {"messages": [system, *shown, question], "structured_outputs": form.constraint}
     response = await http.post(
-        "/v1/chat/completions", content=jsonvalues.dumps(body), headers={"Content-Type": "application/json"}
+        "/v1/chat/completions",
+        content=dumps(body | {"temperature": 0, "max_tokens": MAX_TOKENS}),
+        headers={"Content-Type": "application/json"},
     )
     reply = response.raise_for_status().json()
     [choice] = reply["choices"]
-    is_whole = choice["finish_reason"] == "stop"
-    record = with_keys(jsonvalues.loads(choice["message"]["content"])) if is_whole else None
-    return record, reply["usage"]["completion_tokens"]
+    record = (
+        with_keys(loads(choice["message"]["content"]), right) if choice["finish_reason"] == "stop" else None
+    )
+    labels = Labels(expected=right, normalized={}, is_scored=lambda _: True)
+    return score_record(labels, record, Match.ALNUM), reply["usage"]["completion_tokens"]
 
 
 async def main(folder):
-    settings, schema = Settings(), jsonvalues.loads((folder / "schema.json").read_bytes())
+    schema = loads((folder / "schema.json").read_bytes())
     contract = build_contract(schema)
+    tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
     cases = read_cases(folder / "cases.jsonl", contract)
-    documents = [await Reader(settings).read(File(case.source.read_bytes())) for case in cases]
-    jobs = [Job(contract=contract, document=document) for document in documents]
-    async with httpx.AsyncClient(base_url=str(settings.engine_url), timeout=None, trust_env=False) as http:
-        for title, form in forms(schema).items():
-            records, tokens = zip(
-                *await asyncio.gather(*(read(http, job, *form) for job in jobs)), strict=True
-            )
-            scores = [
-                score
-                for case, record in zip(cases, records, strict=True)
-                for score in score_record(case.labels, record, Match.ALNUM)
-            ]
-            in_lines = [score.right for score in scores if score.field.startswith(f"/{LINES}")]
-            print(
-                f"{title}: {sum(tokens):,} tokens out, {records.count(None)} unfinished, "
-                f"fields right {sum(score.right for score in scores)}/{len(scores)}, "
-                f"in lines {sum(in_lines)}/{len(in_lines)}",
-                flush=True,
-            )
+    for title, form in forms(schema).items():
+        tokens = sum(len(tokenizer.encode(form.write(case.labels.expected))) for case in cases)
+        print(f"{title}, the right replies to {folder.name}: {tokens:,} tokens")
+    async with httpx.AsyncClient(base_url=str(Settings().engine_url), timeout=None, trust_env=False) as http:
+        for example in (None, invoice(INVOICES)):
+            for title, form in forms(schema).items():
+                calls = (read(http, contract, form, seed, example) for seed in range(INVOICES))
+                scores, tokens = zip(*await asyncio.gather(*calls), strict=True)
+                fields = [score.right for each in scores for score in each]
+                print(
+                    f"{title}, {'one' if example else 'no'} example: {sum(tokens):,} tokens, "
+                    f"fields right {sum(fields)}/{len(fields)}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":
