@@ -57,6 +57,8 @@ async def test_no_request_gives_a_server_error_or_an_answer_that_openapi_does_no
                 EXAMPLES,
                 "--seed",
                 "1",
+                # These judge the machine's speed and the generator's luck, and not the server.
+                "--suppress-health-check=too_slow,filter_too_much",
             ]
             env = environment() | {"NO_PROXY": "*"}
             run = await asyncio.to_thread(
