@@ -16,7 +16,7 @@ from assay import pointers
 from assay.contracts.changes import Change, Party
 from assay.contracts.clauses import Expander, Subschema
 from assay.contracts.problems import UnusableContract
-from assay.contracts.shapes import Choice, Number, Shape, Text, either
+from assay.contracts.shapes import Number, Shape, Text, either
 from assay.contracts.validator import draft_of
 from assay.jsonvalues import Json, JsonObject, dumps, same
 
@@ -251,10 +251,10 @@ def _value_changes(old: Shape, new: Shape) -> Iterator[tuple[str, tuple[Party, .
 
 def _beyond(one: Shape, other: Shape) -> list[str]:
     """In words, the types and members that `one` admits and `other` doesn't."""
-    types, members = _types(other), {_key(value) for value in _members(other)}
+    types, members = _types(other), {_key(value) for value in other.choices}
     extra = [name for name in _types(one) if name not in types]
     extra = [name for name in extra if name != "any integer" or "any fraction" not in extra] + [
-        dumps(value) for value in _members(one) if _key(value) not in members and _type(value) not in types
+        dumps(value) for value in one.choices if _key(value) not in members and _type(value) not in types
     ]
     is_new_number = "any fraction" in extra and "any integer" not in types
     return [
@@ -281,10 +281,6 @@ def _type(value: Json) -> str | None:
     if value is None or isinstance(value, bool | list | dict):
         return None
     return "any integer" if value == int(value) else "any fraction"
-
-
-def _members(shape: Shape) -> list[Json]:
-    return [value for each in shape.variants if isinstance(each, Choice) for value in each.values]
 
 
 def _key(value: Json) -> object:

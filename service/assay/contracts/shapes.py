@@ -101,6 +101,11 @@ class Shape:
         return any(isinstance(variant, Choice) and None in variant.values for variant in self.variants)
 
     @property
+    def choices(self) -> list[Json]:
+        """Every enum member, constant, boolean and null, over every branch. A value may come twice."""
+        return [value for each in self.variants if isinstance(each, Choice) for value in each.values]
+
+    @property
     def objects(self) -> list[Object]:
         return [variant for variant in self.variants if isinstance(variant, Object)]
 

@@ -15,7 +15,7 @@ from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.migration import is_under
 from assay.contracts.problems import InvalidInputs
-from assay.contracts.shapes import Choice, Origin, Shape
+from assay.contracts.shapes import Origin, Shape
 from assay.documents.document import Document
 from assay.documents.reading import UnreadableDocument, read_document
 from assay.errors import AssayError
@@ -182,9 +182,8 @@ def _require_reachable(labels: Labels, contract: Contract) -> None:
         label, field = pointers.get(labels.expected, path), contract.shape.at(path)
         if not (isinstance(label, str) and field and labels.is_scored(path)) or path in labels.normalized:
             continue
-        spellings = [value for each in field.variants if isinstance(each, Choice) for value in each.values]
-        spellings += [each for each in fingerprints(label, Match.FOLDED) if isinstance(each, Decimal)]
-        may_match = any(matches(label, each, Match.FOLDED) for each in spellings)
+        numbers = [each for each in fingerprints(label, Match.FOLDED) if isinstance(each, Decimal)]
+        may_match = any(matches(label, each, Match.FOLDED) for each in (*field.choices, *numbers))
         if error.kind.name in ("type", "enum", "format") and not may_match:
             raise BadCases(
                 f"`expected` has {dumps(label[:100])} at {path}, which the schema refuses. "
@@ -219,5 +218,5 @@ def is_scored(shape: Shape, unlabelled: list[str], pointer: str) -> bool:
 
 
 def _is_constant(field: Shape) -> bool:
-    choices = [each.values for each in field.variants if isinstance(each, Choice)]
-    return field.is_choice and all(same(value, choices[0][0]) for values in choices for value in values)
+    choices = field.choices
+    return field.is_choice and all(same(value, choices[0]) for value in choices)

@@ -9,7 +9,7 @@ from assay import pointers
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.migration import Migrator, NotMigrated, is_under, placeholders
-from assay.contracts.shapes import Choice, Shape
+from assay.contracts.shapes import Shape
 from assay.evaluation.cases import is_scored
 from assay.evaluation.grading import is_prose
 from assay.evaluation.matching import Match
@@ -111,6 +111,5 @@ def _is_new_member(score: Score, reviewed_under: Shape, read_under: Shape) -> bo
     was, now = reviewed_under.at(score.field), read_under.at(score.field)
     if not (was and now and was.is_choice and now.is_choice) or score.actual is None:
         return False
-    members = (value for each in was.variants if isinstance(each, Choice) for value in each.values)
-    grew = all(now.variants_for(value) for value in members)
+    grew = all(now.variants_for(value) for value in was.choices)
     return grew and bool(now.variants_for(score.actual)) and not was.variants_for(score.actual)

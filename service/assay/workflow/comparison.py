@@ -12,7 +12,7 @@ from sqlalchemy import Row
 from assay import pointers
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
-from assay.contracts.shapes import Choice, Origin, Shape
+from assay.contracts.shapes import Origin, Shape
 from assay.evaluation.estimates import Estimate, ratio, share
 from assay.evaluation.summary import Layer, layer_rates
 from assay.jsonvalues import Json, JsonObject, dumps
@@ -105,8 +105,7 @@ def _members(shape: Shape) -> dict[str, Json]:
     """What the model chooses among, by its JSON text."""
     if not shape.is_choice or shape.declared_origin is Origin.INPUT:
         return {}
-    choices = [each for each in shape.variants if isinstance(each, Choice)]
-    return {dumps(value): value for choice in choices for value in choice.values}
+    return {dumps(value): value for value in shape.choices}
 
 
 def _spread(path: str, members: dict[str, Json], records: Sequence[JsonObject]) -> list[EnumCount]:

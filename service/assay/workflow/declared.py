@@ -7,7 +7,7 @@ from itertools import islice
 
 from assay import pointers
 from assay.contracts.contract import Contract
-from assay.contracts.shapes import Choice, Shape
+from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, JsonObject, dumps, same
 
 MAX_RULES = 50
@@ -41,7 +41,6 @@ def declared_by(contract: Contract) -> Declared:
 def _small_enum(path: str, shape: Shape) -> dict[str, Json] | None:
     if not shape.is_choice or "*" in pointers.split(path):
         return None
-    values = [value for each in shape.variants if isinstance(each, Choice) for value in each.values]
-    members = {value if isinstance(value, str) else dumps(value): value for value in values}
+    members = {value if isinstance(value, str) else dumps(value): value for value in shape.choices}
     fits = all(0 < len(label) <= MAX_LABEL_LENGTH and label.isprintable() for label in (path, *members))
     return members if fits and 1 < len(members) <= MAX_MEMBERS else None

@@ -37,7 +37,7 @@ UNKNOWN: Type = Type(ANY)
 
 
 def of_shape(shape: shapes.Shape) -> Type:
-    listed = [value for each in shape.variants if isinstance(each, shapes.Choice) for value in each.values]
+    listed = shape.choices
     kinds = _any_of(_VARIANT_KINDS.get(type(each), Kind.NULL) for each in shape.variants)
     declared = Type(kinds, cache(lambda step: _of_child(shape, step)), shape.fields)
     if not listed:

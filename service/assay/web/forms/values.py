@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from assay.checks.evidence import Printed
-from assay.contracts.shapes import Choice, Number, Shape, Text
+from assay.contracts.shapes import Number, Shape, Text
 from assay.jsonvalues import Json, MalformedJson, dumps, loads
 
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -23,8 +23,7 @@ def plain_lines(text: str) -> str:
 
 
 def choices_of(shape: Shape) -> list[Json]:
-    found = (value for each in shape.variants if isinstance(each, Choice) for value in each.values)
-    return list({dumps(value): value for value in found if value is not None}.values())
+    return list({dumps(value): value for value in shape.choices if value is not None}.values())
 
 
 def takes_number(shape: Shape) -> bool:
