@@ -9,7 +9,7 @@ from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.documents.reading import UnreadableDocument
 from assay.engines.base import Engine
-from assay.errors import AssayError
+from assay.errors import raising_first_error
 from assay.evaluation.cache import CachedEngine, ReplyCache
 from assay.evaluation.cases import Case
 from assay.evaluation.matching import Match
@@ -43,13 +43,10 @@ async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[
             results[case.id] = await _run_case(evaluation, case, CachedEngine(engine, evaluation.cache))
             on_result()
 
-    try:
+    with raising_first_error():
         async with asyncio.TaskGroup() as workers:
             for _ in range(engine.concurrency):
                 workers.create_task(work())
-    except* AssayError as errors:
-        first = errors.exceptions[0]
-        raise first from first.__cause__
     return [results[case.id] for case in evaluation.cases]
 
 

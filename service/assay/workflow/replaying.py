@@ -13,7 +13,7 @@ from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
 from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.engines.base import Engine
-from assay.errors import AssayError
+from assay.errors import raising_first_error
 from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
 from assay.evaluation.yardstick import Route, Yardstick
 from assay.jsonvalues import JsonObject
@@ -101,7 +101,7 @@ class Replayer:
             finally:
                 room.release()
 
-        try:
+        with raising_first_error():
             async with asyncio.TaskGroup() as readers, aclosing(run.labels()) as labels:
                 async for label, yardstick in labels:
                     chosen.append(label.id)
@@ -110,9 +110,6 @@ class Replayer:
                         readers.create_task(read(label, yardstick))
                     if len(chosen) == max_records:
                         break
-        except* AssayError as errors:
-            first = errors.exceptions[0]
-            raise first from first.__cause__
         return Replay(
             old=old.contract.reference,
             new=new.contract.reference,

@@ -12,7 +12,7 @@ from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
 from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.engines.base import Engine
-from assay.errors import AssayError
+from assay.errors import raising_first_error
 from assay.evaluation.grading import Truth
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.run import Job, extract
@@ -108,10 +108,7 @@ class Rereading:
             for id_ in waiting:
                 await work(id_)
 
-        try:
+        with raising_first_error():
             async with asyncio.TaskGroup() as workers:
                 for _ in range(max(1, self._engine.concurrency // _ENGINE_SHARE)):
                     workers.create_task(work_through())
-        except* AssayError as errors:
-            first = errors.exceptions[0]
-            raise first from first.__cause__
