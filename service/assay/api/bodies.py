@@ -14,6 +14,7 @@ from assay.workflow.views import View
 Model = TypeVar("Model", bound=BaseModel)
 
 REFERENCE = "#/components/schemas/{model}"
+BINARY = {"type": "string", "format": "binary"}
 _PARSED_IN_PLACE = 32 * 1024  # Below this many bytes, changing threads costs more than parsing.
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from assay.api.bodies import answer, read_bytes, takes
+from assay.api.bodies import BINARY, answer, read_bytes, takes
 from assay.api.guard import Admin, Anyone, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
@@ -17,7 +17,6 @@ from assay.workflow.refusals import Invalid
 
 router = APIRouter(tags=["contracts"], dependencies=[KNOWN_QUERY])
 
-_BYTES = {"type": "string", "format": "binary"}
 ExamplesOnly = Annotated[
     bool, Query(description="The cases are no fair sample of the traffic, so they may teach and never test.")
 ]
@@ -27,7 +26,7 @@ ExamplesOnly = Annotated[
     "/contracts/{name}/labels",
     response_model=Imported,
     responses=may_answer(404, 413),
-    openapi_extra=takes(None, dict.fromkeys([JSON_LINES, "application/octet-stream"], _BYTES)),
+    openapi_extra=takes(None, dict.fromkeys([JSON_LINES, "application/octet-stream"], BINARY)),
 )
 async def import_labels(
     name: Name,

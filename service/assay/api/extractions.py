@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
-from assay.api.bodies import answer, read_json, takes
+from assay.api.bodies import BINARY, answer, read_json, takes
 from assay.api.guard import Admin, Anyone, Submitter, TheService
 from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to_wait
 from assay.api.problems import may_answer
@@ -49,7 +49,7 @@ _SUBMITTED: dict[int | str, dict[str, Any]] = {
 
 
 def _binary(media_type: str) -> dict[int | str, dict[str, Any]]:
-    return {200: {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}}
+    return {200: {"content": {media_type: {"schema": BINARY}}}}
 
 
 class NewVerification(Checked):

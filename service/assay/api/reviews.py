@@ -49,6 +49,12 @@ class Reviews(View):
     items: list[Review]
 
 
+def require_short_note(note: str) -> None:
+    """The bodies' limit, for a note that comes from a form."""
+    if len(note) > MAX_NOTE:
+        raise Invalid(f"The note is over {MAX_NOTE:,} characters. Shorten it.")
+
+
 @router.get("/reviews", response_model=QueuePage)
 async def list_review_queue(
     caller: Reviewer,

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import HTTPException, Request
 from pydantic import Field
 
-from assay.api.bodies import Body, parse_json, read_bytes, takes, validated
+from assay.api.bodies import BINARY, Body, parse_json, read_bytes, takes, validated
 from assay.api.uploads import file_of, is_multipart, read_form
 from assay.contracts.files import parse_contract
 from assay.documents.pieces import File
@@ -46,20 +46,19 @@ class Rerun(Body):
     webhook: Annotated[str, Field(max_length=2000)] | None = None
 
 
-_FILE = {"type": "string", "format": "binary"}
 _JSON_TEXT = {"type": "string", "contentMediaType": "application/json"}
 _FORM = {
     "type": "object",
     "required": ["file"],
     "properties": {
-        "file": _FILE,
+        "file": BINARY,
         "contract": {"type": "string", "description": "A name, a contract as JSON, or a contract's file."},
         "inputs": _JSON_TEXT,
         "metadata": _JSON_TEXT,
         "webhook": {"type": "string"},
     },
 }
-SUBMISSION_BODIES = takes(NewExtraction, {"multipart/form-data": _FORM, "application/octet-stream": _FILE})
+SUBMISSION_BODIES = takes(NewExtraction, {"multipart/form-data": _FORM, "application/octet-stream": BINARY})
 RERUN_BODY = {"requestBody": takes(Rerun)["requestBody"] | {"required": False}}
 
 

@@ -22,6 +22,8 @@ T = TypeVar("T")
 STANDARD_INPUT = Path("-")
 
 ContractArgument = Annotated[str, typer.Argument(metavar="CONTRACT", help="A name, name@version or a path.")]
+Name = Annotated[str, typer.Argument(help="A contract's name.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and no table.")]
 Tenant = Annotated[str, typer.Option(help="The tenant to act for. With no keys, all is `default`'s.")]
 Input = Annotated[
     list[str] | None,

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 from pydantic import ValidationError
-from rich.table import Column, Table
+from rich.table import Table
 
 from assay.cli import releases
-from assay.cli.arguments import ContractArgument, Tenant, resolve_contract, with_service
-from assay.cli.terminal import console, print_json, printable, say
+from assay.cli.arguments import AsJson, ContractArgument, Name, Tenant, resolve_contract, with_service
+from assay.cli.terminal import console, plain_table, print_json, printable, say
 from assay.contracts.contract import Contract
 from assay.contracts.files import read_written
 from assay.contracts.names import parse_reference
@@ -30,7 +30,7 @@ _OFF = "off"
 @app.command()
 def check(
     contract: ContractArgument,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON, and no table.")] = False,
+    json: AsJson = False,
     grammar: Annotated[bool, typer.Option("--grammar", help="Print the grammar, and no table.")] = False,
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
@@ -81,7 +81,7 @@ def list_contracts(tenant: Tenant = DEFAULT_TENANT) -> None:
 
 @app.command()
 def policy(
-    name: Annotated[str, typer.Argument(help="A contract's name.")],
+    name: Name,
     retention_days: Annotated[
         str | None,
         typer.Option(metavar="DAYS|off", help="Erase documents this long after they were submitted."),
@@ -156,8 +156,7 @@ def _share(written: str) -> float:
 
 
 def _table(report: list[FieldEnforcement]) -> Table:
-    headings = ("Field", "Type", "Origin", "Grammar and validator", "Validator only")
-    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
+    table = plain_table("Field", "Type", "Origin", "Grammar and validator", "Validator only")
     for field in report:
         type_name = f"{field.type} ({field.kind})" if field.kind else field.type
         path = printable(field.path) or "(record)"

@@ -1,8 +1,6 @@
 """A diff, versions side by side and a replay, for a terminal."""
 
-from rich.table import Column, Table
-
-from assay.cli.terminal import console, printable
+from assay.cli.terminal import console, plain_table, printable
 from assay.contracts.changes import Party
 from assay.evaluation.estimates import Estimate
 from assay.evaluation.summary import Layer
@@ -23,7 +21,7 @@ def print_diff(diff: Diff) -> None:
     if not diff.changes:
         console().print("Nothing changed.")
         return
-    table = _table("Part", "Where", "Change", "Breaks")
+    table = plain_table("Part", "Where", "Change", "Breaks")
     for change in diff.changes:
         breaks = ", ".join(change.breaks) + (" (stored: migrated)" if change.migrated else "")
         table.add_row(change.part, printable(change.path), printable(change.message), breaks.strip())
@@ -35,7 +33,7 @@ def print_comparison(comparison: Comparison) -> None:
     versions, roles = comparison.versions, {comparison.live_version: " (live)"}
     if canary := comparison.canary:
         roles[canary.version] = " (canary)"
-    table = _table("", *(f"Version {each.version}{roles.get(each.version, '')}" for each in versions))
+    table = plain_table("", *(f"Version {each.version}{roles.get(each.version, '')}" for each in versions))
     table.add_row("Extractions", *(f"{each.extractions:,}" for each in versions))
     for layer in Layer:
         table.add_row(f"Passed {layer}", *(_figure(each.layers.get(layer), ".0%") for each in versions))
@@ -72,7 +70,7 @@ def print_replay(replay: Replay) -> None:
         sep="\n",
         soft_wrap=True,
     )
-    table = _table("Test", "Records", "Old wrong", "New wrong", "Better", "Worse", "p", "")
+    table = plain_table("Test", "Records", "Old wrong", "New wrong", "Better", "Worse", "p", "")
     for name, test in found.tests.items():
         counts = map(str, (test.records, test.old_wrong, test.new_wrong, test.better, test.worse))
         table.add_row(printable(name), *counts, f"{test.p_value:.2g}", "failed" if test.failed else "")
@@ -81,7 +79,3 @@ def print_replay(replay: Replay) -> None:
         console().print(f"Records left out, because a side can't read them: {replay.left_out}.")
     if found.unjudged:
         console().print(f"Values not judged, because they are a new enum member: {found.unjudged}.")
-
-
-def _table(*headings: str) -> Table:
-    return Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)

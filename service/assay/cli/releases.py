@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from pydantic import SecretStr, ValidationError
 
-from assay.cli.arguments import Tenant, resolve_contract, with_service
+from assay.cli.arguments import AsJson, Name, Tenant, resolve_contract, with_service
 from assay.cli.release_tables import print_comparison, print_diff, print_replay
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, say
 from assay.cli.waiting import counting, ready_engine
@@ -27,8 +27,6 @@ _CONTRACT = "A name, name@version or a path."
 _REPLAYED = "Replayed {} records"
 _OTHER_ENGINE = "The new side's engine (by default, the configured one)"
 
-Name = Annotated[str, typer.Argument(help="A contract's name.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and no table.")]
 Reason = Annotated[str | None, typer.Option(help="Why. It is kept in the history.")]
 MaxRecords = Annotated[
     int, typer.Option(min=1, max=MAX_RECORDS, help="Replay at most this many of the latest reviewed records.")

@@ -2,6 +2,7 @@
 
 import typer
 from rich.console import Console
+from rich.table import Column, Table
 
 ERROR = 1
 NOT_ACCEPTED = 3
@@ -10,6 +11,10 @@ NOT_ACCEPTED = 3
 def console(*, stderr: bool = False) -> Console:
     """Names and values are the user's text, so nothing in them is read as markup."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain_table(*headings: str) -> Table:
+    return Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
 
 
 def say(message: str) -> None:

@@ -7,11 +7,10 @@ from functools import cache
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_currency_symbol, get_territory_currencies, list_currencies
 
-from assay.checks.evidence.folding import UNSPACED, fold
+from assay.checks.evidence.folding import LETTER, fold
 from assay.checks.evidence.matches import NOWHERE, Matches
 
 _CODE = re.compile(r"\b[A-Z]{3}\b")
-_LETTER = rf"[^\W0-9_{UNSPACED}]"
 # What is printed, though Babel's data has another symbol or none.
 _CUSTOMARY = {
     "INR": ("rs",),
@@ -67,7 +66,7 @@ def _symbols(code: str) -> frozenset[str]:
 
 def _beside_amount(symbol: str) -> str:
     """A pattern. One letter, as for the rand, is a symbol only beside an amount with cents."""
-    alone = rf"{re.escape(symbol)}(?<!{_LETTER}.{{{len(symbol)}}})(?!{_LETTER})"
+    alone = rf"{re.escape(symbol)}(?<!{LETTER}.{{{len(symbol)}}})(?!{LETTER})"
     if len(symbol) == 1 and symbol.isascii() and symbol.isalpha():
         return rf"{alone}(?= ?[0-9][0-9 ,]{{0,20}}[.,][0-9]{{2}}\b)"
     after_amount = "|".join(rf"(?<=[0-9]{gap}.{{{len(symbol)}}})" for gap in ("", r"\s", ",-", r",-\s"))

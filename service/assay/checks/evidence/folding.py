@@ -16,6 +16,8 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005-\u3007\u3041-\u3096\u309d-\u30ff"
     "\u3400-\u9fff\U00020000-\U0003ffff"
 )
+# A letter of any other script.
+LETTER = rf"[^\W0-9_{UNSPACED}]"
 # Goes before a superscript or a fraction, so that 10² is not 102. It counts as whitespace.
 RAISED = "\x1f"
 

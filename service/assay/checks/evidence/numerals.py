@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from assay.checks.evidence.conventions import currency_words
-from assay.checks.evidence.folding import RAISED, UNSPACED
+from assay.checks.evidence.folding import LETTER, RAISED
 from assay.checks.evidence.matches import Extent
 
 # Groups are of three digits, or of two before the last as in India. The decimal mark is another character.
@@ -16,16 +16,15 @@ NUMERAL = re.compile(
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _NOT_DIGIT = re.compile("[^0-9]")
 
-_LETTER = rf"[^\W0-9_{UNSPACED}]"
 _SYMBOL = "[$¢£¤¥฿\u20a0-\u20c0]"
 _REACH = 24
 # Patterns named BEFORE run on the text before the numeral, reversed, so that they are anchored to it.
-_WORD_BEFORE = re.compile(rf"({_LETTER}+)([0-9_]|[-/][0-9a-z])?")
-_CURRENCY_BEFORE = re.compile(rf" ?(?:{_SYMBOL}[a-z]{{0,2}}|\.?({_LETTER}{{2,4}})(?!{_LETTER}))")
+_WORD_BEFORE = re.compile(rf"({LETTER}+)([0-9_]|[-/][0-9a-z])?")
+_CURRENCY_BEFORE = re.compile(rf" ?(?:{_SYMBOL}[a-z]{{0,2}}|\.?({LETTER}{{2,4}})(?!{LETTER}))")
 _DASH_BEFORE = re.compile(r"([ \t]*)-([ \t]*)(.?)", re.DOTALL)
-_LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{_LETTER})")
-_WORD_AFTER = re.compile(rf"({_LETTER}+)([0-9_]|-[0-9])?")
-_LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{_LETTER}+[-/]?[0-9])|-{_LETTER}{{1,2}}\b|_[0-9a-z]")
+_LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{LETTER})")
+_WORD_AFTER = re.compile(rf"({LETTER}+)([0-9_]|-[0-9])?")
+_LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{LETTER}+[-/]?[0-9])|-{LETTER}{{1,2}}\b|_[0-9a-z]")
 _FRACTION_OR_POWER = re.compile(rf" ?{RAISED}[0-9]+/|{RAISED}[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
 _MINUS_AFTER = re.compile(r"-(?![\w-])")
 _BRACKET_AFTER = re.compile(rf" ?(?:%|{_SYMBOL}|[a-z]{{3}})? ?\)")

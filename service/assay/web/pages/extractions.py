@@ -9,7 +9,7 @@ from fastapi import Query, Request, Response
 from assay import pointers
 from assay.api.extractions import Cursor, ExtractionId
 from assay.api.guard import TheService
-from assay.api.reviews import MAX_NOTE
+from assay.api.reviews import require_short_note
 from assay.checks.verdict import Status
 from assay.documents.formats import suffix_of
 from assay.jsonvalues import Json, same
@@ -22,7 +22,6 @@ from assay.web.rendering import from_script, go, page_router, render, url
 from assay.web.visitors import Anyone, Posted
 from assay.workflow.access import Role
 from assay.workflow.records import Review
-from assay.workflow.refusals import Invalid
 from assay.workflow.search import openings, search
 
 router = page_router()
@@ -100,8 +99,8 @@ async def page_image(id_: ExtractionId, n: int, caller: Anyone, service: TheServ
 async def report(
     request: Request, id_: ExtractionId, caller: Anyone, service: TheService, form: Posted
 ) -> Response:
-    if len(note := plain_lines(form.get("note", ""))) > MAX_NOTE:
-        raise Invalid(f"The note is over {MAX_NOTE:,} characters. Shorten it.")
+    note = plain_lines(form.get("note", ""))
+    require_short_note(note)
     paths = [path] if (path := form.get("path", "")).startswith("/") else []
     await service.reviewing.report(caller, id_, note, paths)
     return go(request, url(request, f"/review/{id_}" if caller.may(Role.REVIEW) else f"/extractions/{id_}"))

@@ -13,7 +13,7 @@ from fastapi.responses import JSONResponse
 from assay.api.extractions import ExtractionId
 from assay.api.guard import TheService
 from assay.api.problems import problem_of
-from assay.api.reviews import MAX_NOTE
+from assay.api.reviews import require_short_note
 from assay.checks.findings import Finding
 from assay.checks.verdict import Status
 from assay.documents.document import Box
@@ -175,8 +175,7 @@ def _marks(findings: Iterable[Finding]) -> set[str]:
 async def _decide(
     service: Service, caller: Caller, desk: Desk, decision: Literal["accept", "reject"]
 ) -> None:
-    if len(desk.note) > MAX_NOTE:
-        raise Invalid(f"The note is over {MAX_NOTE:,} characters. Shorten it.")
+    require_short_note(desk.note)
     data = desk.draft.record if decision == "accept" else None
     await service.reviewing.decide(
         caller, desk.dossier.extraction.id, decision, data, desk.note.strip() or None
