@@ -201,7 +201,7 @@ async def test_a_successor_is_shown_on_fresh_labels_while_the_bound_holds(on_eac
 async def test_erasing_its_examples_ends_a_bound_and_expiry_leaves_nothing_to_learn_from(on_each_database):
     async with depot_on(on_each_database) as depot:
         await depot.show()
-        oldest = (await depot.service.records.page(TENANT, oldest_first=True, limit=2)).items
+        oldest = (await depot.service.records.page(TENANT, limit=1000)).items[::-1]
         await depot.service.records.erase(TENANT, oldest[0].id)
         assert (await depot.calibrate()).snapshot.examples == 10
         await depot.service.records.erase(TENANT, oldest[1].id)

@@ -56,7 +56,6 @@ class Records:
         contract: str | None = None,
         cursor: str | None = None,
         limit: int = 50,
-        oldest_first: bool = False,
     ) -> Page:
         name, version = parse_filter(contract)
         rows = await self._database.read(
@@ -66,7 +65,7 @@ class Records:
             name=name,
             version=version,
             after=cursor,
-            oldest_first=oldest_first,
+            oldest_first=False,
             limit=limit + 1,
         )
         items = [extraction_of(row._mapping) for row in rows[:limit]]
