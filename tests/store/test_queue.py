@@ -100,16 +100,7 @@ async def test_no_statement_walks_through_finished_extractions(on_sqlite):
         queue.has_suspects(connection, None)
         queue.finish(connection, id_, lease, Status.NEEDS_REVIEW, None)
         for status, name in [(None, None), (Status.NEEDS_REVIEW, None), (None, "bill")]:
-            extractions.page(
-                connection,
-                "a",
-                status=status,
-                name=name,
-                version=None,
-                after=id_,
-                oldest_first=False,
-                limit=9,
-            )
+            extractions.page(connection, "a", status=status, name=name, version=None, after=id_, limit=9)
         extractions.erase(connection, "a", id_)
         explain = connection.exec_driver_sql
         return [

@@ -17,7 +17,7 @@ from assay.workflow.service import Service
 
 def calibrate(
     contract: Annotated[
-        str, typer.Argument(metavar="CONTRACT", help="A name. Its live version is calibrated.")
+        str, typer.Argument(metavar="NAME", help="The contract. Its live version is calibrated.")
     ],
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:

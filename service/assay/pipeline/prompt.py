@@ -9,7 +9,7 @@ from assay import jsonvalues, pointers
 from assay.checks.findings import Finding
 from assay.checks.grounding import ORIGIN_HINT
 from assay.contracts.contract import Contract
-from assay.contracts.shapes import Choice, Origin, Shape, Text, type_name
+from assay.contracts.shapes import Origin, Shape, Text, type_name
 from assay.engines.base import Message
 from assay.jsonvalues import Json, JsonObject
 from assay.pipeline.job import Job
@@ -139,8 +139,7 @@ def _notes(shape: Shape) -> Iterator[str]:
 
 
 def _values(shape: Shape) -> str:
-    choices = (value for each in shape.variants if isinstance(each, Choice) for value in each.values)
-    values = [_quote(value) for value in choices if value is not None and not isinstance(value, bool)]
+    values = [_quote(value) for value in shape.choices if value is not None and not isinstance(value, bool)]
     return f"One of: {', '.join(values)}." if 0 < len(values) <= _MAX_LISTED_VALUES else ""
 
 

@@ -77,10 +77,9 @@ def page(
     name: str | None,
     version: int | None,
     after: str | None,
-    oldest_first: bool,
     limit: int,
 ) -> Sequence[Row[Any]]:
-    order = _row.id if oldest_first else _row.id.desc()
+    order = _row.id.desc()
     query = select(_row.id).where(_row.tenant == tenant).order_by(order).limit(limit)
     for column, wanted in (
         (_row.status, status),
@@ -90,7 +89,7 @@ def page(
         if wanted is not None:
             query = query.where(column == wanted)
     if after is not None:
-        query = query.where(_row.id > after if oldest_first else _row.id < after)
+        query = query.where(_row.id < after)
     # The ids are chosen first, or PostgreSQL may walk the joined tables from their start up to the cursor.
     return connection.execute(_SHOWN.where(_row.id.in_(query.correlate(None))).order_by(order)).all()
 

@@ -65,7 +65,6 @@ class Records:
             name=name,
             version=version,
             after=cursor,
-            oldest_first=False,
             limit=limit + 1,
         )
         items = [extraction_of(row._mapping) for row in rows[:limit]]

@@ -47,7 +47,6 @@ async def search(
             name=name,
             version=version,
             after=cursor,
-            oldest_first=False,
             limit=size,
         )
         found += await _matching(database, rows, words) if words else rows

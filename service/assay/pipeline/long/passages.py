@@ -12,7 +12,7 @@ import snowballstemmer
 
 from assay import pointers
 from assay.contracts.kinds import words_of
-from assay.contracts.shapes import Choice, Number, Shape, Text
+from assay.contracts.shapes import Number, Shape, Text
 from assay.pipeline.lines import Line
 from assay.pipeline.outline import below
 
@@ -141,8 +141,7 @@ def _spread(scores: list[float]) -> list[float]:
 
 def _query(path: str, shape: Shape) -> dict[str, float]:
     *parents, name = [" ".join(words_of(step)) or step for step in pointers.split(path)] or [""]
-    choices = (value for each in shape.variants if isinstance(each, Choice) for value in each.values)
-    hints = [*parents, *(value for value in choices if isinstance(value, str))]
+    hints = [*parents, *(value for value in shape.choices if isinstance(value, str))]
     hints += [" ".join([*words_of(at), field.description]) for at, field in below(shape)]
     named = _terms(f"{name}. {shape.keywords.get('title', '')}")
     related = [group for words in _RELATED if set(named) & set(group := list(map(_stem, words)))]
