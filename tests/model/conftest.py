@@ -18,6 +18,7 @@ HERE = Path(__file__).parent
 CPU_BUILD = HERE.parents[1] / ".venv-vllm/bin/vllm"
 # A test's time includes its fixtures', and so a download and a start on two cores.
 TIMEOUT_SECONDS = 900
+LARGER_CACHE = {"VLLM_CPU_KVCACHE_SPACE": "2"}  # The largest model needs 1.5 for one full context in float32.
 
 
 def pytest_collection_modifyitems(items):
@@ -48,7 +49,7 @@ def vllm_program(require):
 @pytest.fixture(scope="session")
 def cpu_environment():
     return {
-        "VLLM_CPU_KVCACHE_SPACE": "2",  # GiB. The largest model needs 1.5 for one full context in float32.
+        "VLLM_CPU_KVCACHE_SPACE": "1",  # GiB. Three servers at once must fit in 24.
         "VLLM_CPU_OMP_THREADS_BIND": "nobind",
         "OMP_NUM_THREADS": str(min(os.cpu_count(), 8)),
         # Idle threads would otherwise spin, and starve the other servers.
@@ -67,7 +68,7 @@ def cpu_arguments(vllm_program):
 
 @pytest.fixture(scope="session")
 def llguidance_url(request):
-    with _server(request, Backend.LLGUIDANCE, "HuggingFaceTB/SmolLM2-1.7B-Instruct") as url:
+    with _server(request, Backend.LLGUIDANCE, "HuggingFaceTB/SmolLM2-1.7B-Instruct", **LARGER_CACHE) as url:
         yield url
 
 
@@ -78,7 +79,7 @@ def xgrammar_url(request):
 
 
 @contextmanager
-def _server(request, backend, model):
+def _server(request, backend, model, **environment):
     if url := os.environ.get(f"ASSAY_TEST_{backend.name}_URL"):
         yield url
         return
@@ -98,7 +99,7 @@ def _server(request, backend, model):
             stdin=subprocess.PIPE,  # Closing it on the way out stops the server.
             stdout=output,
             stderr=subprocess.STDOUT,
-            env=os.environ | fixture("cpu_environment") | launch.ENVIRONMENT,
+            env=os.environ | fixture("cpu_environment") | environment | launch.ENVIRONMENT,
             start_new_session=True,
         ) as process,
     ):
