@@ -12,6 +12,7 @@ import asyncio
 import random
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +24,9 @@ from assay.documents.document import Document
 from assay.evaluation.cases import read_cases
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
-from assay.grammar.lowering import lower
+from assay.grammar.printed import repair_grammar
 from assay.jsonvalues import dumps, loads
+from assay.pipeline.columns import Columns
 from assay.pipeline.job import Job
 from assay.pipeline.prompt import first_prompt
 from assay.settings import Backend, Settings
@@ -62,35 +64,31 @@ def by_position(schema):
     return {"type": "array", "prefixItems": fields, "items": False, "minItems": len(fields)}
 
 
-def in_rows(record, keyed):
-    lines = record[LINES] or []
-    return record | {LINES: lines[:keyed] + [list(line.values()) for line in lines[keyed:]]}
+def without_any_key(record):
+    rows = [list(line.values()) for line in record[LINES] or ()]
+    return {"values": list((record | {LINES: rows}).values())}
 
 
 def forms(schema):
-    def grammar(written):
-        return {"grammar": lower(build_contract(written).schema, Backend.LLGUIDANCE)}
+    def grammar(shape):
+        return {"grammar": repair_grammar({"": shape}, Backend.LLGUIDANCE, None)}
 
-    def with_rows(keyed):
-        line = schema["properties"][LINES]["items"]
-        # Only on `inferred` items does the grammar hold a list to its length.
-        rows = {"type": "array", "items": by_position(line) | {"x-assay-origin": "inferred"}}
-        rows |= {"prefixItems": [line]} if keyed else {}
-        return schema | {"properties": schema["properties"] | {LINES: rows}}
-
-    keyless = {"values": by_position(with_rows(0)) | {"x-assay-origin": "inferred"}}
+    shape, line = build_contract(schema).shape, schema["properties"][LINES]["items"]
+    columns = Columns({f"/{LINES}": list(line["properties"])})
+    fields = schema["properties"] | {LINES: {"type": "array", "items": by_position(line)}}
+    # Only on `inferred` items does the grammar hold a list to its length.
+    values = by_position({"properties": fields}) | {"x-assay-origin": "inferred"}
+    keyless = build_contract(schema | {"properties": {"values": values}, "required": ["values"]}).shape
     # vLLM's default is to let the model space its JSON, and Assay starts it without that.
     free = {"x-guidance": {"whitespace_flexible": True}}
     return {
         "The plain schema": Form({"json": schema | free}, lambda record: dumps(record, indent=2)),
-        "Assay's grammar": Form(grammar(schema), lambda record: dumps(record, indent=0)),
-        "Rows by position after the first": Form(
-            grammar(with_rows(1)), lambda record: dumps(in_rows(record, 1), indent=0)
+        "Keys in every row": Form(grammar(shape), lambda record: dumps(record, indent=0)),
+        "Keys in the first row": Form(
+            grammar(columns.as_written("", shape)),
+            lambda record: dumps(columns.without_keys(record), indent=0),
         ),
-        "Every value by position": Form(
-            grammar(schema | {"properties": keyless, "required": ["values"]}),
-            lambda record: dumps({"values": list(in_rows(record, 0).values())}, indent=0),
-        ),
+        "No key at all": Form(grammar(keyless), lambda record: dumps(without_any_key(record), indent=0)),
     }
 
 
@@ -130,10 +128,13 @@ async def main(folder):
     schema = loads((folder / "schema.json").read_bytes())
     contract = build_contract(schema)
     tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
-    cases = read_cases(folder / "cases.jsonl", contract)
-    for title, form in forms(schema).items():
-        tokens = sum(len(tokenizer.encode(form.write(case.labels.expected))) for case in cases)
-        print(f"{title}, the right replies to {folder.name}: {tokens:,} tokens")
+    records = [case.labels.expected for case in read_cases(folder / "cases.jsonl", contract)]
+    lines = [line for record in records for line in record[LINES] or ()]
+    sets = {folder.name: records} | {
+        f"its first {count} rows in one invoice": [records[0] | {LINES: lines[:count]}] for count in (10, 30)
+    }
+    for (name, right), (title, form) in product(sets.items(), forms(schema).items()):
+        print(f"{title}, {name}: {sum(len(tokenizer.encode(form.write(each))) for each in right):,} tokens")
     async with httpx.AsyncClient(base_url=str(Settings().engine_url), timeout=None, trust_env=False) as http:
         for example in (None, invoice(INVOICES)):
             for title, form in forms(schema).items():

@@ -44,14 +44,17 @@ def first_ask(job: Job, backend: Backend) -> Ask | None:
     """None if the layout reader has left nothing to ask."""
     if not job.fields:
         return None
-    grammar = (
+    grammars = [
         repair_grammar(job.fields, backend, None)
         if job.paths or job.settled
         else grammar_for(job.contract, backend)
-    )
+    ]
+    if any(map(job.asks_for, job.columns.names)):
+        written = {path: job.columns.as_written(path, shape) for path, shape in job.fields.items()}
+        grammars.insert(0, repair_grammar(written, backend, None))
     return Ask(
         messages=first_prompt(job),
-        grammars=(grammar,),
+        grammars=tuple(grammars),
         max_tokens=token_budget(job.fields.values(), job.document.text),
         paths=tuple(job.fields),
     )

@@ -125,6 +125,7 @@ class Run:
         if isinstance(reply, Finding):
             self.verdict = replace(self._best, findings=(*self._best.findings, reply))
         else:
+            reply = self.job.columns.with_keys(reply)
             self.logprobs |= value_logprobs(completion, reply)
             record = ask.patch(self._best.record or self.job.settled, reply)
             verdict = await asyncio.to_thread(assemble, self.job, record)

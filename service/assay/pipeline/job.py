@@ -15,6 +15,7 @@ from assay.jsonvalues import JsonObject
 from assay.learning.examples import Example, choose_examples
 from assay.learning.readings import Reading
 from assay.learning.reviewed import Reviewed
+from assay.pipeline.columns import Columns, columns_shown
 from assay.pipeline.lines import Line, lines_of
 from assay.pipeline.outcome import Attempt
 from assay.pipeline.outline import Outline, outline_of
@@ -105,6 +106,10 @@ class Job:
             omitted=frozenset(self.settled),
             room=self.example_characters,
         )
+
+    @cached_property
+    def columns(self) -> Columns:
+        return columns_shown(self.outline, [example.answer for example in self.examples])
 
     def may_lack(self, path: str) -> bool:
         """Whether the field has a default or is optional, or lies in an object that is or may be null.

@@ -57,7 +57,7 @@ def _preamble(job: Job) -> Iterator[Message]:
     yield Message("system", _instructions(job.contract))
     for example in job.examples:
         yield Message("user", _delimited(example.text))
-        yield Message("assistant", jsonvalues.dumps(example.answer, indent=0))
+        yield Message("assistant", jsonvalues.dumps(job.columns.without_keys(example.answer), indent=0))
 
 
 @lru_cache(maxsize=256)

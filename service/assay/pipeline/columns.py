@@ -1,0 +1,96 @@
+"""Tables whose keys are written once: the first row has them, and each later row is a list of bare values.
+
+vLLM takes a step for every token of every key. A model keeps to the columns only if an example shows it how,
+so with no example every row keeps its keys.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+from assay import pointers
+from assay.contracts.shapes import Choice, List, Object, Origin, Shape, either
+from assay.jsonvalues import Json, JsonObject
+from assay.pipeline.outline import Outline
+
+_COLUMN_COUNTS = range(2, 33)
+_NULL = Shape(pointer="", variants=[Choice(origin=Origin.DOCUMENT, values=(None,))])
+_NO_MORE = Shape(pointer="", declared_origin=Origin.INFERRED)  # Only a judged list is held to its length.
+
+
+@dataclass(frozen=True)
+class Columns:
+    names: Mapping[str, Sequence[str]]
+    """Each table's keys, by its pointer."""
+
+    def as_written(self, path: str, shape: Shape) -> Shape:
+        """The shape of the reply for the field at `path`."""
+        if path in self.names:
+            return replace(shape, variants=[_rows(v) if isinstance(v, List) else v for v in shape.variants])
+        if not any(pointers.within(table, path) for table in self.names):
+            return shape
+        [record] = shape.objects
+        fields = {key: self.as_written(pointers.join(path, key), each) for key, each in record.fields.items()}
+        variants = [replace(record, fields=fields) if each is record else each for each in shape.variants]
+        return replace(shape, variants=variants)
+
+    def without_keys(self, record: JsonObject) -> JsonObject:
+        def written(index: int, row: Json, names: Sequence[str]) -> Json:
+            cells = {name: cast(JsonObject, row)[name] for name in names}
+            return list(cells.values()) if index else cells
+
+        return self._with_rows(record, written)
+
+    def with_keys(self, reply: JsonObject) -> JsonObject:
+        def read(_: int, row: Json, names: Sequence[str]) -> Json:
+            is_bare = isinstance(row, list) and len(row) == len(names)
+            return dict(zip(names, cast(list[Json], row), strict=True)) if is_bare else row
+
+        return self._with_rows(reply, read)
+
+    def _with_rows(
+        self, record: JsonObject, change: Callable[[int, Json, Sequence[str]], Json]
+    ) -> JsonObject:
+        for path, names in self.names.items():
+            if isinstance(rows := pointers.get(record, path), list):
+                changed = [change(index, row, names) for index, row in enumerate(rows)]
+                record = cast(JsonObject, pointers.put(record, path, changed))
+        return record
+
+
+def columns_shown(outline: Outline, answers: Sequence[JsonObject]) -> Columns:
+    """Those of the tables that the examples' `answers` show well."""
+    names = {path: _names(shape.lists[0].items) for path, shape in outline.lists.items()}
+    return Columns({path: each for path, each in names.items() if _is_shown(path, each, answers)})
+
+
+def _is_shown(path: str, names: Sequence[str], answers: Sequence[JsonObject]) -> bool:
+    """With a second row, and no blank cell. After a blank, bare values could slip into the wrong columns."""
+    tables = [cast(list[JsonObject], pointers.get(answer, path) or []) for answer in answers]
+    return (
+        len(names) in _COLUMN_COUNTS
+        and any(len(rows) > 1 for rows in tables)
+        and all(row.get(name) is not None for rows in tables for row in rows for name in names)
+    )
+
+
+def _names(row: Shape) -> list[str]:
+    """Empty unless every value is a printed scalar: a judgement needs its key to say what is judged."""
+    match row.variants:
+        case [Object(is_map=False, fields=fields)] if all(map(_is_printed_scalar, fields.values())):
+            return list(fields)
+    return []
+
+
+def _is_printed_scalar(cell: Shape) -> bool:
+    variants = [each for each in cell.variants if getattr(each, "values", None) != (None,)]
+    return bool(variants) and all(getattr(each, "origin", None) is Origin.DOCUMENT for each in variants)
+
+
+def _rows(table: List) -> List:
+    [row] = table.items.objects
+    first = replace(row, required=frozenset(row.fields))
+    cells = tuple(either([cell, _NULL]) for cell in row.fields.values())
+    later = List(prefix=cells, items=_NO_MORE, min_items=len(cells), max_items=len(cells))
+    keyed, bare = (replace(table.items, variants=[each]) for each in (first, later))
+    return replace(table, prefix=(keyed,), items=bare)
