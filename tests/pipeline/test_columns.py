@@ -58,11 +58,18 @@ async def test_only_the_first_row_has_keys_and_the_record_has_them_all(backend):
         bill()["schema"],
         bill(shown=SHOWN[:1]),
         bill(closed(item=JUDGED, amount=NUMBER)),
-        bill(closed(item=NULLABLE, amount=NUMBER), [*SHOWN, {"item": None, "amount": 4}]),
+        bill(closed(item=NULLABLE, amount=NUMBER)),
+        bill(ROW | {"required": ["amount"]}),
+        bill(closed(item=STRING, amount=NUMBER | {"default": 0})),
+        bill(shown=[*SHOWN, {"item": "", "amount": 4}]),
         bill(ROW | {"type": ["object", "null"]}, [*SHOWN, None]),
+        bill({"properties": ROW["properties"], "required": ROW["required"]}, [*SHOWN, None]),
         bill(ROW | {"additionalProperties": STRING}),
     ],
-    ids=["no example", "one row", "a judgement", "a blank cell", "a null row", "a map"],
+    ids=[
+        *("no example", "one row", "a judgement", "a nullable column", "an optional column", "a default"),
+        *("a blank cell", "a null row", "a row of no type", "a map"),
+    ],
 )
 async def test_every_row_keeps_its_keys_where_bare_values_would_be_unsafe(written):
     engine = ScriptedEngine(record(RIGHT))

@@ -65,32 +65,37 @@ def columns_shown(outline: Outline, answers: Sequence[JsonObject]) -> Columns:
 
 
 def _is_shown(path: str, names: Sequence[str], answers: Sequence[JsonObject]) -> bool:
-    """With a second row, and no blank cell. After a blank, bare values could slip into the wrong columns."""
-    tables = [cast(list[JsonObject], pointers.get(answer, path) or []) for answer in answers]
+    """With a second row, and no blank cell."""
+    tables = [rows for answer in answers if isinstance(rows := pointers.get(answer, path), list)]
     return (
         len(names) in _COLUMN_COUNTS
         and any(len(rows) > 1 for rows in tables)
-        and all(row.get(name) is not None for rows in tables for row in rows for name in names)
+        and all(_is_full(row, names) for rows in tables for row in rows)
     )
 
 
+def _is_full(row: Json, names: Sequence[str]) -> bool:
+    return isinstance(row, dict) and all(row.get(name) not in (None, "") for name in names)
+
+
 def _names(row: Shape) -> list[str]:
-    """Empty unless every value is a printed scalar: a judgement needs its key to say what is judged."""
+    """Empty unless every row must print every value.
+
+    After a blank cell, bare values slip into the wrong columns. A judgement needs its key to explain it.
+    """
     match row.variants:
-        case [Object(is_map=False, fields=fields)] if all(map(_is_printed_scalar, fields.values())):
-            return list(fields)
+        case [Object(is_map=False, fields=fields, required=required)] if fields.keys() <= required:
+            return list(fields) if all(map(_is_always_printed, fields.values())) else []
     return []
 
 
-def _is_printed_scalar(cell: Shape) -> bool:
-    variants = [each for each in cell.variants if getattr(each, "values", None) != (None,)]
-    return bool(variants) and all(getattr(each, "origin", None) is Origin.DOCUMENT for each in variants)
+def _is_always_printed(cell: Shape) -> bool:
+    origins = {getattr(each, "origin", None) for each in cell.variants}
+    return origins == {Origin.DOCUMENT} and not cell.nullable and "default" not in cell.keywords
 
 
 def _rows(table: List) -> List:
     [row] = table.items.objects
-    first = replace(row, required=frozenset(row.fields))
     cells = tuple(either([cell, _NULL]) for cell in row.fields.values())
     later = List(prefix=cells, items=_NO_MORE, min_items=len(cells), max_items=len(cells))
-    keyed, bare = (replace(table.items, variants=[each]) for each in (first, later))
-    return replace(table, prefix=(keyed,), items=bare)
+    return replace(table, prefix=(table.items,), items=replace(table.items, variants=[later]))
