@@ -90,6 +90,18 @@ def test_an_output_file_is_topped_up_with_new_and_changed_files(assay):
     assert len(engine.requests) == 7
 
 
+@pytest.mark.parametrize("seller", [None, {"name": "Acme"}, {"name": "Not printed"}])
+def test_the_columns_of_a_csv_are_the_schemas_whatever_the_outcomes(assay, seller):
+    fields = {"seller": closed(name=STRING) | {"type": ["object", "null"]}, "p.o": {"type": "array"}}
+    Path("order.json").write_text(dumps(closed(**fields) | {"required": ["seller"]}))
+    Path("a.txt").write_text("From Acme")
+    ran = assay(
+        "extract", "order.json", "a.txt", "--format", "csv", engine=ScriptedEngine({"seller": seller})
+    )
+    assert ran.out.splitlines()[0] == r"file,id,contract,status,data.seller.name,data.p\.o,findings,candidate"
+    assert ("assay serve" in ran.err) == (",needs_review," in ran.out)
+
+
 def test_no_cell_of_a_csv_is_a_formula_and_only_accepted_records_fill_it(assay):
     vendors = ["=1+1 Ltd", "@SUM(A1)", "+x", "＝y", "Plain, Ltd"]
     for number, vendor in enumerate(vendors):

@@ -35,3 +35,19 @@ def test_files_go_to_the_server_with_a_key_and_are_sent_once(assay, server, monk
     assert ['"total":2}' in line for line in first.splitlines()] == [True, False]
     assert assay(*command).status == 0
     assert Path("out.jsonl").read_text() == first
+
+
+def test_a_csv_has_the_columns_of_the_servers_contract_when_nothing_is_accepted(assay, server):
+    assay("contracts", "add", "bill@1", "bill.json")
+    Path("big.txt").write_text(bill_text(9999))
+    ran = assay("extract", "bill", "big.txt", "--server", server, "--format", "csv")
+    header, row = ran.out.splitlines()
+    assert header == "file,id,contract,status,data.vendor,data.total,findings,candidate"
+    assert ",bill@1,needs_review,,," in row
+
+
+def test_an_inline_contract_can_be_named_by_its_digest(assay, server):
+    Path("1.txt").write_text(bill_text(1))
+    [first] = assay("extract", "bill.json", "1.txt", "--server", server).lines
+    ran = assay("extract", first["contract"], "1.txt", "--server", server, "--format", "csv")
+    assert ran.out.splitlines()[1].endswith(f",accepted,{first['data']['vendor']},1,,")

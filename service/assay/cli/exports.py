@@ -8,19 +8,28 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from functools import reduce
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
 import typer
 
+from assay import pointers
+from assay.contracts.shapes import Shape
 from assay.errors import AssayError
 from assay.jsonvalues import Json, JsonObject, dumps
 
 _FIRST_COLUMNS = ("file", "id", "contract", "status")
 _LAST_COLUMNS = ("findings", "candidate")
+_MOST_FIELDS = 10_000
 _START = re.compile(rb'\Z|{"id":|(?:\xef\xbb\xbf)?"?file"?[,;]')
 _NOT_WRITTEN = (".docx", ".html", ".ods", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx", ".xml")
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f]*[=+\-@]")
+
+
+Write = Callable[[JsonObject, Shape], None]
+"""Writes one extraction, whose contract has this shape."""
 
 
 class Format(StrEnum):
@@ -49,18 +58,17 @@ def _is_export(path: Path) -> bool:
 
 
 @contextmanager
-def open_export(output: Path | None, export: Format | None) -> Iterator[Callable[[JsonObject], None]]:
-    """A function that writes one extraction."""
+def open_export(output: Path | None, export: Format | None) -> Iterator[Write]:
     is_csv = export is Format.CSV or (
         export is None and output is not None and output.suffix.lower() == ".csv"
     )
     with _destination(output) as stream:
         if not is_csv:
-            yield lambda extraction: _write_line(stream, extraction)
+            yield lambda extraction, _: _write_line(stream, extraction)
             return
-        # The columns are known only once every record is.
-        rows: list[JsonObject] = []
-        yield lambda extraction: rows.append(_row(extraction))
+        # A map's columns are known only once every record is.
+        rows: list[tuple[JsonObject, Shape]] = []
+        yield lambda extraction, shape: rows.append((_row(extraction), shape))
         # Excel reads a file as UTF-8 only if it starts with the mark.
         stream.write(_as_csv(rows).encode("utf-8-sig" if output else "utf-8"))
 
@@ -101,23 +109,36 @@ def _row(extraction: JsonObject) -> JsonObject:
     return {
         "file": extraction["metadata"].get("file"),
         **{name: extraction[name] for name in ("id", "contract", "status", "candidate")},
-        **dict(_columns(extraction["data"] or {}, "data")),
+        **dict(_values(extraction["data"] or {}, "data")),
         "findings": "; ".join(findings),
     }
 
 
-def _columns(record: JsonObject, prefix: str) -> Iterator[tuple[str, Json]]:
+def _values(record: JsonObject, prefix: str) -> Iterator[tuple[str, Json]]:
     for key, value in record.items():
-        column = prefix + "." + key.replace("\\", "\\\\").replace(".", "\\.")
-        yield from _columns(value, column) if isinstance(value, dict) and value else [(column, value)]
+        if isinstance(value, dict):
+            yield from _values(value, _column(prefix, key))
+        elif value is not None:
+            yield _column(prefix, key), value
 
 
-def _as_csv(rows: list[JsonObject]) -> str:
-    data = dict.fromkeys(column for row in rows for column in row if column.startswith("data."))
+def _column(prefix: str, key: str) -> str:
+    return prefix + "." + key.replace("\\", "\\\\").replace(".", "\\.")
+
+
+def _declared_columns(shape: Shape) -> Iterator[str]:
+    for path, field in islice(shape.outline(), _MOST_FIELDS):
+        if not field.objects and "*" not in (keys := pointers.split(path)):
+            yield reduce(_column, keys, "data")
+
+
+def _as_csv(rows: list[tuple[JsonObject, Shape]]) -> str:
+    declared = chain.from_iterable(map(_declared_columns, dict.fromkeys(shape for _, shape in rows)))
+    found = (column for row, _ in rows for column in row if column.startswith("data."))
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*_FIRST_COLUMNS, *data, *_LAST_COLUMNS])
+    writer = csv.DictWriter(text, [*_FIRST_COLUMNS, *dict.fromkeys(chain(declared, found)), *_LAST_COLUMNS])
     writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row, _ in rows)
     return text.getvalue()
 
 

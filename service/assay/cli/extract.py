@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections import Counter, deque
-from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Annotated
@@ -22,7 +21,7 @@ from assay.cli.arguments import (
     resolve_contract,
 )
 from assay.cli.batch import Batch
-from assay.cli.exports import Format, check_output, open_export
+from assay.cli.exports import Format, Write, check_output, open_export
 from assay.cli.extractors import Extractor, in_process, on_server
 from assay.cli.terminal import NOT_ACCEPTED, console, say
 from assay.contracts.files import read_written
@@ -85,6 +84,8 @@ def extract(
     if not output:  # An output file stays resumable, so that a folder can be topped up.
         batch.end()
     say(", ".join(f"{count} {status}" for status, count in statuses.items()))
+    if statuses[Status.NEEDS_REVIEW]:
+        say(f"Review at {server}." if server else "To review, run `assay serve` and open its address.")
     if statuses.keys() != {Status.ACCEPTED}:
         raise typer.Exit(NOT_ACCEPTED)
 
@@ -92,7 +93,7 @@ def extract(
 async def _run(
     batch: Batch,
     opening: AbstractAsyncContextManager[Extractor],
-    write: Callable[[JsonObject], None],
+    write: Write,
     *,
     shows_progress: bool,
 ) -> Counter[str]:
@@ -117,7 +118,8 @@ async def _run(
                 while waiting or running:
                     while waiting and len(running) < extractor.window:
                         running.append(asyncio.create_task(one(waiting.popleft())))
-                    write(extraction := await running.popleft())
+                    extraction = await running.popleft()
+                    write(extraction, await extractor.shape(extraction))
                     statuses[extraction["status"]] += 1
                     expired += extraction["expired_at"] is not None
         except AssayError as error:

@@ -15,6 +15,9 @@ from assay import jsonvalues
 from assay.cli.batch import Upload
 from assay.cli.terminal import say
 from assay.contracts.contract import Contract
+from assay.contracts.names import INLINE
+from assay.contracts.schema import Schema
+from assay.contracts.shapes import Shape
 from assay.engines.base import EngineStarting, EngineUnavailable
 from assay.engines.choose import wait_until_ready
 from assay.errors import AssayError
@@ -39,6 +42,9 @@ class Extractor(Protocol):
 
     async def extract(self, upload: Upload) -> JsonObject:
         """The extraction as the HTTP API shows it, once it has an outcome."""
+
+    async def shape(self, extraction: JsonObject) -> Shape:
+        """The shape of the contract that it was read under."""
 
 
 @asynccontextmanager
@@ -71,6 +77,9 @@ class _InProcess:
         while (extraction := await self._service.wait(self._tenant, extraction, _CHECK_SECONDS)).pending:
             await self._require_engine()
         return extraction.model_dump(by_alias=True)
+
+    async def shape(self, extraction: JsonObject) -> Shape:
+        return self._contract.shape
 
     @retry(
         retry=retry_if_exception_type(EngineUnavailable), stop=_is_too_long, wait=wait_fixed(1), reraise=True
@@ -112,6 +121,8 @@ class _OnServer:
     def __init__(self, http: httpx.AsyncClient, contract: Json) -> None:
         self._http = http
         self._contract = contract if isinstance(contract, str) else jsonvalues.dumps(contract)
+        self._inline = contract if isinstance(contract, dict) else {"type": "object"}
+        self._shapes: dict[str, Shape] = {}
 
     async def extract(self, upload: Upload) -> JsonObject:
         extraction = await self._request(
@@ -132,6 +143,16 @@ class _OnServer:
             extraction = await self._request("GET", f"/v1/extractions/{extraction['id']}")
         return extraction
 
+    async def shape(self, extraction: JsonObject) -> Shape:
+        if (reference := extraction["contract"]) not in self._shapes:
+            name, version = reference.split("@")
+            written: JsonObject = self._inline  # No route shows an inline contract.
+            if name != INLINE:
+                written = (await self._request("GET", f"/v1/contracts/{name}/versions/{version}"))["contract"]
+            # The schema alone, since a contract's Python rules may be installed only on the server.
+            self._shapes[reference] = Schema(written.get("schema", written), "").shape
+        return self._shapes[reference]
+
     @retry(
         retry=retry_if_exception_type(_Busy),
         stop=_is_too_long,
@@ -144,7 +165,7 @@ class _OnServer:
         except httpx.TransportError as error:
             raise _Busy(f"The server doesn't answer: {error}") from error
         body = _body(response)
-        if response.is_success and "status" in body:
+        if response.is_success and "contract" in body:
             return body
         message = f"The server answered {response.status_code}. {body.get('detail', 'Is it Assay?')}"
         if response.status_code == HTTPStatus.UNAUTHORIZED:
