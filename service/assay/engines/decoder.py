@@ -3,6 +3,7 @@
 import codecs
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
@@ -36,6 +37,8 @@ _SLICE_TOKENS = 256
 
 def load_decoder(name: str, context_tokens: int | None) -> "Decoder":
     transformers.logging.set_verbosity_error()
+    # The releases that vLLM allows don't know the argument's new name.
+    warnings.filterwarnings("ignore", ".*past_key_values", FutureWarning)
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)

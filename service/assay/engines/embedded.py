@@ -51,7 +51,7 @@ class EmbeddedEngine:
     def _decoder(self) -> "Decoder":
         if not self._loading.done():
             raise EngineStarting(
-                f"The embedded engine is loading {self._model}. The first start downloads it."
+                f"The embedded engine is loading {self._model}. The first start also downloads it."
             )
         if error := self._loading.exception():
             raise EngineMisconfigured(
