@@ -1,8 +1,9 @@
 """One run of a claimed extraction: through the pipeline, then to its outcome or back to the queue."""
 
+import asyncio
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Row
@@ -25,6 +26,7 @@ from assay.workflow.access import Access
 from assay.workflow.contracts import Contracts
 from assay.workflow.documents import Documents
 from assay.workflow.drawing import Guide, guide_for
+from assay.workflow.paced import TURNS_AT_ONCE, PacedEngine
 from assay.workflow.tally import Tally, count_outcome
 from assay.workflow.views import Extraction, failure, result_of, shown_attempt, usage_of
 from assay.workflow.watching import Partial, Watches
@@ -60,6 +62,7 @@ class Workshop:
     access: Access
     watches: Watches
     metrics: Metrics
+    turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(TURNS_AT_ONCE))
 
 
 class Run:
@@ -77,6 +80,7 @@ class Run:
         self._attempts: list[JsonObject] = []
         reference = f"{row.contract_name}@{row.contract_version or row.contract_digest}"
         self._tally = Tally(shop.metrics, row.tenant, reference, shop.engine, row.waited_seconds)
+        self._paced = PacedEngine(self._tally.engine, shop.turns)
 
     async def work(self) -> None:
         """Whatever goes wrong, the extraction is finished or queued again."""
@@ -105,6 +109,8 @@ class Run:
             else:
                 self._tally.requeue(error)
                 await self._requeue(delay=0, erred=True)
+        finally:
+            self._paced.end_turn()
 
     def release(self, connection: Connection, delay: float = 0, erred: bool = False) -> None:
         if queue.release(connection, self.id, self.lease, delay=delay, erred=erred):
@@ -128,7 +134,7 @@ class Run:
             on_text=self._text_listener(),
             on_attempt=self._note,
         )
-        outcome = await extract(job, self._tally.engine, deadline_seconds=shop.settings.deadline_seconds)
+        outcome = await extract(job, self._paced, deadline_seconds=shop.settings.deadline_seconds)
         self._guided = guide, document.text
         return await guide.judge(shop.database, outcome)
 
