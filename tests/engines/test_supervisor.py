@@ -4,6 +4,7 @@ import shlex
 import signal
 import stat
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,17 @@ async def test_a_loading_model_is_reported_and_holds_up_neither_entering_nor_lea
         await eventually(starts)
         with pytest.raises(EngineStarting, match="loading slow"):
             await engine.complete(REQUEST)
+    await eventually(lambda: not alive(starts()[0][:2]))
+
+
+@pytest.mark.parametrize("turns", range(2, 7))
+async def test_leaving_while_the_child_is_being_started_stops_it(starts, turns):
+    async with asyncio.timeout(30), open_engine(Settings(model="slow")):
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        deadline = time.monotonic() + 20
+        while not starts() and time.monotonic() < deadline:
+            time.sleep(0.05)  # noqa: ASYNC251 (the child gets ahead of a loop that is held up)
     await eventually(lambda: not alive(starts()[0][:2]))
 
 

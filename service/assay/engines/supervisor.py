@@ -125,7 +125,18 @@ def _arguments(settings: Settings, socket: Path) -> list[str]:
 @asynccontextmanager
 async def _tethered(command: list[str]) -> AsyncIterator[asyncio.StreamReader]:
     """The output of `command`. Nothing that it started outlives the block."""
-    process = await asyncio.create_subprocess_exec(
+    # Cancelled halfway, asyncio would kill the tether alone, and wait for ever for vLLM to close their pipe.
+    spawning = asyncio.create_task(_spawn(command))
+    try:
+        process = await asyncio.shield(spawning)
+        assert process.stdout is not None
+        yield process.stdout
+    finally:
+        await _stop(await spawning)
+
+
+async def _spawn(command: list[str]) -> asyncio.subprocess.Process:
+    return await asyncio.create_subprocess_exec(
         *(sys.executable, "-I", tether.__file__, *command),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
@@ -134,17 +145,17 @@ async def _tethered(command: list[str]) -> AsyncIterator[asyncio.StreamReader]:
         env={"VLLM_HOST_IP": "127.0.0.1", **os.environ, **launch.ENVIRONMENT},
         start_new_session=True,
     )
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
     assert process.stdin is not None
     assert process.stdout is not None
-    try:
-        yield process.stdout
-    finally:
-        process.stdin.close()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(_relay(process.stdout), tether.GRACE_SECONDS + 1)
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        await process.wait()
+    process.stdin.close()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(_relay(process.stdout), tether.GRACE_SECONDS + 1)
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    await process.wait()
 
 
 async def _relay(log: asyncio.StreamReader) -> str:
