@@ -56,6 +56,13 @@ class Prometheus(Process):
                         return
                 await asyncio.sleep(0.25)
 
+    async def comes_to_show(self, query, expected):
+        """A replica that was slow to count its backlogs reuses that count for up to a minute."""
+        deadline = time.monotonic() + 90
+        while (found := self.values(query)) != expected:
+            assert time.monotonic() < deadline, found
+            await asyncio.sleep(0.25)
+
 
 async def load(clients, numbers):
     async def one(client, contract, number):
@@ -96,14 +103,15 @@ async def test_every_dashboard_query_has_data_and_the_sums_are_what_callers_saw(
             await correct(clients[0], extractions[-2])
             await prometheus.scrapes_all(3)
 
+        statuses = Counter(each["status"] for each in extractions)
+        backlogs = [(None, statuses["needs_review"] - 2)] * 2
+        await prometheus.comes_to_show("sum by (instance) (assay_review_backlog)", backlogs)
+
         def has_data(query):
             return any(math.isfinite(value) for _, value in prometheus.values(query))
 
         assert [query for query in dashboard_queries() if not has_data(query)] == []
-        statuses = Counter(each["status"] for each in extractions)
         assert dict(prometheus.values("sum by (status) (assay_extractions_total) > 0", "status")) == statuses
         assert prometheus.values('sum(assay_tokens_total{kind="output"})') == [
             (None, sum(each["usage"]["output_tokens"] for each in extractions))
         ]
-        backlogs = prometheus.values("sum by (instance) (assay_review_backlog)")
-        assert backlogs == [(None, statuses["needs_review"] - 2)] * 2
