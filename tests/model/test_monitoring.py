@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from support.monitoring import dashboard_queries, prometheus_config
+from support.processes import eventually
 from support.programs import program
 from support.records import NUMBER, STRING, closed
 from support.replicas import Process, Replica
@@ -56,13 +57,6 @@ class Prometheus(Process):
                         return
                 await asyncio.sleep(0.25)
 
-    async def comes_to_show(self, query, expected):
-        """A replica that was slow to count its backlogs reuses that count for up to a minute."""
-        deadline = time.monotonic() + 90
-        while (found := self.values(query)) != expected:
-            assert time.monotonic() < deadline, found
-            await asyncio.sleep(0.25)
-
 
 async def load(clients, numbers):
     async def one(client, contract, number):
@@ -105,7 +99,10 @@ async def test_every_dashboard_query_has_data_and_the_sums_are_what_callers_saw(
 
         statuses = Counter(each["status"] for each in extractions)
         backlogs = [(None, statuses["needs_review"] - 2)] * 2
-        await prometheus.comes_to_show("sum by (instance) (assay_review_backlog)", backlogs)
+        # A replica that was slow to count its backlogs reuses that count for up to a minute.
+        await eventually(
+            lambda: prometheus.values("sum by (instance) (assay_review_backlog)") == backlogs, seconds=90
+        )
 
         def has_data(query):
             return any(math.isfinite(value) for _, value in prometheus.values(query))
