@@ -48,6 +48,8 @@ async def test_a_document_that_keeps_killing_its_worker_fails_and_those_beside_i
     async def kill_on_poison(prompt):
         process = replica.popen
         running.append(prompt)
+        if not company:  # The first death comes with all of them running.
+            await eventually(lambda: company or ("Poison" in prompt and len(running) == len(vendors)))
         await asyncio.sleep(0.15 if "Poison" in prompt else 0.3)
         running.remove(prompt)
         if "Poison" in prompt:

@@ -44,6 +44,13 @@ AWAY = EngineUnavailable("It is away.")
 INVENTED = RIGHT | {"vendor": "Quito Imports"}
 
 
+@pytest.fixture(autouse=True)
+def fresh_counts(monkeypatch):
+    """Each scrape waits for a count of its own, however busy the machine is."""
+    monkeypatch.setattr(gauges, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(gauges, "QUICK_SECONDS", 60)
+
+
 def with_fields(**more):
     schema = BILL["schema"]
     return BILL | {"schema": schema | {"properties": schema["properties"] | more}}
@@ -276,7 +283,6 @@ async def test_without_the_database_the_counters_stay_and_the_backlogs_are_unkno
         await service.wait("a", await service.submit("a", bill()))
         assert (await scrape(service))("review_backlog") == 1
         monkeypatch.setattr(service.database, "read", read)
-        monkeypatch.setattr(service.gauges, "_reuse_until", 0)
         if hangs:
             monkeypatch.setattr(gauges, "PATIENCE_SECONDS", 0.05)
             monkeypatch.setattr(gauges, "STALE_SECONDS", 0.01)

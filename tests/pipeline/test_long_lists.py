@@ -177,13 +177,15 @@ async def test_an_outage_in_one_window_makes_the_extraction_wait():
         await run(LEDGER, ledger(400), engine)
 
 
-async def test_windows_are_read_together_and_the_deadline_keeps_those_that_are_done():
+async def test_windows_are_read_together_and_the_deadline_keeps_those_that_are_done(let_pass):
     async def step(request):
         if "T400 " not in shown(request):
             await asyncio.Event().wait()
         return read_ledger(shown(request))
 
-    outcome = await run(LEDGER, ledger(400), ScriptedEngine(step), deadline_seconds=3)
+    outcome = await run(
+        LEDGER, ledger(400), ScriptedEngine(step), on_attempt=lambda _: let_pass(600), deadline_seconds=600
+    )
     assert codes(outcome) == {"incomplete", "deadline_exceeded"}
     assert outcome.candidate["rows"][-1]["id"] == "T400"
 

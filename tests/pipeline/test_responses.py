@@ -152,19 +152,26 @@ async def test_a_repair_that_goes_wrong_leaves_the_first_candidate(second):
     assert outcome.findings[0].rule == "adds_up"
 
 
-async def test_one_deadline_covers_all_attempts():
-    engine = ScriptedEngine(WRONG_TOTAL, lambda _: asyncio.Event().wait())
-    outcome = await run(with_rule("repair"), TEXT, engine, deadline_seconds=1)
+async def test_one_deadline_covers_all_attempts(let_pass):
+    async def takes_400_seconds(_):
+        let_pass(400)
+        return await asyncio.sleep(0.01, WRONG_TOTAL)
+
+    engine = ScriptedEngine(takes_400_seconds)
+    outcome = await run(with_rule("repair"), TEXT, engine, deadline_seconds=600)
+    assert (len(engine.requests), purposes(outcome)) == (2, ["first"])
     assert (outcome.status, outcome.findings[-1].code) == ("needs_review", "deadline_exceeded")
 
 
-async def test_a_deadline_that_passes_because_the_engine_hangs_is_an_outage():
-    engine = ScriptedEngine(lambda _: asyncio.Event().wait())
-    job = asyncio.create_task(run(SCHEMA, TEXT, engine, deadline_seconds=0.2))
-    await asyncio.sleep(0)
-    engine.outage = AWAY
+async def test_a_deadline_that_passes_because_the_engine_hangs_is_an_outage(let_pass):
+    async def hangs(_):
+        engine.outage = AWAY
+        let_pass(600)
+        await asyncio.Event().wait()
+
+    engine = ScriptedEngine(hangs)
     with pytest.raises(EngineUnavailable):
-        await job
+        await run(SCHEMA, TEXT, engine, deadline_seconds=600)
 
 
 async def test_a_blank_document_fails_with_no_call():

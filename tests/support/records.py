@@ -20,8 +20,10 @@ def closed(**properties):
     }
 
 
-async def run(written, text, engine, *, inputs=None, **options):
-    job = Job(contract=build_contract(written), document=Document(text), inputs=inputs or {})
+async def run(written, text, engine, *, inputs=None, on_attempt=None, **options):
+    job = Job(
+        contract=build_contract(written), document=Document(text), inputs=inputs or {}, on_attempt=on_attempt
+    )
     return await extract(job, engine, **options)
 
 

@@ -148,24 +148,30 @@ async def test_erasing_a_running_extraction_stops_the_model_and_leaves_nothing(o
         assert extraction.id not in await everything_stored(service)
 
 
-async def test_draining_finishes_what_it_can_and_hands_back_the_rest_uncounted(on_each_database):
-    quick, stuck = Gate(), Gate()
-    engine = ScriptedEngine(lambda request: (quick if label_of(request) == "quick" else stuck)(request))
-    async with working(on_each_database, engine, concurrency=2, drain_seconds=1) as service:
-        submitted = [await service.submit("t", bill(label)) for label in ("quick", "stuck", "queued")]
-        await eventually(lambda: quick.held and stuck.held)
-        callers = [asyncio.create_task(service.wait("t", each)) for each in submitted]
+async def test_draining_finishes_what_is_running_and_starts_no_more(on_each_database):
+    gate = Gate()
+    async with working(on_each_database, ScriptedEngine(gate), concurrency=1, drain_seconds=600) as service:
+        submitted = [await service.submit("t", bill()) for _ in range(2)]
+        await eventually(lambda: gate.held)
+        running, queued = (asyncio.create_task(service.wait("t", each)) for each in submitted)
         draining = asyncio.create_task(service.drain())
-        assert (await callers[2]).status == "queued"
-        quick.opened.set()
+        assert (await queued).status == "queued"
+        gate.opened.set()
         await draining
-        assert [(await each).pending for each in callers] == [False, True, True]
-        assert [(await service.records.get("t", each.id)).status for each in submitted] == [
-            "accepted",
-            "queued",
-            "queued",
-        ]
-        assert await counts(service) == [(1, 0, 0), (1, 0, 0), (0, 0, 0)]
+        assert (await running).status == "accepted"
+        assert await counts(service) == [(1, 0, 0), (0, 0, 0)]
+
+
+async def test_what_outlasts_the_drain_is_handed_back_uncounted(on_each_database):
+    gate = Gate()
+    async with working(on_each_database, ScriptedEngine(gate), drain_seconds=0.05) as service:
+        extraction = await service.submit("t", bill())
+        await eventually(lambda: gate.held)
+        caller = asyncio.create_task(service.wait("t", extraction))
+        await service.drain()
+        assert ((await caller).pending, gate.held) == (True, 0)
+        assert (await service.records.get("t", extraction.id)).status == "queued"
+        assert await counts(service) == [(1, 0, 0)]
 
 
 async def test_a_process_that_works_only_on_its_own_and_a_server_leave_each_other_alone(on_each_database):
