@@ -98,7 +98,8 @@ async def test_a_reply_that_is_cut_off_gets_a_larger_budget_and_the_same_grammar
 @pytest.mark.parametrize("text", ['{"net":' + " " * 900, '{"net": 100, "tax": 18, "total": 118}'])
 async def test_a_reply_that_stays_cut_off_goes_to_review_even_if_it_parses(text):
     outcome = await run(SCHEMA, TEXT, ScriptedEngine(reply(text, Finish.LENGTH)))
-    assert (outcome.status, found(outcome), outcome.candidate) == ("needs_review", [("truncated",)], None)
+    assert (outcome.status, found(outcome)[0], outcome.data) == ("needs_review", ("truncated",), None)
+    assert "total" not in (outcome.candidate or {})
     assert purposes(outcome) == ["first", "larger_budget"]
 
 

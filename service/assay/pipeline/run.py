@@ -11,6 +11,7 @@ from assay.pipeline.job import Job
 from assay.pipeline.long.run import LongRun, has_long_table, needs_parts
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.reconcile import reconcile, signals_of
+from assay.pipeline.salvage import salvage
 from assay.pipeline.tokens import estimate_tokens
 
 __all__ = ["Job", "extract"]
@@ -46,6 +47,8 @@ async def extract(job: Job, engine: Engine, deadline_seconds: float = 600) -> Ou
     verdict = replace(verdict, findings=(*verdict.findings, *late))
     logprobs = {} if parts else whole.logprobs
     final = await asyncio.to_thread(reconcile, job, verdict, logprobs) if job.reviewed else verdict
+    if final.record is None and final.status is Status.NEEDS_REVIEW:
+        verdict = final = await asyncio.to_thread(salvage, job, final, whole.attempts)
     return Outcome(
         status=final.status,
         record=final.record,
