@@ -3,8 +3,7 @@
 import asyncio
 import os
 import subprocess
-import sysconfig
-from pathlib import Path
+import sys
 
 import httpx
 
@@ -15,6 +14,12 @@ from support.stand_in import BillReader, bill_text
 EXAMPLES = os.environ.get("ASSAY_TEST_EXAMPLES", "10")
 PHASES = os.environ.get("ASSAY_TEST_PHASES", "examples,fuzzing")
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# On a CI machine Hypothesis loads a profile of its own, which would override `--suppress-health-check`.
+SCHEMATHESIS = """
+import hypothesis, schemathesis.cli
+hypothesis.settings.load_profile("default")
+schemathesis.cli.schemathesis()
+"""
 # Most drawn names and ids would end at a 404, so half of them are swapped for ones that exist.
 CONFIG = """
 [dictionaries.ids]
@@ -43,11 +48,7 @@ async def test_no_request_gives_a_server_error_or_an_answer_that_openapi_does_no
                 ]
                 ids = [response.json()["id"] for response in await asyncio.gather(*posts)]
             (tmp_path / "schemathesis.toml").write_text(CONFIG.format(ids=ids))
-            command = [
-                Path(sysconfig.get_path("scripts"), "schemathesis"),
-                "run",
-                f"{replica.url}/openapi.json",
-            ]
+            command = [sys.executable, "-c", SCHEMATHESIS, "run", f"{replica.url}/openapi.json"]
             options = [
                 "--checks",
                 CHECKS,
