@@ -9,9 +9,9 @@ import typer
 from typer.testing import CliRunner
 
 from assay.cli.evaluate import evaluate
-from assay.engines.base import EngineUnavailable
+from assay.engines.base import EngineUnavailable, Finish
 from assay.evaluation.cases import BadCases
-from support.scripted import ScriptedEngine
+from support.scripted import ScriptedEngine, reply
 
 SCHEMA = {
     "type": "object",
@@ -69,6 +69,13 @@ def report(*options, cases=CASES):
     result = run("--json", *options, cases=cases)
     assert result.exit_code == 0, result.exception
     return json.loads(result.stdout)
+
+
+def test_a_field_that_no_reply_got_to_is_not_an_abstention(engine):
+    engine.script = [reply('{"shop": "Alder Stores", "total": 1', Finish.REPETITION)]
+    case = CASES[0] | {"expected": {"shop": "Alder Stores", "total": None}}
+    [result] = report(cases=[case])["cases"]
+    assert [score["mark"] for score in result["scores"]] == ["right", "no_record"]
 
 
 def test_the_tables_give_each_figure_with_its_interval_and_denominator(engine):

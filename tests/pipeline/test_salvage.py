@@ -4,14 +4,20 @@ from decimal import Decimal
 
 import pytest
 
+from assay import pointers
+from assay.contracts.contract import build_contract
+from assay.documents.document import Document
 from assay.engines.base import Finish
 from assay.jsonvalues import dumps
+from assay.pipeline.run import Job, extract
 from assay.pipeline.salvage import finished_fields
+from support import shops
 from support.records import NUMBER, STRING, closed, found, run
 from support.scripted import ScriptedEngine, reply
 
 TEXT = "Zanzibar Traders\nTea 2.50\nTotal 7,400.10"
-SCHEMA = closed(vendor=STRING, total=NUMBER, items={"type": "array", "items": STRING})
+LIST = {"type": "array", "items": STRING}
+SCHEMA = closed(vendor=STRING, total=NUMBER, items=LIST)
 HEAD = {"vendor": "Zanzibar Traders", "total": Decimal("7400.10")}
 
 
@@ -43,11 +49,51 @@ async def test_a_part_that_the_schema_allows_is_neither_accepted_nor_rejected(ch
 
 
 @pytest.mark.parametrize(
-    ("repaired", "source"), [(HEAD, "repair"), ({"vendor": "Zanzibar Traders"}, "model")]
+    "repaired", [HEAD | {"total": Decimal("2.50")}, dict.fromkeys(HEAD), {"vendor": "Zanzibar Traders"}]
 )
-async def test_the_fullest_reply_is_saved_and_among_equals_the_last(repaired, source):
+async def test_a_repair_that_also_loops_replaces_no_value_that_passed(repaired):
     outcome = await run(SCHEMA, TEXT, ScriptedEngine(looping(HEAD), looping(repaired)))
-    assert (outcome.candidate, outcome.fields["/vendor"].source) == (HEAD, source)
+    assert (outcome.candidate, outcome.fields["/total"].source) == (HEAD, "model")
+
+
+async def test_a_value_that_such_a_repair_does_replace_is_unconfirmed():
+    outcome = await run(SCHEMA, TEXT, ScriptedEngine(looping(HEAD | {"total": 1000}), looping(HEAD)))
+    assert (outcome.candidate, outcome.fields["/total"].source) == (HEAD, "repair")
+    assert found(outcome) == [("repetition",), ("unconfirmed_repair", "/total"), ("incomplete", "/items")]
+
+
+@pytest.mark.parametrize("finish", [Finish.STOP, Finish.REPETITION])
+async def test_a_number_that_ran_on_is_where_the_reply_broke_off(finish):
+    text = dumps(HEAD | {"total": Decimal("7400.1" + "0" * 40), "items": ["Tea"]})
+    outcome = await run(SCHEMA, TEXT, ScriptedEngine(reply(text, finish)))
+    assert (outcome.candidate, outcome.unread) == ({"vendor": "Zanzibar Traders"}, ["/total", "/items"])
+
+
+async def test_only_what_the_reply_had_yet_to_write_is_incomplete():
+    bill = closed(vendor=STRING, order=STRING, total=NUMBER, items=LIST, tax=NUMBER)
+    schema = {"type": "object", "oneOf": [bill | {"required": ["vendor"]}, closed(sender=STRING)]}
+    outcome = await run(schema, TEXT, ScriptedEngine(looping(HEAD)))
+    assert found(outcome) == [("repetition",), ("incomplete", "/items"), ("incomplete", "/tax")]
+
+
+@pytest.mark.parametrize("is_calibrated", [False, True])
+@pytest.mark.parametrize("written", [(), ("paid",), ("paid", "shop", "day", "total", "order")])
+async def test_the_layout_reader_fills_in_what_it_can_and_no_rule_judges_the_part(is_calibrated, written):
+    text, record = shops.bill("Heron Freight", "new")
+    schema = closed(paid={"type": "boolean"}, **shops.SCHEMA["properties"], items=LIST)
+    rule = {"name": "has_items", "check": "has(data.items)", "on_fail": "reject"}
+    job = Job(
+        contract=build_contract({"schema": schema | {"required": list(record)}, "rules": [rule]}),
+        document=Document(text),
+        reviewed=shops.reviewed_for(text),
+        is_calibrated=is_calibrated,
+    )
+    head = {name: record.get(name, True) for name in written}
+    outcome = await extract(job, ScriptedEngine(looping(head)))
+    assert (outcome.status, outcome.candidate) == ("needs_review", record | head)
+    assert outcome.unread == (["/items"] if written else ["/paid", "/items"])
+    assert all(pointers.split(each.paths[0])[0] not in head for each in outcome.findings if each.paths)
+    assert all(each.agreement is not False for each in outcome.signals.values())
 
 
 async def test_nothing_is_saved_from_a_refusal():

@@ -53,7 +53,7 @@ async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[
 async def _run_case(evaluation: Evaluation, case: Case, engine: CachedEngine) -> Result:
     outcome = await _extract(evaluation, case, engine)
     record = None if outcome.status is Status.FAILED else outcome.record
-    scores = await asyncio.to_thread(score_record, case.labels, record, evaluation.match)
+    scores = await asyncio.to_thread(score_record, case.labels, record, evaluation.match, outcome.unread)
     return Result(case=case, outcome=outcome, scores=scores, seconds=engine.seconds)
 
 

@@ -1,6 +1,6 @@
 """A record against its labels, one field at a time."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import zip_longest
@@ -45,12 +45,16 @@ class Labels:
     """Asked of a pointer into `expected`, which has `*` for an item that `expected` lacks."""
 
 
-def score_record(labels: Labels, record: JsonObject | None, match: Match) -> tuple[Score, ...]:
-    """A score for each labelled value and each value of an extra item. With no record, all are wrong."""
-    scores = _Scorer(labels, match).score(labels.expected, record, _Place())
-    if record is None:
-        return tuple(replace(score, mark=Mark.NO_RECORD, path=None) for score in scores)
-    return tuple(scores)
+def score_record(
+    labels: Labels, record: JsonObject | None, match: Match, unread: Sequence[str] = ()
+) -> tuple[Score, ...]:
+    """A score for each labelled value and each value of an extra item. What was never read is wrong."""
+    return tuple(
+        replace(score, mark=Mark.NO_RECORD, path=None)
+        if record is None or any(pointers.within(score.path or score.field, path) for path in unread)
+        else score
+        for score in _Scorer(labels, match).score(labels.expected, record, _Place())
+    )
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ class Yardstick:
     def _scores(self, route: Route, reviewed: JsonObject, outcome: Outcome) -> tuple[Score, ...]:
         expected = _completed(route.label(reviewed), route.contract.shape)
         labels = Labels(expected=expected, normalized={}, is_scored=self._is_shared)
-        return score_record(labels, outcome.record, Match.FOLDED)
+        return score_record(labels, outcome.record, Match.FOLDED, outcome.unread)
 
     def _is_shared(self, pointer: str) -> bool:
         shapes = [each.shape for each in (self.source, self.old.contract, self.new.contract)]

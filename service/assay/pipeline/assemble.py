@@ -40,13 +40,16 @@ def _leaks(job: Job, record: JsonObject) -> Iterator[Finding]:
 
 def _check(job: Job, record: JsonObject) -> Verdict:
     verdict = check_record(job.contract, job.document, record, job.inputs, job.printed)
-    return replace(verdict, findings=tuple(each for each in verdict.findings if _is_fair(job, each)))
+    return replace(verdict, findings=tuple(each for each in verdict.findings if _is_fair(job, record, each)))
 
 
-def _is_fair(job: Job, finding: Finding) -> bool:
-    """A part of a document answers neither for the other fields nor for the length of a list."""
+def _is_fair(job: Job, record: JsonObject, finding: Finding) -> bool:
+    if job.is_unfinished:  # Rules, and whatever else speaks of the whole record, can't judge a part of it.
+        is_written = (path and pointers.split(path)[0] in record for path in finding.paths)
+        return not finding.rule and bool(finding.paths) and all(is_written)
     if not job.paths:
         return True
+    # A part of a document answers neither for the other fields nor for the length of a list.
     is_about_a_list = finding.code is Code.SCHEMA_INVALID and not job.outline.lists.keys().isdisjoint(
         finding.paths
     )

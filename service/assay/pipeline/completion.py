@@ -27,9 +27,7 @@ def read_completion(completion: Completion, document: str) -> JsonObject | Findi
     if completion.finish is Finish.REPETITION:
         return _LOOP
     parsed = parse_reply(completion.text)
-    if isinstance(parsed, dict) and any(_ran_on(value) for _, value in pointers.leaves(parsed)):
-        return _LOOP
-    return parsed
+    return _LOOP if isinstance(parsed, dict) and has_run_on(parsed) else parsed
 
 
 def _ends_in_loop(text: str, document: str) -> bool:
@@ -45,6 +43,7 @@ def _ends_in_loop(text: str, document: str) -> bool:
     return False
 
 
-def _ran_on(value: Json) -> bool:
-    """Whether a number stopped only because the grammar allows no more digits."""
-    return isinstance(value, int | Decimal) and any(len(run) >= MAX_DIGITS for run in str(value).split("."))
+def has_run_on(value: Json) -> bool:
+    """Whether some number in it stopped only because the grammar allows no more digits."""
+    numbers = (leaf for _, leaf in pointers.leaves(value) if isinstance(leaf, int | Decimal))
+    return any(len(run) >= MAX_DIGITS for number in numbers for run in str(number).split("."))

@@ -44,6 +44,8 @@ class Job:
     example_characters: int = 2_400
     paths: tuple[str, ...] = ()
     """The only fields to read, where the document is a part of a longer one."""
+    is_unfinished: bool = False
+    """Whether the attempts ended with no whole reply, so that any record is only a part of one."""
 
     def part(self, paths: tuple[str, ...], extents: Iterable[tuple[int, int]]) -> "Job":
         """The job of reading some fields from some of the text. Rules are for the whole record."""

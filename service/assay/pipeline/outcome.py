@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from assay.checks.findings import Finding
+from assay import pointers
+from assay.checks.findings import Code, Finding
 from assay.checks.verdict import FieldReport, Status
 from assay.engines.base import EngineInfo, Finish
 from assay.jsonvalues import JsonObject
@@ -58,3 +59,9 @@ class Outcome:
     def candidate(self) -> JsonObject | None:
         """The best record that was read, if it was not accepted."""
         return None if self.status is Status.ACCEPTED else self.record
+
+    @property
+    def unread(self) -> list[str]:
+        """Where the record has no value only because none was read, which is not "not stated"."""
+        paths = (path for each in self.findings if each.code is Code.INCOMPLETE for path in each.paths)
+        return [path for path in paths if pointers.get(self.record, path) is None]

@@ -33,7 +33,7 @@ def reconcile(job: Job, verdict: Verdict, logprobs: Logprobs) -> Verdict:
         path: reading.value
         for path, reading in job.readings.items()
         if not same(reading.value, pointers.get(old, path))
-        and _prevails(reading, pointers.get(old, path), _sureness(verdict, _leaf_on(old, path), logprobs))
+        and _prevails(reading, pointers.get(old, path), _sureness(job, verdict, path, logprobs))
     }
     overruled = [path for path in taken if not job.readings[path].agrees_with(pointers.get(old, path))]
     new = _with_values(job, verdict, taken) if taken else verdict
@@ -53,7 +53,7 @@ def signals_of(job: Job, by_model: Verdict, final: Verdict, logprobs: Logprobs) 
         if (field := final.fields.get(path) or absent.get(path)) is None or field.source is Source.INPUT:
             continue
         reading, tokens = job.readings.get(path), logprobs.get(path)
-        has_two = by_model.record is not None and not _is_settled(job, by_model, path)
+        has_two = _has_answered(job, by_model, path) and not _is_settled(job, by_model, path)
         written = pointers.get(by_model.record, path)
         reviewed = job.reviewed if path in job.outline.values else ()
         signals[path] = Signals(
@@ -96,9 +96,16 @@ def _may_overrule(job: Job, old: JsonObject, new: Verdict, path: str) -> bool:
     return job.is_calibrated and job.layout_vouches(new.record, path)
 
 
-def _sureness(verdict: Verdict, path: str, logprobs: Logprobs) -> float:
-    codes = {each.code for each in verdict.findings if path in each.paths and not each.rule}
-    if verdict.record is None or codes:
+def _has_answered(job: Job, verdict: Verdict, path: str) -> bool:
+    """Whether the model had its say on the field, if only by leaving it out."""
+    return verdict.record is not None and (not job.is_unfinished or pointers.split(path)[0] in verdict.record)
+
+
+def _sureness(job: Job, verdict: Verdict, path: str, logprobs: Logprobs) -> float:
+    if not _has_answered(job, verdict, path):
+        return 0
+    path = _leaf_on(verdict.record, path)
+    if codes := {each.code for each in verdict.findings if path in each.paths and not each.rule}:
         return _UNCONFIRMED_SURENESS if codes == {Code.UNCONFIRMED_REPAIR} else 0
     return math.exp(sum(logprobs[path])) if path in logprobs else _USUAL_SURENESS
 
@@ -166,8 +173,8 @@ def _is_settled(job: Job, verdict: Verdict, path: str) -> bool:
 
 
 def _conflict(job: Job, record: JsonObject, path: str) -> Finding:
-    ours, theirs = (
-        jsonvalues.dumps(each)[:120] for each in (pointers.get(record, path), job.readings[path].value)
-    )
+    value = pointers.get(record, path)
+    ours = "no value" if value is None else jsonvalues.dumps(value)[:120]
+    theirs = jsonvalues.dumps(job.readings[path].value)[:120]
     message = f"The model read {ours}. Going by similar reviewed documents, it is {theirs}."
     return Finding(code=Code.CONFLICT, message=message, paths=(path,))

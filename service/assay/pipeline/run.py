@@ -11,7 +11,7 @@ from assay.pipeline.job import Job
 from assay.pipeline.long.run import LongRun, has_long_table, needs_parts
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.reconcile import reconcile, signals_of
-from assay.pipeline.salvage import salvage
+from assay.pipeline.salvage import mark_unread, salvage
 from assay.pipeline.tokens import estimate_tokens
 
 __all__ = ["Job", "extract"]
@@ -46,9 +46,12 @@ async def extract(job: Job, engine: Engine, deadline_seconds: float = 600) -> Ou
     attempts = (*whole.attempts, *(parts.attempts if parts else ()))
     verdict = replace(verdict, findings=(*verdict.findings, *late))
     logprobs = {} if parts else whole.logprobs
+    if verdict.record is None and verdict.status is Status.NEEDS_REVIEW:
+        job = replace(job, is_unfinished=True)
+        verdict = await asyncio.to_thread(salvage, job, verdict, whole.attempts)
     final = await asyncio.to_thread(reconcile, job, verdict, logprobs) if job.reviewed else verdict
-    if final.record is None and final.status is Status.NEEDS_REVIEW:
-        verdict = final = await asyncio.to_thread(salvage, job, final, whole.attempts)
+    if job.is_unfinished:
+        final = await asyncio.to_thread(mark_unread, job, final, whole.attempts)
     return Outcome(
         status=final.status,
         record=final.record,
