@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from assay.jsonvalues import Json
+from assay.jsonvalues import Json, JsonObject
 
 
 def join(pointer: str, *steps: str | int) -> str:
@@ -61,6 +61,11 @@ def leaves(value: Json, pointer: str = "") -> Iterator[tuple[str, Json]]:
             yield from leaves(member, join(pointer, step))
     else:
         yield pointer, value
+
+
+def stated(value: Json) -> JsonObject:
+    """The leaves that say something, by pointer. Two values with the same ones differ only in blanks."""
+    return {pointer: leaf for pointer, leaf in leaves(value) if leaf not in (None, [], {})}
 
 
 def _steps(value: Json, pointer: str, step: str) -> list[str]:

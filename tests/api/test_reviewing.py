@@ -2,8 +2,10 @@ import asyncio
 
 import pytest
 
+from assay.engines.base import Finish
 from assay.jsonvalues import dumps, loads
-from support.scripted import ScriptedEngine
+from support.records import NUMBER, STRING, closed
+from support.scripted import ScriptedEngine, reply
 from support.service import POSTED, RIGHT, TOO_LARGE, assert_problem, serving
 
 
@@ -83,3 +85,19 @@ async def test_where_the_model_gave_no_record_the_reviewer_must(on_sqlite):
         assert_problem(await review(client, "accept", note="Fine."), 422, "no record")
         fields = (await review(client, "accept", data=RIGHT)).json()["fields"]
     assert [field["source"] for field in fields.values()] == ["reviewer", "reviewer"]
+
+
+@pytest.mark.parametrize("more", [{"note": "It lists none."}, {"data": RIGHT | {"items": ["Total"]}}])
+async def test_an_incomplete_candidate_takes_a_correction_or_a_note(on_sqlite, more):
+    schema = closed(vendor=STRING, total=NUMBER, items={"type": "array", "items": STRING})
+    looping = reply(dumps(RIGHT | {"items": ["Tea"] * 30}), Finish.REPETITION)
+    async with serving(on_sqlite, ScriptedEngine(looping)) as client:
+        await client.service.contracts.add("default", "long", 1, schema | {"required": list(RIGHT)})
+        submitted = await client.post("/v1/extractions", json=POSTED | {"contract": "long"})
+        client.item = submitted.headers["location"]
+        refused = await review(client, "accept")
+        assert_problem(refused, 422, "`note`")
+        assert [(each["code"], *each["paths"]) for each in refused.json()["findings"]] == [
+            ("incomplete", "/items")
+        ]
+        assert (await review(client, "accept", **more)).json()["status"] == "accepted"

@@ -6,6 +6,7 @@ from html import unescape
 
 import pytest
 
+from assay.engines.base import Finish
 from assay.jsonvalues import dumps
 from assay.store.tables import contracts
 from assay.web.pages import bound, extractions, queue, review, sign_in, trial
@@ -15,6 +16,7 @@ from assay.workflow.access import LOCAL_CALLER
 from assay.workflow.contracts import Canary, Policy
 from support import shops
 from support.records import STRING, closed
+from support.scripted import reply
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored
 
 MARKUP = "<x-y a='\"'>"
@@ -184,6 +186,30 @@ async def test_with_no_record_or_no_usable_contract_an_item_can_still_be_decided
         assert "uninstalled" in (await client.send_form(f"/review/{stranded}", action="accept", **form)).text
         await client.send_form(f"/review/{stranded}", action="reject", **form)
     assert (await site.get(stranded)).status == "rejected"
+
+
+async def test_what_no_reply_got_to_stays_marked_and_is_not_accepted_as_it_is_without_a_note(site):
+    items = {"type": "array", "items": STRING}
+    schema = closed(vendor=STRING, items=items, order=STRING) | {"required": ["vendor", "items"]}
+    await site.service.contracts.add("default", "long", 1, schema)
+    await site.service.contracts.add("default", "list", 1, closed(items=items))
+    looping = reply('{"vendor": "Zanzibar Traders", "items": ["Tea", "Tea', Finish.REPETITION)
+    partial, empty = await site.add(looping, contract="long"), await site.add("Sorry.", contract="list")
+    async with site.visitor() as client:
+        for id_, warnings in [(partial, 2), (empty, 1)]:
+            page = await client.get(f"/review/{id_}")
+            assert words_of(page).count("Part of it was not read") == warnings
+            [seen] = re.findall(r'name="seen" value="([^"]*)"', page.text)
+            [record] = re.findall(r'name="record" value="([^"]*)"', page.text)
+            form = {"action": "accept", "seen": seen, "record": unescape(record)}
+            assert "say why in the note" in words_of(await client.send_form(f"/review/{id_}", **form))
+            assert (await site.get(id_)).status == "needs_review"
+        await client.send_form(f"/review/{empty}", note="There are none.", **form)
+        assert (await site.get(empty)).data == {"items": []}
+
+        record = dumps({"vendor": "Zanzibar Traders", "items": [], "order": "Total"})
+        page = await client.send_form(f"/review/{partial}", action="check", record=record)
+        assert words_of(page).count("Part of it was not read") == 1
 
 
 async def test_search_finds_words_of_documents_records_and_metadata_until_they_are_erased(site, monkeypatch):

@@ -37,11 +37,7 @@ class Truth:
         scores = score_record(labels, record, Match.FOLDED)
         scored = {score.path for score in scores}
         # An evaluation passes over a key that its label lacks. A reviewer who removed the key meant it.
-        unwanted = {
-            path
-            for path, value in pointers.leaves(record)
-            if value not in (None, [], {}) and path not in scored and self.knows(path)
-        }
+        unwanted = {path for path in pointers.stated(record) if path not in scored and self.knows(path)}
         return unwanted | {score.path or score.field for score in scores if not score.right}
 
     def knows(self, path: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from assay import pointers
-from assay.checks.findings import Code
+from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Source, Status, Verdict
 from assay.checks.verify import check_record
 from assay.contracts.contract import Contract, build_contract
@@ -31,6 +31,7 @@ from assay.workflow.webhooks import announce
 REPORTED = "reported"
 """The code of the finding that a report adds."""
 NEVER_OVERRIDDEN = (Code.MALFORMED_JSON, Code.SCHEMA_INVALID, Code.MISSING_VALUE)
+_NOTHING_READ = Finding(code=Code.INCOMPLETE, message="The model gave no record, and nothing is filled in.")
 _ANY_RECORD = {"type": "object", "additionalProperties": {}}
 
 
@@ -49,7 +50,20 @@ class Dossier:
         return self.extraction.candidate if self.extraction.data is None else self.extraction.data
 
     def check(self, record: JsonObject) -> Verdict:
-        return check_record(self.contract, self.document or Document(""), record, self.inputs)
+        verdict = check_record(self.contract, self.document or Document(""), record, self.inputs)
+        stored = self.contract.filled(self.record or {}, self.inputs)
+        if not same(pointers.stated(stored), pointers.stated(verdict.record)):
+            return verdict
+        return replace(verdict, findings=(*verdict.findings, *self._gaps()))
+
+    def _gaps(self) -> list[Finding]:
+        """No check can see what a record lacks, so these hold for as long as it stays as it was stored."""
+        gaps = [
+            Finding(code=Code.INCOMPLETE, message=each.message, paths=tuple(each.paths))
+            for each in self.extraction.findings
+            if each.code == Code.INCOMPLETE
+        ]
+        return gaps or ([_NOTHING_READ] if self.record is None else [])
 
 
 @dataclass(frozen=True)
@@ -68,12 +82,7 @@ class Reviewing:
             contract = await self._contract_of(row)
         except UnusableContract:  # Its Python rule was uninstalled, say. It can still be seen, and rejected.
             contract = build_contract(_ANY_RECORD)
-        return Dossier(
-            extraction=extraction_of(row._mapping),
-            contract=contract,
-            document=await self._document_of(submission),
-            inputs=submission.inputs,
-        )
+        return await self._dossier_of(row, submission, contract)
 
     async def decide(
         self, caller: Caller, id_: str, decision: Decision, data: JsonObject | None, note: str | None
@@ -87,11 +96,8 @@ class Reviewing:
             record = result["record"] if data is None else data
             if record is None:
                 raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
-            contract, document = (
-                await self._contract_of(row),
-                await self._document_of(submission) or Document(""),
-            )
-            verdict = await asyncio.to_thread(check_record, contract, document, record, submission.inputs)
+            dossier = await self._dossier_of(row, submission, await self._contract_of(row))
+            verdict = await asyncio.to_thread(dossier.check, record)
             _require_acceptable(verdict, note)
             result = result | result_of(_credited(verdict, result)) | {"unlabelled": [], "normalized": {}}
         elif data is not None:
@@ -109,6 +115,14 @@ class Reviewing:
         extraction = await self.database.write(_reopen, caller, id_, note, paths)
         self._count(caller, extraction, "report")
         return extraction
+
+    async def _dossier_of(self, row: Row[Any], submission: Row[Any], contract: Contract) -> Dossier:
+        return Dossier(
+            extraction=extraction_of(row._mapping),
+            contract=contract,
+            document=await self._document_of(submission),
+            inputs=submission.inputs,
+        )
 
     async def _contract_of(self, row: Row[Any]) -> Contract:
         return await self.contracts.load(

@@ -153,12 +153,14 @@ def still_standing(
     stored: Sequence[FindingView], fresh: Sequence[FindingView], before: Json, now: Json
 ) -> list[FindingView]:
     """The stored findings that no check makes, while their values are untouched, and then the fresh ones."""
+
+    def is_untouched(path: str) -> bool:  # The form itself starts a required list or object, blank.
+        return same(*(pointers.stated(pointers.get(record, path)) for record in (before, now)))
+
     kept = [
         finding
         for finding in stored
-        if finding.code not in _RECHECKED
-        and finding not in fresh
-        and all(same(pointers.get(before, path), pointers.get(now, path)) for path in finding.paths)
+        if finding.code not in _RECHECKED and finding not in fresh and all(map(is_untouched, finding.paths))
     ]
     # That a value is not printed says nothing more about one that is not even of the right form.
     misfits = {path for each in fresh if each.code == Code.SCHEMA_INVALID for path in each.paths}
