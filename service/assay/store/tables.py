@@ -33,11 +33,18 @@ IS_RUNNING = text("status = 'running'")
 IN_REVIEW = text("status = 'needs_review'")
 IS_REVIEWED = text("decided_by = 'reviewer'")
 MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
+HAS_SUBMITTER = text("submitted_by <> ''")
+IS_INLINE = text("contract_version IS NULL")
 HOOK_OUTLIVES_TEXT = text("text IS NULL AND webhook IS NOT NULL")
 
 
 def _partial_index(name: str, *columns: str, where: object, unique: bool = False) -> Index:
     return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
+def _submitter_index(name: str, *filters: str) -> Index:
+    """For the lists of a key that reaches only what it submitted."""
+    return _partial_index(name, "tenant", "submitted_by", *filters, "id", where=HAS_SUBMITTER)
 
 
 def _created_at() -> SchemaItem:
@@ -67,6 +74,9 @@ keys = Table(
     Column("name", Text),
     _created_at(),
     Column("revoked_at", Moment),
+    Column("more_roles", ExactJson, nullable=False, server_default="[]"),  # Those that it has beside `role`.
+    Column("contracts", ExactJson),  # The names that it is limited to. Null is no limit.
+    Column("submits_as", Text),  # If it replaces a key: the id that the first of the line had.
 )
 
 # A browser that has signed in. Its cookie is not the key, so signing out ends it.
@@ -139,15 +149,27 @@ extractions = Table(
     Column("claim_holder", Text),  # A reviewer's lease: the key, and the browser if there is one.
     Column("claimed_by", Text),  # The name that other reviewers see.
     Column("claim_ends_at", Moment),
+    # The submitting key's `submits_as`, or else its id. Empty if no key is known.
+    Column("submitted_by", Text, nullable=False, server_default=""),
+    # Runs that an engine broke off while it answered others.
+    Column("engine_failures", Integer, nullable=False, server_default="0"),
     Index("extractions_by_tenant", "tenant", "id"),
     Index("extractions_by_status", "tenant", "status", "id"),
     Index("extractions_by_contract", "tenant", "contract_name", "id"),
     Index("extractions_by_status_and_contract", "tenant", "status", "contract_name", "id"),
     Index("extractions_by_version", "tenant", "contract_name", "contract_version", "id"),
+    _submitter_index("extractions_by_submitter"),
+    _submitter_index("extractions_by_submitter_and_status", "status"),
+    _submitter_index("extractions_by_submitter_and_contract", "contract_name"),
+    _submitter_index("extractions_by_submitter_status_and_contract", "status", "contract_name"),
+    _partial_index("extractions_inline", "tenant", "contract_digest", "submitted_by", where=IS_INLINE),
+    # Keys that can't see each other's extractions may each use the same idempotency key.
     _partial_index(
         "extractions_by_idempotency",
         "tenant",
         "idempotency_digest",
+        "submitted_by",
+        "contract_name",
         where=text("idempotency_digest IS NOT NULL"),
         unique=True,
     ),
