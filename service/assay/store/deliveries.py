@@ -41,6 +41,13 @@ def remove(connection: Connection, id_: str) -> None:
     connection.execute(delete(deliveries).where(_row.id == id_))
 
 
+def stop(connection: Connection, extraction_id: str) -> None:
+    """Send nothing more about an extraction: neither what is waiting, nor what happens to it later."""
+    hooked = update(submissions).where(submissions.c.extraction_id == extraction_id)
+    connection.execute(hooked.values(webhook=None))
+    connection.execute(delete(deliveries).where(_row.extraction_id == extraction_id))
+
+
 def replace_data(connection: Connection, extraction_id: str, data: JsonObject) -> None:
     """Put `data` in every event about an extraction that has yet to arrive."""
     for row in connection.execute(select(deliveries).where(_row.extraction_id == extraction_id)).all():

@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import random
 import ssl
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import partial
 from typing import Any, Literal
 
@@ -21,6 +24,9 @@ from assay.workflow.loops import cancel, repeat
 from assay.workflow.views import Extraction, View, extraction_of
 
 RETRY_SECONDS = (1, 5, 15, 60, 300, 1800, 3600, 7200, 18_000, 36_000, 36_000)
+_LONGEST_ASKED_SECONDS = 36_000
+"""The most that `Retry-After` can ask for. A slip, such as milliseconds, must not cost weeks."""
+_JITTER = 0.2
 _TIMEOUT_SECONDS = 15
 _AT_ONCE = 64
 
@@ -35,6 +41,14 @@ class Event(View):
     type: EventType
     timestamp: datetime
     data: Extraction
+
+
+@dataclass(frozen=True)
+class _Failure:
+    reason: str
+    is_gone: bool = False
+    """The receiver wants no more."""
+    retry_after: str = ""
 
 
 def announce(connection: Connection, type_: EventType, row: Mapping[Any, Any]) -> Extraction:
@@ -61,6 +75,28 @@ def is_allowed(webhook: str, prefixes: Iterable[HttpUrl]) -> bool:
         and f"{url.path}/".startswith(prefix.path.rstrip("/") + "/")
         for prefix in (httpx.URL(str(each)) for each in prefixes)
     )
+
+
+def seconds_to_wait(tries: int, retry_after: str) -> float:
+    """The wait after a failure: the schedule's or the receiver's, whichever is longer, plus jitter.
+
+    Webhooks that failed together would otherwise all come back together, and overload the receiver again.
+    Jitter only adds, so that none comes sooner than was asked: `Retry-After: 100` gives 100 to 120 seconds.
+    """
+    asked = min(_seconds_asked(retry_after), _LONGEST_ASKED_SECONDS)
+    return max(RETRY_SECONDS[tries], asked) * random.uniform(1, 1 + _JITTER)
+
+
+def _seconds_asked(retry_after: str) -> float:
+    """The header holds a number of seconds or a date (RFC 9110, 10.2.3). Anything else asks for nothing."""
+    if retry_after.isascii() and retry_after.isdigit():
+        return float(retry_after)
+    try:
+        moment = parsedate_to_datetime(retry_after)
+    except (ValueError, OverflowError):
+        return 0
+    # The oldest form of date names no zone, and means GMT.
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
 
 
 class Courier:
@@ -98,23 +134,30 @@ class Courier:
     async def _deliver(self, client: httpx.AsyncClient, row: Row[Any]) -> None:
         warn = partial(log.warning, "The webhook for %s failed (%s); %s.", row.extraction_id)
         try:
-            trouble = await self._send(client, row)
-            if trouble and row.tries < len(RETRY_SECONDS):
-                warn(trouble, f"trying again in {RETRY_SECONDS[row.tries]} s")
-                await self._database.write(deliveries.postpone, row.id, RETRY_SECONDS[row.tries])
-                return
-            if trouble:
-                warn(trouble, "giving up")
-            await self._database.write(deliveries.remove, row.id)
+            failure = await self._send(client, row)
+            if failure is None:
+                await self._database.write(deliveries.remove, row.id)
+            elif failure.is_gone:
+                warn(failure.reason, "nothing more will be sent about this extraction")
+                await self._database.write(deliveries.stop, row.extraction_id)
+            elif row.tries < len(RETRY_SECONDS):
+                seconds = seconds_to_wait(row.tries, failure.retry_after)
+                warn(failure.reason, f"trying again in {seconds:.0f} s")
+                await self._database.write(deliveries.postpone, row.id, seconds)
+            else:
+                warn(failure.reason, "giving up")
+                await self._database.write(deliveries.remove, row.id)
         except DatabaseUnavailable:
             warn("no database", "it stays in the outbox")
         except Exception:
             log.exception("The webhook for %s raised an error, and stays in the outbox.", row.extraction_id)
 
-    async def _send(self, client: httpx.AsyncClient, row: Row[Any]) -> str | None:
+    async def _send(self, client: httpx.AsyncClient, row: Row[Any]) -> _Failure | None:
         """What went wrong, if anything did."""
+        if row.webhook is None:  # This event was written at the moment when an earlier one was answered 410.
+            return _Failure("its receiver is gone", is_gone=True)
         if not is_allowed(row.webhook, self._allowed):
-            return "its address is no longer allowed"
+            return _Failure("its address is no longer allowed")
         signer = Webhook(await self._access.webhook_secret(row.tenant))
         body, now = dumps(row.event), datetime.now(UTC)
         headers = {
@@ -130,5 +173,11 @@ class Courier:
                 response = await client.send(request, stream=True)
                 await response.aclose()
         except (httpx.HTTPError, TimeoutError) as error:
-            return type(error).__name__
-        return None if response.is_success else f"status {response.status_code}"
+            return _Failure(type(error).__name__)
+        if response.is_success:
+            return None
+        return _Failure(
+            f"status {response.status_code}",
+            is_gone=response.status_code == httpx.codes.GONE,
+            retry_after=response.headers.get("retry-after", ""),
+        )
