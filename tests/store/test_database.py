@@ -1,6 +1,3 @@
-import asyncio
-import sys
-
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -11,20 +8,7 @@ from assay.settings import Settings
 from assay.store import access
 from assay.store.database import DatabaseUnavailable, open_database
 from assay.store.tables import schema
-
-START_ON_CUE = """
-import asyncio, sys
-from assay.settings import Settings
-from assay.store.database import open_database
-
-async def start():
-    async with open_database(Settings(database_url=sys.argv[1])):
-        pass
-
-print(flush=True)
-input()
-asyncio.run(start())
-"""
+from support.starting import start_together
 
 
 def differences(connection):
@@ -56,13 +40,7 @@ async def test_the_migrations_build_the_tables_that_the_code_declares(on_each_da
 
 
 async def test_processes_that_start_together_migrate_once(database_url):
-    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
-    command = (sys.executable, "-c", START_ON_CUE, database_url)
-    processes = [await asyncio.create_subprocess_exec(*command, **pipes) for _ in range(3)]
-    for process in processes:
-        await process.stdout.readline()
-    await asyncio.gather(*(process.communicate(b"\n") for process in processes))
-    assert [process.returncode for process in processes] == [0, 0, 0]
+    assert await start_together(database_url) == [0, 0, 0]
 
 
 async def test_a_database_from_a_newer_release_is_left_alone(on_each_database):

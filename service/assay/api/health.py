@@ -28,7 +28,8 @@ async def is_alive() -> Health:
 @router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", responses={503: {"model": Problem, "description": "`detail` says what is wrong."}})
 async def is_ready(service: TheService) -> Health:
-    """The database can be used, and the engine has proved that grammars bind it."""
+    """The database can be written to, and the engine has proved that grammars bind it."""
+    await service.database.require_writable()
     try:
         await service.ready()
     except EngineUnavailable as outage:

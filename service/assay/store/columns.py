@@ -13,6 +13,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
 from assay.jsonvalues import dumps
+from assay.store.off_loop import off_loop
 
 ID_PATTERN = "[0-9a-f]{32}"
 # What is stored was checked on its way in, so it is read without the cost of `jsonvalues.loads`.
@@ -34,7 +35,7 @@ class ExactJson(TypeDecorator[Any]):
         return dumps(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else _decoder.decode(value)
+        return None if value is None else off_loop(_decoder.decode, value)
 
 
 class AnyText(TypeDecorator[str]):
@@ -44,10 +45,10 @@ class AnyText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else value.encode()
+        return None if value is None else off_loop(str.encode, value)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
-        return None if value is None else value.decode()
+        return None if value is None else off_loop(bytes.decode, value)
 
 
 class Moment(TypeDecorator[datetime]):
