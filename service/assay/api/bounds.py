@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from assay.api.bodies import BINARY, answer, read_bytes, takes
-from assay.api.guard import Admin, Anyone, TheService
+from assay.api.guard import Admin, Reader, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.api.reviews import JSON_LINES, LabelsVersion
@@ -46,6 +46,6 @@ async def import_labels(
 
 
 @router.get("/contracts/{name}/bound", response_model=Bound, responses=may_answer(404))
-async def get_bound(name: Name, caller: Anyone, service: TheService) -> Response:
+async def get_bound(name: Name, caller: Reader, service: TheService) -> Response:
     """Whether the error bound is shown, what it lets through, and how many more reviews it needs."""
     return answer(await service.bounds.get(caller.tenant, name))

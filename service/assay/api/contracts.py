@@ -8,7 +8,7 @@ from fastapi import APIRouter, Path, Query, Request, Response
 
 from assay.api import promotions
 from assay.api.bodies import answer, read_bytes, read_json, takes
-from assay.api.guard import Admin, Anyone, TheService
+from assay.api.guard import Admin, Anyone, Reader, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.contracts.contract import Contract
@@ -55,8 +55,8 @@ class ContractList(View):
 
 @router.get("", response_model=ContractList)
 async def list_contracts(caller: Anyone, service: TheService) -> Response:
-    """The tenant's own contracts, and the bundled ones that they don't hide."""
-    return answer(ContractList(items=await service.contracts.listed(caller.tenant)))
+    """The tenant's own contracts, and the bundled ones that they don't hide, if the key reaches them."""
+    return answer(ContractList(items=await service.contracts.listed(caller.reach)))
 
 
 @router.put(
@@ -97,7 +97,7 @@ async def diff_versions(
 
 
 @router.get("/{name}/comparison", response_model=Comparison, responses=may_answer(404))
-async def get_comparison(name: Name, caller: Anyone, service: TheService) -> Response:
+async def get_comparison(name: Name, caller: Reader, service: TheService) -> Response:
     """The live version and the canary side by side, over the latest extractions."""
     return answer(await compare_versions(service.database, service.contracts, caller.tenant, name))
 

@@ -1,6 +1,7 @@
 """Submitting, reading and erasing extractions, and the checks on their own."""
 
 import re
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -14,9 +15,11 @@ from assay.api.streaming import EVENT_STREAM, stream
 from assay.api.submissions import RERUN_BODY, SUBMISSION_BODIES, Checked, read_rerun, read_submission
 from assay.checks.verdict import Status
 from assay.store.columns import ID_PATTERN
+from assay.workflow.access import Caller
 from assay.workflow.contracts import MAX_VERSION
 from assay.workflow.intake import Submission, resubmission
 from assay.workflow.migrating import reader_for
+from assay.workflow.reach import require_contract
 from assay.workflow.records import Page
 from assay.workflow.service import Service
 from assay.workflow.views import AttemptView, Extraction, Verification, View
@@ -98,7 +101,7 @@ async def create_extraction(
     given = {"contract": contract, "inputs": inputs, "metadata": metadata, "webhook": webhook}
     query = {name: value for name, value in given.items() if value is not None}
     submission = await read_submission(request, query, idempotency_key)
-    return await _submit(request, service, caller.tenant, submission, prefer)
+    return await _submit(request, service, caller, submission, prefer)
 
 
 @router.post(
@@ -118,12 +121,13 @@ async def rerun_extraction(
     """Read the document again, as a new extraction whose `rerun_of` is this one. This one doesn't change."""
     earlier = await resubmission(service.database, caller.tenant, id_)
     submission = await read_rerun(request, earlier, idempotency_key)
-    return await _submit(request, service, caller.tenant, submission, prefer)
+    return await _submit(request, service, caller, submission, prefer)
 
 
 async def _submit(
-    request: Request, service: Service, tenant: str, submission: Submission, prefer: list[str] | None
+    request: Request, service: Service, caller: Caller, submission: Submission, prefer: list[str] | None
 ) -> Response:
+    tenant, submission = caller.tenant, replace(submission, caller=caller)
     seconds = seconds_to_wait(prefer, service.settings.wait_seconds)
     streaming = bool(_WANTS_EVENTS.search(request.headers.get("accept", "")))
     extraction = await service.submit(tenant, submission, awaited=streaming or seconds is not None)
@@ -146,11 +150,11 @@ async def list_extractions(
     limit: Limit = 50,
     as_version: AsVersion = None,
 ) -> Response:
-    """The tenant's extractions, newest first."""
+    """The extractions that the key reaches, newest first."""
     records = service.records
-    page = await records.page(caller.tenant, status=status, contract=contract, cursor=cursor, limit=limit)
+    page = await records.page(caller.reach, status=status, contract=contract, cursor=cursor, limit=limit)
     if as_version:
-        reader = await reader_for(service.contracts, caller.tenant, contract, as_version)
+        reader = await reader_for(service.contracts, caller.reach, contract, as_version)
         page = page.model_copy(update={"items": [await reader.read_or_flag(each) for each in page.items]})
     return answer(page)
 
@@ -162,7 +166,7 @@ async def get_extraction(
     """One extraction, exactly as it is stored unless `as_version` is given."""
     extraction = await service.records.get(caller.tenant, id_)
     if as_version:
-        reader = await reader_for(service.contracts, caller.tenant, extraction.contract, as_version)
+        reader = await reader_for(service.contracts, caller.reach, extraction.contract, as_version)
         extraction = await reader.read(extraction)
     return answer(extraction)
 
@@ -227,4 +231,5 @@ async def list_attempts(id_: ExtractionId, caller: Anyone, service: TheService) 
 async def verify_reply(request: Request, caller: Submitter, service: TheService) -> Response:
     """Run the checks on a given reply. No model is called and nothing is stored."""
     new = await read_json(request, NewVerification)
+    await require_contract(service.database, caller.reach, new.contract)
     return answer(await service.verify(caller.tenant, new.contract, new.text, new.reply, new.inputs or {}))

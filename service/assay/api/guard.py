@@ -1,20 +1,26 @@
-"""Who is calling, and whether they may. It is settled before a body is read."""
+"""Who is calling, whether they may, and whether they reach it. It is settled before a body is read."""
 
 import ipaddress
 import secrets
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
 from assay.workflow.access import LOCAL_CALLER, Caller, Role
+from assay.workflow.reach import require_extraction, require_name
+from assay.workflow.refusals import Forbidden
 from assay.workflow.service import Service
 
 _CREATE_A_KEY = "To call it from elsewhere, create a key with `assay keys create`."
 
 _bearer = HTTPBearer(
     scheme_name="key",
-    description="A key from `assay keys create`. A route lists the role it needs; `admin` may do everything.",
+    description=(
+        "A key from `assay keys create`. A route lists the roles that may call it. "
+        "`review` includes `read`, and `admin` may do everything."
+    ),
     auto_error=False,
 )
 _Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
@@ -48,11 +54,24 @@ async def _caller(request: Request, credentials: _Credentials, needed: SecurityS
             "That key is unknown or revoked." if credentials else "Send a key as `Authorization: Bearer KEY`."
         )
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-    if not all(map(caller.may, needed.scopes)):
-        raise HTTPException(
-            403, f"This takes the role `{needed.scope_str}`, and the key's is `{caller.role}`."
-        )
+    await admit(request, caller, needed.scopes)
     return caller
+
+
+async def admit(request: Request, caller: Caller, roles: Sequence[str]) -> None:
+    """Refuse a caller who has none of `roles`, or who doesn't reach what the path names.
+
+    A route or a page gets its caller only by way of this, so none can forget to check. In a path, `{name}`
+    is always a contract's name. `{id}` belongs to that contract, or else is an extraction's.
+    """
+    if roles and not any(caller.may(role) for role in roles):
+        needed, held = " or ".join(roles), " and ".join(caller.roles)
+        raise Forbidden(f"This takes the role {needed}, and the key has {held}.")
+    named = request.path_params
+    if "name" in named:
+        require_name(caller.reach, named["name"])
+    elif named:
+        await require_extraction((await _service(request)).database, caller.reach, named["id"])
 
 
 def require_local(request: Request) -> None:
@@ -74,11 +93,16 @@ async def _metrics_tenant(request: Request, credentials: _Credentials, needed: S
     given = credentials.credentials if credentials else ""
     if token and secrets.compare_digest(given.encode(), token.get_secret_value().encode()):
         return None
-    return (await _caller(request, credentials, needed)).tenant
+    caller = await _caller(request, credentials, needed)
+    if not caller.reach.is_whole:
+        raise Forbidden("Metrics tell of all the tenant's contracts, and this key is limited to some.")
+    return caller.tenant
 
 
 Anyone = Annotated[Caller, Security(_caller)]
 Submitter = Annotated[Caller, Security(_caller, scopes=[Role.SUBMIT])]
+Reader = Annotated[Caller, Security(_caller, scopes=[Role.READ])]
+Reporter = Annotated[Caller, Security(_caller, scopes=[Role.SUBMIT, Role.REVIEW])]
 Reviewer = Annotated[Caller, Security(_caller, scopes=[Role.REVIEW])]
 Admin = Annotated[Caller, Security(_caller, scopes=[Role.ADMIN])]
 MetricsTenant = Annotated[str | None, Security(_metrics_tenant, scopes=[Role.ADMIN])]

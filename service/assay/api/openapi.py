@@ -18,6 +18,7 @@ class DescribedApp(FastAPI):
         answered = set(schemas)
         for operation in (each for path in document["paths"].values() for each in path.values()):
             _describe_errors(operation["responses"])
+            _list_roles_apart(operation)
             if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
                 # In an answer every key is present. Sent as a body, the same model may leave keys out.
                 if (title := body["schema"].get("title")) in answered:
@@ -36,6 +37,12 @@ def _describe_errors(responses: JsonObject) -> None:
             response["content"] = {problems.MEDIA_TYPE: {"schema": problem}}
         if int(status) in problems.TEMPORARY:
             response["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
+
+
+def _list_roles_apart(operation: JsonObject) -> None:
+    """Any one of a route's roles will do. In OpenAPI, roles that are listed together are all required."""
+    if "security" in operation and (roles := operation["security"][0]["key"]):
+        operation["security"] = [{"key": [role]} for role in roles]
 
 
 def _named(schema: JsonObject, schemas: JsonObject) -> JsonObject:

@@ -17,13 +17,14 @@ from assay.contracts.problems import Unusable
 from assay.engines.base import EngineUnavailable
 from assay.errors import AssayError
 from assay.store.database import DatabaseUnavailable
-from assay.workflow.refusals import Conflict, Expired, Invalid, NotFound, QueueFull, RecordRefused
+from assay.workflow.refusals import Conflict, Expired, Forbidden, Invalid, NotFound, QueueFull, RecordRefused
 from assay.workflow.views import FindingView, View, shown_findings
 
 MEDIA_TYPE = "application/problem+json"
 TEMPORARY = (429, 503)
 _MAX_ERRORS = 20
 _STATUSES: dict[type[AssayError], int] = {
+    Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
     Expired: 410,
@@ -36,8 +37,8 @@ _STATUSES: dict[type[AssayError], int] = {
 _MEANINGS = {
     400: "The body can't be parsed.",
     401: "The key is missing, unknown or revoked.",
-    403: "The key's role doesn't allow this or, with no keys, the request is not from this machine.",
-    404: "There is no such extraction or contract for this tenant.",
+    403: "The key doesn't allow this or, with no keys, the request is not from this machine.",
+    404: "There is no such extraction or contract within the key's reach.",
     409: "Someone else got there first.",
     410: "Retention has erased it.",
     413: "The body is larger than `ASSAY_MAX_BODY_BYTES`.",

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Request, Response
 
 from assay.api.bodies import answer, read_json, takes
-from assay.api.guard import Admin, Anyone, TheService
+from assay.api.guard import Admin, Reader, TheService
 from assay.api.parameters import Name, Prefer, seconds_to_wait
 from assay.api.problems import may_answer
 from assay.store.promotions import State
@@ -48,13 +48,13 @@ async def promote(
 
 
 @router.get("", response_model=PromotionList, responses=may_answer(404))
-async def list_promotions(name: Name, caller: Anyone, service: TheService) -> Response:
+async def list_promotions(name: Name, caller: Reader, service: TheService) -> Response:
     """The latest 1,000, newest first, refused ones and roll-backs included."""
     return answer(PromotionList(items=await service.promotions.history(caller.tenant, name)))
 
 
 @router.get("/{id}", response_model=Promotion, responses=may_answer(404))
-async def get_promotion(name: Name, id_: PromotionId, caller: Anyone, service: TheService) -> Response:
+async def get_promotion(name: Name, id_: PromotionId, caller: Reader, service: TheService) -> Response:
     return answer(await service.promotions.get(caller.tenant, name, id_))
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from assay.api.bodies import Body, answer, read_bytes, read_json, takes
 from assay.api.extractions import ContractFilter, Cursor, ExtractionId, Limit
-from assay.api.guard import Anyone, Reviewer, TheService
+from assay.api.guard import Reporter, Reviewer, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.jsonvalues import dumps
@@ -65,7 +65,7 @@ async def list_review_queue(
     limit: Limit = 50,
 ) -> Response:
     """The extractions that need a review, oldest first, each with its claim if it has one."""
-    return answer(await service.reviewing.queue.page(caller.tenant, contract, reason, cursor, limit))
+    return answer(await service.reviewing.queue.page(caller.reach, contract, reason, cursor, limit))
 
 
 @router.post(
@@ -129,7 +129,7 @@ async def list_decisions(id_: ExtractionId, caller: Reviewer, service: TheServic
     openapi_extra=takes(NewReport),
 )
 async def report_extraction(
-    id_: ExtractionId, request: Request, caller: Anyone, service: TheService
+    id_: ExtractionId, request: Request, caller: Reporter, service: TheService
 ) -> Response:
     """Report an accepted record as wrong. It needs a review again, and has no `data` until it gets one."""
     new = await read_json(request, NewReport)

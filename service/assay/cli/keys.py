@@ -20,16 +20,25 @@ Tenant = Annotated[str, typer.Option(help="Whose it is. What is stored with no k
 
 @app.command()
 def create(
-    role: Annotated[Role, typer.Option(help="What the key may do.")],
+    role: Annotated[list[Role], typer.Option(help="What the key may do. Repeat it for more.")],
+    contract: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Limit the key to this contract, or `inline`. Repeat it for more."),
+    ] = None,
+    replaces: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="An earlier key. What that one submitted counts as this one's."),
+    ] = None,
     tenant: Tenant = DEFAULT_TENANT,
     name: Annotated[str | None, typer.Option(help="Who holds it. Reviews are credited to this name.")] = None,
 ) -> None:
     """Print a new key. It can't be shown again, and from now on every request needs a key."""
-    typer.echo(_run(lambda access: access.create_key(tenant, role, name)))
+    limit = contract or None
+    typer.echo(_run(lambda access: access.create_key(tenant, role, name, contracts=limit, replaces=replaces)))
     if stranded := _run(Access.stranded):
         say(
             f"Work done with no key belongs to the tenant `{DEFAULT_TENANT}` (extractions: {stranded:,}), "
-            f"and this key can't read it. For one that can: assay keys create --role {role}"
+            "and this key can't read it. For one that can: assay keys create --role read"
         )
 
 

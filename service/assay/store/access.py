@@ -20,6 +20,11 @@ def valid_key(connection: Connection, digest: str) -> Row[Any] | None:
     return connection.execute(_VALID_KEY, {"digest": digest}).first()
 
 
+def key_by_id(connection: Connection, id_: str) -> Row[Any] | None:
+    """Revoked or not."""
+    return connection.execute(select(keys).where(keys.c.id == id_)).first()
+
+
 def has_keys(connection: Connection) -> bool:
     """Revoked keys count, so that revoking the last one doesn't open the service."""
     return connection.scalar(_ANY_KEY) is not None

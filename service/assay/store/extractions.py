@@ -1,17 +1,34 @@
 """Extractions, with what was submitted and what came of it. Every look-up is within one tenant."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Connection, Double, LargeBinary, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Double,
+    LargeBinary,
+    Row,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from assay.checks.verdict import Status
+from assay.contracts.names import INLINE
 from assay.jsonvalues import JsonObject
 from assay.store import review_queue
 from assay.store.columns import NOW
 from assay.store.queue import NEXT_TURN, Lane
-from assay.store.tables import MAY_EXPIRE, attempts, extractions, results, submissions
+from assay.store.reach import Reach
+from assay.store.tables import IS_INLINE, MAY_EXPIRE, attempts, extractions, results, submissions
 
 _row = extractions.c
 _SHOWN = select(
@@ -19,6 +36,7 @@ _SHOWN = select(
 ).select_from(extractions.join(submissions).outerjoin(results))
 _OWN = _row.tenant == bindparam("tenant")
 _BY_ID = _SHOWN.where(_OWN, _row.id == bindparam("id"))
+_ROW_BY_ID = select(_row.tenant, _row.contract_name, _row.submitted_by).where(_row.id == bindparam("id"))
 _BY_IDEMPOTENCY = _SHOWN.where(_OWN, _row.idempotency_digest == bindparam("digest"))
 _ADD = {
     dialect.dialect.name: dialect.insert(extractions)
@@ -65,13 +83,41 @@ def find_each(connection: Connection, tenant: str, ids: Sequence[str]) -> list[R
     return [row for row in rows if row.tenant == tenant]
 
 
-def find_by_idempotency(connection: Connection, tenant: str, digest: str) -> Row[Any] | None:
-    return connection.execute(_BY_IDEMPOTENCY, {"tenant": tenant, "digest": digest}).first()
+def is_within(connection: Connection, reach: Reach, id_: str) -> bool:
+    row = connection.execute(_ROW_BY_ID, {"id": id_}).first()
+    return row is not None and reach.has_extraction(row)
+
+
+def used_inline(connection: Connection, reach: Reach, digest: str) -> bool:
+    """Whether an extraction within reach was read under the inline contract with this digest."""
+    if not reach.has_contract(INLINE):
+        return False
+    # With the name left in, SQLite would choose an index on it, and walk through every inline extraction.
+    whoever = replace(reach, contracts=None).conditions(_row)
+    query = select(_row.id).where(*whoever, _row.contract_digest == digest, IS_INLINE)
+    return connection.scalar(query.limit(1)) is not None
+
+
+def find_by_idempotency(connection: Connection, tenant: str, digest: str) -> list[Row[Any]]:
+    """Oldest first. There are several if keys that can't see each other's extractions have used it."""
+    rows = connection.execute(_BY_IDEMPOTENCY, {"tenant": tenant, "digest": digest})
+    return sorted(rows, key=lambda row: row.id)
+
+
+def hold_idempotency(connection: Connection, tenant: str, digest: str) -> None:
+    """Until this transaction ends, any other that holds the same idempotency key waits.
+
+    Whether two requests are one depends on what their keys reach, which no unique index can know.
+    """
+    # On SQLite, a write transaction already has the whole database to itself.
+    if connection.dialect.name == "postgresql":
+        number = int.from_bytes(sha256(f"{tenant} {digest}".encode()).digest()[:8], signed=True)
+        connection.execute(select(func.pg_advisory_xact_lock(literal(number, BigInteger))))
 
 
 def page(
     connection: Connection,
-    tenant: str,
+    within: Reach | str,
     *,
     status: Status | None,
     name: str | None,
@@ -80,18 +126,18 @@ def page(
     limit: int,
 ) -> Sequence[Row[Any]]:
     order = _row.id.desc()
-    query = select(_row.id).where(_row.tenant == tenant).order_by(order).limit(limit)
-    for column, wanted in (
-        (_row.status, status),
-        (_row.contract_name, name),
-        (_row.contract_version, version),
-    ):
+    query = select(_row.id).order_by(order).limit(limit)
+    for column, wanted in ((_row.status, status), (_row.contract_version, version)):
         if wanted is not None:
             query = query.where(column == wanted)
     if after is not None:
         query = query.where(_row.id < after)
     # The ids are chosen first, or PostgreSQL may walk the joined tables from their start up to the cursor.
-    return connection.execute(_SHOWN.where(_row.id.in_(query.correlate(None))).order_by(order)).all()
+    ids: list[str] = []
+    for part in Reach.of(within).under(name).by_contract():
+        ids += connection.scalars(query.where(*part.conditions(_row)))
+    newest = sorted(ids, reverse=True)[:limit]
+    return connection.execute(_SHOWN.where(_row.id.in_(newest)).order_by(order)).all()
 
 
 def submission_of(connection: Connection, id_: str) -> Row[Any] | None:
@@ -152,8 +198,8 @@ def openings(connection: Connection, ids: Sequence[str], size: int) -> dict[str,
 
 
 def latest_statuses(
-    connection: Connection, tenant: str, name: str, most: int
+    connection: Connection, reach: Reach, name: str, most: int
 ) -> list[tuple[str, str | None]]:
     """Each status with who decided it."""
-    query = select(_row.status, _row.decided_by).where(_row.tenant == tenant, _row.contract_name == name)
+    query = select(_row.status, _row.decided_by).where(*reach.under(name).conditions(_row))
     return [(row[0], row[1]) for row in connection.execute(query.order_by(_row.id.desc()).limit(most))]

@@ -1,7 +1,7 @@
 """The extractions that wait for a person: why each waits, who has claimed it, and who has skipped it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import (
@@ -22,6 +22,7 @@ from sqlalchemy import (
 
 from assay.jsonvalues import JsonObject
 from assay.store.columns import NOW, upsert
+from assay.store.reach import Reach
 from assay.store.tables import IN_REVIEW, extractions, reasons, skips
 
 _row = extractions.c
@@ -41,8 +42,7 @@ IS_CLAIMED = (_row.claim_ends_at > NOW).label("is_claimed")
 class Filter:
     """A part of one tenant's queue."""
 
-    tenant: str
-    name: str | None = None
+    reach: Reach
     version: int | None = None
     reason: str | None = None
 
@@ -66,8 +66,11 @@ def leave(connection: Connection, id_: str, holder: str) -> bool:
 
 
 def page(connection: Connection, part: Filter, after: str | None, limit: int) -> Sequence[str]:
-    query = _ids(part).limit(limit)
-    return connection.scalars(query.where(query.selected_columns[0] > after) if after else query).all()
+    ids: list[str] = []
+    for reach in part.reach.by_contract():
+        query = _ids(replace(part, reach=reach)).limit(limit)
+        ids += connection.scalars(query.where(query.selected_columns[0] > after) if after else query)
+    return sorted(ids)[:limit]
 
 
 def next_free(connection: Connection, part: Filter, holder: str, *, resume: bool) -> str | None:
@@ -107,16 +110,14 @@ def count(connection: Connection, part: Filter) -> int:
     return connection.execute(select(func.count()).where(*waiting)).scalar_one()
 
 
-def count_by_contract(connection: Connection, tenant: str, reason: str | None) -> dict[str, int]:
-    columns, waiting = _source(Filter(tenant=tenant, reason=reason))
+def count_by_contract(connection: Connection, reach: Reach, reason: str | None) -> dict[str, int]:
+    columns, waiting = _source(Filter(reach=reach, reason=reason))
     query = select(columns.contract_name, func.count()).where(*waiting).group_by(columns.contract_name)
     return _counts(connection, query)
 
 
-def count_by_reason(connection: Connection, tenant: str, name: str | None) -> dict[str, int]:
-    query = select(reasons.c.reason, func.count()).where(reasons.c.tenant == tenant)
-    if name is not None:
-        query = query.where(reasons.c.contract_name == name)
+def count_by_reason(connection: Connection, reach: Reach) -> dict[str, int]:
+    query = select(reasons.c.reason, func.count()).where(*reach.conditions(reasons.c))
     return _counts(connection, query.group_by(reasons.c.reason))
 
 
@@ -136,10 +137,10 @@ def _free_for(holder: str) -> ColumnElement[bool]:
 def _source(part: Filter) -> tuple[Any, list[Any]]:
     """The columns of the table whose index answers for this part of the queue, and the conditions on it."""
     columns = reasons.c if part.reason else _row
-    conditions = [columns.tenant == part.tenant, columns.reason == part.reason if part.reason else IN_REVIEW]
-    for column, wanted in ((columns.contract_name, part.name), (columns.contract_version, part.version)):
-        if wanted is not None:
-            conditions.append(column == wanted)
+    conditions = part.reach.conditions(columns)
+    conditions.append(columns.reason == part.reason if part.reason else IN_REVIEW)
+    if part.version is not None:
+        conditions.append(columns.contract_version == part.version)
     return columns, conditions
 
 

@@ -11,7 +11,7 @@ from fastapi import Depends, HTTPException, Request, Response, Security
 from fastapi.security import SecurityScopes
 
 from assay.api.bodies import read_bytes
-from assay.api.guard import TheService, require_local
+from assay.api.guard import TheService, admit, require_local
 from assay.workflow.access import LOCAL_CALLER, Caller, Role
 
 BROWSER_COOKIE = "assay_browser"
@@ -81,10 +81,7 @@ async def _visitor(request: Request, service: TheService, needed: SecurityScopes
     if caller is None:
         raise SignedOut
     request.state.caller = caller = replace(caller, browser=_derived(request, "claims")[:16])
-    if not all(map(caller.may, needed.scopes)):
-        raise HTTPException(
-            403, f"This takes the role “{needed.scope_str}”, and your key's is “{caller.role}”."
-        )
+    await admit(request, caller, needed.scopes)
     return caller
 
 
@@ -95,4 +92,6 @@ def _derived(request: Request, purpose: str) -> str:
 Posted = Annotated[dict[str, str], Depends(_posted)]
 Anyone = Annotated[Caller, Security(_visitor)]
 Submitter = Annotated[Caller, Security(_visitor, scopes=[Role.SUBMIT])]
+Reader = Annotated[Caller, Security(_visitor, scopes=[Role.READ])]
+Reporter = Annotated[Caller, Security(_visitor, scopes=[Role.SUBMIT, Role.REVIEW])]
 Reviewer = Annotated[Caller, Security(_visitor, scopes=[Role.REVIEW])]

@@ -3,6 +3,7 @@
 import base64
 import re
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -11,28 +12,44 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from assay.contracts.names import NAME_PATTERN
 from assay.store import access
 from assay.store.database import Database
+from assay.store.reach import Reach
 from assay.workflow.refusals import Invalid, NotFound
 from assay.workflow.views import View
 
 DEFAULT_TENANT = "default"
 SESSION_SECONDS = 12 * 3600
+_NO_SUCH_KEY = "There is no such key. `assay keys list` shows their ids."
 _TENANT = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 
 
 class Role(StrEnum):
-    SUBMIT = "submit"
-    REVIEW = "review"
-    ADMIN = "admin"  # Both of those, and the tenant's contracts, policies and erasure.
+    SUBMIT = "submit"  # Submit and verify. By itself, it reaches only what the key submitted.
+    READ = "read"  # Read extractions, whoever submitted them, and the figures that are drawn from them.
+    REVIEW = "review"  # Read, and decide.
+    ADMIN = "admin"  # All of those, and the tenant's contracts, policies and erasure.
+
+
+_INCLUDES = {
+    Role.SUBMIT: {Role.SUBMIT},
+    Role.READ: {Role.READ},
+    Role.REVIEW: {Role.REVIEW, Role.READ},
+    Role.ADMIN: set(Role),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Caller:
     tenant: str
-    role: Role
+    roles: tuple[Role, ...]
     name: str
     """Who a review is credited to."""
+    contracts: frozenset[str] | None = None
+    """The names that it is limited to."""
+    submitter: str = ""
+    """What its extractions are filed under. Empty with no key."""
     browser: str = ""
     """In the review app, what tells apart people who share a key."""
 
@@ -41,11 +58,16 @@ class Caller:
         """Whose a claim is."""
         return f"{self.name} {self.browser}".rstrip()
 
+    @property
+    def reach(self) -> Reach:
+        """Roles say what a caller may do, and this says to what."""
+        return Reach(self.tenant, self.contracts, None if self.may(Role.READ) else self.submitter)
+
     def may(self, role: str) -> bool:
-        return self.role in (Role.ADMIN, role)
+        return any(role in _INCLUDES[own] for own in self.roles)
 
 
-LOCAL_CALLER = Caller(tenant=DEFAULT_TENANT, role=Role.ADMIN, name="local")
+LOCAL_CALLER = Caller(tenant=DEFAULT_TENANT, roles=(Role.ADMIN,), name="local")
 """Whoever is at this machine, while no key exists."""
 
 
@@ -55,6 +77,12 @@ class Key(View):
     id: str
     tenant: str
     role: Role
+    """The first of its roles."""
+    roles: list[Role]
+    contracts: list[str] | None
+    """The names that it is limited to."""
+    submits_as: str | None
+    """If it replaces a key, the id of the first in that line."""
     name: str | None
     created_at: datetime
     revoked_at: datetime | None
@@ -65,23 +93,45 @@ class Access:
         self._database = database
         self._salts: dict[str, str] = {}
 
-    async def create_key(self, tenant: str, role: Role, name: str | None = None) -> str:
-        """A new key. Only its digest is kept."""
+    async def create_key(
+        self,
+        tenant: str,
+        roles: str | Collection[str],
+        name: str | None = None,
+        *,
+        contracts: Collection[str] | None = None,
+        replaces: str | None = None,
+    ) -> str:
+        """A new key, with one role or several. Only its digest is kept.
+
+        If it `replaces` another, the two count as one submitter. Nothing else passes from the old to the new.
+        """
         _check_tenant(tenant)
+        _check_contracts(contracts or ())
+        role, *more_roles = dict.fromkeys(map(Role, [roles] if isinstance(roles, str) else roles))
+        submits_as = None if replaces is None else await self._submitter_of(tenant, replaces)
         id_ = secrets.token_hex(6)
         key = f"assay_{id_}_{secrets.token_hex(24)}"
         await self._database.write(
-            access.add_key, id=id_, digest=_digest(key), tenant=tenant, role=role, name=name
+            access.add_key,
+            id=id_,
+            digest=_digest(key),
+            tenant=tenant,
+            role=role,
+            more_roles=more_roles,
+            contracts=None if contracts is None else sorted(set(contracts)),
+            submits_as=submits_as,
+            name=name,
         )
         return key
 
     async def keys(self) -> list[Key]:
-        return [Key.model_validate(row._asdict()) for row in await self._database.read(access.all_keys)]
+        rows = await self._database.read(access.all_keys)
+        return [Key.model_validate({**row._asdict(), "roles": _roles(row)}) for row in rows]
 
     async def revoke_key(self, id_or_key: str) -> None:
-        id_ = id_or_key.removeprefix("assay_").partition("_")[0]
-        if not await self._database.write(access.revoke_key, id_):
-            raise NotFound("There is no such key. `assay keys list` shows their ids.")
+        if not await self._database.write(access.revoke_key, _id_of(id_or_key)):
+            raise NotFound(_NO_SUCH_KEY)
 
     async def has_keys(self) -> bool:
         return await self._database.look_up(access.has_keys)
@@ -120,6 +170,14 @@ class Access:
         _, secret = await self._secrets(tenant)
         return secret
 
+    async def _submitter_of(self, tenant: str, id_or_key: str) -> str:
+        key = await self._database.read(access.key_by_id, _id_of(id_or_key))
+        if key is None:
+            raise NotFound(_NO_SUCH_KEY)
+        if key.tenant != tenant:
+            raise Invalid(f"The key to replace belongs to the tenant `{key.tenant}`. Give that as --tenant.")
+        return _submitter(key)
+
     async def _secrets(self, tenant: str) -> tuple[str, str]:
         row = await self._database.read(access.secrets_of, tenant) or await self._database.write(
             access.add_tenant, tenant, cache_salt=secrets.token_hex(32), webhook_secret=_new_webhook_secret()
@@ -131,7 +189,28 @@ def _caller(key: Row[Any] | None) -> Caller | None:
     if key is None:
         return None
     name = f"{key.name} ({key.id})" if key.name else key.id
-    return Caller(tenant=key.tenant, role=Role(key.role), name=name)
+    contracts = None if key.contracts is None else frozenset(key.contracts)
+    return Caller(
+        tenant=key.tenant, roles=_roles(key), name=name, contracts=contracts, submitter=_submitter(key)
+    )
+
+
+def _roles(key: Row[Any]) -> tuple[Role, ...]:
+    return tuple(Role(role) for role in (key.role, *key.more_roles))
+
+
+def _submitter(key: Row[Any]) -> str:
+    return str(key.submits_as or key.id)
+
+
+def _id_of(id_or_key: str) -> str:
+    return id_or_key.removeprefix("assay_").partition("_")[0]
+
+
+def _check_contracts(names: Collection[str]) -> None:
+    for name in names:
+        if not re.fullmatch(NAME_PATTERN, name):
+            raise Invalid(f"{name[:80]!r} is not a contract's name. Give the name alone, with no version.")
 
 
 def _check_tenant(tenant: str) -> None:
@@ -150,4 +229,4 @@ def _new_webhook_secret() -> str:
 
 def operator(tenant: str) -> Caller:
     """Whoever runs a command, and so can open the database."""
-    return Caller(tenant=tenant, role=Role.ADMIN, name="command line")
+    return Caller(tenant=tenant, roles=(Role.ADMIN,), name="command line")

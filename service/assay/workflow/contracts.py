@@ -30,13 +30,14 @@ from assay.jsonvalues import Json, JsonObject, dumps, loads
 from assay.settings import Backend
 from assay.store import contracts, snapshots
 from assay.store.database import Database
-from assay.workflow.refusals import Conflict, Invalid, NotFound
+from assay.store.reach import Reach
+from assay.workflow.refusals import Conflict, Invalid, NotFound, no_such_contract, no_such_digest
 from assay.workflow.views import View
 
 MAX_VERSION = 999_999_999
 _CACHED = 256
 _MAX_HINTS = 2000
-_INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
+INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
 _Pointer = Annotated[str, Field(pattern="^/", max_length=1000)]
 
 
@@ -113,7 +114,7 @@ class Contracts:
         if not isinstance(asked, str):
             refuse_python_rules(asked)
             return await asyncio.to_thread(_admit, dumps(asked), INLINE, None, self._backend)
-        if inline := _INLINE_REFERENCE.fullmatch(asked):
+        if inline := INLINE_REFERENCE.fullmatch(asked):
             return await self.load(tenant, INLINE, None, inline[1])
         name, version = parse_reference(asked)
         row = await self._database.look_up(contracts.resolve, tenant, name, version)
@@ -161,8 +162,9 @@ class Contracts:
         breaks = [party for party in Party if any(party in change.breaks for change in changes)]
         return Diff(old=old.reference, new=new.reference, breaks=breaks, changes=changes)
 
-    async def listed(self, tenant: str) -> list[Listed]:
-        chosen = await self._database.read(contracts.live_versions, tenant)
+    async def listed(self, within: Reach | str) -> list[Listed]:
+        reach = Reach.of(within)
+        chosen = await self._database.read(contracts.live_versions, reach.tenant)
         found = {
             name: Listed(
                 name=name, versions=sorted(each), live_version=chosen.get(name) or max(each), bundled=True
@@ -170,11 +172,11 @@ class Contracts:
             for name, each in bundled_contracts().items()
         }
         own: dict[tuple[str, int], list[int]] = {}
-        for row in await self._database.read(contracts.all_versions, tenant):
+        for row in await self._database.read(contracts.all_versions, reach.tenant):
             own.setdefault((row.name, row.live_version), []).append(row.version)
         for (name, live), versions in own.items():
             found[name] = Listed(name=name, versions=sorted(versions), live_version=live, bundled=False)
-        return [found[name] for name in sorted(found)]
+        return [found[name] for name in sorted(found) if reach.has_contract(name)]
 
     async def keep(self, tenant: str, contract: Contract) -> None:
         """See to it that any replica can `load` this contract, now or after an upgrade."""
@@ -189,7 +191,7 @@ class Contracts:
         if contract is None:
             row = await self._database.read(contracts.written, tenant, digest)
             if row is None:
-                raise NotFound("No contract with that digest has been used here. Send the contract itself.")
+                raise no_such_digest()
             contract = await asyncio.to_thread(build_contract, row.written, name=name, version=version)
         self._remember(key, contract)
         return contract
@@ -221,10 +223,7 @@ class Contracts:
         bundled = {} if row and row.is_own else bundled_contracts().get(name, {})
         wanted = version or (row.live_version if row else None) or max(bundled, default=0)
         if wanted not in bundled:
-            asked = f"{name}@{version}" if version else name
-            raise NotFound(
-                f"There is no contract {asked}. List the contracts to see their names and versions."
-            )
+            raise no_such_contract(name, version)
         return bundled[wanted]
 
     async def _check_migration(self, tenant: str, contract: Contract, version: int) -> None:

@@ -127,6 +127,7 @@ def _store(connection: Connection, caller: Caller, contract: Contract, checked: 
         "contract_name": contract.name,
         "contract_version": contract.version,
         "contract_digest": contract.digest,
+        "submitted_by": caller.submitter,
     }
     sent = {
         "inputs": case.inputs,

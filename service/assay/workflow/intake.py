@@ -23,7 +23,9 @@ from assay.store.columns import new_id
 from assay.store.database import Database
 from assay.store.queue import Lane
 from assay.telemetry import Metrics
+from assay.workflow.access import Caller, operator
 from assay.workflow.contracts import Contracts
+from assay.workflow.reach import require_contract
 from assay.workflow.records import found, found_with_submission
 from assay.workflow.refusals import Expired, Invalid, QueueFull
 from assay.workflow.tally import count_outcome
@@ -45,6 +47,8 @@ class Submission:
     webhook: str | None = None
     idempotency_key: str | None = None
     rerun_of: str | None = None
+    caller: Caller | None = None
+    """Who submits it, and so what it may use. None is the operator, who reaches all of the tenant."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,12 +90,14 @@ class Intake:
         self._counting = asyncio.Lock()
 
     async def submit(self, tenant: str, submission: Submission, lane: Lane, delay: float) -> Extraction:
+        caller = submission.caller or operator(tenant)
         digests = (
             await asyncio.to_thread(_digests, submission) if submission.idempotency_key is not None else {}
         )
-        if earlier := await self._earlier(tenant, digests):
+        if digests and (earlier := await self._database.read(_earlier, caller, digests)):
             return earlier
         self._check(submission)
+        await require_contract(self._database, caller.reach, submission.contract)
         contract = await self._contracts.route(
             tenant, submission.contract, submission.inputs, submission.idempotency_key
         )
@@ -106,13 +112,14 @@ class Intake:
             "contract_version": contract.version,
             "contract_digest": contract.digest,
             "rerun_of": submission.rerun_of,
+            "submitted_by": caller.submitter,
             **digests,
         }
         sent = {key: getattr(submission, key) for key in ("inputs", "metadata", "webhook")}
         await self._take_room(tenant)
         try:
             await self._contracts.keep(tenant, contract)
-            extraction = await self._database.write(_store, tenant, columns, sent, content, lane, delay)
+            extraction = await self._database.write(_store, caller, columns, sent, content, lane, delay)
         finally:
             self._arriving[tenant] -= 1
         if extraction is None:  # A request with the same key won the race.
@@ -120,16 +127,6 @@ class Intake:
         if not extraction.pending:
             count_outcome(self._metrics, tenant, extraction)
         return extraction
-
-    async def _earlier(self, tenant: str, digests: JsonObject) -> Extraction | None:
-        if not digests:
-            return None
-        row = await self._database.read(
-            extractions.find_by_idempotency, tenant, digests["idempotency_digest"]
-        )
-        if row is not None and row.request_digest != digests["request_digest"]:
-            raise Invalid("This idempotency key was used for a different request. Give each request its own.")
-        return None if row is None else extraction_of(row._mapping)
 
     def _check(self, submission: Submission) -> None:
         if submission.webhook is not None and not is_allowed(
@@ -181,6 +178,23 @@ def _digests(submission: Submission) -> JsonObject:
     return {"idempotency_digest": sha256(key).hexdigest(), "request_digest": digest.hexdigest()}
 
 
+def _earlier(connection: Connection, caller: Caller, digests: JsonObject) -> Extraction | None:
+    """The extraction that this request is a retry of.
+
+    One that is out of the caller's reach doesn't count: to give it, or to refuse for its sake, would tell
+    the caller of it.
+    """
+    used = extractions.find_by_idempotency(connection, caller.tenant, digests["idempotency_digest"])
+    reached = [row for row in used if caller.reach.has_extraction(row)]
+    own = [row for row in reached if row.submitted_by == caller.submitter]
+    for row in own or reached:
+        if row.request_digest == digests["request_digest"]:
+            return extraction_of(row._mapping)
+    if reached:
+        raise Invalid("This idempotency key was used for a different request. Give each request its own.")
+    return None
+
+
 def _sent(submission: Submission) -> str | File:
     return File(submission.content) if isinstance(submission.content, bytes) else submission.content
 
@@ -197,13 +211,19 @@ def _posted(text: str) -> _Content:
 
 def _store(
     connection: Connection,
-    tenant: str,
+    caller: Caller,
     columns: JsonObject,
     sent: JsonObject,
     content: _Content,
     lane: Lane,
     delay: float,
 ) -> Extraction | None:
+    """None means that another request has just used the idempotency key."""
+    tenant = caller.tenant
+    if "idempotency_digest" in columns:
+        extractions.hold_idempotency(connection, tenant, columns["idempotency_digest"])
+        if _earlier(connection, caller, columns):
+            return None
     text = content.document.text if content.document else ""
     row = extractions.add(connection, tenant, columns, sent | {"text": text}, lane=lane, delay=delay)
     if row is None:

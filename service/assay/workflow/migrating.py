@@ -8,7 +8,9 @@ from assay.contracts.contract import Contract
 from assay.contracts.migration import Migrator, NotMigrated, require_fit
 from assay.contracts.names import INLINE
 from assay.jsonvalues import Json, JsonObject, same
+from assay.store.reach import Reach
 from assay.workflow.contracts import Contracts, parse_filter
+from assay.workflow.reach import require_name
 from assay.workflow.refusals import Invalid
 from assay.workflow.views import Extraction, FieldView, FindingView
 
@@ -49,12 +51,13 @@ class Reader:
         return self._migrators[key]
 
 
-async def reader_for(contracts: Contracts, tenant: str, contract: str | None, version: int) -> Reader:
+async def reader_for(contracts: Contracts, reach: Reach, contract: str | None, version: int) -> Reader:
     """`contract` is a name, with or without a version."""
     name = (contract or INLINE).partition("@")[0]
     if name == INLINE:
         raise Invalid("`as_version` needs a named contract. In a list, give the name as `contract`.")
-    return Reader(contracts, tenant, await contracts.find(tenant, f"{name}@{version}"))
+    require_name(reach, name, version)
+    return Reader(contracts, reach.tenant, await contracts.find(reach.tenant, f"{name}@{version}"))
 
 
 def _record(extraction: Extraction) -> JsonObject | None:

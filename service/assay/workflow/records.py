@@ -11,8 +11,9 @@ from assay.checks.verdict import Status
 from assay.store import extractions, reviews
 from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
+from assay.store.reach import Reach
 from assay.workflow.contracts import parse_filter
-from assay.workflow.refusals import NotFound
+from assay.workflow.refusals import no_such_extraction
 from assay.workflow.views import Answer, AttemptView, Extraction, View, extraction_of
 
 
@@ -41,16 +42,16 @@ class Records:
     async def get(self, tenant: str, id_: str) -> Extraction:
         return extraction_of((await self._database.read(found, tenant, id_))._mapping)
 
-    async def has(self, tenant: str, id_: str) -> bool:
-        return await self._database.read(extractions.find, tenant, id_) is not None
+    async def has(self, reach: Reach, id_: str) -> bool:
+        return await self._database.read(extractions.is_within, reach, id_)
 
-    async def statuses(self, tenant: str, name: str, most: int) -> Counter[tuple[str, str | None]]:
+    async def statuses(self, reach: Reach, name: str, most: int) -> Counter[tuple[str, str | None]]:
         """A contract's latest extractions, counted by status and by who decided."""
-        return Counter(await self._database.read(extractions.latest_statuses, tenant, name, most))
+        return Counter(await self._database.read(extractions.latest_statuses, reach, name, most))
 
     async def page(
         self,
-        tenant: str,
+        within: Reach | str,
         *,
         status: Status | None = None,
         contract: str | None = None,
@@ -60,7 +61,7 @@ class Records:
         name, version = parse_filter(contract)
         rows = await self._database.read(
             extractions.page,
-            tenant,
+            within,
             status=status,
             name=name,
             version=version,
@@ -97,5 +98,5 @@ def found_with_submission(connection: Connection, tenant: str, id_: str) -> tupl
 
 def _present(row: Row[Any] | None) -> Row[Any]:
     if row is None:
-        raise NotFound("There is no extraction with that id.")
+        raise no_such_extraction()
     return row

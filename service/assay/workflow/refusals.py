@@ -7,7 +7,11 @@ from assay.errors import AssayError
 
 
 class NotFound(AssayError):
-    """There is no such thing, or it is another tenant's."""
+    """There is no such thing, or it is out of the caller's reach."""
+
+
+class Forbidden(AssayError):
+    """The caller's key doesn't allow it, whatever is stored."""
 
 
 class Expired(AssayError):
@@ -32,3 +36,19 @@ class RecordRefused(Invalid):
 
 class QueueFull(AssayError):
     """The tenant has as much queued as it may."""
+
+
+# What is out of reach must be refused in the very words of what is missing, so each wording is here once.
+
+
+def no_such_extraction() -> NotFound:
+    return NotFound("There is no extraction with that id.")
+
+
+def no_such_contract(name: str, version: int | None) -> NotFound:
+    asked = f"{name}@{version}" if version else name
+    return NotFound(f"There is no contract {asked}. List the contracts to see their names and versions.")
+
+
+def no_such_digest() -> NotFound:
+    return NotFound("No contract with that digest has been used here. Send the contract itself.")

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row
 from assay.checks.verdict import Status
 from assay.store import extractions, review_queue
 from assay.store.database import Database
+from assay.store.reach import Reach
 from assay.store.review_queue import Filter
 from assay.workflow.access import Caller
 from assay.workflow.contracts import parse_filter
@@ -54,26 +55,27 @@ class ReviewQueue:
     database: Database
 
     async def page(
-        self, tenant: str, contract: str | None, reason: str | None, cursor: str | None, limit: int
+        self, reach: Reach, contract: str | None, reason: str | None, cursor: str | None, limit: int
     ) -> QueuePage:
         """Oldest first, claimed or not."""
-        ids = await self.database.read(
-            review_queue.page, _filter(tenant, contract, reason), cursor, limit + 1
-        )
-        rows = await self.database.read(extractions.find_each, tenant, ids[:limit])
+        ids = await self.database.read(review_queue.page, _filter(reach, contract, reason), cursor, limit + 1)
+        rows = await self.database.read(extractions.find_each, reach.tenant, ids[:limit])
         return QueuePage(
             items=[_item_of(row) for row in rows if row.status == Status.NEEDS_REVIEW],
             next_cursor=ids[limit - 1] if len(ids) > limit else None,
         )
 
-    async def size(self, tenant: str, contract: str | None, reason: str | None) -> int:
-        return await self.database.read(review_queue.count, _filter(tenant, contract, reason))
+    async def size(self, reach: Reach, contract: str | None, reason: str | None) -> int:
+        return await self.database.read(review_queue.count, _filter(reach, contract, reason))
 
-    async def counts(self, tenant: str, name: str | None, reason: str | None) -> Counts:
+    async def counts(self, reach: Reach, name: str | None, reason: str | None) -> Counts:
         return Counts(
-            by_contract=await self.database.read(review_queue.count_by_contract, tenant, reason),
-            by_reason=await self.database.read(review_queue.count_by_reason, tenant, name),
+            by_contract=await self.database.read(review_queue.count_by_contract, reach, reason),
+            by_reason=await self.database.read(review_queue.count_by_reason, reach.under(name)),
         )
+
+    async def sizes_by_contract(self, reach: Reach) -> dict[str, int]:
+        return await self.database.read(review_queue.count_by_contract, reach, None)
 
     async def claim_next(
         self,
@@ -85,7 +87,7 @@ class ReviewQueue:
         resume: bool = False,
     ) -> QueueItem | None:
         """The oldest that is free. With `resume`, one that the caller holds already counts as free."""
-        part = _filter(caller.tenant, contract, reason)
+        part = _filter(caller.reach, contract, reason)
         return await self.database.write(_claim_next, caller, part, seconds, resume)
 
     async def claim(self, caller: Caller, id_: str, seconds: float = CLAIM_SECONDS) -> QueueItem:
@@ -113,9 +115,9 @@ def not_yours(connection: Connection, id_: str) -> Conflict:
     )
 
 
-def _filter(tenant: str, contract: str | None, reason: str | None) -> Filter:
+def _filter(reach: Reach, contract: str | None, reason: str | None) -> Filter:
     name, version = parse_filter(contract)
-    return Filter(tenant=tenant, name=name, version=version, reason=reason)
+    return Filter(reach=reach.under(name), version=version, reason=reason)
 
 
 def _item_of(row: Row[Any]) -> QueueItem:

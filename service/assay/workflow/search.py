@@ -12,6 +12,7 @@ from assay import pointers
 from assay.checks.verdict import Status
 from assay.store import extractions
 from assay.store.database import Database
+from assay.store.reach import Reach
 from assay.workflow.contracts import parse_filter
 from assay.workflow.records import Page
 from assay.workflow.views import extraction_of
@@ -24,7 +25,7 @@ _SECONDS = 1
 
 async def search(
     database: Database,
-    tenant: str,
+    reach: Reach,
     query: str,
     *,
     status: Status | None,
@@ -42,7 +43,7 @@ async def search(
     while True:
         rows = await database.read(
             extractions.page,
-            tenant,
+            reach,
             status=status,
             name=name,
             version=version,

@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from assay.api.guard import TheService
 from assay.api.parameters import Name
 from assay.web.rendering import page_router, render
-from assay.web.visitors import Anyone
+from assay.web.visitors import Reader
 from assay.workflow.bound import Bound, CurvePoint
 
 router = page_router()
@@ -48,7 +48,7 @@ class Plot:
 
 
 @router.get("/contracts/{name}/bound")
-async def bound_page(request: Request, name: Name, caller: Anyone, service: TheService) -> Response:
+async def bound_page(request: Request, name: Name, caller: Reader, service: TheService) -> Response:
     bound = await service.bounds.get(caller.tenant, name)
     return await render(request, "bound.html", name=name, bound=bound, plot=_plot_for(bound))
 

@@ -11,6 +11,7 @@ from assay.evaluation.summary import Layer
 from assay.grammar.report import enforcement_report
 from assay.web.rendering import page_router, render
 from assay.web.visitors import Anyone, Reviewer
+from assay.workflow.access import Role
 from assay.workflow.comparison import WINDOW, compare_versions
 
 router = page_router()
@@ -23,8 +24,8 @@ async def contracts_page(request: Request, caller: Anyone, service: TheService) 
     return await render(
         request,
         "contracts.html",
-        contracts=await service.contracts.listed(caller.tenant),
-        waiting=(await service.reviewing.queue.counts(caller.tenant, None, None)).by_contract,
+        contracts=await service.contracts.listed(caller.reach),
+        waiting=await service.reviewing.queue.sizes_by_contract(caller.reach),
     )
 
 
@@ -34,18 +35,23 @@ async def contract_page(
 ) -> Response:
     tenant, contracts = caller.tenant, service.contracts
     contract = await contracts.find(tenant, f"{name}@{version}" if version else name)
+    bound, promotions, comparison = None, [], None
+    if caller.may(Role.READ):  # These are drawn from everyone's documents.
+        bound = await service.bounds.get(tenant, name)
+        promotions = await service.promotions.history(tenant, name)
+        comparison = await compare_versions(service.database, contracts, tenant, name)
     return await render(
         request,
         "contract.html",
         contract=contract,
-        listed=next(each for each in await contracts.listed(tenant) if each.name == name),
+        listed=next(each for each in await contracts.listed(caller.reach) if each.name == name),
         policy=await contracts.policy(tenant, name),
         enforcement=await asyncio.to_thread(enforcement_report, contract),
-        outcomes=await service.records.statuses(tenant, name, WINDOW),
-        bound=await service.bounds.get(tenant, name),
-        promotions=(await service.promotions.history(tenant, name))[:_PROMOTIONS],
+        outcomes=await service.records.statuses(caller.reach, name, WINDOW),
+        bound=bound,
+        promotions=promotions[:_PROMOTIONS],
         layers=list(Layer),
-        comparison=await compare_versions(service.database, contracts, tenant, name),
+        comparison=comparison,
     )
 
 

@@ -19,7 +19,7 @@ from assay.web.forms.sheet import Sheet
 from assay.web.forms.values import plain_lines
 from assay.web.pages.queue import PAGE_SIZE
 from assay.web.rendering import from_script, go, page_router, render, url
-from assay.web.visitors import Anyone, Posted
+from assay.web.visitors import Anyone, Posted, Reporter
 from assay.workflow.access import Role
 from assay.workflow.records import Review
 from assay.workflow.search import openings, search
@@ -37,11 +37,11 @@ async def list_page(
     contract: str = "",
     cursor: Cursor = None,
 ) -> Response:
-    if re.fullmatch(ID_PATTERN, q.strip()) and await service.records.has(caller.tenant, q.strip()):
+    if re.fullmatch(ID_PATTERN, q.strip()) and await service.records.has(caller.reach, q.strip()):
         return go(request, url(request, f"/extractions/{q.strip()}"))
     page = await search(
         service.database,
-        caller.tenant,
+        caller.reach,
         q,
         status=status or None,
         contract=contract or None,
@@ -53,7 +53,7 @@ async def list_page(
         "extractions.html",
         page=page,
         openings=await openings(service.database, [item.id for item in page.items]),
-        names=[each.name for each in await service.contracts.listed(caller.tenant)],
+        names=[each.name for each in await service.contracts.listed(caller.reach)],
         statuses=list(Status),
         asked={"q": q, "status": status, "contract": contract},
         cursor=cursor,
@@ -97,7 +97,7 @@ async def page_image(id_: ExtractionId, n: int, caller: Anyone, service: TheServ
 
 @router.post("/extractions/{id}/report")
 async def report(
-    request: Request, id_: ExtractionId, caller: Anyone, service: TheService, form: Posted
+    request: Request, id_: ExtractionId, caller: Reporter, service: TheService, form: Posted
 ) -> Response:
     note = plain_lines(form.get("note", ""))
     require_short_note(note)

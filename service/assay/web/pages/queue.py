@@ -52,16 +52,16 @@ async def queue_page(
     request: Request, caller: Anyone, service: TheService, part: ThePart, last: TheLast, cursor: Cursor = None
 ) -> Response:
     if not caller.may(Role.REVIEW):
-        return go(request, url(request, "/try"))
+        return go(request, url(request, "/try" if caller.may(Role.SUBMIT) else "/extractions"))
     queue, (name, _) = service.reviewing.queue, parse_filter(part.contract)
-    page = await queue.page(caller.tenant, part.contract, part.reason, cursor, PAGE_SIZE)
+    page = await queue.page(caller.reach, part.contract, part.reason, cursor, PAGE_SIZE)
     return await render(
         request,
         "queue.html",
         page=page,
         openings=await openings(service.database, [item.id for item in page.items]),
-        counts=await queue.counts(caller.tenant, name, part.reason),
-        waiting=await queue.size(caller.tenant, part.contract, part.reason),
+        counts=await queue.counts(caller.reach, name, part.reason),
+        waiting=await queue.size(caller.reach, part.contract, part.reason),
         part=part,
         last=last,
         cursor=cursor,

@@ -190,7 +190,7 @@ async def _show(request: Request, service: Service, caller: Caller, desk: Desk) 
     problem = problem_of(desk.refusal) if desk.refusal else None
     waiting = None
     if not from_script(request):
-        waiting = await service.reviewing.queue.size(caller.tenant, desk.part.contract, desk.part.reason)
+        waiting = await service.reviewing.queue.size(caller.reach, desk.part.contract, desk.part.reason)
     return await render(
         request,
         "parts/draft.html" if from_script(request) else "review.html",

@@ -17,7 +17,8 @@ from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Submitter, require_own_page
 from assay.workflow.access import Caller
 from assay.workflow.intake import Submission
-from assay.workflow.refusals import Invalid, QueueFull
+from assay.workflow.reach import require_contract
+from assay.workflow.refusals import Invalid, NotFound, QueueFull
 from assay.workflow.service import Service
 
 router = page_router()
@@ -36,7 +37,7 @@ async def submit(request: Request, caller: Submitter, service: TheService) -> Re
     parts = await read_form(request, _MAX_PARTS)
     require_own_page(request, parts.get("csrf"))
     form = {name: plain_lines(part) for name, part in parts.items() if isinstance(part, str)}
-    contract = await service.contracts.find(caller.tenant, form.get("contract", ""))
+    contract = await _contract(service, caller, form.get("contract", ""))
     locale = contract.definition.locale
     given = {name: value_of(each, form.get(each.id, ""), locale) for name, each in _inputs(contract).items()}
     try:
@@ -44,12 +45,18 @@ async def submit(request: Request, caller: Submitter, service: TheService) -> Re
             contract=contract.reference,
             content=_content(parts.get("file"), form.get("text", "")),
             inputs={name: value for name, value in given.items() if value is not None},
+            caller=caller,
         )
         extraction = await service.submit(caller.tenant, submission, awaited=True)
     except (Invalid, Unusable, QueueFull) as refusal:
         return await _show(request, service, caller, form, problem_of(refusal))
     await service.wait(caller.tenant, extraction, _WAIT_SECONDS)
     return go(request, url(request, f"/extractions/{extraction.id}"))
+
+
+async def _contract(service: Service, caller: Caller, reference: str) -> Contract:
+    await require_contract(service.database, caller.reach, reference)
+    return await service.contracts.find(caller.tenant, reference)
 
 
 def _content(part: str | File | None, text: str) -> str | File:
@@ -77,9 +84,11 @@ async def _show(
     form: Mapping[str, str],
     problem: Problem | None = None,
 ) -> Response:
-    listed = await service.contracts.listed(caller.tenant)
+    listed = await service.contracts.listed(caller.reach)
+    if not listed:
+        raise NotFound("None of the contracts that your key is limited to has been stored yet.")
     own_first = min(listed, key=lambda each: each.bundled)
-    contract = await service.contracts.find(caller.tenant, form.get("contract") or own_first.name)
+    contract = await _contract(service, caller, form.get("contract") or own_first.name)
     return await render(
         request,
         "try.html",
