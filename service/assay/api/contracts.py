@@ -112,7 +112,7 @@ async def get_policy(name: Name, caller: Anyone, service: TheService) -> Respons
     "/{name}/policy", response_model=Policy, responses=may_answer(400, 404, 413), openapi_extra=_POLICY
 )
 async def replace_policy(name: Name, request: Request, caller: Admin, service: TheService) -> Response:
-    """Set the whole policy. A key that is left out is turned off."""
+    """Set the whole policy. It must name every key that is in use, if only to turn it off."""
     return answer(
         await service.contracts.change_policy(caller.tenant, name, await read_json(request, Policy))
     )

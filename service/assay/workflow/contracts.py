@@ -198,11 +198,10 @@ class Contracts:
 
     async def policy(self, tenant: str, name: str) -> Policy:
         await self._require_name(tenant, name)
-        row = await self._database.read(contracts.policy, tenant, name)
-        return Policy() if row is None else Policy(**{key: getattr(row, key) for key in Policy.model_fields})
+        return await self._database.read(_policy_of, tenant, name)
 
     async def change_policy(self, tenant: str, name: str, policy: Policy, *, merge: bool = False) -> Policy:
-        """Replace a policy or, with `merge`, only the keys that were given."""
+        """Replace a policy or, with `merge`, only the keys that were given. Neither drops a key unasked."""
         await self._require_name(tenant, name)
         if policy.canary:
             await self._require_canary(tenant, name, policy.canary)
@@ -210,10 +209,12 @@ class Contracts:
             await self._require_fields(tenant, name, policy.redact_paths)
         if policy.max_error or policy.counted_paths or policy.audit_rate:
             await self._require_countable(tenant, name, policy.counted_paths)
-        if changes := policy.model_dump(exclude_unset=merge):
+        if not merge:
+            await self._database.write(_replace_policy, tenant, name, policy)
+        elif changes := policy.model_dump(exclude_unset=True):
             await self._database.write(contracts.change_policy, tenant, name, changes)
-            if name != INLINE:
-                await self._database.write(snapshots.want, tenant, name)
+        if policy.model_fields_set and name != INLINE:
+            await self._database.write(snapshots.want, tenant, name)
         return await self.policy(tenant, name)
 
     async def _resolved(self, tenant: str, name: str, version: int | None, row: Row[Any] | None) -> Contract:
@@ -298,6 +299,24 @@ def _admit(written: str, name: str, version: int | None, backend: Backend) -> Co
     contract = build_contract(loads(written), name=name, version=version)
     grammar_for(contract, backend)
     return contract
+
+
+def _policy_of(connection: Connection, tenant: str, name: str) -> Policy:
+    row = contracts.policy(connection, tenant, name)
+    return Policy() if row is None else Policy(**{key: getattr(row, key) for key in Policy.model_fields})
+
+
+def _replace_policy(connection: Connection, tenant: str, name: str, policy: Policy) -> None:
+    """Whoever sets only a retention period doesn't mean to turn an error bound off, and wouldn't notice."""
+    contracts.hold(connection, tenant, name)  # Or a bound could be set between the check and the write.
+    in_use = _policy_of(connection, tenant, name).model_dump(exclude_defaults=True)
+    if dropped := [key for key in in_use if key not in policy.model_fields_set]:
+        off = Policy().model_dump(include=set(dropped))
+        raise Invalid(
+            f"This would turn off {', '.join(f'`{key}`' for key in dropped)}, which the body leaves out. "
+            f"Use PATCH to change only the keys that you send or, if you mean it, add {dumps(off)}."
+        )
+    contracts.change_policy(connection, tenant, name, policy.model_dump())
 
 
 def _add_version(connection: Connection, tenant: str, contract: Contract, version: int) -> bool:
