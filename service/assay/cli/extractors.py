@@ -13,6 +13,7 @@ from tenacity import RetryCallState, retry, retry_if_exception_type, wait_fixed
 
 from assay import jsonvalues
 from assay.cli.batch import Upload
+from assay.cli.proxies import transport_for
 from assay.cli.terminal import say
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
@@ -95,7 +96,9 @@ async def on_server(url: str, contract: Json) -> AsyncIterator[Extractor]:
         raise AssayError("ASSAY_API_KEY is not a key. Set it to what `assay keys create` printed.")
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     try:
-        async with httpx.AsyncClient(base_url=url, headers=headers, timeout=PATIENCE_SECONDS) as http:
+        async with httpx.AsyncClient(
+            base_url=url, headers=headers, timeout=PATIENCE_SECONDS, transport=transport_for(url)
+        ) as http:
             await http.get("/healthz")
             yield _OnServer(http, contract)
     except (httpx.TransportError, httpx.InvalidURL) as error:

@@ -12,6 +12,7 @@ import httpx
 
 from assay_client.exchange import Request, Result, Steps
 from assay_client.operations import Operations
+from assay_client.proxies import is_this_machine
 
 P = ParamSpec("P")
 
@@ -56,7 +57,8 @@ def _awaitable(
 class Assay:
     """A client that threads may share. `url` and `key` default to `ASSAY_URL` and `ASSAY_API_KEY`.
 
-    Pass `http` for your own certificates, proxy or timeouts. It stays yours to close.
+    Pass `http` for your own certificates, proxy or timeouts. It is used as it is, and stays yours to close.
+    Without it, the environment's proxy is used for every host but this machine.
     """
 
     def __init__(
@@ -68,8 +70,12 @@ class Assay:
         http: httpx.Client | None = None,
     ) -> None:
         self._operations = Operations(url, key, retries)
-        self._http = http or httpx.Client(timeout=_TIMEOUT)
         self._owns_http = http is None
+        if http is None:
+            # Given a transport, httpx takes no proxy from the environment, and still heeds SSL_CERT_FILE.
+            direct = httpx.HTTPTransport() if is_this_machine(self._operations.url) else None
+            http = httpx.Client(timeout=_TIMEOUT, transport=direct)
+        self._http = http
 
     extract = _blocking(Operations.extract)
     submit = _blocking(Operations.submit)
@@ -120,8 +126,11 @@ class AsyncAssay:
         http: httpx.AsyncClient | None = None,
     ) -> None:
         self._operations = Operations(url, key, retries)
-        self._http = http or httpx.AsyncClient(timeout=_TIMEOUT)
         self._owns_http = http is None
+        if http is None:
+            direct = httpx.AsyncHTTPTransport() if is_this_machine(self._operations.url) else None
+            http = httpx.AsyncClient(timeout=_TIMEOUT, transport=direct)
+        self._http = http
 
     extract = _awaitable(Operations.extract)
     submit = _awaitable(Operations.submit)

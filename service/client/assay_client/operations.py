@@ -33,8 +33,8 @@ _JSON = {"Content-Type": "application/json"}
 
 class Operations:
     def __init__(self, url: str | None, key: str | None, retries: int) -> None:
-        self._url = (url or os.environ.get("ASSAY_URL") or "http://127.0.0.1:8080").rstrip("/")
-        if not self._url.startswith(("http://", "https://")):
+        self.url = (url or os.environ.get("ASSAY_URL") or "http://127.0.0.1:8080").rstrip("/")
+        if not self.url.startswith(("http://", "https://")):
             raise ValueError("The service's URL must start with http:// or https://.")
         key = (os.environ.get("ASSAY_API_KEY", "") if key is None else key).strip()
         if not (key.isascii() and key.isprintable()):
@@ -97,7 +97,7 @@ class Operations:
         cursor: str | None = None,
         limit: int | None = None,
     ) -> Steps[Page[Outcome[Record] | Pending]]:
-        """A page of the tenant's extractions, newest first."""
+        """A page of the extractions that the key reaches, newest first."""
         query = given({"contract": contract, "status": status, "cursor": cursor, "limit": limit})
         return _page((yield from self._send("GET", "extractions", params=query)), _checked(model))
 
@@ -217,7 +217,7 @@ class Operations:
         **options: Any,
     ) -> Steps[httpx.Response]:
         options["headers"] = self._headers | options.get("headers", {})
-        request = Request(method, f"{self._url}/v1/{path}", options)
+        request = Request(method, f"{self.url}/v1/{path}", options)
         return exchange(request, repeatable=repeatable, retries=retries or self._retries, deadline=deadline)
 
 
