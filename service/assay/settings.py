@@ -1,5 +1,6 @@
 """Everything an operator can set. Each field is read from `ASSAY_` plus its name in capitals."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,12 @@ from pydantic import Field, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from assay.text import codec_of
+
+# Under a root path that began with one of these, a request with the prefix would look like one without.
+_ROUTES_START_WITH = (
+    "contracts", "extractions", "healthz", "metrics", "next", "openapi.json", "readyz", "review", "sign-in",
+    "sign-out", "static", "try", "v1",
+)  # fmt: skip
 
 
 class Backend(StrEnum):
@@ -52,6 +59,7 @@ class Settings(BaseSettings):
         None, description="PostgreSQL, or another SQLite file, in its place."
     )
 
+    root_path: str = Field("", description="The sub-path that a proxy serves Assay under, such as `/assay`.")
     wait_seconds: float = Field(
         60, ge=0, description="How long a submission waits for its outcome before it answers 202."
     )
@@ -94,6 +102,17 @@ class Settings(BaseSettings):
         if label and not codec_of(label):
             raise ValueError("give an encoding's name, such as windows-1252, shift_jis or gbk")
         return label
+
+    @field_validator("root_path")
+    @classmethod
+    def _usable_root(cls, given: str) -> str:
+        root = given.rstrip("/")
+        # These characters need no escape in a link, a header or a cookie's path.
+        if not re.fullmatch(r"(/[A-Za-z0-9_~-][A-Za-z0-9_.~-]*)*", root):
+            raise ValueError("give a path such as /assay, made of letters, digits and - _ . ~")
+        if root and (first := root.split("/")[1]) in _ROUTES_START_WITH:
+            raise ValueError(f"Assay has a /{first} of its own; choose another path, such as /assay")
+        return root
 
     @field_validator("webhook_allow", mode="before")
     @classmethod

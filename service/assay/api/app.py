@@ -6,6 +6,7 @@ from fastapi import FastAPI
 
 from assay.api import bounds, contracts, extractions, health, problems, reviews
 from assay.api.openapi import DescribedApp
+from assay.api.root_path import UnderRootPath
 from assay.workflow.service import Service
 
 
@@ -20,6 +21,7 @@ def create_app(service: Service) -> FastAPI:
         redoc_url=None,
     )
     app.state.service = service
+    app.add_middleware(UnderRootPath)
     problems.handle_errors(app)
     for routes in (extractions, reviews, contracts, bounds):
         app.include_router(routes.router, prefix="/v1", responses=problems.may_answer(401, 403, 422, 503))

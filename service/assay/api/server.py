@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class Server(uvicorn.Server):
     def __init__(self, service: Service, build_app: AppBuilder = create_app) -> None:
         grace = int(service.settings.drain_seconds) + _LAST_ANSWERS_SECONDS
-        app = Traced(build_app(service), service.metrics)
+        app = Traced(build_app(service), service.metrics, service.settings.root_path)
         super().__init__(
             uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=grace)
         )
@@ -59,9 +59,10 @@ async def run_server(settings: Settings, host: str, port: int, build_app: AppBui
         with _listening(host, port) as listener:
             async with service.working():
                 log.info(
-                    "Listening on http://%s:%d (Ctrl-C stops it).",
+                    "Listening on http://%s:%d%s (Ctrl-C stops it).",
                     f"[{host}]" if ":" in host else host,
                     listener.getsockname()[1],
+                    settings.root_path,
                 )
                 await Server(service, build_app).serve([listener])
 

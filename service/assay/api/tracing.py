@@ -10,6 +10,7 @@ from urllib.parse import quote
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from assay.api.root_path import below
 from assay.telemetry.logs import bind, fields
 from assay.telemetry.metrics import Metrics
 
@@ -26,6 +27,7 @@ class Traced:
 
     app: ASGIApp
     metrics: Metrics
+    root_path: str = ""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -44,7 +46,7 @@ class Traced:
         return await self.app(scope, receive, send_with_id)
 
     def _note(self, scope: Scope, status: int, seconds: float) -> None:
-        if status == 200 and scope["path"] in _POLLED:
+        if status == 200 and below(self.root_path, scope["path"]) in _POLLED:
             return
         self.metrics.responses.labels(status).inc()
         # The query string is left out, because it can hold a caller's inputs.

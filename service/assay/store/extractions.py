@@ -36,7 +36,7 @@ _SHOWN = select(
 ).select_from(extractions.join(submissions).outerjoin(results))
 _OWN = _row.tenant == bindparam("tenant")
 _BY_ID = _SHOWN.where(_OWN, _row.id == bindparam("id"))
-_ROW_BY_ID = select(_row.tenant, _row.contract_name, _row.submitted_by).where(_row.id == bindparam("id"))
+_ROW_BY_ID = select(extractions).where(_row.id == bindparam("id"))
 _BY_IDEMPOTENCY = _SHOWN.where(_OWN, _row.idempotency_digest == bindparam("digest"))
 _ADD = {
     dialect.dialect.name: dialect.insert(extractions)

@@ -16,7 +16,15 @@ from starlette.exceptions import HTTPException
 from assay.api.problems import problem_of
 from assay.errors import AssayError
 from assay.web import wording
-from assay.web.visitors import BROWSER_COOKIE, SignedOut, browser_secret, csrf_token, set_cookie
+from assay.web.visitors import (
+    BROWSER_COOKIE,
+    SignedOut,
+    browser_secret,
+    cookie,
+    csrf_token,
+    root_of,
+    set_cookie,
+)
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -42,7 +50,7 @@ _templates.filters |= wording.FILTERS
 def url(request: Request, path: str, /, **query: object) -> str:
     """A link within the app. Empty parameters are left out."""
     given = urlencode({name: value for name, value in query.items() if value})
-    return f"{request.scope.get('root_path', '')}{path}{'?' if given else ''}{given}"
+    return f"{root_of(request)}{path}{'?' if given else ''}{given}"
 
 
 def from_script(request: Request) -> bool:
@@ -73,8 +81,9 @@ async def _refusal(request: Request, error: Exception) -> Response:
     if from_script(request):
         return PlainTextResponse(problem.detail, problem.status)
     if isinstance(error, SignedOut):
-        here = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else "/"
-        return go(request, url(request, "/sign-in", then=None if here == "/" else here))
+        here = f"{request.url.path}?{request.url.query}".rstrip("?")
+        comes_back = request.method == "GET" and here != url(request, "/")
+        return go(request, url(request, "/sign-in", then=here if comes_back else None))
     return await render(request, "error.html", problem.status, problem=problem)
 
 
@@ -88,7 +97,7 @@ class _PageRoute(APIRoute):
             except (AssayError, HTTPException, RequestValidationError) as error:
                 response = await _refusal(request, error)
             response.headers.update(_HEADERS)
-            if request.method == "GET" and request.cookies.get(BROWSER_COOKIE) != browser_secret(request):
+            if request.method == "GET" and cookie(request, BROWSER_COOKIE) != browser_secret(request):
                 set_cookie(request, response, BROWSER_COOKIE, browser_secret(request))
             return response
 

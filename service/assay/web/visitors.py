@@ -5,10 +5,11 @@ import secrets
 from dataclasses import replace
 from hashlib import sha256
 from typing import Annotated
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote
 
 from fastapi import Depends, HTTPException, Request, Response, Security
 from fastapi.security import SecurityScopes
+from starlette.requests import cookie_parser
 
 from assay.api.bodies import read_bytes
 from assay.api.guard import TheService, admit, require_local
@@ -25,10 +26,27 @@ class SignedOut(HTTPException):
         super().__init__(401, "You are signed out.")
 
 
+def root_of(request: Request) -> str:
+    """The sub-path that the app is served under, or nothing."""
+    return str(request.scope.get("root_path", ""))
+
+
+def cookie(request: Request, name: str) -> str:
+    """Of two with one name, the first, which has the longer path (RFC 6265, 5.4).
+
+    The other is from an Assay that is, or was, at the root of the host. `request.cookies` gives that one.
+    """
+    for header in request.headers.getlist("cookie"):
+        for pair in header.split(";"):
+            if (value := cookie_parser(pair).get(name)) is not None:
+                return value
+    return ""
+
+
 def browser_secret(request: Request) -> str:
     """A random value that stays with the browser from one sign-in to the next."""
     if not hasattr(request.state, "browser"):
-        sent = request.cookies.get(BROWSER_COOKIE, "")
+        sent = cookie(request, BROWSER_COOKIE)
         request.state.browser = sent if _SECRET.fullmatch(sent) else secrets.token_hex(24)
     return str(request.state.browser)
 
@@ -41,7 +59,10 @@ def set_cookie(
     request: Request, response: Response, name: str, value: str, seconds: int | None = None
 ) -> None:
     is_secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(name, value, max_age=seconds, httponly=True, samesite="lax", secure=is_secure)
+    path = root_of(request) or "/"  # Other applications on the host are not sent it.
+    response.set_cookie(
+        name, value, max_age=seconds, path=path, httponly=True, samesite="lax", secure=is_secure
+    )
 
 
 def require_own_page(request: Request, token: object) -> None:
@@ -57,9 +78,12 @@ def require_own_page(request: Request, token: object) -> None:
         )
 
 
-def is_own_path(path: str) -> bool:
-    """Whether a redirect to it stays on this site, however a browser reads it."""
-    return bool(re.fullmatch(r"/(?!/)[!-\[\]-~]*", path)) and not urlsplit(path).netloc
+def is_own_path(request: Request, path: str) -> bool:
+    """Whether a redirect to it stays within the app, however a browser reads it."""
+    if not re.fullmatch(r"/(?!/)[!-\[\]-~]*", path):
+        return False
+    steps = unquote(re.split("[?#]", path)[0]).split("/")
+    return path.startswith(f"{root_of(request)}/") and ".." not in steps
 
 
 async def _posted(request: Request) -> dict[str, str]:
@@ -74,7 +98,7 @@ async def _posted(request: Request) -> dict[str, str]:
 
 async def _visitor(request: Request, service: TheService, needed: SecurityScopes) -> Caller:
     if await service.access.has_keys():
-        caller = await service.access.signed_in(request.cookies.get(SESSION_COOKIE, ""))
+        caller = await service.access.signed_in(cookie(request, SESSION_COOKIE))
     else:
         require_local(request)
         caller = LOCAL_CALLER

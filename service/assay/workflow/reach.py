@@ -23,7 +23,7 @@ from assay.workflow.refusals import Forbidden, no_such_contract, no_such_digest,
 async def require_extraction(database: Database, reach: Reach, id_: str) -> None:
     if reach.is_whole:  # Every look-up is within one tenant anyway.
         return
-    if not (re.fullmatch(ID_PATTERN, id_) and await database.look_up(extractions.is_within, reach, id_)):
+    if not re.fullmatch(ID_PATTERN, id_) or not await database.look_up(extractions.is_within, reach, id_):
         raise no_such_extraction()
 
 

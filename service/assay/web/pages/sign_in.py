@@ -4,7 +4,7 @@ from fastapi import Request, Response
 
 from assay.api.guard import TheService
 from assay.web.rendering import go, page_router, render, url
-from assay.web.visitors import SESSION_COOKIE, Posted, is_own_path, set_cookie
+from assay.web.visitors import SESSION_COOKIE, Posted, cookie, is_own_path, root_of, set_cookie
 from assay.workflow.access import SESSION_SECONDS
 
 router = page_router()
@@ -22,15 +22,18 @@ async def sign_in(request: Request, service: TheService, form: Posted, then: str
     session = await service.access.sign_in(form.get("key", "").strip())
     if session is None:
         return await render(request, "sign_in.html", 403, then=then, refused=True)
-    response = go(request, then if is_own_path(then) else url(request, "/"))
+    response = go(request, then if is_own_path(request, then) else url(request, "/"))
     set_cookie(request, response, SESSION_COOKIE, session, SESSION_SECONDS)
     return response
 
 
 @router.post("/sign-out")
 async def sign_out(request: Request, service: TheService, _: Posted) -> Response:
-    await service.access.sign_out(request.cookies.get(SESSION_COOKIE, ""))
+    await service.access.sign_out(cookie(request, SESSION_COOKIE))
     response = go(request, url(request, "/sign-in"))
-    response.delete_cookie(SESSION_COOKIE)
-    response.headers["Clear-Site-Data"] = '"storage"'  # Unsaved edits, which the next person would get.
+    set_cookie(request, response, SESSION_COOKIE, "", 0)
+    # The next person would get unsaved edits. But this header clears the whole origin's storage, which under
+    # a sub-path is other applications' too. There, sign-out.js alone clears them.
+    if not root_of(request):
+        response.headers["Clear-Site-Data"] = '"storage"'
     return response
