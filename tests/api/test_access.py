@@ -6,12 +6,11 @@ from assay.engines.base import EngineUnavailable
 from support.scripted import ScriptedEngine
 from support.service import BILL, POSTED, RIGHT, TOO_LARGE, assert_problem, bearer, everything_stored, serving
 
-EVERYONE, SUBMIT, REVIEW, ADMIN = (
-    {"submit", "review", "admin"},
-    {"submit", "admin"},
-    {"review", "admin"},
-    {"admin"},
-)
+ADMIN = {"admin"}
+SUBMIT = {"submit"} | ADMIN
+REVIEW = {"review"} | ADMIN
+READ = {"read"} | REVIEW
+EVERYONE = SUBMIT | READ
 OPEN = {"GET /healthz", "GET /readyz"}
 # Who may call each route, and a body that works. Erasing is last, since the others need the extraction.
 ROUTES = {
@@ -28,25 +27,25 @@ ROUTES = {
     "POST /v1/extractions/{id}/claim": (REVIEW, None),
     "POST /v1/extractions/{id}/skip": (REVIEW, None),
     "POST /v1/extractions/{id}/review": (REVIEW, {"decision": "accept", "note": "Agreed."}),
-    "POST /v1/extractions/{id}/report": (EVERYONE, {"note": "Wrong."}),
+    "POST /v1/extractions/{id}/report": (SUBMIT | REVIEW, {"note": "Wrong."}),
     "GET /v1/contracts/{name}/labels": (REVIEW, None),
     "POST /v1/contracts/{name}/labels": (
         ADMIN,
         {"id": "1", "text": "Ada 5", "expected": {"vendor": "Ada", "total": 5}},
     ),
-    "GET /v1/contracts/{name}/bound": (EVERYONE, None),
+    "GET /v1/contracts/{name}/bound": (READ, None),
     "GET /v1/extractions/{id}/reviews": (REVIEW, None),
     "POST /v1/extractions/{id}/reruns": (SUBMIT, {}),
     "GET /v1/contracts/{name}/diff": (EVERYONE, None),
-    "GET /v1/contracts/{name}/comparison": (EVERYONE, None),
+    "GET /v1/contracts/{name}/comparison": (READ, None),
     "GET /v1/contracts": (EVERYONE, None),
     "GET /v1/contracts/{name}/versions/{n}": (EVERYONE, None),
     "GET /v1/contracts/{name}/policy": (EVERYONE, None),
     "PUT /v1/contracts/{name}/policy": (ADMIN, {"retention_days": 5}),
     "PATCH /v1/contracts/{name}/policy": (ADMIN, {"retention_days": 6}),
     "POST /v1/contracts/{name}/promotions": (ADMIN, {"roll_back": True}),
-    "GET /v1/contracts/{name}/promotions": (EVERYONE, None),
-    "GET /v1/contracts/{name}/promotions/{id}": (EVERYONE, None),
+    "GET /v1/contracts/{name}/promotions": (READ, None),
+    "GET /v1/contracts/{name}/promotions/{id}": (READ, None),
     "POST /v1/contracts/{name}/promotions/{id}/cancel": (ADMIN, None),
     "GET /metrics": (ADMIN, None),
     "PUT /v1/contracts/{name}/versions/{n}": (ADMIN, BILL),
@@ -91,20 +90,24 @@ async def test_once_a_key_exists_no_route_answers_without_a_valid_one(client):
     assert {(await client.get(route.split()[1])).status_code for route in OPEN} == {200}
 
 
-@pytest.mark.parametrize("role", sorted(EVERYONE))
-async def test_each_route_answers_its_roles_and_no_other(client, role):
+@pytest.mark.parametrize("held", [*sorted(EVERYONE), "submit read", "review submit"])
+async def test_each_route_answers_its_roles_and_no_other(client, held):
+    held = set(held.split())
     id_ = await fill(client, await bearer(client, "acme", "admin"))
-    headers = await bearer(client, "acme", role)
+    headers = await bearer(client, "acme", *held)
+    if not held & READ:  # It reaches only its own.
+        client.service.engine.script = [TOO_LARGE]
+        id_ = (await call(client, "POST /v1/extractions", headers)).json()["id"]
     statuses = {route: (await call(client, route, headers, id_)).status_code for route in ROUTES}
     unusual = {"DELETE /v1/extractions/{id}": 204, "POST /v1/extractions/{id}/skip": 204}
     # The name has one version, so it has no promotion, and nothing to roll back to.
     unusual |= {route: 404 for route in ROUTES if "promotions/" in route}
     unusual["POST /v1/contracts/{name}/promotions"] = 422
     unusual["GET /v1/extractions/{id}/pages/{n}"] = 404  # Text has no pages.
-    if role not in REVIEW:  # Nobody has accepted the record.
+    if not held & REVIEW:  # Nobody has accepted the record.
         unusual["POST /v1/extractions/{id}/report"] = 409
     assert statuses == {
-        route: unusual.get(route, 200) if role in roles else 403 for route, (roles, _) in ROUTES.items()
+        route: unusual.get(route, 200) if held & roles else 403 for route, (roles, _) in ROUTES.items()
     }
 
 

@@ -106,7 +106,7 @@ def test_every_route_but_the_probes_names_the_key_and_its_refusals(document, ope
     guarded = {
         route
         for route, operation in operations.items()
-        if [list(each) for each in operation.get("security", ())] == [["key"]]
+        if {tuple(each) for each in operation.get("security", ())} == {("key",)}
         and {"401", "403"} <= operation["responses"].keys()
     }
 

@@ -36,7 +36,7 @@ def test_the_api_page_gives_every_route_with_its_role():
     def role(operation):
         if "security" not in operation:
             return "no key"
-        return "".join(f"`{each}`" for each in operation["security"][0]["key"]) or "any"
+        return " or ".join(f"`{role}`" for each in operation["security"] for role in each["key"]) or "any"
 
     paths = create_app(None).openapi()["paths"]
     assert {route: needed for route, needed, _ in rows("http-api.md", "[A-Z]+ /")} == {

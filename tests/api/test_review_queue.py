@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 from assay.cli.main import app
 from assay.evaluation.cases import read_cases
 from assay.jsonvalues import dumps, loads
+from assay.store.reach import Reach
 from assay.store.tables import extractions, skips
 from assay.workflow.contracts import Policy
 from support.scripted import ScriptedEngine
@@ -60,7 +61,7 @@ async def test_the_queue_is_listed_counted_and_claimed_by_contract_and_reason(cl
     assert await listed(client, reason="rule_failed", contract="bill@2") == []
     first = (await client.get("/v1/reviews?reason=not_in_document&limit=1")).json()
     assert await listed(client, reason="not_in_document", cursor=first["next_cursor"]) == [both]
-    counts = await client.service.reviewing.queue.counts("default", "other", "not_in_document")
+    counts = await client.service.reviewing.queue.counts(Reach("default"), "other", "not_in_document")
     assert counts.by_contract == {"bill": 1, "other": 1}
     assert counts.by_reason == {"not_in_document": 1, "rule_failed": 1, "rule_failed:small": 1}
 

@@ -30,7 +30,8 @@ def test_a_key_is_printed_once_and_then_known_only_by_its_id(tmp_path):
     assert key.startswith(f"assay_{listed.pop('id')}_")
     assert listed.pop("revoked_at")
     assert listed.pop("created_at")
-    assert listed == {"tenant": "acme", "role": "review", "name": None}
+    unset = dict.fromkeys(["name", "contracts", "submits_as"])
+    assert listed == {"tenant": "acme", "role": "review", "roles": ["review"], **unset}
     assert run("webhook-secret") == run("webhook-secret") != run("webhook-secret", "--rotate")
     with pytest.raises(AssayError, match="no such key"):
         run("revoke", "unknown")

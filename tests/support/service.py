@@ -79,8 +79,8 @@ async def serving(settings, engine, **changes):
             yield client
 
 
-async def bearer(client, tenant, role):
-    return {"Authorization": f"Bearer {await client.service.access.create_key(tenant, role)}"}
+async def bearer(client, tenant, *roles, **limits):
+    return {"Authorization": f"Bearer {await client.service.access.create_key(tenant, roles, **limits)}"}
 
 
 async def everything_stored(service):

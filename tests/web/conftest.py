@@ -71,8 +71,14 @@ def hidden(page):
 
 
 @pytest.fixture
-async def site(on_sqlite):
-    async with working(on_sqlite, ScriptedEngine(TOO_LARGE)) as service:
+def root_path():
+    """A module overrides this to have the site served under a sub-path."""
+    return ""
+
+
+@pytest.fixture
+async def site(on_sqlite, root_path):
+    async with working(on_sqlite, ScriptedEngine(TOO_LARGE), root_path=root_path) as service:
         await service.contracts.add("default", "bill", 1, BILL)
         with socket.create_server(("127.0.0.1", 0)) as listener:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -118,7 +118,10 @@ async def test_a_role_or_another_tenant_sees_no_more_than_over_the_api(site):
         return {path for (_, path), each in answers.items() if each.status_code == status}
 
     reviewing = {"/review/{id}", "/review/{id}/claim", "/review/{id}/readings", "/contracts/{name}/labels"}
-    assert await refused(403, role="submit") == reviewing | {"/next"}
+    reviewing.add("/next")
+    assert await refused(403, role="submit") == reviewing | {"/contracts/{name}/bound"}
+    assert await refused(403, role="read") == reviewing | {"/try", "/extractions/{id}/report"}
+    assert await refused(403, role=["submit", "read"]) == reviewing
     assert await refused(403, role="review") == {"/try"}
     everything = {path for _, path in ROUTES if "{" in path}
     assert await refused(404, role="admin", tenant="other") == everything

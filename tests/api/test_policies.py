@@ -1,0 +1,51 @@
+"""A PUT of a policy turns nothing off that it doesn't name."""
+
+import pytest
+
+from assay.workflow.contracts import Contracts, Policy
+from support.scripted import ScriptedEngine
+from support.service import BILL, RIGHT, assert_problem, serving
+
+URL = "/v1/contracts/bill/policy"
+IN_USE = {
+    "retention_days": 0,
+    "redact_paths": ["/vendor"],
+    "canary": {"version": 2, "share": 0.5},
+    "max_error": 0.02,
+    "counted_paths": ["/total"],
+    "audit_rate": 0.5,
+}
+
+
+@pytest.fixture
+async def client(on_each_database):
+    async with serving(on_each_database, ScriptedEngine(RIGHT)) as client:
+        await client.put("/v1/contracts/bill/versions/1", json=BILL)
+        await client.put("/v1/contracts/bill/versions/2", json=BILL["schema"])
+        yield client
+
+
+async def test_each_key_in_use_must_be_named_and_may_be_named_as_off(client):
+    off = Policy().model_dump()
+    assert IN_USE.keys() == off.keys()
+    for key in IN_USE:
+        await client.put(URL, json=IN_USE)
+        rest = {name: value for name, value in IN_USE.items() if name != key}
+
+        assert_problem(await client.put(URL, json=rest), 422, f"turn off `{key}`,", "PATCH")
+        assert (await client.get(URL)).json() == IN_USE
+
+        assert (await client.put(URL, json=rest | {key: off[key]})).json() == rest | {key: off[key]}
+        assert (await client.put(URL, json=rest)).status_code == 200
+
+
+async def test_a_bound_that_is_set_while_a_put_is_being_checked_is_not_lost(client, monkeypatch):
+    check_paths = Contracts._require_fields
+
+    async def check_while_another_sets_a_bound(*arguments):
+        await client.patch(URL, json={"max_error": 0.02})
+        await check_paths(*arguments)
+
+    monkeypatch.setattr(Contracts, "_require_fields", check_while_another_sets_a_bound)
+    assert_problem(await client.put(URL, json={"redact_paths": ["/vendor"]}), 422, "`max_error`")
+    assert (await client.get(URL)).json()["max_error"] == 0.02

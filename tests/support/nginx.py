@@ -1,0 +1,53 @@
+"""A real nginx on loopback, set up as docs/access.md shows."""
+
+import asyncio
+import re
+import socket
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from support.processes import eventually
+from support.programs import program
+
+_DOCS = Path(__file__).parents[2] / "docs/access.md"
+_CONFIGURATION = """
+daemon off;
+master_process off;
+pid nginx.pid;
+events {{}}
+http {{
+    access_log off;
+    client_body_temp_path temp;
+    proxy_temp_path temp;
+    fastcgi_temp_path temp;
+    scgi_temp_path temp;
+    uwsgi_temp_path temp;
+    server {{
+        listen 127.0.0.1:{port} reuseport;
+        location / {{ return 418; }}
+        {location}
+    }}
+}}
+"""
+
+
+@asynccontextmanager
+async def nginx(folder, upstream, *, strips):
+    """Gives its URL. It passes `/assay/` to `upstream`, and answers anything else with 418."""
+    location = re.search(r"```nginx\n(.*?)```", _DOCS.read_text(encoding="utf-8"), re.DOTALL)[1]
+    location = location.replace("http://127.0.0.1:8080", f"{upstream}/" if strips else upstream)
+    # The port stays bound here, so that nothing else can take it while nginx starts.
+    with socket.socket() as reserved:
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        reserved.bind(("127.0.0.1", 0))
+        port = reserved.getsockname()[1]
+        (folder / "nginx.conf").write_text(_CONFIGURATION.format(port=port, location=location))
+        arguments = ("-p", folder, "-c", "nginx.conf", "-e", "stderr")
+        process = await asyncio.create_subprocess_exec(program("nginx"), *arguments)
+        try:
+            # nginx writes this file once it is listening.
+            await eventually(lambda: (folder / "nginx.pid").exists() or process.returncode is not None)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
+            await process.wait()
