@@ -13,6 +13,7 @@ from fastapi.routing import iter_route_contexts
 
 from assay.contracts.contract import build_contract
 from assay.web.app import create_site
+from assay.web.forms.fields import Field
 from assay.workflow.access import operator
 from assay.workflow.intake import Submission
 from assay.workflow.promotions import NewPromotion
@@ -29,6 +30,7 @@ ROUTES = [
 ]
 INLINE = BILL | {"prompt": "Someone else's prompt."}
 NO_ID = "0" * 32
+TOTAL = Field(pointer="/total", label="Total", shape=None, value=None)
 JSON_BODIES = {
     "/v1/extractions/{id}/review": {"decision": "reject"},
     "/v1/extractions/{id}/report": {"note": "Wrong."},
@@ -93,7 +95,7 @@ def requests_to(method, path, csrf, id_, contracts):
             queries += [{"contract": each} for each in ("bill", "bill@1", "inline", *contracts)]
             queries.append({"contract": "bill", "as_version": 1})
         return [{"params": query} for query in queries]
-    form = {"csrf": csrf, "record": "{}", "note": "Wrong.", "field": "/total", "selection": "5"}
+    form = {"csrf": csrf, "record": "{}", "note": "Wrong.", "field": TOTAL.id, "selection": "5"}
     if path == "/try":
         return [{"data": form | {"contract": each}, "files": {"file": TEXT.encode()}} for each in contracts]
     if path in NAMES_A_CONTRACT:
@@ -148,5 +150,5 @@ async def test_the_walk_gets_through_to_every_route_with_a_key_that_reaches_all(
     extraction, promotion = await do_work(service), await promote(service)
     async with holding(service, "admin") as client:
         answers = await walk(client, [by_digest(INLINE)], extraction, promotion)
-    for route, answered in answers.items():
-        assert {each.status for each in answered} & {200, 204, 303, 409}, (route, answered[0])
+    statuses = {route: {each.status for each in answered} for route, answered in answers.items()}
+    assert {route: seen for route, seen in statuses.items() if not seen & {200, 204, 303, 409}} == {}
