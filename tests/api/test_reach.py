@@ -1,6 +1,7 @@
 """What narrow keys do reach. tests/web/test_every_route.py shows what they don't."""
 
 import asyncio
+import re
 from itertools import product
 
 import pytest
@@ -165,14 +166,16 @@ async def test_a_narrow_keys_lists_walk_through_nobody_elses_rows(on_sqlite):
         query(connection)
         event.remove(connection, "before_cursor_execute", note)
         explain = connection.exec_driver_sql
-        lists = [(sql, values) for sql, values in ran if "LIMIT" in sql]
-        assert lists
-        return [row.detail for sql, values in lists for row in explain(f"EXPLAIN QUERY PLAN {sql}", values)]
+        return [row.detail for sql, values in ran for row in explain(f"EXPLAIN QUERY PLAN {sql}", values)]
 
     async with open_database(on_sqlite) as database:
 
         async def assert_seeks(query, **columns):
-            for step in await database.read(plans, query):
+            steps = await database.read(plans, query)
+            # A page's rows are fetched by their ids. What matters is how the ids are found.
+            finding = [each for each in steps if re.match(r"\w+ (extractions|reasons) (?!.*\(id=\?\))", each)]
+            assert finding
+            for step in finding:
                 assert step.startswith("SEARCH")
                 assert [name for name, value in columns.items() if value and f"{name}=?" not in step] == []
 

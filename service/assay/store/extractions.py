@@ -17,6 +17,7 @@ from sqlalchemy import (
     insert,
     literal,
     select,
+    union_all,
     update,
 )
 from sqlalchemy.dialects import postgresql, sqlite
@@ -132,11 +133,15 @@ def page(
             query = query.where(column == wanted)
     if after is not None:
         query = query.where(_row.id < after)
+    parts = Reach.of(within).under(name).by_contract()
+    pages = [query.where(*part.conditions(_row)).correlate(None) for part in parts]
+    if not pages:
+        return []
+    newest = pages[0]
+    if len(pages) > 1:
+        merged = union_all(*(select(each.subquery()) for each in pages)).subquery()
+        newest = select(merged.c.id).order_by(merged.c.id.desc()).limit(limit)
     # The ids are chosen first, or PostgreSQL may walk the joined tables from their start up to the cursor.
-    ids: list[str] = []
-    for part in Reach.of(within).under(name).by_contract():
-        ids += connection.scalars(query.where(*part.conditions(_row)))
-    newest = sorted(ids, reverse=True)[:limit]
     return connection.execute(_SHOWN.where(_row.id.in_(newest)).order_by(order)).all()
 
 
