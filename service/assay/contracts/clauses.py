@@ -5,13 +5,14 @@ The result is a list of clauses. A value is valid only if it satisfies every sub
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from assay import pointers
 from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.subschemas import REFERENCES, root_resolver
 from assay.contracts.validator import draft_of
 from assay.jsonvalues import Json, JsonObject
 
@@ -47,15 +48,16 @@ class Clause:
 
 
 class Expander:
-    def __init__(self, schema: JsonObject, path: str) -> None:
+    def __init__(self, schema: JsonObject, path: str, *, is_limited: bool = True) -> None:
         self._path = path
+        self._is_limited = is_limited
         self._draft = draft_of(schema, path)
         self._pointers = dict(_object_pointers(schema, path))
+        self._subschemas: dict[str, Subschema] = {}
         self._expanded: dict[Subschema, list[Clause]] = {}
         self._open: set[Subschema] = set()
-        self._work = 0
-        resolver = Registry().resolver_with_root(self._draft.references.create_resource(schema))
-        self.root = self._subschema(schema, path, resolver)
+        self._work = 0.0
+        self.root = self._subschema(schema, path, root_resolver(schema, self._draft.references))
 
     def below(self, parent: Subschema, *steps: str | int) -> Subschema:
         contents: Any = parent.keywords
@@ -78,11 +80,14 @@ class Expander:
             clauses = self._product(clauses, self._expand(subschema))
         return clauses
 
-    def spend(self, work: int) -> None:
+    def spend(self, work: float) -> None:
         """Count work, so that a small schema with a vast expansion is refused quickly."""
         self._work += work
-        if self._work > MAX_WORK:
-            message = "Its unions and references combine in too many ways. Flatten some `anyOf` or `oneOf`."
+        if self._is_limited and self._work > MAX_WORK:
+            message = (
+                f"Its unions and references combine in too many ways: the limit is {MAX_WORK:,} steps. "
+                "Flatten some `anyOf` or `oneOf`."
+            )
             raise UnusableContract(Problem(self._path, message))
 
     def _expand(self, subschema: Subschema) -> list[Clause]:
@@ -108,13 +113,21 @@ class Expander:
         return clauses
 
     def _union(self, options: tuple[Subschema, ...]) -> list[Clause]:
-        return list(dict.fromkeys(clause for option in options for clause in self._expand(option)))
+        found: dict[Clause, None] = {}
+        for option in options:
+            clauses = self._expand(option)
+            self.spend(_size(clauses) / 8)
+            found.update(dict.fromkeys(clauses))
+        return list(found)
 
     def _product(self, left: list[Clause], right: list[Clause]) -> list[Clause]:
         if min(len(left), len(right)) > 1 and len(left) * len(right) > _MAX_PRODUCT:
+            self.spend(_size(right) / 8)
             right = [Clause(possible=_flattened(right))]
-        clauses = [one & other for one in left for other in right]
-        self.spend(sum(1 + (len(clause.binding) + len(clause.possible)) // 8 for clause in clauses))
+        clauses = []
+        for one, other in product(left, right):
+            clauses.append(one & other)
+            self.spend(1 + _size(clauses[-1:]) // 8)
         return clauses
 
     def _branches(self, subschema: Subschema, keyword: str) -> tuple[Subschema, ...]:
@@ -131,7 +144,7 @@ class Expander:
                     yield self.below(subschema, keyword, name)
 
     def _targets(self, subschema: Subschema) -> Iterator[Subschema]:
-        for keyword in ("$ref", "$dynamicRef", "$recursiveRef"):
+        for keyword in REFERENCES:
             if isinstance(reference := subschema.keywords.get(keyword), str):
                 at = pointers.join(subschema.pointer, keyword)
                 try:
@@ -145,13 +158,20 @@ class Expander:
     def _subschema(self, contents: Json, pointer: str, resolver: "Resolver[Any]") -> Subschema:
         if not isinstance(contents, dict):
             return Subschema(pointer, {}, resolver, options=() if contents is False else None)
+        if pointer in self._subschemas:
+            return self._subschemas[pointer]
         hidden = self._draft.ref_hides_siblings and "$ref" in contents
         keywords = {
             name: value
             for name, value in contents.items()
             if name not in self._draft.unknown and (name in _ANNOTATIONS or not hidden)
         }
-        return Subschema(pointer, keywords, resolver)
+        self._subschemas[pointer] = Subschema(pointer, keywords, resolver)
+        return self._subschemas[pointer]
+
+
+def _size(clauses: list[Clause]) -> int:
+    return sum(len(clause.binding) + len(clause.possible) for clause in clauses)
 
 
 def _distinct(*subschemas: Subschema) -> tuple[Subschema, ...]:

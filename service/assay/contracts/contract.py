@@ -4,14 +4,16 @@ import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
 
 from assay import jsonvalues, pointers
 from assay.contracts.definition import Definition
+from assay.contracts.limits import require_short_pointers
 from assay.contracts.names import INLINE
-from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
+from assay.contracts.problems import MAX_PROBLEMS, InvalidInputs, Problem, UnusableContract
 from assay.contracts.rules import CompiledRule, compile_migration, compile_rules
 from assay.contracts.schema import Schema
 from assay.contracts.shapes import Object, Shape, either
@@ -46,8 +48,8 @@ class Contract:
         return self.schema.shape
 
     def check_inputs(self, inputs: JsonObject) -> None:
-        if problems := list(self._input_problems(inputs)):
-            raise InvalidInputs(*problems[:20])
+        if problems := list(islice(self._input_problems(inputs), 20)):
+            raise InvalidInputs(*problems)
 
     def filled(self, record: JsonObject, inputs: JsonObject) -> JsonObject:
         """The record with the caller's inputs and any constants that it lacks, in the author's order."""
@@ -77,21 +79,29 @@ class Contract:
         )
 
 
-def build_contract(written: Json, *, name: str = INLINE, version: int | None = None) -> Contract:
-    """The contract that `written` describes, in the contract format or as a bare JSON Schema."""
+def build_contract(
+    written: Json, *, name: str = INLINE, version: int | None = None, is_stored: bool = False
+) -> Contract:
+    """The contract that `written` describes, in the contract format or as a bare JSON Schema.
+
+    A contract that `is_stored` was admitted once, so the limits on what one may cost are not applied again.
+    Its records must stay readable even if those limits have since been lowered.
+    """
     text = jsonvalues.dumps(written).encode()
     if len(text) > MAX_CONTRACT_BYTES:
         raise UnusableContract(TOO_LARGE)
     # Reading it back gives a copy that nobody else holds, with any floats as the decimals they print as.
     written = _read_back(text)
+    if not is_stored:
+        require_short_pointers(written)
     definition = _definition(written if "schema" in written else {"schema": written})
     path = "/schema" if "schema" in written else ""
     if problems := list(_misplaced_keys(definition.record_schema, path)):
         raise UnusableContract(*problems)
-    schema = Schema(definition.record_schema, path)
-    inputs_schema = Schema(definition.inputs or _NO_INPUTS, "/inputs")
+    schema = Schema(definition.record_schema, path, is_stored=is_stored)
+    inputs_schema = Schema(definition.inputs or _NO_INPUTS, "/inputs", is_stored=is_stored)
     inputs_shape = _all_inputs(schema, inputs_schema)
-    if problems := list(_example_problems(definition, schema)):
+    if problems := list(islice(_example_problems(definition, schema), MAX_PROBLEMS)):
         raise UnusableContract(*problems)
     compile_migration(definition, schema.shape)
     return Contract(
@@ -123,7 +133,7 @@ def _definition(written: JsonObject) -> Definition:
     try:
         return Definition.model_validate(written)
     except ValidationError as error:
-        raise UnusableContract(*map(_format_problem, error.errors())) from error
+        raise UnusableContract(*map(_format_problem, error.errors()[:MAX_PROBLEMS])) from error
 
 
 def _format_problem(error: Mapping[str, Any]) -> Problem:

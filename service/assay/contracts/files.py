@@ -7,12 +7,16 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import ConstructorError, SafeConstructor
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from assay import jsonvalues, pointers
 from assay.contracts.contract import MAX_CONTRACT_BYTES, TOO_LARGE, Contract, build_contract
 from assay.contracts.problems import Problem, UnusableContract
 from assay.jsonvalues import Json
 from assay.text import SAVE_AS_UTF8, decode
+
+_TOO_DEEP = Problem("", "The contract is nested too deeply, or an alias holds itself.")
+_MAX_YAML_DEPTH = 2 * jsonvalues.MAX_DEPTH  # A merge key is a level in YAML, and none in the value.
 
 
 def read_contract(path: Path) -> Contract:
@@ -47,9 +51,7 @@ def parse_contract(content: bytes) -> Json:
             Problem("", f"This is not valid {'JSON' if is_json else 'YAML'}: {reason}")
         ) from error
     except RecursionError as error:
-        raise UnusableContract(
-            Problem("", "The contract is nested too deeply, or an alias holds itself.")
-        ) from error
+        raise UnusableContract(_TOO_DEEP) from error
 
 
 def _read(path: Path) -> bytes:
@@ -92,25 +94,40 @@ _JsonConstructor.add_constructor("tag:yaml.org,2002:value", SafeConstructor.cons
 def _load_yaml(text: str) -> Json:
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _JsonConstructor
+    root = yaml.compose(text)
+    if root is None:
+        return None
+    _require_room(root)
+    return _as_json(yaml.constructor.construct_document(root), ())
+
+
+def _require_room(root: Node) -> None:
+    """Aliases and merge keys can make a small file stand for a vast value, so count before building it."""
     room = MAX_CONTRACT_BYTES
-
-    def as_json(value: Any, pointer: str) -> Json:
-        # Aliases can make a small file stand for a vast value, so count while copying.
-        nonlocal room
-        room -= 2 + (len(value) if isinstance(value, str) else 0)
-        if room < 0:
+    pending = [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        room -= 1 + (len(node.value) if isinstance(node, ScalarNode) else 1)
+        if depth > _MAX_YAML_DEPTH:
+            raise UnusableContract(_TOO_DEEP)
+        if room < len(pending):
             raise UnusableContract(TOO_LARGE)
-        if isinstance(value, dict):
-            keys = [key if isinstance(key, str) else jsonvalues.dumps(key) for key in value]
-            room -= sum(map(len, keys))
-            return {
-                key: as_json(each, pointers.join(pointer, key))
-                for key, each in zip(keys, value.values(), strict=True)
-            }
-        if isinstance(value, list):
-            return [as_json(each, pointers.join(pointer, index)) for index, each in enumerate(value)]
-        if value is None or isinstance(value, bool | int | Decimal | str):
-            return value
-        raise UnusableContract(Problem(pointer, "JSON has no such kind of value. Remove its YAML tag."))
+        if isinstance(node, MappingNode):
+            pending += [(each, depth + 1) for pair in node.value for each in pair]
+        elif isinstance(node, SequenceNode):
+            pending += [(each, depth + 1) for each in node.value]
 
-    return as_json(yaml.load(text), "")
+
+def _as_json(value: Any, steps: tuple[str | int, ...]) -> Json:
+    if isinstance(value, dict):
+        members = {}
+        for key, member in value.items():
+            name = key if isinstance(key, str) else jsonvalues.dumps(key)
+            members[name] = _as_json(member, (*steps, name))
+        return members
+    if isinstance(value, list):
+        return [_as_json(each, (*steps, index)) for index, each in enumerate(value)]
+    if value is None or isinstance(value, bool | int | Decimal | str):
+        return value
+    message = "JSON has no such kind of value. Remove its YAML tag."
+    raise UnusableContract(Problem(pointers.join("", *steps), message))

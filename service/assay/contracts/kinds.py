@@ -6,6 +6,7 @@ kind, any printed text would pass for a date, and any one line for a whole addre
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 from assay.contracts.shapes import Origin, Shape, Text, Variant
 
@@ -53,6 +54,7 @@ def _is_plain(variant: Variant) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def _splits_addresses(record: Shape | None) -> bool:
     """Beside a field for the city, `address` means the street alone."""
     return record is not None and any(_ADDRESS_PARTS.intersection(words_of(name)) for name in record.fields())

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from assay.errors import AssayError
 
+MAX_PROBLEMS = 50
+"""The most that are reported at once. Finding the fix for each takes time."""
+
 
 @dataclass(frozen=True)
 class Problem:

@@ -15,7 +15,7 @@ from assay.contracts.cel.hints import suggest
 from assay.contracts.cel.syntax import BadExpression, Node, parse
 from assay.contracts.cel.values import Kind, to_json
 from assay.contracts.definition import Definition, Rule
-from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.problems import MAX_PROBLEMS, Problem, UnusableContract
 from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, JsonObject
 
@@ -133,11 +133,12 @@ def compile_migration(definition: Definition, shape: Shape) -> Mapping[str, Migr
         message = f"It sets {len(sources)} fields and the limit is {MAX_MIGRATED_FIELDS}; set whole objects."
         raise UnusableContract(Problem("/migrate/set", message))
     problems = _Problems()
+    checker = Checker({"data": types.UNKNOWN})
     compiled = {}
     for path, source in sources.items():
         at = pointers.join("/migrate/set", path)
         problems.attempt(at, _require_field, path, shape)
-        if value := problems.attempt(at, _migrated_value, source):
+        if value := problems.attempt(at, _migrated_value, source, checker):
             compiled[path] = value
     problems.refuse_any()
     return compiled
@@ -151,6 +152,8 @@ class _Problems:
 
     def add(self, path: str, message: str) -> None:
         self._found.append(Problem(path, message))
+        if len(self._found) == MAX_PROBLEMS:
+            self.refuse_any()
 
     def attempt(self, path: str, step: Callable[..., _Result], *arguments: object) -> _Result | None:
         try:
@@ -170,9 +173,9 @@ def _condition(source: str, checker: Checker) -> Node:
     return node
 
 
-def _migrated_value(source: str) -> MigratedValue:
+def _migrated_value(source: str, checker: Checker) -> MigratedValue:
     node = parse(source)
-    Checker({"data": types.UNKNOWN}).type_of(node)
+    checker.type_of(node)
     return MigratedValue(node)
 
 

@@ -12,11 +12,11 @@ from assay.jsonvalues import JsonObject
 
 
 class Schema:
-    def __init__(self, written: JsonObject, path: str) -> None:
+    def __init__(self, written: JsonObject, path: str, *, is_stored: bool = False) -> None:
         """`path` is where the schema stands in its contract, for the problems that this raises."""
-        self.validator = build_validator(written, path)
+        self.validator = build_validator(written, path, is_stored=is_stored)
         try:
-            self.shape = shape_of(written, path)
+            self.shape = shape_of(written, path, is_stored=is_stored)
         except RecursionError as error:
             message = "Its references pass through too many others. Point each at its final target."
             raise UnusableContract(Problem(path, message)) from error

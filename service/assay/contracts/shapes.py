@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import Any, TypeAlias
 
 from assay import pointers
-from assay.jsonvalues import Json, JsonObject, same
+from assay.jsonvalues import MAX_DEPTH, Json, JsonObject, same
 
 
 class Origin(StrEnum):
@@ -118,8 +118,22 @@ class Shape:
 
     def fields(self) -> dict[str, "Shape"]:
         """The declared keys, over every branch."""
-        names = (name for variant in self.objects for name in variant.fields)
-        return {name: child for name in dict.fromkeys(names) if (child := self.child(name))}
+        records = self.objects
+        declaring: dict[str, list[int]] = {}
+        for index, record in enumerate(records):
+            for name in record.fields:
+                declaring.setdefault(name, []).append(index)
+        # The same as `child` gives for each key, without going through every branch for every key.
+        maps = [index for index, record in enumerate(records) if record.is_map and record.extra.variants]
+        found = {}
+        for name, indexes in declaring.items():
+            if name == "*" or name.isdecimal():
+                child = self.child(name)
+            else:
+                child = either([records[index].member(name) for index in sorted({*indexes, *maps})])
+            if child and child.variants:
+                found[name] = child
+        return found
 
     def child(self, step: str) -> "Shape | None":
         """The shape of a key or a list item (`*` or an index), or None if the author has no such field."""
@@ -190,7 +204,8 @@ class Shape:
         while pending:
             path, shape, above = pending.pop()
             yield path, shape
-            if shape not in above:
+            # A union makes a new shape each time, so only the depth ends a recursion that passes through one.
+            if shape not in above and len(above) < MAX_DEPTH:
                 members = shape.fields()
                 if (each := shape.child("*")) and each.keywords:
                     members["*"] = each

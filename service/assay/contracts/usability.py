@@ -1,10 +1,11 @@
 """Refuses a schema that is valid, but under which no extraction could work."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from assay.contracts.kinds import KIND, Kind
 from assay.contracts.normalise import ORIGIN
-from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.problems import MAX_PROBLEMS, Problem, UnusableContract
 from assay.contracts.shapes import List, Number, Object, Origin, Shape, Variant
 
 
@@ -14,7 +15,7 @@ def make_usable(root: Shape) -> None:
     finite = _finite(shapes)
     problems = [*_bad_keywords(shapes)] or [*_root_problems(root, finite), *_endless(shapes, finite)]
     if problems := problems or [*_buried_inputs(root)]:
-        raise UnusableContract(*dict.fromkeys(problems))
+        raise UnusableContract(*islice(dict.fromkeys(problems), MAX_PROBLEMS))
     for shape in shapes:
         shape.variants = [variant for variant in shape.variants if _has_value(variant, finite)]
 
@@ -36,18 +37,23 @@ def _root_problems(root: Shape, finite: set[Shape]) -> Iterator[Problem]:
     elif not root.objects or ("type" not in root.keywords and root.lists):
         message = "The root must be an object: give it `type: object` and `properties`."
         yield Problem(root.pointer, f"{message} In a contract, the schema stands under the key `schema`.")
-    elif root not in finite and not (cause := _cause(root, finite)).variants:
+    elif root not in finite and not (cause := _way_down(root, finite, set())[-1]).variants:
         yield Problem(cause.pointer, "This is required, but no value satisfies it. Loosen or remove it.")
     elif root not in finite and not _needs(cause, finite):
         yield Problem(cause.pointer, "This is required, but its least value is above its greatest.")
 
 
 def _endless(shapes: list[Shape], finite: set[Shape]) -> Iterator[Problem]:
+    cleared: set[Shape] = set()  # These lead to a value that is impossible, and not to a loop.
     for shape in shapes:
-        if shape not in finite and _needs(cause := _cause(shape, finite), finite):
+        if shape in finite or shape in cleared:
+            continue
+        *way, cause = _way_down(shape, finite, cleared)
+        if cause not in cleared and _needs(cause, finite):
             message = "This must contain itself for ever, so no record can end. Make it optional or nullable."
             yield Problem(cause.pointer, message)
             return
+        cleared.update(way, [cause])
 
 
 def _buried_inputs(root: Shape) -> Iterator[Problem]:
@@ -66,19 +72,32 @@ def _buried_inputs(root: Shape) -> Iterator[Problem]:
 def _finite(shapes: list[Shape]) -> set[Shape]:
     """The shapes that some finite value fits."""
     finite: set[Shape] = set()
-    while True:
-        known = len(finite)
-        for shape in reversed(shapes):
-            if shape not in finite and any(_has_value(variant, finite) for variant in shape.variants):
-                finite.add(shape)
-        if len(finite) == known:
-            return finite
+    # A variant is looked at again only when the member that it was waiting for turns out to be finite.
+    waiting: dict[Shape, list[tuple[Shape, Iterator[Shape]]]] = {}
+    ready = [
+        (shape, iter(_required(variant)))
+        for shape in shapes
+        for variant in shape.variants
+        if not _is_empty_range(variant)
+    ]
+    while ready:
+        shape, members = ready.pop()
+        if needed := next((member for member in members if member not in finite), None):
+            waiting.setdefault(needed, []).append((shape, members))
+        else:
+            finite.add(shape)
+            ready += waiting.pop(shape, [])
+    return finite
 
 
 def _has_value(variant: Variant, finite: set[Shape]) -> bool:
-    if isinstance(variant, Number) and variant.bounds:
-        return variant.bounds[0] <= variant.bounds[1]
-    return all(member in finite for member in _required(variant))
+    return not _is_empty_range(variant) and all(member in finite for member in _required(variant))
+
+
+def _is_empty_range(variant: Variant) -> bool:
+    return (
+        isinstance(variant, Number) and variant.bounds is not None and variant.bounds[0] > variant.bounds[1]
+    )
 
 
 def _required(variant: Variant) -> list[Shape]:
@@ -93,10 +112,10 @@ def _needs(shape: Shape, finite: set[Shape]) -> list[Shape]:
     return [member for variant in shape.variants for member in _required(variant) if member not in finite]
 
 
-def _cause(shape: Shape, finite: set[Shape]) -> Shape:
-    """Follow required members down to the one that nothing fits, or to where they start to loop."""
-    seen: set[Shape] = set()
-    while shape not in seen and (needs := _needs(shape, finite)):
-        seen.add(shape)
+def _way_down(shape: Shape, finite: set[Shape], known: set[Shape]) -> list[Shape]:
+    """Follow required members to one that nothing fits, to where they start to loop, or to a `known` one."""
+    way: dict[Shape, None] = {}
+    while shape not in way and shape not in known and (needs := _needs(shape, finite)):
+        way[shape] = None
         shape = needs[0]
-    return shape
+    return [*way, shape]

@@ -1,7 +1,7 @@
 """The exact validator of a schema: formats asserted, and no reference ever fetched."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -11,11 +11,16 @@ import referencing.jsonschema
 from referencing import Specification
 
 from assay import pointers
+from assay.contracts import limits, regexes
+from assay.contracts.effort import can_list_errors
 from assay.contracts.problems import Problem, UnusableContract
-from assay.jsonvalues import JsonObject
+from assay.contracts.subschemas import Node, graph_of
+from assay.jsonvalues import Json, JsonObject
 
-# A pattern that needs more steps than this fails the value, rather than holding up the service.
-_PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
+_TOO_INTRICATE = (
+    "The value breaks the schema, but it is nested too deeply in the schema's unions and references "
+    "to say where"
+)
 
 
 @dataclass(frozen=True)
@@ -58,21 +63,57 @@ def draft_of(schema: JsonObject, path: str) -> Draft:
     return draft
 
 
-def build_validator(schema: JsonObject, path: str = "") -> jsonschema_rs.Validator:
+class Validator:
+    """jsonschema-rs, which is asked for a value's errors only where it can list them without harm."""
+
+    def __init__(self, compiled: jsonschema_rs.Validator, nodes: list[Node]) -> None:
+        self._compiled = compiled
+        self._nodes = nodes
+
+    def is_valid(self, value: Json) -> bool:
+        return self._compiled.is_valid(value)
+
+    def iter_errors(self, value: Json) -> Iterator[jsonschema_rs.ValidationError]:
+        """At least one error for any value that isn't valid."""
+        if self.is_valid(value):
+            return iter(())
+        if can_list_errors(self._nodes, value):
+            return self._compiled.iter_errors(value)
+        return _REFUSER.iter_errors(None)
+
+
+class _Refusal:
+    """A keyword that no value satisfies, so that the library makes an error with Assay's message."""
+
+    def __init__(self, *_: object) -> None:
+        pass
+
+    def validate(self, _: object) -> None:
+        raise ValueError(_TOO_INTRICATE)
+
+
+_REFUSER = jsonschema_rs.validator_for({"refuse": True}, keywords={"refuse": _Refusal})
+
+
+def build_validator(schema: JsonObject, path: str = "", *, is_stored: bool = False) -> Validator:
     """`path` is where the schema stands in its contract, for the problems that this raises."""
     draft = draft_of(schema, path)
+    nodes = graph_of(schema, draft.references)
+    if not is_stored:
+        limits.require_affordable(nodes, path)
     try:
-        return jsonschema_rs.validator_for(
+        compiled = jsonschema_rs.validator_for(
             {**schema, "$schema": draft.uri},
             formats=_later_formats(draft.number),
             validate_formats=True,
             offline=True,
-            pattern_options=_PATTERNS,
+            pattern_options=regexes.OPTIONS,
         )
     except jsonschema_rs.ValidationError as error:
         raise UnusableContract(_problem(schema, path, error)) from error
     except (jsonschema_rs.ReferencingError, ValueError) as error:
         raise UnusableContract(Problem(path, f"This is not a valid schema: {error}")) from error
+    return Validator(compiled, nodes)
 
 
 @cache

@@ -5,11 +5,12 @@ would clip a name, under `minimum` drop a sign, and under `minItems` invent a ro
 true value instead, and a person decides. What the model judges has no printed truth to bend.
 """
 
-from assay.contracts.shapes import List, Number, Origin, Text
+from assay.contracts.shapes import List, Number, Object, Origin, Text
 from assay.grammar.patterns import plain_regex
 
 _MAX_LISTED_INTEGERS = 128
 _MAX_COUNTED_ITEMS = 64
+_MAX_OPTIONAL_IN_A_ROW = 300
 
 
 def pattern_of(text: Text) -> str | None:
@@ -32,3 +33,23 @@ def item_counts(items: List) -> tuple[int, int | None]:
         return fewest, None
     # One item too many ends a runaway list early, and the validator then notices it.
     return min(fewest, items.max_items), items.max_items + (not is_judged)
+
+
+def keys_always_written(record: Object) -> frozenset[str]:
+    """The required keys, and enough of the others that a reply never has too many keys to choose from.
+
+    llguidance follows every key that may come next, and gives up at about 500. So a long run of optional
+    fields is broken by one that must be written. That asks nothing of the document: the model may write
+    null, and a null in an optional field is left out of the record.
+    """
+    written = set()
+    skipped = 0
+    for name, shape in record.fields.items():
+        if not shape.variants:
+            continue
+        if name in record.required or skipped == _MAX_OPTIONAL_IN_A_ROW:
+            written.add(name)
+            skipped = 0
+        else:
+            skipped += 1
+    return frozenset(written)

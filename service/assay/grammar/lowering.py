@@ -3,25 +3,32 @@
 Sending the JSON Schema itself would leave each backend to refuse, ignore or misread its own set of keywords.
 In these grammars spacing is fixed, keys come in the author's order, and any field may be `null`, which is
 how the model says "not stated".
+
+The backends recurse from rule to rule, so the rules are kept shallow: a wide object is one long rule, and
+never a chain with a link for each field.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import assert_never
 
+from assay import jsonvalues
 from assay.contracts.schema import Schema
 from assay.contracts.shapes import Choice, List, Number, Object, Shape, Text, Variant
-from assay.grammar import fit, terminals
+from assay.grammar import bounds, fit, spellings, terminals
 from assay.grammar.terminals import COMMA, NULL, key, literal
+from assay.jsonvalues import Json
 from assay.settings import Backend
 
 # Where the author merely didn't forbid other keys, a small model would go on inventing them.
 _MAX_UNINVITED_KEYS = 16
+# What llguidance's parser holds for each key that may come next.
+_ITEMS_PER_KEY = 3
 
 
 def lower(schema: Schema, backend: Backend) -> str:
-    return Lowering(backend).grammar(written_part(schema).objects)
+    return Lowering(backend).grammar(written_part(schema))
 
 
 @lru_cache(maxsize=256)
@@ -44,17 +51,30 @@ class Lowering:
         self._names: dict[str, str] = {}
         self._shapes: dict[Shape, str] = {}
         self._pending: list[Shape] = []
-        self._lines: list[str] = []
+        self._enums: dict[tuple[int, ...], list[str]] = {}
+        self._rules: dict[str, str] = {}
+        self._terminals: dict[str, str] = {}
+        self._characters = 0
+        self._is_composed = True
+        self._pointer = ""  # Of the shape at hand, for messages.
 
-    def grammar(self, records: list[Object]) -> str:
-        start = _any_of(map(self._object, records))
+    def grammar(self, record: Shape) -> str:
+        """Raises `GrammarTooLarge` rather than give a grammar that could harm a backend."""
+        start = self._alternatives(replace(record, variants=[*record.objects]))
+        self._rules = {"start": start, **self._rules}
         while self._pending:
             shape = self._pending.pop()
-            self._lines.append(f"{self._shapes[shape]}: {_any_of(self._alternatives(shape))}")
-        return "\n".join([f"start: {start}", *self._lines, ""])
+            self._rules[self._shapes[shape]] = self._counted(self._alternatives(shape))
+        lines = [f"{name}: {body}" for name, body in (self._rules | self._terminals).items()]
+        if self.backend is Backend.LLGUIDANCE and not self._is_composed:
+            lines.insert(0, spellings.NO_FORCING)
+        grammar = "\n".join([*lines, ""])
+        bounds.require_length(len(grammar), self.backend)
+        bounds.require_shallow(self._rules)
+        return grammar
 
     def terminal(self, body: str) -> str:
-        return self._define("T", body)
+        return self._define("T", body, self._terminals)
 
     def text(self, text: Text) -> list[str]:
         plain = terminals.NON_EMPTY_STRING if text.min_length else terminals.STRING
@@ -62,36 +82,76 @@ class Lowering:
 
     def number(self, number: Number) -> list[str]:
         if integers := fit.integers_of(number):
-            return [literal(each) for each in integers]
+            return self.one_of(integers)
         return [self.terminal(terminals.INTEGER if number.integer else terminals.NUMBER)]
 
-    def _define(self, prefix: str, body: str) -> str:
+    def one_of(self, values: Sequence[Json]) -> list[str]:
+        scalars, containers = [], []
+        # A model may have read a value in its other spelling. Without that, it would pick another value.
+        for value in (*values, *spellings.other_spellings(values)):
+            self._note_literal(value)
+            if isinstance(value, dict | list):
+                containers.append(literal(value))
+            else:
+                scalars.append(literal(value))
+        # llguidance's parser allows 2,000 alternatives at one place, so scalars share one terminal.
+        return [self.terminal(_any_of(scalars)), *containers] if scalars else containers
+
+    def note_forced(self, encoded: str) -> None:
+        """The grammar may force the model to write this JSON text, or any part of it."""
+        self._is_composed = self._is_composed and spellings.is_composed(encoded)
+
+    def _note_literal(self, value: Json) -> None:
+        encoded = jsonvalues.dumps(value)
+        bounds.require_literal(encoded, self._pointer)
+        self.note_forced(encoded)
+
+    def _define(self, prefix: str, body: str, definitions: dict[str, str]) -> str:
         """The name of a rule or terminal with this body. Equal bodies share one."""
         if body not in self._names:
             self._names[body] = f"{prefix}{len(self._names)}"
-            self._lines.append(f"{self._names[body]}: {body}")
+            definitions[self._names[body]] = self._counted(body)
         return self._names[body]
 
+    def _counted(self, body: str) -> str:
+        """Stop as soon as the grammar is too long, since references can make a small schema a vast one."""
+        self._characters += len(body)
+        bounds.require_length(self._characters, self.backend)
+        return body
+
     def _rule(self, body: str) -> str:
-        return self._define("r", body)
+        return self._define("r", body, self._rules)
 
     def _value(self, shape: Shape) -> str:
-        if not (shape.objects or shape.lists):
-            return self._rule(_any_of(self._alternatives(shape)))
-        # A container may hold itself, so it gets its name now and its body later.
         if shape not in self._shapes:
-            self._shapes[shape] = f"s{len(self._shapes)}"
-            self._pending.append(shape)
+            if shape.objects or shape.lists:
+                # A container may hold itself, so it gets its name now and its body later.
+                self._shapes[shape] = f"s{len(self._shapes)}"
+                self._pending.append(shape)
+            else:
+                self._shapes[shape] = self._rule(self._alternatives(shape))
         return self._shapes[shape]
 
-    def _alternatives(self, shape: Shape) -> Iterator[str]:
+    def _alternatives(self, shape: Shape) -> str:
+        outer, self._pointer = self._pointer, shape.pointer
+        self._require_narrow(shape)
+        alternatives = self._listed(shape)
         for variant in shape.variants:
-            yield from self._variant(variant)
+            alternatives += self._variant(variant)
+        self._pointer = outer
+        return _any_of(alternatives)
+
+    def _listed(self, shape: Shape) -> list[str]:
+        """Every value that the shape lists. An enum that many fields refer to is spelt out only once."""
+        identity = tuple(id(each) for each in shape.variants if isinstance(each, Choice))
+        if identity not in self._enums:
+            self._enums[identity] = self.one_of(shape.choices)
+        return list(self._enums[identity])
 
     def _variant(self, variant: Variant) -> list[str]:
         match variant:
             case Choice():
-                return self.choice(variant)
+                return []  # Those of a shape are lowered together.
             case Text():
                 return self.text(variant)
             case Number():
@@ -103,47 +163,79 @@ class Lowering:
             case _:
                 assert_never(variant)
 
-    def choice(self, choice: Choice) -> list[str]:
-        # llguidance's parser allows 2,000 alternatives at one place, so scalars share one terminal.
-        scalars = [literal(value) for value in choice.values if not isinstance(value, dict | list)]
-        others = [literal(value) for value in choice.values if isinstance(value, dict | list)]
-        return [self.terminal(_any_of(scalars)), *others] if scalars else others
+    def _require_narrow(self, shape: Shape) -> None:
+        """A union's branches are all followed at once, until a key or a value tells them apart."""
+        if self.backend is not Backend.LLGUIDANCE:
+            return
+        branches = len(shape.lists) + sum(isinstance(value, dict | list) for value in shape.choices)
+        first_keys = sum(map(_count_first_keys, shape.objects))
+        if branches + _ITEMS_PER_KEY * first_keys > bounds.MAX_PARSER_ITEMS:
+            most = bounds.MAX_PARSER_ITEMS
+            excess = (
+                f"This can start in too many ways. The limit is {most // _ITEMS_PER_KEY} first keys over "
+                f"all the objects of a union, or {most:,} lists and objects in an enum"
+            )
+            fix = "Use fewer branches, or give each a required field, such as a tag, as its first."
+            raise bounds.GrammarTooLarge(shape.pointer, excess, fix)
 
     def _list(self, items: List) -> str:
         fewest, most = fit.item_counts(items)
-        prefix = [*items.prefix, items.items][: None if most is None else most]
-        writable = next((index for index, shape in enumerate(prefix) if not shape.variants), len(prefix))
-        rest = ""
-        if writable > len(items.prefix):
-            left = "" if most is None else most - writable
-            rest = (
-                f"({COMMA} {self._value(items.items)}){{{max(0, fewest - writable)},{left}}}"
-                if left != 0
-                else ""
-            )
-        for index in reversed(range(writable)):
-            item = f"{COMMA if index else ''} {self._value(prefix[index])} {rest}".strip()
-            rest = self._rule(item) + ("" if index < fewest else "?")
-        return f'"[" {rest} "]"'
+        shapes = [*items.prefix, items.items][:most]
+        writable = next((index for index, shape in enumerate(shapes) if not shape.variants), len(shapes))
+        places = [self._value(shape) for shape in shapes[:writable]]
+        places[1:] = [f"{COMMA} {value}" for value in places[1:]]
+        left = "" if most is None else most - writable
+        if writable > len(items.prefix) and left != 0:
+            further = self._rule(f"{COMMA} {self._value(items.items)}")
+            places[-1] += f" {further}{{{max(0, fewest - writable)},{left}}}"
+        needed, optional = places[:fewest], places[fewest:]
+        if optional:
+            needed.append(f"{self._first_few(optional)}?")
+        return " ".join(['"["', *needed, '"]"'])
+
+    def _first_few(self, places: list[str]) -> str:
+        """A rule for the first of `places`, or the first two, and so on. Halving keeps it shallow."""
+        if len(places) == 1:
+            return self._rule(places[0])
+        left, right = _halves(places)
+        return self._rule(f"{self._first_few(left)} | {' '.join(left)} {self._first_few(right)}")
 
     def _object(self, record: Object) -> str:
-        """Built from the last field back: `first` starts with no comma, and `later` with one."""
+        members = {}
+        for name, shape in record.fields.items():
+            if shape.variants:
+                self._note_literal(name)
+                members[name] = f"{key(name)} {self._rule(f'{self._value(shape)} | {NULL}')}"
         other = self._other_member(record)
-        most = None if record.is_map else _MAX_UNINVITED_KEYS
-        later = f"({COMMA} {other}){{0,{most or ''}}}" if other else ""
-        first = self._rule(f"{other} {later}") if other else ""
-        may_be_empty = True
-        for name, shape in reversed(list(record.fields.items())):
-            if not shape.variants:
-                continue
-            member = self._rule(f"{key(name)} ({self._value(shape)} | {NULL})")
-            if name in record.required:
-                first, may_be_empty = self._rule(f"{member} {later}"), False
-                later = f"{COMMA} {first}"
+        most = "" if record.is_map else _MAX_UNINVITED_KEYS
+        others = f"{self._rule(f'{COMMA} {other}')}{{0,{most}}}" if other else ""
+        if written := fit.keys_always_written(record):
+            return f'"{{" {self._in_order(members, written)} {others} "}}"'
+        # With no key that is sure to be there, no comma is sure to be either.
+        firsts = [self._some_of([*members.values()])] if members else []
+        firsts += [other] if other else []
+        content = self._rule(_any_of(f"{first} {others}" for first in firsts)) + "?" if firsts else ""
+        return f'"{{" {content} "}}"'
+
+    def _in_order(self, members: dict[str, str], written: frozenset[str]) -> str:
+        """Up to the first member that is always written, commas follow. After it, they lead."""
+        parts = []
+        has_begun = False
+        for name, member in members.items():
+            if name in written:
+                parts.append(f"{COMMA} {member}" if has_begun else member)
+                has_begun = True
             else:
-                first = self._rule(_any_of(filter(None, [f"{member} {later}", first])))
-                later = self._rule(f"({COMMA} {member})? {later}")
-        return f'"{{" {first}{"?" if first and may_be_empty else ""} "}}"'
+                parts.append(self._rule(f"{COMMA} {member}" if has_begun else f"{member} {COMMA}") + "?")
+        return " ".join(parts)
+
+    def _some_of(self, members: list[str]) -> str:
+        """One or more of `members`, in order. The first is in the left half, or else all are in the right."""
+        if len(members) == 1:
+            return members[0]
+        left, right = _halves(members)
+        later = " ".join(self._rule(f"{COMMA} {member}") + "?" for member in right)
+        return self._rule(f"{self._some_of(left)} {self._rule(later)} | {self._some_of(right)}")
 
     def _other_member(self, record: Object) -> str | None:
         """A member whose key the schema doesn't declare."""
@@ -151,11 +243,24 @@ class Lowering:
             return None
         other_key = terminals.KEY
         if record.fields and self.backend is Backend.LLGUIDANCE:
-            other_key += f" & ~({_any_of(map(key, record.fields))})"
+            # A declared key in its other spelling would take the value out of its field.
+            declared = [*record.fields, *spellings.other_spellings(record.fields)]
+            other_key += f" & ~({_any_of(map(key, declared))})"
         elif not record.is_map:
             # XGrammar can't say "any key but these", so a declared field could slip past its own rule.
             return None
         return self._rule(f"{self.terminal(other_key)} {self._value(record.extra)}")
+
+
+def _count_first_keys(record: Object) -> int:
+    """How many of its declared keys an object may start with."""
+    written = fit.keys_always_written(record)
+    names = [name for name, shape in record.fields.items() if shape.variants]
+    return next((count for count, name in enumerate(names, start=1) if name in written), len(names))
+
+
+def _halves(parts: list[str]) -> tuple[list[str], list[str]]:
+    return parts[: len(parts) // 2], parts[len(parts) // 2 :]
 
 
 def _any_of(alternatives: Iterable[str]) -> str:

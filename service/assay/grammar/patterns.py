@@ -6,8 +6,12 @@ means the same to the validator and to both backends, which differ on everything
 
 import re
 
+from assay.contracts.regexes import written_out
+
 _MAX_LENGTH = 200
 _MAX_COUNT = 64
+# Counts multiply where one holds another, and the backends keep track of every way to share out the text.
+_MAX_WRITTEN_OUT = 256
 _ESCAPE = r"\\[dw.\-+*?()\[\]{}|^$/]"
 _CLASS = rf"\[(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]|[\w ,.:;@#%=!+*/()]|{_ESCAPE})+-?\]"
 _ATOM = rf"[\w ,:;@#%=!'<>/-]|{_ESCAPE}|{_CLASS}"
@@ -32,6 +36,8 @@ def plain_regex(pattern: str, *, fixed_width: bool) -> str | None:
     if fixed_width and not all(count.strip("{}").isdigit() for count in counts):
         return None
     if any(int(number) > _MAX_COUNT for count in counts for number in re.findall(r"\d+", count)):
+        return None
+    if any(piece["close"] and piece["count"] for piece in pieces) and written_out(body) > _MAX_WRITTEN_OUT:
         return None
     return '/"' + "".join(map(_spelled, pieces)) + '"/'
 

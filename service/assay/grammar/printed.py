@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 
 import regex
 
 from assay import jsonvalues, pointers
 from assay.contracts.shapes import Choice, Number, Object, Origin, Shape, Text
-from assay.grammar import terminals
+from assay.grammar import bounds, terminals
 from assay.grammar.lowering import Lowering
+from assay.grammar.spellings import composed
 from assay.jsonvalues import Json
 from assay.settings import Backend
 
@@ -18,6 +20,7 @@ from assay.settings import Backend
 # spends half a second and 25 MB on each kilobyte.
 MAX_CHUNKS = {Backend.LLGUIDANCE: 6_000, Backend.XGRAMMAR: 400}
 MAX_OPTIONS = 1_000
+_BYTES_PER_CHUNK = 32
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = rf"[^\W{_UNSPACED}]+"
@@ -37,7 +40,13 @@ class Printable:
 
 
 def chunks_of(text: str) -> list[str]:
-    return _CHUNK.findall(" ".join(text.split()))
+    """The text's words and signs, in NFC. Evidence is found whichever way an accent is spelt."""
+    return _CHUNK.findall(composed(" ".join(text.split())))
+
+
+def weight_of(text: str) -> int:
+    """How much of `MAX_CHUNKS` the text takes. A very long word, as in Base64, counts as several."""
+    return sum(1 + len(chunk.encode()) // _BYTES_PER_CHUNK for chunk in chunks_of(text))
 
 
 def repair_grammar(fields: Mapping[str, Shape], backend: Backend, printable: Printable | None) -> str:
@@ -47,26 +56,23 @@ def repair_grammar(fields: Mapping[str, Shape], backend: Backend, printable: Pri
         path: _among(options[path], shape) if path in options else shape for path, shape in fields.items()
     }
     lowering = _PrintedLowering(backend, printable) if printable else Lowering(backend, closed=True)
-    return lowering.grammar(
-        _nested({tuple(pointers.split(path)): shape for path, shape in shapes.items()}).objects
-    )
+    return lowering.grammar(_nested({tuple(pointers.split(path)): shape for path, shape in shapes.items()}))
 
 
 def _among(options: Sequence[str], shape: Shape) -> Shape:
     others = [variant for variant in shape.variants if not isinstance(variant, Text)]
-    return replace(
-        shape, variants=[Choice(origin=Origin.DOCUMENT, values=tuple(options[:MAX_OPTIONS])), *others]
-    )
+    values = tuple(map(composed, options[:MAX_OPTIONS]))
+    return replace(shape, variants=[Choice(origin=Origin.DOCUMENT, values=values), *others])
 
 
 def _nested(fields: Mapping[tuple[str, ...], Shape]) -> Shape:
     """Objects that lead to each field. A list's items are keyed by index, so one pointer reads both."""
     if () in fields:
         return fields[()]
-    members = {
-        step: _nested({steps[1:]: shape for steps, shape in fields.items() if steps[0] == step})
-        for step in dict.fromkeys(steps[0] for steps in fields)
-    }
+    by_first_step: dict[str, dict[tuple[str, ...], Shape]] = {}
+    for steps, shape in fields.items():
+        by_first_step.setdefault(steps[0], {})[steps[1:]] = shape
+    members = {step: _nested(below) for step, below in by_first_step.items()}
     record = Object(fields=members, required=frozenset(members), extra=Shape(pointer=""), is_map=False)
     return Shape(pointer="", variants=[record])
 
@@ -79,24 +85,43 @@ class _PrintedLowering(Lowering):
     def text(self, text: Text) -> list[str]:
         if text.origin is not Origin.DOCUMENT or text.format in ("time", "date-time"):
             return super().text(text)
-        if text.format == "date":
-            return self._one_of([day.isoformat() for day in self._printable.dates])
-        return [self._substring()]
+        return self._dates if text.format == "date" else [self._substring]
 
     def number(self, number: Number) -> list[str]:
         if number.origin is not Origin.DOCUMENT or len(self._printable.numbers) > MAX_OPTIONS:
             return super().number(number)
-        whole = [int(each) for each in self._printable.numbers if each == int(each)]
+        return self._integers if number.integer else self._numbers
+
+    # Each of these is worked out once, however many fields take it.
+
+    @cached_property
+    def _dates(self) -> list[str]:
+        return self._printed([day.isoformat() for day in self._printable.dates])
+
+    @cached_property
+    def _integers(self) -> list[str]:
+        return self._printed(_whole(self._printable.numbers))
+
+    @cached_property
+    def _numbers(self) -> list[str]:
         # A model writes 7400.00 or 7400 as it likes, and must not be steered to another number by that.
-        return self._one_of([*whole, *(() if number.integer else self._printable.numbers)])
+        return self._printed([*_whole(self._printable.numbers), *self._printable.numbers])
 
-    def _one_of(self, values: Sequence[Json]) -> list[str]:
-        return self.choice(Choice(origin=Origin.DOCUMENT, values=tuple(values[: 2 * MAX_OPTIONS]) or (None,)))
-
+    @cached_property
     def _substring(self) -> str:
         # The backends do no JSON escaping of their own here.
         chunks = [jsonvalues.dumps(chunk)[1:-1] for chunk in chunks_of(self._printable.passage)]
+        bounds.require_literal(max(chunks, key=len, default=""), "")
+        # Escaping can undo NFC: the `a` that ends `\u001a` takes up an accent after it.
+        self.note_forced("".join(chunks))
         body = self.terminal("%regex " + terminals.for_vllm(jsonvalues.dumps({"substring_chunks": chunks})))
         if self.backend is Backend.LLGUIDANCE:
             body = f"({body} & /[^ ](.*[^ ])?/)"
         return self.terminal(f"{terminals.QUOTE} {body} {terminals.QUOTE}")
+
+    def _printed(self, values: Sequence[Json]) -> list[str]:
+        return self.one_of(values[: 2 * MAX_OPTIONS] or [None])
+
+
+def _whole(numbers: Sequence[Decimal]) -> list[int]:
+    return [int(each) for each in numbers if each == int(each)]

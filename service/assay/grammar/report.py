@@ -40,13 +40,12 @@ class FieldEnforcement:
 
 def enforcement_report(contract: Contract) -> list[FieldEnforcement]:
     """The root and each field below it, in the author's order. A recursive part is listed once."""
-    given = [pointers.join("", name) for name in contract.schema.given]
     return [
         _field(
             path,
             shape,
             kind_at(contract.shape, path),
-            is_given=any(pointers.within(path, each) for each in given),
+            is_given=not contract.schema.given.isdisjoint(pointers.split(path)[:1]),
         )
         for path, shape in islice(contract.shape.outline(), _MAX_FIELDS)
     ]

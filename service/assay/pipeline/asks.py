@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import cast
 
 from assay import jsonvalues, pointers
@@ -10,8 +12,10 @@ from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Verdict
 from assay.contracts.shapes import Shape
 from assay.engines.base import Message
+from assay.grammar.bounds import GrammarTooLarge
 from assay.grammar.cache import fault_in, grammar_for
-from assay.grammar.printed import MAX_CHUNKS, Printable, chunks_of, repair_grammar
+from assay.grammar.printed import MAX_CHUNKS, Printable, repair_grammar, weight_of
+from assay.grammar.spellings import as_in_schema
 from assay.jsonvalues import JsonObject
 from assay.pipeline.budget import token_budget, word_counts
 from assay.pipeline.job import Job
@@ -31,12 +35,13 @@ class Ask:
     grammars: tuple[str, ...]
     """The best first. A later one is simpler, for an engine that breaks on those before it."""
     max_tokens: int
-    paths: tuple[str, ...]
-    """The parts of the record that the reply replaces."""
+    fields: Mapping[str, Shape]
+    """The parts of the record that the reply replaces, by pointer."""
 
     def patch(self, record: JsonObject | None, reply: JsonObject) -> JsonObject:
-        for path in self.paths:
-            record = cast(JsonObject, pointers.put(record, path, pointers.get(reply, path)))
+        for path, shape in self.fields.items():
+            value = as_in_schema(shape, pointers.get(reply, path))
+            record = cast(JsonObject, pointers.put(record, path, value))
         return record or {}
 
 
@@ -51,12 +56,13 @@ def first_ask(job: Job, backend: Backend) -> Ask | None:
     ]
     if any(map(job.asks_for, job.columns.names)):
         written = {path: job.columns.as_written(path, shape) for path, shape in job.fields.items()}
-        grammars.insert(0, repair_grammar(written, backend, None))
+        with suppress(GrammarTooLarge):  # Every row then keeps its keys.
+            grammars.insert(0, repair_grammar(written, backend, None))
     return Ask(
         messages=first_prompt(job),
         grammars=tuple(grammars),
         max_tokens=token_budget(job.fields.values(), job.document.text),
-        paths=tuple(job.fields),
+        fields=job.fields,
     )
 
 
@@ -65,14 +71,15 @@ def repair_ask(job: Job, verdict: Verdict, findings: Sequence[Finding], backend:
     grammars = [repair_grammar(fields, backend, None)]
     # A reply that only failed to parse has no wrong value to steer away from.
     if verdict.record is not None or _has_looped(findings):
-        limited = repair_grammar(fields, backend, _printable(job, verdict, fields, backend))
-        if limited not in grammars and not fault_in(limited, backend):
-            grammars.insert(0, limited)
+        with suppress(GrammarTooLarge):  # The values are then as free as at first.
+            limited = repair_grammar(fields, backend, _printable(job, verdict, fields, backend))
+            if limited not in grammars and not fault_in(limited, backend):
+                grammars.insert(0, limited)
     return Ask(
         messages=repair_prompt(job, fields, findings, verdict.record),
         grammars=tuple(grammars),
         max_tokens=token_budget(fields.values(), job.document.text),
-        paths=tuple(fields),
+        fields=fields,
     )
 
 
@@ -101,16 +108,19 @@ def _failing_fields(job: Job, verdict: Verdict, findings: Sequence[Finding]) -> 
     top = [pointers.join("", name) for name in schema.fields]
     absent = [path for path in (*top, *sorted(paths)) if path in paths and path not in shapes]
     shapes |= {path: schema.shape.at(path) or Shape(pointer="") for path in absent}
-    fields = {
-        path: shape
-        for path, shape in shapes.items()
-        if not any(pointers.within(path, other) for other in paths - {path})
-    }
+    fields = {path: shape for path, shape in shapes.items() if paths.isdisjoint(_ancestors(path))}
     return fields if fields and all(shape.variants for shape in fields.values()) else whole
 
 
+def _ancestors(path: str) -> list[str]:
+    steps = pointers.split(path)
+    return [pointers.join("", *steps[:count]) for count in range(len(steps))]
+
+
 def _printable(job: Job, verdict: Verdict, fields: Mapping[str, Shape], backend: Backend) -> Printable:
-    options = {path: options_for(job, verdict, path, shape) for path, shape in fields.items()}
+    # Finding one field's options takes a pass over the document, and a wide record may fail everywhere.
+    narrowed = islice(fields.items(), _MAX_FIELDS)
+    options = {path: options_for(job, verdict, path, shape) for path, shape in narrowed}
     clues = " ".join(f"{path} {jsonvalues.dumps(pointers.get(verdict.record, path))}" for path in fields)
     return Printable(
         passage=_passages(job.document.text, clues.replace("_", " "), MAX_CHUNKS[backend]),
@@ -130,7 +140,7 @@ def _passages(text: str, clues: str, max_chunks: int) -> str:
 
     chosen = []
     for index in sorted(range(len(passages)), key=relevance, reverse=True):
-        max_chunks -= len(chunks_of(passages[index])) + 1
+        max_chunks -= weight_of(passages[index]) + 1
         if max_chunks < 0:
             break
         chosen.append(index)

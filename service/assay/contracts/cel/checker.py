@@ -1,9 +1,10 @@
 """Refuses an expression that no record could satisfy as its author meant, and says how to mend it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from assay.contracts.cel import helpers, types
+from assay.contracts.cel.budget import MAX_STEPS, Budget, OverBudget
 from assay.contracts.cel.functions import FUNCTIONS
 from assay.contracts.cel.hints import suggest
 from assay.contracts.cel.syntax import LOOPS, BadExpression, Call, Literal, Loop, Name, Node, Select
@@ -14,7 +15,6 @@ MAX_LOOP_DEPTH = 3
 
 _BOOLEAN = Type(Kind.BOOLEAN)
 _READERS: dict[str, Callable[[str], object]] = {
-    "matches": helpers.compile_pattern,
     "timestamp": helpers.to_timestamp,
     "duration": helpers.to_duration,
 }
@@ -24,6 +24,8 @@ _READERS: dict[str, Callable[[str], object]] = {
 class Checker:
     variables: Mapping[str, Type]
     loop_depth: int = 0
+    budget: Budget = field(default_factory=lambda: Budget(MAX_STEPS))
+    """For compiling the patterns of all the expressions that it checks."""
 
     def require_condition(self, node: Node) -> None:
         kinds = self.type_of(node).kinds
@@ -79,7 +81,9 @@ class Checker:
             )
         by_kind = {Kind.LIST: items.item, Kind.OBJECT: Type(Kind.STRING)}
         item = types.either([each for kind, each in by_kind.items() if kind & items.kinds])
-        inner = Checker({**self.variables, node.variable: item}, self.loop_depth + 1)
+        inner = replace(
+            self, variables={**self.variables, node.variable: item}, loop_depth=self.loop_depth + 1
+        )
         if node.function == "map":
             return types.list_of(inner.type_of(node.body))
         inner.require_condition(node.body)
@@ -125,7 +129,7 @@ class Checker:
         if not results:
             raise BadExpression(_misuse(node.function, kinds))
         _check_operands(node.function, arguments)
-        _check_literals(node)
+        _check_literals(node, self.budget)
         _check_choices(node, arguments)
         if node.function == "+" and [each.kinds for each in results] == [Kind.LIST]:
             return types.list_of(types.either([each.item for each in arguments]))
@@ -174,7 +178,7 @@ def _check_choices(node: Call, arguments: list[Type]) -> None:
         case "in", (item, _):
             choices, others = arguments[1].item.choices, (item,)
         case "==" | "!=", others:
-            choices = arguments[0].choices | arguments[1].choices
+            choices = arguments[0].choices or arguments[1].choices
         case _:
             return
     for other in others if choices else ():
@@ -184,15 +188,22 @@ def _check_choices(node: Call, arguments: list[Type]) -> None:
             )
 
 
-def _check_literals(node: Call) -> None:
+def _check_literals(node: Call, budget: Budget) -> None:
     match node.function, node.arguments:
         case "valid_id", (Literal(value=str(kind)), _) if kind not in helpers.id_kinds():
             fix = suggest(kind, helpers.id_kinds())
             raise BadExpression(f"`valid_id` knows no kind `{kind}`, which is its first argument. {fix}")
-        case ("matches", (_, Literal(value=str(text)))) | (
-            "timestamp" | "duration",
-            (Literal(value=str(text)),),
-        ):
+        case "matches", (_, Literal(value=str(pattern))):
+            try:
+                helpers.matches(budget, "", pattern)
+            except OverBudget as error:
+                raise BadExpression(
+                    f"With this one, compiling the patterns takes over {MAX_STEPS:,} steps, which is the "
+                    "limit. In place of a count such as `{1,200}`, use `+` and `size`."
+                ) from error
+            except EvaluationError as error:
+                raise BadExpression(f"`matches` can't read `{pattern}`: {error}.") from error
+        case "timestamp" | "duration", (Literal(value=str(text)),):
             try:
                 _READERS[node.function](text)
             except EvaluationError as error:
