@@ -62,6 +62,8 @@ def test_an_expression_has_its_exact_value(source, expected):
         "[1, 2][true]",
         "{'a': 1}['b' + '']",
         "{'a': 1, 'a': 2}",
+        "size({1: 'a', 1.0: 'b'})",
+        "{1: 'a record has no such key'}",
         "double('1e999999999')",
         "round(1, 1000000000)",
         "valid_id('os' + '', '1')",
@@ -143,6 +145,45 @@ def test_the_budget_grows_with_what_is_read_up_to_a_ceiling():
     )
     assert Budget.for_reading({"document": "a" * 10**6}).steps_left < small
     assert small * 2 < large < vast == MAX_STEPS
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *("false < true", "true <= false", "true > false", "false >= false", "true < 1"),
+        *(f"double('{text}')" for text in ("1e3", "-2.5E-1", ".5", "5.", "+1", "1e", "e3", ".", "1,5", "")),
+        *(f"int('{text}')" for text in ("1.9", "1.0", "1e3", "-12", "+12", "007", "1_0", "0x10", "", "١")),
+        *(f"bool('{text}')" for text in ("1", "t", "true", "True", "TRUE", "0", "f", "FALSE", "tRUE", "yes")),
+        *("bool(true)", "bool(null)", "int(-1.9)", "double(2)", "string(false)", "string(-12)"),
+        "int(timestamp('2009-02-13T23:31:30.9Z'))",
+        "int(timestamp('1969-12-31T23:59:59.5Z'))",
+        "int(timestamp('2009-02-14T05:01:30+05:30'))",
+        "string(timestamp(1234567890))",
+        "string(timestamp(timestamp('2009-02-13T23:31:30Z')))",
+        "timestamp(99999999999999) > timestamp(0)",
+        "timestamp('2026-01-01T01:00:00+01:00') == timestamp('2026-01-01T00:00:00Z')",
+        *(f"duration('{text}') == duration('1.5ms')" for text in ("1500us", "1500000ns", ".0015s", "+1.5ms")),
+        *(
+            f"duration('{text}') < duration('1s')"
+            for text in ("0", "-0", "1.s", "-1h1m", "1", "1d", "1h-1m", "")
+        ),
+        "string(duration(duration('1h30m')))",
+        *("{1: 'a', 2: 'b'}[2]", "{1: 'a'}[3]", "{1: 'a'}[1u]", "{1: 'a'}[1.0]", "{1: 'a'}[1.5]"),
+        *("{true: 'a', 1: 'b'}[true]", "{true: 'a'}[1]", "size({0: 1, false: 2, '0': 3})"),
+        *("1 in {1: 'a'}", "1.0 in {1: 'a'}", "2 in {1: 'a'}", "1 in {true: 'a'}", "true in {1: 'a'}"),
+        *("size({1.5: 'a'})", "size({null: 'a'})", "size({[1]: 'a'})"),
+        *("{1: 'a'} == {1: 'a'}", "{1: 'a'} == {true: 'a'}", "{1: 2, 3: 4}.all(k, k % 2 == 1)"),
+        *("{true: 1}.exists(k, k)", "[1, 2] + [3] == [1, 2, 3]", "'Z' < 'a'", "size('é😀')", "1 == 'a'"),
+    ],
+)
+def test_a_standard_definition_agrees_with_the_reference_runtime(source):
+    reference = cel.NewEnv().compile(source, disable_check=True).eval(data={})
+    if reference.type() == cel.Type.ERROR:
+        with pytest.raises(EvaluationError):
+            evaluate(source)
+    else:
+        value = evaluate(source)
+        assert (value, type(value) is bool) == (reference.value(), reference.type() == cel.Type.BOOL)
 
 
 def _joined(parts, operators):

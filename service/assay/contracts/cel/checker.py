@@ -3,20 +3,20 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from assay.contracts.cel import helpers, types
+from assay.contracts.cel import conversions, helpers, types
 from assay.contracts.cel.budget import MAX_STEPS, Budget, OverBudget
 from assay.contracts.cel.functions import FUNCTIONS
 from assay.contracts.cel.hints import suggest
 from assay.contracts.cel.syntax import LOOPS, BadExpression, Call, Literal, Loop, Name, Node, Select
 from assay.contracts.cel.types import UNKNOWN, Type
-from assay.contracts.cel.values import EvaluationError, Kind, kind_of
+from assay.contracts.cel.values import KEY, EvaluationError, Kind, kind_of
 
 MAX_LOOP_DEPTH = 3
 
 _BOOLEAN = Type(Kind.BOOLEAN)
 _READERS: dict[str, Callable[[str], object]] = {
-    "timestamp": helpers.to_timestamp,
-    "duration": helpers.to_duration,
+    "timestamp": conversions.to_timestamp,
+    "duration": conversions.to_duration,
 }
 
 
@@ -79,7 +79,7 @@ class Checker:
                 f"Loops are nested more than {MAX_LOOP_DEPTH} deep, which costs too much. "
                 "Use `in`, `unique` or `sum` for the inner one, or write a Python rule."
             )
-        by_kind = {Kind.LIST: items.item, Kind.OBJECT: Type(Kind.STRING)}
+        by_kind = {Kind.LIST: items.item, Kind.OBJECT: Type(items.keys)}
         item = types.either([each for kind, each in by_kind.items() if kind & items.kinds])
         inner = replace(
             self, variables={**self.variables, node.variable: item}, loop_depth=self.loop_depth + 1
@@ -103,19 +103,24 @@ class Checker:
             case "[]", items:
                 return types.list_of(types.either([self.type_of(each) for each in items] or [UNKNOWN]))
             case "{}", parts:
-                if not all(each.kinds & Kind.STRING for each in [self.type_of(part) for part in parts][::2]):
-                    raise BadExpression("The keys of an object are strings; put them in quotes.")
-                return Type(Kind.OBJECT)
+                return self._object(parts)
             case _:
                 return self._function(node)
+
+    def _object(self, parts: tuple[Node, ...]) -> Type:
+        """`parts` are keys and values in turn."""
+        keys = [self.type_of(part) for part in parts][::2]
+        if not all(each.kinds & KEY for each in keys):
+            raise BadExpression("The keys of an object are strings, whole numbers or booleans.")
+        return Type(Kind.OBJECT, keys=types.either(keys).kinds & KEY or KEY)
 
     def _item(self, container: Node, index: Node) -> Type:
         owner, key = self.type_of(container), self.type_of(index)
         by_position = owner.kinds & Kind.LIST and key.kinds & Kind.NUMBER
-        if not by_position and not (owner.kinds & Kind.OBJECT and key.kinds & Kind.STRING):
+        if not by_position and not (owner.kinds & Kind.OBJECT and key.kinds & owner.keys):
             raise BadExpression(
                 f"{_quoted(container)} is {_stated(owner.kinds)} and its index is {_stated(key.kinds)}. "
-                "Index a list with a number, or an object with a string."
+                f"Index a list with a number, or an object with a {owner.keys}."
             )
         return owner.item
 
@@ -155,6 +160,8 @@ def _check_operands(function: str, arguments: list[Type]) -> None:
             _require_comparable(left.kinds, right.kinds)
         case "in", [left, right] if not right.kinds & Kind.OBJECT:
             _require_comparable(left.kinds, right.item.kinds)
+        case "in", [left, right] if not right.kinds & Kind.LIST:
+            _require_comparable(left.kinds, right.keys)
         case "sum" | "min" | "max", [items] if not items.item.kinds & Kind.NUMBER:
             raise BadExpression(
                 f"`{function}` takes a list of numbers, and each item here is {_stated(items.item.kinds)}. "

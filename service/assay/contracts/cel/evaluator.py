@@ -1,6 +1,6 @@
 """Computes an expression, and notes which of the record's values decided the result."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -9,7 +9,7 @@ from assay import pointers
 from assay.contracts.cel.budget import Budget, OverBudget
 from assay.contracts.cel.functions import call
 from assay.contracts.cel.syntax import Call, Literal, Loop, Name, Node, Select
-from assay.contracts.cel.values import EvaluationError, Kind, Value, kind_of
+from assay.contracts.cel.values import KEY, EvaluationError, Kind, Value, as_key, keys_of, kind_of
 from assay.jsonvalues import Json
 
 _POINTER_CHARACTERS_PER_STEP = 64
@@ -195,7 +195,7 @@ class Evaluation:
         items = self._outline(term)
         if not isinstance(items, list | dict):
             raise EvaluationError(f"it loops over {kind_of(items)}")
-        return items
+        return keys_of(items) if isinstance(items, dict) else items
 
     def _settle(self, tests: Iterable[tuple[Node, _Scope]], *, by: bool, find_all: bool = False) -> bool:
         """`by` if any test gives it, whatever errors the others meet, as CEL specifies.
@@ -268,9 +268,9 @@ def _index(term: _Term, index: Any) -> _Term:
     return found
 
 
-def _key(members: Value, index: Any) -> str | int:
-    if isinstance(members, dict) and isinstance(index, str) and index in members:
-        return index
+def _key(members: Value, index: Any) -> Hashable:
+    if isinstance(members, dict) and kind_of(index) & KEY and as_key(index) in members:
+        return as_key(index)
     is_position = kind_of(index) is Kind.NUMBER and isinstance(members, list) and 0 <= index < len(members)
     if is_position and index == int(index):
         return int(index)
@@ -278,7 +278,12 @@ def _key(members: Value, index: Any) -> str | int:
 
 
 def _object(parts: list[Value]) -> Value:
-    keys = [key for key in parts[::2] if isinstance(key, str)]
-    if len(set(keys)) * 2 != len(parts):
-        raise EvaluationError("the keys of an object must be different strings")
-    return dict(zip(keys, parts[1::2], strict=True))
+    members: dict[Any, Value] = {}
+    for written, value in zip(parts[::2], parts[1::2], strict=True):
+        key = as_key(written)
+        if not isinstance(key, str | int | tuple) or key in members:
+            raise EvaluationError(
+                "the keys of an object must be different strings, whole numbers or booleans"
+            )
+        members[key] = value
+    return members

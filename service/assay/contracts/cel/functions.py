@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from assay.contracts.cel import helpers
+from assay.contracts.cel import conversions, helpers
 from assay.contracts.cel.budget import Budget
-from assay.contracts.cel.values import ANY, EvaluationError, Kind, Value, kind_of
+from assay.contracts.cel.values import ANY, KEY, EvaluationError, Kind, Value, as_key, kind_of
 
 NUMBER, STRING, BOOLEAN, LIST, OBJECT = Kind.NUMBER, Kind.STRING, Kind.BOOLEAN, Kind.LIST, Kind.OBJECT
 TIMESTAMP, DURATION = Kind.TIMESTAMP, Kind.DURATION
@@ -54,9 +54,13 @@ def _affix(test: Callable[[str, str], bool]) -> Callable[..., Any]:
 
 
 def _ordering(compare: Callable[[Any, Any], Any]) -> list[Overload]:
-    return [
-        Overload((kind, kind), BOOLEAN, _paid(compare)) for kind in NUMBER | STRING | TIMESTAMP | DURATION
-    ]
+    ordered = NUMBER | STRING | BOOLEAN | TIMESTAMP | DURATION
+    return [Overload((kind, kind), BOOLEAN, _paid(compare)) for kind in ordered]
+
+
+def _unchanged(kind: Kind) -> Overload:
+    """A conversion to the kind that the value has already."""
+    return Overload((kind,), kind, lambda _, value: value)
 
 
 FUNCTIONS: dict[str, list[Overload]] = {
@@ -86,7 +90,7 @@ FUNCTIONS: dict[str, list[Overload]] = {
     ">=": _ordering(operator.ge),
     "in": [
         Overload((ANY, LIST), BOOLEAN, helpers.is_in),
-        Overload((STRING | Kind.NULL, OBJECT), BOOLEAN, lambda _, key, members: key in members),
+        Overload((KEY | Kind.NULL, OBJECT), BOOLEAN, lambda _, key, members: as_key(key) in members),
     ],
     "size": [Overload((STRING | LIST | OBJECT,), NUMBER, lambda _, value: len(value))],
     "sum": [Overload((LIST,), NUMBER, helpers.add_up)],
@@ -111,15 +115,20 @@ FUNCTIONS: dict[str, list[Overload]] = {
     "valid_id": [Overload((STRING, STRING), BOOLEAN, helpers.valid_id)],
     "int": [
         Overload((NUMBER,), NUMBER, _paid(math.trunc)),
-        Overload((STRING,), NUMBER, _paid(lambda text: math.trunc(helpers.to_number(text)))),
+        Overload((STRING,), NUMBER, _paid(conversions.to_integer)),
+        Overload((TIMESTAMP,), NUMBER, _paid(conversions.to_unix_time)),
     ],
-    "double": [
-        Overload((NUMBER,), NUMBER, lambda _, number: number),
-        Overload((STRING,), NUMBER, _paid(helpers.to_number)),
+    "double": [_unchanged(NUMBER), Overload((STRING,), NUMBER, _paid(conversions.to_number))],
+    "bool": [_unchanged(BOOLEAN), Overload((STRING,), BOOLEAN, _paid(conversions.to_boolean))],
+    "string": [
+        Overload((NUMBER | STRING | BOOLEAN | TIMESTAMP | DURATION,), STRING, _paid(conversions.to_text))
     ],
-    "string": [Overload((NUMBER | STRING | BOOLEAN | TIMESTAMP | DURATION,), STRING, _paid(helpers.to_text))],
-    "timestamp": [Overload((STRING,), TIMESTAMP, _paid(helpers.to_timestamp))],
-    "duration": [Overload((STRING,), DURATION, _paid(helpers.to_duration))],
+    "timestamp": [
+        _unchanged(TIMESTAMP),
+        Overload((STRING,), TIMESTAMP, _paid(conversions.to_timestamp)),
+        Overload((NUMBER,), TIMESTAMP, _paid(conversions.from_unix_time)),
+    ],
+    "duration": [_unchanged(DURATION), Overload((STRING,), DURATION, _paid(conversions.to_duration))],
 }
 
 

@@ -4,8 +4,6 @@ import math
 import re
 import unicodedata
 from collections.abc import Hashable
-from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -15,16 +13,13 @@ import regex
 from stdnum.util import get_number_modules
 
 from assay.contracts.cel.budget import Budget
-from assay.contracts.cel.values import EvaluationError, Kind, Number, Value, identity, kind_of, to_json
+from assay.contracts.cel.values import EvaluationError, Kind, Number, Value, identity, kind_of
 
 _MAX_PLACES = 100
 _MAX_ID_LENGTH = 200
 _STEPS_PER_ID = 10
 _CHARACTERS_PER_NEAR_MISS = 1000
 _STEPS_PER_REFUSED_PATTERN = 10_000  # RE2 may fill its memory limit before it gives up.
-_NUMBER = re.compile(r"[+-]?[0-9]{1,400}(\.[0-9]{1,400})?")
-_DURATION_PART = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?)(h|ms|m|s)")
-_UNITS = {"h": "hours", "m": "minutes", "s": "seconds", "ms": "milliseconds"}
 
 # In scripts written without spaces, a neighbouring letter does not continue the token.
 _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
@@ -80,36 +75,6 @@ def round_half_up(number: Number, places: Number = 0) -> Fraction:
     scale = Fraction(10) ** int(places)
     size = math.floor(abs(Fraction(number)) * scale + Fraction(1, 2)) / scale
     return size if number >= 0 else -size
-
-
-def to_number(text: str) -> Decimal:
-    if not _NUMBER.fullmatch(text):
-        raise EvaluationError("a string is not a plain number such as 12.50")
-    return Decimal(text)
-
-
-def to_text(value: Value) -> str:
-    written = to_json(value)
-    if isinstance(written, bool):
-        return str(written).lower()
-    return f"{Decimal(written):f}" if isinstance(written, int | Decimal) else str(written)
-
-
-def to_timestamp(text: str) -> datetime:
-    """A date is its midnight, and a time with no offset is in UTC."""
-    try:
-        moment = datetime.fromisoformat(text.upper())
-    except ValueError as error:
-        raise EvaluationError("a string is not a date or time such as 2026-01-31") from error
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def to_duration(text: str) -> timedelta:
-    parts = _DURATION_PART.findall(text)
-    if not parts or "".join(amount + unit for amount, unit in parts) != text.removeprefix("-"):
-        raise EvaluationError("a string is not a duration such as 720h or 1h30m")
-    length = sum((timedelta(**{_UNITS[unit]: float(amount)}) for amount, unit in parts), timedelta())
-    return -length if text.startswith("-") else length
 
 
 def equal(budget: Budget, left: Value, right: Value) -> bool:

@@ -6,7 +6,7 @@ from functools import cache, reduce
 from operator import or_
 
 from assay.contracts import shapes
-from assay.contracts.cel.values import ANY, Kind, kind_of
+from assay.contracts.cel.values import ANY, KEY, Kind, kind_of
 from assay.jsonvalues import Json
 
 _VARIANT_KINDS = {
@@ -27,13 +27,15 @@ class Type:
     fields: Callable[[], Iterable[str]] = tuple
     choices: frozenset[str] = frozenset()
     """The only strings that it may be, where the schema lists them."""
+    keys: Kind = Kind.STRING
+    """What its keys may be, if it is an object."""
 
     @property
     def item(self) -> "Type":
         return self.member("*") or UNKNOWN
 
 
-UNKNOWN: Type = Type(ANY)
+UNKNOWN: Type = Type(ANY, keys=KEY)
 
 
 def of_shape(shape: shapes.Shape) -> Type:
@@ -83,7 +85,8 @@ def either(types: Sequence[Type]) -> Type:
     if len(types) == 1:
         return types[0]
     kinds = _any_of(each.kinds for each in types)
-    return Type(kinds, member, cache(lambda: {key for each in types for key in each.fields()}))
+    keys = _any_of(each.keys for each in types)
+    return Type(kinds, member, cache(lambda: {key for each in types for key in each.fields()}), keys=keys)
 
 
 def _any_of(kinds: Iterable[Kind]) -> Kind:

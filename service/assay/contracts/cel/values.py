@@ -1,6 +1,6 @@
 """What an expression computes with: JSON, exact fractions, timestamps and durations."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from datetime import datetime, timedelta
 from decimal import Context, Decimal, Inexact
 from enum import Flag, auto
@@ -35,6 +35,8 @@ class Kind(Flag):
 
 
 ANY = ~Kind(0)
+KEY = Kind.STRING | Kind.NUMBER | Kind.BOOLEAN
+"""What an object that an expression writes may have as a key. Those of a record are all strings."""
 _KINDS = {
     int: Kind.NUMBER,
     Decimal: Kind.NUMBER,
@@ -53,6 +55,22 @@ def kind_of(value: object) -> Kind:
     if type(value) not in _KINDS:
         raise EvaluationError(f"a {type(value).__name__} is not an exact JSON value")
     return _KINDS[type(value)]
+
+
+def as_key(value: Any) -> Hashable:
+    """How an object holds this key. To a Python dict `true` would be the key 1, so it is wrapped."""
+    match kind_of(value):
+        case Kind.BOOLEAN:
+            return (value,)
+        case Kind.NUMBER if value == int(value):
+            return int(value)
+        case _:
+            key: Hashable = value
+            return key
+
+
+def keys_of(members: dict[Any, Any]) -> Iterator[Value]:
+    return (key[0] if isinstance(key, tuple) else key for key in members)
 
 
 def identity(value: Any) -> Hashable:
@@ -80,6 +98,8 @@ def to_json(value: Value) -> Json:
         case list():
             return [to_json(each) for each in value]
         case dict():
+            if not all(isinstance(key, str) for key in value):
+                raise EvaluationError("the keys of an object in a record must be strings")
             return {key: to_json(each) for key, each in value.items()}
         case _:
             return value
