@@ -51,3 +51,30 @@ def test_a_page_too_deep_to_read_is_refused_and_not_cut():
 @pytest.mark.parametrize("start", ["<title>Bill</title>", "<section>", "<ul><li>"])
 def test_a_fragment_of_a_page_is_read_as_a_page(start):
     assert read_document(f"{start}M&uuml;ller".encode()).text == "Müller"
+
+
+def test_cells_line_up_after_spans_however_wide():
+    rows = "<tr><td colspan=1000 rowspan=2>a<td colspan=1000>b<tr><td>c<td colspan=1000><td>d"
+    gap = "\t" * 9
+    assert read_document(f"<table>{rows}</table>".encode()).text == f"a{gap}b\n{gap}c{gap}d"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr>" + "<td>a" * 1000 + "<tr><td colspan=999><td>b" * 1000,
+        "<tr>" + "<td rowspan=1000>" * 1000 + "<tr><td>b" * 999,
+    ],
+    ids=["colspan", "rowspan"],
+)
+def test_a_table_that_is_nearly_all_spans_is_refused(rows):
+    with pytest.raises(UnreadableDocument, match="256 columns for each cell"):
+        read_document(f"<table>{rows}</table>".encode())
+
+
+def test_a_long_style_is_read_in_one_pass():
+    style = "text-decoration" * 200_000
+    assert (
+        read_document(f"<p style='{style}'>a<p style='color: red; {style} line-through'>b".encode()).text
+        == "a\n~~b~~"
+    )

@@ -97,3 +97,16 @@ def test_a_mail_is_known_by_a_header_that_a_server_wrote(header):
 def test_a_malformed_address_is_shown_as_it_stands():
     headers = 'From: "\nTo: a@[\nCc: <>, .\nDate: soon'
     assert read_document(f"MIME-Version: 1.0\n{headers}\n\nTotal 5".encode()).text == f"{headers}\n\nTotal 5"
+
+
+@pytest.mark.parametrize("filler", [";", '"', "["])
+def test_an_endless_content_type_is_read_in_one_pass(filler):
+    part = f"Content-Type: text/plain; a={filler * 500_000}\n\nTotal 5"
+    content = f"Content-Type: multipart/mixed; boundary=b\n\n--b\n{part}\n--b--"
+    assert read_document(content.encode()).text == "Total 5"
+
+
+def test_a_long_list_of_recipients_is_decoded_whole():
+    recipients = ",\n ".join(f"=?utf-8?q?Zo=C3=AB?= <z{number}@example.org>" for number in range(500))
+    text = read_document(f"MIME-Version: 1.0\nTo: {recipients}\n\nHi".encode()).text
+    assert text == "To: " + ", ".join(f"Zoë <z{number}@example.org>" for number in range(500)) + "\n\nHi"

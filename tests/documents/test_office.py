@@ -4,6 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.utils import get_column_letter
 from PIL import Image
 
 from assay.documents.document import UnreadableDocument
@@ -151,6 +152,93 @@ def test_rows_past_the_size_that_a_sheet_states_are_read():
 
 def test_a_formula_that_was_never_worked_out_is_named():
     assert "no saved result" in read_document(xlsx([2, "=A1*2"])).unread[0]
+
+
+def with_sheet(rows):
+    """A workbook whose sheet has these rows, as XML."""
+    with ZipFile(io.BytesIO(xlsx(["a"]))) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    sheet = f'<worksheet xmlns="{OFFICE}/spreadsheetml/2006/main"><sheetData>{rows}</sheetData></worksheet>'
+    return zipped(members | {"xl/worksheets/sheet1.xml": sheet})
+
+
+def sheet_row(number, **cells):
+    written = (
+        f'<c r="{column}{number}" s="0">{"" if value is None else f"<v>{value}</v>"}</c>'
+        for column, value in cells.items()
+    )
+    return f'<row r="{number}">{"".join(written)}</row>'
+
+
+def lines_of(content):
+    return read_document(content).text.split("\n")[1:]
+
+
+def test_an_empty_styled_cell_far_to_the_right_adds_nothing():
+    rows = "".join(sheet_row(number, A=1, B=2, XFD=None) for number in range(1, 301))
+    assert lines_of(with_sheet(rows)) == ["1\t2"] * 300
+
+
+def test_a_value_far_to_the_right_keeps_a_column_of_its_own():
+    rows = sheet_row(1, A=1, C=2, XFD=3) + sheet_row(2, XFD=4) + sheet_row(3, A=5, B=None, C=None)
+    gap = "\t" * 9
+    assert lines_of(with_sheet(rows)) == [f"1\t\t2{gap}3", f"\t\t{gap}4", "5\t\t"]
+
+
+def test_a_far_row_is_reached_without_those_before_it():
+    rows = sheet_row(1, A=1) + sheet_row(1_048_576, A=2) + sheet_row(10**12, A=3)
+    assert lines_of(with_sheet(rows)) == ["1", "2", "3"]
+
+
+def test_a_merged_range_as_large_as_the_sheet_adds_nothing():
+    merged = '</sheetData><mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells><sheetData>'
+    assert lines_of(with_sheet(sheet_row(1, A=1) + merged)) == ["1"]
+
+
+def test_a_sheet_that_would_be_nearly_all_tabs_is_refused():
+    rows = "".join(sheet_row(number, **{get_column_letter(number): 1}) for number in range(1, 1000))
+    with pytest.raises(UnreadableDocument, match="256 columns for each cell"):
+        read_document(with_sheet(rows))
+
+
+def test_a_number_format_of_endless_brackets_is_refused():
+    with ZipFile(io.BytesIO(xlsx([1], number_format="0.000"))) as archive:
+        members = {
+            name: archive.read(name).replace(b'"0.000"', b'"%s"' % (b"[$" * 5000))
+            for name in archive.namelist()
+        }
+    with pytest.raises(UnreadableDocument, match="number format"):
+        read_document(zipped(members))
+
+
+def spanning(columns, text):
+    return f'<w:tcPr><w:gridSpan w:val="{columns}"/></w:tcPr>{paragraph(text)}'
+
+
+@pytest.mark.parametrize(("columns", "tabs"), [(2, 1), (100_000, 9)])
+def test_cells_line_up_after_a_span_however_wide(columns, tabs):
+    rows = table(
+        [spanning(columns, "a"), paragraph("b")], [paragraph("c"), spanning(columns - 1, "d"), paragraph("e")]
+    )
+    gap = "\t" * tabs
+    assert read_document(docx(rows)).text == f"a\t{gap}b\nc\td{gap}e"
+
+
+def test_a_row_that_starts_some_columns_in_lines_up():
+    indented = '<w:tr><w:trPr><w:gridBefore w:val="2"/></w:trPr><w:tc>' + paragraph(5) + "</w:tc></w:tr>"
+    rows = table(map(paragraph, "abc")).replace("</w:tbl>", f"{indented}</w:tbl>")
+    assert read_document(docx(rows)).text == "a\tb\tc\n\t\t5"
+
+
+def test_a_list_is_indented_no_further_than_word_would():
+    level = '<w:pPr><w:numPr><w:ilvl w:val="100000"/><w:numId w:val="1"/></w:numPr></w:pPr>'
+    assert read_document(docx(f"<w:p>{level}{run('a')}</w:p>")).text.count("\t") <= 9
+
+
+def test_text_like_the_start_of_a_picture_is_read_in_one_pass():
+    assert (
+        read_document(docx(paragraph("----Image alt text----&gt;" * 100_000))).text.count("Image") == 100_000
+    )
 
 
 def test_an_office_file_names_the_extra_that_it_needs(monkeypatch):

@@ -3,16 +3,18 @@
 import re
 from base64 import b64decode
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from assay.documents.pieces import Attachment, File, Piece, Text, row_of, struck_out
+from assay.documents.pieces import Attachment, File, Piece, Row, Text, lined_up, require_dense, struck_out
 from assay.text import decode_as_likely
 
 _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through", re.IGNORECASE)
+# Only a declaration's first `text-decoration` is tried, since each try may read to its end.
+_STRUCK_STYLE = re.compile(r"(?:^|;)(?>[^;]*?text-decoration)[^;]*line-through", re.IGNORECASE)
 _BOXES_STYLE = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\n\f]+")
 _UNSHOWN = frozenset(("head", "script", "style", "template", "datalist", "title", "rt", "rp", "-comment"))
@@ -24,6 +26,14 @@ _BLOCK = re.compile(
 _EDGE = "\0"
 _EDGES = re.compile(r"(?<![ \n\0])[ \n]*\0[ \0]*")
 _MAX_SPAN = 1000  # As in the HTML standard.
+
+
+class _TallCell(NamedTuple):
+    """A cell that takes up its columns in the rows below too."""
+
+    start: int
+    end: int
+    last_row: int
 
 
 def read_html(file: File) -> Iterator[Piece]:
@@ -78,23 +88,41 @@ def _is_hidden(node: LexborNode) -> bool:
 
 def _rows(table: LexborNode) -> Iterator[str]:
     yield from map(_shown, table.css("caption"))
-    covered: dict[int, int] = {}  # For each column, the row before which a cell from above ends.
-    rows = [
+    rows = list(_laid_out(table))
+    for row, line in zip(rows, lined_up(rows), strict=True):
+        # A row of one cell only arranges the page, so it keeps its own line breaks.
+        yield row.cells[0] if row.width == 1 else line
+
+
+def _laid_out(table: LexborNode) -> Iterator[Row]:
+    """The rows that hold text, with each cell in the column where a browser would start it."""
+    shown = (
         row for row in table.css("tr") if not (_is_hidden(row) or (row.parent and _is_hidden(row.parent)))
-    ]
-    for number, row in enumerate(rows):
-        cells: list[str] = []
-        for cell in (each for each in row.iter() if not _is_hidden(each)):
-            while covered.get(len(cells), 0) > number:
-                cells.append("")
-            for text in [_within(cell)] + [""] * (_span(cell, "colspan") - 1):
-                covered[len(cells)] = number + _span(cell, "rowspan")
-                cells.append(text)
-        filled = [cell for cell in cells if cell.strip(" \n\xa0\0")]
-        if len(cells) == 1:
-            yield from filled
-        elif filled:
-            yield row_of(cell.replace(_EDGE, " ") for cell in cells)
+    )
+    tall: list[_TallCell] = []
+    cell_count = covered_count = 0
+    for number, row in enumerate(shown):
+        cells = [cell for cell in row.iter() if not _is_hidden(cell)]
+        if not cells:
+            continue
+        # The leftmost is last, to be taken first.
+        above = sorted((each for each in tall if each.last_row >= number), reverse=True)
+        tall = list(above)
+        cell_count, covered_count = cell_count + len(cells), covered_count + len(above)
+        require_dense(covered_count, cell_count)
+        texts, column = {}, 0
+        for cell in cells:
+            while above and above[-1].start <= column:
+                column = max(column, above.pop().end)
+            if (text := _within(cell)).replace(_EDGE, "").strip():
+                texts[column] = text
+            start, column = column, column + _span(cell, "colspan")
+            if (height := _span(cell, "rowspan")) > 1:
+                tall.append(_TallCell(start, column, last_row=number + height - 1))
+        if column > 1:
+            texts = {at: text.replace(_EDGE, " ") for at, text in texts.items()}
+        if texts:
+            yield Row(texts, width=column)
 
 
 def _span(cell: LexborNode, name: str) -> int:

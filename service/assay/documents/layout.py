@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from assay.documents.document import SCALE, Word
-from assay.documents.pieces import Rectangle, Run, Sheet
+from assay.documents.pieces import MAX_COLUMNS_PER_CELL, Rectangle, Run, Sheet
 
 # Distances are in heights of the type.
 _SAME_LINE = 0.5
@@ -30,6 +30,11 @@ class _Cell:
     @property
     def text(self) -> str:
         return "".join(space + run.text for space, run in self.runs).replace("\n", " ")
+
+    @property
+    def has_letters(self) -> bool:
+        """Stops at the first, since a wrapped cell is asked again for each line that it gains."""
+        return any(character.isalpha() for _, run in self.runs for character in run.text)
 
 
 @dataclass
@@ -72,7 +77,9 @@ class Typesetter:
             if all(left < right for left, right in pairwise([-1, *columns])):
                 return columns, len(self._ruler) if 2 * len(line) > len(self._ruler) else 0
         if len(line) > 1:
-            self._ruler = [cell.place for cell in line] if len(line) >= _FEWEST_COLUMNS else []
+            # Under a line of thousands of cells, each later word would cost thousands of tabs.
+            is_table = _FEWEST_COLUMNS <= len(line) <= MAX_COLUMNS_PER_CELL
+            self._ruler = [cell.place for cell in line] if is_table else []
         return list(range(len(line))), len(line)
 
 
@@ -140,8 +147,7 @@ def _wrapped_from(row: list[_Cell], cell: _Cell) -> _Cell | None:
     is_under = abs(upper.place.left - place.left) < place.height and place.right < wall
     is_tight = abs(place.top - last.place.bottom) < _TIGHT_GAP * place.height
     had_no_room = last.place.right + word > wall - 2 * place.height
-    is_text = all(any(map(str.isalpha, each.text)) for each in (upper, cell))
-    return upper if is_under and is_tight and had_no_room and is_text else None
+    return upper if is_under and is_tight and had_no_room and upper.has_letters and cell.has_letters else None
 
 
 def _column_of(place: Rectangle, ruler: list[Rectangle], *, is_alone: bool) -> int:

@@ -1,10 +1,12 @@
 """Mail as EML, with its attachments, and web pages saved as MHTML."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from email import errors, message_from_bytes, policy
-from email.headerregistry import HeaderRegistry
+from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
+from functools import lru_cache
 from typing import cast
 
 from assay.documents.html import read_html
@@ -17,16 +19,26 @@ _AS_TEXT = policy.default.clone(header_factory=HeaderRegistry(use_default_map=Fa
 _NO_CONTENT = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature", "css")
 _ENCRYPTED = ("encrypted", "pkcs7-mime", "x-pkcs7-mime")
 _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
+# Python's parser takes quadratic time over a header. No type or file name comes near this length.
+_LONGEST_PARSED = 4_000
+_STRETCH = re.compile(rf".{{1,{_LONGEST_PARSED}}}(?=\s|\Z)|.{{{_LONGEST_PARSED}}}", re.DOTALL)
+
+
+@lru_cache(maxsize=256)
+def _parsed_header(name: str, value: str) -> BaseHeader:
+    """Cached, since a message parses a header anew each time that it is asked about it."""
+    return cast(BaseHeader, policy.default.header_factory(name, value[:_LONGEST_PARSED]))
 
 
 def read_mail(file: File) -> Iterator[Piece]:
-    message = message_from_bytes(file.content.removeprefix(BOM_UTF8), policy=policy.default)
+    careful = policy.default.clone(header_factory=_parsed_header)
+    message = message_from_bytes(file.content.removeprefix(BOM_UTF8), policy=careful)
     yield from _message(message, file.charset or file.usual_charset)
 
 
 def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
     headers = "\n".join(
-        f"{name}: {_AS_TEXT.header_fetch_parse(name, value)}"
+        f"{name}: {_decoded(name, value)}"
         for name in _HEADERS
         for key, value in message.raw_items()
         if key.lower() == name.lower()
@@ -34,6 +46,11 @@ def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
     # The parser has put U+FFFD for bytes that were not UTF-8.
     yield Text(headers, "utf-8" if "\ufffd" in headers else None)
     yield from _part(message, charset)
+
+
+def _decoded(name: str, value: str) -> str:
+    """A long header, such as a list of recipients, is decoded a stretch at a time, ending between words."""
+    return "".join(_AS_TEXT.header_fetch_parse(name, each) for each in _STRETCH.findall(value))
 
 
 def _part(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
@@ -53,9 +70,11 @@ def _parts(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
         # They say the same, plainest first. Some programs put the attachments in the richest alone.
         bodies = [each for each in members if each.is_multipart() or _is_body(each)]
         filled = [each for each in bodies if each.is_multipart() or str(each.get_payload()).strip()]
-        members = filled[-1:] + [each for each in members if each not in bodies]
+        others = [each for each in members if not (each.is_multipart() or _is_body(each))]
+        members = filled[-1:] + others
+    read = _message if part.get_content_maintype() == "message" else _part
     for member in members:
-        yield from (_message if part.get_content_maintype() == "message" else _part)(member, charset)
+        yield from read(member, charset)
     if "\nFrom " in f"\n{part.epilogue}":
         yield Unread("The file is a mailbox, and only its first mail was read. Send each mail by itself.")
 

@@ -1,6 +1,7 @@
 """What the reader of one format is given, and the pieces that it gives back in reading order."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import NamedTuple, TypeAlias
@@ -8,6 +9,10 @@ from typing import NamedTuple, TypeAlias
 from assay.documents.document import UnreadableDocument
 
 EXTRAS = {"ocr": ("rapidocr", "onnxruntime"), "office": ("docx2python", "openpyxl")}
+MAX_COLUMNS_PER_CELL = 256
+"""A row may be this much wider than the cells that it holds. So a table of this width can always be read."""
+
+_WIDEST_GAP = 8
 
 
 @dataclass(frozen=True)
@@ -121,3 +126,56 @@ def struck_out(text: str) -> str:
 def row_of(cells: Iterable[str]) -> str:
     """A table's row as one line. An empty cell keeps its place."""
     return "\t".join(" ".join(cell.split()) for cell in cells)
+
+
+class Row(NamedTuple):
+    """A table's row, which costs nothing for the columns that it leaves empty."""
+
+    cells: Mapping[int, str]
+    """Those that hold text, by column. The first column is 0."""
+    width: int
+    """How many columns it has, with any empty ones at its end."""
+
+
+def lined_up(rows: Sequence[Row]) -> list[str]:
+    """A line for each row, with a value under the values of its column however far to the right that is."""
+    places = narrowed(column for row in rows for column in row.cells)
+    columns = list(places)
+    widths = []
+    for row in rows:
+        # Columns that are empty in every row, and that end this one, say nothing.
+        reached = bisect_left(columns, row.width)
+        widths.append(places[columns[reached - 1]] + 1 if reached else 0)
+    filled = sum(len(row.cells) for row in rows)
+    if sum(widths) > MAX_COLUMNS_PER_CELL * filled:
+        widths = [places[max(row.cells)] + 1 if row.cells else 0 for row in rows]
+    require_dense(sum(widths), filled)
+    lines = []
+    for row, width in zip(rows, widths, strict=True):
+        texts = [""] * width
+        for column, text in row.cells.items():
+            texts[places[column]] = text
+        lines.append(row_of(texts))
+    return lines
+
+
+def narrowed(used: Iterable[int]) -> dict[int, int]:
+    """A new place for each column that is `used`, from left to right, with wide gaps between them closed up.
+
+    Columns 0, 2 and 16,383 go to 0, 2 and 11.
+    """
+    places = {}
+    last_column = last_place = -1
+    for column in sorted(set(used)):
+        last_place += min(column - last_column, 1 + _WIDEST_GAP)
+        places[column], last_column = last_place, column
+    return places
+
+
+def require_dense(places: int, cells: int) -> None:
+    """Refuse a table whose text would be nearly all tabs, as with one cell a row along a long diagonal."""
+    if places > MAX_COLUMNS_PER_CELL * cells:
+        raise UnreadableDocument(
+            f"A table has over {MAX_COLUMNS_PER_CELL} columns for each cell that is filled in. "
+            "Remove the columns that aren't needed, or list each value in a row of its own."
+        )

@@ -5,47 +5,90 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import Any
+from typing import IO, Any
+from zipfile import ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.xml.functions import fromstring
 
-from assay.documents.pieces import File, Piece, Text, Unread, row_of
+from assay.documents.document import UnreadableDocument
+from assay.documents.pieces import File, Piece, Row, Text, Unread, lined_up
 
+_STYLES = "xl/styles.xml"
+_LONGEST_FORMAT = 1_000  # Excel allows 255.
 _EXCEL = Context(prec=15)
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
-_LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|([$€£¥₹])|\[[^\]]*\]|[_*].')
+_LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\[\]]*+)[^\[\]]*+\]|([$€£¥₹])|\[[^\[\]]*+\]|[_*].')
 _DIGITS = re.compile(r"([#0,]*[#0])(?:\.(0*)(#*))? ?(%?)")
 _CODE_PART = re.compile(r'"([^"]*)"|\\(.)|([-() ])|0')
 _CODE = re.compile(rf"(?:{_CODE_PART.pattern})+(?<=0)")
 
 
 def read_workbook(file: File) -> Iterator[Piece]:
-    results, formulas = (
-        load_workbook(io.BytesIO(file.content), read_only=True, data_only=data_only).worksheets
-        for data_only in (True, False)
-    )
-    for sheet, written in zip(results, formulas, strict=True):
-        lines, unsolved = [], 0
-        for cells, sources in zip(_rows(sheet), _rows(written), strict=True):
-            unsolved += sum(map(_is_unsolved, cells, sources))
-            if (line := row_of(map(_shown, cells))).strip():
-                lines.append(line)
-        if lines:
+    _require_short_formats(file.content)
+    for sheet in load_workbook(io.BytesIO(file.content), read_only=True).worksheets:
+        with sheet._get_source() as source:  # type: ignore[attr-defined]
+            parser = _Parser(source, sheet)
+            rows = list(parser.filled_rows())
+        if rows:
             hidden = "" if sheet.sheet_state == "visible" else " (hidden)"
-            yield Text("\n".join([f"Sheet: {sheet.title}{hidden}", *lines]))
-        if unsolved:
+            yield Text("\n".join([f"Sheet: {sheet.title}{hidden}", *lined_up(rows)]))
+        if parser.has_unsolved:
             yield Unread(
                 f"Formulas in sheet “{sheet.title}” have no saved result. Open it in Excel and save it."
             )
 
 
-def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # openpyxl stops at the stated size, which some programs get wrong.
-    yield from sheet.iter_rows()
+class _Parser(WorkSheetParser):
+    """Gives only the rows and cells that the file has.
+
+    openpyxl's `iter_rows` is built on this parser, and makes up every row and cell before the last. For one
+    cell in XFD1048576, which a stray click can leave behind, that is a million rows.
+    """
+
+    def __init__(self, source: IO[bytes], sheet: Any) -> None:
+        book = sheet.parent
+        super().__init__(
+            source,
+            sheet._shared_strings,
+            data_only=True,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+            timedelta_formats=book._timedelta_formats,
+        )
+        self._sheet = sheet
+        self.has_unsolved = False
+        """Whether some formula so far has no saved result."""
+
+    def filled_rows(self) -> Iterator[Row]:
+        for _, cells in self.parse():
+            texts = {}
+            for cell in cells:
+                if (text := _shown(ReadOnlyCell(self._sheet, **cell))).strip():
+                    texts[cell["column"] - 1] = text
+            if texts:
+                yield Row(texts, width=max(cell["column"] for cell in cells))
+
+    def parse_cell(self, element: Any) -> dict[str, Any]:
+        cell = super().parse_cell(element)
+        if cell["value"] is None and cell["data_type"] == "n" and element.find(FORMULA_TAG) is not None:
+            self.has_unsolved = True
+        return cell
 
 
-def _is_unsolved(result: Any, source: Any) -> bool:
-    return bool(source.data_type == "f" and result.value is None and result.data_type == "n")
+def _require_short_formats(content: bytes) -> None:
+    """openpyxl takes quadratic time over the brackets in a number format, as soon as it opens the file."""
+    with ZipFile(io.BytesIO(content)) as archive:
+        if _STYLES not in archive.namelist():
+            return
+        styles = fromstring(archive.read(_STYLES))
+    if any(len(each.get("formatCode", "")) > _LONGEST_FORMAT for each in styles.iter()):
+        raise UnreadableDocument(
+            f"A number format has over {_LONGEST_FORMAT:,} characters, so the workbook is damaged. "
+            "Open it in Excel and save it."
+        )
 
 
 def _shown(cell: Any) -> str:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import Any
 from zipfile import ZipFile
 
@@ -10,19 +11,21 @@ from docx2python import docx2python
 from docx2python.depth_collector import Par
 from lxml import etree  # type: ignore[import-untyped]
 
-from assay.documents.pieces import File, Piece, Text, row_of, struck_out
+from assay.documents.pieces import File, Piece, Text, narrowed, require_dense, row_of, struck_out
 
 # What docx2python writes in place of a picture or around a link.
-_PICTURE = re.compile(r"----(?:Image alt text---->[^<]*<|media/[\w.]+----)")
+_PICTURE = re.compile(r"----(?:Image alt text---->(?:(?!----Image alt text)[^<])*+<|media/[\w.]+----)")
 _LINK = re.compile(r'<a href="[^"]*">|</a>')
 _NOTE = re.compile(r"----(?:foot|end)note(\d+)----")
 _BOXES = {"6F": "☐", "A8": "☐", "FB": "✗", "FC": "✓", "FD": "☒", "FE": "☒"}  # In Wingdings.
 _IS_ON = "not(@w:val = '0' or @w:val = 'false' or @w:val = 'off')"
 # A text box's copy for older programs, text that a tracked change has moved away, and hidden text.
-_UNSHOWN = f".//*[local-name() = 'Fallback'] | .//w:moveFrom | .//w:r[w:rPr/w:vanish[{_IS_ON}]]"
+# They are sought one by one, because joining them with `|` takes quadratic time.
+_UNSHOWN = (".//*[local-name() = 'Fallback']", ".//w:moveFrom", f".//w:r[w:rPr/w:vanish[{_IS_ON}]]")
 _STRUCK = f".//w:r[w:rPr/w:strike[{_IS_ON}] or w:rPr/w:dstrike[{_IS_ON}]]/w:t"
 _RAISED = ".//w:r[w:rPr/w:vertAlign/@w:val = 'superscript']/w:t"
 _CHARACTERS = {"noBreakHyphen": "-", "cr": "\n", "ptab": "\t"}
+_DEEPEST_LIST = 8  # As in Word.
 
 
 def read_word(file: File) -> Iterator[Piece]:
@@ -52,8 +55,13 @@ def _spell_out(root: Any) -> None:
     def select(path: str) -> Any:
         return root.xpath(path, namespaces={"w": word})
 
-    for unshown in select(_UNSHOWN):
-        unshown.getparent().remove(unshown)
+    for path in _UNSHOWN:
+        for unshown in select(path):
+            unshown.getparent().remove(unshown)
+    for level in select(f".//w:ilvl[@w:val > {_DEEPEST_LIST}]"):  # Each level is read as a tab.
+        level.set(f"{{{word}}}val", str(_DEEPEST_LIST))
+    for table in select(".//w:tbl"):
+        _narrow(table, f"{{{word}}}")
     for name, character in _CHARACTERS.items():
         for element in select(f".//w:r/w:{name}"):
             element.tag, element.text = f"{{{word}}}t", character
@@ -65,6 +73,47 @@ def _spell_out(root: Any) -> None:
             raised.text = f"^{raised.text}"
     for struck in select(_STRUCK):
         struck.text = struck_out(struck.text or "")
+
+
+def _narrow(table: Any, word: str) -> None:
+    """Close up the columns in which no cell starts. docx2python makes a cell for each that is spanned.
+
+    `word` is the namespace, in braces.
+    """
+    rows = []
+    for row in _own(table, f"{word}tr"):
+        cells = list(_own(row, f"{word}tc"))
+        # A row may start some columns in, which docx2python would not show.
+        if cells and (skipped := _count(row.find(f"{word}trPr/{word}gridBefore"), word)):
+            cells[0].addprevious(filler := etree.Element(f"{word}tc"))
+            etree.SubElement(
+                etree.SubElement(filler, f"{word}tcPr"), f"{word}gridSpan", {f"{word}val": str(skipped)}
+            )
+            etree.SubElement(filler, f"{word}p")
+            cells.insert(0, filler)
+        spans = [cell.find(f"{word}tcPr/{word}gridSpan") for cell in cells]
+        edges = [0, *accumulate(_count(span, word) or 1 for span in spans)]
+        rows.append((spans, edges))
+    places = narrowed(edge for _, edges in rows for edge in edges)
+    require_dense(sum(places[edges[-1]] for _, edges in rows), sum(len(spans) for spans, _ in rows))
+    for spans, edges in rows:
+        for span, (start, end) in zip(spans, pairwise(edges), strict=True):
+            if span is not None:
+                span.set(f"{word}val", str(places[end] - places[start]))
+
+
+def _own(parent: Any, tag: str) -> Iterator[Any]:
+    """A table's rows or a row's cells, even within a content control. Not those of inner tables."""
+    for child in parent:
+        if child.tag == tag:
+            yield child
+        else:
+            yield from _own(child, tag)
+
+
+def _count(element: Any, word: str) -> int:
+    written = "" if element is None else element.get(f"{word}val", "").strip()[:9]
+    return int(written) if written.isdecimal() else 0
 
 
 def _lines(row: list[list[Par]]) -> Iterator[str]:
