@@ -1,9 +1,18 @@
-"""Asks the grammar libraries themselves whether a grammar lets a text be written."""
+"""Asks the grammar libraries themselves whether a grammar lets a text be written.
 
+Run as a program, it decodes replies token by token on a thread with a stack of a given size.
+"""
+
+import json
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from llguidance import LLMatcher, LLTokenizer, TokenizerWrapper
 
+from assay.contracts.contract import build_contract
+from assay.grammar.cache import grammar_for
 from assay.settings import Backend
 
 
@@ -50,3 +59,40 @@ def _xgrammar(grammar):
         return matcher.accept_string(text) and matcher.is_terminated()
 
     return accepts
+
+
+def _decodes(schema, reply, backend):
+    """Whether each byte of the reply is in the mask before it. Some limits are met only in making a mask."""
+    grammar, tokens = grammar_for(build_contract(schema), backend), json.dumps(reply).encode()
+    if backend is Backend.LLGUIDANCE:
+        matcher = LLMatcher(_tokenizer(), grammar, log_level=0)
+        steps = (matcher.compute_logit_bias()[token] and matcher.consume_token(token) for token in tokens)
+        return all(steps) and matcher.is_accepting()
+    import xgrammar
+
+    vocabulary = xgrammar.TokenizerInfo(list(_Bytes.tokens), stop_token_ids=[_Bytes.eos_token_id])
+    matcher = xgrammar.GrammarMatcher(
+        xgrammar.GrammarCompiler(vocabulary, max_threads=1).compile_lark(grammar)
+    )
+    mask = xgrammar.allocate_token_bitmask(1, len(_Bytes.tokens))
+    for token in (*tokens, _Bytes.eos_token_id):
+        matcher.fill_next_token_bitmask(mask)
+        if not (int(mask[0, token // 32]) >> token % 32 & 1 and matcher.accept_token(token)):
+            return False
+    return matcher.is_terminated()
+
+
+def _main():
+    backend, cases = Backend(sys.argv[1]), json.load(sys.stdin)
+    if backend is Backend.XGRAMMAR:
+        import xgrammar  # noqa: F401 (torch is imported here, where the stack is of the usual size)
+    threading.stack_size(int(sys.argv[2]))
+    with ThreadPoolExecutor(1) as thread:
+        json.dump(
+            {name: thread.submit(_decodes, *case, backend).result() for name, case in cases.items()},
+            sys.stdout,
+        )
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,4 +1,4 @@
-"""Refuses a small schema that would cost the validator, which is native code, its stack or minutes of work."""
+"""Refuses a small schema that would cost the native validator its stack or minutes of work."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from assay.contracts.subschemas import Node
 from assay.jsonvalues import Json, JsonObject
 
 MAX_CHAIN = 64
-"""The validator recurses along such a chain at each of a value's 100 levels, which takes up to 1 MB of stack."""
+"""The validator recurses along such a chain at each of a value's 100 levels, with up to 1 MB of stack."""
 
 MAX_PATTERN_BYTES = 200_000_000
 MAX_WRITTEN_OUT = 1_000_000
@@ -89,8 +89,8 @@ def _costly_patterns(nodes: Sequence[Node]) -> Iterator[tuple[Node, str]]:
             room -= regexes.compiled_bytes(pattern, at_most=room)
             if room < 0:
                 message = (
-                    f"With this one, the schema's patterns compile to over {MAX_PATTERN_BYTES:,} bytes, which "
-                    "is the limit. In place of a count such as `{1,200}`, use `+` with `maxLength`."
+                    f"With this one, the schema's patterns compile to over {MAX_PATTERN_BYTES:,} bytes, "
+                    "which is the limit. In place of a count such as `{1,200}`, use `+` with `maxLength`."
                 )
                 yield node, message
 

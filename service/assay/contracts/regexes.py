@@ -1,6 +1,6 @@
 """A schema's regular expressions, and what they cost to compile.
 
-Length says little: the 15 characters of `^\\p{L}{200}-1$` compile to 10 MB, since a count copies what it repeats.
+Length says little: `^\\p{L}{200}-1$` compiles to 10 MB, since a count copies what it repeats.
 """
 
 import re

@@ -4,8 +4,8 @@ Sending the JSON Schema itself would leave each backend to refuse, ignore or mis
 In these grammars spacing is fixed, keys come in the author's order, and any field may be `null`, which is
 how the model says "not stated".
 
-The backends recurse from rule to rule, so the rules are kept shallow: a wide object is one long rule, and
-never a chain with a link for each field.
+The backends recurse from rule to rule, so the rules are kept shallow: a wide object is a low tree of rules,
+and never a chain with a link for each field.
 """
 
 from collections.abc import Iterable, Sequence
@@ -25,6 +25,8 @@ from assay.settings import Backend
 _MAX_UNINVITED_KEYS = 16
 # What llguidance's parser holds for each key that may come next.
 _ITEMS_PER_KEY = 3
+# XGrammar takes quadratic time over the length of a rule.
+_MAX_MEMBERS_IN_A_RULE = 32
 
 
 def lower(schema: Schema, backend: Backend) -> str:
@@ -198,7 +200,7 @@ class Lowering:
         if len(places) == 1:
             return self._rule(places[0])
         left, right = _halves(places)
-        return self._rule(f"{self._first_few(left)} | {' '.join(left)} {self._first_few(right)}")
+        return self._rule(f"{self._first_few(left)} | {self._in_sequence(left)} {self._first_few(right)}")
 
     def _object(self, record: Object) -> str:
         members = {}
@@ -227,6 +229,13 @@ class Lowering:
                 has_begun = True
             else:
                 parts.append(self._rule(f"{COMMA} {member}" if has_begun else f"{member} {COMMA}") + "?")
+        return self._in_sequence(parts)
+
+    def _in_sequence(self, parts: list[str]) -> str:
+        """One after another. Many are gathered into rules, and those into rules: three levels hold 32,768."""
+        size = _MAX_MEMBERS_IN_A_RULE
+        while len(parts) > size:
+            parts = [self._rule(" ".join(parts[at : at + size])) for at in range(0, len(parts), size)]
         return " ".join(parts)
 
     def _some_of(self, members: list[str]) -> str:
@@ -234,7 +243,7 @@ class Lowering:
         if len(members) == 1:
             return members[0]
         left, right = _halves(members)
-        later = " ".join(self._rule(f"{COMMA} {member}") + "?" for member in right)
+        later = self._in_sequence([self._rule(f"{COMMA} {member}") + "?" for member in right])
         return self._rule(f"{self._some_of(left)} {self._rule(later)} | {self._some_of(right)}")
 
     def _other_member(self, record: Object) -> str | None:

@@ -10,8 +10,9 @@ from assay.contracts.regexes import written_out
 
 _MAX_LENGTH = 200
 _MAX_COUNT = 64
-# Counts multiply where one holds another, and the backends keep track of every way to share out the text.
-_MAX_WRITTEN_OUT = 256
+# The backends follow every way to share out the text among a pattern's parts, and each choice adds ways.
+_MAX_CHOICES = 24
+_MAX_REPEATED_LENGTH = 256  # With its counts written out, for a pattern that has choices and a counted group.
 _ESCAPE = r"\\[dw.\-+*?()\[\]{}|^$/]"
 _CLASS = rf"\[(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]|[\w ,.:;@#%=!+*/()]|{_ESCAPE})+-?\]"
 _ATOM = rf"[\w ,:;@#%=!'<>/-]|{_ESCAPE}|{_CLASS}"
@@ -37,7 +38,8 @@ def plain_regex(pattern: str, *, fixed_width: bool) -> str | None:
         return None
     if any(int(number) > _MAX_COUNT for count in counts for number in re.findall(r"\d+", count)):
         return None
-    if any(piece["close"] and piece["count"] for piece in pieces) and written_out(body) > _MAX_WRITTEN_OUT:
+    choices = _choices(pieces)
+    if choices > _MAX_CHOICES or (choices and "){" in body and written_out(body) > _MAX_REPEATED_LENGTH):
         return None
     return '/"' + "".join(map(_spelled, pieces)) + '"/'
 
@@ -50,6 +52,28 @@ def _is_one_branch(pieces: list[re.Match[str]]) -> bool:
         if piece[0] == "|" and depth == 0:
             return False
     return True
+
+
+def _choices(pieces: list[re.Match[str]]) -> int:
+    """At how many places a match can go more than one way, with counts on groups written out.
+
+    That is each count that isn't fixed, and each group with a `|`. So `(a?b+){1,5}` has 2 × 5 + 1.
+    """
+    inside = [0]  # For each group that is open.
+    has_branches = [False]
+    for piece in pieces:
+        count = piece["count"] or ""
+        if piece["open"]:
+            inside.append(0)
+            has_branches.append(False)
+        elif piece["close"]:
+            in_group = inside.pop() + has_branches.pop()
+            inside[-1] += in_group * max([1, *map(int, re.findall(r"\d+", count))])
+        elif piece[0] == "|":
+            has_branches[-1] = True
+        if count and not count.strip("{}").isdigit():
+            inside[-1] += 1
+    return inside[0]
 
 
 def _spelled(piece: re.Match[str]) -> str:
