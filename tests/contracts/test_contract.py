@@ -75,7 +75,7 @@ def test_a_small_schema_with_a_vast_expansion_is_refused():
         below = {"$ref": f"#/$defs/d{number + 1}"}
         return {"anyOf": [below | {"minLength": 1}, below | {"minLength": 2}]}
 
-    levels = {f"d{number}": level(number) for number in range(40)} | {"d40": STRING}
+    levels = {f"d{number}": level(number) for number in range(30)} | {"d30": STRING}
     assert "too many ways" in refusal(closed(a={"$ref": "#/$defs/d0"}) | {"$defs": levels}).message
 
 
@@ -83,7 +83,7 @@ def test_a_long_chain_of_references_is_refused_and_not_a_crash():
     chain = {f"d{number}": {"$ref": f"#/$defs/d{number + 1}"} for number in range(20_000)} | {
         "d20000": STRING
     }
-    assert "too many" in refusal(closed(a={"$ref": "#/$defs/d0"}) | {"$defs": chain}).message
+    assert "The limit is 64" in refusal(closed(a={"$ref": "#/$defs/d0"}) | {"$defs": chain}).message
 
 
 def test_the_digest_covers_what_the_author_wrote_and_its_order():
