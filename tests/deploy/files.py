@@ -23,6 +23,11 @@ def documented(heading):
     return re.findall(r"```sh\n(.*?)\n```", section, re.DOTALL)
 
 
+def pins(text):
+    found = re.findall(r"^([\w.-]+)==(\S+)", text, re.MULTILINE)
+    return {(re.sub("[_.]", "-", name.lower()), version) for name, version in found}
+
+
 def compose_services(folder, dotenv=None):
     """A copy of the file is read, so that the developer's own .env plays no part."""
     shutil.copy(ROOT / "deploy/compose.yaml", folder)
@@ -45,6 +50,12 @@ def manifest(kind, name):
 
 def pod(kind, name):
     return manifest(kind, name)["spec"]["template"]["spec"]
+
+
+def arguments_of(container):
+    """Its arguments, with each `$(NAME)` filled in from its environment, as the kubelet does."""
+    variables = {each["name"]: each.get("value") for each in container["env"]}
+    return [re.sub(r"\$\((\w+)\)", lambda name: variables[name[1]], each) for each in container["args"]]
 
 
 def free_port():

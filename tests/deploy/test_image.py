@@ -1,21 +1,15 @@
 """What the Dockerfile installs, and how it runs it."""
 
 import json
-import re
 
 from openpyxl import Workbook
 
-from deploy.files import ROOT
+from deploy.files import ROOT, pins
 from deploy.image import last
 from support.programs import output_of
 from support.service import BILL
 
 LIST_PACKAGES = "import importlib.metadata as m; [print(f'{d.name}=={d.version}') for d in m.distributions()]"
-
-
-def pins(text):
-    found = re.findall(r"^([\w.-]+)==(\S+)", text, re.MULTILINE)
-    return {(re.sub("[_.]", "-", name.lower()), version) for name, version in found}
 
 
 def test_the_image_holds_locked_versions_and_the_default_extras_but_no_torch_or_tools(image):
