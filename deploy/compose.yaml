@@ -41,6 +41,7 @@ services:
     environment:
       ASSAY_ENGINE_URL: http://vllm:8000
       ASSAY_GRAMMAR_BACKEND: llguidance
+      ASSAY_CONCURRENCY: ${ASSAY_CONCURRENCY:-32} # The same as --max-num-seqs below.
       ASSAY_DATABASE_URL: postgresql://assay@postgres:5432/assay
       PGPASSWORD_FILE: /run/database/password
       ASSAY_METRICS_TOKEN_FILE: /run/secrets/metrics_token
@@ -63,23 +64,23 @@ services:
     <<: *service
     image: vllm/vllm-openai:v0.32.0
     entrypoint: [vllm]
-    # Up to --host, a test holds these equal to assay.engines.launch.serve_arguments.
-    command:
-      - serve
-      - ${ASSAY_MODEL:-Qwen/Qwen3.5-4B}
-      - --structured-outputs-config
-      - '{"backend":"guidance","disable_any_whitespace":true}'
-      - --max-model-len
-      - ${ASSAY_CONTEXT_TOKENS:-32768}
-      - --generation-config
-      - vllm
-      - --language-model-only
-      - --disable-uvicorn-access-log
-      - --host=0.0.0.0
-      - --port=8000
-      - --data-parallel-size=${GPU_COUNT:-1}
+    # Up to --host, a test holds these equal to assay.engines.launch.serve_arguments. They are one string,
+    # which Compose splits as a shell would, so that ASSAY_VLLM_ARGS can add any number of arguments.
+    command: >-
+      serve "${ASSAY_MODEL:-Qwen/Qwen3.5-4B}"
+      --structured-outputs-config '{"backend":"guidance","disable_any_whitespace":true}'
+      --max-model-len ${ASSAY_CONTEXT_TOKENS:-32768}
+      --max-num-seqs ${ASSAY_CONCURRENCY:-32}
+      --generation-config vllm
+      --language-model-only
+      --disable-uvicorn-access-log
+      --host=0.0.0.0
+      --port=8000
+      --data-parallel-size=${GPU_COUNT:-1}
+      ${ASSAY_VLLM_ARGS:-}
     environment:
       VLLM_NO_USAGE_STATS: "1"
+      VLLM_USE_FLASHINFER_SAMPLER: ${VLLM_USE_FLASHINFER_SAMPLER:-0}
       HF_TOKEN:
     networks: [engine]
     shm_size: 8gb

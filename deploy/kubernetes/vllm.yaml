@@ -38,6 +38,8 @@ spec:
             - '{"backend":"guidance","disable_any_whitespace":true}'
             - --max-model-len
             - "32768"
+            - --max-num-seqs
+            - $(MAX_NUM_SEQS)
             - --generation-config
             - vllm
             - --language-model-only
@@ -49,6 +51,8 @@ spec:
             - {name: http, containerPort: 8000}
           env:
             - {name: VLLM_NO_USAGE_STATS, value: "1"}
+            - {name: VLLM_USE_FLASHINFER_SAMPLER, value: "0"}
+            - {name: MAX_NUM_SEQS, value: "32"} # kustomization.yaml replaces it with ASSAY_CONCURRENCY.
             - {name: HOME, value: /home/vllm}
             - name: HF_TOKEN
               valueFrom:

@@ -1,8 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 
 from assay.jsonvalues import dumps
+from support.gpu_host import GpuHost, card
 from support.records import STRING, closed
 from support.service import RIGHT, TEXT, TOO_LARGE
 
@@ -58,6 +60,22 @@ def test_doctor_names_a_problem_and_its_fix(assay, monkeypatch):
     assert ran.status == 1
     assert "PROBLEM ASSAY_VLLM_COMMAND" in ran.out
     assert "ok      Database" in ran.out
+
+
+def test_doctor_checks_the_driver_the_compiler_and_the_card_of_a_gpu_host(assay, tmp_path, monkeypatch):
+    host = GpuHost(tmp_path)
+    monkeypatch.setenv("PATH", str(host.tools), prepend=os.pathsep)
+    monkeypatch.setenv("ASSAY_VLLM_COMMAND", str(host.program))
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    ran = assay("doctor")
+    assert ran.status == 0, ran.out
+    assert all(f"ok      {part}" in ran.out for part in ("Compiler", "Driver", "GPU 0"))
+
+    host.has(card(used=6000), driver="570.172.08", cuda="12.8")
+    monkeypatch.setenv("CC", "no-such-compiler")
+    ran = assay("doctor")
+    assert ran.status == 1
+    assert all(f"PROBLEM {part}" in ran.out for part in ("vLLM needs a C", "NVIDIA's driver", "GPU 0"))
 
 
 def test_a_bad_setting_is_named(assay, monkeypatch):

@@ -6,6 +6,7 @@ import stat
 import pytest
 
 from assay.engines import launch
+from assay.engines.vllm import DEFAULT_CONCURRENCY
 from deploy.files import ROOT, compose_services
 from support.service import BILL, LATER
 from support.stand_in import bill_text
@@ -45,7 +46,7 @@ def test_vllm_starts_as_the_supervisor_would_start_it(services):
 
     assert vllm["entrypoint"] + vllm["command"] == [
         "vllm",
-        *launch.serve_arguments(backend=backend),
+        *launch.serve_arguments(concurrency=DEFAULT_CONCURRENCY, backend=backend),
         *("--host=0.0.0.0", "--port=8000", "--data-parallel-size=1"),
     ]
     assert vllm["environment"].items() >= launch.ENVIRONMENT.items()
@@ -54,17 +55,29 @@ def test_vllm_starts_as_the_supervisor_would_start_it(services):
 def test_the_env_file_changes_the_model_the_gpus_the_address_and_any_setting(tmp_path):
     services = compose_services(
         tmp_path,
-        "ASSAY_MODEL=a/b\nASSAY_CONTEXT_TOKENS=4096\nGPU_COUNT=4\n"
+        "ASSAY_MODEL=a/b\nASSAY_CONTEXT_TOKENS=4096\nGPU_COUNT=4\nASSAY_CONCURRENCY=96\n"
         "ASSAY_PUBLISH=127.0.0.2:80\nASSAY_MAX_QUEUED=7\nEXTRAS=postgres,ocr",
     )
 
     *shared, _, _, copies = services["vllm"]["command"]
-    assert shared == launch.serve_arguments(model="a/b", context_tokens=4096)
+    assert shared == launch.serve_arguments(concurrency=96, model="a/b", context_tokens=4096)
+    assert services["assay"]["environment"]["ASSAY_CONCURRENCY"] == "96"
     [gpus] = services["vllm"]["deploy"]["resources"]["reservations"]["devices"]
     assert (copies, gpus["count"], gpus["capabilities"]) == ("--data-parallel-size=4", 4, ["gpu"])
     assert published(services)["assay"] == "127.0.0.2:80"
     assert services["assay"]["environment"]["ASSAY_MAX_QUEUED"] == "7"
     assert services["assay"]["build"]["args"] == {"EXTRAS": "postgres,ocr"}
+
+
+def test_the_operators_arguments_come_last_and_their_sampler_wins(tmp_path):
+    vllm = compose_services(
+        tmp_path,
+        """ASSAY_VLLM_ARGS=--max-num-seqs 8 --limit-mm-per-prompt '{"image": 0}'\n"""
+        "VLLM_USE_FLASHINFER_SAMPLER=1",
+    )["vllm"]
+
+    assert vllm["command"][-4:] == ["--max-num-seqs", "8", "--limit-mm-per-prompt", '{"image": 0}']
+    assert vllm["environment"]["VLLM_USE_FLASHINFER_SAMPLER"] == "1"
 
 
 def test_prometheus_and_grafana_are_given_the_files_and_hosts_that_their_settings_name(services):

@@ -1,14 +1,16 @@
 """The manifests, as kustomize renders them and as processes."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
 import httpx
 import pytest
+from ruamel.yaml import YAML
 
 from assay.engines import launch
-from deploy.files import answers, compose_services, free_port, manifest, pod, wait_until
-from support.programs import output_of
+from deploy.files import ROOT, answers, arguments_of, compose_services, free_port, manifest, pod, wait_until
+from support.programs import output_of, program
 from support.replicas import Process
 
 WORKLOADS = [("Deployment", "assay"), ("Job", "assay-migrate"), ("StatefulSet", "vllm")]
@@ -31,14 +33,32 @@ def test_vllm_starts_as_the_supervisor_would_start_it_with_a_copy_on_each_gpu(tm
     [vllm] = pod("StatefulSet", "vllm")["containers"]
     gpus = vllm["resources"]["limits"]["nvidia.com/gpu"]
 
-    assert vllm["command"] + vllm["args"] == [
+    assert vllm["command"] + arguments_of(vllm) == [
         "vllm",
-        *launch.serve_arguments(backend=settings()["ASSAY_GRAMMAR_BACKEND"]),
+        *launch.serve_arguments(
+            concurrency=int(settings()["ASSAY_CONCURRENCY"]), backend=settings()["ASSAY_GRAMMAR_BACKEND"]
+        ),
         *("--host=0.0.0.0", "--port=8000", f"--data-parallel-size={gpus}"),
     ]
     assert {each["name"]: each.get("value") for each in vllm["env"]}.items() >= launch.ENVIRONMENT.items()
     assert vllm["image"] == compose_services(tmp_path)["vllm"]["image"]
     assert pod("StatefulSet", "vllm")["enableServiceLinks"] is False
+
+
+def test_vllm_follows_the_concurrency_and_is_not_restarted_for_another_setting(tmp_path):
+    folder = shutil.copytree(ROOT / "deploy/kubernetes", tmp_path / "kubernetes")
+    original = (folder / "kustomization.yaml").read_text()
+
+    def vllm_pod_with(setting, changed):
+        assert setting in original
+        (folder / "kustomization.yaml").write_text(original.replace(setting, changed))
+        rendered = YAML(typ="safe").load_all(output_of([program("kubectl"), "kustomize", folder]))
+        [vllm] = [each for each in rendered if each["kind"] == "StatefulSet"]
+        return vllm["spec"]["template"]["spec"]
+
+    arguments = arguments_of(vllm_pod_with("ASSAY_CONCURRENCY=32", "ASSAY_CONCURRENCY=96")["containers"][0])
+    assert arguments[arguments.index("--max-num-seqs") + 1] == "96"
+    assert vllm_pod_with("ASSAY_DRAIN_SECONDS=20", "ASSAY_DRAIN_SECONDS=25") == pod("StatefulSet", "vllm")
 
 
 @pytest.mark.parametrize("name", ["assay", "vllm"])

@@ -5,14 +5,16 @@ import signal
 import stat
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
 
 from assay.engines import supervisor
 from assay.engines.base import EngineMisconfigured, EngineStarting, Message, Request
 from assay.engines.choose import open_engine, wait_until_ready
-from assay.engines.launch import serve_arguments
+from assay.engines.launch import ENVIRONMENT, serve_arguments
 from assay.settings import Backend, Settings
 from support import fake_vllm
 from support.processes import alive, eventually
@@ -51,16 +53,41 @@ def starts(tmp_path, monkeypatch):
 
 
 def test_the_default_command_pins_the_backend_and_bounds_the_context():
-    assert shlex.join(serve_arguments(socket=Path("/run/v.sock"))) == (
+    assert shlex.join(serve_arguments(concurrency=32, socket=Path("/run/v.sock"))) == (
         "serve Qwen/Qwen3.5-4B --uds /run/v.sock "
         """--structured-outputs-config '{"backend":"guidance","disable_any_whitespace":true}' """
-        "--max-model-len 32768 --generation-config vllm --language-model-only --disable-uvicorn-access-log"
+        "--max-model-len 32768 --max-num-seqs 32 --generation-config vllm "
+        "--language-model-only --disable-uvicorn-access-log"
     )
 
 
+def test_the_remote_command_in_the_docs_starts_vllm_as_the_supervisor_does():
+    page = (Path(__file__).parents[2] / "docs/engines.md").read_text(encoding="utf-8")
+    command = page.split("## Remote vLLM\n\n```sh\n")[1].split("\n\n")[0].replace("\\\n", "")
+    variables, arguments = command.replace(" --host 127.0.0.1", "").split(" vllm ", 1)
+    assert dict(each.split("=") for each in variables.split()) == ENVIRONMENT
+    assert [*shlex.split(arguments), "--disable-uvicorn-access-log"] == supervisor.vllm_arguments(Settings())
+
+
 def test_another_model_gets_the_context_that_fits_unless_one_is_given():
-    assert "--max-model-len auto" in shlex.join(serve_arguments(model="other"))
-    assert "--max-model-len 2048" in shlex.join(serve_arguments(model="other", context_tokens=2048))
+    assert "--max-model-len auto" in shlex.join(serve_arguments(concurrency=1, model="other"))
+    assert "--max-model-len 2048" in shlex.join(
+        serve_arguments(concurrency=1, model="other", context_tokens=2048)
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "sequences"),
+    [
+        ({}, "32"),
+        ({"concurrency": 5}, "5"),
+        ({"concurrency": 5000}, "1024"),
+        ({"concurrency": 5, "vllm_args": "--max-num-seqs 7"}, "7"),
+    ],
+)
+def test_vllm_takes_as_many_sequences_as_assay_sends_unless_the_operator_says(options, sequences):
+    arguments = supervisor.vllm_arguments(Settings(**options))
+    assert [value for flag, value in pairwise(arguments) if flag == "--max-num-seqs"][-1] == sequences
 
 
 @pytest.mark.parametrize("backend", Backend)
@@ -85,7 +112,9 @@ async def test_a_loading_model_is_reported_and_holds_up_neither_entering_nor_lea
 
 
 @pytest.mark.parametrize("turns", range(2, 7))
-async def test_leaving_while_the_child_is_being_started_stops_it(starts, turns):
+async def test_leaving_while_the_child_is_being_started_stops_it(starts, turns, monkeypatch):
+    # The checks run in a thread, after which the turns of the loop couldn't be counted.
+    monkeypatch.setattr(supervisor.SupervisedEngine, "_host_is_fit", AsyncMock(return_value=True))
     async with asyncio.timeout(30), open_engine(Settings(model="slow")):
         for _ in range(turns):
             await asyncio.sleep(0)

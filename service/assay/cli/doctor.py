@@ -8,7 +8,9 @@ import typer
 
 from assay.cli.terminal import ERROR, printable
 from assay.documents.pieces import has_extra, how_to_install
-from assay.engines.choose import EngineKind, choose_engine, open_engine
+from assay.engines.choose import EngineKind, choose_engine, open_engine, vllm_program
+from assay.engines.preflight import Check, Verdict, check_host
+from assay.engines.supervisor import vllm_arguments
 from assay.errors import AssayError
 from assay.settings import Settings
 from assay.workflow.access import DEFAULT_TENANT
@@ -16,6 +18,7 @@ from assay.workflow.service import open_service
 
 _EXTRAS = {"local": "transformers", "postgres": "asyncpg", "vllm": "vllm", "xgrammar": "xgrammar"}
 _READING_EXTRAS = {"ocr": "Scans and photos", "office": "Word and Excel files"}
+_STATES = {Verdict.OK: "ok", Verdict.NOTE: "note", Verdict.IN_USE: "note", Verdict.PROBLEM: "PROBLEM"}
 
 
 def doctor() -> None:
@@ -34,8 +37,11 @@ async def _examine(settings: Settings) -> bool:
     healthy = True
     for examine in (_database, _engine):
         try:
-            async for line in examine(settings):
-                _report("ok", line)
+            async for found in examine(settings):
+                check = found if isinstance(found, Check) else Check(Verdict.OK, found)
+                _report(_STATES[check.verdict], check.message)
+                if check.verdict is Verdict.PROBLEM:
+                    healthy = False
         except AssayError as error:
             _report("PROBLEM", str(error))
             healthy = False
@@ -54,11 +60,14 @@ async def _database(settings: Settings) -> AsyncIterator[str]:
             yield "Keys: none, so the service answers on loopback only. `assay keys create` makes one."
 
 
-async def _engine(settings: Settings) -> AsyncIterator[str]:
+async def _engine(settings: Settings) -> AsyncIterator[str | Check]:
     choice = choose_engine(settings)
+    yield Check(Verdict.NOTE if choice.problem else Verdict.OK, f"Engine: {choice.kind}. {choice.reason}")
     if choice.problem:
         raise AssayError(choice.problem)
-    yield f"Engine: {choice.kind}. {choice.reason}"
+    if choice.kind is EngineKind.SUPERVISED:
+        for check in check_host([str(vllm_program(settings)), *vllm_arguments(settings)]):
+            yield check
     if choice.kind is EngineKind.REMOTE:
         async with open_engine(settings) as engine:
             info = await engine.ready()

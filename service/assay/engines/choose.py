@@ -4,7 +4,6 @@ import asyncio
 import logging
 import os
 import shutil
-import subprocess
 import sysconfig
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
@@ -13,8 +12,10 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import assert_never
 
+from assay.engines import gpus
 from assay.engines.base import Engine, EngineInfo, EngineMisconfigured, EngineStarting
 from assay.engines.embedded import EmbeddedEngine
+from assay.engines.preflight import driver_fault_message
 from assay.engines.supervisor import supervise
 from assay.engines.vllm import VllmEngine
 from assay.settings import Backend, Settings
@@ -44,12 +45,11 @@ def choose_engine(settings: Settings) -> Choice:
         return Choice(EngineKind.REMOTE, "ASSAY_ENGINE_URL is set.")
     if settings.vllm_command:
         missing = f"ASSAY_VLLM_COMMAND is {settings.vllm_command}, which is no program. Give vllm's path."
-        problem = None if _vllm_program(settings) else missing
+        problem = None if vllm_program(settings) else missing
         return Choice(EngineKind.SUPERVISED, "ASSAY_VLLM_COMMAND is set.", problem)
-    if not _has_gpu():
-        reason = "There is no GPU, and ASSAY_ENGINE_URL is not set."
+    if reason := _why_no_gpu():
         return Choice(EngineKind.EMBEDDED, reason, _embedded_problem(settings))
-    if _vllm_program(settings):
+    if vllm_program(settings):
         return Choice(EngineKind.SUPERVISED, "There is a GPU.")
     install = f"There is a GPU, but vLLM is not installed. {_install('vllm')}"
     if _embedded_problem(settings):
@@ -90,27 +90,30 @@ def _open(kind: EngineKind, settings: Settings) -> AbstractAsyncContextManager[E
             )
             return aclosing(client)
         case EngineKind.SUPERVISED:
-            return supervise(str(_vllm_program(settings)), settings)
+            return supervise(str(vllm_program(settings)), settings)
         case EngineKind.EMBEDDED:
             return aclosing(EmbeddedEngine(settings.model, context_tokens=settings.context_tokens))
     assert_never(kind)
 
 
-def _vllm_program(settings: Settings) -> str | None:
+def vllm_program(settings: Settings) -> str | None:
     if settings.vllm_command:
         return shutil.which(settings.vllm_command)
     # The extra puts it beside `assay`, in a folder that need not be on PATH.
     return shutil.which("vllm", path=sysconfig.get_path("scripts")) or shutil.which("vllm")
 
 
-def _has_gpu() -> bool:
+def _why_no_gpu() -> str | None:
+    """None if there is a GPU to use."""
+    none = "There is no GPU, and ASSAY_ENGINE_URL is not set."
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
-        return False
+        return none
     try:
-        listing = subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True, timeout=30)
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return listing.stdout.startswith(b"GPU ")
+        return None if gpus.any_card() else none
+    except gpus.DriverFault as fault:
+        return driver_fault_message(fault)
+    except gpus.NoReport:
+        return none
 
 
 def _embedded_problem(settings: Settings) -> str | None:

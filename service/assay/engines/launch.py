@@ -8,12 +8,20 @@ from assay.settings import Backend
 # Its weights take about 9 GB. The 9B model's take 19, which leaves a 24 GB card little for the cache.
 GPU_MODEL = "Qwen/Qwen3.5-4B"
 GPU_CONTEXT_TOKENS = 32_768
+# vLLM refuses more sequences than the tokens of one batch, which on most cards are 2,048. The rest can queue.
+_MOST_SEQUENCES = 1024
 BACKEND_NAMES = {Backend.LLGUIDANCE: "guidance", Backend.XGRAMMAR: "xgrammar"}
-ENVIRONMENT = {"VLLM_NO_USAGE_STATS": "1"}
+ENVIRONMENT = {
+    "VLLM_NO_USAGE_STATS": "1",
+    # vLLM builds FlashInfer's sampler while it warms up, and dies there on a host with no CUDA toolkit
+    # (vLLM issue 49497). That sampler is for top-k and top-p, which greedy decoding never uses.
+    "VLLM_USE_FLASHINFER_SAMPLER": "0",
+}
 
 
 def serve_arguments(
     *,
+    concurrency: int,
     model: str | None = None,
     backend: Backend = Backend.LLGUIDANCE,
     context_tokens: int | None = None,
@@ -29,6 +37,9 @@ def serve_arguments(
         *("--structured-outputs-config", structured_outputs_config(backend)),
         # `auto` is the longest context that both the model and the memory allow.
         *("--max-model-len", str(context_tokens or "auto")),
+        # A hybrid model, as the default one is, won't start unless the cache has a block for each sequence.
+        # vLLM's own default, 256 or 1,024, asks for gigabytes of blocks that Assay would never fill.
+        *("--max-num-seqs", str(min(concurrency, _MOST_SEQUENCES))),
         *("--generation-config", "vllm"),
         "--language-model-only",
         "--disable-uvicorn-access-log",

@@ -13,9 +13,10 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
-from assay.engines import launch, tether
+from assay.engines import launch, preflight, tether
 from assay.engines.base import Completion, EngineInfo, EngineMisconfigured, EngineStarting, Request
-from assay.engines.vllm import VllmEngine
+from assay.engines.installation import environment_for
+from assay.engines.vllm import DEFAULT_CONCURRENCY, VllmEngine
 from assay.settings import Settings
 
 FIRST_PAUSE_SECONDS = 1.0
@@ -23,6 +24,7 @@ _LONGEST_PAUSE_SECONDS = 60.0
 _STEADY_SECONDS = 600
 _POLL_SECONDS = 0.25
 _QUOTED_LINES = 8
+_CANNOT_START = "vLLM can't start on this host."
 
 logger = logging.getLogger(__name__)
 child_logger = logging.getLogger("assay.vllm")
@@ -40,7 +42,7 @@ async def supervise(program: str, settings: Settings) -> AsyncIterator["Supervis
 class SupervisedEngine:
     def __init__(self, program: str, settings: Settings, socket: Path) -> None:
         key = settings.engine_api_key
-        self._command = [program, *_arguments(settings, socket)]
+        self._command = [program, *vllm_arguments(settings, socket)]
         self._socket = socket
         self._model = settings.model or launch.GPU_MODEL
         self._client = VllmEngine(
@@ -51,7 +53,8 @@ class SupervisedEngine:
         )
         self.concurrency = self._client.concurrency
         self._serving = False
-        self._failed_start: str | None = None
+        self._has_just_served = False
+        self._why_not_started: str | None = None
         self._supervision = asyncio.create_task(self._keep_running())
 
     async def ready(self, *, fresh: bool = False) -> EngineInfo:
@@ -68,11 +71,8 @@ class SupervisedEngine:
     def _serving_client(self) -> VllmEngine:
         if self._serving:
             return self._client
-        if self._failed_start:
-            raise EngineMisconfigured(
-                f"vLLM died while loading {self._model}. Check ASSAY_MODEL, ASSAY_CONTEXT_TOKENS and "
-                f"ASSAY_VLLM_ARGS. Its log says:\n{self._failed_start}"
-            )
+        if self._why_not_started:
+            raise EngineMisconfigured(self._why_not_started)
         raise EngineStarting(f"vLLM is loading {self._model}. The first start also downloads it.")
 
     async def _keep_running(self) -> None:
@@ -80,14 +80,34 @@ class SupervisedEngine:
         while True:
             started = time.monotonic()
             try:
-                await self._run_once()
+                if await self._host_is_fit():
+                    await self._run_once()
             except OSError as error:  # No memory or process left to start it with.
-                self._failed_start = str(error)
+                self._why_not_started = f"{_CANNOT_START} {error}"
             if time.monotonic() - started > _STEADY_SECONDS:
                 pause = FIRST_PAUSE_SECONDS
-            logger.warning("vLLM died. Starting it again in %g s.", pause)
+            logger.warning("vLLM is not running. Trying again in %g s.", pause)
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+
+    async def _host_is_fit(self) -> bool:
+        """Asked before each start, so that Assay goes on by itself once the operator has mended the host."""
+        if self._has_just_served:
+            # The host was fit a moment ago, and the card may still show the dead server's memory as used.
+            return True
+        checks = await asyncio.to_thread(preflight.check_host, self._command)
+        problems = []
+        for check in checks:
+            if check.stops_a_start:
+                problems.append(check.message)
+            elif check.verdict is preflight.Verdict.NOTE:
+                logger.info("%s", check.message)
+        if problems:
+            self._why_not_started = " ".join([_CANNOT_START, *problems])
+            logger.error("%s", self._why_not_started)
+        elif (self._why_not_started or "").startswith(_CANNOT_START):
+            self._why_not_started = None
+        return not problems
 
     async def _run_once(self) -> None:
         self._socket.unlink(missing_ok=True)
@@ -95,10 +115,14 @@ class SupervisedEngine:
         try:
             async with _tethered(self._command) as log:
                 last_words = await _relay(log)
-            # Once a child has been sent documents, its log may quote them.
-            self._failed_start = None if self._serving else last_words
+            if not self._serving:  # Once a child has been sent documents, its log may quote them.
+                self._why_not_started = (
+                    f"vLLM died while loading {self._model}. Check ASSAY_MODEL, ASSAY_CONTEXT_TOKENS and "
+                    f"ASSAY_VLLM_ARGS. Its log says:\n{last_words}"
+                )
         finally:
             watch.cancel()
+            self._has_just_served = self._serving
             self._serving = False
             self._client.forget()
 
@@ -106,14 +130,17 @@ class SupervisedEngine:
         while not await self._client.answers():  # noqa: ASYNC110 (vLLM has no way to announce itself)
             await asyncio.sleep(_POLL_SECONDS)
         self._serving = True
+        self._why_not_started = None
 
 
-def _arguments(settings: Settings, socket: Path) -> list[str]:
+def vllm_arguments(settings: Settings, socket: Path | None = None) -> list[str]:
+    """Ours, then the operator's, since vLLM takes the last value that a flag is given."""
     try:
         more = shlex.split(settings.vllm_args)
     except ValueError as error:
         raise EngineMisconfigured(f"ASSAY_VLLM_ARGS can't be split into arguments: {error}.") from error
     ours = launch.serve_arguments(
+        concurrency=settings.concurrency or DEFAULT_CONCURRENCY,
         model=settings.model,
         backend=settings.grammar_backend,
         context_tokens=settings.context_tokens,
@@ -141,8 +168,7 @@ async def _spawn(command: list[str]) -> asyncio.subprocess.Process:
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
-        # vLLM's workers would otherwise listen for each other on the machine's outward address.
-        env={"VLLM_HOST_IP": "127.0.0.1", **os.environ, **launch.ENVIRONMENT},
+        env=environment_for(command[0]),
         start_new_session=True,
     )
 
