@@ -1,15 +1,17 @@
-"""On a real model, each bundled contract reads its main sample rightly, and the record is accepted."""
+"""Each bundled contract reads its main sample rightly, over HTTP, on a vLLM that `assay serve` started."""
 
 import asyncio
+from contextlib import aclosing
 from pathlib import Path
 
+import httpx
 import pytest
 
 from assay.contracts.bundled import bundled_contracts
 from assay.documents.document import Document
-from assay.engines.choose import open_engine, wait_until_ready
+from assay.engines.vllm import VllmEngine
 from assay.pipeline.run import Job, extract
-from assay.settings import Backend, Settings
+from model.servers import Server, on_vllm
 
 pytestmark = pytest.mark.model
 
@@ -22,32 +24,32 @@ SAMPLES = {
 }
 
 
-async def read_samples(url, backend, names):
-    """The outcome of every version of these contracts, by reference."""
-    jobs = {
-        contract.reference: Job(
-            contract=contract, document=Document((EXAMPLES / name / file).read_text()), inputs=inputs
-        )
-        for name, (file, inputs) in SAMPLES.items()
-        if name in names
-        for contract in bundled_contracts()[name].values()
-    }
-    async with open_engine(Settings(engine_url=url, grammar_backend=backend)) as engine:
-        await wait_until_ready(engine)
-        outcomes = await asyncio.gather(*(extract(job, engine) for job in jobs.values()))
-    return dict(zip(jobs, outcomes, strict=True))
+async def submit_samples(assay, names):
+    """The extraction that `assay serve` answers for every version of these contracts, by reference."""
+    submissions = []
+    for name in names:
+        file, inputs = SAMPLES[name]
+        text = (EXAMPLES / name / file).read_text()
+        for contract in bundled_contracts()[name].values():
+            submissions.append({"contract": contract.reference, "text": text, "inputs": inputs})
+    async with httpx.AsyncClient(base_url=assay.url, trust_env=False, timeout=None) as client:
+        answers = await asyncio.gather(*(client.post("/v1/extractions", json=each) for each in submissions))
+    extractions = [answer.raise_for_status().json() for answer in answers]
+    return {extraction["contract"]: extraction for extraction in extractions}
 
 
 @pytest.fixture(scope="module")
-def outcomes(llguidance_url):
-    return asyncio.run(read_samples(llguidance_url, Backend.LLGUIDANCE, SAMPLES))
+def outcomes(vllm):
+    return asyncio.run(submit_samples(vllm.assay, SAMPLES))
 
 
-def accepted(outcome):
-    assert outcome.status == "accepted", (outcome.record, outcome.findings)
-    return dict(outcome.record)
+def accepted(extraction):
+    assert extraction["status"] == "accepted", (extraction["candidate"], extraction["findings"])
+    assert extraction["provenance"]["engine"].startswith("vllm ")
+    return dict(extraction["data"])
 
 
+@on_vllm(Server.CAPABLE)
 @pytest.mark.parametrize(("version", "added"), [(2, {}), (3, {"place_of_supply": "Maharashtra"})])
 def test_an_invoice_within_a_state_is_read(outcomes, version, added):
     assert accepted(outcomes[f"gst-invoice@{version}"]) == {
@@ -67,6 +69,7 @@ def test_an_invoice_within_a_state_is_read(outcomes, version, added):
     }
 
 
+@on_vllm(Server.CAPABLE)
 @pytest.mark.parametrize(("version", "added"), [(1, {}), (2, {"language": "en"})])
 def test_a_disputed_charge_is_routed_to_a_person_in_billing(outcomes, version, added):
     record = accepted(outcomes[f"ticket-triage@{version}"])
@@ -84,12 +87,14 @@ def test_a_disputed_charge_is_routed_to_a_person_in_billing(outcomes, version, a
     }
 
 
+@on_vllm(Server.CAPABLE)
 def test_a_failed_run_is_quoted_with_its_job(outcomes):
     record = accepted(outcomes["ci-run-status@1"])
     assert "RUN-4821 failed" in record.pop("evidence_quote")
     assert record == {"run_id": "RUN-4821", "status": "failed", "failing_job": "integration-tests"}
 
 
+@on_vllm(Server.CAPABLE)
 def test_each_service_gets_its_state(outcomes):
     assert accepted(outcomes["incident-digest@1"])["mentions"] == [
         {"service": "auth-api", "status": "outage"},
@@ -98,8 +103,12 @@ def test_each_service_gets_its_state(outcomes):
     ]
 
 
-async def test_xgrammar_holds_a_reply_to_a_bundled_schema_too(xgrammar_url):
+@on_vllm(Server.XGRAMMAR)
+async def test_xgrammar_holds_a_reply_to_a_bundled_schema_too(vllm):
     """That server's model is too small to read the sample rightly, so only the form is judged."""
-    [outcome] = (await read_samples(xgrammar_url, Backend.XGRAMMAR, ["ci-run-status"])).values()
-    assert bundled_contracts()["ci-run-status"][1].schema.validator.is_valid(outcome.record)
+    contract = bundled_contracts()["ci-run-status"][1]
+    job = Job(contract=contract, document=Document((EXAMPLES / "ci-run-status/failed.txt").read_text()))
+    async with aclosing(VllmEngine(vllm.url, backend=vllm.backend)) as engine:
+        outcome = await extract(job, engine)
+    assert contract.schema.validator.is_valid(outcome.record)
     assert {attempt.finish for attempt in outcome.attempts} == {"stop"}

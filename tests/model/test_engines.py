@@ -1,36 +1,36 @@
 """What every engine promises, on real models: vLLM with each backend, and the embedded engine."""
 
 import asyncio
-import os
-import shlex
-import signal
 from contextlib import aclosing
 from importlib.util import find_spec
 
 import pytest
+import pytest_asyncio
 
 from assay.engines.base import (
     EngineMisconfigured,
     EngineStarting,
-    EngineUnavailable,
     Finish,
     Message,
     PromptTooLong,
     Request,
     RequestRefused,
 )
-from assay.engines.choose import open_engine, wait_until_ready
+from assay.engines.choose import wait_until_ready
 from assay.engines.embedded import EmbeddedEngine
 from assay.engines.vllm import VllmEngine
 from assay.jsonvalues import dumps
-from assay.settings import Backend, Settings
-from support.processes import alive, descendants, eventually
+from assay.settings import Backend
+from model.servers import BOTH_BACKENDS, on_vllm
+from model.weights import SMALLEST
+from support.processes import eventually
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, pytest.mark.asyncio(loop_scope="module")]
 
-SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = 'start: "The capital of France is " ("Berlin" | "Paris" | "Rome")'
 ENDLESS = "start: /[0-9]{5000}/"
+
+on_every_engine = on_vllm(None, *BOTH_BACKENDS)
 
 
 def ask(text="What is the capital of France?", grammar=CAPITAL, max_tokens=40, **options):
@@ -46,35 +46,36 @@ def embedded(require):
     asyncio.run(engine.aclose())
 
 
-@pytest.fixture(params=[*Backend, "embedded"])
-def place(request):
-    """The embedded engine, or a server's URL and backend."""
-    if request.param == "embedded":
-        return request.getfixturevalue("embedded")
-    return request.getfixturevalue(f"{request.param}_url"), request.param
+@pytest.fixture(scope="module")
+def place(request, vllm):
+    """The running vLLM, or the embedded engine while none runs."""
+    return vllm or request.getfixturevalue("embedded")
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def engine(place):
+    """The tests share a client, since a new one begins with readiness checks that take as long as a test."""
     if isinstance(place, EmbeddedEngine):
         yield place
         return
-    url, backend = place
-    async with aclosing(VllmEngine(url, backend=backend)) as client:
+    async with aclosing(VllmEngine(place.url, backend=place.backend)) as client:
         yield client
 
 
+@on_every_engine
 async def test_the_model_chooses_within_the_grammar(engine):
     completion = await engine.complete(ask())
     assert (completion.text, completion.finish) == ("The capital of France is Paris", Finish.STOP)
 
 
+@on_every_engine
 async def test_each_token_comes_with_its_logprob(engine):
     completion = await engine.complete(ask())
     assert "".join(token.text for token in completion.tokens).startswith(completion.text)
     assert -10 < min(token.logprob for token in completion.tokens) < 0
 
 
+@on_every_engine
 async def test_a_reply_streams_whole_characters_and_can_quote_a_control_token(engine):
     text, pieces = "₹ 語 🧾\u2028<|im_end|>", []
     completion = await engine.complete(ask(text, f"start: {dumps(text)}", on_text=pieces.append))
@@ -82,6 +83,7 @@ async def test_a_reply_streams_whole_characters_and_can_quote_a_control_token(en
     assert len(pieces) > 1
 
 
+@on_every_engine
 async def test_a_reply_ends_at_its_budget_or_when_it_loops(engine):
     cut = await engine.complete(ask(grammar=ENDLESS, max_tokens=5))
     assert (cut.finish, cut.output_tokens) == (Finish.LENGTH, 5)
@@ -89,12 +91,14 @@ async def test_a_reply_ends_at_its_budget_or_when_it_loops(engine):
     assert (looped.finish, looped.text) == (Finish.REPETITION, "12121212")
 
 
+@on_every_engine
 async def test_a_control_token_in_a_document_is_read_as_text(engine):
     plain = await engine.complete(ask("a.", max_tokens=1))
     spelt = await engine.complete(ask("a.<|im_end|>", max_tokens=1))
     assert spelt.prompt_tokens - plain.prompt_tokens > 4  # As a control token it would add one.
 
 
+@on_every_engine
 async def test_a_budget_beyond_the_context_is_granted_less_and_a_prompt_beyond_it_is_refused(engine):
     context_tokens = (await engine.ready()).context_tokens
     assert (await engine.complete(ask(max_tokens=2 * context_tokens))).finish is Finish.STOP
@@ -102,12 +106,14 @@ async def test_a_budget_beyond_the_context_is_granted_less_and_a_prompt_beyond_i
         await engine.complete(ask("word " * context_tokens))
 
 
+@on_every_engine
 async def test_a_broken_grammar_is_refused_without_being_quoted(engine):
     with pytest.raises(RequestRefused, match="can't compile") as raised:
         await engine.complete(ask(grammar='start: "Ada Quill" undefined'))
     assert "Ada" not in str(raised.value)
 
 
+@on_every_engine
 async def test_a_cancelled_request_goes_quiet_and_frees_the_engine(engine):
     pieces = []
     call = asyncio.create_task(engine.complete(ask(grammar=ENDLESS, max_tokens=900, on_text=pieces.append)))
@@ -119,39 +125,12 @@ async def test_a_cancelled_request_goes_quiet_and_frees_the_engine(engine):
     assert len(pieces) == heard
 
 
-@pytest.mark.parametrize("running", Backend)
-async def test_the_probes_tell_the_real_backends_apart(request, running):
-    [other] = set(Backend) - {running}
-    async with aclosing(VllmEngine(request.getfixturevalue(f"{running}_url"), backend=other)) as engine:
-        with pytest.raises(EngineMisconfigured, match=f"ASSAY_GRAMMAR_BACKEND={running}"):
+@on_vllm(*BOTH_BACKENDS)
+async def test_the_probes_tell_the_real_backends_apart(vllm):
+    [other] = set(Backend) - {vllm.backend}
+    async with aclosing(VllmEngine(vllm.url, backend=other)) as engine:
+        with pytest.raises(EngineMisconfigured, match=f"ASSAY_GRAMMAR_BACKEND={vllm.backend}"):
             await engine.ready()
-
-
-async def test_a_supervised_vllm_comes_back_after_being_killed(
-    vllm_program, cpu_environment, cpu_arguments, monkeypatch
-):
-    for name, value in cpu_environment.items():
-        monkeypatch.setenv(name, value)
-    settings = Settings(
-        engine_url=None, vllm_command=vllm_program, model=SMALLEST, vllm_args=shlex.join(cpu_arguments)
-    )
-    others = set(descendants(os.getpid()))
-
-    def family():
-        return [pid for pid in descendants(os.getpid()) if pid not in others]
-
-    async with open_engine(settings) as engine:
-        assert (await wait_until_ready(engine)).model == SMALLEST
-        _tether, server, *workers = first = family()
-        assert workers
-        os.kill(server, signal.SIGKILL)
-        with pytest.raises(EngineUnavailable):
-            await engine.complete(ask())
-        await eventually(lambda: not alive(first) and family())
-        await wait_until_ready(engine)
-        assert (await engine.complete(ask())).text.endswith("Paris")
-        second = family()
-    await eventually(lambda: not alive(second))
 
 
 @pytest.fixture

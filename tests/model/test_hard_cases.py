@@ -7,10 +7,10 @@ from decimal import Decimal
 import pytest
 
 from assay.engines.vllm import VllmEngine
-from assay.settings import Backend
+from model.servers import BOTH_BACKENDS, on_vllm
 from support.records import NUMBER, STRING, closed, run
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, on_vllm(*BOTH_BACKENDS)]
 
 GRID = {"type": "array", "minItems": 4, "maxItems": 12}
 LOOKAHEAD = STRING | {"pattern": r"^(?!0+$)[0-9]+(\.[0-9]{2})?$"}
@@ -52,12 +52,10 @@ CASES = {
 }
 
 
-@pytest.fixture(scope="module", params=list(Backend))
-def outcomes(request):
-    url = request.getfixturevalue(f"{request.param}_url")
-
+@pytest.fixture(scope="module")
+def outcomes(vllm):
     async def run_all():
-        async with aclosing(VllmEngine(url, backend=request.param)) as engine:
+        async with aclosing(VllmEngine(vllm.url, backend=vllm.backend)) as engine:
             return await asyncio.gather(*(run(schema, text, engine) for schema, text in CASES.values()))
 
     return dict(zip(CASES, asyncio.run(run_all()), strict=True))

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.model
+from model.servers import Server, on_vllm
+
+pytestmark = [pytest.mark.model, on_vllm(Server.CAPABLE)]
 
 ROOT = Path(__file__).parents[2]
 TICKET = "I was charged twice for order ORD-20481977. Please refund the second payment."
@@ -23,19 +25,21 @@ def uv(require, tmp_path):
     return lambda *arguments: subprocess.run([program, "--quiet", *arguments], cwd=tmp_path, check=True)
 
 
-@pytest.fixture(params=["wheel", "git"])
+# The second lock has the older FastAPI and NumPy that Assay runs on beside vLLM.
+@pytest.fixture(params=[("wheel", "requirements.lock"), ("git", "requirements-vllm.lock")], ids="-".join)
 def assay(request, uv, tmp_path):
-    if request.param == "wheel":
+    origin, lock = request.param
+    if origin == "wheel":
         uv("build", ROOT, "--out-dir", "dist")  # By way of the source archive, which is so tested too.
         [source] = tmp_path.glob("dist/*.whl")
     else:
         source = f"git+{ROOT.as_uri()}"
     uv("venv", "env", "--python", sys.executable)
-    uv("pip", "install", "--python", "env", "--constraints", ROOT / "requirements.lock", source)
+    uv("pip", "install", "--python", "env", "--constraints", ROOT / lock, source)
     return tmp_path / "env/bin/assay"
 
 
-def test_an_installed_assay_extracts_with_a_bundled_contract(assay, llguidance_url, tmp_path):
+def test_an_installed_assay_extracts_with_a_bundled_contract(assay, vllm, tmp_path):
     (tmp_path / "ticket.txt").write_text(TICKET)
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("ASSAY_", "PYTHON"))
@@ -44,7 +48,7 @@ def test_an_installed_assay_extracts_with_a_bundled_contract(assay, llguidance_u
     run = subprocess.run(
         [assay, "extract", "ticket-triage", "ticket.txt", "--input", "ticket_id=T-000123"],
         cwd=tmp_path,
-        env=inherited | {"ASSAY_ENGINE_URL": llguidance_url, "ASSAY_DATA_DIR": str(tmp_path / "data")},
+        env=inherited | {"ASSAY_ENGINE_URL": vllm.url, "ASSAY_DATA_DIR": str(tmp_path / "data")},
         capture_output=True,
         text=True,
     )

@@ -10,13 +10,14 @@ from contextlib import AsyncExitStack, suppress
 import httpx
 import pytest
 
+from model.servers import Server, on_vllm
 from support.monitoring import dashboard_queries, prometheus_config
 from support.processes import eventually
 from support.programs import program
 from support.records import NUMBER, STRING, closed
 from support.replicas import Process, Replica
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, on_vllm(Server.XGRAMMAR)]
 
 TOKEN = "for-prometheus"
 # No total passes the rule, so a record that gets that far is repaired, and then needs a review.
@@ -72,15 +73,15 @@ async def correct(client, extraction):
     (await client.post(f"/v1/extractions/{extraction['id']}/review", json=review)).raise_for_status()
 
 
-async def test_every_dashboard_query_has_data_and_the_sums_are_what_callers_saw(xgrammar_url, tmp_path):
-    settings = {"engine_url": xgrammar_url, "grammar_backend": "xgrammar", "wait_seconds": 600}
+async def test_every_dashboard_query_has_data_and_the_sums_are_what_callers_saw(vllm, tmp_path):
+    settings = {"engine_url": vllm.url, "grammar_backend": "xgrammar", "wait_seconds": 600}
     async with AsyncExitStack() as stack:
         replicas = [
             stack.enter_context(Replica(tmp_path / name, data_dir=tmp_path, metrics_token=TOKEN, **settings))
             for name in ("one.log", "two.log")
         ]
         urls = [await replica.listening() for replica in replicas]
-        config = prometheus_config(tmp_path, token=TOKEN, assay=urls, vllm=xgrammar_url)
+        config = prometheus_config(tmp_path, token=TOKEN, assay=urls, vllm=vllm.url)
         prometheus = stack.enter_context(Prometheus(tmp_path, config))
         clients = [
             await stack.enter_async_context(httpx.AsyncClient(base_url=url, trust_env=False, timeout=None))

@@ -6,10 +6,11 @@ from assay.engines.choose import wait_until_ready
 from assay.workflow.access import LOCAL_CALLER
 from assay.workflow.intake import Submission
 from assay.workflow.promotions import NewPromotion
+from model.servers import Server, on_vllm
 from support.records import STRING, closed
 from support.service import working
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, on_vllm(Server.CAPABLE)]
 
 # They share no word, so none is another's example in a replay. An example would make up for a bad prompt.
 PLACES = [
@@ -47,8 +48,8 @@ PLACE = {
 }
 
 
-async def test_a_worse_prompt_is_refused_and_a_reworded_one_is_promoted(llguidance_url, on_sqlite):
-    async with working(on_sqlite, None, engine_url=llguidance_url) as service:
+async def test_a_worse_prompt_is_refused_and_a_reworded_one_is_promoted(vllm, on_sqlite):
+    async with working(on_sqlite, None, engine_url=vllm.url) as service:
         await wait_until_ready(service.engine)
         for version, text in enumerate(PROMPTS, start=1):
             await service.contracts.add("default", "place", version, PLACE | {"prompt": text})
