@@ -132,7 +132,7 @@ def test_a_card_that_cuda_13_dropped_is_refused(host):
 def test_a_torch_without_cuda_is_refused_only_under_the_vllm_that_needs_it(host):
     host.installs(cuda=None)
     assert "is built without CUDA" in problems()
-    host.installs(cuda=None, requires="intel-openmp")
+    host.installs(cuda=None, requires='flashinfer-python; extra == "flashinfer"')
     host.has(BUSY, driver="470.182.03")
     assert problems() == ""
 

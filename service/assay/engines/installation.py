@@ -22,7 +22,7 @@ torch_folder = os.path.dirname(importlib.util.find_spec("torch").origin)
 requirements = importlib.metadata.requires("vllm") or []
 scheme = sysconfig.get_default_scheme().replace("posix_local", "posix_prefix")  # As Triton does for Debian.
 print(json.dumps({
-    "for_cuda": any(name.startswith("flashinfer") for name in requirements),
+    "for_cuda": any(each.startswith("flashinfer") and "extra ==" not in each for each in requirements),
     "torch_cuda": runpy.run_path(os.path.join(torch_folder, "version.py"))["cuda"],
     "python_version": sysconfig.get_python_version(),
     "headers": sysconfig.get_paths(scheme)["include"],
