@@ -139,7 +139,8 @@ def test_counts_that_multiply_are_left_to_the_validator():
     assert plain_regex("^([A-Z]{2}-){3}$", fixed_width=True)
     assert plain_regex(r"^([a-z]{1,63}\.){1,3}(com|org|net)$", fixed_width=False)
     assert plain_regex("^(a{0,64}){1,20}$", fixed_width=False) is None
-    assert plain_regex("^(a|a){60}b$", fixed_width=True) is None
+    assert plain_regex("^(([0-9]|[a-f]){2}){32}$", fixed_width=True)
+    assert plain_regex("^" + "(a*)*" * 30 + "$", fixed_width=False) is None
     assert plain_regex("^(((a?b?){1,9}){1,9}){1,9}$", fixed_width=False) is None
 
 

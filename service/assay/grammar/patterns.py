@@ -10,9 +10,10 @@ from assay.contracts.regexes import written_out
 
 _MAX_LENGTH = 200
 _MAX_COUNT = 64
-# The backends follow every way to share out the text among a pattern's parts, and each choice adds ways.
-_MAX_CHOICES = 24
-_MAX_REPEATED_LENGTH = 256  # With its counts written out, for a pattern that has choices and a counted group.
+# XGrammar follows every way to share out the text among a pattern's parts. Under `(a{0,64}){1,20}` there
+# are so many that one mask takes seconds.
+_MAX_OPEN_COUNTS = 24
+_MAX_WRITTEN_OUT = 256
 _ESCAPE = r"\\[dw.\-+*?()\[\]{}|^$/]"
 _CLASS = rf"\[(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]|[\w ,.:;@#%=!+*/()]|{_ESCAPE})+-?\]"
 _ATOM = rf"[\w ,:;@#%=!'<>/-]|{_ESCAPE}|{_CLASS}"
@@ -38,8 +39,7 @@ def plain_regex(pattern: str, *, fixed_width: bool) -> str | None:
         return None
     if any(int(number) > _MAX_COUNT for count in counts for number in re.findall(r"\d+", count)):
         return None
-    choices = _choices(pieces)
-    if choices > _MAX_CHOICES or (choices and "){" in body and written_out(body) > _MAX_REPEATED_LENGTH):
+    if _has_too_many_ways(body, pieces):
         return None
     return '/"' + "".join(map(_spelled, pieces)) + '"/'
 
@@ -54,23 +54,25 @@ def _is_one_branch(pieces: list[re.Match[str]]) -> bool:
     return True
 
 
-def _choices(pieces: list[re.Match[str]]) -> int:
-    """At how many places a match can go more than one way, with counts on groups written out.
+def _has_too_many_ways(body: str, pieces: list[re.Match[str]]) -> bool:
+    open_counts = _open_counts(pieces)
+    can_vary = open_counts > 0 or "|" in body
+    repeats_a_group = "){" in body
+    return open_counts > _MAX_OPEN_COUNTS or (
+        can_vary and repeats_a_group and written_out(body) > _MAX_WRITTEN_OUT
+    )
 
-    That is each count that isn't fixed, and each group with a `|`. So `(a?b+){1,5}` has 2 × 5 + 1.
-    """
+
+def _open_counts(pieces: list[re.Match[str]]) -> int:
+    """How many counts aren't fixed, with those on groups written out. So `(a?b+){1,5}` has 2 × 5 + 1."""
     inside = [0]  # For each group that is open.
-    has_branches = [False]
     for piece in pieces:
         count = piece["count"] or ""
         if piece["open"]:
             inside.append(0)
-            has_branches.append(False)
         elif piece["close"]:
-            in_group = inside.pop() + has_branches.pop()
+            in_group = inside.pop()
             inside[-1] += in_group * max([1, *map(int, re.findall(r"\d+", count))])
-        elif piece[0] == "|":
-            has_branches[-1] = True
         if count and not count.strip("{}").isdigit():
             inside[-1] += 1
     return inside[0]
