@@ -105,7 +105,36 @@ def test_errors_are_listed_unless_their_paths_double_at_each_level():
     assert findings(40, "x") == []
     assert [each.paths for each in findings(2, 1)] == [("/v/a/a",)]
     [finding] = findings(40, 1)
-    assert (finding.paths, "too deeply" in finding.message) == (("",), True)
+    assert (finding.paths, "too long" in finding.message) == (("",), True)
+
+
+@pytest.mark.parametrize(
+    ("items", "wrong"),
+    [
+        ({"required": [f"f{number}" for number in range(500)]}, {}),
+        ({"anyOf": [{"const": number} for number in range(500)]}, -1),
+        ({"enum": [f"{number:0200}" for number in range(2000)]}, -1),
+    ],
+    ids=["required", "union", "enum"],
+)
+def test_of_a_wide_schemas_errors_in_a_long_list_only_the_first_is_listed(items, wrong):
+    schema = build_contract(closed(v={"type": "array", "items": items})).schema
+    assert {each.paths[0].split("/")[2] for each in check_schema(schema, {"v": [wrong]})} == {"0"}
+    first, rest = check_schema(schema, {"v": [wrong] * 300})
+    assert (first.paths[0].startswith("/v/0"), "too long" in rest.message) == (True, True)
+
+
+def test_a_large_value_is_not_copied_into_an_error_for_each_branch_of_a_wide_union():
+    schema = build_contract(closed(v={"anyOf": [{"const": number} for number in range(1500)]})).schema
+    [finding] = check_schema(schema, {"v": [-1] * 5000})
+    assert "too long" in finding.message
+
+
+def test_every_error_of_a_long_ordinary_table_is_listed():
+    row = closed(**{name: {"anyOf": [STRING, {"type": "null"}]} for name in "abcdefgh"})
+    validator = build_contract(closed(v={"type": "array", "items": row})).schema.validator
+    rows = [dict.fromkeys("abcdefg", "x") | {"h": 1}] * 3000
+    assert len(list(validator.iter_errors({"v": rows}))) == 3000
 
 
 def test_the_outline_of_a_recursive_union_ends():

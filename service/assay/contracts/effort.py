@@ -1,71 +1,140 @@
-"""Whether the validator can list what is wrong with a value, in reasonable time and stack.
+"""How much of what is wrong with a value the validator can list, in reasonable time and stack.
 
-To say *whether* a value is valid, jsonschema-rs remembers what each `$ref` gave. To list the errors it
-follows every path anew. If two branches of a recursive union have the same key, then each level of the
-value doubles the paths, and 40 levels would never end. So the paths are counted here first.
+jsonschema-rs is quick to say *whether* a value is valid. But it builds every error before it gives the first,
+each with a copy of the value, and with the errors of every branch of a union. So 3,000 empty rows that each
+lack 3,000 keys take gigabytes. And if two branches of a recursive union have the same key, each level of the
+value doubles the errors, so that 40 levels would never end.
+
+The most errors that there could be are therefore counted here first.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
 
 from assay.contracts.subschemas import Node
 from assay.jsonvalues import Json
 
-# A repeat is a subschema that is applied to a value once more. Each may cost a tenth of a millisecond.
-_BASE_REPEATS = 10_000
-_REPEATS_PER_VALUE = 50
+# Cost is counted in small errors, each of which takes 20 to 200 microseconds.
+_BASE_ERRORS = 20_000
+_ERRORS_PER_VALUE = 50
+_MAX_ERRORS = 500_000
+_CHARACTERS_PER_ERROR = 1_000  # Copying this much into an error costs as much as another.
+_CHARACTERS_PER_VALUE = 50  # What a copy of any value takes in memory, besides its text.
 _MAX_NESTED_SUBSCHEMAS = 1_000  # The validator recurses into each, with up to 1 KB of stack.
+_MAX_COUNTING_STEPS = 1_000_000
 
 
-@dataclass
+class Listable(Enum):
+    ALL = auto()
+    FIRST = auto()
+    NONE = auto()
+
+
+def listable_errors(nodes: Sequence[Node], value: Json) -> Listable:
+    """`nodes` is the schema's graph."""
+    estimate = _Estimate()
+    try:
+        cost = estimate.cost(estimate.place(Counter([nodes[0]]), depth_above=0), value)
+    except _TooIntricate:
+        return Listable.NONE
+    allowed = min(_BASE_ERRORS + _ERRORS_PER_VALUE * estimate.values, _MAX_ERRORS)
+    if cost.of_all <= allowed:
+        return Listable.ALL
+    return Listable.FIRST if cost.of_first <= allowed else Listable.NONE
+
+
+@dataclass(kw_only=True)
 class _Place:
     """The subschemas that apply at some place in a value. All the rows of a table share one."""
 
     paths: Counter[Node]
     """By how many paths the validator gets to each."""
     depth: int
-    repeats: int
+    errors: int
+    """One for each path."""
+    missing_keys: int
+    """The errors that an object could have besides."""
+    quoted: int
+    """How many characters of the schema the errors would hold."""
+    has_union: bool
     members: dict[str | None, "_Place"] = field(default_factory=dict)
 
-    def member(self, key: str | None) -> "_Place":
+
+class _Cost(NamedTuple):
+    of_all: int
+    of_first: int
+    characters: int
+    """About how large the value is."""
+
+
+class _TooIntricate(Exception):
+    pass
+
+
+class _Estimate:
+    def __init__(self) -> None:
+        self.values = 0
+        self._steps = 0
+
+    def cost(self, place: _Place, value: Json) -> _Cost:
+        """The worst that listing the errors of `value`, and of everything in it, could cost."""
+        self.values += 1
+        characters = _CHARACTERS_PER_VALUE
+        errors = place.errors
+        below = []
+        if isinstance(value, str):
+            characters += len(value)
+        elif isinstance(value, list):
+            below = [self.cost(self._member(place, None), each) for each in value]
+        elif isinstance(value, dict):
+            below = [self.cost(self._member(place, key), each) for key, each in value.items()]
+            characters += sum(map(len, value))
+            errors += place.missing_keys
+        characters += sum(each.characters for each in below)
+        own = errors + (errors * characters + place.quoted) // _CHARACTERS_PER_ERROR
+        of_all = own + sum(each.of_all for each in below)
+        # The one error of a union holds all those of its branches.
+        of_first = of_all if place.has_union else max((each.of_first for each in below), default=0)
+        return _Cost(of_all, of_first, characters)
+
+    def place(self, entered: Counter[Node], depth_above: int) -> _Place:
+        """Where `entered` apply, and so does all that they lead to for the same value."""
+        paths = Counter(entered)
+        # The highest first, so that all paths to a subschema are counted before they are passed on.
+        for node in sorted(_with_same_value(entered), key=lambda node: node.height, reverse=True):
+            self._steps += 1 + len(node.same_value)
+            for child in node.same_value:
+                if child.height < node.height:
+                    paths[child] += paths[node] * node.passes
+        depth = depth_above + max((node.height for node in entered), default=0)
+        if depth > _MAX_NESTED_SUBSCHEMAS or self._steps > _MAX_COUNTING_STEPS:
+            raise _TooIntricate
+        return _Place(
+            paths=paths,
+            depth=depth,
+            errors=paths.total(),
+            missing_keys=sum(count * node.required_keys for node, count in paths.items()),
+            quoted=sum(count * node.quoted_characters for node, count in paths.items()),
+            has_union=any("anyOf" in node.keywords or "oneOf" in node.keywords for node in paths),
+        )
+
+    def _member(self, place: _Place, key: str | None) -> _Place:
         """`None` stands for any item of a list."""
-        if key not in self.members:
+        if not place.paths:
+            return place
+        if key not in place.members:
             entered = Counter[Node]()
-            for node, count in self.paths.items():
+            for node, count in place.paths.items():
+                self._steps += 1 + len(node.any_member)
                 for child in node.any_member:
                     entered[child] += count
                 if key in node.by_key:
                     entered[node.by_key[key]] += count
-            self.members[key] = _place(entered, self.depth)
-        return self.members[key]
-
-
-def can_list_errors(nodes: Sequence[Node], value: Json) -> bool:
-    """`nodes` is the schema's graph."""
-    allowed = _BASE_REPEATS
-    pending = [(_place(Counter([nodes[0]]), 0), value)]
-    while pending:
-        place, member = pending.pop()
-        allowed += _REPEATS_PER_VALUE - place.repeats
-        if allowed < 0 or place.depth > _MAX_NESTED_SUBSCHEMAS:
-            return False
-        if place.paths and isinstance(member, dict):
-            pending += [(place.member(key), each) for key, each in member.items()]
-        elif place.paths and isinstance(member, list):
-            pending += [(place.member(None), each) for each in member]
-    return True
-
-
-def _place(entered: Counter[Node], depth_above: int) -> _Place:
-    paths = Counter(entered)
-    # The highest first, so that all paths to a subschema are counted before they are passed on.
-    for node in sorted(_with_same_value(entered), key=lambda node: node.height, reverse=True):
-        for child in node.same_value:
-            if child.height < node.height:
-                paths[child] += paths[node] * node.passes
-    depth = depth_above + max((node.height for node in entered), default=0)
-    return _Place(paths, depth, repeats=paths.total() - len(paths))
+            place.members[key] = self.place(entered, place.depth)
+        return place.members[key]
 
 
 def _with_same_value(nodes: Iterable[Node]) -> list[Node]:

@@ -7,12 +7,13 @@ Unlike a shape it follows every keyword, `not` and `contains` included, and the 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from referencing import Registry, Specification
 from referencing.exceptions import Unresolvable
 
-from assay.jsonvalues import JsonObject
+from assay.jsonvalues import JsonObject, dumps
 
 if TYPE_CHECKING:
     from referencing._core import Resolver
@@ -35,6 +36,7 @@ _FOR_ANY_MEMBER = (
     *("items", "prefixItems", "additionalItems", "contains"),
     *_UNEVALUATED,
 )
+_QUOTED_IN_ERRORS = ("enum", "const", "pattern", "not")
 _KEYED = ("dependentSchemas", "dependencies", "patternProperties")
 # What `referencing` raises for a schema that isn't valid. The validator then says what is wrong with it.
 _INVALID = (Unresolvable, AttributeError, KeyError, TypeError, ValueError)
@@ -55,6 +57,20 @@ class Node:
     def passes(self) -> int:
         """To learn what is unevaluated, the validator goes through `same_value` a second time."""
         return 2 if any(keyword in self.keywords for keyword in _UNEVALUATED) else 1
+
+    @cached_property
+    def required_keys(self) -> int:
+        """How many keys it may find missing from an object."""
+        lists = [self.keywords.get("required")]
+        for keyword in ("dependentRequired", "dependencies"):
+            if isinstance(by_key := self.keywords.get(keyword), dict):
+                lists += by_key.values()
+        return sum(len(each) for each in lists if isinstance(each, list))
+
+    @cached_property
+    def quoted_characters(self) -> int:
+        """How much of it an error may hold."""
+        return sum(len(dumps(self.keywords[each])) for each in _QUOTED_IN_ERRORS if each in self.keywords)
 
 
 def root_resolver(schema: JsonObject, specification: Specification[Any]) -> "Resolver[Any]":

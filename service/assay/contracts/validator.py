@@ -12,15 +12,12 @@ from referencing import Specification
 
 from assay import pointers
 from assay.contracts import limits, regexes
-from assay.contracts.effort import can_list_errors
+from assay.contracts.effort import Listable, listable_errors
 from assay.contracts.problems import Problem, UnusableContract
 from assay.contracts.subschemas import Node, graph_of
 from assay.jsonvalues import Json, JsonObject
 
-_TOO_INTRICATE = (
-    "The value breaks the schema, but it is nested too deeply in the schema's unions and references "
-    "to say where"
-)
+_TOO_COSTLY = "The value breaks the schema, and finding all the places where it does would take too long"
 
 
 @dataclass(frozen=True)
@@ -76,10 +73,17 @@ class Validator:
     def iter_errors(self, value: Json) -> Iterator[jsonschema_rs.ValidationError]:
         """At least one error for any value that isn't valid."""
         if self.is_valid(value):
-            return iter(())
-        if can_list_errors(self._nodes, value):
-            return self._compiled.iter_errors(value)
-        return _REFUSER.iter_errors(None)
+            return
+        listable = listable_errors(self._nodes, value)
+        if listable is Listable.ALL:
+            yield from self._compiled.iter_errors(value)
+            return
+        if listable is Listable.FIRST:
+            try:
+                self._compiled.validate(value)
+            except jsonschema_rs.ValidationError as first:
+                yield first
+        yield from _REFUSER.iter_errors(None)
 
 
 class _Refusal:
@@ -89,7 +93,7 @@ class _Refusal:
         pass
 
     def validate(self, _: object) -> None:
-        raise ValueError(_TOO_INTRICATE)
+        raise ValueError(_TOO_COSTLY)
 
 
 _REFUSER = jsonschema_rs.validator_for({"refuse": True}, keywords={"refuse": _Refusal})
