@@ -12,7 +12,7 @@ import pytest
 
 from model.servers import Server, on_vllm
 
-pytestmark = [pytest.mark.model, on_vllm(Server.CAPABLE)]
+pytestmark = [pytest.mark.model, on_vllm(Server.LLGUIDANCE)]
 
 ROOT = Path(__file__).parents[2]
 TICKET = "I was charged twice for order ORD-20481977. Please refund the second payment."
