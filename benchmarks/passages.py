@@ -29,10 +29,10 @@ def tokenizer():
     return Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
 
 
-def selected(text, passages, path, shape):
-    budget = TOKENS_PER_FIELD
+def selected(text, path, shape):
+    passages, budget = Passages(lines_of(text), {path: shape}), TOKENS_PER_FIELD
     while True:
-        runs = passages.select(path, shape, budget)
+        runs = passages.select(path, budget)
         chosen = "".join(
             text[start:end] for start, end in joined((run[0].start, run[-1].end) for run in runs)
         )
@@ -59,14 +59,14 @@ def cases(folder):
     for line in (folder / "cases.jsonl").read_bytes().splitlines():
         case = jsonvalues.loads(line)
         text = read_document((folder / case["file"]).read_bytes()).text
-        yield contract, case, text, Passages(lines_of(text))
+        yield contract, case, text
 
 
 def logs(folder):
     results = []
-    for contract, case, text, passages in cases(folder):
+    for contract, case, text in cases(folder):
         ((name, label),) = case["expected"].items()
-        chosen = selected(text, passages, f"/{name}", contract.schema.fields[name])
+        chosen = selected(text, f"/{name}", contract.schema.fields[name])
         results.append((covers(chosen, label), covers(tail(text), label)))
     ours, tails = map(sum, zip(*results, strict=True))
     print(f"ci-logs: {ours} of {len(results)} covered; the tail alone covers {tails}")
@@ -74,12 +74,12 @@ def logs(folder):
 
 def agreements(folder):
     results = {}
-    for contract, case, text, passages in cases(folder):
+    for contract, case, text in cases(folder):
         whole = Printed(text, None)
         for path, value in pointers.leaves(case["expected"]):
             field = path.rstrip("0123456789").rstrip("/")
             if field != "/parties/lenders" and not isinstance(value, bool | None) and whole.find(value):
-                chosen = selected(text, passages, field, contract.shape.at(field))
+                chosen = selected(text, field, contract.shape.at(field))
                 results[case["id"] + path] = bool(Printed(chosen, None).find(value))
     print(f"credit-agreements: {sum(results.values())} of {len(results)} printed values covered")
     print(*(f"  missed: {name}" for name, is_covered in results.items() if not is_covered), sep="\n")

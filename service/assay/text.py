@@ -48,6 +48,11 @@ def decode(content: bytes) -> str | None:
     return None if decoded.guess or is_binary(decoded.text) else decoded.text
 
 
+def is_blank(text: str) -> bool:
+    """Unlike `strip`, this makes no copy of a long text."""
+    return not text or text.isspace()
+
+
 def is_binary(text: str) -> bool:
     return text.count("\0") > len(text) / 4
 

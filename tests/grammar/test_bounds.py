@@ -108,20 +108,20 @@ async def test_work_under_a_stored_contract_that_is_over_a_limit_fails_and_reach
 
 
 async def test_a_key_that_breaks_a_long_optional_run_is_left_out_of_the_record_when_null():
-    schema = {"type": "object", "properties": fields(400, STRING)}
-    reply = {"field_7": "Acme", "field_300": None}
+    schema = closed(rows={"type": "array", "items": {"type": "object", "properties": fields(400, STRING)}})
+    reply = {"rows": [{"field_7": "Acme", "field_300": None}]}
     engine = ScriptedEngine(reply)
-    assert (await run(schema, "Acme", engine)).data == {"field_7": "Acme"}
+    assert (await run(schema, "Acme", engine)).data == {"rows": [{"field_7": "Acme"}]}
     accepts = matcher_for(engine.requests[0].grammar)
     assert accepts(json.dumps(reply))
-    assert not accepts('{"field_7": "Acme"}')
+    assert not accepts('{"rows": [{"field_7": "Acme"}]}')
 
 
 async def test_a_wide_record_that_fails_everywhere_is_repaired():
-    engine = ScriptedEngine(fields(400, "Invented"), fields(400, "Acme"))
-    outcome = await run(closed(**fields(400, STRING)), "Acme Ltd", engine)
-    assert outcome.candidate == fields(400, "Acme")
-    assert matcher_for(engine.requests[1].grammar)(json.dumps(fields(400, "Acme")))
+    engine = ScriptedEngine(fields(300, "Invented"), fields(300, "Acme"))
+    outcome = await run(closed(**fields(300, STRING)), "Acme Ltd", engine)
+    assert outcome.candidate == fields(300, "Acme")
+    assert matcher_for(engine.requests[1].grammar)(json.dumps(fields(300, "Acme")))
 
 
 async def test_one_endless_word_in_a_document_stays_out_of_a_repairs_grammar():

@@ -91,6 +91,7 @@ async def test_instructions_that_fill_the_context_fail_with_the_cause():
 def test_a_passage_is_chosen_by_the_fields_name_or_description(name, field, line):
     text = f"{PROSE}{line}\n{PROSE}"
     shape = build_contract(closed(**{name: field})).schema.fields[name]
-    chosen = [each for run in Passages(lines_of(text)).select(f"/{name}", shape, 400) for each in run]
+    passages = Passages(lines_of(text), {f"/{name}": shape})
+    chosen = [each for run in passages.select(f"/{name}", 400) for each in run]
     assert line in "".join(text[each.start : each.end] for each in chosen)
     assert sum(each.tokens for each in chosen) <= 400

@@ -10,6 +10,8 @@ from assay.contracts.definition import OnFail
 from assay.documents.document import Span
 from assay.jsonvalues import JsonObject
 
+_FAILURES = (Code.UNREADABLE_DOCUMENT, Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT)
+
 
 class Status(StrEnum):
     QUEUED = "queued"
@@ -54,7 +56,7 @@ class Verdict:
     @property
     def status(self) -> Status:
         """The outcome, were nothing more done about the findings."""
-        if any(finding.code in (Code.UNREADABLE_DOCUMENT, Code.ENGINE_ERROR) for finding in self.findings):
+        if any(finding.code in _FAILURES for finding in self.findings):
             return Status.FAILED
         if any(finding.on_fail is OnFail.REJECT for finding in self.findings):
             return Status.REJECTED

@@ -10,7 +10,8 @@ from assay import jsonvalues
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Status, Verdict
 from assay.contracts.problems import UnusableContract
-from assay.engines.base import Completion, Engine, EngineInfo, PromptTooLong, Request, RequestRefused
+from assay.engines.base import Completion, Engine, EngineInfo, Message, PromptTooLong, Request, RequestRefused
+from assay.engines.budget import refuse_huge
 from assay.pipeline import budget
 from assay.pipeline.asks import Ask, first_ask, repair_ask
 from assay.pipeline.assemble import assemble
@@ -47,9 +48,11 @@ class Run:
             # A refused repair leaves the first answer standing, with the findings that called for it.
             if self.verdict == Verdict():
                 self.was_too_long = isinstance(error, PromptTooLong)
-                self.verdict = Verdict(findings=(Finding(code=Code.ENGINE_ERROR, message=str(error)),))
+                code = Code.UNUSABLE_CONTRACT if isinstance(error, UnusableContract) else Code.ENGINE_ERROR
+                self.verdict = Verdict(findings=(Finding(code=code, message=str(error)),))
 
     async def _attempt_until_decided(self) -> None:
+        refuse_huge([Message("user", self.job.document.text)], self.info.context_tokens)
         ask = await asyncio.to_thread(first_ask, self.job, self.info.backend)
         if ask is None:
             self.verdict = await asyncio.to_thread(assemble, self.job, self.job.settled)

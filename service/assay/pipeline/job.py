@@ -20,6 +20,7 @@ from assay.pipeline.lines import Line, lines_of
 from assay.pipeline.outcome import Attempt
 from assay.pipeline.outline import Outline, outline_of
 from assay.pipeline.tables import Row, rows_of
+from assay.pipeline.tokens import estimate_tokens
 
 _SAME_LAYOUT = 0.3
 _SETTLED = 0.95
@@ -132,6 +133,11 @@ class Job:
     @property
     def outline(self) -> Outline:
         return outline_of(self.contract)
+
+    @cached_property
+    def tokens(self) -> int:
+        """About how many the document takes."""
+        return estimate_tokens(self.document.text)
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -19,6 +19,7 @@ from assay.pipeline.addresses import lines_around
 from assay.pipeline.job import Job
 
 _LONGEST_COMPARED = 200
+_SEARCH_SECONDS = 2
 _LABEL_REACH = 60
 _LIKE_AN_ADDRESS = 60
 _LIKE_A_MISCOPY = 80
@@ -56,9 +57,15 @@ def dates_in(printed: Printed) -> list[str]:
 
 
 def _matches(pattern: str, job: Job) -> list[str]:
-    """The pattern is a plain one of fixed width, so it is anchored and can't backtrack far."""
-    found = regex.finditer(pattern[1:-1], job.document.text, regex.ASCII, overlapped=True)
-    return [text for text in dict.fromkeys(match[0] for match in found) if job.printed.find(text)]
+    """The pattern is a plain one, and so anchored. Even such a one can backtrack, as `^(a|a){40}b$` does."""
+    found = regex.finditer(
+        pattern[1:-1], job.document.text, regex.ASCII, overlapped=True, timeout=_SEARCH_SECONDS
+    )
+    try:
+        texts = dict.fromkeys(match[0] for match in found)
+    except TimeoutError:
+        return []
+    return [text for text in texts if job.printed.find(text)]
 
 
 def _amounts(job: Job, path: str) -> list[str]:

@@ -36,8 +36,10 @@ class Outline:
 @lru_cache(maxsize=256)
 def outline_of(contract: Contract) -> Outline:
     record = written_part(contract.schema)
-    fields = dict(islice(_fields("", record, frozenset()), _MAX_FIELDS + 1))
-    if len(fields) > _MAX_FIELDS:
+    # The limit is for a few definitions that use one another, and so spell out millions of fields.
+    most = max(_MAX_FIELDS, sum(len(shape.fields()) for shape in record.reachable()))
+    fields = dict(islice(_fields("", record, frozenset()), most + 1))
+    if len(fields) > most:
         fields = {"": record}
     lists = {path: shape for path, shape in fields.items() if _is_list(shape)}
     return Outline(lists=lists, values={path: shape for path, shape in fields.items() if path not in lists})

@@ -58,7 +58,7 @@ def _is_suspect(job: Job, verdict: Verdict, path: str, kind: Kind) -> bool:
         return len(rest) > _WEEKDAY or bool(re.search(r"\d", rest))
     # "Due on receipt" and "Price: free" are fair answers, as is any where the document has no better.
     follows_label = not _name_words(path).isdisjoint(words_of(_before(job, span))[-1:])
-    return not follows_label and bool(job.printed.dates() if kind is Kind.DATE else job.printed.numbers())
+    return not follows_label and bool(job.printed.dates() if kind is Kind.DATE else job.printed.has_numbers())
 
 
 def _borrows_date(job: Job, path: str, span: Span) -> bool:

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _ROWS_UNDER_A_HEADING = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     line: Line
     heading: Line | None

@@ -7,4 +7,5 @@ _TOKEN = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,3}|[-=_*#. ]{2,8}|[^ ]")
 
 
 def estimate_tokens(text: str) -> int:
-    return len(_TOKEN.findall(text))
+    _, count = _TOKEN.subn("", text)  # `findall` would keep every token.
+    return count

@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from array import array
 from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from assay.checks.evidence.matches import Extent
+from assay.checks.evidence.matches import Extent, Offsets, offsets
 from assay.documents.document import Span
 
 # Scripts that put no space around a word: Thai, Lao, Myanmar, Khmer, kana and Han, as a character class.
@@ -53,12 +52,12 @@ class Folded:
         return Span(start, end, self._original[start:end])
 
     @cached_property
-    def _offsets(self) -> "array[int] | None":
+    def _offsets(self) -> "Offsets | None":
         """Where each original character starts in the folded text; None if none has moved."""
         lengths = {chr(code): len(folded) for code, folded in self._table.items()}
         if all(length == 1 for length in lengths.values()):
             return None
-        return array("q", accumulate(map(lengths.__getitem__, self._original), initial=0))
+        return offsets(accumulate(map(lengths.__getitem__, self._original), initial=0))
 
 
 def fold(text: str) -> str:

@@ -1,13 +1,27 @@
 """The places where one value is printed, checked only as far as somebody looks."""
 
+from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import merge
+from itertools import groupby
 from typing import TypeAlias
 
 # Start and end in the folded text.
 Extent: TypeAlias = tuple[int, int]
+Offsets: TypeAlias = "array[int]"
 
+DRAWERS = 16_384
+"""An index files its offsets by hash, in this many drawers, and sorts out a drawer when it is searched.
+
+An entry for each distinct key would take 300 bytes, and a 64 MiB ledger has eight million numerals.
+"""
 _BATCH = 8
+
+
+def offsets(values: Iterable[int] = ()) -> Offsets:
+    """A sequence that takes 4 bytes for each offset, where a list takes 40. An index has millions."""
+    return array("I", values)
 
 
 class Matches:
@@ -27,7 +41,7 @@ class Matches:
     def __or__(self, other: "Matches") -> "Matches":
         if not (self.candidates and other.candidates):
             return self if self.candidates else other
-        candidates = sorted({*self.candidates, *other.candidates})
+        candidates = offsets(start for start, _ in groupby(merge(self.candidates, other.candidates)))
         return Matches(candidates, lambda start: self.at(start) or other.at(start))
 
     def after(self, offset: int) -> Iterator[Extent]:

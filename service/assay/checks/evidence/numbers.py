@@ -1,15 +1,16 @@
 """The index of a document's numbers."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
-from itertools import accumulate, groupby, islice
+from functools import cached_property, lru_cache
+from itertools import groupby
 
 from assay.checks.evidence.conventions import Conventions
 from assay.checks.evidence.dates import Dates
-from assay.checks.evidence.matches import Extent, Matches
+from assay.checks.evidence.matches import DRAWERS, Extent, Matches, Offsets, offsets
 from assay.checks.evidence.numerals import NUMERAL, is_padded, magnitudes, signs, stands_alone
 
 # A point starts a numeral in `.50`, but not in `Rs.50` or `Total....50`.
@@ -34,26 +35,41 @@ class Numbers:
         self._dates = dates
 
     def all(self) -> Iterator[Decimal]:
-        for start, numeral in sorted(
-            (at, numeral) for numeral, starts in self._starts.items() for at in starts
-        ):
-            for sign in self._signs(start, numeral):
-                for magnitude in magnitudes(numeral, self._conventions.decimal_mark):
-                    yield magnitude.copy_negate() if sign < 0 and magnitude else magnitude
+        """Every reading of every numeral, in the document's order."""
+        for start, numeral in sorted(self._numerals()):
+            yield from self._readings(start, numeral)
+
+    def any(self) -> bool:
+        return any(True for start, numeral in self._numerals() for _ in self._readings(start, numeral))
 
     def find(self, number: Decimal, *, padded: bool = True) -> Matches:
         """`padded` says whether a print such as `007` counts."""
-        found: dict[int, str] = {}
-        for numeral in self._by_digits.get("".join(map(str, number.as_tuple().digits)).strip("0"), ()):
-            readings = magnitudes(numeral, self._conventions.decimal_mark)
-            if number.copy_abs() in readings and (padded or not is_padded(numeral)):
-                found |= dict.fromkeys(self._starts[numeral], numeral)
+        digits = "".join(map(str, number.as_tuple().digits)).strip("0")
+
+        @lru_cache(maxsize=64)  # A number that is printed a million times is spelled in a few ways.
+        def is_spelling(numeral: str) -> bool:
+            return (
+                _significant_digits(numeral) == digits
+                and number.copy_abs() in magnitudes(numeral, self._conventions.decimal_mark)
+                and (padded or not is_padded(numeral))
+            )
+
+        starts, ends = offsets(), offsets()
+        filed = iter(self._drawers.get(hash(digits) % DRAWERS, ()))
+        for start, end in zip(filed, filed, strict=True):
+            if not is_spelling(self._text[start:end]):
+                continue
+            if starts and starts[-1] == start:  # In a row, `5,00` is 5 both whole and by its first cell.
+                ends[-1] = end
+            else:
+                starts.append(start)
+                ends.append(end)
 
         def confirm(start: int) -> Extent | None:
-            extents = self._signs(start, found[start])
+            extents = self._signs(start, ends[bisect_left(starts, start)])
             return extents.get(-1 if number < 0 else 1) if number else next(iter(extents.values()), None)
 
-        return Matches(sorted(found), confirm)
+        return Matches(starts, confirm)
 
     def has_inner_comma_at(self, offset: int) -> bool:
         """Whether the comma there groups a number's digits or marks its decimals."""
@@ -62,8 +78,12 @@ class Numbers:
                 return not self._is_row(*run.span()) and stands_alone(self._text, *run.span())
         return False
 
-    def _signs(self, start: int, numeral: str) -> dict[int, Extent]:
-        end = start + len(numeral)
+    def _readings(self, start: int, numeral: str) -> Iterator[Decimal]:
+        for sign in self._signs(start, start + len(numeral)):
+            for magnitude in magnitudes(numeral, self._conventions.decimal_mark):
+                yield magnitude.copy_negate() if sign < 0 and magnitude else magnitude
+
+    def _signs(self, start: int, end: int) -> dict[int, Extent]:
         if not stands_alone(self._text, start, end) or (end - start <= 4 and self._dates.is_worded_at(start)):
             return {}
         return signs(self._text, start, end)
@@ -73,33 +93,40 @@ class Numbers:
         return _with_semicolons_in_tables(self._folded)
 
     @cached_property
-    def _by_digits(self) -> dict[str, list[str]]:
-        numerals = defaultdict(list)
-        all_digits = "\n".join(self._starts).translate(_SEPARATORS).split("\n")
-        for numeral, digits in zip(self._starts, all_digits, strict=False):
-            numerals[digits.strip("0")].append(numeral)
-        return numerals
+    def _drawers(self) -> dict[int, Offsets]:
+        """The start and the end of each numeral, in order, under a hash of its significant digits."""
+        drawers = defaultdict[int, Offsets](offsets)
+        for start, numeral in self._numerals():
+            drawer = drawers[hash(_significant_digits(numeral)) % DRAWERS]
+            drawer.append(start)
+            drawer.append(start + len(numeral))
+        return drawers
 
-    @cached_property
-    def _starts(self) -> dict[str, list[int]]:
-        """Where each numeral is printed. They overlap where a print can be divided in two ways."""
-        starts = defaultdict(list)
-        swallowed: set[int] = set()
-        for spaced in _SPACED.finditer(self._text):
-            as_one, as_several = _spaced_readings(spaced[0], self._conventions)
-            if as_one:
-                starts[spaced[0]].append(spaced.start())
-            if not as_several:
-                swallowed.update(range(*spaced.span()))
-        parts = _RUN.split(self._text)
-        for start, run in zip(islice(accumulate(map(len, parts)), 0, None, 2), parts[1::2], strict=False):
-            if start not in swallowed:
-                starts[run].append(start)
-            if "," in run and self._is_row(start, start + len(run)):
+    def _numerals(self) -> Iterator[tuple[int, str]]:
+        """Each numeral with its start, in order. They overlap where a print can be divided in two ways."""
+        spaced_ones = _SPACED.finditer(self._text)
+        spaced = next(spaced_ones, None)
+        swallowed_until = 0  # A spaced numeral that can only be one number has no runs of its own.
+        for start, run, is_cell in self._runs():
+            while spaced and spaced.start() <= start:
+                as_one, as_several = _spaced_readings(spaced[0], self._conventions)
+                if as_one:
+                    yield spaced.start(), spaced[0]
+                if not as_several:
+                    swallowed_until = spaced.end()
+                spaced = next(spaced_ones, None)
+            if is_cell or start >= swallowed_until:
+                yield start, run
+
+    def _runs(self) -> Iterator[tuple[int, str, bool]]:
+        """Each run of digits and marks. Where its commas may divide cells, those follow, marked as cells."""
+        for match in _RUN.finditer(self._text):
+            start, run = match.start(), match[0]
+            yield start, run, False
+            if "," in run and self._is_row(start, match.end()):
                 for cell in run.split(","):
-                    starts[cell].append(start)
+                    yield start, cell, True
                     start += len(cell) + 1
-        return starts
 
     def _is_row(self, start: int, end: int) -> bool:
         """Whether the run's commas may divide cells: it is no number, or touches another bare comma."""
@@ -109,6 +136,11 @@ class Numbers:
             or _BARE_COMMA_BEFORE.match(text, start)
             or _BARE_COMMA_AFTER.match(text, end)
         )
+
+
+def _significant_digits(numeral: str) -> str:
+    """The same for `1,250.00` and `1250`, whatever the locale."""
+    return (numeral if numeral.isdigit() else numeral.translate(_SEPARATORS)).strip("0")
 
 
 def _spaced_readings(numeral: str, conventions: Conventions) -> tuple[bool, bool]:

@@ -41,6 +41,9 @@ class Printed:
         """The distinct numbers printed, in order, with every reading of an ambiguous print."""
         return list(dict.fromkeys(self._numbers.all()))
 
+    def has_numbers(self) -> bool:
+        return self._numbers.any()
+
     def dates(self) -> list[date]:
         """The distinct dates printed, in order, with every reading of an ambiguous print."""
         return list(dict.fromkeys(day for printed in self._dates.printed for day in printed.readings))

@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import regex
 
 from assay.checks.evidence.folding import UNSPACED
-from assay.checks.evidence.matches import NOWHERE, Extent, Matches
+from assay.checks.evidence.matches import DRAWERS, NOWHERE, Extent, Matches, Offsets, offsets
 from assay.checks.evidence.numbers import Numbers
 from assay.checks.evidence.tokens import is_clipped, spacing_agrees
 
@@ -21,6 +21,10 @@ _TOKEN = regex.compile(
     regex.VERSION1,
 )
 _ASCII_TOKEN = re.compile(r"([a-z0-9]+|[^\s,])")  # The same, in a third of the time.
+# A character that no token goes on with, so the text can be cut before it.
+_BREAK = regex.compile(rf"[^\p{{M}}\u1160-\u11ff[[\p{{L}}\p{{Nd}}]--[{UNSPACED}]]]", regex.VERSION1)
+_PIECE_CHARACTERS = 65_536
+"""A token takes 60 bytes as a string and 8 as offsets, so only one piece's tokens are strings at a time."""
 _GAPS = re.compile(r"[\s,]+")
 _FEW = 8
 _SCANNED = 8_000
@@ -33,13 +37,18 @@ class Strings:
     def __init__(self, text: str, numbers: Numbers) -> None:
         self._text = text
         self._numbers = numbers
-        parts = (_ASCII_TOKEN if text.isascii() else _TOKEN).split(text)
-        tokens = parts[1::2]
-        edges = list(accumulate(map(len, parts)))
-        self._starts, self._ends = edges[:-1:2], edges[1::2]
-        self._joined = "".join(tokens)
-        self._offsets = list(accumulate(map(len, tokens), initial=0))  # Of each token in `_joined`.
-        self._branches: dict[tuple[str, int], dict[str, list[int]]] = {}
+        self._starts = offsets()  # Of each token in the text.
+        self._offsets = offsets([0])  # Of each token in `_joined`, and then of its end.
+        joined = []
+        for start, piece in _pieces(text):
+            # Gaps and tokens alternate, from a gap to a gap, so a token starts where each gap ends.
+            parts = (_ASCII_TOKEN if piece.isascii() else _TOKEN).split(piece)
+            tokens = parts[1::2]
+            self._starts.extend(islice(accumulate(map(len, parts), initial=start), 1, len(parts), 2))
+            self._offsets.extend(accumulate(map(len, tokens), initial=self._offsets.pop()))
+            joined.append("".join(tokens))
+        self._joined = "".join(joined)
+        self._branches: dict[tuple[str, int], dict[int, Offsets]] = {}
 
     def find(self, value: str) -> Matches:
         """`value` is folded."""
@@ -50,14 +59,15 @@ class Strings:
 
         def confirm(start: int) -> Extent | None:
             offset = self._offsets[bisect_left(self._starts, start)]
-            end = self._ends[bisect_left(self._offsets, offset + len(key)) - 1]
+            last = bisect_left(self._offsets, offset + len(key)) - 1
+            end = self._starts[last] + self._offsets[last + 1] - self._offsets[last]
             if not spacing_agrees(value, self._text[start:end]):
                 return None
             return None if is_clipped(self._text, start, end, self._numbers) else (start, end)
 
-        return Matches([self._starts[token] for token in self._spelling(key)], confirm)
+        return Matches(offsets(map(self._starts.__getitem__, self._spelling(key))), confirm)
 
-    def _spelling(self, key: str) -> list[int]:
+    def _spelling(self, key: str) -> Iterable[int]:
         """The tokens at which a run of whole tokens spells `key`."""
         if len(self._joined) <= _SCANNED:
             return self._scan(key)
@@ -66,12 +76,14 @@ class Strings:
         while depth < len(key) and len(tokens) > _FEW:
             # Steps double, so a long key takes few. They are powers of two, so keys share them.
             step = 1 << (min(max(depth, 2), len(key) - depth).bit_length() - 1)
-            tokens = self._branch(key[:depth], step, tokens).get(key[depth : depth + step], ())
+            tokens = self._branch(key[:depth], step, tokens).get(
+                hash(key[depth : depth + step]) % DRAWERS, ()
+            )
             depth += step
-        joined, offsets, is_edge, length = self._joined, self._offsets, self._is_edge, len(key)
-        if depth < length:
-            tokens = [token for token in tokens if joined.startswith(key, offsets[token])]
-        return [token for token in tokens if is_edge[offsets[token] + length]]
+        joined, at, is_edge, length = self._joined, self._offsets, self._is_edge, len(key)
+        return (
+            token for token in tokens if joined.startswith(key, at[token]) and is_edge[at[token] + length]
+        )
 
     def _scan(self, key: str) -> list[int]:
         tokens, at = [], -1
@@ -80,13 +92,14 @@ class Strings:
                 tokens.append(bisect_left(self._offsets, at))
         return tokens
 
-    def _branch(self, prefix: str, step: int, tokens: Sequence[int]) -> dict[str, list[int]]:
+    def _branch(self, prefix: str, step: int, tokens: Sequence[int]) -> dict[int, Offsets]:
+        """The tokens that may start with `prefix`, by a hash of the `step` characters that come next."""
         if (prefix, step) not in self._branches:
-            branch = self._branches[prefix, step] = defaultdict(list)
-            joined, offsets, depth = self._joined, self._offsets, len(prefix)
+            branch = self._branches[prefix, step] = defaultdict(offsets)
+            joined, at, depth = self._joined, self._offsets, len(prefix)
             for token in tokens:
-                offset = offsets[token] + depth
-                branch[joined[offset : offset + step]].append(token)
+                offset = at[token] + depth
+                branch[hash(joined[offset : offset + step]) % DRAWERS].append(token)
         return self._branches[prefix, step]
 
     @cached_property
@@ -95,3 +108,13 @@ class Strings:
         for offset in self._offsets:
             flags[offset] = 1
         return flags
+
+
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
+    """The text cut between tokens, with the offset of each piece."""
+    start = 0
+    while start < len(text):
+        cut = _BREAK.search(text, start + _PIECE_CHARACTERS)
+        end = cut.start() if cut else len(text)
+        yield start, text[start:end]
+        start = end

@@ -19,8 +19,8 @@ _LASTING = {
     Code.MALFORMED_JSON,
     Code.NOT_IN_DOCUMENT,
     Code.UNCONFIRMED_REPAIR,
-    Code.ENGINE_ERROR,
 }
+_REFUSALS = {Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT}
 
 
 @dataclass(kw_only=True)
@@ -43,8 +43,10 @@ class Merged:
 def lasting(verdict: Verdict) -> Iterator[Finding]:
     """A part that the engine refused is a gap in the record, and doesn't fail the rest."""
     for finding in verdict.findings:
-        if finding.code in _LASTING:
-            yield replace(finding, code=Code.INCOMPLETE) if finding.code is Code.ENGINE_ERROR else finding
+        if finding.code in _REFUSALS:
+            yield replace(finding, code=Code.INCOMPLETE)
+        elif finding.code in _LASTING:
+            yield finding
 
 
 def gaps(job: Job, path: str, readings: Readings) -> Iterator[Finding]:

@@ -1,12 +1,16 @@
 """A part is what one call is shown of a long document, and the fields that it is asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from assay.checks.verdict import Verdict
+from assay.pipeline.prompt import DESCRIBED_FIELDS
 
 Extent: TypeAlias = tuple[int, int]
+
+FIELDS_IN_A_CALL = 100
+"""Of a record that is too wide for one reply. Their values then fit the budget of a first attempt."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +30,12 @@ class Part:
 
 Readings: TypeAlias = dict[Part, Verdict]
 """What came of each part so far. One that hasn't been read has a verdict with no record."""
+
+
+def in_groups(paths: Sequence[str]) -> list[tuple[str, ...]]:
+    """The fields as they can be asked for: all at once, unless they are more than a prompt describes."""
+    size = FIELDS_IN_A_CALL if len(paths) > DESCRIBED_FIELDS else DESCRIBED_FIELDS
+    return [tuple(paths[start : start + size]) for start in range(0, len(paths), size)]
 
 
 def joined(extents: Iterable[Extent]) -> tuple[Extent, ...]:

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -60,20 +59,24 @@ class Passage:
 
 
 class Passages:
-    def __init__(self, lines: Sequence[Line]) -> None:
-        groups = list(_grouped(lines))
-        self._texts = ["".join(line.text for line in group) for group in groups]
-        self._passages = [
-            Passage(group[0].start, group[-1].end, sum(line.tokens for line in group)) for group in groups
-        ]
-        self._counts = defaultdict[str, dict[int, int]](dict)  # Of each term, by passage.
-        for index, text in enumerate(self._texts):
-            for term, count in Counter(_terms(text)).items():
-                self._counts[term][index] = count
+    def __init__(self, lines: Sequence[Line], fields: Mapping[str, Shape]) -> None:
+        """Only the terms that `fields` look for are counted: all of them would take 50 times the text."""
+        self._fields = fields
+        self._queries = {path: _query(path, shape) for path, shape in fields.items()}
+        self._counts: dict[str, dict[int, int]] = {  # Of each term, by passage.
+            term: {} for query in self._queries.values() for term in query
+        }
+        self._texts: list[str] = []
+        self._passages: list[Passage] = []
+        for index, (group, tokens) in enumerate(_grouped(lines)):
+            self._texts.append("".join(line.text for line in group))
+            self._passages.append(Passage(group[0].start, group[-1].end, tokens))
+            for term in filter(self._counts.__contains__, _terms(self._texts[-1])):
+                self._counts[term][index] = self._counts[term].get(index, 0) + 1
 
-    def select(self, path: str, shape: Shape, tokens: int) -> list[list[Passage]]:
+    def select(self, path: str, tokens: int) -> list[list[Passage]]:
         """Runs of adjacent passages, the most promising first, that take at most `tokens` in all."""
-        scores = self._scores(path, shape)
+        scores = self._scores(path)
         chosen = []
         for index in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
             if self._passages[index].tokens <= tokens:
@@ -89,9 +92,9 @@ class Passages:
         runs.sort(key=lambda run: max(scores[index] for index in run), reverse=True)
         return [[self._passages[index] for index in run] for run in runs]
 
-    def _scores(self, path: str, shape: Shape) -> list[float]:
-        scores = self._relevance(_query(path, shape))
-        if printed_as := _print_of(shape):
+    def _scores(self, path: str) -> list[float]:
+        scores = self._relevance(self._queries[path])
+        if printed_as := _print_of(self._fields[path]):
             scores = [
                 score * (1 if printed_as.search(text) else _WITHOUT_ITS_TYPE)
                 for score, text in zip(scores, self._texts, strict=True)
@@ -112,22 +115,25 @@ class Passages:
         """BM25, over passages of one length."""
         scores = [0.0] * len(self._passages)
         for term, weight in query.items():
-            counts = self._counts.get(term, {})
+            counts = self._counts[term]
             rarity = math.log(1 + (len(scores) - len(counts) + 0.5) / (len(counts) + 0.5))
             for index, count in counts.items():
                 scores[index] += weight * rarity * count / (count + 1.2)
         return scores
 
 
-def _grouped(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def _grouped(lines: Sequence[Line]) -> Iterator[tuple[list[Line], int]]:
+    """The lines of each passage, and their tokens."""
     group: list[Line] = []
+    tokens = 0
     for line in lines:
         group.append(line)
-        if sum(each.tokens for each in group) >= _PASSAGE_TOKENS:
-            yield group
-            group = []
+        tokens += line.tokens
+        if tokens >= _PASSAGE_TOKENS:
+            yield group, tokens
+            group, tokens = [], 0
     if group:
-        yield group
+        yield group, tokens
 
 
 def _spread(scores: list[float]) -> list[float]:

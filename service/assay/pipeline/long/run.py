@@ -1,6 +1,7 @@
 """Reads a document in parts, in parallel, and makes one record of them."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Coroutine, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar, cast
@@ -16,11 +17,11 @@ from assay.pipeline.assemble import assemble
 from assay.pipeline.attempts import Run
 from assay.pipeline.job import Job
 from assay.pipeline.long.lists import merge_list
-from assay.pipeline.long.parts import Part, Readings
+from assay.pipeline.long.parts import Part, Readings, in_groups
 from assay.pipeline.long.values import merge_value, passage_parts, unanswered
 from assay.pipeline.long.windows import Window, Windows
 from assay.pipeline.outcome import Attempt
-from assay.pipeline.prompt import first_prompt
+from assay.pipeline.prompt import DESCRIBED_FIELDS, first_prompt
 from assay.pipeline.tokens import estimate_tokens
 
 Result = TypeVar("Result")
@@ -44,8 +45,13 @@ def has_long_table(job: Job, info: EngineInfo) -> bool:
     keys = min(map(budget.tokens_per_item, job.outline.lists.values()), default=None)
     if keys is None or len(job.document.text) < info.context_tokens // 4:
         return False
-    reply = sum(row.line.tokens + keys for row in job.rows)
-    return reply > min(budget.LONGEST_REPLY, info.context_tokens - estimate_tokens(job.document.text)) > 0
+    room = min(budget.LONGEST_REPLY, info.context_tokens - job.tokens)
+    return room > 0 and sum(row.line.tokens + keys for row in job.rows) > room
+
+
+def is_wide(job: Job) -> bool:
+    """Whether the record has more fields than a prompt describes, and so must be asked for in groups."""
+    return len(job.outline.values) > DESCRIBED_FIELDS
 
 
 def needs_parts(run: Run) -> bool:
@@ -55,7 +61,7 @@ def needs_parts(run: Run) -> bool:
     else:
         codes = {finding.code for finding in run.verdict.findings}
         may_help = bool(codes & _CUT_SHORT) and any(map(run.job.asks_for, run.job.outline.lists))
-    return may_help and estimate_tokens(run.job.document.text) >= _SMALLEST_ROOM
+    return may_help and run.job.tokens >= _SMALLEST_ROOM
 
 
 class LongRun:
@@ -106,7 +112,8 @@ class LongRun:
         if not job.outline.values:
             return
         if fits:
-            parts = [Part(paths=tuple(job.outline.values), extents=((0, len(job.document.text)),))]
+            everything = ((0, len(job.document.text)),)
+            parts = [Part(paths=group, extents=everything) for group in in_groups(list(job.outline.values))]
         else:
             parts = await asyncio.to_thread(passage_parts, job, self._room_for_values())
         self._readings |= dict.fromkeys(parts, Verdict())
@@ -115,8 +122,8 @@ class LongRun:
                 del self._readings[part]
                 await self._read_windows(part.paths)
         # "Not stated" is a claim about the whole document.
-        if not fits and (paths := unanswered(job, self._readings)):
-            await self._read_windows(paths)
+        if not fits:
+            await _all(map(self._read_windows, in_groups(unanswered(job, self._readings))))
 
     async def _read_windows(self, paths: Iterable[str]) -> None:
         paths = tuple(paths)
@@ -171,16 +178,18 @@ def _nested(shape: Shape, path: str, values: dict[str, Json]) -> Json:
     """The record that has these values. An object with none of its own is null, where it may be."""
     if path in values:
         return values[path]
+    by_member = defaultdict[str, dict[str, Json]](dict)
+    for at, value in values.items():
+        by_member[pointers.split(at[len(path) :])[0]][at] = value
+    fields = shape.fields()
     members = {
-        name: _nested(field, at, values)
-        for name, field in shape.fields().items()
-        if any(pointers.within(each, at := pointers.join(path, name)) for each in values)
+        name: _nested(field, pointers.join(path, name), by_member[name])
+        for name, field in fields.items()
+        if name in by_member
     }
     required = shape.required_in(members)
     return {
-        name: None
-        if _is_blank(member) and (name not in required or shape.fields()[name].nullable)
-        else member
+        name: None if _is_blank(member) and (name not in required or fields[name].nullable) else member
         for name, member in members.items()
     }
 

@@ -11,7 +11,7 @@ from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, same
 from assay.pipeline.job import Job
 from assay.pipeline.long.merging import Merged, gaps, lasting
-from assay.pipeline.long.parts import Part, Readings, joined
+from assay.pipeline.long.parts import Part, Readings, in_groups, joined
 from assay.pipeline.long.passages import Passage, Passages
 from assay.pipeline.outline import below, grows_with_document
 
@@ -22,11 +22,11 @@ _UNSPLIT = "This holds a list or a map that can't be read in windows, so it was 
 
 def passage_parts(job: Job, room: int) -> list[Part]:
     """Each field's passages, dealt between two calls so that a rival value is noticed."""
-    passages = Passages(job.lines)
+    passages = Passages(job.lines, job.outline.values)
     best: dict[str, set[Passage]] = {}
     rivals: dict[str, set[Passage]] = {}
     for path, shape in job.outline.values.items():
-        runs = passages.select(path, shape, min(TOKENS_PER_FIELD, room))
+        runs = passages.select(path, min(TOKENS_PER_FIELD, room))
         # Two summaries always differ, so there is no use in asking twice.
         step = 2 if shape.is_choice or job.outline.is_printed(path) else 1
         best[path] = set().union(*runs[::step])
@@ -46,7 +46,8 @@ def _packed(wanted: dict[str, set[Passage]], room: int) -> Iterator[Part]:
         call[0].append(path)
         call[1].update(passages)
     for paths, shown in calls:
-        yield Part(paths=tuple(paths), extents=joined((each.start, each.end) for each in shown))
+        for group in in_groups(paths):
+            yield Part(paths=group, extents=joined((each.start, each.end) for each in shown))
 
 
 def unanswered(job: Job, readings: Readings) -> list[str]:
