@@ -193,3 +193,6 @@ def test_the_patterns_of_all_rules_share_one_budget(monkeypatch):
     build_contract({"schema": closed(v=STRING), "rules": rules[:2]})
     with pytest.raises(UnusableContract, match="compiling the patterns takes over 1,000 steps"):
         build_contract({"schema": closed(v=STRING), "rules": rules})
+    assert len(build_contract({"schema": closed(v=STRING), "rules": rules}, is_stored=True).rules) == len(
+        rules
+    )

@@ -103,7 +103,7 @@ def build_contract(
     inputs_shape = _all_inputs(schema, inputs_schema)
     if problems := list(islice(_example_problems(definition, schema), MAX_PROBLEMS)):
         raise UnusableContract(*problems)
-    compile_migration(definition, schema.shape)
+    compile_migration(definition, schema.shape, is_stored=is_stored)
     return Contract(
         name=name,
         version=version,
@@ -113,7 +113,7 @@ def build_contract(
         schema=schema,
         inputs_schema=inputs_schema,
         inputs_shape=inputs_shape,
-        rules=compile_rules(definition, schema.shape, inputs_shape),
+        rules=compile_rules(definition, schema.shape, inputs_shape, is_stored=is_stored),
     )
 
 

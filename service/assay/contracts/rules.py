@@ -1,6 +1,7 @@
 """A contract's rules and migration, checked against its schema and made ready to run."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib.metadata import entry_points
@@ -68,20 +69,23 @@ class MigratedValue:
         return to_json(Evaluation({"data": old_record}, budget).result(self.expression))
 
 
-def compile_rules(definition: Definition, shape: Shape, inputs_shape: Shape) -> tuple[CompiledRule, ...]:
+def compile_rules(
+    definition: Definition, shape: Shape, inputs_shape: Shape, *, is_stored: bool = False
+) -> tuple[CompiledRule, ...]:
     """Raises `UnusableContract`, with a problem for everything that needs mending."""
     if len(definition.rules) > MAX_RULES:
         message = (
             f"There are {len(definition.rules)} rules and the limit is {MAX_RULES}; join some with `&&`."
         )
         raise UnusableContract(Problem("/rules", message))
-    checker = Checker(
+    checker = _checker(
+        is_stored,
         {
             "data": types.of_shape(shape),
             "inputs": types.of_shape(inputs_shape),
             "document": types.Type(Kind.STRING),
             "catalogs": types.of_values([definition.catalogs]),
-        }
+        },
     )
     problems = _Problems()
     names = [rule.name for rule in definition.rules]
@@ -122,7 +126,9 @@ def refuse_python_rules(written: JsonObject) -> None:
         raise UnusableContract(*problems)
 
 
-def compile_migration(definition: Definition, shape: Shape) -> Mapping[str, MigratedValue]:
+def compile_migration(
+    definition: Definition, shape: Shape, *, is_stored: bool = True
+) -> Mapping[str, MigratedValue]:
     """The values of `migrate.set` by pointer. Raises `UnusableContract`.
 
     The old version's schema is not at hand, so the fields that they read are taken on trust, as are
@@ -133,7 +139,7 @@ def compile_migration(definition: Definition, shape: Shape) -> Mapping[str, Migr
         message = f"It sets {len(sources)} fields and the limit is {MAX_MIGRATED_FIELDS}; set whole objects."
         raise UnusableContract(Problem("/migrate/set", message))
     problems = _Problems()
-    checker = Checker({"data": types.UNKNOWN})
+    checker = _checker(is_stored, {"data": types.UNKNOWN})
     compiled = {}
     for path, source in sources.items():
         at = pointers.join("/migrate/set", path)
@@ -165,6 +171,11 @@ class _Problems:
     def refuse_any(self) -> None:
         if self._found:
             raise UnusableContract(*self._found)
+
+
+def _checker(is_stored: bool, variables: Mapping[str, types.Type]) -> Checker:
+    """A stored contract must load whatever its patterns cost, or its records couldn't be read."""
+    return Checker(variables, budget=Budget(sys.maxsize)) if is_stored else Checker(variables)
 
 
 def _condition(source: str, checker: Checker) -> Node:
