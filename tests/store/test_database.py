@@ -84,3 +84,14 @@ async def test_a_file_that_is_no_database_is_a_plain_error_and_is_left_alone(tmp
 async def test_only_its_owner_can_read_a_new_sqlite_database(on_sqlite):
     async with open_database(on_sqlite):
         assert {path.stat().st_mode & 0o077 for path in on_sqlite.data_dir.iterdir()} == {0}
+
+
+async def test_a_migration_may_take_longer_than_any_other_command(postgres_url, monkeypatch):
+    def slowly(connection):
+        connection.exec_driver_sql("SELECT pg_sleep(3)")
+
+    monkeypatch.setattr("assay.store.database._TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr("assay.store.database.migrate", slowly)
+    async with open_database(Settings(database_url=postgres_url)) as database:
+        with pytest.raises(DatabaseUnavailable):
+            await database.write(slowly)

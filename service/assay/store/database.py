@@ -43,6 +43,7 @@ class DatabaseUnavailable(AssayError):
 
 class _Driver(Protocol):
     async def run(self, work: Callable[[Connection], T], *, writing: bool) -> T: ...
+    async def run_patiently(self, change: Callable[[Connection], None]) -> None: ...
     async def look_up(self, work: Callable[[Connection], T]) -> T: ...
     async def scrub(self) -> None: ...
     def resume_scrubbing(self) -> None: ...
@@ -121,7 +122,8 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
     driver = _driver_for(settings)
     database = Database(driver)
     try:
-        await database.write(migrate)
+        with _outages():
+            await driver.run_patiently(migrate)
         driver.resume_scrubbing()
         yield database
     finally:

@@ -25,7 +25,8 @@ _READ_ONLY = "25006"  # A SQLSTATE.
 
 
 class Postgres:
-    def __init__(self, servers: Servers, timeout_seconds: int) -> None:
+    def __init__(self, servers: Servers, timeout_seconds: int, *, is_patient: bool = False) -> None:
+        """A patient one waits for a command for as long as that takes."""
         # Imported here because it loads the ORM, which would slow the start of every command.
         from sqlalchemy.ext.asyncio import create_async_engine
 
@@ -33,6 +34,7 @@ class Postgres:
             raise AssayError("PostgreSQL needs its driver. Install Assay with the `postgres` extra.")
         self._servers = servers
         self._timeout_seconds = timeout_seconds
+        self._command_seconds = None if is_patient else timeout_seconds
         self._transaction_set_up: str | None = None  # A statement, once a pooler has been found.
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
@@ -50,6 +52,14 @@ class Postgres:
             if writing and self._transaction_set_up is not None:
                 await connection.exec_driver_sql(self._transaction_set_up)
             return await connection.run_sync(work)
+
+    async def run_patiently(self, change: Callable[[Connection], None]) -> None:
+        """For a migration. Indexing a large table takes longer than any other command may."""
+        patient = Postgres(self._servers, self._timeout_seconds, is_patient=True)
+        try:
+            await patient.run(change, writing=True)
+        finally:
+            await patient.close()
 
     async def look_up(self, work: Callable[[Connection], T]) -> T:
         return await self.run(work, writing=False)
@@ -94,7 +104,7 @@ class Postgres:
 
         timeouts = {
             "timeout": self._servers.connect_seconds or self._timeout_seconds,
-            "command_timeout": self._timeout_seconds,
+            "command_timeout": self._command_seconds,
         }
         # With no cache, asyncpg names no statement, and sends its text again with each execution.
         is_cached = not self._is_pooled

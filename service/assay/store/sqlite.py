@@ -57,6 +57,10 @@ class Sqlite:
         threads = self._writer if writing else self._readers
         return await asyncio.wrap_future(threads.submit(self._transact, work, writing))
 
+    async def run_patiently(self, change: Callable[[Connection], None]) -> None:
+        """SQLite's timeout is only on waiting for another writer."""
+        await self.run(change, writing=True)
+
     async def look_up(self, work: Callable[[Connection], T]) -> T:
         # With a write-ahead log, a reader doesn't wait for a writer.
         with self._engine.connect() as connection:
