@@ -54,6 +54,21 @@ def on_sqlite(tmp_path):
     return Settings(data_dir=tmp_path / "data", database_url=None)
 
 
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Makes entry points discoverable, as installing a package does."""
+
+    def declare(entries):
+        folder = tmp_path / "rules-1.dist-info"
+        folder.mkdir()
+        (folder / "METADATA").write_text("Name: rules\nVersion: 1\n")
+        lines = [f"{name} = {target}" for name, target in entries.items()]
+        (folder / "entry_points.txt").write_text("\n".join(["[assay.rules]", *lines]))
+        monkeypatch.syspath_prepend(tmp_path)
+
+    return declare
+
+
 def _administer(server, statement):
     import asyncpg
 

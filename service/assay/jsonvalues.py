@@ -1,7 +1,6 @@
 """JSON read strictly and written exactly: `7400.10` stays `7400.10` from the model to the caller."""
 
 import json
-import re
 from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn, TypeAlias
 
@@ -19,7 +18,6 @@ MAX_DEPTH = 100
 _LARGEST = Decimal("1.7976931348623157e308")
 _SMALLEST_EXPONENT = -324
 _MAX_NUMBER_LENGTH = 400
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _encoder = msgspec.json.Encoder(decimal_format="number")
 
@@ -64,6 +62,17 @@ def same(left: Json, right: Json) -> bool:
     return isinstance(left, bool) == isinstance(right, bool) and left == right
 
 
+def has_lone_surrogate(text: str) -> bool:
+    """Whether UTF-8 can't hold the text. Trying takes a tenth of the time that a search does."""
+    if text.isascii():
+        return False
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
+
+
 def _object(pairs: list[tuple[str, Json]]) -> JsonObject:
     members: JsonObject = {}
     for key, value in pairs:
@@ -90,7 +99,7 @@ def _constant(name: str) -> NoReturn:
 
 def _check_members(value: Json, depth: int) -> None:
     if isinstance(value, str):
-        if _SURROGATE.search(value):
+        if has_lone_surrogate(value):
             raise MalformedJson("a string holds half of a surrogate pair")
     elif isinstance(value, list | dict):
         if depth >= MAX_DEPTH:

@@ -46,7 +46,7 @@ class Settings(BaseSettings):
         None, ge=512, description="The context size of a supervised or embedded model."
     )
     concurrency: int | None = Field(
-        None, ge=1, description="Extractions in flight at once. The default suits the engine."
+        None, ge=1, description="Calls to the engine in flight at once. The default suits the engine."
     )
     deadline_seconds: float = Field(
         600, gt=0, description="The running time of one extraction, over all its attempts."
@@ -72,7 +72,9 @@ class Settings(BaseSettings):
     read_seconds: float = Field(
         120, gt=0, description="The time to read one file. It starts anew after each page that OCR reads."
     )
-    read_memory_bytes: int = Field(2 * 2**30, ge=2**26, description="The memory to read one file.")
+    read_memory_bytes: int = Field(
+        2 * 2**30, ge=2**26, description="The memory to read one file, and for one tenant's long documents."
+    )
     legacy_encoding: str | None = Field(
         None, description="The encoding of text files that are not Unicode, such as `windows-1252`."
     )

@@ -56,21 +56,6 @@ def run_rule(record=RECORD, inputs=None, **rule):
 
 
 @pytest.fixture
-def install(tmp_path, monkeypatch):
-    """Makes entry points discoverable, as installing a package does."""
-
-    def declare(entries):
-        folder = tmp_path / "rules-1.dist-info"
-        folder.mkdir()
-        (folder / "METADATA").write_text("Name: rules\nVersion: 1\n")
-        lines = [f"{name} = {target}" for name, target in entries.items()]
-        (folder / "entry_points.txt").write_text("\n".join(["[assay.rules]", *lines]))
-        monkeypatch.syspath_prepend(tmp_path)
-
-    return declare
-
-
-@pytest.fixture
 def run_python(install, monkeypatch):
     def run_function(function, **rule):
         install({"mine": "mine:rule"})

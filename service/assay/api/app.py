@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from assay.api import bounds, contracts, extractions, health, problems, reviews
+from assay.api.bodies import ROOM_FOR_BODY
 from assay.api.openapi import DescribedApp
 from assay.api.root_path import UnderRootPath
 from assay.workflow.service import Service
@@ -16,6 +17,7 @@ def create_app(service: Service) -> FastAPI:
         summary="A document in, a checked and typed record out.",
         version=version("assay"),
         generate_unique_id_function=lambda route: route.name,
+        dependencies=[ROOM_FOR_BODY],
         # The interactive pages would load their scripts from another site.
         docs_url=None,
         redoc_url=None,

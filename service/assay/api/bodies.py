@@ -1,20 +1,26 @@
 """Reading and writing bodies. FastAPI's own would round decimals and let duplicate keys through."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack
 from typing import Any, TypeVar
 
-from fastapi import HTTPException, Request, Response
+import msgspec
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from assay.jsonvalues import Json, MalformedJson, loads
+from assay.sharing.quota import SMALL_DOCUMENT_BYTES
 from assay.workflow.views import View
 
 Model = TypeVar("Model", bound=BaseModel)
 
 REFERENCE = "#/components/schemas/{model}"
 BINARY = {"type": "string", "format": "binary"}
+MAX_STRUCTURE_BYTES = 4 * 2**20
+"""A string is parsed at once. Lists and numbers take 30 times their size, and half a second a megabyte."""
+_SILENT_SECONDS = 60
 _PARSED_IN_PLACE = 32 * 1024  # Below this many bytes, changing threads costs more than parsing.
 
 
@@ -22,28 +28,95 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
-async def read_bytes(request: Request) -> bytes:
-    """The body, which is refused as soon as it is known to be too large."""
+class _LongStrings(msgspec.Struct):
+    """The members of a body that may fill it, found without building any of the rest."""
+
+    text: msgspec.Raw = msgspec.Raw()
+    reply: msgspec.Raw = msgspec.Raw()
+
+
+async def _hold_room(request: Request) -> AsyncIterator[None]:
+    async with AsyncExitStack() as request.state.room:
+        yield
+
+
+ROOM_FOR_BODY = Depends(_hold_room)
+"""Every route has it. A large body counts against its tenant's share of memory until the request ends."""
+
+
+async def release_room(request: Request) -> None:
+    """For a route that has stored its body and let go of it, and now waits."""
+    await request.state.room.aclose()
+
+
+async def read_bytes(request: Request, most: int | None = None) -> bytes:
+    """The body, which is refused as soon as it is known to be over the service's limit, or over `most`."""
     if (coding := request.headers.get("content-encoding", "").strip().lower()) not in ("", "identity"):
         detail = f"The body is encoded as `{coding[:40]}`. Send it uncompressed."
         raise HTTPException(415, detail, {"Accept-Encoding": "identity"})
-    limit = request.app.state.service.settings.max_body_bytes
+    service = request.app.state.service
+    limit = service.settings.max_body_bytes
     too_large = f"The body is over {limit} bytes. Send less, or raise ASSAY_MAX_BODY_BYTES."
-    if int(request.headers.get("content-length", 0)) > limit:
+    if most is not None and most < limit:
+        limit, too_large = most, f"The body is over {most} bytes, which is the most that this route takes."
+    stated = int(request.headers.get("content-length", 0))
+    if stated > limit:
         raise HTTPException(413, too_large)
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
+    chunks, size, stream = list[bytes](), 0, request.stream()
+    while chunk := await _next_chunk(stream):
+        if size + len(chunk) > limit:
             raise HTTPException(413, too_large)
-    return bytes(body)
+        if size <= SMALL_DOCUMENT_BYTES < size + len(chunk):
+            await request.state.room.enter_async_context(service.uploads.take(stated or limit))
+        chunks.append(chunk)
+        size += len(chunk)
+    return b"".join(chunks)
+
+
+async def _next_chunk(stream: AsyncIterator[bytes]) -> bytes:
+    """Empty at the end. A sender that has died unheard would otherwise keep its room for ever."""
+    try:
+        async with asyncio.timeout(_SILENT_SECONDS):
+            return await anext(stream, b"")
+    except TimeoutError:
+        raise HTTPException(
+            408, f"None of the body came for {_SILENT_SECONDS} seconds. Send it again."
+        ) from None
 
 
 async def parse_json(text: str | bytes, what: str = "The body", hint: str = "") -> Json:
     try:
-        return loads(text) if len(text) < _PARSED_IN_PLACE else await asyncio.to_thread(loads, text)
+        return (
+            loads(text) if len(text) < _PARSED_IN_PLACE else await asyncio.to_thread(_parse_long, text, what)
+        )
     except MalformedJson as error:
         raise HTTPException(400, f"{what} is not valid JSON: {error}. {hint}".strip()) from error
+
+
+def _parse_long(text: str | bytes, what: str) -> Json:
+    require_little_structure(text, what)
+    return loads(text)
+
+
+def require_little_structure(text: str | bytes, what: str) -> None:
+    if structure_bytes(text) > MAX_STRUCTURE_BYTES:
+        raise HTTPException(
+            413, f"{what} has over {MAX_STRUCTURE_BYTES} bytes of JSON besides `text` and `reply`. Send less."
+        )
+
+
+def structure_bytes(text: str | bytes) -> int:
+    """How much of a JSON text is other than the strings `text` and `reply`."""
+    if len(text) <= MAX_STRUCTURE_BYTES:
+        return len(text)
+    try:
+        long = msgspec.json.decode(text, type=_LongStrings)
+    except msgspec.ValidationError:  # It is no object.
+        return len(text)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise MalformedJson(str(error)) from error
+    strings = [each for each in (long.text, long.reply) if bytes(memoryview(each)[:1]) == b'"']
+    return len(text) - sum(map(len, strings))
 
 
 def validated(model: type[Model], value: object) -> Model:

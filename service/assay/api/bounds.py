@@ -1,6 +1,5 @@
 """Importing labels, and the state of the error bound."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -38,8 +37,9 @@ async def import_labels(
 ) -> Response:
     """Store cases, one to a line and each with its `text`, as reviewed records."""
     contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)
+    body = await read_bytes(request)
     try:
-        cases = await asyncio.to_thread(parse_cases, await read_bytes(request), contract, "The body", None)
+        cases = await service.checker.run(parse_cases, body, contract, "The body", None, size=len(body))
     except BadCases as error:
         raise Invalid(str(error)) from error
     return answer(await service.importer.add(caller, contract, cases, examples_only=examples_only))

@@ -1,13 +1,15 @@
 """Submitting, reading and erasing extractions, and the checks on their own."""
 
+import asyncio
 import re
+from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
-from assay.api.bodies import BINARY, answer, read_json, takes
+from assay.api.bodies import BINARY, answer, read_json, release_room, takes
 from assay.api.guard import Admin, Anyone, Submitter, TheService
 from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to_wait
 from assay.api.problems import may_answer
@@ -100,8 +102,7 @@ async def create_extraction(
     """Read a document under a contract. With `Accept: text/event-stream`, follow it as it is read."""
     given = {"contract": contract, "inputs": inputs, "metadata": metadata, "webhook": webhook}
     query = {name: value for name, value in given.items() if value is not None}
-    submission = await read_submission(request, query, idempotency_key)
-    return await _submit(request, service, caller, submission, prefer)
+    return await _submit(request, service, caller, read_submission(request, query, idempotency_key), prefer)
 
 
 @router.post(
@@ -119,18 +120,24 @@ async def rerun_extraction(
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Read the document again, as a new extraction whose `rerun_of` is this one. This one doesn't change."""
-    earlier = await resubmission(service.database, caller.tenant, id_)
-    submission = await read_rerun(request, earlier, idempotency_key)
-    return await _submit(request, service, caller, submission, prefer)
+
+    async def submission() -> Submission:
+        earlier = await resubmission(service.database, caller.tenant, id_)
+        return await read_rerun(request, earlier, idempotency_key)
+
+    return await _submit(request, service, caller, submission(), prefer)
 
 
 async def _submit(
-    request: Request, service: Service, caller: Caller, submission: Submission, prefer: list[str] | None
+    request: Request, service: Service, caller: Caller, sent: Awaitable[Submission], prefer: list[str] | None
 ) -> Response:
-    tenant, submission = caller.tenant, replace(submission, caller=caller)
+    """The submission is read here, and kept in no variable, so that a caller who waits holds no document."""
+    tenant = caller.tenant
     seconds = seconds_to_wait(prefer, service.settings.wait_seconds)
     streaming = bool(_WANTS_EVENTS.search(request.headers.get("accept", "")))
-    extraction = await service.submit(tenant, submission, awaited=streaming or seconds is not None)
+    awaited = streaming or seconds is not None
+    extraction = await service.submit(tenant, replace(await sent, caller=caller), awaited=awaited)
+    await release_room(request)
     location = f"{request.scope.get('root_path', '')}/v1/extractions/{extraction.id}"
     if streaming:
         return stream(service, tenant, extraction, location)
@@ -156,7 +163,7 @@ async def list_extractions(
     if as_version:
         reader = await reader_for(service.contracts, caller.reach, contract, as_version)
         page = page.model_copy(update={"items": [await reader.read_or_flag(each) for each in page.items]})
-    return answer(page)
+    return await asyncio.to_thread(answer, page)
 
 
 @router.get("/extractions/{id}", response_model=Extraction, responses=may_answer(404))
@@ -187,9 +194,10 @@ async def get_document(id_: ExtractionId, request: Request, caller: Anyone, serv
     """The text that evidence points into. With `Accept: text/plain` it comes bare."""
     document = await service.documents.get(caller.tenant, id_)
     if request.headers.get("accept", "").startswith("text/plain"):
-        return PlainTextResponse(document.text, headers=_NOT_A_PAGE)
+        return await asyncio.to_thread(PlainTextResponse, document.text, headers=_NOT_A_PAGE)
     pages = [PageExtent(number=page.number, start=page.start, end=page.end) for page in document.pages]
-    return answer(DocumentText(text=document.text, pages=pages, unread=list(document.unread)))
+    shown = DocumentText(text=document.text, pages=pages, unread=list(document.unread))
+    return await asyncio.to_thread(answer, shown)
 
 
 @router.get(
@@ -219,7 +227,8 @@ async def get_page_image(
 @router.get("/extractions/{id}/attempts", response_model=Attempts, responses=may_answer(404))
 async def list_attempts(id_: ExtractionId, caller: Anyone, service: TheService) -> Response:
     """Each model call, with its reply and findings."""
-    return answer(Attempts(items=await service.records.attempts(caller.tenant, id_)))
+    attempts = await service.records.attempts(caller.tenant, id_)
+    return await asyncio.to_thread(answer, Attempts(items=attempts))
 
 
 @router.post(
@@ -232,4 +241,5 @@ async def verify_reply(request: Request, caller: Submitter, service: TheService)
     """Run the checks on a given reply. No model is called and nothing is stored."""
     new = await read_json(request, NewVerification)
     await require_contract(service.database, caller.reach, new.contract)
-    return answer(await service.verify(caller.tenant, new.contract, new.text, new.reply, new.inputs or {}))
+    verification = await service.verify(caller.tenant, new.contract, new.text, new.reply, new.inputs or {})
+    return Response(verification, media_type="application/json")

@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
+from assay.sharing.party import work_for
 from assay.workflow.access import LOCAL_CALLER, Caller, Role
 from assay.workflow.reach import require_extraction, require_name
 from assay.workflow.refusals import Forbidden
@@ -47,6 +48,7 @@ async def _caller(request: Request, credentials: _Credentials, needed: SecurityS
     access = (await _service(request)).access
     if credentials is None and not await access.has_keys():
         require_local(request)
+        work_for(LOCAL_CALLER.tenant)
         return LOCAL_CALLER
     caller = await access.holder_of(credentials.credentials) if credentials else None
     if caller is None:
@@ -67,6 +69,7 @@ async def admit(request: Request, caller: Caller, roles: Sequence[str]) -> None:
     if roles and not any(caller.may(role) for role in roles):
         needed, held = " or ".join(roles), " and ".join(caller.roles)
         raise Forbidden(f"This takes the role {needed}, and the key has {held}.")
+    work_for(caller.tenant)
     named = request.path_params
     if "name" in named:
         require_name(caller.reach, named["name"])

@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
 from assay import pointers
+from assay.apart.pool import TooLarge
 from assay.contracts.names import BadReference
 from assay.contracts.problems import Unusable
 from assay.engines.base import EngineUnavailable
@@ -31,6 +32,7 @@ _STATUSES: dict[type[AssayError], int] = {
     Invalid: 422,
     BadReference: 422,
     Unusable: 422,
+    TooLarge: 422,
     QueueFull: 429,
     EngineUnavailable: 503,
 }
@@ -39,9 +41,10 @@ _MEANINGS = {
     401: "The key is missing, unknown or revoked.",
     403: "The key doesn't allow this or, with no keys, the request is not from this machine.",
     404: "There is no such extraction or contract within the key's reach.",
+    408: "The body stopped arriving.",
     409: "Someone else got there first.",
     410: "Retention has erased it.",
-    413: "The body is larger than `ASSAY_MAX_BODY_BYTES`.",
+    413: "The body is larger than `ASSAY_MAX_BODY_BYTES`, or too much of it is other than text.",
     415: "The body is compressed.",
     422: "The request can't be carried out as it stands.",
     429: "The tenant's queue is full. Try again after `Retry-After` seconds.",
@@ -70,8 +73,8 @@ class Problem(View):
 
 def may_answer(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """The errors of a route, for OpenAPI."""
-    if 413 in statuses:  # Every route that reads a body may answer both.
-        statuses = (*statuses, 415)
+    if 413 in statuses:  # Every route that reads a body may answer all three.
+        statuses = (*statuses, 408, 415)
     return {status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses}
 
 

@@ -1,5 +1,6 @@
 """The review queue, and decisions on what is in it."""
 
+import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -11,7 +12,7 @@ from assay.api.extractions import ContractFilter, Cursor, ExtractionId, Limit
 from assay.api.guard import Reporter, Reviewer, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
-from assay.jsonvalues import dumps
+from assay.jsonvalues import JsonObject, dumps
 from assay.workflow.labels import Export
 from assay.workflow.records import Review
 from assay.workflow.refusals import Invalid
@@ -65,7 +66,8 @@ async def list_review_queue(
     limit: Limit = 50,
 ) -> Response:
     """The extractions that need a review, oldest first, each with its claim if it has one."""
-    return answer(await service.reviewing.queue.page(caller.reach, contract, reason, cursor, limit))
+    page = await service.reviewing.queue.page(caller.reach, contract, reason, cursor, limit)
+    return await asyncio.to_thread(answer, page)
 
 
 @router.post(
@@ -150,4 +152,9 @@ async def export_labels(
     """Each reviewed record with its document, one to a line, as cases for `assay eval`."""
     contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)
     export = Export(service.database, service.contracts, caller.tenant, contract)
-    return StreamingResponse((f"{dumps(case)}\n" async for case in export.cases()), media_type=JSON_LINES)
+    lines = (await asyncio.to_thread(_line_of, case) async for case in export.cases())
+    return StreamingResponse(lines, media_type=JSON_LINES)
+
+
+def _line_of(case: JsonObject) -> bytes:
+    return f"{dumps(case)}\n".encode()

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import socket
+import sys
 from collections.abc import Callable
 from types import FrameType
 
@@ -14,12 +15,15 @@ from assay.api.guard import is_loopback
 from assay.api.tracing import Traced
 from assay.errors import AssayError
 from assay.settings import Settings
+from assay.sharing.threads import TenantThreads
 from assay.telemetry.logs import use_log_format
 from assay.workflow.service import Service, open_service
 
 AppBuilder = Callable[[Service], FastAPI]
 
 _LAST_ANSWERS_SECONDS = 5
+_SWITCH_SECONDS = 0.001
+"""How long a busy thread keeps the event loop waiting, dozens of times in each request. Python's is 5 ms."""
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +54,8 @@ class Server(uvicorn.Server):
 async def run_server(settings: Settings, host: str, port: int, build_app: AppBuilder = create_app) -> None:
     """Serve until SIGTERM or Ctrl-C. A second signal ends the wait for running extractions."""
     use_log_format(settings.log_format)
+    asyncio.get_running_loop().set_default_executor(TenantThreads())
+    sys.setswitchinterval(_SWITCH_SECONDS)
     async with open_service(settings) as service:
         if not is_loopback(host) and not await service.access.has_keys():
             raise AssayError(

@@ -9,7 +9,16 @@ from typing import Annotated, Any
 from fastapi import HTTPException, Request
 from pydantic import Field
 
-from assay.api.bodies import BINARY, Body, parse_json, read_bytes, takes, validated
+from assay.api.bodies import (
+    BINARY,
+    MAX_STRUCTURE_BYTES,
+    Body,
+    parse_json,
+    read_bytes,
+    structure_bytes,
+    takes,
+    validated,
+)
 from assay.api.uploads import file_of, is_multipart, read_form
 from assay.contracts.files import parse_contract
 from assay.documents.pieces import File
@@ -100,7 +109,7 @@ async def read_submission(
 
 def _refuse_submission_as_document(body: bytes) -> None:
     with suppress(MalformedJson):
-        posted = loads(body)
+        posted = loads(body) if structure_bytes(body) <= MAX_STRUCTURE_BYTES else None
         if (
             isinstance(posted, dict)
             and "text" in posted

@@ -1,5 +1,6 @@
 """Files in a request, read in memory."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from email.message import Message
 
@@ -9,6 +10,8 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from assay.api.bodies import read_bytes
 from assay.documents.pieces import File
 from assay.text import codec_of
+
+_PARSED_AT_ONCE = 64 * 1024
 
 
 def is_multipart(request: Request) -> bool:
@@ -29,7 +32,9 @@ async def read_form(request: Request, most: int) -> dict[str, str | File]:
     body = await read_bytes(request)
 
     async def stream() -> AsyncGenerator[bytes, None]:
-        yield body
+        for start in range(0, len(body), _PARSED_AT_ONCE):
+            yield body[start : start + _PARSED_AT_ONCE]
+            await asyncio.sleep(0)  # The parser runs on the event loop, so others get a turn.
 
     parser = MultiPartParser(
         request.headers, stream(), max_files=most, max_fields=most, max_part_size=len(body)

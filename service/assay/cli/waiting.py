@@ -8,6 +8,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from assay.cli.terminal import console
 from assay.engines.base import Engine
 from assay.engines.choose import open_engine, wait_until_ready
+from assay.engines.slots import SlottedEngine
 from assay.settings import Settings
 
 
@@ -15,7 +16,7 @@ from assay.settings import Settings
 async def ready_engine(settings: Settings) -> AsyncIterator[Engine]:
     async with open_engine(settings) as engine:
         await wait_until_ready(engine)
-        yield engine
+        yield SlottedEngine(engine, settings.concurrency)
 
 
 @contextmanager

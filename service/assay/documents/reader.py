@@ -16,32 +16,36 @@ from assay.documents.pieces import File
 from assay.documents.process import OUT_OF_MEMORY, Answer, Request
 from assay.documents.reading import Limits, read_document
 from assay.settings import Settings
+from assay.sharing.cores import usable_cores
+from assay.sharing.quota import Quota
 
 _SHORT_TEXT_BYTES = 2**20
-_MAX_PROCESSES = 8
+_DRAWINGS = 2
+_FOR_OTHER_TENANTS = 2
 
 
 class Reader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._limits = Limits(pages=settings.max_pages, characters=settings.max_body_bytes)
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self._reading = asyncio.Semaphore(min(cores, _MAX_PROCESSES))
-        self._drawing = asyncio.Semaphore(2)  # Apart, so that a reviewer never waits for a long scan.
+        # One tenant's slow files may keep every core busy, and another's file still starts at once.
+        self._reading = Quota(total=usable_cores() + _FOR_OTHER_TENANTS, per_tenant=usable_cores())
+        # Apart, so that a reviewer never waits for a long scan.
+        self._drawing = Quota(total=_DRAWINGS + _FOR_OTHER_TENANTS, per_tenant=_DRAWINGS)
 
     async def read(self, file: File) -> Document:
         """The file's document, or `UnreadableDocument` with the cause."""
         file = replace(file, usual_charset=self._settings.legacy_encoding)
         if is_short_text(file):
             return await asyncio.to_thread(read_document, file, self._limits)
-        async with self._reading:
+        async with self._reading.take():
             answer = await self._ask(file)
         assert answer.document is not None
         return answer.document
 
     async def draw(self, file: File, page: Source) -> bytes:
         """A page of the file, as a JPEG."""
-        async with self._drawing:
+        async with self._drawing.take():
             answer = await self._ask(file, page)
         assert answer.image is not None
         return answer.image

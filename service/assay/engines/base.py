@@ -83,6 +83,11 @@ class Engine(Protocol):
 class EngineUnavailable(AssayError):
     """The engine is away, starting or overloaded. The same request may work later."""
 
+    def __init__(self, message: str, *, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        """The HTTP status of an answer that held no completion. With one, the message names no host."""
+
 
 class EngineStarting(EngineUnavailable):
     """The model is still loading. Waiting is all that it takes."""

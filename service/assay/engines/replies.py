@@ -19,6 +19,8 @@ from assay.errors import AssayError
 
 T = TypeVar("T")
 
+BUSY_STATUSES = (408, 429, 503, 504)
+"""The engine, or a gateway before it, had no room or no time for the request."""
 _FINISHES = {
     "stop": Finish.STOP,
     "length": Finish.LENGTH,
@@ -115,7 +117,7 @@ class Reply:
     def completion(self, restore: Callable[[str], str] = str) -> Completion:
         text, finish = "".join(self._pieces), self._finish()
         if self._usage is None:
-            raise EngineUnavailable("vLLM's reply ended before its token counts.")
+            raise EngineUnavailable("vLLM's reply ended before its token counts.", status=200)
         if not text and finish is not Finish.REFUSAL and self._reasoned:
             raise EngineMisconfigured(
                 "vLLM returned the reply as reasoning, with no content. Start it without --reasoning-parser."
@@ -134,7 +136,7 @@ class Reply:
         if self._refused:
             return Finish.REFUSAL
         if self._finish_reason in (None, "abort"):
-            raise EngineUnavailable("vLLM broke off its reply. It may be shutting down.")
+            raise EngineUnavailable("vLLM broke off its reply. It may be shutting down.", status=200)
         if self._finish_reason not in _FINISHES:
             raise EngineFault("vLLM ended its reply with an error or a tool call. Its log says why.")
         return _FINISHES[self._finish_reason]
@@ -157,7 +159,8 @@ def decode(payload: bytes, kind: type[T]) -> T:
         return msgspec.json.decode(payload, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise EngineUnavailable(
-            "The engine's reply is not one that vLLM gives. Check that ASSAY_ENGINE_URL is a vLLM server."
+            "The engine's reply is not one that vLLM gives. Check that ASSAY_ENGINE_URL is a vLLM server.",
+            status=200,
         ) from None
 
 
@@ -166,16 +169,18 @@ def error_for(status: int, body: bytes) -> AssayError:
         return _refusal(status, _error_in(body))
     if status in (401, 403):
         return EngineMisconfigured(
-            f"vLLM turned down the API key (HTTP {status}). Set ASSAY_ENGINE_API_KEY to its --api-key."
+            f"vLLM turned down the API key (HTTP {status}). Set ASSAY_ENGINE_API_KEY to its --api-key.",
+            status=status,
         )
-    if status in (408, 429, 502, 503, 504):
-        return EngineUnavailable(f"vLLM is overloaded or restarting (HTTP {status}).")
+    if status in (*BUSY_STATUSES, 502):
+        return EngineUnavailable(f"vLLM is overloaded or restarting (HTTP {status}).", status=status)
     if status >= 500:
-        return EngineFault(f"vLLM failed on this request (HTTP {status}). Its log says why.")
+        return EngineFault(f"vLLM failed on this request (HTTP {status}). Its log says why.", status=status)
     if _error_in(body).param == "model":
         return EngineMisconfigured("vLLM no longer serves this model. Check ASSAY_MODEL.")
     return EngineMisconfigured(
-        f"The engine answered HTTP {status}. Set ASSAY_ENGINE_URL to the root of a vLLM server."
+        f"The engine answered HTTP {status}. Set ASSAY_ENGINE_URL to the root of a vLLM server.",
+        status=status,
     )
 
 

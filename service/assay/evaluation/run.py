@@ -9,6 +9,7 @@ from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.documents.reading import UnreadableDocument
 from assay.engines.base import Engine
+from assay.engines.slots import SlottedEngine
 from assay.errors import raising_first_error
 from assay.evaluation.cache import CachedEngine, ReplyCache
 from assay.evaluation.cases import Case
@@ -35,6 +36,7 @@ class Evaluation:
 
 async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[[], None]) -> list[Result]:
     """A result for each case, in their order. An outage raises `EngineUnavailable`, and is not scored."""
+    engine = SlottedEngine(engine)  # The parts of long documents count too.
     waiting = iter(evaluation.cases)
     results: dict[str, Result] = {}
 

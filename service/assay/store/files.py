@@ -12,9 +12,11 @@ from sqlalchemy import (
 
 from assay.documents.document import Document
 from assay.documents.pieces import File
+from assay.store.off_loop import off_loop
 from assay.store.tables import files, submissions
 
 _row = files.c
+_layouts = msgspec.msgpack.Decoder(Document)
 
 
 def add(connection: Connection, id_: str, file: File, document: Document | None) -> None:
@@ -31,7 +33,7 @@ def file_of(connection: Connection, id_: str) -> File | None:
 def document_of(connection: Connection, id_: str, text: str) -> Document:
     """An extraction's text, with all else that was read from its file if it has one."""
     layout = connection.scalar(select(_row.layout).where(_row.extraction_id == id_))
-    return replace(msgspec.msgpack.decode(layout, type=Document), text=text) if layout else Document(text)
+    return replace(off_loop(_layouts.decode, layout), text=text) if layout else Document(text)
 
 
 def keep_document(connection: Connection, id_: str, document: Document) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import (
     Connection,
     Double,
+    Integer,
     Row,
     Select,
     bindparam,
     case,
-    exists,
     func,
     or_,
     select,
@@ -49,9 +49,25 @@ NEXT_TURN = func.coalesce(
     0,
 )
 
+CLAIMED_WHOLE_BYTES = 256 * 1024
+"""A claim brings the text and the inputs along, unless they are longer than this together."""
+_sent = submissions.c
+_TEXT_BYTES = func.length(_sent.text, type_=Integer)  # Neither database reads a blob to measure it.
+_SENT_BYTES = _TEXT_BYTES + func.length(_sent.inputs, type_=Integer)
+_FILE_BYTES = select(func.length(files.c.content)).where(files.c.extraction_id == _row.id).scalar_subquery()
+
 _HEAD = (
-    select(extractions, submissions, (NOW - type_coerce(_row.created_at, Double)).label("waited_seconds"))
-    .add_columns(exists().where(files.c.extraction_id == _row.id).label("has_file"))
+    select(
+        extractions,
+        _sent.metadata,
+        _sent.webhook,
+        case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.inputs)).label("inputs"),
+        case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.text)).label("text"),
+        _TEXT_BYTES.label("text_bytes"),
+        _SENT_BYTES.label("sent_bytes"),
+        _FILE_BYTES.label("file_bytes"),
+        (NOW - type_coerce(_row.created_at, Double)).label("waited_seconds"),
+    )
     .join(submissions)
     .where(IS_QUEUED, _row.lane == bindparam("from_lane"))
     .order_by(_row.turn)
@@ -59,6 +75,10 @@ _HEAD = (
     .with_for_update(skip_locked=True, of=extractions)
 )
 _DUE = _HEAD.where(_row.due_at <= NOW)
+_DUE_OF_TENANT = _DUE.where(_row.tenant == bindparam("of_tenant"))
+_NEXT_TENANT = (
+    select(_row.tenant).where(IS_QUEUED, _row.tenant > bindparam("after")).order_by(_row.tenant).limit(1)
+)
 # The process that reserved an extraction, by making it due later, need not wait for it.
 _DUE_AMONG = _HEAD.where(_row.id.in_(bindparam("ids")), or_(_row.due_at <= NOW, _row.claims == 0))
 _TAKE = (
@@ -75,18 +95,35 @@ _FINISH = (
 
 
 def claim(
-    connection: Connection, lanes: Sequence[Lane], most: int, seconds: float, among: Sequence[str] | None
+    connection: Connection,
+    lanes: Sequence[Lane],
+    most: int,
+    seconds: float,
+    among: Sequence[str] | None,
+    tenant: str | None = None,
 ) -> tuple[str, list[Row[Any]]]:
-    """Lease up to `most` extractions, lane by lane. Gives the lease's token, and the rows as they were."""
-    head: Select[Any] = _DUE if among is None else _DUE_AMONG
+    """Lease up to `most` extractions, lane by lane. Gives the lease's token, and the rows as they were.
+
+    They are taken from `among` if that is given, else from one `tenant`, else from all tenants in turn.
+    """
+    head: Select[Any] = _DUE_AMONG if among is not None else _DUE_OF_TENANT if tenant else _DUE
     rows: list[Row[Any]] = []
     for lane in lanes:
         if len(rows) < most:
-            rows += connection.execute(head, {"from_lane": lane, "most": most - len(rows), "ids": among})
+            wanted = {"from_lane": lane, "most": most - len(rows), "ids": among, "of_tenant": tenant}
+            rows += connection.execute(head, wanted)
     token = secrets.token_hex(8)
     if rows:
         connection.execute(_TAKE, {"ids": [row.id for row in rows], "token": token, "seconds": seconds})
     return token, rows
+
+
+def waiting_tenants(connection: Connection) -> list[str]:
+    """Those with something queued. The index is asked once for each, where DISTINCT would walk all of it."""
+    tenants = [""]
+    while tenant := connection.scalar(_NEXT_TENANT, {"after": tenants[-1]}):
+        tenants.append(tenant)
+    return tenants[1:]
 
 
 def renew(connection: Connection, held: Collection[tuple[str, str]], seconds: float) -> set[tuple[str, str]]:
@@ -114,12 +151,15 @@ def finish(
     return connection.execute(_FINISH, {"held_id": id_, "held_lease": lease, **values}).first()
 
 
-def release(connection: Connection, id_: str, lease: str, *, delay: float, erred: bool) -> bool:
+def release(
+    connection: Connection, id_: str, lease: str, *, delay: float, erred: bool, blame: int = 0
+) -> bool:
     """Put an extraction back in its place in the queue. False means that the lease was lost."""
     requeue = (
         update(extractions)
         .where(*_HELD)
         .values(status=Status.QUEUED, lease=None, due_at=_LATER, errors=_row.errors + int(erred))
+        .values(engine_blame=_row.engine_blame + blame)
     )
     return connection.execute(requeue, {"held_id": id_, "held_lease": lease, "seconds": delay}).rowcount == 1
 

@@ -64,8 +64,8 @@ async def render(request: Request, template: str, status: int = 200, /, **values
         "visitor": getattr(request.state, "caller", None),
         "csrf": csrf_token(request),
     }
-    return HTMLResponse(
-        await asyncio.to_thread(_templates.get_template(template).render, shared | values), status
+    return await asyncio.to_thread(
+        lambda: HTMLResponse(_templates.get_template(template).render(shared | values), status)
     )
 
 

@@ -1,5 +1,6 @@
 """Who is at the browser, and whether a form really comes from one of our pages."""
 
+import asyncio
 import re
 import secrets
 from dataclasses import replace
@@ -19,6 +20,8 @@ BROWSER_COOKIE = "assay_browser"
 SESSION_COOKIE = "assay_session"
 _SECRET = re.compile("[0-9a-f]{48}")
 _MAX_FIELDS = 100_000
+_MAX_FORM_BYTES = 16 * 2**20
+_MAX_STRANGERS_BYTES = 16 * 1024
 
 
 class SignedOut(HTTPException):
@@ -87,11 +90,16 @@ def is_own_path(request: Request, path: str) -> bool:
 
 
 async def _posted(request: Request) -> dict[str, str]:
-    body = (await read_bytes(request)).decode(errors="replace")
+    # Whoever can reach the sign-in page can post to it, with no key.
+    is_known = hasattr(request.state, "caller")
+    body = await read_bytes(request, _MAX_FORM_BYTES if is_known else _MAX_STRANGERS_BYTES)
     try:
-        form = dict(parse_qsl(body, keep_blank_values=True, max_num_fields=_MAX_FIELDS))
+        fields = await asyncio.to_thread(
+            parse_qsl, body.decode(errors="replace"), keep_blank_values=True, max_num_fields=_MAX_FIELDS
+        )
     except ValueError as error:
         raise HTTPException(413, f"A form may have {_MAX_FIELDS:,} fields. Use the HTTP API.") from error
+    form = dict(fields)
     require_own_page(request, form.get("csrf"))
     return form
 

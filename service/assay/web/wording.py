@@ -39,7 +39,6 @@ _SOURCES = {
 }
 _WORD_GAP = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])")
 # An HTML parser would merge or drop these, and move every later offset. Each gets one character in its place.
-_UNPARSED = re.compile("\r(?=\n)|(\r)|(\0)")
 
 
 def words(name: str, acronyms: Collection[str] = ()) -> str:
@@ -61,7 +60,8 @@ def for_reviewer(message: str) -> str:
 
 def as_shown(text: str) -> str:
     """A document's text, with every character at the offset that evidence gives for it."""
-    return _UNPARSED.sub(lambda found: "\n" if found[1] else "\ufffd" if found[2] else " ", text)
+    # A browser would drop the first half of a CRLF, and any NUL.
+    return text.replace("\r\n", " \n").replace("\r", "\n").replace("\0", "\ufffd")
 
 
 def _plain(value: Json) -> str:

@@ -7,7 +7,6 @@ from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
 from typing import Annotated, Any
@@ -23,14 +22,14 @@ from assay.contracts.diff import diff
 from assay.contracts.migration import NotMigrated, check_migration, steps_from
 from assay.contracts.names import INLINE, parse_reference
 from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
-from assay.contracts.rules import refuse_python_rules
 from assay.contracts.shapes import Shape, either
 from assay.grammar.cache import grammar_for
-from assay.jsonvalues import Json, JsonObject, dumps, loads
+from assay.jsonvalues import Json, JsonObject, dumps
 from assay.settings import Backend
 from assay.store import contracts, snapshots
 from assay.store.database import Database
 from assay.store.reach import Reach
+from assay.workflow.admitting import admit, admit_inline
 from assay.workflow.refusals import Conflict, Invalid, NotFound, no_such_contract, no_such_digest
 from assay.workflow.views import View
 
@@ -102,7 +101,7 @@ class Contracts:
     async def add(self, tenant: str, name: str, version: int, written: Json) -> tuple[Contract, bool]:
         """Store a version, and say whether it is new. Storing the same content again changes nothing."""
         parse_reference(f"{name}@{version}")
-        contract = await asyncio.to_thread(_admit, dumps(written), name, version, self._backend)
+        contract = await asyncio.to_thread(admit, written, name, version, self._backend)
         await self._check_migration(tenant, contract, version)
         return contract, await self._database.write(_add_version, tenant, contract, version)
 
@@ -112,8 +111,7 @@ class Contracts:
             await asyncio.to_thread(grammar_for, asked, self._backend)
             return asked
         if not isinstance(asked, str):
-            refuse_python_rules(asked)
-            return await asyncio.to_thread(_admit, dumps(asked), INLINE, None, self._backend)
+            return await asyncio.to_thread(admit_inline, asked, self._backend)
         if inline := INLINE_REFERENCE.fullmatch(asked):
             return await self.load(tenant, INLINE, None, inline[1])
         name, version = parse_reference(asked)
@@ -192,7 +190,9 @@ class Contracts:
             row = await self._database.read(contracts.written, tenant, digest)
             if row is None:
                 raise no_such_digest()
-            contract = await asyncio.to_thread(build_contract, row.written, name=name, version=version)
+            contract = await asyncio.to_thread(
+                build_contract, row.written, name=name, version=version, is_stored=True
+            )
         self._remember(key, contract)
         return contract
 
@@ -292,13 +292,6 @@ def _has_field(shape: Shape, path: str) -> bool:
         below = [shape.child(step), *(shape.fields().values() if step == "*" else ())]
         shape = either([each for each in below if each])
     return bool(shape.variants)
-
-
-@lru_cache(maxsize=64)
-def _admit(written: str, name: str, version: int | None, backend: Backend) -> Contract:
-    contract = build_contract(loads(written), name=name, version=version)
-    grammar_for(contract, backend)
-    return contract
 
 
 def _policy_of(connection: Connection, tenant: str, name: str) -> Policy:

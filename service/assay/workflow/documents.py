@@ -1,6 +1,7 @@
 """An extraction's document: reading its file once, and showing its text, its pages and the file itself."""
 
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 from sqlalchemy import Connection, Row
@@ -9,28 +10,44 @@ from assay.checks.verdict import Status
 from assay.documents.document import Document, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reader import Reader
-from assay.store import files, queue
+from assay.jsonvalues import JsonObject
+from assay.settings import Settings
+from assay.sharing.quota import largest_documents
+from assay.store import extractions, files, queue
 from assay.store.database import Database
+from assay.store.off_loop import off_loop
 from assay.workflow.records import found_with_submission
 from assay.workflow.refusals import Conflict, Expired, Invalid, NotFound
 
+_ERASED = "The document has been erased."
 
-@dataclass(frozen=True)
+
 class Documents:
-    database: Database
-    reader: Reader
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.database = database
+        self.reader = Reader(settings)
+        self._loaded = largest_documents(settings.max_body_bytes)
 
-    async def for_run(self, row: Row[Any], lease: str) -> Document:
-        """The document of a claimed extraction. Its file is read by the first run that gets through it."""
-        if not row.has_file:
-            return Document(row.text)
-        if row.text:
-            return await self.database.read(files.document_of, row.id, row.text)
-        if (file := await self.database.read(files.file_of, row.id)) is None:
-            raise UnreadableDocument("The file has been erased.")
-        document = await self.reader.read(file)
-        await self.database.write(_keep, row.id, lease, document)
-        return document
+    @asynccontextmanager
+    async def for_run(self, row: Row[Any], lease: str) -> AsyncIterator[tuple[Document, JsonObject]]:
+        """The document and inputs of a claimed extraction. A long one waits here until memory has room."""
+        if row.file_bytes is None and row.text is not None:
+            yield Document(row.text), row.inputs
+            return
+        size = row.sent_bytes
+        if row.file_bytes is not None and not row.text_bytes:
+            size += await self._read_file(row, lease)
+        async with self._loaded.take(size):
+            yield await self.database.read(_submitted, row.id)
+
+    async def _read_file(self, row: Row[Any], lease: str) -> int:
+        """Keeps the file's text, so that a later run need not read it again. Gives the text's length."""
+        async with self._loaded.take(row.file_bytes):
+            if (file := await self.database.read(files.file_of, row.id)) is None:
+                raise UnreadableDocument(_ERASED)
+            document = await self.reader.read(file)
+            await self.database.write(_keep, row.id, lease, document)
+        return len(document.text)
 
     async def get(self, tenant: str, id_: str) -> Document:
         return await self.database.read(_document, tenant, id_)
@@ -55,6 +72,12 @@ def _keep(connection: Connection, id_: str, lease: str, document: Document) -> N
         files.keep_document(connection, id_, document)
 
 
+def _submitted(connection: Connection, id_: str) -> tuple[Document, JsonObject]:
+    if (submission := extractions.submission_of(connection, id_)) is None:
+        raise UnreadableDocument(_ERASED)
+    return files.document_of(connection, id_, submission.text), submission.inputs
+
+
 def _document(connection: Connection, tenant: str, id_: str) -> Document:
     status, text = _kept(connection, tenant, id_)
     if not text and status in (Status.QUEUED, Status.RUNNING):
@@ -64,7 +87,7 @@ def _document(connection: Connection, tenant: str, id_: str) -> Document:
 
 def _file(connection: Connection, tenant: str, id_: str) -> File:
     _, text = _kept(connection, tenant, id_)
-    return files.file_of(connection, id_) or File(text.encode())
+    return files.file_of(connection, id_) or File(off_loop(str.encode, text))
 
 
 def _kept(connection: Connection, tenant: str, id_: str) -> tuple[str, str]:

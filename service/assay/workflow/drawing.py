@@ -20,11 +20,13 @@ from assay.pipeline.outcome import Outcome
 from assay.store import extractions, labels, snapshots
 from assay.store.database import Database
 from assay.store.labels import Way
+from assay.store.off_loop import off_loop
 from assay.store.snapshots import State
 from assay.workflow.examples import Examples, forget, remember
 from assay.workflow.snapshots import Snapshot, Standing, check_audits, standing_of
 
 _JUDGED_IN_PLACE = 100
+_DIGESTED_AT_ONCE = 65_536
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,12 +57,10 @@ class Guide:
         is_quick = len(outcome.signals) <= _JUDGED_IN_PLACE
         return gate.apply(outcome) if is_quick else await asyncio.to_thread(gate.apply, outcome)
 
-    def record(self, connection: Connection, row: Row[Any], text: str, result: JsonObject) -> None:
-        """In the transaction that stores the outcome, unless that is a failure, which nobody reviews."""
-        if not self.gate.is_drawn:
-            return
+    def record(self, connection: Connection, row: Row[Any], digest: str, result: JsonObject) -> None:
+        """For a drawn document, in the transaction that stores its outcome. Nobody reviews a failure."""
         bound_id = self.bound.id if self.bound else None
-        _add_label(connection, row, text, Way.DRAWN, bound_id)
+        _add_label(connection, row, digest, Way.DRAWN, bound_id)
         if bound_id and any(finding["code"] == Code.AUDIT for finding in result["findings"]):
             snapshots.add_audit(connection, bound_id, row.id)
 
@@ -103,7 +103,7 @@ def hear_review(
     # This takes the name's lock, so that two reviews that end together can't each miss the other.
     snapshots.want(connection, row.tenant, row.contract_name)
     if (submission := extractions.submission_of(connection, row.id)) and submission.text:
-        _add_label(connection, row, submission.text, Way.CHOSEN, None)
+        _add_label(connection, row, off_loop(text_digest, submission.text), Way.CHOSEN, None)
         if record is None:
             forget(connection, row.id)
         else:
@@ -117,9 +117,14 @@ def hear_review(
 
 def text_digest(text: str) -> str:
     """The same for copies that differ only in case and spacing."""
-    return sha256("".join(text.casefold().split()).encode(errors="surrogatepass")).hexdigest()
+    digest = sha256()
+    # Piece by piece, since the words of a long text would take a gigabyte, and hold up every other thread.
+    for start in range(0, len(text), _DIGESTED_AT_ONCE):
+        words = text[start : start + _DIGESTED_AT_ONCE].casefold().split()
+        digest.update("".join(words).encode(errors="surrogatepass"))
+    return digest.hexdigest()
 
 
-def _add_label(connection: Connection, row: Row[Any], text: str, way: Way, snapshot_id: str | None) -> None:
+def _add_label(connection: Connection, row: Row[Any], digest: str, way: Way, snapshot_id: str | None) -> None:
     place = {"tenant": row.tenant, "name": row.contract_name}
-    labels.add(connection, row.id, **place, way=way, text_digest=text_digest(text), snapshot_id=snapshot_id)
+    labels.add(connection, row.id, **place, way=way, text_digest=digest, snapshot_id=snapshot_id)

@@ -7,6 +7,8 @@ from hashlib import sha256
 
 from sqlalchemy import Connection
 
+from assay.apart.checking import Checker, size_of_check
+from assay.apart.pool import TooLarge
 from assay.checks.verdict import Source, Status
 from assay.checks.verify import check_record
 from assay.contracts.contract import Contract
@@ -20,6 +22,7 @@ from assay.store import extractions, files, labels, reviews, snapshots
 from assay.store.columns import new_id
 from assay.store.database import Database
 from assay.store.labels import Way
+from assay.store.off_loop import off_loop
 from assay.store.queue import Lane
 from assay.workflow.access import Caller
 from assay.workflow.contracts import Contracts
@@ -54,6 +57,7 @@ class Importer:
     database: Database
     contracts: Contracts
     reader: Reader
+    checker: Checker
 
     async def add(
         self, caller: Caller, contract: Contract, cases: Sequence[Case], *, examples_only: bool
@@ -63,7 +67,7 @@ class Importer:
             raise Invalid("Labels belong to a contract's name. Store the contract first.")
         checked = await self._check_all(contract, cases)
         # A file is often sorted by sender or date, and its first cases will teach while the rest test.
-        checked.sort(key=lambda each: sha256(each.document.text.encode()).digest())
+        await asyncio.to_thread(checked.sort, key=lambda each: sha256(each.document.text.encode()).digest())
         await self.contracts.keep(caller.tenant, contract)
         way, imported = Way.EXAMPLE if examples_only else Way.IMPORTED, 0
         for start in range(0, len(checked), _AT_ONCE):
@@ -78,7 +82,7 @@ class Importer:
         for case in cases:
             try:
                 checked.append(await self._check(contract, case))
-            except (Invalid, UnreadableDocument, OSError) as error:
+            except (Invalid, TooLarge, UnreadableDocument, OSError) as error:
                 problems.append(f"Case {dumps(case.id)}: {error}")
         if problems:
             total = f"Nothing was imported. Bad cases in all: {len(problems)}."
@@ -91,7 +95,9 @@ class Importer:
         else:
             file = File(await asyncio.to_thread(case.source.read_bytes))
             document = await self.reader.read(file)
-        return _Checked(case, file, document, await asyncio.to_thread(_result_of, contract, case, document))
+        size = size_of_check(contract.written, len(dumps(case.labels.expected)), document.text)
+        result = await self.checker.run(_result_of, contract, case, document, size=size)
+        return _Checked(case, file, document, result)
 
 
 def _result_of(contract: Contract, case: Case, document: Document) -> JsonObject:
@@ -112,7 +118,7 @@ def _store_all(
 ) -> int:
     count = 0
     for each in batch:
-        digest = text_digest(each.document.text)
+        digest = off_loop(text_digest, each.document.text)
         if not labels.has_text(connection, caller.tenant, contract.name, digest):
             id_ = _store(connection, caller, contract, each)
             labels.add(connection, id_, tenant=caller.tenant, name=contract.name, way=way, text_digest=digest)

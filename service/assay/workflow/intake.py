@@ -16,13 +16,15 @@ from assay.contracts.names import INLINE
 from assay.documents.document import Document, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reader import Reader, is_short_text
-from assay.jsonvalues import JsonObject, dumps
+from assay.jsonvalues import JsonObject, dumps, has_lone_surrogate
 from assay.settings import Settings
+from assay.sharing.quota import SMALL_DOCUMENT_BYTES
 from assay.store import extractions, files, queue
 from assay.store.columns import new_id
 from assay.store.database import Database
 from assay.store.queue import Lane
 from assay.telemetry import Metrics
+from assay.text import is_blank
 from assay.workflow.access import Caller, operator
 from assay.workflow.contracts import Contracts
 from assay.workflow.reach import require_contract
@@ -140,7 +142,9 @@ class Intake:
 
     async def _content_of(self, sent: str | File) -> _Content:
         if isinstance(sent, str):
-            return _posted(sent)
+            return (
+                _posted(sent) if len(sent) <= SMALL_DOCUMENT_BYTES else await asyncio.to_thread(_posted, sent)
+            )
         try:
             if not is_short_text(sent):
                 return _Content(file=sent)
@@ -200,13 +204,11 @@ def _sent(submission: Submission) -> str | File:
 
 
 def _posted(text: str) -> _Content:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
+    if has_lone_surrogate(text):
         return _Content(
             unreadable="The text holds half of a surrogate pair. Save it as UTF-8 and send it again."
         )
-    return _Content(document=Document(text), unreadable=None if text.strip() else "The document is empty.")
+    return _Content(document=Document(text), unreadable="The document is empty." if is_blank(text) else None)
 
 
 def _store(

@@ -6,7 +6,15 @@ from contextlib import contextmanager
 
 from prometheus_client import Counter
 
-from assay.engines.base import Completion, Engine, EngineInfo, Message, PromptTooLong, Request
+from assay.engines.base import (
+    Completion,
+    Engine,
+    EngineInfo,
+    EngineUnavailable,
+    Message,
+    PromptTooLong,
+    Request,
+)
 from assay.errors import AssayError
 
 
@@ -15,6 +23,9 @@ class MeteredEngine:
         self.concurrency = engine.concurrency
         self.prompt_too_long = False
         """Whether that is why the last call that failed did so."""
+        self.unanswered = 0
+        """Calls that gave no completion, whether they failed or were given up."""
+        self.first_failure: EngineUnavailable | None = None
         self._waits: list[tuple[float, float]] = []
         self._engine = engine
         self._retries = retries
@@ -37,12 +48,17 @@ class MeteredEngine:
         if request.messages in self._failed_at:
             self._retries.inc()
         with self._timed(self._failed_at.pop(request.messages, time.monotonic())):
+            self.unanswered += 1
             try:
-                return await self._engine.complete(request)
+                completion = await self._engine.complete(request)
             except AssayError as error:
+                if isinstance(error, EngineUnavailable):
+                    self.first_failure = self.first_failure or error
                 self._failed_at[request.messages] = time.monotonic()
                 self.prompt_too_long = isinstance(error, PromptTooLong)
                 raise
+            self.unanswered -= 1
+            return completion
 
     @contextmanager
     def _timed(self, since: float) -> Iterator[None]:

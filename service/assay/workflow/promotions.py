@@ -16,6 +16,7 @@ import msgspec
 from pydantic import ConfigDict, Field, model_validator
 from sqlalchemy import Row
 
+from assay.apart.pool import Pool
 from assay.contracts.contract import Contract
 from assay.contracts.problems import UnusableContract
 from assay.engines.base import Engine, EngineUnavailable
@@ -83,8 +84,10 @@ class Promotion(View):
 
 
 class Promotions:
-    def __init__(self, settings: Settings, database: Database, contracts: Contracts, access: Access) -> None:
-        self.replayer = Replayer(settings, database, contracts, access)
+    def __init__(
+        self, settings: Settings, database: Database, contracts: Contracts, access: Access, pool: Pool
+    ) -> None:
+        self.replayer = Replayer(settings, database, contracts, access, pool)
         self._database = database
         self._contracts = contracts
         self._lease_seconds = settings.lease_seconds

@@ -1,7 +1,9 @@
 """Reading and erasing a tenant's extractions."""
 
+import asyncio
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -68,7 +70,7 @@ class Records:
             after=cursor,
             limit=limit + 1,
         )
-        items = [extraction_of(row._mapping) for row in rows[:limit]]
+        items = await extractions_of(rows[:limit])
         return Page(items=items, next_cursor=items[-1].id if len(rows) > limit else None)
 
     async def attempts(self, tenant: str, id_: str) -> list[AttemptView]:
@@ -85,6 +87,11 @@ class Records:
         await self._database.read(found, tenant, id_)
         await self._database.write(extractions.erase, tenant, id_)
         await self._database.scrub()
+
+
+async def extractions_of(rows: Sequence[Row[Any]]) -> list[Extraction]:
+    """On a thread, since each may hold a long list."""
+    return await asyncio.to_thread(lambda: [extraction_of(row._mapping) for row in rows])
 
 
 def found(connection: Connection, tenant: str, id_: str) -> Row[Any]:

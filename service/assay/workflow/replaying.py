@@ -8,6 +8,8 @@ from hashlib import sha256
 from typing import cast
 
 from assay import pointers
+from assay.apart.extracting import extract
+from assay.apart.pool import Pool
 from assay.checks.findings import Code
 from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
@@ -17,8 +19,8 @@ from assay.errors import raising_first_error
 from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
 from assay.evaluation.yardstick import Route, Yardstick
 from assay.jsonvalues import JsonObject
+from assay.pipeline.job import Job
 from assay.pipeline.outcome import Outcome
-from assay.pipeline.run import Job, extract
 from assay.settings import Settings
 from assay.store import files
 from assay.store.database import Database
@@ -75,6 +77,7 @@ class Replayer:
     database: Database
     contracts: Contracts
     access: Access
+    pool: Pool
 
     async def replay(
         self,
@@ -133,7 +136,7 @@ class _Run:
         seen = set()
         name = self._sides[0].contract.name
         async for label in labels_of(self._replayer.database, self._tenant, name, newest_first=True):
-            digest = sha256(label.text.encode()).digest()
+            digest = await asyncio.to_thread(_digest, label.text)
             if label.record is None or digest in seen:
                 continue
             try:
@@ -161,7 +164,7 @@ class _Run:
             cache_salt=await self._replayer.access.cache_salt(self._tenant),
             reviewed=await examples.similar(self._tenant, side.contract, label.text, without_copies=True),
         )
-        return await extract(job, side.engine, deadline_seconds=self._replayer.settings.deadline_seconds)
+        return await extract(self._replayer.pool, job, side.engine, self._replayer.settings.deadline_seconds)
 
     async def _yardstick(self, name: str, label: Label) -> Yardstick:
         key = (label.version, label.digest)
@@ -194,3 +197,7 @@ def _blanked(record: JsonObject, patterns: Sequence[str]) -> JsonObject:
 
 def _inputs(label: Label, contract: Contract) -> JsonObject:
     return {name: value for name, value in label.inputs.items() if contract.inputs_shape.child(name)}
+
+
+def _digest(text: str) -> bytes:
+    return sha256(text.encode()).digest()

@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from assay.apart.extracting import extract
+from assay.apart.pool import Pool
 from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
@@ -14,8 +16,8 @@ from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.engines.base import Engine
 from assay.errors import raising_first_error
 from assay.evaluation.grading import Truth
+from assay.pipeline.job import Job
 from assay.pipeline.outcome import Outcome
-from assay.pipeline.run import Job, extract
 from assay.settings import Settings
 from assay.store import files, labels
 from assay.store.database import Database
@@ -41,6 +43,7 @@ class Rereader:
     contracts: Contracts
     access: Access
     examples: Examples
+    pool: Pool
 
 
 class Rereading:
@@ -84,7 +87,7 @@ class Rereading:
             ),
             is_calibrated=True,
         )
-        outcome = await extract(job, self._engine, deadline_seconds=shop.settings.deadline_seconds)
+        outcome = await extract(shop.pool, job, self._engine, shop.settings.deadline_seconds)
         self._on_reading()
         return outcome
 

@@ -1,6 +1,5 @@
 """A person's decision on an extraction that the checks couldn't settle, or settled wrongly."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,13 +7,14 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from assay import pointers
+from assay.apart.checking import Checker, size_of_check
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Source, Status, Verdict
 from assay.checks.verify import check_record
 from assay.contracts.contract import Contract, build_contract
 from assay.contracts.problems import UnusableContract
 from assay.documents.document import Document
-from assay.jsonvalues import JsonObject, same
+from assay.jsonvalues import JsonObject, dumps, same
 from assay.store import extractions, files, review_queue, reviews
 from assay.store.database import Database
 from assay.telemetry import Metrics
@@ -70,6 +70,7 @@ class Dossier:
 class Reviewing:
     database: Database
     contracts: Contracts
+    checker: Checker
     metrics: Metrics
 
     @property
@@ -84,6 +85,11 @@ class Reviewing:
             contract = build_contract(_ANY_RECORD)
         return await self._dossier_of(row, submission, contract)
 
+    async def check(self, dossier: Dossier, record: JsonObject) -> Verdict:
+        text = dossier.document.text if dossier.document else ""
+        size = size_of_check(dossier.contract.written, len(dumps(record)), text)
+        return await self.checker.run(dossier.check, record, size=size)
+
     async def decide(
         self, caller: Caller, id_: str, decision: Decision, data: JsonObject | None, note: str | None
     ) -> Extraction:
@@ -97,7 +103,7 @@ class Reviewing:
             if record is None:
                 raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
             dossier = await self._dossier_of(row, submission, await self._contract_of(row))
-            verdict = await asyncio.to_thread(dossier.check, record)
+            verdict = await self.check(dossier, record)
             _require_acceptable(verdict, note)
             result = result | result_of(_credited(verdict, result)) | {"unlabelled": [], "normalized": {}}
         elif data is not None:

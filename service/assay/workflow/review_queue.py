@@ -1,5 +1,6 @@
 """The review queue. A claim is a lease, so that two people never work on the same extraction."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -60,8 +61,9 @@ class ReviewQueue:
         """Oldest first, claimed or not."""
         ids = await self.database.read(review_queue.page, _filter(reach, contract, reason), cursor, limit + 1)
         rows = await self.database.read(extractions.find_each, reach.tenant, ids[:limit])
+        items = (_item_of(row) for row in rows if row.status == Status.NEEDS_REVIEW)
         return QueuePage(
-            items=[_item_of(row) for row in rows if row.status == Status.NEEDS_REVIEW],
+            items=await asyncio.to_thread(lambda: list(items)),  # Each may hold a long list.
             next_cursor=ids[limit - 1] if len(ids) > limit else None,
         )
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -9,25 +10,29 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Row
 from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
 
+from assay.apart.extracting import extract
+from assay.apart.pool import Pool
 from assay.checks.findings import Code
 from assay.checks.verdict import Status
 from assay.contracts.problems import UnusableContract
 from assay.documents.document import UnreadableDocument
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.jsonvalues import JsonObject
+from assay.pipeline.job import Job
 from assay.pipeline.outcome import Attempt, Outcome
-from assay.pipeline.run import Job, extract
 from assay.settings import Settings
+from assay.sharing.party import work_for
 from assay.store import extractions, queue
 from assay.store.database import Database, DatabaseUnavailable
 from assay.telemetry import Metrics
 from assay.telemetry.logs import bind
 from assay.workflow.access import Access
+from assay.workflow.blame import FULL_BLAME, Witness
 from assay.workflow.contracts import Contracts
 from assay.workflow.documents import Documents
-from assay.workflow.drawing import Guide, guide_for
+from assay.workflow.drawing import Guide, guide_for, text_digest
 from assay.workflow.paced import TURNS_AT_ONCE, PacedEngine
-from assay.workflow.tally import Tally, count_outcome
+from assay.workflow.tally import Refusal, Tally, count_outcome
 from assay.workflow.views import Extraction, failure, result_of, shown_attempt, usage_of
 from assay.workflow.watching import Partial, Watches
 from assay.workflow.webhooks import announce
@@ -37,6 +42,7 @@ T = TypeVar("T")
 MAX_CRASHES = 6  # The last three with nothing running beside it.
 MAX_ERRORS = 3
 _MAX_DELAY_SECONDS = 10
+_FIELDS_IN_PLACE = 500
 _CRASHED = failure(
     Code.WORKER_CRASHED,
     f"The worker died {MAX_CRASHES} times on this document, even with nothing else running. "
@@ -57,6 +63,8 @@ class Workshop:
     settings: Settings
     database: Database
     engine: Engine
+    witness: Witness
+    pool: Pool
     contracts: Contracts
     documents: Documents
     access: Access
@@ -68,14 +76,15 @@ class Workshop:
 class Run:
     def __init__(self, shop: Workshop, row: Row[Any], lease: str, engine: EngineInfo) -> None:
         self.id: str = row.id
+        self.tenant: str = row.tenant
         self.lease = lease
         self.writing = False
         """Once it is, the lease may be gone because this run itself gave it up."""
         self._shop = shop
         self._row = row
         self._engine = engine
-        self._guided: tuple[Guide, str] | None = None
-        """With the text that was read."""
+        self._drawn: tuple[Guide, str] | None = None
+        """If the document was drawn by lot, its guide and the digest of its text."""
         self._earlier: list[JsonObject] = []
         self._attempts: list[JsonObject] = []
         reference = f"{row.contract_name}@{row.contract_version or row.contract_digest}"
@@ -85,19 +94,25 @@ class Run:
     async def work(self) -> None:
         """Whatever goes wrong, the extraction is finished or queued again."""
         bind(extraction_id=self.id)
+        work_for(self.tenant, self.id)
+        started = time.monotonic()
         try:
             if self._row.claims:
                 self._earlier += await self._shop.database.read(extractions.attempts_of, self.id)
             if self._row.crashes >= MAX_CRASHES:
                 await self._finish(Status.FAILED, _CRASHED)
             else:
-                outcome = await self._extract()
+                async with self._shop.witness.turn_of(self.id):
+                    outcome = await self._extract()
                 self._engine = outcome.engine or self._engine
-                if await self._finish(outcome.status, result_of(outcome)):
+                is_long = len(outcome.fields) > _FIELDS_IN_PLACE
+                result = await asyncio.to_thread(result_of, outcome) if is_long else result_of(outcome)
+                if await self._finish(outcome.status, result):
                     self._tally.outcome(outcome)
-        except (EngineUnavailable, DatabaseUnavailable) as outage:
-            self._tally.requeue(outage)
-            await self._requeue(delay=min(self._row.claims, _MAX_DELAY_SECONDS), erred=False)
+        except EngineUnavailable as outage:
+            await self._after_engine_failure(outage, started)
+        except DatabaseUnavailable as outage:
+            await self._wait_out(outage)
         except UnreadableDocument as error:
             await self._finish(Status.FAILED, failure(Code.UNREADABLE_DOCUMENT, str(error)))
         except UnusableContract as error:  # It was usable when it was admitted, on another installation.
@@ -108,12 +123,12 @@ class Run:
                 await self._finish(Status.FAILED, _ERRED)
             else:
                 self._tally.requeue(error)
-                await self._requeue(delay=0, erred=True)
+                await self._write(lambda connection: self.release(connection, erred=True))
         finally:
             self._paced.end_turn()
 
-    def release(self, connection: Connection, delay: float = 0, erred: bool = False) -> None:
-        if queue.release(connection, self.id, self.lease, delay=delay, erred=erred):
+    def release(self, connection: Connection, delay: float = 0, erred: bool = False, blame: int = 0) -> None:
+        if queue.release(connection, self.id, self.lease, delay=delay, erred=erred, blame=blame):
             extractions.add_attempts(connection, self.id, self._attempts)
 
     async def _extract(self) -> Outcome:
@@ -121,22 +136,44 @@ class Run:
         contract = await shop.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
-        document = await shop.documents.for_run(row, self.lease)
-        self._tally.begin(contract)
-        guide = await guide_for(shop.database, row, contract, self._engine)
-        job = Job(
-            contract=contract,
-            document=document,
-            inputs=row.inputs,
-            cache_salt=await shop.access.cache_salt(row.tenant),
-            reviewed=await guide.examples(shop.database, row.tenant, contract, document.text),
-            is_calibrated=guide.gate.scorer.calibrated,
-            on_text=self._text_listener(),
-            on_attempt=self._note,
-        )
-        outcome = await extract(job, self._paced, deadline_seconds=shop.settings.deadline_seconds)
-        self._guided = guide, document.text
+        async with shop.documents.for_run(row, self.lease) as (document, inputs):
+            self._tally.begin(contract)
+            guide = await guide_for(shop.database, row, contract, self._engine)
+            job = Job(
+                contract=contract,
+                document=document,
+                inputs=inputs,
+                cache_salt=await shop.access.cache_salt(row.tenant),
+                reviewed=await guide.examples(shop.database, row.tenant, contract, document.text),
+                is_calibrated=guide.gate.scorer.calibrated,
+                on_text=self._text_listener(),
+                on_attempt=self._note,
+            )
+            outcome = await extract(shop.pool, job, self._paced, shop.settings.deadline_seconds)
+            if guide.gate.is_drawn:
+                self._drawn = guide, await asyncio.to_thread(text_digest, document.text)
         return await guide.judge(shop.database, outcome)
+
+    async def _after_engine_failure(self, outage: EngineUnavailable, started: float) -> None:
+        calls = self._tally.engine
+        blame = (
+            await self._shop.witness.blame(self.id, started, calls.first_failure) if calls.unanswered else 0
+        )
+        if self._row.engine_blame + blame < FULL_BLAME:
+            await self._wait_out(outage, blame)
+            return
+        cause = calls.first_failure or outage
+        log.warning("The engine keeps failing on extraction %s. %s", self.id, cause)
+        # Other messages name the engine's host, which is the operator's business.
+        reason = str(cause) if cause.status else "It gave no answer; the service's log says more."
+        message = f"The engine failed on this document every time, though it answers other requests. {reason}"
+        if await self._finish(Status.FAILED, failure(Code.ENGINE_ERROR, message)):
+            self._tally.refusal(Refusal.SCHEMA)
+
+    async def _wait_out(self, outage: Exception, blame: int = 0) -> None:
+        self._tally.requeue(outage)
+        delay = min(self._row.claims, _MAX_DELAY_SECONDS)
+        await self._write(lambda connection: self.release(connection, delay, blame=blame))
 
     def _text_listener(self) -> Callable[[str], None] | None:
         watch = self._shop.watches.get(self.id)
@@ -153,6 +190,7 @@ class Run:
     def _note(self, attempt: Attempt) -> None:
         self._attempts.append(shown_attempt(self._next_number, attempt, self._engine))
         self._tally.attempt(attempt)
+        self._shop.witness.saw_pass(self.id)
 
     async def _finish(self, status: Status, result: JsonObject) -> bool:
         """Whether the outcome was stored. It is not if the lease was lost."""
@@ -173,9 +211,9 @@ class Run:
             return None
         extractions.add_result(connection, self.id, result)
         extractions.add_attempts(connection, self.id, self._attempts)
-        if self._guided and status is not Status.FAILED:
-            guide, text = self._guided
-            guide.record(connection, self._row, text, result)
+        if self._drawn and status is not Status.FAILED:
+            guide, digest = self._drawn
+            guide.record(connection, self._row, digest, result)
         changed = {
             "status": status,
             "decided_by": decided_by,
@@ -183,9 +221,6 @@ class Run:
             "result": result,
         }
         return announce(connection, "extraction.finished", {**self._row._mapping, **changed})
-
-    async def _requeue(self, *, delay: float, erred: bool) -> None:
-        await self._write(lambda connection: self.release(connection, delay, erred))
 
     async def _write(self, change: Callable[[Connection], T]) -> T:
         self.writing = True

@@ -14,8 +14,7 @@ from assay.store import extractions
 from assay.store.database import Database
 from assay.store.reach import Reach
 from assay.workflow.contracts import parse_filter
-from assay.workflow.records import Page
-from assay.workflow.views import extraction_of
+from assay.workflow.records import Page, extractions_of
 
 SEARCHED_BYTES = 32 * 1024
 _OPENING_BYTES = 600
@@ -53,7 +52,7 @@ async def search(
         found += await _matching(database, rows, words) if words else rows
         cursor = rows[-1].id if len(rows) == size else None
         if len(found) > limit or cursor is None or time.monotonic() > deadline:
-            items = [extraction_of(row._mapping) for row in found[:limit]]
+            items = await extractions_of(found[:limit])
             return Page(items=items, next_cursor=items[-1].id if len(found) > limit else cursor)
 
 

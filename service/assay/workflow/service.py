@@ -10,19 +10,21 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
-from assay.checks.verify import verify
-from assay.documents.document import Document
-from assay.documents.reader import Reader
+from assay.apart.checking import Checker
+from assay.apart.pool import Pool
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.engines.choose import open_engine
+from assay.engines.slots import SlottedEngine
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
+from assay.sharing.quota import largest_documents
 from assay.store import queue
 from assay.store.database import Database, DatabaseUnavailable, open_database
 from assay.store.queue import Lane
 from assay.telemetry import Metrics
 from assay.telemetry.logs import fields
 from assay.workflow.access import Access
+from assay.workflow.blame import Witness
 from assay.workflow.bound import Bounds
 from assay.workflow.calibration import Calibration
 from assay.workflow.contracts import Contracts
@@ -38,7 +40,8 @@ from assay.workflow.rereading import Rereader
 from assay.workflow.retention import Retention
 from assay.workflow.review import Reviewing
 from assay.workflow.runs import Workshop
-from assay.workflow.views import Extraction, Verification, verification_of
+from assay.workflow.verifying import NewCheck
+from assay.workflow.views import Extraction
 from assay.workflow.watching import Watches
 from assay.workflow.webhooks import Courier
 from assay.workflow.workers import Workers
@@ -58,28 +61,32 @@ class Service:
         self.metrics = Metrics()
         self.access = Access(database)
         self.contracts = Contracts(database, settings.grammar_backend)
-        self.documents = Documents(database, Reader(settings))
-        self.promotions = Promotions(settings, database, self.contracts, self.access)
+        self.documents = Documents(database, settings)
+        self.uploads = largest_documents(settings.max_body_bytes)
+        self.pool = Pool(settings.read_memory_bytes)
+        self.checker = Checker(self.pool, settings.deadline_seconds)
+        self.promotions = Promotions(settings, database, self.contracts, self.access, self.pool)
         self.bounds = Bounds(database, self.contracts)
         self.calibration = Calibration(
-            Rereader(settings, database, self.contracts, self.access, Examples(database))
+            Rereader(settings, database, self.contracts, self.access, Examples(database), self.pool)
         )
-        self.importer = Importer(database, self.contracts, self.documents.reader)
+        self.importer = Importer(database, self.contracts, self.documents.reader, self.checker)
         self.gauges = Gauges(database, self.bounds, self.metrics)
         self.records = Records(database)
-        self.reviewing = Reviewing(database, self.contracts, self.metrics)
+        self.reviewing = Reviewing(database, self.contracts, self.checker, self.metrics)
         self.retention = Retention(database, self.contracts)
         self.watches = Watches(database)
         self._intake = Intake(settings, database, self.contracts, self.documents.reader, self.metrics)
         self._given_engine = engine
+        self._engine: Engine | None = None
         self._workers: Workers | None = None
 
     @property
     def engine(self) -> Engine:
         """The engine that this process is `working` with."""
-        if self._workers is None or self._workers.draining:
+        if self._engine is None or self._workers is None or self._workers.draining:
             raise EngineUnavailable("This process is taking no work.")
-        return self._workers.engine
+        return self._engine
 
     async def submit(self, tenant: str, submission: Submission, *, awaited: bool = False) -> Extraction:
         """Store an extraction, or give the one that has this idempotency key. `awaited` work goes first."""
@@ -89,7 +96,7 @@ class Service:
         told = fields(event="submitted", extraction_id=extraction.id, tenant=tenant)
         log.info("Extraction %s was submitted.", extraction.id, extra=told)
         if self._workers and extraction.pending:
-            self._workers.notice(extraction.id)
+            self._workers.notice(tenant, extraction.id)
         return extraction
 
     async def wait(self, tenant: str, extraction: Extraction, seconds: float | None = None) -> Extraction:
@@ -109,11 +116,12 @@ class Service:
 
     async def verify(
         self, tenant: str, contract: str | JsonObject, text: str, reply: str, inputs: JsonObject
-    ) -> Verification:
-        """The checks on a given reply, with no model and nothing stored."""
-        found = await self.contracts.find(tenant, contract)
-        await asyncio.to_thread(found.check_inputs, inputs)
-        return verification_of(await asyncio.to_thread(verify, found, Document(text), reply, inputs))
+    ) -> str:
+        """The checks on a given reply, as the JSON of a `Verification`. Nothing is stored."""
+        found = await self.contracts.find(tenant, contract) if isinstance(contract, str) else contract
+        backend = self.settings.grammar_backend
+        check = NewCheck(contract=found, text=text, reply=reply, inputs=inputs, backend=backend)
+        return await self.checker.run(check.answer, size=check.size)
 
     async def ready(self) -> EngineInfo:
         """Raises `DatabaseUnavailable` or `EngineUnavailable`, with the reason, unless work can be done."""
@@ -130,7 +138,8 @@ class Service:
         With `own_only`, work only on what is submitted through this object, and do nothing else.
         """
         async with AsyncExitStack() as stack:
-            engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
+            self._engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
+            engine = SlottedEngine(self._engine, self.settings.concurrency)
             if not own_only:
                 await stack.enter_async_context(in_background(repeat(self.retention.sweep, _SWEEP_SECONDS)))
                 await stack.enter_async_context(
@@ -156,6 +165,8 @@ class Service:
             settings=self.settings,
             database=self.database,
             engine=engine,
+            witness=Witness(engine),
+            pool=self.pool,
             contracts=self.contracts,
             documents=self.documents,
             access=self.access,
@@ -169,5 +180,11 @@ async def open_service(settings: Settings, engine: Engine | None = None) -> Asyn
     """The service on the configured database. With no `engine`, `working` opens the configured one."""
     async with open_database(settings) as database:
         service = Service(settings, database, engine)
-        async with aclosing(service.gauges), in_background(repeat(service.poll_watches, _WATCH_SECONDS)):
+        async with (
+            aclosing(service.gauges),
+            aclosing(service.pool),
+            in_background(
+                repeat(service.poll_watches, _WATCH_SECONDS), repeat(service.pool.end_idle, _SWEEP_SECONDS)
+            ),
+        ):
             yield service

@@ -89,10 +89,10 @@ class Tally:
         for path, member in self._declared.members_in(outcome.record or {}):
             metrics.enum_values.labels(*labels, path, member).inc()
         if any(finding.code is Code.ENGINE_ERROR for finding in outcome.findings):
-            self._refusal(Refusal.PROMPT_TOO_LONG if self.engine.prompt_too_long else Refusal.SCHEMA)
+            self.refusal(Refusal.PROMPT_TOO_LONG if self.engine.prompt_too_long else Refusal.SCHEMA)
         self._times()
 
-    def _refusal(self, reason: Refusal) -> None:
+    def refusal(self, reason: Refusal) -> None:
         self._metrics.refusals.labels(*self._labels, reason).inc()
         # An alert reads this, since a contract's very first extraction may be refused between two scrapes.
         self._metrics.last_refusal.labels(*self._labels, reason).set_to_current_time()

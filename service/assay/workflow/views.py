@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
+import msgspec
 from pydantic import BaseModel, ConfigDict, Field
 
 from assay.checks.findings import Finding
@@ -22,7 +23,12 @@ class View(BaseModel):
 
     def to_json(self) -> str:
         """One line of JSON. pydantic's own would write the number 7400.10 as a string."""
-        return dumps(self.model_dump(by_alias=True))
+        items = getattr(self, "items", None)
+        if items is None:
+            return dumps(self.model_dump(by_alias=True))
+        # pydantic lets no other thread run until it is done, and a page may hold a thousand long records.
+        written = [msgspec.Raw(item.to_json()) for item in items]
+        return dumps({"items": written, **self.model_dump(by_alias=True, exclude={"items"})})
 
 
 class FindingView(View):

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
@@ -21,6 +22,7 @@ from assay.workflow.watching import IDS_AT_ONCE, Watch
 SUSPECTS_AT_ONCE = 16
 AWAITED_IN_A_ROW = 16
 """Then background work gets one claim, so that no stream of waiting callers can starve it."""
+_ORDINARY = (Lane.AWAITED, Lane.BACKGROUND)
 _POLL_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
@@ -41,6 +43,9 @@ class Workers:
         self._suspects = False
         self._more_may_wait = True
         self._awaited_in_a_row = 0
+        self._waiting_tenants: dict[str, None] = {}
+        """Those that may have work queued. The one that was served longest ago is first."""
+        self._tenants_listed_at = 0.0
         self._renewed_at = self._recover_from = time.monotonic()
         self._loops = [
             asyncio.create_task(repeat(self._claim, _POLL_SECONDS, self._wake)),
@@ -51,10 +56,11 @@ class Workers:
     def running(self) -> set[str]:
         return {run.id for run in self._runs.values()}
 
-    def notice(self, id_: str) -> None:
+    def notice(self, tenant: str, id_: str) -> None:
         """Hear of an extraction that was submitted in this process."""
         if self.own_only:
             self._own[id_] = self._shop.watches.open(id_)
+        self._waiting_tenants.setdefault(tenant)
         self._wake.set()
 
     async def drain(self, seconds: float) -> None:
@@ -76,7 +82,7 @@ class Workers:
         engine = await self._ready_engine()
         if engine is None:
             return
-        capacity = self._shop.settings.concurrency or self.engine.concurrency
+        capacity = self.engine.concurrency
         if self._suspects:
             # Nothing else starts until they are through, so that one that kills this process harms no other.
             self._more_may_wait = True
@@ -90,10 +96,39 @@ class Workers:
         if self._awaited_in_a_row >= AWAITED_IN_A_ROW and len(self._runs) < capacity:
             self._awaited_in_a_row = 0
             await self._take([Lane.BACKGROUND], 1, engine)
-        room = capacity - len(self._runs)
         self._more_may_wait = True
+        if self._runs and not self.own_only:
+            await self._claim_shares(capacity, engine)
+        room = capacity - len(self._runs)
         if room > 0:
-            self._more_may_wait = await self._take([Lane.AWAITED, Lane.BACKGROUND], room, engine) == room
+            self._more_may_wait = await self._take(_ORDINARY, room, engine) == room
+
+    async def _claim_shares(self, capacity: int, engine: EngineInfo) -> None:
+        """Bring each waiting tenant up to an equal share of `capacity`, even if another has filled it.
+
+        What a tenant runs beyond its share doesn't count against the others, so its slow files or hanging
+        calls keep nobody out. With 32 runs of one tenant stuck, a second may start 16. That is at most twice
+        `capacity` in all, and the engine's slots still hold calls to the limit.
+        """
+        await self._list_waiting_tenants()
+        running = Counter(run.tenant for run in self._runs.values())
+        share = max(1, capacity // max(1, len(running.keys() | self._waiting_tenants.keys())))
+        if max(running.values(), default=0) < share:
+            return
+        room = capacity - sum(min(count, share) for count in running.values())
+        for tenant in list(self._waiting_tenants):
+            if (wanted := min(room, share - running[tenant])) > 0:
+                del self._waiting_tenants[tenant]
+                taken = await self._take(_ORDINARY, wanted, engine, tenant)
+                room -= taken
+                if taken == wanted:
+                    self._waiting_tenants[tenant] = None
+
+    async def _list_waiting_tenants(self) -> None:
+        """This process hears of its own submissions at once, and of other replicas' by asking."""
+        if time.monotonic() - self._tenants_listed_at >= _POLL_SECONDS:
+            self._tenants_listed_at = time.monotonic()
+            self._waiting_tenants |= dict.fromkeys(await self._shop.database.read(queue.waiting_tenants))
 
     async def _ready_engine(self) -> EngineInfo | None:
         try:
@@ -110,13 +145,15 @@ class Workers:
         self._outage = None
         return engine
 
-    async def _take(self, lanes: Sequence[Lane], most: int, engine: EngineInfo) -> int:
+    async def _take(
+        self, lanes: Sequence[Lane], most: int, engine: EngineInfo, tenant: str | None = None
+    ) -> int:
         async with self._claiming:
             among = self._own_ids()
             if self.draining or among == []:
                 return 0
             lease, rows = await self._shop.database.write(
-                queue.claim, lanes, most, self._lease_seconds, among
+                queue.claim, lanes, most, self._lease_seconds, among, tenant
             )
             for row in rows:
                 run = Run(self._shop, row, lease, engine)

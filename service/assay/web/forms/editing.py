@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import cast
 
 from assay import pointers
+from assay.api.bodies import require_little_structure
 from assay.contracts.contract import Contract
 from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, JsonObject, MalformedJson, loads
@@ -72,6 +73,7 @@ class Draft:
 
 def parse_record(text: str) -> JsonObject:
     try:
+        require_little_structure(text, "The record")
         record = loads(text)
     except MalformedJson as error:
         raise Invalid(f"The record is not valid JSON: {error}.") from error
@@ -86,6 +88,7 @@ def value_of(field: Field, text: str, locale: str | None) -> Json:
     if field.control in (Control.LINE, Control.LINES):
         return typed(text, field.shape, locale, was_text=isinstance(field.value, str))
     try:
+        require_little_structure(text, "A value")
         return loads(text)
     except MalformedJson:
         return text

@@ -110,7 +110,7 @@ async def act(
                 raise Conflict("This extraction has changed since you opened it. Reload the page.")
             decision: Literal["accept", "reject"] = "accept" if action == "accept" else "reject"
             if decision == "accept":
-                await _require_seen(desk, form.get("seen", ""))
+                await _require_seen(service, desk, form.get("seen", ""))
             await _decide(service, caller, desk, decision)
             return await to_next(request, service, caller, part, Last(decision, id_))
         if action == "add":
@@ -161,9 +161,9 @@ def _draft(dossier: Dossier, form: Mapping[str, str]) -> Draft:
     return draft
 
 
-async def _require_seen(desk: Desk, seen: str) -> None:
+async def _require_seen(service: Service, desk: Desk, seen: str) -> None:
     """A note overrides only what the page has shown, and not a slip made a moment before accepting."""
-    findings = (await asyncio.to_thread(desk.dossier.check, desk.draft.record)).findings
+    findings = (await service.reviewing.check(desk.dossier, desk.draft.record)).findings
     if not _marks(findings) <= set(seen.split()):
         raise RecordRefused("The record has new findings.", findings)
 
@@ -184,7 +184,7 @@ async def _decide(
 
 async def _show(request: Request, service: Service, caller: Caller, desk: Desk) -> Response:
     dossier, record = desk.dossier, desk.draft.record
-    verdict = await asyncio.to_thread(dossier.check, record)
+    verdict = await service.reviewing.check(dossier, record)
     checked = verification_of(verdict)
     findings = still_standing(dossier.extraction.findings, checked.findings, dossier.record, record)
     problem = problem_of(desk.refusal) if desk.refusal else None

@@ -1,4 +1,4 @@
-"""What a key reaches, who submitted each extraction, and a count of engine failures.
+"""What a key reaches, who submitted each extraction, and its blame for engine failures.
 
 Columns are only added. SQLite changes or drops one by rebuilding its table, and dropping the old table would
 delete, by cascade, every document, result and session. Replicas of the last release also go on serving
@@ -20,9 +20,7 @@ def upgrade() -> None:
     op.execute("""UPDATE keys SET more_roles = '["read"]' WHERE role = 'submit'""")
 
     op.add_column("extractions", sa.Column("submitted_by", sa.Text(), nullable=False, server_default=""))
-    op.add_column(
-        "extractions", sa.Column("engine_failures", sa.Integer(), nullable=False, server_default="0")
-    )
+    op.add_column("extractions", sa.Column("engine_blame", sa.Integer(), nullable=False, server_default="0"))
     for name, columns in {
         "extractions_by_submitter": [],
         "extractions_by_submitter_and_status": ["status"],

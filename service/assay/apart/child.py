@@ -1,0 +1,96 @@
+"""The process's own side. It carries out one order at a time, and ends when the service does."""
+
+import asyncio
+import inspect
+import logging
+import os
+import pickle
+import resource
+import signal
+import socket
+from itertools import count
+from typing import Any
+
+from assay.apart.messages import Answer, Ask, Order, Withdrawal, receive_pickled, send
+from assay.errors import AssayError
+
+log = logging.getLogger("assay.apart")
+
+
+class Parent:
+    """The service, as the work in this process can call on it."""
+
+    def __init__(self, writer: asyncio.StreamWriter) -> None:
+        self._writer = writer
+        self._numbers = count()
+        self._asked: dict[int | None, asyncio.Future[Answer]] = {}
+
+    async def ask(self, name: str, *arguments: object) -> Any:
+        number = next(self._numbers)
+        answer = self._asked[number] = asyncio.get_running_loop().create_future()
+        send(self._writer, Ask(number, name, arguments))
+        try:
+            return (await answer).result()
+        except asyncio.CancelledError:
+            send(self._writer, Withdrawal(number))
+            raise
+        finally:
+            del self._asked[number]
+
+    def tell(self, name: str, *arguments: object) -> None:
+        send(self._writer, Ask(None, name, arguments))
+
+    def hear(self, answer: Answer) -> None:
+        if (asked := self._asked.get(answer.number)) and not asked.done():
+            asked.set_result(answer)
+
+
+async def _serve() -> None:
+    reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=os.dup(0)))
+    parent = Parent(writer)
+    async with asyncio.TaskGroup() as orders:
+        while pickled := await receive_pickled(reader):
+            try:
+                message = pickle.loads(pickled)
+            except AssayError as error:  # A contract is built anew here, and may have become unusable.
+                send(writer, Answer(None, error=error))
+                continue
+            if isinstance(message, Order):
+                orders.create_task(_carry_out(message, parent, writer))
+            else:
+                parent.hear(message)
+            del pickled, message  # They may hold a whole document.
+        os._exit(0)  # Leaving in good order would wait for the work's threads.
+
+
+async def _carry_out(order: Order, parent: Parent, writer: asyncio.StreamWriter) -> None:
+    try:
+        if inspect.iscoroutinefunction(order.function):
+            value = await order.function(parent, *order.arguments)
+        else:  # On a thread, so that this process still notices if the service goes.
+            value = await asyncio.to_thread(order.function, *order.arguments)
+        send(writer, Answer(None, value))
+    except AssayError as error:
+        send(writer, Answer(None, error=error))
+    except Exception:
+        log.exception("Work in a process apart raised an error.")
+        os._exit(1)
+
+
+def main() -> None:
+    # A signal to the whole group is for the service, which lets running work finish.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A dump would be a copy that erasure never reaches.
+
+    # Imported only now, since they take a moment in which a signal would end this process.
+    from assay.settings import Settings
+    from assay.telemetry.logs import configure_logging, use_log_format
+
+    configure_logging(logging.WARNING)
+    use_log_format(Settings().log_format)
+    asyncio.run(_serve())
+
+
+if __name__ == "__main__":
+    main()
