@@ -45,7 +45,7 @@ def _size(database: str) -> int:
 
 def _retain(url: str, days: int | None) -> None:
     policy = f"{url}/v1/contracts/{CONTRACT.partition('@')[0]}/policy"
-    httpx.put(policy, json={"retention_days": days}, trust_env=False).raise_for_status()
+    httpx.patch(policy, json={"retention_days": days}, trust_env=False).raise_for_status()
 
 
 def _size_once_expired(url: str, database: str) -> int:

@@ -22,6 +22,7 @@ from starlette.types import Receive, Scope, Send
 from assay.jsonvalues import dumps
 from loadtests.invoices import read_invoice
 
+HANG = "The stand-in never answers this document."
 _MODEL = {"id": "stand-in", "max_model_len": 131_072}
 _CHARACTERS_PER_TOKEN = 4
 _PROSE = "Certainly! Here is what I found."
@@ -74,6 +75,9 @@ class StandIn:
         call = await request.json()
         if probed := self._answer_to_probe(call):
             return probed
+        if HANG in call["messages"][-1]["content"]:
+            await request.receive()  # Until the caller hangs up.
+            return Response()
         behaviour = self._behaviour
         async with self._slots:
             await asyncio.sleep(behaviour.latency + self._chance.uniform(-1, 1) * behaviour.jitter)
