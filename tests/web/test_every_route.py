@@ -9,7 +9,6 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from fastapi.routing import iter_route_contexts
 
 from assay.contracts.contract import build_contract
 from assay.web.app import create_site
@@ -18,14 +17,15 @@ from assay.workflow.access import operator
 from assay.workflow.intake import Submission
 from assay.workflow.promotions import NewPromotion
 from support.files import at, pdf
+from support.routes import routes_of
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored, working
 
 OPEN = {"/healthz", "/readyz", "/openapi.json", "/sign-in", "/sign-out"}
 ROUTES = [
     (method, route.path)
-    for route in iter_route_contexts(create_site(None).routes)
-    for method in route.methods or ()
+    for route in routes_of(create_site(None))
+    for method in getattr(route, "methods", None) or ()
     if route.path not in OPEN
 ]
 INLINE = BILL | {"prompt": "Someone else's prompt."}

@@ -6,7 +6,6 @@ from html import unescape
 
 import httpx
 import pytest
-from fastapi.routing import iter_route_contexts
 from playwright.async_api import expect
 from pydantic import ValidationError
 
@@ -18,6 +17,7 @@ from support.files import at, pdf
 from support.nginx import nginx
 from support.programs import output_of
 from support.replicas import ASSAY, environment
+from support.routes import routes_of
 from support.service import BILL, LATER, RIGHT, TEXT
 
 PDF = pdf(at(40, 40, "Bill from Zanzibar Traders") + at(40, 80, "Total 7,400.10 of 9,999.00"))
@@ -137,7 +137,7 @@ async def test_probes_answer_with_the_prefix_and_without_and_are_not_counted(sit
 
 def test_a_root_path_is_tidied_or_refused():
     assert [Settings(root_path=given).root_path for given in ("/", "/tools/assay/")] == ["", "/tools/assay"]
-    own = {route.path.split("/")[1] for route in iter_route_contexts(create_site(None).routes)} - {""}
+    own = {route.path.split("/")[1] for route in routes_of(create_site(None))} - {""}
     for given in (
         "assay",
         "//host",
