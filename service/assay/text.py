@@ -26,7 +26,8 @@ def decode_as_likely(content: bytes, charset: str | None = None) -> Decoded:
     """Unicode is known by its form, and wins over a stale label. Anything else is `charset`, or a guess."""
     declared = codec_of(charset)
     detected = chardet.detect(
-        content,
+        # chardet tests any letters after a + for UTF-7, which we never want, and in quadratic time.
+        content.replace(b"+", b"-"),
         max_bytes=len(content) or 1,
         include_encodings=(*_SELF_EVIDENT, *_UNMARKED, *_LEGACY),
         compat_names=False,

@@ -9,8 +9,10 @@ import pytest
 
 from assay.apart.checking import SHORT_CHARACTERS, Checker, size_of_check
 from assay.apart.pool import Pool, TooLarge
+from assay.contracts.contract import build_contract
 from assay.jsonvalues import dumps
 from assay.sharing.party import work_for
+from support.records import closed
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, assert_problem, serving
 
@@ -94,3 +96,57 @@ async def test_a_verification_that_needs_too_much_memory_is_refused(on_sqlite):
 def test_a_wide_contract_beside_a_sizeable_record_is_not_taken_for_a_short_check():
     wide = {"type": "object", "required": [f"f{number}" for number in range(3_000)]}
     assert size_of_check(BILL, 20_000, TEXT) < SHORT_CHARACTERS < size_of_check(wide, 20_000, TEXT)
+
+
+async def test_a_document_that_is_too_much_to_check_can_still_be_reviewed(on_sqlite):
+    async with serving(on_sqlite, ScriptedEngine(TOO_LARGE, context_tokens=10**6)) as client:
+        held = await client.post("/v1/extractions", json={"contract": BILL, "text": TEXT + "\n" * LONG})
+        client.service.checker._deadline_seconds = 0
+        review = f"/v1/extractions/{held.json()['id']}/review"
+        broken, unexplained, accepted = [
+            await client.post(review, content=dumps({"decision": "accept", "data": data, "note": note}))
+            for data, note in (({"vendor": 1}, "Read it."), (RIGHT, None), (RIGHT, "Read it."))
+        ]
+    assert_problem(broken, 422, "doesn't satisfy the schema")
+    assert_problem(unexplained, 422, "say in `note`")
+    assert accepted.json()["status"] == "accepted"
+    assert "Only the schema could be checked" in accepted.json()["findings"][0]["message"]
+
+
+BACKTRACKS = r"^(?=a)(a+)+\1$"
+SLOW_VALUES = [f"{'a' * 30}{number}" for number in range(60_000)]
+
+
+async def test_inputs_that_keep_a_pattern_backtracking_are_stopped_at_the_deadline(on_sqlite):
+    inputs = {"properties": {"names": {"type": "array", "items": {"not": {"pattern": BACKTRACKS}}}}}
+    contract = BILL | {"inputs": inputs | {"type": "object"}}
+    async with serving(on_sqlite, ScriptedEngine(RIGHT), deadline_seconds=2) as client:
+        body = {"contract": contract, "text": TEXT, "inputs": {"names": SLOW_VALUES}}
+        assert_problem(await client.post("/v1/extractions", json=body), 422, "ASSAY_DEADLINE_SECONDS")
+
+
+@pytest.mark.parametrize(
+    ("schema", "characters", "is_short"),
+    [
+        ({"pattern": "^a+$"}, 10_000, True),
+        ({"pattern": BACKTRACKS}, 1_000, True),
+        ({"pattern": BACKTRACKS}, 10_000, False),
+        ({"patternProperties": {BACKTRACKS: {}}}, 1_000, False),
+    ],
+)
+def test_a_pattern_that_backtracks_is_tried_in_place_only_on_a_small_record(schema, characters, is_short):
+    assert (size_of_check({"properties": {"v": schema}}, characters, TEXT) <= SHORT_CHARACTERS) == is_short
+
+
+async def test_other_threads_run_while_a_pattern_backtracks_over_a_long_list():
+    items = {"type": "string", "not": {"pattern": BACKTRACKS}}
+    validator = build_contract(closed(names={"type": "array", "items": items})).schema.validator
+    checking, turns = (
+        asyncio.create_task(asyncio.to_thread(validator.is_valid, {"names": SLOW_VALUES[:200]})),
+        0,
+    )
+    while not checking.done():
+        await asyncio.sleep(0.001)
+        turns += 1
+    assert checking.result()
+    assert turns > 10

@@ -91,3 +91,8 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, cause):
 
 def test_japanese_in_seven_bits_is_not_taken_for_ascii():
     assert read_document("合計 1500円".encode("iso-2022-jp")).text == "合計 1500円"
+
+
+def test_a_long_run_of_letters_after_a_plus_is_plain_text():
+    text = "+" + "AGE" * 170_000
+    assert read_document(text.encode()).text == text

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from assay.apart.messages import Order
 from assay.apart.pool import OutOfTime, Pool, TooLarge
+from assay.contracts.regexes import backtracking_keywords
 from assay.errors import AssayError
 from assay.jsonvalues import Json, dumps
 from assay.sharing.cores import usable_cores
@@ -19,15 +20,21 @@ Arguments = TypeVarTuple("Arguments")
 
 SHORT_CHARACTERS = 64 * 1024
 """Unless its rules are costly, a check on this much takes some tens of milliseconds."""
+_SAFE_TO_BACKTRACK = 2048
 
 
 def size_of_check(written_contract: Json, record_characters: int, text: str) -> int:
     """The work of checking a record, as the characters of text that would take as long.
 
-    The validator copies the failing value into each error, all in one native call. So 3,000 missing fields
-    beside a large record cost as much as their product.
+    The validator is native code, and no other thread runs during a call to it. So what could make one call
+    long counts as more than its length, and is done apart.
     """
-    return len(text) + record_characters + record_characters * len(dumps(written_contract)) // 512
+    # Each error holds a copy of the failing value, so 3,000 missing fields cost 3,000 times the record.
+    size = len(text) + record_characters + record_characters * len(dumps(written_contract)) // 512
+    backtracking = backtracking_keywords(written_contract)
+    if "patternProperties" in backtracking or (backtracking and record_characters > _SAFE_TO_BACKTRACK):
+        return max(size, SHORT_CHARACTERS + 1)
+    return size
 
 
 class _Credit:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from assay.apart.child import Parent
 from assay.apart.messages import Order
 from assay.apart.pool import OutOfTime, Pool, TooLarge
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Status
+from assay.contracts.contract import Contract
+from assay.contracts.regexes import backtracking_keywords
 from assay.engines.base import Completion, Engine, EngineInfo, Request
 from assay.pipeline import run
 from assay.pipeline.job import Job
@@ -25,8 +27,8 @@ def grace_after(deadline_seconds: float) -> float:
 
 
 async def extract(pool: Pool, job: Job, engine: Engine, deadline_seconds: float) -> Outcome:
-    """As the pipeline's own `extract`. Only a long document or a wide record needs a process."""
-    if len(job.document.text) <= LONG_CHARACTERS and not is_wide(job):
+    """As the pipeline's own `extract`, which most jobs go to directly."""
+    if len(job.document.text) <= LONG_CHARACTERS and not is_wide(job) and not _has_slow_keys(job.contract):
         return await run.extract(job, engine, deadline_seconds)
     info = await engine.ready()
     attempts: list[Attempt] = []
@@ -59,6 +61,12 @@ async def extract(pool: Pool, job: Job, engine: Engine, deadline_seconds: float)
         finding = Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error))
         outcome = Outcome(status=Status.FAILED, findings=(finding,), engine=info)
     return replace(outcome, attempts=tuple(attempts))
+
+
+@lru_cache(maxsize=256)
+def _has_slow_keys(contract: Contract) -> bool:
+    """The validator tries a pattern that backtracks on all of an object's keys in one native call."""
+    return "patternProperties" in backtracking_keywords(contract.definition.record_schema)
 
 
 async def _extract_here(parent: Parent, job: Job, concurrency: int, deadline_seconds: float) -> Outcome:

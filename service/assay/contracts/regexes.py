@@ -7,6 +7,8 @@ import re
 
 import jsonschema_rs
 
+from assay.jsonvalues import Json
+
 # A pattern that needs more steps than this fails the value, rather than holding up the service.
 BACKTRACK_LIMIT = 100_000
 OPTIONS = jsonschema_rs.FancyRegexOptions(backtrack_limit=BACKTRACK_LIMIT)
@@ -44,6 +46,23 @@ def written_out(pattern: str) -> int:
 def backtracking_parts(pattern: str) -> int:
     """How many look-arounds and back-references it has. Without any, matching takes linear time."""
     return len(_BACKTRACKS.findall(pattern))
+
+
+def backtracking_keywords(written: Json) -> set[str]:
+    """Which of `pattern` and `patternProperties` have, anywhere in `written`, a pattern that backtracks."""
+    found, pending = set(), [written]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            pattern, by_pattern = value.get("pattern"), value.get("patternProperties")
+            if isinstance(pattern, str) and backtracking_parts(pattern):
+                found.add("pattern")
+            if isinstance(by_pattern, dict) and any(map(backtracking_parts, by_pattern)):
+                found.add("patternProperties")
+    return found
 
 
 def compiled_bytes(pattern: str, *, at_most: int) -> int:

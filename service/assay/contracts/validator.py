@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import jsonschema_rs
@@ -99,20 +99,48 @@ class _Refusal:
 _REFUSER = jsonschema_rs.validator_for({"refuse": True}, keywords={"refuse": _Refusal})
 
 
+def _yielding_pattern() -> type:
+    """The library's own `pattern` keyword, but called for one value at a time.
+
+    The library keeps Python's lock until it has been through a whole record, and a pattern that backtracks
+    may take 5 ms for each value. Coming back here after each lets the event loop run.
+    """
+
+    @cache  # A pattern that many fields have is compiled once.
+    def compiled(pattern: str) -> jsonschema_rs.Validator:
+        return jsonschema_rs.validator_for({"pattern": pattern}, pattern_options=regexes.OPTIONS)
+
+    class Pattern:
+        def __init__(self, _: object, pattern: str, __: object) -> None:
+            self._validator = compiled(pattern)
+
+        def validate(self, value: Json) -> None:
+            try:
+                self._validator.validate(value)
+            except jsonschema_rs.ValidationError as error:
+                raise ValueError(error.message) from None
+
+    return Pattern
+
+
 def build_validator(schema: JsonObject, path: str = "", *, is_stored: bool = False) -> Validator:
     """`path` is where the schema stands in its contract, for the problems that this raises."""
     draft = draft_of(schema, path)
     nodes = graph_of(schema, draft.references)
     if not is_stored:
         limits.require_affordable(nodes, path)
+    compile_schema = partial(
+        jsonschema_rs.validator_for,
+        {**schema, "$schema": draft.uri},
+        formats=_later_formats(draft.number),
+        validate_formats=True,
+        offline=True,
+        pattern_options=regexes.OPTIONS,
+    )
     try:
-        compiled = jsonschema_rs.validator_for(
-            {**schema, "$schema": draft.uri},
-            formats=_later_formats(draft.number),
-            validate_formats=True,
-            offline=True,
-            pattern_options=regexes.OPTIONS,
-        )
+        compiled = compile_schema()  # This one names a pattern that is not valid, and its place.
+        if "pattern" in regexes.backtracking_keywords(schema):
+            compiled = compile_schema(keywords={"pattern": _yielding_pattern()})
     except jsonschema_rs.ValidationError as error:
         raise UnusableContract(_problem(schema, path, error)) from error
     except (jsonschema_rs.ReferencingError, ValueError) as error:

@@ -15,6 +15,7 @@ from pydantic import ConfigDict, Field
 from sqlalchemy import Connection, Row
 
 from assay import pointers
+from assay.apart.checking import Checker, size_of_check
 from assay.contracts.bundled import bundled_contracts
 from assay.contracts.changes import Change, Party
 from assay.contracts.contract import Contract, build_contract
@@ -92,8 +93,9 @@ class Diff(View):
 
 
 class Contracts:
-    def __init__(self, database: Database, backend: Backend) -> None:
+    def __init__(self, database: Database, checker: Checker, backend: Backend) -> None:
         self._database = database
+        self._checker = checker
         self._backend = backend
         # A contract is in here only once it is in the database too.
         self._kept: OrderedDict[tuple[str, str, int | None, str], Contract] = OrderedDict()
@@ -131,9 +133,16 @@ class Contracts:
             on_trial = await self.find(tenant, f"{name}@{canary.version}")
             with suppress(InvalidInputs):
                 for contract in (live, on_trial):
-                    await asyncio.to_thread(contract.check_inputs, inputs)
+                    await self.check_inputs(contract, inputs)
                 return on_trial
         return live
+
+    async def check_inputs(self, contract: Contract, inputs: JsonObject) -> None:
+        if inputs:
+            size = size_of_check(contract.written, len(dumps(inputs)), "")
+            await self._checker.run(contract.check_inputs, inputs, size=size)
+        else:
+            contract.check_inputs({})
 
     async def lineage(self, tenant: str, contract: Contract, since: int) -> list[Contract]:
         """The contract and those that its migrations lead back through, down to just after `since`."""

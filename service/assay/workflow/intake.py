@@ -103,10 +103,7 @@ class Intake:
         contract = await self._contracts.route(
             tenant, submission.contract, submission.inputs, submission.idempotency_key
         )
-        if submission.inputs:
-            await asyncio.to_thread(contract.check_inputs, submission.inputs)
-        else:
-            contract.check_inputs({})
+        await self._contracts.check_inputs(contract, submission.inputs)
         content = await self._content_of(_sent(submission))
         columns = {
             "id": new_id(),

@@ -84,7 +84,7 @@ class Export:
                 yield case
 
     async def case(self, label: Label) -> JsonObject:
-        self._contract.check_inputs(label.inputs)
+        await self._contracts.check_inputs(self._contract, label.inputs)
         case: JsonObject = {"id": label.id, "text": label.text, "inputs": label.inputs}
         if (record := label.record) is None:
             # The most that the checks can do with a document that a person rejects is to ask one.

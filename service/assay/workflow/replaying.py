@@ -141,7 +141,7 @@ class _Run:
                 continue
             try:
                 for side in self._sides:
-                    await asyncio.to_thread(side.contract.check_inputs, _inputs(label, side.contract))
+                    await self._replayer.contracts.check_inputs(side.contract, _inputs(label, side.contract))
                 yardstick = await self._yardstick(name, label)
             except (InvalidInputs, UnusableContract):
                 self.left_out += 1

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row
 
 from assay import pointers
 from assay.apart.checking import Checker, size_of_check
+from assay.apart.pool import TooLarge
 from assay.checks.findings import Code, Finding
 from assay.checks.verdict import Source, Status, Verdict
 from assay.checks.verify import check_record
@@ -88,7 +89,15 @@ class Reviewing:
     async def check(self, dossier: Dossier, record: JsonObject) -> Verdict:
         text = dossier.document.text if dossier.document else ""
         size = size_of_check(dossier.contract.written, len(dumps(record)), text)
-        return await self.checker.run(dossier.check, record, size=size)
+        try:
+            return await self.checker.run(dossier.check, record, size=size)
+        except TooLarge as error:
+            # A document that was too much for its extraction is what a reviewer gets, so it must still open.
+            size = size_of_check(dossier.contract.written, len(dumps(record)), "")
+            blind = await self.checker.run(replace(dossier, document=None).check, record, size=size)
+            broken = [each for each in blind.findings if each.code in NEVER_OVERRIDDEN]
+            unchecked = Finding(code=Code.INCOMPLETE, message=f"Only the schema could be checked. {error}")
+            return replace(blind, findings=(*broken, unchecked))
 
     async def decide(
         self, caller: Caller, id_: str, decision: Decision, data: JsonObject | None, note: str | None

@@ -60,11 +60,11 @@ class Service:
         self.database = database
         self.metrics = Metrics()
         self.access = Access(database)
-        self.contracts = Contracts(database, settings.grammar_backend)
-        self.documents = Documents(database, settings)
-        self.uploads = largest_documents(settings.max_body_bytes)
         self.pool = Pool(settings.read_memory_bytes)
         self.checker = Checker(self.pool, settings.deadline_seconds)
+        self.contracts = Contracts(database, self.checker, settings.grammar_backend)
+        self.documents = Documents(database, settings)
+        self.uploads = largest_documents(settings.max_body_bytes)
         self.promotions = Promotions(settings, database, self.contracts, self.access, self.pool)
         self.bounds = Bounds(database, self.contracts)
         self.calibration = Calibration(
