@@ -3,12 +3,14 @@
 import asyncio
 import os
 from contextlib import aclosing
+from importlib import import_module
 
 import psutil
 import pytest
 
 from assay.apart import pool as pools
 from assay.apart.extracting import LONG_CHARACTERS, extract
+from assay.apart.messages import Order
 from assay.apart.pool import Pool
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
@@ -26,7 +28,7 @@ from support.service import BILL, RIGHT, TEXT, Gate, bill, working
 PROSE = "The parties went on to discuss other matters, none of which bears on the case.\n"
 LONG = f"{TEXT}\n" + PROSE * (LONG_CHARACTERS // len(PROSE) + 1)
 RULES = """
-import os, re, time
+import asyncio, os, re, time
 from assay.contracts.rules import Violation
 
 def names_its_process(context):
@@ -39,6 +41,9 @@ def takes_300_megabytes(context):
     takes_300_megabytes.kept = b"x" * 300_000_000
     time.sleep(0.5)
     return []
+
+async def gives_up_on_a_thread(parent):
+    await asyncio.wait([asyncio.create_task(asyncio.to_thread(time.sleep, 600))], timeout=0.1)
 
 def dies(context):
     os._exit(9)
@@ -81,7 +86,7 @@ async def test_the_outcome_is_the_pipelines_own_and_listeners_hear_every_attempt
 async def test_the_service_reads_a_long_text_and_a_long_file_apart(on_each_database, under_rule):
     contract = under_rule("names_its_process")
     async with working(on_each_database, bill_reader()) as service:
-        for content in (LONG, LONG.replace("\n", "\r\n").encode()):
+        for content in (LONG + "\n" * queue.CLAIMED_WHOLE_BYTES, LONG.replace("\n", "\r\n").encode()):
             extraction = await service.wait(
                 "t", await service.submit("t", bill(contract=contract, content=content))
             )
@@ -91,16 +96,27 @@ async def test_the_service_reads_a_long_text_and_a_long_file_apart(on_each_datab
 
 async def test_a_claim_leaves_a_long_text_in_the_database(on_each_database):
     async with open_service(on_each_database) as service:
-        for content in (TEXT, LONG):
+        for content in (TEXT, LONG * 5):
             await service.submit("t", bill(content=content))
         _, rows = await service.database.write(queue.claim, list(queue.Lane), 2, 60, None)
-    assert [(row.text, row.text_bytes) for row in rows] == [(TEXT, len(TEXT)), (None, len(LONG))]
+    assert [(row.text, row.text_bytes) for row in rows] == [(TEXT, len(TEXT)), (None, 5 * len(LONG))]
 
 
 async def test_work_that_nothing_can_interrupt_ends_with_the_deadline(under_rule):
     outcome = await read_apart(under_rule("holds_the_interpreter"), bill_reader(), deadline=3)
     assert (outcome.status, found(outcome)) == ("needs_review", [("deadline_exceeded",)])
     assert children() == []
+
+
+async def test_a_process_is_used_again_unless_it_was_left_with_work_running(under_rule):
+    job = Job(contract=under_rule("names_its_process"), document=Document(LONG))
+    async with aclosing(Pool(2**30)) as pool:
+        first, second = [await extract(pool, job, bill_reader(), 120) for _ in range(2)]
+        assert first.findings[0].message == second.findings[0].message
+        await pool.carry_out(
+            Order(import_module("apart_rules").gives_up_on_a_thread, ()), size=0, seconds=120
+        )
+        assert children() == []
 
 
 async def test_giving_up_ends_the_process_and_its_calls():

@@ -10,6 +10,7 @@ from assay.api.bodies import MAX_STRUCTURE_BYTES
 from assay.engines.base import EngineUnavailable
 from assay.sharing.quota import SMALL_DOCUMENT_BYTES, Quota
 from assay.web.app import create_site
+from assay.workflow import views
 from support.processes import eventually
 from support.scripted import ScriptedEngine
 from support.service import BILL, LATER, POSTED, RIGHT, TEXT, assert_problem, bearer, serving
@@ -90,3 +91,34 @@ async def test_a_stranger_cannot_post_a_large_form(client):
     transport = httpx.ASGITransport(create_site(client.service))
     async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as browser:
         assert (await browser.post("/sign-in", content=b"key=" + b"%41" * 100_000)).status_code == 413
+
+
+async def test_a_large_document_is_read_back_in_turns_and_a_small_one_at_once(client):
+    large, small = [
+        (await client.post(RAW, content=each, headers=LATER)).json()["id"] for each in (LARGE, TEXT)
+    ]
+    client.service.documents._shown = Quota(total=len(LARGE), per_tenant=len(LARGE), trifle=len(TEXT))
+    async with await client.service.documents.room_to_show(large):
+        waiting = asyncio.create_task(client.get(f"/v1/extractions/{large}/file"))
+        for _ in range(5):
+            assert (await client.get(f"/v1/extractions/{small}/file")).text == TEXT
+        assert not waiting.done()
+    assert (await waiting).content == LARGE
+
+
+async def test_a_page_shows_only_the_start_of_a_huge_text(client):
+    text = "word " * 1_600_000 + "ending"
+    id_ = (await client.post("/v1/extractions", json=POSTED | {"text": text}, headers=LATER)).json()["id"]
+    transport = httpx.ASGITransport(create_site(client.service))
+    async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as browser:
+        page = (await browser.get(f"/extractions/{id_}")).text
+    assert ("Only the first 8,000,000 characters" in page, "word ending" in page) == (True, False)
+
+
+async def test_a_long_record_is_written_piece_by_piece_exactly_as_it_would_be_whole(on_sqlite, monkeypatch):
+    async with serving(on_sqlite, ScriptedEngine(RIGHT)) as client:
+        whole = await client.post("/v1/extractions", json=POSTED)
+        listed = await client.get("/v1/extractions")
+        monkeypatch.setattr(views, "LONG_RECORD", 0)
+        assert (await client.get(whole.headers["Location"])).text == whole.text
+        assert (await client.get("/v1/extractions")).text == listed.text

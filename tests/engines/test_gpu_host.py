@@ -313,3 +313,7 @@ async def test_the_card_of_a_running_assay_is_no_fault_but_stops_a_second_one(ho
         async with open_engine(Settings()) as second:
             with pytest.raises(EngineMisconfigured, match="an Assay that is already running"):
                 await wait_until_ready(second)
+
+
+def test_a_share_given_as_a_percentage_is_named(host):
+    assert "from 0 to 1" in problems(vllm_args="--gpu-memory-utilization 80")

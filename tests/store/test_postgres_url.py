@@ -140,3 +140,11 @@ def test_other_ways_to_ask_for_tls_become_those_that_the_driver_knows(options, g
     monkeypatch.setenv(ssl.get_default_verify_paths().openssl_cafile_env, __file__)
     [dsn] = read_url(make_url(f"postgresql://db.example/assay?{options}")).dsns
     assert dict(make_url(dsn).query) == given
+
+
+async def test_a_service_must_be_in_the_service_file(postgres_url, tmp_path, monkeypatch):
+    (tmp_path / "services").write_text("[ours]\nsslmode=disable\n")
+    monkeypatch.setenv("PGSERVICEFILE", str(tmp_path / "services"))
+    assert await ask(f"{postgres_url}?service=ours") == 1
+    with pytest.raises(AssayError, match="`service`"):
+        await ask(f"{postgres_url}?service=ourz")

@@ -8,8 +8,11 @@ import pickle
 import resource
 import signal
 import socket
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count
 from typing import Any
+from weakref import WeakSet
 
 from assay.apart.messages import Answer, Ask, Order, Withdrawal, receive_pickled, send
 from assay.errors import AssayError
@@ -45,9 +48,27 @@ class Parent:
             asked.set_result(answer)
 
 
+class _Threads(ThreadPoolExecutor):
+    """Python's own pool, which also tells whether any work is left in it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._submitted = WeakSet[Future[Any]]()
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future = super().submit(fn, *args, **kwargs)
+        self._submitted.add(future)
+        return future
+
+    @property
+    def are_busy(self) -> bool:
+        return not all(future.done() for future in list(self._submitted))
+
+
 async def _serve() -> None:
     reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=os.dup(0)))
-    parent = Parent(writer)
+    parent, threads = Parent(writer), _Threads()
+    asyncio.get_running_loop().set_default_executor(threads)
     async with asyncio.TaskGroup() as orders:
         while pickled := await receive_pickled(reader):
             try:
@@ -56,22 +77,22 @@ async def _serve() -> None:
                 send(writer, Answer(None, error=error))
                 continue
             if isinstance(message, Order):
-                orders.create_task(_carry_out(message, parent, writer))
+                orders.create_task(_carry_out(message, parent, writer, threads))
             else:
                 parent.hear(message)
             del pickled, message  # They may hold a whole document.
         os._exit(0)  # Leaving in good order would wait for the work's threads.
 
 
-async def _carry_out(order: Order, parent: Parent, writer: asyncio.StreamWriter) -> None:
+async def _carry_out(order: Order, parent: Parent, writer: asyncio.StreamWriter, threads: _Threads) -> None:
     try:
         if inspect.iscoroutinefunction(order.function):
             value = await order.function(parent, *order.arguments)
         else:  # On a thread, so that this process still notices if the service goes.
             value = await asyncio.to_thread(order.function, *order.arguments)
-        send(writer, Answer(None, value))
+        send(writer, Answer(None, value, is_still_busy=threads.are_busy))
     except AssayError as error:
-        send(writer, Answer(None, error=error))
+        send(writer, Answer(None, error=error, is_still_busy=threads.are_busy))
     except Exception:
         log.exception("Work in a process apart raised an error.")
         os._exit(1)

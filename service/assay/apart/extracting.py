@@ -17,8 +17,8 @@ from assay.pipeline.job import Job
 from assay.pipeline.long.run import is_wide
 from assay.pipeline.outcome import Attempt, Outcome
 
-LONG_CHARACTERS = 256 * 1024
-"""About 100 pages. No step on a shorter text takes as long as a process does to start."""
+LONG_CHARACTERS = 64 * 1024
+"""About 25 pages. On a shorter text, the costliest step takes about as long as a process does to start."""
 
 
 def grace_after(deadline_seconds: float) -> float:

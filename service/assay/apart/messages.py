@@ -34,6 +34,8 @@ class Answer:
     number: int | None
     value: Any = None
     error: AssayError | None = None
+    is_still_busy: bool = False
+    """The order is answered, but a thread that it gave up on, as at its deadline, goes on."""
 
     def result(self) -> Any:
         if self.error:

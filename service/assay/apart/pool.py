@@ -73,9 +73,9 @@ class Pool:
         process = await self._take()
         try:
             answer = await process.carry_out(order, offers, allowance)
-            # Starting takes a second, so a process that has stayed small is kept for the next order. One
-            # that made calls is not: at its deadline it answers, and leaves its threads running.
-            if not offers and process.memory_bytes <= _BASE_BYTES and len(self._idle) < usable_cores():
+            # Starting takes a second, so a process that has stayed small is kept for the next order.
+            is_reusable = not answer.is_still_busy and process.memory_bytes <= _BASE_BYTES
+            if is_reusable and len(self._idle) < usable_cores():
                 self._idle[process] = time.monotonic()
         finally:
             if process not in self._idle:

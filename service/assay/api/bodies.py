@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from assay.jsonvalues import Json, MalformedJson, loads
 from assay.sharing.quota import SMALL_DOCUMENT_BYTES
-from assay.workflow.views import View
+from assay.workflow.views import Extraction, View
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -140,3 +140,12 @@ def takes(model: type[BaseModel] | None, others: Mapping[str, Any] | None = None
 
 def answer(view: View, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     return Response(view.to_json(), status, headers, "application/json")
+
+
+async def answer_with(
+    extraction: Extraction, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    """As `answer`, but a long record is written off the event loop."""
+    if extraction.is_long:
+        return await asyncio.to_thread(answer, extraction, status, headers)
+    return answer(extraction, status, headers)

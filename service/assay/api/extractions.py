@@ -6,10 +6,10 @@ from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
-from assay.api.bodies import BINARY, answer, read_json, release_room, takes
+from assay.api.bodies import BINARY, answer, answer_with, read_json, release_room, takes
 from assay.api.guard import Admin, Anyone, Submitter, TheService
 from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to_wait
 from assay.api.problems import may_answer
@@ -51,6 +51,14 @@ _SUBMITTED: dict[int | str, dict[str, Any]] = {
         "headers": {"Location": {"schema": {"type": "string"}}},
     },
 }
+
+
+async def _room_for_document(id_: ExtractionId, request: Request, service: TheService) -> None:
+    await request.state.room.enter_async_context(await service.documents.room_to_show(id_))
+
+
+RoomForDocument = Annotated[None, Depends(_room_for_document)]
+"""For a route that loads the document. It follows the caller, whose tenant's share of memory it draws on."""
 
 
 def _binary(media_type: str) -> dict[int | str, dict[str, Any]]:
@@ -116,6 +124,7 @@ async def rerun_extraction(
     request: Request,
     caller: Submitter,
     service: TheService,
+    _room: RoomForDocument,
     prefer: Prefer = None,
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
@@ -142,9 +151,11 @@ async def _submit(
     if streaming:
         return stream(service, tenant, extraction, location)
     if seconds is None:
-        return answer(extraction, 202, {"Location": location, "Preference-Applied": "respond-async"})
+        return await answer_with(
+            extraction, 202, {"Location": location, "Preference-Applied": "respond-async"}
+        )
     extraction = await service.wait(tenant, extraction, seconds)
-    return answer(extraction, 202 if extraction.pending else 200, {"Location": location})
+    return await answer_with(extraction, 202 if extraction.pending else 200, {"Location": location})
 
 
 @router.get("/extractions", response_model=Page, responses=may_answer(404))
@@ -175,7 +186,7 @@ async def get_extraction(
     if as_version:
         reader = await reader_for(service.contracts, caller.reach, extraction.contract, as_version)
         extraction = await reader.read(extraction)
-    return answer(extraction)
+    return await answer_with(extraction)
 
 
 @router.delete("/extractions/{id}", status_code=204, responses=may_answer(404))
@@ -190,7 +201,9 @@ async def erase_extraction(id_: ExtractionId, caller: Admin, service: TheService
     response_model=DocumentText,
     responses=may_answer(404, 409, 410) | {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}},
 )
-async def get_document(id_: ExtractionId, request: Request, caller: Anyone, service: TheService) -> Response:
+async def get_document(
+    id_: ExtractionId, request: Request, caller: Anyone, service: TheService, _room: RoomForDocument
+) -> Response:
     """The text that evidence points into. With `Accept: text/plain` it comes bare."""
     document = await service.documents.get(caller.tenant, id_)
     if request.headers.get("accept", "").startswith("text/plain"):
@@ -203,7 +216,9 @@ async def get_document(id_: ExtractionId, request: Request, caller: Anyone, serv
 @router.get(
     "/extractions/{id}/file", response_class=Response, responses=may_answer(404, 410) | _binary(_BYTES)
 )
-async def get_file(id_: ExtractionId, caller: Anyone, service: TheService) -> Response:
+async def get_file(
+    id_: ExtractionId, caller: Anyone, service: TheService, _room: RoomForDocument
+) -> Response:
     """The file, byte for byte as it was sent. Posted text comes as UTF-8."""
     file = await service.documents.file(caller.tenant, id_)
     return Response(
@@ -217,7 +232,11 @@ async def get_file(id_: ExtractionId, caller: Anyone, service: TheService) -> Re
     responses=may_answer(404, 409, 410) | _binary(_JPEG),
 )
 async def get_page_image(
-    id_: ExtractionId, n: Annotated[int, Path(ge=1)], caller: Anyone, service: TheService
+    id_: ExtractionId,
+    n: Annotated[int, Path(ge=1)],
+    caller: Anyone,
+    service: TheService,
+    _room: RoomForDocument,
 ) -> Response:
     """A page of a PDF or an image, turned so that the boxes of its evidence fit it."""
     image = await service.documents.page_image(caller.tenant, id_, n)

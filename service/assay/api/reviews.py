@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from assay.api.bodies import Body, answer, read_bytes, read_json, takes
-from assay.api.extractions import ContractFilter, Cursor, ExtractionId, Limit
+from assay.api.bodies import Body, answer, answer_with, read_bytes, read_json, takes
+from assay.api.extractions import ContractFilter, Cursor, ExtractionId, Limit, RoomForDocument
 from assay.api.guard import Reporter, Reviewer, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
@@ -87,7 +87,7 @@ async def claim_next(
     if (await read_bytes(request)).strip() not in (b"", b"{}", b"null"):
         raise Invalid("A claim takes no body. Put `contract`, `reason` and `seconds` in the query string.")
     item = await service.reviewing.queue.claim_next(caller, contract, reason, seconds=seconds)
-    return Response(status_code=204) if item is None else answer(item)
+    return Response(status_code=204) if item is None else await answer_with(item)
 
 
 @router.post("/extractions/{id}/claim", response_model=QueueItem, responses=may_answer(404, 409))
@@ -95,7 +95,7 @@ async def claim_extraction(
     id_: ExtractionId, caller: Reviewer, service: TheService, seconds: Seconds = CLAIM_SECONDS
 ) -> Response:
     """Claim this extraction, or renew the claim on it."""
-    return answer(await service.reviewing.queue.claim(caller, id_, seconds))
+    return await answer_with(await service.reviewing.queue.claim(caller, id_, seconds))
 
 
 @router.post("/extractions/{id}/skip", status_code=204, responses=may_answer(404))
@@ -111,11 +111,11 @@ async def skip_extraction(id_: ExtractionId, caller: Reviewer, service: TheServi
     openapi_extra=takes(NewReview),
 )
 async def review_extraction(
-    id_: ExtractionId, request: Request, caller: Reviewer, service: TheService
+    id_: ExtractionId, request: Request, caller: Reviewer, service: TheService, _room: RoomForDocument
 ) -> Response:
     """Accept, correct or reject. An accepted record goes through the same checks as the model's."""
     new = await read_json(request, NewReview)
-    return answer(await service.reviewing.decide(caller, id_, new.decision, new.data, new.note))
+    return await answer_with(await service.reviewing.decide(caller, id_, new.decision, new.data, new.note))
 
 
 @router.get("/extractions/{id}/reviews", response_model=Reviews, responses=may_answer(404))
@@ -135,7 +135,7 @@ async def report_extraction(
 ) -> Response:
     """Report an accepted record as wrong. It needs a review again, and has no `data` until it gets one."""
     new = await read_json(request, NewReport)
-    return answer(await service.reviewing.report(caller, id_, new.note, new.paths))
+    return await answer_with(await service.reviewing.report(caller, id_, new.note, new.paths))
 
 
 @router.get(

@@ -1,5 +1,6 @@
 """An extraction as server-sent events."""
 
+import asyncio
 from collections.abc import AsyncIterator
 
 from fastapi.responses import StreamingResponse
@@ -39,4 +40,4 @@ async def _events(
     except NotFound as erased:
         yield format_sse_event(event="error", data_str=problem_of(erased).to_json())
     else:
-        yield format_sse_event(event="extraction", data_str=extraction.to_json())
+        yield format_sse_event(event="extraction", data_str=await asyncio.to_thread(extraction.to_json))

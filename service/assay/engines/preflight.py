@@ -23,6 +23,7 @@ _OLDEST_DRIVER = {12: 525, 13: 580}
 _OLDEST_COMPUTE_CAPABILITY = {13: 7.5}
 # vLLM measures the free memory once it has opened the card, which itself takes up to about this much.
 _CUDA_CONTEXT_MIB = 600
+_LEAST_FOR_ANY_MODEL_MIB = 2048
 _COMPILE_SECONDS = 60
 
 
@@ -76,7 +77,7 @@ def _compiler(installation: Installation, environment: Mapping[str, str]) -> Che
         "or set CC to a C compiler."
     )
     if not found:
-        missing = " or ".join(names)
+        missing = " or ".join(names) or "program named by the empty CC"
         return Check(Verdict.PROBLEM, f"vLLM needs a C compiler, and there is no {missing} on PATH. {fix}")
     compiler = found[0]
     try:
@@ -118,6 +119,8 @@ def _driver_and_cards(cuda: int, demands: Demands | None) -> Iterator[Check]:
     yield _driver(cards[0].driver, cuda)
     if demands is None:
         yield Check(Verdict.NOTE, "The GPU's memory is not checked: only vLLM can interpret ASSAY_VLLM_ARGS.")
+    elif not 0 < demands.share <= 1:
+        yield Check(Verdict.PROBLEM, "Give --gpu-memory-utilization as a share from 0 to 1, such as 0.8.")
     else:
         yield from _cards(cards, cuda, demands)
 
@@ -178,13 +181,14 @@ def _too_old(card: Card, cuda: int) -> Check | None:
         return None
     message = (
         f"{card} has compute capability {card.compute_capability}, and vLLM's CUDA {cuda} needs {oldest} "
-        "or more. Use a newer card, or set CUDA_VISIBLE_DEVICES=-1 to run on the CPU."
+        "or more. Use a newer card. To run on the CPU, set CUDA_VISIBLE_DEVICES=-1, and no "
+        "ASSAY_VLLM_COMMAND."
     )
     return Check(Verdict.PROBLEM, message)
 
 
 def _memory(card: Card, demands: Demands) -> Check:
-    if card.free_mib is None or card.total_mib is None:
+    if card.free_mib is None or not card.total_mib:
         return Check(Verdict.NOTE, f"{card} doesn't report its memory, so that is not checked.")
     taken_mib = demands.share * card.total_mib
     takes = f"vLLM takes {demands.share:.0%} of it, {_gib(taken_mib)}"
@@ -211,7 +215,7 @@ def _how_to_make_room(processes: list[gpus.Process], free_mib: int, total_mib: i
     others = ", ".join(f"{process.name} (pid {process.pid})" for process in processes)
     fix = f"Stop {others or 'whatever else uses it'}, or choose another card with CUDA_VISIBLE_DEVICES"
     share = math.floor(100 * (free_mib - _CUDA_CONTEXT_MIB) / total_mib) / 100
-    if share * total_mib > (demands.least_mib or 0):
+    if share * total_mib > (demands.least_mib or _LEAST_FOR_ANY_MODEL_MIB):
         return f"{fix}, or add `--gpu-memory-utilization {share:.2f}` to ASSAY_VLLM_ARGS."
     return f"{fix}."
 

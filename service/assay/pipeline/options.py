@@ -38,7 +38,7 @@ def options_for(job: Job, verdict: Verdict, path: str, shape: Shape) -> list[str
     old, cited = value if isinstance(value, str) else "", verdict.spans.get(path)
     match kind_at(job.contract.shape, path):
         case Kind.DATE:
-            return [each for each in dates_in(job.index(old)) if job.printed.find(each)] or dates_in(
+            return [each for each in dates_in(job.index(old)) if any(job.printed.matches(each))] or dates_in(
                 job.printed
             )
         case Kind.AMOUNT:
@@ -65,7 +65,7 @@ def _matches(pattern: str, job: Job) -> list[str]:
         texts = dict.fromkeys(match[0] for match in found)
     except TimeoutError:
         return []
-    return [text for text in texts if job.printed.find(text)]
+    return [text for text in texts if any(job.printed.matches(text))]
 
 
 def _amounts(job: Job, path: str) -> list[str]:

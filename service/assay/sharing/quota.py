@@ -69,10 +69,10 @@ class Quota:
         return self._held[claim.tenant]
 
 
-def largest_documents(limit: int) -> Quota:
-    """Bytes of documents in memory: for one tenant, two as large as `limit`, and four for all.
+def largest_documents(limit: int, *, each: int = 2) -> Quota:
+    """Bytes of documents in memory: for one tenant, `each` as large as `limit`, and twice that for all.
 
     A small `limit` says nothing of the memory that there is, so it counts as the default one.
     """
     largest = max(limit, 64 * 2**20)
-    return Quota(total=4 * largest, per_tenant=2 * largest, trifle=SMALL_DOCUMENT_BYTES)
+    return Quota(total=2 * each * largest, per_tenant=each * largest, trifle=SMALL_DOCUMENT_BYTES)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import msgspec
 from sqlalchemy import (
     Connection,
+    func,
     insert,
     select,
     update,
@@ -23,6 +24,15 @@ def add(connection: Connection, id_: str, file: File, document: Document | None)
     layout = _layout_of(document) if document else None
     row = {"extraction_id": id_, "charset": file.charset, "layout": layout, "content": file.content}
     connection.execute(insert(files), row)
+
+
+def stored_bytes(connection: Connection, id_: str) -> int:
+    """How large an extraction's text and file are together. Neither is read."""
+    sizes = select(func.length(submissions.c.text), func.length(_row.content)).outerjoin(
+        files, _row.extraction_id == submissions.c.extraction_id
+    )
+    row = connection.execute(sizes.where(submissions.c.extraction_id == id_)).first()
+    return sum(size or 0 for size in row or ())
 
 
 def file_of(connection: Connection, id_: str) -> File | None:

@@ -19,6 +19,8 @@ _LARGE = 2**20
 
 def off_loop(compute: Callable[[Content], T], content: Content) -> T:
     """`compute(content)`, on another thread if the content is large and this is the event loop's."""
-    if len(content) >= _LARGE and in_greenlet():
-        return await_only(asyncio.to_thread(compute, content))
-    return compute(content)
+    return off_loop_if(len(content) >= _LARGE, lambda: compute(content))
+
+
+def off_loop_if(is_long: bool, compute: Callable[[], T]) -> T:
+    return await_only(asyncio.to_thread(compute)) if is_long and in_greenlet() else compute()

@@ -6,9 +6,12 @@ that does no harm, or refused where it promises a protection that we can't give.
 """
 
 import logging
+import os
 import re
 import ssl
+from configparser import ConfigParser
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote
 
 from sqlalchemy import URL
@@ -29,6 +32,7 @@ _WITHOUT_EFFECT = (
     "sslcompression",
     "sslkeylogfile",
 )
+_SESSION_KINDS = ("any", "primary", "standby", "prefer-standby", "read-write", "read-only")
 _VERIFY = "To be sure of the server, use sslmode=verify-full."
 _PASSWORD = "Log in with a password or a client certificate."
 # Each option's values that ask for no more than asyncpg does anyway, and what to do in place of the others.
@@ -80,6 +84,7 @@ def read_url(url: URL) -> Servers:
     options = {name: values[-1] for name, values in url.normalized_query.items() if values[-1]}
     _translate_tls(options)
     _drop_or_refuse(options)
+    _require_known_values(options)
     if fallback := options.pop("fallback_application_name", None):
         options.setdefault("application_name", fallback)
     connect_seconds = _take_connect_timeout(options)
@@ -118,6 +123,20 @@ def _drop_or_refuse(options: dict[str, str]) -> None:
         # The value is not shown, since some are secrets.
         if name in options and options.pop(name) not in harmless:
             raise AssayError(f"Assay can't honour `{name}` in ASSAY_DATABASE_URL. Take it out. {advice}")
+
+
+def _require_known_values(options: dict[str, str]) -> None:
+    if options.get("target_session_attrs", "any") not in _SESSION_KINDS:
+        kinds = ", ".join(_SESSION_KINDS)
+        raise AssayError(f"In ASSAY_DATABASE_URL, `target_session_attrs` is one of: {kinds}.")
+    if "service" in options:
+        # asyncpg passes over a service that it can't find, and so over that service's `sslmode`.
+        services = ConfigParser()
+        services.read(os.environ.get("PGSERVICEFILE") or Path.home() / ".pg_service.conf")
+        if not services.has_section(options["service"]):
+            raise AssayError(
+                "The `service` in ASSAY_DATABASE_URL is not in PGSERVICEFILE or ~/.pg_service.conf."
+            )
 
 
 def _take_connect_timeout(options: dict[str, str]) -> int | None:

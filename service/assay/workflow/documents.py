@@ -1,7 +1,7 @@
 """An extraction's document: reading its file once, and showing its text, its pages and the file itself."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 from sqlalchemy import Connection, Row
@@ -27,6 +27,8 @@ class Documents:
         self.database = database
         self.reader = Reader(settings)
         self._loaded = largest_documents(settings.max_body_bytes)
+        # Apart, since a run keeps its room for minutes. Showing takes many copies, so it gets less room.
+        self._shown = largest_documents(settings.max_body_bytes, each=1)
 
     @asynccontextmanager
     async def for_run(self, row: Row[Any], lease: str) -> AsyncIterator[tuple[Document, JsonObject]]:
@@ -48,6 +50,10 @@ class Documents:
             document = await self.reader.read(file)
             await self.database.write(_keep, row.id, lease, document)
         return len(document.text)
+
+    async def room_to_show(self, id_: str) -> AbstractAsyncContextManager[None]:
+        """For a request that loads an extraction's document. Large ones take turns at memory."""
+        return self._shown.take(await self.database.look_up(files.stored_bytes, id_))
 
     async def get(self, tenant: str, id_: str) -> Document:
         return await self.database.read(_document, tenant, id_)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
 
 import msgspec
@@ -22,6 +23,7 @@ from assay.sharing.quota import SMALL_DOCUMENT_BYTES
 from assay.store import extractions, files, queue
 from assay.store.columns import new_id
 from assay.store.database import Database
+from assay.store.off_loop import off_loop_if
 from assay.store.queue import Lane
 from assay.telemetry import Metrics
 from assay.text import is_blank
@@ -31,7 +33,7 @@ from assay.workflow.reach import require_contract
 from assay.workflow.records import found, found_with_submission
 from assay.workflow.refusals import Expired, Invalid, QueueFull
 from assay.workflow.tally import count_outcome
-from assay.workflow.views import Extraction, extraction_of, failure
+from assay.workflow.views import Extraction, extraction_of, failure, is_long_result
 from assay.workflow.webhooks import announce, is_allowed
 
 MAX_METADATA_BYTES = 64 * 1024
@@ -190,7 +192,7 @@ def _earlier(connection: Connection, caller: Caller, digests: JsonObject) -> Ext
     own = [row for row in reached if row.submitted_by == caller.submitter]
     for row in own or reached:
         if row.request_digest == digests["request_digest"]:
-            return extraction_of(row._mapping)
+            return off_loop_if(is_long_result(row.result), partial(extraction_of, row._mapping))
     if reached:
         raise Invalid("This idempotency key was used for a different request. Give each request its own.")
     return None

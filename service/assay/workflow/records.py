@@ -16,7 +16,7 @@ from assay.store.database import Database
 from assay.store.reach import Reach
 from assay.workflow.contracts import parse_filter
 from assay.workflow.refusals import no_such_extraction
-from assay.workflow.views import Answer, AttemptView, Extraction, View, extraction_of
+from assay.workflow.views import Answer, AttemptView, Extraction, View, extraction_of, is_long_result
 
 
 class Page(View):
@@ -42,7 +42,7 @@ class Records:
         self._database = database
 
     async def get(self, tenant: str, id_: str) -> Extraction:
-        return extraction_of((await self._database.read(found, tenant, id_))._mapping)
+        return await extraction_in(await self._database.read(found, tenant, id_))
 
     async def has(self, reach: Reach, id_: str) -> bool:
         return await self._database.read(extractions.is_within, reach, id_)
@@ -87,6 +87,12 @@ class Records:
         await self._database.read(found, tenant, id_)
         await self._database.write(extractions.erase, tenant, id_)
         await self._database.scrub()
+
+
+async def extraction_in(row: Row[Any]) -> Extraction:
+    if is_long_result(row.result):
+        return await asyncio.to_thread(extraction_of, row._mapping)
+    return extraction_of(row._mapping)
 
 
 async def extractions_of(rows: Sequence[Row[Any]]) -> list[Extraction]:

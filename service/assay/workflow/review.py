@@ -23,10 +23,10 @@ from assay.workflow.access import Caller
 from assay.workflow.contracts import Contracts
 from assay.workflow.drawing import hear_review
 from assay.workflow.examples import forget
-from assay.workflow.records import found, found_with_submission
+from assay.workflow.records import extraction_in, found, found_with_submission
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
 from assay.workflow.review_queue import ReviewQueue, not_yours
-from assay.workflow.views import Decision, Extraction, extraction_of, result_of
+from assay.workflow.views import Decision, Extraction, result_of
 from assay.workflow.webhooks import announce
 
 REPORTED = "reported"
@@ -133,7 +133,7 @@ class Reviewing:
 
     async def _dossier_of(self, row: Row[Any], submission: Row[Any], contract: Contract) -> Dossier:
         return Dossier(
-            extraction=extraction_of(row._mapping),
+            extraction=await extraction_in(row),
             contract=contract,
             document=await self._document_of(submission),
             inputs=submission.inputs,

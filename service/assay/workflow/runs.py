@@ -33,7 +33,7 @@ from assay.workflow.documents import Documents
 from assay.workflow.drawing import Guide, guide_for, text_digest
 from assay.workflow.paced import TURNS_AT_ONCE, PacedEngine
 from assay.workflow.tally import Refusal, Tally, count_outcome
-from assay.workflow.views import Extraction, failure, result_of, shown_attempt, usage_of
+from assay.workflow.views import LONG_RECORD, Extraction, failure, result_of, shown_attempt, usage_of
 from assay.workflow.watching import Partial, Watches
 from assay.workflow.webhooks import announce
 
@@ -42,7 +42,6 @@ T = TypeVar("T")
 MAX_CRASHES = 6  # The last three with nothing running beside it.
 MAX_ERRORS = 3
 _MAX_DELAY_SECONDS = 10
-_FIELDS_IN_PLACE = 500
 _CRASHED = failure(
     Code.WORKER_CRASHED,
     f"The worker died {MAX_CRASHES} times on this document, even with nothing else running. "
@@ -105,7 +104,7 @@ class Run:
                 async with self._shop.witness.turn_of(self.id):
                     outcome = await self._extract()
                 self._engine = outcome.engine or self._engine
-                is_long = len(outcome.fields) > _FIELDS_IN_PLACE
+                is_long = len(outcome.fields) > LONG_RECORD
                 result = await asyncio.to_thread(result_of, outcome) if is_long else result_of(outcome)
                 if await self._finish(outcome.status, result):
                     self._tally.outcome(outcome)

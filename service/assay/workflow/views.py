@@ -15,6 +15,12 @@ from assay.pipeline.outcome import Attempt, Outcome
 
 Decision = Literal["accept", "reject"]
 
+LONG_RECORD = 500
+"""A record with more values than this is built and written on a thread, and one value at a time.
+
+pydantic lets no other thread run during a call, and one call on a table of 30,000 rows takes over a second.
+"""
+
 
 class View(BaseModel):
     model_config = ConfigDict(
@@ -26,8 +32,7 @@ class View(BaseModel):
         items = getattr(self, "items", None)
         if items is None:
             return dumps(self.model_dump(by_alias=True))
-        # pydantic lets no other thread run until it is done, and a page may hold a thousand long records.
-        written = [msgspec.Raw(item.to_json()) for item in items]
+        written = [msgspec.Raw(item.to_json()) for item in items]  # Each may be a `LONG_RECORD`.
         return dumps({"items": written, **self.model_dump(by_alias=True, exclude={"items"})})
 
 
@@ -128,6 +133,19 @@ class Extraction(View):
     def pending(self) -> bool:
         return self.status in (Status.QUEUED, Status.RUNNING)
 
+    @property
+    def is_long(self) -> bool:
+        return len(self.fields) > LONG_RECORD
+
+    def as_plain(self) -> JsonObject:
+        if not self.is_long:
+            return self.model_dump(by_alias=True)
+        fields = {pointer: field.model_dump() for pointer, field in self.fields.items()}
+        return self.model_copy(update={"fields": {}}).model_dump(by_alias=True) | {"fields": fields}
+
+    def to_json(self) -> str:
+        return dumps(self.as_plain())
+
 
 class AttemptView(View):
     """One model call that gave a reply."""
@@ -202,12 +220,18 @@ def verification_of(verdict: Verdict) -> Verification:
 def extraction_of(row: Mapping[Any, Any]) -> Extraction:
     """An extraction from its stored columns."""
     result = row.get("result") or {}
+    if is_long_result(result):
+        result = result | {"fields": {at: FieldView(**field) for at, field in result["fields"].items()}}
     digest = row["contract_digest"]
     derived = {
         "contract": f"{row['contract_name']}@{row['contract_version'] or digest}",
         "provenance": {"contract_digest": digest, **result.get("provenance", {})},
     }
     return Extraction.model_validate({**row, **result, **_placed(result, row["status"]), **derived})
+
+
+def is_long_result(result: JsonObject | None) -> bool:
+    return len((result or {}).get("fields", ())) > LONG_RECORD
 
 
 def _placed(result: JsonObject, status: Status) -> JsonObject:

@@ -19,9 +19,10 @@ from standardwebhooks import Webhook
 from assay.jsonvalues import dumps
 from assay.store import deliveries
 from assay.store.database import Database, DatabaseUnavailable
+from assay.store.off_loop import off_loop_if
 from assay.workflow.access import Access
 from assay.workflow.loops import cancel, repeat
-from assay.workflow.views import Extraction, View, extraction_of
+from assay.workflow.views import Extraction, View, extraction_of, is_long_result
 
 RETRY_SECONDS = (1, 5, 15, 60, 300, 1800, 3600, 7200, 18_000, 36_000, 36_000)
 _LONGEST_ASKED_SECONDS = 36_000
@@ -53,10 +54,11 @@ class _Failure:
 
 def announce(connection: Connection, type_: EventType, row: Mapping[Any, Any]) -> Extraction:
     """Put the extraction's webhook, if it has one, in the outbox, in the transaction that changed it."""
-    extraction = extraction_of(row)
+    is_long = is_long_result(row.get("result"))
+    extraction = off_loop_if(is_long, lambda: extraction_of(row))
     if row["webhook"] is not None:
-        event = Event(type=type_, timestamp=datetime.now(UTC), data=extraction)
-        deliveries.add(connection, extraction.id, event.model_dump())
+        event = Event(type=type_, timestamp=datetime.now(UTC), data=extraction).model_dump(exclude={"data"})
+        deliveries.add(connection, extraction.id, event | {"data": off_loop_if(is_long, extraction.as_plain)})
     return extraction
 
 

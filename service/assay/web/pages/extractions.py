@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 
 from assay import pointers
-from assay.api.extractions import Cursor, ExtractionId
+from assay.api.extractions import Cursor, ExtractionId, RoomForDocument
 from assay.api.guard import TheService
 from assay.api.reviews import require_short_note
 from assay.checks.verdict import Status
@@ -62,7 +62,7 @@ async def list_page(
 
 @router.get("/extractions/{id}")
 async def extraction_page(
-    request: Request, id_: ExtractionId, caller: Anyone, service: TheService
+    request: Request, id_: ExtractionId, caller: Anyone, service: TheService, _room: RoomForDocument
 ) -> Response:
     if from_script(request):  # The page of a pending extraction asks until there is an outcome.
         return Response(status_code=202 if (await service.records.get(caller.tenant, id_)).pending else 204)
@@ -82,7 +82,9 @@ async def extraction_page(
 
 
 @router.get("/extractions/{id}/file")
-async def download_file(id_: ExtractionId, caller: Anyone, service: TheService) -> Response:
+async def download_file(
+    id_: ExtractionId, caller: Anyone, service: TheService, _room: RoomForDocument
+) -> Response:
     file = await service.documents.file(caller.tenant, id_)
     disposition = f'attachment; filename="{id_}{suffix_of(file.content)}"'
     return Response(
@@ -91,7 +93,9 @@ async def download_file(id_: ExtractionId, caller: Anyone, service: TheService) 
 
 
 @router.get("/extractions/{id}/pages/{n}")
-async def page_image(id_: ExtractionId, n: int, caller: Anyone, service: TheService) -> Response:
+async def page_image(
+    id_: ExtractionId, n: int, caller: Anyone, service: TheService, _room: RoomForDocument
+) -> Response:
     return Response(await service.documents.page_image(caller.tenant, id_, n), media_type="image/jpeg")
 
 

@@ -10,7 +10,7 @@ import msgspec
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
-from assay.api.extractions import ExtractionId
+from assay.api.extractions import ExtractionId, RoomForDocument
 from assay.api.guard import TheService
 from assay.api.problems import problem_of
 from assay.api.reviews import require_short_note
@@ -68,7 +68,13 @@ class Desk:
 
 @router.get("/review/{id}")
 async def review_page(
-    request: Request, id_: ExtractionId, caller: Reviewer, service: TheService, part: ThePart, last: TheLast
+    request: Request,
+    id_: ExtractionId,
+    caller: Reviewer,
+    service: TheService,
+    _room: RoomForDocument,
+    part: ThePart,
+    last: TheLast,
 ) -> Response:
     dossier = await service.reviewing.dossier(caller.tenant, id_)
     if dossier.extraction.status is not Status.NEEDS_REVIEW:
@@ -79,7 +85,13 @@ async def review_page(
 
 @router.post("/review/{id}")
 async def act(
-    request: Request, id_: ExtractionId, caller: Reviewer, service: TheService, part: ThePart, form: Posted
+    request: Request,
+    id_: ExtractionId,
+    caller: Reviewer,
+    service: TheService,
+    _room: RoomForDocument,
+    part: ThePart,
+    form: Posted,
 ) -> Response:
     action, _, target = form.get("action", "check").partition(":")
     if action == "skip":
@@ -129,7 +141,9 @@ async def renew_claim(id_: ExtractionId, caller: Reviewer, service: TheService, 
 
 
 @router.post("/review/{id}/readings")
-async def read_selection(id_: ExtractionId, caller: Reviewer, service: TheService, form: Posted) -> Response:
+async def read_selection(
+    id_: ExtractionId, caller: Reviewer, service: TheService, _room: RoomForDocument, form: Posted
+) -> Response:
     """What a field's control should hold for something selected in the document: one entry per reading."""
     dossier = await service.reviewing.dossier(caller.tenant, id_)
     if len(selection := _selected(dossier, form)) > _MAX_SELECTION:

@@ -86,7 +86,7 @@ async def _show(
 ) -> Response:
     listed = await service.contracts.listed(caller.reach)
     if not listed:
-        raise NotFound("None of the contracts that your key is limited to has been stored yet.")
+        raise NotFound("Your key reaches no stored contract, so there is none to try.")
     own_first = min(listed, key=lambda each: each.bundled)
     contract = await _contract(service, caller, form.get("contract") or own_first.name)
     return await render(
