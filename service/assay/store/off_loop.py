@@ -6,11 +6,12 @@ other tasks run only while it waits for the server.
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from sqlalchemy.util.concurrency import await_only, in_greenlet
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 Content = TypeVar("Content", str, bytes)
 
 _LARGE = 2**20
@@ -19,8 +20,10 @@ _LARGE = 2**20
 
 def off_loop(compute: Callable[[Content], T], content: Content) -> T:
     """`compute(content)`, on another thread if the content is large and this is the event loop's."""
-    return off_loop_if(len(content) >= _LARGE, lambda: compute(content))
+    return off_loop_if(len(content) >= _LARGE, compute, content)
 
 
-def off_loop_if(is_long: bool, compute: Callable[[], T]) -> T:
-    return await_only(asyncio.to_thread(compute)) if is_long and in_greenlet() else compute()
+def off_loop_if(is_long: bool, compute: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    if is_long and in_greenlet():
+        return await_only(asyncio.to_thread(compute, *arguments))
+    return compute(*arguments)

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
 from hashlib import sha256
 
 import msgspec
@@ -192,7 +191,7 @@ def _earlier(connection: Connection, caller: Caller, digests: JsonObject) -> Ext
     own = [row for row in reached if row.submitted_by == caller.submitter]
     for row in own or reached:
         if row.request_digest == digests["request_digest"]:
-            return off_loop_if(is_long_result(row.result), partial(extraction_of, row._mapping))
+            return off_loop_if(is_long_result(row.result), extraction_of, row._mapping)
     if reached:
         raise Invalid("This idempotency key was used for a different request. Give each request its own.")
     return None

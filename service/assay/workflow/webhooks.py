@@ -55,7 +55,7 @@ class _Failure:
 def announce(connection: Connection, type_: EventType, row: Mapping[Any, Any]) -> Extraction:
     """Put the extraction's webhook, if it has one, in the outbox, in the transaction that changed it."""
     is_long = is_long_result(row.get("result"))
-    extraction = off_loop_if(is_long, lambda: extraction_of(row))
+    extraction = off_loop_if(is_long, extraction_of, row)
     if row["webhook"] is not None:
         event = Event(type=type_, timestamp=datetime.now(UTC), data=extraction).model_dump(exclude={"data"})
         deliveries.add(connection, extraction.id, event | {"data": off_loop_if(is_long, extraction.as_plain)})
