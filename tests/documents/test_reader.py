@@ -1,7 +1,9 @@
 import asyncio
 import io
+from contextlib import suppress
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import psutil
 import pytest
 
 from assay.documents.document import UnreadableDocument
@@ -10,6 +12,7 @@ from assay.documents.reader import Reader
 from assay.documents.reading import read_document
 from assay.settings import Settings
 from support.files import at, pdf, table
+from support.processes import eventually
 
 BILL = File(pdf(at(40, 40, "Total 42.50")))
 LONG = File(pdf(*[table([["a b c", "1", "2"]] * 50)] * 1000))
@@ -55,6 +58,18 @@ async def test_a_reading_that_is_cancelled_ends_its_process(monkeypatch):
     reading.cancel()
     await asyncio.wait([reading])
     assert process.returncode < 0
+
+
+async def test_a_file_that_proves_slow_is_read_at_a_lower_priority(monkeypatch):
+    def is_lowered(child):
+        with suppress(psutil.NoSuchProcess):
+            return "assay.documents.process" in child.cmdline() and child.nice() == 5
+
+    monkeypatch.setattr("assay.documents.reader._QUICK_SECONDS", 0.01)
+    reading = asyncio.create_task(Reader(Settings()).read(LONG))
+    await eventually(lambda: any(map(is_lowered, psutil.Process().children())))
+    reading.cancel()
+    await asyncio.wait([reading])
 
 
 async def test_the_operators_encoding_is_no_guess_and_the_senders_comes_first():

@@ -7,6 +7,7 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 
@@ -20,6 +21,9 @@ from assay.sharing.cores import usable_cores
 from assay.sharing.quota import Quota
 
 _SHORT_TEXT_BYTES = 2**20
+_QUICK_SECONDS = 1
+_NICENESS = 5
+"""It still gets a quarter of a core that something else wants, so its time limit remains fair."""
 _DRAWINGS = 2
 _FOR_OTHER_TENANTS = 2
 
@@ -61,9 +65,11 @@ class Reader:
             env=_environment(),
             start_new_session=True,  # Ctrl-C is for the parent, and must not look like a damaged file.
         )
+        yielding = asyncio.create_task(_make_way_if_slow(process.pid))
         try:
             output, _ = await process.communicate(msgspec.msgpack.encode(request))
         finally:
+            yielding.cancel()
             if process.returncode is None:
                 with suppress(ProcessLookupError):
                     process.kill()
@@ -94,6 +100,21 @@ class Reader:
 def is_short_text(file: File) -> bool:
     """Whether it is read sooner than a process starts. A format that is refused by name raises."""
     return format_of(file.content) is Format.TEXT and len(file.content) <= _SHORT_TEXT_BYTES
+
+
+async def _make_way_if_slow(pid: int) -> None:
+    """Lower a reader's priority once its file proves slow, so that requests and quick files go first."""
+    while True:
+        await asyncio.sleep(_QUICK_SECONDS)
+        try:
+            os.setpriority(os.PRIO_PGRP, pid, _NICENESS)
+            # Outside a container, Linux first shares the cores between sessions, and a reader has its own.
+            await asyncio.to_thread(Path(f"/proc/{pid}/autogroup").write_text, str(_NICENESS))
+        except BlockingIOError:  # Only root may do that more than ten times a second.
+            continue
+        except OSError:
+            pass
+        return
 
 
 def _environment() -> dict[str, str]:
