@@ -9,10 +9,12 @@ class AssayError(Exception):
 
 
 @contextmanager
-def raising_first_error() -> Iterator[None]:
-    """Around a task group: its first `AssayError` comes out bare, as callers expect, and not in a group."""
+def raising_first_error(kind: type[Exception] = AssayError) -> Iterator[None]:
+    """Around a task group: its first error of `kind` comes out bare, and not in a group."""
     try:
         yield
-    except* AssayError as errors:
+    except ExceptionGroup as errors:  # Before Python 3.11.4, `except*` would put the error in a group again.
+        if errors.split(kind)[1] is not None:  # An error of another kind must not be hidden.
+            raise
         first = errors.exceptions[0]
         raise first from first.__cause__

@@ -17,7 +17,7 @@ from typing import Any, Self
 from assay import jsonvalues
 from assay.apart.messages import Answer, Ask, Order, Withdrawal, receive_pickled, send, send_pickled
 from assay.contracts.contract import Contract, build_contract
-from assay.errors import AssayError
+from assay.errors import AssayError, raising_first_error
 
 Offers = Mapping[str, Callable[..., Any]]
 """What the process may call in the service, by name. Those that it awaits are async."""
@@ -75,13 +75,11 @@ class Process:
     async def carry_out(self, order: Order, offers: Offers, memory_bytes: int) -> Answer:
         """After any exception, cancellation included, the process may be mid-way and must be ended."""
         send_pickled(self._writer, await asyncio.to_thread(pickle.dumps, order))
-        try:
+        with raising_first_error(Exception):
             async with asyncio.TaskGroup() as tasks:
                 watch = tasks.create_task(self._watch_memory(memory_bytes))
                 answer = await self._serve(offers, tasks)
                 watch.cancel()
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
         return answer
 
     async def end(self) -> None:

@@ -11,6 +11,7 @@ from assay.checks.findings import Code
 from assay.checks.verdict import Source, Verdict
 from assay.contracts.shapes import Shape
 from assay.engines.base import Engine, EngineInfo
+from assay.errors import raising_first_error
 from assay.jsonvalues import Json, JsonObject
 from assay.pipeline import budget
 from assay.pipeline.assemble import assemble
@@ -166,11 +167,9 @@ class LongRun:
 
 async def _all(steps: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
     """As `asyncio.gather`, but the first error cancels the rest."""
-    try:
+    with raising_first_error(Exception):
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(step) for step in steps]
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
     return [task.result() for task in tasks]
 
 
