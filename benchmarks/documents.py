@@ -14,10 +14,10 @@ from pathlib import Path
 from statistics import median
 
 from assay import jsonvalues, pointers
-from assay.checks.evidence import Claim, Printed, cite, cite_wrapped
 from assay.documents.document import Document
 from assay.documents.pieces import File
-from assay.documents.reader import Reader
+from assay.documents.reader import FileReader
+from assay.evidence import Claim, Printed, cite, cite_wrapped
 from assay.settings import Settings
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -31,7 +31,7 @@ UNPRINTED = {("saeco", "/issuer"), ("zugferd-1p0-comfort-rabatte", "/line_items/
 
 
 def read(content: bytes) -> Document:
-    return asyncio.run(Reader(Settings()).read(File(content)))
+    return asyncio.run(FileReader(Settings()).read(File(content)))
 
 
 def boxed(document: Document, claims: list[Claim]) -> set[str]:

@@ -13,8 +13,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from assay import jsonvalues
-from assay.checks.evidence import Claim, Printed, cite
-from assay.checks.evidence.printed import Value
+from assay.evidence import Claim, Printed, cite
+from assay.evidence.printed import Value
 
 MEGABYTE = 1_000_000
 SETS = ("receipts", "gst-invoices")

@@ -16,15 +16,16 @@ from contextlib import AsyncExitStack
 
 from sqlalchemy import insert
 
-from assay.checks.verdict import Status
-from assay.checks.verify import verify
+from assay.checks.run import verify
 from assay.documents.document import Document
+from assay.findings import Status
 from assay.jsonvalues import dumps
 from assay.settings import Settings
 from assay.store import queue, tables
 from assay.store.columns import new_id
-from assay.workflow.access import DEFAULT_TENANT as TENANT
-from assay.workflow.intake import Submission
+from assay.task import Task
+from assay.workflow.access.keys import DEFAULT_TENANT as TENANT
+from assay.workflow.queue.intake import Submission
 from assay.workflow.service import open_service
 from assay.workflow.views import result_of
 from loadtests.invoices import CONTRACT, invoice
@@ -57,7 +58,9 @@ def add(connection, contract, result, count, **changes):
 async def fill(service, size):
     """Gives an id from the middle. The oldest rows differ from the rest, the worst case for a filter."""
     contract = await service.contracts.find(TENANT, CONTRACT)
-    result = result_of(verify(contract, Document(INVOICE.text), dumps(INVOICE.record), {}))
+    result = result_of(
+        verify(Task(contract=contract, document=Document(INVOICE.text)), dumps(INVOICE.record))
+    )
     write = service.database.write
     await write(add, contract, result, PAGE, contract_version=2, status=Status.REJECTED)
     marks = [await write(add, contract, result, BATCH // 2) for _ in range(2 * size // BATCH)]

@@ -15,14 +15,15 @@ from pathlib import Path
 
 from scipy.stats import mannwhitneyu
 
-from assay.checks.verdict import Source, Status
+from assay.draft import Source
 from assay.evaluation.grading import Truth, grade
 from assay.evaluation.matching import Match, fingerprints
 from assay.evaluation.run import run_cases
+from assay.findings import Status
 from assay.learning.bound import curve, plan_tests, shown
-from assay.workflow.access import DEFAULT_TENANT
-from assay.workflow.contracts import Policy
-from assay.workflow.snapshots import standing_of
+from assay.workflow.access.keys import DEFAULT_TENANT
+from assay.workflow.contracts.registry import Policy
+from assay.workflow.learning.snapshots import standing_of
 from loadtests.labelled import open_set
 
 UNSEEN = {"receipts": 100, "gst-invoices": 50, "support-messages": 50}

@@ -25,7 +25,7 @@ from assay.settings import Settings
 from assay.store import tables
 from assay.store.columns import new_id
 from assay.store.database import open_database
-from assay.workflow.examples import Examples
+from assay.workflow.learning.examples import Examples
 
 BRANCHES, BATCH, QUERIES = 5000, 1000, 200
 PLACE = {"tenant": "default", "name": "receipts"}

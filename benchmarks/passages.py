@@ -13,13 +13,13 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from assay import jsonvalues, pointers
-from assay.checks.evidence import Printed
 from assay.contracts.contract import build_contract
+from assay.documents.lines import lines_of
 from assay.documents.reading import read_document
-from assay.pipeline.lines import lines_of
-from assay.pipeline.long.parts import joined
-from assay.pipeline.long.passages import Passages
-from assay.pipeline.long.values import TOKENS_PER_FIELD
+from assay.evidence import Printed
+from assay.readers.model.long.parts import joined
+from assay.readers.model.long.passages import Passages
+from assay.readers.model.long.values import TOKENS_PER_FIELD
 
 ENOUGH_CHARACTERS = 500
 

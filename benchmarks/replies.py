@@ -26,10 +26,11 @@ from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
 from assay.grammar.printed import repair_grammar
 from assay.jsonvalues import dumps, loads
-from assay.pipeline.columns import Columns
-from assay.pipeline.job import Job
-from assay.pipeline.prompt import first_prompt
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.columns import Columns
+from assay.readers.model.prompt import first_prompt
 from assay.settings import Backend, Settings
+from assay.task import Task
 
 INVOICES, MAX_TOKENS, LINES = 12, 500, "line_items"
 FIRMS = ["Hollis Tools", "Marsh Joinery", "Quill Paper", "Heron Freight", "Alder Stores", "Birch Roofing"]
@@ -102,7 +103,7 @@ def with_keys(reply, like):
 
 async def read(http, contract, form, seed, example):
     def prompt(text):
-        return first_prompt(Job(contract=contract, document=Document(text)))
+        return first_prompt(Assignment(Task(contract=contract, document=Document(text))))
 
     text, right = invoice(seed)
     system, question = prompt(text)

@@ -11,16 +11,17 @@ from collections import Counter
 from pathlib import Path
 
 from assay import jsonvalues
-from assay.checks.verdict import Status
-from assay.checks.verify import verify
+from assay.checks.run import verify
 from assay.contracts.contract import build_contract
 from assay.contracts.problems import UnusableContract
 from assay.contracts.shapes import Choice
 from assay.contracts.validator import build_validator
 from assay.documents.document import Document
+from assay.findings import Status
 from assay.grammar.cache import grammar_for
 from assay.grammar.report import enforcement_report
 from assay.settings import Backend
+from assay.task import Task
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from support.grammars import matcher_for
@@ -76,7 +77,7 @@ def measure_schema(case, backend, counts, notes):
         else:
             counts["blocked"] += not is_writable
             # The document prints the whole instance, so that only the schema can stand in its way.
-            if verify(contract, Document(text), text, {}).status is Status.ACCEPTED:
+            if verify(Task(contract=contract, document=Document(text)), text).status is Status.ACCEPTED:
                 counts["accepted"] += 1
                 notes.append(f"accepted {case['id']} {number}")
 

@@ -15,10 +15,11 @@ from assay.contracts.bundled import bundled_contracts
 from assay.contracts.names import parse_reference
 from assay.documents.document import Document
 from assay.documents.pieces import File
-from assay.documents.reader import Reader
-from assay.pipeline.job import Job
-from assay.pipeline.prompt import first_prompt
+from assay.documents.reader import FileReader
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.prompt import first_prompt
 from assay.settings import Settings
+from assay.task import Task
 from loadtests.invoices import CONTRACT, invoice
 
 FILES = 8
@@ -28,16 +29,16 @@ def count_tokens():
     tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
     name, version = parse_reference(CONTRACT)
     sample = invoice("LT-0A1B2C3D-1", 2_000)
-    job = Job(contract=bundled_contracts()[name][version], document=Document(sample.text))
-    prompt = sum(len(tokenizer.encode(message.content)) for message in first_prompt(job))
-    reply = jsonvalues.dumps(job.contract.schema.without_given(sample.record))
+    task = Task(contract=bundled_contracts()[name][version], document=Document(sample.text))
+    prompt = sum(len(tokenizer.encode(message.content)) for message in first_prompt(Assignment(task)))
+    reply = jsonvalues.dumps(task.contract.schema.without_given(sample.record))
     spaced = reply.replace('":', '": ').replace(',"', ', "')
     print(f"A 2 KB invoice: {prompt:,} tokens of prompt and {len(tokenizer.encode(spaced))} of reply")
 
 
 async def read_files(folder):
     """The peak is over every process so far, so the smaller kind of file must be read first."""
-    reader, before = Reader(Settings()), resource.getrusage(resource.RUSAGE_CHILDREN)
+    reader, before = FileReader(Settings()), resource.getrusage(resource.RUSAGE_CHILDREN)
     files = sorted((folder / "files").iterdir())[:FILES]
     for path in files:
         await reader.read(File(path.read_bytes()))

@@ -12,8 +12,9 @@ from decimal import Decimal
 from assay.cli.waiting import ready_engine
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
-from assay.pipeline.run import Job, extract
+from assay.pipeline.run import extract
 from assay.settings import Settings
+from assay.task import Task
 
 GOODS = ["Steel bolt", "Copper wire", "Door hinge", "Wall plug", "Paint roller", "Masking tape", "Wood glue"]
 TYPES = {"code": "string", "article": "string", "quantity": "integer", "amount": "number"}
@@ -38,11 +39,11 @@ async def main(count):
     rows = [row(number, pick) for number in range(1, count + 1)]
     text = "\n".join(" | ".join(map(str, cells)) for cells in (TYPES, *(each.values() for each in rows)))
     item = closed({name: {"type": kind} for name, kind in TYPES.items()})
-    job = Job(
+    task = Task(
         contract=build_contract(closed({"rows": {"type": "array", "items": item}})), document=Document(text)
     )
     async with ready_engine(Settings()) as engine:
-        outcome = await extract(job, engine, deadline_seconds=3600)
+        outcome = await extract(task, engine, deadline_seconds=3600)
     read = (outcome.record or {}).get("rows") or []
     right = [each for each in read if each in rows]
     print(f"{outcome.status}: {len(read)} rows, {sum(each in read for each in rows)} of {count} right")

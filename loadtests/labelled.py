@@ -16,8 +16,8 @@ from assay.evaluation.cases import Case, read_cases
 from assay.evaluation.matching import Match
 from assay.evaluation.run import Evaluation
 from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT, LOCAL_CALLER
-from assay.workflow.evaluating import with_reviews
+from assay.workflow.access.keys import DEFAULT_TENANT, LOCAL_CALLER
+from assay.workflow.learning.evaluating import with_reviews
 from assay.workflow.service import Service, open_service
 
 _DEADLINE_SECONDS = 3600

@@ -12,20 +12,20 @@ from typing import Annotated, Any
 import httpx
 import openai
 import typer
-from prometheus_client import Counter
 from prometheus_client.parser import text_string_to_metric_families
 
 from assay.contracts.contract import build_contract
-from assay.engines.base import Completion, Request
+from assay.engines.base import Completion, EngineInfo, Request
 from assay.evaluation.cases import Case
 from assay.evaluation.matching import Match
 from assay.evaluation.run import Evaluation, run_cases
 from assay.evaluation.scoring import score_record
 from assay.jsonvalues import JsonObject
 from assay.learning.examples import Example
-from assay.pipeline.gate import Gate
+from assay.learning.gate import Gate
+from assay.readers.events import CallBegan, CallEnded
 from assay.settings import Settings
-from assay.workflow.metered import MeteredEngine
+from assay.workflow.metrics.calls import Calls
 from loadtests.labelled import LabelledSet, open_set
 from loadtests.rivals import Rival
 
@@ -44,13 +44,24 @@ class Round:
     """For which at least one call was in flight."""
 
 
-class _ColdEngine(MeteredEngine):
+class _ColdEngine:
+    """It finds nothing in the prefix cache from an earlier round, and keeps the time of its calls."""
+
     def __init__(self, labelled: LabelledSet) -> None:
-        super().__init__(labelled.engine, Counter("retries", "", registry=None))
+        self.concurrency = labelled.engine.concurrency
+        self._engine = labelled.engine
         self._salt = secrets.token_hex()
+        self.calls = Calls()
+
+    async def ready(self, *, fresh: bool = False) -> EngineInfo:
+        return await self._engine.ready(fresh=fresh)
 
     async def complete(self, request: Request) -> Completion:
-        return await super().complete(replace(request, cache_salt=self._salt))
+        self.calls.hear(CallBegan())
+        try:
+            return await self._engine.complete(replace(request, cache_salt=self._salt))
+        finally:
+            self.calls.hear(CallEnded(is_answered=True))
 
 
 async def _assay(labelled: LabelledSet, evaluation: Evaluation) -> Round:
@@ -58,7 +69,7 @@ async def _assay(labelled: LabelledSet, evaluation: Evaluation) -> Round:
     results = await run_cases(replace(evaluation, cache=None), engine, lambda: None)
     outcomes = [result.outcome for result in results]
     return Round(
-        [each.record for each in outcomes], [each.data is not None for each in outcomes], engine.seconds
+        [each.record for each in outcomes], [each.data is not None for each in outcomes], engine.calls.seconds
     )
 
 

@@ -20,6 +20,13 @@ def within(pointer: str, ancestor: str) -> bool:
     return pointer == ancestor or pointer.startswith(ancestor + "/")
 
 
+def ancestors(pointer: str) -> Iterator[str]:
+    """Each pointer above this one, the nearest first and `""` last."""
+    while pointer:
+        pointer = pointer.rpartition("/")[0]
+        yield pointer
+
+
 def overlap(one: str, other: str) -> bool:
     return within(one, other) or within(other, one)
 

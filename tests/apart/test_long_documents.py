@@ -16,12 +16,12 @@ from assay.contracts.contract import build_contract
 from assay.documents.document import Document
 from assay.engines.base import EngineUnavailable
 from assay.pipeline import run
-from assay.pipeline.job import Job
 from assay.store import queue
+from assay.task import Task
 from assay.workflow.service import open_service
 from support.processes import eventually
 from support.readers import reader
-from support.records import found
+from support.records import found, on_attempts
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, Gate, bill, working
 
@@ -68,15 +68,23 @@ def bill_reader():
     return reader(lambda shown: RIGHT if "Zanzibar" in shown else dict.fromkeys(RIGHT))
 
 
-async def read_apart(contract, engine, *, deadline=120, memory=2**30, **job):
+async def read_apart(contract, engine, *, deadline=120, memory=2**30, **listeners):
     async with aclosing(Pool(memory)) as pool:
-        return await extract(pool, Job(contract=contract, document=Document(LONG), **job), engine, deadline)
+        return await extract(
+            pool,
+            Task(contract=contract, document=Document(LONG)),
+            engine,
+            deadline_seconds=deadline,
+            **listeners,
+        )
 
 
 async def test_the_outcome_is_the_pipelines_own_and_listeners_hear_every_attempt():
     contract, heard, texts = build_contract(BILL), [], []
-    apart = await read_apart(contract, bill_reader(), on_attempt=heard.append, on_text=texts.append)
-    in_place = await run.extract(Job(contract=contract, document=Document(LONG)), bill_reader())
+    apart = await read_apart(
+        contract, bill_reader(), on_event=on_attempts(heard.append), on_text=texts.append
+    )
+    in_place = await run.extract(Task(contract=contract, document=Document(LONG)), bill_reader())
     assert (apart.data, apart.fields, apart.signals) == (RIGHT, in_place.fields, in_place.signals)
     assert sorted(each.reply for each in in_place.attempts) == sorted(texts) != []
     assert list(apart.attempts) == heard
@@ -109,9 +117,9 @@ async def test_work_that_nothing_can_interrupt_ends_with_the_deadline(under_rule
 
 
 async def test_a_process_is_used_again_unless_it_was_left_with_work_running(under_rule):
-    job = Job(contract=under_rule("names_its_process"), document=Document(LONG))
+    task = Task(contract=under_rule("names_its_process"), document=Document(LONG))
     async with aclosing(Pool(2**30)) as pool:
-        first, second = [await extract(pool, job, bill_reader(), 120) for _ in range(2)]
+        first, second = [await extract(pool, task, bill_reader(), deadline_seconds=120) for _ in range(2)]
         assert first.findings[0].message == second.findings[0].message
         await pool.carry_out(
             Order(import_module("apart_rules").gives_up_on_a_thread, ()), size=0, seconds=120

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assay.workflow.contracts import Contracts, Policy
+from assay.workflow.contracts.registry import Contracts, Policy
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, assert_problem, serving
 

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from assay.engines.base import EngineUnavailable
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.promotions import NewPromotion
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.releases.promotions import NewPromotion
 from support.processes import eventually
 from support.records import STRING, closed
 from support.scripted import ScriptedEngine

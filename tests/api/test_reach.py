@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from sqlalchemy import event
 
-from assay.checks.verdict import Status
+from assay.findings import Status
 from assay.store import extractions, review_queue
 from assay.store.database import open_database
 from assay.store.reach import Reach

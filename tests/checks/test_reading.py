@@ -2,11 +2,13 @@ from decimal import Decimal
 
 import pytest
 
-from assay.checks.evidence import Printed
-from assay.checks.verify import check_record
+from assay import draft
+from assay.checks import run
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document, Page, Source, Word, pack
 from assay.documents.reading import read_document
+from assay.evidence import Printed
+from assay.task import Task
 from support.files import at, pdf, table
 from support.records import NUMBER, STRING, closed, found
 
@@ -16,7 +18,9 @@ ADDRESSES = [["Acme Ltd", "", "Zed GmbH"], ["12 High St", "", "Ring 4"], ["Leeds
 def check(document, **record):
     kinds = {str: STRING, list: {"type": "array", "items": STRING}}
     schema = closed(**{name: kinds.get(type(value), NUMBER) for name, value in record.items()})
-    return check_record(build_contract(schema), document, record, {})
+    return run.check(
+        Task(contract=build_contract(schema), document=document), draft.Draft.of(record, draft.Source.MODEL)
+    )
 
 
 def test_evidence_has_its_page_and_box():

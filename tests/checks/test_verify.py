@@ -1,9 +1,10 @@
 import pytest
 
-from assay.checks.verify import verify
+from assay.checks.run import verify
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document, Span
 from assay.jsonvalues import dumps
+from assay.task import Task
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found
 
 STRINGS = {"type": "array", "items": STRING}
@@ -11,7 +12,7 @@ STRINGS = {"type": "array", "items": STRING}
 
 def check(written, text, record, **inputs):
     reply = record if isinstance(record, str) else dumps(record)
-    return verify(build_contract(written), Document(text), reply, inputs)
+    return verify(Task(contract=build_contract(written), document=Document(text), inputs=inputs), reply)
 
 
 def test_a_printed_record_is_accepted_with_its_evidence():

@@ -9,7 +9,7 @@ import pytest
 from pydantic import BaseModel
 
 import assay_client
-from assay.workflow.retention import Retention
+from assay.workflow.records.retention import Retention
 from assay_client import (
     Accepted,
     Assay,

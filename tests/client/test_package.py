@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from assay.api import problems
-from assay.workflow import bound, importing, views
+from assay.workflow import views
+from assay.workflow.learning import bound, importing
 from assay_client import Assay, AsyncAssay, learning, outcomes
 from assay_client.operations import Operations
 

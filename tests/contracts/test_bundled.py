@@ -6,16 +6,17 @@ from pathlib import Path
 import pytest
 from stdnum.in_ import gstin
 
-from assay.checks.findings import Code
-from assay.checks.verify import verify
+from assay.checks.run import verify
 from assay.contracts.bundled import bundled_contracts
 from assay.documents.document import Document
 from assay.evaluation.cases import read_cases
+from assay.findings import Code
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import dumps
-from assay.pipeline.job import Job
-from assay.pipeline.prompt import first_prompt
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.prompt import first_prompt
 from assay.settings import Backend
+from assay.task import Task
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BUNDLED = bundled_contracts()
@@ -35,7 +36,7 @@ def cases_of(name):
 def judge(contract, text, record, inputs=None):
     """The verdict on the fields of `record` that this version has."""
     reply = dumps({name: value for name, value in record.items() if name in contract.schema.fields})
-    return verify(contract, Document(text), reply, inputs or {})
+    return verify(Task(contract=contract, document=Document(text), inputs=inputs or {}), reply)
 
 
 def broken(verdict):
@@ -260,8 +261,8 @@ def test_a_rejection_tells_nothing_of_which_runs_exist(contract):
 )
 def test_the_model_never_sees_the_callers_look_up_data(name, inputs):
     contract, document = BUNDLED[name][1], Document(LOG)
-    with_inputs = first_prompt(Job(contract=contract, document=document, inputs=inputs))
-    assert with_inputs == first_prompt(Job(contract=contract, document=document))
+    with_inputs = first_prompt(Assignment(Task(contract=contract, document=document, inputs=inputs)))
+    assert with_inputs == first_prompt(Assignment(Task(contract=contract, document=document)))
 
 
 @versions("incident-digest")

@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from assay.checks.verdict import Status
 from assay.contracts.contract import build_contract
 from assay.evaluation.paired import MIN_RECORDS, Pair, Reading, judge, sign_test
 from assay.evaluation.yardstick import Route, Yardstick
@@ -59,9 +58,7 @@ def measured(old, new, reviewed, answer):
     yardstick = Yardstick(
         source=old, old=Route(old, ()), new=Route(new, [new] if new.definition.migrate else ())
     )
-    return yardstick.pair(
-        reviewed, *(Outcome(status=Status.ACCEPTED, record=each) for each in (reviewed, answer))
-    )
+    return yardstick.pair(reviewed, *(Outcome(record=each) for each in (reviewed, answer)))
 
 
 def test_constants_prose_and_fields_of_only_one_version_are_not_scored():

@@ -1,5 +1,3 @@
-from assay.checks.findings import Code, Finding
-from assay.checks.verdict import Status
 from assay.contracts.contract import build_contract
 from assay.engines.base import Finish
 from assay.evaluation.cases import Case
@@ -8,7 +6,9 @@ from assay.evaluation.matching import Match
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import Labels, score_record
 from assay.evaluation.summary import summarise
-from assay.pipeline.outcome import Attempt, Outcome, Purpose
+from assay.findings import Code, Finding, Status
+from assay.pipeline.outcome import Outcome
+from assay.readers.events import Attempt, Purpose
 
 SCHEMA = {"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": ["string", "null"]}}}
 CONTRACT = build_contract({"schema": SCHEMA, "rules": [{"name": "any", "check": "data.a != ''"}]})
@@ -34,7 +34,12 @@ def result(name, status, record, *attempts, expected=RIGHT, expected_status=None
     labels = Labels(expected=expected, normalized={}, is_scored=lambda pointer: True)
     case = Case(id=name, group=None, source="x", inputs={}, labels=labels, expected_status=expected_status)
     findings = attempts[-1].findings if attempts else ()
-    outcome = Outcome(status=status, record=record, attempts=attempts, findings=findings)
+    if status == "failed":
+        findings = (Finding(code=Code.ENGINE_ERROR, message="Refused."),)
+    elif status == "needs_review" and not findings:
+        findings = (Finding(code=Code.LOW_CONFIDENCE, message="Unsure."),)
+    outcome = Outcome(record=record, attempts=attempts, findings=findings)
+    assert outcome.status == status
     return Result(
         case=case, outcome=outcome, scores=score_record(labels, record, Match.FOLDED), seconds=len(attempts)
     )

@@ -5,7 +5,7 @@ import asyncio
 import httpx
 
 from assay.settings import Settings
-from assay.workflow.runs import MAX_CRASHES
+from assay.workflow.queue.runs import MAX_CRASHES
 from assay.workflow.service import open_service
 from support.processes import eventually
 from support.replicas import Replica

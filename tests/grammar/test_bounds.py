@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from assay.checks.verdict import Status
 from assay.contracts.contract import build_contract
 from assay.contracts.problems import UnusableContract
+from assay.findings import Status
 from assay.grammar import bounds
 from assay.grammar.cache import grammar_for
 from assay.grammar.patterns import plain_regex

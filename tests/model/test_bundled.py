@@ -10,7 +10,8 @@ import pytest
 from assay.contracts.bundled import bundled_contracts
 from assay.documents.document import Document
 from assay.engines.vllm import VllmEngine
-from assay.pipeline.run import Job, extract
+from assay.pipeline.run import extract
+from assay.task import Task
 from model.servers import Server, on_vllm
 
 pytestmark = pytest.mark.model
@@ -107,8 +108,8 @@ def test_each_service_gets_its_state(outcomes):
 async def test_xgrammar_holds_a_reply_to_a_bundled_schema_too(vllm):
     """That server's model is too small to read the sample rightly, so only the form is judged."""
     contract = bundled_contracts()["ci-run-status"][1]
-    job = Job(contract=contract, document=Document((EXAMPLES / "ci-run-status/failed.txt").read_text()))
+    task = Task(contract=contract, document=Document((EXAMPLES / "ci-run-status/failed.txt").read_text()))
     async with aclosing(VllmEngine(vllm.url, backend=vllm.backend)) as engine:
-        outcome = await extract(job, engine)
+        outcome = await extract(task, engine)
     assert contract.schema.validator.is_valid(outcome.record)
     assert {attempt.finish for attempt in outcome.attempts} == {"stop"}

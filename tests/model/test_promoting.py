@@ -3,9 +3,9 @@
 import pytest
 
 from assay.engines.choose import wait_until_ready
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.intake import Submission
-from assay.workflow.promotions import NewPromotion
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.queue.intake import Submission
+from assay.workflow.releases.promotions import NewPromotion
 from model.servers import Server, on_vllm
 from support.records import STRING, closed
 from support.service import working

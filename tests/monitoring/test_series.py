@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from assay.workflow.metrics.metered import MeteredEngine
 from sqlalchemy import event
 from tenacity import wait_none
 
@@ -17,12 +18,11 @@ from assay.engines.base import (
     Request,
     RequestRefused,
 )
-from assay.pipeline import calls
+from assay.readers import session
 from assay.store.backlogs import backlogs
 from assay.store.database import DatabaseUnavailable
 from assay.telemetry import MAX_CONTRACT_LABELS, Metrics
-from assay.workflow import gauges
-from assay.workflow.metered import MeteredEngine
+from assay.workflow.metrics import gauges
 from support.monitoring import Scrape, scrape
 from support.processes import eventually
 from support.scripted import ScriptedEngine, reply
@@ -75,7 +75,7 @@ async def after(settings, *script, documents=1, contract=BILL):
 
 @pytest.fixture(autouse=True)
 def no_backoff(monkeypatch):
-    monkeypatch.setattr(calls, "BACKOFF", wait_none())
+    monkeypatch.setattr(session, "BACKOFF", wait_none())
 
 
 async def test_a_layer_is_counted_only_for_first_attempts_that_passed_the_layers_before_it(on_sqlite):
@@ -102,8 +102,8 @@ async def test_a_truncation_and_a_repair_are_counted_though_the_outcome_shows_ne
 
 
 async def test_retries_are_counted_even_when_none_of_them_gives_a_reply(on_sqlite):
-    seen = await after(on_sqlite, *[AWAY] * (1 + calls.MAX_RETRIES), AWAY, RIGHT)
-    assert seen("retries_total") == calls.MAX_RETRIES + 1
+    seen = await after(on_sqlite, *[AWAY] * (1 + session.MAX_RETRIES), AWAY, RIGHT)
+    assert seen("retries_total") == session.MAX_RETRIES + 1
     assert seen("requeues_total", "reason") == {"engine": 1}
     assert seen("extractions_total") == seen("attempts_total") == 1
 

@@ -3,12 +3,12 @@ import asyncio
 import pytest
 from tenacity import wait_none
 
-from assay.pipeline import calls
+from assay.readers import session
 
 
 @pytest.fixture(autouse=True)
 def no_backoff(monkeypatch):
-    monkeypatch.setattr(calls, "BACKOFF", wait_none())
+    monkeypatch.setattr(session, "BACKOFF", wait_none())
 
 
 @pytest.fixture

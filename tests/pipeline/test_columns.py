@@ -8,8 +8,9 @@ from assay.contracts.contract import build_contract
 from assay.documents.document import Document
 from assay.engines.base import Completion, EngineFault, Finish, Token
 from assay.jsonvalues import dumps
-from assay.pipeline.run import Job, extract
+from assay.pipeline.run import extract
 from assay.settings import Backend
+from assay.task import Task
 from support.grammars import matcher_for
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, purposes, run
 from support.scripted import ScriptedEngine
@@ -106,6 +107,6 @@ async def test_a_bare_value_keeps_its_own_logprob():
     engine = ScriptedEngine(
         Completion(text=text_of(BARE), finish=Finish.STOP, prompt_tokens=1, output_tokens=3, tokens=tokens)
     )
-    outcome = await extract(Job(contract=build_contract(bill()), document=Document(TEXT)), engine)
+    outcome = await extract(Task(contract=build_contract(bill()), document=Document(TEXT)), engine)
     doubted = [path for path, signals in outcome.signals.items() if signals.logprob == -3]
     assert doubted == ["/bill/lines/1/amount"]

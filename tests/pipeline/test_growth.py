@@ -5,8 +5,8 @@ import tracemalloc
 
 import pytest
 
-from assay.checks.evidence import Printed, strings
-from assay.pipeline.lines import lines_of
+from assay.documents.lines import lines_of
+from assay.evidence import Printed, strings
 from support.readers import reader
 from support.records import NUMBER, STRING, closed, run
 from support.scripted import ScriptedEngine

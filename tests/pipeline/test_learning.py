@@ -10,20 +10,23 @@ from assay.documents.document import Document
 from assay.engines.base import Completion, Finish, Token
 from assay.jsonvalues import dumps, loads
 from assay.learning.reviewed import Reviewed
-from assay.pipeline.logprobs import value_logprobs
-from assay.pipeline.run import Job, extract
+from assay.pipeline.run import extract
+from assay.readers.model.logprobs import value_logprobs
+from assay.task import Task
 from support.grammars import matcher_for
-from support.records import JUDGED, NUMBER, STRING, closed, found, purposes
+from support.records import JUDGED, NUMBER, STRING, closed, found, gate, purposes
 from support.scripted import ScriptedEngine, reply
 from support.shops import SCHEMA, bill, reviewed_for
 
 TEXT, RIGHT = bill("Café Nord", "new")
 
 
-async def run(engine, written=SCHEMA, text=TEXT, reviewed=None, **options):
+async def run(engine, written=SCHEMA, text=TEXT, reviewed=None, is_calibrated=False):
     reviewed = reviewed_for(text) if reviewed is None else reviewed
-    job = Job(contract=build_contract(written), document=Document(text), reviewed=reviewed, **options)
-    return await extract(job, engine)
+    task = Task(
+        contract=build_contract(written), document=Document(text), reviewed=reviewed, gate=gate(is_calibrated)
+    )
+    return await extract(task, engine)
 
 
 def completion(*pieces):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from assay.engines.base import EngineUnavailable, Finish, RequestRefused
 from support.readers import reader, shown, table_rows
-from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, run
+from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, on_attempts, run
 from support.scripted import ScriptedEngine, reply
 
 
@@ -184,7 +184,11 @@ async def test_windows_are_read_together_and_the_deadline_keeps_those_that_are_d
         return read_ledger(shown(request))
 
     outcome = await run(
-        LEDGER, ledger(400), ScriptedEngine(step), on_attempt=lambda _: let_pass(600), deadline_seconds=600
+        LEDGER,
+        ledger(400),
+        ScriptedEngine(step),
+        on_event=on_attempts(lambda _: let_pass(600)),
+        deadline_seconds=600,
     )
     assert codes(outcome) == {"incomplete", "deadline_exceeded"}
     assert outcome.candidate["rows"][-1]["id"] == "T400"

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from assay.contracts.contract import build_contract
-from assay.pipeline.lines import lines_of
-from assay.pipeline.long.passages import Passages
+from assay.documents.lines import lines_of
+from assay.readers.model.long.passages import Passages
 from support.readers import reader, shown
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, run
 

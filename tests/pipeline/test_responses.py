@@ -16,7 +16,7 @@ from assay.engines.base import (
     PromptTooLong,
     RequestRefused,
 )
-from assay.pipeline.calls import BACKOFF
+from assay.readers.session import BACKOFF
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, purposes, run
 from support.scripted import ScriptedEngine, reply
 

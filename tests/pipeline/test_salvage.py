@@ -9,10 +9,11 @@ from assay.contracts.contract import build_contract
 from assay.documents.document import Document
 from assay.engines.base import Finish
 from assay.jsonvalues import dumps
-from assay.pipeline.run import Job, extract
-from assay.pipeline.salvage import finished_fields
+from assay.pipeline.run import extract
+from assay.readers.model.salvage import finished_fields
+from assay.task import Task
 from support import shops
-from support.records import NUMBER, STRING, closed, found, run
+from support.records import NUMBER, STRING, closed, found, gate, run
 from support.scripted import ScriptedEngine, reply
 
 TEXT = "Zanzibar Traders\nTea 2.50\nTotal 7,400.10"
@@ -35,7 +36,7 @@ async def test_the_fields_above_a_list_that_loops_are_the_candidate_with_their_e
 
 async def test_a_saved_value_that_is_not_printed_is_marked():
     outcome = await run(SCHEMA, TEXT, ScriptedEngine(looping(HEAD | {"total": 1000})))
-    assert found(outcome) == [("repetition",), ("not_in_document", "/total"), ("incomplete", "/items")]
+    assert found(outcome) == [("repetition",), ("incomplete", "/items"), ("not_in_document", "/total")]
 
 
 @pytest.mark.parametrize("check", ["has(data.items)", "data.total > 0"])
@@ -59,7 +60,7 @@ async def test_a_repair_that_also_loops_replaces_no_value_that_passed(repaired):
 async def test_a_value_that_such_a_repair_does_replace_is_unconfirmed():
     outcome = await run(SCHEMA, TEXT, ScriptedEngine(looping(HEAD | {"total": 1000}), looping(HEAD)))
     assert (outcome.candidate, outcome.fields["/total"].source) == (HEAD, "repair")
-    assert found(outcome) == [("repetition",), ("unconfirmed_repair", "/total"), ("incomplete", "/items")]
+    assert found(outcome) == [("repetition",), ("incomplete", "/items"), ("unconfirmed_repair", "/total")]
 
 
 @pytest.mark.parametrize("finish", [Finish.STOP, Finish.REPETITION])
@@ -82,14 +83,14 @@ async def test_the_layout_reader_fills_in_what_it_can_and_no_rule_judges_the_par
     text, record = shops.bill("Heron Freight", "new")
     schema = closed(paid={"type": "boolean"}, **shops.SCHEMA["properties"], items=LIST)
     rule = {"name": "has_items", "check": "has(data.items)", "on_fail": "reject"}
-    job = Job(
+    task = Task(
         contract=build_contract({"schema": schema | {"required": list(record)}, "rules": [rule]}),
         document=Document(text),
         reviewed=shops.reviewed_for(text),
-        is_calibrated=is_calibrated,
+        gate=gate(is_calibrated),
     )
     head = {name: record.get(name, True) for name in written}
-    outcome = await extract(job, ScriptedEngine(looping(head)))
+    outcome = await extract(task, ScriptedEngine(looping(head)))
     assert (outcome.status, outcome.candidate) == ("needs_review", record | head)
     assert outcome.unread == (["/items"] if written else ["/paid", "/items"])
     assert all(pointers.split(each.paths[0])[0] not in head for each in outcome.findings if each.paths)

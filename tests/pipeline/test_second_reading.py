@@ -8,8 +8,9 @@ import pytest
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
 from assay.learning.reviewed import Reviewed
-from assay.pipeline.run import Job, extract
-from support.records import NUMBER, STRING, closed, found, purposes
+from assay.pipeline.run import extract
+from assay.task import Task
+from support.records import NUMBER, STRING, closed, found, gate, purposes
 from support.scripted import ScriptedEngine
 
 TOTAL = Decimal("212.50")
@@ -35,8 +36,10 @@ def flat(total, remise):
 
 async def run(schema, text, reviewed, said, **more):
     contract = build_contract({"schema": schema, "locale": "fr-FR", **more})
-    job = Job(contract=contract, document=Document(text), reviewed=list(reviewed), is_calibrated=True)
-    return await extract(job, ScriptedEngine(said))
+    task = Task(
+        contract=contract, document=Document(text), reviewed=list(reviewed), gate=gate(is_calibrated=True)
+    )
+    return await extract(task, ScriptedEngine(said))
 
 
 async def test_a_default_teaches_that_nothing_is_printed():

@@ -20,7 +20,7 @@ from support.receiver import receiver
 from support.replicas import ASSAY, environment
 
 FOLDER = Path(__file__).parent / "v0_1_0"
-OWN_VERSION = "assay.workflow.snapshots._own_version"
+OWN_VERSION = "assay.workflow.learning.snapshots._own_version"
 
 
 @pytest.fixture

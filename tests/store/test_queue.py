@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import event
 
-from assay.checks.verdict import Status
+from assay.findings import Status
 from assay.store import extractions, queue
 from assay.store.columns import new_id
 from assay.store.database import open_database

@@ -2,7 +2,11 @@
 
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
-from assay.pipeline.run import Job, extract
+from assay.learning.confidence import Scorer
+from assay.learning.gate import Gate
+from assay.pipeline.run import extract
+from assay.readers.events import Attempt
+from assay.task import Task
 
 STRING = {"type": "string"}
 NUMBER = {"type": "number"}
@@ -20,11 +24,18 @@ def closed(**properties):
     }
 
 
-async def run(written, text, engine, *, inputs=None, on_attempt=None, **options):
-    job = Job(
-        contract=build_contract(written), document=Document(text), inputs=inputs or {}, on_attempt=on_attempt
-    )
-    return await extract(job, engine, **options)
+async def run(written, text, engine, *, inputs=None, **options):
+    task = Task(contract=build_contract(written), document=Document(text), inputs=inputs or {})
+    return await extract(task, engine, **options)
+
+
+def gate(is_calibrated):
+    return Gate(scorer=Scorer(calibrated=is_calibrated))
+
+
+def on_attempts(hear):
+    """A listener that hears of attempts alone."""
+    return lambda event: hear(event) if isinstance(event, Attempt) else None
 
 
 def found(checked):

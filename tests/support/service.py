@@ -10,7 +10,7 @@ import httpx
 from assay.api.app import create_app
 from assay.settings import Settings
 from assay.store.tables import schema
-from assay.workflow.intake import Submission
+from assay.workflow.queue.intake import Submission
 from assay.workflow.service import open_service
 
 BILL = {

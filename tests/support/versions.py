@@ -2,8 +2,8 @@
 
 import re
 
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.intake import Submission
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.queue.intake import Submission
 from support.records import NULLABLE, NUMBER, STRING, closed
 
 KIND = {"enum": ["goods", "other"]}

@@ -14,8 +14,8 @@ from playwright.async_api import async_playwright, expect
 from assay.api.server import Server
 from assay.jsonvalues import dumps
 from assay.web.app import create_site
-from assay.workflow.contracts import Policy
-from assay.workflow.intake import Submission
+from assay.workflow.contracts.registry import Policy
+from assay.workflow.queue.intake import Submission
 from support import shops
 from support.programs import program
 from support.readers import shown

@@ -9,8 +9,8 @@ from playwright.async_api import expect
 
 from assay.jsonvalues import dumps
 from assay.store.tables import extractions, sessions
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.contracts import Canary, Policy
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.contracts.registry import Canary, Policy
 from support import shops
 from support.files import HEIGHT, WIDTH, at, mail, pdf
 from support.records import NULLABLE, NUMBER, STRING, closed

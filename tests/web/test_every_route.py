@@ -13,9 +13,9 @@ import pytest
 from assay.contracts.contract import build_contract
 from assay.web.app import create_site
 from assay.web.forms.fields import Field
-from assay.workflow.access import operator
-from assay.workflow.intake import Submission
-from assay.workflow.promotions import NewPromotion
+from assay.workflow.access.keys import operator
+from assay.workflow.queue.intake import Submission
+from assay.workflow.releases.promotions import NewPromotion
 from support.files import at, pdf
 from support.routes import routes_of
 from support.scripted import ScriptedEngine

@@ -11,9 +11,9 @@ from assay.jsonvalues import dumps
 from assay.store.tables import contracts
 from assay.web.pages import bound, extractions, queue, review, sign_in, trial
 from assay.web.pages import contracts as contract_pages
-from assay.workflow import search
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.contracts import Canary, Policy
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.contracts.registry import Canary, Policy
+from assay.workflow.records import search
 from support import shops
 from support.records import STRING, closed
 from support.scripted import reply

@@ -7,18 +7,18 @@ from tenacity import wait_none
 
 from assay.engines.base import EngineUnavailable
 from assay.engines.replies import Tokens, decode, error_for
-from assay.pipeline import calls
-from assay.workflow import runs, workers
+from assay.readers import session
+from assay.workflow.queue import runs, workers
 from support.scripted import ScriptedEngine
 from support.service import RIGHT, bill, label_of, working
 
-TRIES = 1 + calls.MAX_RETRIES
+TRIES = 1 + session.MAX_RETRIES
 NO_ANSWER = EngineUnavailable("No answer from vLLM at gpu-7.internal (ReadError).")
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(calls, "BACKOFF", wait_none())
+    monkeypatch.setattr(session, "BACKOFF", wait_none())
     monkeypatch.setattr(runs, "_MAX_DELAY_SECONDS", 0)
     monkeypatch.setattr(workers, "_POLL_SECONDS", 0.01)
 

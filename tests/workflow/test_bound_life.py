@@ -13,8 +13,8 @@ from assay.engines.base import RequestRefused, Token
 from assay.jsonvalues import dumps, loads
 from assay.store.columns import NOW
 from assay.store.tables import audits
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.intake import Submission
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.queue.intake import Submission
 from support.monitoring import scrape
 from support.readers import shown
 from support.scripted import ScriptedEngine, reply
@@ -93,9 +93,9 @@ async def depot(on_sqlite):
 @pytest.fixture(autouse=True)
 def few_lessons(monkeypatch):
     """Ten labels teach, in place of fifty. Each is read through the whole pipeline, which takes time."""
-    monkeypatch.setattr("assay.workflow.bound.MIN_LESSONS", 10)
-    monkeypatch.setattr("assay.workflow.succession.MIN_LESSONS", 10)
-    monkeypatch.setattr("assay.workflow.calibration.ENOUGH_LESSONS", 8)
+    monkeypatch.setattr("assay.workflow.learning.bound.MIN_LESSONS", 10)
+    monkeypatch.setattr("assay.workflow.learning.succession.MIN_LESSONS", 10)
+    monkeypatch.setattr("assay.workflow.learning.calibration.ENOUGH_LESSONS", 8)
 
 
 def reasons(extractions):

@@ -2,10 +2,10 @@ import pytest
 
 from assay.contracts.contract import build_contract
 from assay.store.tables import contracts
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.contracts import Policy
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.contracts.registry import Policy
+from assay.workflow.records.retention import redacted
 from assay.workflow.refusals import Expired
-from assay.workflow.retention import redacted
 from assay.workflow.service import open_service
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, bill, everything_stored, working

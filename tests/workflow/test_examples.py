@@ -6,9 +6,9 @@ from assay.evaluation.cases import parse_cases
 from assay.jsonvalues import dumps
 from assay.learning.reviewed import MAX_CHARACTERS
 from assay.store import examples
-from assay.workflow.access import LOCAL_CALLER
-from assay.workflow.examples import Examples
-from assay.workflow.intake import Submission
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.learning.examples import Examples
+from assay.workflow.queue.intake import Submission
 from support.scripted import ScriptedEngine
 from support.service import working
 from support.shops import LAYOUTS, SCHEMA, bill

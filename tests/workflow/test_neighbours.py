@@ -2,7 +2,7 @@
 
 import asyncio
 
-from assay.documents.reader import Reader
+from assay.documents.reader import FileReader
 from assay.sharing.cores import usable_cores
 from assay.workflow.service import open_service
 from support.processes import eventually
@@ -48,14 +48,14 @@ async def test_work_that_another_replica_took_in_is_not_kept_out_either(on_each_
 
 
 async def test_slow_files_keep_no_other_tenants_file_from_being_read(on_sqlite, monkeypatch):
-    slow, ask = Gate(), Reader._ask
+    slow, ask = Gate(), FileReader._ask
 
     async def slowly(self, file):
         if b"slow" in file.content:
             await slow(None)
         return await ask(self, file)
 
-    monkeypatch.setattr(Reader, "_ask", slowly)
+    monkeypatch.setattr(FileReader, "_ask", slowly)
     async with working(on_sqlite, ScriptedEngine(RIGHT), concurrency=10) as service:
         for _ in range(12):
             await service.submit("loud", bill(content=b"<html>slow</html>"))

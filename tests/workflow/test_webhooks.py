@@ -9,8 +9,8 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from assay.jsonvalues import loads
 from assay.settings import Settings
 from assay.store.tables import deliveries
-from assay.workflow import webhooks
-from assay.workflow.access import LOCAL_CALLER
+from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.records import webhooks
 from support.processes import eventually
 from support.receiver import receiver
 from support.scripted import ScriptedEngine

@@ -7,10 +7,10 @@ from sqlalchemy import select
 from assay.engines.base import EngineUnavailable
 from assay.store.tables import extractions
 from assay.telemetry import QuietFormatter
-from assay.workflow import runs
+from assay.workflow.queue import runs
+from assay.workflow.queue.workers import AWAITED_IN_A_ROW
 from assay.workflow.refusals import NotFound
 from assay.workflow.service import open_service
-from assay.workflow.workers import AWAITED_IN_A_ROW
 from support.processes import eventually
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, Gate, bill, changed, everything_stored, label_of, working

@@ -7,15 +7,17 @@ from functools import lru_cache, partial
 from assay.apart.child import Parent
 from assay.apart.messages import Order
 from assay.apart.pool import OutOfTime, Pool, TooLarge
-from assay.checks.findings import Code, Finding
-from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.regexes import backtracking_keywords
 from assay.engines.base import Completion, Engine, EngineInfo, Request
+from assay.findings import Code, Finding
 from assay.pipeline import run
-from assay.pipeline.job import Job
-from assay.pipeline.long.run import is_wide
-from assay.pipeline.outcome import Attempt, Outcome
+from assay.pipeline.outcome import Outcome
+from assay.readers.events import Attempt, Event, Listener, ignore
+from assay.readers.model.long.needs import is_wide
+from assay.readers.session import missed_deadline
+from assay.sharing.turns import Turn
+from assay.task import Task
 
 LONG_CHARACTERS = 64 * 1024
 """About 25 pages. On a shorter text, the costliest step takes about as long as a process does to start."""
@@ -26,41 +28,55 @@ def grace_after(deadline_seconds: float) -> float:
     return max(1, deadline_seconds / 10)
 
 
-async def extract(pool: Pool, job: Job, engine: Engine, deadline_seconds: float) -> Outcome:
-    """As the pipeline's own `extract`, which most jobs go to directly."""
-    if len(job.document.text) <= LONG_CHARACTERS and not is_wide(job) and not _has_slow_keys(job.contract):
-        return await run.extract(job, engine, deadline_seconds)
+async def extract(
+    pool: Pool,
+    task: Task,
+    engine: Engine,
+    *,
+    deadline_seconds: float,
+    on_event: Listener = ignore,
+    on_text: Callable[[str], None] | None = None,
+    turn: Turn | None = None,
+) -> Outcome:
+    """As the pipeline's own `extract`, which most tasks go to directly."""
+    if not _needs_a_process(task):
+        return await run.extract(
+            task, engine, deadline_seconds=deadline_seconds, on_event=on_event, on_text=on_text, turn=turn
+        )
     info = await engine.ready()
     attempts: list[Attempt] = []
 
-    def note(attempt: Attempt) -> None:
-        attempts.append(attempt)
-        if job.on_attempt:
-            job.on_attempt(attempt)
+    def hear(event: Event) -> None:
+        if isinstance(event, Attempt):
+            attempts.append(event)
+        on_event(event)
 
     async def complete(request: Request, is_streamed: bool) -> Completion:
-        return await engine.complete(replace(request, on_text=job.on_text if is_streamed else None))
+        return await engine.complete(replace(request, on_text=on_text if is_streamed else None))
 
     offers: dict[str, Callable[..., object]] = {
         "ready": lambda fresh: engine.ready(fresh=fresh),
         "complete": complete,
-        "text": job.on_text or (lambda text: None),
-        "attempt": note,
+        "text": on_text or (lambda text: None),
+        "event": hear,
     }
-    portable = replace(job, on_text=None, on_attempt=None)
-    order = Order(_extract_here, (portable, engine.concurrency, deadline_seconds))
+    order = Order(_extract_here, (task, engine.concurrency, deadline_seconds))
     seconds = deadline_seconds + grace_after(deadline_seconds)
     try:
         outcome: Outcome = await pool.carry_out(
-            order, size=len(job.document.text), seconds=seconds, offers=offers
+            order, size=len(task.document.text), seconds=seconds, offers=offers
         )
     except OutOfTime:
-        late = await run.missed_deadline(engine, deadline_seconds)
-        outcome = Outcome(status=Status.NEEDS_REVIEW, findings=(late,), engine=info)
+        outcome = Outcome(findings=(await missed_deadline(engine, deadline_seconds),), engine=info)
     except TooLarge as error:
-        finding = Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error))
-        outcome = Outcome(status=Status.FAILED, findings=(finding,), engine=info)
+        outcome = Outcome(findings=(Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error)),), engine=info)
     return replace(outcome, attempts=tuple(attempts))
+
+
+def _needs_a_process(task: Task) -> bool:
+    if task.validator:  # It is the caller's code, and exists only in the caller's process.
+        return False
+    return len(task.document.text) > LONG_CHARACTERS or is_wide(task) or _has_slow_keys(task.contract)
 
 
 @lru_cache(maxsize=256)
@@ -69,9 +85,14 @@ def _has_slow_keys(contract: Contract) -> bool:
     return "patternProperties" in backtracking_keywords(contract.definition.record_schema)
 
 
-async def _extract_here(parent: Parent, job: Job, concurrency: int, deadline_seconds: float) -> Outcome:
-    job = replace(job, on_text=partial(parent.tell, "text"), on_attempt=partial(parent.tell, "attempt"))
-    outcome = await run.extract(job, _ParentsEngine(parent, concurrency), deadline_seconds)
+async def _extract_here(parent: Parent, task: Task, concurrency: int, deadline_seconds: float) -> Outcome:
+    outcome = await run.extract(
+        task,
+        _ParentsEngine(parent, concurrency),
+        deadline_seconds=deadline_seconds,
+        on_event=partial(parent.tell, "event"),
+        on_text=partial(parent.tell, "text"),
+    )
     return replace(outcome, attempts=())  # The service has been told of each.
 
 

@@ -10,8 +10,8 @@ from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.api.reviews import JSON_LINES, LabelsVersion
 from assay.evaluation.cases import BadCases, parse_cases
-from assay.workflow.bound import Bound
-from assay.workflow.importing import Imported
+from assay.workflow.learning.bound import Bound
+from assay.workflow.learning.importing import Imported
 from assay.workflow.refusals import Invalid
 
 router = APIRouter(tags=["contracts"], dependencies=[KNOWN_QUERY])

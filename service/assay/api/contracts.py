@@ -15,8 +15,8 @@ from assay.contracts.contract import Contract
 from assay.contracts.files import parse_contract
 from assay.contracts.kinds import Kind
 from assay.grammar.report import enforcement_report
-from assay.workflow.comparison import Comparison, compare_versions
-from assay.workflow.contracts import MAX_VERSION, Diff, Listed, Policy
+from assay.workflow.contracts.registry import MAX_VERSION, Diff, Listed, Policy
+from assay.workflow.releases.comparison import Comparison, compare_versions
 from assay.workflow.views import View
 
 router = APIRouter(prefix="/contracts", tags=["contracts"], dependencies=[KNOWN_QUERY])

@@ -15,14 +15,15 @@ from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to
 from assay.api.problems import may_answer
 from assay.api.streaming import EVENT_STREAM, stream
 from assay.api.submissions import RERUN_BODY, SUBMISSION_BODIES, Checked, read_rerun, read_submission
-from assay.checks.verdict import Status
+from assay.documents.document import Document
+from assay.findings import Status
 from assay.store.columns import ID_PATTERN
-from assay.workflow.access import Caller
-from assay.workflow.contracts import MAX_VERSION
-from assay.workflow.intake import Submission, resubmission
-from assay.workflow.migrating import reader_for
-from assay.workflow.reach import require_contract
-from assay.workflow.records import Page
+from assay.workflow.access.keys import Caller
+from assay.workflow.access.reach import require_contract
+from assay.workflow.contracts.registry import MAX_VERSION
+from assay.workflow.queue.intake import Submission, resubmission
+from assay.workflow.records.migrating import reader_for
+from assay.workflow.records.records import Page
 from assay.workflow.service import Service
 from assay.workflow.views import AttemptView, Extraction, Verification, View
 
@@ -260,5 +261,7 @@ async def verify_reply(request: Request, caller: Submitter, service: TheService)
     """Run the checks on a given reply. No model is called and nothing is stored."""
     new = await read_json(request, NewVerification)
     await require_contract(service.database, caller.reach, new.contract)
-    verification = await service.verify(caller.tenant, new.contract, new.text, new.reply, new.inputs or {})
+    verification = await service.verify(
+        caller.tenant, new.contract, Document(new.text), new.reply, new.inputs or {}
+    )
     return Response(verification, media_type="application/json")

@@ -9,8 +9,8 @@ from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
 from assay.sharing.party import work_for
-from assay.workflow.access import LOCAL_CALLER, Caller, Role
-from assay.workflow.reach import require_extraction, require_name
+from assay.workflow.access.keys import LOCAL_CALLER, Caller, Role
+from assay.workflow.access.reach import require_extraction, require_name
 from assay.workflow.refusals import Forbidden
 from assay.workflow.service import Service
 

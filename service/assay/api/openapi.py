@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from assay.api import problems
 from assay.api.bodies import REFERENCE
 from assay.jsonvalues import JsonObject
-from assay.workflow.webhooks import Event
+from assay.workflow.records.webhooks import Event
 
 
 class DescribedApp(FastAPI):

@@ -9,7 +9,7 @@ from assay.api.guard import Admin, Reader, TheService
 from assay.api.parameters import Name, Prefer, seconds_to_wait
 from assay.api.problems import may_answer
 from assay.store.promotions import State
-from assay.workflow.promotions import NewPromotion, Promotion
+from assay.workflow.releases.promotions import NewPromotion, Promotion
 from assay.workflow.views import View
 
 router = APIRouter(prefix="/{name}/promotions")

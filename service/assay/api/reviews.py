@@ -13,10 +13,10 @@ from assay.api.guard import Reporter, Reviewer, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.jsonvalues import JsonObject, dumps
-from assay.workflow.labels import Export
-from assay.workflow.records import Review
+from assay.workflow.learning.labels import Export
+from assay.workflow.records.records import Review
 from assay.workflow.refusals import Invalid
-from assay.workflow.review_queue import CLAIM_SECONDS, REASON_PATTERN, QueueItem, QueuePage
+from assay.workflow.review.claims import CLAIM_SECONDS, REASON_PATTERN, QueueItem, QueuePage
 from assay.workflow.views import Decision, Extraction, View
 
 router = APIRouter(tags=["reviews"], dependencies=[KNOWN_QUERY])

@@ -8,10 +8,10 @@ from fastapi.sse import format_sse_event
 
 from assay.api.problems import problem_of
 from assay.jsonvalues import dumps
+from assay.workflow.queue.watching import Watch
 from assay.workflow.refusals import NotFound
 from assay.workflow.service import Service
 from assay.workflow.views import Extraction
-from assay.workflow.watching import Watch
 
 EVENT_STREAM = "text/event-stream"
 _KEEP_ALIVE_SECONDS = 15

@@ -23,7 +23,7 @@ from assay.api.uploads import file_of, is_multipart, read_form
 from assay.contracts.files import parse_contract
 from assay.documents.pieces import File
 from assay.jsonvalues import Json, JsonObject, MalformedJson, loads
-from assay.workflow.intake import Submission
+from assay.workflow.queue.intake import Submission
 
 _RAW_HINT = "To send a document as the body, add ?contract=NAME."
 _MAX_PARTS = 10

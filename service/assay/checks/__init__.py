@@ -1,1 +1,1 @@
-"""A reply to findings: parse, schema, evidence, rules."""
+"""Every check on a record. `run.py` lists them, and runs them."""

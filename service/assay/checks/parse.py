@@ -1,8 +1,8 @@
 """A reply's text to a JSON object. Nothing is patched up: a reply that needs mending can't be trusted."""
 
 from assay import jsonvalues
-from assay.checks.findings import Code, Finding
 from assay.contracts.definition import OnFail
+from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
 
 

@@ -11,7 +11,6 @@ from traceback import format_tb
 from typing import Any
 
 from assay import pointers
-from assay.checks.findings import Code, Finding
 from assay.contracts.cel.budget import Budget
 from assay.contracts.cel.evaluator import Evaluation
 from assay.contracts.cel.values import EvaluationError
@@ -19,7 +18,10 @@ from assay.contracts.definition import OnFail, Rule
 from assay.contracts.rules import CompiledRule, PythonRule, RuleContext, Violation
 from assay.contracts.shapes import Object, Shape
 from assay.documents.document import Document
+from assay.draft import Draft
+from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject
+from assay.task import Task
 
 PYTHON_SECONDS = 30
 """How long one record waits for its Python rules, in all."""
@@ -38,6 +40,37 @@ class RuleResults:
     """
 
 
+def rules_hold(task: Task, draft: Draft) -> Sequence[Finding]:
+    if not task.contract.rules or not suits_rules(task, draft):
+        return ()
+    return _results(task.contract.rules, task, draft).findings
+
+
+def passed_rules(task: Task, draft: Draft) -> Iterable[tuple[str, ...]]:
+    """For each CEL rule that the record passes, the pointers of the values that make it pass."""
+    expressions = [rule for rule in task.contract.rules if not callable(rule.check)]
+    if not expressions or not suits_rules(task, draft):
+        return ()
+    return _results(expressions, task, draft).passed.values()
+
+
+def suits_rules(task: Task, draft: Draft) -> bool:
+    """Rules are written for a whole record, with values of the right types."""
+    return not draft.is_partial and not any(task.contract.schema.validator.iter_errors(draft.values))
+
+
+def _results(rules: Sequence[CompiledRule], task: Task, draft: Draft) -> RuleResults:
+    return check_rules(
+        rules,
+        record=draft.values,
+        inputs=task.inputs,
+        document=task.document,
+        catalogs=task.contract.definition.catalogs,
+        shape=task.contract.shape,
+        inputs_shape=task.contract.inputs_shape,
+    )
+
+
 def check_rules(
     rules: Sequence[CompiledRule],
     *,
@@ -51,17 +84,17 @@ def check_rules(
     """It blocks, and may be called from several threads at once."""
     if not rules:
         return RuleResults((), {})
-    run = _Run(
+    runner = _RuleRunner(
         {"data": record, "inputs": inputs, "document": document.text, "catalogs": dict(catalogs)},
         shape,
         inputs_shape,
     )
     for rule in rules:
-        run.check(rule)
-    return RuleResults(tuple(run.findings), run.passed)
+        runner.check(rule)
+    return RuleResults(tuple(runner.findings), runner.passed)
 
 
-class _Run:
+class _RuleRunner:
     def __init__(self, variables: JsonObject, shape: Shape, inputs_shape: Shape) -> None:
         self._variables = variables
         self._shape = shape

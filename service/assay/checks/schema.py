@@ -6,13 +6,19 @@ from itertools import islice
 from jsonschema_rs import ValidationError, ValidationErrorKind
 
 from assay import pointers
-from assay.checks.findings import Code, Finding
 from assay.contracts.definition import OnFail
 from assay.contracts.schema import Schema
+from assay.draft import Draft
+from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
+from assay.task import Task
 
 _MAX_ERRORS = 200
 _MAX_MESSAGE = 300
+
+
+def schema_holds(task: Task, draft: Draft) -> list[Finding]:
+    return check_schema(task.contract.schema, draft.values)
 
 
 def check_schema(schema: Schema, record: JsonObject) -> list[Finding]:

@@ -1,35 +1,12 @@
-"""What the checks made of one record."""
+"""What the checks made of one draft."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from assay.checks.findings import Code, Finding
-from assay.contracts.definition import OnFail
 from assay.documents.document import Span
+from assay.draft import Draft, Source
+from assay.findings import Finding, Status, status_of
 from assay.jsonvalues import JsonObject
-
-_FAILURES = (Code.UNREADABLE_DOCUMENT, Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT)
-
-
-class Status(StrEnum):
-    QUEUED = "queued"
-    RUNNING = "running"
-    ACCEPTED = "accepted"
-    NEEDS_REVIEW = "needs_review"
-    REJECTED = "rejected"
-    FAILED = "failed"
-
-
-class Source(StrEnum):
-    """Who wrote a value."""
-
-    MODEL = "model"
-    REPAIR = "repair"
-    LAYOUT = "layout"
-    INPUT = "input"  # The caller, or the contract for a constant.
-    REVIEWER = "reviewer"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,24 +17,26 @@ class FieldReport:
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    record: JsonObject | None = None
-    """None when the reply held no JSON object."""
+    draft: Draft = field(default_factory=Draft)
+    """With its evidence, and with the inputs and constants that the service fills in."""
     findings: tuple[Finding, ...] = ()
+    """Those of the checks, with the draft's own doubts."""
     fields: Mapping[str, FieldReport] = field(default_factory=dict)
     """One entry for each leaf of the record, by JSON Pointer."""
-    passed_rules: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """The rules that ran and passed, each with the pointers of the values that it read."""
 
-    @cached_property
+    @property
+    def record(self) -> JsonObject | None:
+        return self.draft.record
+
+    @property
     def spans(self) -> Mapping[str, Span]:
-        """Where each value that has evidence is printed."""
-        return {path: field.evidence[0] for path, field in self.fields.items() if field.evidence}
+        return self.draft.spans
 
     @property
     def status(self) -> Status:
-        """The outcome, were nothing more done about the findings."""
-        if any(finding.code in _FAILURES for finding in self.findings):
-            return Status.FAILED
-        if any(finding.on_fail is OnFail.REJECT for finding in self.findings):
-            return Status.REJECTED
-        return Status.NEEDS_REVIEW if self.findings else Status.ACCEPTED
+        return status_of(self.findings)
+
+    def doubting(self, findings: Iterable[Finding]) -> "Verdict":
+        """With further doubts about how the record was read."""
+        doubts = tuple(findings)
+        return replace(self, draft=self.draft.doubting(doubts), findings=(*self.findings, *doubts))

@@ -14,7 +14,7 @@ from assay.contracts.files import read_contract
 from assay.errors import AssayError
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.service import Service, open_service
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from assay.cli.terminal import NOT_ACCEPTED, print_json, say
 from assay.cli.waiting import counting, ready_engine
 from assay.learning.confidence import MIN_LESSONS
 from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT
-from assay.workflow.bound import Bound, BoundStatus
+from assay.workflow.access.keys import DEFAULT_TENANT
+from assay.workflow.learning.bound import Bound, BoundStatus
 from assay.workflow.service import Service
 
 

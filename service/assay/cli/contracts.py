@@ -18,8 +18,8 @@ from assay.grammar.cache import grammar_for
 from assay.grammar.report import Enforcer, FieldEnforcement, enforcement_report
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT
-from assay.workflow.contracts import Policy
+from assay.workflow.access.keys import DEFAULT_TENANT
+from assay.workflow.contracts.registry import Policy
 
 app = typer.Typer(help="Check, store, compare and promote contracts.", no_args_is_help=True)
 app.add_typer(releases.app)

@@ -13,7 +13,7 @@ from assay.engines.preflight import Check, Verdict, check_host
 from assay.engines.supervisor import vllm_arguments
 from assay.errors import AssayError
 from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.service import open_service
 
 _EXTRAS = {"local": "transformers", "postgres": "asyncpg", "vllm": "vllm", "xgrammar": "xgrammar"}

@@ -28,8 +28,8 @@ from assay.grammar.cache import grammar_for
 from assay.jsonvalues import dumps
 from assay.settings import Settings
 from assay.store.database import open_database
-from assay.workflow.access import DEFAULT_TENANT
-from assay.workflow.evaluating import with_reviews
+from assay.workflow.access.keys import DEFAULT_TENANT
+from assay.workflow.learning.evaluating import with_reviews
 
 
 def _threshold(description: str) -> Any:

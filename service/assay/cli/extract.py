@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 from rich.progress import MofNCompleteColumn, Progress
 
-from assay.checks.verdict import Status
 from assay.cli.arguments import (
     ContractArgument,
     Input,
@@ -26,10 +25,11 @@ from assay.cli.extractors import Extractor, in_process, on_server
 from assay.cli.terminal import NOT_ACCEPTED, console, say
 from assay.contracts.files import read_written
 from assay.errors import AssayError
+from assay.findings import Status
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
 from assay.telemetry import configure_logging
-from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.loops import cancel
 
 

@@ -24,7 +24,7 @@ from assay.engines.choose import wait_until_ready
 from assay.errors import AssayError
 from assay.jsonvalues import Json, JsonObject
 from assay.settings import Settings
-from assay.workflow.intake import Submission
+from assay.workflow.queue.intake import Submission
 from assay.workflow.service import Service, open_service
 
 PATIENCE_SECONDS = 60

@@ -9,7 +9,7 @@ import typer
 from assay.cli.terminal import say
 from assay.settings import Settings
 from assay.store.database import open_database
-from assay.workflow.access import DEFAULT_TENANT, Access, Role
+from assay.workflow.access.keys import DEFAULT_TENANT, Access, Role
 
 T = TypeVar("T")
 

@@ -10,9 +10,9 @@ from assay.cli.terminal import print_json, say
 from assay.evaluation.cases import read_cases
 from assay.jsonvalues import dumps
 from assay.settings import Settings
-from assay.workflow.access import DEFAULT_TENANT, operator
-from assay.workflow.importing import Imported
-from assay.workflow.labels import Export
+from assay.workflow.access.keys import DEFAULT_TENANT, operator
+from assay.workflow.learning.importing import Imported
+from assay.workflow.learning.labels import Export
 from assay.workflow.service import Service
 
 app = typer.Typer(help="Work with the records that people have reviewed.", no_args_is_help=True)

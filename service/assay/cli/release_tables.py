@@ -5,9 +5,9 @@ from assay.contracts.changes import Party
 from assay.evaluation.estimates import Estimate
 from assay.evaluation.summary import Layer
 from assay.jsonvalues import dumps
-from assay.workflow.comparison import Comparison, EnumCount
-from assay.workflow.contracts import Diff
-from assay.workflow.replaying import Replay
+from assay.workflow.contracts.registry import Diff
+from assay.workflow.releases.comparison import Comparison, EnumCount
+from assay.workflow.releases.replaying import Replay
 
 _PARTIES = {
     Party.STRICT: "strict consumers",

@@ -14,11 +14,11 @@ from assay.contracts.changes import Party
 from assay.contracts.names import parse_reference
 from assay.settings import Backend, Settings
 from assay.store.promotions import State
-from assay.workflow.access import DEFAULT_TENANT, operator
-from assay.workflow.comparison import compare_versions
-from assay.workflow.promotions import NewPromotion, Promotion
+from assay.workflow.access.keys import DEFAULT_TENANT, operator
 from assay.workflow.refusals import Conflict
-from assay.workflow.replaying import DEFAULT_RECORDS, MAX_RECORDS, Replay, Side
+from assay.workflow.releases.comparison import compare_versions
+from assay.workflow.releases.promotions import NewPromotion, Promotion
+from assay.workflow.releases.replaying import DEFAULT_RECORDS, MAX_RECORDS, Replay, Side
 from assay.workflow.service import Service
 
 app = typer.Typer()

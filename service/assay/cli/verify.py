@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from assay.checks import verify as checks
-from assay.checks.verdict import Status
+from assay.checks import run as checks
 from assay.cli.arguments import (
     ContractArgument,
     Input,
@@ -20,11 +19,13 @@ from assay.cli.arguments import (
 from assay.cli.terminal import NOT_ACCEPTED, print_json
 from assay.documents.document import UnreadableDocument
 from assay.documents.pieces import File
-from assay.documents.reader import Reader
+from assay.documents.reader import FileReader
 from assay.errors import AssayError
+from assay.findings import Status
 from assay.settings import Settings
+from assay.task import Task
 from assay.text import SAVE_AS_UTF8, decode
-from assay.workflow.access import DEFAULT_TENANT
+from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.views import verification_of
 
 
@@ -44,12 +45,12 @@ def verify(
     resolved = resolve_contract(contract, settings, tenant)
     resolved.check_inputs(given)
     try:
-        read = asyncio.run(Reader(settings).read(File(read_file(document, settings))))
+        read = asyncio.run(FileReader(settings).read(File(read_file(document, settings))))
     except UnreadableDocument as error:
         raise AssayError(f"{document}: {error}") from error
     if (text := decode(read_file(reply, settings))) is None:
         raise AssayError(f"{reply}: {SAVE_AS_UTF8}")
-    verdict = checks.verify(resolved, read, text, given)
+    verdict = checks.verify(Task(contract=resolved, document=read, inputs=given), text)
     print_json(verification_of(verdict).to_json())
     if verdict.status is not Status.ACCEPTED:
         raise typer.Exit(NOT_ACCEPTED)

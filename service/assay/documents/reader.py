@@ -28,7 +28,7 @@ _DRAWINGS = 2
 _FOR_OTHER_TENANTS = 2
 
 
-class Reader:
+class FileReader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._limits = Limits(pages=settings.max_pages, characters=settings.max_body_bytes)

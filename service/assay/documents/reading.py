@@ -1,4 +1,4 @@
-"""A file to a document, in this process. `Reader` does the same within limits of time and memory."""
+"""A file to a document, in this process. `FileReader` does the same within limits of time and memory."""
 
 import io
 import sys

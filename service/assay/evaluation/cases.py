@@ -11,7 +11,6 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from assay import pointers
-from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.migration import is_under
 from assay.contracts.problems import InvalidInputs
@@ -21,6 +20,7 @@ from assay.documents.reading import UnreadableDocument, read_document
 from assay.errors import AssayError
 from assay.evaluation.matching import Match, fingerprints, matches
 from assay.evaluation.scoring import Labels
+from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject, MalformedJson, dumps, loads, same
 from assay.text import SAVE_AS_UTF8, decode
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assay import pointers
-from assay.checks.verdict import Status
 from assay.contracts.migration import is_under
 from assay.contracts.shapes import Origin, Shape, Text
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
+from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject
 from assay.learning.bound import Graded
 from assay.learning.confidence import Lesson
-from assay.pipeline.gate import Gate, counted_among
+from assay.learning.gate import Gate, counted_among
 from assay.pipeline.outcome import Outcome
 
 
@@ -56,7 +56,7 @@ def lesson_of(outcome: Outcome, truth: Truth, counted_paths: Sequence[str]) -> L
 
 def grade(outcome: Outcome, truth: Truth, gate: Gate) -> Graded:
     """`gate` has a scorer and counted paths, and no bound."""
-    gated = gate.apply(outcome)
+    gated = outcome.through(gate)
     confidence = gated.confidence if gated.status is Status.ACCEPTED else None
     return Graded(confidence, truth.refutes(outcome.record, gate.counted_paths))
 

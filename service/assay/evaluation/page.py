@@ -8,8 +8,6 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from assay.checks.evidence import Printed
-from assay.checks.verdict import Status
 from assay.documents.document import Span
 from assay.documents.reading import UnreadableDocument
 from assay.evaluation.excerpts import Highlight, Piece, excerpt
@@ -17,6 +15,8 @@ from assay.evaluation.report import Report
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import Score
 from assay.evaluation.tables import tables
+from assay.evidence import Printed
+from assay.findings import Status
 from assay.jsonvalues import Json, dumps
 
 _MAX_PRINTINGS = 3

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
-from assay.checks.findings import Code, Finding
-from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.documents.reading import UnreadableDocument
 from assay.engines.base import Engine
@@ -16,10 +14,12 @@ from assay.evaluation.cases import Case
 from assay.evaluation.matching import Match
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import score_record
+from assay.findings import Code, Finding, Status
+from assay.learning.gate import Gate
 from assay.learning.reviewed import Reviewed
-from assay.pipeline.gate import Gate
 from assay.pipeline.outcome import Outcome
-from assay.pipeline.run import Job, extract
+from assay.pipeline.run import extract
+from assay.task import Task
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,12 +64,12 @@ async def _extract(evaluation: Evaluation, case: Case, engine: Engine) -> Outcom
         document = await asyncio.to_thread(case.document)
     except UnreadableDocument as error:
         finding = Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error))
-        return Outcome(status=Status.FAILED, findings=(finding,))
-    job = Job(
+        return Outcome(findings=(finding,))
+    task = Task(
         contract=evaluation.contract,
         document=document,
         inputs=case.inputs,
         reviewed=await evaluation.reviewed(document.text) if evaluation.reviewed else (),
-        is_calibrated=evaluation.gate.scorer.calibrated,
+        gate=evaluation.gate,
     )
-    return evaluation.gate.apply(await extract(job, engine, deadline_seconds=evaluation.deadline_seconds))
+    return await extract(task, engine, deadline_seconds=evaluation.deadline_seconds)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from assay.checks.findings import Code, Finding
-from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.evaluation.estimates import Estimate, percentile, pooled_share, ratio, share
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import Mark
-from assay.pipeline.outcome import Attempt, Outcome, Purpose
+from assay.findings import Code, Finding, Status
+from assay.pipeline.outcome import Outcome
+from assay.readers.events import Attempt, Purpose
 
 
 class Layer(StrEnum):

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assay import pointers
-from assay.checks.verdict import Status
 from assay.contracts.contract import Contract
 from assay.contracts.migration import Migrator, NotMigrated, is_under, placeholders
 from assay.contracts.shapes import Shape
@@ -15,6 +14,7 @@ from assay.evaluation.grading import is_prose
 from assay.evaluation.matching import Match
 from assay.evaluation.paired import Pair, Reading
 from assay.evaluation.scoring import Labels, Score, score_record
+from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject
 from assay.pipeline.outcome import Outcome
 

@@ -10,10 +10,10 @@ and never a chain with a link for each field.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import assert_never
 
 from assay import jsonvalues
+from assay.contracts.outline import written_part
 from assay.contracts.schema import Schema
 from assay.contracts.shapes import Choice, List, Number, Object, Shape, Text, Variant
 from assay.grammar import bounds, fit, spellings, terminals
@@ -31,18 +31,6 @@ _MAX_MEMBERS_IN_A_RULE = 32
 
 def lower(schema: Schema, backend: Backend) -> str:
     return Lowering(backend).grammar(written_part(schema))
-
-
-@lru_cache(maxsize=256)
-def written_part(schema: Schema) -> Shape:
-    """The record without the fields that the service fills in."""
-    return replace(schema.shape, variants=[_without(each, schema.given) for each in schema.shape.objects])
-
-
-def _without(record: Object, names: frozenset[str]) -> Object:
-    nothing = Shape(pointer="")
-    fields = {name: nothing if name in names else shape for name, shape in record.fields.items()}
-    return replace(record, fields=fields)
 
 
 class Lowering:

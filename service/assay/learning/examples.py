@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from assay.checks.evidence import Printed, cite
-from assay.checks.evidence.matches import Extent
-from assay.checks.grounding import claims_of, needs_evidence
 from assay.contracts.contract import Contract
 from assay.contracts.shapes import Origin, Shape
+from assay.evidence import Printed, cite
+from assay.evidence.claims import claims_of, needs_evidence
+from assay.evidence.matches import Extent
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.learning.likeness import similarities
 from assay.learning.reviewed import Reviewed, places_of

@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import regex
 
-from assay.checks.evidence.folding import UNSPACED
+from assay.evidence.folding import UNSPACED
 
 SKETCH_SIZE = 48
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from assay.checks.evidence import Printed
-from assay.checks.evidence.matches import Extent
-from assay.checks.evidence.printed import Value
 from assay.contracts.migration import is_under
+from assay.evidence import Printed
+from assay.evidence.matches import Extent
+from assay.evidence.printed import Value
 from assay.jsonvalues import JsonObject
 
 MAX_CHARACTERS = 20_000

@@ -1,1 +1,1 @@
-"""One extraction: prompt, attempt, decide, repair."""
+"""One extraction: read, choose, check, gate. Start at `run.py`."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Double, bindparam, func, select, type_coerce
 
-from assay.checks.verdict import Status
+from assay.findings import Status
 from assay.store.columns import NOW
 from assay.store.tables import extractions
 

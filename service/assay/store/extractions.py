@@ -22,8 +22,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
-from assay.checks.verdict import Status
 from assay.contracts.names import INLINE
+from assay.findings import Status
 from assay.jsonvalues import JsonObject
 from assay.store import review_queue
 from assay.store.columns import NOW

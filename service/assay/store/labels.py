@@ -14,7 +14,7 @@ from sqlalchemy import (
     select,
 )
 
-from assay.checks.verdict import Status
+from assay.findings import Status
 from assay.store.columns import upsert
 from assay.store.tables import examples, extractions, labels, results, submissions
 

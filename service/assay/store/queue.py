@@ -20,7 +20,7 @@ from sqlalchemy import (
     update,
 )
 
-from assay.checks.verdict import Status
+from assay.findings import Status
 from assay.store.columns import NOW
 from assay.store.tables import IS_QUEUED, IS_RUNNING, extractions, files, submissions
 

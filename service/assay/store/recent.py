@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, or_, select
 
-from assay.checks.verdict import Status
+from assay.findings import Status
 from assay.store.tables import attempts, extractions, results, reviews
 
 _row = extractions.c

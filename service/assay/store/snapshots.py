@@ -20,7 +20,7 @@ from sqlalchemy import (
     update,
 )
 
-from assay.checks.verdict import Status
+from assay.findings import Status
 from assay.store.columns import NOW, upsert
 from assay.store.tables import audits, calibrations, extractions, labels, policies, snapshots, trials
 

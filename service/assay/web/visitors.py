@@ -14,7 +14,7 @@ from starlette.requests import cookie_parser
 
 from assay.api.bodies import read_bytes
 from assay.api.guard import TheService, admit, require_local
-from assay.workflow.access import LOCAL_CALLER, Caller, Role
+from assay.workflow.access.keys import LOCAL_CALLER, Caller, Role
 
 BROWSER_COOKIE = "assay_browser"
 SESSION_COOKIE = "assay_session"

@@ -7,7 +7,7 @@ from typing import Any
 
 from babel.dates import format_timedelta
 
-from assay.checks.grounding import ORIGIN_HINT
+from assay.checks.printed import ORIGIN_HINT
 from assay.jsonvalues import Json, dumps
 
 _REASONS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from assay.checks.findings import Finding
 from assay.errors import AssayError
+from assay.findings import Finding
 
 
 class NotFound(AssayError):

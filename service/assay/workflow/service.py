@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from assay.apart.checking import Checker
 from assay.apart.pool import Pool
+from assay.documents.document import Document
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.engines.choose import open_engine
 from assay.engines.slots import SlottedEngine
@@ -21,30 +22,31 @@ from assay.sharing.quota import largest_documents
 from assay.store import queue
 from assay.store.database import Database, DatabaseUnavailable, open_database
 from assay.store.queue import Lane
+from assay.task import Validator
 from assay.telemetry import Metrics
 from assay.telemetry.logs import fields
-from assay.workflow.access import Access
-from assay.workflow.blame import Witness
-from assay.workflow.bound import Bounds
-from assay.workflow.calibration import Calibration
-from assay.workflow.contracts import Contracts
-from assay.workflow.documents import Documents
-from assay.workflow.examples import Examples
-from assay.workflow.gauges import Gauges
-from assay.workflow.importing import Importer
-from assay.workflow.intake import Intake, Submission
+from assay.workflow.access.keys import Access
+from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.bound import Bounds
+from assay.workflow.learning.calibration import Calibration
+from assay.workflow.learning.examples import Examples
+from assay.workflow.learning.importing import Importer
+from assay.workflow.learning.rereading import Rereader
 from assay.workflow.loops import in_background, repeat, wait_for
-from assay.workflow.promotions import Promotions
-from assay.workflow.records import Records
-from assay.workflow.rereading import Rereader
-from assay.workflow.retention import Retention
-from assay.workflow.review import Reviewing
-from assay.workflow.runs import Workshop
+from assay.workflow.metrics.gauges import Gauges
+from assay.workflow.queue.blame import Witness
+from assay.workflow.queue.intake import Intake, Submission
+from assay.workflow.queue.runs import Workshop
+from assay.workflow.queue.watching import Watches
+from assay.workflow.queue.workers import Workers
+from assay.workflow.records.documents import Documents
+from assay.workflow.records.records import Records
+from assay.workflow.records.retention import Retention
+from assay.workflow.records.webhooks import Courier
+from assay.workflow.releases.promotions import Promotions
+from assay.workflow.review.deciding import Reviewing
 from assay.workflow.verifying import NewCheck
 from assay.workflow.views import Extraction
-from assay.workflow.watching import Watches
-from assay.workflow.webhooks import Courier
-from assay.workflow.workers import Workers
 
 RESERVED_SECONDS = 3600
 """How long other processes leave alone what an `own_only` one has submitted."""
@@ -115,12 +117,12 @@ class Service:
         return extraction
 
     async def verify(
-        self, tenant: str, contract: str | JsonObject, text: str, reply: str, inputs: JsonObject
+        self, tenant: str, contract: str | JsonObject, document: Document, reply: str, inputs: JsonObject
     ) -> str:
         """The checks on a given reply, as the JSON of a `Verification`. Nothing is stored."""
         found = await self.contracts.find(tenant, contract) if isinstance(contract, str) else contract
         backend = self.settings.grammar_backend
-        check = NewCheck(contract=found, text=text, reply=reply, inputs=inputs, backend=backend)
+        check = NewCheck(contract=found, document=document, reply=reply, inputs=inputs, backend=backend)
         return await self.checker.run(check.answer, size=check.size)
 
     async def ready(self) -> EngineInfo:
@@ -132,10 +134,13 @@ class Service:
         return await asyncio.to_thread(self.metrics.render, await self.gauges.read(), tenant)
 
     @asynccontextmanager
-    async def working(self, *, own_only: bool = False) -> AsyncIterator[None]:
+    async def working(
+        self, *, own_only: bool = False, validator: Validator | None = None
+    ) -> AsyncIterator[None]:
         """Work on the queue, calibrate, send webhooks and expire. Leaving hands back what is still running.
 
-        With `own_only`, work only on what is submitted through this object, and do nothing else.
+        With `own_only`, work only on what is submitted through this object, and do nothing else. A
+        `validator` then checks each of those records too.
         """
         async with AsyncExitStack() as stack:
             self._engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
@@ -148,7 +153,7 @@ class Service:
             if not own_only and self.settings.webhook_allow:
                 courier = Courier(self.database, self.access, self.settings.webhook_allow)
                 await stack.enter_async_context(in_background(courier.run()))
-            self._workers = Workers(self._workshop(engine), own_only=own_only)
+            self._workers = Workers(self._workshop(engine, validator), own_only=own_only)
             stack.push_async_callback(self._workers.drain, 0)
             yield
 
@@ -160,7 +165,7 @@ class Service:
     async def poll_watches(self) -> None:
         await self.watches.poll(self._workers.running if self._workers else ())
 
-    def _workshop(self, engine: Engine) -> Workshop:
+    def _workshop(self, engine: Engine, validator: Validator | None) -> Workshop:
         return Workshop(
             settings=self.settings,
             database=self.database,
@@ -172,6 +177,7 @@ class Service:
             access=self.access,
             watches=self.watches,
             metrics=self.metrics,
+            validator=validator,
         )
 
 

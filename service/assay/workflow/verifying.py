@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from assay.apart.checking import size_of_check
-from assay.checks.verify import verify
+from assay.checks.run import verify
 from assay.contracts.contract import Contract
 from assay.documents.document import Document
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Backend
-from assay.workflow.admitting import admit_inline
+from assay.task import Task
+from assay.workflow.contracts.admitting import admit_inline
 from assay.workflow.views import verification_of
 
 
@@ -16,7 +17,7 @@ from assay.workflow.views import verification_of
 class NewCheck:
     contract: Contract | JsonObject
     """A stored one, or one that is written inline and has yet to be admitted."""
-    text: str
+    document: Document
     reply: str
     inputs: JsonObject
     backend: Backend
@@ -25,8 +26,10 @@ class NewCheck:
     def size(self) -> int:
         inputs = len(dumps(self.inputs))
         if isinstance(self.contract, Contract):
-            return size_of_check(self.contract.written, len(self.reply) + inputs, self.text)
-        return size_of_check(self.contract, len(self.reply) + inputs, self.text) + len(dumps(self.contract))
+            return size_of_check(self.contract.written, len(self.reply) + inputs, self.document.text)
+        return size_of_check(self.contract, len(self.reply) + inputs, self.document.text) + len(
+            dumps(self.contract)
+        )
 
     def answer(self) -> str:
         """The JSON of a `Verification`. With a long list in it, even writing that is costly."""
@@ -34,4 +37,5 @@ class NewCheck:
         if not isinstance(contract, Contract):
             contract = admit_inline(contract, self.backend)
         contract.check_inputs(self.inputs)
-        return verification_of(verify(contract, Document(self.text), self.reply, self.inputs)).to_json()
+        task = Task(contract=contract, document=self.document, inputs=self.inputs)
+        return verification_of(verify(task, self.reply)).to_json()

@@ -7,11 +7,12 @@ from typing import Any, Literal
 import msgspec
 from pydantic import BaseModel, ConfigDict, Field
 
-from assay.checks.findings import Finding
-from assay.checks.verdict import Status, Verdict
+from assay.checks.verdict import Verdict
 from assay.engines.base import EngineInfo
+from assay.findings import Finding, Status
 from assay.jsonvalues import JsonObject, dumps
-from assay.pipeline.outcome import Attempt, Outcome
+from assay.pipeline.outcome import Outcome
+from assay.readers.events import Attempt
 
 Decision = Literal["accept", "reject"]
 
@@ -173,7 +174,7 @@ class Answer(View):
 
 def result_of(checked: Verdict | Outcome) -> JsonObject:
     """A record with its findings and fields, in the form that is stored and shown."""
-    scored = checked if isinstance(checked, Outcome) else Outcome(status=checked.status)
+    scored = checked if isinstance(checked, Outcome) else Outcome()
     fields = {
         pointer: {
             "source": report.source,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from assay import pointers
-from assay.checks.findings import Code
+from assay.findings import Code
 from assay.jsonvalues import Json, JsonObject, same
 from assay.web import wording
 from assay.web.forms.fields import Control, Field

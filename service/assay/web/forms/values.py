@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from assay.checks.evidence import Printed
 from assay.contracts.shapes import Number, Shape, Text
+from assay.evidence import Printed
 from assay.jsonvalues import Json, MalformedJson, dumps, loads
 
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")

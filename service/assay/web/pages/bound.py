@@ -9,7 +9,7 @@ from assay.api.guard import TheService
 from assay.api.parameters import Name
 from assay.web.rendering import page_router, render
 from assay.web.visitors import Reader
-from assay.workflow.bound import Bound, CurvePoint
+from assay.workflow.learning.bound import Bound, CurvePoint
 
 router = page_router()
 

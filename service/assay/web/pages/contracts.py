@@ -11,8 +11,8 @@ from assay.evaluation.summary import Layer
 from assay.grammar.report import enforcement_report
 from assay.web.rendering import page_router, render
 from assay.web.visitors import Anyone, Reviewer
-from assay.workflow.access import Role
-from assay.workflow.comparison import WINDOW, compare_versions
+from assay.workflow.access.keys import Role
+from assay.workflow.releases.comparison import WINDOW, compare_versions
 
 router = page_router()
 

@@ -10,8 +10,8 @@ from assay import pointers
 from assay.api.extractions import Cursor, ExtractionId, RoomForDocument
 from assay.api.guard import TheService
 from assay.api.reviews import require_short_note
-from assay.checks.verdict import Status
 from assay.documents.formats import suffix_of
+from assay.findings import Status
 from assay.jsonvalues import Json, same
 from assay.store.columns import ID_PATTERN
 from assay.web.forms.fields import fields_of
@@ -20,9 +20,9 @@ from assay.web.forms.values import plain_lines
 from assay.web.pages.queue import PAGE_SIZE
 from assay.web.rendering import from_script, go, page_router, render, url
 from assay.web.visitors import Anyone, Posted, Reporter
-from assay.workflow.access import Role
-from assay.workflow.records import Review
-from assay.workflow.search import openings, search
+from assay.workflow.access.keys import Role
+from assay.workflow.records.records import Review
+from assay.workflow.records.search import openings, search
 
 router = page_router()
 

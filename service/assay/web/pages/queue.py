@@ -11,9 +11,9 @@ from assay.api.reviews import ReasonFilter
 from assay.store.columns import ID_PATTERN
 from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Anyone, Posted, Reviewer
-from assay.workflow.access import Caller, Role
-from assay.workflow.contracts import parse_filter
-from assay.workflow.search import openings
+from assay.workflow.access.keys import Caller, Role
+from assay.workflow.contracts.registry import parse_filter
+from assay.workflow.records.search import openings
 from assay.workflow.service import Service
 
 router = page_router()

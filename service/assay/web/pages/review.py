@@ -14,9 +14,8 @@ from assay.api.extractions import ExtractionId, RoomForDocument
 from assay.api.guard import TheService
 from assay.api.problems import problem_of
 from assay.api.reviews import require_short_note
-from assay.checks.findings import Finding
-from assay.checks.verdict import Status
 from assay.documents.document import Box
+from assay.findings import Finding, Status
 from assay.jsonvalues import dumps
 from assay.web.forms.editing import Draft, parse_record
 from assay.web.forms.sheet import Sheet, still_standing
@@ -24,9 +23,9 @@ from assay.web.forms.values import plain_lines, readings
 from assay.web.pages.queue import CLAIM_SECONDS, Last, Part, TheLast, ThePart, to_next
 from assay.web.rendering import from_script, go, page_router, render, url
 from assay.web.visitors import Posted, Reviewer
-from assay.workflow.access import Caller
+from assay.workflow.access.keys import Caller
 from assay.workflow.refusals import Conflict, Invalid, RecordRefused
-from assay.workflow.review import NEVER_OVERRIDDEN, Dossier
+from assay.workflow.review.deciding import NEVER_OVERRIDDEN, Dossier
 from assay.workflow.service import Service
 from assay.workflow.views import verification_of
 

@@ -5,7 +5,7 @@ from fastapi import Request, Response
 from assay.api.guard import TheService
 from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import SESSION_COOKIE, Posted, cookie, is_own_path, root_of, set_cookie
-from assay.workflow.access import SESSION_SECONDS
+from assay.workflow.access.keys import SESSION_SECONDS
 
 router = page_router()
 

@@ -15,9 +15,9 @@ from assay.web.forms.fields import Field, label_for
 from assay.web.forms.values import plain_lines
 from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Submitter, require_own_page
-from assay.workflow.access import Caller
-from assay.workflow.intake import Submission
-from assay.workflow.reach import require_contract
+from assay.workflow.access.keys import Caller
+from assay.workflow.access.reach import require_contract
+from assay.workflow.queue.intake import Submission
 from assay.workflow.refusals import Invalid, NotFound, QueueFull
 from assay.workflow.service import Service
 

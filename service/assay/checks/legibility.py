@@ -1,0 +1,43 @@
+"""What reading the file left in doubt. No repair can mend it, so a person looks."""
+
+from collections.abc import Iterator, Mapping
+
+from assay import pointers
+from assay.documents.document import Document, Span
+from assay.draft import Draft
+from assay.findings import Code, Finding
+from assay.jsonvalues import JsonObject
+from assay.task import Task
+
+# Past this share of characters outside ASCII, a wrong guess garbles the sense and not just a name or two.
+_FOREIGN_SHARE = 0.1
+
+
+def text_is_legible(task: Task, draft: Draft) -> Iterator[Finding]:
+    document, evidence = task.document, draft.evidence
+    for reason in document.unread:
+        yield Finding(code=Code.INCOMPLETE, message=reason)
+    if unsure := tuple(path for path, spans in evidence.items() if any(map(document.is_doubtful, spans))):
+        message = "OCR was unsure of this print. Compare it with the page."
+        yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=unsure)
+    if document.guessed_encoding:
+        yield from _check_guess(document, task.contract.schema.without_given(draft.values), evidence)
+
+
+def _check_guess(
+    document: Document, record: JsonObject, evidence: Mapping[str, tuple[Span, ...]]
+) -> Iterator[Finding]:
+    """ASCII is the same whatever the guess, so a record that rests on ASCII alone stands."""
+    paths = tuple(
+        path
+        for path, value in pointers.leaves(record, "")
+        if not all(text.isascii() for text in (str(value), *(span.text for span in evidence.get(path, ()))))
+    )
+    text = document.text
+    if paths or len(text.encode("ascii", "ignore")) < (1 - _FOREIGN_SHARE) * len(text):
+        message = (
+            f"The file's encoding is in doubt. It was read as {document.guessed_encoding}, and characters "
+            "outside ASCII may be wrong. Save it as UTF-8, or name its encoding as the `charset` of its "
+            "Content-Type or in ASSAY_LEGACY_ENCODING."
+        )
+        yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=paths)

@@ -1,0 +1,121 @@
+"""The one list of checks. Extractions, verifications, reviews and imported labels all go through it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from assay import jsonvalues, pointers
+from assay.checks.emptiness import something_is_found
+from assay.checks.legibility import text_is_legible
+from assay.checks.parse import parse_reply
+from assay.checks.printed import items_are_not_repeated, values_are_printed
+from assay.checks.rules import rules_hold
+from assay.checks.schema import schema_holds
+from assay.checks.skipped import no_row_is_skipped
+from assay.checks.suspects import values_suit_their_kind
+from assay.checks.validator import validator_agrees
+from assay.checks.verdict import FieldReport, Verdict
+from assay.contracts.definition import OnFail
+from assay.draft import Draft, Proposal, Source
+from assay.evidence.claims import claims_of
+from assay.findings import Code, Finding
+from assay.jsonvalues import same
+from assay.task import CheckedRecord, Task
+
+Check: TypeAlias = Callable[[Task, Draft], Iterable[Finding]]
+"""It judges the record, and never who proposed it: a value is no more right for being a reviewer's."""
+
+CHECKS: list[Check] = [
+    schema_holds,
+    values_are_printed,
+    items_are_not_repeated,
+    something_is_found,
+    text_is_legible,
+    rules_hold,
+    validator_agrees,
+    values_suit_their_kind,
+    no_row_is_skipped,
+]
+
+_CUT_SHORT = (Code.TRUNCATED, Code.REPETITION, Code.REFUSED, Code.MALFORMED_JSON, Code.INCOMPLETE)
+_RECORDS_KEPT = 3
+"""Choosing between two readers compares up to this many records, and then one of them is checked again."""
+
+
+def check(task: Task, draft: Draft) -> Verdict:
+    """It blocks for as long as the checks take, so call it on a thread."""
+    if draft.record is None:
+        return Verdict(draft=draft, findings=draft.doubts)
+    draft = _with_given_values(task, draft)
+    evidence, findings = _checked_once(task, draft)
+    fields = {}
+    for path, _ in pointers.leaves(draft.values):
+        if path:  # An empty record is its own leaf, and has no fields.
+            fields[path] = FieldReport(source=draft.source_of(path), evidence=evidence.get(path, ()))
+    findings = _with_doubts(findings, draft.doubts)
+    return Verdict(draft=replace(draft, evidence=evidence), findings=findings, fields=fields)
+
+
+def verify(task: Task, reply: str) -> Verdict:
+    """The checks on a record that is given as text."""
+    parsed = parse_reply(reply)
+    draft = Draft(doubts=(parsed,)) if isinstance(parsed, Finding) else Draft.of(parsed, Source.MODEL)
+    return check(task, draft)
+
+
+def _with_given_values(task: Task, draft: Draft) -> Draft:
+    """The draft with the caller's inputs and the contract's constants, which no reader is asked for."""
+    schema = task.contract.schema
+    conflicts = []
+    for name in schema.input_fields:
+        proposed = draft.values.get(name)
+        if proposed is not None and not same(proposed, task.inputs.get(name)):
+            message = "This field is the caller's to give, and the record has another value."
+            conflicts.append(Finding(code=Code.CONFLICT, message=message, paths=(pointers.join("", name),)))
+    record = task.contract.filled(draft.values, task.inputs)
+    given = [
+        Proposal(pointers.join("", name), record[name], Source.INPUT) for name in schema.given & {*record}
+    ]
+    return replace(draft, record=record).taking(given).doubting(conflicts)
+
+
+def _checked_once(task: Task, draft: Draft) -> CheckedRecord:
+    """The model reader has mostly had the final record checked already, to see whether to repair it."""
+    key = jsonvalues.dumps([draft.is_partial, draft.record])
+    if (checked := task.checked.pop(key, None)) is None:
+        evidence = task.index.cite(claims_of(task.contract.schema, draft.values))
+        checked = CheckedRecord(evidence, _run_checks(task, replace(draft, evidence=evidence)))
+    task.checked[key] = checked
+    for oldest in list(task.checked)[:-_RECORDS_KEPT]:
+        task.checked.pop(oldest, None)
+    return checked
+
+
+def _with_doubts(findings: Sequence[Finding], doubts: Sequence[Finding]) -> tuple[Finding, ...]:
+    """A reading that was cut short comes first, since it is often the cause of what the checks find."""
+    found = set(findings)
+    doubts = [each for each in doubts if each not in found]
+    causes = [each for each in doubts if each.code in _CUT_SHORT]
+    return (*causes, *findings, *(each for each in doubts if each.code not in _CUT_SHORT))
+
+
+def _run_checks(task: Task, draft: Draft) -> tuple[Finding, ...]:
+    findings = [finding for each in CHECKS for finding in each(task, draft)]
+    if draft.is_partial:
+        findings = [each for each in findings if _is_about_what_was_read(each, draft)]
+    return tuple(_without_unfair_rejections(findings))
+
+
+def _is_about_what_was_read(finding: Finding, draft: Draft) -> bool:
+    """A part of a record answers neither for the fields that it lacks nor for the record as a whole."""
+    return bool(finding.paths) and all(map(draft.has_reached, finding.paths))
+
+
+def _without_unfair_rejections(findings: Sequence[Finding]) -> Iterator[Finding]:
+    """A value that the document doesn't print is no reason to reject the document, so a person looks."""
+    misread = [each for each in findings if each.code in (Code.NOT_IN_DOCUMENT, Code.REPETITION)]
+    for finding in findings:
+        if finding.on_fail is OnFail.REJECT and any(map(finding.overlaps, misread)):
+            yield replace(finding, on_fail=OnFail.REVIEW)
+        else:
+            yield finding

@@ -1,0 +1,58 @@
+"""A document, indexed once for all the readers and checks that ask about it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from assay.documents.document import Document, Span
+from assay.documents.lines import Line, lines_of
+from assay.documents.tables import Row, rows_of
+from assay.documents.tokens import estimate_tokens
+from assay.evidence.citing import cite
+from assay.evidence.claims import Claim
+from assay.evidence.printed import Printed
+from assay.evidence.wrapped import cite_wrapped
+
+
+class Index:
+    """Each part is built when it is first asked for."""
+
+    def __init__(self, document: Document, locale: str | None, heading_words: frozenset[str]) -> None:
+        """`heading_words` are words that a table's heading is likely to hold."""
+        self._document = document
+        self._locale = locale
+        self._heading_words = heading_words
+
+    @cached_property
+    def printed(self) -> Printed:
+        return self.of_text(self._document.text)
+
+    def of_text(self, text: str) -> Printed:
+        """What another text prints, such as a single value, read by the same locale."""
+        return Printed(text, self._locale)
+
+    def cite(self, claims: Sequence[Claim]) -> dict[str, tuple[Span, ...]]:
+        """The evidence for each claim that has any, by path. A value that wraps has a span for each line."""
+        cited: dict[str, tuple[Span, ...]] = {}
+        for path, span in cite(claims, self.printed).items():
+            cited[path] = (span,)
+        missing = [claim for claim in claims if claim.path not in cited]
+        cited |= cite_wrapped(missing, self._document, self._locale)
+        return {path: tuple(map(self._document.locate, spans)) for path, spans in cited.items()}
+
+    @cached_property
+    def tokens(self) -> int:
+        """About how many the document takes."""
+        return estimate_tokens(self._document.text)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return lines_of(self._document.text)
+
+    def line_at(self, offset: int) -> int:
+        """The position in `lines` of the one that holds this character."""
+        return bisect_right(self.lines, offset, key=lambda line: line.start) - 1
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return rows_of(self.lines, self._heading_words)

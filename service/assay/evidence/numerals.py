@@ -1,0 +1,136 @@
+"""What a run of digits and separators can mean, alone and among its neighbours."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from assay.evidence.conventions import currency_words
+from assay.evidence.folding import LETTER, RAISED
+from assay.evidence.matches import Extent
+
+# Groups are of three digits, or of two before the last as in India. The decimal mark is another character.
+NUMERAL = re.compile(
+    r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?P<group>[,.' ])(?:(?:[0-9]{3}(?P=group))*|(?:[0-9]{2},)+(?<=,)"
+    r"(?<![.' ][0-9]{2},))[0-9]{3})(?:(?!(?P=group))[.,](?P<fraction>[0-9]+))?"
+)
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_NOT_DIGIT = re.compile("[^0-9]")
+
+_SYMBOL = "[$¢£¤¥฿\u20a0-\u20c0]"
+_REACH = 24
+# Patterns named BEFORE run on the text before the numeral, reversed, so that they are anchored to it.
+_WORD_BEFORE = re.compile(rf"({LETTER}+)([0-9_]|[-/][0-9a-z])?")
+_CURRENCY_BEFORE = re.compile(rf" ?(?:{_SYMBOL}[a-z]{{0,2}}|\.?({LETTER}{{2,4}})(?!{LETTER}))")
+_DASH_BEFORE = re.compile(r"([ \t]*)-([ \t]*)(.?)", re.DOTALL)
+_LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{LETTER})")
+_WORD_AFTER = re.compile(rf"({LETTER}+)([0-9_]|-[0-9])?")
+_LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{LETTER}+[-/]?[0-9])|-{LETTER}{{1,2}}\b|_[0-9a-z]")
+_FRACTION_OR_POWER = re.compile(rf" ?{RAISED}[0-9]+/|{RAISED}[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
+_MINUS_AFTER = re.compile(r"-(?![\w-])")
+_BRACKET_AFTER = re.compile(rf" ?(?:%|{_SYMBOL}|[a-z]{{3}})? ?\)")
+_CLOCK = re.compile(
+    r"(?<=[0-9]:)[0-9]{2}(?![0-9]|\.[0-9]{2}\b)|(?<=[0-9]:[0-9]{2}:)|[0-9]{1,2}:[0-9]{2}\b(?!\.)"
+)
+# The commonest links, refused before the slower checks.
+_IN_DATE = re.compile(r"(?:(?<=[0-9]/)|(?<=[0-9]-[0-9]{2}-))[0-9]+(?![0-9.,])|[0-9]+(?:/|-[0-9]+-)[0-9]")
+_RANGE = re.compile(
+    r"(?<![\w/.,-])((?:0|[1-9][0-9,]*)(?:\.[0-9]+)?)-([1-9][0-9,]*(?:\.[0-9]+)?|0\.[0-9]+)(?![-/.]?[0-9])"
+)
+_CENTS = re.compile(r"[.,][0-9]{2}\Z")
+_UNITS = re.compile(
+    r"[kmcdμn]?[glmsvwa]|[kmgt]i?b|[kmg]?(?:hz|wh)|k|t|h|x|p|d|mm|mn|bn|kgs|gms?|lbs?|oz|ft|in|yd|mi|ltrs?|mah"
+    r"|pcs?|nos|ea|pk|pkts?|units?|hrs?|mins?|secs?|days?|yrs?|sq(?:ft|m)|kcal|mph|kmh|st|nd|rd|th|кг|г|шт|л"
+)
+
+
+@lru_cache(maxsize=4096)
+def magnitudes(numeral: str, decimal_mark: str | None) -> tuple[Decimal, ...]:
+    """What the numeral may stand for. Only one like `1.234` has two readings, and `1.2.3` has none."""
+    if ambiguous := _AMBIGUOUS.fullmatch(numeral):
+        whole, fraction = Decimal(numeral.replace(ambiguous[1], "")), Decimal(numeral.replace(",", "."))
+        if decimal_mark is None:
+            return (fraction, whole) if ambiguous[1] == "." else (whole, fraction)
+        return (fraction,) if ambiguous[1] == decimal_mark else (whole,)
+    if not numeral or not (parts := NUMERAL.fullmatch(numeral)):
+        return ()
+    digits = _NOT_DIGIT.sub("", parts["whole"])
+    return (Decimal(f"{digits}.{parts['fraction']}" if parts["fraction"] else digits),)
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether the numeral is a number in its own right, not part of a code, a date or a time."""
+    if _IN_DATE.match(text, start):
+        return False
+    numeral, before = text[start:end], _reversed_before(text, start)
+    if before.startswith(RAISED) or _CLOCK.match(text, start) or (len(numeral) > 3 and is_padded(numeral)):
+        return False
+    if numeral.isdigit() and _FRACTION_OR_POWER.match(text, end):
+        return False
+    is_amount = bool(_CENTS.search(numeral))
+    if _is_linked(text, before, end, is_amount) and not _is_in_range(text, start, end):
+        return False
+    if word := _WORD_BEFORE.match(before):
+        prefix = word[1][::-1]
+        is_label = is_amount and prefix != "v" and not word[2]
+        if not (prefix == "x" or is_label or (prefix in currency_words() and not word[2])):
+            return False
+    if word := _WORD_AFTER.match(text, end):
+        is_unit = _UNITS.fullmatch(word[1]) and word[1] != "a" and not (numeral.isdigit() and end - start > 5)
+        return word[1] == "x" or (not word[2] and bool(is_amount or is_unit or word[1] in currency_words()))
+    return True
+
+
+def signs(text: str, start: int, end: int) -> dict[int, Extent]:
+    """The signs that the numeral may have, 1 or -1, each with the extent that shows it."""
+    before, positive = _reversed_before(text, start), {1: (start, end)}
+    currency = _CURRENCY_BEFORE.match(before)
+    skipped = currency.end() if currency and _is_currency(currency[1]) else 0
+    if dash := _DASH_BEFORE.match(before, skipped):
+        gap_after, gap_before, previous = dash.groups()
+        negative = {-1: (start - dash.end(1) - 1, end)}
+        if previous == "-" or (previous.isdigit() and bool(gap_after) == bool(gap_before)):
+            return positive  # A rule of dashes, or a range.
+        word = _WORD_BEFORE.match(before, dash.start(3))
+        touches_label = not gap_before and (previous == ":" or (word and not _is_currency(word[1])))
+        return positive | negative if gap_after or touches_label else negative
+    if before.startswith(("△", "▲"), skipped):  # A minus in Japanese accounts, and a rise anywhere else.
+        return positive | {-1: (start - skipped - 1, end)}
+    if _MINUS_AFTER.match(text, end):
+        negative = {-1: (start, end + 1)}
+        return positive | negative if text[start:end].isdigit() else negative
+    opening = len(before) - len(before[skipped:].lstrip(" "))
+    if before.startswith("(", opening) and (closing := _BRACKET_AFTER.match(text, end)):
+        return positive | {-1: (start - opening - 1, closing.end())}
+    return positive
+
+
+def is_padded(numeral: str) -> bool:
+    """Whether it is all digits and has a leading zero, as identifiers do."""
+    return len(numeral) > 1 and numeral[0] == "0" and numeral.isdigit()
+
+
+def _reversed_before(text: str, start: int) -> str:
+    return text[max(0, start - _REACH) : start][::-1]
+
+
+def _is_currency(reversed_word: str | None) -> bool:
+    return reversed_word is None or reversed_word[::-1] in currency_words()
+
+
+def _is_linked(text: str, before: str, end: int, is_amount: bool) -> bool:
+    """Whether a dash, slash or underscore ties the numeral to more of an identifier."""
+    if is_amount:
+        return False
+    if _LINK_AFTER.match(text, end) or (before.startswith("_") and before[1:2].isalnum()):
+        return True
+    word = _WORD_BEFORE.match(before, 1)
+    return bool(_LINK_BEFORE.match(before)) and not (word and not word[2] and _is_currency(word[1]))
+
+
+def _is_in_range(text: str, start: int, end: int) -> bool:
+    for found in _RANGE.finditer(text, max(0, start - _REACH), end + _REACH):
+        if (start, end) in (found.span(1), found.span(2)):
+            low, high = (Decimal(bound.replace(",", "")) for bound in found.groups())
+            is_phone_number = len(found[1]) == 3 and len(found[2]) == 4 and not found[2].endswith("0")
+            return low < high and len(found[2]) - len(found[1]) <= 3 and not is_phone_number
+    return False

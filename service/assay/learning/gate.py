@@ -1,0 +1,87 @@
+"""The gate gives a record its confidence, and may hold back one that passed every check."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from assay import pointers
+from assay.findings import Code, Finding
+from assay.learning.confidence import Scorer
+from assay.learning.signals import Signals
+
+GATE_CODES = (Code.LOW_CONFIDENCE, Code.BOUND_NOT_SHOWN, Code.AUDIT)
+"""The findings that the gate gives, and nothing else does."""
+
+_AUDIT = Finding(
+    code=Code.AUDIT, message="Drawn at random for an audit. Check every value against the document."
+)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    confidence: float
+    """The chance that every counted value is right."""
+    confidences: Mapping[str, float]
+    """Of each value, by path."""
+    hold: Finding | None
+    """Why a person should see the record even if it passed every check."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gate:
+    """With no arguments it gives uncalibrated confidence, and holds nothing back."""
+
+    scorer: Scorer = field(default_factory=Scorer)
+    counted_paths: Sequence[str] = ()
+    max_error: float | None = None
+    threshold: float | None = None
+    """The least confidence that is accepted. None until reviews have shown the bound."""
+    is_drawn: bool = False
+    """Whether the document is in the random sample that people review."""
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether confidence has been fitted on reviews, so that it can judge between two readers."""
+        return self.scorer.calibrated
+
+    def assess(self, signals: Mapping[str, Signals]) -> Assessment:
+        confidences = self.scorer.of_fields(signals)
+        counted = {path: confidences[path] for path in counted_among(confidences, self.counted_paths)}
+        confidence = self.scorer.of_record(counted.values())
+        hold = self._dispute(signals, confidences) or self._shortfall(confidence, counted)
+        if hold is None and self.is_drawn:
+            hold = _AUDIT
+        return Assessment(confidence, confidences, hold)
+
+    def _dispute(self, signals: Mapping[str, Signals], confidences: Mapping[str, float]) -> Finding | None:
+        """Calibration ends the `conflict` between two readers, so likely losers are held back here."""
+        disputed = [path for path in signals if signals[path].agreement is False and confidences[path] < 0.5]
+        if not (disputed and self.is_calibrated):
+            return None
+        message = "The model and the layout reader disagree, and the value is more likely wrong than right."
+        return Finding(code=Code.LOW_CONFIDENCE, message=message, paths=tuple(disputed))
+
+    def _shortfall(self, confidence: float, counted: Mapping[str, float]) -> Finding | None:
+        if self.max_error is None:
+            return None
+        bound = f"{self.max_error * 100:g}%"
+        if self.threshold is None:
+            message = f"Reviews have yet to show that at most {bound} of accepted records would be wrong."
+            return Finding(code=Code.BOUND_NOT_SHOWN, message=message)
+        if confidence >= self.threshold:
+            return None
+        message = f"Confidence is {confidence:.3f}, and an error bound of {bound} takes {self.threshold:.3f}."
+        weakest = sorted(counted, key=counted.__getitem__)[:1]
+        return Finding(code=Code.LOW_CONFIDENCE, message=message, paths=tuple(weakest))
+
+
+def counted_among(paths: Iterable[str], counted_paths: Sequence[str]) -> list[str]:
+    """Those at, below or above a counted path: a null in place of an object gets all its fields wrong."""
+    patterns = [pointers.split(pattern) for pattern in counted_paths or [""]]
+
+    def is_counted(steps: list[str]) -> bool:
+        return any(
+            all(want in ("*", step) or step == "*" for want, step in zip(pattern, steps, strict=False))
+            for pattern in patterns
+        )
+
+    return [path for path in paths if is_counted(pointers.split(path))]

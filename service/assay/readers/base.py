@@ -1,0 +1,66 @@
+"""What a reader is. It proposes values, and `pipeline/choose.py` decides which of them stand."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from assay.checks.verdict import Verdict
+from assay.draft import Proposal
+from assay.findings import Finding
+from assay.readers.session import ModelSession
+from assay.task import Task
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What one reader made of one document."""
+
+    proposals: Sequence[Proposal] = ()
+    """Where a path has several, the likeliest comes first."""
+    findings: tuple[Finding, ...] = ()
+    """What went wrong in reading. One about a value is dropped if another reader's value is chosen."""
+    settled: Sequence[Proposal] = ()
+    """Those of `proposals`, for top-level fields, that are so sure that the model needn't be asked."""
+    unread: Sequence[str] | None = None
+    """If the reading broke off, the top-level fields that it never reached."""
+    basis: str = "another reading"
+    """What the reader goes by, to tell a reviewer: "Going by ..., it is 118."."""
+
+    @cached_property
+    def by_path(self) -> Mapping[str, Sequence[Proposal]]:
+        found: dict[str, list[Proposal]] = {}
+        for proposal in self.proposals:
+            found.setdefault(proposal.path, []).append(proposal)
+        return found
+
+    @property
+    def likeliest(self) -> list[Proposal]:
+        """The reader's own answer for each path."""
+        return [proposals[0] for proposals in self.by_path.values()]
+
+
+@dataclass(frozen=True)
+class SoFar:
+    """How things stand after the readers that came earlier."""
+
+    readings: Sequence[Reading]
+    verdict_with: Callable[[Reading], Verdict]
+    """What would come of choosing and checking, if this reading were added. It blocks."""
+
+    @property
+    def settled(self) -> list[Proposal]:
+        return [proposal for reading in self.readings for proposal in reading.settled]
+
+    @cached_property
+    def proposals(self) -> Mapping[str, Sequence[Proposal]]:
+        return proposals_by_path(self.readings)
+
+
+class Reader(Protocol):
+    async def read(self, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
+        """An empty reading if there is nothing to say. Work that takes the CPU belongs on a thread."""
+
+
+def proposals_by_path(readings: Sequence[Reading]) -> Mapping[str, Sequence[Proposal]]:
+    return Reading(proposals=[proposal for each in readings for proposal in each.proposals]).by_path

@@ -1,0 +1,63 @@
+"""What an extraction reports while it runs, for metrics and for the record of its attempts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from assay.engines.base import Finish
+from assay.errors import AssayError
+from assay.findings import Finding
+
+
+class Purpose(StrEnum):
+    FIRST = "first"
+    PART = "part"  # The first at one part of a long document.
+    LARGER_BUDGET = "larger_budget"
+    REPAIR = "repair"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """One model call that gave a reply. It is reported once the reply has been checked."""
+
+    purpose: Purpose
+    prompt_digest: str
+    reply: str
+    finish: Finish
+    findings: tuple[Finding, ...]
+    """What was wrong with the whole record after this call."""
+    prompt_tokens: int
+    output_tokens: int
+    retries: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class CallBegan:
+    """A wait for the engine starts. The parts of a long document may have several under way."""
+
+
+@dataclass(frozen=True)
+class CallFailed:
+    error: AssayError
+
+
+@dataclass(frozen=True)
+class CallRetried:
+    """A request that failed is sent again."""
+
+
+@dataclass(frozen=True)
+class CallEnded:
+    """The wait is over, with all its retries."""
+
+    is_answered: bool
+
+
+Event: TypeAlias = Attempt | CallBegan | CallFailed | CallRetried | CallEnded
+Listener: TypeAlias = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """The listener of a caller that wants only the outcome."""

@@ -1,0 +1,152 @@
+"""What each attempt asks for: first the whole record, then in a repair the failing fields alone."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import cast
+
+from assay import jsonvalues, pointers
+from assay.checks.verdict import Verdict
+from assay.contracts.shapes import Shape
+from assay.engines.base import Message
+from assay.findings import Code, Finding
+from assay.grammar.bounds import GrammarTooLarge
+from assay.grammar.cache import fault_in, grammar_for
+from assay.grammar.printed import MAX_CHUNKS, Printable, repair_grammar, weight_of
+from assay.grammar.spellings import as_in_schema
+from assay.jsonvalues import JsonObject
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.budget import token_budget, word_counts
+from assay.readers.model.options import options_for
+from assay.readers.model.prompt import first_prompt, repair_prompt
+from assay.settings import Backend
+from assay.task import Task
+
+_MAX_FIELDS = 64
+_PASSAGE = re.compile(r"(?s).{1,200}(?:\s|$)|.{200}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ask:
+    """What one attempt asks of the model."""
+
+    messages: tuple[Message, ...]
+    grammars: tuple[str, ...]
+    """The best first. A later one is simpler, for an engine that breaks on those before it."""
+    max_tokens: int
+    fields: Mapping[str, Shape]
+    """The parts of the record that the reply replaces, by pointer."""
+
+    def patch(self, record: JsonObject | None, reply: JsonObject) -> JsonObject:
+        for path, shape in self.fields.items():
+            value = as_in_schema(shape, pointers.get(reply, path))
+            record = cast(JsonObject, pointers.put(record, path, value))
+        return record or {}
+
+
+def first_ask(assignment: Assignment, backend: Backend) -> Ask:
+    if assignment.paths or assignment.settled:
+        grammars = [repair_grammar(assignment.fields, backend, None)]
+    else:
+        grammars = [grammar_for(assignment.task.contract, backend)]
+    if any(map(assignment.asks_for, assignment.columns.names)):
+        written = {
+            path: assignment.columns.as_written(path, shape) for path, shape in assignment.fields.items()
+        }
+        with suppress(GrammarTooLarge):  # Every row then keeps its keys.
+            grammars.insert(0, repair_grammar(written, backend, None))
+    return Ask(
+        messages=first_prompt(assignment),
+        grammars=tuple(grammars),
+        max_tokens=token_budget(assignment.fields.values(), assignment.task.document.text),
+        fields=assignment.fields,
+    )
+
+
+def repair_ask(
+    assignment: Assignment, verdict: Verdict, findings: Sequence[Finding], backend: Backend
+) -> Ask:
+    fields = _failing_fields(assignment, verdict, findings)
+    grammars = [repair_grammar(fields, backend, None)]
+    # A reply that only failed to parse has no wrong value to steer away from.
+    if verdict.record is not None or _has_looped(findings):
+        with suppress(GrammarTooLarge):  # The values are then as free as at first.
+            limited = repair_grammar(fields, backend, _printable(assignment.task, verdict, fields, backend))
+            if limited not in grammars and not fault_in(limited, backend):
+                grammars.insert(0, limited)
+    return Ask(
+        messages=repair_prompt(assignment, fields, findings, verdict.record),
+        grammars=tuple(grammars),
+        max_tokens=token_budget(fields.values(), assignment.task.document.text),
+        fields=fields,
+    )
+
+
+def _has_looped(findings: Sequence[Finding]) -> bool:
+    return any(finding.code is Code.REPETITION for finding in findings)
+
+
+def _failing_fields(
+    assignment: Assignment, verdict: Verdict, findings: Sequence[Finding]
+) -> dict[str, Shape]:
+    """The shape of each field to rewrite, by pointer, in the author's order. `""` is the whole record."""
+    schema = assignment.task.contract.schema
+    paths = _failing_paths(assignment, verdict, findings)
+    # The record's own branch of a union knows a field's shape better than the schema as a whole.
+    shapes = {path: shape for path, _, shape in schema.shape.walk(verdict.record) if path in paths}
+    top_level = [pointers.join("", name) for name in schema.fields]
+    for path in (*top_level, *sorted(paths)):
+        if path in paths and path not in shapes:  # The record lacks it.
+            shapes[path] = schema.shape.at(path) or Shape(pointer="")
+    outermost = {path: shape for path, shape in shapes.items() if paths.isdisjoint(pointers.ancestors(path))}
+    can_be_written = all(shape.variants for shape in outermost.values())
+    return outermost if outermost and can_be_written else assignment.fields
+
+
+def _failing_paths(assignment: Assignment, verdict: Verdict, findings: Sequence[Finding]) -> set[str]:
+    """Empty if all that was first asked for must be asked again."""
+    schema = assignment.task.contract.schema
+    paths = {path for finding in findings for path in finding.paths}
+    if verdict.record is None:
+        if assignment.paths or len(schema.shape.objects) > 1 or not _has_looped(findings):
+            return set()
+        # After a loop the fields are named one by one, so that each is limited to its own options.
+        paths = {pointers.join("", name) for name in schema.fields if name not in assignment.settled_record}
+    if "" in paths:
+        return set()
+    paths = {path for path in paths if pointers.split(path)[0] not in schema.given}
+    if len(paths) <= _MAX_FIELDS:
+        return paths
+    return set() if assignment.paths else {pointers.join("", pointers.split(path)[0]) for path in paths}
+
+
+def _printable(task: Task, verdict: Verdict, fields: Mapping[str, Shape], backend: Backend) -> Printable:
+    # Finding one field's options takes a pass over the document, and a wide record may fail everywhere.
+    narrowed = islice(fields.items(), _MAX_FIELDS)
+    options = {path: options_for(task, verdict, path, shape) for path, shape in narrowed}
+    clues = " ".join(f"{path} {jsonvalues.dumps(pointers.get(verdict.record, path))}" for path in fields)
+    return Printable(
+        passage=_passages(task.document.text, clues.replace("_", " "), MAX_CHUNKS[backend]),
+        numbers=task.index.printed.numbers(),
+        dates=task.index.printed.dates(),
+        options={path: each for path, each in options.items() if each},
+    )
+
+
+def _passages(text: str, clues: str, max_chunks: int) -> str:
+    """As much of the text as a grammar can hold, first the parts that share rare words with `clues`."""
+    passages = _PASSAGE.findall(text)
+    counts, wanted = word_counts(text), word_counts(clues).keys()
+
+    def relevance(index: int) -> float:
+        return sum(1 / max(1, counts[word]) for word in wanted & word_counts(passages[index]).keys())
+
+    chosen = []
+    for index in sorted(range(len(passages)), key=relevance, reverse=True):
+        max_chunks -= weight_of(passages[index]) + 1
+        if max_chunks < 0:
+            break
+        chosen.append(index)
+    return "".join(passages[index] for index in sorted(chosen))

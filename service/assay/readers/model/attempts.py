@@ -1,0 +1,151 @@
+"""The attempts at one assignment: ask, check the reply, and repair it a bounded number of times."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import sha256
+
+from assay import jsonvalues
+from assay.checks.verdict import Verdict
+from assay.contracts.problems import UnusableContract
+from assay.engines.base import Completion, Message, PromptTooLong, Request, RequestRefused
+from assay.engines.budget import refuse_huge
+from assay.findings import Code, Finding
+from assay.readers.base import SoFar
+from assay.readers.events import Attempt, Purpose
+from assay.readers.model import budget
+from assay.readers.model.asks import Ask, first_ask, repair_ask
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.completion import read_completion
+from assay.readers.model.confirm import check_repaired
+from assay.readers.model.decide import decide, repairable
+from assay.readers.model.drafting import check_written
+from assay.readers.model.logprobs import Logprobs, reading_of, value_logprobs
+from assay.readers.session import ModelSession
+
+
+class Attempts:
+    """`verdict` always holds the best that there is so far, since the deadline may end `run` at any point."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        model: ModelSession,
+        so_far: SoFar | None = None,
+        after: "Attempts | None" = None,
+    ) -> None:
+        """`after` is an earlier start at the same document. Its attempts count against the same limits."""
+        self.assignment = assignment
+        self.model = model
+        self.made: list[Attempt] = list(after.made) if after else []
+        self.verdict = Verdict()
+        self.logprobs: Logprobs = {}
+        self.was_refused = False
+        self.was_too_long = False
+        self._so_far = so_far
+        self._best = Verdict()  # On the last reply that could be read.
+        self._first = Verdict()  # What the repairs set out from.
+
+    async def run(self) -> None:
+        try:
+            await self._attempt_until_decided()
+        except (RequestRefused, UnusableContract) as error:
+            self.was_refused = True
+            # A refused repair leaves the first answer standing, with the findings that called for it.
+            if self.verdict == Verdict():
+                self.was_too_long = isinstance(error, PromptTooLong)
+                code = Code.UNUSABLE_CONTRACT if isinstance(error, UnusableContract) else Code.ENGINE_ERROR
+                self.verdict = Verdict().doubting([Finding(code=code, message=str(error))])
+
+    async def _attempt_until_decided(self) -> None:
+        assignment, info = self.assignment, self.model.info
+        refuse_huge([Message("user", assignment.task.document.text)], info.context_tokens)
+        if not assignment.fields:  # Other readers have left nothing to ask.
+            self.verdict = await asyncio.to_thread(check_written, assignment, assignment.settled_record)
+            return
+        ask = await asyncio.to_thread(first_ask, assignment, info.backend)
+        await self._attempt(Purpose.PART if assignment.paths else Purpose.FIRST, ask)
+        while True:
+            findings = await self._open_findings()
+            purpose = self._decide(findings)
+            if purpose is None:
+                return
+            if purpose is Purpose.LARGER_BUDGET:
+                ask = replace(ask, max_tokens=ask.max_tokens * budget.LARGER)
+            else:
+                ask = await self._repair_ask(findings)
+            await self._attempt(purpose, ask)
+
+    async def _open_findings(self) -> Sequence[Finding]:
+        """What another reader will mend needs no call. Until that is calibrated, a repair can confirm it."""
+        may_be_mended = self.assignment.task.gate.is_calibrated and self.assignment.rivals
+        if not (self._so_far and may_be_mended and self.verdict.findings):
+            return self.verdict.findings
+        reading = reading_of(self.verdict.draft, self.logprobs)
+        return (await asyncio.to_thread(self._so_far.verdict_with, reading)).findings
+
+    def _decide(self, findings: Sequence[Finding]) -> Purpose | None:
+        last = self.made[-1]
+        has_room = last.prompt_tokens + last.output_tokens < self.model.info.context_tokens
+        return decide(
+            findings,
+            repairs_left=self.assignment.task.contract.definition.max_repairs - self._count(Purpose.REPAIR),
+            may_enlarge=has_room and not self._count(Purpose.LARGER_BUDGET),
+        )
+
+    async def _repair_ask(self, findings: Sequence[Finding]) -> Ask:
+        backend = self.model.info.backend
+        ask = await asyncio.to_thread(
+            repair_ask, self.assignment, self.verdict, repairable(findings), backend
+        )
+        if self._count(Purpose.LARGER_BUDGET):  # If the first reply needed more room, so may this one.
+            return replace(ask, max_tokens=ask.max_tokens * budget.LARGER)
+        return ask
+
+    def _count(self, purpose: Purpose) -> int:
+        return sum(attempt.purpose is purpose for attempt in self.made)
+
+    async def _attempt(self, purpose: Purpose, ask: Ask) -> None:
+        task, streams = self.assignment.task, not self.assignment.paths
+        request = Request(
+            messages=ask.messages,
+            grammar=ask.grammars[0],
+            max_tokens=ask.max_tokens,
+            max_repeats=budget.max_repeats(task.document.text),
+            cache_salt=task.cache_salt,
+        )
+        call = await self.model.call(request, ask.grammars[1:], streams=streams)
+        is_repair = purpose is Purpose.REPAIR or self._count(Purpose.REPAIR) > 0
+        await self._check(ask, call.completion, is_repair=is_repair)
+        attempt = Attempt(
+            purpose=purpose,
+            prompt_digest=sha256(jsonvalues.dumps(ask.messages).encode()).hexdigest(),
+            reply=call.completion.text,
+            finish=call.completion.finish,
+            findings=self.verdict.findings,
+            prompt_tokens=call.completion.prompt_tokens,
+            output_tokens=call.completion.output_tokens,
+            retries=call.retries,
+            seconds=call.seconds,
+        )
+        self.made.append(attempt)
+        self.model.report(attempt, was_streamed=streams)
+
+    async def _check(self, ask: Ask, completion: Completion, *, is_repair: bool) -> None:
+        assignment = self.assignment
+        reply = read_completion(completion, assignment.task.document.text)
+        if isinstance(reply, Finding):
+            self.verdict = self._best.doubting([reply])
+        else:
+            reply = assignment.columns.with_keys(reply)
+            self.logprobs |= value_logprobs(completion, reply)
+            record = ask.patch(self._best.record or assignment.settled_record, reply)
+            if is_repair:
+                self._best = await asyncio.to_thread(check_repaired, assignment, self._first, record)
+            else:
+                self._best = await asyncio.to_thread(check_written, assignment, record)
+            self.verdict = self._best
+        # Until some reply has been read, each try starts afresh. But a loop is never forgotten.
+        has_looped = any(finding.code is Code.REPETITION for finding in self._first.findings)
+        if self._first.record is None and not has_looped:
+            self._first = self.verdict

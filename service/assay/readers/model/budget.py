@@ -1,0 +1,57 @@
+"""How many tokens a reply may take. Too few cost a second call; too many let a loop run long."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, islice
+
+from assay.contracts.outline import below, grows_with_document
+from assay.contracts.shapes import Origin, Shape, Text
+from assay.documents.tokens import estimate_tokens
+
+LARGER = 4
+"""A reply that was cut off gets this many times its budget, once."""
+
+LONGEST_REPLY = 4096
+"""The most that a first attempt is given."""
+
+_LEAST = 256
+_PER_KEY = 3
+_PER_VALUE = 12
+_PER_STRING = 48
+_PER_JUDGED_STRING = 160
+_LEAST_REPEATS = 24
+_MOST_VALUES = LONGEST_REPLY // _PER_VALUE
+
+
+def token_budget(fields: Iterable[Shape], document: str) -> int:
+    shapes = list(islice(chain.from_iterable(map(_shapes_in, fields)), _MOST_VALUES))
+    # A table's rows take more tokens as JSON than as print: about one for each character, and keys.
+    growing = list(filter(grows_with_document, shapes))
+    rows = len(document) + document.count("\n") * max(map(tokens_per_item, growing)) if growing else 0
+    return max(_LEAST, min(LONGEST_REPLY, rows + sum(map(_allowance, shapes))))
+
+
+def tokens_per_item(items: Shape) -> int:
+    """What an item of a list takes besides its values."""
+    return sum(estimate_tokens(path.rpartition("/")[2]) + _PER_KEY for path, _ in below(items)[1:])
+
+
+def max_repeats(document: str) -> int:
+    """More repeats than this are a loop: the document has no word that often."""
+    return max([_LEAST_REPEATS, *(count + 2 for count in word_counts(document).values())])
+
+
+def word_counts(text: str) -> Counter[str]:
+    return Counter(re.findall(r"\w+", text.casefold()))
+
+
+@lru_cache(maxsize=256)
+def _shapes_in(field: Shape) -> tuple[Shape, ...]:
+    return tuple(shape for _, shape in islice(field.outline(), _MOST_VALUES))
+
+
+def _allowance(shape: Shape) -> int:
+    origins = [each.origin for each in shape.variants if isinstance(each, Text)]
+    return _PER_VALUE + (_PER_JUDGED_STRING if Origin.INFERRED in origins else _PER_STRING if origins else 0)

@@ -1,0 +1,144 @@
+"""When a repaired value may be accepted.
+
+A repair is limited to what the document prints, so whatever it writes passes the evidence check, right or
+wrong. A `document` value that it replaced therefore needs some other support.
+"""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from assay import jsonvalues, pointers
+from assay.checks.rules import passed_rules
+from assay.checks.verdict import Verdict
+from assay.contracts.kinds import Kind, kind_at
+from assay.contracts.shapes import Origin, Shape
+from assay.draft import Draft
+from assay.evidence import respells
+from assay.evidence.claims import needs_evidence
+from assay.findings import Code, Finding
+from assay.jsonvalues import Json, JsonObject, same
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.drafting import check_written
+from assay.task import Task
+
+
+def check_repaired(
+    assignment: Assignment, first: Verdict, record: JsonObject, *, is_partial: bool = False
+) -> Verdict:
+    """The checks on a repaired record, with a finding for each change since `first` that nothing supports."""
+    task, old = assignment.task, first.record
+    leaves = pointers.leaves(task.contract.schema.without_given(record))
+    rewritten = [path for path, _ in leaves if path and not _is_kept(old, record, path)]
+    verdict = check_written(assignment, record, rewritten, is_partial=is_partial)
+    new = verdict.draft
+    faulted = {path for finding in verdict.findings if not finding.rule for path in finding.paths}
+    changed = [path for path in _changed_paths(task, first, new) if path not in faulted]
+    changed = [path for path in changed if not _is_respelled(task, old, new.values, path)]
+    changed = [path for path in changed if not new.is_vouched_for(path)]
+    rules = list(passed_rules(task, new)) if changed else []
+    return verdict.doubting(
+        Finding(code=Code.UNCONFIRMED_REPAIR, message=_message(old, path), paths=(path,) if path else ())
+        for path in changed
+        if not _a_rule_vouches(task, old, new, path, rules)
+    )
+
+
+def _changed_paths(task: Task, first: Verdict, new: Draft) -> list[str]:
+    shape, paths = task.contract.shape, []
+    for finding in first.findings:
+        if (
+            finding.code is Code.REPETITION
+        ):  # What a loop crowded out can't be told from what was never there.
+            for path in finding.paths or ("",):
+                if _printed_values(shape.at(path), new.value_at(path)):
+                    paths.append(path)
+    if first.record is not None:
+        paths += _replaced(shape, first.record, new.record, "")
+    return list(dict.fromkeys(paths))
+
+
+def _replaced(shape: Shape, old: Json, new: Json, path: str) -> Iterator[str]:
+    """Where a printed value went, came or changed."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        required = shape.required_in(new)
+        for key, _, child in shape.members(old | new):
+            # A required key that was forgotten held no answer, and one the schema forbids is no loss.
+            if child.variants and (key in old or key not in required):
+                yield from _replaced(child, old.get(key), new.get(key), pointers.join(path, key))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for (index, item, child), old_item in zip(shape.members(new), old, strict=True):
+            yield from _replaced(child, old_item, item, pointers.join(path, index))
+    elif isinstance(old, list) and isinstance(new, list):
+        # Merging duplicates loses nothing that is printed.
+        before, after = (
+            {_printed_values(child, item) for _, item, child in shape.members(each)} - {()}
+            for each in (old, new)
+        )
+        if before != after or (after and len(new) > len(old)):
+            yield path
+    elif not same(old, new) and (_is_read(shape, old) or _is_read(shape, new)):
+        yield path
+
+
+def _is_read(shape: Shape, value: Json) -> bool:
+    """Whether the value holds anything of `document` origin. A default counts: it says "none printed"."""
+    scalars = (
+        (member, child) for _, member, child in shape.walk(value) if isinstance(member, str | int | Decimal)
+    )
+    return any(child.origin_of(member) is Origin.DOCUMENT for member, child in scalars)
+
+
+def _printed_values(shape: Shape | None, value: Json) -> tuple[str, ...]:
+    members = shape.walk(value) if shape else ()
+    return tuple(
+        jsonvalues.dumps([path, member]) for path, member, child in members if needs_evidence(member, child)
+    )
+
+
+def _is_respelled(task: Task, old: JsonObject | None, new: JsonObject, path: str) -> bool:
+    before, after = pointers.get(old, path), pointers.get(new, path)
+    if isinstance(before, dict | list) or isinstance(after, dict | list):
+        return False
+    if isinstance(before, str) and isinstance(after, str) and kind_at(task.contract.shape, path) is Kind.DATE:
+        return task.index.of_text(before).date_texts() == [after] or respells(before, after)
+    return respells(before, after)
+
+
+def _a_rule_vouches(
+    task: Task, old: JsonObject | None, new: Draft, path: str, rules: list[tuple[str, ...]]
+) -> bool:
+    """Whether a rule that passed ties the value to others, which the repair left alone and are printed.
+
+    `rules` has the operands of each rule that passed. If `net + tax == total` holds, and the repair changed
+    only the total, then two values that it didn't choose agree with it.
+    """
+
+    def is_printed(at: str) -> bool:
+        return at in new.evidence
+
+    def is_sound(at: str) -> bool:
+        value, shape = new.value_at(at), task.contract.shape.at(at)
+        is_default = value is not None and shape is not None and shape.is_default(value)
+        return _is_kept(old, new.record, at) and (is_printed(at) or is_default)
+
+    if new.value_at(path) is None:  # A rule that lets null through has checked nothing.
+        return False
+    changed = {leaf for leaf, _ in pointers.leaves(new.value_at(path), path) if is_printed(leaf)}
+    for operands in rules:
+        others = [at for at in operands if not pointers.within(at, path)]
+        if (
+            (changed or {path}).issubset(operands)
+            and all(map(is_sound, others))
+            and any(map(is_printed, others))
+        ):
+            return True
+    return False
+
+
+def _is_kept(old: JsonObject | None, new: JsonObject | None, path: str) -> bool:
+    return old is not None and same(pointers.get(old, path), pointers.get(new, path))
+
+
+def _message(old: JsonObject | None, path: str) -> str:
+    was = "a reply that looped" if old is None else jsonvalues.dumps(pointers.get(old, path))[:120]
+    return f"A repair replaced {was}, and nothing else confirms the new value."

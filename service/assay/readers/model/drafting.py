@@ -1,0 +1,73 @@
+"""From what the model wrote to a checked draft, which tells the model reader whether to ask again."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from assay import jsonvalues, pointers
+from assay.checks.run import check
+from assay.checks.verdict import Verdict
+from assay.contracts.shapes import Object, Shape
+from assay.draft import Draft, Proposal, Source
+from assay.findings import Code, Finding
+from assay.jsonvalues import JsonObject, same
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.leaks import leaked_values
+
+USUAL_CHANCE = 0.9
+"""For a value of the model's whose probabilities are not known."""
+
+
+def check_written(
+    assignment: Assignment, written: JsonObject, repaired: Iterable[str] = (), *, is_partial: bool = False
+) -> Verdict:
+    """`repaired` names the values that a repair wrote."""
+    schema = assignment.task.contract.schema
+    written = schema.without_given(written)
+    proposals = [Proposal("", written, Source.MODEL, USUAL_CHANCE)]
+    proposals += [Proposal(at, pointers.get(written, at), Source.REPAIR, USUAL_CHANCE) for at in repaired]
+    proposals += [each for each in assignment.settled if same(each.value, pointers.get(written, each.path))]
+    draft = Draft(rivals=assignment.rivals, is_partial=is_partial)
+    draft = draft.taking(proposals).without_unstated(schema.shape)
+    verdict = _check(assignment, draft)
+    if stray := _stray_keys(schema.shape, draft.values, verdict.findings):
+        verdict = _check(assignment, draft.without(stray))
+    return verdict.doubting(_leaks(assignment, draft.values))
+
+
+def _check(assignment: Assignment, draft: Draft) -> Verdict:
+    verdict = check(assignment.task, draft)
+    if not assignment.paths:
+        return verdict
+    return replace(verdict, findings=tuple(each for each in verdict.findings if _concerns(each, assignment)))
+
+
+def _concerns(finding: Finding, part: Assignment) -> bool:
+    """A part of a document answers neither for the other fields nor for the length of a list."""
+    lists = part.task.outline.lists
+    if finding.code is Code.SCHEMA_INVALID and any(path in lists for path in finding.paths):
+        return False
+    return bool(finding.paths) and all(map(part.asks_for, finding.paths))
+
+
+def _stray_keys(root: Shape, record: JsonObject, findings: Iterable[Finding]) -> set[str]:
+    """Keys that nobody asked for, and that fail a check. They are no reason to hold a record back."""
+    faulted = [path for finding in findings if not finding.rule for path in finding.paths]
+    if not faulted:
+        return set()
+    return {key for key in _uninvited(root, record) if any(pointers.within(path, key) for path in faulted)}
+
+
+def _uninvited(root: Shape, record: JsonObject) -> Iterator[str]:
+    """Keys that the schema neither declares nor forbids."""
+    for pointer, value, shape in root.walk(record):
+        if isinstance(value, dict):
+            branches = [each for each in shape.variants_for(value) if isinstance(each, Object)]
+            if branches and all(each.extra.variants and not each.is_map for each in branches):
+                yield from (pointers.join(pointer, key) for key in value if not shape.child(key))
+
+
+def _leaks(assignment: Assignment, record: JsonObject) -> Iterator[Finding]:
+    if assignment.examples:
+        task, definition = assignment.task, assignment.task.contract.definition
+        known = jsonvalues.dumps([definition.prompt, definition.record_schema, task.inputs])
+        yield from leaked_values(task.contract, record, task.index.printed, assignment.examples, known)

@@ -1,0 +1,48 @@
+"""When a document, or a part of one, must be read in smaller parts."""
+
+from assay.documents.tokens import estimate_tokens
+from assay.engines.base import EngineInfo
+from assay.findings import Code
+from assay.readers.model import budget
+from assay.readers.model.assignment import Assignment
+from assay.readers.model.attempts import Attempts
+from assay.readers.model.prompt import DESCRIBED_FIELDS, first_prompt
+from assay.task import Task
+
+SMALLEST_ROOM = 256
+"""In tokens. No part is made smaller."""
+
+_CUT_SHORT = {Code.TRUNCATED, Code.INCOMPLETE}
+_SURE_SHARE = 0.85  # Of the context, since tokens are estimated.
+
+
+def room_for(assignment: Assignment, info: EngineInfo) -> int:
+    """The tokens that the instructions leave for a part and its reply."""
+    outline = assignment.task.outline
+    prompt = first_prompt(assignment.part((*outline.values, *outline.lists), ()))
+    return int(info.context_tokens * _SURE_SHARE) - sum(estimate_tokens(each.content) for each in prompt)
+
+
+def has_long_table(task: Task, info: EngineInfo) -> bool:
+    """Whether a table is plainly too long for one reply, which repeats each row and adds its keys."""
+    keys = min(map(budget.tokens_per_item, task.outline.lists.values()), default=None)
+    if keys is None or len(task.document.text) < info.context_tokens // 4:
+        return False
+    room = min(budget.LONGEST_REPLY, info.context_tokens - task.index.tokens)
+    return room > 0 and sum(row.line.tokens + keys for row in task.index.rows) > room
+
+
+def is_wide(task: Task) -> bool:
+    """Whether the record has more fields than a prompt describes, and so must be asked for in groups."""
+    return len(task.outline.values) > DESCRIBED_FIELDS
+
+
+def needs_parts(attempts: Attempts) -> bool:
+    """Whether they ended for want of room, or with a list cut short, and shorter parts could mend that."""
+    assignment = attempts.assignment
+    if attempts.was_too_long:
+        may_help = room_for(assignment, attempts.model.info) >= SMALLEST_ROOM
+    else:
+        codes = {finding.code for finding in attempts.verdict.findings}
+        may_help = bool(codes & _CUT_SHORT) and any(map(assignment.asks_for, assignment.task.outline.lists))
+    return may_help and assignment.task.index.tokens >= SMALLEST_ROOM

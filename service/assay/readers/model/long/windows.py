@@ -1,0 +1,103 @@
+"""Cuts a document into windows. Each owns a run of lines, and shows a few more on both sides.
+
+So an item that crosses a boundary is whole in the window that owns its middle.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, islice, takewhile
+
+from assay.contracts.outline import below
+from assay.documents.lines import Line
+from assay.readers.model import budget
+from assay.readers.model.long.parts import Extent, Part, joined
+from assay.task import Task
+
+_FEWEST_LINES_SHARED, _MOST_LINES_SHARED = 3, 12
+_HEADING_REACH = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Window(Part):
+    lines: range
+    """The indexes of those that it owns."""
+    own: Extent
+    body: Extent
+    """All that it shows, bar a heading carried from further up."""
+    safe: Extent
+    """The body without its outermost shared lines. An item that reaches those may have been cut."""
+
+    @property
+    def overlaps(self) -> bool:
+        return self.own != self.body
+
+
+class Windows:
+    def __init__(self, task: Task, paths: Iterable[str], room: int) -> None:
+        """`room` is how many tokens a window and its reply may take together."""
+        self._paths, self._lines = tuple(paths), task.index.lines
+        self._headings = {row.line.start: row.heading for row in task.index.rows}
+        lists = [shape for path, shape in task.outline.lists.items() if path in self._paths]
+        # Any line may be an item, which the reply then repeats with keys.
+        keys = max(map(budget.tokens_per_item, lists), default=0)
+        self._costs = [2 * line.tokens + keys if lists else line.tokens for line in self._lines]
+        self._room = min(room, budget.LONGEST_REPLY) if lists else room
+        # Items with no printed value have no position, so they can't be shown twice.
+        shared = max((len(below(shape)) for shape in lists), default=0)
+        self._shared = min(max(shared, _FEWEST_LINES_SHARED), _MOST_LINES_SHARED)
+        if not all(map(task.outline.is_printed, self._paths)) and lists:
+            self._shared = 0
+
+    def over_all(self) -> list[Window]:
+        """The fewest that fit, and more than one, since the document has failed to be read at once."""
+        whole = range(len(self._lines))
+        windows = list(self._over(whole, self._room))
+        return windows if len(windows) > 1 else self.halves(windows[0]) or windows
+
+    def halves(self, window: Window) -> list[Window]:
+        """None for a single line."""
+        middle = len(window.lines) // 2
+        room = sum(self._costs[index] for index in window.lines) // 2
+        halves = window.lines[:middle], window.lines[middle:]
+        return [self._window(half, room) for half in halves] if middle else []
+
+    def _over(self, lines: range, room: int) -> Iterator[Window]:
+        while lines:
+            # The shared lines and the heading come out of the same room.
+            margins = sum(self._costs[index] for index in self._margin(lines, room)) * 3
+            count = max(1, len(self._fitting(lines, max(room - margins, room // 2))))
+            yield self._window(lines[:count], room)
+            lines = lines[count:]
+
+    def _window(self, own: range, room: int) -> Window:
+        before = self._margin(range(own.start - 1, -1, -1), room)
+        after = self._margin(range(own.stop, len(self._lines)), room)
+        shown = range(own.start - len(before), own.stop + len(after))
+        is_cut_above, is_cut_below = (
+            bool(before and shown.start),
+            bool(after and shown.stop < len(self._lines)),
+        )
+        body, heading = self._extent(shown), self._heading(shown)
+        return Window(
+            paths=self._paths,
+            extents=joined([body, *([(heading.start, heading.end)] if heading else [])]),
+            lines=own,
+            own=self._extent(own),
+            body=body,
+            safe=self._extent(range(shown.start + is_cut_above, shown.stop - is_cut_below)),
+        )
+
+    def _margin(self, outwards: range, room: int) -> range:
+        return self._fitting(outwards[: self._shared], room // 4) or outwards[: min(1, self._shared)]
+
+    def _fitting(self, lines: range, room: int) -> range:
+        totals = accumulate(self._costs[index] for index in lines)
+        return lines[: len(list(takewhile(lambda total: total <= room, totals)))]
+
+    def _heading(self, shown: range) -> Line | None:
+        """That of the table in which the window opens."""
+        starts = (self._lines[index].start for index in islice(shown, _HEADING_REACH))
+        return next((self._headings[start] for start in starts if start in self._headings), None)
+
+    def _extent(self, lines: range) -> Extent:
+        return self._lines[lines[0]].start, self._lines[lines[-1]].end

@@ -1,0 +1,70 @@
+"""The model reader. It shows the model the whole document if it can, and otherwise reads it in parts."""
+
+import asyncio
+from dataclasses import replace
+
+from assay.draft import Draft
+from assay.findings import Finding, Status, status_of
+from assay.readers.base import Reading, SoFar
+from assay.readers.model.assignment import EXAMPLE_CHARACTERS, Assignment
+from assay.readers.model.attempts import Attempts
+from assay.readers.model.logprobs import reading_of
+from assay.readers.model.long.needs import has_long_table, is_wide, needs_parts
+from assay.readers.model.long.reading import PartByPart
+from assay.readers.model.salvage import salvage
+from assay.readers.session import ModelSession, missed_deadline
+from assay.task import Task
+
+
+class ModelReader:
+    async def read(self, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
+        assignment = Assignment(task, settled=so_far.settled, rivals=so_far.proposals)
+        if task.reviewed:  # An example must not crowd out the document or its reply.
+            room = model.info.context_tokens - 2 * task.index.tokens
+            assignment = replace(assignment, example_characters=min(EXAMPLE_CHARACTERS, room))
+        whole = Attempts(assignment, model, so_far)
+        parts: PartByPart | None = None
+        late: list[Finding] = []
+        try:
+            async with model.until_deadline():
+                is_too_large = await _is_plainly_too_large(task, model)
+                if not is_too_large:
+                    await whole.run()
+                if not is_too_large and _rests_on_settled_values(whole):
+                    whole = Attempts(replace(assignment, settled=()), model, so_far, after=whole)
+                    await whole.run()
+                if is_too_large or needs_parts(whole):
+                    parts = PartByPart(whole.assignment, model)
+                    is_untried_and_long = is_wide(task) and task.index.tokens > model.info.context_tokens
+                    await parts.read(fits=not (whole.was_too_long or is_untried_and_long))
+        except TimeoutError:
+            late.append(await missed_deadline(model.engine, model.deadline_seconds))
+        if parts is None and whole.verdict.record is not None:
+            return reading_of(whole.verdict.draft.doubting(late), whole.logprobs)
+        return await asyncio.to_thread(_best_reading, whole, parts, late)
+
+
+async def _is_plainly_too_large(task: Task, model: ModelSession) -> bool:
+    """Whether asking for the whole record at once would be a waste."""
+    if is_wide(task):
+        return True
+    return bool(task.outline.lists) and await asyncio.to_thread(has_long_table, task, model.info)
+
+
+def _rests_on_settled_values(whole: Attempts) -> bool:
+    """Whether values that the model was never asked for would decide against the document."""
+    is_faulted = whole.verdict.status is Status.REJECTED or (whole.verdict.findings and not whole.made)
+    return bool(is_faulted and whole.assignment.settled and not whole.was_refused)
+
+
+def _best_reading(whole: Attempts, parts: PartByPart | None, late: list[Finding]) -> Reading:
+    """The parts' record if they gave one, or else the whole reply's, or else what was salvaged of that."""
+    draft: Draft = whole.verdict.draft
+    if parts:
+        merged = parts.draft()
+        if merged.record is not None or draft.record is None:
+            draft = merged
+    draft = draft.doubting(late)
+    if draft.record is None and status_of(draft.doubts) is Status.NEEDS_REVIEW:
+        return salvage(whole, draft.doubts)
+    return reading_of(draft, {})

@@ -1,0 +1,51 @@
+"""A task is everything that one extraction or verification is given."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from assay.contracts.contract import Contract
+from assay.contracts.outline import Outline, outline_of
+from assay.documents.document import Document, Span
+from assay.evidence.index import Index
+from assay.findings import Finding
+from assay.jsonvalues import JsonObject
+from assay.learning.gate import Gate
+from assay.learning.reviewed import Reviewed
+
+Validator: TypeAlias = Callable[[JsonObject], Iterable[Finding]]
+
+
+class CheckedRecord(NamedTuple):
+    evidence: Mapping[str, tuple[Span, ...]]
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    contract: Contract
+    document: Document
+    inputs: JsonObject = field(default_factory=dict)
+    """Already passed by `Contract.check_inputs`."""
+    validator: Validator | None = None
+    """The caller's own code, such as a Pydantic model's validators. It is given only valid, whole records."""
+    reviewed: Sequence[Reviewed] = ()
+    """Like documents that a person has reviewed, the nearest first."""
+    gate: Gate = field(default_factory=Gate)
+    """What reviews have taught about confidence, and how much of it a record needs."""
+    cache_salt: str | None = None
+    """Keeps one tenant's prompts apart from another's in the engine's cache."""
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of(self.contract)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.document, self.contract.definition.locale, self.outline.item_words)
+
+    @cached_property
+    def checked(self) -> dict[str, CheckedRecord]:
+        """What the checks made of the latest records, by their JSON. Only `checks/run.py` uses it."""
+        return {}

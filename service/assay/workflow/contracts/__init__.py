@@ -1,0 +1,1 @@
+"""A tenant's contracts: admitting them, storing their versions, and their policies."""

@@ -1,0 +1,1 @@
+"""What reviews teach: examples, labels, calibration and the error bound."""

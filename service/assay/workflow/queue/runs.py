@@ -1,0 +1,239 @@
+"""One run of a claimed extraction: through the pipeline, then to its outcome or back to the queue."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Row
+from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
+
+from assay.apart.extracting import extract
+from assay.apart.pool import Pool
+from assay.contracts.problems import UnusableContract
+from assay.documents.document import UnreadableDocument
+from assay.engines.base import Engine, EngineInfo, EngineUnavailable
+from assay.findings import Code, Status
+from assay.jsonvalues import JsonObject
+from assay.pipeline.outcome import Outcome
+from assay.readers.events import Attempt, Event
+from assay.settings import Settings
+from assay.sharing.party import work_for
+from assay.sharing.turns import TURNS_AT_ONCE, Turn
+from assay.store import extractions, queue
+from assay.store.database import Database, DatabaseUnavailable
+from assay.task import Task, Validator
+from assay.telemetry import Metrics
+from assay.telemetry.logs import bind
+from assay.workflow.access.keys import Access
+from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.guide import Guide, guide_for, text_digest
+from assay.workflow.metrics.tally import Refusal, Tally, count_outcome
+from assay.workflow.queue.blame import FULL_BLAME, Witness
+from assay.workflow.queue.watching import Partial, Watches
+from assay.workflow.records.documents import Documents
+from assay.workflow.records.webhooks import announce
+from assay.workflow.views import LONG_RECORD, Extraction, failure, result_of, shown_attempt, usage_of
+
+T = TypeVar("T")
+
+MAX_CRASHES = 6  # The last three with nothing running beside it.
+MAX_ERRORS = 3
+_MAX_DELAY_SECONDS = 10
+_CRASHED = failure(
+    Code.WORKER_CRASHED,
+    f"The worker died {MAX_CRASHES} times on this document, even with nothing else running. "
+    "Look for an out-of-memory kill, or a Python rule that ends the process.",
+)
+_ERRED = failure(
+    Code.INTERNAL_ERROR,
+    f"Assay failed {MAX_ERRORS} times on this document. Its log shows where, under this extraction's id.",
+)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workshop:
+    """What every run works with."""
+
+    settings: Settings
+    database: Database
+    engine: Engine
+    witness: Witness
+    pool: Pool
+    contracts: Contracts
+    documents: Documents
+    access: Access
+    watches: Watches
+    metrics: Metrics
+    validator: Validator | None
+    turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(TURNS_AT_ONCE))
+
+
+class Run:
+    def __init__(self, shop: Workshop, row: Row[Any], lease: str, engine: EngineInfo) -> None:
+        self.id: str = row.id
+        self.tenant: str = row.tenant
+        self.lease = lease
+        self.writing = False
+        """Once it is, the lease may be gone because this run itself gave it up."""
+        self._shop = shop
+        self._row = row
+        self._engine = engine
+        self._drawn: tuple[Guide, str] | None = None
+        """If the document was drawn by lot, its guide and the digest of its text."""
+        self._earlier: list[JsonObject] = []
+        self._attempts: list[JsonObject] = []
+        reference = f"{row.contract_name}@{row.contract_version or row.contract_digest}"
+        self._tally = Tally(shop.metrics, row.tenant, reference, row.waited_seconds)
+        self._turn = Turn(shop.turns)
+
+    async def work(self) -> None:
+        """Whatever goes wrong, the extraction is finished or queued again."""
+        bind(extraction_id=self.id)
+        work_for(self.tenant, self.id)
+        started = time.monotonic()
+        try:
+            if self._row.claims:
+                self._earlier += await self._shop.database.read(extractions.attempts_of, self.id)
+            if self._row.crashes >= MAX_CRASHES:
+                await self._finish(Status.FAILED, _CRASHED)
+            else:
+                async with self._shop.witness.turn_of(self.id):
+                    outcome = await self._extract()
+                self._engine = outcome.engine or self._engine
+                is_long = len(outcome.fields) > LONG_RECORD
+                result = await asyncio.to_thread(result_of, outcome) if is_long else result_of(outcome)
+                if await self._finish(outcome.status, result):
+                    self._tally.outcome(outcome)
+        except EngineUnavailable as outage:
+            await self._after_engine_failure(outage, started)
+        except DatabaseUnavailable as outage:
+            await self._wait_out(outage)
+        except UnreadableDocument as error:
+            await self._finish(Status.FAILED, failure(Code.UNREADABLE_DOCUMENT, str(error)))
+        except UnusableContract as error:  # It was usable when it was admitted, on another installation.
+            await self._finish(Status.FAILED, failure(Code.UNUSABLE_CONTRACT, str(error)))
+        except Exception as error:
+            log.exception("Extraction %s raised an error.", self.id)
+            if self._row.errors + 1 >= MAX_ERRORS:
+                await self._finish(Status.FAILED, _ERRED)
+            else:
+                self._tally.requeue(error)
+                await self._write(lambda connection: self.release(connection, erred=True))
+        finally:
+            self._turn.end()
+
+    def release(self, connection: Connection, delay: float = 0, erred: bool = False, blame: int = 0) -> None:
+        if queue.release(connection, self.id, self.lease, delay=delay, erred=erred, blame=blame):
+            extractions.add_attempts(connection, self.id, self._attempts)
+
+    async def _extract(self) -> Outcome:
+        shop, row = self._shop, self._row
+        contract = await shop.contracts.load(
+            row.tenant, row.contract_name, row.contract_version, row.contract_digest
+        )
+        async with shop.documents.for_run(row, self.lease) as (document, inputs):
+            self._tally.begin(contract)
+            guide = await guide_for(shop.database, row, contract, self._engine)
+            task = Task(
+                contract=contract,
+                document=document,
+                inputs=inputs,
+                validator=shop.validator,
+                cache_salt=await shop.access.cache_salt(row.tenant),
+                reviewed=await guide.examples(shop.database, row.tenant, contract, document.text),
+                gate=guide.gate,
+            )
+            outcome = await extract(
+                shop.pool,
+                task,
+                shop.engine,
+                deadline_seconds=shop.settings.deadline_seconds,
+                on_event=self._hear,
+                on_text=self._text_listener(),
+                turn=self._turn,
+            )
+            if guide.gate.is_drawn:
+                self._drawn = guide, await asyncio.to_thread(text_digest, document.text)
+        return await guide.reconsider(shop.database, outcome)
+
+    async def _after_engine_failure(self, outage: EngineUnavailable, started: float) -> None:
+        calls = self._tally.calls
+        blame = (
+            await self._shop.witness.blame(self.id, started, calls.first_failure) if calls.unanswered else 0
+        )
+        if self._row.engine_blame + blame < FULL_BLAME:
+            await self._wait_out(outage, blame)
+            return
+        cause = calls.first_failure or outage
+        log.warning("The engine keeps failing on extraction %s. %s", self.id, cause)
+        # Other messages name the engine's host, which is the operator's business.
+        reason = str(cause) if cause.status else "It gave no answer; the service's log says more."
+        message = f"The engine failed on this document every time, though it answers other requests. {reason}"
+        if await self._finish(Status.FAILED, failure(Code.ENGINE_ERROR, message)):
+            self._tally.refusal(Refusal.SCHEMA)
+
+    async def _wait_out(self, outage: Exception, blame: int = 0) -> None:
+        self._tally.requeue(outage)
+        delay = min(self._row.claims, _MAX_DELAY_SECONDS)
+        await self._write(lambda connection: self.release(connection, delay, blame=blame))
+
+    def _text_listener(self) -> Callable[[str], None] | None:
+        watch = self._shop.watches.get(self.id)
+        if watch is None or not watch.wants_text:
+            return None
+        return lambda text: watch.add(
+            Partial(attempt=self._next_number, text=text.encode(errors="replace").decode())
+        )
+
+    @property
+    def _next_number(self) -> int:
+        return len(self._earlier) + len(self._attempts) + 1
+
+    def _hear(self, event: Event) -> None:
+        self._tally.hear(event)
+        if isinstance(event, Attempt):
+            self._attempts.append(shown_attempt(self._next_number, event, self._engine))
+            self._shop.witness.saw_pass(self.id)
+
+    async def _finish(self, status: Status, result: JsonObject) -> bool:
+        """Whether the outcome was stored. It is not if the lease was lost."""
+        engine, shop = self._engine, self._shop
+        provenance = {"model": engine.model, "engine": engine.engine, "backend": engine.backend}
+        result = result | {"usage": usage_of(self._earlier + self._attempts), "provenance": provenance}
+        with self._tally.storing():
+            extraction = await self._write(lambda connection: self._store(connection, status, result))
+        if extraction is not None:
+            shop.watches.end(self.id, extraction)
+            count_outcome(shop.metrics, self._row.tenant, extraction)
+        return extraction is not None
+
+    def _store(self, connection: Connection, status: Status, result: JsonObject) -> Extraction | None:
+        decided_by = "checks" if status in (Status.ACCEPTED, Status.REJECTED) else None
+        finished = queue.finish(connection, self.id, self.lease, status, decided_by)
+        if finished is None:
+            return None
+        extractions.add_result(connection, self.id, result)
+        extractions.add_attempts(connection, self.id, self._attempts)
+        if self._drawn and status is not Status.FAILED:
+            guide, digest = self._drawn
+            guide.record(connection, self._row, digest, result)
+        changed = {
+            "status": status,
+            "decided_by": decided_by,
+            "decided_at": finished.decided_at,
+            "result": result,
+        }
+        return announce(connection, "extraction.finished", {**self._row._mapping, **changed})
+
+    async def _write(self, change: Callable[[Connection], T]) -> T:
+        self.writing = True
+        # The answer is held through a database outage rather than asked of the model again.
+        patiently = AsyncRetrying(
+            retry=retry_if_exception_type(DatabaseUnavailable), wait=wait_random(0.5, 2)
+        )
+        return await patiently(self._shop.database.write, change)

@@ -1,0 +1,1 @@
+"""Stored extractions: reading, searching, migrating, delivering and erasing them."""

@@ -1,0 +1,115 @@
+"""Reading and erasing a tenant's extractions."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Row
+
+from assay.findings import Status
+from assay.store import extractions, reviews
+from assay.store.columns import ID_PATTERN
+from assay.store.database import Database
+from assay.store.reach import Reach
+from assay.workflow.contracts.registry import parse_filter
+from assay.workflow.refusals import no_such_extraction
+from assay.workflow.views import Answer, AttemptView, Extraction, View, extraction_of, is_long_result
+
+
+class Page(View):
+    items: list[Extraction]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last one."""
+
+
+class Review(View):
+    """A decision or a report. `data`, `note` and `previous` are null once the document has expired."""
+
+    decision: Literal["accept", "reject", "report"]
+    reviewer: str
+    created_at: datetime
+    note: str | None
+    data: dict[str, Any] | None
+    """The record that was accepted."""
+    previous: Answer | None
+
+
+class Records:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, tenant: str, id_: str) -> Extraction:
+        return await extraction_in(await self._database.read(found, tenant, id_))
+
+    async def has(self, reach: Reach, id_: str) -> bool:
+        return await self._database.read(extractions.is_within, reach, id_)
+
+    async def statuses(self, reach: Reach, name: str, most: int) -> Counter[tuple[str, str | None]]:
+        """A contract's latest extractions, counted by status and by who decided."""
+        return Counter(await self._database.read(extractions.latest_statuses, reach, name, most))
+
+    async def page(
+        self,
+        within: Reach | str,
+        *,
+        status: Status | None = None,
+        contract: str | None = None,
+        cursor: str | None = None,
+        limit: int = 50,
+    ) -> Page:
+        name, version = parse_filter(contract)
+        rows = await self._database.read(
+            extractions.page,
+            within,
+            status=status,
+            name=name,
+            version=version,
+            after=cursor,
+            limit=limit + 1,
+        )
+        items = await extractions_of(rows[:limit])
+        return Page(items=items, next_cursor=items[-1].id if len(rows) > limit else None)
+
+    async def attempts(self, tenant: str, id_: str) -> list[AttemptView]:
+        await self._database.read(found, tenant, id_)
+        stored = await self._database.read(extractions.attempts_of, id_)
+        return [AttemptView.model_validate(attempt) for attempt in stored]
+
+    async def reviews(self, tenant: str, id_: str) -> list[Review]:
+        await self._database.read(found, tenant, id_)
+        return [Review.model_validate(row._asdict()) for row in await self._database.read(reviews.of, id_)]
+
+    async def erase(self, tenant: str, id_: str) -> None:
+        """Erase an extraction in any state. A worker that has it loses its lease, and writes nothing."""
+        await self._database.read(found, tenant, id_)
+        await self._database.write(extractions.erase, tenant, id_)
+        await self._database.scrub()
+
+
+async def extraction_in(row: Row[Any]) -> Extraction:
+    if is_long_result(row.result):
+        return await asyncio.to_thread(extraction_of, row._mapping)
+    return extraction_of(row._mapping)
+
+
+async def extractions_of(rows: Sequence[Row[Any]]) -> list[Extraction]:
+    """On a thread, since each may hold a long list."""
+    return await asyncio.to_thread(lambda: [extraction_of(row._mapping) for row in rows])
+
+
+def found(connection: Connection, tenant: str, id_: str) -> Row[Any]:
+    row = extractions.find(connection, tenant, id_) if re.fullmatch(ID_PATTERN, id_) else None
+    return _present(row)
+
+
+def found_with_submission(connection: Connection, tenant: str, id_: str) -> tuple[Row[Any], Row[Any]]:
+    return found(connection, tenant, id_), _present(extractions.submission_of(connection, id_))
+
+
+def _present(row: Row[Any] | None) -> Row[Any]:
+    if row is None:
+        raise no_such_extraction()
+    return row

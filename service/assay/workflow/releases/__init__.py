@@ -1,0 +1,1 @@
+"""Moving a contract to another version: comparing, replaying, promoting and rolling back."""

@@ -1,0 +1,112 @@
+"""Changing a name's live version. Each function is one transaction, and holds the name throughout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from assay.contracts.contract import Contract
+from assay.store import contracts, promotions
+from assay.store.promotions import State
+from assay.workflow.refusals import Conflict
+from assay.workflow.releases.replaying import Replay
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    """From the version that was live when it was asked for, to another."""
+
+    tenant: str
+    live: Contract
+    target: Contract
+    asked_by: str
+    reason: str | None
+    max_records: int
+
+
+def begin(connection: Connection, move: Move, delay: float) -> Row[Any]:
+    """Queue a replay. Asking again for the one that is under way gives that one."""
+    if (under_way := _hold(connection, move)) is None:
+        return _add(connection, move, State.REPLAYING, "The reviewed records are being replayed.", delay)
+    if under_way.version != move.target.version:
+        raise Conflict(
+            f"Version {under_way.version} is being replayed. Wait for promotion {under_way.id}, or cancel it."
+        )
+    return under_way
+
+
+def switch(connection: Connection, move: Move, status: State) -> Row[Any]:
+    """Change the live version at once. A replay under way would undo that later, so it ends."""
+    detail = f"{move.target.reference} was made live, with no replay."
+    if under_way := _hold(connection, move):
+        promotions.decide(connection, under_way.id, State.CANCELLED, detail)
+    row = _add(connection, move, status, detail, 0)
+    _make_live(connection, row)
+    return row
+
+
+def conclude(connection: Connection, claimed: Row[Any], replay: Replay) -> None:
+    is_current = _is_live(connection, claimed.tenant, claimed.name, claimed.from_version, claimed.from_digest)
+    if not promotions.renew(connection, claimed, 0):
+        return
+    if not is_current:
+        status, detail = State.CANCELLED, "The live version changed during the replay. Promote again."
+    elif replay.judgement.verdict == "no_worse":
+        status, detail = State.PROMOTED, replay.summary
+        _make_live(connection, claimed)
+    else:
+        advice = (
+            "Review more records" if replay.judgement.verdict == "too_few" else "Mend it in a new version"
+        )
+        status, detail = State.REFUSED, f"{replay.summary} {advice}, or force the promotion with a reason."
+    promotions.decide(connection, claimed.id, status, detail, replay.model_dump())
+
+
+def earlier_versions(history: Sequence[Row[Any]]) -> list[tuple[int, str]]:
+    """The versions and digests that rolling back leads through, nearest first. It never leads forwards."""
+    earlier: list[tuple[int, str]] = []
+    for row in reversed(history):
+        if row.status in (State.PROMOTED, State.FORCED):
+            earlier.insert(0, (row.from_version, row.from_digest))
+        elif row.status == State.ROLLED_BACK and (row.version, row.digest) in earlier:
+            del earlier[: earlier.index((row.version, row.digest)) + 1]
+    return earlier
+
+
+def _hold(connection: Connection, move: Move) -> Row[Any] | None:
+    """Hold the name, and give the promotion that is under way."""
+    live = move.live
+    if not _is_live(connection, move.tenant, live.name, live.version, live.digest):
+        raise Conflict(
+            f"Someone has just changed the live version of {live.name}. Look at it, and ask again."
+        )
+    latest = promotions.history(connection, move.tenant, live.name, 1)
+    return next((row for row in latest if row.status == State.REPLAYING), None)
+
+
+def _is_live(connection: Connection, tenant: str, name: str, version: int | None, digest: str) -> bool:
+    held = contracts.hold(connection, tenant, name)
+    if held.is_own:
+        return (held.version, held.digest) == (version, digest)
+    return held.live_version in (None, version)
+
+
+def _add(connection: Connection, move: Move, status: State, detail: str, delay: float) -> Row[Any]:
+    columns = {
+        "from_version": move.live.version,
+        "from_digest": move.live.digest,
+        "version": move.target.version,
+        "digest": move.target.digest,
+        "status": status,
+        "detail": detail,
+        **{key: getattr(move, key) for key in ("asked_by", "reason", "max_records")},
+    }
+    return promotions.add(connection, move.tenant, move.live.name, columns, delay)
+
+
+def _make_live(connection: Connection, promotion: Row[Any]) -> None:
+    canary = contracts.hold(connection, promotion.tenant, promotion.name).canary
+    ended = {"canary": None} if canary and canary["version"] == promotion.version else {}
+    changes = {"live_version": promotion.version, **ended}
+    contracts.change_policy(connection, promotion.tenant, promotion.name, changes)

@@ -1,0 +1,205 @@
+"""Reading a contract's reviewed documents again in two ways, which differ in version, in model or in both."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import cast
+
+from assay import pointers
+from assay.apart.extracting import extract
+from assay.apart.pool import Pool
+from assay.contracts.contract import Contract
+from assay.contracts.migration import NotMigrated
+from assay.contracts.problems import InvalidInputs, UnusableContract
+from assay.engines.base import Engine
+from assay.errors import raising_first_error
+from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
+from assay.evaluation.yardstick import Route, Yardstick
+from assay.findings import Code
+from assay.jsonvalues import JsonObject
+from assay.pipeline.outcome import Outcome
+from assay.settings import Settings
+from assay.store import files
+from assay.store.database import Database
+from assay.task import Task
+from assay.workflow.access.keys import Access
+from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.examples import Examples
+from assay.workflow.learning.labels import Label, labels_of
+from assay.workflow.views import View
+
+DEFAULT_RECORDS = 200
+MAX_RECORDS = 2000
+_ENGINE_SHARE = 4
+"""A replay keeps this many times fewer calls in flight than live work may."""
+
+
+@dataclass(frozen=True)
+class Side:
+    contract: Contract
+    engine: Engine
+
+
+class Replay(View):
+    """Two ways of reading the same reviewed documents. It holds counts, and nothing of any document."""
+
+    old: str
+    new: str
+    old_model: str
+    new_model: str
+    left_out: int
+    """Reviewed records that a side can't read, such as for want of an input that it requires."""
+    judgement: Judgement
+
+    @property
+    def summary(self) -> str:
+        found = self.judgement
+        records = f"{found.records.records} reviewed records"
+        if found.verdict == "too_few":
+            left_out = f" Another {self.left_out} can't be read by both sides." if self.left_out else ""
+            return (
+                f"There is too little to go on: {records} could be compared.{left_out} It takes at least "
+                f"{MIN_RECORDS}, not counting those that both sides get wholly wrong."
+            )
+        new, old = (self.new, self.old) if self.new != self.old else (self.new_model, self.old_model)
+        counts = f"Of {records}, it is worse on {found.records.worse} and better on {found.records.better}."
+        if found.verdict == "no_worse":
+            return f"{new} does no worse than {old}, beyond chance. {counts}"
+        failed = ", ".join(name for name, test in found.tests.items() if test.failed)
+        return f"{new} does worse than {old}, beyond chance, in: {failed}. {counts}"
+
+
+@dataclass(frozen=True)
+class Replayer:
+    settings: Settings
+    database: Database
+    contracts: Contracts
+    access: Access
+    pool: Pool
+
+    async def replay(
+        self,
+        tenant: str,
+        old: Side,
+        new: Side,
+        max_records: int,
+        pairs: dict[str, Pair],
+        on_progress: Callable[[int], None] = lambda replayed: None,
+    ) -> Replay:
+        """Replay the latest reviewed records. Nothing is stored, and an outage raises `EngineUnavailable`.
+
+        `pairs` is filled by extraction id as it goes, and what it holds already is not read again.
+        """
+        models = [(await side.engine.ready()).model for side in (old, new)]
+        run = _Run(self, tenant, old, new)
+        room = asyncio.Semaphore(max(1, min(old.engine.concurrency, new.engine.concurrency) // _ENGINE_SHARE))
+        chosen: list[str] = []
+
+        async def read(label: Label, yardstick: Yardstick) -> None:
+            try:
+                pairs[label.id] = await run.pair(label, yardstick)
+                on_progress(len(pairs))
+            finally:
+                room.release()
+
+        with raising_first_error():
+            async with asyncio.TaskGroup() as readers, aclosing(run.labels()) as labels:
+                async for label, yardstick in labels:
+                    chosen.append(label.id)
+                    if label.id not in pairs:
+                        await room.acquire()
+                        readers.create_task(read(label, yardstick))
+                    if len(chosen) == max_records:
+                        break
+        return Replay(
+            old=old.contract.reference,
+            new=new.contract.reference,
+            old_model=models[0],
+            new_model=models[1],
+            left_out=run.left_out,
+            judgement=await asyncio.to_thread(judge, [pairs[id_] for id_ in chosen]),
+        )
+
+
+class _Run:
+    def __init__(self, replayer: Replayer, tenant: str, old: Side, new: Side) -> None:
+        self.left_out = 0
+        self._replayer = replayer
+        self._tenant = tenant
+        self._sides = (old, new)
+        self._yardsticks: dict[tuple[int | None, str], Yardstick] = {}
+
+    async def labels(self) -> AsyncGenerator[tuple[Label, Yardstick], None]:
+        """Accepted ones, newest first. A document counts once, or the test would take copies for proof."""
+        seen = set()
+        name = self._sides[0].contract.name
+        async for label in labels_of(self._replayer.database, self._tenant, name, newest_first=True):
+            digest = await asyncio.to_thread(_digest, label.text)
+            if label.record is None or digest in seen:
+                continue
+            try:
+                for side in self._sides:
+                    await self._replayer.contracts.check_inputs(side.contract, _inputs(label, side.contract))
+                yardstick = await self._yardstick(name, label)
+            except (InvalidInputs, UnusableContract):
+                self.left_out += 1
+            else:
+                seen.add(digest)
+                yield label, yardstick
+
+    async def pair(self, label: Label, yardstick: Yardstick) -> Pair:
+        old, new = [_own(await self._extract(label, side), label) for side in self._sides]
+        return await asyncio.to_thread(
+            yardstick.pair, _blanked(label.record or {}, label.unlabelled), old, new
+        )
+
+    async def _extract(self, label: Label, side: Side) -> Outcome:
+        examples = Examples(self._replayer.database)
+        task = Task(
+            contract=side.contract,
+            document=await self._replayer.database.read(files.document_of, label.id, label.text),
+            inputs=_inputs(label, side.contract),
+            cache_salt=await self._replayer.access.cache_salt(self._tenant),
+            reviewed=await examples.similar(self._tenant, side.contract, label.text, without_copies=True),
+        )
+        return await extract(
+            self._replayer.pool, task, side.engine, deadline_seconds=self._replayer.settings.deadline_seconds
+        )
+
+    async def _yardstick(self, name: str, label: Label) -> Yardstick:
+        key = (label.version, label.digest)
+        if key not in self._yardsticks:
+            source = await self._replayer.contracts.load(self._tenant, name, *key)
+            old, new = [await self._route(source, side.contract) for side in self._sides]
+            self._yardsticks[key] = Yardstick(source=source, old=old, new=new)
+        return self._yardsticks[key]
+
+    async def _route(self, source: Contract, contract: Contract) -> Route:
+        with suppress(NotMigrated):
+            return Route(contract, await self._replayer.contracts.steps(self._tenant, source, contract))
+        return Route(contract, ())  # The fields that they share need no migration.
+
+
+def _own(outcome: Outcome, label: Label) -> Outcome:
+    """Less what the label can't judge, and what the layout reader put right: that would hide a bad prompt."""
+    if outcome.record is None:
+        return outcome
+    overruled = [path for each in outcome.findings if each.code is Code.CONFLICT for path in each.paths]
+    return replace(outcome, record=_blanked(outcome.record, [*label.unlabelled, *overruled]))
+
+
+def _blanked(record: JsonObject, patterns: Sequence[str]) -> JsonObject:
+    for pointer in [at for pattern in patterns for at in pointers.expand(record, pattern)]:
+        if pointers.get(record, pointer) is not None:
+            record = cast(JsonObject, pointers.put(record, pointer, None))
+    return record
+
+
+def _inputs(label: Label, contract: Contract) -> JsonObject:
+    return {name: value for name, value in label.inputs.items() if contract.inputs_shape.child(name)}
+
+
+def _digest(text: str) -> bytes:
+    return sha256(text.encode()).digest()

@@ -1,0 +1,1 @@
+"""The review queue, and a person's decision on a record."""

@@ -1,0 +1,216 @@
+"""A person's decision on an extraction that the checks couldn't settle, or settled wrongly."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from assay import pointers
+from assay.apart.checking import Checker, size_of_check
+from assay.apart.pool import TooLarge
+from assay.checks.run import check
+from assay.checks.verdict import Verdict
+from assay.contracts.contract import Contract, build_contract
+from assay.contracts.problems import UnusableContract
+from assay.documents.document import Document
+from assay.draft import Draft, Proposal, Source
+from assay.findings import Code, Finding, Status
+from assay.jsonvalues import JsonObject, dumps, same
+from assay.store import extractions, files, review_queue, reviews
+from assay.store.database import Database
+from assay.task import Task
+from assay.telemetry import Metrics
+from assay.workflow.access.keys import Caller
+from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.examples import forget
+from assay.workflow.learning.guide import hear_review
+from assay.workflow.records.records import extraction_in, found, found_with_submission
+from assay.workflow.records.webhooks import announce
+from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
+from assay.workflow.review.claims import ReviewQueue, not_yours
+from assay.workflow.views import Decision, Extraction, result_of
+
+REPORTED = "reported"
+"""The code of the finding that a report adds."""
+NEVER_OVERRIDDEN = (Code.MALFORMED_JSON, Code.SCHEMA_INVALID, Code.MISSING_VALUE)
+_NOTHING_READ = Finding(code=Code.INCOMPLETE, message="The model gave no record, and nothing is filled in.")
+_ANY_RECORD = {"type": "object", "additionalProperties": {}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dossier:
+    """An extraction with all that a person needs to judge it."""
+
+    extraction: Extraction
+    contract: Contract
+    document: Document | None
+    """None once it has expired."""
+    inputs: JsonObject
+
+    @property
+    def record(self) -> JsonObject | None:
+        return self.extraction.candidate if self.extraction.data is None else self.extraction.data
+
+    def check(self, record: JsonObject) -> Verdict:
+        task = Task(contract=self.contract, document=self.document or Document(""), inputs=self.inputs)
+        verdict = check(task, Draft.of(record, Source.REVIEWER).taking(self._unchanged(record)))
+        stored = self.contract.filled(self.record or {}, self.inputs)
+        if not same(pointers.stated(stored), pointers.stated(verdict.record)):
+            return verdict
+        return verdict.doubting(gap for gap in self._gaps() if gap not in verdict.findings)
+
+    def _unchanged(self, record: JsonObject) -> Iterator[Proposal]:
+        """The values that the reviewer left as they were, which keep their sources."""
+        for path, value in pointers.leaves(record):
+            if path in self.extraction.fields and same(value, pointers.get(self.record, path)):
+                yield Proposal(path, value, Source(self.extraction.fields[path].source))
+
+    def _gaps(self) -> list[Finding]:
+        """No check can see what a record lacks, so these hold for as long as it stays as it was stored."""
+        gaps = [
+            Finding(code=Code.INCOMPLETE, message=each.message, paths=tuple(each.paths))
+            for each in self.extraction.findings
+            if each.code == Code.INCOMPLETE
+        ]
+        return gaps or ([_NOTHING_READ] if self.record is None else [])
+
+
+@dataclass(frozen=True)
+class Reviewing:
+    database: Database
+    contracts: Contracts
+    checker: Checker
+    metrics: Metrics
+
+    @property
+    def queue(self) -> ReviewQueue:
+        return ReviewQueue(self.database)
+
+    async def dossier(self, tenant: str, id_: str) -> Dossier:
+        row, submission = await self.database.read(found_with_submission, tenant, id_)
+        try:
+            contract = await self._contract_of(row)
+        except UnusableContract:  # Its Python rule was uninstalled, say. It can still be seen, and rejected.
+            contract = build_contract(_ANY_RECORD)
+        return await self._dossier_of(row, submission, contract)
+
+    async def check(self, dossier: Dossier, record: JsonObject) -> Verdict:
+        text = dossier.document.text if dossier.document else ""
+        size = size_of_check(dossier.contract.written, len(dumps(record)), text)
+        try:
+            return await self.checker.run(dossier.check, record, size=size)
+        except TooLarge as error:
+            # A document that was too much for its extraction is what a reviewer gets, so it must still open.
+            size = size_of_check(dossier.contract.written, len(dumps(record)), "")
+            blind = await self.checker.run(replace(dossier, document=None).check, record, size=size)
+            broken = [each for each in blind.findings if each.code in NEVER_OVERRIDDEN]
+            unchecked = Finding(code=Code.INCOMPLETE, message=f"Only the schema could be checked. {error}")
+            return replace(blind, findings=(*broken, unchecked))
+
+    async def decide(
+        self, caller: Caller, id_: str, decision: Decision, data: JsonObject | None, note: str | None
+    ) -> Extraction:
+        """Accept the candidate, accept `data` in its place, or reject. It must not be claimed by another."""
+        row, submission = await self.database.read(found_with_submission, caller.tenant, id_)
+        if row.status != Status.NEEDS_REVIEW:
+            raise Conflict(f"This extraction is {row.status}, so it doesn't need a review.")
+        result = row.result
+        if decision == "accept":
+            record = result["record"] if data is None else data
+            if record is None:
+                raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
+            dossier = await self._dossier_of(row, submission, await self._contract_of(row))
+            verdict = await self.check(dossier, record)
+            _require_acceptable(verdict, note)
+            result = result | result_of(verdict) | {"unlabelled": [], "normalized": {}}
+        elif data is not None:
+            raise Invalid("A rejection takes no `data`. Leave it out, or accept the corrected record.")
+        extraction = await self.database.write(_store, caller, id_, decision, note, row.result, result)
+        self._count(
+            caller, extraction, decision if same(result["record"], row.result["record"]) else "correct"
+        )
+        return extraction
+
+    async def report(self, caller: Caller, id_: str, note: str, paths: Sequence[str] = ()) -> Extraction:
+        """Withdraw an accepted record as wrong, and put it in the review queue."""
+        if not note.strip():
+            raise Invalid("Say in the note what is wrong, so that a reviewer can correct it.")
+        extraction = await self.database.write(_reopen, caller, id_, note, paths)
+        self._count(caller, extraction, "report")
+        return extraction
+
+    async def _dossier_of(self, row: Row[Any], submission: Row[Any], contract: Contract) -> Dossier:
+        return Dossier(
+            extraction=await extraction_in(row),
+            contract=contract,
+            document=await self._document_of(submission),
+            inputs=submission.inputs,
+        )
+
+    async def _contract_of(self, row: Row[Any]) -> Contract:
+        return await self.contracts.load(
+            row.tenant, row.contract_name, row.contract_version, row.contract_digest
+        )
+
+    async def _document_of(self, submission: Row[Any]) -> Document | None:
+        if submission.text is None:
+            return None
+        return await self.database.read(files.document_of, submission.extraction_id, submission.text)
+
+    def _count(self, caller: Caller, extraction: Extraction, decision: str) -> None:
+        self.metrics.reviews.labels(*self.metrics.labels(caller.tenant, extraction.contract), decision).inc()
+
+
+def _require_acceptable(verdict: Verdict, note: str | None) -> None:
+    if broken := [finding for finding in verdict.findings if finding.code in NEVER_OVERRIDDEN]:
+        raise RecordRefused("The record doesn't satisfy the schema. Correct it in `data`.", broken)
+    if verdict.findings and not (note and note.strip()):
+        message = "The record fails some checks. Correct it in `data`, or say in `note` why it is right."
+        raise RecordRefused(message, verdict.findings)
+
+
+def _store(
+    connection: Connection,
+    caller: Caller,
+    id_: str,
+    decision: Decision,
+    note: str | None,
+    previous: JsonObject,
+    result: JsonObject,
+) -> Extraction:
+    status = Status.ACCEPTED if decision == "accept" else Status.REJECTED
+    if not review_queue.leave(connection, id_, caller.holder):
+        raise not_yours(connection, id_)
+    if not same(found(connection, caller.tenant, id_).result, previous):
+        raise Conflict("This extraction has just been decided, and then reported. Read it again.")
+    extractions.decide(connection, id_, Status.NEEDS_REVIEW, status, "reviewer")
+    extractions.replace_result(connection, id_, result)
+    data = result["record"] if decision == "accept" else None
+    reviews.add(
+        connection, id_, decision=decision, reviewer=caller.name, note=note, data=data, previous=previous
+    )
+    row = found(connection, caller.tenant, id_)
+    hear_review(connection, row, previous["record"], data)
+    return announce(connection, "extraction.reviewed", row._mapping)
+
+
+def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: Sequence[str]) -> Extraction:
+    found(connection, caller.tenant, id_)
+    reopened = extractions.reopen(connection, id_)
+    row = found(connection, caller.tenant, id_)
+    if row.expired_at:
+        raise Expired(
+            "The document was erased under its contract's retention policy, so nobody can review it."
+        )
+    if not reopened:
+        raise Conflict(f"Only an accepted record can be reported, and this extraction is {row.status}.")
+    finding = {"code": REPORTED, "rule": None, "paths": list(paths), "message": note}
+    result = row.result | {"findings": [finding, *row.result["findings"]]}
+    extractions.replace_result(connection, id_, result)
+    review_queue.enter(connection, id_, [finding])
+    forget(connection, id_)
+    reviews.add(
+        connection, id_, decision="report", reviewer=caller.name, note=note, data=None, previous=row.result
+    )
+    return announce(connection, "extraction.reviewed", {**row._mapping, "result": result})

@@ -1,0 +1,140 @@
+from datetime import date
+
+import pytest
+from babel.dates import format_date
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from assay.evidence import Printed
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "5 March 2026",
+        "March 5th, 2026",
+        "Mar. 5, 26",
+        "5th of March, 2026",
+        "05-Mar-26",
+        "05MAR2026",
+        "2026-Mar-05",
+        "5. März 2026",
+        "5 de marzo de 2026",
+        "5 марта 2026",
+        "2026年3月5日",
+        "2026년 3월 5일",
+        "05.03.26",
+        "3/5/2026",
+        "05 - 03 - 2026",
+        "2026-03-05",
+        "20260305",
+    ],
+)
+def test_a_date_is_found_as_printed(written):
+    assert [span.text for span in Printed(f"Date: {written} 10:30", None).find("2026-03-05")] == [written]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "INV-2026-03-05",
+        "ORD-20260305",
+        "120260305",
+        "1.5.3.26",
+        "5.3.26.1",
+        "March 2026",
+        "5 March 26.50",
+        "31/02/2026",
+    ],
+)
+def test_codes_amounts_and_partial_dates_are_not_dates(text):
+    assert Printed(text, None).dates() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "dates"),
+    [
+        ("03/04/2018", None, ["2018-04-03", "2018-03-04"]),
+        ("03/04/2018", "en_IN", ["2018-04-03"]),
+        ("03/04/2018", "en_US", ["2018-03-04"]),
+        ("25/12/2018", "en_US", ["2018-12-25"]),
+        ("26/03/05", "ja_JP", ["2026-03-05"]),
+        ("5. maaliskuuta 2026", "fi_FI", ["2026-03-05"]),
+        ("15/03/2026-31/03/2026, 15 March 2026", None, ["2026-03-15", "2026-03-31"]),
+        ("05-Mar-26,12.50", None, ["2026-03-05"]),
+        ("25/12/85", None, ["1985-12-25"]),
+    ],
+)
+def test_a_print_gives_these_dates_under_this_locale(text, locale, dates):
+    assert [day.isoformat() for day in Printed(text, locale).dates()] == dates
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.dates(date(2000, 1, 1), date(2039, 12, 31)),
+    st.sampled_from(
+        ["en_US", "en_IN", "de_DE", "fr_FR", "es_ES", "pt_BR", "ja_JP", "ko_KR", "hi_IN", "hu_HU"]
+    ),
+    st.sampled_from(["short", "medium", "long", "full"]),
+)
+def test_a_date_is_found_as_its_locale_writes_it(day, locale, length):
+    assert Printed(format_date(day, length, locale), locale).dates() == [day]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "found"),
+    [
+        ("2026-03-05T14:30:00Z", "2026-03-05T14:30:00Z", True),
+        ("2026-03-05T14:30:00.250-05:00", "2026-03-05T14:30:00.25-05:00", True),
+        ("5 March 2026 at 2:30 p.m.", "2026-03-05T14:30:00+05:30", True),
+        ("Time: 14:30\nDate: 05/03/2026", "2026-03-05T14:30:00Z", True),
+        ("5 March 2026, 12 AM", "2026-03-05T00:00:00Z", True),
+        ("5 March 2026 14:30-15:00", "2026-03-05T14:30:00Z", True),
+        ("5 March 2026 14:30 GMT+2", "2026-03-05T14:30:00+02:00", True),
+        ("5 March 2026", "2026-03-05T00:00:00Z", False),
+        ("5 March 2026 2:30 PM", "2026-03-05T02:30:00Z", False),
+        ("5 March 2026 14:30", "2026-03-05T14:30:15Z", False),
+        ("5 March 2026 14:30:15", "2026-03-05T14:30:00Z", False),
+        ("2026-03-05T14:30:00+05:30", "2026-03-05T14:30:00Z", False),
+        ("2026-03-05T14:30:00+05:30", "2026-03-05T05:30:00Z", False),
+        ("2026-03-05 14:30:00 -05:00", "2026-03-05T14:30:00Z", False),
+        ("5 March 2026 14:30 EST", "2026-03-05T14:30:00Z", False),
+        ("2026-03-04 14:30\n2026-03-05 09:00", "2026-03-05T14:30:00Z", False),
+    ],
+)
+def test_a_date_time_needs_its_date_its_time_and_no_other_offset(text, value, found):
+    assert bool(Printed(text, None).find(value, "date-time")) is found
+
+
+@pytest.mark.parametrize("written", ["14:30", "2:30 PM", "2.30pm", "14h30", "14時30分", "14:30:00"])
+def test_a_time_is_found_as_printed(written):
+    assert [span.text for span in Printed(f"at {written} sharp", None).find("14:30:00Z", "time")] == [written]
+
+
+@pytest.mark.parametrize(
+    ("text", "hour"),
+    [
+        ("2:30 p. m.", 14),
+        ("오후 2:30", 14),
+        ("午後2時30分", 14),
+        ("2:30 م", 14),
+        ("2:30-4:00 PM", 14),
+        ("11:30 to 1 pm", 11),
+        ("11:30 – 1:00 AM", 23),
+    ],
+)
+def test_a_time_is_in_the_half_of_the_day_that_is_printed(text, hour):
+    assert [each for each in range(24) if Printed(text, None).find(f"{each:02}:30:00Z", "time")] == [hour]
+
+
+@pytest.mark.parametrize(
+    "text", ["Thu Mar  5 14:30:00 UTC 2026", "Thu Mar 5 14:30:00 2026", "[05/Mar/2026:14:30:00 +0000]"]
+)
+def test_a_moment_is_found_as_logs_write_it(text):
+    assert Printed(text, None).dates() == [date(2026, 3, 5)]
+    assert Printed(text, None).find("2026-03-05T14:30:00Z", "date-time")
+
+
+@pytest.mark.parametrize("text", ["«05» марта 2026 г.", "ngày 05 tháng 3 năm 2026"])
+def test_a_date_is_found_as_official_papers_write_it(text):
+    assert Printed(text, None).dates() == [date(2026, 3, 5)]

@@ -1,0 +1,79 @@
+"""The layout reader, on layouts and fields that it has no built-in knowledge of."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from assay.contracts.contract import build_contract
+from assay.contracts.outline import outline_of
+from assay.learning.reviewed import Reviewed
+from assay.readers.layout.ranking import _merged, rank_values
+from support.records import STRING, closed
+from support.shops import LAYOUTS, SCHEMA, bill, reviewed_for
+
+
+def read(text, reviewed, schema=SCHEMA):
+    return rank_values(text, reviewed, outline_of(build_contract(schema)).values, None)
+
+
+def values(readings):
+    return {path[1:]: reading[0][0] for path, reading in readings.items()}
+
+
+@pytest.mark.parametrize("shop", LAYOUTS)
+def test_it_reads_names_dates_numbers_and_absences(shop):
+    text, record = bill(shop, "new")
+    readings = read(text, reviewed_for(text))
+    assert {"order": None} | values(readings) == record
+    assert min(reading[0][1] for reading in readings.values()) > 0.8
+
+
+def test_it_is_unsure_of_an_unknown_layout():
+    text = "Minutes of the chess club\nPresent 14\nDues collected 310.50\nSpent 12.20"
+    assert dict(read(text, reviewed_for(text))["/total"]).get(Decimal("310.50"), 0) < 0.8
+
+
+def test_it_follows_what_reviewers_chose():
+    text, _ = bill("Café Nord", "new")
+    reviewed = [replace(each, record=each.record | {"total": 2000}) for each in reviewed_for(text)[:8]]
+    assert values(read(text, reviewed))["total"] == 2000
+
+
+def test_it_learns_nothing_from_an_unlabelled_field():
+    text, _ = bill("Café Nord", "new")
+    reviewed = [replace(each, unlabelled=["/total"]) for each in reviewed_for(text)]
+    assert "/total" not in read(text, reviewed)
+
+
+@pytest.mark.parametrize(
+    ("layout", "spelled", "new", "expected"),
+    [
+        ("請求書\n担当者{}様\n以上", "{}", "渡辺", "渡辺"),
+        ("Deliver to\n{} Mill Lane\nLeith\nThanks", "{} Mill Lane, Leith", "77", "77 Mill Lane, Leith"),
+        ("IBAN DE{} 5001 0517\nThanks", "DE{}50010517", "77", "DE7750010517"),
+        ("Net 3.00\nGross 1,0{}.50\nThanks", "10{}.50", "77", "1077.50"),
+    ],
+)
+def test_it_spells_values_as_reviewers_do(layout, spelled, new, expected):
+    fillers = ["田中", "佐藤", "鈴木", "高橋"] if not new.isascii() else ["12", "35", "48", "90"]
+    reviewed = [Reviewed(text=layout.format(each), record={"x": spelled.format(each)}) for each in fillers]
+    assert values(read(layout.format(new), reviewed, closed(x=STRING))) == {"x": expected}
+
+
+@pytest.mark.parametrize("text", ["x", " ", "\n\n.", "Total " * 3000])
+def test_any_text_gives_chances(text):
+    for reading in read(text, reviewed_for(text, 2)).values():
+        assert 0 <= sum(chance for _, chance in reading) <= 1.001
+
+
+def test_a_wide_record_is_read_as_far_as_its_64th_field():
+    record = {f"f{number}": f"v{number}" for number in range(70)}
+    text = "\n".join(record.values())
+    readings = read(text, [Reviewed(text=text, record=record)], closed(**dict.fromkeys(record, STRING)))
+    assert list(values(readings).items()) == list(record.items())[:64]
+
+
+def test_the_places_and_spellings_of_one_value_add_up():
+    ranking = _merged([("50.00", 0.35), ("RM 9.00", 0.15), ("9.00", 0.2), ("9.00", 0.2), (None, 0.1)])
+    assert ranking == [("9.00", pytest.approx(0.55)), ("50.00", 0.35), (None, 0.1)]
