@@ -1,4 +1,4 @@
-"""The inputs of docs/sizing.md that need no service: an invoice's tokens, and what reading a file costs.
+"""The inputs of docs/guides/sizing.md that need no service: tokens per invoice, and the cost of a file.
 
 python -m benchmarks.sizing DATA_FOLDER
 """

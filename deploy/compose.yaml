@@ -1,4 +1,4 @@
-# Assay on one host with an NVIDIA GPU: run `docker compose up` in this folder. See docs/deploying.md.
+# Assay on one host with an NVIDIA GPU: run `docker compose up` in this folder. See docs/guides/deploying.md.
 name: assay
 
 x-build: &build

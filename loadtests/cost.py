@@ -1,4 +1,4 @@
-"""What one extraction costs the service and PostgreSQL: the measured inputs of docs/sizing.md."""
+"""What one extraction costs the service and PostgreSQL: the measured inputs of docs/guides/sizing.md."""
 
 import subprocess
 import time

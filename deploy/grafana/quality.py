@@ -62,7 +62,7 @@ HEADLINES = [
     ),
     figure(
         "Alerts firing",
-        "For every tenant. Each has a section in docs/runbooks.md.",
+        "For every tenant. Each has a section in docs/guides/runbooks.md.",
         'count(ALERTS{alertname=~"Assay.+", alertstate="firing"}) or vector(0)',
         bad=1,
     ),

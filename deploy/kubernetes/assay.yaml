@@ -76,7 +76,7 @@ spec:
               exec: {command: [sleep, "5"]}
           resources:
             requests: {cpu: "1", memory: 512Mi}
-            limits: {memory: 4Gi} # Shared with the processes that read files. See docs/sizing.md.
+            limits: {memory: 4Gi} # Shared with the processes that read files. See docs/guides/sizing.md.
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -1,4 +1,4 @@
-# Assay on a cluster. You supply PostgreSQL, the image and the secret `assay`. See docs/deploying.md.
+# Assay on a cluster. You supply PostgreSQL, the image and the secret `assay`. See docs/guides/deploying.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: assay

@@ -1,4 +1,4 @@
-# Each alert has a section in docs/runbooks.md, and cases in tests/monitoring/alert_cases.yml.
+# Each alert has a section in docs/guides/runbooks.md, and cases in tests/monitoring/alert_cases.yml.
 groups:
   - name: assay-availability
     rules:
@@ -8,7 +8,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Prometheus can't scrape {{ $labels.instance }}.
-          runbook: docs/runbooks.md#assaydown
+          runbook: docs/guides/runbooks.md#assaydown
 
       - alert: AssayDatabaseDown
         expr: assay_database_up == 0
@@ -16,7 +16,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} can't read the database."
-          runbook: docs/runbooks.md#assaydatabasedown
+          runbook: docs/guides/runbooks.md#assaydatabasedown
 
       # An idle Assay doesn't call the engine, and a supervised or embedded engine can't be scraped.
       - alert: AssayEngineDown
@@ -25,7 +25,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: An engine has not answered for 5 minutes.
-          runbook: docs/runbooks.md#assayenginedown
+          runbook: docs/guides/runbooks.md#assayenginedown
 
       - alert: AssayQueueAgeing
         expr: max by (tenant) (assay_queue_age_seconds) > 15 * 60
@@ -33,7 +33,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: An extraction of {{ $labels.tenant }} has been queued for {{ $value | humanizeDuration }}.
-          runbook: docs/runbooks.md#assayqueueageing
+          runbook: docs/guides/runbooks.md#assayqueueageing
 
   - name: assay-quality
     rules:
@@ -43,7 +43,7 @@ groups:
         labels: {severity: critical, seen_in: probe}
         annotations:
           summary: The engine has not proved that grammars bind it, so work is waiting.
-          runbook: docs/runbooks.md#assayconstraintsnotapplied
+          runbook: docs/guides/runbooks.md#assayconstraintsnotapplied
 
       # A proof is kept until the engine fails, so this catches an engine that changed without failing.
       - alert: AssayConstraintsNotApplied
@@ -53,7 +53,7 @@ groups:
         labels: {severity: critical, seen_in: replies}
         annotations:
           summary: "{{ $value | humanizePercentage }} of replies are not JSON."
-          runbook: docs/runbooks.md#assayconstraintsnotapplied
+          runbook: docs/guides/runbooks.md#assayconstraintsnotapplied
 
       - alert: AssaySchemaRefused
         expr: |
@@ -63,7 +63,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The engine refused {{ $labels.contract }} of {{ $labels.tenant }}.
-          runbook: docs/runbooks.md#assayschemarefused
+          runbook: docs/guides/runbooks.md#assayschemarefused
 
       - alert: AssayExtractionsFailing
         expr: |
@@ -73,7 +73,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Extractions under {{ $labels.contract }} of {{ $labels.tenant }} failed with {{ $labels.code }}.
-          runbook: docs/runbooks.md#assayextractionsfailing
+          runbook: docs/guides/runbooks.md#assayextractionsfailing
 
       - alert: AssayReviewBacklogAgeing
         expr: max by (tenant, contract) (assay_review_age_seconds) > 24 * 3600
@@ -81,7 +81,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: An extraction under {{ $labels.contract }} of {{ $labels.tenant }} has waited over a day for review.
-          runbook: docs/runbooks.md#assayreviewbacklogageing
+          runbook: docs/guides/runbooks.md#assayreviewbacklogageing
 
       # A new model or version is often shown again within minutes, on labels that were held out.
       - alert: AssayBoundWithdrawn
@@ -90,7 +90,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The error bound of {{ $labels.contract }} of {{ $labels.tenant }} is withdrawn, so everything goes to review.
-          runbook: docs/runbooks.md#assayboundwithdrawn
+          runbook: docs/guides/runbooks.md#assayboundwithdrawn
 
   # A version is compared with every version of its name, so that a new one has a past to differ from.
   - name: assay-review-rate
@@ -129,4 +129,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Far more of {{ $labels.contract }} of {{ $labels.tenant }} needs review than over the day before.
-          runbook: docs/runbooks.md#assayreviewratejumped
+          runbook: docs/guides/runbooks.md#assayreviewratejumped

@@ -1,4 +1,4 @@
-# For deploy/compose.yaml. See docs/monitoring.md.
+# For deploy/compose.yaml. See docs/reference/monitoring.md.
 global:
   scrape_interval: 15s
   evaluation_interval: 30s

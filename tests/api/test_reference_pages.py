@@ -10,7 +10,7 @@ from assay.cli.main import app
 from assay.settings import Settings
 from assay.workflow.views import Extraction
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs/reference"
 
 
 def rows(page, start):

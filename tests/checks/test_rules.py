@@ -16,7 +16,7 @@ from assay.contracts.rules import Violation
 from assay.documents.document import Document
 
 ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs/rules.md").read_text()
+MANUAL = (ROOT / "docs/reference/rules.md").read_text()
 NUMBER, STRING = {"type": ["number", "null"]}, {"type": ["string", "null"]}
 CONTRACT = {
     "schema": {

@@ -17,7 +17,7 @@ from assay_client import Assay, AsyncAssay, learning, outcomes
 from assay_client.operations import Operations
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/python-client.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/guides/python-client.md").read_text(encoding="utf-8")
 EXAMPLES = "\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL))
 BILL = {
     "supplier": "Zanzibar Traders",

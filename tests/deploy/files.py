@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 
 def documented(heading):
     """The blocks of commands under a heading of the page on deploying."""
-    page = (ROOT / "docs/deploying.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/deploying.md").read_text(encoding="utf-8")
     section = page.split(f"# {heading}\n")[1].split("\n#")[0]
     return re.findall(r"```sh\n(.*?)\n```", section, re.DOTALL)
 

@@ -62,7 +62,7 @@ def test_the_default_command_pins_the_backend_and_bounds_the_context():
 
 
 def test_the_remote_command_in_the_docs_starts_vllm_as_the_supervisor_does():
-    page = (Path(__file__).parents[2] / "docs/engines.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/guides/engines.md").read_text(encoding="utf-8")
     command = page.split("## Remote vLLM\n\n```sh\n")[1].split("\n\n")[0].replace("\\\n", "")
     variables, arguments = command.replace(" --host 127.0.0.1", "").split(" vllm ", 1)
     assert dict(each.split("=") for each in variables.split()) == ENVIRONMENT

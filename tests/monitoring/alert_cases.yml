@@ -15,12 +15,12 @@ tests:
         alertname: AssayDown
         exp_alerts:
           - exp_labels: {severity: critical, job: assay, instance: a}
-            exp_annotations: {summary: Prometheus can't scrape a., runbook: docs/runbooks.md#assaydown}
+            exp_annotations: {summary: Prometheus can't scrape a., runbook: docs/guides/runbooks.md#assaydown}
       - eval_time: 5m
         alertname: AssayDatabaseDown
         exp_alerts:
           - exp_labels: {severity: critical, job: assay, instance: b}
-            exp_annotations: {summary: b can't read the database., runbook: docs/runbooks.md#assaydatabasedown}
+            exp_annotations: {summary: b can't read the database., runbook: docs/guides/runbooks.md#assaydatabasedown}
 
   - name: vLLM dies while Assay is idle and has not noticed
     interval: 1m
@@ -36,7 +36,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: An engine has not answered for 5 minutes.
-              runbook: docs/runbooks.md#assayenginedown
+              runbook: docs/guides/runbooks.md#assayenginedown
       - {eval_time: 21m, alertname: AssayEngineDown}
 
   - name: A supervised engine keeps dying and starting
@@ -60,7 +60,7 @@ tests:
           - exp_labels: {severity: critical, seen_in: probe}
             exp_annotations:
               summary: The engine has not proved that grammars bind it, so work is waiting.
-              runbook: docs/runbooks.md#assayconstraintsnotapplied
+              runbook: docs/guides/runbooks.md#assayconstraintsnotapplied
 
   - name: One reply in a hundred is malformed, and then half of them are
     interval: 1m
@@ -76,7 +76,7 @@ tests:
           - exp_labels: {severity: critical, seen_in: replies}
             exp_annotations:
               summary: 50% of replies are not JSON.
-              runbook: docs/runbooks.md#assayconstraintsnotapplied
+              runbook: docs/guides/runbooks.md#assayconstraintsnotapplied
 
   - name: A contract's first extraction is refused, and then the process restarts
     interval: 1m
@@ -92,7 +92,7 @@ tests:
           - exp_labels: {severity: warning, tenant: t, contract: bill@1}
             exp_annotations:
               summary: The engine refused bill@1 of t.
-              runbook: docs/runbooks.md#assayschemarefused
+              runbook: docs/guides/runbooks.md#assayschemarefused
       - {eval_time: 32m, alertname: AssaySchemaRefused}
 
   - name: A document kills its worker, among findings that are everyday
@@ -108,7 +108,7 @@ tests:
           - exp_labels: {severity: warning, tenant: t, contract: bill@1, code: worker_crashed}
             exp_annotations:
               summary: Extractions under bill@1 of t failed with worker_crashed.
-              runbook: docs/runbooks.md#assayextractionsfailing
+              runbook: docs/guides/runbooks.md#assayextractionsfailing
 
   - name: Two replicas report the same backlogs, and each alert fires once
     interval: 1m
@@ -126,14 +126,14 @@ tests:
           - exp_labels: {severity: warning, tenant: t}
             exp_annotations:
               summary: An extraction of t has been queued for 30m 0s.
-              runbook: docs/runbooks.md#assayqueueageing
+              runbook: docs/guides/runbooks.md#assayqueueageing
       - eval_time: 30m
         alertname: AssayReviewBacklogAgeing
         exp_alerts:
           - exp_labels: {severity: warning, tenant: t, contract: bill@1}
             exp_annotations:
               summary: An extraction under bill@1 of t has waited over a day for review.
-              runbook: docs/runbooks.md#assayreviewbacklogageing
+              runbook: docs/guides/runbooks.md#assayreviewbacklogageing
 
   - name: The review rate jumps only where the rise is large, recent and more than chance
     interval: 5m
@@ -160,7 +160,7 @@ tests:
           - exp_labels: {severity: warning, tenant: t, contract: bill@2, name: bill}
             exp_annotations:
               summary: Far more of bill@2 of t needs review than over the day before.
-              runbook: docs/runbooks.md#assayreviewratejumped
+              runbook: docs/guides/runbooks.md#assayreviewratejumped
 
   - name: A bound that is withdrawn and not soon shown again
     interval: 1m
@@ -177,4 +177,4 @@ tests:
           - exp_labels: {severity: warning, tenant: t, contract: bill@1}
             exp_annotations:
               summary: The error bound of bill@1 of t is withdrawn, so everything goes to review.
-              runbook: docs/runbooks.md#assayboundwithdrawn
+              runbook: docs/guides/runbooks.md#assayboundwithdrawn

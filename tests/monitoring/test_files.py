@@ -47,10 +47,11 @@ def test_each_alert_fires_when_it_should_and_only_then():
 
 def test_each_alert_links_to_its_runbook():
     assert (
-        set(re.findall(r"^## (\w+)", (ROOT / "docs/runbooks.md").read_text("utf-8"), re.MULTILINE)) == ALERTS
+        set(re.findall(r"^## (\w+)", (ROOT / "docs/guides/runbooks.md").read_text("utf-8"), re.MULTILINE))
+        == ALERTS
     )
     for rule in (rule for rule in RULES if "alert" in rule):
-        assert rule["annotations"]["runbook"] == f"docs/runbooks.md#{rule['alert'].lower()}"
+        assert rule["annotations"]["runbook"] == f"docs/guides/runbooks.md#{rule['alert'].lower()}"
 
 
 def test_the_committed_dashboards_are_the_generators(tmp_path):
@@ -84,5 +85,5 @@ def test_every_metric_is_read_by_a_panel_or_an_alert_and_none_that_is_read_is_mi
 
 
 def test_the_manual_gives_every_metric(metrics):
-    page = (ROOT / "docs/monitoring.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/monitoring.md").read_text("utf-8")
     assert set(re.findall(r"^\| `(assay_\w+)`", page, re.MULTILINE)) == metrics

@@ -1,4 +1,4 @@
-"""A real nginx on loopback, set up as docs/access.md shows."""
+"""A real nginx on loopback, set up as docs/guides/access.md shows."""
 
 import asyncio
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 from support.processes import eventually
 from support.programs import program
 
-_DOCS = Path(__file__).parents[2] / "docs/access.md"
+_DOCS = Path(__file__).parents[2] / "docs/guides/access.md"
 _CONFIGURATION = """
 daemon off;
 master_process off;

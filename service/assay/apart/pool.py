@@ -12,7 +12,7 @@ from assay.sharing.quota import Quota
 
 _BASE_BYTES = 192 * 2**20
 _BYTES_PER_CHARACTER = 32
-"""With `_BASE_BYTES`, what the indexes of ordinary text take. See docs/isolation.md."""
+"""With `_BASE_BYTES`, what the indexes of ordinary text take. See docs/explanation/isolation.md."""
 _SMALL_BYTES = 256 * 2**20
 _IDLE_SECONDS = 60
 

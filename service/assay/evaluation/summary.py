@@ -40,7 +40,7 @@ _VALUE_LABEL = {Mark.RIGHT, Mark.WRONG_VALUE, Mark.WRONG_ABSTENTION}
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """The names are those of the JSON report. docs/evaluation.md gives each figure's denominator."""
+    """The names are those of the JSON report. docs/guides/evaluation.md gives each figure's denominator."""
 
     cases: int
     layers: dict[Layer, Estimate]

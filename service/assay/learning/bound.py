@@ -1,7 +1,7 @@
 """The error bound: which threshold the labels show to be safe, and when audits contradict it.
 
-Everything that a test depends on is fixed in a `Plan` before its first label is seen. docs/error-bound.md
-gives the argument.
+Everything that a test depends on is fixed in a `Plan` before its first label is seen.
+docs/explanation/error-bound.md gives the argument.
 """
 
 import math

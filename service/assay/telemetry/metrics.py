@@ -1,4 +1,4 @@
-"""Every series that `/metrics` shows. docs/monitoring.md describes them, and a test holds the two equal."""
+"""Every series that `/metrics` shows. A test holds docs/reference/monitoring.md to this list."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
