@@ -26,11 +26,16 @@ _MOST_VALUES = LONGEST_REPLY // _PER_VALUE
 
 
 def token_budget(fields: Iterable[Shape], document: str) -> int:
+    """An allowance for each value and, where the record has a list, room to repeat the whole document.
+
+    A table's rows take more tokens as JSON than as print: about one for each character, and then the keys.
+    So 900 characters on 30 lines, with keys of 12 tokens an item, get 900 + 30 × 12 tokens for the rows.
+    """
     shapes = list(islice(chain.from_iterable(map(_shapes_in, fields)), _MOST_VALUES))
-    # A table's rows take more tokens as JSON than as print: about one for each character, and keys.
-    growing = list(filter(grows_with_document, shapes))
-    rows = len(document) + document.count("\n") * max(map(tokens_per_item, growing)) if growing else 0
-    return max(_LEAST, min(LONGEST_REPLY, rows + sum(map(_allowance, shapes))))
+    tokens = sum(map(_allowance, shapes))
+    if growing := list(filter(grows_with_document, shapes)):
+        tokens += len(document) + document.count("\n") * max(map(tokens_per_item, growing))
+    return max(_LEAST, min(LONGEST_REPLY, tokens))
 
 
 def tokens_per_item(items: Shape) -> int:
@@ -54,4 +59,6 @@ def _shapes_in(field: Shape) -> tuple[Shape, ...]:
 
 def _allowance(shape: Shape) -> int:
     origins = [each.origin for each in shape.variants if isinstance(each, Text)]
-    return _PER_VALUE + (_PER_JUDGED_STRING if Origin.INFERRED in origins else _PER_STRING if origins else 0)
+    if Origin.INFERRED in origins:
+        return _PER_VALUE + _PER_JUDGED_STRING
+    return _PER_VALUE + _PER_STRING if origins else _PER_VALUE

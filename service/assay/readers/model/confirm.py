@@ -12,13 +12,13 @@ from assay.checks.rules import passed_rules
 from assay.checks.verdict import Verdict
 from assay.contracts.kinds import Kind, kind_at
 from assay.contracts.shapes import Origin, Shape
-from assay.draft import Draft
+from assay.draft import Draft, Source
 from assay.evidence import respells
 from assay.evidence.claims import needs_evidence
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject, same
 from assay.readers.model.assignment import Assignment
-from assay.readers.model.drafting import check_written
+from assay.readers.model.drafting import by_model, check_written
 from assay.task import Task
 
 
@@ -28,7 +28,11 @@ def check_repaired(
     """The checks on a repaired record, with a finding for each change since `first` that nothing supports."""
     task, old = assignment.task, first.record
     leaves = pointers.leaves(task.contract.schema.without_given(record))
-    rewritten = [path for path, _ in leaves if path and not _is_kept(old, record, path)]
+    rewritten = [
+        by_model(path, value, Source.REPAIR)
+        for path, value in leaves
+        if path and not _is_kept(old, record, path)
+    ]
     verdict = check_written(assignment, record, rewritten, is_partial=is_partial)
     new = verdict.draft
     faulted = {path for finding in verdict.findings if not finding.rule for path in finding.paths}

@@ -9,7 +9,7 @@ from assay.checks.verdict import Verdict
 from assay.contracts.shapes import Object, Shape
 from assay.draft import Draft, Proposal, Source
 from assay.findings import Code, Finding
-from assay.jsonvalues import JsonObject, same
+from assay.jsonvalues import Json, JsonObject, same
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.leaks import leaked_values
 
@@ -17,14 +17,18 @@ USUAL_CHANCE = 0.9
 """For a value of the model's whose probabilities are not known."""
 
 
+def by_model(path: str, value: Json, source: Source = Source.MODEL) -> Proposal:
+    return Proposal(path, value, source, USUAL_CHANCE)
+
+
 def check_written(
-    assignment: Assignment, written: JsonObject, repaired: Iterable[str] = (), *, is_partial: bool = False
+    assignment: Assignment, written: JsonObject, repairs: Iterable[Proposal] = (), *, is_partial: bool = False
 ) -> Verdict:
-    """`repaired` names the values that a repair wrote."""
+    """`repairs` are those of the written values that came from a repair."""
     schema = assignment.task.contract.schema
     written = schema.without_given(written)
-    proposals = [Proposal("", written, Source.MODEL, USUAL_CHANCE)]
-    proposals += [Proposal(at, pointers.get(written, at), Source.REPAIR, USUAL_CHANCE) for at in repaired]
+    proposals = [by_model("", written)]
+    proposals += [replace(each, value=pointers.get(written, each.path)) for each in repairs]
     proposals += [each for each in assignment.settled if same(each.value, pointers.get(written, each.path))]
     draft = Draft(rivals=assignment.rivals, is_partial=is_partial)
     draft = draft.taking(proposals).without_unstated(schema.shape)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count, islice
+from itertools import islice
 
 from assay import jsonvalues, pointers
 from assay.checks.printed import ORIGIN_HINT
@@ -29,13 +29,11 @@ _MAX_QUOTE = 300
 
 
 def first_prompt(assignment: Assignment) -> tuple[Message, ...]:
-    lines = [_question(assignment)]
-    if 0 < len(assignment.paths) < len(assignment.task.outline.lists) + len(assignment.task.outline.values):
-        lines += [
-            "",
-            "Give only these fields:",
-            *(_field_line(_name(at), shape) for at, shape in assignment.fields.items()),
-        ]
+    outline, lines = assignment.task.outline, [_question(assignment)]
+    is_for_some_fields = 0 < len(assignment.paths) < len(outline.lists) + len(outline.values)
+    if is_for_some_fields:
+        lines += ["", "Give only these fields:"]
+        lines += [_field_line(_name(path), shape) for path, shape in assignment.fields.items()]
     return (*_preamble(assignment), Message("user", "\n".join(lines)))
 
 
@@ -60,40 +58,40 @@ def _preamble(assignment: Assignment) -> Iterator[Message]:
     yield Message("system", _instructions(assignment.task.contract))
     for example in assignment.examples:
         yield Message("user", _delimited(example.text))
-        yield Message(
-            "assistant", jsonvalues.dumps(assignment.columns.without_keys(example.answer), indent=0)
-        )
+        answer = assignment.columns.without_keys(example.answer)
+        yield Message("assistant", jsonvalues.dumps(answer, indent=0))
 
 
 @lru_cache(maxsize=256)
 def _instructions(contract: Contract) -> str:
-    schema = contract.schema
-    outline = (
-        entry
-        for name, shape in schema.fields.items()
-        if name not in schema.given
-        for entry in shape.outline(pointers.join("", name))
-    )
-    fields = list(islice(outline, DESCRIBED_FIELDS))
-    copies = any(
-        getattr(each, "origin", None) is Origin.DOCUMENT for _, shape in fields for each in shape.variants
-    )
+    fields = list(islice(_written_fields(contract), DESCRIBED_FIELDS))
+    sentences = [_TASK, _ABSTAIN, _DATA]
+    if any(_may_be_copied(shape) for _, shape in fields):
+        sentences.insert(1, _COPY)
     sections = [
-        " ".join([_TASK, *([_COPY] if copies else []), _ABSTAIN, _DATA]),
-        contract.definition.prompt.strip() or schema.shape.description,
+        " ".join(sentences),
+        contract.definition.prompt.strip() or contract.shape.description,
         "\n".join(["Fields:", *_field_list(fields)]),
     ]
     return "\n\n".join(filter(None, sections))
 
 
+def _written_fields(contract: Contract) -> Iterator[tuple[str, Shape]]:
+    """Every field that the model writes, nested ones too, with its pointer."""
+    for name, shape in contract.schema.fields.items():
+        if name not in contract.schema.given:
+            yield from shape.outline(pointers.join("", name))
+
+
+def _may_be_copied(shape: Shape) -> bool:
+    return any(getattr(each, "origin", None) is Origin.DOCUMENT for each in shape.variants)
+
+
 def _question(assignment: Assignment) -> str:
-    shown = {
-        name: value
-        for name, value in assignment.task.inputs.items()
-        if not _is_look_up(assignment.task.contract, name)
-    }
+    task = assignment.task
+    shown = {name: value for name, value in task.inputs.items() if not _is_look_up(task.contract, name)}
     context = f"Known already: {jsonvalues.dumps(shown, indent=0)}\n\n" if shown else ""
-    return context + (_IS_PART if assignment.paths else "") + _delimited(assignment.task.document.text)
+    return context + (_IS_PART if assignment.paths else "") + _delimited(task.document.text)
 
 
 def _is_look_up(contract: Contract, name: str) -> bool:
@@ -107,9 +105,10 @@ def _is_look_up(contract: Contract, name: str) -> bool:
 def _delimited(text: str) -> str:
     """The text between tags that it doesn't contain, so that nothing in it can pass for its end."""
     used = set(re.findall(r"<\s*+/?\s*+(document[\w-]*)", text.lower()))
-    tag = next(
-        tag for number in count() if (tag := f"document-{number}" if number else "document") not in used
-    )
+    tag, number = "document", 0
+    while tag in used:
+        number += 1
+        tag = f"document-{number}"
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
@@ -122,20 +121,23 @@ def _field_list(fields: list[tuple[str, Shape]]) -> Iterator[str]:
 
 
 def _field_line(name: str, shape: Shape) -> str:
-    item = shape.child("*") if shape.lists else None
-    notes = ", ".join([*_notes(shape), *(_notes(item) if item and not item.objects else ())])
-    parts = (part for each in filter(None, [shape, item]) for part in (each.description, _values(each)))
-    description = " ".join(" ".join(parts).split())
-    return f"- {name}" + (f" ({notes})" if notes else "") + (f": {description}" if description else "")
+    """Such as `- due (YYYY-MM-DD): The last day to pay.`"""
+    notes, sentences = list(_notes(shape)), [shape.description, _values(shape)]
+    if shape.lists and (item := shape.child("*")):
+        sentences += [item.description, _values(item)]
+        if not item.objects:
+            notes += _notes(item)
+    line = f"- {name} ({', '.join(notes)})" if notes else f"- {name}"
+    description = " ".join(" ".join(sentences).split())
+    return f"{line}: {description}" if description else line
 
 
 def _notes(shape: Shape) -> Iterator[str]:
-    if (name := type_name(shape).removesuffix(" or null")) not in ("string", "enum"):
-        yield (
-            "list of every one in the document"
-            if name == "array" and not shape.lists[0].items.is_choice
-            else name
-        )
+    name = type_name(shape).removesuffix(" or null")
+    if name == "array" and not shape.lists[0].items.is_choice:
+        yield "list of every one in the document"
+    elif name not in ("string", "enum"):
+        yield name
     for text in (each for each in shape.variants if isinstance(each, Text)):
         if text.format:
             yield _SPELLINGS.get(text.format, text.format)
@@ -153,16 +155,11 @@ def _values(shape: Shape) -> str:
 
 
 def _problem(finding: Finding, record: JsonObject | None) -> str:
-    values = [
-        f"{_name(path)} = {_quote(pointers.get(record, path))}"
-        for path in finding.paths[:_MAX_FINDINGS]
-        if path
-    ]
-    return (
-        "- "
-        + (f"{', '.join(values)}: " if values else "")
-        + finding.message.removesuffix(ORIGIN_HINT).removesuffix(KIND_HINT)
-    )
+    """Such as `- total = 120: It doesn't add up.` Hints for the contract's author are left out."""
+    message = finding.message.removesuffix(ORIGIN_HINT).removesuffix(KIND_HINT)
+    paths = [path for path in finding.paths[:_MAX_FINDINGS] if path]
+    values = [f"{_name(path)} = {_quote(pointers.get(record, path))}" for path in paths]
+    return f"- {', '.join(values)}: {message}" if values else f"- {message}"
 
 
 def _row(path: str, record: JsonObject | None) -> str:

@@ -1,4 +1,4 @@
-"""One list from the readings of many windows, merged by where each item is printed."""
+"""One list from the items of many windows, in the order in which they are printed."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,9 +7,12 @@ from statistics import median_low
 
 from assay import jsonvalues, pointers
 from assay.checks.verdict import Verdict
+from assay.draft import Proposal
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, same
-from assay.readers.model.long.merging import Merged, gaps, lasting
+from assay.readers.base import Reading
+from assay.readers.model.drafting import by_model
+from assay.readers.model.long.carrying import findings_within, gaps, lasting, repairs_within
 from assay.readers.model.long.parts import Extent, Verdicts
 from assay.readers.model.long.windows import Window
 from assay.task import Task
@@ -33,6 +36,7 @@ class _Item:
     offsets: tuple[int, ...]
     """Where its values are printed in the window's body."""
     position: int
+    """The middle one of `offsets`. An item with none takes the position of the one before it."""
 
     def within(self, extent: Extent) -> bool:
         return all(extent[0] <= offset < extent[1] for offset in self.offsets)
@@ -42,33 +46,42 @@ class _Item:
         return not self.offsets or self.window.own[0] <= self.position < self.window.own[1]
 
 
-def merge_list(task: Task, path: str, verdicts: Verdicts) -> Merged:
-    read = {part: verdict for part, verdict in verdicts.items() if path in part.paths}
-    windows = sorted((part for part in read if isinstance(part, Window)), key=lambda window: window.own)
-    items = [item for window in windows for item in _items(path, window, read[window])]
-    doubts = defaultdict[_Item, list[Finding]](list)
+def read_list(task: Task, path: str, verdicts: Verdicts) -> Reading:
+    asked = {part: verdict for part, verdict in verdicts.items() if path in part.paths}
+    items, doubts = _kept_items(task, path, asked)
+    repairs, findings = list[Proposal](), list(gaps(task, path, asked))
+    for verdict in asked.values():
+        for finding in lasting(verdict):
+            if set(finding.paths) <= {path}:  # It is about the reply or the list, and no one item.
+                findings.append(replace(finding, paths=(path,)))
+    for index, item in enumerate(items):
+        at = pointers.join(path, index)
+        repairs += repairs_within(item.verdict, item.path, to=at)
+        findings += findings_within(item.verdict, item.path, to=at)
+        findings += [replace(doubt, paths=(at,)) for doubt in doubts[item]]
+    is_stated = any(verdict.draft.value_at(path) is not None for verdict in asked.values())
+    value: Json = [item.value for item in items] if is_stated else None
+    return Reading(proposals=[by_model(path, value), *repairs], findings=tuple(findings))
+
+
+def _kept_items(task: Task, path: str, asked: Verdicts) -> tuple[list[_Item], dict[_Item, list[Finding]]]:
+    """Each item once and in order, and the doubts about each.
+
+    Windows overlap, so an item near an edge is listed twice. The window that owns its middle has the say.
+    """
+    windows = sorted((part for part in asked if isinstance(part, Window)), key=lambda window: window.own)
+    items = [item for window in windows for item in _items(path, window, asked[window])]
     kept = [item for item in items if item.is_owned]
+    doubts = defaultdict[_Item, list[Finding]](list)
     for item, doubt in [*_misfits(kept), *_against_overlaps(kept, items)]:
         doubts[item].append(doubt)
-    missed = [item for item in doubts if not item.is_owned]
-    kept = sorted([*kept, *missed], key=lambda item: item.position)
+    missed_by_owner = [item for item in doubts if not item.is_owned]
+    kept = sorted([*kept, *missed_by_owner], key=lambda item: item.position)
     if task.outline.lists[path].keywords.get("uniqueItems") is True:
-        kept = list(_firsts(kept).values())
-    else:
-        for item in _mentioned_again(task, kept):
-            doubts[item].append(Finding(code=Code.CONFLICT, message=_MENTIONED))
-
-    merged = Merged(findings=list(gaps(task, path, read)))
-    for verdict in read.values():
-        merged.findings += [
-            replace(each, paths=(path,)) for each in lasting(verdict) if set(each.paths) <= {path}
-        ]
-    for index, item in enumerate(kept):
-        merged.take(item.verdict, item.path, to=pointers.join(path, index))
-        merged.findings += [replace(doubt, paths=(pointers.join(path, index),)) for doubt in doubts[item]]
-    is_stated = any(pointers.get(verdict.record, path) is not None for verdict in read.values())
-    merged.value = [item.value for item in kept] if is_stated else None
-    return merged
+        return list(_firsts(kept).values()), doubts
+    for item in _mentioned_again(task, kept):
+        doubts[item].append(Finding(code=Code.CONFLICT, message=_MENTIONED))
+    return kept, doubts
 
 
 def _items(path: str, window: Window, verdict: Verdict) -> Iterator[_Item]:
@@ -93,10 +106,9 @@ def _misfits(kept: list[_Item]) -> Iterator[tuple[_Item, Finding]]:
 
 
 def _against_overlaps(kept: list[_Item], items: list[_Item]) -> Iterator[tuple[_Item, Finding]]:
-    """The shared lines are read twice, and the two readings should agree."""
-    owners = {offset: item for item in kept for offset in item.offsets} | {
-        item.position: item for item in kept
-    }
+    """The shared lines are read twice, and the two windows should agree."""
+    owners = {offset: item for item in kept for offset in item.offsets}
+    owners |= {item.position: item for item in kept}
     for item in items:
         if not item.is_owned and item.within(item.window.safe):
             owner = next((owners[each] for each in (item.position, *item.offsets) if each in owners), None)

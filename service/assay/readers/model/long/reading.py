@@ -9,16 +9,17 @@ from assay import pointers
 from assay.checks.verdict import Verdict
 from assay.concurrency import gather
 from assay.contracts.shapes import Shape
-from assay.draft import Draft
+from assay.draft import Draft, Proposal
+from assay.findings import Finding
 from assay.jsonvalues import Json, JsonObject
 from assay.readers.model import budget
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.attempts import Attempts
 from assay.readers.model.drafting import check_written
-from assay.readers.model.long.lists import merge_list
+from assay.readers.model.long.lists import read_list
 from assay.readers.model.long.needs import SMALLEST_ROOM, needs_parts, room_for
 from assay.readers.model.long.parts import Part, Verdicts, in_groups
-from assay.readers.model.long.values import merge_value, passage_parts, unanswered
+from assay.readers.model.long.values import passage_parts, read_value, unanswered
 from assay.readers.model.long.windows import Window, Windows
 from assay.readers.session import ModelSession
 
@@ -43,15 +44,20 @@ class PartByPart:
     def draft(self) -> Draft:
         """The record from all that has been read so far. Parts that haven't been make it `incomplete`."""
         task = self._task
-        merged = {path: merge_value(task, path, self._verdicts) for path in task.outline.values}
-        merged |= {path: merge_list(task, path, self._verdicts) for path in task.outline.lists}
-        doubts = [finding for each in merged.values() for finding in each.findings]
+        fields = {path: read_value(task, path, self._verdicts) for path in task.outline.values}
+        fields |= {path: read_list(task, path, self._verdicts) for path in task.outline.lists}
+        values: dict[str, Json] = {}
+        repairs, doubts = list[Proposal](), list[Finding]()
+        for path, reading in fields.items():
+            whole, *within = reading.proposals
+            values[path] = whole.value
+            repairs += within
+            doubts += reading.findings
         if all(verdict.record is None for verdict in self._verdicts.values()):
             refusals = [each for verdict in self._verdicts.values() for each in verdict.findings]
             return Draft().doubting(dict.fromkeys(doubts if self._has_replies else refusals[:1]))
-        record = _nested(task.contract.shape, "", {path: each.value for path, each in merged.items()})
-        repaired = [path for each in merged.values() for path in each.repaired]
-        draft = check_written(self._assignment, cast(JsonObject, record), repaired).draft
+        record = cast(JsonObject, _nested(task.contract.shape, "", values))
+        draft = check_written(self._assignment, record, repairs).draft
         return draft.doubting(each for each in dict.fromkeys(doubts) if each not in draft.doubts)
 
     async def _read_lists(self) -> None:
@@ -91,12 +97,12 @@ class PartByPart:
 
     async def _read_window(self, window: Window, cutter: Windows, halvings: int) -> None:
         attempts = await self._read(window)
-        if (
-            (halvings or attempts.was_too_long)
-            and needs_parts(attempts)
-            and (halves := cutter.halves(window))
-        ):
-            await self._replace(window, halves, cutter, halvings - (not attempts.was_too_long))
+        if not (needs_parts(attempts) and (halves := cutter.halves(window))):
+            return
+        if attempts.was_too_long:
+            await self._replace(window, halves, cutter, halvings)
+        elif halvings:
+            await self._replace(window, halves, cutter, halvings - 1)
 
     async def _read(self, part: Part) -> Attempts:
         async with self._slots:
@@ -109,6 +115,7 @@ class PartByPart:
         return attempts
 
     def _room_for_values(self) -> int:
+        """For the passages alone. Their reply is short, and gets a quarter of the room at most."""
         reply = budget.token_budget(self._task.outline.values.values(), "")
         return self._room - min(reply, self._room // 4)
 

@@ -1,16 +1,19 @@
-"""Single values: the parts that they are read from, and one value from several readings."""
+"""Single values: the parts that they are read from, and which part's answer to believe."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from assay import jsonvalues, pointers
+from assay import jsonvalues
 from assay.checks.verdict import Verdict
 from assay.contracts.outline import below, grows_with_document
 from assay.contracts.shapes import Shape
+from assay.draft import Proposal
 from assay.evidence import respells
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, same
-from assay.readers.model.long.merging import Merged, gaps, lasting
+from assay.readers.base import Reading
+from assay.readers.model.drafting import by_model
+from assay.readers.model.long.carrying import findings_within, gaps, lasting, repairs_within
 from assay.readers.model.long.parts import Part, Verdicts, in_groups, joined
 from assay.readers.model.long.passages import Passage, Passages
 from assay.task import Task
@@ -40,11 +43,13 @@ def _packed(wanted: dict[str, set[Passage]], room: int) -> Iterator[Part]:
     for path, passages in wanted.items():
         if not passages:
             continue
-        fitting = (call for call in calls if sum(each.tokens for each in call[1] | passages) <= room)
-        if (call := next(fitting, None)) is None:
-            calls.append(call := ([], set()))
-        call[0].append(path)
-        call[1].update(passages)
+        for paths, shown in calls:
+            if sum(each.tokens for each in shown | passages) <= room:
+                paths.append(path)
+                shown.update(passages)
+                break
+        else:
+            calls.append(([path], set(passages)))
     for paths, shown in calls:
         for group in in_groups(paths):
             yield Part(paths=group, extents=joined((each.start, each.end) for each in shown))
@@ -55,42 +60,37 @@ def unanswered(task: Task, verdicts: Verdicts) -> list[str]:
     return [path for path in task.outline.values if not _answers(task, path, verdicts)]
 
 
-def merge_value(task: Task, path: str, verdicts: Verdicts) -> Merged:
-    read = {part: verdict for part, verdict in verdicts.items() if path in part.paths}
-    answers = _answers(task, path, read)
+def read_value(task: Task, path: str, verdicts: Verdicts) -> Reading:
+    """The first answer stands, since parts come in order of promise. Another that differs is a `conflict`."""
+    asked = {part: verdict for part, verdict in verdicts.items() if path in part.paths}
+    answers = _answers(task, path, asked)
     # A value that its own passages don't print is no rival to one that is printed.
     answers = [each for each in answers if not _is_unprinted(each, path)] or answers
-    merged = Merged(findings=list(gaps(task, path, read)))
-    for verdict in answers[:1] or read.values():
-        merged.take(verdict, path, to=path)
-        merged.value = _first_stated(merged.value, pointers.get(verdict.record, path))
-    for verdict in read.values():
-        merged.findings += [each for each in lasting(verdict) if not each.paths]
-    shape = task.outline.values[path]
-    merged.findings += [
-        replace(finding, paths=(path,) if path else ())
-        for finding in _doubts(shape, [pointers.get(each.record, path) for each in answers])
-    ]
-    return merged
+    value, repairs, findings = None, list[Proposal](), list(gaps(task, path, asked))
+    for verdict in answers[:1] or asked.values():  # With no answer, "not stated" rests on every part.
+        if value is None:
+            value = verdict.draft.value_at(path)  # It may be the field's default.
+        repairs += repairs_within(verdict, path, to=path)
+        findings += findings_within(verdict, path, to=path)
+    for verdict in asked.values():
+        findings += [each for each in lasting(verdict) if not each.paths]
+    for doubt in _doubts(task.outline.values[path], [each.draft.value_at(path) for each in answers]):
+        findings.append(replace(doubt, paths=(path,) if path else ()))
+    return Reading(proposals=[by_model(path, value), *repairs], findings=tuple(findings))
 
 
 def _answers(task: Task, path: str, verdicts: Verdicts) -> list[Verdict]:
-    def states(value: Json) -> bool:
-        return value is not None and not task.outline.values[path].is_default(value)
-
-    return [
-        each
-        for part, each in verdicts.items()
-        if path in part.paths and states(pointers.get(each.record, path))
-    ]
+    """The verdicts of the parts that gave the field a value other than its default."""
+    shape, answers = task.outline.values[path], []
+    for part, verdict in verdicts.items():
+        value = verdict.draft.value_at(path) if path in part.paths else None
+        if value is not None and not shape.is_default(value):
+            answers.append(verdict)
+    return answers
 
 
 def _is_unprinted(verdict: Verdict, path: str) -> bool:
     return any(each.code is Code.NOT_IN_DOCUMENT and path in each.paths for each in verdict.findings)
-
-
-def _first_stated(one: Json, other: Json) -> Json:
-    return other if one is None else one
 
 
 def _doubts(shape: Shape, values: list[Json]) -> Iterator[Finding]:

@@ -1,13 +1,12 @@
-"""What a merged field keeps of the readings that it came from."""
+"""What a value brings along when it moves from one part's draft into the whole record."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from assay import pointers
 from assay.checks.verdict import Verdict
-from assay.draft import Source
+from assay.draft import Proposal, Source
 from assay.findings import Code, Finding
-from assay.jsonvalues import Json
 from assay.readers.model.long.parts import Verdicts, joined
 from assay.task import Task
 
@@ -24,21 +23,19 @@ _LASTING = {
 _REFUSALS = {Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT}
 
 
-@dataclass(kw_only=True)
-class Merged:
-    value: Json = None
-    findings: list[Finding] = field(default_factory=list)
-    repaired: list[str] = field(default_factory=list)
-    """The pointers of the values that a repair wrote."""
+def repairs_within(verdict: Verdict, path: str, *, to: str) -> Iterator[Proposal]:
+    """What a repair wrote at or below `path` in a part's record. In the whole record, that path is `to`."""
+    for leaf, value in pointers.leaves(verdict.draft.value_at(path)):
+        proposal = verdict.draft.proposal_for(path + leaf)
+        if path + leaf in verdict.fields and proposal and proposal.source is Source.REPAIR:
+            yield replace(proposal, path=to + leaf, value=value)
 
-    def take(self, verdict: Verdict, path: str, *, to: str) -> None:
-        """Keep what is known of the value at `path` in a reading, which stands at `to` in the record."""
-        for finding in lasting(verdict):
-            if paths := [to + at[len(path) :] for at in finding.paths if pointers.within(at, path)]:
-                self.findings.append(replace(finding, paths=tuple(paths)))
-        for leaf, _ in pointers.leaves(pointers.get(verdict.record, path)):
-            if (report := verdict.fields.get(path + leaf)) and report.source is Source.REPAIR:
-                self.repaired.append(to + leaf)
+
+def findings_within(verdict: Verdict, path: str, *, to: str) -> Iterator[Finding]:
+    """The lasting findings on the same values."""
+    for finding in lasting(verdict):
+        if paths := [to + at.removeprefix(path) for at in finding.paths if pointers.within(at, path)]:
+            yield replace(finding, paths=tuple(paths))
 
 
 def lasting(verdict: Verdict) -> Iterator[Finding]:
@@ -54,7 +51,8 @@ def gaps(task: Task, path: str, verdicts: Verdicts) -> Iterator[Finding]:
     """A finding that names the lines that no reply was had for, if there are any."""
     unread = joined(part.extents[-1] for part, verdict in verdicts.items() if verdict.record is None)
     if unread:
-        first, last = (task.document.text.count("\n", 0, at) + 1 for at in (unread[0][0], unread[0][1] - 1))
+        text, (start, end) = task.document.text, unread[0]
+        first, last = text.count("\n", 0, start) + 1, text.count("\n", 0, end - 1) + 1
         more = f", nor for {len(unread) - 1:,} later parts" if unread[1:] else ""
         message = f"There is no usable reply for lines {first:,} to {last:,}{more}."
         yield Finding(code=Code.INCOMPLETE, message=message, paths=(path,) if path else ())
