@@ -20,7 +20,7 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setattr(choose.sysconfig, "get_path", lambda _: str(tmp_path))
 
     def having(*parts):
-        monkeypatch.setattr(choose, "find_spec", lambda _: "local" in parts)
+        monkeypatch.setattr(choose, "has_extra", lambda _: "local" in parts)
         for part, program in {"gpu": "nvidia-smi", "vllm": "vllm"}.items():
             if part in parts:
                 (tmp_path / program).write_text("#!/bin/sh\necho 'GPU 0: A10G'\n")

@@ -1,11 +1,11 @@
 """One real vLLM at a time, to save memory. The tests are put in order so that each server starts once."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from assay.extras import has_extra
 from assay.settings import Backend
 from model import servers, weights
 from model.servers import Server
@@ -58,7 +58,7 @@ def vllm(request, require, tmp_path_factory):
         return
     program = os.environ.get("ASSAY_TEST_VLLM") or str(CPU_BUILD)
     require(Path(program).is_file(), program)
-    require(find_spec("huggingface_hub"), "The `local` extra")
+    require(has_extra("local"), "The `local` extra")
     with pytest.MonkeyPatch.context() as patch:
         for name, value in servers.CPU_ENVIRONMENT.items():
             patch.setenv(name, os.environ.get(name, value))

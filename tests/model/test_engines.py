@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import aclosing
-from importlib.util import find_spec
 
 import pytest
 import pytest_asyncio
@@ -19,6 +18,7 @@ from assay.engines.base import (
 from assay.engines.choose import wait_until_ready
 from assay.engines.embedded import EmbeddedEngine
 from assay.engines.vllm import VllmEngine
+from assay.extras import has_extra
 from assay.jsonvalues import dumps
 from assay.settings import Backend
 from model.servers import BOTH_BACKENDS, on_vllm
@@ -39,7 +39,7 @@ def ask(text="What is the capital of France?", grammar=CAPITAL, max_tokens=40, *
 
 @pytest.fixture(scope="module")
 def embedded(require):
-    require(find_spec("transformers"), "The `local` extra")
+    require(has_extra("local"), "The `local` extra")
     engine = EmbeddedEngine(SMALLEST, context_tokens=1024)
     asyncio.run(wait_until_ready(engine))
     yield engine
@@ -172,7 +172,7 @@ async def test_cancelling_stops_the_embedded_model_within_a_long_prompt(embedded
 
 
 async def test_an_embedded_model_that_cannot_load_is_reported(require, tmp_path):
-    require(find_spec("transformers"), "The `local` extra")
+    require(has_extra("local"), "The `local` extra")
     async with aclosing(EmbeddedEngine(str(tmp_path))) as engine:
         with pytest.raises(EngineMisconfigured, match=r"can't load .* Set ASSAY_MODEL"):
             await wait_until_ready(engine)

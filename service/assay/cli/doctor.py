@@ -2,21 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from importlib.util import find_spec
 
 import typer
 
 from assay.cli.terminal import ERROR, printable
-from assay.documents.pieces import has_extra, how_to_install
 from assay.engines.choose import EngineKind, choose_engine, open_engine, vllm_program
 from assay.engines.preflight import Check, Verdict, check_host
 from assay.engines.supervisor import vllm_arguments
 from assay.errors import AssayError
+from assay.extras import how_to_install, installed_extras
 from assay.settings import Settings
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.service import open_service
 
-_EXTRAS = {"local": "transformers", "postgres": "asyncpg", "vllm": "vllm", "xgrammar": "xgrammar"}
 _READING_EXTRAS = {"ocr": "Scans and photos", "office": "Word and Excel files"}
 _STATES = {Verdict.OK: "ok", Verdict.NOTE: "note", Verdict.IN_USE: "note", Verdict.PROBLEM: "PROBLEM"}
 
@@ -28,12 +26,11 @@ def doctor() -> None:
 
 
 async def _examine(settings: Settings) -> bool:
-    installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
-    installed += filter(has_extra, _READING_EXTRAS)
-    _report("ok", f"Extras: {', '.join(sorted(installed)) or 'none'}.")
+    installed = installed_extras()
+    _report("ok", f"Extras: {', '.join(installed) or 'none'}.")
     for extra, formats in _READING_EXTRAS.items():
         if extra not in installed:
-            _report("note", f"{formats} can't be read. {how_to_install(extra)}")
+            _report("note", f"{formats} can't be read without the `{extra}` extra. {how_to_install(extra)}")
     healthy = True
     for examine in (_database, _engine):
         try:

@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from importlib.util import find_spec
 from typing import assert_never
 
 from assay.engines import gpus
@@ -18,6 +17,7 @@ from assay.engines.embedded import EmbeddedEngine
 from assay.engines.preflight import driver_fault_message
 from assay.engines.supervisor import supervise
 from assay.engines.vllm import VllmEngine
+from assay.extras import has_extra, how_to_install
 from assay.settings import Backend, Settings
 
 _POLL_SECONDS = 0.1
@@ -122,10 +122,10 @@ def _embedded_problem(settings: Settings) -> str | None:
             "The embedded engine has only llguidance. Unset ASSAY_GRAMMAR_BACKEND, or set ASSAY_ENGINE_URL "
             "to a vLLM that uses XGrammar."
         )
-    if not (find_spec("torch") and find_spec("transformers")):
+    if not has_extra("local"):
         return f"No GPU was found, and the embedded engine is not installed. {_install('local')}"
     return None
 
 
 def _install(extra: str) -> str:
-    return f"Run `pip install '.[{extra}]'` in Assay's folder, or set ASSAY_ENGINE_URL to a running vLLM."
+    return how_to_install(extra, otherwise="set ASSAY_ENGINE_URL to a running vLLM")

@@ -1,12 +1,12 @@
 """Each contract version is lowered once, and checked by the library that will enforce it."""
 
 from functools import lru_cache
-from importlib.util import find_spec
 
 from llguidance import LLMatcher
 
 from assay.contracts.contract import Contract
 from assay.contracts.problems import Problem, UnusableContract
+from assay.extras import has_extra
 from assay.grammar.lowering import lower
 from assay.settings import Backend
 from assay.telemetry import grammars
@@ -34,7 +34,7 @@ def fault_in(grammar: str, backend: Backend) -> str | None:
 
     XGrammar's library needs torch. Without it, llguidance reads the Lark and the engine has the last word.
     """
-    if backend is Backend.XGRAMMAR and find_spec("xgrammar"):
+    if backend is Backend.XGRAMMAR and has_extra("xgrammar"):
         import xgrammar
 
         try:

@@ -5,13 +5,13 @@ between. So behind one, nothing is left in the session: no named prepared statem
 """
 
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, event
 from sqlalchemy.engine import ExceptionContext
 
 from assay.errors import AssayError
+from assay.extras import has_extra, how_to_install
 from assay.store.postgres_url import Servers
 
 T = TypeVar("T")
@@ -30,8 +30,8 @@ class Postgres:
         # Imported here because it loads the ORM, which would slow the start of every command.
         from sqlalchemy.ext.asyncio import create_async_engine
 
-        if find_spec("asyncpg") is None:
-            raise AssayError("PostgreSQL needs its driver. Install Assay with the `postgres` extra.")
+        if not has_extra("postgres"):
+            raise AssayError(f"PostgreSQL needs the `postgres` extra. {how_to_install('postgres')}")
         self._servers = servers
         self._timeout_seconds = timeout_seconds
         self._command_seconds = None if is_patient else timeout_seconds
