@@ -14,7 +14,7 @@ from itertools import count
 from typing import Any
 from weakref import WeakSet
 
-from assay.apart.messages import Answer, Ask, Order, Withdrawal, receive_pickled, send
+from assay.apart.messages import CancelCall, Order, Returned, ServiceCall, receive_pickled, send
 from assay.errors import AssayError
 
 log = logging.getLogger("assay.apart")
@@ -26,24 +26,24 @@ class Parent:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self._writer = writer
         self._numbers = count()
-        self._asked: dict[int | None, asyncio.Future[Answer]] = {}
+        self._asked: dict[int | None, asyncio.Future[Returned]] = {}
 
     async def ask(self, name: str, *arguments: object) -> Any:
         number = next(self._numbers)
         answer = self._asked[number] = asyncio.get_running_loop().create_future()
-        send(self._writer, Ask(number, name, arguments))
+        send(self._writer, ServiceCall(number, name, arguments))
         try:
             return (await answer).result()
         except asyncio.CancelledError:
-            send(self._writer, Withdrawal(number))
+            send(self._writer, CancelCall(number))
             raise
         finally:
             del self._asked[number]
 
     def tell(self, name: str, *arguments: object) -> None:
-        send(self._writer, Ask(None, name, arguments))
+        send(self._writer, ServiceCall(None, name, arguments))
 
-    def hear(self, answer: Answer) -> None:
+    def hear(self, answer: Returned) -> None:
         if (asked := self._asked.get(answer.number)) and not asked.done():
             asked.set_result(answer)
 
@@ -74,7 +74,7 @@ async def _serve() -> None:
             try:
                 message = pickle.loads(pickled)
             except AssayError as error:  # A contract is built anew here, and may have become unusable.
-                send(writer, Answer(None, error=error))
+                send(writer, Returned(None, error=error))
                 continue
             if isinstance(message, Order):
                 orders.create_task(_carry_out(message, parent, writer, threads))
@@ -90,9 +90,9 @@ async def _carry_out(order: Order, parent: Parent, writer: asyncio.StreamWriter,
             value = await order.function(parent, *order.arguments)
         else:  # On a thread, so that this process still notices if the service goes.
             value = await asyncio.to_thread(order.function, *order.arguments)
-        send(writer, Answer(None, value, is_still_busy=threads.are_busy))
+        send(writer, Returned(None, value, is_still_busy=threads.are_busy))
     except AssayError as error:
-        send(writer, Answer(None, error=error, is_still_busy=threads.are_busy))
+        send(writer, Returned(None, error=error, is_still_busy=threads.are_busy))
     except Exception:
         log.exception("Work in a process apart raised an error.")
         os._exit(1)

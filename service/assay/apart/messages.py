@@ -12,7 +12,7 @@ _LENGTH_BYTES = 8
 
 
 @dataclass(frozen=True)
-class Ask:
+class ServiceCall:
     """The process wants one of the service's functions called. With no `number`, it awaits no answer."""
 
     number: int | None
@@ -21,15 +21,15 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Withdrawal:
+class CancelCall:
     """The process no longer wants the answer."""
 
     number: int
 
 
 @dataclass(frozen=True)
-class Answer:
-    """To an `Ask` or, with no `number`, to the `Order`."""
+class Returned:
+    """What a `ServiceCall` gave or raised. With no `number`, it is the answer to the `Order`."""
 
     number: int | None
     value: Any = None

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from assay import jsonvalues
-from assay.apart.messages import Answer, Ask, Order, Withdrawal, receive_pickled, send, send_pickled
+from assay.apart.messages import CancelCall, Order, Returned, ServiceCall, receive_pickled, send, send_pickled
 from assay.contracts.contract import Contract, build_contract
 from assay.errors import AssayError, raising_first_error
 
@@ -72,7 +72,7 @@ class Process:
             return 0
         return int(pages) * resource.getpagesize()
 
-    async def carry_out(self, order: Order, offers: Offers, memory_bytes: int) -> Answer:
+    async def carry_out(self, order: Order, offers: Offers, memory_bytes: int) -> Returned:
         """After any exception, cancellation included, the process may be mid-way and must be ended."""
         send_pickled(self._writer, await asyncio.to_thread(pickle.dumps, order))
         with raising_first_error(Exception):
@@ -88,26 +88,26 @@ class Process:
         self._writer.transport.abort()
         await self._child.wait()
 
-    async def _serve(self, offers: Offers, tasks: asyncio.TaskGroup) -> Answer:
+    async def _serve(self, offers: Offers, tasks: asyncio.TaskGroup) -> Returned:
         """Do what the process asks, until it answers the order."""
         serving: dict[int, asyncio.Task[None]] = {}
 
-        async def answer(number: int, ask: Ask) -> None:
+        async def answer(number: int, call: ServiceCall) -> None:
             try:
-                send(self._writer, Answer(number, await offers[ask.name](*ask.arguments)))
+                send(self._writer, Returned(number, await offers[call.name](*call.arguments)))
             except AssayError as error:
-                send(self._writer, Answer(number, error=error))
+                send(self._writer, Returned(number, error=error))
             serving.pop(number, None)
 
         while True:
             match await self._receive():
-                case Ask(number=None) as told:
+                case ServiceCall(number=None) as told:
                     offers[told.name](*told.arguments)
-                case Ask(number=int(number)) as ask:
-                    serving[number] = tasks.create_task(answer(number, ask))
-                case Withdrawal(number) if number in serving:
+                case ServiceCall(number=int(number)) as call:
+                    serving[number] = tasks.create_task(answer(number, call))
+                case CancelCall(number) if number in serving:
                     serving.pop(number).cancel()
-                case Answer() as last:
+                case Returned() as last:
                     return last
 
     async def _receive(self) -> object:

@@ -12,7 +12,7 @@ SMALL_DOCUMENT_BYTES = 2 * 2**20
 
 
 @dataclass(eq=False)
-class _Claim:
+class _Reservation:
     tenant: str
     amount: int
     granted: asyncio.Event = field(default_factory=asyncio.Event)
@@ -27,7 +27,7 @@ class Quota:
         self._total = total
         self._per_tenant = per_tenant
         self._held = Counter[str]()
-        self._waiting: list[_Claim] = []
+        self._waiting: list[_Reservation] = []
 
     @asynccontextmanager
     async def take(self, amount: int = 1) -> AsyncIterator[None]:
@@ -35,38 +35,44 @@ class Quota:
         if amount <= self._trifle:
             yield
             return
-        claim = _Claim(current_party().tenant, min(amount, self._per_tenant))
-        self._waiting.append(claim)
+        reservation = _Reservation(current_party().tenant, min(amount, self._per_tenant))
+        self._waiting.append(reservation)
         self._grant()
         try:
-            await claim.granted.wait()
+            await reservation.granted.wait()
             yield
         finally:
-            if claim.granted.is_set():
-                self._held -= Counter({claim.tenant: claim.amount})
+            if reservation.granted.is_set():
+                self._held -= Counter({reservation.tenant: reservation.amount})
             else:
-                self._waiting.remove(claim)
+                self._waiting.remove(reservation)
             self._grant()
 
     def _grant(self) -> None:
-        while claim := self._next():
-            self._waiting.remove(claim)
-            self._held[claim.tenant] += claim.amount
-            claim.granted.set()
+        while reservation := self._next():
+            self._waiting.remove(reservation)
+            self._held[reservation.tenant] += reservation.amount
+            reservation.granted.set()
 
-    def _next(self) -> _Claim | None:
-        """A tenant's claims go in order. Between tenants, the one that holds least goes first."""
-        firsts: dict[str, _Claim] = {}
-        for claim in self._waiting:
-            firsts.setdefault(claim.tenant, claim)
-        allowed = [each for each in firsts.values() if self._held_by(each) + each.amount <= self._per_tenant]
-        # While a large claim waits for room, tenants that hold more get nothing, or it might wait for ever.
-        least = min(map(self._held_by, allowed), default=0)
+    def _next(self) -> _Reservation | None:
+        """A tenant's reservations go in order. Between tenants, the one that holds least goes first."""
+        oldest_by_tenant: dict[str, _Reservation] = {}
+        for reservation in self._waiting:
+            oldest_by_tenant.setdefault(reservation.tenant, reservation)
+        within_share = []
+        for reservation in oldest_by_tenant.values():
+            if self._held_by(reservation) + reservation.amount <= self._per_tenant:
+                within_share.append(reservation)
+        # While a large one waits for room, tenants that hold more get nothing, or it might wait for ever.
+        least_held = min(map(self._held_by, within_share), default=0)
         free = self._total - self._held.total()
-        return next((each for each in allowed if self._held_by(each) == least and each.amount <= free), None)
+        for reservation in within_share:
+            if self._held_by(reservation) == least_held and reservation.amount <= free:
+                return reservation
+        return None
 
-    def _held_by(self, claim: _Claim) -> int:
-        return self._held[claim.tenant]
+    def _held_by(self, reservation: _Reservation) -> int:
+        return self._held[reservation.tenant]
 
 
 def largest_documents(limit: int, *, each: int = 2) -> Quota:
