@@ -5,8 +5,7 @@ import stat
 
 import pytest
 
-from assay.engines import launch
-from assay.engines.vllm import DEFAULT_CONCURRENCY
+from assay.engines.vllm import DEFAULT_CONCURRENCY, launch
 from deploy.files import ROOT, compose_services
 from support.service import BILL, LATER
 from support.stand_in import bill_text

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from ruamel.yaml import YAML
 
-from assay.engines import launch
+from assay.engines.vllm import launch
 from deploy.files import ROOT, answers, arguments_of, compose_services, free_port, manifest, pod, wait_until
 from support.programs import output_of, program
 from support.replicas import Process

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from assay.engines.demands import DEFAULT_SHARE, demands_of
+from assay.engines.vllm.demands import DEFAULT_SHARE, demands_of
 from deploy.files import ROOT, arguments_of, compose_services, pod
 from support.programs import output_of, program
 

@@ -11,10 +11,10 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from assay.engines import supervisor
 from assay.engines.base import EngineMisconfigured, EngineStarting, Message, Request
 from assay.engines.choose import open_engine, wait_until_ready
-from assay.engines.launch import ENVIRONMENT, serve_arguments
+from assay.engines.vllm import supervisor
+from assay.engines.vllm.launch import ENVIRONMENT, serve_arguments
 from assay.settings import Backend, Settings
 from support import fake_vllm
 from support.processes import alive, eventually

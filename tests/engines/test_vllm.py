@@ -2,7 +2,6 @@ import asyncio
 
 import pytest
 
-from assay.engines import vllm
 from assay.engines.base import (
     Completion,
     EngineFault,
@@ -14,6 +13,7 @@ from assay.engines.base import (
     Request,
     RequestRefused,
 )
+from assay.engines.vllm import client as vllm_client
 from support.fake_vllm import HANG, USAGE, chat, delta, error, stream
 
 SECRET = "Salary of Ada Quill"
@@ -225,7 +225,7 @@ async def test_the_server_is_asked_about_each_bracketed_word_once(server, engine
 
 
 async def test_a_flood_of_bracketed_words_is_not_remembered_and_hides_nothing(server, engine, monkeypatch):
-    monkeypatch.setattr(vllm, "_REMEMBERED_CANDIDATES", 10)
+    monkeypatch.setattr(vllm_client, "_REMEMBERED_CANDIDATES", 10)
     await engine.complete(ask(" ".join(f"<{n}>" for n in range(50)) + "<think>"))
     await engine.complete(ask("<7>"))
     assert server.chats[0]["messages"][0]["content"].endswith("<49><\u200bthink>")

@@ -16,8 +16,7 @@ import httpx
 import psutil
 import pytest
 
-from assay.engines import launch, tether
-from assay.engines.vllm import DEFAULT_CONCURRENCY
+from assay.engines.vllm import DEFAULT_CONCURRENCY, launch, tether
 from assay.settings import Backend
 from model.relay import relayed
 from support.processes import alive, descendants, eventually

@@ -16,7 +16,7 @@ from assay.engines.base import (
     RequestRefused,
 )
 from assay.engines.choose import wait_until_ready
-from assay.engines.embedded import EmbeddedEngine
+from assay.engines.embedded.engine import EmbeddedEngine
 from assay.engines.vllm import VllmEngine
 from assay.extras import has_extra
 from assay.jsonvalues import dumps

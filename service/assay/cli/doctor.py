@@ -6,9 +6,8 @@ from collections.abc import AsyncIterator
 import typer
 
 from assay.cli.terminal import ERROR, printable
-from assay.engines.choose import EngineKind, choose_engine, open_engine, vllm_program
-from assay.engines.preflight import Check, Verdict, check_host
-from assay.engines.supervisor import vllm_arguments
+from assay.engines.choose import choose_engine
+from assay.engines.kind import Diagnosis, Health
 from assay.errors import AssayError
 from assay.extras import how_to_install, installed_extras
 from assay.settings import Settings
@@ -16,7 +15,7 @@ from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.service import open_service
 
 _READING_EXTRAS = {"ocr": "Scans and photos", "office": "Word and Excel files"}
-_STATES = {Verdict.OK: "ok", Verdict.NOTE: "note", Verdict.IN_USE: "note", Verdict.PROBLEM: "PROBLEM"}
+_STATES = {Health.OK: "ok", Health.NOTE: "note", Health.IN_USE: "note", Health.PROBLEM: "PROBLEM"}
 
 
 def doctor() -> None:
@@ -35,9 +34,9 @@ async def _examine(settings: Settings) -> bool:
     for examine in (_database, _engine):
         try:
             async for found in examine(settings):
-                check = found if isinstance(found, Check) else Check(Verdict.OK, found)
-                _report(_STATES[check.verdict], check.message)
-                if check.verdict is Verdict.PROBLEM:
+                diagnosis = found if isinstance(found, Diagnosis) else Diagnosis(Health.OK, found)
+                _report(_STATES[diagnosis.health], diagnosis.message)
+                if diagnosis.health is Health.PROBLEM:
                     healthy = False
         except AssayError as error:
             _report("PROBLEM", str(error))
@@ -57,18 +56,14 @@ async def _database(settings: Settings) -> AsyncIterator[str]:
             yield "Keys: none, so the service answers on loopback only. `assay keys create` makes one."
 
 
-async def _engine(settings: Settings) -> AsyncIterator[str | Check]:
-    choice = choose_engine(settings)
-    yield Check(Verdict.NOTE if choice.problem else Verdict.OK, f"Engine: {choice.kind}. {choice.reason}")
-    if choice.problem:
-        raise AssayError(choice.problem)
-    if choice.kind is EngineKind.SUPERVISED:
-        for check in check_host([str(vllm_program(settings)), *vllm_arguments(settings)]):
-            yield check
-    if choice.kind is EngineKind.REMOTE:
-        async with open_engine(settings) as engine:
-            info = await engine.ready()
-        yield f"Model: {info.model} on {info.engine}, {info.context_tokens:,} tokens, under {info.backend}."
+async def _engine(settings: Settings) -> AsyncIterator[Diagnosis]:
+    chosen = choose_engine(settings)
+    health = Health.NOTE if chosen.problem else Health.OK
+    yield Diagnosis(health, f"Engine: {chosen.kind.name}. {chosen.reason}")
+    if chosen.problem:
+        raise AssayError(chosen.problem)
+    for diagnosis in await chosen.kind.examine(settings):
+        yield diagnosis
 
 
 def _report(state: str, line: str) -> None:

@@ -1,1 +1,5 @@
-"""What runs the model: the vLLM client, its supervisor, and the embedded engine."""
+"""What runs the model.
+
+`base` says what an engine does, and `choose` lists the engines and picks one. `vllm/` talks to a vLLM server,
+and can start one. `embedded/` runs a small model in this process.
+"""

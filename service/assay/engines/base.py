@@ -10,6 +10,8 @@ from assay.settings import Backend
 
 LONGEST_REPEATED_RUN = 64
 """In tokens. `max_repeats` watches runs up to this long."""
+TEMPLATE_OPTIONS = {"enable_thinking": False, "thinking": False}
+"""For the model's chat template: answer without reasoning first. Models differ in the option's name."""
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ class _Error(msgspec.Struct):
     code: int = 500
 
 
-class _Message(msgspec.Struct):
+class _ChatMessage(msgspec.Struct):
     content: str | None = None
     reasoning: str | None = None
     refusal: str | None = None
@@ -69,14 +69,14 @@ class _Logprobs(msgspec.Struct):
     content: list[_Logprob] | None = None
 
 
-class _Choice(msgspec.Struct):
+class _ChatChoice(msgspec.Struct):
     logprobs: _Logprobs | None = None
-    message: _Message | None = None
-    delta: _Message | None = None
+    message: _ChatMessage | None = None
+    delta: _ChatMessage | None = None
     finish_reason: str | None = None
 
 
-class _Usage(msgspec.Struct):
+class _TokenCounts(msgspec.Struct):
     prompt_tokens: int
     completion_tokens: int
 
@@ -84,8 +84,8 @@ class _Usage(msgspec.Struct):
 class _Chunk(msgspec.Struct):
     """A whole reply, or one event of a streamed one."""
 
-    choices: list[_Choice] = []
-    usage: _Usage | None = None
+    choices: list[_ChatChoice] = []
+    usage: _TokenCounts | None = None
     error: _Error | None = None
 
 
@@ -96,7 +96,7 @@ class Reply:
         self._pieces: list[str] = []
         self._tokens: list[_Logprob] = []
         self._finish_reason: str | None = None
-        self._usage: _Usage | None = None
+        self._usage: _TokenCounts | None = None
         self._reasoned = self._refused = False
 
     def add(self, payload: bytes) -> str:
@@ -104,8 +104,8 @@ class Reply:
         chunk = decode(payload, _Chunk)
         if chunk.error:
             raise error_for(chunk.error.code, payload)
-        choice = chunk.choices[0] if chunk.choices else _Choice()
-        message = choice.message or choice.delta or _Message()
+        choice = chunk.choices[0] if chunk.choices else _ChatChoice()
+        message = choice.message or choice.delta or _ChatMessage()
         self._usage = chunk.usage or self._usage
         self._finish_reason = choice.finish_reason or self._finish_reason
         self._reasoned |= bool(message.reasoning)

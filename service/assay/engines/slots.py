@@ -9,7 +9,7 @@ from assay.sharing.party import SERVICE, Party, current_party
 
 
 @dataclass(eq=False)
-class _Call:
+class _SlotRequest:
     party: Party
     has_slot: asyncio.Event = field(default_factory=asyncio.Event)
     cutoff: asyncio.Timeout | None = None
@@ -26,14 +26,14 @@ class SlottedEngine:
     def __init__(self, engine: Engine, concurrency: int | None = None) -> None:
         self.concurrency = concurrency or engine.concurrency
         self._engine = engine
-        self._flying: list[_Call] = []  # The newest last.
-        self._waiting: list[_Call] = []
+        self._flying: list[_SlotRequest] = []  # The newest last.
+        self._waiting: list[_SlotRequest] = []
 
     async def ready(self, *, fresh: bool = False) -> EngineInfo:
         return await self._engine.ready(fresh=fresh)
 
     async def complete(self, request: Request) -> Completion:
-        call = _Call(current_party())
+        call = _SlotRequest(current_party())
         self._make_room_for(call)
         self._waiting.append(call)
         try:
@@ -46,7 +46,7 @@ class SlottedEngine:
             (self._flying if call.has_slot.is_set() else self._waiting).remove(call)
             self._fill_slots()
 
-    async def _try(self, call: _Call, request: Request) -> Completion | None:
+    async def _try(self, call: _SlotRequest, request: Request) -> Completion | None:
         """None if the call was taken back."""
         self._fill_slots()
         await call.has_slot.wait()
@@ -69,12 +69,12 @@ class SlottedEngine:
             self._flying.append(call)
             call.has_slot.set()
 
-    def _neediest(self) -> _Call:
+    def _neediest(self) -> _SlotRequest:
         by_tenant = Counter(each.party.tenant for each in self._flying)
         by_party = Counter(each.party for each in self._flying)
         return min(self._waiting, key=lambda each: (by_tenant[each.party.tenant], by_party[each.party]))
 
-    def _make_room_for(self, call: _Call) -> None:
+    def _make_room_for(self, call: _SlotRequest) -> None:
         # Nobody waits for the service's own work, so it takes slots only as they come free.
         if len(self._flying) < self.concurrency or call.party == SERVICE:
             return

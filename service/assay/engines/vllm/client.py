@@ -8,6 +8,7 @@ from pathlib import Path
 from assay.engines import budget, control_tokens
 from assay.engines.base import (
     LONGEST_REPEATED_RUN,
+    TEMPLATE_OPTIONS,
     Completion,
     EngineInfo,
     EngineUnavailable,
@@ -16,10 +17,10 @@ from assay.engines.base import (
     Request,
     RequestRefused,
 )
-from assay.engines.connections import Connections
 from assay.engines.control_tokens import Defused
-from assay.engines.probes import CHAT, GREEDY, TEMPLATE_OPTIONS, Proof, prove
 from assay.engines.replies import Reply, Tokens, decode, events
+from assay.engines.vllm.connections import Connections
+from assay.engines.vllm.probes import CHAT, GREEDY, Proof, prove
 from assay.jsonvalues import JsonObject
 from assay.settings import Backend
 

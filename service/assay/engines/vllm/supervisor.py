@@ -13,10 +13,12 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
-from assay.engines import launch, preflight, tether
 from assay.engines.base import Completion, EngineInfo, EngineMisconfigured, EngineStarting, Request
-from assay.engines.installation import environment_for
-from assay.engines.vllm import DEFAULT_CONCURRENCY, VllmEngine
+from assay.engines.kind import USE_A_REMOTE_ENGINE, Diagnosis, EngineKind, Health, Unwanted, Wanted
+from assay.engines.vllm import gpus, launch, preflight, tether
+from assay.engines.vllm.client import DEFAULT_CONCURRENCY, VllmEngine
+from assay.engines.vllm.installation import environment_for, vllm_program
+from assay.extras import how_to_install
 from assay.settings import Settings
 
 FIRST_PAUSE_SECONDS = 1.0
@@ -31,10 +33,10 @@ child_logger = logging.getLogger("assay.vllm")
 
 
 @asynccontextmanager
-async def supervise(program: str, settings: Settings) -> AsyncIterator["SupervisedEngine"]:
+async def supervise(settings: Settings) -> AsyncIterator["SupervisedEngine"]:
     # Only its owner may enter a temporary folder, and so nobody else can reach the socket.
     with tempfile.TemporaryDirectory(prefix="assay-") as folder:
-        engine = SupervisedEngine(program, settings, Path(folder, "vllm.sock"))
+        engine = SupervisedEngine(str(vllm_program(settings)), settings, Path(folder, "vllm.sock"))
         async with aclosing(engine):
             yield engine
 
@@ -95,13 +97,12 @@ class SupervisedEngine:
         if self._has_just_served:
             # The host was fit a moment ago, and the card may still show the dead server's memory as used.
             return True
-        checks = await asyncio.to_thread(preflight.check_host, self._command)
         problems = []
-        for check in checks:
-            if check.stops_a_start:
-                problems.append(check.message)
-            elif check.verdict is preflight.Verdict.NOTE:
-                logger.info("%s", check.message)
+        for diagnosis in await asyncio.to_thread(preflight.check_host, self._command):
+            if diagnosis.stops_a_start:
+                problems.append(diagnosis.message)
+            elif diagnosis.health is Health.NOTE:
+                logger.info("%s", diagnosis.message)
         if problems:
             self._why_not_started = " ".join([_CANNOT_START, *problems])
             logger.error("%s", self._why_not_started)
@@ -197,3 +198,38 @@ async def _relay(log: asyncio.StreamReader) -> str:
                     errors.append(line[:500])
     # The cause is often in a worker's traceback, long before the server's own.
     return "\n".join(dict.fromkeys([*errors, *last]))
+
+
+def _assess(settings: Settings) -> Wanted | Unwanted:
+    problem = None
+    if settings.vllm_command:
+        if not vllm_program(settings):
+            problem = f"ASSAY_VLLM_COMMAND is {settings.vllm_command}, which is no program. Give vllm's path."
+        return Wanted(reason="ASSAY_VLLM_COMMAND is set.", problem=problem, is_demanded=True)
+    if reason := _why_no_gpu():
+        return Unwanted(reason)
+    if not vllm_program(settings):
+        install = how_to_install("vllm", otherwise=USE_A_REMOTE_ENGINE)
+        problem = f"There is a GPU, but vLLM is not installed. {install}"
+    return Wanted(reason="There is a GPU.", problem=problem)
+
+
+def _why_no_gpu() -> str | None:
+    """None if there is a GPU to use."""
+    none = "There is no GPU, and ASSAY_ENGINE_URL is not set."
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return none
+    try:
+        return None if gpus.any_card() else none
+    except gpus.DriverFault as fault:
+        return preflight.driver_fault_message(fault)
+    except gpus.NoReport:
+        return none
+
+
+async def _examine(settings: Settings) -> list[Diagnosis]:
+    command = [str(vllm_program(settings)), *vllm_arguments(settings)]
+    return await asyncio.to_thread(preflight.check_host, command)
+
+
+SUPERVISED = EngineKind(name="supervised", assess=_assess, open=supervise, examine=_examine)

@@ -33,7 +33,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Process:
+class CardUser:
     """A process that holds memory on a card."""
 
     pid: int
@@ -67,13 +67,13 @@ def cards() -> list[Card]:
     return found
 
 
-def processes_on(card: Card) -> list[Process]:
+def processes_on(card: Card) -> list[CardUser]:
     """In a container, or under WSL, the list can be empty although the card is in use."""
     found = []
     with suppress(NoReport):
         for uuid, pid, name in _table("--query-compute-apps", "gpu_uuid", "pid", "process_name"):
             if uuid == card.uuid and pid.isdecimal():
-                found.append(Process(int(pid), name))
+                found.append(CardUser(int(pid), name))
     return found
 
 

@@ -17,6 +17,7 @@ from llguidance import LLMatcher
 from assay.engines import budget, control_tokens
 from assay.engines.base import (
     LONGEST_REPEATED_RUN,
+    TEMPLATE_OPTIONS,
     Completion,
     EngineFault,
     EngineInfo,
@@ -26,7 +27,6 @@ from assay.engines.base import (
     RequestRefused,
     Token,
 )
-from assay.engines.probes import TEMPLATE_OPTIONS
 from assay.settings import Backend
 
 # On a CPU, more than this takes longer than anyone waits.
@@ -70,7 +70,7 @@ class Decoder:
 
     def __init__(self, model: Any, tokenizer: Any, info: EngineInfo) -> None:
         self.info = info
-        self._reader = _Reader(model)
+        self._model = _CachingModel(model)
         self._tokenizer = tokenizer
         # Some vocabularies add runs of spaces too, which control nothing.
         self._control_tokens = [token for token in tokenizer.get_added_vocab() if len(token.strip()) > 1]
@@ -86,7 +86,7 @@ class Decoder:
             request.max_tokens, prompt_tokens=len(prompt), context_tokens=context_tokens
         )
         matcher = self._matcher(defused.request.grammar)
-        self._reader.keep_prefix(prompt, request.cache_salt)
+        self._model.keep_prefix(prompt, request.cache_salt)
 
         output: list[int] = []
         pieces: list[Token] = []
@@ -143,7 +143,7 @@ class Decoder:
             raise EngineFault("The grammar hit one of llguidance's limits while decoding.")
 
     def _choose(self, tokens: list[int], matcher: LLMatcher, abandoned: threading.Event) -> tuple[int, float]:
-        logits = self._reader.next_logits(tokens, abandoned)
+        logits = self._model.next_logits(tokens, abandoned)
         # One byte for each token, and zero for one that the grammar forbids.
         bias = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
         logprob, token = (
@@ -152,7 +152,7 @@ class Decoder:
         return int(token), float(logprob)
 
 
-class _Reader:
+class _CachingModel:
     """The model, with the KV cache of the tokens that it last read."""
 
     def __init__(self, model: Any) -> None:
@@ -162,8 +162,11 @@ class _Reader:
 
     def keep_prefix(self, prompt: list[int], salt: str | None) -> None:
         """Forget all but what `prompt` starts with. Its last token is left to read, for its logits."""
-        pairs = enumerate(zip(self._read, prompt[:-1], strict=False))
-        shared = next((at for at, (old, new) in pairs if old != new), min(len(self._read), len(prompt) - 1))
+        shared = 0
+        for cached, wanted in zip(self._read, prompt[:-1], strict=False):
+            if cached != wanted:
+                break
+            shared += 1
         # A sliding window or a recurrent state can't be wound back.
         rewinds = all(type(layer) is transformers.DynamicLayer for layer in self._cache.layers)
         if salt != self._salt or not shared or not rewinds:

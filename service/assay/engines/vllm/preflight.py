@@ -6,17 +6,17 @@ them deep in a traceback. A check stops a start only if that is bound to fail. W
 
 import math
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
 from pathlib import Path
 
-from assay.engines import gpus, launch, tether
-from assay.engines.demands import Demands, demands_of
-from assay.engines.gpus import Card
-from assay.engines.installation import Installation, describe, environment_for
+from assay.engines.kind import Diagnosis, Health
+from assay.engines.vllm import gpus, launch
+from assay.engines.vllm.demands import Demands, demands_of
+from assay.engines.vllm.gpus import Card
+from assay.engines.vllm.installation import Installation, describe, environment_for
 
 # By CUDA's major version, from NVIDIA's release notes.
 _OLDEST_DRIVER = {12: 525, 13: 580}
@@ -27,24 +27,7 @@ _LEAST_FOR_ANY_MODEL_MIB = 2048
 _COMPILE_SECONDS = 60
 
 
-class Verdict(Enum):
-    OK = auto()
-    NOTE = auto()  # vLLM may well start.
-    IN_USE = auto()  # A running Assay has the card. That is healthy, but leaves no room for a second vLLM.
-    PROBLEM = auto()
-
-
-@dataclass(frozen=True)
-class Check:
-    verdict: Verdict
-    message: str
-
-    @property
-    def stops_a_start(self) -> bool:
-        return self.verdict in (Verdict.IN_USE, Verdict.PROBLEM)
-
-
-def check_host(command: Sequence[str]) -> list[Check]:
+def check_host(command: Sequence[str]) -> list[Diagnosis]:
     """`command` is the `vllm` program and its arguments. This blocks for up to a few seconds."""
     program, *arguments = command
     environment = environment_for(program)
@@ -54,20 +37,20 @@ def check_host(command: Sequence[str]) -> list[Check]:
             f"The driver, the compiler and the GPU's memory are not checked: {program} is not the script "
             "of a Python that has vLLM and torch."
         )
-        return [Check(Verdict.NOTE, message)]
+        return [Diagnosis(Health.NOTE, message)]
     if not installation.for_cuda:
-        return [Check(Verdict.NOTE, "This vLLM is not built for NVIDIA's cards, so none is checked.")]
+        return [Diagnosis(Health.NOTE, "This vLLM is not built for NVIDIA's cards, so none is checked.")]
     if installation.torch_cuda is None:
         message = (
             f"The torch of {installation.python} is built without CUDA, so vLLM can't use a GPU. Uninstall "
             "torch, unset UV_TORCH_BACKEND and PIP_FIND_LINKS, and install the `vllm` extra again."
         )
-        return [Check(Verdict.PROBLEM, message)]
+        return [Diagnosis(Health.PROBLEM, message)]
     cuda = int(installation.torch_cuda.partition(".")[0])
     return [_compiler(installation, environment), *_driver_and_cards(cuda, demands_of(arguments))]
 
 
-def _compiler(installation: Installation, environment: Mapping[str, str]) -> Check:
+def _compiler(installation: Installation, environment: Mapping[str, str]) -> Diagnosis:
     """Triton compiles a small Python extension to launch its kernels, with CC, or else gcc, or else clang."""
     names = [environment["CC"]] if "CC" in environment else ["gcc", "clang"]
     found = [path for name in names if (path := shutil.which(name, path=environment["PATH"]))]
@@ -78,7 +61,7 @@ def _compiler(installation: Installation, environment: Mapping[str, str]) -> Che
     )
     if not found:
         missing = " or ".join(names) or "program named by the empty CC"
-        return Check(Verdict.PROBLEM, f"vLLM needs a C compiler, and there is no {missing} on PATH. {fix}")
+        return Diagnosis(Health.PROBLEM, f"vLLM needs a C compiler, and there is no {missing} on PATH. {fix}")
     compiler = found[0]
     try:
         run = subprocess.run(
@@ -91,36 +74,38 @@ def _compiler(installation: Installation, environment: Mapping[str, str]) -> Che
             timeout=_COMPILE_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        return Check(Verdict.NOTE, f"The compiler is not checked: {error}.")
+        return Diagnosis(Health.NOTE, f"The compiler is not checked: {error}.")
     if run.returncode != 0:
         errors = [line for line in run.stderr.splitlines() if "error" in line] or [run.stderr.strip()]
         message = (
             f"vLLM compiles C against the headers of {installation.python}, which belong in "
             f"{installation.headers}, and {compiler} can't: {errors[0]}. {fix}"
         )
-        return Check(Verdict.PROBLEM, message)
-    return Check(Verdict.OK, f"Compiler: {compiler}, with the headers of Python {version}.")
+        return Diagnosis(Health.PROBLEM, message)
+    return Diagnosis(Health.OK, f"Compiler: {compiler}, with the headers of Python {version}.")
 
 
-def _driver_and_cards(cuda: int, demands: Demands | None) -> Iterator[Check]:
+def _driver_and_cards(cuda: int, demands: Demands | None) -> Iterator[Diagnosis]:
     try:
         cards = gpus.cards()
     except gpus.DriverFault as fault:
-        yield Check(Verdict.PROBLEM, driver_fault_message(fault))
+        yield Diagnosis(Health.PROBLEM, driver_fault_message(fault))
         return
     except gpus.NoReport as reason:
-        yield Check(Verdict.NOTE, f"The driver and the GPU's memory are not checked: {reason}.")
+        yield Diagnosis(Health.NOTE, f"The driver and the GPU's memory are not checked: {reason}.")
         return
     if not cards:
-        yield Check(
-            Verdict.NOTE, "The driver and the GPU's memory are not checked: nvidia-smi lists no card."
+        yield Diagnosis(
+            Health.NOTE, "The driver and the GPU's memory are not checked: nvidia-smi lists no card."
         )
         return
     yield _driver(cards[0].driver, cuda)
     if demands is None:
-        yield Check(Verdict.NOTE, "The GPU's memory is not checked: only vLLM can interpret ASSAY_VLLM_ARGS.")
+        yield Diagnosis(
+            Health.NOTE, "The GPU's memory is not checked: only vLLM can interpret ASSAY_VLLM_ARGS."
+        )
     elif not 0 < demands.share <= 1:
-        yield Check(Verdict.PROBLEM, "Give --gpu-memory-utilization as a share from 0 to 1, such as 0.8.")
+        yield Diagnosis(Health.PROBLEM, "Give --gpu-memory-utilization as a share from 0 to 1, such as 0.8.")
     else:
         yield from _cards(cards, cuda, demands)
 
@@ -132,23 +117,25 @@ def driver_fault_message(fault: gpus.DriverFault) -> str:
     )
 
 
-def _driver(driver: str, cuda: int) -> Check:
+def _driver(driver: str, cuda: int) -> Diagnosis:
     oldest, major = _OLDEST_DRIVER.get(cuda), driver.partition(".")[0]
     if oldest is None or not major.isdecimal():
-        return Check(Verdict.NOTE, f"Driver: {driver}, which is not checked against CUDA {cuda}.")
+        return Diagnosis(Health.NOTE, f"Driver: {driver}, which is not checked against CUDA {cuda}.")
     if int(major) >= oldest:
-        return Check(Verdict.OK, f"Driver: {driver}. vLLM's CUDA {cuda} needs {oldest} or newer.")
+        return Diagnosis(Health.OK, f"Driver: {driver}. vLLM's CUDA {cuda} needs {oldest} or newer.")
     message = f"NVIDIA's driver is {driver}, and vLLM's CUDA {cuda} needs {oldest} or newer."
     asked_for = os.environ.get("VLLM_ENABLE_CUDA_COMPATIBILITY", "").strip().lower() in ("1", "true")
     if asked_for or (gpus.newest_cuda() or 0) >= cuda:
-        return Check(Verdict.NOTE, f"{message} It will depend on NVIDIA's compatibility package.")
-    return Check(Verdict.PROBLEM, f"{message} Upgrade the driver, and reboot.")
+        return Diagnosis(Health.NOTE, f"{message} It will depend on NVIDIA's compatibility package.")
+    return Diagnosis(Health.PROBLEM, f"{message} Upgrade the driver, and reboot.")
 
 
-def _cards(cards: list[Card], cuda: int, demands: Demands) -> Iterator[Check]:
+def _cards(cards: list[Card], cuda: int, demands: Demands) -> Iterator[Diagnosis]:
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     if "MIG-" in (visible or ""):
-        yield Check(Verdict.NOTE, "The GPU's memory is not checked: CUDA_VISIBLE_DEVICES names a MIG slice.")
+        yield Diagnosis(
+            Health.NOTE, "The GPU's memory is not checked: CUDA_VISIBLE_DEVICES names a MIG slice."
+        )
         return
     usable = cards if visible is None else gpus.select(cards, visible)
     if demands.device_ids:
@@ -158,7 +145,7 @@ def _cards(cards: list[Card], cuda: int, demands: Demands) -> Iterator[Check]:
             f"vLLM needs {demands.cards} GPU(s), and may use {len(usable)} of this host's {len(cards)}. "
             "Check CUDA_VISIBLE_DEVICES, and --device-ids and the parallel sizes in ASSAY_VLLM_ARGS."
         )
-        yield Check(Verdict.PROBLEM, message)
+        yield Diagnosis(Health.PROBLEM, message)
         return
     # nvidia-smi numbers cards by their slot, and CUDA puts the fastest first. Among unlike cards, a number
     # may so mean another card to vLLM than it does here.
@@ -168,14 +155,14 @@ def _cards(cards: list[Card], cuda: int, demands: Demands) -> Iterator[Check]:
         or (visible or "").startswith("GPU-")
     )
     for card in usable[: demands.cards]:
-        check = _too_old(card, cuda) or _memory(card, demands)
-        if check.stops_a_start and not sure_which:
+        diagnosis = _too_old(card, cuda) or _memory(card, demands)
+        if diagnosis.stops_a_start and not sure_which:
             doubt = "vLLM may pick another of these unlike cards: set CUDA_DEVICE_ORDER=PCI_BUS_ID."
-            check = replace(check, verdict=Verdict.NOTE, message=f"{check.message} {doubt}")
-        yield check
+            diagnosis = Diagnosis(Health.NOTE, f"{diagnosis.message} {doubt}")
+        yield diagnosis
 
 
-def _too_old(card: Card, cuda: int) -> Check | None:
+def _too_old(card: Card, cuda: int) -> Diagnosis | None:
     oldest = _OLDEST_COMPUTE_CAPABILITY.get(cuda, 0)
     if card.compute_capability is None or card.compute_capability >= oldest:
         return None
@@ -184,12 +171,12 @@ def _too_old(card: Card, cuda: int) -> Check | None:
         "or more. Use a newer card. To run on the CPU, set CUDA_VISIBLE_DEVICES=-1, and no "
         "ASSAY_VLLM_COMMAND."
     )
-    return Check(Verdict.PROBLEM, message)
+    return Diagnosis(Health.PROBLEM, message)
 
 
-def _memory(card: Card, demands: Demands) -> Check:
+def _memory(card: Card, demands: Demands) -> Diagnosis:
     if card.free_mib is None or not card.total_mib:
-        return Check(Verdict.NOTE, f"{card} doesn't report its memory, so that is not checked.")
+        return Diagnosis(Health.NOTE, f"{card} doesn't report its memory, so that is not checked.")
     taken_mib = demands.share * card.total_mib
     takes = f"vLLM takes {demands.share:.0%} of it, {_gib(taken_mib)}"
     if demands.least_mib and taken_mib < demands.least_mib:
@@ -198,20 +185,20 @@ def _memory(card: Card, demands: Demands) -> Check:
             f"{_gib(demands.least_mib)} with these settings. Set ASSAY_MODEL to a smaller or quantised "
             "model, lower ASSAY_CONTEXT_TOKENS and ASSAY_CONCURRENCY, or give vLLM more memory."
         )
-        return Check(Verdict.PROBLEM, message)
+        return Diagnosis(Health.PROBLEM, message)
     state = f"{card} has {_gib(card.free_mib)} free of {_gib(card.total_mib)}, and {takes}."
     if card.free_mib >= taken_mib + _CUDA_CONTEXT_MIB:
-        return Check(Verdict.OK, state)
+        return Diagnosis(Health.OK, state)
     processes = gpus.processes_on(card)
     fix = _how_to_make_room(processes, card.free_mib, card.total_mib, demands)
     if card.free_mib >= taken_mib:
-        return Check(Verdict.NOTE, f"{state} That may be too tight. {fix}")
+        return Diagnosis(Health.NOTE, f"{state} That may be too tight. {fix}")
     if any(_is_supervised(process.pid) for process in processes):
-        return Check(Verdict.IN_USE, f"{card} is in use by the vLLM of an Assay that is already running.")
-    return Check(Verdict.PROBLEM, f"{state} {fix}")
+        return Diagnosis(Health.IN_USE, f"{card} is in use by the vLLM of an Assay that is already running.")
+    return Diagnosis(Health.PROBLEM, f"{state} {fix}")
 
 
-def _how_to_make_room(processes: list[gpus.Process], free_mib: int, total_mib: int, demands: Demands) -> str:
+def _how_to_make_room(processes: list[gpus.CardUser], free_mib: int, total_mib: int, demands: Demands) -> str:
     others = ", ".join(f"{process.name} (pid {process.pid})" for process in processes)
     fix = f"Stop {others or 'whatever else uses it'}, or choose another card with CUDA_VISIBLE_DEVICES"
     share = math.floor(100 * (free_mib - _CUDA_CONTEXT_MIB) / total_mib) / 100
@@ -226,7 +213,8 @@ def _is_supervised(pid: int) -> bool:
         leader = Path(f"/proc/{os.getpgid(pid)}/cmdline").read_bytes()
     except OSError:
         return False
-    return os.fsencode(Path(*Path(tether.__file__).parts[-3:])) in leader
+    # The other Assay may be installed elsewhere, or be another version, so only the path's end is compared.
+    return re.search(rb"assay/engines/(vllm/)?tether\.py", leader) is not None
 
 
 def _gib(mib: float) -> str:

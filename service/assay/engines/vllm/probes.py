@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 
-from assay.engines.base import EngineInfo, EngineMisconfigured, RequestRefused
-from assay.engines.connections import Connections
-from assay.engines.launch import BACKEND_NAMES, structured_outputs_config
+from assay.engines.base import TEMPLATE_OPTIONS, EngineInfo, EngineMisconfigured, RequestRefused
 from assay.engines.replies import Reply, ServedModels, Version, decode
+from assay.engines.vllm.connections import Connections
+from assay.engines.vllm.launch import BACKEND_NAMES, structured_outputs_config
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Backend
 
 CHAT = "/v1/chat/completions"
-TEMPLATE_OPTIONS = {"enable_thinking": False, "thinking": False}
 # Whatever is left out here would be filled in from the model's generation_config.json.
 GREEDY = {
     "temperature": 0,

@@ -7,11 +7,13 @@ import json
 import os
 import shutil
 import subprocess
+import sysconfig
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from assay.engines import launch
+from assay.engines.vllm import launch
+from assay.settings import Settings
 
 _PATIENCE_SECONDS = 60
 # vLLM's Python runs this. It imports neither torch nor vLLM, which would take many seconds.
@@ -40,6 +42,14 @@ class Installation:
     """Whether this is vLLM's build for NVIDIA's cards, the only one that depends on FlashInfer."""
     torch_cuda: str | None
     """The version of CUDA that torch was built for, such as `13.0`. None for a build without it."""
+
+
+def vllm_program(settings: Settings) -> str | None:
+    """The path of the `vllm` that Assay would start, if there is one."""
+    if settings.vllm_command:
+        return shutil.which(settings.vllm_command)
+    # The extra puts it beside `assay`, in a folder that need not be on PATH.
+    return shutil.which("vllm", path=sysconfig.get_path("scripts")) or shutil.which("vllm")
 
 
 def environment_for(program: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
-from assay.engines import launch
+from assay.engines.vllm import launch
 
 DEFAULT_SHARE = 0.92  # vLLM's `--gpu-memory-utilization`.
 
@@ -34,7 +34,7 @@ class Demands:
     """The least that the model needs on each card. Known for the default model only."""
 
 
-class _Parser(argparse.ArgumentParser):
+class _FlagParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ValueError(message)
 
@@ -66,7 +66,7 @@ def demands_of(arguments: Sequence[str]) -> Demands | None:
 
 def _parser() -> argparse.ArgumentParser:
     """vLLM's own is argparse too, so in both a flag may be abbreviated, and its last use counts."""
-    parser = _Parser(add_help=False)
+    parser = _FlagParser(add_help=False)
     parser.add_argument(
         "--gpu-memory-utilization", "--device-memory-utilization", type=float, default=DEFAULT_SHARE
     )

@@ -3,13 +3,17 @@
 import asyncio
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, aclosing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from assay.engines.base import Completion, EngineInfo, EngineMisconfigured, EngineStarting, Request
+from assay.engines.kind import USE_A_REMOTE_ENGINE, EngineKind, Wanted
+from assay.extras import has_extra, how_to_install
+from assay.settings import Backend, Settings
 
 if TYPE_CHECKING:
-    from assay.engines.decoder import Decoder
+    from assay.engines.embedded.decoder import Decoder
 
 EMBEDDED_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
@@ -62,8 +66,28 @@ class EmbeddedEngine:
 
     def _load(self, context_tokens: int | None) -> None:
         try:
-            from assay.engines.decoder import load_decoder  # Importing torch takes seconds.
+            from assay.engines.embedded.decoder import load_decoder  # Importing torch takes seconds.
 
             self._loading.set_result(load_decoder(self._model, context_tokens))
         except Exception as error:
             self._loading.set_exception(error)
+
+
+def _assess(settings: Settings) -> Wanted:
+    problem = None
+    if settings.grammar_backend is not Backend.LLGUIDANCE:
+        problem = (
+            "The embedded engine has only llguidance. Unset ASSAY_GRAMMAR_BACKEND, or set ASSAY_ENGINE_URL "
+            "to a vLLM that uses XGrammar."
+        )
+    elif not has_extra("local"):
+        install = how_to_install("local", otherwise=USE_A_REMOTE_ENGINE)
+        problem = f"No GPU was found, and the embedded engine is not installed. {install}"
+    return Wanted(reason=None, problem=problem)
+
+
+def _open(settings: Settings) -> AbstractAsyncContextManager[EmbeddedEngine]:
+    return aclosing(EmbeddedEngine(settings.model, context_tokens=settings.context_tokens))
+
+
+EMBEDDED = EngineKind(name="embedded", assess=_assess, open=_open)
