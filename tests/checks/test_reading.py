@@ -5,7 +5,7 @@ import pytest
 from assay import draft
 from assay.checks import run
 from assay.contracts.contract import build_contract
-from assay.documents.document import Document, Page, Source, Word, pack
+from assay.documents.document import Document, Page, PageSource, Word, pack
 from assay.documents.reading import read_document
 from assay.evidence import Printed
 from assay.task import Task
@@ -19,7 +19,8 @@ def check(document, **record):
     kinds = {str: STRING, list: {"type": "array", "items": STRING}}
     schema = closed(**{name: kinds.get(type(value), NUMBER) for name, value in record.items()})
     return run.check(
-        Task(contract=build_contract(schema), document=document), draft.Draft.of(record, draft.Source.MODEL)
+        Task(contract=build_contract(schema), document=document),
+        draft.Draft.of(record, draft.Source.MODEL),
     )
 
 
@@ -61,7 +62,7 @@ def test_a_record_is_not_accepted_while_part_of_its_file_is_unread():
 
 def test_only_a_value_that_ocr_was_unsure_of_is_in_doubt():
     words = pack([Word(0, 1, 0, 0, 0, 9, 9, False), Word(2, 3, 0, 10, 0, 19, 9, True)])
-    document = Document("4 5", (Page(number=1, start=0, end=3, source=Source(), words=words),))
+    document = Document("4 5", (Page(number=1, start=0, end=3, source=PageSource(), words=words),))
     assert found(check(document, net=4, total=5)) == [("doubtful_text", "/total")]
 
 

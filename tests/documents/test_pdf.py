@@ -17,7 +17,7 @@ ENCRYPTED = f"/ID [<00><00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -1 /O <{
 
 @pytest.fixture
 def no_ocr(monkeypatch):
-    monkeypatch.setattr("assay.documents.pdf.has_extra", lambda _: False)
+    monkeypatch.setattr("assay.documents.formats.pdf.has_extra", lambda _: False)
 
 
 def test_a_row_is_one_line_whatever_order_it_was_printed_in():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from assay import pointers
-from assay.documents.lines import Line
+from assay.documents.lines import TextLine
 from assay.documents.tables import FEWEST_ROWS, Row, words_in
 from assay.draft import Draft
 from assay.findings import Code, Finding
@@ -22,7 +22,7 @@ def no_row_is_skipped(task: Task, draft: Draft) -> Iterator[Finding]:
             yield Finding(code=Code.INCOMPLETE, message=message, paths=(path,))
 
 
-def _skipped(task: Task, draft: Draft, path: str) -> Iterator[Line]:
+def _skipped(task: Task, draft: Draft, path: str) -> Iterator[TextLine]:
     if not task.index.rows or not task.outline.is_printed(path):
         return
     tables = defaultdict[object, list[Row]](list)
@@ -51,7 +51,7 @@ def _lines_cited(task: Task, draft: Draft, below: str) -> set[int]:
     return starts
 
 
-def _are_like(taken: list[Line], left: list[Line]) -> bool:
+def _are_like(taken: list[TextLine], left: list[TextLine]) -> bool:
     """A list may be meant to hold some rows only, such as those that say `REFUND`."""
     form = taken[0].form
     if form and not form.has_digits and not taken[0].is_delimited and len(left) <= _TITLES:

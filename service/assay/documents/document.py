@@ -56,7 +56,7 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source:
+class PageSource:
     """Where a page is in its file, so that it can be drawn."""
 
     attachments: tuple[int, ...] = ()
@@ -71,7 +71,7 @@ class Page:
     number: int
     start: int
     end: int
-    source: Source
+    source: PageSource
     aspect: float = 1
     """Its width over its height."""
     words: bytes

@@ -33,7 +33,7 @@ class Form(NamedTuple):
     has_digits: bool
 
 
-class Line:
+class TextLine:
     """A long document has millions, so each is kept small, and is measured only when somebody asks."""
 
     __slots__ = ("_form", "_tokens", "start", "text")
@@ -66,9 +66,9 @@ class Line:
         return bool(self.form and self.form.is_delimited)
 
 
-def lines_of(text: str) -> list[Line]:
+def lines_of(text: str) -> list[TextLine]:
     """Every line that isn't blank."""
-    return [Line(match.start(), match[0]) for match in _LINE.finditer(text) if not match[0].isspace()]
+    return [TextLine(match.start(), match[0]) for match in _LINE.finditer(text) if not match[0].isspace()]
 
 
 def _form_of(text: str) -> Form | None:

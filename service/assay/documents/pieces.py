@@ -47,37 +47,37 @@ class Mark(NamedTuple):
     """A word, where the page shows it."""
 
     text: str
-    place: Rectangle
+    bounds: Rectangle
     is_doubtful: bool = False
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Words that were printed in one go."""
 
     text: str
-    place: Rectangle
+    bounds: Rectangle
     """Where it would be if its line were level."""
     marks: list[Mark]
     angle: int = 0
     """Runs at different angles never share a line."""
     is_loose: bool = False
-    """Whether its place is too rough to tell a space from none, as OCR's are."""
+    """Whether its bounds are too rough to tell a space from none, as OCR's are."""
 
 
 @dataclass(frozen=True)
-class Text:
+class TextBlock:
     text: str
     guessed_encoding: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sheet:
+class PrintedPage:
     """A page whose words are not yet in reading order."""
 
     index: int
     width: float
     height: float
-    runs: list[Run]
+    runs: list[TextRun]
     turn: int = 0
     is_scanned: bool = False
 
@@ -102,7 +102,7 @@ class Unread:
     reason: str
 
 
-Piece: TypeAlias = Text | Sheet | Attachment | PageCount | Unread
+Piece: TypeAlias = TextBlock | PrintedPage | Attachment | PageCount | Unread
 
 
 def has_extra(extra: str) -> bool:
@@ -128,7 +128,7 @@ def row_of(cells: Iterable[str]) -> str:
     return "\t".join(" ".join(cell.split()) for cell in cells)
 
 
-class Row(NamedTuple):
+class SparseRow(NamedTuple):
     """A table's row, which costs nothing for the columns that it leaves empty."""
 
     cells: Mapping[int, str]
@@ -137,7 +137,7 @@ class Row(NamedTuple):
     """How many columns it has, with any empty ones at its end."""
 
 
-def lined_up(rows: Sequence[Row]) -> list[str]:
+def lined_up(rows: Sequence[SparseRow]) -> list[str]:
     """A line for each row, with a value under the values of its column however far to the right that is."""
     places = narrowed(column for row in rows for column in row.cells)
     columns = list(places)

@@ -1,4 +1,4 @@
-"""The process that reads one file, or draws one page: a request on standard input, an answer on output.
+"""The process that reads one file, or draws one page: a request on standard input, a result on output.
 
 It sets its own limits, which the kernel enforces even inside a library's native code.
 """
@@ -10,7 +10,7 @@ import sys
 
 import msgspec
 
-from assay.documents.document import Document, Source, UnreadableDocument
+from assay.documents.document import Document, PageSource, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reading import Limits, draw_page, read_document
 
@@ -18,15 +18,15 @@ OUT_OF_MEMORY = 3
 """An exit status."""
 
 
-class Request(msgspec.Struct):
+class FileRequest(msgspec.Struct):
     file: File
     limits: Limits
     seconds: float
     memory_bytes: int
-    page: Source | None = None
+    page: PageSource | None = None
 
 
-class Answer(msgspec.Struct):
+class FileResult(msgspec.Struct):
     document: Document | None = None
     image: bytes | None = None
     refusal: str | None = None
@@ -34,9 +34,9 @@ class Answer(msgspec.Struct):
 
 def main() -> None:
     parent = os.getppid()
-    request = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Request)
+    request = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=FileRequest)
     output = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not get into the answer.
+    os.dup2(2, 1)  # What a library prints must not get into the result.
 
     def restart_clock() -> None:
         if os.getppid() != parent:
@@ -51,15 +51,15 @@ def main() -> None:
     restart_clock()
     try:
         if request.page:
-            answer = Answer(image=draw_page(request.file, request.page))
+            result = FileResult(image=draw_page(request.file, request.page))
         else:
-            answer = Answer(document=read_document(request.file, request.limits, restart_clock))
+            result = FileResult(document=read_document(request.file, request.limits, restart_clock))
     except UnreadableDocument as error:
-        answer = Answer(refusal=str(error))
+        result = FileResult(refusal=str(error))
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
     with output:
-        output.write(msgspec.msgpack.encode(answer))
+        output.write(msgspec.msgpack.encode(result))
 
 
 if __name__ == "__main__":

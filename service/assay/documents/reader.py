@@ -11,10 +11,10 @@ from pathlib import Path
 
 import msgspec
 
-from assay.documents.document import Document, Source, UnreadableDocument
+from assay.documents.document import Document, PageSource, UnreadableDocument
 from assay.documents.formats import Format, format_of
 from assay.documents.pieces import File
-from assay.documents.process import OUT_OF_MEMORY, Answer, Request
+from assay.documents.process import OUT_OF_MEMORY, FileRequest, FileResult
 from assay.documents.reading import Limits, read_document
 from assay.settings import Settings
 from assay.sharing.cores import usable_cores
@@ -43,20 +43,20 @@ class FileReader:
         if is_short_text(file):
             return await asyncio.to_thread(read_document, file, self._limits)
         async with self._reading.take():
-            answer = await self._ask(file)
-        assert answer.document is not None
-        return answer.document
+            result = await self._ask(file)
+        assert result.document is not None
+        return result.document
 
-    async def draw(self, file: File, page: Source) -> bytes:
+    async def draw(self, file: File, page: PageSource) -> bytes:
         """A page of the file, as a JPEG."""
         async with self._drawing.take():
-            answer = await self._ask(file, page)
-        assert answer.image is not None
-        return answer.image
+            result = await self._ask(file, page)
+        assert result.image is not None
+        return result.image
 
-    async def _ask(self, file: File, page: Source | None = None) -> Answer:
+    async def _ask(self, file: File, page: PageSource | None = None) -> FileResult:
         settings = self._settings
-        request = Request(file, self._limits, settings.read_seconds, settings.read_memory_bytes, page)
+        request = FileRequest(file, self._limits, settings.read_seconds, settings.read_memory_bytes, page)
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "assay.documents.process"),
             stdin=PIPE,
@@ -76,10 +76,10 @@ class FileReader:
                 await process.communicate()
         if process.returncode:
             raise self._failure(process.returncode)
-        answer = await asyncio.to_thread(msgspec.msgpack.decode, output, type=Answer)
-        if answer.refusal:
-            raise UnreadableDocument(answer.refusal)
-        return answer
+        result = await asyncio.to_thread(msgspec.msgpack.decode, output, type=FileResult)
+        if result.refusal:
+            raise UnreadableDocument(result.refusal)
+        return result
 
     def _failure(self, status: int) -> UnreadableDocument:
         if status == -signal.SIGALRM:

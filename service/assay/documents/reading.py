@@ -9,10 +9,10 @@ from itertools import islice
 from pkgutil import resolve_name
 from typing import Any, assert_never
 
-from assay.documents.document import PAGE_BREAK, Document, Page, Source, UnreadableDocument, pack
+from assay.documents.document import PAGE_BREAK, Document, Page, PageSource, UnreadableDocument, pack
 from assay.documents.formats import Format, format_of
 from assay.documents.layout import Typesetter
-from assay.documents.pieces import Attachment, File, PageCount, Piece, Sheet, Text, Unread
+from assay.documents.pieces import Attachment, File, PageCount, Piece, PrintedPage, TextBlock, Unread
 
 __all__ = ["Limits", "UnreadableDocument", "draw_page", "read_document"]
 
@@ -44,12 +44,12 @@ def read_document(
     file: File | bytes, limits: Limits | None = None, on_scan: Callable[[], object] = lambda: None
 ) -> Document:
     """The text of a file. `on_scan` is called after each page that OCR has read."""
-    reading = _Reading(limits or Limits(), on_scan)
-    reading.add(File(file) if isinstance(file, bytes) else file, (), "")
-    return reading.document()
+    assembler = _Assembler(limits or Limits(), on_scan)
+    assembler.add(File(file) if isinstance(file, bytes) else file, (), "")
+    return assembler.document()
 
 
-def draw_page(file: File, source: Source) -> bytes:
+def draw_page(file: File, source: PageSource) -> bytes:
     """A page as a JPEG, turned as it was read, so that its boxes fit it."""
     for wanted in source.attachments:
         attachments = (piece for piece in _pieces(file) if isinstance(piece, Attachment))
@@ -60,7 +60,7 @@ def draw_page(file: File, source: Source) -> bytes:
     return drawn.getvalue()
 
 
-class _Reading:
+class _Assembler:
     def __init__(self, limits: Limits, on_scan: Callable[[], object]) -> None:
         self._limits = limits
         self._on_scan = on_scan
@@ -75,9 +75,9 @@ class _Reading:
         typesetter, attachments = Typesetter(), 0
         for piece in _pieces(file):
             match piece:
-                case Text():
+                case TextBlock():
                     self._add_text(piece)
-                case Sheet():
+                case PrintedPage():
                     self._add_page(piece, typesetter, path)
                 case Attachment():
                     self._add_attachment(piece, (*path, attachments))
@@ -98,25 +98,25 @@ class _Reading:
             unread[_MAX_UNREAD:] = [f"{len(unread) - _MAX_UNREAD} more parts were not read."]
         return Document(text, tuple(self._pages), tuple(unread), self._guess)
 
-    def _add_text(self, piece: Text) -> None:
+    def _add_text(self, piece: TextBlock) -> None:
         if piece.text.strip():
             self._write(piece.text, is_page=False)
             self._guess = self._guess or piece.guessed_encoding
 
-    def _add_page(self, sheet: Sheet, typesetter: Typesetter, path: tuple[int, ...]) -> None:
-        layout = typesetter.lay_out(sheet)
+    def _add_page(self, printed: PrintedPage, typesetter: Typesetter, path: tuple[int, ...]) -> None:
+        layout = typesetter.lay_out(printed)
         self._write(layout.text, is_page=True)
         page = Page(
             number=len(self._pages) + 1,
             start=self._length - len(layout.text),
             end=self._length,
-            source=Source(attachments=path, index=sheet.index, turn=sheet.turn),
-            aspect=sheet.width / sheet.height,
+            source=PageSource(attachments=path, index=printed.index, turn=printed.turn),
+            aspect=printed.width / printed.height,
             words=pack(layout.words),
             columns=layout.columns,
         )
         self._pages.append(page)
-        if sheet.is_scanned:
+        if printed.is_scanned:
             self._on_scan()
 
     def _add_attachment(self, attachment: Attachment, path: tuple[int, ...]) -> None:
@@ -177,5 +177,5 @@ def _blaming(kind: Format) -> Iterator[None]:
 
 
 def _function(name: str) -> Callable[..., Any]:
-    function: Callable[..., Any] = resolve_name(f"assay.documents.{name}")
+    function: Callable[..., Any] = resolve_name(f"assay.documents.formats.{name}")
     return function

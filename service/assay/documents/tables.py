@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from assay.documents.lines import Form, Line
+from assay.documents.lines import Form, TextLine
 
 FEWEST_ROWS = 10
 """Fewer lines of one form in a row may be chance."""
@@ -17,8 +17,8 @@ _ROWS_UNDER_A_HEADING = 3
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    line: Line
-    heading: Line | None
+    line: TextLine
+    heading: TextLine | None
 
     @property
     def table(self) -> tuple[Form | None, tuple[str, ...]]:
@@ -26,14 +26,14 @@ class Row:
         return self.line.form, tuple(self.heading.text.split() if self.heading else ())
 
 
-def rows_of(lines: Sequence[Line], names: frozenset[str]) -> list[Row]:
+def rows_of(lines: Sequence[TextLine], names: frozenset[str]) -> list[Row]:
     """`names` are words that a heading is likely to hold."""
     lines = [line for line in lines if any(map(str.isalnum, line.text))]
     runs = [(form, list(run)) for form, run in groupby(lines, key=lambda line: line.form)]
     tabular = _tabular_forms(runs)
-    headings: dict[Form, tuple[int, Line]] = {}
+    headings: dict[Form, tuple[int, TextLine]] = {}
     rows: list[Row] = []
-    above: Line | None = None
+    above: TextLine | None = None
     for form, run in runs:
         if form in tabular:
             if len(run) >= _ROWS_UNDER_A_HEADING or form not in headings:
@@ -46,11 +46,11 @@ def rows_of(lines: Sequence[Line], names: frozenset[str]) -> list[Row]:
     return rows
 
 
-def words_in(line: Line) -> set[str]:
+def words_in(line: TextLine) -> set[str]:
     return set(_WORD.findall(line.text.casefold()))
 
 
-def _tabular_forms(runs: list[tuple[Form | None, list[Line]]]) -> set[Form]:
+def _tabular_forms(runs: list[tuple[Form | None, list[TextLine]]]) -> set[Form]:
     """Delimiters mark a row even where a cell wraps onto the next line. Without them it takes a run."""
     counts = Counter[Form]()
     for form, run in runs:
@@ -59,7 +59,9 @@ def _tabular_forms(runs: list[tuple[Form | None, list[Line]]]) -> set[Form]:
     return {form for form, count in counts.items() if count >= FEWEST_ROWS}
 
 
-def _candidates(above: Line | None, first: Line, names: frozenset[str]) -> Iterator[tuple[int, Line]]:
+def _candidates(
+    above: TextLine | None, first: TextLine, names: frozenset[str]
+) -> Iterator[tuple[int, TextLine]]:
     """The lines that may head a run of rows, each with the number of signs that it does."""
     assert first.form
     if first.is_delimited:
@@ -73,6 +75,6 @@ def _candidates(above: Line | None, first: Line, names: frozenset[str]) -> Itera
             yield (named + 2 * fits, above)
 
 
-def _replaces(merit: int, current: tuple[int, Line] | None) -> bool:
+def _replaces(merit: int, current: tuple[int, TextLine] | None) -> bool:
     """A new table has a heading as good as the last one's. A page's title or first row has not."""
     return current is None or merit > current[0] or (merit > 0 and merit >= min(current[0], 2))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from assay.documents.document import Document, Span
-from assay.documents.lines import Line, lines_of
+from assay.documents.lines import TextLine, lines_of
 from assay.documents.tables import Row, rows_of
 from assay.documents.tokens import estimate_tokens
 from assay.evidence.citing import cite
@@ -46,7 +46,7 @@ class Index:
         return estimate_tokens(self._document.text)
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TextLine]:
         return lines_of(self._document.text)
 
     def line_at(self, offset: int) -> int:

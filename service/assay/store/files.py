@@ -1,27 +1,20 @@
 """The files that were submitted, and what reading them gave besides text."""
 
-from dataclasses import replace
+from functools import partial
 
-import msgspec
-from sqlalchemy import (
-    Connection,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import Connection, func, insert, select, update
 
 from assay.documents.document import Document
 from assay.documents.pieces import File
+from assay.store import documents
 from assay.store.off_loop import off_loop
 from assay.store.tables import files, submissions
 
 _row = files.c
-_layouts = msgspec.msgpack.Decoder(Document)
 
 
 def add(connection: Connection, id_: str, file: File, document: Document | None) -> None:
-    layout = _layout_of(document) if document else None
+    layout = documents.encode(document) if document else None
     row = {"extraction_id": id_, "charset": file.charset, "layout": layout, "content": file.content}
     connection.execute(insert(files), row)
 
@@ -43,15 +36,13 @@ def file_of(connection: Connection, id_: str) -> File | None:
 def document_of(connection: Connection, id_: str, text: str) -> Document:
     """An extraction's text, with all else that was read from its file if it has one."""
     layout = connection.scalar(select(_row.layout).where(_row.extraction_id == id_))
-    return replace(off_loop(_layouts.decode, layout), text=text) if layout else Document(text)
+    return off_loop(partial(documents.decode, text=text), layout) if layout else Document(text)
 
 
 def keep_document(connection: Connection, id_: str, document: Document) -> None:
-    connection.execute(update(files).where(_row.extraction_id == id_).values(layout=_layout_of(document)))
+    connection.execute(
+        update(files).where(_row.extraction_id == id_).values(layout=documents.encode(document))
+    )
     connection.execute(
         update(submissions).where(submissions.c.extraction_id == id_).values(text=document.text)
     )
-
-
-def _layout_of(document: Document) -> bytes:
-    return msgspec.msgpack.encode(replace(document, text=""))

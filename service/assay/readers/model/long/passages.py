@@ -13,7 +13,7 @@ from assay import pointers
 from assay.contracts.kinds import words_of
 from assay.contracts.outline import below
 from assay.contracts.shapes import Number, Shape, Text
-from assay.documents.lines import Line
+from assay.documents.lines import TextLine
 
 _PASSAGE_TOKENS = 80
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
@@ -59,7 +59,7 @@ class Passage:
 
 
 class Passages:
-    def __init__(self, lines: Sequence[Line], fields: Mapping[str, Shape]) -> None:
+    def __init__(self, lines: Sequence[TextLine], fields: Mapping[str, Shape]) -> None:
         """Only the terms that `fields` look for are counted: all of them would take 50 times the text."""
         self._fields = fields
         self._queries = {path: _query(path, shape) for path, shape in fields.items()}
@@ -122,9 +122,9 @@ class Passages:
         return scores
 
 
-def _grouped(lines: Sequence[Line]) -> Iterator[tuple[list[Line], int]]:
+def _grouped(lines: Sequence[TextLine]) -> Iterator[tuple[list[TextLine], int]]:
     """The lines of each passage, and their tokens."""
-    group: list[Line] = []
+    group: list[TextLine] = []
     tokens = 0
     for line in lines:
         group.append(line)

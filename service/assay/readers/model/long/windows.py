@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, islice, takewhile
 
 from assay.contracts.outline import below
-from assay.documents.lines import Line
+from assay.documents.lines import TextLine
 from assay.readers.model import budget
 from assay.readers.model.long.parts import Extent, Part, joined
 from assay.task import Task
@@ -94,7 +94,7 @@ class Windows:
         totals = accumulate(self._costs[index] for index in lines)
         return lines[: len(list(takewhile(lambda total: total <= room, totals)))]
 
-    def _heading(self, shown: range) -> Line | None:
+    def _heading(self, shown: range) -> TextLine | None:
         """That of the table in which the window opens."""
         starts = (self._lines[index].start for index in islice(shown, _HEADING_REACH))
         return next((self._headings[start] for start in starts if start in self._headings), None)

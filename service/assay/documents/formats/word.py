@@ -11,7 +11,7 @@ from docx2python import docx2python
 from docx2python.depth_collector import Par
 from lxml import etree  # type: ignore[import-untyped]
 
-from assay.documents.pieces import File, Piece, Text, narrowed, require_dense, row_of, struck_out
+from assay.documents.pieces import File, Piece, TextBlock, narrowed, require_dense, row_of, struck_out
 
 # What docx2python writes in place of a picture or around a link.
 _PICTURE = re.compile(r"----(?:Image alt text---->(?:(?!----Image alt text)[^<])*+<|media/[\w.]+----)")
@@ -32,7 +32,9 @@ def read_word(file: File) -> Iterator[Piece]:
     with docx2python(_as_shown(file.content), duplicate_merged_cells=False) as document:
         parts = (document.header_pars, document.body_pars, document.footer_pars)
         for part in (*parts, document.footnotes_pars, document.endnotes_pars):
-            yield Text("\n".join(line for table in part for row in table for line in _lines(row)).strip("\n"))
+            yield TextBlock(
+                "\n".join(line for table in part for row in table for line in _lines(row)).strip("\n")
+            )
 
 
 def _as_shown(content: bytes) -> io.BytesIO:

@@ -14,9 +14,9 @@ from assay.documents.pieces import (
     Mark,
     PageCount,
     Piece,
+    PrintedPage,
     Rectangle,
-    Run,
-    Sheet,
+    TextRun,
     Unread,
     has_extra,
     how_to_install,
@@ -78,14 +78,14 @@ def _read_page(file: File, page: ParsedPage) -> Iterator[Piece]:
     assert page.complexity is not None
     runs = [_run(item) for item in page.text_items if item.text.strip()]
     runs += list(_filled_in(page, runs))
-    layer = Sheet(index=page.page_num - 1, width=page.width, height=page.height, runs=runs)
+    layer = PrintedPage(index=page.page_num - 1, width=page.width, height=page.height, runs=runs)
     if not (page.complexity.is_garbled or _may_hide_text(page, page.complexity)):
         yield layer
     elif has_extra("ocr"):
-        from assay.documents.ocr import recognise
+        from assay.documents.formats.ocr import recognise
 
         for piece in recognise(draw_pdf(file, layer.index), layer.index, page.width):
-            if isinstance(piece, Sheet) and not (piece.turn or page.complexity.is_garbled):
+            if isinstance(piece, PrintedPage) and not (piece.turn or page.complexity.is_garbled):
                 piece = _merged(layer, piece)
             yield piece
     else:
@@ -112,31 +112,31 @@ def _may_hide_text(page: ParsedPage, signs: PageComplexityStats) -> bool:
     )
 
 
-def _merged(layer: Sheet, scan: Sheet) -> Sheet:
+def _merged(layer: PrintedPage, scan: PrintedPage) -> PrintedPage:
     """The text layer is exact, so OCR adds only what lies outside it."""
-    places = [mark.place for run in layer.runs for mark in run.marks]
+    printed = [mark.bounds for run in layer.runs for mark in run.marks]
 
-    def is_new(run: Run) -> bool:
-        known = sum(any(_holds(mark.place, place) for place in places) for mark in run.marks)
+    def is_new(run: TextRun) -> bool:
+        known = sum(any(_holds(mark.bounds, bounds) for bounds in printed) for mark in run.marks)
         return 2 * known <= len(run.marks)
 
     return replace(scan, runs=[*layer.runs, *filter(is_new, scan.runs)])
 
 
-def _run(item: TextItem) -> Run:
-    place, angle = _rectangle(item), round(item.rotation / 5) * 5 % 360
+def _run(item: TextItem) -> TextRun:
+    bounds, angle = _rectangle(item), round(item.rotation / 5) * 5 % 360
     marks = [Mark(word.text, _rectangle(word)) for word in item.words if word.text]
     text = " ".join(item.text.split())
-    return Run(text, _levelled(place, angle), marks or [Mark(text, place)], angle)
+    return TextRun(text, _levelled(bounds, angle), marks or [Mark(text, bounds)], angle)
 
 
-def _levelled(place: Rectangle, angle: int) -> Rectangle:
+def _levelled(bounds: Rectangle, angle: int) -> Rectangle:
     for _ in range(round(angle / 90)):
-        place = Rectangle(place.top, -place.right, place.bottom, -place.left)
-    return place
+        bounds = Rectangle(bounds.top, -bounds.right, bounds.bottom, -bounds.left)
+    return bounds
 
 
-def _filled_in(page: ParsedPage, printed: list[Run]) -> Iterator[Run]:
+def _filled_in(page: ParsedPage, printed: list[TextRun]) -> Iterator[TextRun]:
     """What was typed or ticked on top of the page, where the text layer doesn't already have it."""
     entries = [(note.contents, note.rect) for note in page.annotations or () if note.subtype == "freetext"]
     for field in page.form_fields or ():
@@ -144,10 +144,10 @@ def _filled_in(page: ParsedPage, printed: list[Run]) -> Iterator[Run]:
         entries.append((tick if field.type in ("checkbox", "radio") else field.value, field.rect))
     for written, rectangle in entries:
         if rectangle and (text := " ".join((written or "").split())):
-            place = _rectangle(rectangle)
-            inside = (run.text for run in printed if _holds(place, run.place))
+            bounds = _rectangle(rectangle)
+            inside = (run.text for run in printed if _holds(bounds, run.bounds))
             if "".join(text.split()) not in "".join("".join(inside).split()):
-                yield Run(text, place, [Mark(text, place)])
+                yield TextRun(text, bounds, [Mark(text, bounds)])
 
 
 def _holds(outer: Rectangle, inner: Rectangle) -> bool:

@@ -9,9 +9,9 @@ from email.message import EmailMessage
 from functools import lru_cache
 from typing import cast
 
-from assay.documents.html import read_html
-from assay.documents.pieces import Attachment, File, Piece, Text, Unread
-from assay.documents.plain import read_plain
+from assay.documents.formats.html import read_html
+from assay.documents.formats.plain import read_plain
+from assay.documents.pieces import Attachment, File, Piece, TextBlock, Unread
 
 _HEADERS = ("From", "To", "Cc", "Reply-To", "Date", "Subject")
 # They are only shown, so they are decoded and not parsed: one bad address must not cost the whole mail.
@@ -44,7 +44,7 @@ def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
         if key.lower() == name.lower()
     )
     # The parser has put U+FFFD for bytes that were not UTF-8.
-    yield Text(headers, "utf-8" if "\ufffd" in headers else None)
+    yield TextBlock(headers, "utf-8" if "\ufffd" in headers else None)
     yield from _part(message, charset)
 
 

@@ -1,4 +1,7 @@
-"""A file's format, told by its content. Names and media types are too often wrong."""
+"""A file's format, told by its content. Names and media types are too often wrong.
+
+Each module here reads one format into the pieces of `documents.pieces`, and `documents.reading` lists them.
+"""
 
 import re
 from codecs import BOM_UTF8

@@ -10,7 +10,7 @@ from typing import Any
 from PIL.Image import Image
 from rapidocr import RapidOCR
 
-from assay.documents.pieces import Mark, Piece, Rectangle, Run, Sheet, Unread
+from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
 
 # The recogniser's confidence, from 0 to 1.
 _LEGIBLE = 0.5
@@ -21,7 +21,7 @@ _ILLEGIBLE_SHARE = 0.1  # A few specks and scribbles are on any scan.
 
 
 @dataclass(frozen=True)
-class _Line:
+class _RecognisedLine:
     text: str
     confidence: float
     corners: list[complex]  # Clockwise from the top left.
@@ -37,7 +37,7 @@ class _Line:
 
 
 def recognise(image: Image, index: int, width: float | None = None) -> Iterator[Piece]:
-    """Places are in pixels, or in units of which the image is `width` wide."""
+    """Bounds are in pixels, or in units of which the image is `width` wide."""
     scale = width / image.width if width else 1
     turn, lines = _read_upright(image, scale)
     legible = [line for line in lines if line.confidence >= _LEGIBLE]
@@ -47,14 +47,16 @@ def recognise(image: Image, index: int, width: float | None = None) -> Iterator[
     skew = median(cmath.phase(line.baseline) for line in long) if long else 0
     level = cmath.rect(1, -skew)
     runs = [
-        Run(line.text, _around([at * level for at in line.corners]), line.marks, is_loose=True)
+        TextRun(line.text, _around([at * level for at in line.corners]), line.marks, is_loose=True)
         for line in legible
     ]
     across, down = image.size[::-1] if turn % 180 else image.size
-    yield Sheet(index=index, width=across * scale, height=down * scale, runs=runs, turn=turn, is_scanned=True)
+    yield PrintedPage(
+        index=index, width=across * scale, height=down * scale, runs=runs, turn=turn, is_scanned=True
+    )
 
 
-def _read_upright(image: Image, scale: float) -> tuple[int, list[_Line]]:
+def _read_upright(image: Image, scale: float) -> tuple[int, list[_RecognisedLine]]:
     """The turn at which the page reads best, and its lines. Most pages take one try."""
     tries = {0: _read(image, scale)}
     for turn in (90, 270) if _is_sideways(tries[0]) else (180,):
@@ -63,23 +65,25 @@ def _read_upright(image: Image, scale: float) -> tuple[int, list[_Line]]:
     return max(tries.items(), key=lambda tried: _clarity(tried[1]))
 
 
-def _is_sideways(lines: list[_Line]) -> bool:
+def _is_sideways(lines: list[_RecognisedLine]) -> bool:
     return 2 * sum(abs(line.baseline) for line in lines) < sum(line.length for line in lines)
 
 
-def _clarity(lines: list[_Line]) -> float:
+def _clarity(lines: list[_RecognisedLine]) -> float:
     if _is_sideways(lines):
         return 0
     total = sum(line.length for line in lines)
     return sum(line.confidence * line.length for line in lines) / total if total else 1
 
 
-def _read(image: Image, scale: float) -> list[_Line]:
+def _read(image: Image, scale: float) -> list[_RecognisedLine]:
     result = _engine()(image)
     if not getattr(result, "txts", None):
         return []
     return [
-        _Line(" ".join(text.split()), confidence, _points(corners, scale), list(_marks(words, scale)))
+        _RecognisedLine(
+            " ".join(text.split()), confidence, _points(corners, scale), list(_marks(words, scale))
+        )
         for text, confidence, corners, words in zip(
             result.txts, result.scores, result.boxes, result.word_results, strict=True
         )

@@ -8,7 +8,16 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from assay.documents.pieces import Attachment, File, Piece, Row, Text, lined_up, require_dense, struck_out
+from assay.documents.pieces import (
+    Attachment,
+    File,
+    Piece,
+    SparseRow,
+    TextBlock,
+    lined_up,
+    require_dense,
+    struck_out,
+)
 from assay.text import decode_as_likely
 
 _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
@@ -43,7 +52,7 @@ def read_html(file: File) -> Iterator[Piece]:
     )
     page = LexborHTMLParser(decoded.text)
     if page.body:
-        yield Text(_EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n"), decoded.guess)
+        yield TextBlock(_EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n"), decoded.guess)
     for number, picture in enumerate(page.css('img[src^="data:"]'), start=1):
         yield Attachment(f"picture {number}", File(_data(picture.attributes["src"] or "")), is_inline=True)
 
@@ -94,7 +103,7 @@ def _rows(table: LexborNode) -> Iterator[str]:
         yield row.cells[0] if row.width == 1 else line
 
 
-def _laid_out(table: LexborNode) -> Iterator[Row]:
+def _laid_out(table: LexborNode) -> Iterator[SparseRow]:
     """The rows that hold text, with each cell in the column where a browser would start it."""
     shown = (
         row for row in table.css("tr") if not (_is_hidden(row) or (row.parent and _is_hidden(row.parent)))
@@ -122,7 +131,7 @@ def _laid_out(table: LexborNode) -> Iterator[Row]:
         if column > 1:
             texts = {at: text.replace(_EDGE, " ") for at, text in texts.items()}
         if texts:
-            yield Row(texts, width=column)
+            yield SparseRow(texts, width=column)
 
 
 def _span(cell: LexborNode, name: str) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.pieces import File, Piece, Text
+from assay.documents.pieces import File, Piece, TextBlock
 from assay.text import decode_as_likely, is_binary
 
 # ECMA-48: control sequences such as colours, then titles and links, then the choice of a character set.
@@ -23,4 +23,4 @@ def read_plain(file: File) -> Iterator[Piece]:
             "The file is neither text nor in a format that Assay reads: PDF, image, DOCX, XLSX, HTML or EML. "
             "If it is text, save it as UTF-8."
         )
-    yield Text(_TERMINAL_CODE.sub("", decoded.text), decoded.guess)
+    yield TextBlock(_TERMINAL_CODE.sub("", decoded.text), decoded.guess)

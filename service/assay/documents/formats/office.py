@@ -20,7 +20,7 @@ def read_office(file: File) -> Iterator[Piece]:
         names = archive.namelist()
         if body := next((name for name in names if PurePosixPath(name).match("word/document*.xml")), None):
             require_extra("office", "a Word document")
-            from assay.documents.word import read_word
+            from assay.documents.formats.word import read_word
 
             yield from read_word(file)
             if b"<w:altChunk" in archive.read(body):
@@ -29,7 +29,7 @@ def read_office(file: File) -> Iterator[Piece]:
                 )
         elif "xl/workbook.xml" in names:
             require_extra("office", "an Excel workbook")
-            from assay.documents.sheets import read_workbook
+            from assay.documents.formats.sheets import read_workbook
 
             yield from read_workbook(file)
         else:

@@ -18,7 +18,7 @@ _DECORATION_SIDE = 200
 
 def read_image(file: File) -> Iterator[Piece]:
     require_extra("ocr", "an image")
-    from assay.documents.ocr import recognise
+    from assay.documents.formats.ocr import recognise
 
     image = _open(file)
     # The frames of any other format are an animation, or a camera's previews.

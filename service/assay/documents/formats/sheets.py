@@ -14,7 +14,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.xml.functions import fromstring
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.pieces import File, Piece, Row, Text, Unread, lined_up
+from assay.documents.pieces import File, Piece, SparseRow, TextBlock, Unread, lined_up
 
 _STYLES = "xl/styles.xml"
 _LONGEST_FORMAT = 1_000  # Excel allows 255.
@@ -34,7 +34,7 @@ def read_workbook(file: File) -> Iterator[Piece]:
             rows = list(parser.filled_rows())
         if rows:
             hidden = "" if sheet.sheet_state == "visible" else " (hidden)"
-            yield Text("\n".join([f"Sheet: {sheet.title}{hidden}", *lined_up(rows)]))
+            yield TextBlock("\n".join([f"Sheet: {sheet.title}{hidden}", *lined_up(rows)]))
         if parser.has_unsolved:
             yield Unread(
                 f"Formulas in sheet “{sheet.title}” have no saved result. Open it in Excel and save it."
@@ -62,14 +62,14 @@ class _Parser(WorkSheetParser):
         self.has_unsolved = False
         """Whether some formula so far has no saved result."""
 
-    def filled_rows(self) -> Iterator[Row]:
+    def filled_rows(self) -> Iterator[SparseRow]:
         for _, cells in self.parse():
             texts = {}
             for cell in cells:
                 if (text := _shown(ReadOnlyCell(self._sheet, **cell))).strip():
                     texts[cell["column"] - 1] = text
             if texts:
-                yield Row(texts, width=max(cell["column"] for cell in cells))
+                yield SparseRow(texts, width=max(cell["column"] for cell in cells))
 
     def parse_cell(self, element: Any) -> dict[str, Any]:
         cell = super().parse_cell(element)
