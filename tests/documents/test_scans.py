@@ -72,5 +72,5 @@ def test_a_damaged_image_is_refused_with_its_cause():
 
 def test_an_image_names_the_extra_that_it_needs(monkeypatch):
     monkeypatch.setattr("assay.documents.pieces.has_extra", lambda _: False)
-    with pytest.raises(UnreadableDocument, match=r"pip install \"\.\[ocr\]\""):
+    with pytest.raises(UnreadableDocument, match=r"pip install '\.\[ocr\]'"):
         read_document(saved(RECEIPT))

@@ -2,11 +2,12 @@ import gzip
 import random
 
 import pytest
+import webencodings
 
 from assay.documents.document import UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reading import read_document
-from assay.text import decode
+from assay.text import Decoded, codec_of, decode, decode_as_likely
 from support.files import zipped
 
 LEGACY = {
@@ -96,3 +97,27 @@ def test_japanese_in_seven_bits_is_not_taken_for_ascii():
 def test_a_long_run_of_letters_after_a_plus_is_plain_text():
     text = "+" + "AGE" * 170_000
     assert read_document(text.encode()).text == text
+
+
+@pytest.mark.parametrize("text", ["Café £5", "BMW München", "OTTO Köln", "\x1b[31m✗\x1b[0m 5"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("charset", ["windows-1252", "shift_jis", "euc-jp", "iso-2022-jp", "utf-16le"])
+def test_unicode_is_read_right_whatever_is_declared_or_set(text, encoding, charset):
+    content = text.encode(encoding)
+    for file in (File(content, charset), File(content, usual_charset=charset)):
+        assert read_document(file) == read_document(text.encode())
+        assert read_document(file).guessed_encoding is None
+
+
+@pytest.mark.parametrize("text", ["Total £5", "BMW München", "\x1b[31méchec\x1b[0m"])
+def test_a_declared_charset_is_followed_whatever_the_text_looks_like(text):
+    assert decode_as_likely(text.encode("cp1252"), "windows-1252") == Decoded(text, guess=None)
+
+
+def test_every_charset_that_may_be_declared_can_be_read():
+    for label in filter(codec_of, webencodings.LABELS):
+        assert decode_as_likely("Total 5".encode(codec_of(label)), label) == Decoded("Total 5", guess=None)
+
+
+def test_a_replacement_character_that_the_file_itself_holds_is_no_sign_of_a_wrong_encoding():
+    assert decode("Caf\ufffd".encode()) == "Caf\ufffd"

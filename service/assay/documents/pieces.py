@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import NamedTuple, TypeAlias
 
 from assay.documents.document import UnreadableDocument
+from assay.extras import has_extra, how_to_install
 
-EXTRAS = {"ocr": ("rapidocr", "onnxruntime"), "office": ("docx2python", "openpyxl")}
 MAX_COLUMNS_PER_CELL = 256
 """A row may be this much wider than the cells that it holds. So a table of this width can always be read."""
 
@@ -105,17 +104,11 @@ class Unread:
 Piece: TypeAlias = TextBlock | PrintedPage | Attachment | PageCount | Unread
 
 
-def has_extra(extra: str) -> bool:
-    return all(map(find_spec, EXTRAS[extra]))
-
-
-def how_to_install(extra: str) -> str:
-    return f'Install Assay\'s `{extra}` extra: pip install ".[{extra}]"'
-
-
 def require_extra(extra: str, what: str) -> None:
     if not has_extra(extra):
-        raise UnreadableDocument(f"The file is {what}, which this Assay can't read. {how_to_install(extra)}")
+        raise UnreadableDocument(
+            f"The file is {what}, which can't be read without the `{extra}` extra. {how_to_install(extra)}"
+        )
 
 
 def struck_out(text: str) -> str:

@@ -46,15 +46,18 @@ class _TallCell(NamedTuple):
 
 
 def read_html(file: File) -> Iterator[Piece]:
-    meta = _META_CHARSET.search(file.content, 0, 4096)
-    decoded = decode_as_likely(
-        file.content, file.charset or (meta[1].decode() if meta else file.usual_charset)
-    )
+    decoded = decode_as_likely(file.content, file.charset or _own_charset(file.content) or file.usual_charset)
     page = LexborHTMLParser(decoded.text)
     if page.body:
         yield TextBlock(_EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n"), decoded.guess)
     for number, picture in enumerate(page.css('img[src^="data:"]'), start=1):
         yield Attachment(f"picture {number}", File(_data(picture.attributes["src"] or "")), is_inline=True)
+
+
+def _own_charset(content: bytes) -> str | None:
+    """What the page declares in a `<meta>` near its start."""
+    meta = _META_CHARSET.search(content, 0, 4096)
+    return meta[1].decode() if meta else None
 
 
 def _shown(node: LexborNode) -> str:

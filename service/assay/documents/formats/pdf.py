@@ -9,18 +9,8 @@ from liteparse import LiteParse
 from liteparse.types import PageComplexityStats, ParsedPage, ParseError, TextItem
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.pieces import (
-    File,
-    Mark,
-    PageCount,
-    Piece,
-    PrintedPage,
-    Rectangle,
-    TextRun,
-    Unread,
-    has_extra,
-    how_to_install,
-)
+from assay.documents.pieces import File, Mark, PageCount, Piece, PrintedPage, Rectangle, TextRun, Unread
+from assay.extras import has_extra, how_to_install
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -90,7 +80,7 @@ def _read_page(file: File, page: ParsedPage) -> Iterator[Piece]:
             yield piece
     else:
         what = "has a garbled text layer" if page.complexity.is_garbled else "is a scan, or holds a picture"
-        yield Unread(f"Page {page.page_num} {what}, and needs OCR. {how_to_install('ocr')}")
+        yield Unread(f"Page {page.page_num} {what}, and needs the `ocr` extra. {how_to_install('ocr')}")
         yield layer
 
 

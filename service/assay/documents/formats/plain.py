@@ -10,13 +10,11 @@ from assay.text import decode_as_likely, is_binary
 # ECMA-48: control sequences such as colours, then titles and links, then the choice of a character set.
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[()][0-B]|[78=>M])")
 _NOT_TEXT = re.compile("[\x00-\x06\x0e-\x19\ufffd]")
-_INTO_KANJI = b"\x1b$B"  # ISO-2022-JP would otherwise pass for ASCII.
 _SAMPLE = 4096
 
 
 def read_plain(file: File) -> Iterator[Piece]:
-    usual = "iso-2022-jp" if file.content.isascii() and _INTO_KANJI in file.content else file.usual_charset
-    decoded = decode_as_likely(file.content, file.charset or usual)
+    decoded = decode_as_likely(file.content, file.charset or file.usual_charset)
     sample = decoded.text[:_SAMPLE]
     if is_binary(sample) or len(_NOT_TEXT.findall(sample)) > max(2, len(sample) / 10):
         raise UnreadableDocument(
