@@ -10,7 +10,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _TAIL = 0.025
-_Z = NormalDist().inv_cdf(1 - _TAIL)
+"""A 95% interval leaves this much out at each end."""
+_Z = NormalDist().inv_cdf(1 - _TAIL)  # 1.96
 _RESAMPLES = 1000
 
 
@@ -41,8 +42,10 @@ def pooled_share(cases: Iterable[Sequence[bool]]) -> Estimate:
     counts = [(sum(trials), len(trials)) for trials in cases if trials]
     if not counts:
         return Estimate(count=0)
-    count, total = map(sum, zip(*counts, strict=True))
-    if total == len(counts) or len({right / scored for right, scored in counts}) == 1:
+    count, total = _sums(counts)
+    has_one_trial_each = total == len(counts)
+    all_score_alike = len({right / scored for right, scored in counts}) == 1
+    if has_one_trial_each or all_score_alike:
         # Resampling cases that all score alike would claim certainty, so each case stands as one trial.
         low, high = _wilson(count / total, len(counts))
     else:
@@ -54,7 +57,7 @@ def pooled_share(cases: Iterable[Sequence[bool]]) -> Estimate:
 
 def ratio(cases: Sequence[tuple[int, int]]) -> Estimate:
     """The sum of the cases' numerators over the sum of their denominators."""
-    count, total = sum(count for count, _ in cases), sum(total for _, total in cases)
+    count, total = _sums(cases)
     if not total:
         return Estimate(count=count)
     low, high = _resampled(cases, _quotient)
@@ -64,6 +67,7 @@ def ratio(cases: Sequence[tuple[int, int]]) -> Estimate:
 
 
 def percentile(values: Sequence[float], fraction: float) -> Estimate:
+    """A `fraction` of 0.5 gives the median."""
     if not values:
         return Estimate()
     low, high = _resampled(values, lambda sample: _nearest_rank(sample, fraction))
@@ -71,23 +75,35 @@ def percentile(values: Sequence[float], fraction: float) -> Estimate:
 
 
 def _wilson(observed: float, trials: int) -> tuple[float, float]:
-    pull = _Z**2 / trials
+    """Wilson's score interval: the true shares that `observed` is within `_Z` standard errors of.
+
+    It stays honest at the ends, where the textbook interval has no width: 10 right of 10 gives 72% to 100%.
+    """
+    pull = _Z**2 / trials  # How far the centre moves towards a half. It fades as trials are added.
     centre = (observed + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * observed * (1 - observed) + pull**2 / 4) / (1 + pull)
-    return 0.0 if observed == 0 else centre - margin, 1.0 if observed == 1 else centre + margin
+    # At the ends, rounding would leave the bound a hair short of 0 or 1.
+    low = 0.0 if observed == 0 else centre - margin
+    high = 1.0 if observed == 1 else centre + margin
+    return low, high
 
 
 def _resampled(cases: Sequence[T], statistic: Callable[[Sequence[T]], float]) -> tuple[float, float]:
-    """The percentile bootstrap's interval."""
+    """The percentile bootstrap: the middle 95% of the statistic, over samples drawn with replacement."""
     chance = random.Random(0)  # Seeded, so that the same results always give the same report.
     values = [statistic(chance.choices(cases, k=len(cases))) for _ in range(_RESAMPLES)]
     return _nearest_rank(values, _TAIL), _nearest_rank(values, 1 - _TAIL)
 
 
+def _sums(cases: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    return sum(count for count, _ in cases), sum(total for _, total in cases)
+
+
 def _quotient(cases: Sequence[tuple[int, int]]) -> float:
-    total = sum(total for _, total in cases)
-    return sum(count for count, _ in cases) / total if total else math.inf
+    count, total = _sums(cases)
+    return count / total if total else math.inf
 
 
 def _nearest_rank(values: Sequence[float], fraction: float) -> float:
+    """The least value that this fraction of the values don't exceed."""
     return sorted(values)[math.ceil(fraction * len(values)) - 1]

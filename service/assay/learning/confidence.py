@@ -1,8 +1,13 @@
 """From how a value was read to the chance that it is right.
 
-A field's confidence is a logistic regression on its signals. A record's is the product of its counted
-fields', rescaled by a second regression, because the fields of one record tend to go wrong together.
-Both are pulled towards the defaults, so that a signal which fifty reviews never show keeps its usual weight.
+A field's confidence is a logistic regression on its signals: each feature is multiplied by its weight, and
+the sum is the log-odds that the value is right. A sum of 0 is a chance of 0.5, and one of 2.3 is 0.91.
+
+A record's confidence is the product of its counted fields', rescaled by a second regression, because the
+fields of one record tend to go wrong together.
+
+Both regressions are pulled towards the default weights, so that a signal which fifty reviews never show
+keeps its usual weight.
 """
 
 import math
@@ -11,43 +16,85 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from typing import NamedTuple
 
 from assay.learning.signals import Signals
 
 MIN_LESSONS = 50
 """With fewer, a fit says little that the defaults don't."""
 
+
+class FieldFeatures(NamedTuple):
+    """One number for each feature of a value: either how much of it the value has, or its weight."""
+
+    base: float
+    """Every value has 1 of it, so its weight is the regression's intercept."""
+    token_odds: float
+    """The log-odds of the value's least likely token, less those of a usual token."""
+    agrees: float
+    disagrees: float
+    layout_odds: float
+    """The log-odds that the layout reader gives to this value."""
+    # The rest are the `Signals` of the same names.
+    layout_doubt: float
+    similarity: float
+    precedent: float
+    is_near_miss: float
+    is_respelled: float
+    is_null: float
+    has_evidence: float
+    is_repaired: float
+    has_finding: float
+
+
+class RecordFeatures(NamedTuple):
+    """The same, for a whole record."""
+
+    base: float
+    product_odds: float
+    """The log-odds of the product of its fields' confidences, times `_SLOPE_SPREAD`."""
+
+
 # In log-odds. These are judgements, fitted on no data.
-_DEFAULTS = {
-    "base": 1.0,
-    "token_odds": 0.4,
-    "agrees": 1.0,
-    "disagrees": -1.0,
-    "layout_odds": 0.4,
-    "layout_doubt": -1.0,
-    "similarity": 0.5,
-    "precedent": 1.5,
-    "is_near_miss": -1.5,
-    "is_respelled": -1.0,
-    "is_null": -0.5,
-    "has_evidence": 0.3,
-    "is_repaired": -1.0,
-    "has_finding": -2.5,
-}
-_SLOPE_SPREAD = 0.25  # Reviews may shift a record's confidence freely, and stretch it only a little.
-_RECORD_DEFAULTS = {"base": 0.0, "product_odds": 1 / _SLOPE_SPREAD}
+_DEFAULT_WEIGHTS = FieldFeatures(
+    base=1.0,
+    token_odds=0.4,
+    agrees=1.0,
+    disagrees=-1.0,
+    layout_odds=0.4,
+    layout_doubt=-1.0,
+    similarity=0.5,
+    precedent=1.5,
+    is_near_miss=-1.5,
+    is_respelled=-1.0,
+    is_null=-0.5,
+    has_evidence=0.3,
+    is_repaired=-1.0,
+    has_finding=-2.5,
+)
+_SLOPE_SPREAD = 0.25
+"""Reviews may shift a record's confidence freely, and stretch it only a little.
+
+Every weight has a prior of spread 1, so scaling the feature by a quarter gives the slope a spread of 0.25.
+"""
+_DEFAULT_RECORD_WEIGHTS = RecordFeatures(base=0.0, product_odds=1 / _SLOPE_SPREAD)
+"""These undo that scaling, and leave the product as it is."""
 _SUREST = 0.999
+"""A reader's chance counts as no more than this, or certainty would outweigh every other feature."""
 _USUAL_TOKEN_ODDS = 2.0
+"""A chance of 0.88. A value whose tokens are unknown is treated as if they were this sure."""
 _MIN_RECORDS_FOR_OWN_WEIGHT = 5
 _NEARLY_ZERO = 1e-12
-_ITEM = re.compile(r"/[0-9]+(?=/|$)")
+_ITEM_INDEX = re.compile(r"/[0-9]+(?=/|$)")
 
-_Row = Mapping[str, float]
+_MOST_NEWTON_STEPS = 100
+_MOST_HALVINGS = 12
+_CONVERGED = 1e-6
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """One reading, with what its review made of it."""
+    """One training sample: how a document was read, with what its review made of that."""
 
     signals: Mapping[str, Signals]
     wrong_paths: Collection[str] | None
@@ -60,16 +107,25 @@ class Lesson:
 
 @dataclass(frozen=True, kw_only=True)
 class Scorer:
-    weights: Mapping[str, float] = field(default_factory=_DEFAULTS.copy)
-    record_weights: Mapping[str, float] = field(default_factory=_RECORD_DEFAULTS.copy)
+    """With no arguments it has the default weights."""
+
+    weights: FieldFeatures = _DEFAULT_WEIGHTS
+    own_weights: Mapping[str, float] = field(default_factory=dict)
+    """How much easier or harder than others a field has proved, by its `field_key`."""
+    record_weights: RecordFeatures = _DEFAULT_RECORD_WEIGHTS
     calibrated: bool = False
 
     def of_fields(self, signals: Mapping[str, Signals]) -> dict[str, float]:
-        return {path: _chance(self.weights, _features(path, each)) for path, each in signals.items()}
+        """The chance that each value is right, by path."""
+        confidences = {}
+        for path, each in signals.items():
+            own_weight = self.own_weights.get(field_key(path), 0)
+            confidences[path] = _chance(_weighted_sum(self.weights, _features(each)) + own_weight)
+        return confidences
 
     def of_record(self, counted: Iterable[float]) -> float:
         """From the confidence of each field that counts."""
-        return _chance(self.record_weights, _record_features(counted))
+        return _chance(_weighted_sum(self.record_weights, _record_features(counted)))
 
     def of_lesson(self, lesson: Lesson) -> float:
         return self.of_record(_counted_confidences(self, lesson))
@@ -77,58 +133,89 @@ class Scorer:
 
 def fit(lessons: Sequence[Lesson]) -> Scorer:
     """The scorer that these lessons make likeliest. None of them may later test it."""
-    seen = Counter(key for lesson in lessons for key in set(map(_field_key, lesson.signals)))
-    own = {key: 0.0 for key, count in sorted(seen.items()) if count >= _MIN_RECORDS_FOR_OWN_WEIGHT}
-    fields = [
-        (_features(path, signals), path not in lesson.wrong_paths)
-        for lesson in lessons
-        if lesson.wrong_paths is not None
-        for path, signals in lesson.signals.items()
-    ]
-    scorer = Scorer(weights=_regress(_DEFAULTS | own, fields), calibrated=True)
-    records = [(_record_features(_counted_confidences(scorer, each)), not each.wrong) for each in lessons]
-    record_weights = _regress(_RECORD_DEFAULTS, records)
+    scorer = _fit_fields(lessons)
+    samples = []
+    for lesson in lessons:
+        samples.append((_record_features(_counted_confidences(scorer, lesson)), not lesson.wrong))
+    record_weights = RecordFeatures(*_regress(_DEFAULT_RECORD_WEIGHTS, samples))
     # A few odd labels could turn the slope over, and the least sure records would be accepted first.
-    return replace(scorer, record_weights=record_weights) if record_weights["product_odds"] > 0 else scorer
+    if record_weights.product_odds <= 0:
+        return scorer
+    return replace(scorer, record_weights=record_weights)
 
 
-def _features(path: str, signals: Signals) -> _Row:
+def field_key(path: str) -> str:
+    """What names a field in a scorer. `/items/0/price` and `/items/7/price` are one field.
+
+    It is a digest, because a map's keys come from the document, and a scorer outlives documents. Stored
+    scorers hold these keys, so the recipe must not change.
+    """
+    return sha256(_ITEM_INDEX.sub("/*", path).encode(errors="surrogatepass")).hexdigest()[:8]
+
+
+def _fit_fields(lessons: Sequence[Lesson]) -> Scorer:
+    """Each value is one sample. After its features comes a 1 or a 0 for each field with its own weight."""
+    own_keys = _common_fields(lessons)
+    samples = []
+    for lesson in lessons:
+        if lesson.wrong_paths is None:
+            continue
+        for path, signals in lesson.signals.items():
+            key = field_key(path)
+            which_field = [key == each for each in own_keys]
+            samples.append(([*_features(signals), *which_field], path not in lesson.wrong_paths))
+    fitted = _regress([*_DEFAULT_WEIGHTS, *[0.0] * len(own_keys)], samples)
+    shared, own = fitted[: len(_DEFAULT_WEIGHTS)], fitted[len(_DEFAULT_WEIGHTS) :]
+    return Scorer(
+        weights=FieldFeatures(*shared), own_weights=dict(zip(own_keys, own, strict=True)), calibrated=True
+    )
+
+
+def _common_fields(lessons: Sequence[Lesson]) -> list[str]:
+    """The keys of the fields that are in enough records to get a weight of their own."""
+    records_with = Counter[str]()
+    for lesson in lessons:
+        records_with.update({field_key(path) for path in lesson.signals})
+    return sorted(key for key, count in records_with.items() if count >= _MIN_RECORDS_FOR_OWN_WEIGHT)
+
+
+def _features(signals: Signals) -> FieldFeatures:
+    token_odds = layout_odds = 0.0
     # A repair chooses among a few printed values, so its tokens are sure whether or not it is right.
-    logprob = None if signals.is_repaired else signals.logprob
-    token_odds = 0 if logprob is None else _tempered_odds(math.exp(logprob)) - _USUAL_TOKEN_ODDS
-    return {
-        "base": 1,
-        "token_odds": token_odds,
-        "agrees": signals.agreement is True,
-        "disagrees": signals.agreement is False,
-        "layout_odds": _tempered_odds(signals.layout_support)
-        if signals.layout_support or signals.layout_doubt
-        else 0,
-        "layout_doubt": signals.layout_doubt,
-        "similarity": signals.similarity,
-        "precedent": signals.precedent,
-        "is_near_miss": signals.is_near_miss,
-        "is_respelled": signals.is_respelled,
-        "is_null": signals.is_null,
-        "has_evidence": signals.has_evidence,
-        "is_repaired": signals.is_repaired,
-        "has_finding": signals.has_finding,
-        _field_key(path): 1,
-    }
-
-
-def _field_key(path: str) -> str:
-    """A digest, because a map's keys come from the document, and a scorer outlives documents."""
-    return sha256(_ITEM.sub("/*", path).encode(errors="surrogatepass")).hexdigest()[:8]
+    if signals.logprob is not None and not signals.is_repaired:
+        token_odds = _tempered_odds(math.exp(signals.logprob)) - _USUAL_TOKEN_ODDS
+    if signals.layout_support or signals.layout_doubt:  # Otherwise the layout reader had no opinion.
+        layout_odds = _tempered_odds(signals.layout_support)
+    return FieldFeatures(
+        base=1,
+        token_odds=token_odds,
+        agrees=signals.agreement is True,
+        disagrees=signals.agreement is False,
+        layout_odds=layout_odds,
+        layout_doubt=signals.layout_doubt,
+        similarity=signals.similarity,
+        precedent=signals.precedent,
+        is_near_miss=signals.is_near_miss,
+        is_respelled=signals.is_respelled,
+        is_null=signals.is_null,
+        has_evidence=signals.has_evidence,
+        is_repaired=signals.is_repaired,
+        has_finding=signals.has_finding,
+    )
 
 
 def _counted_confidences(scorer: Scorer, lesson: Lesson) -> Iterable[float]:
     return scorer.of_fields({path: lesson.signals[path] for path in lesson.counted}).values()
 
 
-def _record_features(confidences: Iterable[float]) -> _Row:
+def _record_features(confidences: Iterable[float]) -> RecordFeatures:
+    # Neither 0 nor 1 has log-odds, and the product over a long list can round to 0.
     product = min(max(math.prod(confidences), _NEARLY_ZERO), 1 - _NEARLY_ZERO)
-    return {"base": 1, "product_odds": _log_odds(product) * _SLOPE_SPREAD}
+    return RecordFeatures(base=1, product_odds=_log_odds(product) * _SLOPE_SPREAD)
+
+
+def _weighted_sum(weights: Sequence[float], features: Sequence[float]) -> float:
+    return sum(weight * feature for weight, feature in zip(weights, features, strict=True))
 
 
 def _tempered_odds(chance: float) -> float:
@@ -139,31 +226,35 @@ def _log_odds(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
-def _chance(weights: _Row, features: _Row) -> float:
-    odds = sum(weights.get(name, 0) * value for name, value in features.items())
-    return (1 + math.tanh(odds / 2)) / 2  # The logistic function, in a form that can't overflow.
+def _chance(log_odds: float) -> float:
+    """The logistic function, 1 / (1 + e^-x), in a form that can't overflow."""
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
-def _regress(defaults: _Row, rows: Sequence[tuple[_Row, bool]]) -> dict[str, float]:
-    """Logistic regression by Newton's method, with a normal prior of variance 1 around each default."""
+def _regress(defaults: Sequence[float], samples: Sequence[tuple[Sequence[float], bool]]) -> list[float]:
+    """The weights of a logistic regression, with a normal prior of variance 1 around each default.
+
+    A sample is its features, and whether it was right. The loss is convex, so Newton's method finds its one
+    minimum. The usual libraries can only pull weights towards zero, which would forget the defaults.
+    """
     import numpy as np  # Only a process that fits pays for it.
 
-    inputs = np.array([[row.get(name, 0) for name in defaults] for row, _ in rows], float)
-    inputs = inputs.reshape(len(rows), len(defaults))
-    right = np.array([is_right for _, is_right in rows], float)
-    weights = prior = np.array(list(defaults.values()))
+    inputs = np.array([features for features, _ in samples], float).reshape(len(samples), len(defaults))
+    right = np.array([is_right for _, is_right in samples], float)
+    weights = prior = np.array(defaults)
 
     def loss(at: "np.typing.NDArray[np.float64]") -> float:
         odds = inputs @ at
-        return float(np.sum(np.logaddexp(0, odds) - right * odds) + np.sum((at - prior) ** 2) / 2)
+        misfit = np.sum(np.logaddexp(0, odds) - right * odds)  # The negative log-likelihood.
+        return float(misfit + np.sum((at - prior) ** 2) / 2)
 
-    for _ in range(100):
+    for _ in range(_MOST_NEWTON_STEPS):
         chances = (1 + np.tanh(inputs @ weights / 2)) / 2
         gradient = inputs.T @ (chances - right) + weights - prior
         curvature = (inputs.T * chances * (1 - chances)) @ inputs + np.eye(len(prior))
         step = np.linalg.solve(curvature, gradient)
-        if np.abs(step).max() < 1e-6:
+        if np.abs(step).max() < _CONVERGED:
             break
-        # Far from the answer a whole step overshoots.
-        weights = min((weights - step / 2**halvings for halvings in range(12)), key=loss)
-    return dict(zip(defaults, weights.tolist(), strict=True))
+        # Far from the answer a whole step overshoots, so half of it, a quarter and so on are tried too.
+        weights = min((weights - step / 2**halvings for halvings in range(_MOST_HALVINGS)), key=loss)
+    return [float(weight) for weight in weights]

@@ -113,8 +113,10 @@ def _cited(contract: Contract, text: str, answer: JsonObject) -> Iterator[Extent
 def _around(text: str, start: int, end: int) -> Extent:
     """Whole lines, or whole words where the lines are long. A label may stand on the line above."""
     floor, ceiling = max(0, start - _LABEL_CHARACTERS), end + _TRAILING_CHARACTERS
-    line_start = text.rfind("\n", floor, max(floor, start - 1))
-    first = line_start if line_start >= 0 else text.find(" ", floor, start) if floor else 0
-    line_end = text.find("\n", end, ceiling)
-    last = line_end if line_end >= 0 else text.rfind(" ", end, ceiling) if ceiling < len(text) else len(text)
-    return floor if first < 0 else first, max(last, end)
+    first = text.rfind("\n", floor, max(floor, start - 1))
+    if first < 0:
+        first = text.find(" ", floor, start) if floor else 0
+    last = text.find("\n", end, ceiling)
+    if last < 0:
+        last = text.rfind(" ", end, ceiling) if ceiling < len(text) else len(text)
+    return max(first, floor), max(last, end)

@@ -11,11 +11,15 @@ import regex
 from assay.evidence.folding import UNSPACED
 
 SKETCH_SIZE = 48
+"""How many of a document's words are indexed."""
 
 _WORD = regex.compile(rf"[^\W_{UNSPACED}]{{2,}}")
 _UNSPACED_PAIR = regex.compile(rf"[{UNSPACED}]{{2}}")
 _NUMBER = regex.compile(r"\d+")
 _LIKE_A_COPY = 0.9
+"""Two copies share this much of all their words, and of all their numbers. OCR may misread the rest."""
+_LEAST_VOTE = 0.1
+"""What the commonest word counts for, so that documents which share only common words are still ranked."""
 
 
 def words_in(text: str) -> frozenset[str]:
@@ -27,50 +31,68 @@ def words_in(text: str) -> frozenset[str]:
 
 def similarities(text: str, others: Iterable[str]) -> list[float]:
     """From 0 to 1: the cosine of their sets of words, in which a word that many have counts for less."""
-    ours, *theirs = everyone = [words_in(each) for each in (text, *others)]
-    counts = Counter(word for words in everyone for word in words)
-    weights = {word: math.log1p(len(everyone) / count) for word, count in counts.items()}
+    everyone = [words_in(each) for each in (text, *others)]
+    ours, *theirs = everyone
+    texts_with = Counter[str]()
+    for words in everyone:
+        texts_with.update(words)
+    # Inverse document frequency. Of ten texts, a word in all weighs 0.69, and a word in two weighs 1.8.
+    weights = {word: math.log1p(len(everyone) / count) for word, count in texts_with.items()}
 
-    def mass(words: frozenset[str]) -> float:
-        return math.fsum(map(weights.__getitem__, words))
+    def weight_of(words: frozenset[str]) -> float:
+        return math.fsum(map(weights.__getitem__, words))  # Exact, so a set's order makes no difference.
 
-    own = mass(ours)
-    return [mass(ours & words) / (math.sqrt(own * mass(words)) or 1) for words in theirs]
+    our_weight = weight_of(ours)
+    cosines = []
+    for words in theirs:
+        lengths = math.sqrt(our_weight * weight_of(words))
+        cosines.append(weight_of(ours & words) / lengths if lengths else 0.0)
+    return cosines
 
 
 def is_copy(text: str, other: str) -> bool:
     """The same document, sent or scanned again. Two bills from one sender differ in their numbers."""
-    ours, theirs = words_in(text), words_in(other)
-    if len(ours & theirs) < _LIKE_A_COPY * len(ours | theirs):
+    if not _are_nearly_equal(words_in(text), words_in(other)):
         return False
-    numbers, other_numbers = (set(_NUMBER.findall(each)) for each in (text, other))
-    return len(numbers & other_numbers) >= _LIKE_A_COPY * len(numbers | other_numbers)
+    return _are_nearly_equal(frozenset(_NUMBER.findall(text)), frozenset(_NUMBER.findall(other)))
+
+
+def _are_nearly_equal(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    return len(ours & theirs) >= _LIKE_A_COPY * len(ours | theirs)
 
 
 def sketch(text: str, tenant: str, name: str) -> list[int]:
-    """The least hashes of a text's words. Like texts share many, unless their tenant or name differs."""
+    """The least hashes of a text's words. Like texts share many, unless their tenant or name differs.
+
+    This is a bottom-k MinHash: a sample of the words, in which two texts tend to pick the same ones. The
+    index of examples holds these hashes, so the recipe must not change.
+    """
     key = blake2b(f"{name}/{tenant}".encode()).digest()
     digests = (blake2b(word.encode(), digest_size=8, key=key).digest() for word in words_in(text))
     return [int.from_bytes(each, signed=True) for each in heapq.nsmallest(SKETCH_SIZE, digests)]
 
 
 def most_promising(postings: Mapping[int, Sequence[int]], depth: int, most: int) -> list[int]:
-    """The serials that share the most rare words, from the newest `depth` serials under each word.
+    """The `most` examples that share the most rare words with a text, by their serials.
 
-    No word is counted. How far back its serials reach tells how rare it is.
+    `postings` has, for each of the text's words, the newest `depth` examples that have it. Counting all of
+    them would be slow, so a word's rarity is told from how far apart those lie. If the newest 24 reach back
+    over 2,400 serials, one example in 100 has the word, and it gives each 4.6 (log 100) votes more than a
+    word that all have.
     """
     if not postings:
         return []
     newest = max(map(max, postings.values()))
     oldest = min(map(min, postings.values()))
-    gaps = {
-        word: (newest - (min(serials) if len(serials) == depth else oldest) + 1) / len(serials)
-        for word, serials in postings.items()
-    }
+    gaps = {}
+    for word, serials in postings.items():
+        # With fewer than `depth`, these are all that have the word, however far back one looks.
+        reaches_back_to = min(serials) if len(serials) == depth else oldest
+        gaps[word] = (newest - reaches_back_to + 1) / len(serials)
     commonest = min(gaps.values())
     votes: defaultdict[int, float] = defaultdict(float)
     for word, serials in sorted(postings.items()):
-        weight = math.log(gaps[word] / commonest) + 0.1
+        weight = math.log(gaps[word] / commonest) + _LEAST_VOTE
         for serial in serials:
             votes[serial] += weight
     return heapq.nlargest(most, votes, key=lambda serial: (votes[serial], serial))

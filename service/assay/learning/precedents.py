@@ -10,7 +10,9 @@ from assay.jsonvalues import Json, same
 from assay.learning.reviewed import Reviewed
 
 _NEARLY = 88
+"""A likeness out of 100. One wrong letter in twelve leaves 92, and two leave 83."""
 _SHORTEST_NAME = 12
+"""In letters. Shorter texts, and numbers, are often nearly alike and both right."""
 
 
 def precedent_for(value: Json, path: str, reviewed: Sequence[Reviewed]) -> float:
@@ -24,10 +26,12 @@ def is_near_miss(value: Json, path: str, reviewed: Sequence[Reviewed]) -> bool:
     ours = _plain(value)
     if not isinstance(ours, str) or sum(map(str.isalpha, ours)) < _SHORTEST_NAME:
         return False
-    others = (_plain(pointers.get(each.record, path)) for each in reviewed)
-    return (
-        _NEARLY <= max((fuzz.ratio(ours, each) for each in others if isinstance(each, str)), default=0) < 100
-    )
+    nearest = 0.0
+    for each in reviewed:
+        theirs = _plain(pointers.get(each.record, path))
+        if isinstance(theirs, str):
+            nearest = max(nearest, fuzz.ratio(ours, theirs))
+    return _NEARLY <= nearest < 100
 
 
 def is_alike(one: Json, other: Json) -> bool:
