@@ -139,19 +139,21 @@ def cuts_shown(queue: Sequence[Record], order: Sequence[int], max_error: float) 
 
 
 @dataclass(frozen=True)
-class Run:
+class Simulation:
     broken: bool
     """Whether a false bound was shown at any time."""
     automation: float
     error: float
 
 
-def simulate(seed: int, traffic: Traffic, max_error: float, reviewer: Reviewer, labels: int = 1000) -> Run:
+def simulate(
+    seed: int, traffic: Traffic, max_error: float, reviewer: Reviewer, labels: int = 1000
+) -> Simulation:
     """`labels` counts every review, those that fit the scorer too."""
     chance = random.Random(seed)
     queue = [traffic.draw(chance) for _ in range(labels)]
     truths = [traffic.truth(cut) for cut in cuts_shown(queue, reviewer(queue, chance), max_error)]
-    return Run(any(error > max_error for _, error in truths), *max(truths, default=(0, 0)))
+    return Simulation(any(error > max_error for _, error in truths), *max(truths, default=(0, 0)))
 
 
 def audits_to_withdraw(seed: int, max_error: float, before: float, after: float) -> float:

@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.5
 _WAIT = "wait=30"
 
 
-class Run:
+class LoadTest:
     """The bounds of one run, which its callers share."""
 
     def __init__(self, options: Namespace) -> None:
@@ -59,7 +59,7 @@ class Taken:
     sent_at: float
 
 
-run: Run
+run: LoadTest
 
 
 class Caller(FastHttpUser):
@@ -172,7 +172,7 @@ def begin(environment: Environment, **_: Any) -> None:
     assert options is not None
     if options.master or options.worker:
         raise SystemExit("One process keeps the ledger. For more load, start several runs side by side.")
-    run = Run(options)
+    run = LoadTest(options)
 
 
 @events.quitting.add_listener  # type: ignore[untyped-decorator]

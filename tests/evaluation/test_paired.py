@@ -3,14 +3,14 @@ import random
 import pytest
 
 from assay.contracts.contract import build_contract
-from assay.evaluation.paired import MIN_RECORDS, Pair, Reading, judge, sign_test
-from assay.evaluation.yardstick import Route, Yardstick
+from assay.evaluation.pair_scoring import MigrationPath, PairScorer
+from assay.evaluation.paired import MIN_RECORDS, Pair, SideScore, judge, sign_test
 from assay.pipeline.outcome import Outcome
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed
 
 
 def pair(old="", new="", fields="abc", accepted=(False, False)):
-    before, after = (Reading(wrong=tuple(w), accepted=a) for w, a in zip((old, new), accepted, strict=True))
+    before, after = (SideScore(wrong=tuple(w), accepted=a) for w, a in zip((old, new), accepted, strict=True))
     return Pair(fields=tuple(fields), old=before, new=after)
 
 
@@ -55,10 +55,12 @@ def test_an_equally_good_version_is_seldom_refused_even_when_fields_fail_togethe
 
 def measured(old, new, reviewed, answer):
     old, new = build_contract(old), build_contract(new)
-    yardstick = Yardstick(
-        source=old, old=Route(old, ()), new=Route(new, [new] if new.definition.migrate else ())
+    pair_scorer = PairScorer(
+        source=old,
+        old=MigrationPath(old, ()),
+        new=MigrationPath(new, [new] if new.definition.migrate else ()),
     )
-    return yardstick.pair(reviewed, *(Outcome(record=each) for each in (reviewed, answer)))
+    return pair_scorer.pair(reviewed, *(Outcome(record=each) for each in (reviewed, answer)))
 
 
 def test_constants_prose_and_fields_of_only_one_version_are_not_scored():

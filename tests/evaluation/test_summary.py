@@ -1,11 +1,12 @@
 from assay.contracts.contract import build_contract
+from assay.contracts.definition import OnFail
 from assay.engines.base import Finish
 from assay.evaluation.cases import Case
-from assay.evaluation.gates import Thresholds, check_gates
 from assay.evaluation.matching import Match
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import Labels, score_record
 from assay.evaluation.summary import summarise
+from assay.evaluation.thresholds import Thresholds, check_thresholds
 from assay.findings import Code, Finding, Status
 from assay.pipeline.outcome import Outcome
 from assay.readers.events import Attempt, Purpose
@@ -36,6 +37,8 @@ def result(name, status, record, *attempts, expected=RIGHT, expected_status=None
     findings = attempts[-1].findings if attempts else ()
     if status == "failed":
         findings = (Finding(code=Code.ENGINE_ERROR, message="Refused."),)
+    elif status == "rejected":
+        findings = (Finding(code=Code.RULE_FAILED, message="Not a bill.", on_fail=OnFail.REJECT),)
     elif status == "needs_review" and not findings:
         findings = (Finding(code=Code.LOW_CONFIDENCE, message="Unsure."),)
     outcome = Outcome(record=record, attempts=attempts, findings=findings)
@@ -115,9 +118,9 @@ def test_a_gate_passes_at_its_threshold_and_not_beyond():
     thresholds = Thresholds(
         min_field_accuracy=0.5, min_record_accuracy=0.34, max_wrong_accepted=0, max_review_rate=0.5
     )
-    assert [gate.passed for gate in check_gates(SUMMARY, thresholds)] == [True, False, False, True]
+    assert [gate.passed for gate in check_thresholds(SUMMARY, thresholds)] == [True, False, False, True]
 
 
 def test_a_gate_with_nothing_to_measure_is_missed():
-    [gate] = check_gates(summarise(RESULTS[2:], CONTRACT), Thresholds(max_wrong_accepted=1))
+    [gate] = check_thresholds(summarise(RESULTS[2:], CONTRACT), Thresholds(max_wrong_accepted=1))
     assert str(gate) == "Missed --max-wrong-accepted 1: there was nothing to measure."

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import replace
 
 import pytest
-from assay.workflow.metrics.metered import MeteredEngine
 from sqlalchemy import event
 from tenacity import wait_none
 
@@ -23,6 +22,7 @@ from assay.store.backlogs import backlogs
 from assay.store.database import DatabaseUnavailable
 from assay.telemetry import MAX_CONTRACT_LABELS, Metrics
 from assay.workflow.metrics import gauges
+from assay.workflow.metrics.calls import Calls
 from support.monitoring import Scrape, scrape
 from support.processes import eventually
 from support.scripted import ScriptedEngine, reply
@@ -128,11 +128,19 @@ async def test_the_stages_add_up_to_the_running_time_and_a_slow_model_shows_as_t
 
 
 async def test_calls_side_by_side_count_their_time_once():
-    engine = MeteredEngine(ScriptedEngine(lambda _: asyncio.sleep(0.05, RIGHT)), retries=None)
+    calls, engine = Calls(), ScriptedEngine(lambda _: asyncio.sleep(0.05, RIGHT))
+    model = session.ModelSession(
+        engine=engine,
+        info=await engine.ready(),
+        deadline_seconds=60,
+        on_event=calls.hear,
+        on_text=None,
+        turn=None,
+    )
     request = Request(messages=(), grammar="", max_tokens=1)
     started = asyncio.get_running_loop().time()
-    await asyncio.gather(*(engine.complete(replace(request, messages=(Message("user", n),))) for n in "abc"))
-    assert 0.04 < engine.seconds <= asyncio.get_running_loop().time() - started
+    await asyncio.gather(*(model.call(replace(request, messages=(Message("user", n),))) for n in "abc"))
+    assert 0.04 < calls.seconds <= asyncio.get_running_loop().time() - started
 
 
 async def test_only_members_of_small_enums_become_labels(on_sqlite):

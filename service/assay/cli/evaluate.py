@@ -18,12 +18,12 @@ from assay.engines.choose import open_engine, wait_until_ready
 from assay.errors import AssayError
 from assay.evaluation.cache import ReplyCache
 from assay.evaluation.cases import BadCases, Case, read_cases
-from assay.evaluation.gates import Thresholds
 from assay.evaluation.matching import Match
 from assay.evaluation.page import render_page
 from assay.evaluation.report import Report, as_json, build_report
 from assay.evaluation.run import Evaluation, run_cases
 from assay.evaluation.tables import tables
+from assay.evaluation.thresholds import Thresholds
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import dumps
 from assay.settings import Settings

@@ -1,1 +1,1 @@
-"""Labelled cases to a report and a gate."""
+"""Labelled cases to a report, and whether it meets its thresholds."""

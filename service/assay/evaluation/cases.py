@@ -52,7 +52,7 @@ class Case:
             raise UnreadableDocument(f"The file can't be read: {error.strerror}.") from error
 
 
-class _Line(msgspec.Struct, kw_only=True):
+class _WrittenCase(msgspec.Struct, kw_only=True):
     id: Annotated[str, msgspec.Meta(min_length=1)] | int
     text: str | None = None
     file: str | None = None
@@ -105,7 +105,7 @@ def _lines(written: bytes, title: str) -> Iterator[tuple[int, str]]:
             yield number, content
 
 
-def _parse(line: str) -> _Line:
+def _parse(line: str) -> _WrittenCase:
     try:
         written = loads(line)
     except MalformedJson as error:
@@ -114,16 +114,16 @@ def _parse(line: str) -> _Line:
     if not isinstance(written, dict):
         raise BadCases("A case must be a JSON object, with `id`, `text` or `file`, and `expected`.")
     # Other keys are the author's own, but a misspelt one would change the score without a word.
-    for key in (key for key in written if key not in _Line.__struct_fields__):
-        for meant in get_close_matches(key.lower(), _Line.__struct_fields__, n=1, cutoff=0.85):
+    for key in (key for key in written if key not in _WrittenCase.__struct_fields__):
+        for meant in get_close_matches(key.lower(), _WrittenCase.__struct_fields__, n=1, cutoff=0.85):
             raise BadCases(f"A case has no key {dumps(key)}. Did you mean {dumps(meant)}?")
     try:
-        return msgspec.convert(written, _Line)
+        return msgspec.convert(written, _WrittenCase)
     except msgspec.ValidationError as error:
         raise BadCases(f"{error}.") from error
 
 
-def _case(line: _Line, folder: Path | None, contract: Contract) -> Case:
+def _case(line: _WrittenCase, folder: Path | None, contract: Contract) -> Case:
     inputs = line.inputs or {}
     try:
         contract.check_inputs(inputs)
@@ -143,7 +143,7 @@ def _case(line: _Line, folder: Path | None, contract: Contract) -> Case:
     )
 
 
-def _source(line: _Line, folder: Path | None) -> str | Path:
+def _source(line: _WrittenCase, folder: Path | None) -> str | Path:
     if (line.text is None) == (line.file is None):
         raise BadCases("Give the case either `text` or `file`.")
     if line.file is None:
@@ -163,7 +163,7 @@ def _source(line: _Line, folder: Path | None) -> str | Path:
     return path
 
 
-def _labels(line: _Line, shape: Shape) -> Labels:
+def _labels(line: _WrittenCase, shape: Shape) -> Labels:
     if line.expected is None and line.expected_status is None:
         raise BadCases("Give the case `expected`, `expected_status` or both.")
     expected = line.expected or {}

@@ -7,16 +7,18 @@ from typing import Literal
 
 FALSE_REFUSALS = 0.05
 """The most often that an equally good way is called worse, over all the tests together."""
-_EACH = FALSE_REFUSALS / 3  # Records, wrong acceptances, and the fields between them.
+_EACH = FALSE_REFUSALS / 3
+"""Bonferroni's correction: a third for whole records, one for wrong acceptances, and one for all fields."""
 MIN_RECORDS = 6
-"""With fewer, even losing every one of them could be chance."""
+"""With fewer, even losing every one of them could be chance: five coins all fall one way 3% of the time."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class SideScore:
     """How one side did on one document."""
 
     wrong: tuple[str, ...]
+    """The fields that it got wrong."""
     accepted: bool
 
     @property
@@ -29,12 +31,12 @@ class Pair:
     """Both sides on one document. It names fields of the schema, and holds nothing of the document."""
 
     fields: tuple[str, ...]
-    old: Reading
-    new: Reading
+    old: SideScore
+    new: SideScore
     unjudged: int = 0
 
     @property
-    def tells(self) -> bool:
+    def is_informative(self) -> bool:
         """Two total failures, as when no prompt fits the context, don't show that the sides are alike."""
         return min(len(self.old.wrong), len(self.new.wrong)) < len(self.fields)
 
@@ -74,10 +76,15 @@ def judge(pairs: Sequence[Pair]) -> Judgement:
     records = sign_test([(len(pair.old.wrong), len(pair.new.wrong)) for pair in scored], _EACH)
     accepted = sign_test([(pair.old.wrongly_accepted, pair.new.wrongly_accepted) for pair in scored], _EACH)
     fields = {name: sign_test(_mistakes(name, scored), _EACH / len(names)) for name in names}
-    failed = any(test.failed for test in (records, accepted, *fields.values()))
-    enough = sum(pair.tells for pair in scored) >= MIN_RECORDS
+    verdict: Literal["no_worse", "worse", "too_few"]
+    if any(test.failed for test in (records, accepted, *fields.values())):
+        verdict = "worse"
+    elif sum(pair.is_informative for pair in scored) >= MIN_RECORDS:
+        verdict = "no_worse"
+    else:
+        verdict = "too_few"
     return Judgement(
-        verdict="worse" if failed else "no_worse" if enough else "too_few",
+        verdict=verdict,
         records=records,
         wrong_accepted=accepted,
         fields=fields,
@@ -86,7 +93,11 @@ def judge(pairs: Sequence[Pair]) -> Judgement:
 
 
 def sign_test(mistakes: Sequence[tuple[int, int]], threshold: float) -> SignTest:
-    """`mistakes` are each record's, on the old side and the new."""
+    """`mistakes` are each record's, on the old side and the new.
+
+    If the sides are equally good, each record on which they differ is a coin toss. The p-value is the chance
+    that the new side loses at least this many tosses: 9 worse and 1 better gives (10 + 1) / 1024, or 0.011.
+    """
     better = sum(new < old for old, new in mistakes)
     worse = sum(new > old for old, new in mistakes)
     differing = better + worse

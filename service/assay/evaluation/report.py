@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from assay.contracts.contract import Contract
 from assay.engines.base import EngineInfo
-from assay.evaluation.gates import Gate, Thresholds, check_gates
 from assay.evaluation.matching import Match
 from assay.evaluation.results import Result
 from assay.evaluation.run import Evaluation
 from assay.evaluation.summary import Summary, summarise, summarise_groups
+from assay.evaluation.thresholds import ThresholdCheck, Thresholds, check_thresholds
 from assay.jsonvalues import JsonObject
 
 
@@ -20,7 +20,7 @@ class Report:
     match: Match
     summary: Summary
     groups: dict[str, Summary]
-    gates: tuple[Gate, ...]
+    gates: tuple[ThresholdCheck, ...]
     results: Sequence[Result]
 
     @property
@@ -43,7 +43,7 @@ def build_report(
         match=evaluation.match,
         summary=summary,
         groups=summarise_groups(results, evaluation.contract),
-        gates=check_gates(summary, thresholds),
+        gates=check_thresholds(summary, thresholds),
         results=results,
     )
 

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
+from assay.concurrency import for_each
 from assay.contracts.contract import Contract
 from assay.documents.reading import UnreadableDocument
 from assay.engines.base import Engine
 from assay.engines.slots import SlottedEngine
-from assay.errors import raising_first_error
 from assay.evaluation.cache import CachedEngine, ReplyCache
 from assay.evaluation.cases import Case
 from assay.evaluation.matching import Match
@@ -37,18 +37,13 @@ class Evaluation:
 async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[[], None]) -> list[Result]:
     """A result for each case, in their order. An outage raises `EngineUnavailable`, and is not scored."""
     engine = SlottedEngine(engine)  # The parts of long documents count too.
-    waiting = iter(evaluation.cases)
     results: dict[str, Result] = {}
 
-    async def work() -> None:
-        for case in waiting:
-            results[case.id] = await _run_case(evaluation, case, CachedEngine(engine, evaluation.cache))
-            on_result()
+    async def run(case: Case) -> None:
+        results[case.id] = await _run_case(evaluation, case, CachedEngine(engine, evaluation.cache))
+        on_result()
 
-    with raising_first_error():
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(engine.concurrency):
-                workers.create_task(work())
+    await for_each(evaluation.cases, run, at_once=engine.concurrency)
     return [results[case.id] for case in evaluation.cases]
 
 

@@ -49,65 +49,66 @@ def score_record(
     labels: Labels, record: JsonObject | None, match: Match, unread: Sequence[str] = ()
 ) -> tuple[Score, ...]:
     """A score for each labelled value and each value of an extra item. What was never read is wrong."""
-    return tuple(
-        replace(score, mark=Mark.NO_RECORD, path=None)
-        if record is None or any(pointers.within(score.path or score.field, path) for path in unread)
-        else score
-        for score in _Scorer(labels, match).score(labels.expected, record, _Place())
-    )
+    scores = []
+    for score in _Comparison(labels, match).score(labels.expected, record, _Address()):
+        is_unread = record is None or any(pointers.within(score.path or score.field, path) for path in unread)
+        scores.append(replace(score, mark=Mark.NO_RECORD, path=None) if is_unread else score)
+    return tuple(scores)
 
 
 @dataclass(frozen=True)
-class _Place:
-    """One field's three addresses. They differ only inside lists."""
+class _Address:
+    """One field's three pointers. They differ only inside lists."""
 
     field: str = ""
     in_labels: str = ""
     in_record: str = ""
 
-    def member(self, key: str) -> "_Place":
+    def member(self, key: str) -> "_Address":
         return self._step(key, key, key)
 
-    def item(self, labelled: int | None, read: int | None) -> "_Place":
+    def item(self, labelled: int | None, read: int | None) -> "_Address":
         return self._step("*", "*" if labelled is None else labelled, "*" if read is None else read)
 
-    def _step(self, *steps: str | int) -> "_Place":
-        return _Place(*map(pointers.join, (self.field, self.in_labels, self.in_record), steps))
+    def _step(self, *steps: str | int) -> "_Address":
+        return _Address(*map(pointers.join, (self.field, self.in_labels, self.in_record), steps))
 
 
 @dataclass(frozen=True)
-class _Scorer:
+class _Comparison:
     labels: Labels
     match: Match
 
-    def score(self, expected: Json, actual: Json, place: _Place) -> Iterator[Score]:
-        if not self.labels.is_scored(place.in_labels):
+    def score(self, expected: Json, actual: Json, address: _Address) -> Iterator[Score]:
+        if not self.labels.is_scored(address.in_labels):
             return
         if isinstance(expected, dict) and isinstance(actual, dict | None):
             for key, member in expected.items():
-                yield from self.score(member, (actual or {}).get(key), place.member(key))
+                yield from self.score(member, (actual or {}).get(key), address.member(key))
         elif isinstance(expected, list) and isinstance(actual, list | None) and (expected or actual):
-            yield from self._items(expected, actual or [], place)
+            yield from self._items(expected, actual or [], address)
         else:
-            mark = self._mark(expected, actual, place)
-            yield Score(field=place.field, path=place.in_record, mark=mark, expected=expected, actual=actual)
+            mark = self._mark(expected, actual, address)
+            yield Score(
+                field=address.field, path=address.in_record, mark=mark, expected=expected, actual=actual
+            )
 
-    def _mark(self, expected: Json, actual: Json, place: _Place) -> Mark:
+    def _mark(self, expected: Json, actual: Json, address: _Address) -> Mark:
         if actual is None:
             return Mark.RIGHT_ABSTENTION if expected is None else Mark.WRONG_ABSTENTION
-        if any(matches(spelling, actual, self.match) for spelling in self._spellings(expected, place)):
+        if any(matches(spelling, actual, self.match) for spelling in self._spellings(expected, address)):
             return Mark.RIGHT
         return Mark.UNWANTED_VALUE if expected is None else Mark.WRONG_VALUE
 
-    def _spellings(self, expected: Json, place: _Place) -> tuple[Json, Json]:
-        return expected, self.labels.normalized.get(place.in_labels, expected)
+    def _spellings(self, expected: Json, address: _Address) -> tuple[Json, Json]:
+        return expected, self.labels.normalized.get(address.in_labels, expected)
 
-    def _items(self, expected: list[Json], actual: list[Json], place: _Place) -> Iterator[Score]:
-        wanted = [self._traits(item, place.item(index, None)) for index, item in enumerate(expected)]
-        found = [self._traits(item, place.item(None, index)) for index, item in enumerate(actual)]
+    def _items(self, expected: list[Json], actual: list[Json], address: _Address) -> Iterator[Score]:
+        wanted = [self._traits(item, address.item(index, None)) for index, item in enumerate(expected)]
+        found = [self._traits(item, address.item(None, index)) for index, item in enumerate(actual)]
         labelled_fields = {field for traits in wanted for field, _ in traits}
         for labelled, read in _pair(wanted, found):
-            item = place.item(labelled, read)
+            item = address.item(labelled, read)
             if labelled is not None and read is not None:
                 yield from self.score(expected[labelled], actual[read], item)
             elif labelled is not None:
@@ -116,33 +117,33 @@ class _Scorer:
             elif read is not None:
                 yield from self._extra(actual[read], item, labelled_fields)
 
-    def _extra(self, item: Json, place: _Place, labelled_fields: set[str]) -> Iterator[Score]:
+    def _extra(self, item: Json, address: _Address, labelled_fields: set[str]) -> Iterator[Score]:
         """An extra item is wrong in the fields that its neighbours are scored on, and at least once."""
-        leaves = list(self._leaves(item, place))
+        leaves = list(self._leaves(item, address))
         for leaf, value in [each for each in leaves if each[0].field in labelled_fields] or leaves:
             yield Score(
                 field=leaf.field, path=leaf.in_record, mark=Mark.EXTRA_ITEM, expected=None, actual=value
             )
 
-    def _traits(self, item: Json, place: _Place) -> set[tuple[str, Hashable]]:
-        return {
-            (leaf.field, fingerprint)
-            for leaf, value in self._leaves(item, place)
-            for spelling in self._spellings(value, leaf)
-            for fingerprint in fingerprints(spelling, self.match)
-        }
+    def _traits(self, item: Json, address: _Address) -> set[tuple[str, Hashable]]:
+        """Each field of an item with its value, in a form by which matching values are equal."""
+        traits = set()
+        for leaf, value in self._leaves(item, address):
+            for spelling in self._spellings(value, leaf):
+                traits |= {(leaf.field, each) for each in fingerprints(spelling, self.match)}
+        return traits
 
-    def _leaves(self, value: Json, place: _Place) -> Iterator[tuple[_Place, Json]]:
-        if not self.labels.is_scored(place.in_labels):
+    def _leaves(self, value: Json, address: _Address) -> Iterator[tuple[_Address, Json]]:
+        if not self.labels.is_scored(address.in_labels):
             return
         if isinstance(value, dict) and value:
             for key, member in value.items():
-                yield from self._leaves(member, place.member(key))
+                yield from self._leaves(member, address.member(key))
         elif isinstance(value, list) and value:
             for index, item in enumerate(value):
-                yield from self._leaves(item, place.item(index, index))
+                yield from self._leaves(item, address.item(index, index))
         else:
-            yield place, value
+            yield address, value
 
 
 _Traits = set[tuple[str, Hashable]]
@@ -153,12 +154,12 @@ def _pair(wanted: list[_Traits], found: list[_Traits]) -> list[tuple[int | None,
 
     The closest pairs are made first, so that one missed row leaves the others right.
     """
-    likeness = [
-        (-shared, abs(labelled - read), labelled, read)
-        for labelled, traits in enumerate(wanted)
-        for read, others in enumerate(found)
-        if (shared := len(traits & others))
-    ]
+    likeness = []
+    for labelled, traits in enumerate(wanted):
+        for read, others in enumerate(found):
+            if shared := len(traits & others):
+                # Sorted by the most traits in common, and then by the nearest position in the list.
+                likeness.append((-shared, abs(labelled - read), labelled, read))
     partners: dict[int, int] = {}
     unpaired = dict.fromkeys(range(len(found)))
     for _, _, labelled, read in sorted(likeness):

@@ -1,14 +1,24 @@
-"""Background work that outlives its own failures."""
+"""Background work: loops that outlive their own failures, and jobs that last as long as their lease."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
+from assay.errors import AssayError
 from assay.store.database import DatabaseUnavailable
 
+T = TypeVar("T")
+
+RENEWALS_PER_LEASE = 5
+"""A lease is renewed this often within its length, so that a slow write or two doesn't lose it."""
+
 log = logging.getLogger(__name__)
+
+
+class LeaseLost(AssayError):
+    """The job was cancelled, or another process has taken it over. Nothing more of it may be written."""
 
 
 async def repeat(
@@ -29,6 +39,22 @@ async def repeat(
         except Exception:
             log.exception("%s failed, and will be tried again.", step.__qualname__)
         await wait_for(wake, seconds)
+
+
+async def while_leased(
+    job: Coroutine[Any, Any, T], renew: Callable[[], Awaitable[bool]], lease_seconds: float
+) -> T:
+    """Run a job, and renew its lease meanwhile. If `renew` says no, stop the job and raise `LeaseLost`."""
+    running = asyncio.create_task(job)
+    try:
+        while True:
+            await asyncio.wait([running], timeout=lease_seconds / RENEWALS_PER_LEASE)
+            if running.done():
+                return running.result()
+            if not await renew():
+                raise LeaseLost
+    finally:
+        await cancel([running])
 
 
 async def wait_for(event: asyncio.Event, seconds: float | None) -> bool:

@@ -15,7 +15,7 @@ from assay.store import queue
 from assay.store.database import DatabaseUnavailable
 from assay.store.queue import Lane
 from assay.telemetry.metrics import EngineState
-from assay.workflow.loops import cancel, repeat
+from assay.workflow.loops import RENEWALS_PER_LEASE, cancel, repeat
 from assay.workflow.queue.runs import Run, Workshop
 from assay.workflow.queue.watching import IDS_AT_ONCE, Watch
 
@@ -49,7 +49,7 @@ class Workers:
         self._renewed_at = self._recover_from = time.monotonic()
         self._loops = [
             asyncio.create_task(repeat(self._claim, _POLL_SECONDS, self._wake)),
-            asyncio.create_task(repeat(self._keep_leases, self._lease_seconds / 5)),
+            asyncio.create_task(repeat(self._keep_leases, self._lease_seconds / RENEWALS_PER_LEASE)),
         ]
 
     @property
@@ -179,6 +179,7 @@ class Workers:
             self._wake.set()
 
     async def _keep_leases(self) -> None:
+        """One statement renews them all, where `while_leased` would cost a write for each run."""
         database, runs = self._shop.database, dict(self._runs)
         leases = [(run.id, run.lease) for run in runs.values()]
         held = await database.write(queue.renew, leases, self._lease_seconds)

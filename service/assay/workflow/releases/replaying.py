@@ -15,8 +15,8 @@ from assay.contracts.migration import NotMigrated
 from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.engines.base import Engine
 from assay.errors import raising_first_error
+from assay.evaluation.pair_scoring import MigrationPath, PairScorer
 from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
-from assay.evaluation.yardstick import Route, Yardstick
 from assay.findings import Code
 from assay.jsonvalues import JsonObject
 from assay.pipeline.outcome import Outcome
@@ -97,20 +97,20 @@ class Replayer:
         room = asyncio.Semaphore(max(1, min(old.engine.concurrency, new.engine.concurrency) // _ENGINE_SHARE))
         chosen: list[str] = []
 
-        async def read(label: Label, yardstick: Yardstick) -> None:
+        async def read(label: Label, pair_scorer: PairScorer) -> None:
             try:
-                pairs[label.id] = await run.pair(label, yardstick)
+                pairs[label.id] = await run.pair(label, pair_scorer)
                 on_progress(len(pairs))
             finally:
                 room.release()
 
         with raising_first_error():
             async with asyncio.TaskGroup() as readers, aclosing(run.labels()) as labels:
-                async for label, yardstick in labels:
+                async for label, pair_scorer in labels:
                     chosen.append(label.id)
                     if label.id not in pairs:
                         await room.acquire()
-                        readers.create_task(read(label, yardstick))
+                        readers.create_task(read(label, pair_scorer))
                     if len(chosen) == max_records:
                         break
         return Replay(
@@ -129,9 +129,9 @@ class _Run:
         self._replayer = replayer
         self._tenant = tenant
         self._sides = (old, new)
-        self._yardsticks: dict[tuple[int | None, str], Yardstick] = {}
+        self._pair_scorers: dict[tuple[int | None, str], PairScorer] = {}
 
-    async def labels(self) -> AsyncGenerator[tuple[Label, Yardstick], None]:
+    async def labels(self) -> AsyncGenerator[tuple[Label, PairScorer], None]:
         """Accepted ones, newest first. A document counts once, or the test would take copies for proof."""
         seen = set()
         name = self._sides[0].contract.name
@@ -142,17 +142,17 @@ class _Run:
             try:
                 for side in self._sides:
                     await self._replayer.contracts.check_inputs(side.contract, _inputs(label, side.contract))
-                yardstick = await self._yardstick(name, label)
+                pair_scorer = await self._pair_scorer(name, label)
             except (InvalidInputs, UnusableContract):
                 self.left_out += 1
             else:
                 seen.add(digest)
-                yield label, yardstick
+                yield label, pair_scorer
 
-    async def pair(self, label: Label, yardstick: Yardstick) -> Pair:
+    async def pair(self, label: Label, pair_scorer: PairScorer) -> Pair:
         old, new = [_own(await self._extract(label, side), label) for side in self._sides]
         return await asyncio.to_thread(
-            yardstick.pair, _blanked(label.record or {}, label.unlabelled), old, new
+            pair_scorer.pair, _blanked(label.record or {}, label.unlabelled), old, new
         )
 
     async def _extract(self, label: Label, side: Side) -> Outcome:
@@ -168,18 +168,20 @@ class _Run:
             self._replayer.pool, task, side.engine, deadline_seconds=self._replayer.settings.deadline_seconds
         )
 
-    async def _yardstick(self, name: str, label: Label) -> Yardstick:
+    async def _pair_scorer(self, name: str, label: Label) -> PairScorer:
         key = (label.version, label.digest)
-        if key not in self._yardsticks:
+        if key not in self._pair_scorers:
             source = await self._replayer.contracts.load(self._tenant, name, *key)
             old, new = [await self._route(source, side.contract) for side in self._sides]
-            self._yardsticks[key] = Yardstick(source=source, old=old, new=new)
-        return self._yardsticks[key]
+            self._pair_scorers[key] = PairScorer(source=source, old=old, new=new)
+        return self._pair_scorers[key]
 
-    async def _route(self, source: Contract, contract: Contract) -> Route:
+    async def _route(self, source: Contract, contract: Contract) -> MigrationPath:
         with suppress(NotMigrated):
-            return Route(contract, await self._replayer.contracts.steps(self._tenant, source, contract))
-        return Route(contract, ())  # The fields that they share need no migration.
+            return MigrationPath(
+                contract, await self._replayer.contracts.steps(self._tenant, source, contract)
+            )
+        return MigrationPath(contract, ())  # The fields that they share need no migration.
 
 
 def _own(outcome: Outcome, label: Label) -> Outcome:

@@ -12,7 +12,7 @@ from assay.contracts.shapes import Shape
 from assay.evaluation.cases import is_scored
 from assay.evaluation.grading import is_prose
 from assay.evaluation.matching import Match
-from assay.evaluation.paired import Pair, Reading
+from assay.evaluation.paired import Pair, SideScore
 from assay.evaluation.scoring import Labels, Score, score_record
 from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject
@@ -20,7 +20,7 @@ from assay.pipeline.outcome import Outcome
 
 
 @dataclass(frozen=True)
-class Route:
+class MigrationPath:
     """A version, with those whose migrations lead to it from the one that was reviewed."""
 
     contract: Contract
@@ -41,47 +41,55 @@ class Route:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Yardstick:
+class PairScorer:
     """Measures an old and a new version against the records that were reviewed under `source`."""
 
     source: Contract
-    old: Route
-    new: Route
+    old: MigrationPath
+    new: MigrationPath
 
     def pair(self, reviewed: JsonObject, old: Outcome, new: Outcome) -> Pair:
-        sides = [(self.old, old), (self.new, new)]
-        scores = [self._scores(route, reviewed, outcome) for route, outcome in sides]
-        unjudged = {
-            self._name(score)
-            for (route, _), each in zip(sides, scores, strict=True)
-            for score in each
-            if not score.right and _is_new_member(score, self.source.shape, route.contract.shape)
-        }
-        before, after = (
-            Reading(
-                wrong=tuple(sorted({self._name(score) for score in each if not score.right} - unjudged)),
-                accepted=outcome.status is Status.ACCEPTED,
-            )
-            for (_, outcome), each in zip(sides, scores, strict=True)
+        old_scores = self._scores(self.old, reviewed, old)
+        new_scores = self._scores(self.new, reviewed, new)
+        unjudged = self._unjudged(self.old, old_scores) | self._unjudged(self.new, new_scores)
+        fields = {self._name(score) for score in (*old_scores, *new_scores)} - unjudged
+        return Pair(
+            fields=tuple(sorted(fields)),
+            old=self._side_score(old, old_scores, unjudged),
+            new=self._side_score(new, new_scores, unjudged),
+            unjudged=len(unjudged),
         )
-        fields = {self._name(score) for each in scores for score in each} - unjudged
-        return Pair(fields=tuple(sorted(fields)), old=before, new=after, unjudged=len(unjudged))
+
+    def _unjudged(self, migration: MigrationPath, scores: Sequence[Score]) -> set[str]:
+        """The fields whose answer is an enum's new member. No reviewer could have chosen it."""
+        names = set()
+        for score in scores:
+            if not score.right and _is_new_member(score, self.source.shape, migration.contract.shape):
+                names.add(self._name(score))
+        return names
+
+    def _side_score(self, outcome: Outcome, scores: Sequence[Score], unjudged: set[str]) -> SideScore:
+        wrong = {self._name(score) for score in scores if not score.right} - unjudged
+        return SideScore(wrong=tuple(sorted(wrong)), accepted=outcome.status is Status.ACCEPTED)
 
     @cached_property
     def _placeholders(self) -> list[str]:
         return [pattern for step in (*self.old.steps, *self.new.steps) for pattern in placeholders(step)]
 
-    def _scores(self, route: Route, reviewed: JsonObject, outcome: Outcome) -> tuple[Score, ...]:
-        expected = _completed(route.label(reviewed), route.contract.shape)
+    def _scores(self, migration: MigrationPath, reviewed: JsonObject, outcome: Outcome) -> tuple[Score, ...]:
+        expected = _completed(migration.label(reviewed), migration.contract.shape)
         labels = Labels(expected=expected, normalized={}, is_scored=self._is_shared)
         return score_record(labels, outcome.record, Match.FOLDED, outcome.unread)
 
     def _is_shared(self, pointer: str) -> bool:
-        shapes = [each.shape for each in (self.source, self.old.contract, self.new.contract)]
-        return not any(is_under(pointer, pattern) for pattern in self._placeholders) and all(
-            (field := shape.at(pointer)) and not is_prose(field) and is_scored(shape, [], pointer)
-            for shape in shapes
-        )
+        """Whether all three versions have the field, and a reviewer's value for it can judge an answer."""
+        if any(is_under(pointer, pattern) for pattern in self._placeholders):
+            return False
+        for contract in (self.source, self.old.contract, self.new.contract):
+            field = contract.shape.at(pointer)
+            if not field or is_prose(field) or not is_scored(contract.shape, [], pointer):
+                return False
+        return True
 
     def _name(self, score: Score) -> str:
         """A map's keys come from the document, so they are `*` like a list's indexes."""

@@ -16,7 +16,9 @@ class Thresholds:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Gate:
+class ThresholdCheck:
+    """One threshold beside the figure that the run measured. The report calls these its gates."""
+
     name: str
     threshold: float
     value: float | None
@@ -28,21 +30,21 @@ class Gate:
         return f"{'Passed' if self.passed else 'Missed'} {option} {self.threshold:g}: {measured}."
 
 
-def check_gates(summary: Summary, thresholds: Thresholds) -> tuple[Gate, ...]:
-    """A gate for each threshold that is set. One with nothing to measure is missed."""
+def check_thresholds(summary: Summary, thresholds: Thresholds) -> tuple[ThresholdCheck, ...]:
+    """A check of each threshold that is set. One with nothing to measure is missed."""
     measured = [
         ("min_field_accuracy", thresholds.min_field_accuracy, summary.field_accuracy),
         ("min_record_accuracy", thresholds.min_record_accuracy, summary.record_accuracy),
         ("max_wrong_accepted", thresholds.max_wrong_accepted, summary.wrong_accepted),
         ("max_review_rate", thresholds.max_review_rate, summary.review_rate),
     ]
-    return tuple(
-        _gate(name, threshold, estimate.value)
-        for name, threshold, estimate in measured
-        if threshold is not None
-    )
+    checks = []
+    for name, threshold, estimate in measured:
+        if threshold is not None:
+            checks.append(_check(name, threshold, estimate.value))
+    return tuple(checks)
 
 
-def _gate(name: str, threshold: float, value: float | None) -> Gate:
+def _check(name: str, threshold: float, value: float | None) -> ThresholdCheck:
     passed = value is not None and (value >= threshold if name.startswith("min_") else value <= threshold)
-    return Gate(name=name, threshold=threshold, value=value, passed=passed)
+    return ThresholdCheck(name=name, threshold=threshold, value=value, passed=passed)
