@@ -13,7 +13,7 @@ from referencing.exceptions import Unresolvable
 from assay import pointers
 from assay.contracts.problems import Problem, UnusableContract
 from assay.contracts.subschemas import REFERENCES, root_resolver
-from assay.contracts.validator import draft_of
+from assay.contracts.validator import dialect_of
 from assay.jsonvalues import Json, JsonObject
 
 if TYPE_CHECKING:
@@ -51,13 +51,13 @@ class Expander:
     def __init__(self, schema: JsonObject, path: str, *, is_limited: bool = True) -> None:
         self._path = path
         self._is_limited = is_limited
-        self._draft = draft_of(schema, path)
+        self._dialect = dialect_of(schema, path)
         self._pointers = dict(_object_pointers(schema, path))
         self._subschemas: dict[str, Subschema] = {}
         self._expanded: dict[Subschema, list[Clause]] = {}
         self._open: set[Subschema] = set()
         self._work = 0.0
-        self.root = self._subschema(schema, path, root_resolver(schema, self._draft.references))
+        self.root = self._subschema(schema, path, root_resolver(schema, self._dialect.references))
 
     def below(self, parent: Subschema, *steps: str | int) -> Subschema:
         contents: Any = parent.keywords
@@ -65,7 +65,7 @@ class Expander:
             contents = contents[step]
         resolver = parent.resolver
         if isinstance(contents, dict):
-            resolver = resolver.in_subresource(self._draft.references.create_resource(contents))
+            resolver = resolver.in_subresource(self._dialect.references.create_resource(contents))
         return self._subschema(contents, pointers.join(parent.pointer, *steps), resolver)
 
     def any_of(self, options: list[Subschema]) -> Subschema:
@@ -160,11 +160,11 @@ class Expander:
             return Subschema(pointer, {}, resolver, options=() if contents is False else None)
         if pointer in self._subschemas:
             return self._subschemas[pointer]
-        hidden = self._draft.ref_hides_siblings and "$ref" in contents
+        hidden = self._dialect.ref_hides_siblings and "$ref" in contents
         keywords = {
             name: value
             for name, value in contents.items()
-            if name not in self._draft.unknown and (name in _ANNOTATIONS or not hidden)
+            if name not in self._dialect.unknown and (name in _ANNOTATIONS or not hidden)
         }
         self._subschemas[pointer] = Subschema(pointer, keywords, resolver)
         return self._subschemas[pointer]

@@ -39,7 +39,7 @@ class Rule(_Section):
         return self
 
 
-class Example(_Section):
+class WrittenExample(_Section):
     text: str
     record: dict[str, Any]
 
@@ -58,7 +58,7 @@ class Definition(_Section):
     inputs: dict[str, Any] | None = None
     locale: str | None = None
     catalogs: dict[str, list[Any]] = {}
-    examples: list[Example] = []
+    examples: list[WrittenExample] = []
     max_repairs: StrictInt = Field(1, ge=0, le=3)
     rules: list[Rule] = []
     migrate: Migration | None = None

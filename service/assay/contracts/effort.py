@@ -35,19 +35,19 @@ class Listable(Enum):
 
 def listable_errors(nodes: Sequence[Node], value: Json) -> Listable:
     """`nodes` is the schema's graph."""
-    estimate = _Estimate()
+    counter = _CostCounter()
     try:
-        cost = estimate.cost(estimate.place(Counter([nodes[0]]), depth_above=0), value)
+        cost = counter.cost(counter.place(Counter([nodes[0]]), depth_above=0), value)
     except _TooIntricate:
         return Listable.NONE
-    allowed = min(_BASE_ERRORS + _ERRORS_PER_VALUE * estimate.values, _MAX_ERRORS)
+    allowed = min(_BASE_ERRORS + _ERRORS_PER_VALUE * counter.values, _MAX_ERRORS)
     if cost.of_all <= allowed:
         return Listable.ALL
     return Listable.FIRST if cost.of_first <= allowed else Listable.NONE
 
 
 @dataclass(kw_only=True)
-class _Place:
+class _Applicable:
     """The subschemas that apply at some place in a value. All the rows of a table share one."""
 
     paths: Counter[Node]
@@ -60,7 +60,7 @@ class _Place:
     quoted: int
     """How many characters of the schema the errors would hold."""
     has_union: bool
-    members: dict[str | None, "_Place"] = field(default_factory=dict)
+    members: dict[str | None, "_Applicable"] = field(default_factory=dict)
 
 
 class _Cost(NamedTuple):
@@ -74,12 +74,12 @@ class _TooIntricate(Exception):
     pass
 
 
-class _Estimate:
+class _CostCounter:
     def __init__(self) -> None:
         self.values = 0
         self._steps = 0
 
-    def cost(self, place: _Place, value: Json) -> _Cost:
+    def cost(self, place: _Applicable, value: Json) -> _Cost:
         """The worst that listing the errors of `value`, and of everything in it, could cost."""
         self.values += 1
         characters = _CHARACTERS_PER_VALUE
@@ -100,7 +100,7 @@ class _Estimate:
         of_first = of_all if place.has_union else max((each.of_first for each in below), default=0)
         return _Cost(of_all, of_first, characters)
 
-    def place(self, entered: Counter[Node], depth_above: int) -> _Place:
+    def place(self, entered: Counter[Node], depth_above: int) -> _Applicable:
         """Where `entered` apply, and so does all that they lead to for the same value."""
         paths = Counter(entered)
         # The highest first, so that all paths to a subschema are counted before they are passed on.
@@ -112,7 +112,7 @@ class _Estimate:
         depth = depth_above + max((node.height for node in entered), default=0)
         if depth > _MAX_NESTED_SUBSCHEMAS or self._steps > _MAX_COUNTING_STEPS:
             raise _TooIntricate
-        return _Place(
+        return _Applicable(
             paths=paths,
             depth=depth,
             errors=paths.total(),
@@ -121,7 +121,7 @@ class _Estimate:
             has_union=any("anyOf" in node.keywords or "oneOf" in node.keywords for node in paths),
         )
 
-    def _member(self, place: _Place, key: str | None) -> _Place:
+    def _member(self, place: _Applicable, key: str | None) -> _Applicable:
         """`None` stands for any item of a list."""
         if not place.paths:
             return place

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from assay import pointers
 from assay.contracts.cel import types
-from assay.contracts.cel.checker import Checker
+from assay.contracts.cel.checker import TypeChecker
 from assay.contracts.cel.syntax import BadExpression, names_in
 from assay.contracts.cel.values import EvaluationError
 from assay.contracts.contract import Contract
@@ -106,7 +106,7 @@ def check_migration(old: Contract, new: Contract) -> None:
 
 
 def _set_problems(old: Contract, new: Contract) -> Iterator[Problem]:
-    checker = Checker({"data": types.of_shape(old.shape)})
+    checker = TypeChecker({"data": types.of_shape(old.shape)})
     for path, value in compile_migration(new.definition, new.shape).items():
         at = pointers.join("/migrate/set", path)
         try:

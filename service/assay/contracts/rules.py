@@ -10,11 +10,11 @@ from typing import Any, TypeAlias, TypeVar
 from assay import pointers
 from assay.contracts.cel import types
 from assay.contracts.cel.budget import Budget
-from assay.contracts.cel.checker import Checker
+from assay.contracts.cel.checker import TypeChecker
 from assay.contracts.cel.evaluator import Evaluation
 from assay.contracts.cel.hints import suggest
 from assay.contracts.cel.syntax import BadExpression, Node, parse
-from assay.contracts.cel.values import Kind, to_json
+from assay.contracts.cel.values import ValueKind, to_json
 from assay.contracts.definition import Definition, Rule
 from assay.contracts.problems import MAX_PROBLEMS, Problem, UnusableContract
 from assay.contracts.shapes import Shape
@@ -83,7 +83,7 @@ def compile_rules(
         {
             "data": types.of_shape(shape),
             "inputs": types.of_shape(inputs_shape),
-            "document": types.Type(Kind.STRING),
+            "document": types.Type(ValueKind.STRING),
             "catalogs": types.of_values([definition.catalogs]),
         },
     )
@@ -173,18 +173,18 @@ class _Problems:
             raise UnusableContract(*self._found)
 
 
-def _checker(is_stored: bool, variables: Mapping[str, types.Type]) -> Checker:
+def _checker(is_stored: bool, variables: Mapping[str, types.Type]) -> TypeChecker:
     """A stored contract must load whatever its patterns cost, or its records couldn't be read."""
-    return Checker(variables, budget=Budget(sys.maxsize)) if is_stored else Checker(variables)
+    return TypeChecker(variables, budget=Budget(sys.maxsize)) if is_stored else TypeChecker(variables)
 
 
-def _condition(source: str, checker: Checker) -> Node:
+def _condition(source: str, checker: TypeChecker) -> Node:
     node = parse(source)
     checker.require_condition(node)
     return node
 
 
-def _migrated_value(source: str, checker: Checker) -> MigratedValue:
+def _migrated_value(source: str, checker: TypeChecker) -> MigratedValue:
     node = parse(source)
     checker.type_of(node)
     return MigratedValue(node)

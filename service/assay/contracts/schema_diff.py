@@ -17,7 +17,7 @@ from assay.contracts.changes import Change, Party
 from assay.contracts.clauses import Expander, Subschema
 from assay.contracts.problems import UnusableContract
 from assay.contracts.shapes import Number, Shape, Text, either
-from assay.contracts.validator import draft_of
+from assay.contracts.validator import dialect_of
 from assay.jsonvalues import Json, JsonObject, dumps, same
 
 Containment = jsonschema_rs.canonical.Containment
@@ -46,7 +46,7 @@ _Found = tuple[str, str, tuple[Party, ...]]  # A path, a message and whom it bre
 
 
 @dataclass(frozen=True)
-class _Place:
+class _SchemaSpot:
     """One place in one of the schemas."""
 
     schema: JsonObject
@@ -90,22 +90,22 @@ class _Place:
     def is_branched(self) -> bool:
         return len(self.shape.objects) > 1 or len(self.shape.lists) > 1
 
-    def field(self, name: str) -> "_Place":
+    def field(self, name: str) -> "_SchemaSpot":
         having = [each for each in self.subschemas if name in each.keywords.get("properties", ())]
         shape = either([each.fields[name] for each in self.shape.objects if name in each.fields])
         return self._below(shape, having, "properties", name)
 
-    def items(self) -> "_Place":
+    def items(self) -> "_SchemaSpot":
         having = [each for each in self.subschemas if isinstance(each.keywords.get("items"), dict)]
         return self._below(either([each.items for each in self.shape.lists]), having, "items")
 
-    def extra(self) -> "_Place":
+    def extra(self) -> "_SchemaSpot":
         having = [each for each in self.subschemas if "additionalProperties" in each.keywords]
         return self._below(
             either([each.extra for each in self.shape.objects]), having, "additionalProperties"
         )
 
-    def _below(self, shape: Shape, parents: list[Subschema], *steps: str) -> "_Place":
+    def _below(self, shape: Shape, parents: list[Subschema], *steps: str) -> "_SchemaSpot":
         return replace(
             self, shape=shape, written=tuple(self.expander.below(each, *steps) for each in parents)
         )
@@ -126,9 +126,9 @@ def schema_changes(part: str, old: tuple[JsonObject, Shape], new: tuple[JsonObje
     return [Change(part=part, path=path, message=message, breaks=breaks) for path, message, breaks in found]
 
 
-def _root(schema: JsonObject, shape: Shape) -> _Place:
+def _root(schema: JsonObject, shape: Shape) -> _SchemaSpot:
     expander = Expander(schema, "")
-    return _Place(schema, expander, shape, (expander.root,))
+    return _SchemaSpot(schema, expander, shape, (expander.root,))
 
 
 def _covers(one: JsonObject, other: JsonObject) -> bool | None:
@@ -136,7 +136,7 @@ def _covers(one: JsonObject, other: JsonObject) -> bool | None:
     try:
         wide, narrow = (
             jsonschema_rs.canonicalize(
-                {**each, "$schema": draft_of(each, "").uri}, validate_formats=True, offline=True
+                {**each, "$schema": dialect_of(each, "").uri}, validate_formats=True, offline=True
             )
             for each in (one, other)
         )
@@ -151,7 +151,7 @@ class _Walk:
     at_risk: tuple[Party, ...]
     """Whom a change that isn't understood may break."""
 
-    def run(self, old: _Place, new: _Place) -> Iterator[_Found]:
+    def run(self, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Found]:
         pending = deque([("", old, new, False, frozenset[object]())])
         try:
             for _ in range(MAX_PLACES):
@@ -170,7 +170,7 @@ class _Walk:
             pass
         yield "", "The schemas are too large to compare to the end.", self.at_risk
 
-    def _here(self, path: str, old: _Place, new: _Place, in_branch: bool) -> Iterator[_Found]:
+    def _here(self, path: str, old: _SchemaSpot, new: _SchemaSpot, in_branch: bool) -> Iterator[_Found]:
         values = [(path, message, breaks) for message, breaks in _value_changes(old.shape, new.shape)]
         yield from values
         if old.shape.objects and new.shape.objects:
@@ -205,7 +205,7 @@ class _Walk:
         return self.at_risk
 
 
-def _children(old: _Place, new: _Place) -> Iterator[tuple[str, _Place, _Place]]:
+def _children(old: _SchemaSpot, new: _SchemaSpot) -> Iterator[tuple[str, _SchemaSpot, _SchemaSpot]]:
     known = set(_names(new.shape))
     yield from ((name, old.field(name), new.field(name)) for name in _names(old.shape) if name in known)
     if old.shape.lists and new.shape.lists:
@@ -214,7 +214,7 @@ def _children(old: _Place, new: _Place) -> Iterator[tuple[str, _Place, _Place]]:
         yield "*", old.extra(), new.extra()
 
 
-def _object_changes(path: str, old: _Place, new: _Place) -> Iterator[_Found]:
+def _object_changes(path: str, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Found]:
     before, after = _names(old.shape), _names(new.shape)
     old_required, new_required = old.required, new.required
     for name in before | after:
@@ -299,7 +299,7 @@ def _branches(shape: Shape) -> list[object]:
     return [*objects, len(shape.lists)]
 
 
-def _targets(place: _Place) -> str:
+def _targets(place: _SchemaSpot) -> str:
     return dumps([place.schema.get("$defs"), place.schema.get("definitions")])
 
 

@@ -21,7 +21,9 @@ _TOO_COSTLY = "The value breaks the schema, and finding all the places where it 
 
 
 @dataclass(frozen=True)
-class Draft:
+class Dialect:
+    """One draft of JSON Schema."""
+
     number: int
     uri: str
     unknown: frozenset[str]
@@ -40,24 +42,31 @@ _UNTIL_2019 = frozenset({"additionalItems", "$recursiveRef"})
 _SINCE_2020 = frozenset({"prefixItems", "$dynamicRef"})
 _SINCE_2019 = _SINCE_2020 | {"unevaluatedProperties", "dependentSchemas", "$recursiveRef"}
 _SINCE_7 = _SINCE_2019 | {"if", "then", "else"}
-_DRAFTS = {
-    "2020-12": Draft(jsonschema_rs.Draft202012, "https://json-schema.org/draft/2020-12/schema", _UNTIL_2019),
-    "2019-09": Draft(jsonschema_rs.Draft201909, "https://json-schema.org/draft/2019-09/schema", _SINCE_2020),
-    "07": Draft(jsonschema_rs.Draft7, "http://json-schema.org/draft-07/schema#", _SINCE_2019),
-    "06": Draft(jsonschema_rs.Draft6, "http://json-schema.org/draft-06/schema#", _SINCE_7),
-    "04": Draft(jsonschema_rs.Draft4, "http://json-schema.org/draft-04/schema#", _SINCE_7 | {"const"}),
+_DIALECTS = {
+    "2020-12": Dialect(
+        jsonschema_rs.Draft202012, "https://json-schema.org/draft/2020-12/schema", _UNTIL_2019
+    ),
+    "2019-09": Dialect(
+        jsonschema_rs.Draft201909, "https://json-schema.org/draft/2019-09/schema", _SINCE_2020
+    ),
+    "07": Dialect(jsonschema_rs.Draft7, "http://json-schema.org/draft-07/schema#", _SINCE_2019),
+    "06": Dialect(jsonschema_rs.Draft6, "http://json-schema.org/draft-06/schema#", _SINCE_7),
+    "04": Dialect(jsonschema_rs.Draft4, "http://json-schema.org/draft-04/schema#", _SINCE_7 | {"const"}),
 }
+_LATEST = "2020-12"
 _DRAFT_URI = re.compile(r"https?://json-schema\.org/(?:draft[-/](?P<name>[\d-]+)/)?schema#?")
 
 
-def draft_of(schema: JsonObject, path: str) -> Draft:
+def dialect_of(schema: JsonObject, path: str) -> Dialect:
     """The draft that `$schema` names, or 2020-12."""
-    named = _DRAFT_URI.fullmatch(str(schema.get("$schema", _DRAFTS["2020-12"].uri)))
-    draft = named and _DRAFTS.get(named["name"] or "2020-12")
-    if not draft:
-        known = ", ".join(each.uri for each in _DRAFTS.values())
-        raise UnusableContract(Problem(f"{path}/$schema", f"This draft is unknown. Use one of: {known}."))
-    return draft
+    if "$schema" not in schema:
+        return _DIALECTS[_LATEST]
+    if uri := _DRAFT_URI.fullmatch(str(schema["$schema"])):
+        name = uri["name"] or _LATEST  # `http://json-schema.org/schema#` names no draft.
+        if name in _DIALECTS:
+            return _DIALECTS[name]
+    known = ", ".join(each.uri for each in _DIALECTS.values())
+    raise UnusableContract(Problem(f"{path}/$schema", f"This draft is unknown. Use one of: {known}."))
 
 
 class Validator:
@@ -86,7 +95,7 @@ class Validator:
         yield from _REFUSER.iter_errors(None)
 
 
-class _Refusal:
+class _AlwaysFails:
     """A keyword that no value satisfies, so that the library makes an error with Assay's message."""
 
     def __init__(self, *_: object) -> None:
@@ -96,7 +105,7 @@ class _Refusal:
         raise ValueError(_TOO_COSTLY)
 
 
-_REFUSER = jsonschema_rs.validator_for({"refuse": True}, keywords={"refuse": _Refusal})
+_REFUSER = jsonschema_rs.validator_for({"refuse": True}, keywords={"refuse": _AlwaysFails})
 
 
 def _yielding_pattern() -> type:
@@ -125,14 +134,14 @@ def _yielding_pattern() -> type:
 
 def build_validator(schema: JsonObject, path: str = "", *, is_stored: bool = False) -> Validator:
     """`path` is where the schema stands in its contract, for the problems that this raises."""
-    draft = draft_of(schema, path)
-    nodes = graph_of(schema, draft.references)
+    dialect = dialect_of(schema, path)
+    nodes = graph_of(schema, dialect.references)
     if not is_stored:
         limits.require_affordable(nodes, path)
     compile_schema = partial(
         jsonschema_rs.validator_for,
-        {**schema, "$schema": draft.uri},
-        formats=_later_formats(draft.number),
+        {**schema, "$schema": dialect.uri},
+        formats=_later_formats(dialect.number),
         validate_formats=True,
         offline=True,
         pattern_options=regexes.OPTIONS,

@@ -7,21 +7,21 @@ from assay.contracts.cel import conversions, helpers, types
 from assay.contracts.cel.budget import MAX_STEPS, Budget, OverBudget
 from assay.contracts.cel.functions import FUNCTIONS
 from assay.contracts.cel.hints import suggest
-from assay.contracts.cel.syntax import LOOPS, BadExpression, Call, Literal, Loop, Name, Node, Select
+from assay.contracts.cel.syntax import LOOPS, BadExpression, FunctionCall, Literal, Loop, Name, Node, Select
 from assay.contracts.cel.types import UNKNOWN, Type
-from assay.contracts.cel.values import KEY, EvaluationError, Kind, kind_of
+from assay.contracts.cel.values import KEY, EvaluationError, ValueKind, kind_of
 
 MAX_LOOP_DEPTH = 3
 
-_BOOLEAN = Type(Kind.BOOLEAN)
-_READERS: dict[str, Callable[[str], object]] = {
+_BOOLEAN = Type(ValueKind.BOOLEAN)
+_PARSERS: dict[str, Callable[[str], object]] = {
     "timestamp": conversions.to_timestamp,
     "duration": conversions.to_duration,
 }
 
 
 @dataclass(frozen=True)
-class Checker:
+class TypeChecker:
     variables: Mapping[str, Type]
     loop_depth: int = 0
     budget: Budget = field(default_factory=lambda: Budget(MAX_STEPS))
@@ -29,7 +29,7 @@ class Checker:
 
     def require_condition(self, node: Node) -> None:
         kinds = self.type_of(node).kinds
-        if not kinds & Kind.BOOLEAN:
+        if not kinds & ValueKind.BOOLEAN:
             raise BadExpression(
                 f"{_quoted(node)} is {_stated(kinds)}, where true or false is needed. "
                 "Compare it with something, as in `data.total > 0` or `data.total != null`."
@@ -43,7 +43,7 @@ class Checker:
                 return self._variable(node.name)
             case Select():
                 return self._field(node)
-            case Call():
+            case FunctionCall():
                 return self._call(node)
             case Loop():
                 return self._loop(node)
@@ -57,8 +57,12 @@ class Checker:
 
     def _field(self, node: Select) -> Type:
         owner = self.type_of(node.operand)
-        if not owner.kinds & Kind.OBJECT:
-            fix = f"Use a loop, such as `.map(i, i.{node.key})`." if owner.kinds & Kind.LIST else "Remove it."
+        if not owner.kinds & ValueKind.OBJECT:
+            fix = (
+                f"Use a loop, such as `.map(i, i.{node.key})`."
+                if owner.kinds & ValueKind.LIST
+                else "Remove it."
+            )
             raise BadExpression(
                 f"{_quoted(node.operand)} is {_stated(owner.kinds)}, so it has no field `{node.key}`. {fix}"
             )
@@ -70,7 +74,7 @@ class Checker:
 
     def _loop(self, node: Loop) -> Type:
         items = self.type_of(node.items)
-        if not items.kinds & (Kind.LIST | Kind.OBJECT):
+        if not items.kinds & (ValueKind.LIST | ValueKind.OBJECT):
             raise BadExpression(
                 f"{_quoted(node.items)} is {_stated(items.kinds)}; loop over a list or an object."
             )
@@ -79,7 +83,7 @@ class Checker:
                 f"Loops are nested more than {MAX_LOOP_DEPTH} deep, which costs too much. "
                 "Use `in`, `unique` or `sum` for the inner one, or write a Python rule."
             )
-        by_kind = {Kind.LIST: items.item, Kind.OBJECT: Type(items.keys)}
+        by_kind = {ValueKind.LIST: items.item, ValueKind.OBJECT: Type(items.keys)}
         item = types.either([each for kind, each in by_kind.items() if kind & items.kinds])
         inner = replace(
             self, variables={**self.variables, node.variable: item}, loop_depth=self.loop_depth + 1
@@ -89,7 +93,7 @@ class Checker:
         inner.require_condition(node.body)
         return types.list_of(item) if node.function == "filter" else _BOOLEAN
 
-    def _call(self, node: Call) -> Type:
+    def _call(self, node: FunctionCall) -> Type:
         match node.function, node.arguments:
             case "&&" | "||", operands:
                 for operand in operands:
@@ -112,19 +116,19 @@ class Checker:
         keys = [self.type_of(part) for part in parts][::2]
         if not all(each.kinds & KEY for each in keys):
             raise BadExpression("The keys of an object are strings, whole numbers or booleans.")
-        return Type(Kind.OBJECT, keys=types.either(keys).kinds & KEY or KEY)
+        return Type(ValueKind.OBJECT, keys=types.either(keys).kinds & KEY or KEY)
 
     def _item(self, container: Node, index: Node) -> Type:
         owner, key = self.type_of(container), self.type_of(index)
-        by_position = owner.kinds & Kind.LIST and key.kinds & Kind.NUMBER
-        if not by_position and not (owner.kinds & Kind.OBJECT and key.kinds & owner.keys):
+        by_position = owner.kinds & ValueKind.LIST and key.kinds & ValueKind.NUMBER
+        if not by_position and not (owner.kinds & ValueKind.OBJECT and key.kinds & owner.keys):
             raise BadExpression(
                 f"{_quoted(container)} is {_stated(owner.kinds)} and its index is {_stated(key.kinds)}. "
                 f"Index a list with a number, or an object with a {owner.keys}."
             )
         return owner.item
 
-    def _function(self, node: Call) -> Type:
+    def _function(self, node: FunctionCall) -> Type:
         if node.function not in FUNCTIONS:
             names = [name for name in (*FUNCTIONS, *LOOPS, "has") if name.isidentifier() and name != "in"]
             raise BadExpression(f"There is no function `{node.function}`. {suggest(node.function, names)}")
@@ -136,20 +140,20 @@ class Checker:
         _check_operands(node.function, arguments)
         _check_literals(node, self.budget)
         _check_choices(node, arguments)
-        if node.function == "+" and [each.kinds for each in results] == [Kind.LIST]:
+        if node.function == "+" and [each.kinds for each in results] == [ValueKind.LIST]:
             return types.list_of(types.either([each.item for each in arguments]))
         return types.either(results)
 
 
-def _misuse(function: str, kinds: list[Kind]) -> str:
+def _misuse(function: str, kinds: list[ValueKind]) -> str:
     given = f"`{function}` can't take ({', '.join(map(_stated, kinds))})."
-    if function == "in" and kinds[1] & Kind.STRING:
+    if function == "in" and kinds[1] & ValueKind.STRING:
         return f"{given} To search text, write `has_token(text, token)` or `text.contains(part)`."
-    if function == "contains" and kinds and kinds[0] & Kind.LIST:
+    if function == "contains" and kinds and kinds[0] & ValueKind.LIST:
         return f"{given} To search a list, write `item in list`."
     takes = " or ".join(f"({', '.join(map(str, each.parameters))})" for each in FUNCTIONS[function])
     convert = (
-        " `double(x)` reads a number from a string." if any(each & Kind.STRING for each in kinds) else ""
+        " `double(x)` reads a number from a string." if any(each & ValueKind.STRING for each in kinds) else ""
     )
     return f"{given} It takes {takes}.{convert if 'number' in takes else ''}"
 
@@ -158,29 +162,29 @@ def _check_operands(function: str, arguments: list[Type]) -> None:
     match function, arguments:
         case "==" | "!=", [left, right]:
             _require_comparable(left.kinds, right.kinds)
-        case "in", [left, right] if not right.kinds & Kind.OBJECT:
+        case "in", [left, right] if not right.kinds & ValueKind.OBJECT:
             _require_comparable(left.kinds, right.item.kinds)
-        case "in", [left, right] if not right.kinds & Kind.LIST:
+        case "in", [left, right] if not right.kinds & ValueKind.LIST:
             _require_comparable(left.kinds, right.keys)
-        case "sum" | "min" | "max", [items] if not items.item.kinds & Kind.NUMBER:
+        case "sum" | "min" | "max", [items] if not items.item.kinds & ValueKind.NUMBER:
             raise BadExpression(
                 f"`{function}` takes a list of numbers, and each item here is {_stated(items.item.kinds)}. "
                 f"Pick the numbers out, as in `{function}(data.items.map(i, i.amount))`."
             )
 
 
-def _require_comparable(left: Kind, right: Kind) -> None:
-    if Kind.NULL not in (left, right) and not left & right & ~Kind.NULL:
+def _require_comparable(left: ValueKind, right: ValueKind) -> None:
+    if ValueKind.NULL not in (left, right) and not left & right & ~ValueKind.NULL:
         raise BadExpression(
             f"One side is {_stated(left)} and the other is {_stated(right)}, so they are never equal. "
             "Check the quotes, or convert with `string(x)`, `double(x)` or `timestamp(x)`."
         )
 
 
-def _check_choices(node: Call, arguments: list[Type]) -> None:
+def _check_choices(node: FunctionCall, arguments: list[Type]) -> None:
     """A misspelt enum member in `when` would otherwise switch its rule off unnoticed."""
     match node.function, node.arguments:
-        case "in", (_, Call("[]", others)):
+        case "in", (_, FunctionCall("[]", others)):
             choices = arguments[0].choices
         case "in", (item, _):
             choices, others = arguments[1].item.choices, (item,)
@@ -195,7 +199,7 @@ def _check_choices(node: Call, arguments: list[Type]) -> None:
             )
 
 
-def _check_literals(node: Call, budget: Budget) -> None:
+def _check_literals(node: FunctionCall, budget: Budget) -> None:
     match node.function, node.arguments:
         case "valid_id", (Literal(value=str(kind)), _) if kind not in helpers.id_kinds():
             fix = suggest(kind, helpers.id_kinds())
@@ -212,13 +216,13 @@ def _check_literals(node: Call, budget: Budget) -> None:
                 raise BadExpression(f"`matches` can't read `{pattern}`: {error}.") from error
         case "timestamp" | "duration", (Literal(value=str(text)),):
             try:
-                _READERS[node.function](text)
+                _PARSERS[node.function](text)
             except EvaluationError as error:
                 raise BadExpression(f"`{node.function}` can't read `{text}`: {error}.") from error
 
 
-def _stated(kinds: Kind) -> str:
-    return str(kinds & ~Kind.NULL or kinds)
+def _stated(kinds: ValueKind) -> str:
+    return str(kinds & ~ValueKind.NULL or kinds)
 
 
 def _quoted(node: Node) -> str:
@@ -232,7 +236,7 @@ def _path(node: Node) -> str:
             return node.name
         case Select() if owner := _path(node.operand):
             return f"{owner}.{node.key}"
-        case Call("[i]", (container, _)) if owner := _path(container):
+        case FunctionCall("[i]", (container, _)) if owner := _path(container):
             return f"{owner}[…]"
         case _:
             return ""

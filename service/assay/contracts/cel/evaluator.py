@@ -8,15 +8,15 @@ from typing import Any, TypeAlias
 from assay import pointers
 from assay.contracts.cel.budget import Budget, OverBudget
 from assay.contracts.cel.functions import call
-from assay.contracts.cel.syntax import Call, Literal, Loop, Name, Node, Select
-from assay.contracts.cel.values import KEY, EvaluationError, Kind, Value, as_key, keys_of, kind_of
+from assay.contracts.cel.syntax import FunctionCall, Literal, Loop, Name, Node, Select
+from assay.contracts.cel.values import KEY, EvaluationError, Value, ValueKind, as_key, keys_of, kind_of
 from assay.jsonvalues import Json
 
 _POINTER_CHARACTERS_PER_STEP = 64
 
 
 @dataclass(frozen=True, slots=True)
-class _Field:
+class _RecordValue:
     """A value of the record. Stepping through it reads nothing; computing with it does."""
 
     pointer: str
@@ -37,10 +37,10 @@ class _Picked:
 class _Reads:
     """A tree, so that what a loop reads on every pass is shared rather than copied."""
 
-    parts: list["_Field | _Reads"] = field(default_factory=list)
+    parts: list["_RecordValue | _Reads"] = field(default_factory=list)
 
 
-_Term: TypeAlias = Value | _Field | _Picked
+_Term: TypeAlias = Value | _RecordValue | _Picked
 _Scope: TypeAlias = Mapping[str, _Term]
 
 
@@ -48,7 +48,7 @@ class Evaluation:
     """One use of an expression. `variables["data"]` is the record."""
 
     def __init__(self, variables: Mapping[str, Json], budget: Budget) -> None:
-        self._variables: _Scope = {**variables, "data": _Field("", variables["data"])}
+        self._variables: _Scope = {**variables, "data": _RecordValue("", variables["data"])}
         self._budget = budget
         self._reads = _Reads()
         self._invariants: dict[Node, tuple[_Term, _Reads]] = {}
@@ -83,7 +83,7 @@ class Evaluation:
         return value
 
     def _read(self, term: _Term) -> Any:
-        if isinstance(term, _Field):
+        if isinstance(term, _RecordValue):
             self._reads.parts.append(term)
             return term.value
         if not isinstance(term, _Picked):
@@ -115,14 +115,14 @@ class Evaluation:
                 return self._paid(_select(self._term(node.operand, scope), node.key))
             case _ if scope and node.names.isdisjoint(scope):
                 return self._invariant(node)
-            case Call():
+            case FunctionCall():
                 return self._call(node, scope)
             case Loop():
                 return self._loop(node, scope)
 
     def _paid(self, term: _Term) -> _Term:
         """A pointer is as long as the keys in it, and may be kept to the end."""
-        if isinstance(term, _Field):
+        if isinstance(term, _RecordValue):
             self._budget.spend(len(term.pointer) // _POINTER_CHARACTERS_PER_STEP)
         return term
 
@@ -135,7 +135,7 @@ class Evaluation:
         self._reads.parts.append(reads)
         return term
 
-    def _call(self, node: Call, scope: _Scope) -> _Term:
+    def _call(self, node: FunctionCall, scope: _Scope) -> _Term:
         match node.function, node.arguments:
             case "&&" | "||", operands:
                 return self._settle(((each, scope) for each in operands), by=node.function == "||")
@@ -151,7 +151,7 @@ class Evaluation:
                 return self._is_null(self._term(operand, scope)) == (node.function == "==")
             case "in", (item, container):
                 sought, term = self._value(item, scope), self._term(container, scope)
-                has_keys = isinstance(term, _Field) and isinstance(term.value, dict)
+                has_keys = isinstance(term, _RecordValue) and isinstance(term.value, dict)
                 return call(
                     "in", [sought, self._outline(term) if has_keys else self._read(term)], self._budget
                 )
@@ -161,15 +161,15 @@ class Evaluation:
                 return call(function, [self._value(each, scope) for each in arguments], self._budget)
 
     def _is_null(self, term: _Term) -> bool:
-        if not isinstance(term, _Field):
+        if not isinstance(term, _RecordValue):
             return term is None
-        self._reads.parts.append(_Field(term.pointer, None, only_present=term.value is not None))
+        self._reads.parts.append(_RecordValue(term.pointer, None, only_present=term.value is not None))
         return term.value is None
 
     def _outline(self, term: _Term) -> Any:
         """The value, for a use that depends on its length or its keys and not on its members."""
-        if isinstance(term, _Field):
-            self._reads.parts.append(_Field(term.pointer, None))
+        if isinstance(term, _RecordValue):
+            self._reads.parts.append(_RecordValue(term.pointer, None))
             return term.value
         return term.items if isinstance(term, _Picked) else term
 
@@ -189,8 +189,8 @@ class Evaluation:
 
     def _items(self, term: _Term) -> Iterable[_Term]:
         """The items of a list, or the keys of an object."""
-        if isinstance(term, _Field) and isinstance(term.value, list) and term.value:
-            fields = (_Field(f"{term.pointer}/{index}", item) for index, item in enumerate(term.value))
+        if isinstance(term, _RecordValue) and isinstance(term.value, list) and term.value:
+            fields = (_RecordValue(f"{term.pointer}/{index}", item) for index, item in enumerate(term.value))
             return map(self._paid, fields)
         items = self._outline(term)
         if not isinstance(items, list | dict):
@@ -230,19 +230,19 @@ def _depth_limited() -> Iterator[None]:
         raise OverBudget("it builds a value that is nested too deeply") from error
 
 
-def _flatten(reads: _Reads) -> Iterator[_Field]:
-    pending: list[_Field | _Reads] = [reads]
+def _flatten(reads: _Reads) -> Iterator[_RecordValue]:
+    pending: list[_RecordValue | _Reads] = [reads]
     seen = set()
     while pending:
         part = pending.pop()
-        if isinstance(part, _Field):
+        if isinstance(part, _RecordValue):
             yield part
         elif part not in seen:
             seen.add(part)
             pending.extend(reversed(part.parts))
 
 
-def _pointers(fields: Iterable[_Field]) -> tuple[str, ...]:
+def _pointers(fields: Iterable[_RecordValue]) -> tuple[str, ...]:
     distinct = {(each.pointer, id(each.value)): each for each in fields}.values()
     found = (pointer for each in distinct for pointer, _ in pointers.leaves(each.value, each.pointer))
     return tuple(dict.fromkeys(found))
@@ -250,8 +250,8 @@ def _pointers(fields: Iterable[_Field]) -> tuple[str, ...]:
 
 def _select(term: _Term, key: str) -> _Term:
     """An absent field is null, and so is any field of null."""
-    if isinstance(term, _Field):
-        return _Field(pointers.join(term.pointer, key), _select(term.value, key))
+    if isinstance(term, _RecordValue):
+        return _RecordValue(pointers.join(term.pointer, key), _select(term.value, key))
     if isinstance(term, dict):
         return term.get(key)
     if term is None:
@@ -260,9 +260,11 @@ def _select(term: _Term, key: str) -> _Term:
 
 
 def _index(term: _Term, index: Any) -> _Term:
-    if isinstance(term, _Field):
+    if isinstance(term, _RecordValue):
         member = _index(term.value, index)
-        return _Field(pointers.join(term.pointer, index if isinstance(index, str) else int(index)), member)
+        return _RecordValue(
+            pointers.join(term.pointer, index if isinstance(index, str) else int(index)), member
+        )
     members: Any = term.items if isinstance(term, _Picked) else term
     found: _Term = members[_key(members, index)]
     return found
@@ -271,7 +273,9 @@ def _index(term: _Term, index: Any) -> _Term:
 def _key(members: Value, index: Any) -> Hashable:
     if isinstance(members, dict) and kind_of(index) & KEY and as_key(index) in members:
         return as_key(index)
-    is_position = kind_of(index) is Kind.NUMBER and isinstance(members, list) and 0 <= index < len(members)
+    is_position = (
+        kind_of(index) is ValueKind.NUMBER and isinstance(members, list) and 0 <= index < len(members)
+    )
     if is_position and index == int(index):
         return int(index)
     raise EvaluationError("it asks for an item or a key that is not there")

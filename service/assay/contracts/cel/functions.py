@@ -10,20 +10,26 @@ from typing import Any
 
 from assay.contracts.cel import conversions, helpers
 from assay.contracts.cel.budget import Budget
-from assay.contracts.cel.values import ANY, KEY, EvaluationError, Kind, Value, as_key, kind_of
+from assay.contracts.cel.values import ANY, KEY, EvaluationError, Value, ValueKind, as_key, kind_of
 
-NUMBER, STRING, BOOLEAN, LIST, OBJECT = Kind.NUMBER, Kind.STRING, Kind.BOOLEAN, Kind.LIST, Kind.OBJECT
-TIMESTAMP, DURATION = Kind.TIMESTAMP, Kind.DURATION
+NUMBER, STRING, BOOLEAN, LIST, OBJECT = (
+    ValueKind.NUMBER,
+    ValueKind.STRING,
+    ValueKind.BOOLEAN,
+    ValueKind.LIST,
+    ValueKind.OBJECT,
+)
+TIMESTAMP, DURATION = ValueKind.TIMESTAMP, ValueKind.DURATION
 
 
 @dataclass(frozen=True)
 class Overload:
-    parameters: tuple[Kind, ...]
-    result: Kind
+    parameters: tuple[ValueKind, ...]
+    result: ValueKind
     apply: Callable[..., Any]
     """Takes the budget, then the arguments."""
 
-    def accepts(self, kinds: Sequence[Kind]) -> bool:
+    def accepts(self, kinds: Sequence[ValueKind]) -> bool:
         return len(kinds) == len(self.parameters) and all(map(operator.and_, kinds, self.parameters))
 
 
@@ -58,7 +64,7 @@ def _ordering(compare: Callable[[Any, Any], Any]) -> list[Overload]:
     return [Overload((kind, kind), BOOLEAN, _paid(compare)) for kind in ordered]
 
 
-def _unchanged(kind: Kind) -> Overload:
+def _unchanged(kind: ValueKind) -> Overload:
     """A conversion to the kind that the value has already."""
     return Overload((kind,), kind, lambda _, value: value)
 
@@ -90,12 +96,12 @@ FUNCTIONS: dict[str, list[Overload]] = {
     ">=": _ordering(operator.ge),
     "in": [
         Overload((ANY, LIST), BOOLEAN, helpers.is_in),
-        Overload((KEY | Kind.NULL, OBJECT), BOOLEAN, lambda _, key, members: as_key(key) in members),
+        Overload((KEY | ValueKind.NULL, OBJECT), BOOLEAN, lambda _, key, members: as_key(key) in members),
     ],
     "size": [Overload((STRING | LIST | OBJECT,), NUMBER, lambda _, value: len(value))],
     "sum": [Overload((LIST,), NUMBER, helpers.add_up)],
-    "min": [Overload((LIST,), NUMBER | Kind.NULL, helpers.least)],
-    "max": [Overload((LIST,), NUMBER | Kind.NULL, helpers.greatest)],
+    "min": [Overload((LIST,), NUMBER | ValueKind.NULL, helpers.least)],
+    "max": [Overload((LIST,), NUMBER | ValueKind.NULL, helpers.greatest)],
     "unique": [Overload((LIST,), BOOLEAN, _paid(helpers.unique))],
     "abs": [Overload((NUMBER,), NUMBER, _exact(abs))],
     "approx": [Overload((NUMBER, NUMBER, NUMBER), BOOLEAN, _paid(helpers.approx))],
@@ -142,7 +148,7 @@ def call(function: str, arguments: list[Value], budget: Budget) -> Value:
 
 
 @cache
-def _overload(function: str, kinds: tuple[Kind, ...]) -> Overload:
+def _overload(function: str, kinds: tuple[ValueKind, ...]) -> Overload:
     for overload in FUNCTIONS[function]:
         if overload.accepts(kinds):
             return overload

@@ -13,7 +13,7 @@ import regex
 from stdnum.util import get_number_modules
 
 from assay.contracts.cel.budget import Budget
-from assay.contracts.cel.values import EvaluationError, Kind, Number, Value, identity, kind_of
+from assay.contracts.cel.values import EvaluationError, Number, Value, ValueKind, identity, kind_of
 
 _MAX_PLACES = 100
 _MAX_ID_LENGTH = 200
@@ -58,7 +58,7 @@ def greatest(budget: Budget, items: list[Any]) -> Number | None:
 
 def _numbers(budget: Budget, items: list[Any]) -> list[Number]:
     for item in items:
-        if kind_of(item) is not Kind.NUMBER:
+        if kind_of(item) is not ValueKind.NUMBER:
             raise EvaluationError(f"a list of numbers holds a value that is {kind_of(item)}")
     budget.spend_on(items)
     return items

@@ -44,7 +44,7 @@ class Select:
 
 
 @dataclass(frozen=True, eq=False)
-class Call:
+class FunctionCall:
     """A function, an operator, or the `[]` and `{}` that build lists and objects. `a.f(b)` is `f(a, b)`."""
 
     function: str
@@ -69,7 +69,7 @@ class Loop:
         return names_in(self.items) | (names_in(self.body) - {self.variable})
 
 
-Node: TypeAlias = Literal | Name | Select | Call | Loop
+Node: TypeAlias = Literal | Name | Select | FunctionCall | Loop
 
 
 def names_in(node: Node) -> frozenset[str]:
@@ -81,7 +81,7 @@ def names_in(node: Node) -> frozenset[str]:
             return frozenset({node.name})
         case Select():
             return names_in(node.operand)
-        case Call() | Loop():
+        case FunctionCall() | Loop():
             return node.names
 
 
@@ -97,9 +97,9 @@ def parse(source: str) -> Node:
         serialized = _PARSER.compile(source, disable_check=True).serialize()
     except RuntimeError as error:
         raise BadExpression(_explain(str(error))) from error
-    parsed = _Message(serialized).child(2)  # The value of a google.protobuf.Any.
+    parsed = _Protobuf(serialized).child(2)  # The value of a google.protobuf.Any.
     offsets = {entry.get(1): entry.get(2, 0) for entry in parsed.child(3).children(4)}
-    return _Reader(source, offsets).node(parsed.child(2))
+    return _TreeBuilder(source, offsets).node(parsed.child(2))
 
 
 def _explain(error: str) -> str:
@@ -112,7 +112,7 @@ def _explain(error: str) -> str:
     return f"This is not CEL{cause}. Compare with `==`, combine with `&&`, `||` and `!`, and quote strings."
 
 
-class _Message:
+class _Protobuf:
     """A protobuf message read by field number, which spares a dependency on generated classes."""
 
     def __init__(self, encoded: bytes) -> None:
@@ -127,21 +127,21 @@ class _Message:
     def text(self, number: int) -> str:
         return bytes(self.get(number, b"")).decode()
 
-    def child(self, number: int) -> "_Message":
-        return _Message(self.get(number, b""))
+    def child(self, number: int) -> "_Protobuf":
+        return _Protobuf(self.get(number, b""))
 
-    def children(self, number: int) -> list["_Message"]:
-        return [_Message(data) for found, data in self._fields if found == number]
+    def children(self, number: int) -> list["_Protobuf"]:
+        return [_Protobuf(data) for found, data in self._fields if found == number]
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _TreeBuilder:
     """Field numbers are those of `Expr` and `Constant` in the CEL specification's syntax.proto."""
 
     source: str
     offsets: dict[int, int]
 
-    def node(self, expr: _Message) -> Node:
+    def node(self, expr: _Protobuf) -> Node:
         if 3 in expr:
             return self._literal(expr.child(3), self.offsets[expr.get(2)])
         if 4 in expr:
@@ -152,13 +152,13 @@ class _Reader:
             call = expr.child(6)
             return _call(call.text(2), tuple(map(self.node, call.children(1) + call.children(3))))
         if 7 in expr:
-            return Call("[]", tuple(map(self.node, expr.child(7).children(1))))
+            return FunctionCall("[]", tuple(map(self.node, expr.child(7).children(1))))
         if 1 in expr.child(8):
             raise BadExpression('Rules have no message types; write an object as `{"key": value}`.')
         entries = expr.child(8).children(2)
-        return Call("{}", tuple(self.node(entry.child(part)) for entry in entries for part in (3, 4)))
+        return FunctionCall("{}", tuple(self.node(entry.child(part)) for entry in entries for part in (3, 4)))
 
-    def _literal(self, constant: _Message, offset: int) -> Literal:
+    def _literal(self, constant: _Protobuf, offset: int) -> Literal:
         if 1 in constant:
             return Literal(None)
         if 2 in constant:
@@ -197,13 +197,15 @@ def _call(function: str, arguments: tuple[Node, ...]) -> Node:
         case _ if function in LOOPS:
             raise BadExpression(f"Give `{function}` a name for each item: `data.items.{function}(i, ...)`.")
         case "has", (Select() as field,):
-            return Call("!=", (field, Literal(None)))
+            return FunctionCall("!=", (field, Literal(None)))
         case "has", _:
             raise BadExpression("`has` takes one field, such as `has(data.total)`.")
         case "-_", _:
-            return Call("-", (Literal(0), *arguments))
+            return FunctionCall("-", (Literal(0), *arguments))
         case "_[_]", _:
-            return Call("[i]", arguments)
+            return FunctionCall("[i]", arguments)
         case _:
             # The parser spells operators `_+_`, `!_` and `@in`.
-            return Call(function if function.isidentifier() else re.sub("[_@]", "", function), arguments)
+            return FunctionCall(
+                function if function.isidentifier() else re.sub("[_@]", "", function), arguments
+            )

@@ -6,14 +6,14 @@ from functools import cache, reduce
 from operator import or_
 
 from assay.contracts import shapes
-from assay.contracts.cel.values import ANY, KEY, Kind, kind_of
+from assay.contracts.cel.values import ANY, KEY, ValueKind, kind_of
 from assay.jsonvalues import Json
 
 _VARIANT_KINDS = {
-    shapes.Text: Kind.STRING,
-    shapes.Number: Kind.NUMBER,
-    shapes.List: Kind.LIST,
-    shapes.Object: Kind.OBJECT,
+    shapes.Text: ValueKind.STRING,
+    shapes.Number: ValueKind.NUMBER,
+    shapes.List: ValueKind.LIST,
+    shapes.Object: ValueKind.OBJECT,
 }
 
 
@@ -21,13 +21,13 @@ _VARIANT_KINDS = {
 class Type:
     """Members are looked up on demand, because a schema may be recursive."""
 
-    kinds: Kind
+    kinds: ValueKind
     member: Callable[[str], "Type | None"] = lambda _: UNKNOWN
     """The type under a key, or under `*` for any item. None where there is no such member."""
     fields: Callable[[], Iterable[str]] = tuple
     choices: frozenset[str] = frozenset()
     """The only strings that it may be, where the schema lists them."""
-    keys: Kind = Kind.STRING
+    keys: ValueKind = ValueKind.STRING
     """What its keys may be, if it is an object."""
 
     @property
@@ -40,11 +40,11 @@ UNKNOWN: Type = Type(ANY, keys=KEY)
 
 def of_shape(shape: shapes.Shape) -> Type:
     listed = shape.choices
-    kinds = _any_of(_VARIANT_KINDS.get(type(each), Kind.NULL) for each in shape.variants)
+    kinds = _any_of(_VARIANT_KINDS.get(type(each), ValueKind.NULL) for each in shape.variants)
     declared = Type(kinds, cache(lambda step: _of_child(shape, step)), shape.fields)
     if not listed:
         return declared
-    choices = [] if kinds & Kind.STRING else [value for value in listed if isinstance(value, str)]
+    choices = [] if kinds & ValueKind.STRING else [value for value in listed if isinstance(value, str)]
     return replace(either([declared, of_values(listed)]), choices=frozenset(choices))
 
 
@@ -72,13 +72,13 @@ def of_values(values: Sequence[Json]) -> Type:
 
 
 def list_of(item: Type) -> Type:
-    return Type(Kind.LIST, lambda step: item if step == "*" else None)
+    return Type(ValueKind.LIST, lambda step: item if step == "*" else None)
 
 
 def either(types: Sequence[Type]) -> Type:
     @cache
     def member(step: str) -> Type | None:
-        containers = [each for each in types if each.kinds & (Kind.LIST | Kind.OBJECT)]
+        containers = [each for each in types if each.kinds & (ValueKind.LIST | ValueKind.OBJECT)]
         found = [child for each in containers if (child := each.member(step))]
         return either(found) if found else None
 
@@ -89,5 +89,5 @@ def either(types: Sequence[Type]) -> Type:
     return Type(kinds, member, cache(lambda: {key for each in types for key in each.fields()}), keys=keys)
 
 
-def _any_of(kinds: Iterable[Kind]) -> Kind:
-    return reduce(or_, set(kinds), Kind(0))
+def _any_of(kinds: Iterable[ValueKind]) -> ValueKind:
+    return reduce(or_, set(kinds), ValueKind(0))

@@ -20,7 +20,7 @@ class EvaluationError(AssayError):
     """The expression has no value for this record. The message names kinds of value, never a value."""
 
 
-class Kind(Flag):
+class ValueKind(Flag):
     NUMBER = auto()
     STRING = auto()
     BOOLEAN = auto()
@@ -34,24 +34,24 @@ class Kind(Flag):
         return "any" if self == ANY else " or ".join(str(each.name).lower() for each in self) or "nothing"
 
 
-ANY = ~Kind(0)
-KEY = Kind.STRING | Kind.NUMBER | Kind.BOOLEAN
+ANY = ~ValueKind(0)
+KEY = ValueKind.STRING | ValueKind.NUMBER | ValueKind.BOOLEAN
 """What an object that an expression writes may have as a key. Those of a record are all strings."""
 _KINDS = {
-    int: Kind.NUMBER,
-    Decimal: Kind.NUMBER,
-    Fraction: Kind.NUMBER,
-    str: Kind.STRING,
-    bool: Kind.BOOLEAN,
-    list: Kind.LIST,
-    dict: Kind.OBJECT,
-    datetime: Kind.TIMESTAMP,
-    timedelta: Kind.DURATION,
-    type(None): Kind.NULL,
+    int: ValueKind.NUMBER,
+    Decimal: ValueKind.NUMBER,
+    Fraction: ValueKind.NUMBER,
+    str: ValueKind.STRING,
+    bool: ValueKind.BOOLEAN,
+    list: ValueKind.LIST,
+    dict: ValueKind.OBJECT,
+    datetime: ValueKind.TIMESTAMP,
+    timedelta: ValueKind.DURATION,
+    type(None): ValueKind.NULL,
 }
 
 
-def kind_of(value: object) -> Kind:
+def kind_of(value: object) -> ValueKind:
     if type(value) not in _KINDS:
         raise EvaluationError(f"a {type(value).__name__} is not an exact JSON value")
     return _KINDS[type(value)]
@@ -60,9 +60,9 @@ def kind_of(value: object) -> Kind:
 def as_key(value: Any) -> Hashable:
     """How an object holds this key. To a Python dict `true` would be the key 1, so it is wrapped."""
     match kind_of(value):
-        case Kind.BOOLEAN:
+        case ValueKind.BOOLEAN:
             return (value,)
-        case Kind.NUMBER if value == int(value):
+        case ValueKind.NUMBER if value == int(value):
             return int(value)
         case _:
             key: Hashable = value
@@ -76,12 +76,12 @@ def keys_of(members: dict[Any, Any]) -> Iterator[Value]:
 def identity(value: Any) -> Hashable:
     """Equal for equal values: 1 is 1.0 but not true, and a null field is an absent one."""
     match kind_of(value):
-        case Kind.NUMBER:
+        case ValueKind.NUMBER:
             # As text, because numbers hash predictably and could be chosen to collide.
-            return Kind.NUMBER, "{:x}/{:x}".format(*value.as_integer_ratio())
-        case Kind.LIST:
-            return Kind.LIST, tuple(map(identity, value))
-        case Kind.OBJECT:
+            return ValueKind.NUMBER, "{:x}/{:x}".format(*value.as_integer_ratio())
+        case ValueKind.LIST:
+            return ValueKind.LIST, tuple(map(identity, value))
+        case ValueKind.OBJECT:
             return frozenset((key, identity(each)) for key, each in value.items() if each is not None)
         case _:
             return (value,)
