@@ -20,7 +20,8 @@ Arguments = TypeVarTuple("Arguments")
 
 SHORT_CHARACTERS = 64 * 1024
 """Unless its rules are costly, a check on this much takes some tens of milliseconds."""
-_SAFE_TO_BACKTRACK = 2048
+_SAFE_TO_BACKTRACK = 2048  # Characters of a record.
+_CONTRACT_CHARACTERS_PER_COPY = 512
 
 
 def size_of_check(written_contract: Json, record_characters: int, text: str) -> int:
@@ -30,10 +31,12 @@ def size_of_check(written_contract: Json, record_characters: int, text: str) -> 
     long counts as more than its length, and is done apart.
     """
     # Each error holds a copy of the failing value, so 3,000 missing fields cost 3,000 times the record.
-    size = len(text) + record_characters + record_characters * len(dumps(written_contract)) // 512
+    # The contract's length stands in for how many errors there could be.
+    copied = record_characters * len(dumps(written_contract)) // _CONTRACT_CHARACTERS_PER_COPY
+    size = len(text) + record_characters + copied
     backtracking = backtracking_keywords(written_contract)
     if "patternProperties" in backtracking or (backtracking and record_characters > _SAFE_TO_BACKTRACK):
-        return max(size, SHORT_CHARACTERS + 1)
+        return max(size, SHORT_CHARACTERS + 1)  # Never short, and so never on a thread.
     return size
 
 

@@ -6,9 +6,7 @@ from enum import StrEnum
 
 class Party(StrEnum):
     STRICT = "strict"  # A consumer that validates new records against the old schema.
-    TOLERANT = (
-        "tolerant"  # One that ignores unknown keys, and relies on the fields, types and members it knows.
-    )
+    TOLERANT = "tolerant"  # One that ignores unknown keys, and relies on the fields and values that it knows.
     STORED = "stored"  # Old records, read as the new version.
     CALLERS = "callers"  # Programs that submit with the old version's inputs.
 

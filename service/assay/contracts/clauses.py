@@ -1,6 +1,7 @@
 """Follows `$ref`, `allOf`, `anyOf` and `oneOf` until only plain keywords are left.
 
 The result is a list of clauses. A value is valid only if it satisfies every subschema of some clause.
+For example, `{"allOf": [A], "anyOf": [B, C]}` has two clauses: itself with A and B, and itself with A and C.
 """
 
 from collections.abc import Iterator
@@ -19,14 +20,20 @@ from assay.jsonvalues import Json, JsonObject
 if TYPE_CHECKING:
     from referencing._core import Resolver
 
-# Unions multiply. Past this many clauses, a further union only lends its field names.
+# Unions multiply: an `allOf` of three unions with five branches each has 125 clauses. Past this many, a
+# further union is no longer multiplied out. Its fields may be written, and the validator judges the rest.
 _MAX_PRODUCT = 64
 MAX_WORK = 200_000
+"""In steps, each about as long as it takes to make one clause or one shape."""
+_SUBSCHEMAS_PER_STEP = 8  # Copying one from clause to clause is cheap.
+# What is kept of a subschema whose other keywords are hidden by its `$ref`.
 _ANNOTATIONS = ("$ref", "default", "description", "title", "x-assay-origin")
 
 
 @dataclass(frozen=True)
 class Subschema:
+    """One object of the schema. Its pointer identifies it."""
+
     pointer: str
     keywords: JsonObject = field(compare=False)
     resolver: "Resolver[Any]" = field(compare=False)
@@ -36,7 +43,10 @@ class Subschema:
 
 @dataclass(frozen=True)
 class Clause:
+    """One way for a value to be valid."""
+
     binding: tuple[Subschema, ...] = ()
+    """The value must satisfy all of these."""
     possible: tuple[Subschema, ...] = ()
     """Subschemas that apply only sometimes, such as `then`. They name fields, and restrict nothing."""
 
@@ -48,6 +58,8 @@ class Clause:
 
 
 class Expander:
+    """Gives the clauses of any part of one schema, and counts the work that is done on that schema."""
+
     def __init__(self, schema: JsonObject, path: str, *, is_limited: bool = True) -> None:
         self._path = path
         self._is_limited = is_limited
@@ -55,11 +67,12 @@ class Expander:
         self._pointers = dict(_object_pointers(schema, path))
         self._subschemas: dict[str, Subschema] = {}
         self._expanded: dict[Subschema, list[Clause]] = {}
-        self._open: set[Subschema] = set()
+        self._open: set[Subschema] = set()  # Those whose expansion has begun and not ended.
         self._work = 0.0
         self.root = self._subschema(schema, path, root_resolver(schema, self._dialect.references))
 
     def below(self, parent: Subschema, *steps: str | int) -> Subschema:
+        """The subschema that `steps` lead to, as in `below(parent, "properties", "total")`."""
         contents: Any = parent.keywords
         for step in steps:
             contents = contents[step]
@@ -116,18 +129,21 @@ class Expander:
         found: dict[Clause, None] = {}
         for option in options:
             clauses = self._expand(option)
-            self.spend(_size(clauses) / 8)
+            self.spend(_size(clauses) / _SUBSCHEMAS_PER_STEP)
             found.update(dict.fromkeys(clauses))
         return list(found)
 
     def _product(self, left: list[Clause], right: list[Clause]) -> list[Clause]:
-        if min(len(left), len(right)) > 1 and len(left) * len(right) > _MAX_PRODUCT:
-            self.spend(_size(right) / 8)
+        """The ways to satisfy both one of `left` and one of `right`."""
+        both_are_unions = len(left) > 1 and len(right) > 1
+        if both_are_unions and len(left) * len(right) > _MAX_PRODUCT:
+            self.spend(_size(right) / _SUBSCHEMAS_PER_STEP)
             right = [Clause(possible=_flattened(right))]
         clauses = []
         for one, other in product(left, right):
-            clauses.append(one & other)
-            self.spend(1 + _size(clauses[-1:]) // 8)
+            both = one & other
+            clauses.append(both)
+            self.spend(1 + _size([both]) // _SUBSCHEMAS_PER_STEP)
         return clauses
 
     def _branches(self, subschema: Subschema, keyword: str) -> tuple[Subschema, ...]:
@@ -156,16 +172,16 @@ class Expander:
                 yield self._subschema(target.contents, pointer, target.resolver)
 
     def _subschema(self, contents: Json, pointer: str, resolver: "Resolver[Any]") -> Subschema:
-        if not isinstance(contents, dict):
+        if not isinstance(contents, dict):  # The schema `true` or `false`.
             return Subschema(pointer, {}, resolver, options=() if contents is False else None)
         if pointer in self._subschemas:
             return self._subschemas[pointer]
-        hidden = self._dialect.ref_hides_siblings and "$ref" in contents
-        keywords = {
-            name: value
-            for name, value in contents.items()
-            if name not in self._dialect.unknown and (name in _ANNOTATIONS or not hidden)
-        }
+        ref_hides_siblings = self._dialect.ref_hides_siblings and "$ref" in contents
+        keywords = {}
+        for name, value in contents.items():
+            is_hidden = ref_hides_siblings and name not in _ANNOTATIONS
+            if not is_hidden and name not in self._dialect.unknown:
+                keywords[name] = value
         self._subschemas[pointer] = Subschema(pointer, keywords, resolver)
         return self._subschemas[pointer]
 
@@ -179,7 +195,11 @@ def _distinct(*subschemas: Subschema) -> tuple[Subschema, ...]:
 
 
 def _flattened(clauses: list[Clause]) -> tuple[Subschema, ...]:
-    return _distinct(*(each for clause in clauses for each in (*clause.binding, *clause.possible)))
+    """Every subschema that any of the clauses has."""
+    subschemas: list[Subschema] = []
+    for clause in clauses:
+        subschemas += clause.binding + clause.possible
+    return _distinct(*subschemas)
 
 
 def _object_pointers(value: Json, pointer: str) -> Iterator[tuple[int, str]]:

@@ -140,10 +140,12 @@ def _format_problem(error: Mapping[str, Any]) -> Problem:
     message = error["msg"].removeprefix("Value error, ") + "."
     if error["type"] == "extra_forbidden":
         schema = Definition.model_json_schema()
-        keys = [
-            key for section in (schema, *schema["$defs"].values()) for key in section.get("properties", ())
-        ]
-        close = difflib.get_close_matches(str(error["loc"][-1]), set(keys) - {error["loc"][-1]}, n=1)
+        known_keys: set[str] = set()
+        for section in (schema, *schema["$defs"].values()):
+            known_keys.update(section.get("properties", ()))
+        key = error["loc"][-1]
+        # The key may be one of another section, and suggesting it for itself would be no help.
+        close = difflib.get_close_matches(str(key), known_keys - {key}, n=1)
         message = "This key is unknown. " + (f"Did you mean `{close[0]}`?" if close else "Remove it.")
     return Problem(pointers.join("", *error["loc"]), message)
 

@@ -9,6 +9,7 @@ from assay.contracts.contract import Contract
 from assay.contracts.migration import check_migration, is_under
 from assay.contracts.problems import UnusableContract
 from assay.contracts.schema_diff import schema_changes
+from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, JsonObject, dumps
 
 _CALLERS = (Party.CALLERS,)
@@ -23,12 +24,9 @@ def diff(old: Contract, new: Contract, steps: Sequence[Contract] | None) -> list
         "schema", (old.definition.record_schema, old.shape), (new.definition.record_schema, new.shape)
     )
     broken = [_NO_CHAIN] if steps is None else list(_broken_migrations(old, steps))
-    return [
-        *(_judged(change, old, new, steps if steps and not broken else ()) for change in records),
-        *_input_changes(old, new),
-        *broken,
-        *_harmless(old, new),
-    ]
+    working_steps = steps if steps and not broken else ()  # A migration that is broken excuses nothing.
+    changes = [_judged(change, old, new, working_steps) for change in records]
+    return [*changes, *_input_changes(old, new), *broken, *_harmless(old, new)]
 
 
 def _judged(change: Change, old: Contract, new: Contract, steps: Sequence[Contract]) -> Change:
@@ -38,16 +36,23 @@ def _judged(change: Change, old: Contract, new: Contract, steps: Sequence[Contra
     field = next(iter(pointers.split(change.path)), None)
     if field in old.schema.input_fields and field in new.schema.input_fields:
         change = replace(change, breaks=(*change.breaks, Party.CALLERS))
-    if steps and (field in new.schema.constants or _is_covered(change.path, new, steps)):
-        return replace(change, breaks=tuple(p for p in change.breaks if p is not Party.STORED), migrated=True)
+    if steps and (field in new.schema.constants or _is_covered(change.path, steps)):
+        still_broken = tuple(party for party in change.breaks if party is not Party.STORED)
+        return replace(change, breaks=still_broken, migrated=True)
     return change
 
 
-def _is_covered(path: str, new: Contract, steps: Sequence[Contract]) -> bool:
-    """A value that a migration computes is taken on trust here, and validated when a record is read."""
-    migrations = [each.definition.migrate for each in steps if each.definition.migrate]
+def _is_covered(path: str, steps: Sequence[Contract]) -> bool:
+    """Whether a migration sets or removes the path.
+
+    A value that a migration computes is taken on trust here, and validated when a record is read.
+    """
     # Only the last one's values were checked against the new schema, but an earlier one supplies a field.
-    return any(is_under(path, pattern) for each in migrations for pattern in (*each.set, *each.remove))
+    for step in steps:
+        migration = step.definition.migrate
+        if migration and any(is_under(path, pattern) for pattern in (*migration.set, *migration.remove)):
+            return True
+    return False
 
 
 def _broken_migrations(old: Contract, steps: Sequence[Contract]) -> Iterator[Change]:
@@ -69,23 +74,26 @@ def _input_changes(old: Contract, new: Contract) -> Iterator[Change]:
             yield Change(part="inputs", path=path, message="The field is no longer an input.", breaks=breaks)
         elif name not in before and name in new.schema.required:
             yield Change(part="inputs", path=path, message="A new required input.", breaks=_CALLERS)
-    declared = [
-        (
-            each.definition.inputs or {"type": "object", "additionalProperties": False},
-            each.inputs_schema.shape,
-        )
-        for each in (old, new)
-    ]
-    for change in schema_changes("inputs", *declared):
+    for change in schema_changes("inputs", _declared_inputs(old), _declared_inputs(new)):
         yield replace(change, breaks=_CALLERS if _refuses_more(change, old, new) else ())
 
 
+def _declared_inputs(contract: Contract) -> tuple[JsonObject, Shape]:
+    no_inputs = {"type": "object", "additionalProperties": False}
+    return contract.definition.inputs or no_inputs, contract.inputs_schema.shape
+
+
 def _refuses_more(change: Change, old: Contract, new: Contract) -> bool:
-    """Callers can pass only the inputs that a contract declares, even where its object is open."""
+    """Whether inputs that the old version took may be refused after this change to `inputs`."""
     steps = pointers.split(change.path)
-    if len(steps) == 1 and not old.inputs_shape.child(steps[0]):
-        return steps[0] in new.inputs_schema.required
-    return Party.STORED in change.breaks or (len(steps) == 1 and not new.inputs_shape.child(steps[0]))
+    # Callers can pass only the inputs that a contract declares, even where its object is open.
+    if len(steps) == 1:
+        [name] = steps
+        if not old.inputs_shape.child(name):
+            return name in new.inputs_schema.required
+        if not new.inputs_shape.child(name):
+            return True
+    return Party.STORED in change.breaks  # Old inputs are to `inputs` what stored records are to `schema`.
 
 
 def _harmless(old: Contract, new: Contract) -> Iterator[Change]:
@@ -93,9 +101,9 @@ def _harmless(old: Contract, new: Contract) -> Iterator[Change]:
     before, after = (each.definition.model_dump(exclude={"record_schema", "inputs"}) for each in (old, new))
     for part in before:
         if part == "rules":
-            yield from _named(
-                part, *({rule["name"]: rule for rule in each[part]} for each in (before, after))
-            )
+            old_rules = {rule["name"]: rule for rule in before[part]}
+            new_rules = {rule["name"]: rule for rule in after[part]}
+            yield from _named(part, old_rules, new_rules)
         elif part == "catalogs":
             yield from _named(part, before[part], after[part])
         elif dumps(before[part]) != dumps(after[part]):
@@ -112,4 +120,8 @@ def _named(part: str, before: JsonObject, after: JsonObject) -> Iterator[Change]
 
 def _fate(before: Json, after: Json) -> str:
     absent: tuple[Json, ...] = (None, "", [])
-    return "It is new." if before in absent else "It is gone." if after in absent else "It changed."
+    if before in absent:
+        return "It is new."
+    if after in absent:
+        return "It is gone."
+    return "It changed."

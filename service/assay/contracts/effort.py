@@ -18,6 +18,8 @@ from assay.contracts.subschemas import Node
 from assay.jsonvalues import Json
 
 # Cost is counted in small errors, each of which takes 20 to 200 microseconds.
+# The allowance grows with the value, so that a long table can have all its errors listed: a record with
+# 1,000 values is allowed 20,000 + 50 × 1,000 errors.
 _BASE_ERRORS = 20_000
 _ERRORS_PER_VALUE = 50
 _MAX_ERRORS = 500_000
@@ -37,7 +39,7 @@ def listable_errors(nodes: Sequence[Node], value: Json) -> Listable:
     """`nodes` is the schema's graph."""
     counter = _CostCounter()
     try:
-        cost = counter.cost(counter.place(Counter([nodes[0]]), depth_above=0), value)
+        cost = counter.cost(counter.applicable(Counter([nodes[0]]), depth_above=0), value)
     except _TooIntricate:
         return Listable.NONE
     allowed = min(_BASE_ERRORS + _ERRORS_PER_VALUE * counter.values, _MAX_ERRORS)
@@ -51,8 +53,9 @@ class _Applicable:
     """The subschemas that apply at some place in a value. All the rows of a table share one."""
 
     paths: Counter[Node]
-    """By how many paths the validator gets to each."""
+    """By how many paths the validator gets to each. Under `anyOf: [A, A]` it reaches A by two."""
     depth: int
+    """How many subschemas the validator is inside of when it gets here."""
     errors: int
     """One for each path."""
     missing_keys: int
@@ -61,17 +64,20 @@ class _Applicable:
     """How many characters of the schema the errors would hold."""
     has_union: bool
     members: dict[str | None, "_Applicable"] = field(default_factory=dict)
+    """What applies one level down, by key, as far as it has been worked out."""
 
 
 class _Cost(NamedTuple):
     of_all: int
+    """Of listing every error."""
     of_first: int
+    """Of finding only the first."""
     characters: int
     """About how large the value is."""
 
 
 class _TooIntricate(Exception):
-    pass
+    """The validator would recurse too deeply, or the counting itself would take too long."""
 
 
 class _CostCounter:
@@ -79,35 +85,40 @@ class _CostCounter:
         self.values = 0
         self._steps = 0
 
-    def cost(self, place: _Applicable, value: Json) -> _Cost:
+    def cost(self, applicable: _Applicable, value: Json) -> _Cost:
         """The worst that listing the errors of `value`, and of everything in it, could cost."""
         self.values += 1
         characters = _CHARACTERS_PER_VALUE
-        errors = place.errors
-        below = []
+        errors = applicable.errors
+        members = []
         if isinstance(value, str):
             characters += len(value)
         elif isinstance(value, list):
-            below = [self.cost(self._member(place, None), each) for each in value]
+            members = [self.cost(self._member(applicable, None), each) for each in value]
         elif isinstance(value, dict):
-            below = [self.cost(self._member(place, key), each) for key, each in value.items()]
+            members = [self.cost(self._member(applicable, key), each) for key, each in value.items()]
             characters += sum(map(len, value))
-            errors += place.missing_keys
-        characters += sum(each.characters for each in below)
-        own = errors + (errors * characters + place.quoted) // _CHARACTERS_PER_ERROR
-        of_all = own + sum(each.of_all for each in below)
-        # The one error of a union holds all those of its branches.
-        of_first = of_all if place.has_union else max((each.of_first for each in below), default=0)
+            errors += applicable.missing_keys
+        characters += sum(each.characters for each in members)
+
+        # Each error holds a copy of the value, and may quote the schema. So 10 errors on a value of 5,000
+        # characters cost as much as 10 + 50,000 / 1,000 = 60 small ones.
+        copied_characters = errors * characters + applicable.quoted
+        own = errors + copied_characters // _CHARACTERS_PER_ERROR
+        of_all = own + sum(each.of_all for each in members)
+        if applicable.has_union:  # The one error of a union holds all those of its branches.
+            return _Cost(of_all, of_all, characters)
+        of_first = max((each.of_first for each in members), default=0)
         return _Cost(of_all, of_first, characters)
 
-    def place(self, entered: Counter[Node], depth_above: int) -> _Applicable:
-        """Where `entered` apply, and so does all that they lead to for the same value."""
+    def applicable(self, entered: Counter[Node], depth_above: int) -> _Applicable:
+        """What applies to a value, given the subschemas by which the validator gets to it."""
         paths = Counter(entered)
         # The highest first, so that all paths to a subschema are counted before they are passed on.
         for node in sorted(_with_same_value(entered), key=lambda node: node.height, reverse=True):
             self._steps += 1 + len(node.same_value)
             for child in node.same_value:
-                if child.height < node.height:
+                if child.height < node.height:  # Otherwise the link closes a loop.
                     paths[child] += paths[node] * node.passes
         depth = depth_above + max((node.height for node in entered), default=0)
         if depth > _MAX_NESTED_SUBSCHEMAS or self._steps > _MAX_COUNTING_STEPS:
@@ -121,23 +132,24 @@ class _CostCounter:
             has_union=any("anyOf" in node.keywords or "oneOf" in node.keywords for node in paths),
         )
 
-    def _member(self, place: _Applicable, key: str | None) -> _Applicable:
-        """`None` stands for any item of a list."""
-        if not place.paths:
-            return place
-        if key not in place.members:
+    def _member(self, parent: _Applicable, key: str | None) -> _Applicable:
+        """What applies to one member of an object. A `key` of None stands for any item of a list."""
+        if not parent.paths:
+            return parent
+        if key not in parent.members:
             entered = Counter[Node]()
-            for node, count in place.paths.items():
+            for node, count in parent.paths.items():
                 self._steps += 1 + len(node.any_member)
                 for child in node.any_member:
                     entered[child] += count
                 if key in node.by_key:
                     entered[node.by_key[key]] += count
-            place.members[key] = self.place(entered, place.depth)
-        return place.members[key]
+            parent.members[key] = self.applicable(entered, parent.depth)
+        return parent.members[key]
 
 
 def _with_same_value(nodes: Iterable[Node]) -> list[Node]:
+    """`nodes`, and all that they lead to for the same value, as through `$ref` and `allOf`."""
     found = list(nodes)
     seen = set(found)
     for node in found:

@@ -37,13 +37,21 @@ def kind_at(root: Shape, pointer: str) -> Kind:
         return Kind(shape.keywords[KIND])
     parent, _, name = pointer.rpartition("/")
     words = words_of(name)
-    if words[-1:] == ["date"] and (not _TIME.search(shape.description) or _NO_TIME.search(shape.description)):
+    last_word = words[-1] if words else ""
+    if last_word == "date" and not _asks_for_a_time(shape.description):
         return Kind.DATE
-    if words and words[-1] in _AMOUNTS:
+    if last_word in _AMOUNTS:
         return Kind.AMOUNT
-    is_whole = words[-1:] == ["address"] and "street" not in words
-    is_postal = is_whole and not _NOT_POSTAL.search(" ".join([*words, shape.description]))
-    return Kind.ADDRESS if is_postal and not _splits_addresses(root.at(parent)) else Kind.TEXT
+    if last_word == "address" and "street" not in words:
+        is_postal = not _NOT_POSTAL.search(" ".join([*words, shape.description]))
+        if is_postal and not _splits_addresses(root.at(parent)):
+            return Kind.ADDRESS
+    return Kind.TEXT
+
+
+def _asks_for_a_time(description: str) -> bool:
+    """True of "The date and time of the sale", and false of "The date, without the time"."""
+    return bool(_TIME.search(description)) and not _NO_TIME.search(description)
 
 
 def _is_plain(variant: Variant) -> bool:

@@ -15,6 +15,7 @@ MAX_PATTERN_BYTES = 200_000_000
 MAX_WRITTEN_OUT = 1_000_000
 MAX_POINTER_CHARACTERS = 50_000_000
 MAX_UNEVALUATED_STEPS = 100_000
+_PROPERTIES_PER_STEP = 8
 
 
 def require_short_pointers(written: Json) -> None:
@@ -27,7 +28,7 @@ def require_short_pointers(written: Json) -> None:
         if isinstance(value, dict):
             pending += [(member, length + 1 + len(key)) for key, member in value.items()]
         elif isinstance(value, list):
-            pending += [(member, length + 2) for member in value]
+            pending += [(member, length + len("/0")) for member in value]
     if total > MAX_POINTER_CHARACTERS:
         message = (
             f"The paths to its values take {total:,} characters in all, and the limit is "
@@ -56,13 +57,17 @@ def _long_chains(nodes: Sequence[Node]) -> Iterator[tuple[Node, str]]:
 
 
 def _repeated_evaluation(nodes: Sequence[Node]) -> Iterator[tuple[Node, str]]:
-    """For an `unevaluated` keyword, the validator compiles again all that applies to the same value."""
-    sizes: dict[Node, int] = {}
+    """For an `unevaluated` keyword, the validator compiles again all that applies to the same value.
+
+    So each such keyword doubles the size of what is below it, and some 16 inside one another pass the limit.
+    """
+    sizes: dict[Node, int] = {}  # In steps: one for a subschema, and a fraction for each of its properties.
     total = 0
     for node in sorted(nodes, key=lambda node: node.height):
         below = sum(sizes.get(child, 0) for child in node.same_value)
-        sizes[node] = 1 + len(node.by_key) // 8 + below * node.passes
-        total += sizes[node] if node.passes > 1 else 0
+        sizes[node] = 1 + len(node.by_key) // _PROPERTIES_PER_STEP + below * node.passes
+        if node.passes > 1:
+            total += sizes[node]
         if total > MAX_UNEVALUATED_STEPS:
             message = (
                 f"Its `unevaluated` keywords take over {MAX_UNEVALUATED_STEPS:,} steps, which is the limit. "

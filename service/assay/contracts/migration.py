@@ -147,12 +147,15 @@ def _is_required(contract: Contract, path: str) -> bool:
 
 
 def _without(value: Json, steps: Sequence[str]) -> Json:
+    """A copy of the value that lacks whatever `steps` lead to. The step `*` is every member."""
     if not steps or not isinstance(value, dict | list):
         return value
     members = value if isinstance(value, dict) else {str(index): item for index, item in enumerate(value)}
-    kept = {
-        key: _without(member, steps[1:]) if steps[0] in ("*", key) else member
-        for key, member in members.items()
-        if steps[1:] or steps[0] not in ("*", key)
-    }
+    step, further = steps[0], steps[1:]
+    kept = {}
+    for key, member in members.items():
+        if step not in ("*", key):
+            kept[key] = member
+        elif further:
+            kept[key] = _without(member, further)
     return kept if isinstance(value, dict) else list(kept.values())

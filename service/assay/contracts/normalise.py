@@ -1,4 +1,12 @@
-"""Builds the shape of a valid JSON Schema, of any draft from 4 to 2020-12."""
+"""Builds the shape of a valid JSON Schema, of any draft from 4 to 2020-12.
+
+`clauses` first turns references and unions into a list of clauses. Here each clause becomes variants, one for
+each type that it allows. So `{"anyOf": [{"type": "string"}, {"type": "null"}]}` has two clauses, and its
+shape has a `Text` and a `Choice` of null. The fields of an object and the items of a list are shapes in turn.
+
+A small schema can expand vastly, so every loop over its parts is paid for with `spend`, which ends the work
+at `clauses.MAX_WORK`.
+"""
 
 import math
 from collections.abc import Hashable, Iterator
@@ -15,6 +23,7 @@ from assay.jsonvalues import Json, JsonObject
 
 ORIGIN = "x-assay-origin"
 _KEY_RULES = frozenset({"patternProperties", "additionalProperties"})
+_TYPE_NAMES = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
 # A schema with no `type` admits every type, but its author means the one that its keywords are about.
 _IMPLIED_TYPES = {
@@ -25,7 +34,7 @@ _IMPLIED_TYPES = {
 # A subschema with no other keywords, such as a `$ref` with a description, adds nothing to the variants.
 _ONLY_DESCRIBING = frozenset({"$ref", "allOf", "anyOf", "oneOf", "default", "description", "title", ORIGIN})
 # Work is counted in steps, each about as long as it takes to make one shape.
-_STEPS_PER_LOOK = 1 / 16
+_STEPS_PER_LOOK = 1 / 16  # At one keyword, key or listed value.
 _STEPS_PER_BACKTRACKING_MATCH = 20
 
 
@@ -59,31 +68,44 @@ class _Normaliser:
         return self._shapes[key]
 
     def _fill(self, shape: Shape, subschemas: tuple[Subschema, ...]) -> None:
+        """Give an empty shape its variants, its keywords and its origin."""
         clauses = self._expander.clauses(subschemas)
         origins = [_declared_origin(clause) or shape.declared_origin for clause in clauses]
+        origins_of_values = set()
         for clause, origin in zip(clauses, origins, strict=True):
             shape.variants.extend(self._shared_variants(clause, origin))
             for subschema in clause.binding:
                 self._expander.spend(len(subschema.keywords) * _STEPS_PER_LOOK)
                 for keyword, value in subschema.keywords.items():
                     shape.keywords.setdefault(keyword, value)
-        # Each key that one branch declares is looked up in every branch that invites other keys.
+            # The null branch of `anyOf: [X, null]` has no say in where X comes from.
+            if _types(clause) != ["null"]:
+                origins_of_values.add(origin)
+
+        # `Shape.fields` looks up each key that one branch declares in every branch that invites other keys.
         maps = sum(each.is_map for each in shape.objects)
-        self._expander.spend(maps * sum(len(each.fields) for each in shape.objects) * _STEPS_PER_LOOK)
-        # The null branch of `anyOf: [X, null]` has no say in where X comes from.
-        said = {origin for each, origin in zip(clauses, origins, strict=True) if _types(each) != ["null"]}
-        if said:
-            shape.declared_origin = said.pop() if len(said) == 1 else None
+        declared_keys = sum(len(each.fields) for each in shape.objects)
+        self._expander.spend(maps * declared_keys * _STEPS_PER_LOOK)
+
+        if len(origins_of_values) == 1:
+            shape.declared_origin = origins_of_values.pop()
+        elif origins_of_values:  # The branches disagree.
+            shape.declared_origin = None
 
     def _shared_variants(self, clause: Clause, origin: Origin | None) -> list[Variant]:
-        """A definition that many fields refer to is worked out once."""
-        telling = tuple(each for each in clause.binding if not each.keywords.keys() <= _ONLY_DESCRIBING)
-        key = Clause(telling, clause.possible), origin
-        if key not in self._known_variants:
-            self._known_variants[key] = list(self._variants(*key))
+        """The clause's variants. A definition that many fields refer to is worked out once."""
+        restricting = []
+        for subschema in clause.binding:
+            if not subschema.keywords.keys() <= _ONLY_DESCRIBING:
+                restricting.append(subschema)
+        bare_clause = Clause(tuple(restricting), clause.possible)
+        variants = self._known_variants.get((bare_clause, origin))
+        if variants is None:
+            variants = list(self._variants(bare_clause, origin))
+            self._known_variants[bare_clause, origin] = variants
         # Whatever reads the shapes still goes through its members once for each use.
-        self._expander.spend(sum(map(_member_count, self._known_variants[key])) * _STEPS_PER_LOOK)
-        return self._known_variants[key]
+        self._expander.spend(sum(map(_member_count, variants)) * _STEPS_PER_LOOK)
+        return variants
 
     def _variants(self, clause: Clause, origin: Origin | None) -> Iterator[Variant]:
         self._expander.spend(sum(map(len, clause.values("enum"))) * _STEPS_PER_LOOK)
@@ -106,32 +128,42 @@ class _Normaliser:
             yield Choice(origin=origin or Origin.INFERRED, values=(None,))
 
     def _object(self, clause: Clause, origin: Origin | None) -> Object:
-        required = [name for names in clause.values("required") for name in names]
+        required: list[str] = []
+        for names in clause.values("required"):
+            required += names
         declared = _declaring(clause.binding)
         possible = _declaring(clause.possible)
-        by_rule = [each for each in clause.binding if not _KEY_RULES.isdisjoint(each.keywords)]
+        with_key_rules = [each for each in clause.binding if not _KEY_RULES.isdisjoint(each.keywords)]
         self._expander.spend((len(required) + sum(map(len, possible.values()))) * _STEPS_PER_LOOK)
+
         fields = {}
         for name in dict.fromkeys([*declared, *possible, *required]):
             subschemas = self._declared(name, declared.get(name, []), possible.get(name, []))
-            for each in by_rule:
+            for each in with_key_rules:
                 subschemas += self._by_key_rules(each, name)
             fields[name] = self._shape(subschemas, origin)
-        others = [extra for each in clause.binding if (extra := self._extra(each))]
-        invited = clause.values("patternProperties") or any(
-            isinstance(extra, dict) and extra for extra in clause.values("additionalProperties")
-        )
+
+        for_other_keys = []
+        for each in clause.binding:
+            if extra := self._extra(each):
+                for_other_keys.append(extra)
+        declares_keys = bool(declared or possible)
         return Object(
             fields=fields,
             required=frozenset(required),
-            extra=self._shape(others, origin),
-            is_map=bool(invited) or not (declared or possible),
+            extra=self._shape(for_other_keys, origin),
+            is_map=_invites_other_keys(clause) or not declares_keys,
         )
 
     def _declared(self, name: str, binding: list[Subschema], possible: list[Subschema]) -> list[Subschema]:
         """What `properties` asks of a field. A conditional has a say only if nothing else declares it."""
-        found = [self._expander.below(each, "properties", name) for each in binding or possible]
-        return found if binding or not found else [self._expander.any_of(found)]
+        if binding:
+            return [self._expander.below(each, "properties", name) for each in binding]
+        if possible:
+            # Which conditional will apply is unknown, so the field may be what any of them describes.
+            options = [self._expander.below(each, "properties", name) for each in possible]
+            return [self._expander.any_of(options)]
+        return []
 
     def _by_key_rules(self, subschema: Subschema, name: str) -> list[Subschema]:
         """What `patternProperties` or `additionalProperties` asks of a field."""
@@ -152,27 +184,46 @@ class _Normaliser:
         return self._patterns[pattern].is_valid(name)
 
     def _extra(self, subschema: Subschema) -> Subschema | None:
-        """What `subschema` asks of the value of an undeclared key, if anything."""
-        below, keywords = self._expander.below, subschema.keywords
-        options = [
-            below(subschema, "patternProperties", each) for each in keywords.get("patternProperties", ())
-        ]
-        if "additionalProperties" in keywords:
-            return self._expander.any_of([*options, below(subschema, "additionalProperties")])
-        return None
+        """What `subschema` asks of the value of an undeclared key, if anything.
+
+        The key isn't known, so its value may fit any of `patternProperties`, or `additionalProperties`.
+        Without the latter, a key that matches no pattern may hold anything.
+        """
+        options = []
+        for pattern in subschema.keywords.get("patternProperties", ()):
+            options.append(self._expander.below(subschema, "patternProperties", pattern))
+        if "additionalProperties" not in subschema.keywords:
+            return None
+        options.append(self._expander.below(subschema, "additionalProperties"))
+        return self._expander.any_of(options)
 
     def _list(self, clause: Clause, origin: Origin | None) -> List:
-        parts = [part for part in map(self._items, clause.binding) if any(part)]
-        longest = max((len(prefix) for prefix, _ in parts), default=0)
-        self._expander.spend(longest * len(parts) * _STEPS_PER_LOOK)
-        rest = [rest for _, rest in parts if rest]
-        prefix = [
-            [item for prefix, rest in parts if (item := prefix[index] if index < len(prefix) else rest)]
-            for index in range(longest)
-        ]
+        """Each item must satisfy what every subschema asks of its position.
+
+        If one has `prefixItems: [A, B]` and another has `items: C`, the first item is both A and C, the
+        second is B and C, and the others are C.
+        """
+        item_rules = []
+        for subschema in clause.binding:
+            first, rest = self._items(subschema)
+            if first or rest:
+                item_rules.append((first, rest))
+        positions = max((len(first) for first, _ in item_rules), default=0)
+        self._expander.spend(positions * len(item_rules) * _STEPS_PER_LOOK)
+
+        prefix = []
+        for position in range(positions):
+            for_position = []
+            for first, rest in item_rules:
+                if position < len(first):
+                    for_position.append(first[position])
+                elif rest:
+                    for_position.append(rest)
+            prefix.append(self._shape(for_position, origin))
+        for_the_rest = [rest for _, rest in item_rules if rest]
         return List(
-            prefix=tuple(self._shape(each, origin) for each in prefix),
-            items=self._shape(rest, origin),
+            prefix=tuple(prefix),
+            items=self._shape(for_the_rest, origin),
             min_items=max(map(int, clause.values("minItems")), default=0),
             max_items=min(map(int, clause.values("maxItems")), default=None),
         )
@@ -200,6 +251,13 @@ def _declaring(subschemas: tuple[Subschema, ...]) -> dict[str, list[Subschema]]:
     return found
 
 
+def _invites_other_keys(clause: Clause) -> bool:
+    """Whether it describes undeclared keys. An `additionalProperties` of `true` or `{}` only permits them."""
+    if clause.values("patternProperties"):
+        return True
+    return any(isinstance(extra, dict) and extra for extra in clause.values("additionalProperties"))
+
+
 def _member_count(variant: Variant) -> int:
     match variant:
         case Choice():
@@ -223,15 +281,24 @@ def _declared_origin(clause: Clause) -> Origin | None:
 
 def _types(clause: Clause) -> list[str]:
     """The types that every subschema allows. `number` brings `integer` with it."""
-    stated = [[each] if isinstance(each, str) else each for each in clause.values("type")]
+    stated = clause.values("type")
     if not stated:
-        implied = [name for name, keywords in _IMPLIED_TYPES.items() if any(map(clause.values, keywords))]
-        return implied or list(_TYPES)
-    return [
-        name
-        for name in _TYPES
-        if all(name in each or (name == "integer" and "number" in each) for each in stated)
-    ]
+        return _implied_types(clause) or list(_TYPES)
+    allowed = list(_TYPES)
+    for written in stated:
+        names = [written] if isinstance(written, str) else list(written)
+        if "number" in names:
+            names.append("integer")
+        allowed = [name for name in allowed if name in names]
+    return allowed
+
+
+def _implied_types(clause: Clause) -> list[str]:
+    implied = []
+    for name, keywords in _IMPLIED_TYPES.items():
+        if any(clause.values(keyword) for keyword in keywords):
+            implied.append(name)
+    return implied
 
 
 def _listed_values(clause: Clause) -> tuple[Json, ...] | None:
@@ -248,7 +315,7 @@ def _listed_values(clause: Clause) -> tuple[Json, ...] | None:
 
 
 def _comparable(value: Json) -> Hashable:
-    """Equal where JSON Schema has values equal: 1 is 1.0 but not true, and the order of keys is nothing."""
+    """Equal where JSON Schema has values equal: 1 is 1.0 but not true, and keys may come in any order."""
     if isinstance(value, dict):
         return frozenset((key, _comparable(member)) for key, member in value.items())
     if isinstance(value, list):
@@ -257,8 +324,9 @@ def _comparable(value: Json) -> Hashable:
 
 
 def _type_of(value: Any) -> str:
-    names = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
-    return names.get(type(value)) or ("integer" if value == int(value) else "number")
+    if type(value) in _TYPE_NAMES:
+        return _TYPE_NAMES[type(value)]
+    return "integer" if value == int(value) else "number"
 
 
 def _text(clause: Clause, origin: Origin) -> Text:
@@ -276,13 +344,10 @@ def _number(clause: Clause, origin: Origin, *, integer: bool) -> Number:
     def limits(keyword: str) -> list[Any]:
         return [limit for limit in clause.values(keyword) if not isinstance(limit, bool)]
 
-    least = [
-        *map(math.ceil, limits("minimum")),
-        *(math.floor(each) + 1 for each in limits("exclusiveMinimum")),
-    ]
-    most = [
-        *map(math.floor, limits("maximum")),
-        *(math.ceil(each) - 1 for each in limits("exclusiveMaximum")),
-    ]
+    # Each limit becomes the last integer within it: `minimum: 0.5` and `exclusiveMinimum: 0` both give 1.
+    least = [math.ceil(limit) for limit in limits("minimum")]
+    least += [math.floor(limit) + 1 for limit in limits("exclusiveMinimum")]
+    most = [math.floor(limit) for limit in limits("maximum")]
+    most += [math.ceil(limit) - 1 for limit in limits("exclusiveMaximum")]
     bounds = (max(least), min(most)) if integer and least and most else None
     return Number(origin=origin, integer=integer, bounds=bounds)

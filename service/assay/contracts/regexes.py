@@ -13,12 +13,18 @@ from assay.jsonvalues import Json
 BACKTRACK_LIMIT = 100_000
 OPTIONS = jsonschema_rs.FancyRegexOptions(backtrack_limit=BACKTRACK_LIMIT)
 
+# The limits, in bytes, under which a pattern is compiled in turn to find its size.
 _SIZES = (10_000, 100_000, 1_000_000)
 _LARGEST = 10_000_000  # The library's own limit, in bytes.
 _PIECE = re.compile(
-    r"\\[pPu]\{[^{}]{0,64}\}|\\.|\[(?:[^\\\]]|\\.)*+\]?|\{(?P<least>\d{1,10})(?:,(?P<most>\d{0,10}))?\}|.",
+    r"\\[pPu]\{[^{}]{0,64}\}"  # An escape with braces, such as `\p{L}`. They are no count.
+    r"|\\."  # Any other escape.
+    r"|\[(?:[^\\\]]|\\.)*+\]?"  # A class, such as `[a-z]`.
+    r"|\{(?P<least>\d{1,10})(?:,(?P<most>\d{0,10}))?\}"  # A count: `{3}`, `{3,}` or `{3,5}`.
+    r"|.",
     re.DOTALL,
 )
+# A look-around, an atomic group, a back-reference or a word boundary.
 _BACKTRACKS = re.compile(r"\(\?<?[=!>]|\\[1-9kbB]")
 _BEYOND_ANY_LIMIT = 10**12
 

@@ -40,8 +40,9 @@ class Schema:
     def problems(self, value: JsonObject, path: str, *, may_lack: frozenset[str]) -> Iterator[Problem]:
         """What is wrong with a value that a user wrote at `path`, and that may lack some top-level keys."""
         for error in self.validator.iter_errors(value):
-            if error.instance_path or error.kind.name != "required" or error.kind.value not in may_lack:
-                yield Problem(pointers.join(path, *error.instance_path), f"{error.message[:300]}.")
+            if not error.instance_path and error.kind.name == "required" and error.kind.value in may_lack:
+                continue
+            yield Problem(pointers.join(path, *error.instance_path), f"{error.message[:300]}.")
 
 
 def _is_constant(shape: Shape) -> bool:

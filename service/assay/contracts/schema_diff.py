@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import jsonschema_rs
 
@@ -23,8 +23,16 @@ from assay.jsonvalues import Json, JsonObject, dumps, same
 Containment = jsonschema_rs.canonical.Containment
 
 MAX_PLACES = 10_000
-_WIDER, _NARROWER = (Party.STRICT,), (Party.STORED,)
+_LONGEST_QUOTED = 100  # Characters of a keyword's old and new values together.
+
+# Whom each sort of change breaks.
+_WIDER = (Party.STRICT,)
+"""More is allowed, as under a higher `maximum`. The old schema may refuse a new record."""
+_NARROWER = (Party.STORED,)
+"""Less is allowed. The new schema may refuse an old record."""
 _SURPRISE = (Party.STRICT, Party.TOLERANT)
+"""So much more is allowed, such as a new type or enum member, that a consumer's code may not expect it."""
+
 _LOWER_BOUNDS = {"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"}
 _UPPER_BOUNDS = {"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"}
 _RESTRICTIONS = {"pattern", "format", "multipleOf", "uniqueItems"}
@@ -38,16 +46,22 @@ _ANNOTATIONS = {
     "writeOnly",
     "$comment",
 }
+# These are compared through the shapes.
 _IN_SHAPES = {"type", "enum", "const", "required"}
+# These lead to other subschemas, which are compared in their turn.
 _FOLLOWED = {"properties", "items", "additionalProperties", "allOf", "anyOf", "$ref", "$defs", "definitions"}
 _NAMING = {"$schema", "$id", "$anchor"}
 
-_Found = tuple[str, str, tuple[Party, ...]]  # A path, a message and whom it breaks.
+
+class _Difference(NamedTuple):
+    path: str
+    message: str
+    breaks: tuple[Party, ...]
 
 
 @dataclass(frozen=True)
 class _SchemaSpot:
-    """One place in one of the schemas."""
+    """What one of the two schemas says about one place in a record."""
 
     schema: JsonObject
     expander: Expander
@@ -57,8 +71,11 @@ class _SchemaSpot:
     @cached_property
     def subschemas(self) -> tuple[Subschema, ...]:
         """All that have a say here, in any branch."""
-        clauses = (clause for each in self.written for clause in self.expander.clauses((each,)))
-        return tuple(dict.fromkeys(each for clause in clauses for each in clause.binding))
+        found: list[Subschema] = []
+        for each in self.written:
+            for clause in self.expander.clauses((each,)):
+                found += clause.binding
+        return tuple(dict.fromkeys(found))
 
     @property
     def identity(self) -> tuple[Subschema, ...]:
@@ -67,14 +84,15 @@ class _SchemaSpot:
 
     @cached_property
     def keywords(self) -> dict[str, list[Any]]:
+        """The keywords to compare here, each with its value in every subschema that has it."""
         found: dict[str, list[Any]] = {}
         for subschema in self.subschemas:
             for keyword, value in subschema.keywords.items():
-                if (
-                    keyword == "oneOf"
-                ):  # Its branches are followed. What is left is that they exclude each other.
+                is_tuple = keyword == "items" and isinstance(value, list)  # The walk doesn't go into these.
+                if keyword == "oneOf":
+                    # Its branches are followed. What is left is that they exclude each other.
                     found.setdefault(keyword, []).append(True)
-                elif keyword not in _FOLLOWED | _NAMING or (keyword == "items" and isinstance(value, list)):
+                elif is_tuple or keyword not in _FOLLOWED | _NAMING:
                     found.setdefault(keyword, []).append(value)
         return found
 
@@ -85,6 +103,11 @@ class _SchemaSpot:
     @property
     def is_open(self) -> bool:
         return any(each.extra.variants for each in self.shape.objects)
+
+    @property
+    def takes_anything_else(self) -> bool:
+        """Whether an undeclared key may hold any value at all."""
+        return self.is_open and not self.extra().keywords
 
     @property
     def is_branched(self) -> bool:
@@ -112,18 +135,42 @@ class _SchemaSpot:
 
 
 def schema_changes(part: str, old: tuple[JsonObject, Shape], new: tuple[JsonObject, Shape]) -> list[Change]:
-    """Each is a schema with its shape."""
-    if dumps(old[0]) == dumps(new[0]):
+    """`old` and `new` are each a schema with its shape.
+
+    A walk through both finds and words the changes. jsonschema-rs also compares the schemas whole, which
+    gives no places, but clears parties that can't be harmed and catches harm that the walk missed.
+    """
+    old_schema, new_schema = old[0], new[0]
+    if dumps(old_schema) == dumps(new_schema):
         return []
-    covered = {Party.STRICT: _covers(old[0], new[0]), Party.STORED: _covers(new[0], old[0])}
-    at_risk = (*(() if covered[Party.STRICT] else _SURPRISE), *(() if covered[Party.STORED] else _NARROWER))
-    found = list(_Walk(at_risk).run(_root(*old), _root(*new)))
-    named = {party for _, _, breaks in found for party in breaks}
-    # The walk is checked against the whole schemas. Mere doubt counts only if it found no harm at all.
-    missed = [party for party, is_so in covered.items() if is_so is False or (is_so is None and not named)]
-    if unexplained := tuple(party for party in missed if party not in named):
-        found.append(("", "The schemas can't be shown to admit the same records.", unexplained))
-    return [Change(part=part, path=path, message=message, breaks=breaks) for path, message, breaks in found]
+    is_safe = {Party.STRICT: _covers(old_schema, new_schema), Party.STORED: _covers(new_schema, old_schema)}
+    at_risk: tuple[Party, ...] = ()
+    if not is_safe[Party.STRICT]:
+        at_risk += _SURPRISE
+    if not is_safe[Party.STORED]:
+        at_risk += _NARROWER
+
+    differences = list(_Walk(at_risk).run(_root(*old), _root(*new)))
+    if unexplained := _unexplained_harm(is_safe, differences):
+        message = "The schemas can't be shown to admit the same records."
+        differences.append(_Difference("", message, unexplained))
+    return [
+        Change(part=part, path=each.path, message=each.message, breaks=each.breaks) for each in differences
+    ]
+
+
+def _unexplained_harm(is_safe: dict[Party, bool | None], differences: list[_Difference]) -> tuple[Party, ...]:
+    """The parties that comparing the whole schemas doesn't clear, and that no difference names."""
+    named: set[Party] = set()
+    for difference in differences:
+        named.update(difference.breaks)
+    unexplained = []
+    for party, safe in is_safe.items():
+        # Mere doubt counts only if the walk found no harm at all.
+        is_harmed = safe is False or (safe is None and not named)
+        if is_harmed and party not in named:
+            unexplained.append(party)
+    return tuple(unexplained)
 
 
 def _root(schema: JsonObject, shape: Shape) -> _SchemaSpot:
@@ -134,132 +181,208 @@ def _root(schema: JsonObject, shape: Shape) -> _SchemaSpot:
 def _covers(one: JsonObject, other: JsonObject) -> bool | None:
     """Whether `one` admits all that `other` does. None where that can't be settled."""
     try:
-        wide, narrow = (
-            jsonschema_rs.canonicalize(
-                {**each, "$schema": dialect_of(each, "").uri}, validate_formats=True, offline=True
-            )
-            for each in (one, other)
-        )
+        wide, narrow = _canonical(one), _canonical(other)
         answer = Containment.YES if wide == narrow else wide.covers(narrow)
     except ValueError:
         return None
-    return answer == Containment.YES if answer in (Containment.YES, Containment.NO) else None
+    if answer not in (Containment.YES, Containment.NO):
+        return None
+    return answer == Containment.YES
+
+
+def _canonical(schema: JsonObject) -> jsonschema_rs.CanonicalSchema:
+    with_dialect = {**schema, "$schema": dialect_of(schema, "").uri}
+    return jsonschema_rs.canonicalize(with_dialect, validate_formats=True, offline=True)
+
+
+class _Visit(NamedTuple):
+    """One place that both schemas have, waiting to be compared."""
+
+    path: str
+    old: _SchemaSpot
+    new: _SchemaSpot
+    in_branch: bool
+    """Whether a union of objects or lists stands above it."""
+    ancestors: frozenset[object]
 
 
 @dataclass(frozen=True)
 class _Walk:
+    """Goes through both schemas side by side, breadth first."""
+
     at_risk: tuple[Party, ...]
     """Whom a change that isn't understood may break."""
 
-    def run(self, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Found]:
-        pending = deque([("", old, new, False, frozenset[object]())])
+    def run(self, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Difference]:
+        pending = deque([_Visit("", old, new, in_branch=False, ancestors=frozenset())])
         try:
             for _ in range(MAX_PLACES):
                 if not pending:
                     return
-                path, old, new, in_branch, above = pending.popleft()
-                if (pair := (old.identity, new.identity)) in above:  # Recursion shows once.
+                path, old, new, in_branch, ancestors = pending.popleft()
+                pair = (old.identity, new.identity)
+                if pair in ancestors:  # Recursion shows once.
                     continue
                 in_branch = in_branch or old.is_branched or new.is_branched
                 yield from self._here(path, old, new, in_branch)
-                pending += [
-                    (pointers.join(path, step), was, now, in_branch, above | {pair})
-                    for step, was, now in _children(old, new)
-                ]
+                for step, was, now in _children(old, new):
+                    pending.append(_Visit(pointers.join(path, step), was, now, in_branch, ancestors | {pair}))
         except UnusableContract:  # The expansion's budget is spent.
             pass
-        yield "", "The schemas are too large to compare to the end.", self.at_risk
+        yield _Difference("", "The schemas are too large to compare to the end.", self.at_risk)
 
-    def _here(self, path: str, old: _SchemaSpot, new: _SchemaSpot, in_branch: bool) -> Iterator[_Found]:
-        values = [(path, message, breaks) for message, breaks in _value_changes(old.shape, new.shape)]
-        yield from values
+    def _here(self, path: str, old: _SchemaSpot, new: _SchemaSpot, in_branch: bool) -> Iterator[_Difference]:
+        """The differences at one place, without those below it."""
+        value_changes = list(_value_changes(path, old.shape, new.shape))
+        yield from value_changes
         if old.shape.objects and new.shape.objects:
             yield from _object_changes(path, old, new)
         if (old.is_branched or new.is_branched) and _branches(old.shape) != _branches(new.shape):
-            yield path, "The branches of the union changed.", self.at_risk
+            yield _Difference(path, "The branches of the union changed.", self.at_risk)
+
         for keyword in dict.fromkeys([*old.keywords, *new.keywords]):
             was, now = old.keywords.get(keyword, []), new.keywords.get(keyword, [])
             if keyword in _IN_SHAPES:
                 # Shapes merge the branches of a union, so a change in one of them can go unseen.
-                if in_branch and keyword != "required" and not values and not same(was, now):
-                    yield path, f"`{keyword}` changed in a branch of a union.", self.at_risk
+                could_be_unseen = in_branch and keyword != "required" and not value_changes
+                if could_be_unseen and not same(was, now):
+                    yield _Difference(path, f"`{keyword}` changed in a branch of a union.", self.at_risk)
             elif not same(was, now):
-                yield path, _told(keyword, was, now), self._whom(keyword, was, now, in_branch)
-            elif not _is_annotation(keyword) and '"$ref"' in dumps(was) and _targets(old) != _targets(new):
-                yield path, f"What `{keyword}` refers to may have changed.", self.at_risk
+                breaks = self._broken_by(keyword, was, now, in_branch)
+                yield _Difference(path, _keyword_message(keyword, was, now), breaks)
+            elif not _is_annotation(keyword):
+                # The walk follows no `$ref` inside a keyword such as `not`, so any changed definition counts.
+                has_reference = '"$ref"' in dumps(was)
+                if has_reference and _definitions(old) != _definitions(new):
+                    yield _Difference(path, f"What `{keyword}` refers to may have changed.", self.at_risk)
 
-    def _whom(self, keyword: str, was: list[Any], now: list[Any], in_branch: bool) -> tuple[Party, ...]:
+    def _broken_by(self, keyword: str, was: list[Any], now: list[Any], in_branch: bool) -> tuple[Party, ...]:
+        """Whom a keyword's change breaks. `was` or `now` is empty where that schema lacks the keyword."""
         if _is_annotation(keyword):
             return ()
         if in_branch or len(was) > 1 or len(now) > 1:
             return self.at_risk
         if keyword in _RESTRICTIONS:
-            was, now = ([each for each in values if each is not False] for values in (was, now))
-            # To a consumer, a date is a type of its own.
-            looser = _SURPRISE if keyword == "format" else _WIDER
-            return (*(looser if was else ()), *(_NARROWER if now else ()))
-        if keyword in _LOWER_BOUNDS | _UPPER_BOUNDS and not any(isinstance(each, bool) for each in was + now):
-            if not (was and now):
-                return _WIDER if was else _NARROWER
-            return _NARROWER if (now[0] > was[0]) == (keyword in _LOWER_BOUNDS) else _WIDER
+            return _broken_by_restriction(keyword, was, now)
+        is_flag = any(isinstance(each, bool) for each in was + now)  # As draft 4's `exclusiveMinimum` is.
+        if keyword in _LOWER_BOUNDS | _UPPER_BOUNDS and not is_flag:
+            return _broken_by_bound(keyword, was, now)
         return self.at_risk
 
 
+def _broken_by_restriction(keyword: str, was: list[Any], now: list[Any]) -> tuple[Party, ...]:
+    """Lifting one widens and imposing one narrows. A change, as from one pattern to another, does both."""
+    # `uniqueItems: false` restricts nothing.
+    is_lifted = any(each is not False for each in was)
+    is_imposed = any(each is not False for each in now)
+    breaks: tuple[Party, ...] = ()
+    if is_lifted:
+        breaks += _SURPRISE if keyword == "format" else _WIDER  # To a consumer, a date is a type of its own.
+    if is_imposed:
+        breaks += _NARROWER
+    return breaks
+
+
+def _broken_by_bound(keyword: str, was: list[Any], now: list[Any]) -> tuple[Party, ...]:
+    if not now:
+        return _WIDER
+    if not was:
+        return _NARROWER
+    is_raised = now[0] > was[0]
+    if keyword in _LOWER_BOUNDS:
+        return _NARROWER if is_raised else _WIDER
+    return _WIDER if is_raised else _NARROWER
+
+
 def _children(old: _SchemaSpot, new: _SchemaSpot) -> Iterator[tuple[str, _SchemaSpot, _SchemaSpot]]:
-    known = set(_names(new.shape))
-    yield from ((name, old.field(name), new.field(name)) for name in _names(old.shape) if name in known)
+    """The places one level down that both schemas have, each with the step that leads to it."""
+    new_names = _names(new.shape)
+    for name in _names(old.shape):
+        if name in new_names:
+            yield name, old.field(name), new.field(name)
     if old.shape.lists and new.shape.lists:
         yield "*", old.items(), new.items()
-    if old.is_open and new.is_open and any(each.extra().keywords for each in (old, new)):
+    if old.is_open and new.is_open and not (old.takes_anything_else and new.takes_anything_else):
         yield "*", old.extra(), new.extra()
 
 
-def _object_changes(path: str, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Found]:
+def _object_changes(path: str, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Difference]:
     before, after = _names(old.shape), _names(new.shape)
     old_required, new_required = old.required, new.required
     for name in before | after:
-        at, was, now = pointers.join(path, name), name in old_required, name in new_required
+        at = pointers.join(path, name)
+        was_required, is_required = name in old_required, name in new_required
         if name not in after:
-            strict = _WIDER if was or new.is_open else ()
-            stored = () if new.is_open and not new.extra().keywords else _NARROWER
-            yield at, "The field is gone.", (*strict, Party.TOLERANT, *stored)
+            yield _removed_field(at, new, was_required=was_required)
         elif name not in before:
-            strict = () if old.is_open and not old.extra().keywords else _WIDER
-            message = f"A new {'required' if now else 'optional'} field."
-            if old.is_open and not now:
-                message += " The object was open, so an old record may hold anything under this key."
-            yield at, message, (*strict, *(_NARROWER if now or old.is_open else ()))
-        elif was != now:
-            yield at, f"It is now {'required' if now else 'optional'}.", _NARROWER if now else _SURPRISE
-    if old.is_open != new.is_open:
-        message = f"Other keys are now {'allowed' if new.is_open else 'refused'}."
-        yield path, message, _WIDER if new.is_open else _NARROWER
-    if [name for name in before if name in after] != [name for name in after if name in before]:
-        yield path, "The fields are in another order.", ()
+            yield _added_field(at, old, is_required=is_required)
+        elif is_required and not was_required:
+            yield _Difference(at, "It is now required.", _NARROWER)
+        elif was_required and not is_required:
+            yield _Difference(at, "It is now optional.", _SURPRISE)
+
+    if new.is_open and not old.is_open:
+        yield _Difference(path, "Other keys are now allowed.", _WIDER)
+    elif old.is_open and not new.is_open:
+        yield _Difference(path, "Other keys are now refused.", _NARROWER)
+
+    old_order = [name for name in before if name in after]
+    new_order = [name for name in after if name in before]
+    if old_order != new_order:
+        yield _Difference(path, "The fields are in another order.", ())
 
 
-def _value_changes(old: Shape, new: Shape) -> Iterator[tuple[str, tuple[Party, ...]]]:
-    gained, lost = _beyond(new, old), _beyond(old, new)
-    if gained and lost and all(each.is_choice and "const" in each.keywords for each in (old, new)):
-        yield f"The constant was {_listed(lost)}, and is {_listed(gained)}.", (*_SURPRISE, *_NARROWER)
+def _removed_field(path: str, new: _SchemaSpot, *, was_required: bool) -> _Difference:
+    breaks = []
+    if was_required or new.is_open:  # A new record lacks the key, or may hold anything under it.
+        breaks.append(Party.STRICT)
+    breaks.append(Party.TOLERANT)
+    if not new.takes_anything_else:  # An old record still has the key.
+        breaks.append(Party.STORED)
+    return _Difference(path, "The field is gone.", tuple(breaks))
+
+
+def _added_field(path: str, old: _SchemaSpot, *, is_required: bool) -> _Difference:
+    breaks = []
+    if not old.takes_anything_else:  # The old schema may refuse the key.
+        breaks.append(Party.STRICT)
+    if is_required or old.is_open:  # An old record lacks the key, or may hold anything under it.
+        breaks.append(Party.STORED)
+    message = f"A new {'required' if is_required else 'optional'} field."
+    if old.is_open and not is_required:
+        message += " The object was open, so an old record may hold anything under this key."
+    return _Difference(path, message, tuple(breaks))
+
+
+def _value_changes(path: str, old: Shape, new: Shape) -> Iterator[_Difference]:
+    """The types and listed values that were gained or lost."""
+    gained, lost = _listed(_beyond(new, old)), _listed(_beyond(old, new))
+    are_constants = all(each.is_choice and "const" in each.keywords for each in (old, new))
+    if gained and lost and are_constants:
+        yield _Difference(path, f"The constant was {lost}, and is {gained}.", _SURPRISE + _NARROWER)
         return
     if gained:
-        yield f"It may now be {_listed(gained)}.", _SURPRISE
+        yield _Difference(path, f"It may now be {gained}.", _SURPRISE)
     if lost:
-        yield f"It can no longer be {_listed(lost)}.", _NARROWER
+        yield _Difference(path, f"It can no longer be {lost}.", _NARROWER)
 
 
 def _beyond(one: Shape, other: Shape) -> list[str]:
-    """In words, the types and members that `one` admits and `other` doesn't."""
-    types, members = _types(other), {_key(value) for value in other.choices}
-    extra = [name for name in _types(one) if name not in types]
-    extra = [name for name in extra if name != "any integer" or "any fraction" not in extra] + [
-        dumps(value) for value in one.choices if _key(value) not in members and _type(value) not in types
-    ]
-    is_new_number = "any fraction" in extra and "any integer" not in types
-    return [
-        "any number" if is_new_number and name == "any fraction" else name for name in dict.fromkeys(extra)
-    ]
+    """In words, the types and members that `one` admits and `other` doesn't.
+
+    Beyond an integer, a number admits "any fraction". Beyond a string it admits "any number".
+    """
+    other_types = _types(other)
+    words = [name for name in _types(one) if name not in other_types]
+    if "any integer" in words and "any fraction" in words:
+        words.remove("any integer")
+        words[words.index("any fraction")] = "any number"
+
+    other_members = {_key(value) for value in other.choices}
+    for value in one.choices:
+        if _key(value) not in other_members and _type(value) not in other_types:
+            words.append(dumps(value))
+    return list(dict.fromkeys(words))
 
 
 def _types(shape: Shape) -> list[str]:
@@ -289,29 +412,35 @@ def _key(value: Json) -> object:
 
 
 def _names(shape: Shape) -> dict[str, None]:
-    return dict.fromkeys(
-        name for each in shape.objects for name, field in each.fields.items() if field.variants
-    )
+    """The declared keys that can hold a value, over every branch, as a set that keeps their order."""
+    names: dict[str, None] = {}
+    for branch in shape.objects:
+        for name, field in branch.fields.items():
+            if field.variants:
+                names[name] = None
+    return names
 
 
 def _branches(shape: Shape) -> list[object]:
+    """Enough about a union's branches to tell whether one was added, removed or given other keys."""
     objects = [(set(each.fields), each.required, bool(each.extra.variants)) for each in shape.objects]
     return [*objects, len(shape.lists)]
 
 
-def _targets(place: _SchemaSpot) -> str:
-    return dumps([place.schema.get("$defs"), place.schema.get("definitions")])
+def _definitions(spot: _SchemaSpot) -> str:
+    return dumps([spot.schema.get("$defs"), spot.schema.get("definitions")])
 
 
 def _is_annotation(keyword: str) -> bool:
     return keyword in _ANNOTATIONS or keyword.startswith("x-")
 
 
-def _told(keyword: str, was: list[Any], now: list[Any]) -> str:
-    before, after = (_listed(map(dumps, values), "and") or "not set" for values in (was, now))
-    return (
-        f"`{keyword}` was {before}, and is {after}." if len(before + after) < 100 else f"`{keyword}` changed."
-    )
+def _keyword_message(keyword: str, was: list[Any], now: list[Any]) -> str:
+    before = _listed(map(dumps, was), "and") or "not set"
+    after = _listed(map(dumps, now), "and") or "not set"
+    if len(before) + len(after) >= _LONGEST_QUOTED:
+        return f"`{keyword}` changed."
+    return f"`{keyword}` was {before}, and is {after}."
 
 
 def _listed(words: Iterable[str], conjunction: str = "or") -> str:

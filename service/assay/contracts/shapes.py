@@ -70,10 +70,13 @@ class Object:
 
     def fits(self, value: JsonObject) -> bool:
         """Whether the value has the right keys and tags to be this branch of a union."""
-        return self.required <= value.keys() and all(
-            member is None or self.member(key).variants_for(member, deep=False)
-            for key, member in value.items()
-        )
+        if not self.required <= value.keys():
+            return False
+        for key, member in value.items():
+            # Null is "not stated", which any field may be.
+            if member is not None and not self.member(key).variants_for(member, deep=False):
+                return False
+        return True
 
 
 Variant: TypeAlias = Choice | Text | Number | List | Object
@@ -103,7 +106,11 @@ class Shape:
     @property
     def choices(self) -> list[Json]:
         """Every enum member, constant, boolean and null, over every branch. A value may come twice."""
-        return [value for each in self.variants if isinstance(each, Choice) for value in each.values]
+        values: list[Json] = []
+        for variant in self.variants:
+            if isinstance(variant, Choice):
+                values += variant.values
+        return values
 
     @property
     def objects(self) -> list[Object]:
@@ -117,20 +124,27 @@ class Shape:
         return "default" in self.keywords and same(self.keywords["default"], value)
 
     def fields(self) -> dict[str, "Shape"]:
-        """The declared keys, over every branch."""
-        records = self.objects
+        """The declared keys, over every branch.
+
+        Each has the shape that `child` gives. Asking `child` would go through every branch for every key,
+        so the branches that can hold a key are found first: those that declare it, and those that are maps.
+        """
+        branches = self.objects
         declaring: dict[str, list[int]] = {}
-        for index, record in enumerate(records):
-            for name in record.fields:
+        maps = []
+        for index, branch in enumerate(branches):
+            for name in branch.fields:
                 declaring.setdefault(name, []).append(index)
-        # The same as `child` gives for each key, without going through every branch for every key.
-        maps = [index for index, record in enumerate(records) if record.is_map and record.extra.variants]
+            if branch.is_map and branch.extra.variants:
+                maps.append(index)
+
         found = {}
         for name, indexes in declaring.items():
-            if name == "*" or name.isdecimal():
+            if name == "*" or name.isdecimal():  # Such a key names the items of a list too.
                 child = self.child(name)
             else:
-                child = either([records[index].member(name) for index in sorted({*indexes, *maps})])
+                holding = sorted({*indexes, *maps})
+                child = either([branches[index].member(name) for index in holding])
             if child and child.variants:
                 found[name] = child
         return found
@@ -141,7 +155,8 @@ class Shape:
         if step == "*" or step.isdecimal():
             children += [each.member(step) for each in self.lists]
         if step == "*":
-            children += [child for each in self.lists for child in each.prefix]
+            for each in self.lists:
+                children += each.prefix
         child = either(children)
         return child if child.variants else None
 
@@ -152,11 +167,15 @@ class Shape:
         return shape
 
     def variants_for(self, value: Json, *, deep: bool = True) -> list[Variant]:
-        """The variants that `value` could be an instance of."""
-        found = [variant for variant in self.variants if _admits(variant, value)]
-        if deep and isinstance(value, dict) and len(found) > 1:
-            return [each for each in found if not isinstance(each, Object) or each.fits(value)] or found
-        return found
+        """The variants that `value` could be an instance of.
+
+        With `deep`, an object's keys and tags pick among a union's branches. If it fits none, all are given.
+        """
+        of_its_type = [variant for variant in self.variants if _admits(variant, value)]
+        if deep and isinstance(value, dict) and len(of_its_type) > 1:
+            fitting = [each for each in of_its_type if not isinstance(each, Object) or each.fits(value)]
+            return fitting or of_its_type
+        return of_its_type
 
     def required_in(self, value: JsonObject) -> frozenset[str]:
         """The keys that `value` needs, whichever branch it belongs to."""
@@ -182,11 +201,16 @@ class Shape:
     def origin_of(self, value: Json) -> Origin:
         """The origin of a scalar. Where the schema leaves it in doubt, the one that needs evidence."""
         variants = self.variants_for(value)
-        choices = [each.origin for each in variants if isinstance(each, Choice)]
-        origins = choices or [each.origin for each in variants if isinstance(each, Text | Number)]
+        # A value that the schema lists counts as that, even if free text beside the enum admits it too.
+        origins = [each.origin for each in variants if isinstance(each, Choice)]
         if not origins:
-            return self.declared_origin or (Origin.INFERRED if self.is_choice else Origin.DOCUMENT)
-        return Origin.DOCUMENT if Origin.DOCUMENT in origins else origins[0]
+            origins = [each.origin for each in variants if isinstance(each, Text | Number)]
+        if origins:
+            return Origin.DOCUMENT if Origin.DOCUMENT in origins else origins[0]
+        # No variant admits the value.
+        if self.declared_origin:
+            return self.declared_origin
+        return Origin.INFERRED if self.is_choice else Origin.DOCUMENT
 
     @property
     def is_choice(self) -> bool:
@@ -202,15 +226,18 @@ class Shape:
         """This shape and each field below it, in order, with `*` for list items. Recursion shows once."""
         pending = [(pointer, self, frozenset[Shape]())]
         while pending:
-            path, shape, above = pending.pop()
+            path, shape, ancestors = pending.pop()
             yield path, shape
             # A union makes a new shape each time, so only the depth ends a recursion that passes through one.
-            if shape not in above and len(above) < MAX_DEPTH:
-                members = shape.fields()
-                if (each := shape.child("*")) and each.keywords:
-                    members["*"] = each
-                below = above | {shape}
-                pending += [(pointers.join(path, step), members[step], below) for step in reversed(members)]
+            if shape in ancestors or len(ancestors) >= MAX_DEPTH:
+                continue
+            members = shape.fields()
+            item = shape.child("*")
+            if item and item.keywords:  # Items of which the schema says nothing are left out.
+                members["*"] = item
+            ancestors |= {shape}
+            for step in reversed(members):  # `pending` is a stack, so the first field goes on last.
+                pending.append((pointers.join(path, step), members[step], ancestors))
 
     def reachable(self) -> list["Shape"]:
         """This shape and every one below it, each once."""
@@ -223,33 +250,42 @@ class Shape:
 
 
 def either(shapes: list[Shape]) -> Shape:
-    """The shape that admits what any of `shapes` does."""
-    if len(shapes) != 1 or not shapes[0].variants:
-        shapes = [shape for shape in dict.fromkeys(shapes) if shape.variants]
+    """The shape that admits what any of `shapes` does. Of no shapes, it is one that admits nothing."""
+    if len(shapes) == 1 and shapes[0].variants:  # By far the commonest case.
+        return shapes[0]
+    shapes = [shape for shape in dict.fromkeys(shapes) if shape.variants]
     if len(shapes) == 1:
         return shapes[0]
+
+    variants: dict[int, Variant] = {}  # By identity, since shapes with one definition share its variants.
+    for shape in shapes:
+        for variant in shape.variants:
+            variants[id(variant)] = variant
+    keywords: dict[str, Any] = {}
+    for shape in reversed(shapes):  # So the first shape's value of a keyword wins.
+        keywords |= shape.keywords
     origins = {shape.declared_origin for shape in shapes}
     return Shape(
         pointer=shapes[0].pointer if shapes else "",
-        variants=list({id(each): each for shape in shapes for each in shape.variants}.values()),
-        keywords={name: value for shape in reversed(shapes) for name, value in shape.keywords.items()},
+        variants=list(variants.values()),
+        keywords=keywords,
         declared_origin=origins.pop() if len(origins) == 1 else None,
     )
 
 
 def type_name(shape: Shape) -> str:
     """The shape's types in words, such as `string or null`."""
-    names = dict.fromkeys(name for variant in shape.variants for name in _type_names(variant))
-    return " or ".join(sorted(names, key=lambda name: name == "null"))
+    names: list[str] = []
+    for variant in shape.variants:
+        names += _type_names(variant)
+    null_last = sorted(dict.fromkeys(names), key=lambda name: name == "null")
+    return " or ".join(null_last)
 
 
 def _type_names(variant: Variant) -> list[str]:
     match variant:
         case Choice():
-            return [
-                "null" if each is None else "boolean" if isinstance(each, bool) else "enum"
-                for each in variant.values
-            ]
+            return [_listed_type_name(value) for value in variant.values]
         case Text():
             return ["string"]
         case Number():
@@ -258,6 +294,12 @@ def _type_names(variant: Variant) -> list[str]:
             return ["array"]
         case Object():
             return ["object"]
+
+
+def _listed_type_name(value: Json) -> str:
+    if value is None:
+        return "null"
+    return "boolean" if isinstance(value, bool) else "enum"
 
 
 def _admits(variant: Variant, value: Json) -> bool:

@@ -121,12 +121,17 @@ def graph_of(schema: JsonObject, specification: Specification[Any]) -> list[Node
 def _under(keywords: JsonObject, names: tuple[str, ...]) -> Iterator[JsonObject]:
     """The subschemas under these keywords. `true` and `false` lead nowhere, and are left out."""
     for name, value in keywords.items():
-        if name in names:
-            if name in _KEYED and isinstance(value, dict):
-                value = list(value.values())
-            yield from (
-                each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)
-            )
+        if name not in names:
+            continue
+        if name in _KEYED and isinstance(value, dict):
+            subschemas = list(value.values())
+        elif isinstance(value, list):
+            subschemas = value
+        else:
+            subschemas = [value]
+        for each in subschemas:
+            if isinstance(each, dict):
+                yield each
 
 
 def _targets(keywords: JsonObject, resolver: "Resolver[Any]") -> Iterator[tuple[JsonObject, "Resolver[Any]"]]:
@@ -144,8 +149,10 @@ def _set_heights(nodes: list[Node]) -> None:
     """Depth first, without recursion. The link that closes a loop adds nothing: the validator stops there."""
     seen: set[Node] = set()
     for start in nodes:
-        path = [] if start in seen else [(start, iter(start.same_value))]
+        if start in seen:
+            continue
         seen.add(start)
+        path = [(start, iter(start.same_value))]
         while path:
             node, unvisited = path[-1]
             child = next((each for each in unvisited if each not in seen), None)

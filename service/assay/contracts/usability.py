@@ -13,8 +13,13 @@ def make_usable(root: Shape) -> None:
     """Drop the variants that no finite value fits, or raise if the author can't have meant them."""
     shapes = root.reachable()
     finite = _finite(shapes)
-    problems = [*_bad_keywords(shapes)] or [*_root_problems(root, finite), *_endless(shapes, finite)]
-    if problems := problems or [*_buried_inputs(root)]:
+    # One sort of problem at a time, since an earlier one may be the cause of a later one.
+    problems = list(_bad_keywords(shapes))
+    if not problems:
+        problems = [*_root_problems(root, finite), *_endless(shapes, finite)]
+    if not problems:
+        problems = list(_buried_inputs(root))
+    if problems:
         raise UnusableContract(*islice(dict.fromkeys(problems), MAX_PROBLEMS))
     for shape in shapes:
         shape.variants = [variant for variant in shape.variants if _has_value(variant, finite)]
@@ -37,10 +42,12 @@ def _root_problems(root: Shape, finite: set[Shape]) -> Iterator[Problem]:
     elif not root.objects or ("type" not in root.keywords and root.lists):
         message = "The root must be an object: give it `type: object` and `properties`."
         yield Problem(root.pointer, f"{message} In a contract, the schema stands under the key `schema`.")
-    elif root not in finite and not (cause := _way_down(root, finite, set())[-1]).variants:
-        yield Problem(cause.pointer, "This is required, but no value satisfies it. Loosen or remove it.")
-    elif root not in finite and not _needs(cause, finite):
-        yield Problem(cause.pointer, "This is required, but its least value is above its greatest.")
+    elif root not in finite:
+        cause = _way_down(root, finite, set())[-1]
+        if not cause.variants:
+            yield Problem(cause.pointer, "This is required, but no value satisfies it. Loosen or remove it.")
+        elif not _needs(cause, finite):  # Otherwise it is a loop, which `_endless` reports.
+            yield Problem(cause.pointer, "This is required, but its least value is above its greatest.")
 
 
 def _endless(shapes: list[Shape], finite: set[Shape]) -> Iterator[Problem]:
@@ -60,8 +67,11 @@ def _buried_inputs(root: Shape) -> Iterator[Problem]:
     if root.declared_origin is Origin.INPUT:
         yield Problem(root.pointer, "The whole record can't be an `input`. Mark single fields.")
         return
-    read = [child for child in root.children() if child.declared_origin is not Origin.INPUT]
-    for shape in Shape(pointer="", variants=[each for child in read for each in child.variants]).reachable():
+    extracted = Shape(pointer="")  # The top-level fields that aren't inputs, as one shape.
+    for child in root.children():
+        if child.declared_origin is not Origin.INPUT:
+            extracted.variants += child.variants
+    for shape in extracted.reachable():
         if shape.declared_origin is Origin.INPUT:
             yield Problem(
                 shape.pointer, "Only a top-level field can be an `input`. Move it, or mark its parent."
@@ -70,16 +80,20 @@ def _buried_inputs(root: Shape) -> Iterator[Problem]:
 
 
 def _finite(shapes: list[Shape]) -> set[Shape]:
-    """The shapes that some finite value fits."""
+    """The shapes that some finite value fits.
+
+    A shape is finite if all the members that one of its variants requires are. So a string is finite at once,
+    and an object that requires a string is next. An object that requires itself waits for ever.
+    """
     finite: set[Shape] = set()
+    # An entry is one variant: its shape, and the required members that are yet to be looked at.
+    ready: list[tuple[Shape, Iterator[Shape]]] = []
+    for shape in shapes:
+        for variant in shape.variants:
+            if not _is_empty_range(variant):
+                ready.append((shape, iter(_required(variant))))
     # A variant is looked at again only when the member that it was waiting for turns out to be finite.
     waiting: dict[Shape, list[tuple[Shape, Iterator[Shape]]]] = {}
-    ready = [
-        (shape, iter(_required(variant)))
-        for shape in shapes
-        for variant in shape.variants
-        if not _is_empty_range(variant)
-    ]
     while ready:
         shape, members = ready.pop()
         if needed := next((member for member in members if member not in finite), None):
@@ -109,7 +123,11 @@ def _required(variant: Variant) -> list[Shape]:
 
 
 def _needs(shape: Shape, finite: set[Shape]) -> list[Shape]:
-    return [member for variant in shape.variants for member in _required(variant) if member not in finite]
+    """The members that the shape requires, and that no finite value fits."""
+    needs = []
+    for variant in shape.variants:
+        needs += [member for member in _required(variant) if member not in finite]
+    return needs
 
 
 def _way_down(shape: Shape, finite: set[Shape], known: set[Shape]) -> list[Shape]:

@@ -35,9 +35,11 @@ class Dialect:
 
     @property
     def ref_hides_siblings(self) -> bool:
+        """Up to draft 7, any keyword that stands beside a `$ref` is ignored."""
         return self.number <= jsonschema_rs.Draft7
 
 
+# Keywords by when they came or went. Draft 7, for example, knows none of `_SINCE_2019`.
 _UNTIL_2019 = frozenset({"additionalItems", "$recursiveRef"})
 _SINCE_2020 = frozenset({"prefixItems", "$dynamicRef"})
 _SINCE_2019 = _SINCE_2020 | {"unevaluatedProperties", "dependentSchemas", "$recursiveRef"}
@@ -92,6 +94,7 @@ class Validator:
                 self._compiled.validate(value)
             except jsonschema_rs.ValidationError as first:
                 yield first
+        # The list is incomplete, and this last error says so.
         yield from _REFUSER.iter_errors(None)
 
 
@@ -159,13 +162,16 @@ def build_validator(schema: JsonObject, path: str = "", *, is_stored: bool = Fal
 
 @cache
 def _later_formats(draft: int) -> dict[str, Callable[..., bool]]:
-    """Generators write `format: uuid` under draft 7, which has no such format and would skip it."""
-    later = set(jsonschema_rs.known_formats(jsonschema_rs.Draft202012)) - set(
-        jsonschema_rs.known_formats(draft)
-    )
-    return {
-        name: jsonschema_rs.validator_for({"format": name}, validate_formats=True).is_valid for name in later
-    }
+    """A test for each format that is newer than the draft.
+
+    Generators write `format: uuid` under draft 7, which has no such format and would skip it.
+    """
+    known = set(jsonschema_rs.known_formats(draft))
+    tests: dict[str, Callable[..., bool]] = {}
+    for name in jsonschema_rs.known_formats(jsonschema_rs.Draft202012):
+        if name not in known:
+            tests[name] = jsonschema_rs.validator_for({"format": name}, validate_formats=True).is_valid
+    return tests
 
 
 def _problem(schema: JsonObject, path: str, error: jsonschema_rs.ValidationError) -> Problem:
@@ -181,10 +187,12 @@ def _problem(schema: JsonObject, path: str, error: jsonschema_rs.ValidationError
 
 def _broken_reference(schema: JsonObject, path: str, message: str) -> Problem:
     """The library names the target but not where the `$ref` stands, so look for it."""
-    references = {
-        at: to for at, to in pointers.leaves(schema) if at.endswith("/$ref") and isinstance(to, str)
-    }
-    named = [at for at, to in references.items() if f"{to.split('#')[0] or to[1:]}'" in message]
     fix = "Nothing is ever fetched: put the target under `$defs`, and refer to it as `#/$defs/NAME`."
-    target = f"`{references[named[0]]}`" if named else f"A reference ({message})"
-    return Problem(path + (named[0] if named else ""), f"{target} is not in this schema. {fix}")
+    for pointer, reference in pointers.leaves(schema):
+        if not (pointer.endswith("/$ref") and isinstance(reference, str)):
+            continue
+        # Of `other.json#/a` the message quotes 'other.json', and of `#/$defs/a` it quotes '/$defs/a'.
+        quoted = reference.split("#")[0] or reference[1:]
+        if f"{quoted}'" in message:
+            return Problem(path + pointer, f"`{reference}` is not in this schema. {fix}")
+    return Problem(path, f"A reference ({message}) is not in this schema. {fix}")

@@ -29,6 +29,7 @@ MAX_PARSER_ITEMS = 2_000
 
 # llguidance spells out `x{0,64}` with helper symbols.
 _SYMBOLS_PER_COUNT = 24
+# In a rule's body: a quoted string, a name, a count or a `?`.
 _SYMBOL = re.compile(r'"(?:[^"\\]|\\.)*+"|\w+|\{[\d,]+\}|\?')
 
 
@@ -59,11 +60,14 @@ def require_shallow(rules: Mapping[str, str]) -> None:
     only a repair's names another.
     """
     symbols = 0
-    named: dict[str, list[str]] = {}
+    named: dict[str, list[str]] = {}  # For each rule, the rules that its body names.
     for name, body in rules.items():
-        found = _SYMBOL.findall(body)
-        symbols += 1 + sum(_SYMBOLS_PER_COUNT if each.startswith("{") else 1 for each in found)
-        named[name] = [each for each in found if each in rules]
+        symbols += 1  # The rule's own.
+        named[name] = []
+        for symbol in _SYMBOL.findall(body):
+            symbols += _SYMBOLS_PER_COUNT if symbol.startswith("{") else 1
+            if symbol in rules:
+                named[name].append(symbol)
     if symbols > MAX_SYMBOLS:
         excess = f"The schema's grammar has {symbols:,} symbols and the limit is {MAX_SYMBOLS:,}"
         raise GrammarTooLarge("", f"{excess}. A required field takes 3, and an optional one about 12")

@@ -8,12 +8,14 @@ true value instead, and a person decides. What the model judges has no printed t
 from assay.contracts.shapes import List, Number, Object, Origin, Text
 from assay.grammar.patterns import plain_regex
 
+# The grammar spells out each integer of a range and each counted item, so longer ones are the validator's.
 _MAX_LISTED_INTEGERS = 128
 _MAX_COUNTED_ITEMS = 64
-_MAX_OPTIONAL_IN_A_ROW = 300
+_MAX_OPTIONAL_IN_A_ROW = 300  # Well under the 500 or so at which llguidance gives up.
 
 
 def pattern_of(text: Text) -> str | None:
+    """The Lark regex for the string's `pattern`, if the grammar enforces it."""
     return text.pattern and plain_regex(text.pattern, fixed_width=text.origin is Origin.DOCUMENT)
 
 
@@ -31,8 +33,10 @@ def item_counts(items: List) -> tuple[int, int | None]:
     fewest = items.min_items if is_judged and items.min_items <= _MAX_COUNTED_ITEMS else 0
     if items.max_items is None or items.max_items > _MAX_COUNTED_ITEMS:
         return fewest, None
-    # One item too many ends a runaway list early, and the validator then notices it.
-    return min(fewest, items.max_items), items.max_items + (not is_judged)
+    # Under `maxItems: 3`, a document with four rows must not pass for one with three. So the decoder may
+    # write one too many, which the validator notices. That still ends a runaway list early.
+    most = items.max_items if is_judged else items.max_items + 1
+    return min(fewest, items.max_items), most
 
 
 def keys_always_written(record: Object) -> frozenset[str]:

@@ -6,6 +6,17 @@ how the model says "not stated".
 
 The backends recurse from rule to rule, so the rules are kept shallow: a wide object is a low tree of rules,
 and never a chain with a link for each field.
+
+A closed object with a required `name` and an optional `age` becomes, but for quoting and the rules' names:
+
+    start: "{" "name": r1 r2? "}"
+    r1: STRING | null
+    r2: ", " "age": r3
+    r3: INTEGER | null
+
+In a real grammar `T0` is a terminal, `r1` a rule that is shared by all that have its body, and `s2` the rule
+of a shape that holds objects or lists. Each is numbered as it is first needed, so the order of the calls in
+this module decides the grammar's bytes.
 """
 
 from collections.abc import Iterable, Sequence
@@ -38,14 +49,14 @@ class Lowering:
         """With `closed`, an object takes other keys only where the author invites them."""
         self.backend = backend
         self._closed = closed
-        self._names: dict[str, str] = {}
-        self._shapes: dict[Shape, str] = {}
-        self._pending: list[Shape] = []
+        self._names: dict[str, str] = {}  # Of rules and terminals, by their body.
+        self._shapes: dict[Shape, str] = {}  # The name of each one's rule.
+        self._pending: list[Shape] = []  # Those whose rule has a name, and no body yet.
         self._enums: dict[tuple[int, ...], list[str]] = {}
         self._rules: dict[str, str] = {}
         self._terminals: dict[str, str] = {}
         self._characters = 0
-        self._is_composed = True
+        self._is_composed = True  # Whether all the text that the grammar forces is in NFC.
         self._pointer = ""  # Of the shape at hand, for messages.
 
     def grammar(self, record: Shape) -> str:
@@ -67,8 +78,12 @@ class Lowering:
         return self._define("T", body, self._terminals)
 
     def text(self, text: Text) -> list[str]:
-        plain = terminals.NON_EMPTY_STRING if text.min_length else terminals.STRING
-        return [self.terminal(fit.pattern_of(text) or terminals.FORMATS.get(text.format or "", plain))]
+        """The alternatives for a string. A repair's grammar overrides this, and `number`."""
+        if pattern := fit.pattern_of(text):
+            return [self.terminal(pattern)]
+        if text.format in terminals.FORMATS:
+            return [self.terminal(terminals.FORMATS[text.format])]
+        return [self.terminal(terminals.NON_EMPTY_STRING if text.min_length else terminals.STRING)]
 
     def number(self, number: Number) -> list[str]:
         if integers := fit.integers_of(number):
@@ -113,6 +128,7 @@ class Lowering:
         return self._define("r", body, self._rules)
 
     def _value(self, shape: Shape) -> str:
+        """The name of the rule for a value of this shape."""
         if shape not in self._shapes:
             if shape.objects or shape.lists:
                 # A container may hold itself, so it gets its name now and its body later.
@@ -154,7 +170,10 @@ class Lowering:
                 assert_never(variant)
 
     def _require_narrow(self, shape: Shape) -> None:
-        """A union's branches are all followed at once, until a key or a value tells them apart."""
+        """Refuse a union that can start in more ways than llguidance's parser has room for.
+
+        It follows all the branches at once, until a key or a value tells them apart.
+        """
         if self.backend is not Backend.LLGUIDANCE:
             return
         branches = len(shape.lists) + sum(isinstance(value, dict | list) for value in shape.choices)
@@ -169,46 +188,75 @@ class Lowering:
             raise bounds.GrammarTooLarge(shape.pointer, excess, fix)
 
     def _list(self, items: List) -> str:
+        """For 2 to 5 items of one shape, this gives `"[" item ("," item){1,4} "]"`."""
         fewest, most = fit.item_counts(items)
-        shapes = [*items.prefix, items.items][:most]
-        writable = next((index for index, shape in enumerate(shapes) if not shape.variants), len(shapes))
-        places = [self._value(shape) for shape in shapes[:writable]]
-        places[1:] = [f"{COMMA} {value}" for value in places[1:]]
-        left = "" if most is None else most - writable
-        if writable > len(items.prefix) and left != 0:
+        # A place for each item of the prefix, and one for the first item after it.
+        places: list[str] = []
+        for shape in [*items.prefix, items.items][:most]:
+            if not shape.variants:  # Nothing can stand here, so the list ends before it.
+                break
+            value = self._value(shape)
+            places.append(f"{COMMA} {value}" if places else value)
+
+        goes_past_prefix = len(places) > len(items.prefix)
+        if goes_past_prefix and len(places) != most:
             further = self._rule(f"{COMMA} {self._value(items.items)}")
-            places[-1] += f" {further}{{{max(0, fewest - writable)},{left}}}"
+            at_least = max(0, fewest - len(places))
+            at_most = None if most is None else most - len(places)
+            places[-1] += " " + _repeated(further, at_least, at_most)
+
         needed, optional = places[:fewest], places[fewest:]
         if optional:
             needed.append(f"{self._first_few(optional)}?")
         return " ".join(['"["', *needed, '"]"'])
 
     def _first_few(self, places: list[str]) -> str:
-        """A rule for the first of `places`, or the first two, and so on. Halving keeps it shallow."""
+        """A rule for the first of `places`, or the first two, and so on.
+
+        The plain way, `a (b (c d?)?)?`, would be as deep as the list is long. Halving keeps it shallow:
+        the first few of a, b, c, d are the first few of a, b, or else `a b` and the first few of c, d.
+        """
         if len(places) == 1:
             return self._rule(places[0])
         left, right = _halves(places)
         return self._rule(f"{self._first_few(left)} | {self._in_sequence(left)} {self._first_few(right)}")
 
     def _object(self, record: Object) -> str:
+        """The declared members in the author's order, and then any others."""
         members = {}
         for name, shape in record.fields.items():
             if shape.variants:
                 self._note_literal(name)
-                members[name] = f"{key(name)} {self._rule(f'{self._value(shape)} | {NULL}')}"
+                value_or_null = self._rule(f"{self._value(shape)} | {NULL}")
+                members[name] = f"{key(name)} {value_or_null}"
+
         other = self._other_member(record)
-        most = "" if record.is_map else _MAX_UNINVITED_KEYS
-        others = f"{self._rule(f'{COMMA} {other}')}{{0,{most}}}" if other else ""
+        others = ""
+        if other:
+            most = None if record.is_map else _MAX_UNINVITED_KEYS
+            others = _repeated(self._rule(f"{COMMA} {other}"), 0, most)
+
         if written := fit.keys_always_written(record):
-            return f'"{{" {self._in_order(members, written)} {others} "}}"'
-        # With no key that is sure to be there, no comma is sure to be either.
-        firsts = [self._some_of([*members.values()])] if members else []
-        firsts += [other] if other else []
-        content = self._rule(_any_of(f"{first} {others}" for first in firsts)) + "?" if firsts else ""
-        return f'"{{" {content} "}}"'
+            return _in_braces(f"{self._in_order(members, written)} {others}")
+
+        # With no key that is sure to be there, no comma is sure to be either. So the object is empty, or
+        # starts with some declared members, or starts with an undeclared one.
+        openings = []
+        if members:
+            openings.append(self._some_of(list(members.values())))
+        if other:
+            openings.append(other)
+        if not openings:
+            return _in_braces("")
+        content = self._rule(_any_of(f"{opening} {others}" for opening in openings))
+        return _in_braces(f"{content}?")
 
     def _in_order(self, members: dict[str, str], written: frozenset[str]) -> str:
-        """Up to the first member that is always written, commas follow. After it, they lead."""
+        """The members in order, where those in `written` must be there and the others may.
+
+        An optional member brings its own comma. That follows it until a member is sure to have been written,
+        and leads it from then on. If only b is sure, this gives `(a ",")? b ("," c)?`.
+        """
         parts = []
         has_begun = False
         for name, member in members.items():
@@ -227,7 +275,11 @@ class Lowering:
         return " ".join(parts)
 
     def _some_of(self, members: list[str]) -> str:
-        """One or more of `members`, in order. The first is in the left half, or else all are in the right."""
+        """One or more of `members`, in order, with commas between them.
+
+        The first one that is written is in the left half, or else all are in the right half. For a and b
+        that gives `a ("," b)? | b`. Halving keeps the rules shallow.
+        """
         if len(members) == 1:
             return members[0]
         left, right = _halves(members)
@@ -252,8 +304,23 @@ class Lowering:
 def _count_first_keys(record: Object) -> int:
     """How many of its declared keys an object may start with."""
     written = fit.keys_always_written(record)
-    names = [name for name, shape in record.fields.items() if shape.variants]
-    return next((count for count, name in enumerate(names, start=1) if name in written), len(names))
+    count = 0
+    for name, shape in record.fields.items():
+        if shape.variants:
+            count += 1
+            if name in written:  # No later key can come first.
+                break
+    return count
+
+
+def _repeated(symbol: str, fewest: int, most: int | None) -> str:
+    """As in `r1{0,16}`, or `r1{0,}` for no limit."""
+    upper = "" if most is None else most
+    return f"{symbol}{{{fewest},{upper}}}"
+
+
+def _in_braces(content: str) -> str:
+    return f'"{{" {content} "}}"'
 
 
 def _halves(parts: list[str]) -> tuple[list[str], list[str]]:

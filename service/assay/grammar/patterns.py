@@ -14,6 +14,9 @@ _MAX_COUNT = 64
 # are so many that one mask takes seconds.
 _MAX_OPEN_COUNTS = 24
 _MAX_WRITTEN_OUT = 256
+
+# A plain pattern is a row of pieces: an atom or a `)`, either with a count after it, a `(`, or a `|`.
+# So `(ab|\d){2}` is `(`, `a`, `b`, `|`, `\d` and `){2}`. A pattern with anything else in it is not plain.
 _ESCAPE = r"\\[dw.\-+*?()\[\]{}|^$/]"
 _CLASS = rf"\[(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]|[\w ,.:;@#%=!+*/()]|{_ESCAPE})+-?\]"
 _ATOM = rf"[\w ,:;@#%=!'<>/-]|{_ESCAPE}|{_CLASS}"
@@ -32,35 +35,48 @@ def plain_regex(pattern: str, *, fixed_width: bool) -> str | None:
         return None
     body = pattern[1:-1]
     pieces = list(_PIECE.finditer(body))
-    if not body or "".join(piece[0] for piece in pieces) != body or not _is_one_branch(pieces):
+    is_all_pieces = "".join(piece[0] for piece in pieces) == body
+    if not body or not is_all_pieces or not _is_one_branch(pieces):
         return None
-    counts = [piece["count"] for piece in pieces if piece["count"]]
-    if fixed_width and not all(count.strip("{}").isdigit() for count in counts):
-        return None
-    if any(int(number) > _MAX_COUNT for count in counts for number in re.findall(r"\d+", count)):
-        return None
+    for piece in pieces:
+        count = piece["count"] or ""
+        if _largest_number(count) > _MAX_COUNT or (fixed_width and _is_open(count)):
+            return None
     if _has_too_many_ways(body, pieces):
         return None
     return '/"' + "".join(map(_spelled, pieces)) + '"/'
 
 
+def _is_open(count: str) -> bool:
+    """Whether the count allows more than one length, as `?`, `+` and `{1,3}` do and `{3}` doesn't."""
+    return bool(count) and not count.strip("{}").isdigit()
+
+
+def _largest_number(count: str) -> int:
+    """5 for `{1,5}`. It is at least 1, which is what `+`, `?` and no count at all give."""
+    return max([1, *map(int, re.findall(r"\d+", count))])
+
+
 def _is_one_branch(pieces: list[re.Match[str]]) -> bool:
-    """In `^a|b$` each anchor holds only one branch."""
+    """Whether every `|` is inside a group. `^a|b$` looks anchored, but matches `ax` and `xb` too."""
     depth = 0
     for piece in pieces:
-        depth += bool(piece["open"]) - bool(piece["close"])
-        if piece[0] == "|" and depth == 0:
+        if piece["open"]:
+            depth += 1
+        elif piece["close"]:
+            depth -= 1
+        elif piece[0] == "|" and depth == 0:
             return False
     return True
 
 
 def _has_too_many_ways(body: str, pieces: list[re.Match[str]]) -> bool:
     open_counts = _open_counts(pieces)
+    if open_counts > _MAX_OPEN_COUNTS:
+        return True
     can_vary = open_counts > 0 or "|" in body
     repeats_a_group = "){" in body
-    return open_counts > _MAX_OPEN_COUNTS or (
-        can_vary and repeats_a_group and written_out(body) > _MAX_WRITTEN_OUT
-    )
+    return can_vary and repeats_a_group and written_out(body) > _MAX_WRITTEN_OUT
 
 
 def _open_counts(pieces: list[re.Match[str]]) -> int:
@@ -72,8 +88,8 @@ def _open_counts(pieces: list[re.Match[str]]) -> int:
             inside.append(0)
         elif piece["close"]:
             in_group = inside.pop()
-            inside[-1] += in_group * max([1, *map(int, re.findall(r"\d+", count))])
-        if count and not count.strip("{}").isdigit():
+            inside[-1] += in_group * _largest_number(count)
+        if _is_open(count):
             inside[-1] += 1
     return inside[0]
 

@@ -22,9 +22,11 @@ MAX_CHUNKS = {Backend.LLGUIDANCE: 6_000, Backend.XGRAMMAR: 400}
 MAX_OPTIONS = 1_000
 _BYTES_PER_CHUNK = 32
 
+# Scripts that are written without spaces. Each of their characters is a chunk.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = rf"[^\W{_UNSPACED}]+"
-# A value starts and ends between chunks, so it can't be half of a word, a number or a code.
+# A value starts and ends between chunks, so it can't be half of a word, a number or a code. A chunk is
+# a word with whatever joins it to the next, such as `RUN-7`, `1,234.50` or `12:30`, or else one character.
 _CHUNK = regex.compile(rf"{_WORD}(?:(?:[-./'@]|(?<=\d)[,:](?=\d)){_WORD})*|.")
 
 
@@ -52,21 +54,27 @@ def weight_of(text: str) -> int:
 def repair_grammar(fields: Mapping[str, Shape], backend: Backend, printable: Printable | None) -> str:
     """The record cut down to `fields`, by pointer. Without `printable`, values are as free as at first."""
     options = printable.options if printable else {}
-    shapes = {
-        path: _among(options[path], shape) if path in options else shape for path, shape in fields.items()
-    }
+    shapes_by_steps = {}
+    for path, shape in fields.items():
+        steps = tuple(pointers.split(path))
+        shapes_by_steps[steps] = _among(options[path], shape) if path in options else shape
     lowering = _PrintedLowering(backend, printable) if printable else Lowering(backend, closed=True)
-    return lowering.grammar(_nested({tuple(pointers.split(path)): shape for path, shape in shapes.items()}))
+    return lowering.grammar(_nested(shapes_by_steps))
 
 
 def _among(options: Sequence[str], shape: Shape) -> Shape:
+    """The shape, with `options` in place of free text."""
     others = [variant for variant in shape.variants if not isinstance(variant, Text)]
     values = tuple(map(composed, options[:MAX_OPTIONS]))
     return replace(shape, variants=[Choice(origin=Origin.DOCUMENT, values=values), *others])
 
 
 def _nested(fields: Mapping[tuple[str, ...], Shape]) -> Shape:
-    """Objects that lead to each field. A list's items are keyed by index, so one pointer reads both."""
+    """Objects that lead to each field, which is given by the steps of its pointer.
+
+    A list becomes an object with indexes for keys, as in `{"items": {"2": {"amount": 5}}}`. So the pointer
+    `/items/2/amount` finds the value both in the reply and in the record.
+    """
     if () in fields:
         return fields[()]
     by_first_step: dict[str, dict[tuple[str, ...], Shape]] = {}
@@ -109,6 +117,7 @@ class _PrintedLowering(Lowering):
 
     @cached_property
     def _substring(self) -> str:
+        """A terminal for any JSON string that is a run of the passage's chunks."""
         # The backends do no JSON escaping of their own here.
         chunks = [jsonvalues.dumps(chunk)[1:-1] for chunk in chunks_of(self._printable.passage)]
         bounds.require_literal(max(chunks, key=len, default=""), "")
@@ -116,10 +125,12 @@ class _PrintedLowering(Lowering):
         self.note_forced("".join(chunks))
         body = self.terminal("%regex " + terminals.for_vllm(jsonvalues.dumps({"substring_chunks": chunks})))
         if self.backend is Backend.LLGUIDANCE:
+            # Not empty, and with no space at either end. XGrammar has no `&`.
             body = f"({body} & /[^ ](.*[^ ])?/)"
         return self.terminal(f"{terminals.QUOTE} {body} {terminals.QUOTE}")
 
     def _printed(self, values: Sequence[Json]) -> list[str]:
+        # Twice, since a whole number comes in two spellings. With nothing printed, only null is left.
         return self.one_of(values[: 2 * MAX_OPTIONS] or [None])
 
 

@@ -40,36 +40,47 @@ class FieldEnforcement:
 
 def enforcement_report(contract: Contract) -> list[FieldEnforcement]:
     """The root and each field below it, in the author's order. A recursive part is listed once."""
-    return [
-        _field(
-            path,
-            shape,
-            kind_at(contract.shape, path),
-            is_given=not contract.schema.given.isdisjoint(pointers.split(path)[:1]),
-        )
-        for path, shape in islice(contract.shape.outline(), _MAX_FIELDS)
-    ]
+    report = []
+    for path, shape in islice(contract.shape.outline(), _MAX_FIELDS):
+        steps = pointers.split(path)
+        is_given = bool(steps) and steps[0] in contract.schema.given
+        report.append(_field(path, shape, kind_at(contract.shape, path), is_given=is_given))
+    return report
 
 
 def _field(path: str, shape: Shape, kind: Kind, *, is_given: bool) -> FieldEnforcement:
-    origins = {
-        each.origin
-        for each in shape.variants
-        if isinstance(each, Text | Number) or (isinstance(each, Choice) and each.values != (None,))
-    }
-    origin = Origin.DOCUMENT if Origin.DOCUMENT in origins else next(iter(origins), shape.declared_origin)
+    """A field that `is_given` is filled in by the service, so the grammar has no part in it."""
+    origins = _scalar_origins(shape)
+    origin: Origin | None
+    if is_given:
+        origin = Origin.INPUT
+    elif Origin.DOCUMENT in origins:
+        origin = Origin.DOCUMENT
+    else:
+        origin = next(iter(origins), shape.declared_origin)
+
+    keywords: dict[str, Enforcer] = {}
+    for keyword in shape.keywords:
+        if keyword in _CONSTRAINTS:
+            keywords[keyword] = "grammar" if not is_given and _in_grammar(keyword, shape) else "validator"
     return FieldEnforcement(
         path=path,
         type=type_name(shape),
-        origin=Origin.INPUT if is_given else origin,
+        origin=origin,
         needs_evidence=not is_given and Origin.DOCUMENT in origins and type_name(shape) != "boolean",
         kind=None if kind is Kind.TEXT else kind,
-        keywords={
-            keyword: "grammar" if not is_given and _in_grammar(keyword, shape) else "validator"
-            for keyword in shape.keywords
-            if keyword in _CONSTRAINTS
-        },
+        keywords=keywords,
     )
+
+
+def _scalar_origins(shape: Shape) -> set[Origin]:
+    """Where the shape's strings, numbers and listed values come from. A branch for null alone has no say."""
+    origins = set()
+    for variant in shape.variants:
+        is_null = isinstance(variant, Choice) and variant.values == (None,)
+        if isinstance(variant, Text | Number | Choice) and not is_null:
+            origins.add(variant.origin)
+    return origins
 
 
 def _in_grammar(keyword: str, shape: Shape) -> bool:
@@ -77,6 +88,7 @@ def _in_grammar(keyword: str, shape: Shape) -> bool:
         return True
     if keyword == "anyOf":
         return not shape.objects
+    # The grammar must enforce it in every variant that it is about, and there must be one.
     held = [_holds(keyword, each) for each in shape.variants if not isinstance(each, Choice)]
     return True in held and False not in held
 

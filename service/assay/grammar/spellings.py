@@ -30,7 +30,10 @@ def is_composed(text: str) -> bool:
 
 
 def other_spellings(values: Iterable[Json]) -> dict[str, str]:
-    """The strings among `values` that aren't NFC, by their NFC spelling, unless that is among them too."""
+    """The strings among `values` that aren't NFC, by their NFC spelling.
+
+    A string is left out if its NFC spelling is among `values` too, since that is then a value of its own.
+    """
     texts = dict.fromkeys(value for value in values if isinstance(value, str))
     found: dict[str, str] = {}
     for text in texts:

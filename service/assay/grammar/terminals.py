@@ -12,6 +12,7 @@ from assay.jsonvalues import Json
 MAX_DIGITS = 40
 """A run of digits ends here. No real number is this long, so the pipeline takes one for a loop."""
 
+# Any character that JSON leaves as it is, or an escape. `\u` is only for control characters.
 _CHARACTER = r'([^"\\\x00-\x1f]|\\(["\\bfnrt]|u00[01][0-9a-f]))'
 _INTEGER = rf"-?(0|[1-9][0-9]{{0,{MAX_DIGITS - 1}}})"
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"

@@ -12,6 +12,7 @@ from assay.jsonvalues import Json
 BASE_STEPS = 200_000
 STEPS_PER_VALUE = 20
 MAX_STEPS = 1_000_000
+_BITS_PER_BLOCK = 256
 
 # Text is counted apart, so that room for a long document is no room for a runaway loop.
 MAX_CHARACTERS_SEARCHED = 1_000_000_000
@@ -66,9 +67,11 @@ class Budget:
             for member in (*value, *value.values()) if isinstance(value, dict) else value:
                 self.spend_on(member)
         elif isinstance(value, int | Decimal | Fraction):
-            # Arithmetic on long numbers takes quadratic time.
+            # Arithmetic on long numbers takes quadratic time. An amount such as 1234.50 is less than one
+            # block and costs nothing. A number of 1,000 digits has 12 whole blocks, and costs 144 steps.
             top, bottom = value.as_integer_ratio()
-            self.spend(((top.bit_length() + bottom.bit_length()) // 256) ** 2)
+            blocks = (top.bit_length() + bottom.bit_length()) // _BITS_PER_BLOCK
+            self.spend(blocks**2)
 
     def once(self, make: Callable[[_Given], _Made], value: _Given) -> _Made:
         """`make(value)`, paid for once however often the record's rules ask for it."""

@@ -58,11 +58,8 @@ class TypeChecker:
     def _field(self, node: Select) -> Type:
         owner = self.type_of(node.operand)
         if not owner.kinds & ValueKind.OBJECT:
-            fix = (
-                f"Use a loop, such as `.map(i, i.{node.key})`."
-                if owner.kinds & ValueKind.LIST
-                else "Remove it."
-            )
+            is_list = owner.kinds & ValueKind.LIST
+            fix = f"Use a loop, such as `.map(i, i.{node.key})`." if is_list else "Remove it."
             raise BadExpression(
                 f"{_quoted(node.operand)} is {_stated(owner.kinds)}, so it has no field `{node.key}`. {fix}"
             )
@@ -83,8 +80,13 @@ class TypeChecker:
                 f"Loops are nested more than {MAX_LOOP_DEPTH} deep, which costs too much. "
                 "Use `in`, `unique` or `sum` for the inner one, or write a Python rule."
             )
-        by_kind = {ValueKind.LIST: items.item, ValueKind.OBJECT: Type(items.keys)}
-        item = types.either([each for kind, each in by_kind.items() if kind & items.kinds])
+        # The loop's variable is each item of a list, or each key of an object.
+        variable_types = []
+        if items.kinds & ValueKind.LIST:
+            variable_types.append(items.item)
+        if items.kinds & ValueKind.OBJECT:
+            variable_types.append(Type(items.keys))
+        item = types.either(variable_types)
         inner = replace(
             self, variables={**self.variables, node.variable: item}, loop_depth=self.loop_depth + 1
         )
@@ -116,12 +118,14 @@ class TypeChecker:
         keys = [self.type_of(part) for part in parts][::2]
         if not all(each.kinds & KEY for each in keys):
             raise BadExpression("The keys of an object are strings, whole numbers or booleans.")
-        return Type(ValueKind.OBJECT, keys=types.either(keys).kinds & KEY or KEY)
+        key_kinds = types.either(keys).kinds & KEY
+        return Type(ValueKind.OBJECT, keys=key_kinds or KEY)  # `{}` has no keys to go by.
 
     def _item(self, container: Node, index: Node) -> Type:
         owner, key = self.type_of(container), self.type_of(index)
         by_position = owner.kinds & ValueKind.LIST and key.kinds & ValueKind.NUMBER
-        if not by_position and not (owner.kinds & ValueKind.OBJECT and key.kinds & owner.keys):
+        by_key = owner.kinds & ValueKind.OBJECT and key.kinds & owner.keys
+        if not (by_position or by_key):
             raise BadExpression(
                 f"{_quoted(container)} is {_stated(owner.kinds)} and its index is {_stated(key.kinds)}. "
                 f"Index a list with a number, or an object with a {owner.keys}."
@@ -146,16 +150,20 @@ class TypeChecker:
 
 
 def _misuse(function: str, kinds: list[ValueKind]) -> str:
+    """The message for a function that was given kinds of value that it doesn't take."""
     given = f"`{function}` can't take ({', '.join(map(_stated, kinds))})."
     if function == "in" and kinds[1] & ValueKind.STRING:
         return f"{given} To search text, write `has_token(text, token)` or `text.contains(part)`."
     if function == "contains" and kinds and kinds[0] & ValueKind.LIST:
         return f"{given} To search a list, write `item in list`."
-    takes = " or ".join(f"({', '.join(map(str, each.parameters))})" for each in FUNCTIONS[function])
-    convert = (
-        " `double(x)` reads a number from a string." if any(each & ValueKind.STRING for each in kinds) else ""
-    )
-    return f"{given} It takes {takes}.{convert if 'number' in takes else ''}"
+    signatures = []
+    for overload in FUNCTIONS[function]:
+        signatures.append(f"({', '.join(map(str, overload.parameters))})")
+    takes = " or ".join(signatures)
+    message = f"{given} It takes {takes}."
+    if "number" in takes and any(each & ValueKind.STRING for each in kinds):
+        message += " `double(x)` reads a number from a string."
+    return message
 
 
 def _check_operands(function: str, arguments: list[Type]) -> None:
@@ -174,7 +182,10 @@ def _check_operands(function: str, arguments: list[Type]) -> None:
 
 
 def _require_comparable(left: ValueKind, right: ValueKind) -> None:
-    if ValueKind.NULL not in (left, right) and not left & right & ~ValueKind.NULL:
+    if ValueKind.NULL in (left, right):  # Anything may be compared with `null`.
+        return
+    shared_kinds = left & right & ~ValueKind.NULL
+    if not shared_kinds:
         raise BadExpression(
             f"One side is {_stated(left)} and the other is {_stated(right)}, so they are never equal. "
             "Check the quotes, or convert with `string(x)`, `double(x)` or `timestamp(x)`."
@@ -184,15 +195,17 @@ def _require_comparable(left: ValueKind, right: ValueKind) -> None:
 def _check_choices(node: FunctionCall, arguments: list[Type]) -> None:
     """A misspelt enum member in `when` would otherwise switch its rule off unnoticed."""
     match node.function, node.arguments:
-        case "in", (_, FunctionCall("[]", others)):
+        case "in", (_, FunctionCall("[]", others)):  # data.status in ["paid", "due"]
             choices = arguments[0].choices
-        case "in", (item, _):
+        case "in", (item, _):  # "urgent" in data.tags
             choices, others = arguments[1].item.choices, (item,)
-        case "==" | "!=", others:
+        case "==" | "!=", others:  # data.status == "paid"
             choices = arguments[0].choices or arguments[1].choices
         case _:
             return
-    for other in others if choices else ():
+    if not choices:
+        return
+    for other in others:
         if isinstance(other, Literal) and isinstance(other.value, str) and other.value not in choices:
             raise BadExpression(
                 f"The schema never allows `{other.value}` here. {suggest(other.value, choices)}"
@@ -222,6 +235,7 @@ def _check_literals(node: FunctionCall, budget: Budget) -> None:
 
 
 def _stated(kinds: ValueKind) -> str:
+    """The kinds in words. Any field may be null, so that goes unsaid unless it is the only one."""
     return str(kinds & ~ValueKind.NULL or kinds)
 
 

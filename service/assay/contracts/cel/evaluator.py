@@ -1,4 +1,9 @@
-"""Computes an expression, and notes which of the record's values decided the result."""
+"""Computes an expression, and notes which of the record's values decided the result.
+
+Those values are what a failed rule points at, for the reviewer and for a repair. So a value of the record
+travels with its pointer, and counts as *read* only once something is computed from it. When
+`data.items.all(i, i.amount > 0)` is false, only the amounts that aren't positive were read.
+"""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -31,17 +36,20 @@ class _Picked:
 
     items: list["_Term"]
     values: "tuple[list[Any], _Reads] | None" = None
+    """Once the items have been read: their values, and what that read."""
 
 
 @dataclass(eq=False, slots=True)
 class _Reads:
-    """A tree, so that what a loop reads on every pass is shared rather than copied."""
+    """The values that were read. It is a tree, so what a loop reads on every pass is shared, not copied."""
 
     parts: list["_RecordValue | _Reads"] = field(default_factory=list)
 
 
 _Term: TypeAlias = Value | _RecordValue | _Picked
+"""What a node gives: a plain value, or one that is yet to be read."""
 _Scope: TypeAlias = Mapping[str, _Term]
+"""The variables of the loops that a node is in."""
 
 
 class Evaluation:
@@ -83,6 +91,7 @@ class Evaluation:
         return value
 
     def _read(self, term: _Term) -> Any:
+        """The term's plain value. Any values of the record in it are noted as read."""
         if isinstance(term, _RecordValue):
             self._reads.parts.append(term)
             return term.value
@@ -90,13 +99,14 @@ class Evaluation:
             return term
         if term.values is None:
             self._budget.spend(len(term.items))
-            with self._apart() as reads:
+            with self._separate_reads() as reads:
                 term.values = [self._read(item) for item in term.items], reads
-        self._reads.parts.append(term.values[1])
-        return term.values[0]
+        values, reads = term.values
+        self._reads.parts.append(reads)
+        return values
 
     @contextmanager
-    def _apart(self) -> Iterator[_Reads]:
+    def _separate_reads(self) -> Iterator[_Reads]:
         """Collects reads on their own, for the caller to keep or drop."""
         outer, self._reads = self._reads, _Reads()
         try:
@@ -121,7 +131,7 @@ class Evaluation:
                 return self._loop(node, scope)
 
     def _paid(self, term: _Term) -> _Term:
-        """A pointer is as long as the keys in it, and may be kept to the end."""
+        """The term, once its pointer is paid for. That is as long as its keys, and may stay in memory."""
         if isinstance(term, _RecordValue):
             self._budget.spend(len(term.pointer) // _POINTER_CHARACTERS_PER_STEP)
         return term
@@ -129,7 +139,7 @@ class Evaluation:
     def _invariant(self, node: Node) -> _Term:
         """A part of a loop that uses no loop variable, such as `lower(document)`, is computed once."""
         if node not in self._invariants:
-            with self._apart() as reads:
+            with self._separate_reads() as reads:
                 self._invariants[node] = self._term(node, {}), reads
         term, reads = self._invariants[node]
         self._reads.parts.append(reads)
@@ -138,7 +148,7 @@ class Evaluation:
     def _call(self, node: FunctionCall, scope: _Scope) -> _Term:
         match node.function, node.arguments:
             case "&&" | "||", operands:
-                return self._settle(((each, scope) for each in operands), by=node.function == "||")
+                return self._settle(((each, scope) for each in operands), decided_by=node.function == "||")
             case "?:", (condition, if_true, if_false):
                 return self._term(if_true if self._test(condition, scope) else if_false, scope)
             case "[i]", (container, index):
@@ -151,10 +161,10 @@ class Evaluation:
                 return self._is_null(self._term(operand, scope)) == (node.function == "==")
             case "in", (item, container):
                 sought, term = self._value(item, scope), self._term(container, scope)
+                # In an object, `in` looks at the keys alone.
                 has_keys = isinstance(term, _RecordValue) and isinstance(term.value, dict)
-                return call(
-                    "in", [sought, self._outline(term) if has_keys else self._read(term)], self._budget
-                )
+                members = self._outline(term) if has_keys else self._read(term)
+                return call("in", [sought, members], self._budget)
             case "size", (operand,):
                 return call("size", [self._outline(self._term(operand, scope))], self._budget)
             case function, arguments:
@@ -177,9 +187,12 @@ class Evaluation:
         scopes = ({**scope, node.variable: item} for item in self._items(self._term(node.items, scope)))
         match node.function:
             case "all":
-                return self._settle(((node.body, each) for each in scopes), by=False, find_all=not scope)
+                tests = ((node.body, each) for each in scopes)
+                # Only the outermost loop goes on after a failure, to name every item that fails.
+                return self._settle(tests, decided_by=False, find_all=not scope)
             case "exists":
-                return self._settle(((node.body, each) for each in scopes), by=True)
+                tests = ((node.body, each) for each in scopes)
+                return self._settle(tests, decided_by=True)
             case "exists_one":
                 return sum(self._test(node.body, each) for each in scopes) == 1
             case "filter":
@@ -197,29 +210,40 @@ class Evaluation:
             raise EvaluationError(f"it loops over {kind_of(items)}")
         return keys_of(items) if isinstance(items, dict) else items
 
-    def _settle(self, tests: Iterable[tuple[Node, _Scope]], *, by: bool, find_all: bool = False) -> bool:
-        """`by` if any test gives it, whatever errors the others meet, as CEL specifies.
+    def _settle(
+        self, tests: Iterable[tuple[Node, _Scope]], *, decided_by: bool, find_all: bool = False
+    ) -> bool:
+        """`||` and `exists` are decided by any test that is true, and `&&` and `all` by any that is false.
 
-        Only the tests that settle the result count as read: `a == b || c` says nothing of `a` when
-        `c` made it true. With `find_all`, a finding can name every item that fails.
+        One deciding test gives the result whatever errors the others meet, as CEL specifies. Only the
+        deciding tests count as read: `a == b || c` says nothing of `a` when `c` made it true. With
+        `find_all`, the tests after the first deciding one are run too.
         """
-        reads: dict[bool, list[_Reads]] = {True: [], False: []}
-        failure = None
+        deciding: list[_Reads] = []
+        others: list[_Reads] = []
+        first_failure = None
         for node, scope in tests:
-            with self._apart() as own:
+            with self._separate_reads() as reads:
                 try:
-                    reads[self._test(node, scope)].append(own)
+                    if self._test(node, scope) == decided_by:
+                        deciding.append(reads)
+                    else:
+                        others.append(reads)
                 except OverBudget:
                     raise
                 except EvaluationError as error:
-                    failure = failure or (error, own)
-            if reads[by] and not find_all:
+                    first_failure = first_failure or (error, reads)
+            if deciding and not find_all:
                 break
-        if failure and not reads[by]:
-            self._reads.parts.append(failure[1])
-            raise failure[0]
-        self._reads.parts.extend(reads[by] or reads[not by])
-        return by if reads[by] else not by
+        if deciding:
+            self._reads.parts.extend(deciding)
+            return decided_by
+        if first_failure:
+            failure, reads = first_failure
+            self._reads.parts.append(reads)
+            raise failure
+        self._reads.parts.extend(others)
+        return not decided_by
 
 
 @contextmanager
@@ -242,10 +266,15 @@ def _flatten(reads: _Reads) -> Iterator[_RecordValue]:
             pending.extend(reversed(part.parts))
 
 
-def _pointers(fields: Iterable[_RecordValue]) -> tuple[str, ...]:
-    distinct = {(each.pointer, id(each.value)): each for each in fields}.values()
-    found = (pointer for each in distinct for pointer, _ in pointers.leaves(each.value, each.pointer))
-    return tuple(dict.fromkeys(found))
+def _pointers(read: Iterable[_RecordValue]) -> tuple[str, ...]:
+    """The pointer of every scalar in the values that were read, each once."""
+    # A loop may read one large value on every pass, so repeats are dropped before their leaves are listed.
+    distinct = {(each.pointer, id(each.value)): each for each in read}
+    found: dict[str, None] = {}
+    for each in distinct.values():
+        for pointer, _ in pointers.leaves(each.value, each.pointer):
+            found[pointer] = None
+    return tuple(found)
 
 
 def _select(term: _Term, key: str) -> _Term:
@@ -260,11 +289,11 @@ def _select(term: _Term, key: str) -> _Term:
 
 
 def _index(term: _Term, index: Any) -> _Term:
+    """`term[index]`. Unlike a field, an item that is absent is an error."""
     if isinstance(term, _RecordValue):
         member = _index(term.value, index)
-        return _RecordValue(
-            pointers.join(term.pointer, index if isinstance(index, str) else int(index)), member
-        )
+        step = index if isinstance(index, str) else int(index)
+        return _RecordValue(pointers.join(term.pointer, step), member)
     members: Any = term.items if isinstance(term, _Picked) else term
     found: _Term = members[_key(members, index)]
     return found

@@ -12,13 +12,8 @@ from assay.contracts.cel import conversions, helpers
 from assay.contracts.cel.budget import Budget
 from assay.contracts.cel.values import ANY, KEY, EvaluationError, Value, ValueKind, as_key, kind_of
 
-NUMBER, STRING, BOOLEAN, LIST, OBJECT = (
-    ValueKind.NUMBER,
-    ValueKind.STRING,
-    ValueKind.BOOLEAN,
-    ValueKind.LIST,
-    ValueKind.OBJECT,
-)
+NUMBER, STRING, BOOLEAN = ValueKind.NUMBER, ValueKind.STRING, ValueKind.BOOLEAN
+LIST, OBJECT = ValueKind.LIST, ValueKind.OBJECT
 TIMESTAMP, DURATION = ValueKind.TIMESTAMP, ValueKind.DURATION
 
 

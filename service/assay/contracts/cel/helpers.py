@@ -23,9 +23,13 @@ _STEPS_PER_REFUSED_PATTERN = 10_000  # RE2 may fill its memory limit before it g
 
 # In scripts written without spaces, a neighbouring letter does not continue the token.
 _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
+# Each matches at a position that is inside a longer word or identifier, where no token starts or ends.
 _INSIDE_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}", regex.V1)
 _INSIDE_IDENTIFIER = regex.compile(
-    rf"(?<={_LETTER})-?{_LETTER}|(?<={_LETTER}-){_LETTER}|(?<=\d)[.,]\d|(?<=\d[.,])\d", regex.V1
+    rf"(?<={_LETTER})-?{_LETTER}"  # Between two letters, or before the hyphen of `A-B`.
+    rf"|(?<={_LETTER}-){_LETTER}"  # After that hyphen.
+    r"|(?<=\d)[.,]\d|(?<=\d[.,])\d",  # On either side of the point of `7.5`.
+    regex.V1,
 )
 
 
@@ -115,11 +119,16 @@ def has_token(budget: Budget, text: str, token: str) -> bool:
     # `outage` is whole in `outage-related`, but `RUN-7` is not in `RUN-7-1` or `RUN-7.5`.
     inside = _INSIDE_IDENTIFIER if re.search(r"[\d_-]", token) else _INSIDE_WORD
     start = text.find(token) if token else -1
-    while start >= 0 and (inside.match(text, start) or inside.match(text, start + len(token))):
+    while start >= 0:
+        is_part_of_more = inside.match(text, start) or inside.match(text, start + len(token))
+        if not is_part_of_more:
+            budget.spend_searching(start)
+            return True
+        # A near miss is handled in Python, and so costs far more than the characters that `find` passes over.
         budget.spend_searching(_CHARACTERS_PER_NEAR_MISS + 10 * len(token))
         start = text.find(token, start + 1)
-    budget.spend_searching(len(text) if start < 0 else start)
-    return start >= 0
+    budget.spend_searching(len(text))
+    return False
 
 
 def _folded(text: str) -> str:

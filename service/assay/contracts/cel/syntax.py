@@ -20,6 +20,22 @@ _PARSER = cel.NewEnv(config=cel.NewEnvConfigFromYaml("stdlib: {disable_macros: t
 _DECIMAL = re.compile(r"(-?)[\s-]*(\d*\.?\d+)(?:[eE]([+-]?\d+))?")
 _MAX_DIGITS = 400
 
+# The parser gives its tree as protobuf. These are the field numbers of each message in the CEL
+# specification's syntax.proto, and of the google.protobuf.Any that the tree comes in.
+_ANY_VALUE = 2
+_PARSED_EXPR, _PARSED_SOURCE_INFO = 2, 3
+_SOURCE_POSITIONS = 4
+_POSITION_ID, _POSITION_OFFSET = 1, 2
+_EXPR_ID, _EXPR_CONSTANT, _EXPR_IDENT, _EXPR_SELECT = 2, 3, 4, 5
+_EXPR_CALL, _EXPR_LIST, _EXPR_STRUCT = 6, 7, 8
+_IDENT_NAME = 1
+_SELECT_OPERAND, _SELECT_FIELD = 1, 2
+_CALL_TARGET, _CALL_FUNCTION, _CALL_ARGUMENTS = 1, 2, 3
+_LIST_ELEMENTS = 1
+_STRUCT_MESSAGE_NAME, _STRUCT_ENTRIES = 1, 2
+_ENTRY_KEY, _ENTRY_VALUE = 3, 4
+_NULL, _BOOL, _INT, _UINT, _DOUBLE, _STRING = 1, 2, 3, 4, 5, 6  # Of a `Constant`.
+
 
 class BadExpression(AssayError):
     """The expression could never work. The message gives the fix."""
@@ -97,9 +113,11 @@ def parse(source: str) -> Node:
         serialized = _PARSER.compile(source, disable_check=True).serialize()
     except RuntimeError as error:
         raise BadExpression(_explain(str(error))) from error
-    parsed = _Protobuf(serialized).child(2)  # The value of a google.protobuf.Any.
-    offsets = {entry.get(1): entry.get(2, 0) for entry in parsed.child(3).children(4)}
-    return _TreeBuilder(source, offsets).node(parsed.child(2))
+    parsed = _Protobuf(serialized).child(_ANY_VALUE)
+    offsets = {}
+    for position in parsed.child(_PARSED_SOURCE_INFO).children(_SOURCE_POSITIONS):
+        offsets[position.get(_POSITION_ID)] = position.get(_POSITION_OFFSET, 0)
+    return _TreeBuilder(source, offsets).node(parsed.child(_PARSED_EXPR))
 
 
 def _explain(error: str) -> str:
@@ -136,41 +154,52 @@ class _Protobuf:
 
 @dataclass(frozen=True)
 class _TreeBuilder:
-    """Field numbers are those of `Expr` and `Constant` in the CEL specification's syntax.proto."""
+    """Turns the parser's tree into ours."""
 
     source: str
     offsets: dict[int, int]
+    """Where in `source` each of the parser's nodes starts, by its id."""
 
     def node(self, expr: _Protobuf) -> Node:
-        if 3 in expr:
-            return self._literal(expr.child(3), self.offsets[expr.get(2)])
-        if 4 in expr:
-            return Name(expr.child(4).text(1))
-        if 5 in expr:
-            return Select(self.node(expr.child(5).child(1)), expr.child(5).text(2))
-        if 6 in expr:
-            call = expr.child(6)
-            return _call(call.text(2), tuple(map(self.node, call.children(1) + call.children(3))))
-        if 7 in expr:
-            return FunctionCall("[]", tuple(map(self.node, expr.child(7).children(1))))
-        if 1 in expr.child(8):
+        if _EXPR_CONSTANT in expr:
+            return self._literal(expr.child(_EXPR_CONSTANT), self.offsets[expr.get(_EXPR_ID)])
+        if _EXPR_IDENT in expr:
+            return Name(expr.child(_EXPR_IDENT).text(_IDENT_NAME))
+        if _EXPR_SELECT in expr:
+            select = expr.child(_EXPR_SELECT)
+            return Select(self.node(select.child(_SELECT_OPERAND)), select.text(_SELECT_FIELD))
+        if _EXPR_CALL in expr:
+            call = expr.child(_EXPR_CALL)
+            arguments = call.children(_CALL_TARGET) + call.children(_CALL_ARGUMENTS)  # `a.f(b)` is `f(a, b)`.
+            return _call(call.text(_CALL_FUNCTION), tuple(map(self.node, arguments)))
+        if _EXPR_LIST in expr:
+            elements = expr.child(_EXPR_LIST).children(_LIST_ELEMENTS)
+            return FunctionCall("[]", tuple(map(self.node, elements)))
+        return self._object(expr.child(_EXPR_STRUCT))
+
+    def _object(self, struct: _Protobuf) -> Node:
+        if _STRUCT_MESSAGE_NAME in struct:
             raise BadExpression('Rules have no message types; write an object as `{"key": value}`.')
-        entries = expr.child(8).children(2)
-        return FunctionCall("{}", tuple(self.node(entry.child(part)) for entry in entries for part in (3, 4)))
+        keys_and_values = []
+        for entry in struct.children(_STRUCT_ENTRIES):
+            keys_and_values.append(self.node(entry.child(_ENTRY_KEY)))
+            keys_and_values.append(self.node(entry.child(_ENTRY_VALUE)))
+        return FunctionCall("{}", tuple(keys_and_values))
 
     def _literal(self, constant: _Protobuf, offset: int) -> Literal:
-        if 1 in constant:
+        if _NULL in constant:
             return Literal(None)
-        if 2 in constant:
-            return Literal(bool(constant.get(2)))
-        if 3 in constant:
-            return Literal(int.from_bytes(constant.get(3).to_bytes(8), signed=True))
-        if 4 in constant:
-            return Literal(constant.get(4))
-        if 5 in constant:
+        if _BOOL in constant:
+            return Literal(bool(constant.get(_BOOL)))
+        if _INT in constant:
+            # Protobuf gives the 64 bits without their sign.
+            return Literal(int.from_bytes(constant.get(_INT).to_bytes(8), signed=True))
+        if _UINT in constant:
+            return Literal(constant.get(_UINT))
+        if _DOUBLE in constant:
             return Literal(self._decimal(offset))
-        if 6 in constant:
-            return Literal(constant.text(6))
+        if _STRING in constant:
+            return Literal(constant.text(_STRING))
         raise BadExpression("Records hold no bytes; remove the `b` before the string.")
 
     def _decimal(self, offset: int) -> Decimal:
@@ -187,6 +216,7 @@ class _TreeBuilder:
 
 
 def _call(function: str, arguments: tuple[Node, ...]) -> Node:
+    """The node for what the parser gives as a call, which includes operators, loops and `has`."""
     match function, arguments:
         case "_[_]", (operand, Literal(value=str(key))):
             return Select(operand, key)
@@ -204,8 +234,8 @@ def _call(function: str, arguments: tuple[Node, ...]) -> Node:
             return FunctionCall("-", (Literal(0), *arguments))
         case "_[_]", _:
             return FunctionCall("[i]", arguments)
+        case _ if function.isidentifier():
+            return FunctionCall(function, arguments)
         case _:
             # The parser spells operators `_+_`, `!_` and `@in`.
-            return FunctionCall(
-                function if function.isidentifier() else re.sub("[_@]", "", function), arguments
-            )
+            return FunctionCall(re.sub("[_@]", "", function), arguments)

@@ -40,10 +40,12 @@ UNKNOWN: Type = Type(ANY, keys=KEY)
 
 def of_shape(shape: shapes.Shape) -> Type:
     listed = shape.choices
+    # A `Choice` counts as null here. The kinds of its values are added below.
     kinds = _any_of(_VARIANT_KINDS.get(type(each), ValueKind.NULL) for each in shape.variants)
     declared = Type(kinds, cache(lambda step: _of_child(shape, step)), shape.fields)
     if not listed:
         return declared
+    # Beside free text, an enum doesn't limit which strings there may be.
     choices = [] if kinds & ValueKind.STRING else [value for value in listed if isinstance(value, str)]
     return replace(either([declared, of_values(listed)]), choices=frozenset(choices))
 
@@ -61,14 +63,21 @@ def of_values(values: Sequence[Json]) -> Type:
 
     @cache
     def member(step: str) -> Type | None:
+        found: list[Json] = []
         if step == "*":
-            found = [item for each in objects for item in each.values()]
-            found += [item for each in values if isinstance(each, list) for item in each]
+            for each in objects:
+                found += each.values()
+            for value in values:
+                if isinstance(value, list):
+                    found += value
         else:
             found = [each[step] for each in objects if step in each]
         return of_values(found) if found else None
 
-    return Type(_any_of(map(kind_of, values)), member, lambda: {key for each in objects for key in each})
+    def fields() -> set[str]:
+        return set[str]().union(*objects)
+
+    return Type(_any_of(map(kind_of, values)), member, fields)
 
 
 def list_of(item: Type) -> Type:
@@ -76,6 +85,8 @@ def list_of(item: Type) -> Type:
 
 
 def either(types: Sequence[Type]) -> Type:
+    """The type of something that has one of `types`."""
+
     @cache
     def member(step: str) -> Type | None:
         containers = [each for each in types if each.kinds & (ValueKind.LIST | ValueKind.OBJECT)]

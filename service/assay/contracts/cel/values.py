@@ -13,7 +13,7 @@ from assay.jsonvalues import Json
 Number: TypeAlias = int | Decimal | Fraction
 Value: TypeAlias = Json | Fraction | datetime | timedelta
 
-_ENDLESS_DIGITS = 34
+_ENDLESS_DIGITS = 34  # As many as IEEE's decimal128 holds.
 
 
 class EvaluationError(AssayError):
@@ -31,7 +31,10 @@ class ValueKind(Flag):
     NULL = auto()
 
     def __str__(self) -> str:
-        return "any" if self == ANY else " or ".join(str(each.name).lower() for each in self) or "nothing"
+        if self == ANY:
+            return "any"
+        names = [str(each.name).lower() for each in self]
+        return " or ".join(names) or "nothing"
 
 
 ANY = ~ValueKind(0)
@@ -110,7 +113,10 @@ def _written(number: Fraction) -> int | Decimal:
     top, bottom = number.as_integer_ratio()
     if bottom == 1:
         return top
+    # A fraction that ends has no more digits than its two parts have bits. So if this many are too few, as
+    # for 1/3, it never ends.
+    enough_digits = top.bit_length() + bottom.bit_length()
     try:
-        return Context(prec=top.bit_length() + bottom.bit_length(), traps=[Inexact]).divide(top, bottom)
+        return Context(prec=enough_digits, traps=[Inexact]).divide(top, bottom)
     except Inexact:
         return Context(prec=_ENDLESS_DIGITS).divide(top, bottom)
