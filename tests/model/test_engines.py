@@ -137,7 +137,7 @@ async def test_the_probes_tell_the_real_backends_apart(vllm):
 def steps(embedded):
     """How many tokens the embedded model reads in each forward pass."""
     sizes = []
-    model = embedded._decoder()._reader._model
+    model = embedded._decoder()._caching_model._model
     with model.register_forward_pre_hook(lambda _, arguments: sizes.append(arguments[0].shape[1])):
         yield sizes
 

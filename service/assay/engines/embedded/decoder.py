@@ -70,7 +70,7 @@ class Decoder:
 
     def __init__(self, model: Any, tokenizer: Any, info: EngineInfo) -> None:
         self.info = info
-        self._model = _CachingModel(model)
+        self._caching_model = _CachingModel(model)
         self._tokenizer = tokenizer
         # Some vocabularies add runs of spaces too, which control nothing.
         self._control_tokens = [token for token in tokenizer.get_added_vocab() if len(token.strip()) > 1]
@@ -86,7 +86,7 @@ class Decoder:
             request.max_tokens, prompt_tokens=len(prompt), context_tokens=context_tokens
         )
         matcher = self._matcher(defused.request.grammar)
-        self._model.keep_prefix(prompt, request.cache_salt)
+        self._caching_model.keep_prefix(prompt, request.cache_salt)
 
         output: list[int] = []
         pieces: list[Token] = []
@@ -143,7 +143,7 @@ class Decoder:
             raise EngineFault("The grammar hit one of llguidance's limits while decoding.")
 
     def _choose(self, tokens: list[int], matcher: LLMatcher, abandoned: threading.Event) -> tuple[int, float]:
-        logits = self._model.next_logits(tokens, abandoned)
+        logits = self._caching_model.next_logits(tokens, abandoned)
         # One byte for each token, and zero for one that the grammar forbids.
         bias = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
         logprob, token = (
