@@ -313,5 +313,5 @@ def test_a_schema_is_closed_unless_its_model_keeps_other_keys():
 
 def test_what_is_not_a_model_is_refused_before_anything_is_sent(assay):
     with pytest.raises(TypeError, match="BaseModel"):
-        assay.extract(list[Line], "Cloves")
+        assay.extract(list[int], "Cloves")
     assert assay.extractions().items == []

@@ -36,12 +36,23 @@ class _LongStrings(msgspec.Struct):
 
 
 async def _hold_room(request: Request) -> AsyncIterator[None]:
+    request.state.has_most_room = False
     async with AsyncExitStack() as request.state.room:
         yield
 
 
 ROOM_FOR_BODY = Depends(_hold_room)
 """Every route has it. A large body counts against its tenant's share of memory until the request ends."""
+
+
+async def take_most_room(request: Request) -> None:
+    """For a route that holds a file's text, which may be as large as any body however small the file is.
+
+    Call it before the body is read. Requests that each held some room and waited for more could never end.
+    """
+    service = request.app.state.service
+    await request.state.room.enter_async_context(service.uploads.take(service.settings.max_body_bytes))
+    request.state.has_most_room = True
 
 
 async def release_room(request: Request) -> None:
@@ -66,7 +77,7 @@ async def read_bytes(request: Request, most: int | None = None) -> bytes:
     while chunk := await _next_chunk(stream):
         if size + len(chunk) > limit:
             raise HTTPException(413, too_large)
-        if size <= SMALL_DOCUMENT_BYTES < size + len(chunk):
+        if size <= SMALL_DOCUMENT_BYTES < size + len(chunk) and not request.state.has_most_room:
             await request.state.room.enter_async_context(service.uploads.take(stated or limit))
         chunks.append(chunk)
         size += len(chunk)

@@ -9,13 +9,20 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
-from assay.api.bodies import BINARY, answer, answer_with, read_json, release_room, takes
+from assay.api.bodies import BINARY, answer, answer_with, release_room
 from assay.api.guard import Admin, Anyone, Submitter, TheService
 from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to_wait
 from assay.api.problems import may_answer
 from assay.api.streaming import EVENT_STREAM, stream
-from assay.api.submissions import RERUN_BODY, SUBMISSION_BODIES, Checked, read_rerun, read_submission
-from assay.documents.document import Document
+from assay.api.submissions import (
+    RERUN_BODY,
+    SUBMISSION_BODIES,
+    VERIFICATION_BODIES,
+    read_rerun,
+    read_submission,
+    read_verification,
+)
+from assay.documents.document import Document, UnreadableDocument
 from assay.findings import Status
 from assay.store.columns import ID_PATTERN
 from assay.workflow.access.keys import Caller
@@ -25,7 +32,7 @@ from assay.workflow.queue.intake import Submission, resubmission
 from assay.workflow.records.migrating import reader_for
 from assay.workflow.records.records import Page
 from assay.workflow.service import Service
-from assay.workflow.views import AttemptView, Extraction, Verification, View
+from assay.workflow.views import AttemptView, Extraction, Verification, View, unreadable, verification_of
 
 router = APIRouter(tags=["extractions"], dependencies=[KNOWN_QUERY])
 
@@ -64,11 +71,6 @@ RoomForDocument = Annotated[None, Depends(_room_for_document)]
 
 def _binary(media_type: str) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {media_type: {"schema": BINARY}}}}
-
-
-class NewVerification(Checked):
-    reply: str
-    """The record, as the text that a model wrote."""
 
 
 class PageExtent(View):
@@ -255,13 +257,19 @@ async def list_attempts(id_: ExtractionId, caller: Anyone, service: TheService) 
     "/verifications",
     response_model=Verification,
     responses=may_answer(400, 404, 413),
-    openapi_extra=takes(NewVerification),
+    openapi_extra=VERIFICATION_BODIES,
 )
 async def verify_reply(request: Request, caller: Submitter, service: TheService) -> Response:
     """Run the checks on a given reply. No model is called and nothing is stored."""
-    new = await read_json(request, NewVerification)
+    new, sent = await read_verification(request)
     await require_contract(service.database, caller.reach, new.contract)
-    verification = await service.verify(
-        caller.tenant, new.contract, Document(new.text), new.reply, new.inputs or {}
-    )
+    if isinstance(sent, str):
+        document = Document(sent)
+    else:
+        contract = await service.contracts.find(caller.tenant, new.contract)  # Before the costly reading.
+        try:
+            document = await service.documents.reader.read(sent)
+        except UnreadableDocument as error:
+            return answer(verification_of(unreadable(error), contract))
+    verification = await service.verify(caller.tenant, new.contract, document, new.reply, new.inputs or {})
     return Response(verification, media_type="application/json")

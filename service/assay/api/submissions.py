@@ -1,4 +1,4 @@
-"""The three forms of a submission, which are JSON, multipart and a raw body, as one `Submission`."""
+"""Requests that send a document. A submission is JSON, multipart or a raw body; a verification is not raw."""
 
 import asyncio
 from collections.abc import Mapping
@@ -15,7 +15,9 @@ from assay.api.bodies import (
     Body,
     parse_json,
     read_bytes,
+    read_json,
     structure_bytes,
+    take_most_room,
     takes,
     validated,
 )
@@ -45,6 +47,11 @@ class NewExtraction(Checked):
     """Where to send the outcome. The operator must have allowed the address."""
 
 
+class NewVerification(Checked):
+    reply: str
+    """The record, as the text that a model wrote."""
+
+
 class Rerun(Body):
     """What is left out stays as it was, except the webhook."""
 
@@ -56,17 +63,22 @@ class Rerun(Body):
 
 
 _JSON_TEXT = {"type": "string", "contentMediaType": "application/json"}
+_PARTS = {
+    "file": BINARY,
+    "contract": {"type": "string", "description": "A name, a contract as JSON, or a contract's file."},
+    "inputs": _JSON_TEXT,
+}
 _FORM = {
     "type": "object",
     "required": ["file"],
-    "properties": {
-        "file": BINARY,
-        "contract": {"type": "string", "description": "A name, a contract as JSON, or a contract's file."},
-        "inputs": _JSON_TEXT,
-        "metadata": _JSON_TEXT,
-        "webhook": {"type": "string"},
-    },
+    "properties": _PARTS | {"metadata": _JSON_TEXT, "webhook": {"type": "string"}},
 }
+_VERIFICATION_FORM = {
+    "type": "object",
+    "required": ["file", "contract", "reply"],
+    "properties": _PARTS | {"reply": {"type": "string", "description": "The record, as text or as a file."}},
+}
+VERIFICATION_BODIES = takes(NewVerification, {"multipart/form-data": _VERIFICATION_FORM})
 SUBMISSION_BODIES = takes(NewExtraction, {"multipart/form-data": _FORM, "application/octet-stream": BINARY})
 RERUN_BODY = {"requestBody": takes(Rerun)["requestBody"] | {"required": False}}
 
@@ -83,10 +95,8 @@ async def read_submission(
     fields = await _decoded(query)
     file: str | File | None = None
     if is_multipart(request):
-        parts = await read_form(request, _MAX_PARTS)
-        if (file := parts.pop("file", None)) is None or "text" in parts:
-            raise HTTPException(422, "Send the document as the part named `file`.")
-        fields |= await _decoded(parts)
+        file, others = await _read_document_form(request)
+        fields |= others
     elif "contract" in query:
         # The content type is no guide: curl calls any body a form, and a JSON file is a document too.
         file = file_of(await read_bytes(request), request.headers.get("content-type"))
@@ -105,6 +115,23 @@ async def read_submission(
         webhook=new.webhook,
         idempotency_key=idempotency_key,
     )
+
+
+async def read_verification(request: Request) -> tuple[NewVerification, str | File]:
+    """What is asked, and the document: text, or a file that has yet to be read."""
+    if not is_multipart(request):
+        new = await read_json(request, NewVerification)
+        return new, new.text
+    await take_most_room(request)
+    file, fields = await _read_document_form(request)
+    return validated(NewVerification, fields | {"text": ""}), file
+
+
+async def _read_document_form(request: Request) -> tuple[str | File, JsonObject]:
+    parts = await read_form(request, _MAX_PARTS)
+    if (file := parts.pop("file", None)) is None or "text" in parts:
+        raise HTTPException(422, "Send the document as the part named `file`.")
+    return file, await _decoded(parts)
 
 
 def _refuse_submission_as_document(body: bytes) -> None:

@@ -38,4 +38,4 @@ class NewCheck:
             contract = admit_inline(contract, self.backend)
         contract.check_inputs(self.inputs)
         task = Task(contract=contract, document=self.document, inputs=self.inputs)
-        return verification_of(verify(task, self.reply)).to_json()
+        return verification_of(verify(task, self.reply), contract).to_json()

@@ -8,8 +8,10 @@ import msgspec
 from pydantic import BaseModel, ConfigDict, Field
 
 from assay.checks.verdict import Verdict
+from assay.contracts.contract import Contract
+from assay.documents.document import UnreadableDocument
 from assay.engines.base import EngineInfo
-from assay.findings import Finding, Status
+from assay.findings import Code, Finding, Status
 from assay.jsonvalues import JsonObject, dumps
 from assay.pipeline.outcome import Outcome
 from assay.readers.events import Attempt
@@ -97,6 +99,9 @@ class Verification(View):
     candidate: dict[str, Any] | None
     findings: list[FindingView]
     fields: dict[str, FieldView]
+    contract: str | None = None
+    """The version that it was checked under."""
+    provenance: Provenance | None = None
 
 
 class Extraction(View):
@@ -213,9 +218,24 @@ def usage_of(attempts: Sequence[JsonObject]) -> JsonObject:
     return {"attempts": len(attempts), **tokens}
 
 
-def verification_of(verdict: Verdict) -> Verification:
-    result = result_of(verdict)
-    return Verification.model_validate(result | _placed(result, verdict.status) | {"status": verdict.status})
+def shown_result(checked: Verdict | Outcome) -> JsonObject:
+    """The result with its status, and with its record as either `data` or `candidate`."""
+    result = result_of(checked)
+    placed = _placed(result, checked.status)
+    del result["record"]
+    return {"status": checked.status, **placed, **result}
+
+
+def verification_of(verdict: Verdict, contract: Contract | None = None) -> Verification:
+    shown = shown_result(verdict)
+    if contract:
+        shown |= {"contract": contract.reference, "provenance": {"contract_digest": contract.digest}}
+    return Verification.model_validate(shown)
+
+
+def unreadable(error: UnreadableDocument) -> Verdict:
+    """The verdict on any record, where its document can't be read."""
+    return Verdict(findings=(Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error)),))
 
 
 def extraction_of(row: Mapping[Any, Any]) -> Extraction:

@@ -79,6 +79,7 @@ class Assay:
 
     extract = _blocking(Operations.extract)
     submit = _blocking(Operations.submit)
+    verify = _blocking(Operations.verify)
     wait = _blocking(Operations.wait)
     get = _blocking(Operations.get)
     extractions = _blocking(Operations.extractions)
@@ -86,6 +87,7 @@ class Assay:
     file = _blocking(Operations.file)
     erase = _blocking(Operations.erase)
     store = _blocking(Operations.store)
+    contract = _blocking(Operations.contract)
     review_queue = _blocking(Operations.review_queue)
     accept = _blocking(Operations.accept)
     reject = _blocking(Operations.reject)
@@ -134,6 +136,7 @@ class AsyncAssay:
 
     extract = _awaitable(Operations.extract)
     submit = _awaitable(Operations.submit)
+    verify = _awaitable(Operations.verify)
     wait = _awaitable(Operations.wait)
     get = _awaitable(Operations.get)
     extractions = _awaitable(Operations.extractions)
@@ -141,6 +144,7 @@ class AsyncAssay:
     file = _awaitable(Operations.file)
     erase = _awaitable(Operations.erase)
     store = _awaitable(Operations.store)
+    contract = _awaitable(Operations.contract)
     review_queue = _awaitable(Operations.review_queue)
     accept = _awaitable(Operations.accept)
     reject = _awaitable(Operations.reject)

@@ -5,9 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, GetJsonSchemaHandler
+from pydantic import BaseModel, GetJsonSchemaHandler, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
@@ -61,7 +62,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Contract(Generic[Record]):
-    """A Pydantic model, with the other keys of a contract."""
+    """A Pydantic model or `list[Model]`, with the other keys of a contract."""
 
     model: type[Record]
     _: KW_ONLY
@@ -77,13 +78,14 @@ class Contract(Generic[Record]):
 
     def to_json(self) -> str:
         """The contract as the service reads it, which `assay eval` takes as a file."""
+        examples = [{"text": text, "record": as_object(record)} for text, record in self.examples]
         written = {
             "schema": _schema_of(self.model),
             "prompt": self.prompt,
             "inputs": self.inputs and _schema_of(self.inputs),
             "locale": self.locale,
             "catalogs": self.catalogs,
-            "examples": [{"text": text, "record": record} for text, record in self.examples] or None,
+            "examples": examples or None,
             "max_repairs": self.max_repairs,
             "rules": [given(vars(rule)) for rule in self.rules] or None,
         }
@@ -96,6 +98,43 @@ class Stored(Generic[Record]):
 
     reference: str
     model: type[Record]
+    """With `dict`, records stay as they are."""
+
+
+AnyContract: TypeAlias = type[Record] | Contract[Record] | Stored[Record] | Mapping[str, Any] | str
+"""A mapping is a JSON Schema or a whole contract, and a `str` the name of one."""
+
+
+class ListRecord(BaseModel):
+    """What `list[Model]` is read as. A record is always an object, so the list stands under `items`."""
+
+    items: list[Any]
+
+
+def as_object(record: object) -> object:
+    return {"items": record} if isinstance(record, list | tuple) else record
+
+
+def reply_of(record: object, model: type[BaseModel] | None) -> str:
+    """A record to verify, as JSON. Text is left unparsed, since to be malformed is one of the findings."""
+    is_for_list = model is not None and issubclass(model, ListRecord)
+    if not isinstance(record, str):
+        return dumps(as_object(record) if is_for_list else record)
+    return f'{{"items": {record}}}' if is_for_list and record.lstrip().startswith("[") else record
+
+
+def unpacked(contract: object) -> tuple[str | dict[str, Any], type[BaseModel] | None]:
+    """The contract as the service takes it, by name or in full, and the model to read its records into."""
+    match contract:
+        case str():
+            return contract, None
+        case Mapping():
+            return dict(contract), None
+        case Stored():
+            return contract.reference, optional_model(contract.model)
+        case Contract():
+            return loads(contract.to_json()), checked_model(contract.model)
+    return unpacked(Contract(checked_model(contract)))
 
 
 def given(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -107,9 +146,22 @@ def _schema_of(model: type) -> JsonSchemaValue:
 
 
 def checked_model(model: object) -> type[BaseModel]:
-    if not (isinstance(model, type) and issubclass(model, BaseModel)):
-        raise TypeError(f"Expected a subclass of pydantic.BaseModel, and got {model!r:.80}.")
-    return model
+    """The model itself, or for `list[Model]` its `ListRecord`."""
+    is_list = get_origin(model) is list and len(get_args(model)) == 1
+    single = get_args(model)[0] if is_list else model
+    if not (isinstance(single, type) and issubclass(single, BaseModel)):
+        raise TypeError(f"Expected a subclass of pydantic.BaseModel or a list of one, and got {model!r:.80}.")
+    return _list_record(single) if is_list else single
+
+
+def optional_model(model: object) -> type[BaseModel] | None:
+    return None if model is None or model is dict else checked_model(model)
+
+
+@lru_cache(maxsize=256)
+def _list_record(item: type[BaseModel]) -> type[ListRecord]:
+    items: Any = GenericAlias(list, item)
+    return create_model(f"{item.__name__}List", __base__=ListRecord, items=(items, ...))
 
 
 @lru_cache(maxsize=256)

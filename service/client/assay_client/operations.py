@@ -5,25 +5,37 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 from urllib.parse import quote
 
 import httpx
 from pydantic import BaseModel
 
-from assay_client.contracts import Contract, Record, Stored, checked_model, given
+from assay_client.contracts import (
+    AnyContract,
+    Contract,
+    Record,
+    Stored,
+    as_object,
+    given,
+    optional_model,
+    reply_of,
+    unpacked,
+)
 from assay_client.errors import AssayError, StillPending, UnexpectedAnswer
 from assay_client.exchange import Request, Steps, deadline_in, exchange
 from assay_client.jsonvalues import dumps, loads
 from assay_client.learning import Bound, Imported, Label
-from assay_client.outcomes import Extraction, NeedsReview, Outcome, Page, Pending, state_of
+from assay_client.outcomes import Extraction, NeedsReview, Outcome, Page, Pending, as_extraction, state_of
 
 Document: TypeAlias = str | bytes | os.PathLike[str]
 """A `str` is always the text itself, and never a file's name."""
 Values: TypeAlias = Mapping[str, Any] | BaseModel
+Reply: TypeAlias = Values | Sequence[Values] | str
+"""A record to verify. A `str` is its JSON, as a model wrote it."""
 
 _HELD_SECONDS = 30  # How long the service may hold a submission open: less than proxies commonly allow.
 _FIRST_POLL, _SLOWEST_POLL = 0.1, 2.0
@@ -44,7 +56,7 @@ class Operations:
 
     def extract(
         self,
-        contract: type[Record] | Contract[Record] | Stored[Record] | str,
+        contract: AnyContract[Record],
         document: Document,
         *,
         inputs: Values | None = None,
@@ -59,11 +71,11 @@ class Operations:
         fields = {"inputs": inputs, "metadata": metadata, "webhook": webhook}
         with _idempotent(idempotency_key) as key:
             state = yield from self._submit(contract, document, fields, key, prefer, deadline)
-            return (yield from self._poll(state, _resolved(contract)[1], deadline))
+            return (yield from self._poll(state, unpacked(contract)[1], deadline))
 
     def submit(
         self,
-        contract: type[Record] | Contract[Record] | Stored[Record] | str,
+        contract: AnyContract[Record],
         document: Document,
         *,
         inputs: Values | None = None,
@@ -76,17 +88,34 @@ class Operations:
         with _idempotent(idempotency_key) as key:
             return (yield from self._submit(contract, document, fields, key, "respond-async", math.inf))
 
+    def verify(
+        self,
+        contract: AnyContract[Record],
+        document: Document,
+        record: Reply,
+        *,
+        inputs: Values | None = None,
+    ) -> Steps[Outcome[Record]]:
+        """Check a record against a document. No model is called, and nothing is stored under its `id`."""
+        asked, model = unpacked(contract)
+        fields = given({"contract": asked, "reply": reply_of(record, model), "inputs": inputs})
+        body = yield from _body(document, fields, {})
+        response = yield from self._send("POST", "verifications", **body)
+        with _from_assay(response):
+            Extraction.model_validate(shown := as_extraction(loads(response.content)))
+        return cast(Outcome[Record], state_of(shown, model))
+
     def wait(
         self, id_: str, model: type[Record] | None = None, *, timeout: float | None = 600
     ) -> Steps[Outcome[Record]]:
         """Wait for an outcome, through any outage. Past `timeout` seconds, raise `StillPending`."""
-        deadline, checked = deadline_in(timeout), _checked(model)
+        deadline, checked = deadline_in(timeout), optional_model(model)
         response = yield from self._send("GET", _path(id_), retries=math.inf, deadline=deadline)
         return (yield from self._poll(_state(response, checked), checked, deadline))
 
     def get(self, id_: str, model: type[Record] | None = None) -> Steps[Outcome[Record] | Pending]:
         """An extraction as it stands now."""
-        return _state((yield from self._send("GET", _path(id_))), _checked(model))
+        return _state((yield from self._send("GET", _path(id_))), optional_model(model))
 
     def extractions(
         self,
@@ -99,7 +128,7 @@ class Operations:
     ) -> Steps[Page[Outcome[Record] | Pending]]:
         """A page of the extractions that the key reaches, newest first."""
         query = given({"contract": contract, "status": status, "cursor": cursor, "limit": limit})
-        return _page((yield from self._send("GET", "extractions", params=query)), _checked(model))
+        return _page((yield from self._send("GET", "extractions", params=query)), optional_model(model))
 
     def document(self, id_: str) -> Steps[str]:
         """The text that evidence points into. Until a file has been read, it is a `Conflict`."""
@@ -117,13 +146,24 @@ class Operations:
         yield from self._send("DELETE", _path(id_), repeatable=False)
 
     def store(
-        self, name: str, version: int, contract: type[Record] | Contract[Record]
+        self, name: str, version: int, contract: type[Record] | Contract[Record] | Mapping[str, Any]
     ) -> Steps[Stored[Record]]:
         """Store a version of a contract. The same again is harmless, and other content a `Conflict`."""
-        whole = contract if isinstance(contract, Contract) else Contract(contract)
+        model: Any
+        if isinstance(contract, Mapping):
+            written, model = dumps(contract), dict
+        else:
+            whole = contract if isinstance(contract, Contract) else Contract(contract)
+            written, model = whole.to_json(), whole.model
         path = f"{_contract_path(name)}/versions/{version:d}"
-        yield from self._send("PUT", path, content=whole.to_json(), headers=_JSON)
-        return Stored(f"{name}@{version}", whole.model)
+        yield from self._send("PUT", path, content=written, headers=_JSON)
+        return Stored(f"{name}@{version}", model)
+
+    def contract(self, name: str, version: int) -> Steps[dict[str, Any]]:
+        """A stored or bundled version of a contract, as it was written."""
+        response = yield from self._send("GET", f"{_contract_path(name)}/versions/{version:d}")
+        with _from_assay(response):
+            return dict(loads(response.content)["contract"])
 
     def review_queue(
         self, *, contract: str | None = None, cursor: str | None = None, limit: int | None = None
@@ -132,9 +172,11 @@ class Operations:
         query = given({"contract": contract, "cursor": cursor, "limit": limit})
         return _page((yield from self._send("GET", "reviews", params=query)), None)
 
-    def accept(self, id_: str, data: Values | None = None, *, note: str | None = None) -> Steps[Extraction]:
+    def accept(
+        self, id_: str, data: Values | Sequence[Values] | None = None, *, note: str | None = None
+    ) -> Steps[Extraction]:
         """Accept the candidate, or `data` in its place. Overriding a failed check takes a note."""
-        return (yield from self._review(id_, {"decision": "accept", "data": data, "note": note}))
+        return (yield from self._review(id_, {"decision": "accept", "data": as_object(data), "note": note}))
 
     def reject(self, id_: str, *, note: str | None = None) -> Steps[Extraction]:
         """Reject an extraction that needs a review."""
@@ -177,16 +219,10 @@ class Operations:
         prefer: str,
         deadline: float,
     ) -> Steps[Outcome[Any] | Pending]:
-        asked, model = _resolved(contract)
+        asked, model = unpacked(contract)
         fields = given({"contract": asked, **fields})
         headers = {"Idempotency-Key": key.encode(), "Prefer": prefer}
-        body: dict[str, Any]
-        if isinstance(document, str):
-            body = {"content": dumps(fields | {"text": document}), "headers": headers | _JSON}
-        else:
-            content = document if isinstance(document, bytes) else (yield Path(document))
-            parts = {name: each if isinstance(each, str) else dumps(each) for name, each in fields.items()}
-            body = {"data": parts, "files": {"file": ("document", content)}, "headers": headers}
+        body = yield from _body(document, fields, headers)
         return _state((yield from self._send("POST", "extractions", deadline=deadline, **body)), model)
 
     def _poll(
@@ -229,20 +265,13 @@ def _contract_path(name: str) -> str:
     return f"contracts/{quote(name, safe='')}"
 
 
-def _checked(model: object) -> type[BaseModel] | None:
-    return None if model is None else checked_model(model)
-
-
-def _resolved(contract: object) -> tuple[object, type[BaseModel] | None]:
-    """What to send as `contract`, and the model to read the record into."""
-    match contract:
-        case str():
-            return contract, None
-        case Stored():
-            return contract.reference, checked_model(contract.model)
-        case Contract():
-            return loads(contract.to_json()), contract.model
-    return _resolved(Contract(checked_model(contract)))
+def _body(document: Document, fields: dict[str, Any], headers: Mapping[str, Any]) -> Steps[dict[str, Any]]:
+    """The options of a request that sends a document: JSON for text, and a form for a file."""
+    if isinstance(document, str):
+        return {"content": dumps(fields | {"text": document}), "headers": {**headers, **_JSON}}
+    content = document if isinstance(document, bytes) else (yield Path(document))
+    parts = {name: each if isinstance(each, str) else dumps(each) for name, each in fields.items()}
+    return {"data": parts, "files": {"file": ("document", content)}, "headers": headers}
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """What the service answers. Each state of an extraction is a type, and only `Accepted` has `data`."""
 
+import uuid
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from types import GenericAlias
 from typing import Any, Generic, Literal, NoReturn, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 
-from assay_client.contracts import Record
+from assay_client.contracts import ListRecord, Record
 from assay_client.errors import NotAccepted
-from assay_client.jsonvalues import copy_for
+from assay_client.jsonvalues import copy_for, dumps
 
 
 class View(BaseModel):
@@ -85,6 +86,11 @@ class Extraction(View):
     created_at: datetime
     decided_at: datetime | None = None
     expired_at: datetime | None = None
+    _shown: dict[str, Any] = PrivateAttr(default_factory=dict)
+
+    def to_json(self) -> str:
+        """The extraction as the service showed it, with exact numbers and any keys that this type lacks."""
+        return dumps(self._shown)
 
 
 class Accepted(Extraction, Generic[Record]):
@@ -171,6 +177,33 @@ class Problem(View):
 
 
 def state_of(shown: dict[str, Any], model: type[BaseModel] | None) -> Outcome[Any] | Pending:
+    state = _typed(shown, model)
+    state._shown = shown
+    return state
+
+
+def as_extraction(result: dict[str, Any]) -> dict[str, Any]:
+    """A result that is stored nowhere, such as a verification, with the other keys of an extraction."""
+    now = datetime.now(UTC)
+    is_decided = result["status"] in ("accepted", "rejected")
+    others = {
+        "id": uuid.uuid4().hex,
+        "decided_by": "checks" if is_decided else None,
+        "usage": {"attempts": 0, "prompt_tokens": 0, "output_tokens": 0},
+        "created_at": now,
+        "decided_at": now,
+    }
+    return others | result
+
+
+def instance_of(model: type[BaseModel], record: dict[str, Any]) -> Any:
+    """The record as the caller asked for it. If the model refuses it, this raises `ValidationError`."""
+    # Pydantic's JSON mode would round decimals, and outside it even a strict model must convert dates.
+    instance = model.model_validate(copy_for(model, record), strict=False, by_name=True)
+    return instance.items if isinstance(instance, ListRecord) else instance
+
+
+def _typed(shown: dict[str, Any], model: type[BaseModel] | None) -> Outcome[Any] | Pending:
     match shown["status"]:
         case "accepted":
             return Redacted(**shown) if shown["data"] is None else _accepted(shown, model)
@@ -187,8 +220,7 @@ def _accepted(shown: dict[str, Any], model: type[BaseModel] | None) -> Accepted[
     if model is None:
         return Accepted(**shown)
     try:
-        # Pydantic's JSON mode would round decimals, and outside it even a strict model must convert dates.
-        record = model.model_validate(copy_for(model, shown["data"]), strict=False, by_name=True)
+        record = instance_of(model, shown["data"])
     except ValidationError as error:
         return Unfit(**shown | {"candidate": shown["data"], "error": error})
     return Accepted(**shown | {"data": record})
