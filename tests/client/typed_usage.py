@@ -1,9 +1,11 @@
-"""What a type checker makes of the client. mypy checks this file, and nothing runs it."""
+"""What a type checker makes of the client and the library. mypy checks this file, and nothing runs it."""
 
+from pathlib import Path
 from typing import Any, assert_never, assert_type
 
 from pydantic import BaseModel
 
+import assay as library
 from assay_client import (
     Accepted,
     Assay,
@@ -30,6 +32,8 @@ def blocking(assay: Assay) -> None:
     assert_type(assay.wait("id", Bill).unwrap(), Bill)
     assert_type(assay.get("id").unwrap(), dict[str, Any])
     assert_type(assay.extractions(Bill).items[0].unwrap(), Bill)
+    assert_type(assay.extract(list[Bill], "").unwrap(), list[Bill])
+    assert_type(assay.verify({"type": "object"}, "", {}).unwrap(), dict[str, Any])
     assay.extract(Bill, "").data  # type: ignore[union-attr]  # noqa: B018
     assay.extract(Bill, "", input={})  # type: ignore[call-arg]
 
@@ -42,3 +46,12 @@ async def awaiting(assay: AsyncAssay) -> None:
             pass
         case other:
             assert_never(other)
+
+
+async def in_this_process() -> None:
+    assert_type(library.extract(Bill, Path()).unwrap(), Bill)
+    assert_type(library.extract(list[Bill], "").unwrap(), list[Bill])
+    assert_type(library.extract(Path(), "").unwrap(), dict[str, Any])
+    assert_type((await library.aextract(library.Contract(Bill), b"")).unwrap(), Bill)
+    assert_type(library.verify(Bill, "", {}), library.Outcome[Bill])
+    library.extractt(Bill, "")  # type: ignore[attr-defined]

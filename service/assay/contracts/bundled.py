@@ -6,6 +6,7 @@ from pathlib import Path
 
 from assay.contracts.contract import Contract, build_contract
 from assay.contracts.files import read_written
+from assay.contracts.names import parse_reference
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries them inside the package; a checkout keeps them at its root.
@@ -20,3 +21,10 @@ def bundled_contracts() -> Mapping[str, Mapping[int, Contract]]:
         name, version = path.parent.name, int(path.stem.removeprefix("v"))
         found.setdefault(name, {})[version] = build_contract(read_written(path), name=name, version=version)
     return found
+
+
+def find_bundled(reference: str) -> Contract | None:
+    """By `name@version`, or by `name` for the latest version."""
+    name, version = parse_reference(reference)
+    versions = bundled_contracts().get(name, {})
+    return versions.get(version or max(versions, default=0))

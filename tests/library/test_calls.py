@@ -1,0 +1,145 @@
+"""What the library takes, gives and raises."""
+
+import json
+import re
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+import pytest
+from pydantic import BaseModel
+
+import assay
+import assay_client
+from support.files import at, pdf
+from support.service import BILL, RIGHT, TEXT, TOO_LARGE
+
+ROOT = Path(__file__).parents[2]
+
+
+class Bill(BaseModel):
+    vendor: str
+    total: Decimal
+
+
+def test_a_model_and_a_pdf_give_an_instance_and_nothing_is_written(engine, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASSAY_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    Path("bill.pdf").write_bytes(pdf(at(40, 40, "Zanzibar Traders") + at(40, 60, "Total 7,400.10")))
+    engine.script = [RIGHT]
+
+    outcome = assay.extract(Bill, Path("bill.pdf"))
+
+    assert (type(outcome), outcome.unwrap()) == (assay_client.Accepted, Bill(**RIGHT))
+    assert outcome.fields["/total"].evidence[0].boxes[0].page == 1
+    assert (outcome.usage.attempts, outcome.provenance.model, outcome.decided_by) == (1, "scripted", "checks")
+    assert '"total":7400.10' in outcome.to_json()
+    assert list(tmp_path.iterdir()) == [tmp_path / "bill.pdf"]
+
+
+def test_a_schema_a_contract_and_a_file_give_dicts(engine, tmp_path):
+    (tmp_path / "bill.json").write_text(json.dumps(BILL))
+    engine.script = [RIGHT]
+    for contract in (BILL["schema"], BILL, tmp_path / "bill.json"):
+        assert assay.extract(contract, TEXT.encode()).unwrap() == RIGHT
+
+
+def test_a_bundled_contract_is_found_by_name_and_version():
+    assert assay.verify("gst-invoice@2", TEXT, {}).contract == "gst-invoice@2"
+    assert assay.verify("gst-invoice", TEXT, {}).contract == "gst-invoice@3"
+
+
+def test_a_contract_brings_its_rules_and_inputs(engine):
+    class Filed(Bill):
+        batch: Annotated[str, assay.Input]
+
+    contract = assay.Contract(Filed, rules=[assay.Rule("small", "data.total < 9000", on_fail="reject")])
+    engine.script = [RIGHT, TOO_LARGE]
+    assert assay.extract(contract, TEXT, inputs={"batch": "march"}).unwrap().batch == "march"
+    rejected = assay.extract(contract, TEXT, inputs={"batch": "march"})
+    assert isinstance(rejected, assay.Rejected)
+    with pytest.raises(assay.NotAccepted, match="small /total"):
+        rejected.unwrap()
+
+
+def test_a_lists_paths_point_into_its_candidate(engine):
+    invented = RIGHT | {"vendor": "Nobody"}
+    engine.script = [{"items": [RIGHT]}, {"items": [invented]}]
+    assert assay.extract(list[Bill], TEXT).unwrap() == [Bill(**RIGHT)]
+    held = assay.extract(assay.Contract(list[Bill], max_repairs=0), TEXT)
+    assert (held.candidate, held.findings[0].paths) == ({"items": [invented]}, ["/items/0/vendor"])
+
+
+@pytest.mark.parametrize("record", [RIGHT, Bill(**RIGHT), '{"vendor": "Zanzibar Traders", "total": 7400.10}'])
+def test_verify_takes_a_record_in_any_form_and_opens_no_engine(engine, record):
+    assert assay.verify(Bill, TEXT, record).unwrap() == Bill(**RIGHT)
+    listed = f"[{record}]" if isinstance(record, str) else [record]
+    assert assay.verify(list[Bill], TEXT.encode(), listed).unwrap() == [Bill(**RIGHT)]
+    assert engine.history == []
+
+
+@pytest.mark.parametrize(
+    ("record", "code"), [(RIGHT | {"total": 5}, "not_in_document"), ("{", "malformed_json")]
+)
+def test_verify_holds_a_wrong_record(record, code):
+    outcome = assay.verify(Bill, TEXT, record)
+    assert (type(outcome), outcome.findings[0].code) == (assay.NeedsReview, code)
+
+
+@pytest.mark.parametrize("document", [b"%PDF-1.7", " \n", "\ud800"])
+def test_an_unreadable_document_fails_before_a_model_loads(engine, document):
+    for outcome in (assay.extract(Bill, document), assay.verify(Bill, document, RIGHT)):
+        assert (type(outcome), outcome.findings[0].code) == (assay.Failed, "unreadable_document")
+    assert engine.history == []
+
+
+@pytest.mark.parametrize(
+    ("contract", "document", "inputs", "error", "says"),
+    [
+        ("bill", TEXT, None, assay.NotFound, "gst-invoice"),
+        ("contracts/bill.yaml", TEXT, None, assay.NotFound, "`Path`"),
+        (Path("gone.yaml"), TEXT, None, assay.Invalid, "gone.yaml can't be read"),
+        ({"type": "array"}, TEXT, None, assay.Invalid, "object"),
+        (Bill, TEXT, {"batch": 1}, assay.Invalid, "/inputs/batch"),
+        (Bill, TEXT * 100, None, assay.Invalid, "ASSAY_MAX_BODY_BYTES"),
+        (Bill, Path(__file__), None, assay.Invalid, "ASSAY_MAX_BODY_BYTES"),
+        (Bill, Path("gone.pdf"), None, FileNotFoundError, "gone.pdf"),
+        (Bill, 5, None, TypeError, "text, bytes or a Path"),
+        (Bill, TEXT, [1], TypeError, "`inputs`"),
+        (int, TEXT, None, TypeError, "BaseModel"),
+    ],
+)
+def test_a_mistake_is_named_before_a_model_loads(
+    engine, monkeypatch, contract, document, inputs, error, says
+):
+    monkeypatch.setenv("ASSAY_MAX_BODY_BYTES", "1000")
+    with pytest.raises(error, match=says):
+        assay.extract(contract, document, inputs=inputs)
+    assert engine.history == []
+
+
+def test_a_bad_setting_is_named_as_its_variable(monkeypatch):
+    monkeypatch.setenv("ASSAY_CONCURRENCY", "many")
+    with pytest.raises(assay.AssayError, match="ASSAY_CONCURRENCY"):
+        assay.extract(Bill, TEXT)
+
+
+def test_every_exported_class_is_the_clients_own():
+    for name in set(assay.__all__) - {"extract", "aextract", "verify", "close"}:
+        assert getattr(assay, name) is getattr(assay_client, name)
+    assert "extract" in dir(assay)
+    assert not hasattr(assay, "extractt")
+
+
+def test_importing_assay_imports_nothing_else():
+    program = "import assay, sys; print(*(m for m in sys.modules if m.startswith(('assay', 'pydantic'))))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["assay"]
+
+
+def test_the_guides_example_prints_what_it_says(engine, capsys):
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/library.md").read_text(), re.DOTALL)
+    engine.script = ['{"items": [{"item": "Cloves", "price": 12.50}, {"item": "Pepper", "price": 8.00}]}']
+    exec(example, {"__name__": __name__})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"^# > (.*)", example, re.MULTILINE)
