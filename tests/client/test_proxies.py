@@ -10,7 +10,6 @@ import pytest
 
 from assay.cli.batch import Upload
 from assay.cli.extractors import on_server
-from assay.cli.proxies import transport_for
 from assay.errors import AssayError
 from assay_client import Assay, AsyncAssay, errors
 from assay_client.proxies import is_this_machine
@@ -93,7 +92,7 @@ def test_another_host_is_still_reached_through_the_proxy(proxy, monkeypatch, sen
     assert "assay.invalid" in proxy.asked[0]
 
 
-def test_the_client_and_the_command_line_know_every_spelling_of_this_machine():
+def test_the_client_knows_every_spelling_of_this_machine():
     local = "localhost LocalHost localhost. app.localhost ip6-localhost 127.0.0.1 127.8.9.10 127.1 0x7f.1"
     local += " 2130706433 0.0.0.0 [::1] [0:0:0:0:0:0:0:1] [::ffff:127.0.0.1] [::ffff:7f00:1] [::]"
     remote = (
@@ -101,4 +100,4 @@ def test_the_client_and_the_command_line_know_every_spelling_of_this_machine():
     )
     for host in f"{local} {remote}".split():  # Nothing is sent.
         url, expected = f"http://{host}:8080/assay", host in local.split()
-        assert (is_this_machine(url), transport_for(url) is not None) == (expected, expected), host
+        assert is_this_machine(url) == expected, host

@@ -9,19 +9,23 @@ from typing import Annotated, TypeVar
 import typer
 
 from assay import jsonvalues
+from assay.cli.models import LoadedModel, file_of_model, load_model
+from assay.cli.terminal import say
 from assay.contracts.contract import Contract
 from assay.contracts.files import read_contract
 from assay.errors import AssayError
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
+from assay.task import Validator
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.service import Service, open_service
 
 T = TypeVar("T")
 
 STANDARD_INPUT = Path("-")
+CONTRACT_HELP = "A name, name@version, a path, or a Pydantic model as models.py:Invoice."
 
-ContractArgument = Annotated[str, typer.Argument(metavar="CONTRACT", help="A name, name@version or a path.")]
+ContractArgument = Annotated[str, typer.Argument(metavar="CONTRACT", help=CONTRACT_HELP)]
 Name = Annotated[str, typer.Argument(help="A contract's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and no table.")]
 Tenant = Annotated[str, typer.Option(help="The tenant to act for. With no keys, all is `default`'s.")]
@@ -34,13 +38,31 @@ Inputs = Annotated[str | None, typer.Option(metavar="JSON", help="Inputs of any 
 
 def is_path(contract: str) -> bool:
     path = Path(contract)
-    return path.name != contract or path.suffix.lower() in (".json", ".yaml", ".yml") or path.is_file()
+    has_suffix = path.suffix.lower() in (".json", ".yaml", ".yml") or file_of_model(contract) is not None
+    return path.name != contract or has_suffix or path.is_file()
+
+
+def resolve_with_validator(
+    argument: str, settings: Settings, tenant: str = DEFAULT_TENANT
+) -> tuple[Contract, Validator | None]:
+    """For a command that checks records. Only a Pydantic model has a validator."""
+    if loaded := load_model(argument):
+        return loaded.contract, loaded.findings_on
+    return resolve_contract(argument, settings, tenant), None
 
 
 def resolve_contract(argument: str, settings: Settings, tenant: str = DEFAULT_TENANT) -> Contract:
+    if loaded := load_model(argument):
+        say_validators_are_left_out(loaded, "This command doesn't look at them.")
+        return loaded.contract
     if is_path(argument):
         return read_contract(Path(argument))
     return with_service(settings, lambda service: service.contracts.find(tenant, argument))
+
+
+def say_validators_are_left_out(loaded: LoadedModel, consequence: str) -> None:
+    if loaded.validators:
+        say(f"A contract can't hold the model's validators ({', '.join(loaded.validators)}). {consequence}")
 
 
 def with_service(settings: Settings, action: Callable[[Service], Awaitable[T]]) -> T:

@@ -8,7 +8,16 @@ from pydantic import ValidationError
 from rich.table import Table
 
 from assay.cli import releases
-from assay.cli.arguments import AsJson, ContractArgument, Name, Tenant, resolve_contract, with_service
+from assay.cli.arguments import (
+    AsJson,
+    ContractArgument,
+    Name,
+    Tenant,
+    resolve_contract,
+    say_validators_are_left_out,
+    with_service,
+)
+from assay.cli.models import load_model
 from assay.cli.terminal import console, plain_table, print_json, printable, say
 from assay.contracts.contract import Contract
 from assay.contracts.files import read_written
@@ -56,20 +65,24 @@ def check(
 @app.command()
 def add(
     reference: Annotated[str, typer.Argument(metavar="NAME@N", help="The name and version to store it as.")],
-    path: Annotated[Path, typer.Argument(help="A contract, or a bare JSON Schema.")],
+    path: Annotated[str, typer.Argument(help="A contract, a bare JSON Schema, or models.py:Invoice.")],
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Store a version, which can never change afterwards. A name's first version goes live."""
     name, version = parse_reference(reference)
     if version is None:
         raise typer.BadParameter(f"Give a version too, such as {name}@1.")
-    written = read_written(path)
+    loaded = load_model(path)
+    written = loaded.written if loaded else read_written(Path(path))
     stored, is_new = with_service(
         Settings(), lambda service: service.contracts.add(tenant, name, version, written)
     )
     print_json(dumps({"name": name, "version": version, "digest": stored.digest}))
     if not is_new:
         say(f"{reference} already held this content.")
+    if loaded:
+        consequence = f"{reference} may accept what they would refuse. Write each as a `Rule` to store it."
+        say_validators_are_left_out(loaded, consequence)
 
 
 @app.command("list")

@@ -18,10 +18,12 @@ from assay.cli.arguments import (
     is_path,
     parse_inputs,
     resolve_contract,
+    say_validators_are_left_out,
 )
 from assay.cli.batch import Batch
 from assay.cli.exports import Format, Write, check_output, open_export
 from assay.cli.extractors import Extractor, in_process, on_server
+from assay.cli.models import LoadedModel, file_of_model, load_model
 from assay.cli.terminal import NOT_ACCEPTED, console, say
 from assay.contracts.files import read_written
 from assay.errors import AssayError
@@ -31,6 +33,10 @@ from assay.settings import Settings
 from assay.telemetry import configure_logging
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.loops import cancel
+from assay.workflow.views import shown_findings
+
+UNFIT = "unfit"
+"""The status shown for an accepted record that the model refuses. The client's type for it is `Unfit`."""
 
 
 def extract(
@@ -59,7 +65,7 @@ def extract(
     In an input, {stem} stands for each file's name without its extension.
     """
     if output:
-        check_output(output, [Path(contract), *files])
+        check_output(output, [file_of_model(contract) or Path(contract), *files])
     configure_logging(logging.WARNING)
     settings = Settings()
     batch = Batch(
@@ -69,23 +75,32 @@ def extract(
         settings=settings,
         identity=[Path(contract).resolve() if is_path(contract) else contract, server or tenant],
     )
-    if server:
+    model = load_model(contract)
+    if server and model:
+        consequence = f"So they start no repair on the server, and a record that they refuse is `{UNFIT}`."
+        say_validators_are_left_out(model, consequence)
+        extractor = on_server(server, model.written)
+    elif server:
         extractor = on_server(server, read_written(Path(contract)) if is_path(contract) else contract)
     else:
-        resolved = resolve_contract(contract, settings, tenant)
+        resolved = model.contract if model else resolve_contract(contract, settings, tenant)
         batch.check_inputs(resolved)
-        extractor = in_process(settings, tenant, resolved)
+        extractor = in_process(settings, tenant, resolved, model)
     if batch.begin(fresh=fresh):
         say("Resuming: files that this command has already sent are not sent again. --fresh starts over.")
     with open_export(output, export) as write:
         statuses = asyncio.run(
-            _run(batch, extractor, write, shows_progress=bool(output) or len(batch.files) > 1)
+            _run(batch, extractor, write, model, shows_progress=bool(output) or len(batch.files) > 1)
         )
     if not output:  # An output file stays resumable, so that a folder can be topped up.
         batch.end()
     say(", ".join(f"{count} {status}" for status, count in statuses.items()))
     if statuses[Status.NEEDS_REVIEW]:
         say(f"Review at {server}." if server else "To review, run `assay serve` and open its address.")
+    if statuses[UNFIT]:
+        say(
+            f"What is {UNFIT} is stored as accepted, but the model refuses it. Report it as wrong in the app."
+        )
     if statuses.keys() != {Status.ACCEPTED}:
         raise typer.Exit(NOT_ACCEPTED)
 
@@ -94,6 +109,7 @@ async def _run(
     batch: Batch,
     opening: AbstractAsyncContextManager[Extractor],
     write: Write,
+    model: LoadedModel | None,
     *,
     shows_progress: bool,
 ) -> Counter[str]:
@@ -108,6 +124,8 @@ async def _run(
 
         async def one(path: Path) -> JsonObject:
             extraction = await extractor.extract(await asyncio.to_thread(batch.upload, path))
+            if model:
+                extraction = await asyncio.to_thread(_as_the_model_sees_it, extraction, model)
             progress.advance(bar)
             return extraction
 
@@ -130,3 +148,16 @@ async def _run(
     if expired:
         say(f"{expired} expired under the retention policy, so their redacted values are blank.")
     return statuses
+
+
+def _as_the_model_sees_it(extraction: JsonObject, model: LoadedModel) -> JsonObject:
+    """Neither a reviewer nor a server runs the validators, and either may have accepted the record."""
+    record = extraction["data"]
+    if record is None or not (findings := model.findings_on(record)):
+        return extraction
+    return extraction | {
+        "status": UNFIT,
+        "data": None,
+        "candidate": record,
+        "findings": [*extraction["findings"], *shown_findings(findings)],
+    }

@@ -1,19 +1,25 @@
 """Where `assay extract` gets its work done: in this process, or on a server."""
 
 import asyncio
-import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from hashlib import sha256
-from http import HTTPStatus
-from typing import Any, Protocol
+from typing import Protocol, TypeVar, cast
 
 import httpx
-from tenacity import RetryCallState, retry, retry_if_exception_type, wait_fixed
+from tenacity import (
+    AsyncRetrying,
+    RetryCallState,
+    retry,
+    retry_if_exception,
+    retry_if_exception_type,
+    wait_fixed,
+)
 
 from assay import jsonvalues
 from assay.cli.batch import Upload
-from assay.cli.proxies import transport_for
+from assay.cli.models import LoadedModel
 from assay.cli.terminal import say
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
@@ -26,6 +32,17 @@ from assay.jsonvalues import Json, JsonObject
 from assay.settings import Settings
 from assay.workflow.queue.intake import Submission
 from assay.workflow.service import Service, open_service
+from assay_client import (
+    AsyncAssay,
+    Pending,
+    QueueFull,
+    StatusError,
+    Unauthorized,
+    UnexpectedAnswer,
+    Unreachable,
+)
+
+T = TypeVar("T")
 
 PATIENCE_SECONDS = 60
 """How long an outage may last before the command stops."""
@@ -49,22 +66,29 @@ class Extractor(Protocol):
 
 
 @asynccontextmanager
-async def in_process(settings: Settings, tenant: str, contract: Contract) -> AsyncIterator[Extractor]:
-    async with open_service(settings) as service, service.working(own_only=True):
+async def in_process(
+    settings: Settings, tenant: str, contract: Contract, model: LoadedModel | None
+) -> AsyncIterator[Extractor]:
+    """With the `model` that the contract was made from, its validators check each record too."""
+    validator = model.findings_on if model else None
+    # To edit a validator is to edit the contract, though the contract's digest doesn't show it.
+    identity = contract.digest + ("".join(model.validators.values()) if model else "")
+    async with open_service(settings) as service, service.working(own_only=True, validator=validator):
         try:
             await service.engine.ready()
         except EngineStarting as starting:
             say(str(starting))
             await wait_until_ready(service.engine)
-        yield _InProcess(service, tenant, contract)
+        yield _InProcess(service, tenant, contract, identity)
 
 
 class _InProcess:
-    def __init__(self, service: Service, tenant: str, contract: Contract) -> None:
+    def __init__(self, service: Service, tenant: str, contract: Contract, identity: str) -> None:
         self.window = 4 * (service.settings.concurrency or service.engine.concurrency)
         self._service = service
         self._tenant = tenant
         self._contract = contract
+        self._identity = identity
 
     async def extract(self, upload: Upload) -> JsonObject:
         submission = Submission(
@@ -72,7 +96,7 @@ class _InProcess:
             content=upload.content,
             inputs=upload.inputs,
             metadata=upload.metadata,
-            idempotency_key=_key(upload, self._contract.digest),
+            idempotency_key=_key(upload, self._identity),
         )
         extraction = await self._service.submit(self._tenant, submission)
         while (extraction := await self._service.wait(self._tenant, extraction, _CHECK_SECONDS)).pending:
@@ -91,100 +115,89 @@ class _InProcess:
 
 @asynccontextmanager
 async def on_server(url: str, contract: Json) -> AsyncIterator[Extractor]:
-    key = os.environ.get("ASSAY_API_KEY", "").strip()
-    if not (key.isascii() and key.isprintable()):
-        raise AssayError("ASSAY_API_KEY is not a key. Set it to what `assay keys create` printed.")
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    advice = "Give --server the URL of a running Assay"
+    if not isinstance(contract, str | dict):
+        raise AssayError("A contract is an object with the key `schema`, or a JSON Schema.")
     try:
-        async with httpx.AsyncClient(
-            base_url=url, headers=headers, timeout=PATIENCE_SECONDS, transport=transport_for(url)
-        ) as http:
-            await http.get("/healthz")
-            yield _OnServer(http, contract)
-    except (httpx.TransportError, httpx.InvalidURL) as error:
-        raise AssayError(
-            f"{url} doesn't answer ({error}). Give --server the URL of a running Assay."
-        ) from error
-
-
-class _Busy(AssayError):
-    def __init__(self, message: str, seconds: float = 1) -> None:
-        super().__init__(message)
-        self.seconds = seconds
-
-
-def _as_asked(state: RetryCallState) -> float:
-    error = state.outcome and state.outcome.exception()
-    return error.seconds if isinstance(error, _Busy) else 0
+        client = AsyncAssay(url, retries=0)  # `_patiently` retries, by the clock and not by a count.
+    except (ValueError, httpx.InvalidURL) as error:
+        raise AssayError(f"{error} {advice}, and ASSAY_API_KEY what `assay keys create` printed.") from error
+    async with client:
+        try:
+            # Any answer will do. With none at the start, the URL is more likely wrong than the server down.
+            with suppress(StatusError, UnexpectedAnswer):
+                await client.extractions(status="queued", limit=1)
+        except Unreachable as error:
+            raise AssayError(f"{url} doesn't answer ({error.__cause__}). {advice}.") from error
+        yield _OnServer(client, contract)
 
 
 class _OnServer:
     window = 64
 
-    def __init__(self, http: httpx.AsyncClient, contract: Json) -> None:
-        self._http = http
-        self._contract = contract if isinstance(contract, str) else jsonvalues.dumps(contract)
-        self._inline = contract if isinstance(contract, dict) else {"type": "object"}
+    def __init__(self, client: AsyncAssay, contract: str | JsonObject) -> None:
+        self._client = client
+        self._contract = contract
+        self._identity = contract if isinstance(contract, str) else jsonvalues.dumps(contract)
+        self._inline: JsonObject = contract if isinstance(contract, dict) else {"type": "object"}
         self._shapes: dict[str, Shape] = {}
 
     async def extract(self, upload: Upload) -> JsonObject:
-        extraction = await self._request(
-            "POST",
-            "/v1/extractions",
-            headers={"Prefer": "respond-async", "Idempotency-Key": _key(upload, self._contract)},
-            data={
-                "contract": self._contract,
-                "inputs": jsonvalues.dumps(upload.inputs),
-                "metadata": jsonvalues.dumps(upload.metadata),
-            },
-            files={"file": ("document", upload.content)},
+        state = await _patiently(
+            lambda: self._client.submit(
+                self._contract,
+                upload.content,
+                inputs=upload.inputs,
+                metadata=upload.metadata,
+                idempotency_key=_key(upload, self._identity),
+            )
         )
+        # The client's `wait` has one limit for the queue and for an outage. Here only an outage has any.
+        poll = partial(self._client.get, state.id)
         pause, longest = _POLL_SECONDS
-        while extraction["status"] in ("queued", "running"):
+        while isinstance(state, Pending):
             await asyncio.sleep(pause)
             pause = min(pause * 1.5, longest)
-            extraction = await self._request("GET", f"/v1/extractions/{extraction['id']}")
-        return extraction
+            state = await _patiently(poll)
+        return cast(JsonObject, jsonvalues.loads(state.to_json()))
 
     async def shape(self, extraction: JsonObject) -> Shape:
         if (reference := extraction["contract"]) not in self._shapes:
             name, version = reference.split("@")
-            written: JsonObject = self._inline  # No route shows an inline contract.
+            written = self._inline  # No route shows an inline contract.
             if name != INLINE:
-                written = (await self._request("GET", f"/v1/contracts/{name}/versions/{version}"))["contract"]
+                written = await _patiently(lambda: self._client.contract(name, int(version)))
             # The schema alone, since a contract's Python rules may be installed only on the server.
             self._shapes[reference] = Schema(written.get("schema", written), "").shape
         return self._shapes[reference]
 
-    @retry(
-        retry=retry_if_exception_type(_Busy),
-        stop=_is_too_long,
-        wait=_as_asked,
-        reraise=True,
+
+async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
+    """Makes the call again until an outage has lasted too long. The client's errors become the command's."""
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(_may_pass), stop=_is_too_long, wait=_as_asked, reraise=True
     )
-    async def _request(self, method: str, path: str, **options: Any) -> JsonObject:
-        try:
-            response = await self._http.request(method, path, **options)
-        except httpx.TransportError as error:
-            raise _Busy(f"The server doesn't answer: {error}") from error
-        body = _body(response)
-        if response.is_success and "contract" in body:
-            return body
-        message = f"The server answered {response.status_code}. {body.get('detail', 'Is it Assay?')}"
-        if response.status_code == HTTPStatus.UNAUTHORIZED:
-            message += " Set ASSAY_API_KEY."
-        if response.status_code == HTTPStatus.TOO_MANY_REQUESTS or response.is_server_error:
-            wait = response.headers.get("Retry-After", "")
-            raise _Busy(message, min(int(wait), PATIENCE_SECONDS) if wait.isdecimal() else 1)
-        raise AssayError(message)
-
-
-def _body(response: httpx.Response) -> JsonObject:
     try:
-        body = jsonvalues.loads(response.content)
-    except jsonvalues.MalformedJson:
-        return {}
-    return body if isinstance(body, dict) else {}
+        async for attempt in retrying:
+            with attempt:
+                result = await call()
+    except StatusError as error:
+        advice = " Set ASSAY_API_KEY." if isinstance(error, Unauthorized) else ""
+        raise AssayError(f"The server answered {error.problem.status}. {error}{advice}") from error
+    except (Unreachable, UnexpectedAnswer) as error:
+        raise AssayError(str(error)) from error
+    return result
+
+
+def _may_pass(error: BaseException) -> bool:
+    is_servers_fault = isinstance(error, StatusError) and error.problem.status >= 500
+    return is_servers_fault or isinstance(error, Unreachable | QueueFull)
+
+
+def _as_asked(state: RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    asked = error.retry_after if isinstance(error, StatusError) else None
+    return 1 if asked is None else min(asked, PATIENCE_SECONDS)
 
 
 def _key(upload: Upload, contract: str) -> str:

@@ -5,12 +5,11 @@ from importlib.metadata import version
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
 
 from assay.cli import calibrate, contracts, doctor, evaluate, extract, keys, labels, migrate, serve, verify
 from assay.cli.terminal import ERROR, say
 from assay.errors import AssayError
-from assay.settings import Settings
+from assay.library.arguments import read_settings
 
 # A traceback with its local variables would print documents.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -42,11 +41,7 @@ def _root(
 
     Exit status: 0 all accepted or passed, 1 error, 2 usage, 3 something not accepted or a gate missed.
     """
-    try:
-        Settings()
-    except ValidationError as error:
-        lines = [f"ASSAY_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors()]
-        raise AssayError("\n".join(lines)) from error
+    read_settings()
 
 
 def main() -> None:

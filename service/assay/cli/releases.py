@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from pydantic import SecretStr, ValidationError
 
-from assay.cli.arguments import AsJson, Name, Tenant, resolve_contract, with_service
+from assay.cli.arguments import CONTRACT_HELP, AsJson, Name, Tenant, resolve_contract, with_service
 from assay.cli.release_tables import print_comparison, print_diff, print_replay
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, say
 from assay.cli.waiting import counting, ready_engine
@@ -23,7 +23,6 @@ from assay.workflow.service import Service
 
 app = typer.Typer()
 
-_CONTRACT = "A name, name@version or a path."
 _REPLAYED = "Replayed {} records"
 _OTHER_ENGINE = "The new side's engine (by default, the configured one)"
 
@@ -35,8 +34,8 @@ MaxRecords = Annotated[
 
 @app.command()
 def diff(
-    old: Annotated[str, typer.Argument(help=_CONTRACT)],
-    new: Annotated[str, typer.Argument(help=_CONTRACT)],
+    old: Annotated[str, typer.Argument(help=CONTRACT_HELP)],
+    new: Annotated[str, typer.Argument(help=CONTRACT_HELP)],
     fail_on: Annotated[
         list[Party] | None, typer.Option(help="Exit with status 3 if these are broken. Repeat it for more.")
     ] = None,

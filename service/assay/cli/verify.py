@@ -14,7 +14,7 @@ from assay.cli.arguments import (
     Tenant,
     parse_inputs,
     read_file,
-    resolve_contract,
+    resolve_with_validator,
 )
 from assay.cli.terminal import NOT_ACCEPTED, print_json
 from assay.documents.document import UnreadableDocument
@@ -42,7 +42,7 @@ def verify(
         raise typer.BadParameter("The document and the reply must come from different places.")
     settings = Settings()
     given = parse_inputs(pairs, inputs)
-    resolved = resolve_contract(contract, settings, tenant)
+    resolved, validator = resolve_with_validator(contract, settings, tenant)
     resolved.check_inputs(given)
     try:
         read = asyncio.run(FileReader(settings).read(File(read_file(document, settings))))
@@ -50,7 +50,7 @@ def verify(
         raise AssayError(f"{document}: {error}") from error
     if (text := decode(read_file(reply, settings))) is None:
         raise AssayError(f"{reply}: {SAVE_AS_UTF8}")
-    verdict = checks.verify(Task(contract=resolved, document=read, inputs=given), text)
-    print_json(verification_of(verdict).to_json())
+    verdict = checks.verify(Task(contract=resolved, document=read, inputs=given, validator=validator), text)
+    print_json(verification_of(verdict, resolved).to_json())
     if verdict.status is not Status.ACCEPTED:
         raise typer.Exit(NOT_ACCEPTED)
