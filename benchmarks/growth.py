@@ -23,11 +23,11 @@ from assay.jsonvalues import dumps
 from assay.settings import Settings
 from assay.store import queue, tables
 from assay.store.columns import new_id
+from assay.store.formats.results import stored_verdict
 from assay.task import Task
 from assay.workflow.access.keys import DEFAULT_TENANT as TENANT
 from assay.workflow.queue.intake import Submission
 from assay.workflow.service import open_service
-from assay.workflow.views import result_of
 from loadtests.invoices import CONTRACT, invoice
 
 SMALL, BATCH, PAGE, REPEATS = 10_000, 10_000, 50, 200
@@ -58,7 +58,7 @@ def add(connection, contract, result, count, **changes):
 async def fill(service, size):
     """Gives an id from the middle. The oldest rows differ from the rest, the worst case for a filter."""
     contract = await service.contracts.find(TENANT, CONTRACT)
-    result = result_of(
+    result = stored_verdict(
         verify(Task(contract=contract, document=Document(INVOICE.text)), dumps(INVOICE.record))
     )
     write = service.database.write

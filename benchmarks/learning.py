@@ -23,7 +23,7 @@ from assay.findings import Status
 from assay.learning.bound import curve, plan_tests, shown
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.contracts.registry import Policy
-from assay.workflow.learning.snapshots import standing_of
+from assay.workflow.learning.snapshots import learning_state_of
 from loadtests.labelled import open_set
 
 UNSEEN = {"receipts": 100, "gst-invoices": 50, "support-messages": 50}
@@ -84,8 +84,8 @@ async def measure_bound(bench, cases):
     policy = Policy(max_error=MAX_ERROR, counted_paths=COUNTED)
     await service.contracts.change_policy(DEFAULT_TENANT, name, policy, merge=True)
     await bench.teach(cases[-EXAMPLES:], calibrate=True)
-    frozen = (await service.database.read(standing_of, DEFAULT_TENANT, name)).fitted.frozen
-    plan = replace(frozen.plan, looks=plan_tests(MAX_ERROR, [], at_hand=LABELS).looks)
+    snapshot = (await service.database.read(learning_state_of, DEFAULT_TENANT, name)).fitted.snapshot
+    plan = replace(snapshot.plan, looks=plan_tests(MAX_ERROR, [], at_hand=LABELS).looks)
     gate = (await bench.evaluation([])).gate
     results = await read(bench, cases[:-EXAMPLES])
     graded = [grade(each.outcome, truth_of(each.case), gate) for each in results]

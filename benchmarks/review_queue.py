@@ -23,10 +23,10 @@ from assay.jsonvalues import dumps
 from assay.settings import Settings
 from assay.store import tables
 from assay.store.columns import new_id
+from assay.store.formats.results import stored_verdict
 from assay.task import Task
 from assay.web.app import create_site
 from assay.workflow.service import open_service
-from assay.workflow.views import result_of
 
 TEXT = (Path(__file__).parents[1] / "examples/gst-invoice/wrong-total.txt").read_text(encoding="utf-8")
 RECORD = {
@@ -66,7 +66,7 @@ def add(connection, contract, result, count, name, reasons):
 async def fill(service, items):
     contract = await service.contracts.find("default", "gst-invoice@2")
     await service.contracts.keep("default", contract)
-    result, ids = result_of(verify(Task(contract=contract, document=Document(TEXT)), dumps(RECORD))), []
+    result, ids = stored_verdict(verify(Task(contract=contract, document=Document(TEXT)), dumps(RECORD))), []
     while (count := min(BATCH, items - RARE - len(ids))) > 0:
         ids += await service.database.write(add, contract, result, count, contract.name, REASONS)
     ids += await service.database.write(add, contract, result, RARE, "rare", ["conflict"])

@@ -46,6 +46,7 @@ class LabelledSet:
         plain = Evaluation(
             contract=self.contract,
             cases=cases,
+            reader=self.service.documents.reader,
             match=Match.ALNUM,
             cache=self.cache,
             deadline_seconds=_DEADLINE_SECONDS,

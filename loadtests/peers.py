@@ -18,7 +18,7 @@ from assay.contracts.contract import build_contract
 from assay.engines.base import Completion, EngineInfo, Request
 from assay.evaluation.cases import Case
 from assay.evaluation.matching import Match
-from assay.evaluation.run import Evaluation, run_cases
+from assay.evaluation.run import Evaluation, run_cases, without_reviews
 from assay.evaluation.scoring import score_record
 from assay.jsonvalues import JsonObject
 from assay.learning.examples import Example
@@ -119,17 +119,18 @@ async def _compare(labelled: LabelledSet, url: str, key: str, documents: int, re
         raise typer.BadParameter(f"The set has only {len(labelled.cases)} cases.")
     await labelled.teach(reviewed, calibrate=True)
     taught = await labelled.evaluation(cases)
-    assert taught.reviewed
-    fixed = Example(reviewed[0].document().text, reviewed[0].labels.expected)
-    texts = [case.document().text for case in cases]
-    nearest = [
-        [Example(each.text, each.record) for each in (await taught.reviewed(text))[:1]] for text in texts
-    ]
+    _, first_reviewed = await reviewed[0].read(taught.reader)
+    fixed = Example(first_reviewed.text, reviewed[0].labels.expected)
+    texts, nearest = [], []
+    for case in cases:
+        task = await taught.task_for(case)
+        texts.append(task.document.text)
+        nearest.append([Example(each.text, each.record) for each in task.reviewed[:1]])
     schema = labelled.contract.written
     with_example = build_contract(
         {"schema": schema, "examples": [{"text": fixed.text, "record": fixed.answer}]}
     )
-    untaught = replace(taught, contract=with_example, reviewed=None, gate=Gate())
+    untaught = replace(taught, contract=with_example, build_task=without_reviews, gate=Gate())
 
     async with (
         openai.AsyncOpenAI(base_url=f"{url}/v1", api_key=key, timeout=None) as client,

@@ -177,6 +177,17 @@ def test_a_bad_last_line_is_refused_before_any_model_call(engine):
     assert ("line 4" in str(refusal), engine.requests) == (True, [])
 
 
+def test_a_file_in_the_legacy_encoding_is_read_as_the_service_reads_it(engine, monkeypatch):
+    monkeypatch.setenv("ASSAY_LEGACY_ENCODING", "windows-1251")
+    text = "Ёлка\nTotal 5.00"  # Too short for its encoding to be guessed.
+    Path("till.txt").write_bytes(text.encode("windows-1251"))
+    engine.script = [{"shop": "Ёлка", "total": 5}]
+    cases = [{"id": "a", "file": "till.txt", "expected": {"shop": "Ёлка", "total": 6}}]
+    [case] = report("--html", "report.html", cases=cases)["cases"]
+    assert (case["status"], case["data"]) == ("accepted", {"shop": "Ёлка", "total": 5})
+    assert text in Page("report.html").text
+
+
 def test_an_unreadable_file_is_a_failed_extraction(engine):
     Path("scan.png").write_bytes(b"\x89PNG")
     [case] = report(

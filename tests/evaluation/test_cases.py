@@ -3,9 +3,11 @@ import json
 import pytest
 
 from assay.contracts.contract import build_contract
+from assay.documents.reader import FileReader
 from assay.evaluation.cases import BadCases, read_cases
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import score_record
+from assay.settings import Settings
 
 ROW = {"type": "object", "properties": {"name": {"type": "string"}, "amount": {"type": "number"}}}
 CONTRACT = build_contract(
@@ -39,16 +41,17 @@ def read(folder, *lines, end="\n", encoding="utf-8"):
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, end):
     lines = line(), "", "  ", line(id=2, text="one\u2028two\x85three"), ""
     cases = read(tmp_path, *lines, end=end, encoding=encoding)
-    assert [(case.id, case.document().text) for case in cases] == [
+    assert [(case.id, case.source) for case in cases] == [
         ("a", "Café Müller"),
         ("2", "one\u2028two\x85three"),
     ]
 
 
-def test_a_file_is_found_beside_the_cases(tmp_path):
+async def test_a_file_is_found_beside_the_cases(tmp_path):
     (tmp_path / "a.txt").write_bytes("Café\r\nMüller".encode("utf-16"))
     [case] = read(tmp_path, line(text=None, file="a.txt"))
-    assert case.document().text == "Café\nMüller"
+    _, document = await case.read(FileReader(Settings()))
+    assert document.text == "Café\nMüller"
 
 
 @pytest.mark.parametrize(

@@ -330,8 +330,8 @@ async def test_a_tried_document_shows_its_outcome_and_can_be_reported_and_correc
 
     await page.get_by_role("link", name="the last one").click()
     await expect(page.locator(".history ins")).to_have_text("Zanzibar Traders")
-    dossier = await site.service.reviewing.dossier("default", page.url.rpartition("/")[2])
-    assert (dossier.extraction.data, dossier.inputs) == (RIGHT, {"limit": 12})
+    detail = await site.service.reviewing.detail("default", page.url.rpartition("/")[2])
+    assert (detail.extraction.data, detail.inputs) == (RIGHT, {"limit": 12})
 
 
 async def test_a_tried_file_shows_each_value_on_its_page_and_a_drag_there_fills_the_field(site, new_page):

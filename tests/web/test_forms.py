@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from assay.contracts.contract import build_contract
 from assay.jsonvalues import dumps
-from assay.web.forms.editing import Draft
-from assay.web.forms.sheet import Sheet, still_standing
+from assay.web.forms.annotations import Annotations, still_standing
+from assay.web.forms.editing import EditedRecord
 from assay.web.forms.values import readings, typed
 from assay.workflow.refusals import Invalid
 from assay.workflow.views import Extraction, FieldView, FindingView
@@ -42,21 +42,21 @@ def shape_of(schema):
     return build_contract(closed(it=schema)).shape.at("/it")
 
 
-def at(draft, pointer):
-    return next(field for field in draft.root.walk() if field.pointer == pointer)
+def at(editing, pointer):
+    return next(field for field in editing.root.walk() if field.pointer == pointer)
 
 
-def edited(draft, **texts):
-    draft.edit({at(draft, "/" + name.replace("_", "/")).id: text for name, text in texts.items()})
-    return draft.record
+def edited(editing, **texts):
+    editing.edit({at(editing, "/" + name.replace("_", "/")).id: text for name, text in texts.items()})
+    return editing.record
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(KEYS.filter(lambda key: key != "f"), VALUES))
 def test_an_untouched_form_gives_back_exactly_its_record_whatever_that_holds(record):
-    draft = Draft(build_contract({"type": "object", "properties": FIELDS | {"f": {}}}), record)
-    draft.edit({field.id: field.text.replace("\n", "\r\n") for field in draft.root.walk()})
-    assert dumps(draft.record) == dumps(record)
+    editing = EditedRecord(build_contract({"type": "object", "properties": FIELDS | {"f": {}}}), record)
+    editing.edit({field.id: field.text.replace("\n", "\r\n") for field in editing.root.walk()})
+    assert dumps(editing.record) == dumps(record)
 
 
 @pytest.mark.parametrize(
@@ -100,35 +100,38 @@ def test_a_selection_is_read_as_its_field_asks(text, schema, values):
 
 
 def test_an_emptied_field_is_null_where_it_may_be_and_otherwise_left_out():
-    assert edited(Draft(LOOSE, {"a": "x", "b": 1, "c": 1}), a=" ", b="", c='"x"') == {"a": None, "c": "x"}
+    assert edited(EditedRecord(LOOSE, {"a": "x", "b": 1, "c": 1}), a=" ", b="", c='"x"') == {
+        "a": None,
+        "c": "x",
+    }
 
 
 def test_changing_a_unions_tag_brings_the_other_branchs_fields():
-    draft = Draft(LOOSE, {"f": {"by": "card", "last4": "1234"}})
-    assert edited(draft, f_by='"bank"') == {"f": {"by": "bank", "last4": "1234", "iban": None}}
-    draft.remove(at(draft, "/f/last4"))
-    assert draft.record == {"f": {"by": "bank", "iban": None}}
+    editing = EditedRecord(LOOSE, {"f": {"by": "card", "last4": "1234"}})
+    assert edited(editing, f_by='"bank"') == {"f": {"by": "bank", "last4": "1234", "iban": None}}
+    editing.remove(at(editing, "/f/last4"))
+    assert editing.record == {"f": {"by": "bank", "iban": None}}
 
 
 def test_lists_and_maps_grow_as_far_as_the_schema_lets_them():
-    draft = Draft(LOOSE, {})
-    assert [draft.add(at(draft, path)) for path in ("/d", "/d", "/d/1/d", "/e")] == [
+    editing = EditedRecord(LOOSE, {})
+    assert [editing.add(at(editing, path)) for path in ("/d", "/d", "/d/1/d", "/e")] == [
         "/d/0",
         "/d/1",
         "/d/1/d/0",
         "/e",
     ]
-    draft.edit({at(draft, draft.add(at(draft, "/e"), "a/b")).id: "2.50"})
-    assert dumps(draft.record) == '{"d":[{},{"d":[{}]}],"e":{"a/b":2.50}}'
+    editing.edit({at(editing, editing.add(at(editing, "/e"), "a/b")).id: "2.50"})
+    assert dumps(editing.record) == '{"d":[{},{"d":[{}]}],"e":{"a/b":2.50}}'
     with pytest.raises(Invalid, match="no room"):
-        draft.add(at(draft, "/d"))
+        editing.add(at(editing, "/d"))
     with pytest.raises(Invalid, match="no other has"):
-        draft.add(at(draft, "/e"), "a/b")
+        editing.add(at(editing, "/e"), "a/b")
 
 
 def test_what_the_caller_gave_cannot_be_edited():
     contract = build_contract(closed(ticket=STRING | {"x-assay-origin": "input"}, name=STRING))
-    assert edited(Draft(contract, {"ticket": "T1"}), ticket="T2", name="Ann") == {
+    assert edited(EditedRecord(contract, {"ticket": "T1"}), ticket="T2", name="Ann") == {
         "ticket": "T1",
         "name": "Ann",
     }
@@ -145,15 +148,15 @@ def test_faulted_fields_come_first_and_then_the_least_confident_and_an_edit_move
         fields={path: FieldView(source="model", confidence=each) for path, each in confidences.items()},
     )
     for now, unsure in [(record, ["/b", "/c/x"]), (record | {"b": 7}, ["/c/x"])]:
-        sheet = Sheet(Draft(contract, now).root, stored, [], {})
+        annotations = Annotations(EditedRecord(contract, now).root, stored, [], {})
         assert {
-            heading: [each.pointer for each in fields] for heading, fields in sheet.sections().items()
+            heading: [each.pointer for each in fields] for heading, fields in annotations.sections().items()
         } == {
             "Check first": ["/e"],
             "Least sure": ["/c", "/b"],
             "The rest": ["/a", "/d", "/f"],
         }
-        assert [field.pointer for field in sheet.root.walk() if sheet.is_unsure(field)] == unsure
+        assert [field.pointer for field in annotations.root.walk() if annotations.is_unsure(field)] == unsure
 
 
 def test_a_doubt_about_the_model_lasts_until_its_value_changes():

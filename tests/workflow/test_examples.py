@@ -3,10 +3,14 @@
 import pytest
 
 from assay.evaluation.cases import parse_cases
+from assay.evaluation.matching import Match
+from assay.evaluation.run import Evaluation, run_cases
+from assay.findings import Code, Finding
 from assay.jsonvalues import dumps
 from assay.learning.reviewed import MAX_CHARACTERS
 from assay.store import examples
 from assay.workflow.access.keys import LOCAL_CALLER
+from assay.workflow.learning.evaluating import with_reviews
 from assay.workflow.learning.examples import Examples
 from assay.workflow.queue.intake import Submission
 from support.scripted import ScriptedEngine
@@ -91,3 +95,25 @@ async def test_an_erased_record_stops_being_shown(service, engine):
     assert str(record["total"]) in await prompt_for(service, engine)
     await service.records.erase("default", imported.extraction_id)
     assert str(record["total"]) not in await prompt_for(service, engine)
+
+
+async def test_an_evaluation_gets_the_tenants_examples_and_salt_and_never_its_own_answer(service, engine):
+    other_text, other_record = bill("Café Nord", 0)
+    contract = await teach(service, [(TEXT, RIGHT), (other_text, other_record)])
+    line = dumps({"id": "a", "text": TEXT, "expected": RIGHT})
+    plain = Evaluation(
+        contract=contract,
+        cases=parse_cases(line.encode(), contract, "cases", None),
+        reader=service.documents.reader,
+        match=Match.FOLDED,
+        cache=None,
+        deadline_seconds=60,
+        validator=lambda record: [Finding(code=Code.RULE_FAILED, message="The caller objects.")],
+    )
+    taught = await with_reviews(plain, service.database, "default", await engine.ready())
+    task = await taught.task_for(taught.cases[0])
+    assert [each.text for each in task.reviewed] == [other_text]
+    assert task.cache_salt == await service.access.cache_salt("default")
+    for evaluation in (plain, taught):
+        [result] = await run_cases(evaluation, engine, lambda: None)
+        assert [finding.message for finding in result.outcome.findings] == ["The caller objects."]

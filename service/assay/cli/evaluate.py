@@ -13,6 +13,7 @@ from rich.table import Column, Table
 from assay.cli.arguments import ContractArgument, Tenant, resolve_contract
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, printable
 from assay.contracts.names import INLINE
+from assay.documents.reader import FileReader
 from assay.engines.base import EngineUnavailable
 from assay.engines.choose import open_engine, wait_until_ready
 from assay.errors import AssayError
@@ -77,6 +78,7 @@ def evaluate(
     evaluation = Evaluation(
         contract=resolved,
         cases=_select(read_cases(cases, resolved), offset, limit),
+        reader=FileReader(settings),
         match=match,
         cache=None if no_cache else ReplyCache(cache or settings.data_dir / "replies"),
         deadline_seconds=settings.deadline_seconds,
@@ -95,7 +97,7 @@ def evaluate(
     for gate in report.gates:
         typer.echo(str(gate), err=json)
     if html:
-        _write_page(report, html)
+        asyncio.run(_write_page(report, evaluation.reader, html))
     if not report.passed:
         raise typer.Exit(NOT_ACCEPTED)
 
@@ -157,9 +159,10 @@ def _print_tables(report: Report) -> None:
     console().print(grid, "")
 
 
-def _write_page(report: Report, path: Path) -> None:
+async def _write_page(report: Report, reader: FileReader, path: Path) -> None:
     try:
         with path.open("w", encoding="utf-8") as page:
-            page.writelines(render_page(report))
+            async for part in render_page(report, reader):
+                page.write(part)
     except OSError as error:
         raise AssayError(f"{path} can't be written: {error.strerror}. Give --html another file.") from error

@@ -1,5 +1,6 @@
 """A file of labelled cases, checked against the contract before any model call."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,13 +16,15 @@ from assay.contracts.contract import Contract
 from assay.contracts.migration import is_under
 from assay.contracts.problems import InvalidInputs
 from assay.contracts.shapes import Origin, Shape
-from assay.documents.document import Document
-from assay.documents.reading import UnreadableDocument, read_document
+from assay.documents.document import Document, UnreadableDocument
+from assay.documents.pieces import File
+from assay.documents.reader import FileReader
 from assay.errors import AssayError
 from assay.evaluation.matching import Match, fingerprints, matches
 from assay.evaluation.scoring import Labels
 from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject, MalformedJson, dumps, loads, same
+from assay.settings import Settings
 from assay.text import SAVE_AS_UTF8, decode
 
 _MAX_PROBLEMS = 20
@@ -42,14 +45,20 @@ class Case:
     unlabelled: Sequence[str] = ()
     expected_status: Status | None
 
-    def document(self) -> Document:
-        """Read anew each time, so that a run holds only the files that are in flight."""
+    async def read(self, reader: FileReader) -> tuple[File | None, Document]:
+        """Its file if it has one, and its document. Nothing is kept, so a run holds only those in flight."""
         if isinstance(self.source, str):
-            return Document(self.source)
+            return None, Document(self.source)
         try:
-            return read_document(self.source.read_bytes())
+            file = File(await asyncio.to_thread(self.source.read_bytes))
         except OSError as error:
             raise UnreadableDocument(f"The file can't be read: {error.strerror}.") from error
+        return file, await reader.read(file)
+
+    def document(self) -> Document:
+        """As `read`, under the environment's settings, for a caller with no event loop."""
+        _, document = asyncio.run(self.read(FileReader(Settings())))
+        return document
 
 
 class _WrittenCase(msgspec.Struct, kw_only=True):

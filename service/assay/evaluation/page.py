@@ -1,15 +1,15 @@
 """A report as one HTML page, which shows each miss in its document."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from assay.documents.document import Span
-from assay.documents.reading import UnreadableDocument
+from assay.documents.document import Document, Span, UnreadableDocument
+from assay.documents.reader import FileReader
 from assay.evaluation.excerpts import Highlight, Piece, excerpt
 from assay.evaluation.report import Report
 from assay.evaluation.results import Result
@@ -38,7 +38,7 @@ class WrongCase:
     pieces: list[Piece]
 
 
-def render_page(report: Report) -> Iterator[str]:
+def render_page(report: Report, reader: FileReader) -> AsyncIterator[str]:
     """The page in parts, with one document in memory at a time. Accepted misses come first."""
     wrong = [result for result in report.results if result.right is False]
     wrong.sort(key=lambda result: result.outcome.status is not Status.ACCEPTED)
@@ -46,26 +46,34 @@ def render_page(report: Report) -> Iterator[str]:
     environment = Environment(
         loader=PackageLoader("assay.evaluation"),
         autoescape=True,
+        enable_async=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters["json"] = dumps
-    return environment.get_template("report.html").generate(
+    return environment.get_template("report.html").generate_async(
         report=report,
         tables=tables(report),
         wrong_count=len(wrong),
-        wrong_cases=(_wrong_case(result, report.contract.definition.locale) for result in wrong),
+        wrong_cases=_wrong_cases(wrong, reader, report.contract.definition.locale),
         style=style,
         style_digest=b64encode(sha256(style.encode()).digest()).decode(),
     )
 
 
-def _wrong_case(result: Result, locale: str | None) -> WrongCase:
-    try:
-        text = result.case.document().text
-    except UnreadableDocument:
-        text = ""
+async def _wrong_cases(
+    results: list[Result], reader: FileReader, locale: str | None
+) -> AsyncIterator[WrongCase]:
+    for result in results:
+        try:
+            _, document = await result.case.read(reader)
+        except UnreadableDocument:
+            document = Document("")
+        yield _wrong_case(result, document.text, locale)
+
+
+def _wrong_case(result: Result, text: str, locale: str | None) -> WrongCase:
     printed = Printed(text, locale)
     misses = [
         Miss(score, _evidence(result, score), _printings(printed, score.expected))

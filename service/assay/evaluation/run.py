@@ -1,12 +1,14 @@
 """Cases through the pipeline, as many at once as suits the engine."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from assay.concurrency import for_each
 from assay.contracts.contract import Contract
-from assay.documents.reading import UnreadableDocument
+from assay.documents.document import Document, UnreadableDocument
+from assay.documents.reader import FileReader
 from assay.engines.base import Engine
 from assay.engines.slots import SlottedEngine
 from assay.evaluation.cache import CachedEngine, ReplyCache
@@ -15,23 +17,49 @@ from assay.evaluation.matching import Match
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import score_record
 from assay.findings import Code, Finding, Status
+from assay.jsonvalues import JsonObject
 from assay.learning.gate import Gate
-from assay.learning.reviewed import Reviewed
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.run import extract
-from assay.task import Task
+from assay.task import Task, Validator
+
+
+class BuildTask(Protocol):
+    async def __call__(
+        self,
+        contract: Contract,
+        document: Document,
+        inputs: JsonObject,
+        *,
+        gate: Gate,
+        validator: Validator | None,
+    ) -> Task: ...
+
+
+async def without_reviews(
+    contract: Contract, document: Document, inputs: JsonObject, *, gate: Gate, validator: Validator | None
+) -> Task:
+    return Task(contract=contract, document=document, inputs=inputs, gate=gate, validator=validator)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
     contract: Contract
     cases: Sequence[Case]
+    reader: FileReader
     match: Match
     cache: ReplyCache | None
     deadline_seconds: float
-    reviewed: Callable[[str], Awaitable[Sequence[Reviewed]]] | None = None
-    """Finds the reviewed records most like a text, never a copy of it."""
+    validator: Validator | None = None
     gate: Gate = field(default_factory=Gate)
+    build_task: BuildTask = without_reviews
+    """With a tenant's reviews it is the service's own builder, which is in a layer above this one."""
+
+    async def task_for(self, case: Case) -> Task:
+        _, document = await case.read(self.reader)
+        return await self.build_task(
+            self.contract, document, case.inputs, gate=self.gate, validator=self.validator
+        )
 
 
 async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[[], None]) -> list[Result]:
@@ -56,15 +84,8 @@ async def _run_case(evaluation: Evaluation, case: Case, engine: CachedEngine) ->
 
 async def _extract(evaluation: Evaluation, case: Case, engine: Engine) -> Outcome:
     try:
-        document = await asyncio.to_thread(case.document)
+        task = await evaluation.task_for(case)
     except UnreadableDocument as error:
         finding = Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error))
         return Outcome(findings=(finding,))
-    task = Task(
-        contract=evaluation.contract,
-        document=document,
-        inputs=case.inputs,
-        reviewed=await evaluation.reviewed(document.text) if evaluation.reviewed else (),
-        gate=evaluation.gate,
-    )
     return await extract(task, engine, deadline_seconds=evaluation.deadline_seconds)

@@ -11,7 +11,7 @@ from assay.evaluation.results import Result
 from assay.evaluation.scoring import Mark
 from assay.findings import Code, Finding, Status
 from assay.pipeline.outcome import Outcome
-from assay.readers.events import Attempt, Purpose
+from assay.readers.events import Purpose
 
 
 class Layer(StrEnum):
@@ -69,7 +69,7 @@ def summarise(results: Sequence[Result], contract: Contract) -> Summary:
     seconds = [result.seconds for result in results if result.seconds]
     return Summary(
         cases=len(results),
-        layers=layer_rates([outcome.attempts[0] for outcome in outcomes if outcome.attempts], contract),
+        layers=layer_rates([each.attempts[0].findings for each in outcomes if each.attempts], contract),
         first_try=share(
             each.status is Status.ACCEPTED and _FIRST_TRIES.issuperset(_purposes(each)) for each in outcomes
         ),
@@ -101,19 +101,16 @@ def summarise_groups(results: Sequence[Result], contract: Contract) -> dict[str,
     return {group: summarise(members, contract) for group, members in groups.items()}
 
 
-def layer_rates(attempts: Sequence[Attempt], contract: Contract) -> dict[Layer, Estimate]:
-    """Each layer's pass rate among the attempts that passed the layers before it."""
+def layer_rates(attempts: Sequence[Sequence[Finding]], contract: Contract) -> dict[Layer, Estimate]:
+    """Each layer's pass rate among the attempts that passed the layers before it, given their findings."""
+    failed_layers = [{layer_of(finding) for finding in findings} for findings in attempts]
     rates = {}
     for layer in Layer:
         if layer is Layer.RULES and not contract.definition.rules:
-            attempts = []
-        rates[layer] = share(_passes(attempt, layer) for attempt in attempts)
-        attempts = [attempt for attempt in attempts if _passes(attempt, layer)]
+            failed_layers = []  # With no rule to pass, there is nothing to measure.
+        rates[layer] = share(layer not in failed for failed in failed_layers)
+        failed_layers = [failed for failed in failed_layers if layer not in failed]
     return rates
-
-
-def _passes(attempt: Attempt, layer: Layer) -> bool:
-    return layer not in map(layer_of, attempt.findings)
 
 
 def layer_of(finding: Finding) -> Layer | None:

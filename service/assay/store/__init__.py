@@ -1,1 +1,1 @@
-"""Tables, migrations and the work queue."""
+"""Tables and their migrations, the queries on them, their typed rows, and the formats of what is stored."""

@@ -1,28 +1,28 @@
 """Keys, the sessions that they start, and each tenant's secrets."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from assay.store.columns import NOW, upsert
+from assay.store.rows import KeyRow, SecretsRow
 from assay.store.tables import extractions, keys, sessions, tenants
 
 _ANY_KEY = select(keys.c.id).limit(1)
-_VALID_KEY = select(keys).where(keys.c.digest == bindparam("digest"), keys.c.revoked_at.is_(None))
+_KEYS = select(*KeyRow.columns(keys))
+_SECRETS = select(*SecretsRow.columns(tenants))
+_VALID_KEY = _KEYS.where(keys.c.digest == bindparam("digest"), keys.c.revoked_at.is_(None))
 
 
 def add_key(connection: Connection, /, **key: object) -> None:
     connection.execute(insert(keys), key)
 
 
-def valid_key(connection: Connection, digest: str) -> Row[Any] | None:
-    return connection.execute(_VALID_KEY, {"digest": digest}).first()
+def valid_key(connection: Connection, digest: str) -> KeyRow | None:
+    return KeyRow.first(connection.execute(_VALID_KEY, {"digest": digest}))
 
 
-def key_by_id(connection: Connection, id_: str) -> Row[Any] | None:
+def key_by_id(connection: Connection, id_: str) -> KeyRow | None:
     """Revoked or not."""
-    return connection.execute(select(keys).where(keys.c.id == id_)).first()
+    return KeyRow.first(connection.execute(_KEYS.where(keys.c.id == id_)))
 
 
 def has_keys(connection: Connection) -> bool:
@@ -37,8 +37,8 @@ def unreachable(connection: Connection, tenant: str) -> int:
     return connection.execute(select(func.count()).where(extractions.c.tenant == tenant)).scalar_one()
 
 
-def all_keys(connection: Connection) -> Sequence[Row[Any]]:
-    return connection.execute(select(keys).order_by(keys.c.created_at)).all()
+def all_keys(connection: Connection) -> list[KeyRow]:
+    return KeyRow.all(connection.execute(_KEYS.order_by(keys.c.created_at)))
 
 
 def revoke_key(connection: Connection, id_: str) -> bool:
@@ -51,23 +51,23 @@ def add_session(connection: Connection, digest: str, key_id: str, seconds: float
     connection.execute(insert(sessions).values(digest=digest, key_id=key_id, ends_at=NOW + float(seconds)))
 
 
-def key_of_session(connection: Connection, digest: str) -> Row[Any] | None:
-    query = select(keys).join(sessions).where(sessions.c.digest == digest, sessions.c.ends_at > NOW)
-    return connection.execute(query.where(keys.c.revoked_at.is_(None))).first()
+def key_of_session(connection: Connection, digest: str) -> KeyRow | None:
+    query = _KEYS.join(sessions).where(sessions.c.digest == digest, sessions.c.ends_at > NOW)
+    return KeyRow.first(connection.execute(query.where(keys.c.revoked_at.is_(None))))
 
 
 def end_session(connection: Connection, digest: str) -> None:
     connection.execute(delete(sessions).where(sessions.c.digest == digest))
 
 
-def secrets_of(connection: Connection, tenant: str) -> Row[Any] | None:
-    return connection.execute(select(tenants).where(tenants.c.name == tenant)).first()
+def secrets_of(connection: Connection, tenant: str) -> SecretsRow | None:
+    return SecretsRow.first(connection.execute(_SECRETS.where(tenants.c.name == tenant)))
 
 
-def add_tenant(connection: Connection, /, tenant: str, **secrets: str) -> Row[Any]:
+def add_tenant(connection: Connection, /, tenant: str, **secrets: str) -> SecretsRow:
     """The tenant's secrets: these, unless another process gave it some first."""
     connection.execute(upsert(connection, tenants).on_conflict_do_nothing(), {"name": tenant, **secrets})
-    return connection.execute(select(tenants).where(tenants.c.name == tenant)).one()
+    return SecretsRow.one(connection.execute(_SECRETS.where(tenants.c.name == tenant)))
 
 
 def replace_webhook_secret(connection: Connection, tenant: str, secret: str) -> None:

@@ -1,12 +1,14 @@
 """A tenant's contracts, their versions and their policies."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import TypedDict
 
-from sqlalchemy import Connection, Row, and_, bindparam, exists, func, select
+from sqlalchemy import Connection, and_, bindparam, exists, func, select
 
 from assay.jsonvalues import Json
 from assay.store.columns import upsert
+from assay.store.formats.releases import StoredCanary
+from assay.store.rows import ContractRow, PolicyRow, ResolvedRow, VersionRow
 from assay.store.tables import contracts, policies, versions
 
 _same_name = and_(versions.c.tenant == policies.c.tenant, versions.c.name == policies.c.name)
@@ -14,11 +16,20 @@ _wanted = func.coalesce(bindparam("version", type_=versions.c.version.type), pol
 _named = versions.alias()
 _is_own = exists().where(_named.c.tenant == policies.c.tenant, _named.c.name == policies.c.name)
 _RESOLVE = (
-    select(versions.c.version, versions.c.digest, policies.c.live_version, policies.c.canary)
-    .add_columns(_is_own.label("is_own"))
+    select(*ResolvedRow.columns(versions, policies, is_own=_is_own))
     .select_from(policies.outerjoin(versions, and_(_same_name, versions.c.version == _wanted)))
     .where(policies.c.tenant == bindparam("tenant"), policies.c.name == bindparam("name"))
 )
+
+
+class PolicyChanges(TypedDict, total=False):
+    live_version: int
+    retention_days: float | None
+    redact_paths: list[str]
+    canary: StoredCanary | None
+    max_error: float | None
+    counted_paths: list[str]
+    audit_rate: float | None
 
 
 def keep(connection: Connection, tenant: str, digest: str, written: Json) -> None:
@@ -26,9 +37,11 @@ def keep(connection: Connection, tenant: str, digest: str, written: Json) -> Non
     connection.execute(upsert(connection, contracts).on_conflict_do_nothing(), row)
 
 
-def written(connection: Connection, tenant: str, digest: str) -> Row[Any] | None:
-    query = select(contracts.c.written).where(contracts.c.tenant == tenant, contracts.c.digest == digest)
-    return connection.execute(query).first()
+def written(connection: Connection, tenant: str, digest: str) -> ContractRow | None:
+    query = select(*ContractRow.columns(contracts)).where(
+        contracts.c.tenant == tenant, contracts.c.digest == digest
+    )
+    return ContractRow.first(connection.execute(query))
 
 
 def add_version(connection: Connection, tenant: str, name: str, version: int, digest: str) -> bool:
@@ -44,18 +57,17 @@ def add_version(connection: Connection, tenant: str, name: str, version: int, di
     return True
 
 
-def resolve(connection: Connection, tenant: str, name: str, version: int | None) -> Row[Any] | None:
-    """A version's number and digest, the live one's by default, with `live_version`, `canary` and `is_own`.
+def resolve(connection: Connection, tenant: str, name: str, version: int | None) -> ResolvedRow | None:
+    """Of the live version by default. None means that the name has no policy."""
+    return ResolvedRow.first(
+        connection.execute(_RESOLVE, {"tenant": tenant, "name": name, "version": version})
+    )
 
-    The first two are null unless the tenant has stored that version. A name with no policy has no row.
-    """
-    return connection.execute(_RESOLVE, {"tenant": tenant, "name": name, "version": version}).first()
 
-
-def hold(connection: Connection, tenant: str, name: str) -> Row[Any]:
+def hold(connection: Connection, tenant: str, name: str) -> ResolvedRow:
     """As `resolve`, and nobody else changes what the name means until this transaction ends."""
-    change_policy(connection, tenant, name, {"name": name})
-    return connection.execute(_RESOLVE, {"tenant": tenant, "name": name, "version": None}).one()
+    _upsert_policy(connection, tenant, name, {"name": name})  # A write that changes nothing takes the lock.
+    return ResolvedRow.one(connection.execute(_RESOLVE, {"tenant": tenant, "name": name, "version": None}))
 
 
 def live_versions(connection: Connection, tenant: str) -> dict[str, int | None]:
@@ -63,18 +75,21 @@ def live_versions(connection: Connection, tenant: str) -> dict[str, int | None]:
     return {row.name: row.live_version for row in connection.execute(query)}
 
 
-def all_versions(connection: Connection, tenant: str) -> Sequence[Row[Any]]:
-    query = select(versions, policies.c.live_version).join(policies, _same_name)
-    return connection.execute(query.where(versions.c.tenant == tenant)).all()
+def all_versions(connection: Connection, tenant: str) -> list[VersionRow]:
+    query = select(*VersionRow.columns(versions, policies)).join_from(versions, policies, _same_name)
+    return VersionRow.all(connection.execute(query.where(versions.c.tenant == tenant)))
 
 
-def policy(connection: Connection, tenant: str, name: str) -> Row[Any] | None:
-    return connection.execute(
-        select(policies).where(policies.c.tenant == tenant, policies.c.name == name)
-    ).first()
+def policy(connection: Connection, tenant: str, name: str) -> PolicyRow | None:
+    query = select(*PolicyRow.columns(policies)).where(policies.c.tenant == tenant, policies.c.name == name)
+    return PolicyRow.first(connection.execute(query))
 
 
-def change_policy(connection: Connection, tenant: str, name: str, changes: Mapping[str, object]) -> None:
+def change_policy(connection: Connection, tenant: str, name: str, changes: PolicyChanges) -> None:
+    _upsert_policy(connection, tenant, name, changes)
+
+
+def _upsert_policy(connection: Connection, tenant: str, name: str, changes: Mapping[str, object]) -> None:
     change = upsert(connection, policies).on_conflict_do_update(
         index_elements=["tenant", "name"], set_=changes
     )

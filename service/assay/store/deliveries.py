@@ -1,17 +1,15 @@
 """The outbox of webhooks."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from assay.jsonvalues import JsonObject
 from assay.store.columns import NOW, new_id
+from assay.store.rows import DeliveryRow
 from assay.store.tables import deliveries, extractions, submissions
 
 _row = deliveries.c
 _DUE = (
-    select(deliveries, extractions.c.tenant, submissions.c.webhook)
+    select(*DeliveryRow.columns(deliveries, extractions, submissions))
     .select_from(deliveries.join(extractions).join(submissions))
     .where(_row.due_at <= NOW)
     .order_by(_row.due_at)
@@ -23,9 +21,9 @@ def add(connection: Connection, extraction_id: str, event: JsonObject) -> None:
     connection.execute(insert(deliveries), {"id": new_id(), "extraction_id": extraction_id, "event": event})
 
 
-def claim(connection: Connection, most: int, seconds: float) -> Sequence[Row[Any]]:
+def claim(connection: Connection, most: int, seconds: float) -> list[DeliveryRow]:
     """Take deliveries that are due. They fall due again in `seconds`, in case their sender dies."""
-    rows = connection.execute(_DUE.limit(most)).all()
+    rows = DeliveryRow.all(connection.execute(_DUE.limit(most)))
     if rows:
         taken = update(deliveries).where(_row.id.in_([row.id for row in rows]))
         connection.execute(taken.values(due_at=NOW + seconds))

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from sqlalchemy import (
     CompoundSelect,
     Connection,
-    Row,
-    Select,
     bindparam,
     delete,
     func,
@@ -18,6 +15,7 @@ from sqlalchemy import (
     union_all,
 )
 
+from assay.store.rows import ExampleRow
 from assay.store.tables import example_words, examples, extractions, results, submissions
 
 POSTINGS_DEPTH = 24
@@ -28,10 +26,8 @@ _row = examples.c
 _LATEST = select(func.max(_row.serial)).where(
     _row.tenant == bindparam("tenant"), _row.name == bindparam("name")
 )
-_LOAD: Select[Any] = (
-    select(
-        _row.serial, _row.extraction_id, extractions.c.contract_digest, submissions.c.text, results.c.result
-    )
+_LOAD = (
+    select(*ExampleRow.columns(examples, extractions, submissions, results))
     .select_from(examples.join(extractions).join(submissions).join(results))
     .where(_row.serial.in_(bindparam("serials", expanding=True)))
     .where(_row.tenant == bindparam("tenant"), _row.name == bindparam("name"))
@@ -64,8 +60,8 @@ def postings(connection: Connection, words: Sequence[int], up_to: int | None) ->
     return found
 
 
-def load(connection: Connection, tenant: str, name: str, serials: Sequence[int]) -> Sequence[Row[Any]]:
-    return connection.execute(_LOAD, {"tenant": tenant, "name": name, "serials": serials}).all()
+def load(connection: Connection, tenant: str, name: str, serials: Sequence[int]) -> list[ExampleRow]:
+    return ExampleRow.all(connection.execute(_LOAD, {"tenant": tenant, "name": name, "serials": serials}))
 
 
 @cache

@@ -10,7 +10,6 @@ from sqlalchemy import (
     Connection,
     Double,
     LargeBinary,
-    Row,
     bindparam,
     delete,
     func,
@@ -24,20 +23,21 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from assay.contracts.names import INLINE
 from assay.findings import Status
-from assay.jsonvalues import JsonObject
 from assay.store import review_queue
 from assay.store.columns import NOW
+from assay.store.formats.results import StoredAttempt, StoredResult
 from assay.store.queue import NEXT_TURN, Lane
 from assay.store.reach import Reach
+from assay.store.rows import ExtractionRow, FoundRow, SubmissionRow, SubmittedRow
 from assay.store.tables import IS_INLINE, MAY_EXPIRE, attempts, extractions, results, submissions
 
 _row = extractions.c
 _SHOWN = select(
-    extractions, review_queue.IS_CLAIMED, submissions.c.metadata, submissions.c.webhook, results.c.result
+    *FoundRow.columns(extractions, submissions, results, is_claimed=review_queue.IS_CLAIMED)
 ).select_from(extractions.join(submissions).outerjoin(results))
 _OWN = _row.tenant == bindparam("tenant")
 _BY_ID = _SHOWN.where(_OWN, _row.id == bindparam("id"))
-_ROW_BY_ID = select(extractions).where(_row.id == bindparam("id"))
+_ROW_BY_ID = select(*ExtractionRow.columns(extractions)).where(_row.id == bindparam("id"))
 _BY_IDEMPOTENCY = _SHOWN.where(_OWN, _row.idempotency_digest == bindparam("digest"))
 _ADD = {
     dialect.dialect.name: dialect.insert(extractions)
@@ -49,9 +49,12 @@ _ADD = {
         due_at=NOW + bindparam("delay", type_=Double),
     )
     .on_conflict_do_nothing()
-    .returning(extractions)
+    .returning(*ExtractionRow.columns(extractions))
     for dialect in (sqlite, postgresql)
 }
+_SUBMISSION = select(*SubmissionRow.columns(submissions)).where(
+    submissions.c.extraction_id == bindparam("id")
+)
 _ADD_SUBMISSION = insert(submissions)
 _ADD_RESULT = insert(results)
 _ADD_ATTEMPT = insert(attempts)
@@ -61,31 +64,32 @@ def add(
     connection: Connection,
     tenant: str,
     extraction: Mapping[str, object],
-    submission: Mapping[str, object],
+    submission: Mapping[str, Any],
     *,
     lane: Lane,
     delay: float,
-) -> Row[Any] | None:
+) -> SubmittedRow | None:
     """Queue an extraction. None means that its idempotency key is taken."""
     place = {"of_tenant": tenant, "to_lane": lane, "delay": delay}
     row = connection.execute(_ADD[connection.dialect.name], {**extraction, **place}).first()
-    if row is not None:
-        connection.execute(_ADD_SUBMISSION, {"extraction_id": row.id, **submission})
-    return row
+    if row is None:
+        return None
+    connection.execute(_ADD_SUBMISSION, {"extraction_id": row.id, **submission})
+    return SubmittedRow(**row._asdict(), metadata=submission["metadata"], webhook=submission.get("webhook"))
 
 
-def find(connection: Connection, tenant: str, id_: str) -> Row[Any] | None:
-    return connection.execute(_BY_ID, {"tenant": tenant, "id": id_}).first()
+def find(connection: Connection, tenant: str, id_: str) -> FoundRow | None:
+    return FoundRow.first(connection.execute(_BY_ID, {"tenant": tenant, "id": id_}))
 
 
-def find_each(connection: Connection, tenant: str, ids: Sequence[str]) -> list[Row[Any]]:
+def find_each(connection: Connection, tenant: str, ids: Sequence[str]) -> list[FoundRow]:
     """Oldest first. The tenant is compared here: in the query, it would lead SQLite to the wrong index."""
-    rows = connection.execute(_SHOWN.where(_row.id.in_(ids)).order_by(_row.id))
+    rows = FoundRow.all(connection.execute(_SHOWN.where(_row.id.in_(ids)).order_by(_row.id)))
     return [row for row in rows if row.tenant == tenant]
 
 
 def is_within(connection: Connection, reach: Reach, id_: str) -> bool:
-    row = connection.execute(_ROW_BY_ID, {"id": id_}).first()
+    row = ExtractionRow.first(connection.execute(_ROW_BY_ID, {"id": id_}))
     return row is not None and reach.has_extraction(row)
 
 
@@ -99,9 +103,9 @@ def used_inline(connection: Connection, reach: Reach, digest: str) -> bool:
     return connection.scalar(query.limit(1)) is not None
 
 
-def find_by_idempotency(connection: Connection, tenant: str, digest: str) -> list[Row[Any]]:
+def find_by_idempotency(connection: Connection, tenant: str, digest: str) -> list[FoundRow]:
     """Oldest first. There are several if keys that can't see each other's extractions have used it."""
-    rows = connection.execute(_BY_IDEMPOTENCY, {"tenant": tenant, "digest": digest})
+    rows = FoundRow.all(connection.execute(_BY_IDEMPOTENCY, {"tenant": tenant, "digest": digest}))
     return sorted(rows, key=lambda row: row.id)
 
 
@@ -125,7 +129,7 @@ def page(
     version: int | None,
     after: str | None,
     limit: int,
-) -> Sequence[Row[Any]]:
+) -> list[FoundRow]:
     order = _row.id.desc()
     query = select(_row.id).order_by(order).limit(limit)
     for column, wanted in ((_row.status, status), (_row.contract_version, version)):
@@ -142,30 +146,30 @@ def page(
         merged = union_all(*(select(each.subquery()) for each in pages)).subquery()
         newest = select(merged.c.id).order_by(merged.c.id.desc()).limit(limit)
     # The ids are chosen first, or PostgreSQL may walk the joined tables from their start up to the cursor.
-    return connection.execute(_SHOWN.where(_row.id.in_(newest)).order_by(order)).all()
+    return FoundRow.all(connection.execute(_SHOWN.where(_row.id.in_(newest)).order_by(order)))
 
 
-def submission_of(connection: Connection, id_: str) -> Row[Any] | None:
-    return connection.execute(select(submissions).where(submissions.c.extraction_id == id_)).first()
+def submission_of(connection: Connection, id_: str) -> SubmissionRow | None:
+    return SubmissionRow.first(connection.execute(_SUBMISSION, {"id": id_}))
 
 
-def attempts_of(connection: Connection, id_: str) -> Sequence[JsonObject]:
+def attempts_of(connection: Connection, id_: str) -> Sequence[StoredAttempt]:
     query = select(attempts.c.attempt).where(attempts.c.extraction_id == id_).order_by(attempts.c.number)
     return connection.scalars(query).all()
 
 
-def add_attempts(connection: Connection, id_: str, made: Sequence[JsonObject]) -> None:
+def add_attempts(connection: Connection, id_: str, made: Sequence[StoredAttempt]) -> None:
     if made:
         rows = [{"extraction_id": id_, "number": each["number"], "attempt": each} for each in made]
         connection.execute(_ADD_ATTEMPT, rows)
 
 
-def add_result(connection: Connection, id_: str, result: JsonObject) -> None:
+def add_result(connection: Connection, id_: str, result: StoredResult) -> None:
     connection.execute(_ADD_RESULT, {"extraction_id": id_, "result": result})
     review_queue.enter(connection, id_, result["findings"])
 
 
-def replace_result(connection: Connection, id_: str, result: JsonObject) -> None:
+def replace_result(connection: Connection, id_: str, result: StoredResult) -> None:
     connection.execute(update(results).where(results.c.extraction_id == id_).values(result=result))
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import (
     Connection,
-    Row,
     Select,
     delete,
     exists,
@@ -16,6 +15,7 @@ from sqlalchemy import (
 
 from assay.findings import Status
 from assay.store.columns import upsert
+from assay.store.rows import LabelledRow
 from assay.store.tables import examples, extractions, labels, results, submissions
 
 
@@ -118,14 +118,14 @@ def examples_up_to(
     return count, last or 0
 
 
-def with_document(connection: Connection, extraction_id: str) -> Row[Any] | None:
+def with_document(connection: Connection, extraction_id: str) -> LabelledRow | None:
     """None once it is erased or has expired."""
-    query = select(extractions, submissions, results.c.result).select_from(
-        extractions.join(submissions).join(results)
+    query = (
+        select(*LabelledRow.columns(extractions, submissions, results))
+        .select_from(extractions.join(submissions).join(results))
+        .where(extractions.c.id == extraction_id, extractions.c.expired_at.is_(None))
     )
-    return connection.execute(
-        query.where(extractions.c.id == extraction_id, extractions.c.expired_at.is_(None))
-    ).first()
+    return LabelledRow.first(connection.execute(query))
 
 
 def _ids(tenant: str, name: str) -> Select[Any]:

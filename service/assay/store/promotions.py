@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Any
 
-from sqlalchemy import Connection, Row, insert, or_, select, update
+from sqlalchemy import Connection, insert, or_, select, update
 
 from assay.store.columns import NOW, new_id
+from assay.store.formats.releases import StoredPair, StoredReplay
+from assay.store.rows import PromotionRow
 from assay.store.tables import promotions
 
 
@@ -21,50 +22,55 @@ class State(StrEnum):
 
 
 _row = promotions.c
+_COLUMNS = PromotionRow.columns(promotions)
 _REPLAYING = _row.status == State.REPLAYING
 
 
 def add(
     connection: Connection, tenant: str, name: str, columns: Mapping[str, object], delay: float
-) -> Row[Any]:
+) -> PromotionRow:
     """The caller holds the name."""
     last = history(connection, tenant, name, 1)
     values = {"id": new_id(), "tenant": tenant, "name": name, "number": last[0].number + 1 if last else 1}
     decided_at = None if columns["status"] == State.REPLAYING else NOW
     new = insert(promotions).values(**values, **columns, due_at=NOW + delay, decided_at=decided_at)
-    return connection.execute(new.returning(promotions)).one()
+    return PromotionRow.one(connection.execute(new.returning(*_COLUMNS)))
 
 
-def find(connection: Connection, tenant: str, name: str, id_: str) -> Row[Any] | None:
-    query = select(promotions).where(_row.tenant == tenant, _row.name == name, _row.id == id_)
-    return connection.execute(query).first()
+def find(connection: Connection, tenant: str, name: str, id_: str) -> PromotionRow | None:
+    query = select(*_COLUMNS).where(_row.tenant == tenant, _row.name == name, _row.id == id_)
+    return PromotionRow.first(connection.execute(query))
 
 
-def history(connection: Connection, tenant: str, name: str, most: int | None = None) -> Sequence[Row[Any]]:
+def history(connection: Connection, tenant: str, name: str, most: int | None = None) -> list[PromotionRow]:
     """Newest first. Only the newest can be under way."""
-    query = select(promotions).where(_row.tenant == tenant, _row.name == name)
-    return connection.execute(query.order_by(_row.number.desc()).limit(most)).all()
+    query = select(*_COLUMNS).where(_row.tenant == tenant, _row.name == name)
+    return PromotionRow.all(connection.execute(query.order_by(_row.number.desc()).limit(most)))
 
 
 def due(connection: Connection) -> Sequence[str]:
     return connection.scalars(select(_row.id).where(_REPLAYING, _row.due_at <= NOW)).all()
 
 
-def claim(connection: Connection, id_: str, seconds: float) -> Row[Any] | None:
+def claim(connection: Connection, id_: str, seconds: float) -> PromotionRow | None:
     """None means that it is over, or that another process has it."""
     free = or_(_row.lease.is_(None), _row.due_at <= NOW)
     change = update(promotions).where(_row.id == id_, _REPLAYING, free)
     leased = change.values(lease=secrets.token_hex(8), due_at=NOW + seconds)
-    return connection.execute(leased.returning(promotions)).first()
+    return PromotionRow.first(connection.execute(leased.returning(*_COLUMNS)))
 
 
-def renew(connection: Connection, /, claimed: Row[Any], seconds: float, **changes: object) -> bool:
-    """False means that it was cancelled, or that another process has taken it over."""
+def renew(
+    connection: Connection, claimed: PromotionRow, seconds: float, pairs: Mapping[str, StoredPair] | None
+) -> bool:
+    """Save the replay so far. False means that it was cancelled, or that another process took it over."""
     change = update(promotions).where(_row.id == claimed.id, _REPLAYING, _row.lease == claimed.lease)
-    return connection.execute(change.values(due_at=NOW + seconds, **changes)).rowcount == 1
+    return connection.execute(change.values(due_at=NOW + seconds, pairs=pairs)).rowcount == 1
 
 
-def decide(connection: Connection, id_: str, status: State, detail: str, replay: object = None) -> bool:
+def decide(
+    connection: Connection, id_: str, status: State, detail: str, replay: StoredReplay | None = None
+) -> bool:
     """False means that it was over already."""
     change = update(promotions).where(_row.id == id_, _REPLAYING)
     ended = change.values(status=status, detail=detail, replay=replay, pairs=None, lease=None, decided_at=NOW)

@@ -3,14 +3,11 @@
 import secrets
 from collections.abc import Collection, Sequence
 from enum import IntEnum
-from typing import Any
 
 from sqlalchemy import (
     Connection,
     Double,
     Integer,
-    Row,
-    Select,
     bindparam,
     case,
     func,
@@ -22,6 +19,7 @@ from sqlalchemy import (
 
 from assay.findings import Status
 from assay.store.columns import NOW
+from assay.store.rows import FinishedRow, LeasedRow
 from assay.store.tables import IS_QUEUED, IS_RUNNING, extractions, files, submissions
 
 
@@ -58,17 +56,18 @@ _FILE_BYTES = select(func.length(files.c.content)).where(files.c.extraction_id =
 
 _HEAD = (
     select(
-        extractions,
-        _sent.metadata,
-        _sent.webhook,
-        case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.inputs)).label("inputs"),
-        case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.text)).label("text"),
-        _TEXT_BYTES.label("text_bytes"),
-        _SENT_BYTES.label("sent_bytes"),
-        _FILE_BYTES.label("file_bytes"),
-        (NOW - type_coerce(_row.created_at, Double)).label("waited_seconds"),
+        *LeasedRow.columns(
+            extractions,
+            submissions,
+            inputs=case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.inputs)),
+            text=case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.text)),
+            text_bytes=_TEXT_BYTES,
+            sent_bytes=_SENT_BYTES,
+            file_bytes=_FILE_BYTES,
+            waited_seconds=NOW - type_coerce(_row.created_at, Double),
+        )
     )
-    .join(submissions)
+    .join_from(extractions, submissions)
     .where(IS_QUEUED, _row.lane == bindparam("from_lane"))
     .order_by(_row.turn)
     .limit(bindparam("most"))
@@ -90,7 +89,7 @@ _FINISH = (
     update(extractions)
     .where(*_HELD)
     .values(lease=None, decided_at=case((bindparam("decided"), NOW)))
-    .returning(_row.decided_at)
+    .returning(*FinishedRow.columns(extractions))
 )
 
 
@@ -101,17 +100,19 @@ def claim(
     seconds: float,
     among: Sequence[str] | None,
     tenant: str | None = None,
-) -> tuple[str, list[Row[Any]]]:
+) -> tuple[str, list[LeasedRow]]:
     """Lease up to `most` extractions, lane by lane. Gives the lease's token, and the rows as they were.
 
     They are taken from `among` if that is given, else from one `tenant`, else from all tenants in turn.
     """
-    head: Select[Any] = _DUE_AMONG if among is not None else _DUE_OF_TENANT if tenant else _DUE
-    rows: list[Row[Any]] = []
+    head = _DUE_OF_TENANT if tenant else _DUE
+    if among is not None:
+        head = _DUE_AMONG
+    rows: list[LeasedRow] = []
     for lane in lanes:
         if len(rows) < most:
             wanted = {"from_lane": lane, "most": most - len(rows), "ids": among, "of_tenant": tenant}
-            rows += connection.execute(head, wanted)
+            rows += LeasedRow.all(connection.execute(head, wanted))
     token = secrets.token_hex(8)
     if rows:
         connection.execute(_TAKE, {"ids": [row.id for row in rows], "token": token, "seconds": seconds})
@@ -145,10 +146,10 @@ def holds(connection: Connection, id_: str, lease: str) -> bool:
 
 def finish(
     connection: Connection, id_: str, lease: str, status: Status, decided_by: str | None
-) -> Row[Any] | None:
+) -> FinishedRow | None:
     """Give an extraction its outcome. None means that the lease was lost, and nothing may be written."""
     values = {"status": status, "decided_by": decided_by, "decided": status is not Status.NEEDS_REVIEW}
-    return connection.execute(_FINISH, {"held_id": id_, "held_lease": lease, **values}).first()
+    return FinishedRow.first(connection.execute(_FINISH, {"held_id": id_, "held_lease": lease, **values}))
 
 
 def release(

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from sqlalchemy import Row
-
+from assay.store.rows import ExtractionRow
 from assay.store.tables import HAS_SUBMITTER
 
 
@@ -30,7 +29,7 @@ class Reach:
     def has_contract(self, name: str) -> bool:
         return self.contracts is None or name in self.contracts
 
-    def has_extraction(self, row: Row[Any]) -> bool:
+    def has_extraction(self, row: ExtractionRow) -> bool:
         return (
             row.tenant == self.tenant
             and self.has_contract(row.contract_name)

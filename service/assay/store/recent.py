@@ -1,11 +1,9 @@
 """A contract's latest outcomes, as the model left them."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from sqlalchemy import Connection, Row, and_, or_, select
+from sqlalchemy import Connection, and_, or_, select
 
 from assay.findings import Status
+from assay.store.rows import OutcomeRow
 from assay.store.tables import attempts, extractions, results, reviews
 
 _row = extractions.c
@@ -14,12 +12,14 @@ _before_review = (
 )
 _is_first = and_(attempts.c.extraction_id == _row.id, attempts.c.number == 1)
 _OUTCOMES = select(
-    extractions, results.c.result, attempts.c.attempt, _before_review.scalar_subquery().label("previous")
+    *OutcomeRow.columns(
+        extractions, results, first_attempt=attempts.c.attempt, before_review=_before_review.scalar_subquery()
+    )
 ).select_from(extractions.join(results).outerjoin(attempts, _is_first))
 
 
-def outcomes(connection: Connection, tenant: str, name: str, most: int) -> Sequence[Row[Any]]:
-    """Newest first, each with its `result`, its first `attempt` and the result `previous` to any review."""
+def outcomes(connection: Connection, tenant: str, name: str, most: int) -> list[OutcomeRow]:
+    """Newest first."""
     latest = (
         select(_row.id)
         .where(_row.tenant == tenant, _row.contract_name == name)
@@ -29,4 +29,4 @@ def outcomes(connection: Connection, tenant: str, name: str, most: int) -> Seque
         .limit(most)
     )
     query = _OUTCOMES.where(_row.id.in_(latest.correlate(None))).order_by(_row.id.desc())
-    return connection.execute(query).all()
+    return OutcomeRow.all(connection.execute(query))

@@ -1,11 +1,9 @@
 """Erasing documents that are older than their policy allows."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from sqlalchemy import Connection, Row, delete, exists, select, update
+from sqlalchemy import Connection, delete, exists, select, update
 
 from assay.store.columns import NOW
+from assay.store.rows import ExtractionRow, RetentionRow
 from assay.store.tables import (
     HOOK_OUTLIVES_TEXT,
     MAY_EXPIRE,
@@ -23,17 +21,18 @@ _row = extractions.c
 _SPENT_HOOK = (HOOK_OUTLIVES_TEXT, ~exists().where(deliveries.c.extraction_id == submissions.c.extraction_id))
 
 
-def limited_policies(connection: Connection) -> Sequence[Row[Any]]:
-    return connection.execute(select(policies).where(policies.c.retention_days.is_not(None))).all()
+def limited_policies(connection: Connection) -> list[RetentionRow]:
+    query = select(*RetentionRow.columns(policies)).where(policies.c.retention_days.is_not(None))
+    return RetentionRow.all(connection.execute(query))
 
 
-def overdue(connection: Connection, policy: Row[Any], most: int) -> Sequence[Row[Any]]:
+def overdue(connection: Connection, policy: RetentionRow, most: int) -> list[ExtractionRow]:
     """Decided extractions that have outlived the policy."""
     old = _row.created_at <= NOW - float(policy.retention_days * _DAY)
-    query = select(extractions).where(
+    query = select(*ExtractionRow.columns(extractions)).where(
         _row.tenant == policy.tenant, _row.contract_name == policy.name, MAY_EXPIRE
     )
-    return connection.execute(query.where(old).order_by(_row.created_at).limit(most)).all()
+    return ExtractionRow.all(connection.execute(query.where(old).order_by(_row.created_at).limit(most)))
 
 
 def expire(connection: Connection, id_: str) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Row,
     Select,
     Text,
     bindparam,
@@ -20,8 +19,8 @@ from sqlalchemy import (
     update,
 )
 
-from assay.jsonvalues import JsonObject
 from assay.store.columns import NOW, upsert
+from assay.store.formats.results import StoredFinding
 from assay.store.reach import Reach
 from assay.store.tables import IN_REVIEW, extractions, reasons, skips
 
@@ -35,7 +34,7 @@ _ADD_REASON = insert(reasons).from_select(
     ).where(_row.id == bindparam("of_id"), IN_REVIEW),
 )
 
-IS_CLAIMED = (_row.claim_ends_at > NOW).label("is_claimed")
+IS_CLAIMED = _row.claim_ends_at > NOW
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +46,7 @@ class Filter:
     reason: str | None = None
 
 
-def enter(connection: Connection, id_: str, findings: Sequence[JsonObject]) -> None:
+def enter(connection: Connection, id_: str, findings: Sequence[StoredFinding]) -> None:
     """File an extraction, if it needs a review, under each finding's code, and under `code:rule` too."""
     found = {each["code"] for each in findings}
     found |= {f"{each['code']}:{each['rule']}" for each in findings if each.get("rule")}
@@ -119,11 +118,6 @@ def count_by_contract(connection: Connection, reach: Reach, reason: str | None) 
 def count_by_reason(connection: Connection, reach: Reach) -> dict[str, int]:
     query = select(reasons.c.reason, func.count()).where(*reach.conditions(reasons.c))
     return _counts(connection, query.group_by(reasons.c.reason))
-
-
-def standing(connection: Connection, id_: str) -> Row[Any] | None:
-    query = select(extractions).where(_row.id == id_)
-    return connection.execute(query).first()
 
 
 def _counts(connection: Connection, query: Select[Any, Any]) -> dict[str, int]:

@@ -4,13 +4,11 @@ Nothing here holds any of a document, so it all outlives one. Erasing a wrong re
 """
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any
 
 from sqlalchemy import (
     Connection,
-    Row,
     and_,
     bindparam,
     delete,
@@ -21,7 +19,11 @@ from sqlalchemy import (
 )
 
 from assay.findings import Status
-from assay.store.columns import NOW, upsert
+from assay.learning.bound import Graded
+from assay.learning.snapshot import Progress, Snapshot
+from assay.store.columns import NOW, new_id, upsert
+from assay.store.formats.snapshots import stored_progress, stored_snapshot
+from assay.store.rows import AuditRow, BoundPolicyRow, NameRow, SnapshotRow, TrialRow, WithdrawalRow
 from assay.store.tables import audits, calibrations, extractions, labels, policies, snapshots, trials
 
 
@@ -34,37 +36,45 @@ class State(StrEnum):
 
 _row = snapshots.c
 _IS_ACTIVE = _row.state.in_([State.FITTED, State.IN_FORCE])
-_WITH_POLICY = select(
-    policies.c.max_error, policies.c.counted_paths, policies.c.audit_rate, snapshots
-).select_from(
+_COLUMNS = SnapshotRow.columns(snapshots, snapshot_json=_row.frozen, progress_json=_row.progress)
+_POLICY_COLUMNS = BoundPolicyRow.columns(policies)
+_WITH_POLICY = select(*_POLICY_COLUMNS, *_COLUMNS).select_from(
     policies.outerjoin(
         snapshots, and_(_row.tenant == policies.c.tenant, _row.name == policies.c.name, _IS_ACTIVE)
     )
 )
-_GUIDING = _WITH_POLICY.where(
+_OF_NAME = _WITH_POLICY.where(
     policies.c.tenant == bindparam("tenant"), policies.c.name == bindparam("name")
 ).order_by(_row.id)
 _job = calibrations.c
 _UNLEASED = or_(_job.lease.is_(None), _job.lease_ends_at <= NOW)
 
 
-def with_policy(connection: Connection, tenant: str, name: str) -> Sequence[Row[Any]]:
-    """The policy beside each active snapshot, oldest first. With none, their columns are null."""
-    return connection.execute(_GUIDING, {"tenant": tenant, "name": name}).all()
+def with_policy(
+    connection: Connection, tenant: str, name: str
+) -> tuple[BoundPolicyRow | None, list[SnapshotRow]]:
+    """A name's policy and its active snapshots, oldest first. It is one query, since every run asks."""
+    policy, active = None, []
+    for row in connection.execute(_OF_NAME, {"tenant": tenant, "name": name}):
+        policy = BoundPolicyRow(*row[: len(_POLICY_COLUMNS)])
+        if row.id is not None:
+            active.append(SnapshotRow(*row[len(_POLICY_COLUMNS) :]))
+    return policy, active
 
 
-def bounded_names(connection: Connection) -> Sequence[Row[Any, Any]]:
-    query = select(policies.c.tenant, policies.c.name).where(policies.c.max_error.is_not(None))
-    return connection.execute(query).all()
+def bounded_names(connection: Connection) -> list[NameRow]:
+    query = select(*NameRow.columns(policies)).where(policies.c.max_error.is_not(None))
+    return NameRow.all(connection.execute(query))
 
 
 def last_withdrawn(
     connection: Connection, tenant: str, name: str, *, was_shown: bool = False
-) -> Row[Any] | None:
-    query = select(snapshots).where(_row.tenant == tenant, _row.name == name, _row.resume_after.is_not(None))
+) -> WithdrawalRow | None:
+    query = select(*WithdrawalRow.columns(snapshots))
+    query = query.where(_row.tenant == tenant, _row.name == name, _row.resume_after.is_not(None))
     if was_shown:
         query = query.where(_row.shown_at.is_not(None))
-    return connection.execute(query.order_by(_row.id.desc()).limit(1)).first()
+    return WithdrawalRow.first(connection.execute(query.order_by(_row.id.desc()).limit(1)))
 
 
 def state_of(connection: Connection, id_: str) -> str | None:
@@ -72,17 +82,24 @@ def state_of(connection: Connection, id_: str) -> str | None:
     return state
 
 
-def add(connection: Connection, id_: str, tenant: str, name: str, frozen: str) -> None:
-    row = {"id": id_, "tenant": tenant, "name": name, "state": State.FITTED, "frozen": frozen}
-    connection.execute(insert(snapshots), row)
+def add(connection: Connection, tenant: str, name: str, snapshot: Snapshot) -> None:
+    row = {"id": new_id(), "tenant": tenant, "name": name, "state": State.FITTED}
+    connection.execute(insert(snapshots), row | {"frozen": stored_snapshot(snapshot)})
 
 
-def change(connection: Connection, id_: str, **changes: object) -> None:
-    connection.execute(update(snapshots).where(_row.id == id_, _IS_ACTIVE).values(**changes))
+def set_progress(connection: Connection, id_: str, progress: Progress) -> None:
+    threshold = progress.shown.threshold if progress.shown else None
+    _change(connection, id_, progress=stored_progress(progress), threshold=threshold)
 
 
-def end(connection: Connection, id_: str, state: State, **changes: object) -> None:
-    change(connection, id_, state=state, ended_at=NOW, **changes)
+def put_in_force(connection: Connection, id_: str) -> None:
+    _change(connection, id_, state=State.IN_FORCE, shown_at=NOW, shown_after=new_id())
+
+
+def end(
+    connection: Connection, id_: str, state: State, reason: str | None = None, resume_after: str | None = None
+) -> None:
+    _change(connection, id_, state=state, ended_at=NOW, reason=reason, resume_after=resume_after)
     connection.execute(delete(trials).where(trials.c.snapshot_id == id_))
 
 
@@ -93,16 +110,19 @@ def enrol(connection: Connection, id_: str, extraction_ids: Sequence[str]) -> No
         )
 
 
-def trials_of(connection: Connection, id_: str) -> Sequence[Row[Any]]:
-    """In the order of submission, each with its extraction's `status`, which is null once that is erased."""
+def trials_of(connection: Connection, id_: str) -> list[TrialRow]:
+    """In the order of submission."""
     joined = trials.outerjoin(extractions, extractions.c.id == trials.c.extraction_id)
-    query = select(trials, extractions.c.status).select_from(joined).where(trials.c.snapshot_id == id_)
-    return connection.execute(query.order_by(trials.c.extraction_id)).all()
+    query = select(*TrialRow.columns(trials, extractions)).select_from(joined)
+    query = query.where(trials.c.snapshot_id == id_).order_by(trials.c.extraction_id)
+    return TrialRow.all(connection.execute(query))
 
 
-def grade_trial(connection: Connection, id_: str, extraction_id: str, grade: Mapping[str, object]) -> None:
+def grade_trial(connection: Connection, id_: str, extraction_id: str, graded: Graded | None) -> None:
+    """None means that the label can't tell whether the snapshot is right."""
+    confidence, wrong = (graded.confidence, graded.wrong) if graded else (None, None)
     trial = update(trials).where(trials.c.snapshot_id == id_, trials.c.extraction_id == extraction_id)
-    connection.execute(trial.values(is_read=True, **grade))
+    connection.execute(trial.values(is_read=True, confidence=confidence, wrong=wrong))
 
 
 def reopen_trials(connection: Connection, extraction_id: str) -> None:
@@ -113,9 +133,9 @@ def add_audit(connection: Connection, id_: str, extraction_id: str) -> None:
     connection.execute(insert(audits), {"snapshot_id": id_, "extraction_id": extraction_id})
 
 
-def audited_by(connection: Connection, extraction_id: str) -> Row[Any] | None:
-    query = select(snapshots).join(audits).where(audits.c.extraction_id == extraction_id)
-    return connection.execute(query).first()
+def audited_by(connection: Connection, extraction_id: str) -> SnapshotRow | None:
+    query = select(*_COLUMNS).join_from(snapshots, audits).where(audits.c.extraction_id == extraction_id)
+    return SnapshotRow.first(connection.execute(query))
 
 
 def grade_audit(connection: Connection, extraction_id: str, wrong: bool) -> None:
@@ -124,18 +144,18 @@ def grade_audit(connection: Connection, extraction_id: str, wrong: bool) -> None
     connection.execute(open_.values(wrong=wrong))
 
 
-def audits_of(
-    connection: Connection, id_: str, most: int, overdue_seconds: float
-) -> Sequence[Row[Any, bool, bool]]:
-    """The latest, oldest first, each with `wrong`, `is_waiting` and `is_old`."""
-    is_waiting = and_(audits.c.wrong.is_(None), extractions.c.status == Status.NEEDS_REVIEW)
-    query = select(
-        audits.c.wrong,
-        is_waiting.label("is_waiting"),
-        (audits.c.created_at < NOW - overdue_seconds).label("is_old"),
-    ).select_from(audits.outerjoin(extractions, extractions.c.id == audits.c.extraction_id))
+def audits_of(connection: Connection, id_: str, most: int, overdue_seconds: float) -> list[AuditRow]:
+    """The latest, oldest first."""
+    columns = AuditRow.columns(
+        audits,
+        is_waiting=and_(audits.c.wrong.is_(None), extractions.c.status == Status.NEEDS_REVIEW),
+        is_old=audits.c.created_at < NOW - overdue_seconds,
+    )
+    query = select(*columns).select_from(
+        audits.outerjoin(extractions, extractions.c.id == audits.c.extraction_id)
+    )
     latest = query.where(audits.c.snapshot_id == id_).order_by(audits.c.extraction_id.desc()).limit(most)
-    return connection.execute(latest).all()[::-1]
+    return AuditRow.all(connection.execute(latest))[::-1]
 
 
 def latest_draws(connection: Connection, tenant: str, name: str, id_: str, most: int) -> Sequence[bool]:
@@ -152,10 +172,9 @@ def want(connection: Connection, tenant: str, name: str) -> None:
     connection.execute(new.on_conflict_do_update(index_elements=["tenant", "name"], set_={"due_at": NOW}))
 
 
-def due(connection: Connection) -> Sequence[Row[Any]]:
-    return connection.execute(
-        select(calibrations).where(_job.due_at <= NOW, _UNLEASED).order_by(_job.due_at)
-    ).all()
+def due(connection: Connection) -> list[NameRow]:
+    query = select(*NameRow.columns(calibrations)).where(_job.due_at <= NOW, _UNLEASED)
+    return NameRow.all(connection.execute(query.order_by(_job.due_at)))
 
 
 def claim(connection: Connection, tenant: str, name: str, seconds: float, rest_seconds: float) -> str | None:
@@ -176,3 +195,8 @@ def revoke_lease(connection: Connection, tenant: str, name: str) -> None:
     connection.execute(
         update(calibrations).where(_job.tenant == tenant, _job.name == name).values(lease=None)
     )
+
+
+def _change(connection: Connection, id_: str, **changes: object) -> None:
+    """A snapshot that has ended stays as it is."""
+    connection.execute(update(snapshots).where(_row.id == id_, _IS_ACTIVE).values(**changes))

@@ -151,7 +151,7 @@ extractions = Table(
     Column("claim_ends_at", Moment),
     # The submitting key's `submits_as`, or else its id. Empty if no key is known.
     Column("submitted_by", Text, nullable=False, server_default=""),
-    # How far the engine's failures point to this document, in percent. See workflow/blame.py.
+    # How far the engine's failures point to this document, in percent. See workflow/queue/blame.py.
     Column("engine_blame", Integer, nullable=False, server_default="0"),
     Index("extractions_by_tenant", "tenant", "id"),
     Index("extractions_by_status", "tenant", "status", "id"),

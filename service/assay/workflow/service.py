@@ -29,22 +29,21 @@ from assay.workflow.access.keys import Access
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.bound import Bounds
 from assay.workflow.learning.calibration import Calibration
-from assay.workflow.learning.examples import Examples
 from assay.workflow.learning.importing import Importer
-from assay.workflow.learning.rereading import Rereader
 from assay.workflow.loops import in_background, repeat, wait_for
 from assay.workflow.metrics.gauges import Gauges
-from assay.workflow.queue.blame import Witness
+from assay.workflow.queue.blame import EngineHistory
 from assay.workflow.queue.intake import Intake, Submission
-from assay.workflow.queue.runs import Workshop
+from assay.workflow.queue.runs import RunContext
 from assay.workflow.queue.watching import Watches
 from assay.workflow.queue.workers import Workers
 from assay.workflow.records.documents import Documents
 from assay.workflow.records.records import Records
 from assay.workflow.records.retention import Retention
-from assay.workflow.records.webhooks import Courier
+from assay.workflow.records.webhooks import WebhookSender
 from assay.workflow.releases.promotions import Promotions
 from assay.workflow.review.deciding import Reviewing
+from assay.workflow.tasks import TaskBuilder
 from assay.workflow.verifying import NewCheck
 from assay.workflow.views import Extraction
 
@@ -67,11 +66,10 @@ class Service:
         self.contracts = Contracts(database, self.checker, settings.grammar_backend)
         self.documents = Documents(database, settings)
         self.uploads = largest_documents(settings.max_body_bytes)
-        self.promotions = Promotions(settings, database, self.contracts, self.access, self.pool)
+        self.tasks = TaskBuilder(database, self.access)
+        self.promotions = Promotions(settings, database, self.contracts, self.tasks, self.pool)
         self.bounds = Bounds(database, self.contracts)
-        self.calibration = Calibration(
-            Rereader(settings, database, self.contracts, self.access, Examples(database), self.pool)
-        )
+        self.calibration = Calibration(settings, database, self.contracts, self.tasks, self.pool)
         self.importer = Importer(database, self.contracts, self.documents.reader, self.checker)
         self.gauges = Gauges(database, self.bounds, self.metrics)
         self.records = Records(database)
@@ -151,9 +149,9 @@ class Service:
                     in_background(self.promotions.work(engine), self.calibration.work(engine))
                 )
             if not own_only and self.settings.webhook_allow:
-                courier = Courier(self.database, self.access, self.settings.webhook_allow)
-                await stack.enter_async_context(in_background(courier.run()))
-            self._workers = Workers(self._workshop(engine, validator), own_only=own_only)
+                sender = WebhookSender(self.database, self.access, self.settings.webhook_allow)
+                await stack.enter_async_context(in_background(sender.run()))
+            self._workers = Workers(self._run_context(engine, validator), own_only=own_only)
             stack.push_async_callback(self._workers.drain, 0)
             yield
 
@@ -165,16 +163,16 @@ class Service:
     async def poll_watches(self) -> None:
         await self.watches.poll(self._workers.running if self._workers else ())
 
-    def _workshop(self, engine: Engine, validator: Validator | None) -> Workshop:
-        return Workshop(
+    def _run_context(self, engine: Engine, validator: Validator | None) -> RunContext:
+        return RunContext(
             settings=self.settings,
             database=self.database,
             engine=engine,
-            witness=Witness(engine),
+            engine_history=EngineHistory(engine),
             pool=self.pool,
             contracts=self.contracts,
             documents=self.documents,
-            access=self.access,
+            tasks=self.tasks,
             watches=self.watches,
             metrics=self.metrics,
             validator=validator,

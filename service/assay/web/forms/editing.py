@@ -15,7 +15,7 @@ from assay.workflow.refusals import Invalid
 _BLANK_DEPTH = 4
 
 
-class Draft:
+class EditedRecord:
     """A record under review."""
 
     def __init__(self, contract: Contract, record: JsonObject) -> None:

@@ -14,8 +14,8 @@ from assay.documents.formats import suffix_of
 from assay.findings import Status
 from assay.jsonvalues import Json, same
 from assay.store.columns import ID_PATTERN
+from assay.web.forms.annotations import Annotations
 from assay.web.forms.fields import fields_of
-from assay.web.forms.sheet import Sheet
 from assay.web.forms.values import plain_lines
 from assay.web.pages.queue import PAGE_SIZE
 from assay.web.rendering import from_script, go, page_router, render, url
@@ -66,15 +66,15 @@ async def extraction_page(
 ) -> Response:
     if from_script(request):  # The page of a pending extraction asks until there is an outcome.
         return Response(status_code=202 if (await service.records.get(caller.tenant, id_)).pending else 204)
-    dossier = await service.reviewing.dossier(caller.tenant, id_)
-    extraction, contract = dossier.extraction, dossier.contract
-    root = await asyncio.to_thread(fields_of, contract.shape, dossier.record or {}, contract.schema.given)
+    detail = await service.reviewing.detail(caller.tenant, id_)
+    extraction, contract = detail.extraction, detail.contract
+    root = await asyncio.to_thread(fields_of, contract.shape, detail.record or {}, contract.schema.given)
     return await render(
         request,
         "extraction.html",
-        dossier=dossier,
+        detail=detail,
         extraction=extraction,
-        sheet=Sheet(root, extraction, extraction.findings, extraction.fields),
+        annotations=Annotations(root, extraction, extraction.findings, extraction.fields),
         attempts=await service.records.attempts(caller.tenant, id_),
         reviews=await service.records.reviews(caller.tenant, id_) if caller.may(Role.REVIEW) else [],
         changes=_changes,

@@ -24,7 +24,7 @@ PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
-class Part:
+class QueueFilter:
     """The part of the queue that a reviewer is working through. Every link and form carries it."""
 
     contract: str | None = None
@@ -43,13 +43,18 @@ class Last:
     to: Annotated[str | None, Query(pattern=f"^{ID_PATTERN}$")] = None
 
 
-ThePart = Annotated[Part, Depends()]
+TheQueueFilter = Annotated[QueueFilter, Depends()]
 TheLast = Annotated[Last, Depends()]
 
 
 @router.get("/")
 async def queue_page(
-    request: Request, caller: Anyone, service: TheService, part: ThePart, last: TheLast, cursor: Cursor = None
+    request: Request,
+    caller: Anyone,
+    service: TheService,
+    part: TheQueueFilter,
+    last: TheLast,
+    cursor: Cursor = None,
 ) -> Response:
     if not caller.may(Role.REVIEW):
         return go(request, url(request, "/try" if caller.may(Role.SUBMIT) else "/extractions"))
@@ -70,13 +75,15 @@ async def queue_page(
 
 @router.post("/next")
 async def start(
-    request: Request, caller: Reviewer, service: TheService, part: ThePart, _: Posted
+    request: Request, caller: Reviewer, service: TheService, part: TheQueueFilter, _: Posted
 ) -> Response:
     await service.reviewing.queue.forget_skips(caller)
     return await to_next(request, service, caller, part, Last())
 
 
-async def to_next(request: Request, service: Service, caller: Caller, part: Part, last: Last) -> Response:
+async def to_next(
+    request: Request, service: Service, caller: Caller, part: QueueFilter, last: Last
+) -> Response:
     item = await service.reviewing.queue.claim_next(
         caller, part.contract, part.reason, seconds=CLAIM_SECONDS, resume=True
     )

@@ -1,4 +1,4 @@
-"""One extraction under review. The form holds the whole draft, so nothing is stored before a decision."""
+"""One extraction under review. The form holds all the edits, so nothing is stored before a decision."""
 
 import asyncio
 from collections.abc import Iterable, Mapping
@@ -17,15 +17,15 @@ from assay.api.reviews import require_short_note
 from assay.documents.document import Box
 from assay.findings import Finding, Status
 from assay.jsonvalues import dumps
-from assay.web.forms.editing import Draft, parse_record
-from assay.web.forms.sheet import Sheet, still_standing
+from assay.web.forms.annotations import Annotations, still_standing
+from assay.web.forms.editing import EditedRecord, parse_record
 from assay.web.forms.values import plain_lines, readings
-from assay.web.pages.queue import CLAIM_SECONDS, Last, Part, TheLast, ThePart, to_next
+from assay.web.pages.queue import CLAIM_SECONDS, Last, QueueFilter, TheLast, TheQueueFilter, to_next
 from assay.web.rendering import from_script, go, page_router, render, url
 from assay.web.visitors import Posted, Reviewer
 from assay.workflow.access.keys import Caller
 from assay.workflow.refusals import Conflict, Invalid, RecordRefused
-from assay.workflow.review.deciding import NEVER_OVERRIDDEN, Dossier
+from assay.workflow.review.deciding import NEVER_OVERRIDDEN, ExtractionDetail
 from assay.workflow.service import Service
 from assay.workflow.views import verification_of
 
@@ -44,12 +44,12 @@ class Malformed:
 
 
 @dataclass(kw_only=True)
-class Desk:
+class ReviewScreen:
     """All that the page shows."""
 
-    dossier: Dossier
-    draft: Draft
-    part: Part
+    detail: ExtractionDetail
+    edited: EditedRecord
+    part: QueueFilter
     last: Last = field(default_factory=Last)
     note: str = ""
     as_json: bool = False
@@ -61,8 +61,8 @@ class Desk:
     @property
     def basis(self) -> str:
         """Changes when the extraction is decided and then reported, perhaps while a page stands open."""
-        findings = [each.message for each in self.dossier.extraction.findings]
-        return sha256(dumps([self.dossier.record, findings]).encode()).hexdigest()[:16]
+        findings = [each.message for each in self.detail.extraction.findings]
+        return sha256(dumps([self.detail.record, findings]).encode()).hexdigest()[:16]
 
 
 @router.get("/review/{id}")
@@ -72,14 +72,16 @@ async def review_page(
     caller: Reviewer,
     service: TheService,
     _room: RoomForDocument,
-    part: ThePart,
+    part: TheQueueFilter,
     last: TheLast,
 ) -> Response:
-    dossier = await service.reviewing.dossier(caller.tenant, id_)
-    if dossier.extraction.status is not Status.NEEDS_REVIEW:
+    detail = await service.reviewing.detail(caller.tenant, id_)
+    if detail.extraction.status is not Status.NEEDS_REVIEW:
         return go(request, url(request, f"/extractions/{id_}"))
-    draft = await asyncio.to_thread(_stored_draft, dossier)
-    return await _show(request, service, caller, Desk(dossier=dossier, draft=draft, part=part, last=last))
+    edited = await asyncio.to_thread(_as_stored, detail)
+    return await _show(
+        request, service, caller, ReviewScreen(detail=detail, edited=edited, part=part, last=last)
+    )
 
 
 @router.post("/review/{id}")
@@ -89,24 +91,24 @@ async def act(
     caller: Reviewer,
     service: TheService,
     _room: RoomForDocument,
-    part: ThePart,
+    part: TheQueueFilter,
     form: Posted,
 ) -> Response:
     action, _, target = form.get("action", "check").partition(":")
     if action == "skip":
         await service.reviewing.queue.skip(caller, id_)
         return await to_next(request, service, caller, part, Last("skip", id_))
-    dossier = await service.reviewing.dossier(caller.tenant, id_)
+    detail = await service.reviewing.detail(caller.tenant, id_)
     try:
-        draft, malformed = await asyncio.to_thread(_draft, dossier, form), None
+        edited, malformed = await asyncio.to_thread(_as_posted, detail, form), None
     except Invalid as mistake:
         if "as_json" not in form:
             raise
-        draft = await asyncio.to_thread(_stored_draft, dossier)
+        edited = await asyncio.to_thread(_as_stored, detail)
         malformed = Malformed(plain_lines(form.get("record", "")), problem_of(mistake).detail)
-    desk = Desk(
-        dossier=dossier,
-        draft=draft,
+    screen = ReviewScreen(
+        detail=detail,
+        edited=edited,
         malformed=malformed,
         part=part,
         note=plain_lines(form.get("note", "")),
@@ -116,21 +118,23 @@ async def act(
         if malformed and action not in ("check", "reject"):
             raise Invalid(malformed.mistake)
         if action in ("accept", "reject"):
-            is_open = dossier.extraction.status is Status.NEEDS_REVIEW
-            if is_open and form.get("basis", desk.basis) != desk.basis:
+            is_open = detail.extraction.status is Status.NEEDS_REVIEW
+            if is_open and form.get("basis", screen.basis) != screen.basis:
                 raise Conflict("This extraction has changed since you opened it. Reload the page.")
             decision: Literal["accept", "reject"] = "accept" if action == "accept" else "reject"
             if decision == "accept":
-                await _require_seen(service, desk, form.get("seen", ""))
-            await _decide(service, caller, desk, decision)
+                await _require_seen(service, screen, form.get("seen", ""))
+            await _decide(service, caller, screen, decision)
             return await to_next(request, service, caller, part, Last(decision, id_))
         if action == "add":
-            desk.focus = desk.draft.add(desk.draft.field(target), form.get(f"key-{target}", "").strip())
+            screen.focus = screen.edited.add(
+                screen.edited.field(target), form.get(f"key-{target}", "").strip()
+            )
         elif action == "remove":
-            desk.focus = desk.draft.remove(desk.draft.field(target))
+            screen.focus = screen.edited.remove(screen.edited.field(target))
     except (Conflict, Invalid) as refusal:
-        desk.refusal = refusal
-    return await _show(request, service, caller, desk)
+        screen.refusal = refusal
+    return await _show(request, service, caller, screen)
 
 
 @router.post("/review/{id}/claim")
@@ -144,39 +148,39 @@ async def read_selection(
     id_: ExtractionId, caller: Reviewer, service: TheService, _room: RoomForDocument, form: Posted
 ) -> Response:
     """What a field's control should hold for something selected in the document: one entry per reading."""
-    dossier = await service.reviewing.dossier(caller.tenant, id_)
-    if len(selection := _selected(dossier, form)) > _MAX_SELECTION:
+    detail = await service.reviewing.detail(caller.tenant, id_)
+    if len(selection := _selected(detail, form)) > _MAX_SELECTION:
         raise Invalid(f"That is over {_MAX_SELECTION:,} characters. Select less.")
-    target = (await asyncio.to_thread(_draft, dossier, form)).field(form.get("field", ""))
-    found = await asyncio.to_thread(readings, selection, target.shape, dossier.contract.definition.locale)
+    target = (await asyncio.to_thread(_as_posted, detail, form)).field(form.get("field", ""))
+    found = await asyncio.to_thread(readings, selection, target.shape, detail.contract.definition.locale)
     return JSONResponse([target.text_for(value) for value in found[:_MAX_READINGS]])
 
 
-def _selected(dossier: Dossier, form: Mapping[str, str]) -> str:
-    if "area" not in form or dossier.document is None:
+def _selected(detail: ExtractionDetail, form: Mapping[str, str]) -> str:
+    if "area" not in form or detail.document is None:
         return form.get("selection", "")
     try:
         area = msgspec.json.decode(form["area"], type=Box)
     except msgspec.DecodeError as error:
         raise Invalid(f"That is not an area of a page: {error}.") from error
-    if not (text := dossier.document.text_in(area)):
+    if not (text := detail.document.text_in(area)):
         raise Invalid("No text was read there. Type the value in.")
     return text
 
 
-def _stored_draft(dossier: Dossier) -> Draft:
-    return Draft(dossier.contract, dossier.contract.filled(dossier.record or {}, dossier.inputs))
+def _as_stored(detail: ExtractionDetail) -> EditedRecord:
+    return EditedRecord(detail.contract, detail.contract.filled(detail.record or {}, detail.inputs))
 
 
-def _draft(dossier: Dossier, form: Mapping[str, str]) -> Draft:
-    draft = Draft(dossier.contract, parse_record(form.get("record", "")))
-    draft.edit(form)
-    return draft
+def _as_posted(detail: ExtractionDetail, form: Mapping[str, str]) -> EditedRecord:
+    edited = EditedRecord(detail.contract, parse_record(form.get("record", "")))
+    edited.edit(form)
+    return edited
 
 
-async def _require_seen(service: Service, desk: Desk, seen: str) -> None:
+async def _require_seen(service: Service, screen: ReviewScreen, seen: str) -> None:
     """A note overrides only what the page has shown, and not a slip made a moment before accepting."""
-    findings = (await service.reviewing.check(desk.dossier, desk.draft.record)).findings
+    findings = (await service.reviewing.check(screen.detail, screen.edited.record)).findings
     if not _marks(findings) <= set(seen.split()):
         raise RecordRefused("The record has new findings.", findings)
 
@@ -186,36 +190,38 @@ def _marks(findings: Iterable[Finding]) -> set[str]:
 
 
 async def _decide(
-    service: Service, caller: Caller, desk: Desk, decision: Literal["accept", "reject"]
+    service: Service, caller: Caller, screen: ReviewScreen, decision: Literal["accept", "reject"]
 ) -> None:
-    require_short_note(desk.note)
-    data = desk.draft.record if decision == "accept" else None
+    require_short_note(screen.note)
+    data = screen.edited.record if decision == "accept" else None
     await service.reviewing.decide(
-        caller, desk.dossier.extraction.id, decision, data, desk.note.strip() or None
+        caller, screen.detail.extraction.id, decision, data, screen.note.strip() or None
     )
 
 
-async def _show(request: Request, service: Service, caller: Caller, desk: Desk) -> Response:
-    dossier, record = desk.dossier, desk.draft.record
-    verdict = await service.reviewing.check(dossier, record)
+async def _show(request: Request, service: Service, caller: Caller, screen: ReviewScreen) -> Response:
+    detail, record = screen.detail, screen.edited.record
+    verdict = await service.reviewing.check(detail, record)
     checked = verification_of(verdict)
-    findings = still_standing(dossier.extraction.findings, checked.findings, dossier.record, record)
-    problem = problem_of(desk.refusal) if desk.refusal else None
+    findings = still_standing(detail.extraction.findings, checked.findings, detail.record, record)
+    problem = problem_of(screen.refusal) if screen.refusal else None
     waiting = None
     if not from_script(request):
-        waiting = await service.reviewing.queue.size(caller.reach, desk.part.contract, desk.part.reason)
+        waiting = await service.reviewing.queue.size(caller.reach, screen.part.contract, screen.part.reason)
     return await render(
         request,
         "parts/draft.html" if from_script(request) else "review.html",
         problem.status if problem else 200,
-        desk=desk,
-        extraction=dossier.extraction,
-        sheet=Sheet(desk.draft.root, dossier.extraction, findings, checked.fields),
-        record=desk.malformed.text if desk.malformed else dumps(record, indent=2 if desk.as_json else None),
-        is_broken=desk.malformed or any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
+        screen=screen,
+        extraction=detail.extraction,
+        annotations=Annotations(screen.edited.root, detail.extraction, findings, checked.fields),
+        record=screen.malformed.text
+        if screen.malformed
+        else dumps(record, indent=2 if screen.as_json else None),
+        is_broken=screen.malformed or any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
         seen=" ".join(sorted(_marks(verdict.findings))),
         needs_note=bool(checked.findings),
-        is_refused=isinstance(desk.refusal, RecordRefused),
-        trouble=problem.detail if problem and not isinstance(desk.refusal, RecordRefused) else None,
+        is_refused=isinstance(screen.refusal, RecordRefused),
+        trouble=problem.detail if problem and not isinstance(screen.refusal, RecordRefused) else None,
         waiting=waiting,
     )

@@ -8,14 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from hashlib import sha256
-from typing import Any
-
-from sqlalchemy import Row
 
 from assay.contracts.names import NAME_PATTERN
 from assay.store import access
 from assay.store.database import Database
 from assay.store.reach import Reach
+from assay.store.rows import KeyRow
 from assay.workflow.refusals import Invalid, NotFound
 from assay.workflow.views import View
 
@@ -126,8 +124,7 @@ class Access:
         return key
 
     async def keys(self) -> list[Key]:
-        rows = await self._database.read(access.all_keys)
-        return [Key.model_validate({**row._asdict(), "roles": _roles(row)}) for row in rows]
+        return [_shown(row) for row in await self._database.read(access.all_keys)]
 
     async def revoke_key(self, id_or_key: str) -> None:
         if not await self._database.write(access.revoke_key, _id_of(id_or_key)):
@@ -185,7 +182,21 @@ class Access:
         return row.cache_salt, row.webhook_secret
 
 
-def _caller(key: Row[Any] | None) -> Caller | None:
+def _shown(key: KeyRow) -> Key:
+    return Key(
+        id=key.id,
+        tenant=key.tenant,
+        role=key.role,
+        roles=_roles(key),
+        contracts=key.contracts,
+        submits_as=key.submits_as,
+        name=key.name,
+        created_at=key.created_at,
+        revoked_at=key.revoked_at,
+    )
+
+
+def _caller(key: KeyRow | None) -> Caller | None:
     if key is None:
         return None
     name = f"{key.name} ({key.id})" if key.name else key.id
@@ -195,12 +206,12 @@ def _caller(key: Row[Any] | None) -> Caller | None:
     )
 
 
-def _roles(key: Row[Any]) -> tuple[Role, ...]:
+def _roles(key: KeyRow) -> tuple[Role, ...]:
     return tuple(Role(role) for role in (key.role, *key.more_roles))
 
 
-def _submitter(key: Row[Any]) -> str:
-    return str(key.submits_as or key.id)
+def _submitter(key: KeyRow) -> str:
+    return key.submits_as or key.id
 
 
 def _id_of(id_or_key: str) -> str:

@@ -4,15 +4,16 @@ import asyncio
 import re
 import secrets
 from collections import OrderedDict
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from hashlib import sha256
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Self, cast
 
 from pydantic import ConfigDict, Field
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay import pointers
 from assay.apart.checking import Checker, size_of_check
@@ -28,8 +29,11 @@ from assay.grammar.cache import grammar_for
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.settings import Backend
 from assay.store import contracts, snapshots
+from assay.store.contracts import PolicyChanges
 from assay.store.database import Database
+from assay.store.formats.releases import StoredCanary
 from assay.store.reach import Reach
+from assay.store.rows import ResolvedRow
 from assay.workflow.contracts.admitting import admit, admit_inline
 from assay.workflow.refusals import Conflict, Invalid, NotFound, no_such_contract, no_such_digest
 from assay.workflow.views import View
@@ -57,6 +61,13 @@ class Canary(View):
     version: int = Field(ge=1, le=MAX_VERSION, strict=True)
     share: float = Field(ge=0, le=1, strict=True)
     """How much of the bare name's traffic it gets, from 0 to 1."""
+
+    @classmethod
+    def from_stored(cls, stored: StoredCanary) -> Self:
+        return cls(version=stored["version"], share=float(stored["share"]))
+
+    def stored(self) -> StoredCanary:
+        return StoredCanary(version=self.version, share=self.share)
 
     def draws(self, idempotency_key: str | None) -> bool:
         """One key gets one answer on any replica, and a key that is drawn stays so as the share grows."""
@@ -129,7 +140,7 @@ class Contracts:
         name, _ = parse_reference(asked)
         row = await self._database.look_up(contracts.resolve, tenant, name, None)
         live = await self._resolved(tenant, name, None, row)
-        if row and row.canary and (canary := Canary(**row.canary)).draws(idempotency_key):
+        if row and row.canary and (canary := Canary.from_stored(row.canary)).draws(idempotency_key):
             on_trial = await self.find(tenant, f"{name}@{canary.version}")
             with suppress(InvalidInputs):
                 for contract in (live, on_trial):
@@ -220,13 +231,15 @@ class Contracts:
             await self._require_countable(tenant, name, policy.counted_paths)
         if not merge:
             await self._database.write(_replace_policy, tenant, name, policy)
-        elif changes := policy.model_dump(exclude_unset=True):
+        elif changes := _columns_of(policy, policy.model_fields_set):
             await self._database.write(contracts.change_policy, tenant, name, changes)
         if policy.model_fields_set and name != INLINE:
             await self._database.write(snapshots.want, tenant, name)
         return await self.policy(tenant, name)
 
-    async def _resolved(self, tenant: str, name: str, version: int | None, row: Row[Any] | None) -> Contract:
+    async def _resolved(
+        self, tenant: str, name: str, version: int | None, row: ResolvedRow | None
+    ) -> Contract:
         if row and row.digest:
             return await self.load(tenant, name, row.version, row.digest)
         # A tenant's own name hides every version of a bundled one.
@@ -305,7 +318,29 @@ def _has_field(shape: Shape, path: str) -> bool:
 
 def _policy_of(connection: Connection, tenant: str, name: str) -> Policy:
     row = contracts.policy(connection, tenant, name)
-    return Policy() if row is None else Policy(**{key: getattr(row, key) for key in Policy.model_fields})
+    if row is None:
+        return Policy()
+    return Policy(
+        retention_days=row.retention_days,
+        redact_paths=row.redact_paths,
+        canary=Canary.from_stored(row.canary) if row.canary else None,
+        max_error=row.max_error,
+        counted_paths=row.counted_paths,
+        audit_rate=row.audit_rate,
+    )
+
+
+def _columns_of(policy: Policy, keys: Collection[str]) -> PolicyChanges:
+    """The columns for these of the policy's keys. A key and its column have one name."""
+    columns = PolicyChanges(
+        retention_days=policy.retention_days,
+        redact_paths=policy.redact_paths,
+        canary=policy.canary.stored() if policy.canary else None,
+        max_error=policy.max_error,
+        counted_paths=policy.counted_paths,
+        audit_rate=policy.audit_rate,
+    )
+    return cast(PolicyChanges, {key: value for key, value in columns.items() if key in keys})
 
 
 def _replace_policy(connection: Connection, tenant: str, name: str, policy: Policy) -> None:
@@ -318,7 +353,7 @@ def _replace_policy(connection: Connection, tenant: str, name: str, policy: Poli
             f"This would turn off {', '.join(f'`{key}`' for key in dropped)}, which the body leaves out. "
             f"Use PATCH to change only the keys that you send or, if you mean it, add {dumps(off)}."
         )
-    contracts.change_policy(connection, tenant, name, policy.model_dump())
+    contracts.change_policy(connection, tenant, name, _columns_of(policy, Policy.model_fields))
 
 
 def _add_version(connection: Connection, tenant: str, contract: Contract, version: int) -> bool:

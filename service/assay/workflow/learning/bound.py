@@ -17,8 +17,9 @@ from assay.learning.gate import counted_among
 from assay.store import labels, snapshots
 from assay.store.database import Database
 from assay.store.labels import FAIR
+from assay.store.rows import SnapshotRow
 from assay.workflow.contracts.registry import Contracts
-from assay.workflow.learning.snapshots import Snapshot, Standing, audit_results, standing_of
+from assay.workflow.learning.snapshots import LearningState, audit_results, learning_state_of
 from assay.workflow.refusals import Invalid, NotFound
 from assay.workflow.views import View
 
@@ -118,22 +119,21 @@ class Bounds:
 
 
 def _bound_of(connection: Connection, tenant: str, contract: Contract) -> Bound:
-    standing = standing_of(connection, tenant, contract.name)
-    current = [each for each in standing.active if _is_current(each, standing, contract)]
-    in_force = standing.in_force if current and current[0] is standing.in_force else None
+    state = learning_state_of(connection, tenant, contract.name)
+    current = [each for each in state.active if _is_current(each, state, contract)]
+    in_force = state.in_force if current and current[0] is state.in_force else None
     point = in_force.progress.shown if in_force else None
-    withdrawal = None if in_force or standing.max_error is None else _withdrawal(connection, standing)
-    status = BoundStatus.SHOWN if point else BoundStatus.WITHDRAWN if withdrawal else BoundStatus.NOT_SHOWN
-    needed = _reviews_needed(connection, standing, current)
-    results = audit_results(connection, in_force) if in_force else []
+    withdrawal = None if in_force or state.max_error is None else _withdrawal(connection, state)
+    needed = _reviews_needed(connection, state, current)
+    results = audit_results(connection, in_force.id) if in_force else []
     views = [_snapshot_view(each) for each in current]
     return Bound(
         contract=contract.reference,
-        status=BoundStatus.OFF if standing.max_error is None else status,
-        detail=_detail(standing, contract, point, needed, withdrawal),
-        max_error=standing.max_error,
-        counted_paths=list(standing.counted_paths),
-        audit_rate=standing.audit_rate,
+        status=_status(state, point, withdrawal),
+        detail=_detail(state, contract, point, needed, withdrawal),
+        max_error=state.max_error,
+        counted_paths=list(state.counted_paths),
+        audit_rate=state.audit_rate,
         calibrated=bool(current),
         reviews_needed=needed,
         shown=_point_view(point) if point else None,
@@ -148,52 +148,60 @@ def _bound_of(connection: Connection, tenant: str, contract: Contract) -> Bound:
     )
 
 
-def _is_current(snapshot: Snapshot, standing: Standing, contract: Contract) -> bool:
+def _status(state: LearningState, point: Point | None, withdrawal: Withdrawal | None) -> BoundStatus:
+    if state.max_error is None:
+        return BoundStatus.OFF
+    if point:
+        return BoundStatus.SHOWN
+    return BoundStatus.WITHDRAWN if withdrawal else BoundStatus.NOT_SHOWN
+
+
+def _is_current(row: SnapshotRow, state: LearningState, contract: Contract) -> bool:
     """A change of version or policy takes effect at once, though it is noted only at the next pass."""
-    basis = snapshot.frozen.basis
-    now = (contract.digest, standing.max_error, standing.counted_paths)
+    basis = row.snapshot.basis
+    now = (contract.digest, state.max_error, state.counted_paths)
     return (basis.contract_digest, basis.max_error, basis.counted_paths) == now
 
 
-def _withdrawal(connection: Connection, standing: Standing) -> Withdrawal | None:
-    row = snapshots.last_withdrawn(connection, standing.tenant, standing.name, was_shown=True)
+def _withdrawal(connection: Connection, state: LearningState) -> Withdrawal | None:
+    row = snapshots.last_withdrawn(connection, state.tenant, state.name, was_shown=True)
     return Withdrawal(reason=row.reason, at=row.ended_at) if row else None
 
 
-def _reviews_needed(connection: Connection, standing: Standing, current: list[Snapshot]) -> int | None:
-    if standing.max_error is None:
+def _reviews_needed(connection: Connection, state: LearningState, current: list[SnapshotRow]) -> int | None:
+    if state.max_error is None:
         return None
-    for snapshot in current:
-        if snapshot.row.progress is None and snapshot.frozen.plan:
-            return snapshot.frozen.plan.looks[0].labels
-        if snapshot.progress.reviews_needed:
-            return snapshot.progress.reviews_needed
-    if current and current[0] is standing.in_force:
+    for row in current:
+        if row.progress_json is None and row.snapshot.plan:
+            return row.snapshot.plan.looks[0].labels
+        if row.progress.reviews_needed:
+            return row.progress.reviews_needed
+    if current and current[0] is state.in_force:
         return None
-    if current:  # It has no prospect, so its successor starts afresh.
-        return plan_tests(standing.max_error, [], number=current[-1].frozen.number + 1).looks[0].labels
-    withdrawn = snapshots.last_withdrawn(connection, standing.tenant, standing.name)
+    if current:  # It can no longer pass, so it will be replaced, and the count starts again.
+        return plan_tests(state.max_error, [], number=current[-1].snapshot.number + 1).looks[0].labels
+    withdrawn = snapshots.last_withdrawn(connection, state.tenant, state.name)
     after, to_teach = (withdrawn.resume_after, 0) if withdrawn else ("", MIN_LESSONS)
-    have = labels.count_reviewed(connection, standing.tenant, standing.name, after=after, ways=FAIR)
-    return max(0, to_teach + plan_tests(standing.max_error, []).looks[0].labels - have)
+    have = labels.count_reviewed(connection, state.tenant, state.name, after=after, ways=FAIR)
+    return max(0, to_teach + plan_tests(state.max_error, []).looks[0].labels - have)
 
 
 def _detail(
-    standing: Standing,
+    state: LearningState,
     contract: Contract,
     point: Point | None,
     needed: int | None,
     withdrawal: Withdrawal | None,
 ) -> str:
-    if standing.max_error is None:
+    if state.max_error is None:
         return "The policy has no max_error, so every record that passes the checks is accepted."
-    bound = f"{standing.max_error * 100:g}%"
+    bound = f"{state.max_error * 100:g}%"
     if point:
         return (
             f"At 95% confidence, at most {bound} of the records accepted without a review are wrong. "
             f"About {point.automation:.0%} of records are accepted, less audits."
         )
-    if unknown := [path for path in standing.counted_paths if not contract.shape.at(path)]:
+    if unknown := [path for path in state.counted_paths if not contract.shape.at(path)]:
         return f"{contract.reference} has no field {unknown[0]}. Change the policy's counted_paths."
     past = f"The last bound was withdrawn. {withdrawal.reason} " if withdrawal else ""
     wait = (
@@ -202,29 +210,36 @@ def _detail(
         else "The labels at hand have yet to be read, by `assay serve` or `assay calibrate`."
     )
     held = f"Everything goes to review until a bound of {bound} is shown."
-    return f"{past}{held} {wait}{_warning(standing, contract)}"
+    return f"{past}{held} {wait}{_warning(state, contract)}"
 
 
-def _warning(standing: Standing, contract: Contract) -> str:
+def _warning(state: LearningState, contract: Contract) -> str:
     prose = (path for path, shape in islice(contract.shape.outline(), _FIELDS_SEARCHED) if is_prose(shape))
     return "".join(
         f" {path} is free text, and any other wording counts as wrong. Leave it out of counted_paths."
-        for path in counted_among(prose, standing.counted_paths)[:1]
+        for path in counted_among(prose, state.counted_paths)[:1]
     )
 
 
-def _snapshot_view(snapshot: Snapshot) -> SnapshotView:
-    frozen, progress = snapshot.frozen, snapshot.progress
+def _snapshot_view(row: SnapshotRow) -> SnapshotView:
+    snapshot, progress = row.snapshot, row.progress
     return SnapshotView(
-        id=snapshot.id,
-        model=frozen.basis.model,
-        examples=frozen.examples,
+        id=row.id,
+        model=snapshot.basis.model,
+        examples=snapshot.examples,
         labels=progress.reviewed,
-        looks=[look.labels for look in frozen.plan.looks] if frozen.plan else [],
+        looks=[look.labels for look in snapshot.plan.looks] if snapshot.plan else [],
         curve=[_point_view(each) for each in progress.curve],
-        created_at=snapshot.row.created_at,
+        created_at=row.created_at,
     )
 
 
 def _point_view(point: Point) -> CurvePoint:
-    return CurvePoint(**vars(point), automation=point.automation, error=point.error)
+    return CurvePoint(
+        threshold=point.threshold,
+        automation=point.automation,
+        error=point.error,
+        labels=point.labels,
+        accepted=point.accepted,
+        wrong=point.wrong,
+    )

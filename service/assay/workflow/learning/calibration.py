@@ -1,47 +1,57 @@
-"""Fitting snapshots and testing them, beside live work and under a lease.
+"""Training snapshots and testing them, beside live work and under a lease.
 
-A snapshot is tested by reading labelled documents again as it would read them. So one that is in force goes
-on accepting while its successor is shown, and imported cases serve as well as live ones.
+One pass over a contract's name does this:
+
+1. Withdraw the bound if audits contradict it, or if the version, the model or the policy has changed.
+2. Test each active snapshot on the labels that have come in. Put one in force once it shows the bound.
+3. Train a new snapshot if one is due.
+
+A snapshot is tested by extracting labelled documents again as it would. So one that is in force goes on
+accepting while its successor is tested, and imported cases serve as well as live ones.
 """
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
+from assay.apart.pool import Pool
+from assay.concurrency import for_each
 from assay.engines.base import Engine, EngineUnavailable
 from assay.errors import AssayError
-from assay.evaluation.grading import grade, lesson_of
-from assay.learning.bound import Plan, curve, plan_tests, reviews_needed, shown
+from assay.evaluation.grading import Truth, grade, lesson_of
+from assay.learning.bound import Graded, Plan, Point, curve, plan_tests, reviews_needed, shown
 from assay.learning.confidence import fit
 from assay.learning.gate import Gate
+from assay.learning.snapshot import Basis, Cutoff, Progress, Snapshot
+from assay.pipeline.outcome import Outcome
+from assay.settings import Settings
 from assay.store import labels, snapshots
-from assay.store.columns import NOW, new_id
 from assay.store.contracts import hold
-from assay.store.database import DatabaseUnavailable
+from assay.store.database import Database, DatabaseUnavailable
 from assay.store.labels import FAIR, Way
+from assay.store.rows import SnapshotRow
 from assay.store.snapshots import State
 from assay.telemetry.logs import fields
+from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning import succession
-from assay.workflow.learning.rereading import Rereader, Rereading
+from assay.workflow.learning.backtesting import Backtester
 from assay.workflow.learning.snapshots import (
-    Basis,
-    Frozen,
-    Progress,
-    Snapshot,
-    Standing,
+    LearningState,
     check_audits,
-    encoded,
-    standing_of,
+    learning_state_of,
     start_afresh,
     withdraw,
 )
 from assay.workflow.learning.succession import ENOUGH_LESSONS, MOST_AT_HAND, Split
-from assay.workflow.loops import cancel, repeat
+from assay.workflow.loops import LeaseLost, repeat, while_leased
+from assay.workflow.tasks import TaskBuilder
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -49,27 +59,38 @@ T = TypeVar("T")
 _POLL_SECONDS = 1
 _REST_SECONDS = 60.0
 """Between passes over a name that has no new review. It bounds how late a change of model is noted."""
-_READINGS_A_PASS = 100
+_TRIALS_A_PASS = 100
 """Then other names get their turn."""
 _RECENT_DRAWS = 200
+"""With this many drawn under a bound, they say more of what it accepts than its test did."""
 _EXAMPLES_LEFT = 0.9
+"""A bound is withdrawn once less than this share of its snapshot's examples is left."""
+_POINTS_PLOTTED = 50
 
 log = logging.getLogger(__name__)
 
 
-class _LeaseLost(AssayError):
-    """Another process has the name now, or its bound was withdrawn."""
+class _After(Enum):
+    """How things stand after a pass."""
+
+    DONE = auto()
+    MORE_TO_DO = auto()
+    TAKEN = auto()  # Another process has the name, or a withdrawal took the lease away.
 
 
 @dataclass(frozen=True)
 class Calibration:
-    rereader: Rereader
+    settings: Settings
+    database: Database
+    contracts: Contracts
+    tasks: TaskBuilder
+    pool: Pool
 
     async def work(self, engine: Engine) -> None:
         """Make a pass over each name that is due one, until cancelled."""
 
         async def calibrate_names() -> None:
-            for row in await self.rereader.database.read(snapshots.due):
+            for row in await self.database.read(snapshots.due):
                 try:
                     with suppress(EngineUnavailable):
                         await self._pass(row.tenant, row.name, engine)
@@ -79,12 +100,15 @@ class Calibration:
         await repeat(calibrate_names, _POLL_SECONDS)
 
     async def run(
-        self, tenant: str, name: str, engine: Engine, on_reading: Callable[[], None] = lambda: None
+        self, tenant: str, name: str, engine: Engine, on_extracted: Callable[[], None] = lambda: None
     ) -> None:
         """Do all that the name's labels allow, waiting for any other process that is at it."""
-        await self.rereader.database.write(snapshots.want, tenant, name)
-        while (has_more := await self._pass(tenant, name, engine, on_reading, eager=True)) is not False:
-            if has_more is None:
+        await self.database.write(snapshots.want, tenant, name)
+        while True:
+            after = await self._pass(tenant, name, engine, on_extracted, eager=True)
+            if after is _After.DONE:
+                return
+            if after is _After.TAKEN:
                 await asyncio.sleep(_POLL_SECONDS)
 
     async def _pass(
@@ -92,208 +116,254 @@ class Calibration:
         tenant: str,
         name: str,
         engine: Engine,
-        on_reading: Callable[[], None] = lambda: None,
+        on_extracted: Callable[[], None] = lambda: None,
         eager: bool = False,
-    ) -> bool | None:
-        """Whether there is more to do. None if another process has the name."""
-        database, seconds = self.rereader.database, self.rereader.settings.lease_seconds
+    ) -> _After:
+        database, seconds = self.database, self.settings.lease_seconds
         lease = await database.write(snapshots.claim, tenant, name, seconds, _REST_SECONDS)
         if lease is None:
-            return None
-        passing = asyncio.create_task(
-            _Pass(self.rereader, tenant, name, lease, eager).make(engine, on_reading)
-        )
+            return _After.TAKEN
         try:
-            while not (await asyncio.wait([passing], timeout=seconds / 5))[0]:
-                if not await database.write(snapshots.renew, tenant, name, lease, seconds):
-                    return None
-            if has_more := passing.result():
+            after = await while_leased(
+                _Pass(self, tenant, name, lease).make(engine, on_extracted, eager),
+                renew=lambda: database.write(snapshots.renew, tenant, name, lease, seconds),
+                lease_seconds=seconds,
+            )
+            if after is _After.MORE_TO_DO:
                 await database.write(snapshots.want, tenant, name)
-            return has_more
-        except _LeaseLost:
-            return None
+            return after
+        except LeaseLost:
+            return _After.TAKEN
         finally:
-            await cancel([passing])
             with suppress(DatabaseUnavailable):  # The lease then runs out.
                 await database.write(snapshots.renew, tenant, name, lease, 0.0)
 
 
-@dataclass(frozen=True)
 class _Pass:
-    rereader: Rereader
-    tenant: str
-    name: str
-    lease: str
-    eager: bool
+    def __init__(self, calibration: Calibration, tenant: str, name: str, lease: str) -> None:
+        self._calibration = calibration
+        self._database = calibration.database
+        self._tenant = tenant
+        self._name = name
+        self._lease = lease
 
-    async def make(self, engine: Engine, on_reading: Callable[[], None]) -> bool:
+    async def make(self, engine: Engine, on_extracted: Callable[[], None], eager: bool) -> _After:
         if await self._write(check_audits):
-            return True
-        contract = await self.rereader.contracts.find(self.tenant, self.name)
-        basis = (await self._standing()).basis(contract, await engine.ready())
+            return _After.MORE_TO_DO
+        backtester = await self._backtester(engine, on_extracted)
+        contract = backtester.contract
+        basis = (await self._state()).basis(contract, await engine.ready())
         await self._write(_withdraw_outdated, basis)
         if not all(contract.shape.at(path) for path in basis.counted_paths):
-            return False  # Nothing could be wrong at such a path, so any bound would seem to hold.
-        reading = Rereading(self.rereader, self.tenant, contract, engine, on_reading)
-        has_more = False
-        for snapshot in (await self._standing()).active:
-            if plan := snapshot.frozen.plan:
-                has_more |= await self._test(snapshot, plan, reading)
+            return _After.DONE  # Nothing could be wrong at such a path, so any bound would seem to hold.
+
+        has_tested = False
+        for row in (await self._state()).active:
+            if plan := row.snapshot.plan:
+                has_tested |= await self._test(row, plan, backtester)
         if (await engine.ready()).model != basis.model:
-            return True
-        standing = await self._standing()
-        due = await self.rereader.database.read(succession.splits_due, standing, contract.digest, self.eager)
-        for split in due:
-            if frozen := await self._freeze(standing, basis, split, reading):
-                await self._write(_add, frozen)
-                return True
-        return has_more
+            return _After.MORE_TO_DO  # The next pass withdraws what rests on the old model.
 
-    async def _test(self, snapshot: Snapshot, plan: Plan, reading: Rereading) -> bool:
-        frozen = snapshot.frozen
-        gate = Gate(scorer=frozen.scorer, counted_paths=frozen.basis.counted_paths)
-        waiting = await self._write(_enrol, snapshot, plan)
+        state = await self._state()
+        for split in await self._database.read(succession.splits_due, state, contract.digest, eager):
+            if snapshot := await self._train(state, basis, split, backtester):
+                await self._write(_add, snapshot)
+                return _After.MORE_TO_DO
+        return _After.MORE_TO_DO if has_tested else _After.DONE
 
-        async def test(id_: str) -> None:
-            result: dict[str, object] = {"confidence": None, "wrong": None}
-            label = await reading.label(id_)
-            if label and label.truth.is_complete(gate.counted_paths):
-                outcome = await reading.read(label, frozen.boundary, frozen.up_to)
-                if outcome.engine and outcome.engine.model != frozen.basis.model:
-                    raise EngineUnavailable("The model changed while a snapshot was being tested.")
-                graded = await asyncio.to_thread(grade, outcome, label.truth, gate)
-                result = {"confidence": graded.confidence, "wrong": graded.wrong}
-            await self._write(
-                lambda connection, _: snapshots.grade_trial(connection, snapshot.id, id_, result)
-            )
+    async def _test(self, row: SnapshotRow, plan: Plan, backtester: Backtester) -> bool:
+        """Grade the snapshot on labels that it hasn't seen, and say whether there were any."""
+        waiting = await self._write(_enrol, row, plan)
 
-        await reading.each(waiting[:_READINGS_A_PASS], test)
-        await self._write(_conclude, snapshot, plan)
+        async def test_on(id_: str) -> None:
+            graded = await _grade(row.snapshot, id_, backtester)
+            await self._write(lambda connection, _: snapshots.grade_trial(connection, row.id, id_, graded))
+
+        await for_each(waiting[:_TRIALS_A_PASS], test_on, at_once=backtester.at_once)
+        await self._write(_conclude, row, plan)
         return bool(waiting)
 
-    async def _freeze(
-        self, standing: Standing, basis: Basis, split: Split, reading: Rereading
-    ) -> Frozen | None:
-        database, place = self.rereader.database, (self.tenant, self.name)
-        usual, chosen = await database.read(succession.lesson_ids, standing, split.boundary)
-        ids = [*usual, *chosen]
-        if len(ids) < ENOUGH_LESSONS or sum([bool(await reading.label(id_)) for id_ in ids]) < ENOUGH_LESSONS:
+    async def _train(
+        self, state: LearningState, basis: Basis, split: Split, backtester: Backtester
+    ) -> Snapshot | None:
+        """None if too few usable labels lie before the split."""
+        read, place = self._database.read, (self._tenant, self._name)
+        typical, singled_out = await read(succession.lesson_ids, state, split.last_id)
+        ids = [*typical, *singled_out]
+        if not await _are_enough(ids, backtester):
             return None
-        examples, up_to = await database.read(labels.examples_up_to, *place, split.boundary)
-        read = await reading.read_all(ids, split.boundary, up_to)
-        lessons = [
-            lesson_of(outcome, truth, basis.counted_paths)
-            for outcome, truth in read.values()
-            if outcome.record is not None
-        ]
-        scorer, plan = await asyncio.to_thread(fit, lessons), None
+        examples, last_serial = await read(labels.examples_up_to, *place, split.last_id)
+        cutoff = Cutoff(last_id=split.last_id, last_serial=last_serial)
+        extracted = await backtester.extract_all(ids, cutoff)
+        lessons = []
+        for outcome, truth in extracted.values():
+            if outcome.record is not None:
+                lessons.append(lesson_of(outcome, truth, basis.counted_paths))
+        scorer = await asyncio.to_thread(fit, lessons)
+        plan = None
         if basis.max_error is not None:
             gate = Gate(scorer=scorer, counted_paths=basis.counted_paths)
-            sample = [read[id_] for id_ in usual if id_ in read]
-            confidences = await asyncio.to_thread(lambda: [grade(*each, gate).confidence for each in sample])
-            at_hand = await database.read(
-                labels.ids_after, *place, split.boundary, [Way.IMPORTED], MOST_AT_HAND
-            )
-            plan = plan_tests(basis.max_error, confidences, number=split.number, at_hand=len(at_hand))
-        return Frozen(
+            sample = [extracted[id_] for id_ in typical if id_ in extracted]
+            plan = await self._plan(basis.max_error, gate, sample, split)
+        return Snapshot(
             basis=basis,
-            boundary=split.boundary,
-            up_to=up_to,
+            cutoff=cutoff,
             examples=examples,
-            taught=await database.read(labels.count_reviewed, *place, up_to_id=split.boundary),
+            reviewed=await read(labels.count_reviewed, *place, up_to_id=split.last_id),
             scorer=scorer,
             plan=plan,
             number=split.number,
-            origin=split.origin or split.boundary,
+            series_start=split.series_start or split.last_id,
         )
 
-    def _standing(self) -> Awaitable[Standing]:
-        return self.rereader.database.read(standing_of, self.tenant, self.name)
+    async def _plan(
+        self, max_error: float, gate: Gate, sample: Sequence[tuple[Outcome, Truth]], split: Split
+    ) -> Plan:
+        """The thresholds to test are spread over the confidences of a typical sample of training data."""
+        confidences = await asyncio.to_thread(lambda: [grade(*each, gate).confidence for each in sample])
+        at_hand = await self._database.read(
+            labels.ids_after, self._tenant, self._name, split.last_id, [Way.IMPORTED], MOST_AT_HAND
+        )
+        return plan_tests(max_error, confidences, number=split.number, at_hand=len(at_hand))
+
+    async def _backtester(self, engine: Engine, on_extracted: Callable[[], None]) -> Backtester:
+        """For the live version."""
+        calibration = self._calibration
+        return Backtester(
+            database=self._database,
+            contracts=calibration.contracts,
+            tasks=calibration.tasks,
+            pool=calibration.pool,
+            engine=engine,
+            deadline_seconds=calibration.settings.deadline_seconds,
+            tenant=self._tenant,
+            contract=await calibration.contracts.find(self._tenant, self._name),
+            on_extracted=on_extracted,
+        )
+
+    async def _state(self) -> LearningState:
+        return await self._database.read(learning_state_of, self._tenant, self._name)
 
     async def _write(
-        self, change: Callable[Concatenate[Connection, Standing, P], T], *a: P.args, **k: P.kwargs
+        self, change: Callable[Concatenate[Connection, LearningState, P], T], *a: P.args, **k: P.kwargs
     ) -> T:
-        """Only while the lease is held. A withdrawal takes it away."""
+        """One transaction on the state as it then is, if the lease is held. A withdrawal takes that away."""
 
         def fenced(connection: Connection) -> T:
-            seconds = self.rereader.settings.lease_seconds
-            if not snapshots.renew(connection, self.tenant, self.name, self.lease, seconds):
-                raise _LeaseLost
-            return change(connection, standing_of(connection, self.tenant, self.name), *a, **k)
+            seconds = self._calibration.settings.lease_seconds
+            if not snapshots.renew(connection, self._tenant, self._name, self._lease, seconds):
+                raise LeaseLost
+            return change(connection, learning_state_of(connection, self._tenant, self._name), *a, **k)
 
-        return await self.rereader.database.write(fenced)
-
-
-def _withdraw_outdated(connection: Connection, standing: Standing, basis: Basis) -> None:
-    """What was held out from the old snapshot can test the new one, which learns nothing from it either."""
-    for snapshot in standing.active[:1]:
-        frozen = snapshot.frozen
-        if reason := frozen.basis.change_to(basis) or _erosion(connection, standing, frozen):
-            held_out_after = frozen.boundary if snapshot is standing.in_force else frozen.origin
-            withdraw(connection, standing, reason, resume_after=held_out_after if frozen.plan else None)
+        return await self._database.write(fenced)
 
 
-def _erosion(connection: Connection, standing: Standing, frozen: Frozen) -> str | None:
+async def _grade(snapshot: Snapshot, id_: str, backtester: Backtester) -> Graded | None:
+    """None if the label is gone, or says nothing of some field that counts."""
+    gate = Gate(scorer=snapshot.scorer, counted_paths=snapshot.basis.counted_paths)
+    label = await backtester.label(id_)
+    if label is None or not label.truth.is_complete(gate.counted_paths):
+        return None
+    outcome = await backtester.extract(label, snapshot.cutoff)
+    if outcome.engine and outcome.engine.model != snapshot.basis.model:
+        raise EngineUnavailable("The model changed while a snapshot was being tested.")
+    return await asyncio.to_thread(grade, outcome, label.truth, gate)
+
+
+async def _are_enough(ids: Sequence[str], backtester: Backtester) -> bool:
+    """Whether enough of these labels can be read as the live version. It costs no model call to find out."""
+    if len(ids) < ENOUGH_LESSONS:
+        return False
+    usable = 0
+    for id_ in ids:
+        if await backtester.label(id_):
+            usable += 1
+    return usable >= ENOUGH_LESSONS
+
+
+def _withdraw_outdated(connection: Connection, state: LearningState, basis: Basis) -> None:
+    if not state.active:
+        return
+    oldest = state.active[0]
+    snapshot = oldest.snapshot
+    reason = snapshot.basis.change_to(basis) or _lost_examples(connection, state, snapshot)
+    if reason is None:
+        return
+    # What was held out from the old snapshot can test the new one, which learns nothing from it either.
+    held_out_after = snapshot.cutoff.last_id if oldest is state.in_force else snapshot.series_start
+    withdraw(connection, state, reason, resume_after=held_out_after if snapshot.plan else None)
+
+
+def _lost_examples(connection: Connection, state: LearningState, snapshot: Snapshot) -> str | None:
     """An erased example is shown no more, so a snapshot that has lost many reads in another way."""
-    left, _ = labels.examples_up_to(connection, standing.tenant, standing.name, frozen.boundary, frozen.up_to)
-    is_eroded = frozen.plan and left < _EXAMPLES_LEFT * frozen.examples
-    return "Over a tenth of its examples were erased or corrected." if is_eroded else None
+    cutoff = snapshot.cutoff
+    left, _ = labels.examples_up_to(connection, state.tenant, state.name, cutoff.last_id, cutoff.last_serial)
+    if snapshot.plan and left < _EXAMPLES_LEFT * snapshot.examples:
+        return "Over a tenth of its examples were erased or corrected."
+    return None
 
 
-def _add(connection: Connection, standing: Standing, frozen: Frozen) -> None:
-    hold(connection, standing.tenant, standing.name)  # A bundled contract has no policy's row until now.
-    if standing.fitted:
-        snapshots.end(connection, standing.fitted.id, State.SUCCEEDED)
-    snapshots.add(connection, new_id(), standing.tenant, standing.name, encoded(frozen))
+def _add(connection: Connection, state: LearningState, snapshot: Snapshot) -> None:
+    hold(connection, state.tenant, state.name)  # A bundled contract may have no policy's row yet.
+    if state.fitted:
+        snapshots.end(connection, state.fitted.id, State.SUCCEEDED)
+    snapshots.add(connection, state.tenant, state.name, snapshot)
 
 
-def _enrol(connection: Connection, standing: Standing, snapshot: Snapshot, plan: Plan) -> Sequence[str]:
+def _enrol(connection: Connection, state: LearningState, row: SnapshotRow, plan: Plan) -> Sequence[str]:
     """Take the next fair labels, as many as the looks have room for. Gives those that can now be read."""
-    rows = snapshots.trials_of(connection, snapshot.id)
-    room = plan.looks[-1].labels - len(succession.usable_trials(rows))
-    after = rows[-1].extraction_id if rows else snapshot.frozen.boundary
-    if fresh := labels.ids_after(connection, standing.tenant, standing.name, after, FAIR, max(room, 0)):
-        snapshots.enrol(connection, snapshot.id, fresh)
-        rows = snapshots.trials_of(connection, snapshot.id)
-    return succession.unread(succession.usable_trials(rows))
+    trials = snapshots.trials_of(connection, row.id)
+    room = plan.looks[-1].labels - len(succession.usable_trials(trials))
+    after = trials[-1].extraction_id if trials else row.snapshot.cutoff.last_id
+    if fresh := labels.ids_after(connection, state.tenant, state.name, after, FAIR, max(room, 0)):
+        snapshots.enrol(connection, row.id, fresh)
+        trials = snapshots.trials_of(connection, row.id)
+    return succession.unread(succession.usable_trials(trials))
 
 
-def _conclude(connection: Connection, standing: Standing, snapshot: Snapshot, plan: Plan) -> None:
-    trials = succession.usable_trials(snapshots.trials_of(connection, snapshot.id))
+def _conclude(connection: Connection, state: LearningState, row: SnapshotRow, plan: Plan) -> None:
+    """Store what the trials show. If that accepts more than the bound in force does, it takes over."""
+    trials = succession.usable_trials(snapshots.trials_of(connection, row.id))
     graded = succession.graded(trials)
-    point, reviewed = shown(plan, graded), [each for each in graded if each]
-    is_in_force = bool(standing.in_force and standing.in_force.id == snapshot.id)
+    point = shown(plan, graded)
+    is_in_force = state.in_force is not None and state.in_force.id == row.id
     if is_in_force and point is None:
         # A label that was reviewed anew counts as wrong only until it has been read again.
         if not succession.unread(trials):
-            start_afresh(connection, standing, "Labels that had shown it were corrected.")
+            start_afresh(connection, state, "Labels that had shown it were corrected.")
         return
-    scores = sorted((each.confidence for each in reviewed if each.confidence is not None), reverse=True)
-    plotted = sorted(
-        {*scores[:: -(-len(scores) // 50) or 1], *scores[-1:], *([point.threshold] if point else ())},
-        reverse=True,
-    )
+    reviewed = [each for each in graded if each]
     progress = Progress(
         reviewed=len(reviewed),
         reviews_needed=reviews_needed(plan, graded),
         shown=point,
-        curve=curve(plotted, reviewed),
+        curve=curve(_thresholds_to_plot(reviewed, point), reviewed),
     )
-    snapshots.change(connection, snapshot.id, progress=encoded(progress), threshold=point and point.threshold)
-    if point and not is_in_force and point.automation > _automation(connection, standing):
-        if standing.in_force:
-            snapshots.end(connection, standing.in_force.id, State.SUCCEEDED)
-        snapshots.change(connection, snapshot.id, state=State.IN_FORCE, shown_at=NOW, shown_after=new_id())
-        told = fields(event="bound_shown", tenant=standing.tenant, name=standing.name)
-        log.info("The error bound of %s is shown.", standing.name, extra=told)
+    snapshots.set_progress(connection, row.id, progress)
+    if point and not is_in_force and point.automation > _automation(connection, state):
+        if state.in_force:
+            snapshots.end(connection, state.in_force.id, State.SUCCEEDED)
+        snapshots.put_in_force(connection, row.id)
+        told = fields(event="bound_shown", tenant=state.tenant, name=state.name)
+        log.info("The error bound of %s is shown.", state.name, extra=told)
 
 
-def _automation(connection: Connection, standing: Standing) -> float:
-    """What the bound in force accepts now, which falls as its examples age."""
-    if standing.in_force is None:
+def _thresholds_to_plot(reviewed: Sequence[Graded], point: Point | None) -> list[float]:
+    """From strict to lax: confidences at even steps through the labels, the lowest, and the one shown."""
+    scores = sorted((each.confidence for each in reviewed if each.confidence is not None), reverse=True)
+    stride = max(1, math.ceil(len(scores) / _POINTS_PLOTTED))
+    thresholds = {*scores[::stride], *scores[-1:]}
+    if point:
+        thresholds.add(point.threshold)
+    return sorted(thresholds, reverse=True)
+
+
+def _automation(connection: Connection, state: LearningState) -> float:
+    """The share of documents that the bound in force accepts now, which falls as its examples age."""
+    if state.in_force is None:
         return 0
-    draws = snapshots.latest_draws(
-        connection, standing.tenant, standing.name, standing.in_force.id, _RECENT_DRAWS
-    )
-    point = standing.in_force.progress.shown
-    return sum(draws) / len(draws) if len(draws) == _RECENT_DRAWS else point.automation if point else 0
+    draws = snapshots.latest_draws(connection, state.tenant, state.name, state.in_force.id, _RECENT_DRAWS)
+    if len(draws) == _RECENT_DRAWS:
+        return sum(draws) / len(draws)
+    point = state.in_force.progress.shown
+    return point.automation if point else 0

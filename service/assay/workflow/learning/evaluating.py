@@ -6,8 +6,10 @@ from functools import partial
 from assay.engines.base import EngineInfo
 from assay.evaluation.run import Evaluation
 from assay.store.database import Database
-from assay.workflow.learning.guide import guide_of
-from assay.workflow.learning.snapshots import standing_of
+from assay.workflow.access.keys import Access
+from assay.workflow.learning.gating import gating_of
+from assay.workflow.learning.snapshots import learning_state_of
+from assay.workflow.tasks import TaskBuilder
 
 
 async def with_reviews(
@@ -15,9 +17,10 @@ async def with_reviews(
 ) -> Evaluation:
     """No case is drawn for an audit, or held back because a bound is still to be shown."""
     contract = evaluation.contract
-    guide = guide_of(await database.read(standing_of, tenant, contract.name), contract, engine)
+    gating = gating_of(await database.read(learning_state_of, tenant, contract.name), contract, engine)
+    tasks = TaskBuilder(database, Access(database))
     return replace(
         evaluation,
-        reviewed=partial(guide.examples, database, tenant, contract, without_copies=True),
-        gate=guide.gate if guide.bound else replace(guide.gate, max_error=None),
+        build_task=partial(tasks.build, tenant, cutoff=gating.cutoff, without_copies=True),
+        gate=gating.gate if gating.bound else replace(gating.gate, max_error=None),
     )

@@ -1,9 +1,8 @@
 """Reviewed records as examples: keeping the index true, and finding those most like a new document."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay import pointers
 from assay.contracts.contract import Contract
@@ -12,11 +11,12 @@ from assay.learning.likeness import is_copy, most_promising, similarities, sketc
 from assay.learning.reviewed import MAX_CHARACTERS, Reviewed
 from assay.store import examples
 from assay.store.database import Database
+from assay.store.rows import ExampleRow, ExtractionRow
 
 _COMPARED = 32
 
 
-def remember(connection: Connection, row: Row[Any], text: str) -> None:
+def remember(connection: Connection, row: ExtractionRow, text: str) -> None:
     """A record that is corrected again gets a new serial, and so leaves any snapshot that had it."""
     forget(connection, row.id)
     if row.contract_name != INLINE and (words := _sketch(row.tenant, row.contract_name, text)):
@@ -44,43 +44,42 @@ class Examples:
         """The nearest first. `up_to` is the last serial to use, and `before` the last extraction."""
         if not await self.database.look_up(examples.latest_serial, tenant, contract.name):
             return ()
-        rows = [
-            row
-            for row in await self.database.read(_candidates, tenant, contract.name, text, up_to)
-            if row.text
-            and row.result["record"] is not None
-            and (before is None or row.extraction_id <= before)
-            and not (without_copies and is_copy(text, row.text))
-        ]
-        if not rows:
+        rows = await self.database.read(_candidates, tenant, contract.name, text, up_to)
+        usable = []
+        # Of two that are as near, the later review is the better guide, so it comes first.
+        for row in sorted(rows, key=lambda row: -row.serial):
+            if before is not None and row.extraction_id > before:
+                continue
+            reviewed = _reviewed(row, contract)
+            if reviewed and not (without_copies and is_copy(text, reviewed.text)):
+                usable.append(reviewed)
+        if not usable:
             return ()
-        # Of two that are as near, the later review is the better guide.
-        rows.sort(key=lambda row: -row.serial)
-        likeness = similarities(text, (row.text for row in rows))
-        found = (_reviewed(row, contract, each) for row, each in zip(rows, likeness, strict=True))
+        likeness = similarities(text, (each.text for each in usable))
+        found = (replace(each, similarity=near) for each, near in zip(usable, likeness, strict=True))
         return tuple(sorted(found, key=lambda each: -each.similarity))
 
 
 def _candidates(
     connection: Connection, tenant: str, name: str, text: str, up_to: int | None
-) -> list[Row[Any]]:
+) -> list[ExampleRow]:
     if not (words := _sketch(tenant, name, text)):
         return []
     serials = most_promising(examples.postings(connection, words, up_to), examples.POSTINGS_DEPTH, _COMPARED)
-    return list(examples.load(connection, tenant, name, serials))
+    return examples.load(connection, tenant, name, serials)
 
 
 def _sketch(tenant: str, name: str, text: str) -> list[int]:
     return sketch(text, tenant, name) if len(text) <= MAX_CHARACTERS else []
 
 
-def _reviewed(row: Row[Any], contract: Contract, similarity: float) -> Reviewed:
-    record, unlabelled = row.result["record"], row.result.get("unlabelled", ())
+def _reviewed(row: ExampleRow, contract: Contract) -> Reviewed | None:
+    record = row.result["record"]
+    if record is None or not row.text:
+        return None
+    unlabelled = list(row.result.get("unlabelled", ()))
     if row.contract_digest != contract.digest:  # What it lacks may be a field that its version lacked.
-        added = [
-            name
-            for name in contract.schema.fields
-            if name not in record and name not in contract.schema.given
-        ]
-        unlabelled = [*unlabelled, *(pointers.join("", name) for name in added)]
-    return Reviewed(text=row.text, record=record, unlabelled=unlabelled, similarity=similarity)
+        for name in contract.schema.fields:
+            if name not in record and name not in contract.schema.given:
+                unlabelled.append(pointers.join("", name))
+    return Reviewed(text=row.text, record=record, unlabelled=unlabelled)

@@ -18,10 +18,11 @@ from assay.documents.reader import FileReader
 from assay.draft import Draft, Source
 from assay.evaluation.cases import Case
 from assay.findings import Status
-from assay.jsonvalues import JsonObject, dumps
+from assay.jsonvalues import dumps
 from assay.store import extractions, files, labels, reviews, snapshots
 from assay.store.columns import new_id
 from assay.store.database import Database
+from assay.store.formats.results import StoredResult, stored_verdict
 from assay.store.labels import Way
 from assay.store.off_loop import off_loop
 from assay.store.queue import Lane
@@ -29,11 +30,11 @@ from assay.task import Task
 from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.examples import remember
-from assay.workflow.learning.guide import text_digest
+from assay.workflow.learning.labels import text_digest
 from assay.workflow.records.records import found
 from assay.workflow.refusals import Invalid
 from assay.workflow.review.deciding import NEVER_OVERRIDDEN
-from assay.workflow.views import View, result_of
+from assay.workflow.views import View
 
 _AT_ONCE = 50
 _MAX_PROBLEMS = 20
@@ -51,7 +52,7 @@ class _Checked:
     case: Case
     file: File | None
     document: Document
-    result: JsonObject
+    result: StoredResult
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Importer:
         for case in cases:
             try:
                 checked.append(await self._check(contract, case))
-            except (Invalid, TooLarge, UnreadableDocument, OSError) as error:
+            except (Invalid, TooLarge, UnreadableDocument) as error:
                 problems.append(f"Case {dumps(case.id)}: {error}")
         if problems:
             total = f"Nothing was imported. Bad cases in all: {len(problems)}."
@@ -92,25 +93,21 @@ class Importer:
         return checked
 
     async def _check(self, contract: Contract, case: Case) -> _Checked:
-        if isinstance(case.source, str):
-            file, document = None, Document(case.source)
-        else:
-            file = File(await asyncio.to_thread(case.source.read_bytes))
-            document = await self.reader.read(file)
+        file, document = await case.read(self.reader)
         size = size_of_check(contract.written, len(dumps(case.labels.expected)), document.text)
         result = await self.checker.run(_result_of, contract, case, document, size=size)
         return _Checked(case, file, document, result)
 
 
-def _result_of(contract: Contract, case: Case, document: Document) -> JsonObject:
+def _result_of(contract: Contract, case: Case, document: Document) -> StoredResult:
     has_no_record = not case.labels.expected and case.expected_status is Status.NEEDS_REVIEW
     if has_no_record or case.expected_status is Status.REJECTED:
-        return {"record": None, "findings": [], "fields": {}}
+        return StoredResult(record=None, findings=[], fields={})
     task = Task(contract=contract, document=document, inputs=case.inputs)
     verdict = check(task, Draft.of(case.labels.expected, Source.REVIEWER))
     if broken := next((each for each in verdict.findings if each.code in NEVER_OVERRIDDEN), None):
         raise Invalid(f"`expected` must be a whole record that satisfies the schema. {broken.message}")
-    return result_of(verdict) | {
+    return stored_verdict(verdict) | {
         "unlabelled": list(case.unlabelled),
         "normalized": dict(case.labels.normalized),
     }

@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from hashlib import sha256
 
-from sqlalchemy import Row
+from sqlalchemy import Connection
 
 from assay import pointers
 from assay.contracts.contract import Contract
@@ -12,11 +12,14 @@ from assay.contracts.migration import Migrator, NotMigrated, placeholders, requi
 from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.findings import Status
 from assay.jsonvalues import JsonObject, same
-from assay.store import reviews
+from assay.store import labels, reviews
 from assay.store.database import Database
+from assay.store.labels import Way
+from assay.store.rows import ExtractionRow, LabelledRow
 from assay.workflow.contracts.registry import Contracts
 
 _AT_ONCE = 20
+_DIGESTED_AT_ONCE = 65_536
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +41,25 @@ class Label:
     """The other right spellings that it gives, by pointer."""
 
 
-def label_of(row: Row[Any]) -> Label:
+def text_digest(text: str) -> str:
+    """The same for copies that differ only in case and spacing."""
+    digest = sha256()
+    # Piece by piece, since the words of a long text would take a gigabyte, and hold up every other thread.
+    for start in range(0, len(text), _DIGESTED_AT_ONCE):
+        words = text[start : start + _DIGESTED_AT_ONCE].casefold().split()
+        digest.update("".join(words).encode(errors="surrogatepass"))
+    return digest.hexdigest()
+
+
+def add_label(
+    connection: Connection, row: ExtractionRow, digest: str, way: Way, snapshot_id: str | None = None
+) -> None:
+    """`digest` is the document's `text_digest`, and `snapshot_id` the bound that it was drawn under."""
+    place = {"tenant": row.tenant, "name": row.contract_name}
+    labels.add(connection, row.id, **place, way=way, text_digest=digest, snapshot_id=snapshot_id)
+
+
+def label_of(row: LabelledRow) -> Label:
     return Label(
         id=row.id,
         version=row.contract_version,

@@ -37,7 +37,7 @@ class _Seen:
     deaths: int = 0
 
 
-class Witness:
+class EngineHistory:
     """What this process has lately seen the engine do with each document."""
 
     def __init__(self, engine: Engine) -> None:

@@ -21,6 +21,7 @@ from assay.sharing.quota import SMALL_DOCUMENT_BYTES
 from assay.store import extractions, files, queue
 from assay.store.columns import new_id
 from assay.store.database import Database
+from assay.store.formats.results import stored_failure
 from assay.store.off_loop import off_loop_if
 from assay.store.queue import Lane
 from assay.telemetry import Metrics
@@ -28,11 +29,12 @@ from assay.text import is_blank
 from assay.workflow.access.keys import Caller, operator
 from assay.workflow.access.reach import require_contract
 from assay.workflow.contracts.registry import Contracts
-from assay.workflow.metrics.tally import count_outcome
+from assay.workflow.metrics.runs import count_outcome
 from assay.workflow.records.records import found, found_with_submission
+from assay.workflow.records.showing import extraction_of, is_long
 from assay.workflow.records.webhooks import announce, is_allowed
 from assay.workflow.refusals import Expired, Invalid, QueueFull
-from assay.workflow.views import Extraction, extraction_of, failure, is_long_result
+from assay.workflow.views import Extraction
 
 MAX_METADATA_BYTES = 64 * 1024
 _RECOUNT_SECONDS = 1
@@ -119,7 +121,7 @@ class Intake:
             "submitted_by": caller.submitter,
             **digests,
         }
-        sent = {key: getattr(submission, key) for key in ("inputs", "metadata", "webhook")}
+        sent = {"inputs": submission.inputs, "metadata": submission.metadata, "webhook": submission.webhook}
         await self._take_room(tenant)
         try:
             await self._contracts.keep(tenant, contract)
@@ -195,7 +197,7 @@ def _earlier(connection: Connection, caller: Caller, digests: JsonObject) -> Ext
     own = [row for row in reached if row.submitted_by == caller.submitter]
     for row in own or reached:
         if row.request_digest == digests["request_digest"]:
-            return off_loop_if(is_long_result(row.result), extraction_of, row._mapping)
+            return off_loop_if(is_long(row.result), extraction_of, row, row.result)
     if reached:
         raise Invalid("This idempotency key was used for a different request. Give each request its own.")
     return None
@@ -235,7 +237,8 @@ def _store(
     if content.file:
         files.add(connection, row.id, content.file, content.document)
     if content.unreadable is None:
-        return extraction_of({**row._mapping, "metadata": sent["metadata"]})
+        return extraction_of(row, None)
+    result = stored_failure(Code.UNREADABLE_DOCUMENT, content.unreadable)
     extractions.decide(connection, row.id, Status.QUEUED, Status.FAILED, None)
-    extractions.add_result(connection, row.id, failure(Code.UNREADABLE_DOCUMENT, content.unreadable))
-    return announce(connection, "extraction.finished", found(connection, tenant, row.id)._mapping)
+    extractions.add_result(connection, row.id, result)
+    return announce(connection, "extraction.finished", found(connection, tenant, row.id), result)

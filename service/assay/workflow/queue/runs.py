@@ -4,10 +4,10 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
 
 from assay.apart.extracting import extract
@@ -16,7 +16,6 @@ from assay.contracts.problems import UnusableContract
 from assay.documents.document import UnreadableDocument
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.findings import Code, Status
-from assay.jsonvalues import JsonObject
 from assay.pipeline.outcome import Outcome
 from assay.readers.events import Attempt, Event
 from assay.settings import Settings
@@ -24,30 +23,41 @@ from assay.sharing.party import work_for
 from assay.sharing.turns import TURNS_AT_ONCE, Turn
 from assay.store import extractions, queue
 from assay.store.database import Database, DatabaseUnavailable
-from assay.task import Task, Validator
+from assay.store.formats.results import (
+    StoredAttempt,
+    StoredResult,
+    stored_attempt,
+    stored_failure,
+    stored_outcome,
+    stored_provenance,
+    stored_usage,
+)
+from assay.store.rows import LeasedRow
+from assay.task import Validator
 from assay.telemetry import Metrics
 from assay.telemetry.logs import bind
-from assay.workflow.access.keys import Access
 from assay.workflow.contracts.registry import Contracts
-from assay.workflow.learning.guide import Guide, guide_for, text_digest
-from assay.workflow.metrics.tally import Refusal, Tally, count_outcome
-from assay.workflow.queue.blame import FULL_BLAME, Witness
+from assay.workflow.learning.gating import Gating, gating_for
+from assay.workflow.learning.labels import text_digest
+from assay.workflow.metrics.runs import Refusal, RunMetrics, count_outcome
+from assay.workflow.queue.blame import FULL_BLAME, EngineHistory
 from assay.workflow.queue.watching import Partial, Watches
 from assay.workflow.records.documents import Documents
 from assay.workflow.records.webhooks import announce
-from assay.workflow.views import LONG_RECORD, Extraction, failure, result_of, shown_attempt, usage_of
+from assay.workflow.tasks import TaskBuilder
+from assay.workflow.views import LONG_RECORD, Extraction
 
 T = TypeVar("T")
 
 MAX_CRASHES = 6  # The last three with nothing running beside it.
 MAX_ERRORS = 3
 _MAX_DELAY_SECONDS = 10
-_CRASHED = failure(
+_CRASHED = stored_failure(
     Code.WORKER_CRASHED,
     f"The worker died {MAX_CRASHES} times on this document, even with nothing else running. "
     "Look for an out-of-memory kill, or a Python rule that ends the process.",
 )
-_ERRED = failure(
+_ERRED = stored_failure(
     Code.INTERNAL_ERROR,
     f"Assay failed {MAX_ERRORS} times on this document. Its log shows where, under this extraction's id.",
 )
@@ -56,17 +66,17 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Workshop:
+class RunContext:
     """What every run works with."""
 
     settings: Settings
     database: Database
     engine: Engine
-    witness: Witness
+    engine_history: EngineHistory
     pool: Pool
     contracts: Contracts
     documents: Documents
-    access: Access
+    tasks: TaskBuilder
     watches: Watches
     metrics: Metrics
     validator: Validator | None
@@ -74,22 +84,21 @@ class Workshop:
 
 
 class Run:
-    def __init__(self, shop: Workshop, row: Row[Any], lease: str, engine: EngineInfo) -> None:
-        self.id: str = row.id
-        self.tenant: str = row.tenant
+    def __init__(self, context: RunContext, row: LeasedRow, lease: str, engine: EngineInfo) -> None:
+        self.id = row.id
+        self.tenant = row.tenant
         self.lease = lease
         self.writing = False
         """Once it is, the lease may be gone because this run itself gave it up."""
-        self._shop = shop
+        self._context = context
         self._row = row
         self._engine = engine
-        self._drawn: tuple[Guide, str] | None = None
-        """If the document was drawn by lot, its guide and the digest of its text."""
-        self._earlier: list[JsonObject] = []
-        self._attempts: list[JsonObject] = []
-        reference = f"{row.contract_name}@{row.contract_version or row.contract_digest}"
-        self._tally = Tally(shop.metrics, row.tenant, reference, row.waited_seconds)
-        self._turn = Turn(shop.turns)
+        self._drawn: tuple[Gating, str] | None = None
+        """If the document was drawn by lot, how it was gated and the digest of its text."""
+        self._earlier: list[StoredAttempt] = []
+        self._attempts: list[StoredAttempt] = []
+        self._metrics = RunMetrics(context.metrics, row.tenant, row.contract_reference, row.waited_seconds)
+        self._turn = Turn(context.turns)
 
     async def work(self) -> None:
         """Whatever goes wrong, the extraction is finished or queued again."""
@@ -98,31 +107,33 @@ class Run:
         started = time.monotonic()
         try:
             if self._row.claims:
-                self._earlier += await self._shop.database.read(extractions.attempts_of, self.id)
+                self._earlier += await self._context.database.read(extractions.attempts_of, self.id)
             if self._row.crashes >= MAX_CRASHES:
                 await self._finish(Status.FAILED, _CRASHED)
             else:
-                async with self._shop.witness.turn_of(self.id):
+                async with self._context.engine_history.turn_of(self.id):
                     outcome = await self._extract()
                 self._engine = outcome.engine or self._engine
                 is_long = len(outcome.fields) > LONG_RECORD
-                result = await asyncio.to_thread(result_of, outcome) if is_long else result_of(outcome)
+                result = (
+                    await asyncio.to_thread(stored_outcome, outcome) if is_long else stored_outcome(outcome)
+                )
                 if await self._finish(outcome.status, result):
-                    self._tally.outcome(outcome)
+                    self._metrics.outcome(outcome)
         except EngineUnavailable as outage:
             await self._after_engine_failure(outage, started)
         except DatabaseUnavailable as outage:
             await self._wait_out(outage)
         except UnreadableDocument as error:
-            await self._finish(Status.FAILED, failure(Code.UNREADABLE_DOCUMENT, str(error)))
+            await self._finish(Status.FAILED, stored_failure(Code.UNREADABLE_DOCUMENT, str(error)))
         except UnusableContract as error:  # It was usable when it was admitted, on another installation.
-            await self._finish(Status.FAILED, failure(Code.UNUSABLE_CONTRACT, str(error)))
+            await self._finish(Status.FAILED, stored_failure(Code.UNUSABLE_CONTRACT, str(error)))
         except Exception as error:
             log.exception("Extraction %s raised an error.", self.id)
             if self._row.errors + 1 >= MAX_ERRORS:
                 await self._finish(Status.FAILED, _ERRED)
             else:
-                self._tally.requeue(error)
+                self._metrics.requeue(error)
                 await self._write(lambda connection: self.release(connection, erred=True))
         finally:
             self._turn.end()
@@ -132,39 +143,42 @@ class Run:
             extractions.add_attempts(connection, self.id, self._attempts)
 
     async def _extract(self) -> Outcome:
-        shop, row = self._shop, self._row
-        contract = await shop.contracts.load(
+        context, row = self._context, self._row
+        contract = await context.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
-        async with shop.documents.for_run(row, self.lease) as (document, inputs):
-            self._tally.begin(contract)
-            guide = await guide_for(shop.database, row, contract, self._engine)
-            task = Task(
-                contract=contract,
-                document=document,
-                inputs=inputs,
-                validator=shop.validator,
-                cache_salt=await shop.access.cache_salt(row.tenant),
-                reviewed=await guide.examples(shop.database, row.tenant, contract, document.text),
-                gate=guide.gate,
+        async with context.documents.for_run(row, self.lease) as (document, inputs):
+            self._metrics.begin(contract)
+            gating = await gating_for(context.database, row, contract, self._engine)
+            task = await context.tasks.build(
+                row.tenant,
+                contract,
+                document,
+                inputs,
+                gate=gating.gate,
+                cutoff=gating.cutoff,
+                without_copies=False,
+                validator=context.validator,
             )
             outcome = await extract(
-                shop.pool,
+                context.pool,
                 task,
-                shop.engine,
-                deadline_seconds=shop.settings.deadline_seconds,
+                context.engine,
+                deadline_seconds=context.settings.deadline_seconds,
                 on_event=self._hear,
                 on_text=self._text_listener(),
                 turn=self._turn,
             )
-            if guide.gate.is_drawn:
-                self._drawn = guide, await asyncio.to_thread(text_digest, document.text)
-        return await guide.reconsider(shop.database, outcome)
+            if gating.gate.is_drawn:
+                self._drawn = gating, await asyncio.to_thread(text_digest, document.text)
+        return await gating.reconsider(context.database, outcome)
 
     async def _after_engine_failure(self, outage: EngineUnavailable, started: float) -> None:
-        calls = self._tally.calls
+        calls = self._metrics.calls
         blame = (
-            await self._shop.witness.blame(self.id, started, calls.first_failure) if calls.unanswered else 0
+            await self._context.engine_history.blame(self.id, started, calls.first_failure)
+            if calls.unanswered
+            else 0
         )
         if self._row.engine_blame + blame < FULL_BLAME:
             await self._wait_out(outage, blame)
@@ -174,16 +188,16 @@ class Run:
         # Other messages name the engine's host, which is the operator's business.
         reason = str(cause) if cause.status else "It gave no answer; the service's log says more."
         message = f"The engine failed on this document every time, though it answers other requests. {reason}"
-        if await self._finish(Status.FAILED, failure(Code.ENGINE_ERROR, message)):
-            self._tally.refusal(Refusal.SCHEMA)
+        if await self._finish(Status.FAILED, stored_failure(Code.ENGINE_ERROR, message)):
+            self._metrics.refusal(Refusal.SCHEMA)
 
     async def _wait_out(self, outage: Exception, blame: int = 0) -> None:
-        self._tally.requeue(outage)
+        self._metrics.requeue(outage)
         delay = min(self._row.claims, _MAX_DELAY_SECONDS)
         await self._write(lambda connection: self.release(connection, delay, blame=blame))
 
     def _text_listener(self) -> Callable[[str], None] | None:
-        watch = self._shop.watches.get(self.id)
+        watch = self._context.watches.get(self.id)
         if watch is None or not watch.wants_text:
             return None
         return lambda text: watch.add(
@@ -195,24 +209,23 @@ class Run:
         return len(self._earlier) + len(self._attempts) + 1
 
     def _hear(self, event: Event) -> None:
-        self._tally.hear(event)
+        self._metrics.hear(event)
         if isinstance(event, Attempt):
-            self._attempts.append(shown_attempt(self._next_number, event, self._engine))
-            self._shop.witness.saw_pass(self.id)
+            self._attempts.append(stored_attempt(event, self._next_number, self._engine))
+            self._context.engine_history.saw_pass(self.id)
 
-    async def _finish(self, status: Status, result: JsonObject) -> bool:
+    async def _finish(self, status: Status, result: StoredResult) -> bool:
         """Whether the outcome was stored. It is not if the lease was lost."""
-        engine, shop = self._engine, self._shop
-        provenance = {"model": engine.model, "engine": engine.engine, "backend": engine.backend}
-        result = result | {"usage": usage_of(self._earlier + self._attempts), "provenance": provenance}
-        with self._tally.storing():
+        context, usage = self._context, stored_usage(self._earlier + self._attempts)
+        result = result | {"usage": usage, "provenance": stored_provenance(self._engine)}
+        with self._metrics.storing():
             extraction = await self._write(lambda connection: self._store(connection, status, result))
         if extraction is not None:
-            shop.watches.end(self.id, extraction)
-            count_outcome(shop.metrics, self._row.tenant, extraction)
+            context.watches.end(self.id, extraction)
+            count_outcome(context.metrics, self._row.tenant, extraction)
         return extraction is not None
 
-    def _store(self, connection: Connection, status: Status, result: JsonObject) -> Extraction | None:
+    def _store(self, connection: Connection, status: Status, result: StoredResult) -> Extraction | None:
         decided_by = "checks" if status in (Status.ACCEPTED, Status.REJECTED) else None
         finished = queue.finish(connection, self.id, self.lease, status, decided_by)
         if finished is None:
@@ -220,15 +233,10 @@ class Run:
         extractions.add_result(connection, self.id, result)
         extractions.add_attempts(connection, self.id, self._attempts)
         if self._drawn and status is not Status.FAILED:
-            guide, digest = self._drawn
-            guide.record(connection, self._row, digest, result)
-        changed = {
-            "status": status,
-            "decided_by": decided_by,
-            "decided_at": finished.decided_at,
-            "result": result,
-        }
-        return announce(connection, "extraction.finished", {**self._row._mapping, **changed})
+            gating, digest = self._drawn
+            gating.record_draw(connection, self._row, digest, result)
+        row = replace(self._row, status=status, decided_by=decided_by, decided_at=finished.decided_at)
+        return announce(connection, "extraction.finished", row, result)
 
     async def _write(self, change: Callable[[Connection], T]) -> T:
         self.writing = True
@@ -236,4 +244,4 @@ class Run:
         patiently = AsyncRetrying(
             retry=retry_if_exception_type(DatabaseUnavailable), wait=wait_random(0.5, 2)
         )
-        return await patiently(self._shop.database.write, change)
+        return await patiently(self._context.database.write, change)

@@ -16,7 +16,7 @@ from assay.store.database import DatabaseUnavailable
 from assay.store.queue import Lane
 from assay.telemetry.metrics import EngineState
 from assay.workflow.loops import RENEWALS_PER_LEASE, cancel, repeat
-from assay.workflow.queue.runs import Run, Workshop
+from assay.workflow.queue.runs import Run, RunContext
 from assay.workflow.queue.watching import IDS_AT_ONCE, Watch
 
 SUSPECTS_AT_ONCE = 16
@@ -29,12 +29,12 @@ log = logging.getLogger(__name__)
 
 
 class Workers:
-    def __init__(self, shop: Workshop, *, own_only: bool) -> None:
-        self.engine = shop.engine
+    def __init__(self, context: RunContext, *, own_only: bool) -> None:
+        self.engine = context.engine
         self.own_only = own_only
         self.draining = False
-        self._shop = shop
-        self._lease_seconds = shop.settings.lease_seconds
+        self._context = context
+        self._lease_seconds = context.settings.lease_seconds
         self._runs: dict[asyncio.Task[None], Run] = {}
         self._own: dict[str, Watch] = {}
         self._wake = asyncio.Event()
@@ -59,7 +59,7 @@ class Workers:
     def notice(self, tenant: str, id_: str) -> None:
         """Hear of an extraction that was submitted in this process."""
         if self.own_only:
-            self._own[id_] = self._shop.watches.open(id_)
+            self._own[id_] = self._context.watches.open(id_)
         self._waiting_tenants.setdefault(tenant)
         self._wake.set()
 
@@ -67,16 +67,16 @@ class Workers:
         """Claim no more, let what is running finish within `seconds`, and hand back the rest."""
         self.draining = True
         async with self._claiming:
-            self._shop.watches.close(self.running)
+            self._context.watches.close(self.running)
         if self._runs:
             await asyncio.wait(self._runs, timeout=seconds)
         unfinished = list(self._runs.values())
         await cancel([*self._loops, *self._runs])
-        self._shop.watches.close()
+        self._context.watches.close()
         # Without the database, their leases run out instead.
         with suppress(DatabaseUnavailable):
             if unfinished:
-                await self._shop.database.write(_release, unfinished)
+                await self._context.database.write(_release, unfinished)
 
     async def _claim(self) -> None:
         engine = await self._ready_engine()
@@ -128,18 +128,18 @@ class Workers:
         """This process hears of its own submissions at once, and of other replicas' by asking."""
         if time.monotonic() - self._tenants_listed_at >= _POLL_SECONDS:
             self._tenants_listed_at = time.monotonic()
-            self._waiting_tenants |= dict.fromkeys(await self._shop.database.read(queue.waiting_tenants))
+            self._waiting_tenants |= dict.fromkeys(await self._context.database.read(queue.waiting_tenants))
 
     async def _ready_engine(self) -> EngineInfo | None:
         try:
             engine = await self.engine.ready()
         except EngineUnavailable as outage:
-            self._shop.metrics.set_engine_state(_state_of(outage))
+            self._context.metrics.set_engine_state(_state_of(outage))
             if str(outage) != self._outage:
                 log.info("Work is waiting for the engine. %s", outage)
             self._outage = str(outage)
             return None
-        self._shop.metrics.set_engine_state(EngineState.READY)
+        self._context.metrics.set_engine_state(EngineState.READY)
         if self._outage is not None:
             log.info("The engine is ready: %s on %s.", engine.model, engine.engine)
         self._outage = None
@@ -152,11 +152,11 @@ class Workers:
             among = self._own_ids()
             if self.draining or among == []:
                 return 0
-            lease, rows = await self._shop.database.write(
+            lease, rows = await self._context.database.write(
                 queue.claim, lanes, most, self._lease_seconds, among, tenant
             )
             for row in rows:
-                run = Run(self._shop, row, lease, engine)
+                run = Run(self._context, row, lease, engine)
                 task = asyncio.create_task(run.work())
                 self._runs[task] = run
                 task.add_done_callback(self._forget)
@@ -180,7 +180,7 @@ class Workers:
 
     async def _keep_leases(self) -> None:
         """One statement renews them all, where `while_leased` would cost a write for each run."""
-        database, runs = self._shop.database, dict(self._runs)
+        database, runs = self._context.database, dict(self._runs)
         leases = [(run.id, run.lease) for run in runs.values()]
         held = await database.write(queue.renew, leases, self._lease_seconds)
         for task, run in runs.items():

@@ -2,9 +2,8 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay.documents.document import Document, UnreadableDocument
 from assay.documents.pieces import File
@@ -16,6 +15,7 @@ from assay.sharing.quota import largest_documents
 from assay.store import extractions, files, queue
 from assay.store.database import Database
 from assay.store.off_loop import off_loop
+from assay.store.rows import LeasedRow
 from assay.workflow.records.records import found_with_submission
 from assay.workflow.refusals import Conflict, Expired, Invalid, NotFound
 
@@ -31,24 +31,24 @@ class Documents:
         self._shown = largest_documents(settings.max_body_bytes, each=1)
 
     @asynccontextmanager
-    async def for_run(self, row: Row[Any], lease: str) -> AsyncIterator[tuple[Document, JsonObject]]:
+    async def for_run(self, row: LeasedRow, lease: str) -> AsyncIterator[tuple[Document, JsonObject]]:
         """The document and inputs of a claimed extraction. A long one waits here until memory has room."""
-        if row.file_bytes is None and row.text is not None:
+        if row.file_bytes is None and row.text is not None and row.inputs is not None:
             yield Document(row.text), row.inputs
             return
         size = row.sent_bytes
         if row.file_bytes is not None and not row.text_bytes:
-            size += await self._read_file(row, lease)
+            size += await self._read_file(row.id, row.file_bytes, lease)
         async with self._loaded.take(size):
             yield await self.database.read(_submitted, row.id)
 
-    async def _read_file(self, row: Row[Any], lease: str) -> int:
+    async def _read_file(self, id_: str, size: int, lease: str) -> int:
         """Keeps the file's text, so that a later run need not read it again. Gives the text's length."""
-        async with self._loaded.take(row.file_bytes):
-            if (file := await self.database.read(files.file_of, row.id)) is None:
+        async with self._loaded.take(size):
+            if (file := await self.database.read(files.file_of, id_)) is None:
                 raise UnreadableDocument(_ERASED)
             document = await self.reader.read(file)
-            await self.database.write(_keep, row.id, lease, document)
+            await self.database.write(_keep, id_, lease, document)
         return len(document.text)
 
     async def room_to_show(self, id_: str) -> AbstractAsyncContextManager[None]:
@@ -79,7 +79,8 @@ def _keep(connection: Connection, id_: str, lease: str, document: Document) -> N
 
 
 def _submitted(connection: Connection, id_: str) -> tuple[Document, JsonObject]:
-    if (submission := extractions.submission_of(connection, id_)) is None:
+    submission = extractions.submission_of(connection, id_)
+    if submission is None or submission.text is None:
         raise UnreadableDocument(_ERASED)
     return files.document_of(connection, id_, submission.text), submission.inputs
 

@@ -15,8 +15,8 @@ from assay.workflow.refusals import Invalid
 from assay.workflow.views import Extraction, FieldView, FindingView
 
 
-class Reader:
-    """Reads one tenant's extractions as one version."""
+class AsVersion:
+    """Shows one tenant's extractions as one version, which is what `as_version` asks for."""
 
     def __init__(self, contracts: Contracts, tenant: str, target: Contract) -> None:
         self._contracts = contracts
@@ -51,13 +51,13 @@ class Reader:
         return self._migrators[key]
 
 
-async def reader_for(contracts: Contracts, reach: Reach, contract: str | None, version: int) -> Reader:
+async def reader_for(contracts: Contracts, reach: Reach, contract: str | None, version: int) -> AsVersion:
     """`contract` is a name, with or without a version."""
     name = (contract or INLINE).partition("@")[0]
     if name == INLINE:
         raise Invalid("`as_version` needs a named contract. In a list, give the name as `contract`.")
     require_name(reach, name, version)
-    return Reader(contracts, reach.tenant, await contracts.find(reach.tenant, f"{name}@{version}"))
+    return AsVersion(contracts, reach.tenant, await contracts.find(reach.tenant, f"{name}@{version}"))
 
 
 def _record(extraction: Extraction) -> JsonObject | None:

@@ -1,22 +1,22 @@
 """Reading and erasing a tenant's extractions."""
 
-import asyncio
 import re
 from collections import Counter
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay.findings import Status
 from assay.store import extractions, reviews
 from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
 from assay.store.reach import Reach
+from assay.store.rows import FoundRow, ReviewRow, SubmissionRow
 from assay.workflow.contracts.registry import parse_filter
+from assay.workflow.records.showing import extraction_in, extractions_in
 from assay.workflow.refusals import no_such_extraction
-from assay.workflow.views import Answer, AttemptView, Extraction, View, extraction_of, is_long_result
+from assay.workflow.views import Answer, AttemptView, Extraction, View
 
 
 class Page(View):
@@ -70,7 +70,7 @@ class Records:
             after=cursor,
             limit=limit + 1,
         )
-        items = await extractions_of(rows[:limit])
+        items = await extractions_in(rows[:limit])
         return Page(items=items, next_cursor=items[-1].id if len(rows) > limit else None)
 
     async def attempts(self, tenant: str, id_: str) -> list[AttemptView]:
@@ -80,7 +80,7 @@ class Records:
 
     async def reviews(self, tenant: str, id_: str) -> list[Review]:
         await self._database.read(found, tenant, id_)
-        return [Review.model_validate(row._asdict()) for row in await self._database.read(reviews.of, id_)]
+        return [_review_of(row) for row in await self._database.read(reviews.of, id_)]
 
     async def erase(self, tenant: str, id_: str) -> None:
         """Erase an extraction in any state. A worker that has it loses its lease, and writes nothing."""
@@ -89,27 +89,26 @@ class Records:
         await self._database.scrub()
 
 
-async def extraction_in(row: Row[Any]) -> Extraction:
-    if is_long_result(row.result):
-        return await asyncio.to_thread(extraction_of, row._mapping)
-    return extraction_of(row._mapping)
-
-
-async def extractions_of(rows: Sequence[Row[Any]]) -> list[Extraction]:
-    """On a thread, since each may hold a long list."""
-    return await asyncio.to_thread(lambda: [extraction_of(row._mapping) for row in rows])
-
-
-def found(connection: Connection, tenant: str, id_: str) -> Row[Any]:
+def found(connection: Connection, tenant: str, id_: str) -> FoundRow:
     row = extractions.find(connection, tenant, id_) if re.fullmatch(ID_PATTERN, id_) else None
-    return _present(row)
-
-
-def found_with_submission(connection: Connection, tenant: str, id_: str) -> tuple[Row[Any], Row[Any]]:
-    return found(connection, tenant, id_), _present(extractions.submission_of(connection, id_))
-
-
-def _present(row: Row[Any] | None) -> Row[Any]:
     if row is None:
         raise no_such_extraction()
     return row
+
+
+def found_with_submission(connection: Connection, tenant: str, id_: str) -> tuple[FoundRow, SubmissionRow]:
+    row = found(connection, tenant, id_)
+    if (submission := extractions.submission_of(connection, id_)) is None:  # It has just been erased.
+        raise no_such_extraction()
+    return row, submission
+
+
+def _review_of(row: ReviewRow) -> Review:
+    return Review(
+        decision=row.decision,
+        reviewer=row.reviewer,
+        created_at=row.created_at,
+        note=row.note,
+        data=row.data,
+        previous=row.previous,
+    )

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay import pointers
 from assay.checks.schema import check_schema
@@ -13,10 +13,12 @@ from assay.contracts.problems import UnusableContract
 from assay.jsonvalues import JsonObject
 from assay.store import deliveries, extractions, labels, retention
 from assay.store.database import Database
+from assay.store.formats.results import StoredResult
+from assay.store.rows import ExtractionRow, RetentionRow
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.examples import forget
 from assay.workflow.records.records import found
-from assay.workflow.views import extraction_of
+from assay.workflow.records.showing import extraction_of
 
 ERASED = "Erased with the document."
 _AT_ONCE = 100
@@ -38,7 +40,7 @@ class Retention:
             await self.database.write(retention.erase_spent_webhooks)
             await self.database.scrub()
 
-    async def _contract_of(self, row: Row[Any]) -> Contract | None:
+    async def _contract_of(self, row: ExtractionRow) -> Contract | None:
         try:
             return await self.contracts.load(
                 row.tenant, row.contract_name, row.contract_version, row.contract_digest
@@ -47,40 +49,39 @@ class Retention:
             return None
 
 
-def redacted(result: JsonObject, patterns: Sequence[str], contract: Contract | None) -> JsonObject:
+def redacted(result: StoredResult, patterns: Sequence[str], contract: Contract | None) -> StoredResult:
     """The result without evidence or messages, and with null for each value that `patterns` names."""
     record = result["record"]
     erased = {at for pattern in patterns for at in pointers.expand(record, pattern)}
     for pointer in erased:
         if pointers.get(record, pointer) is not None:
-            record = pointers.put(record, pointer, None)
+            record = cast(JsonObject, pointers.put(record, pointer, None))
 
     def kept(pointer: str) -> bool:
         # Below an erased value even a pointer tells something, since a map's keys come from the document.
         return not any(pointer[:end] in erased for end, character in enumerate(pointer) if character == "/")
 
-    findings = [
-        finding | {"message": ERASED, "paths": list(filter(kept, finding.get("paths", ())))}
-        for finding in result["findings"]
-    ]
-    return result | {
-        "record": record,
-        "normalized": {},
-        "findings": findings,
-        "fields": {at: field | {"evidence": []} for at, field in result["fields"].items() if kept(at)},
-        "breaks_schema": record is not result["record"]
-        and (not contract or bool(check_schema(contract.schema, record))),
-    }
+    left = result.copy()
+    left["record"] = record
+    left["normalized"] = {}
+    left["findings"] = []
+    for finding in result["findings"]:
+        paths = [path for path in finding.get("paths", ()) if kept(path)]
+        left["findings"].append(finding | {"message": ERASED, "paths": paths})
+    left["fields"] = {at: field | {"evidence": []} for at, field in result["fields"].items() if kept(at)}
+    is_changed = record is not result["record"]
+    left["breaks_schema"] = is_changed and (not contract or bool(check_schema(contract.schema, record or {})))
+    return left
 
 
-def _expire(connection: Connection, policy: Row[Any], batch: Sequence[tuple[str, Contract | None]]) -> None:
+def _expire(
+    connection: Connection, policy: RetentionRow, batch: Sequence[tuple[str, Contract | None]]
+) -> None:
     for id_, contract in batch:
         if retention.expire(connection, id_):
             forget(connection, id_)
             labels.forget(connection, id_)
             row = found(connection, policy.tenant, id_)
-            result = redacted(row.result, policy.redact_paths, contract)
+            result = redacted(row.final_result, policy.redact_paths, contract)
             extractions.replace_result(connection, id_, result)
-            deliveries.replace_data(
-                connection, id_, extraction_of({**row._mapping, "result": result}).model_dump()
-            )
+            deliveries.replace_data(connection, id_, extraction_of(row, result).model_dump())

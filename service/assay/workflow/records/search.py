@@ -4,17 +4,16 @@ import asyncio
 import time
 import unicodedata
 from collections.abc import Sequence
-from typing import Any
-
-from sqlalchemy import Row
 
 from assay import pointers
 from assay.findings import Status
 from assay.store import extractions
 from assay.store.database import Database
 from assay.store.reach import Reach
+from assay.store.rows import FoundRow
 from assay.workflow.contracts.registry import parse_filter
-from assay.workflow.records.records import Page, extractions_of
+from assay.workflow.records.records import Page
+from assay.workflow.records.showing import extractions_in
 
 SEARCHED_BYTES = 32 * 1024
 _OPENING_BYTES = 600
@@ -38,7 +37,7 @@ async def search(
     """
     words, (name, version) = _folded(query).split(), parse_filter(contract)
     size, deadline = _AT_ONCE if words else limit + 1, time.monotonic() + _SECONDS
-    found: list[Row[Any]] = []
+    found: list[FoundRow] = []
     while True:
         rows = await database.read(
             extractions.page,
@@ -52,7 +51,7 @@ async def search(
         found += await _matching(database, rows, words) if words else rows
         cursor = rows[-1].id if len(rows) == size else None
         if len(found) > limit or cursor is None or time.monotonic() > deadline:
-            items = await extractions_of(found[:limit])
+            items = await extractions_in(found[:limit])
             return Page(items=items, next_cursor=items[-1].id if len(found) > limit else cursor)
 
 
@@ -62,10 +61,10 @@ async def openings(database: Database, ids: Sequence[str]) -> dict[str, str]:
     return {id_: " ".join(text.split())[:160] for id_, text in texts.items()}
 
 
-async def _matching(database: Database, rows: Sequence[Row[Any]], words: Sequence[str]) -> list[Row[Any]]:
+async def _matching(database: Database, rows: Sequence[FoundRow], words: Sequence[str]) -> list[FoundRow]:
     texts = await database.read(extractions.openings, [row.id for row in rows], SEARCHED_BYTES)
 
-    def matches(row: Row[Any]) -> bool:
+    def matches(row: FoundRow) -> bool:
         values = pointers.leaves([row.metadata, row.result and row.result["record"]])
         text = _folded(
             "\n".join([texts.get(row.id, ""), *(str(each) for _, each in values if each is not None)])

@@ -4,25 +4,28 @@ import asyncio
 import logging
 import random
 import ssl
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import httpx
 from pydantic import HttpUrl
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 from standardwebhooks import Webhook
 
 from assay.jsonvalues import dumps
 from assay.store import deliveries
 from assay.store.database import Database, DatabaseUnavailable
+from assay.store.formats.results import StoredResult
 from assay.store.off_loop import off_loop_if
+from assay.store.rows import DeliveryRow, SubmittedRow
 from assay.workflow.access.keys import Access
 from assay.workflow.loops import cancel, repeat
-from assay.workflow.views import Extraction, View, extraction_of, is_long_result
+from assay.workflow.records.showing import extraction_of, is_long
+from assay.workflow.views import Extraction, View
 
 RETRY_SECONDS = (1, 5, 15, 60, 300, 1800, 3600, 7200, 18_000, 36_000, 36_000)
 _LONGEST_ASKED_SECONDS = 36_000
@@ -52,13 +55,13 @@ class _Failure:
     retry_after: str = ""
 
 
-def announce(connection: Connection, type_: EventType, row: Mapping[Any, Any]) -> Extraction:
+def announce(connection: Connection, type_: EventType, row: SubmittedRow, result: StoredResult) -> Extraction:
     """Put the extraction's webhook, if it has one, in the outbox, in the transaction that changed it."""
-    is_long = is_long_result(row.get("result"))
-    extraction = off_loop_if(is_long, extraction_of, row)
-    if row["webhook"] is not None:
+    extraction = off_loop_if(is_long(result), extraction_of, row, result)
+    if row.webhook is not None:
         event = Event(type=type_, timestamp=datetime.now(UTC), data=extraction).model_dump(exclude={"data"})
-        deliveries.add(connection, extraction.id, event | {"data": off_loop_if(is_long, extraction.as_plain)})
+        data = off_loop_if(is_long(result), extraction.as_plain)
+        deliveries.add(connection, extraction.id, event | {"data": data})
     return extraction
 
 
@@ -101,7 +104,7 @@ def _seconds_asked(retry_after: str) -> float:
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
 
 
-class Courier:
+class WebhookSender:
     """Delivers each webhook at least once, many at a time and so in no fixed order."""
 
     def __init__(self, database: Database, access: Access, allowed: tuple[HttpUrl, ...]) -> None:
@@ -133,7 +136,7 @@ class Courier:
             self._wake.set()
         self._sending.discard(task)
 
-    async def _deliver(self, client: httpx.AsyncClient, row: Row[Any]) -> None:
+    async def _deliver(self, client: httpx.AsyncClient, row: DeliveryRow) -> None:
         warn = partial(log.warning, "The webhook for %s failed (%s); %s.", row.extraction_id)
         try:
             failure = await self._send(client, row)
@@ -154,7 +157,7 @@ class Courier:
         except Exception:
             log.exception("The webhook for %s raised an error, and stays in the outbox.", row.extraction_id)
 
-    async def _send(self, client: httpx.AsyncClient, row: Row[Any]) -> _Failure | None:
+    async def _send(self, client: httpx.AsyncClient, row: DeliveryRow) -> _Failure | None:
         """What went wrong, if anything did."""
         if row.webhook is None:  # This event was written at the moment when an earlier one was answered 410.
             return _Failure("its receiver is gone", is_gone=True)

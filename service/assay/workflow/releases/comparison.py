@@ -6,9 +6,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-import msgspec
-from sqlalchemy import Row
-
 from assay import pointers
 from assay.contracts.contract import Contract
 from assay.contracts.shapes import Origin, Shape
@@ -16,9 +13,10 @@ from assay.evaluation.estimates import Estimate, ratio, share
 from assay.evaluation.summary import Layer, layer_rates
 from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject, dumps
-from assay.readers.events import Attempt
 from assay.store import recent
 from assay.store.database import Database
+from assay.store.formats.results import findings_from
+from assay.store.rows import OutcomeRow
 from assay.workflow.contracts.registry import Canary, Contracts
 from assay.workflow.views import Usage, View
 
@@ -82,14 +80,14 @@ async def compare_versions(database: Database, contracts: Contracts, tenant: str
     )
 
 
-def _figures(contract: Contract, rows: Sequence[Row[Any]]) -> VersionFigures:
-    usages = [Usage(**row.result.get("usage", {})) for row in rows]
+def _figures(contract: Contract, rows: Sequence[OutcomeRow]) -> VersionFigures:
+    usages = [Usage.model_validate(row.result.get("usage", {})) for row in rows]
     # Retention may have blanked values of an expired record.
-    records = [(row.previous or row.result)["record"] for row in rows if row.expired_at is None]
+    records = [(row.before_review or row.result)["record"] for row in rows if row.expired_at is None]
     return VersionFigures(
         version=contract.version,
         extractions=len(rows),
-        layers=layer_rates([msgspec.convert(row.attempt, Attempt) for row in rows if row.attempt], contract),
+        layers=layer_rates([findings_from(row.first_attempt) for row in rows if row.first_attempt], contract),
         review_rate=share(row.status == Status.NEEDS_REVIEW or row.decided_by == "reviewer" for row in rows),
         tokens_per_extraction=ratio([(each.prompt_tokens + each.output_tokens, 1) for each in usages]),
         attempts_per_extraction=ratio([(each.attempts, 1) for each in usages]),

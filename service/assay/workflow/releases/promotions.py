@@ -10,11 +10,9 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
-import msgspec
 from pydantic import ConfigDict, Field, model_validator
-from sqlalchemy import Row
 
 from assay.apart.pool import Pool
 from assay.contracts.contract import Contract
@@ -25,13 +23,16 @@ from assay.settings import Settings
 from assay.store import promotions
 from assay.store.columns import ID_PATTERN
 from assay.store.database import Database, DatabaseUnavailable
+from assay.store.formats.releases import pair_from, stored_pair
 from assay.store.promotions import State
-from assay.workflow.access.keys import Access, Caller
+from assay.store.rows import PromotionRow
+from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import MAX_VERSION, Contracts
-from assay.workflow.loops import cancel, repeat
+from assay.workflow.loops import LeaseLost, repeat, while_leased
 from assay.workflow.refusals import Conflict, Invalid, NotFound
 from assay.workflow.releases import releases
 from assay.workflow.releases.replaying import DEFAULT_RECORDS, MAX_RECORDS, Replay, Replayer, Side
+from assay.workflow.tasks import TaskBuilder
 from assay.workflow.views import View
 
 HISTORY = 1000
@@ -85,9 +86,9 @@ class Promotion(View):
 
 class Promotions:
     def __init__(
-        self, settings: Settings, database: Database, contracts: Contracts, access: Access, pool: Pool
+        self, settings: Settings, database: Database, contracts: Contracts, tasks: TaskBuilder, pool: Pool
     ) -> None:
-        self.replayer = Replayer(settings, database, contracts, access, pool)
+        self.replayer = Replayer(settings, database, contracts, tasks, pool)
         self._database = database
         self._contracts = contracts
         self._lease_seconds = settings.lease_seconds
@@ -168,13 +169,16 @@ class Promotions:
         claimed = await self._database.write(promotions.claim, id_, self._lease_seconds)
         if claimed is None:
             return
-        pairs = msgspec.convert(claimed.pairs or {}, dict[str, Pair])
-        replaying = asyncio.create_task(self._replay(claimed, engine, pairs, on_progress))
+        pairs = {label_id: pair_from(stored) for label_id, stored in (claimed.pairs or {}).items()}
         try:
-            while not (await asyncio.wait([replaying], timeout=self._lease_seconds / 5))[0]:
-                if not await self._save(claimed, pairs, self._lease_seconds):
-                    return
-            await self._database.write(releases.conclude, claimed, replaying.result())
+            replay = await while_leased(
+                self._replay(claimed, engine, pairs, on_progress),
+                renew=lambda: self._save(claimed, pairs, self._lease_seconds),
+                lease_seconds=self._lease_seconds,
+            )
+            await self._database.write(releases.conclude, claimed, replay)
+        except LeaseLost:
+            return
         except (EngineUnavailable, DatabaseUnavailable):
             await self._save(claimed, pairs, _POLL_SECONDS)
             raise
@@ -184,11 +188,9 @@ class Promotions:
             log.exception("Promotion %s raised an error.", id_)
             detail = "Assay failed on the replay. Its log shows where, under this promotion's id."
             await self._database.write(promotions.decide, id_, State.CANCELLED, detail)
-        finally:
-            await cancel([replaying])
 
     async def _replay(
-        self, row: Row[Any], engine: Engine, pairs: dict[str, Pair], on_progress: Callable[[int], None]
+        self, row: PromotionRow, engine: Engine, pairs: dict[str, Pair], on_progress: Callable[[int], None]
     ) -> Replay:
         old, new = [
             Side(await self._contracts.load(row.tenant, row.name, version, digest), engine)
@@ -196,8 +198,9 @@ class Promotions:
         ]
         return await self.replayer.replay(row.tenant, old, new, row.max_records, pairs, on_progress)
 
-    async def _save(self, claimed: Row[Any], pairs: dict[str, Pair], seconds: float) -> bool:
-        return await self._database.write(promotions.renew, claimed, seconds, pairs=dict(pairs))
+    async def _save(self, claimed: PromotionRow, pairs: dict[str, Pair], seconds: float) -> bool:
+        stored = {label_id: stored_pair(pair) for label_id, pair in pairs.items()}
+        return await self._database.write(promotions.renew, claimed, seconds, stored)
 
     async def _earlier(self, tenant: str, live: Contract, wanted: int | None) -> Contract:
         history = await self._database.read(promotions.history, tenant, live.name)
@@ -214,6 +217,19 @@ class Promotions:
         )
 
 
-def _shown(row: Row[Any]) -> Promotion:
-    replayed = row.replay["judgement"]["records"]["records"] if row.replay else len(row.pairs or ())
-    return Promotion.model_validate({**row._mapping, "replayed": replayed})
+def _shown(row: PromotionRow) -> Promotion:
+    replay = Replay.from_stored(row.replay) if row.replay else None
+    return Promotion(
+        id=row.id,
+        name=row.name,
+        from_version=row.from_version,
+        version=row.version,
+        status=row.status,
+        detail=row.detail,
+        asked_by=row.asked_by,
+        reason=row.reason,
+        replayed=replay.judgement.records.records if replay else len(row.pairs or ()),
+        replay=replay,
+        created_at=row.created_at,
+        decided_at=row.decided_at,
+    )

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
 from assay.store import contracts, promotions
 from assay.store.promotions import State
+from assay.store.rows import PromotionRow
 from assay.workflow.refusals import Conflict
 from assay.workflow.releases.replaying import Replay
 
@@ -25,7 +25,7 @@ class Move:
     max_records: int
 
 
-def begin(connection: Connection, move: Move, delay: float) -> Row[Any]:
+def begin(connection: Connection, move: Move, delay: float) -> PromotionRow:
     """Queue a replay. Asking again for the one that is under way gives that one."""
     if (under_way := _hold(connection, move)) is None:
         return _add(connection, move, State.REPLAYING, "The reviewed records are being replayed.", delay)
@@ -36,7 +36,7 @@ def begin(connection: Connection, move: Move, delay: float) -> Row[Any]:
     return under_way
 
 
-def switch(connection: Connection, move: Move, status: State) -> Row[Any]:
+def switch(connection: Connection, move: Move, status: State) -> PromotionRow:
     """Change the live version at once. A replay under way would undo that later, so it ends."""
     detail = f"{move.target.reference} was made live, with no replay."
     if under_way := _hold(connection, move):
@@ -46,9 +46,9 @@ def switch(connection: Connection, move: Move, status: State) -> Row[Any]:
     return row
 
 
-def conclude(connection: Connection, claimed: Row[Any], replay: Replay) -> None:
+def conclude(connection: Connection, claimed: PromotionRow, replay: Replay) -> None:
     is_current = _is_live(connection, claimed.tenant, claimed.name, claimed.from_version, claimed.from_digest)
-    if not promotions.renew(connection, claimed, 0):
+    if not promotions.renew(connection, claimed, 0, pairs=None):
         return
     if not is_current:
         status, detail = State.CANCELLED, "The live version changed during the replay. Promote again."
@@ -60,10 +60,10 @@ def conclude(connection: Connection, claimed: Row[Any], replay: Replay) -> None:
             "Review more records" if replay.judgement.verdict == "too_few" else "Mend it in a new version"
         )
         status, detail = State.REFUSED, f"{replay.summary} {advice}, or force the promotion with a reason."
-    promotions.decide(connection, claimed.id, status, detail, replay.model_dump())
+    promotions.decide(connection, claimed.id, status, detail, replay.stored())
 
 
-def earlier_versions(history: Sequence[Row[Any]]) -> list[tuple[int, str]]:
+def earlier_versions(history: Sequence[PromotionRow]) -> list[tuple[int, str]]:
     """The versions and digests that rolling back leads through, nearest first. It never leads forwards."""
     earlier: list[tuple[int, str]] = []
     for row in reversed(history):
@@ -74,7 +74,7 @@ def earlier_versions(history: Sequence[Row[Any]]) -> list[tuple[int, str]]:
     return earlier
 
 
-def _hold(connection: Connection, move: Move) -> Row[Any] | None:
+def _hold(connection: Connection, move: Move) -> PromotionRow | None:
     """Hold the name, and give the promotion that is under way."""
     live = move.live
     if not _is_live(connection, move.tenant, live.name, live.version, live.digest):
@@ -92,7 +92,7 @@ def _is_live(connection: Connection, tenant: str, name: str, version: int | None
     return held.live_version in (None, version)
 
 
-def _add(connection: Connection, move: Move, status: State, detail: str, delay: float) -> Row[Any]:
+def _add(connection: Connection, move: Move, status: State, detail: str, delay: float) -> PromotionRow:
     columns = {
         "from_version": move.live.version,
         "from_digest": move.live.digest,
@@ -100,13 +100,16 @@ def _add(connection: Connection, move: Move, status: State, detail: str, delay: 
         "digest": move.target.digest,
         "status": status,
         "detail": detail,
-        **{key: getattr(move, key) for key in ("asked_by", "reason", "max_records")},
+        "asked_by": move.asked_by,
+        "reason": move.reason,
+        "max_records": move.max_records,
     }
     return promotions.add(connection, move.tenant, move.live.name, columns, delay)
 
 
-def _make_live(connection: Connection, promotion: Row[Any]) -> None:
+def _make_live(connection: Connection, promotion: PromotionRow) -> None:
     canary = contracts.hold(connection, promotion.tenant, promotion.name).canary
-    ended = {"canary": None} if canary and canary["version"] == promotion.version else {}
-    changes = {"live_version": promotion.version, **ended}
+    changes = contracts.PolicyChanges(live_version=promotion.version)
+    if canary and canary["version"] == promotion.version:
+        changes["canary"] = None
     contracts.change_policy(connection, promotion.tenant, promotion.name, changes)

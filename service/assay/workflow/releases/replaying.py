@@ -5,29 +5,29 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import cast
+from typing import Self, cast
 
 from assay import pointers
 from assay.apart.extracting import extract
 from assay.apart.pool import Pool
+from assay.concurrency import for_each
 from assay.contracts.contract import Contract
 from assay.contracts.migration import NotMigrated
 from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.engines.base import Engine
-from assay.errors import raising_first_error
 from assay.evaluation.pair_scoring import MigrationPath, PairScorer
 from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
 from assay.findings import Code
 from assay.jsonvalues import JsonObject
+from assay.learning.gate import Gate
 from assay.pipeline.outcome import Outcome
 from assay.settings import Settings
 from assay.store import files
 from assay.store.database import Database
-from assay.task import Task
-from assay.workflow.access.keys import Access
+from assay.store.formats.releases import StoredReplay, judgement_from, stored_judgement
 from assay.workflow.contracts.registry import Contracts
-from assay.workflow.learning.examples import Examples
 from assay.workflow.learning.labels import Label, labels_of
+from assay.workflow.tasks import TaskBuilder
 from assay.workflow.views import View
 
 DEFAULT_RECORDS = 200
@@ -53,6 +53,27 @@ class Replay(View):
     """Reviewed records that a side can't read, such as for want of an input that it requires."""
     judgement: Judgement
 
+    @classmethod
+    def from_stored(cls, stored: StoredReplay) -> Self:
+        return cls(
+            old=stored["old"],
+            new=stored["new"],
+            old_model=stored["old_model"],
+            new_model=stored["new_model"],
+            left_out=stored["left_out"],
+            judgement=judgement_from(stored["judgement"]),
+        )
+
+    def stored(self) -> StoredReplay:
+        return StoredReplay(
+            old=self.old,
+            new=self.new,
+            old_model=self.old_model,
+            new_model=self.new_model,
+            left_out=self.left_out,
+            judgement=stored_judgement(self.judgement),
+        )
+
     @property
     def summary(self) -> str:
         found = self.judgement
@@ -76,7 +97,7 @@ class Replayer:
     settings: Settings
     database: Database
     contracts: Contracts
-    access: Access
+    tasks: TaskBuilder
     pool: Pool
 
     async def replay(
@@ -93,90 +114,86 @@ class Replayer:
         `pairs` is filled by extraction id as it goes, and what it holds already is not read again.
         """
         models = [(await side.engine.ready()).model for side in (old, new)]
-        run = _Run(self, tenant, old, new)
-        room = asyncio.Semaphore(max(1, min(old.engine.concurrency, new.engine.concurrency) // _ENGINE_SHARE))
+        replaying = _Replaying(self, tenant, old, new)
         chosen: list[str] = []
 
-        async def read(label: Label, pair_scorer: PairScorer) -> None:
-            try:
-                pairs[label.id] = await run.pair(label, pair_scorer)
+        async def replay_one(label: Label) -> None:
+            chosen.append(label.id)
+            if label.id not in pairs:
+                pairs[label.id] = await replaying.pair(label)
                 on_progress(len(pairs))
-            finally:
-                room.release()
 
-        with raising_first_error():
-            async with asyncio.TaskGroup() as readers, aclosing(run.labels()) as labels:
-                async for label, pair_scorer in labels:
-                    chosen.append(label.id)
-                    if label.id not in pairs:
-                        await room.acquire()
-                        readers.create_task(read(label, pair_scorer))
-                    if len(chosen) == max_records:
-                        break
+        at_once = max(1, min(old.engine.concurrency, new.engine.concurrency) // _ENGINE_SHARE)
+        async with aclosing(replaying.labels(max_records)) as labels:
+            await for_each(labels, replay_one, at_once=at_once)
         return Replay(
             old=old.contract.reference,
             new=new.contract.reference,
             old_model=models[0],
             new_model=models[1],
-            left_out=run.left_out,
+            left_out=replaying.left_out,
             judgement=await asyncio.to_thread(judge, [pairs[id_] for id_ in chosen]),
         )
 
 
-class _Run:
+class _Replaying:
+    """One replay, while it is under way."""
+
     def __init__(self, replayer: Replayer, tenant: str, old: Side, new: Side) -> None:
         self.left_out = 0
         self._replayer = replayer
         self._tenant = tenant
+        self._name = old.contract.name
         self._sides = (old, new)
-        self._pair_scorers: dict[tuple[int | None, str], PairScorer] = {}
+        self._scorers: dict[tuple[int | None, str], PairScorer] = {}
 
-    async def labels(self) -> AsyncGenerator[tuple[Label, PairScorer], None]:
+    async def labels(self, most: int) -> AsyncGenerator[Label, None]:
         """Accepted ones, newest first. A document counts once, or the test would take copies for proof."""
         seen = set()
-        name = self._sides[0].contract.name
-        async for label in labels_of(self._replayer.database, self._tenant, name, newest_first=True):
+        async for label in labels_of(self._replayer.database, self._tenant, self._name, newest_first=True):
             digest = await asyncio.to_thread(_digest, label.text)
             if label.record is None or digest in seen:
                 continue
             try:
                 for side in self._sides:
                     await self._replayer.contracts.check_inputs(side.contract, _inputs(label, side.contract))
-                pair_scorer = await self._pair_scorer(name, label)
+                await self._scorer_for(label)  # The version that it was reviewed under must still build.
             except (InvalidInputs, UnusableContract):
                 self.left_out += 1
-            else:
-                seen.add(digest)
-                yield label, pair_scorer
+                continue
+            seen.add(digest)
+            yield label
+            if len(seen) == most:
+                return
 
-    async def pair(self, label: Label, pair_scorer: PairScorer) -> Pair:
+    async def pair(self, label: Label) -> Pair:
         old, new = [_own(await self._extract(label, side), label) for side in self._sides]
-        return await asyncio.to_thread(
-            pair_scorer.pair, _blanked(label.record or {}, label.unlabelled), old, new
-        )
+        scorer = await self._scorer_for(label)
+        return await asyncio.to_thread(scorer.pair, _blanked(label.record or {}, label.unlabelled), old, new)
 
     async def _extract(self, label: Label, side: Side) -> Outcome:
-        examples = Examples(self._replayer.database)
-        task = Task(
-            contract=side.contract,
-            document=await self._replayer.database.read(files.document_of, label.id, label.text),
-            inputs=_inputs(label, side.contract),
-            cache_salt=await self._replayer.access.cache_salt(self._tenant),
-            reviewed=await examples.similar(self._tenant, side.contract, label.text, without_copies=True),
+        task = await self._replayer.tasks.build(
+            self._tenant,
+            side.contract,
+            await self._replayer.database.read(files.document_of, label.id, label.text),
+            _inputs(label, side.contract),
+            gate=Gate(),
+            cutoff=None,
+            without_copies=True,
         )
         return await extract(
             self._replayer.pool, task, side.engine, deadline_seconds=self._replayer.settings.deadline_seconds
         )
 
-    async def _pair_scorer(self, name: str, label: Label) -> PairScorer:
+    async def _scorer_for(self, label: Label) -> PairScorer:
         key = (label.version, label.digest)
-        if key not in self._pair_scorers:
-            source = await self._replayer.contracts.load(self._tenant, name, *key)
-            old, new = [await self._route(source, side.contract) for side in self._sides]
-            self._pair_scorers[key] = PairScorer(source=source, old=old, new=new)
-        return self._pair_scorers[key]
+        if key not in self._scorers:
+            source = await self._replayer.contracts.load(self._tenant, self._name, *key)
+            old, new = [await self._migration_path(source, side.contract) for side in self._sides]
+            self._scorers[key] = PairScorer(source=source, old=old, new=new)
+        return self._scorers[key]
 
-    async def _route(self, source: Contract, contract: Contract) -> MigrationPath:
+    async def _migration_path(self, source: Contract, contract: Contract) -> MigrationPath:
         with suppress(NotMigrated):
             return MigrationPath(
                 contract, await self._replayer.contracts.steps(self._tenant, source, contract)

@@ -3,20 +3,21 @@
 import asyncio
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay.findings import Status
 from assay.store import extractions, review_queue
 from assay.store.database import Database
 from assay.store.reach import Reach
 from assay.store.review_queue import Filter
+from assay.store.rows import FoundRow
 from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.records.records import found
+from assay.workflow.records.showing import extraction_of
 from assay.workflow.refusals import Conflict
-from assay.workflow.views import Extraction, View, extraction_of
+from assay.workflow.views import Extraction, View
 
 CLAIM_SECONDS = 300
 SKIP_SECONDS = 3600
@@ -104,9 +105,9 @@ class ReviewQueue:
         await self.database.write(review_queue.forget_skips, caller.holder)
 
 
-def not_yours(connection: Connection, id_: str) -> Conflict:
+def not_yours(connection: Connection, tenant: str, id_: str) -> Conflict:
     """Why a caller can't claim or decide an extraction."""
-    row = review_queue.standing(connection, id_)
+    row = extractions.find(connection, tenant, id_)
     if row is None:
         return Conflict("This extraction has just been erased.")
     if row.status != Status.NEEDS_REVIEW:
@@ -122,9 +123,9 @@ def _filter(reach: Reach, contract: str | None, reason: str | None) -> Filter:
     return Filter(reach=reach.under(name), version=version, reason=reason)
 
 
-def _item_of(row: Row[Any]) -> QueueItem:
+def _item_of(row: FoundRow) -> QueueItem:
     claim = Claim(reviewer=row.claimed_by, ends_at=row.claim_ends_at) if row.is_claimed else None
-    return QueueItem(**dict(extraction_of(row._mapping)), claim=claim)
+    return QueueItem(**dict(extraction_of(row, row.result)), claim=claim)
 
 
 def _claim_next(
@@ -137,7 +138,7 @@ def _claim_next(
 def _claim(connection: Connection, caller: Caller, id_: str, seconds: float) -> QueueItem:
     found(connection, caller.tenant, id_)
     if not review_queue.claim(connection, id_, caller.holder, caller.name, seconds):
-        raise not_yours(connection, id_)
+        raise not_yours(connection, caller.tenant, id_)
     return _item_of(found(connection, caller.tenant, id_))
 
 

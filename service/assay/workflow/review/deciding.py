@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from assay import pointers
 from assay.apart.checking import Checker, size_of_check
@@ -19,17 +18,20 @@ from assay.findings import Code, Finding, Status
 from assay.jsonvalues import JsonObject, dumps, same
 from assay.store import extractions, files, review_queue, reviews
 from assay.store.database import Database
+from assay.store.formats.results import StoredFinding, StoredResult, stored_verdict
+from assay.store.rows import FoundRow, SubmissionRow
 from assay.task import Task
 from assay.telemetry import Metrics
 from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.examples import forget
-from assay.workflow.learning.guide import hear_review
-from assay.workflow.records.records import extraction_in, found, found_with_submission
+from assay.workflow.learning.feedback import learn_from_review
+from assay.workflow.records.records import found, found_with_submission
+from assay.workflow.records.showing import extraction_in
 from assay.workflow.records.webhooks import announce
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
 from assay.workflow.review.claims import ReviewQueue, not_yours
-from assay.workflow.views import Decision, Extraction, result_of
+from assay.workflow.views import Decision, Extraction
 
 REPORTED = "reported"
 """The code of the finding that a report adds."""
@@ -39,7 +41,7 @@ _ANY_RECORD = {"type": "object", "additionalProperties": {}}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dossier:
+class ExtractionDetail:
     """An extraction with all that a person needs to judge it."""
 
     extraction: Extraction
@@ -87,23 +89,23 @@ class Reviewing:
     def queue(self) -> ReviewQueue:
         return ReviewQueue(self.database)
 
-    async def dossier(self, tenant: str, id_: str) -> Dossier:
+    async def detail(self, tenant: str, id_: str) -> ExtractionDetail:
         row, submission = await self.database.read(found_with_submission, tenant, id_)
         try:
             contract = await self._contract_of(row)
         except UnusableContract:  # Its Python rule was uninstalled, say. It can still be seen, and rejected.
             contract = build_contract(_ANY_RECORD)
-        return await self._dossier_of(row, submission, contract)
+        return await self._detail_of(row, submission, contract)
 
-    async def check(self, dossier: Dossier, record: JsonObject) -> Verdict:
-        text = dossier.document.text if dossier.document else ""
-        size = size_of_check(dossier.contract.written, len(dumps(record)), text)
+    async def check(self, detail: ExtractionDetail, record: JsonObject) -> Verdict:
+        text = detail.document.text if detail.document else ""
+        size = size_of_check(detail.contract.written, len(dumps(record)), text)
         try:
-            return await self.checker.run(dossier.check, record, size=size)
+            return await self.checker.run(detail.check, record, size=size)
         except TooLarge as error:
             # A document that was too much for its extraction is what a reviewer gets, so it must still open.
-            size = size_of_check(dossier.contract.written, len(dumps(record)), "")
-            blind = await self.checker.run(replace(dossier, document=None).check, record, size=size)
+            size = size_of_check(detail.contract.written, len(dumps(record)), "")
+            blind = await self.checker.run(replace(detail, document=None).check, record, size=size)
             broken = [each for each in blind.findings if each.code in NEVER_OVERRIDDEN]
             unchecked = Finding(code=Code.INCOMPLETE, message=f"Only the schema could be checked. {error}")
             return replace(blind, findings=(*broken, unchecked))
@@ -115,21 +117,19 @@ class Reviewing:
         row, submission = await self.database.read(found_with_submission, caller.tenant, id_)
         if row.status != Status.NEEDS_REVIEW:
             raise Conflict(f"This extraction is {row.status}, so it doesn't need a review.")
-        result = row.result
+        result = previous = row.final_result
         if decision == "accept":
             record = result["record"] if data is None else data
             if record is None:
                 raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
-            dossier = await self._dossier_of(row, submission, await self._contract_of(row))
-            verdict = await self.check(dossier, record)
+            detail = await self._detail_of(row, submission, await self._contract_of(row))
+            verdict = await self.check(detail, record)
             _require_acceptable(verdict, note)
-            result = result | result_of(verdict) | {"unlabelled": [], "normalized": {}}
+            result = result | stored_verdict(verdict) | {"unlabelled": [], "normalized": {}}
         elif data is not None:
             raise Invalid("A rejection takes no `data`. Leave it out, or accept the corrected record.")
-        extraction = await self.database.write(_store, caller, id_, decision, note, row.result, result)
-        self._count(
-            caller, extraction, decision if same(result["record"], row.result["record"]) else "correct"
-        )
+        extraction = await self.database.write(_store, caller, id_, decision, note, previous, result)
+        self._count(caller, extraction, decision if same(result["record"], previous["record"]) else "correct")
         return extraction
 
     async def report(self, caller: Caller, id_: str, note: str, paths: Sequence[str] = ()) -> Extraction:
@@ -140,20 +140,22 @@ class Reviewing:
         self._count(caller, extraction, "report")
         return extraction
 
-    async def _dossier_of(self, row: Row[Any], submission: Row[Any], contract: Contract) -> Dossier:
-        return Dossier(
+    async def _detail_of(
+        self, row: FoundRow, submission: SubmissionRow, contract: Contract
+    ) -> ExtractionDetail:
+        return ExtractionDetail(
             extraction=await extraction_in(row),
             contract=contract,
             document=await self._document_of(submission),
             inputs=submission.inputs,
         )
 
-    async def _contract_of(self, row: Row[Any]) -> Contract:
+    async def _contract_of(self, row: FoundRow) -> Contract:
         return await self.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
 
-    async def _document_of(self, submission: Row[Any]) -> Document | None:
+    async def _document_of(self, submission: SubmissionRow) -> Document | None:
         if submission.text is None:
             return None
         return await self.database.read(files.document_of, submission.extraction_id, submission.text)
@@ -176,13 +178,13 @@ def _store(
     id_: str,
     decision: Decision,
     note: str | None,
-    previous: JsonObject,
-    result: JsonObject,
+    previous: StoredResult,
+    result: StoredResult,
 ) -> Extraction:
     status = Status.ACCEPTED if decision == "accept" else Status.REJECTED
     if not review_queue.leave(connection, id_, caller.holder):
-        raise not_yours(connection, id_)
-    if not same(found(connection, caller.tenant, id_).result, previous):
+        raise not_yours(connection, caller.tenant, id_)
+    if not same(dict(found(connection, caller.tenant, id_).final_result), dict(previous)):
         raise Conflict("This extraction has just been decided, and then reported. Read it again.")
     extractions.decide(connection, id_, Status.NEEDS_REVIEW, status, "reviewer")
     extractions.replace_result(connection, id_, result)
@@ -191,8 +193,8 @@ def _store(
         connection, id_, decision=decision, reviewer=caller.name, note=note, data=data, previous=previous
     )
     row = found(connection, caller.tenant, id_)
-    hear_review(connection, row, previous["record"], data)
-    return announce(connection, "extraction.reviewed", row._mapping)
+    learn_from_review(connection, row, previous["record"], data)
+    return announce(connection, "extraction.reviewed", row, result)
 
 
 def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: Sequence[str]) -> Extraction:
@@ -205,12 +207,13 @@ def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: 
         )
     if not reopened:
         raise Conflict(f"Only an accepted record can be reported, and this extraction is {row.status}.")
-    finding = {"code": REPORTED, "rule": None, "paths": list(paths), "message": note}
-    result = row.result | {"findings": [finding, *row.result["findings"]]}
+    finding = StoredFinding(code=REPORTED, rule=None, paths=list(paths), message=note)
+    previous = row.final_result
+    result = previous | {"findings": [finding, *previous["findings"]]}
     extractions.replace_result(connection, id_, result)
     review_queue.enter(connection, id_, [finding])
     forget(connection, id_)
     reviews.add(
-        connection, id_, decision="report", reviewer=caller.name, note=note, data=None, previous=row.result
+        connection, id_, decision="report", reviewer=caller.name, note=note, data=None, previous=previous
     )
-    return announce(connection, "extraction.reviewed", {**row._mapping, "result": result})
+    return announce(connection, "extraction.reviewed", row, result)

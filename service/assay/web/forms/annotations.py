@@ -44,7 +44,7 @@ class Doubt:
         return not self.is_beside_field or self.fields[0].pointer.count("/") > 1
 
 
-class Sheet:
+class Annotations:
     def __init__(
         self,
         root: Field,

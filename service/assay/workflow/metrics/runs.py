@@ -36,7 +36,7 @@ class Refusal(StrEnum):
     SCHEMA = "schema"  # Any other: the engine has just passed its probes, which differ in their grammar.
 
 
-class Tally:
+class RunMetrics:
     """One run's account. Calls are counted as they happen, and the outcome only once it is stored."""
 
     _contract: Contract
@@ -85,7 +85,8 @@ class Tally:
 
     def outcome(self, outcome: Outcome) -> None:
         metrics, labels = self._metrics, self._labels
-        for layer, passed in layer_rates(outcome.attempts[:1], self._contract).items():
+        of_first_attempt = [attempt.findings for attempt in outcome.attempts[:1]]
+        for layer, passed in layer_rates(of_first_attempt, self._contract).items():
             if passed.value is not None:
                 metrics.layers.labels(*labels, layer, "passed" if passed.value else "failed").inc()
         if any(attempt.purpose is Purpose.REPAIR for attempt in outcome.attempts):

@@ -1,0 +1,38 @@
+"""What one review changes: the labels, the examples, and the tests and audits of a bound."""
+
+from sqlalchemy import Connection
+
+from assay.contracts.names import INLINE
+from assay.evaluation.grading import Truth
+from assay.jsonvalues import JsonObject
+from assay.store import extractions, snapshots
+from assay.store.labels import Way
+from assay.store.off_loop import off_loop
+from assay.store.rows import ExtractionRow
+from assay.workflow.learning.examples import forget, remember
+from assay.workflow.learning.labels import add_label, text_digest
+from assay.workflow.learning.snapshots import check_audits, learning_state_of
+
+
+def learn_from_review(
+    connection: Connection, row: ExtractionRow, shown: JsonObject | None, accepted: JsonObject | None
+) -> None:
+    """In the transaction of the review, so that a bound which it refutes is withdrawn at once.
+
+    `shown` is the record that the reviewer was given. `accepted` is None if they rejected the document.
+    """
+    if row.contract_name == INLINE:
+        return
+    # This takes the name's lock, so that two reviews that end together can't each miss the other.
+    snapshots.want(connection, row.tenant, row.contract_name)
+    if (submission := extractions.submission_of(connection, row.id)) and submission.text:
+        add_label(connection, row, off_loop(text_digest, submission.text), Way.CHOSEN)
+        if accepted is None:
+            forget(connection, row.id)
+        else:
+            remember(connection, row, submission.text)
+    snapshots.reopen_trials(connection, row.id)
+    if audited := snapshots.audited_by(connection, row.id):
+        is_wrong = Truth(accepted).refutes(shown, audited.snapshot.basis.counted_paths)
+        snapshots.grade_audit(connection, row.id, is_wrong)
+        check_audits(connection, learning_state_of(connection, row.tenant, row.contract_name))

@@ -1,0 +1,66 @@
+"""The one way in which a tenant's document becomes a task for the pipeline.
+
+| Who asks    | Gate                    | Examples up to          | The document's own copies |
+|-------------|-------------------------|-------------------------|---------------------------|
+| A run       | The policy's            | The bound's cutoff      | May be examples           |
+| Evaluation  | The policy's, no audits | The bound's cutoff      | Left out                  |
+| Calibration | As if calibrated        | The snapshot's cutoff   | Left out                  |
+| A replay    | None                    | The latest review       | Left out                  |
+"""
+
+from dataclasses import dataclass
+
+from assay.contracts.contract import Contract
+from assay.contracts.names import INLINE
+from assay.documents.document import Document
+from assay.jsonvalues import JsonObject
+from assay.learning.gate import Gate
+from assay.learning.reviewed import Reviewed
+from assay.learning.snapshot import Cutoff
+from assay.store.database import Database
+from assay.task import Task, Validator
+from assay.workflow.access.keys import Access
+from assay.workflow.learning.examples import Examples
+
+
+@dataclass(frozen=True)
+class TaskBuilder:
+    database: Database
+    access: Access
+
+    async def build(
+        self,
+        tenant: str,
+        contract: Contract,
+        document: Document,
+        inputs: JsonObject,
+        *,
+        gate: Gate,
+        cutoff: Cutoff | None,
+        without_copies: bool,
+        validator: Validator | None = None,
+    ) -> Task:
+        """The task, with the tenant's cache salt and the reviewed documents that are most like this one.
+
+        A `cutoff` limits those to what a snapshot was trained on. Whoever measures accuracy asks for them
+        `without_copies`, or a labelled document would be shown its own answer.
+        """
+        reviewed: tuple[Reviewed, ...] = ()
+        if contract.name != INLINE:  # Reviews belong to a contract's name.
+            reviewed = await Examples(self.database).similar(
+                tenant,
+                contract,
+                document.text,
+                up_to=cutoff.last_serial if cutoff else None,
+                before=cutoff.last_id if cutoff else None,
+                without_copies=without_copies,
+            )
+        return Task(
+            contract=contract,
+            document=document,
+            inputs=inputs,
+            validator=validator,
+            reviewed=reviewed,
+            gate=gate,
+            cache_salt=await self.access.cache_salt(tenant),
+        )
