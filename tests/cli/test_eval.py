@@ -41,6 +41,20 @@ CASES = [
 ]
 # The first is right, the second takes a wrong number that is printed, and the third invents one.
 REPLIES = {"Alder Stores": 5, "Birch Stores": 10, "Cedar Stores": 99}
+TILL_MODEL = """
+from pydantic import BaseModel, field_validator
+
+class Till(BaseModel):
+    shop: str
+    total: float
+
+    @field_validator("total")
+    @classmethod
+    def is_small(cls, total):
+        if total > 8:
+            raise ValueError("No till takes that much")
+        return total
+"""
 
 
 def answer(request):
@@ -57,12 +71,12 @@ def engine(monkeypatch, tmp_path):
     return scripted
 
 
-def run(*options, cases=CASES):
+def run(*options, cases=CASES, contract="contract.json"):
     Path("contract.json").write_text(json.dumps({"schema": SCHEMA, "max_repairs": 0}))
     Path("cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
     app = typer.Typer()
     app.command()(evaluate)
-    return CliRunner().invoke(app, ["contract.json", "cases.jsonl", *options])
+    return CliRunner().invoke(app, [contract, "cases.jsonl", *options])
 
 
 def report(*options, cases=CASES):
@@ -186,6 +200,14 @@ def test_a_file_in_the_legacy_encoding_is_read_as_the_service_reads_it(engine, m
     [case] = report("--html", "report.html", cases=cases)["cases"]
     assert (case["status"], case["data"]) == ("accepted", {"shop": "Ёлка", "total": 5})
     assert text in Page("report.html").text
+
+
+def test_a_pydantic_models_validator_judges_each_case(engine):
+    Path("tills.py").write_text(TILL_MODEL)
+    result = run("--json", cases=CASES[:2], contract="tills.py:Till")
+    small, large = json.loads(result.stdout)["cases"]
+    assert (small["status"], large["status"]) == ("accepted", "needs_review")
+    assert "No till takes that much" in large["findings"][0]["message"]
 
 
 def test_an_unreadable_file_is_a_failed_extraction(engine):

@@ -10,7 +10,7 @@ from rich.padding import Padding
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
-from assay.cli.arguments import ContractArgument, Tenant, resolve_contract
+from assay.cli.arguments import ContractArgument, Tenant, resolve_with_validator
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, printable
 from assay.contracts.names import INLINE
 from assay.documents.reader import FileReader
@@ -73,7 +73,7 @@ def evaluate(
     if html:
         _require_place_for_page(html, cases)
     settings = Settings()
-    resolved = resolve_contract(contract, settings, tenant)
+    resolved, validator = resolve_with_validator(contract, settings, tenant)
     grammar_for(resolved, settings.grammar_backend)  # An unusable contract is refused before a model loads.
     evaluation = Evaluation(
         contract=resolved,
@@ -82,6 +82,7 @@ def evaluate(
         match=match,
         cache=None if no_cache else ReplyCache(cache or settings.data_dir / "replies"),
         deadline_seconds=settings.deadline_seconds,
+        validator=validator,
     )
     thresholds = Thresholds(
         min_field_accuracy=min_field_accuracy,
