@@ -59,7 +59,9 @@ class KeptEngine:
     async def aclose(self) -> None:
         self._begin_closing()
         if self._closing:
-            await asyncio.shield(self._closing)  # A caller's Ctrl-C must not leave vLLM half stopped.
+            # Awaiting the task itself would let a caller's Ctrl-C leave vLLM half stopped, and would raise
+            # an error in closing again on every later call.
+            await asyncio.wait([self._closing])
 
     async def _join(self, settings: Settings) -> Engine:
         wanted = settings.model_dump(exclude=_NOT_THE_ENGINES)
