@@ -17,7 +17,7 @@ from assay.library.arguments import Arguments, NoSuchContract, check_arguments
 from assay.library.host import Host, the_host
 from assay.library.validators import ValidatorCrashed
 from assay.pipeline import run as pipeline
-from assay.workflow.views import shown_result, unreadable, usage_of
+from assay.workflow.views import shown_result, unreadable
 from assay_client import Contract, Invalid, NotFound, Outcome, Problem, StatusError, Unavailable
 from assay_client.contracts import Record, reply_of
 from assay_client.operations import Document, Reply, Values
@@ -85,7 +85,12 @@ async def _extract(host: Host, contract: object, document: Document, inputs: Val
         with raising_first_error(ValidatorCrashed):  # A long document's parts are read in a task group.
             outcome = await pipeline.extract(task, engine, deadline_seconds=settings.deadline_seconds)
     result = await asyncio.to_thread(shown_result, outcome)
-    result |= {"created_at": created_at, "usage": usage_of([vars(each) for each in outcome.attempts])}
+    result["created_at"] = created_at
+    result["usage"] = {
+        "attempts": len(outcome.attempts),
+        "prompt_tokens": sum(each.prompt_tokens for each in outcome.attempts),
+        "output_tokens": sum(each.output_tokens for each in outcome.attempts),
+    }
     if info := outcome.engine:
         result["provenance"] = {"model": info.model, "engine": info.engine, "backend": info.backend}
     return await asyncio.to_thread(_outcome, arguments, result)

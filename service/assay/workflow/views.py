@@ -1,6 +1,6 @@
 """What callers see of an extraction. HTTP, webhooks and the command line all show these."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
@@ -10,11 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from assay.checks.verdict import Verdict
 from assay.contracts.contract import Contract
 from assay.documents.document import UnreadableDocument
-from assay.engines.base import EngineInfo
 from assay.findings import Code, Finding, Status
 from assay.jsonvalues import JsonObject, dumps
 from assay.pipeline.outcome import Outcome
-from assay.readers.events import Attempt
 
 Decision = Literal["accept", "reject"]
 
@@ -177,19 +175,21 @@ class Answer(View):
     fields: dict[str, FieldView]
 
 
-def result_of(checked: Verdict | Outcome) -> JsonObject:
-    """A record with its findings and fields, in the form that is stored and shown."""
+def shown_result(checked: Verdict | Outcome) -> JsonObject:
+    """A result that is not stored, in the keys of an `Extraction`."""
     scored = checked if isinstance(checked, Outcome) else Outcome()
-    fields = {
-        pointer: {
+    fields = {}
+    for pointer, report in checked.fields.items():
+        fields[pointer] = {
             "source": report.source,
             "confidence": _rounded(scored.confidences.get(pointer)),
             "evidence": [vars(span) | {"boxes": list(map(vars, span.boxes))} for span in report.evidence],
         }
-        for pointer, report in checked.fields.items()
-    }
+    is_accepted = checked.status is Status.ACCEPTED
     return {
-        "record": checked.record,
+        "status": checked.status,
+        "data": checked.record if is_accepted else None,
+        "candidate": None if is_accepted else checked.record,
         "findings": shown_findings(checked.findings),
         "confidence": _rounded(scored.confidence),
         "calibrated": scored.calibrated,
@@ -197,33 +197,8 @@ def result_of(checked: Verdict | Outcome) -> JsonObject:
     }
 
 
-def failure(code: str, message: str) -> JsonObject:
-    """The result of an extraction that gave no record."""
-    return {"record": None, "findings": [{"code": code, "message": message}], "fields": {}}
-
-
 def shown_findings(findings: Iterable[Finding]) -> list[JsonObject]:
     return [finding.as_json() for finding in findings]
-
-
-def shown_attempt(number: int, attempt: Attempt, engine: EngineInfo) -> JsonObject:
-    # A reply can hold half of a surrogate pair, which is a finding, and which UTF-8 can't store.
-    reply = attempt.reply.encode(errors="backslashreplace").decode()
-    findings = shown_findings(attempt.findings)
-    return {**vars(attempt), "number": number, "model": engine.model, "reply": reply, "findings": findings}
-
-
-def usage_of(attempts: Sequence[JsonObject]) -> JsonObject:
-    tokens = {kind: sum(each[kind] for each in attempts) for kind in ("prompt_tokens", "output_tokens")}
-    return {"attempts": len(attempts), **tokens}
-
-
-def shown_result(checked: Verdict | Outcome) -> JsonObject:
-    """The result with its status, and with its record as either `data` or `candidate`."""
-    result = result_of(checked)
-    placed = _placed(result, checked.status)
-    del result["record"]
-    return {"status": checked.status, **placed, **result}
 
 
 def verification_of(verdict: Verdict, contract: Contract | None = None) -> Verification:
@@ -236,29 +211,6 @@ def verification_of(verdict: Verdict, contract: Contract | None = None) -> Verif
 def unreadable(error: UnreadableDocument) -> Verdict:
     """The verdict on any record, where its document can't be read."""
     return Verdict(findings=(Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error)),))
-
-
-def extraction_of(row: Mapping[Any, Any]) -> Extraction:
-    """An extraction from its stored columns."""
-    result = row.get("result") or {}
-    if is_long_result(result):
-        result = result | {"fields": {at: FieldView(**field) for at, field in result["fields"].items()}}
-    digest = row["contract_digest"]
-    derived = {
-        "contract": f"{row['contract_name']}@{row['contract_version'] or digest}",
-        "provenance": {"contract_digest": digest, **result.get("provenance", {})},
-    }
-    return Extraction.model_validate({**row, **result, **_placed(result, row["status"]), **derived})
-
-
-def is_long_result(result: JsonObject | None) -> bool:
-    return len((result or {}).get("fields", ())) > LONG_RECORD
-
-
-def _placed(result: JsonObject, status: Status) -> JsonObject:
-    usable = status == Status.ACCEPTED and not result.get("breaks_schema")
-    record = result.get("record")
-    return {"data": record if usable else None, "candidate": None if usable else record}
 
 
 def _rounded(confidence: float | None) -> float | None:
