@@ -245,3 +245,15 @@ def test_an_office_file_names_the_extra_that_it_needs(monkeypatch):
     monkeypatch.setattr("assay.documents.pieces.has_extra", lambda _: False)
     with pytest.raises(UnreadableDocument, match="`office` extra"):
         read_document(xlsx(["a"]))
+
+
+def test_a_word_document_keeps_its_tables_with_the_heading_that_it_marks():
+    first = table(map(paragraph, ["Item", "2026"]), map(paragraph, ["Tea", 5]))
+    marked = first.replace("<w:tr>", "<w:tr><w:trPr><w:tblHeader/></w:trPr>", 1)
+    document = read_document(
+        docx("<w:p/>" + marked + paragraph("Notes\tand more") + first, paragraph("Acme"))
+    )
+    assert [
+        [row and document.text[slice(*row)] for row in (each.heading, *each.rows())]
+        for each in document.tables
+    ] == [["Item\t2026", "Tea\t5"], [None, "Item\t2026", "Tea\t5"]]

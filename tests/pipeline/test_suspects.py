@@ -78,3 +78,12 @@ async def test_the_finding_says_how_to_turn_the_check_off():
 async def test_the_date_of_issue_doesnt_pass_for_a_due_date(text, is_borrowed):
     outcome = await run(closed(due=STRING | {"format": "date"}), text, ScriptedEngine({"due": "2026-02-03"}))
     assert found(outcome) == ([("missing_value", "/due")] if is_borrowed else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "findings"),
+    [("Date: soon\nSent 3 Feb 2026", []), ("Date: 03/02/2026 soon", [("suspect_value", "/date")])],
+)
+async def test_words_pass_for_a_date_only_directly_after_its_label(text, findings):
+    written = {"schema": closed(date=STRING), "max_repairs": 0}
+    assert found(await run(written, text, ScriptedEngine({"date": "soon"}))) == findings

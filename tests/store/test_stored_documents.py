@@ -1,4 +1,5 @@
 from assay.documents.document import Box, Document, Page, PageSource, Word, pack
+from assay.documents.tables import Table, pack_rows
 from assay.store import documents
 from support.files import span_of
 
@@ -39,5 +40,6 @@ def test_all_that_a_document_holds_comes_back():
         words=pack([Word(0, 1, 0, 1, 2, 3, 4, is_doubtful=True)]),
         columns=(((0, 1), (4, 5)),),
     )
-    document = Document("a\tb\n1\t2", (page,), unread=("Page 2 is a scan.",), guessed_encoding="cp1252")
+    table = Table(heading=(0, 3), packed_rows=pack_rows([(4, 7)]), column_count=2)
+    document = Document("a\tb\n1\t2", (page,), ("Page 2 is a scan.",), "cp1252", (table,))
     assert documents.decode(documents.encode(document), document.text) == document

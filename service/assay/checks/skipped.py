@@ -1,60 +1,74 @@
 """Rows that a list leaves out. A model that tires of a long table closes the list as if it were whole."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from assay import pointers
-from assay.documents.lines import TextLine
-from assay.documents.tables import FEWEST_ROWS, Row, words_in
+from assay.documents.lines import Extent, Separator, has_digits, words_in
+from assay.documents.table_search import FEWEST_ROWS
+from assay.documents.tables import Table
 from assay.draft import Draft
 from assay.findings import Code, Finding
 from assay.task import Task
 
+# A row with one of these words sums up others, and is no item.
 _SUMS = {"balance", "carried", "forward", "page", "subtotal", "sum", "total", "totals"}
-_TITLES = 2
+_TITLES = 2  # So many lines over a list of bare words may be its title, and look just like its items.
 
 
 def no_row_is_skipped(task: Task, draft: Draft) -> Iterator[Finding]:
     for path in task.outline.lists:
         if skipped := list(_skipped(task, draft, path)):
-            first = " ".join(min(skipped, key=lambda line: line.start).text.split())[:120]
+            start, end = min(skipped)
+            first = " ".join(task.document.text[start:end].split())[:120]
             message = f"The list has no item for {len(skipped):,} of its table's rows, from this on: {first}"
             yield Finding(code=Code.INCOMPLETE, message=message, paths=(path,))
 
 
-def _skipped(task: Task, draft: Draft, path: str) -> Iterator[TextLine]:
-    if not task.index.rows or not task.outline.is_printed(path):
+def _skipped(task: Task, draft: Draft, path: str) -> Iterator[Extent]:
+    if not task.outline.is_printed(path):
         return
-    tables = defaultdict[object, list[Row]](list)
-    for row in task.index.rows:
-        tables[row.table].append(row)
-    listed, cited = _lines_cited(task, draft, path), _lines_cited(task, draft, "")
-    for rows in tables.values():
-        if len(rows) < FEWEST_ROWS:
+    tables = [table for table in task.index.tables if table.row_count >= FEWEST_ROWS]
+    if not tables:
+        return
+    text = task.document.text
+    listed, cited = _rows_cited(task, draft, path), _rows_cited(task, draft, "")
+    is_empty = not any(pointers.within(each, path) for each in draft.evidence)
+    for table in tables:
+        heading = words_in(text[slice(*table.heading)]) if table.heading else set()
+        is_overlooked = is_empty and len(task.outline.names(path) & heading) > 1
+        if not is_overlooked and listed.isdisjoint(table.rows()):
             continue
-        taken = [row.line for row in rows if row.line.start in listed]
-        left = [row.line for row in rows if row.line.start not in cited and not _SUMS & words_in(row.line)]
-        heading = words_in(rows[0].heading) if rows[0].heading else set()
-        is_overlooked = not listed and len(task.outline.names(path) & heading) > 1
-        if is_overlooked or (taken and _are_like(taken, left)):
-            yield from left
+        for rows in _rows_of_a_kind(table, text):
+            taken = [text[slice(*row)] for row in rows if row in listed]
+            left = [row for row in rows if row not in cited and not _SUMS & words_in(text[slice(*row)])]
+            if is_overlooked or (taken and _are_like(table, taken, [text[slice(*row)] for row in left])):
+                yield from left
 
 
-def _lines_cited(task: Task, draft: Draft, below: str) -> set[int]:
-    """Where each line starts that prints a value at or below this path."""
-    index, starts = task.index, set[int]()
+def _rows_cited(task: Task, draft: Draft, below: str) -> set[Extent]:
+    """The rows that print a value at or below this path."""
+    rows = set[Extent]()
     for path, spans in draft.evidence.items():
         if pointers.within(path, below):
             for span in spans:
-                lines = index.lines[index.line_at(span.start) : index.line_at(span.end - 1) + 1]
-                starts.update(line.start for line in lines)
-    return starts
+                rows.update(row.extent for row in task.index.rows_touching(span.start, span.end))
+    return rows
 
 
-def _are_like(taken: list[TextLine], left: list[TextLine]) -> bool:
+def _rows_of_a_kind(table: Table, text: str) -> Iterable[list[Extent]]:
+    """Groups that may each be a list. A subheading lacks an item's digits, and a note its cells."""
+    kinds = defaultdict[tuple[bool, int], list[Extent]](list)
+    for start, end in table.rows():
+        row = text[start:end]
+        kinds[has_digits(row), row.count("\t")].append((start, end))
+    return [rows for rows in kinds.values() if len(rows) >= FEWEST_ROWS]
+
+
+def _are_like(table: Table, taken: list[str], left: list[str]) -> bool:
     """A list may be meant to hold some rows only, such as those that say `REFUND`."""
-    form = taken[0].form
-    if form and not form.has_digits and not taken[0].is_delimited and len(left) <= _TITLES:
+    if table.separator is Separator.SPACE and not has_digits(taken[0]) and len(left) <= _TITLES:
         return False
-    marks = set.intersection(*map(words_in, taken)).difference(*map(words_in, left))
-    return len(taken) == 1 or not marks
+    in_every_taken = set.intersection(*map(words_in, taken))
+    in_taken_alone = in_every_taken.difference(*map(words_in, left))
+    return len(taken) == 1 or not in_taken_alone

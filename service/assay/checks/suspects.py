@@ -23,11 +23,12 @@ _UNIT = r"[^\d\n]{0,12}"
 _AMOUNT = re.compile(rf"{_UNIT}\d+(?:[.,' \u00a0\u202f]\d+)*(?!-\w){_UNIT}")
 _OTHER_DATES = {"birth", "deadline", "delivery", "due", "expiration", "expires", "expiry", "maturity"}
 _OWN_DATE = re.compile(
-    r"(?im)(\b(created|dated|issued|printed|sent)( on)?|(^|\b(invoice|issue|order) )date|date of issue)"
-    r"[ \t:.-]*\Z"
+    r"(?i)(\b(created|dated|issued|printed|sent)( on)?|(^|\b(invoice|issue|order) )date|date of issue)\Z"
 )
-_WEEKDAY = 14
-_LABEL_REACH = 40
+_LABEL_PUNCTUATION = " \t:.-"
+# In characters.
+_WEEKDAY = 14  # What may stand with a date: "Wednesday, the".
+_LABEL_END = 40  # In a sentence, words further back are about something else.
 
 
 def values_suit_their_kind(task: Task, draft: Draft) -> Iterator[Finding]:
@@ -54,24 +55,26 @@ def _is_suspect(task: Task, draft: Draft, path: str, kind: Kind) -> bool:
         rest = value.replace(dates[0], "", 1)
         return len(rest) > _WEEKDAY or bool(re.search(r"\d", rest))
     # "Due on receipt" and "Price: free" are fair answers, as is any where the document has no better.
-    follows_label = not _name_words(path).isdisjoint(words_of(_before(task, span))[-1:])
-    return not follows_label and bool(
-        task.index.printed.dates() if kind is Kind.DATE else task.index.printed.has_numbers()
-    )
+    if _follows_its_name(task, path, span):
+        return False
+    return bool(task.index.printed.dates()) if kind is Kind.DATE else task.index.printed.has_numbers()
+
+
+def _follows_its_name(task: Task, path: str, span: Span) -> bool:
+    label = task.index.place_of(span).label
+    return label.is_direct and not _name_words(path).isdisjoint(words_of(label.text)[-1:])
 
 
 def _borrows_date(task: Task, path: str, span: Span) -> bool:
     """A model that finds no due date tends to give the date of issue, which does have evidence."""
     if _OTHER_DATES.isdisjoint(_name_words(path)):
         return False
-    before = _before(task, span)
-    is_own = _OWN_DATE.search(before) and _OTHER_DATES.isdisjoint(words_of(before.rpartition("\n")[2]))
-    return bool(is_own and task.index.of_text(span.text).dates())
+    label = task.index.place_of(span).label
+    words = label.text[-_LABEL_END:]
+    if label.gap.strip(_LABEL_PUNCTUATION) or not _OTHER_DATES.isdisjoint(words_of(words)):
+        return False
+    return bool(_OWN_DATE.search(words) and task.index.of_text(span.text).dates())
 
 
 def _name_words(path: str) -> set[str]:
     return set(words_of(path.rpartition("/")[2]))
-
-
-def _before(task: Task, span: Span) -> str:
-    return task.document.text[max(0, span.start - _LABEL_REACH) : span.start]

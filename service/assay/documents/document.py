@@ -1,4 +1,4 @@
-"""A document is text, with the page and position of each word where the source has them.
+"""A document is text, with its tables and the page and position of each word, where the file has them.
 
 Offsets count Unicode code points. A tab divides the cells of a row, and `PAGE_BREAK` the pages.
 """
@@ -10,13 +10,15 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from assay.documents.lines import Extent
+from assay.documents.tables import Table, excerpt_tables, moved
 from assay.errors import AssayError
 
 PAGE_BREAK = "\n\f"
 SCALE = 10_000
 """A word's edges are counted in this many parts of its page's width and height."""
 
-_PACKED_WORD = struct.Struct("<3I4H?")
+_PACKED_WORD = struct.Struct("<3I4H?")  # It is stored so too.
 
 
 class UnreadableDocument(AssayError):
@@ -76,7 +78,7 @@ class Page:
     """Its width over its height."""
     words: bytes
     """Packed, because a thousand pages hold half a million."""
-    columns: tuple[tuple[tuple[int, int], ...], ...] = ()
+    columns: tuple[tuple[Extent, ...], ...] = ()
     """Cells that stand directly under one another while the text has others between them."""
 
     def words_between(self, start: int, end: int) -> Iterator[Word]:
@@ -90,16 +92,15 @@ class Page:
         """The part between these offsets of the document, moved along it by `shift`."""
         start, end = max(start, self.start), min(end, self.end)
         cut, length = start - self.start, end - start
-        words = (
-            word._replace(start=max(word.start - cut, 0), end=word.end - cut)
-            for word in self.words_between(start, end)
-        )
-        columns = (
-            tuple((a - cut, b - cut) for a, b in column if a - cut >= 0 and b - cut <= length)
-            for column in self.columns
-        )
-        kept = tuple(column for column in columns if len(column) > 1)
-        return replace(self, start=start + shift, end=end + shift, words=pack(words), columns=kept)
+        words = []
+        for word in self.words_between(start, end):
+            words.append(word._replace(start=max(word.start - cut, 0), end=word.end - cut))
+        columns = []
+        for column in self.columns:
+            cells = tuple(moved(cell, -cut) for cell in column if cut <= cell[0] and cell[1] <= cut + length)
+            if len(cells) > 1:
+                columns.append(cells)
+        return replace(self, start=start + shift, end=end + shift, words=pack(words), columns=tuple(columns))
 
     def _word(self, index: int) -> Word:
         return Word._make(_PACKED_WORD.unpack_from(self.words, index * _PACKED_WORD.size))
@@ -112,26 +113,28 @@ class Document:
     unread: tuple[str, ...] = ()
     """A sentence for each part of the file that is missing from the text."""
     guessed_encoding: str | None = None
+    tables: tuple[Table, ...] = ()
+    """Those that the file's format knows of, with a heading where it marks one. `Index.tables` has all."""
 
-    def excerpt(self, ranges: Iterable[tuple[int, int]]) -> "Document":
-        """These stretches, joined. They keep their positions, but not what holds of the whole file."""
+    def excerpt(self, extents: Iterable[Extent]) -> "Document":
+        """These stretches, joined, with their positions and tables, but not what holds of the whole file."""
+        extents = list(extents)
         texts: list[str] = []
         pages: list[Page] = []
         length = 0
-        for start, end in ranges:
+        for start, end in extents:
             pages += (page.clipped(start, end, shift=length - start) for page in self._pages(start, end))
             texts.append(self.text[start:end])
             length += len(texts[-1])
-        return Document("".join(texts), tuple(pages))
+        return Document("".join(texts), tuple(pages), tables=excerpt_tables(self.tables, extents))
 
     def locate(self, span: Span) -> Span:
         """The span with its page and boxes, if it lies on a page."""
-        boxes = tuple(
-            _box(page.number, list(words))
-            for page in self._pages(span.start, span.end)
-            for _, words in groupby(page.words_between(span.start, span.end), key=lambda word: word.cell)
-        )
-        return replace(span, page=boxes[0].page, boxes=boxes) if boxes else span
+        boxes = []
+        for page in self._pages(span.start, span.end):
+            for _, words in groupby(page.words_between(span.start, span.end), key=lambda word: word.cell):
+                boxes.append(_box(page.number, list(words)))
+        return replace(span, page=boxes[0].page, boxes=tuple(boxes)) if boxes else span
 
     def text_in(self, area: Box) -> str:
         """The words that an area touches, in reading order. Lines are joined, as a wrapped value's are."""

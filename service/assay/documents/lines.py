@@ -1,36 +1,73 @@
-"""A document as lines, and the form that makes a line a row of some table."""
+"""A document as lines, and the form that makes a line look like a row of some table."""
 
 import re
+from enum import StrEnum
 from functools import lru_cache
-from itertools import groupby
+from itertools import pairwise
 from types import EllipsisType
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from assay.documents.tokens import estimate_tokens
 
-# A long line is cut small, after spaces if it has any. Blank lines go with the line above. A very long gap is
-# taken whole, or each piece of it would look through the rest for a blank line.
+Extent: TypeAlias = tuple[int, int]
+"""The offsets at which a stretch of text starts and ends."""
+
+
+class Separator(StrEnum):
+    """What divides the cells of a row."""
+
+    TAB = "tab"
+    BAR = "bar"
+    SEMICOLON = "semicolon"
+    COMMA = "comma"
+    GAP = "gap"  # Two spaces or more.
+    SPACE = "space"  # Nothing tells the space between two cells from one within a cell.
+
+
 _LINE = re.compile(
-    r"(?:[^\S\n]{601,}+|^.{1,600}$|.{1,200}$|.{1,200}(?<=\s)|.{200})(?:[^\S\n]*+\n)*+", re.MULTILINE
+    r"""
+    (?: [^\S\n]{601,}+    # A very long gap, whole, or each piece would search the rest for a blank line.
+      | ^.{1,600}$        # An ordinary line.
+      | .{1,200}$         # A longer one is cut small: this is its last piece,
+      | .{1,200}(?<=\s)   # this a piece that ends between words,
+      | .{200}            # and this a piece with no space in it.
+    )
+    (?:[^\S\n]*+\n)*+     # The line's end, and any blank lines below it.
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
+# The surest sign first. In prose, a space follows a comma or a semicolon.
 _DELIMITERS = {
-    "tab": re.compile(r"\t"),
-    "bar": re.compile(r"\|"),
-    "semicolon": re.compile(r";(?! )"),
-    "comma": re.compile(r',(?! )(?=(?:[^"]*"[^"]*")*[^"]*$)'),
-    "gap": re.compile(r"(?<=\S) {2,}(?=\S)"),
+    Separator.TAB: re.compile(r"\t"),
+    Separator.BAR: re.compile(r"\|"),
+    Separator.SEMICOLON: re.compile(r";(?! )"),
+    Separator.COMMA: re.compile(r',(?! )(?=(?:[^"]*"[^"]*")*[^"]*$)'),  # Outside quotes.
+    Separator.GAP: re.compile(r"(?<=\S) {2,}(?=\S)"),
 }
-_GROUPED_AMOUNT = re.compile(r"(?<![^\s(-])\W?\d{1,3}(?:[.,]\d{2,3})+(?![^\s)])")
+_GROUPED_AMOUNT = re.compile(r"(?<![^\s(-])[^\w\t]?\d{1,3}(?:[.,]\d{2,3})+(?![^\s)])")  # As in "$1,204.50".
 _DIGIT = re.compile(r"\d")
-_MOST_WORDS_IN_A_ROW = 12
+_WORD = re.compile(r"[^\W\d_]+")
+_MOST_WORDS_IN_A_ROW = 12  # A line with more, and with no delimiter, is prose.
+
+
+class Columns(NamedTuple):
+    """What a table's rows have in common with one another, and with its heading."""
+
+    separator: Separator
+    cell_count: int = 0
+    """0 where only spaces divide them."""
+    numbers_at_ends: tuple[bool, bool] = (False, False)
+    """For such a row, whether it opens and closes with a number. What lies between varies too much."""
 
 
 class Form(NamedTuple):
-    """What the rows of one table have in common."""
-
-    columns: str
-    is_delimited: bool
+    columns: Columns
     has_digits: bool
+    """Most rows do, and most headings don't."""
+
+    @property
+    def is_delimited(self) -> bool:
+        return self.columns.separator is not Separator.SPACE
 
 
 class TextLine:
@@ -42,11 +79,18 @@ class TextLine:
         self.start = start
         self.text = text
         self._tokens: int | None = None
-        self._form: Form | EllipsisType | None = ...
+        self._form: Form | EllipsisType | None = ...  # Not yet measured. None is a result.
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def content(self) -> Extent:
+        """The line without a page break before it, or the line ends after it."""
+        first_line = self.text.partition("\n")[0]
+        page_breaks = len(first_line) - len(first_line.lstrip("\f"))
+        return self.start + page_breaks, self.start + len(first_line)
 
     @property
     def tokens(self) -> int:
@@ -58,12 +102,12 @@ class TextLine:
     def form(self) -> Form | None:
         """None for prose, and for a line that is only drawn."""
         if self._form is ...:
-            self._form = _form_of(self.text)
+            columns = _columns_of(self.text)
+            self._form = form_of(columns, has_digits(self.text)) if columns else None
         return self._form
 
-    @property
-    def is_delimited(self) -> bool:
-        return bool(self.form and self.form.is_delimited)
+
+form_of = lru_cache(maxsize=1024)(Form)  # So that a million rows have one between them.
 
 
 def lines_of(text: str) -> list[TextLine]:
@@ -71,27 +115,46 @@ def lines_of(text: str) -> list[TextLine]:
     return [TextLine(match.start(), match[0]) for match in _LINE.finditer(text) if not match[0].isspace()]
 
 
-def _form_of(text: str) -> Form | None:
-    if not any(map(str.isalnum, text)):
+def cells_of(row: str, separator: Separator) -> list[Extent]:
+    """Each cell's extent in the row, without the spaces around it. An empty cell has one too."""
+    if separator is Separator.SPACE:
+        return [word.span() for word in re.finditer(r"\S+", row)]
+    searched = _without_amounts(row) if separator is Separator.COMMA else row
+    delimiters = [each.span() for each in _DELIMITERS[separator].finditer(searched)]
+    cells = []
+    for (_, start), (end, _) in pairwise([(0, 0), *delimiters, (len(row), len(row))]):
+        cell = row[start:end]
+        start += len(cell) - len(cell.lstrip())
+        cells.append((start, start + len(cell.strip())))
+    return cells
+
+
+def words_in(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
+
+
+def has_digits(text: str) -> bool:
+    return bool(_DIGIT.search(text))
+
+
+def is_drawn(text: str) -> bool:
+    """Whether it has no letter or digit, as a rule of dashes hasn't."""
+    return not any(map(str.isalnum, text))
+
+
+def _columns_of(line: str) -> Columns | None:
+    if is_drawn(line):
         return None
-    delimited = _delimited(text)
-    columns = delimited or _spaced(text)
-    return _shared_form(columns, bool(delimited), bool(_DIGIT.search(text))) if columns else None
-
-
-_shared_form = lru_cache(maxsize=1024)(Form)  # So that a million rows have one between them.
-
-
-def _delimited(text: str) -> str | None:
-    text = _GROUPED_AMOUNT.sub("9", text.rstrip("\r\n "))
-    counts = ((name, len(delimiter.findall(text))) for name, delimiter in _DELIMITERS.items())
-    return next((f"{count} {name}" for name, count in counts if count), None)
-
-
-def _spaced(text: str) -> str | None:
-    """Whether it opens and closes with a number. What lies between varies too much."""
-    words = text.split()
+    row = _without_amounts(line.rstrip("\r\n "))
+    for separator, delimiter in _DELIMITERS.items():
+        if count := len(delimiter.findall(row)):
+            return Columns(separator, cell_count=count + 1)
+    words = line.split()
     if len(words) > _MOST_WORDS_IN_A_ROW:
         return None
-    ends = (bool(_DIGIT.search(word)) for word in (words[0], words[-1]))
-    return " ".join("number" if is_number else "word" for is_number, _ in groupby(ends))
+    return Columns(Separator.SPACE, numbers_at_ends=(has_digits(words[0]), has_digits(words[-1])))
+
+
+def _without_amounts(row: str) -> str:
+    """The row with nines in place of its amounts, so that the comma of 1,204.50 divides no cells."""
+    return _GROUPED_AMOUNT.sub(lambda amount: "9" * len(amount[0]), row)

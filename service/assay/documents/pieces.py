@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from assay.documents.document import UnreadableDocument
+from assay.documents.tables import Table, TableRecorder
 from assay.extras import has_extra, how_to_install
 
 MAX_COLUMNS_PER_CELL = 256
@@ -65,8 +66,42 @@ class TextRun(NamedTuple):
 
 @dataclass(frozen=True)
 class TextBlock:
+    """Text that is on no page."""
+
     text: str
     guessed_encoding: str | None = None
+    tables: tuple[Table, ...] = ()
+    """Their offsets count from the start of this text."""
+
+
+class TextWriter:
+    """Makes a `TextBlock` a line at a time, for a format that knows which lines are a table's rows."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._next_start = 0
+        self._tables = TableRecorder()
+
+    def add_line(self, line: str) -> None:
+        self._lines.append(line)
+        self._next_start += len(line) + len("\n")
+
+    def add_row(self, row: str, *, is_heading: bool = False) -> None:
+        """One with a single cell, or with nothing in its cells, is written as any other line."""
+        if "\t" in row and not row.isspace():
+            extent = (self._next_start, self._next_start + len(row))
+            self._tables.add_row(extent, row.count("\t") + 1, is_heading=is_heading)
+        self.add_line(row)
+
+    def end_table(self) -> None:
+        self._tables.end_table()
+
+    def finish(self, guessed_encoding: str | None = None) -> TextBlock:
+        """All that was written, less the line ends before and after it."""
+        text, tables = "\n".join(self._lines), self._tables.finish()
+        if blank_lines := len(text) - len(text.lstrip("\n")):
+            tables = tuple(table.moved(-blank_lines) for table in tables)
+        return TextBlock(text.strip("\n"), guessed_encoding, tables)
 
 
 @dataclass(frozen=True, kw_only=True)

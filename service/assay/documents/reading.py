@@ -13,6 +13,7 @@ from assay.documents.document import PAGE_BREAK, Document, Page, PageSource, Unr
 from assay.documents.formats import Format, format_of
 from assay.documents.layout import Typesetter
 from assay.documents.pieces import Attachment, File, PageCount, Piece, PrintedPage, TextBlock, Unread
+from assay.documents.tables import Table, TableRecorder, moved
 
 __all__ = ["Limits", "UnreadableDocument", "draw_page", "read_document"]
 
@@ -61,12 +62,16 @@ def draw_page(file: File, source: PageSource) -> bytes:
 
 
 class _Assembler:
+    """Joins the pieces of a file, and of its attachments, into one document."""
+
     def __init__(self, limits: Limits, on_scan: Callable[[], object]) -> None:
         self._limits = limits
         self._on_scan = on_scan
         self._parts: list[str] = []
         self._length = 0
         self._pages: list[Page] = []
+        self._text_tables: list[Table] = []
+        self._page_tables = TableRecorder()  # These go on from one page to the next.
         self._unread: list[str] = []
         self._guess: str | None = None
         self._is_on_page = False
@@ -96,19 +101,25 @@ class _Assembler:
             raise UnreadableDocument(unread[0] if unread else blank)
         if len(unread) > _MAX_UNREAD:
             unread[_MAX_UNREAD:] = [f"{len(unread) - _MAX_UNREAD} more parts were not read."]
-        return Document(text, tuple(self._pages), tuple(unread), self._guess)
+        tables = sorted([*self._text_tables, *self._page_tables.finish()], key=lambda table: table.start)
+        return Document(text, tuple(self._pages), tuple(unread), self._guess, tuple(tables))
 
     def _add_text(self, piece: TextBlock) -> None:
         if piece.text.strip():
-            self._write(piece.text, is_page=False)
+            start = self._write(piece.text, is_page=False)
+            self._text_tables += (table.moved(start) for table in piece.tables)
             self._guess = self._guess or piece.guessed_encoding
 
     def _add_page(self, printed: PrintedPage, typesetter: Typesetter, path: tuple[int, ...]) -> None:
         layout = typesetter.lay_out(printed)
-        self._write(layout.text, is_page=True)
+        start = self._write(layout.text, is_page=True)
+        for row in layout.rows:
+            if row.opens_table:
+                self._page_tables.end_table()
+            self._page_tables.add_row(moved(row.extent, start), row.cell_count)
         page = Page(
             number=len(self._pages) + 1,
-            start=self._length - len(layout.text),
+            start=start,
             end=self._length,
             source=PageSource(attachments=path, index=printed.index, turn=printed.turn),
             aspect=printed.width / printed.height,
@@ -135,7 +146,9 @@ class _Assembler:
         except UnreadableDocument as error:
             self._unread.append(f"{context}{error}")
 
-    def _write(self, text: str, *, is_page: bool) -> None:
+    def _write(self, text: str, *, is_page: bool) -> int:
+        """Gives the offset at which the text starts."""
+        length = len(text)
         if self._parts:
             text = (PAGE_BREAK if is_page or self._is_on_page else "\n\n") + text
         self._parts.append(text)
@@ -143,6 +156,7 @@ class _Assembler:
         self._is_on_page = is_page
         if self._length > (limit := self._limits.characters):
             raise _TooLong(f"The text is over {limit:,} characters. Split it, or raise ASSAY_MAX_BODY_BYTES.")
+        return self._length - length
 
     def _require_room(self, pages: int) -> None:
         if pages > (limit := self._limits.pages):

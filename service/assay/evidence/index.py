@@ -1,15 +1,17 @@
 """A document, indexed once for all the readers and checks that ask about it."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from assay.documents.document import Document, Span
 from assay.documents.lines import TextLine, lines_of
-from assay.documents.tables import Row, rows_of
+from assay.documents.table_search import tables_of
+from assay.documents.tables import Table
 from assay.documents.tokens import estimate_tokens
 from assay.evidence.citing import cite
 from assay.evidence.claims import Claim
+from assay.evidence.places import Place, RowFinder, TableRow
 from assay.evidence.printed import Printed
 from assay.evidence.wrapped import cite_wrapped
 
@@ -54,5 +56,17 @@ class Index:
         return bisect_right(self.lines, offset, key=lambda line: line.start) - 1
 
     @cached_property
-    def rows(self) -> list[Row]:
-        return rows_of(self.lines, self._heading_words)
+    def tables(self) -> list[Table]:
+        """Those that the file's format recorded, and those that the other lines make."""
+        return tables_of(self._document, self.lines, self._heading_words)
+
+    def rows_touching(self, start: int, end: int) -> Iterator[TableRow]:
+        """The rows of `tables` that overlap these offsets, in order."""
+        return self._rows.touching(start, end)
+
+    def place_of(self, span: Span) -> Place:
+        return Place(span, self._document.text, self.rows_touching)
+
+    @cached_property
+    def _rows(self) -> RowFinder:
+        return RowFinder(self.tables)

@@ -7,6 +7,7 @@ older rows still open. The classes in `assay.documents` are then free to change.
 import msgspec
 
 from assay.documents.document import Document, Page, PageSource
+from assay.documents.tables import Table
 
 
 class StoredPageSource(msgspec.Struct):
@@ -26,12 +27,23 @@ class StoredPage(msgspec.Struct):
     columns: tuple[tuple[tuple[int, int], ...], ...]
 
 
-class StoredDocument(msgspec.Struct, kw_only=True):
-    text: str = ""
+class StoredTable(msgspec.Struct):
+    """Tabs divide its cells, as in every table that a format records."""
+
+    heading: tuple[int, int] | None
+    rows: bytes
+    """8 bytes for each, little-endian: its start and its end."""
+    column_count: int
+
+
+class StoredDocument(msgspec.Struct, omit_defaults=True):
+    text: str
     """Always empty, since the text is in `submissions`. Version 0.1.0 can't open a row without the key."""
     pages: tuple[StoredPage, ...]
     unread: tuple[str, ...]
     guessed_encoding: str | None
+    tables: tuple[StoredTable, ...] = ()
+    """Version 0.1.0 kept none, so they are found from the lines of its documents."""
 
 
 _decoder = msgspec.msgpack.Decoder(StoredDocument)
@@ -39,9 +51,11 @@ _decoder = msgspec.msgpack.Decoder(StoredDocument)
 
 def encode(document: Document) -> bytes:
     stored = StoredDocument(
+        text="",
         pages=tuple(map(_stored_page, document.pages)),
         unread=document.unread,
         guessed_encoding=document.guessed_encoding,
+        tables=tuple(map(_stored_table, document.tables)),
     )
     return msgspec.msgpack.encode(stored)
 
@@ -53,6 +67,7 @@ def decode(layout: bytes, text: str) -> Document:
         pages=tuple(map(_page, stored.pages)),
         unread=stored.unread,
         guessed_encoding=stored.guessed_encoding,
+        tables=tuple(map(_table, stored.tables)),
     )
 
 
@@ -80,3 +95,11 @@ def _page(stored: StoredPage) -> Page:
         words=stored.words,
         columns=stored.columns,
     )
+
+
+def _stored_table(table: Table) -> StoredTable:
+    return StoredTable(heading=table.heading, rows=table.packed_rows, column_count=table.column_count)
+
+
+def _table(stored: StoredTable) -> Table:
+    return Table(heading=stored.heading, packed_rows=stored.rows, column_count=stored.column_count)

@@ -8,12 +8,14 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from assay.documents.lines import has_digits
 from assay.documents.pieces import (
     Attachment,
     File,
     Piece,
     SparseRow,
     TextBlock,
+    TextWriter,
     lined_up,
     require_dense,
     struck_out,
@@ -34,6 +36,9 @@ _BLOCK = re.compile(
 # A block's edge, until neighbouring ones are joined. The parser lets no NUL through.
 _EDGE = "\0"
 _EDGES = re.compile(r"(?<![ \n\0])[ \n]*\0[ \0]*")
+# Until the text is whole and offsets are known, a table's lines start with one of these. They are lone
+# surrogates, which no parsed page holds.
+_FIRST_ROW, _HEADING_ROW, _OTHER_ROW = "\ud800", "\ud801", "\ud802"
 _MAX_SPAN = 1000  # As in the HTML standard.
 
 
@@ -49,7 +54,8 @@ def read_html(file: File) -> Iterator[Piece]:
     decoded = decode_as_likely(file.content, file.charset or _own_charset(file.content) or file.usual_charset)
     page = LexborHTMLParser(decoded.text)
     if page.body:
-        yield TextBlock(_EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n"), decoded.guess)
+        marked = _EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n")
+        yield _with_tables(marked, decoded.guess)
     for number, picture in enumerate(page.css('img[src^="data:"]'), start=1):
         yield Attachment(f"picture {number}", File(_data(picture.attributes["src"] or "")), is_inline=True)
 
@@ -58,6 +64,19 @@ def _own_charset(content: bytes) -> str | None:
     """What the page declares in a `<meta>` near its start."""
     meta = _META_CHARSET.search(content, 0, 4096)
     return meta[1].decode() if meta else None
+
+
+def _with_tables(marked: str, guessed_encoding: str | None) -> TextBlock:
+    writer = TextWriter()
+    for line in marked.split("\n"):
+        mark = line[:1]
+        if mark == _FIRST_ROW:
+            writer.end_table()
+        if mark in (_FIRST_ROW, _HEADING_ROW, _OTHER_ROW):
+            writer.add_row(line[1:], is_heading=mark == _HEADING_ROW)
+        else:
+            writer.add_line(line)
+    return writer.finish(guessed_encoding)
 
 
 def _shown(node: LexborNode) -> str:
@@ -101,13 +120,20 @@ def _is_hidden(node: LexborNode) -> bool:
 def _rows(table: LexborNode) -> Iterator[str]:
     yield from map(_shown, table.css("caption"))
     rows = list(_laid_out(table))
-    for row, line in zip(rows, lined_up(rows), strict=True):
-        # A row of one cell only arranges the page, so it keeps its own line breaks.
-        yield row.cells[0] if row.width == 1 else line
+    mark = _FIRST_ROW
+    for (row, is_heading), line in zip(rows, lined_up([row for row, _ in rows]), strict=True):
+        if row.width == 1:  # It only arranges the page, so it keeps its own line breaks.
+            yield row.cells[0]
+        else:
+            yield (_HEADING_ROW if is_heading else mark) + line
+            mark = _OTHER_ROW
 
 
-def _laid_out(table: LexborNode) -> Iterator[SparseRow]:
-    """The rows that hold text, with each cell in the column where a browser would start it."""
+def _laid_out(table: LexborNode) -> Iterator[tuple[SparseRow, bool]]:
+    """The rows that hold text, with each cell in the column where a browser would start it.
+
+    Each comes with whether it is marked as a heading.
+    """
     shown = (
         row for row in table.css("tr") if not (_is_hidden(row) or (row.parent and _is_hidden(row.parent)))
     )
@@ -134,7 +160,14 @@ def _laid_out(table: LexborNode) -> Iterator[SparseRow]:
         if column > 1:
             texts = {at: text.replace(_EDGE, " ") for at, text in texts.items()}
         if texts:
-            yield SparseRow(texts, width=column)
+            yield SparseRow(texts, width=column), _is_heading(row, cells)
+
+
+def _is_heading(row: LexborNode, cells: list[LexborNode]) -> bool:
+    """A row of totals is often set in `<th>` too, so outside `<thead>` a heading has no digits."""
+    if row.parent and row.parent.tag == "thead":
+        return True
+    return all(cell.tag == "th" for cell in cells) and not has_digits(row.text())
 
 
 def _span(cell: LexborNode, name: str) -> int:

@@ -14,7 +14,8 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.xml.functions import fromstring
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.pieces import File, Piece, SparseRow, TextBlock, Unread, lined_up
+from assay.documents.lines import has_digits
+from assay.documents.pieces import File, Piece, SparseRow, TextBlock, TextWriter, Unread, lined_up
 
 _STYLES = "xl/styles.xml"
 _LONGEST_FORMAT = 1_000  # Excel allows 255.
@@ -34,11 +35,24 @@ def read_workbook(file: File) -> Iterator[Piece]:
             rows = list(parser.filled_rows())
         if rows:
             hidden = "" if sheet.sheet_state == "visible" else " (hidden)"
-            yield TextBlock("\n".join([f"Sheet: {sheet.title}{hidden}", *lined_up(rows)]))
+            yield _written(f"Sheet: {sheet.title}{hidden}", rows)
         if parser.has_unsolved:
             yield Unread(
                 f"Formulas in sheet “{sheet.title}” have no saved result. Open it in Excel and save it."
             )
+
+
+def _written(title: str, rows: list[tuple[int, SparseRow]]) -> TextBlock:
+    """A sheet is one table, until a row with no digits follows an empty row: that heads another."""
+    writer = TextWriter()
+    writer.add_line(title)
+    previous = 0
+    for (number, _), line in zip(rows, lined_up([row for _, row in rows]), strict=True):
+        if number > previous + 1 and not has_digits(line):
+            writer.end_table()
+        writer.add_row(line)
+        previous = number
+    return writer.finish()
 
 
 class _Parser(WorkSheetParser):
@@ -62,14 +76,15 @@ class _Parser(WorkSheetParser):
         self.has_unsolved = False
         """Whether some formula so far has no saved result."""
 
-    def filled_rows(self) -> Iterator[SparseRow]:
-        for _, cells in self.parse():
+    def filled_rows(self) -> Iterator[tuple[int, SparseRow]]:
+        """Each with its number."""
+        for number, cells in self.parse():
             texts = {}
             for cell in cells:
                 if (text := _shown(ReadOnlyCell(self._sheet, **cell))).strip():
                     texts[cell["column"] - 1] = text
             if texts:
-                yield SparseRow(texts, width=max(cell["column"] for cell in cells))
+                yield number, SparseRow(texts, width=max(cell["column"] for cell in cells))
 
     def parse_cell(self, element: Any) -> dict[str, Any]:
         cell = super().parse_cell(element)

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 from zipfile import ZipFile
 
@@ -11,7 +11,16 @@ from docx2python import docx2python
 from docx2python.depth_collector import Par
 from lxml import etree  # type: ignore[import-untyped]
 
-from assay.documents.pieces import File, Piece, TextBlock, narrowed, require_dense, row_of, struck_out
+from assay.documents.pieces import (
+    File,
+    Piece,
+    TextBlock,
+    TextWriter,
+    narrowed,
+    require_dense,
+    row_of,
+    struck_out,
+)
 
 # What docx2python writes in place of a picture or around a link.
 _PICTURE = re.compile(r"----(?:Image alt text---->(?:(?!----Image alt text)[^<])*+<|media/[\w.]+----)")
@@ -24,6 +33,7 @@ _IS_ON = "not(@w:val = '0' or @w:val = 'false' or @w:val = 'off')"
 _UNSHOWN = (".//*[local-name() = 'Fallback']", ".//w:moveFrom", f".//w:r[w:rPr/w:vanish[{_IS_ON}]]")
 _STRUCK = f".//w:r[w:rPr/w:strike[{_IS_ON}] or w:rPr/w:dstrike[{_IS_ON}]]/w:t"
 _RAISED = ".//w:r[w:rPr/w:vertAlign/@w:val = 'superscript']/w:t"
+_IN_HEADING = f"ancestor::w:tr[1]/w:trPr/w:tblHeader[{_IS_ON}]"
 _CHARACTERS = {"noBreakHyphen": "-", "cr": "\n", "ptab": "\t"}
 _DEEPEST_LIST = 8  # As in Word.
 
@@ -32,9 +42,7 @@ def read_word(file: File) -> Iterator[Piece]:
     with docx2python(_as_shown(file.content), duplicate_merged_cells=False) as document:
         parts = (document.header_pars, document.body_pars, document.footer_pars)
         for part in (*parts, document.footnotes_pars, document.endnotes_pars):
-            yield TextBlock(
-                "\n".join(line for table in part for row in table for line in _lines(row)).strip("\n")
-            )
+            yield _written(part)
 
 
 def _as_shown(content: bytes) -> io.BytesIO:
@@ -118,12 +126,28 @@ def _count(element: Any, word: str) -> int:
     return int(written) if written.isdecimal() else 0
 
 
-def _lines(row: list[list[Par]]) -> Iterator[str]:
-    cells = [[_text(paragraph) for paragraph in cell] for cell in row]
-    if len(cells) == 1:  # Text outside any table comes as a table of one cell.
-        yield from cells[0]
-    else:
-        yield row_of(map(" ".join, cells))
+def _written(part: list[list[list[list[Par]]]]) -> TextBlock:
+    """docx2python gives a part as tables of rows of cells of paragraphs."""
+    writer = TextWriter()
+    for table in part:
+        for row in table:
+            if len(row) == 1:  # Text outside any table comes as a table of one cell.
+                for paragraph in row[0]:
+                    writer.add_line(_text(paragraph))
+            else:
+                cells = [" ".join(map(_text, cell)) for cell in row]
+                writer.add_row(row_of(cells), is_heading=_is_heading(row))
+        writer.end_table()
+    return writer.finish()
+
+
+def _is_heading(row: list[list[Par]]) -> bool:
+    """Whether Word is to repeat the row at the top of each page."""
+    for paragraph in chain.from_iterable(row):
+        if paragraph.elem is not None:
+            namespaces = {"w": etree.QName(paragraph.elem).namespace}
+            return bool(paragraph.elem.xpath(_IN_HEADING, namespaces=namespaces))
+    return False
 
 
 def _text(paragraph: Par) -> str:

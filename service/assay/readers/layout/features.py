@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from assay.evidence import Printed
 from assay.evidence.folding import UNSPACED
+from assay.evidence.labels import label_before
 
 Ids: TypeAlias = NDArray[np.int64]
 
@@ -43,9 +44,11 @@ class Tokens:
     def text_of(self, run: tuple[int, int]) -> str:
         return self.text[self.starts[run[0]] : self.ends[run[1]]]
 
-    def label_of(self, run: tuple[int, int]) -> str:
-        """The nearest word before the run."""
-        return next((self.words[at] for at in reversed(range(run[0])) if self.words[at].isalpha()), "")
+    def label_word(self, run: tuple[int, int]) -> str:
+        """The last word of the run's label."""
+        label = label_before(self.text, self.starts[run[0]])
+        words = [word for word in _TOKEN.findall(label.text) if word.isalpha()]
+        return words[-1].casefold() if words else ""
 
     def _columns(self) -> Iterator[Ids]:
         gaps = [self.text[end:start] for end, start in zip([0, *self.ends], self.starts, strict=False)]

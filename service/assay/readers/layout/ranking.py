@@ -109,14 +109,14 @@ def _ranking(
     # Where none is printed, reviewers may write the field's default.
     unstated = next((each.values[path] for each in teachers if each.runs[path] == ()), None)
     chances: list[tuple[Json, float]] = [(unstated, runs[None])]
-    labels = {each.tokens.label_of(run) for each in teachers for run in each.runs[path] or ()}
+    labels = {each.tokens.label_word(run) for each in teachers for run in each.runs[path] or ()}
     names = {value for _, value in pairs if isinstance(value, str) and any(map(str.isalpha, value))}
     # The span model must choose something, even where the field's line is missing, or in a document that is
     # like none that it has seen.
     for run, chance in _by_height(path, runs, tokens, teachers).items():
         value = spelling(tokens.text_of(run), locale) if spelling and chance >= _LEAST_CHANCE else None
         if value is not None:
-            is_anchored = tokens.label_of(run) in labels or value in names
+            is_anchored = tokens.label_word(run) in labels or value in names
             chances.append((value, chance if is_anchored else chance * _UNANCHORED))
     trust = min(1, teachers[0].reviewed.similarity / _SAME_KIND)
     return _merged((value, chance * trust) for value, chance in chances)

@@ -19,7 +19,6 @@ from assay.task import Task
 
 _LONGEST_COMPARED = 200
 _SEARCH_SECONDS = 2
-_LABEL_REACH = 60
 _LIKE_AN_ADDRESS = 60
 _LIKE_A_MISCOPY = 80
 # Unlike `str.lower`, this never moves an offset.
@@ -73,13 +72,13 @@ def _amounts(task: Task, path: str) -> list[str]:
     ]
     # Where some numbers have cents, the others are quantities, rates and codes.
     spans = [span for span in spans if re.search(r"[.,]\d\d\b", span.text)] or spans
-    label = set(words_of(path.rpartition("/")[2]))
-
-    def is_labelled(span: Span) -> bool:
-        before = task.document.text[max(0, span.start - _LABEL_REACH) : span.start]
-        return not label.isdisjoint(words_of(before.rpartition("\n")[2]))
-
-    return _texts(list(filter(is_labelled, spans)) or spans)
+    name = set(words_of(path.rpartition("/")[2]))
+    labelled = []
+    for span in spans:
+        label = task.index.place_of(span).label
+        if label.is_beside and not name.isdisjoint(words_of(label.text)):
+            labelled.append(span)
+    return _texts(labelled or spans)
 
 
 def _miscopied(value: str, task: Task) -> list[str]:

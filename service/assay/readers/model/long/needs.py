@@ -13,6 +13,7 @@ SMALLEST_ROOM = 256
 """In tokens. No part is made smaller."""
 
 _CUT_SHORT = {Code.TRUNCATED, Code.INCOMPLETE}
+_LINE_END_TOKENS = 1
 _SURE_SHARE = 0.85  # Of the context, since tokens are estimated.
 
 
@@ -29,7 +30,15 @@ def has_long_table(task: Task, info: EngineInfo) -> bool:
     if keys is None or len(task.document.text) < info.context_tokens // 4:
         return False
     room = min(budget.LONGEST_REPLY, info.context_tokens - task.index.tokens)
-    return room > 0 and sum(row.line.tokens + keys for row in task.index.rows) > room
+    if room <= 0:
+        return False
+    reply = 0
+    for table in task.index.tables:
+        for start, end in table.rows():
+            reply += estimate_tokens(task.document.text[start:end]) + _LINE_END_TOKENS + keys
+            if reply > room:
+                return True
+    return False
 
 
 def is_wide(task: Task) -> bool:

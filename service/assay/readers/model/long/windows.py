@@ -5,16 +5,15 @@ So an item that crosses a boundary is whole in the window that owns its middle.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, takewhile
 
 from assay.contracts.outline import below
-from assay.documents.lines import TextLine
 from assay.readers.model import budget
 from assay.readers.model.long.parts import Extent, Part, joined
 from assay.task import Task
 
 _FEWEST_LINES_SHARED, _MOST_LINES_SHARED = 3, 12
-_HEADING_REACH = 20
+_HEADING_REACH = 20  # A window opens in a table if one of its first so many lines is a row.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +34,7 @@ class Window(Part):
 class Windows:
     def __init__(self, task: Task, paths: Iterable[str], room: int) -> None:
         """`room` is how many tokens a window and its reply may take together."""
-        self._paths, self._lines = tuple(paths), task.index.lines
-        self._headings = {row.line.start: row.heading for row in task.index.rows}
+        self._paths, self._index, self._lines = tuple(paths), task.index, task.index.lines
         lists = [shape for path, shape in task.outline.lists.items() if path in self._paths]
         # Any line may be an item, which the reply then repeats with keys.
         keys = max(map(budget.tokens_per_item, lists), default=0)
@@ -80,7 +78,7 @@ class Windows:
         body, heading = self._extent(shown), self._heading(shown)
         return Window(
             paths=self._paths,
-            extents=joined([body, *([(heading.start, heading.end)] if heading else [])]),
+            extents=joined([body, heading] if heading else [body]),
             lines=own,
             own=self._extent(own),
             body=body,
@@ -94,10 +92,13 @@ class Windows:
         totals = accumulate(self._costs[index] for index in lines)
         return lines[: len(list(takewhile(lambda total: total <= room, totals)))]
 
-    def _heading(self, shown: range) -> TextLine | None:
-        """That of the table in which the window opens."""
-        starts = (self._lines[index].start for index in islice(shown, _HEADING_REACH))
-        return next((self._headings[start] for start in starts if start in self._headings), None)
+    def _heading(self, shown: range) -> Extent | None:
+        """The lines that head the table in which the window opens."""
+        row = next(self._index.rows_touching(*self._extent(shown[:_HEADING_REACH])), None)
+        if row is None or row.table.heading is None:
+            return None
+        start, end = row.table.heading
+        return self._extent(range(self._index.line_at(start), self._index.line_at(end - 1) + 1))
 
     def _extent(self, lines: range) -> Extent:
         return self._lines[lines[0]].start, self._lines[lines[-1]].end
