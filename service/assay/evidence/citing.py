@@ -1,4 +1,4 @@
-"""Choosing, of the places that print a value, the one to cite."""
+"""Choosing, of the prints of a value, the one to cite."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,9 +11,9 @@ from assay.evidence.labels import PERFECT, label_score
 from assay.evidence.matches import Extent, Matches
 from assay.evidence.printed import Printed
 
-# How many places are compared with their labels, in all and at least for each claim.
-_PLACES = 3000
-_FEWEST_PLACES = 16
+# How many prints are compared with their labels, in all and at least for each claim.
+_PRINTS = 3000
+_FEWEST_PRINTS = 16
 
 
 def cite(claims: Iterable[Claim], printed: Printed) -> dict[str, Span]:
@@ -26,20 +26,20 @@ def cite(claims: Iterable[Claim], printed: Printed) -> dict[str, Span]:
     for claim in found:
         items[claim.item].append(claim)
     single = items.pop("", [])
-    places = max(_FEWEST_PLACES, _PLACES // max(1, len(single)))
-    extents = {claim.path: _beside_label(claim, printed, places) for claim in single}
+    prints = max(_FEWEST_PRINTS, _PRINTS // max(1, len(single)))
+    extents = {claim.path: _beside_label(claim, printed, prints) for claim in single}
     extents |= ItemPlacer(items, printed).place()
     return {claim.path: printed.folded.span(extents[claim.path]) for claim in found}
 
 
-def _beside_label(claim: Claim, printed: Printed, places: int) -> Extent:
+def _beside_label(claim: Claim, printed: Printed, prints: int) -> Extent:
     matches, phrases = printed.matches(claim.value, claim.format), claim.phrases
     best, best_score = next(iter(matches)), 0.0
     if len(matches.candidates) == 1:
         return best
     extents: Iterable[Extent] = matches
-    if len(matches.candidates) > places:
-        extents = islice(chain(_after_labels(claim, matches, printed, places), matches), places)
+    if len(matches.candidates) > prints:
+        extents = islice(chain(_after_labels(claim, matches, printed, prints), matches), prints)
     for extent in extents:
         score = label_score(printed.folded.text, extent, phrases)
         if score > best_score:
@@ -49,9 +49,9 @@ def _beside_label(claim: Claim, printed: Printed, places: int) -> Extent:
     return best
 
 
-def _after_labels(claim: Claim, matches: Matches, printed: Printed, places: int) -> Iterator[Extent]:
+def _after_labels(claim: Claim, matches: Matches, printed: Printed, prints: int) -> Iterator[Extent]:
     """For a value printed too often to look at each: those that follow a print of its label."""
     names = [claim.label, *map(" ".join, claim.phrases), *chain.from_iterable(claim.phrases)]
     for labels in sorted(map(printed.matches, dict.fromkeys(names)), key=lambda found: len(found.candidates)):
-        for start in labels.candidates[: places // 4]:
+        for start in labels.candidates[: prints // 4]:
             yield from islice(matches.after(start), 2)

@@ -1,109 +1,150 @@
-"""Citing the values of list items: each item's near one another, and the items in document order."""
+"""Citing the values of list items: each item's near one another, and the items in document order.
+
+A quantity of 1 may be printed on every row, but a product's code only once. So each item is pinned by its
+rarest value, the anchor, and its other values are cited where they stand nearest to that.
+"""
 
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple
 
 from assay.evidence.claims import Claim
 from assay.evidence.matches import Extent, Matches
 from assay.evidence.printed import Printed
 
-# One value in one field of a list. Its claims compete for the same spans.
-_Column: TypeAlias = tuple[str, Matches]
+_NEARBY = 4  # How many prints are tried in each direction. It keeps the time linear in the items.
 
-_NEARBY = 4
+
+class _FieldValue(NamedTuple):
+    """One value in one field of a list. The items that have it compete for its prints."""
+
+    field: str
+    matches: Matches
+
+
+class _Placement(NamedTuple):
+    """One way to cite an item."""
+
+    anchor: Extent
+    extents: dict[str, Extent]
+    """By path, with the anchor's."""
+
+
+class _Cost(NamedTuple):
+    """What speaks against a print of a value, the weightiest first. Tuples compare in that order."""
+
+    is_another_items: bool
+    lines_from_anchor: int
+    is_cited_for_another_field: bool
+    is_before_the_previous_field: bool
+    characters_from_anchor: int
 
 
 class ItemPlacer:
-    """Pins each item by its most distinctive value, the anchor, and looks for the others around that."""
-
     def __init__(self, items: Mapping[str, list[Claim]], printed: Printed) -> None:
+        """`items` has the claims of each item, by its path."""
         self._items = items
         self._printed = printed
-        self._columns = {
-            claim.path: (claim.field, printed.matches(claim.value, claim.format))
-            for claims in items.values()
-            for claim in claims
-        }
-        self._demand = Counter(self._columns.values())
-        self._taken: set[tuple[str, Extent]] = set()  # By field.
+        self._values: dict[str, _FieldValue] = {}  # By path.
+        for claims in items.values():
+            for claim in claims:
+                self._values[claim.path] = _FieldValue(
+                    claim.field, printed.matches(claim.value, claim.format)
+                )
+        self._demand = Counter(self._values.values())
+        self._taken: set[tuple[str, Extent]] = set()  # Each print with the field that it is cited for.
         self._cited: set[Extent] = set()
-        self._leftovers: dict[_Column, Iterator[Extent]] = {}
+        self._leftovers: dict[_FieldValue, Iterator[Extent]] = {}
 
     def place(self) -> dict[str, Extent]:
         """An extent for every claim, by path. Every value must be printed."""
         extents: dict[str, Extent] = {}
-        anchors: dict[str, Extent] = {}
-        cursors: dict[str, int] = {}
+        anchors: dict[str, Extent] = {}  # By item.
+        cursors: dict[str, int] = {}  # For each list, where the anchor of its latest item ends.
         for item in sorted(self._items, key=_in_list_order):
             claims = self._items[item]
-            kind = claims[0].field[: claims[0].field.rindex("/*")]
-            parent = anchors.get(_enclosing_item(item), (0, 0))
-            anchors[item], placed = self._place_item(claims, max(cursors.get(kind, 0), parent[0]))
-            cursors[kind] = anchors[item][1]
-            self._taken.update((claim.field, placed[claim.path]) for claim in claims)
-            self._cited.update(placed.values())
-            extents |= placed
+            list_field = claims[0].field.rpartition("/*")[0]
+            # An item comes after the one before it, and an inner list's item after the item that holds it.
+            parent_start, _ = anchors.get(_enclosing_item(item), (0, 0))
+            placement = self._place_item(claims, cursor=max(cursors.get(list_field, 0), parent_start))
+            anchors[item] = placement.anchor
+            cursors[list_field] = placement.anchor[1]
+            for claim in claims:
+                self._taken.add((claim.field, placement.extents[claim.path]))
+            self._cited.update(placement.extents.values())
+            extents |= placement.extents
         return extents
 
-    def _place_item(self, claims: list[Claim], cursor: int) -> tuple[Extent, dict[str, Extent]]:
+    def _place_item(self, claims: list[Claim], cursor: int) -> _Placement:
+        """Of the next few prints of the anchor, the one around which the item is most compact."""
         anchor = min(claims, key=self._commonness)
-        column = self._columns[anchor.path]
-        spare = len(column[1].candidates) - self._demand[column]
-        ahead = self._free(column, column[1].after(cursor))[: 1 + max(0, spare)]
-        layouts = [
-            (extent, self._around(anchor, extent, claims, cursor))
-            for extent in ahead or [self._leftover(column, cursor)]
+        value = self._values[anchor.path]
+        # An item may pass over only as many prints as the list has to spare.
+        spare = max(0, len(value.matches.candidates) - self._demand[value])
+        prints = self._free(value, value.matches.after(cursor))[: 1 + spare] or [
+            self._leftover(value, cursor)
         ]
-        return min(layouts, key=lambda layout: sum(self._lines(layout[0], at) for at in layout[1].values()))
+        placements = [self._around(anchor, extent, claims, cursor) for extent in prints]
+        return min(placements, key=self._spread)
 
     def _commonness(self, claim: Claim) -> tuple[bool, int]:
         # A currency printed once above the table is rare, but says nothing of where an item is.
-        column = self._columns[claim.path]
-        supply = len(column[1].candidates)
-        return supply < self._demand[column], supply
+        value = self._values[claim.path]
+        supply = len(value.matches.candidates)
+        is_shared = supply < self._demand[value]
+        return is_shared, supply
 
-    def _around(self, anchor: Claim, at: Extent, claims: list[Claim], cursor: int) -> dict[str, Extent]:
-        placed, previous = {anchor.path: at}, 0
+    def _spread(self, placement: _Placement) -> int:
+        return sum(self._lines_between(placement.anchor, extent) for extent in placement.extents.values())
 
-        def cost(extent: Extent) -> tuple[int, ...]:
-            lines = self._lines(at, extent)
-            is_anothers = lines > 0 and (extent in self._cited or extent[0] < cursor <= at[0])
-            return is_anothers, lines, extent in placed.values(), extent[0] < previous, abs(extent[0] - at[0])
-
+    def _around(self, anchor: Claim, at: Extent, claims: list[Claim], cursor: int) -> _Placement:
+        placement = _Placement(at, {anchor.path: at})
+        previous_end = 0
         for claim in claims:
             if claim is not anchor:
-                column = self._columns[claim.path]
-                nearby = self._free(column, column[1].after(at[0])) + self._free(
-                    column, column[1].before(at[0])
-                )
-                placed[claim.path] = min(nearby, key=cost) if nearby else self._leftover(column, at[0])
-            previous = placed[claim.path][1]
-        return placed
+                value = self._values[claim.path]
+                after = self._free(value, value.matches.after(at[0]))
+                before = self._free(value, value.matches.before(at[0]))
+                cost = partial(self._cost, placement, cursor, previous_end)
+                best = min(after + before, key=cost, default=None)
+                placement.extents[claim.path] = best or self._leftover(value, at[0])
+            previous_end = placement.extents[claim.path][1]
+        return placement
 
-    def _free(self, column: _Column, extents: Iterator[Extent]) -> list[Extent]:
-        return [extent for extent in islice(extents, _NEARBY) if (column[0], extent) not in self._taken]
-
-    def _leftover(self, column: _Column, offset: int) -> Extent:
-        """The first span that no other item has, or else the nearest before `offset`, to be shared."""
-        field, matches = column
-        if column not in self._leftovers:
-            self._leftovers[column] = self._untaken(field, matches)
-        return (
-            next(self._leftovers[column], None) or next(matches.before(offset), None) or next(iter(matches))
+    def _cost(self, placement: _Placement, cursor: int, previous_end: int, extent: Extent) -> _Cost:
+        start, anchor_start = extent[0], placement.anchor[0]
+        lines = self._lines_between(placement.anchor, extent)
+        is_before_the_last_item = start < cursor <= anchor_start
+        return _Cost(
+            is_another_items=lines > 0 and (extent in self._cited or is_before_the_last_item),
+            lines_from_anchor=lines,
+            is_cited_for_another_field=extent in placement.extents.values(),
+            is_before_the_previous_field=start < previous_end,
+            characters_from_anchor=abs(start - anchor_start),
         )
 
-    def _untaken(self, field: str, matches: Matches) -> Iterator[Extent]:
-        for extent in matches:
-            # A layout that was offered this span may have been passed over.
-            while (field, extent) not in self._taken:
+    def _free(self, value: _FieldValue, extents: Iterator[Extent]) -> list[Extent]:
+        """Of the first few prints, those that no other item has for this field."""
+        return [extent for extent in islice(extents, _NEARBY) if (value.field, extent) not in self._taken]
+
+    def _leftover(self, value: _FieldValue, offset: int) -> Extent:
+        """The first print that no other item has, or else the nearest before `offset`, to be shared."""
+        if value not in self._leftovers:
+            self._leftovers[value] = self._untaken(value)
+        untaken = next(self._leftovers[value], None)
+        return untaken or next(value.matches.before(offset), None) or next(iter(value.matches))
+
+    def _untaken(self, value: _FieldValue) -> Iterator[Extent]:
+        for extent in value.matches:
+            # It is offered until it is taken, since a placement that had it may have been passed over.
+            while (value.field, extent) not in self._taken:
                 yield extent
 
-    def _lines(self, one: Extent, other: Extent) -> int:
+    def _lines_between(self, one: Extent, other: Extent) -> int:
         return abs(bisect_left(self._line_ends, one[0]) - bisect_left(self._line_ends, other[0]))
 
     @cached_property
@@ -112,6 +153,7 @@ class ItemPlacer:
 
 
 def _in_list_order(item: str) -> list[tuple[int, str]]:
+    """So that `/rows/9` comes before `/rows/10`."""
     return [(len(key), key) for key in item.split("/")]
 
 

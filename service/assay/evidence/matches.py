@@ -1,4 +1,4 @@
-"""The places where one value is printed, checked only as far as somebody looks."""
+"""The prints of one value, checked only as far as somebody looks."""
 
 from array import array
 from bisect import bisect_left

@@ -1,4 +1,8 @@
-"""A document as tokens, each described by what it is and by what stands around it."""
+"""A document as tokens, each described by what it is and by what stands around it.
+
+A feature is a number that stands for one fact, such as "an amount, and the word before it is total". Each
+kind of fact is a column with an entry for every token, so that NumPy computes it for all of them at once.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -19,10 +23,15 @@ Ids: TypeAlias = NDArray[np.int64]
 
 # A currency stands apart from its amount, and a number or a date in digits stays whole.
 _TOKEN = regex.compile(rf"\p{{L}}{{1,3}}(?=\d[\d,]*[.,]\d\d\b)|\d+(?:[.,/:-]\d+)+|[^\W_{UNSPACED}]+|\S")
-_DIGIT, _LETTERS, _DIGITS = map(regex.compile, (r"\d", r"[^\W\d]+", r"9+"))
-_WORDS_ON_A_LINE = 8
+_DIGIT = regex.compile(r"\d")
+_LETTERS = regex.compile(r"[^\W\d]+")
+_NINES = regex.compile(r"9+")
+_WORDS_ON_A_LINE = 8  # So many make its pattern.
+_TOP_LINES = 12  # These are told apart by their number. A sender's name and address are among them.
+_BANDS = 6  # Further down, it counts only which sixth of the document a line is in.
+_MOST_REPEATS = 4
 _MOST_DATES = 100
-_MIX = np.int64(1_000_003)
+_MIX = np.int64(1_000_003)  # A large prime, so that different facts seldom make the same number.
 
 
 class Tokens:
@@ -32,9 +41,9 @@ class Tokens:
         self.starts = [match.start() for match in matches]
         self.ends = [match.end() for match in matches]
         self.words = [match[0].casefold() for match in matches]
-        self.features = np.stack(
-            [column * _MIX + kind for kind, column in enumerate(self._columns())], axis=1
-        )
+        # The column's number is mixed in, so that "this word is total" differs from "the next word is total".
+        columns = [column * _MIX + number for number, column in enumerate(self._columns())]
+        self.features = np.stack(columns, axis=1)
         """One row for each token. Equal numbers mean the same feature."""
 
     def between(self, start: int, end: int) -> tuple[int, int]:
@@ -51,62 +60,77 @@ class Tokens:
         return words[-1].casefold() if words else ""
 
     def _columns(self) -> Iterator[Ids]:
-        gaps = [self.text[end:start] for end, start in zip([0, *self.ends], self.starts, strict=False)]
-        gaps = [
-            "\n" if "\n" in gap or not index else "\t" if "\t" in gap else gap[:1]
-            for index, gap in enumerate(gaps)
-        ]
-        lines = np.array(list(accumulate(gap == "\n" for gap in gaps))) - 1
-        word, gap = _ids(self.words), _ids(gaps)
-        shape, outline = _ids(list(map(_shape, self.words))), _ids(list(map(_outline, self.words)))
-        is_name = np.array([each.isalpha() for each in self.words])
-        gap_after = _shifted(gap, -1)
+        gaps = self._gaps()
+        word, gap_before = _ids(self.words), _ids(gaps)
+        gap_after = _shifted(gap_before, -1)
+        shape = _ids([_shape(each) for each in self.words])
+        outline = _ids([_outline(each) for each in self.words])
 
-        yield from (np.zeros_like(word), word, shape, outline, gap, gap_after, _both(gap, gap_after, outline))
-        yield from (_both(word, gap), _both(word, gap_after), _both(shape, gap), _both(shape, gap_after))
-        for step in (1, -1):
-            yield from (_shifted(word, step), _shifted(word, 2 * step), _both(word, _shifted(word, step)))
-            yield from (_both(outline, _shifted(outline, step)), _both(outline, _shifted(word, step)))
-            yield _both(outline, _shifted(outline, step), _shifted(outline, 2 * step))
-            # The nearest words, past any punctuation and numbers, are the label.
-            near, far, farthest = (_nearest(word, is_name, step, rank) for rank in (1, 2, 3))
-            yield from (
-                _both(outline, near),
-                _both(outline, far),
-                _both(outline, near, far),
-                _both(outline, near, far, farthest),
-            )
-        yield from self._line_columns(lines, outline, gap, gap_after)
+        yield np.zeros_like(word)  # Every token has this one, so its weight is a bias.
+        yield from (word, shape, outline, gap_before, gap_after, _both(gap_before, gap_after, outline))
+        yield from (_both(word, gap_before), _both(word, gap_after))
+        yield from (_both(shape, gap_before), _both(shape, gap_after))
+        yield from self._neighbour_columns(word, outline)
+        line_numbers = np.array(list(accumulate(gap == "\n" for gap in gaps))) - 1
+        yield from self._line_columns(line_numbers, outline, gap_before, gap_after)
         yield from self._value_columns(outline)
 
-    def _line_columns(self, lines: Ids, outline: Ids, gap: Ids, gap_after: Ids) -> Iterator[Ids]:
-        rows = [
-            [each for _, each in group]
-            for _, group in groupby(zip(lines, self.words, strict=True), key=lambda pair: pair[0])
-        ]
-        first, last = _ids([row[0] for row in rows]), _ids([row[-1] for row in rows])
-        opening = _ids([" ".join(map(_shape, row[:1])) for row in rows])
-        form = _ids(
-            [" ".join(kind for kind, _ in groupby(map(_outline, row[:_WORDS_ON_A_LINE]))) for row in rows]
-        )
-        numeric = _ids([any(map(_DIGIT.search, row)) for row in rows])
-        yield from (
-            np.minimum(lines, 12),
-            _both(gap, np.minimum(lines, 12)),
-            _both(outline, lines * 6 // len(rows)),
-        )
-        for of_line in (first, last, opening, form, numeric):
-            yield _both(of_line[lines], outline)
-            yield _both(_shifted(of_line, 1)[lines], gap)
-            yield _both(_shifted(of_line, -1)[lines], gap_after)
-            yield _both(of_line[lines], gap)
-            yield _both(of_line[lines], gap_after)
+    def _gaps(self) -> list[str]:
+        """What stands before each token: a line break, a tab, a space or nothing."""
+        gaps: list[str] = []
+        for previous_end, start in zip([0, *self.ends], self.starts, strict=False):
+            gap = self.text[previous_end:start]
+            if "\n" in gap or not gaps:
+                gaps.append("\n")
+            elif "\t" in gap:
+                gaps.append("\t")
+            else:
+                gaps.append(gap[:1])
+        return gaps
+
+    def _neighbour_columns(self, word: Ids, outline: Ids) -> Iterator[Ids]:
+        """The tokens before each token, and then those after it."""
+        is_letters = np.array([each.isalpha() for each in self.words])
+        for step in (1, -1):
+            next_word, next_outline = _shifted(word, step), _shifted(outline, step)
+            yield from (next_word, _shifted(word, 2 * step), _both(word, next_word))
+            yield from (_both(outline, next_outline), _both(outline, next_word))
+            yield _both(outline, next_outline, _shifted(outline, 2 * step))
+            # The nearest three words, past any punctuation and numbers.
+            first, second, third = (_nearest(word, is_letters, step, rank) for rank in (1, 2, 3))
+            yield from (_both(outline, first), _both(outline, second))
+            yield from (_both(outline, first, second), _both(outline, first, second, third))
+
+    def _line_columns(
+        self, line_numbers: Ids, outline: Ids, gap_before: Ids, gap_after: Ids
+    ) -> Iterator[Ids]:
+        """Where a token's line is, and what that line and those above and below it are like."""
+        lines: list[list[str]] = []
+        for number, word in zip(line_numbers, self.words, strict=True):
+            if number == len(lines):
+                lines.append([])
+            lines[-1].append(word)
+        from_top = np.minimum(line_numbers, _TOP_LINES)
+        band = line_numbers * _BANDS // len(lines)
+        yield from (from_top, _both(gap_before, from_top), _both(outline, band))
+
+        first_word = _ids([line[0] for line in lines])
+        last_word = _ids([line[-1] for line in lines])
+        first_shape = _ids([_shape(line[0]) for line in lines])
+        pattern = _ids([_pattern(line) for line in lines])
+        has_digits = _ids([any(map(_DIGIT.search, line)) for line in lines])
+        for by_line in (first_word, last_word, first_shape, pattern, has_digits):
+            own = by_line[line_numbers]
+            above, below = _shifted(by_line, 1)[line_numbers], _shifted(by_line, -1)[line_numbers]
+            yield from (_both(own, outline), _both(above, gap_before), _both(below, gap_after))
+            yield from (_both(own, gap_before), _both(own, gap_after))
 
     def _value_columns(self, outline: Ids) -> Iterator[Ids]:
-        """How often a token is printed, and its place in a date, however that is written."""
+        """How often a token is printed, and whether it is part of a date, however that is written."""
         counts = Counter(self.words)
-        yield _both(outline, np.array([min(counts[each], 4) for each in self.words]))
-        printed, (opens, within, closes) = Printed(self.text, None), np.zeros((3, len(outline)), np.int64)
+        yield _both(outline, np.array([min(counts[each], _MOST_REPEATS) for each in self.words]))
+        printed = Printed(self.text, None)
+        opens, within, closes = np.zeros((3, len(outline)), np.int64)
         for day in printed.dates()[:_MOST_DATES]:
             for span in printed.find(day.isoformat()):
                 first, last = self.between(span.start, span.end)
@@ -122,7 +146,13 @@ def _shape(word: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def _outline(word: str) -> str:
-    return _DIGITS.sub("9", _shape(word))
+    """The shape without its numbers' lengths: `12/03/2026` is `9/9/9`."""
+    return _NINES.sub("9", _shape(word))
+
+
+def _pattern(line: list[str]) -> str:
+    """The outlines of its first tokens, with repeats made one: `Total due: 4.50` is `a : 9.9`."""
+    return " ".join(outline for outline, _ in groupby(map(_outline, line[:_WORDS_ON_A_LINE])))
 
 
 def _ids(values: Sequence[object]) -> Ids:
@@ -130,20 +160,23 @@ def _ids(values: Sequence[object]) -> Ids:
 
 
 def _both(first: Ids, *others: Ids) -> Ids:
+    """For each token, one number for all these facts together. It may overflow, as a hash does."""
     for other in others:
         first = first * _MIX + other
     return first
 
 
 def _shifted(values: Ids, step: int) -> Ids:
-    """For each place, the value `step` places before it."""
+    """For each entry, the one `step` before it, or -1 past the edge."""
     shifted = np.roll(values, step)
     shifted[slice(0, step) if step > 0 else slice(step, None)] = -1
     return shifted
 
 
-def _nearest(word: Ids, is_name: NDArray[np.bool_], step: int, rank: int) -> Ids:
+def _nearest(word: Ids, is_letters: NDArray[np.bool_], step: int, rank: int) -> Ids:
     """For each token, the `rank`th word of letters before it, or after it for a `step` of -1."""
-    word, is_name = word[::step], is_name[::step]
-    names = np.concatenate([np.full(rank, -1), word[is_name]])
-    return np.asarray(names[np.cumsum(is_name) - is_name][::step])
+    word, is_letters = word[::step], is_letters[::step]
+    # With n such words before a token, the one wanted is number n - rank. The padding moves it to n.
+    padded = np.concatenate([np.full(rank, -1), word[is_letters]])
+    count_before: Ids = np.cumsum(is_letters) - is_letters
+    return np.asarray(padded[count_before][::step])

@@ -24,9 +24,13 @@ Ranking: TypeAlias = list[tuple[Json, float]]
 _MAX_TOKENS = 8_000
 """Over all the samples, each counted as long as the longest. Time is linear in this."""
 _LEAST_WEIGHT = 0.05
+"""A reviewed document that would count for less, beside the nearest, is left out."""
 _UNSEEN_HEIGHT = 0.5
+"""Added to the weight of the reviews for one line and for several, so that neither is ruled out."""
 _SAME_KIND = 0.2
+"""If the nearest reviewed document is less similar, all chances shrink in step: at 0.1, to half."""
 _UNANCHORED = 0.75
+"""What a run keeps of its chance if neither its label nor its value has been seen in a review."""
 _LEAST_CHANCE = 0.002
 _SPELLINGS_COMPARED = 6
 _FIELDS_AT_ONCE = 16
@@ -45,9 +49,12 @@ class _Teacher:
         self.runs = {path: self._runs(path, shape, locale) for path, shape in fields.items()}
 
     def prints(self, path: str) -> Iterator[tuple[str, Json]]:
-        return ((self.tokens.text_of(run), self.values[path]) for run in (self.runs[path] or ())[:1])
+        """The field's first print with its reviewed value, if it has one."""
+        if runs := self.runs[path]:
+            yield self.tokens.text_of(runs[0]), self.values[path]
 
     def _runs(self, path: str, shape: Shape, locale: str | None) -> Sequence[TokenRun] | None:
+        """Empty if the document doesn't state the field, and None if nothing can be learned about it."""
         value = self.values[path]
         if not self.reviewed.knows(path):
             return None
@@ -94,6 +101,7 @@ def _teachers(
 
 
 def _weight(reviewed: Reviewed, nearest: Reviewed) -> float:
+    """Squared, so that the same sender's documents lead: one half as similar counts for a quarter."""
     return (reviewed.similarity / nearest.similarity) ** 2 if nearest.similarity else 1
 
 
@@ -109,7 +117,9 @@ def _ranking(
     # Where none is printed, reviewers may write the field's default.
     unstated = next((each.values[path] for each in teachers if each.runs[path] == ()), None)
     chances: list[tuple[Json, float]] = [(unstated, runs[None])]
-    labels = {each.tokens.label_word(run) for each in teachers for run in each.runs[path] or ()}
+    labels = set[str]()
+    for teacher in teachers:
+        labels.update(map(teacher.tokens.label_word, teacher.runs[path] or ()))
     names = {value for _, value in pairs if isinstance(value, str) and any(map(str.isalpha, value))}
     # The span model must choose something, even where the field's line is missing, or in a document that is
     # like none that it has seen.

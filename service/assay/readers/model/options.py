@@ -19,8 +19,11 @@ from assay.task import Task
 
 _LONGEST_COMPARED = 200
 _SEARCH_SECONDS = 2
+# How alike, out of 100, a print must be. An address may lack whole lines, and a miscopy only letters.
 _LIKE_AN_ADDRESS = 60
 _LIKE_A_MISCOPY = 80
+# A miscopy's original starts among so many words, within so many characters of the likest stretch.
+_END_WORDS, _END_CHARACTERS = 16, 40
 # Unlike `str.lower`, this never moves an offset.
 _FOLD = str.maketrans(string.ascii_uppercase + "\n", string.ascii_lowercase + " ")
 
@@ -65,11 +68,9 @@ def _matches(pattern: str, task: Task) -> list[str]:
 
 
 def _amounts(task: Task, path: str) -> list[str]:
-    spans = [
-        span
-        for number in task.index.printed.numbers()[:MAX_OPTIONS]
-        for span in task.index.printed.find(number)
-    ]
+    spans: list[Span] = []
+    for number in task.index.printed.numbers()[:MAX_OPTIONS]:
+        spans += task.index.printed.find(number)
     # Where some numbers have cents, the others are quantities, rates and codes.
     spans = [span for span in spans if re.search(r"[.,]\d\d\b", span.text)] or spans
     name = set(words_of(path.rpartition("/")[2]))
@@ -86,10 +87,13 @@ def _miscopied(value: str, task: Task) -> list[str]:
     text = task.document.text
     if len(value) > _LONGEST_COMPARED or not (near := _nearest(value, text, _LIKE_A_MISCOPY)):
         return []
-    words = list(re.compile(r"\S+").finditer(text, max(0, near.start - 40), near.end + 40))
-    runs = [
-        " ".join(text[first.start() : last.end()].split()) for first in words[:16] for last in words[-16:]
-    ]
+    words = list(
+        re.compile(r"\S+").finditer(text, max(0, near.start - _END_CHARACTERS), near.end + _END_CHARACTERS)
+    )
+    runs = []
+    for first in words[:_END_WORDS]:
+        for last in words[-_END_WORDS:]:
+            runs.append(" ".join(text[first.start() : last.end()].split()))
     wanted = value.translate(_FOLD)
     likeness, best = max((fuzz.ratio(wanted, run.translate(_FOLD)), run) for run in runs)
     return [best] if likeness >= _LIKE_A_MISCOPY and task.index.printed.find(best) else []

@@ -1,4 +1,8 @@
-"""The passages of a document that are most likely to hold a field. It knows the field by its schema alone."""
+"""The passages of a document that are most likely to hold a field. It knows the field by its schema alone.
+
+A passage scores for the field's words that it holds, for standing near another that holds them, and for being
+near the document's start or end.
+"""
 
 import math
 import re
@@ -16,6 +20,7 @@ from assay.contracts.shapes import Number, Shape, Text
 from assay.documents.lines import TextLine
 
 _PASSAGE_TOKENS = 80
+# A run of letters, or one character of Chinese or Japanese, which put no spaces between words.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
 _IDLE = re.compile("an?|and|as|by|every|for|in|is|its?|of|on|or|that|the|to|what|whether|which|whose|why")
 _RELATED = [
@@ -26,6 +31,7 @@ _RELATED = [
     ("customer", "client", "buyer"),
     ("expiry", "expiration", "termination", "maturity"),
 ]
+# A field with one of these in its name tells how things turned out.
 _ENDINGS = (
     "balance",
     "conclusion",
@@ -43,12 +49,16 @@ _YEAR = re.compile(r"\b(19|20)\d\d\b|\d[-/.]\d\d?[-/.]\d")
 
 # How much a word counts for, by where the schema has it.
 _NAME, _RELATIVE, _DESCRIPTION = 1.0, 0.6, 0.15
+# What the very start or end adds, where the best match of words scores 1.
 _MAIN_EDGE, _MINOR_EDGE = 1.0, 0.3
 # How far in an edge counts for half. A title page is brief, and an ending is drawn out.
 _HEAD_TOKENS, _TAIL_TOKENS = 1000, 3000
 # What a passage keeps of the score of its neighbour.
 _BELOW, _ABOVE = 0.6, 0.5
+# What a passage keeps of its score if it has no digit, for a number, or no year, for a date.
 _WITHOUT_ITS_TYPE = 0.4
+# BM25's k1, at its usual value. A term that is there once counts 1 / 2.2, and however often, under 1.
+_SATURATION = 1.2
 
 
 @dataclass(frozen=True)
@@ -63,16 +73,18 @@ class Passages:
         """Only the terms that `fields` look for are counted: all of them would take 50 times the text."""
         self._fields = fields
         self._queries = {path: _query(path, shape) for path, shape in fields.items()}
-        self._counts: dict[str, dict[int, int]] = {  # Of each term, by passage.
-            term: {} for query in self._queries.values() for term in query
-        }
+        self._counts: dict[str, dict[int, int]] = {}  # Of each term, by passage.
+        for query in self._queries.values():
+            for term in query:
+                self._counts[term] = {}
         self._texts: list[str] = []
         self._passages: list[Passage] = []
         for index, (group, tokens) in enumerate(_grouped(lines)):
             self._texts.append("".join(line.text for line in group))
             self._passages.append(Passage(group[0].start, group[-1].end, tokens))
-            for term in filter(self._counts.__contains__, _terms(self._texts[-1])):
-                self._counts[term][index] = self._counts[term].get(index, 0) + 1
+            for term in _terms(self._texts[-1]):
+                if (counts := self._counts.get(term)) is not None:
+                    counts[index] = counts.get(index, 0) + 1
 
     def select(self, path: str, tokens: int) -> list[list[Passage]]:
         """Runs of adjacent passages, the most promising first, that take at most `tokens` in all."""
@@ -95,30 +107,34 @@ class Passages:
     def _scores(self, path: str) -> list[float]:
         scores = self._relevance(self._queries[path])
         if printed_as := _print_of(self._fields[path]):
-            scores = [
-                score * (1 if printed_as.search(text) else _WITHOUT_ITS_TYPE)
-                for score, text in zip(scores, self._texts, strict=True)
-            ]
+            for index, text in enumerate(self._texts):
+                if not printed_as.search(text):
+                    scores[index] *= _WITHOUT_ITS_TYPE
         best = max(scores) or 1
         return [score / best + edge for score, edge in zip(_spread(scores), self._edges(path), strict=True)]
 
     def _edges(self, path: str) -> list[float]:
         """A document names its subject at the start, and tells how things turned out at the end."""
-        is_ending = not set(map(_stem, _ENDINGS)).isdisjoint(map(_stem, words_of(path.rpartition("/")[2])))
+        name = {_stem(word) for word in words_of(path.rpartition("/")[2])}
+        is_ending = any(_stem(word) in name for word in _ENDINGS)
         head, tail = (_MINOR_EDGE, _MAIN_EDGE) if is_ending else (_MAIN_EDGE, _MINOR_EDGE)
-        ends = list(accumulate(passage.tokens for passage in self._passages))
-        return [
-            max(head / (1 + end / _HEAD_TOKENS), tail / (1 + (ends[-1] - end) / _TAIL_TOKENS)) for end in ends
-        ]
+        total = sum(passage.tokens for passage in self._passages)
+        edges = []
+        for from_start in accumulate(passage.tokens for passage in self._passages):
+            near_start = head / (1 + from_start / _HEAD_TOKENS)
+            near_end = tail / (1 + (total - from_start) / _TAIL_TOKENS)
+            edges.append(max(near_start, near_end))
+        return edges
 
     def _relevance(self, query: dict[str, float]) -> list[float]:
-        """BM25, over passages of one length."""
+        """BM25. Passages are all about as long, so it needs no correction for length."""
         scores = [0.0] * len(self._passages)
         for term, weight in query.items():
             counts = self._counts[term]
+            # Of 1,000 passages, a term that is in one counts for 6.5, and a term in half of them for 0.7.
             rarity = math.log(1 + (len(scores) - len(counts) + 0.5) / (len(counts) + 0.5))
             for index, count in counts.items():
-                scores[index] += weight * rarity * count / (count + 1.2)
+                scores[index] += weight * rarity * count / (count + _SATURATION)
         return scores
 
 
@@ -137,25 +153,38 @@ def _grouped(lines: Sequence[TextLine]) -> Iterator[tuple[list[TextLine], int]]:
 
 
 def _spread(scores: list[float]) -> list[float]:
-    """A value may stand some way before or after the words that name it."""
+    """A value may stand some way before or after the words that name it.
 
-    def fading(values: list[float], kept: float) -> list[float]:
-        return list(accumulate(values, lambda carried, score: max(score, carried * kept)))
+    The scores 0, 1, 0, 0 become 0.5, 1, 0.6, 0.36.
+    """
+    downwards = _fading(scores, _BELOW)
+    upwards = _fading(scores[::-1], _ABOVE)[::-1]
+    return [max(pair) for pair in zip(downwards, upwards, strict=True)]
 
-    return list(map(max, fading(scores, _BELOW), fading(scores[::-1], _ABOVE)[::-1]))
+
+def _fading(scores: list[float], kept: float) -> list[float]:
+    faded, carried = [], 0.0
+    for score in scores:
+        carried = max(score, carried * kept)
+        faded.append(carried)
+    return faded
 
 
 def _query(path: str, shape: Shape) -> dict[str, float]:
-    *parents, name = [" ".join(words_of(step)) or step for step in pointers.split(path)] or [""]
-    hints = [*parents, *(value for value in shape.choices if isinstance(value, str))]
-    hints += [" ".join([*words_of(at), field.description]) for at, field in below(shape)]
+    """The terms to look for, each with its weight. One that the schema has twice takes the higher."""
+    keys = [" ".join(words_of(key)) or key for key in pointers.split(path)]
+    *parents, name = keys or [""]
+    hints = parents + [choice for choice in shape.choices if isinstance(choice, str)]
+    for inner_path, field in below(shape):
+        hints.append(" ".join([*words_of(inner_path), field.description]))
+    query = dict.fromkeys(_terms(" ".join(hints)), _DESCRIPTION)
+
     named = _terms(f"{name}. {shape.keywords.get('title', '')}")
-    related = [group for words in _RELATED if set(named) & set(group := list(map(_stem, words)))]
-    return (
-        dict.fromkeys(_terms(" ".join(hints)), _DESCRIPTION)
-        | {term: _RELATIVE for group in related for term in group}
-        | dict.fromkeys(named, _NAME)
-    )
+    for words in _RELATED:
+        stems = [_stem(word) for word in words]
+        if any(stem in named for stem in stems):
+            query |= dict.fromkeys(stems, _RELATIVE)
+    return query | dict.fromkeys(named, _NAME)
 
 
 def _terms(text: str) -> list[str]:
