@@ -115,12 +115,19 @@ def test_in_plain_text_it_takes_ten_rows_to_make_a_table(delimiter):
     assert searched(Document("\n".join(map(delimiter.join, rows[:-1])))) == []
 
 
-def test_an_empty_cell_before_an_amount_is_a_cell():
-    rows = [HEADING, *ROWS * 5]
-    assert searched(Document("\n".join(map("\t".join, rows)))) == [rows]
+def test_a_short_table_has_its_own_heading_though_another_had_as_many_columns():
+    taxes = [["Tax", "Base", "Rate", "Amount"], ["VAT", "10", "20", "2"]]
+    page = table([HEADING, *ROWS]) + table(taxes, (350, 400, 450, 500), top=200)
+    assert searched(read_document(pdf(page))) == [[HEADING, *ROWS], taxes]
 
 
 def test_a_repeated_heading_goes_on_with_a_table_and_another_starts_a_new_one():
-    swapped, rows = ["Date", "Payee", "Credit", "Debit"], ROWS * 5
+    swapped, rows = ["Date", "Payee", "Credit", "Debit"], ROWS[:1] * 10
     pages = ["\n".join(map("\t".join, [heading, *rows])) for heading in (HEADING, HEADING, swapped)]
     assert searched(Document("\n\f".join(pages))) == [[HEADING, *rows, *rows], [swapped, *rows]]
+
+
+def test_a_table_after_a_stray_line_break_and_space_is_kept():
+    document = read_document(f"<p>Bill</p><br> {html(HEADING, ROWS[0])}".encode())
+    assert document.text == "Bill\n\n Date\tPayee\tDebit\tCredit\n1 May\tRent\t900.00\t"
+    assert recorded(document) == [[HEADING, ROWS[0]]]

@@ -44,7 +44,7 @@ _DELIMITERS = {
     Separator.COMMA: re.compile(r',(?! )(?=(?:[^"]*"[^"]*")*[^"]*$)'),  # Outside quotes.
     Separator.GAP: re.compile(r"(?<=\S) {2,}(?=\S)"),
 }
-_GROUPED_AMOUNT = re.compile(r"(?<![^\s(-])[^\w\t]?\d{1,3}(?:[.,]\d{2,3})+(?![^\s)])")  # As in "$1,204.50".
+_GROUPED_AMOUNT = re.compile(r"(?<![^\s(-])\W?\d{1,3}(?:[.,]\d{2,3})+(?![^\s)])")  # As in "$1,204.50".
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_]+")
 _MOST_WORDS_IN_A_ROW = 12  # A line with more, and with no delimiter, is prose.

@@ -15,6 +15,7 @@ from assay.documents.lines import (
     Columns,
     Extent,
     Form,
+    Separator,
     TextLine,
     form_of,
     has_digits,
@@ -35,6 +36,8 @@ class _Kind(NamedTuple):
 
     form: Form | None
     marked_heading: Extent | None = None
+    is_opening: bool = False
+    """Whether it is a recorded table's first row, and looks like a heading. So it replaces any other."""
 
 
 class _Block(NamedTuple):
@@ -80,6 +83,14 @@ def tables_of(document: Document, lines: Sequence[TextLine], heading_words: froz
     ]
 
 
+def long_tables(tables: Sequence[Table]) -> list[Table]:
+    """Those whose columns have many rows in all, though under several headings. A letterhead has few."""
+    row_counts = Counter[tuple[Separator, int]]()
+    for table in tables:
+        row_counts[table.separator, table.column_count] += table.row_count
+    return [table for table in tables if row_counts[table.separator, table.column_count] >= FEWEST_ROWS]
+
+
 def _wording(line: TextLine) -> str:
     return " ".join(line.text.split())
 
@@ -112,10 +123,17 @@ def _recorded_rows(document: Document) -> Iterator[tuple[_Kind, Extent]]:
         columns = Columns(table.separator, table.column_count)
         if table.heading:
             yield _Kind(form=None), table.heading
-        for start, end in table.rows():
+        for number, (start, end) in enumerate(table.rows()):
             row = document.text[start:end]
             if not is_drawn(row):
-                yield _Kind(form_of(columns, has_digits(row)), table.heading), (start, end)
+                form = form_of(columns, has_digits(row))
+                is_opening = number == 0 and not table.heading and _reads_as_heading(row, table)
+                yield _Kind(form, table.heading, is_opening), (start, end)
+
+
+def _reads_as_heading(row: str, table: Table) -> bool:
+    """Whether it has a cell for every column, and no digits."""
+    return row.count("\t") + 1 == table.column_count and not has_digits(row)
 
 
 def _with_headings(
@@ -126,9 +144,12 @@ def _with_headings(
     recorded = {Columns(table.separator, table.column_count) for table in document.tables}
     headings: dict[Form, _Heading] = {}
     above: TextLine | None = None
-    for (form, marked), lines in blocks:
+    for (form, marked, is_opening), lines in blocks:
         if form and (form in tabular or form.columns in recorded):
-            if marked:
+            if is_opening:
+                for digits in (False, True):
+                    headings[Form(form.columns, digits)] = _Heading(lines[0], _STRONG_SIGN)
+            elif marked:
                 headings[form] = _Heading(TextLine(marked[0], document.text[slice(*marked)]), _STRONG_SIGN)
             elif len(lines) >= _ROWS_UNDER_A_HEADING or form not in headings:
                 for candidate in _candidates(above, lines[0], form, heading_words):
@@ -158,7 +179,7 @@ def _candidates(
             yield _Heading(first, _STRONG_SIGN)
         elif not form.has_digits:
             yield _Heading(first, merit=0)
-    if above and above.form:
+    if above and above.form and above.form != form:
         names_a_field = bool(heading_words & words_in(above.text))
         stands_over_numbers = form.has_digits and not above.form.has_digits
         if names_a_field or stands_over_numbers:

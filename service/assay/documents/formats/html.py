@@ -36,9 +36,10 @@ _BLOCK = re.compile(
 # A block's edge, until neighbouring ones are joined. The parser lets no NUL through.
 _EDGE = "\0"
 _EDGES = re.compile(r"(?<![ \n\0])[ \n]*\0[ \0]*")
-# Until the text is whole and offsets are known, a table's lines start with one of these. They are lone
+# Until the text is whole and offsets are known, each row of a table holds one of these. They are lone
 # surrogates, which no parsed page holds.
 _FIRST_ROW, _HEADING_ROW, _OTHER_ROW = "\ud800", "\ud801", "\ud802"
+_ROW_MARK = re.compile(f"[{_FIRST_ROW}{_HEADING_ROW}{_OTHER_ROW}]")
 _MAX_SPAN = 1000  # As in the HTML standard.
 
 
@@ -69,11 +70,10 @@ def _own_charset(content: bytes) -> str | None:
 def _with_tables(marked: str, guessed_encoding: str | None) -> TextBlock:
     writer = TextWriter()
     for line in marked.split("\n"):
-        mark = line[:1]
-        if mark == _FIRST_ROW:
+        if _FIRST_ROW in line:
             writer.end_table()
-        if mark in (_FIRST_ROW, _HEADING_ROW, _OTHER_ROW):
-            writer.add_row(line[1:], is_heading=mark == _HEADING_ROW)
+        if _ROW_MARK.search(line):
+            writer.add_row(_ROW_MARK.sub("", line), is_heading=_HEADING_ROW in line)
         else:
             writer.add_line(line)
     return writer.finish(guessed_encoding)

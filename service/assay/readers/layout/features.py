@@ -30,6 +30,7 @@ _WORDS_ON_A_LINE = 8  # So many make its pattern.
 _TOP_LINES = 12  # These are told apart by their number. A sender's name and address are among them.
 _BANDS = 6  # Further down, it counts only which sixth of the document a line is in.
 _MOST_REPEATS = 4
+_LABELS_TRIED = 8
 _MOST_DATES = 100
 _MIX = np.int64(1_000_003)  # A large prime, so that different facts seldom make the same number.
 
@@ -54,10 +55,17 @@ class Tokens:
         return self.text[self.starts[run[0]] : self.ends[run[1]]]
 
     def label_word(self, run: tuple[int, int]) -> str:
-        """The last word of the run's label."""
-        label = label_before(self.text, self.starts[run[0]])
-        words = [word for word in _TOKEN.findall(label.text) if word.isalpha()]
-        return words[-1].casefold() if words else ""
+        """The last word of the run's label, or of an earlier label if that is only a code, as `INV7` is."""
+        offset = self.starts[run[0]]
+        for _ in range(_LABELS_TRIED):
+            label = label_before(self.text, offset)
+            end = offset - len(label.gap)
+            offset = end - len(label.text)
+            first, last = self.between(offset, end)
+            for word in reversed(self.words[first : min(last + 1, run[0])]):
+                if word.isalpha():
+                    return word
+        return ""
 
     def _columns(self) -> Iterator[Ids]:
         gaps = self._gaps()

@@ -1,5 +1,6 @@
 """When a document, or a part of one, must be read in smaller parts."""
 
+from assay.documents.table_search import long_tables
 from assay.documents.tokens import estimate_tokens
 from assay.engines.base import EngineInfo
 from assay.findings import Code
@@ -33,7 +34,7 @@ def has_long_table(task: Task, info: EngineInfo) -> bool:
     if room <= 0:
         return False
     reply = 0
-    for table in task.index.tables:
+    for table in long_tables(task.index.tables):
         for start, end in table.rows():
             reply += estimate_tokens(task.document.text[start:end]) + _LINE_END_TOKENS + keys
             if reply > room:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from assay.contracts.outline import below
+from assay.documents.table_search import long_tables
 from assay.readers.model import budget
 from assay.readers.model.long.parts import Extent, Part, joined
 from assay.task import Task
@@ -35,6 +36,8 @@ class Windows:
     def __init__(self, task: Task, paths: Iterable[str], room: int) -> None:
         """`room` is how many tokens a window and its reply may take together."""
         self._paths, self._index, self._lines = tuple(paths), task.index, task.index.lines
+        self._text = task.document.text
+        self._tables = set(long_tables(task.index.tables))
         lists = [shape for path, shape in task.outline.lists.items() if path in self._paths]
         # Any line may be an item, which the reply then repeats with keys.
         keys = max(map(budget.tokens_per_item, lists), default=0)
@@ -93,12 +96,17 @@ class Windows:
         return lines[: len(list(takewhile(lambda total: total <= room, totals)))]
 
     def _heading(self, shown: range) -> Extent | None:
-        """The lines that head the table in which the window opens."""
-        row = next(self._index.rows_touching(*self._extent(shown[:_HEADING_REACH])), None)
+        """The lines that head the table in which the window opens, unless it shows them already."""
+        start, end = self._extent(shown[:_HEADING_REACH])
+        row = next((row for row in self._index.rows_touching(start, end) if row.table in self._tables), None)
         if row is None or row.table.heading is None:
             return None
-        start, end = row.table.heading
-        return self._extent(range(self._index.line_at(start), self._index.line_at(end - 1) + 1))
+        heading_start, heading_end = row.table.heading
+        # A table's heading is its first, and each page may repeat that.
+        if self._text[heading_start:heading_end] in self._text[start : row.extent[0]]:
+            return None
+        first, last = self._index.line_at(heading_start), self._index.line_at(heading_end - 1)
+        return self._extent(range(first, last + 1))
 
     def _extent(self, lines: range) -> Extent:
         return self._lines[lines[0]].start, self._lines[lines[-1]].end
