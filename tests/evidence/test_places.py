@@ -55,3 +55,8 @@ def test_rows_that_alternate_are_each_in_their_own_table():
 def test_a_title_over_a_table_heads_none_of_its_columns():
     text = "Entries\n" + "".join(f"T{n}\t{n}\n" for n in range(12))
     assert place_of(Document(text), "T7").cell.column_heading is None
+
+
+def test_the_earlier_labels_on_a_line_are_given_too():
+    place = place_of(Document("Cash 5\nTotal 40 pcs 9.50"), "9.50")
+    assert [label.text for label in place.labels_on_its_line] == ["pcs", "Total"]

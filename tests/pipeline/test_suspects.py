@@ -87,3 +87,10 @@ async def test_the_date_of_issue_doesnt_pass_for_a_due_date(text, is_borrowed):
 async def test_words_pass_for_a_date_only_directly_after_its_label(text, findings):
     written = {"schema": closed(date=STRING), "max_repairs": 0}
     assert found(await run(written, text, ScriptedEngine({"date": "soon"}))) == findings
+
+
+async def test_a_repair_is_offered_an_amount_whose_name_stands_before_a_quantity():
+    engine = ScriptedEngine({"total": "8812-A"}, {"total": "28.50"})
+    await run(closed(total=STRING), "Order 8812-A\nTotal tax 4.75\nTotal 40 pcs 28.50\nCash 30.00", engine)
+    accepts = matcher_for(engine.requests[1].grammar)
+    assert (accepts('{"total": "28.50"}'), accepts('{"total": "30.00"}')) == (True, False)

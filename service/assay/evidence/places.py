@@ -14,6 +14,8 @@ from assay.documents.lines import Extent
 from assay.documents.tables import Table
 from assay.evidence.labels import Label, heading_above, label_before
 
+_EARLIER_LABEL_REACH = 60  # In characters. OCR may give a whole page as one line.
+
 
 class TableRow(NamedTuple):
     table: Table
@@ -67,6 +69,19 @@ class Place:
     @cached_property
     def label(self) -> Label:
         return label_before(self._text, self._start)
+
+    @cached_property
+    def labels_on_its_line(self) -> list[Label]:
+        """The nearest first. In `Total 40 pcs 28,320` the amount has "pcs", and then "Total"."""
+        labels: list[Label] = []
+        offset = self._start
+        while (label := label_before(self._text, offset)).is_beside:
+            label_end = offset - len(label.gap)
+            if labels and self._start - label_end > _EARLIER_LABEL_REACH:
+                break
+            labels.append(label)
+            offset = label_end - len(label.text)
+        return labels
 
     @cached_property
     def heading_above(self) -> str:

@@ -76,8 +76,8 @@ def _amounts(task: Task, path: str) -> list[str]:
     name = set(words_of(path.rpartition("/")[2]))
     labelled = []
     for span in spans:
-        label = task.index.place_of(span).label
-        if label.is_beside and not name.isdisjoint(words_of(label.text)):
+        labels = task.index.place_of(span).labels_on_its_line
+        if any(name.intersection(words_of(label.text)) for label in labels):
             labelled.append(span)
     return _texts(labelled or spans)
 
