@@ -119,7 +119,11 @@ async def test_a_reviewer_signs_in_corrects_a_record_and_signs_out(proxied, new_
 
     await expect(page.get_by_label("Total")).to_be_focused()
     await page.evaluate("sessionStorage.setItem('another application', 'its own')")
-    await page.keyboard.type("1")
+    # The edit is checked after a pause. If that fell after the sign-out, the check would rightly be refused.
+    async with page.expect_response(
+        lambda response: "/review/" in response.url and response.request.method == "POST"
+    ):
+        await page.keyboard.type("1")
     await page.wait_for_function("() => sessionStorage.length === 2")
     await page.get_by_role("button", name="Sign out").click()
     await expect(page.get_by_label("Your key")).to_be_visible()
