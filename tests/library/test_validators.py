@@ -64,6 +64,12 @@ def test_only_the_failing_item_of_a_list_is_written_again(engine):
     assert [each.topic for each in assay.extract(list[Topic], TEXT).unwrap()] == ["TAX", "NET"]
 
 
+def test_a_repair_may_write_a_printed_value_in_another_spelling(engine):
+    engine.script = [{"vendor/name": "Acme Ltd"}, {"vendor/name": "ACME LTD"}]
+    assert assay.extract(Vendor, TEXT).unwrap().name == "ACME LTD"
+    assert "Acme" not in engine.requests[1].grammar  # It is not limited to the document's words.
+
+
 def test_a_repair_that_takes_another_printed_value_is_held(engine):
     engine.script = [{"vendor/name": "Acme Ltd"}, {"vendor/name": "PAID"}]
     assert found(assay.extract(Vendor, TEXT)) == [("unconfirmed_repair", None, ["/vendor~1name"])]

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
 
 from assay import jsonvalues, pointers
+from assay.checks.validator import is_from_validator
 from assay.checks.verdict import Verdict
-from assay.contracts.shapes import Shape
+from assay.contracts.shapes import Origin, Shape, Text
 from assay.engines.base import Message
 from assay.findings import Code, Finding
 from assay.grammar.bounds import GrammarTooLarge
@@ -73,7 +74,8 @@ def repair_ask(
     # A reply that only failed to parse has no wrong value to steer away from.
     if verdict.record is not None or _has_looped(findings):
         with suppress(GrammarTooLarge):  # The values are then as free as at first.
-            limited = repair_grammar(fields, backend, _printable(assignment.task, verdict, fields, backend))
+            shapes = _open_to_respelling(assignment.task, fields, findings)
+            limited = repair_grammar(shapes, backend, _printable(assignment.task, verdict, shapes, backend))
             if limited not in grammars and not fault_in(limited, backend):
                 grammars.insert(0, limited)
     return Ask(
@@ -82,6 +84,30 @@ def repair_ask(
         max_tokens=token_budget(fields.values(), assignment.task.document.text),
         fields=fields,
     )
+
+
+def _open_to_respelling(
+    task: Task, fields: Mapping[str, Shape], findings: Sequence[Finding]
+) -> dict[str, Shape]:
+    """The fields, with any text allowed in each that only a validator of its own has faulted.
+
+    One that asks for upper case could never be satisfied by a copy of the print. The new value must still
+    have evidence and, unless it is the old one in another spelling, be confirmed.
+    """
+    shapes = dict(fields)
+    if task.validator is None:
+        return shapes
+    for path, shape in fields.items():
+        faults = [each for each in findings if path in each.paths]
+        if faults and all(
+            each.paths == (path,) and is_from_validator(each.rule, task.contract) for each in faults
+        ):
+            variants = [
+                replace(each, origin=Origin.INFERRED) if isinstance(each, Text) else each
+                for each in shape.variants
+            ]
+            shapes[path] = replace(shape, variants=variants)
+    return shapes
 
 
 def _has_looped(findings: Sequence[Finding]) -> bool:
