@@ -56,6 +56,7 @@ async def correct_the_total(url):
     async with httpx.AsyncClient(base_url=url, trust_env=False, follow_redirects=True) as browser:
         queue = await browser.get("/")
         item = await browser.post("/next", data={"csrf": hidden_inputs(queue.text)["csrf"]})
+        assert "Net plus tax is not the total." in item.text
         field = re.search(r'<label for="(\w+)"><bdi>Total', item.text)[1]
         edited = await browser.post(item.url, data=hidden_inputs(item.text) | {field: total})
         form = hidden_inputs(edited.text) | {"action": "accept", "note": note}

@@ -12,6 +12,7 @@ from assay.web.forms.values import readings, typed
 from assay.workflow.refusals import Invalid
 from assay.workflow.views import Extraction, FieldView, FindingView
 from support.records import NULLABLE, NUMBER, STRING, closed
+from support.service import BILL
 
 DATE = {"type": "string", "format": "date"}
 INTEGER = {"type": "integer"}
@@ -162,5 +163,14 @@ def test_faulted_fields_come_first_and_then_the_least_confident_and_an_edit_move
 def test_a_doubt_about_the_model_lasts_until_its_value_changes():
     record = {"a": "x", "b": 1, "e": {"k": 2}}
     stored = [FindingView(code="unconfirmed_repair", paths=["/e/k"], message="It was 3.")]
-    assert still_standing(stored, [], record, record | {"b": 2}) == stored
-    assert still_standing(stored, [], record, record | {"e": {"k": 3}}) == []
+    contract = build_contract(BILL)
+    assert still_standing(stored, [], record, record | {"b": 2}, contract) == stored
+    assert still_standing(stored, [], record, record | {"e": {"k": 3}}, contract) == []
+
+
+def test_a_validators_finding_lasts_too_but_a_rule_of_the_contract_is_run_again():
+    stored = [
+        FindingView(code="rule_failed", rule=rule, paths=["/total"], message="No.")
+        for rule in ("small", "in_python")
+    ]
+    assert still_standing(stored, [], {"total": 1}, {"total": 1}, build_contract(BILL)) == stored[1:]

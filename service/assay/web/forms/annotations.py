@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from assay import pointers
+from assay.checks.validator import is_from_validator
+from assay.contracts.contract import Contract
 from assay.findings import Code
 from assay.jsonvalues import Json, JsonObject, same
 from assay.web import wording
@@ -150,17 +152,20 @@ def _is_unsure(report: FieldView | None) -> bool:
 
 
 def still_standing(
-    stored: Sequence[FindingView], fresh: Sequence[FindingView], before: Json, now: Json
+    stored: Sequence[FindingView], fresh: Sequence[FindingView], before: Json, now: Json, contract: Contract
 ) -> list[FindingView]:
     """The stored findings that no check makes, while their values are untouched, and then the fresh ones."""
 
     def is_untouched(path: str) -> bool:  # The form itself starts a required list or object, blank.
         return same(*(pointers.stated(pointers.get(record, path)) for record in (before, now)))
 
+    def is_rechecked(finding: FindingView) -> bool:  # A Pydantic model's validators don't run here.
+        return finding.code in _RECHECKED and not is_from_validator(finding.rule, contract)
+
     kept = [
         finding
         for finding in stored
-        if finding.code not in _RECHECKED and finding not in fresh and all(map(is_untouched, finding.paths))
+        if not is_rechecked(finding) and finding not in fresh and all(map(is_untouched, finding.paths))
     ]
     # That a value is not printed says nothing more about one that is not even of the right form.
     misfits = {path for each in fresh if each.code == Code.SCHEMA_INVALID for path in each.paths}

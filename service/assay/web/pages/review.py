@@ -203,7 +203,9 @@ async def _show(request: Request, service: Service, caller: Caller, screen: Revi
     detail, record = screen.detail, screen.edited.record
     verdict = await service.reviewing.check(detail, record)
     checked = verification_of(verdict)
-    findings = still_standing(detail.extraction.findings, checked.findings, detail.record, record)
+    findings = still_standing(
+        detail.extraction.findings, checked.findings, detail.record, record, detail.contract
+    )
     problem = problem_of(screen.refusal) if screen.refusal else None
     waiting = None
     if not from_script(request):
