@@ -64,7 +64,7 @@ services:
     <<: *service
     image: vllm/vllm-openai:v0.32.0
     entrypoint: [vllm]
-    # Up to --host, a test holds these equal to assay.engines.launch.serve_arguments. They are one string,
+    # Up to --host, a test holds these equal to assay.engines.vllm.launch.serve_arguments. They are one string,
     # which Compose splits as a shell would, so that ASSAY_VLLM_ARGS can add any number of arguments.
     command: >-
       serve "${ASSAY_MODEL:-Qwen/Qwen3.5-4B}"

@@ -30,7 +30,7 @@ spec:
         - name: vllm
           image: vllm/vllm-openai:v0.32.0
           command: [vllm]
-          # Up to --host, a test holds these equal to assay.engines.launch.serve_arguments.
+          # Up to --host, a test holds these equal to assay.engines.vllm.launch.serve_arguments.
           args:
             - serve
             - Qwen/Qwen3.5-4B

@@ -43,6 +43,8 @@ class Finding:
     rule: str | None = None
     on_fail: OnFail = OnFail.REVIEW
     """What the pipeline does about it. It is not part of the public record."""
+    breaks_schema: bool = False
+    """Whether the record is no valid instance of its schema. Not even a reviewer may accept such a one."""
 
     def as_json(self) -> JsonObject:
         return {"code": self.code, "rule": self.rule, "paths": list(self.paths), "message": self.message}

@@ -65,6 +65,17 @@ async def test_no_note_overrides_the_schema(client):
     assert await queue(client) == [client.item]
 
 
+async def test_a_note_overrides_a_doubt_about_a_value_that_the_schema_allows(on_sqlite):
+    posted = {"contract": closed(due_date=STRING), "text": "Invoice date: 5 March 2026\nPayable on receipt"}
+    async with serving(on_sqlite, ScriptedEngine({"due_date": "5 March 2026"})) as client:
+        held = await client.post("/v1/extractions", json=posted)
+        assert [each["code"] for each in held.json()["findings"]] == ["missing_value"]
+        client.item = held.headers["location"]
+        assert (await review(client, "accept")).status_code == 422
+        accepted = await review(client, "accept", note="It is payable on receipt.")
+        assert accepted.json()["data"] == {"due_date": "5 March 2026"}
+
+
 async def test_a_rejection_keeps_the_candidate_and_is_final(client):
     assert_problem(await review(client, "reject", data=RIGHT), 422, "`data`")
     shown = loads((await review(client, "reject")).text)

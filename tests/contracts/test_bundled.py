@@ -1,5 +1,6 @@
 """The bundled contracts keep their conventions, their rules bite, and their cases pass their own checks."""
 
+import asyncio
 import re
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from stdnum.in_ import gstin
 from assay.checks.run import verify
 from assay.contracts.bundled import bundled_contracts
 from assay.documents.document import Document
+from assay.documents.reader import FileReader
 from assay.evaluation.cases import read_cases
 from assay.findings import Code
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import dumps
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.prompt import first_prompt
-from assay.settings import Backend
+from assay.settings import Backend, Settings
 from assay.task import Task
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -26,6 +28,11 @@ TICKET_ID = {"ticket_id": "T-000001"}
 def versions(*names):
     contracts = [contract for name in names for contract in BUNDLED[name].values()]
     return pytest.mark.parametrize("contract", contracts, ids=lambda contract: contract.reference)
+
+
+def text_of(case):
+    _, document = asyncio.run(case.read(FileReader(Settings())))
+    return document.text
 
 
 def cases_of(name):
@@ -81,7 +88,7 @@ def test_a_contract_has_a_prompt_a_grammar_and_rules_that_explain_themselves(con
 
 @versions(*BUNDLED)
 def test_the_examples_shown_to_the_model_pass_the_checks_and_are_not_cases(contract):
-    texts = {case.document().text.strip() for case in cases_of(contract.name).values()}
+    texts = {text_of(case).strip() for case in cases_of(contract.name).values()}
     inputs = TICKET_ID if contract.name == "ticket-triage" else {}
     for example in contract.definition.examples:
         # The services are unlisted on purpose: the model should copy names, and not learn the catalog's.
@@ -103,9 +110,7 @@ def test_the_examples_shown_to_the_model_pass_the_checks_and_are_not_cases(contr
     ],
 )
 def test_a_cases_own_record_gets_the_status_that_it_expects(name, case):
-    verdict = judge(
-        BUNDLED[name][max(BUNDLED[name])], case.document().text, case.labels.expected, case.inputs
-    )
+    verdict = judge(BUNDLED[name][max(BUNDLED[name])], text_of(case), case.labels.expected, case.inputs)
     assert verdict.status == (case.expected_status or "accepted")
     assert bool(broken(verdict)) == bool(case.expected_status)
 
@@ -119,7 +124,7 @@ def test_the_cases_cover_every_sample_and_every_kind_of_document(name):
 
 
 def test_every_gstin_has_a_right_check_digit():
-    texts = [case.document().text for case in cases_of("gst-invoice").values()]
+    texts = [text_of(case) for case in cases_of("gst-invoice").values()]
     texts += [example.text for example in BUNDLED["gst-invoice"][3].definition.examples]
     numbers = re.findall(r"\b\d\d[A-Z\d]{13}\b", " ".join(texts))
     assert numbers

@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assay.contracts.cel.budget import MAX_STEPS, Budget, OverBudget
-from assay.contracts.cel.evaluator import Evaluation
+from assay.contracts.cel.evaluator import Evaluator
 from assay.contracts.cel.syntax import parse
 from assay.contracts.cel.values import EvaluationError, to_json
 
 
 def evaluate(source, data=None, **variables):
     variables["data"] = data
-    return to_json(Evaluation(variables, Budget.for_reading(variables)).result(parse(source)))
+    return to_json(Evaluator(variables, Budget.for_reading(variables)).result(parse(source)))
 
 
 @pytest.mark.parametrize(
@@ -109,13 +109,13 @@ def test_a_token_is_found_only_whole(text, token, found):
 )
 def test_runaway_growth_runs_out_of_budget(source):
     with pytest.raises(OverBudget):
-        Evaluation({"data": list(range(1000))}, Budget(50_000)).result(parse(source))
+        Evaluator({"data": list(range(1000))}, Budget(50_000)).result(parse(source))
 
 
 def test_a_value_nested_past_the_stack_is_an_error():
     source = "[1]" + f".map(s, {'[' * 22}s{']' * 22})" * 28 + " == [1]"
     with pytest.raises(OverBudget):
-        Evaluation({"data": None}, Budget(MAX_STEPS)).holds(parse(source))
+        Evaluator({"data": None}, Budget(MAX_STEPS)).holds(parse(source))
 
 
 def test_a_pattern_cannot_backtrack():

@@ -6,7 +6,7 @@ import pytest
 from tenacity import wait_none
 
 from assay.engines.base import EngineUnavailable
-from assay.engines.replies import Tokens, decode, error_for
+from assay.engines.vllm.replies import Tokens, decode, error_for
 from assay.readers import session
 from assay.workflow.queue import runs, workers
 from support.scripted import ScriptedEngine

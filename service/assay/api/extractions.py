@@ -29,7 +29,7 @@ from assay.workflow.access.keys import Caller
 from assay.workflow.access.reach import require_contract
 from assay.workflow.contracts.registry import MAX_VERSION
 from assay.workflow.queue.intake import Submission, resubmission
-from assay.workflow.records.migrating import reader_for
+from assay.workflow.records.migrating import view_as_version
 from assay.workflow.records.records import Page
 from assay.workflow.service import Service
 from assay.workflow.views import AttemptView, Extraction, Verification, View, unreadable, verification_of
@@ -175,8 +175,8 @@ async def list_extractions(
     records = service.records
     page = await records.page(caller.reach, status=status, contract=contract, cursor=cursor, limit=limit)
     if as_version:
-        reader = await reader_for(service.contracts, caller.reach, contract, as_version)
-        page = page.model_copy(update={"items": [await reader.read_or_flag(each) for each in page.items]})
+        view = await view_as_version(service.contracts, caller.reach, contract, as_version)
+        page = page.model_copy(update={"items": [await view.read_or_flag(each) for each in page.items]})
     return await asyncio.to_thread(answer, page)
 
 
@@ -187,8 +187,8 @@ async def get_extraction(
     """One extraction, exactly as it is stored unless `as_version` is given."""
     extraction = await service.records.get(caller.tenant, id_)
     if as_version:
-        reader = await reader_for(service.contracts, caller.reach, extraction.contract, as_version)
-        extraction = await reader.read(extraction)
+        view = await view_as_version(service.contracts, caller.reach, extraction.contract, as_version)
+        extraction = await view.read(extraction)
     return await answer_with(extraction)
 
 

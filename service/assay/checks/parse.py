@@ -11,7 +11,7 @@ def parse_reply(reply: str) -> JsonObject | Finding:
         value = jsonvalues.loads(reply)
     except jsonvalues.MalformedJson as error:
         message = f"The reply is not one JSON value: {error}."
-        return Finding(code=Code.MALFORMED_JSON, message=message, on_fail=OnFail.REPAIR)
+        return Finding(code=Code.MALFORMED_JSON, message=message, on_fail=OnFail.REPAIR, breaks_schema=True)
     if isinstance(value, dict):
         return value
     return Finding(
@@ -19,4 +19,5 @@ def parse_reply(reply: str) -> JsonObject | Finding:
         message="The reply is not a JSON object.",
         paths=("",),
         on_fail=OnFail.REPAIR,
+        breaks_schema=True,
     )

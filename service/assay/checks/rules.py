@@ -12,7 +12,7 @@ from typing import Any
 
 from assay import pointers
 from assay.contracts.cel.budget import Budget
-from assay.contracts.cel.evaluator import Evaluation
+from assay.contracts.cel.evaluator import Evaluator
 from assay.contracts.cel.values import EvaluationError
 from assay.contracts.definition import OnFail, Rule
 from assay.contracts.rules import CompiledRule, PythonRule, RuleContext, Violation
@@ -106,11 +106,11 @@ class _RuleRunner:
 
     def check(self, rule: CompiledRule) -> None:
         written = rule.written
-        evaluation = Evaluation(self._variables, self._budget)
+        evaluation = Evaluator(self._variables, self._budget)
         try:
             if rule.when is not None and not evaluation.holds(rule.when):
                 return
-            evaluation = Evaluation(self._variables, self._budget)
+            evaluation = Evaluator(self._variables, self._budget)
             if callable(rule.check):
                 self._check_python(written, rule.check)
             elif evaluation.holds(rule.check):

@@ -65,7 +65,10 @@ def _finding(error: ValidationError, unstated: set[str]) -> Finding:
     path = pointers.join("", *error.instance_path)
     if path in unstated:
         return Finding(
-            code=Code.MISSING_VALUE, message="A value is required, and none was found.", paths=(path,)
+            code=Code.MISSING_VALUE,
+            message="A value is required, and none was found.",
+            paths=(path,),
+            breaks_schema=True,
         )
     match error.kind:
         case ValidationErrorKind.Required(property=name):
@@ -75,7 +78,11 @@ def _finding(error: ValidationError, unstated: set[str]) -> Finding:
         case _:
             paths = (path,)
     return Finding(
-        code=Code.SCHEMA_INVALID, message=_shortened(error.message), paths=paths, on_fail=OnFail.REPAIR
+        code=Code.SCHEMA_INVALID,
+        message=_shortened(error.message),
+        paths=paths,
+        on_fail=OnFail.REPAIR,
+        breaks_schema=True,
     )
 
 

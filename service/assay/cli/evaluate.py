@@ -35,7 +35,11 @@ from assay.workflow.learning.evaluating import with_reviews
 
 def _threshold(description: str) -> Any:
     return typer.Option(
-        min=0, max=1, metavar="SHARE", help=description, rich_help_panel="Gates (exit status 3 if missed)"
+        min=0,
+        max=1,
+        metavar="SHARE",
+        help=description,
+        rich_help_panel="Thresholds (exit status 3 if missed)",
     )
 
 

@@ -11,7 +11,7 @@ from assay import pointers
 from assay.contracts.cel import types
 from assay.contracts.cel.budget import Budget
 from assay.contracts.cel.checker import TypeChecker
-from assay.contracts.cel.evaluator import Evaluation
+from assay.contracts.cel.evaluator import Evaluator
 from assay.contracts.cel.hints import suggest
 from assay.contracts.cel.syntax import BadExpression, Node, parse
 from assay.contracts.cel.values import ValueKind, to_json
@@ -66,7 +66,7 @@ class MigratedValue:
     def evaluate(self, old_record: Json) -> Json:
         """Raises `EvaluationError` if the expression has no value for this record."""
         budget = Budget.for_reading(old_record)
-        return to_json(Evaluation({"data": old_record}, budget).result(self.expression))
+        return to_json(Evaluator({"data": old_record}, budget).result(self.expression))
 
 
 def compile_rules(

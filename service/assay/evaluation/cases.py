@@ -24,7 +24,6 @@ from assay.evaluation.matching import Match, fingerprints, matches
 from assay.evaluation.scoring import Labels
 from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject, MalformedJson, dumps, loads, same
-from assay.settings import Settings
 from assay.text import SAVE_AS_UTF8, decode
 
 _MAX_PROBLEMS = 20
@@ -54,11 +53,6 @@ class Case:
         except OSError as error:
             raise UnreadableDocument(f"The file can't be read: {error.strerror}.") from error
         return file, await reader.read(file)
-
-    def document(self) -> Document:
-        """As `read`, under the environment's settings, for a caller with no event loop."""
-        _, document = asyncio.run(self.read(FileReader(Settings())))
-        return document
 
 
 class _WrittenCase(msgspec.Struct, kw_only=True):

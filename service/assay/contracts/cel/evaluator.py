@@ -52,7 +52,7 @@ _Scope: TypeAlias = Mapping[str, _Term]
 """The variables of the loops that a node is in."""
 
 
-class Evaluation:
+class Evaluator:
     """One use of an expression. `variables["data"]` is the record."""
 
     def __init__(self, variables: Mapping[str, Json], budget: Budget) -> None:

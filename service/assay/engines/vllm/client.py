@@ -18,9 +18,9 @@ from assay.engines.base import (
     RequestRefused,
 )
 from assay.engines.control_tokens import Defused
-from assay.engines.replies import Reply, Tokens, decode, events
 from assay.engines.vllm.connections import Connections
 from assay.engines.vllm.probes import CHAT, GREEDY, Proof, prove
+from assay.engines.vllm.replies import Reply, Tokens, decode, events
 from assay.jsonvalues import JsonObject
 from assay.settings import Backend
 

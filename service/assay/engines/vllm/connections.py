@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 
 from assay.engines.base import EngineMisconfigured, EngineUnavailable
-from assay.engines.replies import error_for
+from assay.engines.vllm.replies import error_for
 from assay.jsonvalues import JsonObject, dumps
 
 _CONNECT_SECONDS = 5

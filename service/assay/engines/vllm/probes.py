@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from assay.engines.base import TEMPLATE_OPTIONS, EngineInfo, EngineMisconfigured, RequestRefused
-from assay.engines.replies import Reply, ServedModels, Version, decode
 from assay.engines.vllm.connections import Connections
 from assay.engines.vllm.launch import BACKEND_NAMES, structured_outputs_config
+from assay.engines.vllm.replies import Reply, ServedModels, Version, decode
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Backend
 

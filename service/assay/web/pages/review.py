@@ -25,7 +25,7 @@ from assay.web.rendering import from_script, go, page_router, render, url
 from assay.web.visitors import Posted, Reviewer
 from assay.workflow.access.keys import Caller
 from assay.workflow.refusals import Conflict, Invalid, RecordRefused
-from assay.workflow.review.deciding import NEVER_OVERRIDDEN, ExtractionDetail
+from assay.workflow.review.deciding import ExtractionDetail
 from assay.workflow.service import Service
 from assay.workflow.views import verification_of
 
@@ -220,7 +220,7 @@ async def _show(request: Request, service: Service, caller: Caller, screen: Revi
         record=screen.malformed.text
         if screen.malformed
         else dumps(record, indent=2 if screen.as_json else None),
-        is_broken=screen.malformed or any(finding.code in NEVER_OVERRIDDEN for finding in checked.findings),
+        is_broken=screen.malformed or any(finding.breaks_schema for finding in verdict.findings),
         seen=" ".join(sorted(_marks(verdict.findings))),
         needs_note=bool(checked.findings),
         is_refused=isinstance(screen.refusal, RecordRefused),

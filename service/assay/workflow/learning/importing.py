@@ -33,7 +33,6 @@ from assay.workflow.learning.examples import remember
 from assay.workflow.learning.labels import text_digest
 from assay.workflow.records.records import found
 from assay.workflow.refusals import Invalid
-from assay.workflow.review.deciding import NEVER_OVERRIDDEN
 from assay.workflow.views import View
 
 _AT_ONCE = 50
@@ -105,7 +104,7 @@ def _result_of(contract: Contract, case: Case, document: Document) -> StoredResu
         return StoredResult(record=None, findings=[], fields={})
     task = Task(contract=contract, document=document, inputs=case.inputs)
     verdict = check(task, Draft.of(case.labels.expected, Source.REVIEWER))
-    if broken := next((each for each in verdict.findings if each.code in NEVER_OVERRIDDEN), None):
+    if broken := next((each for each in verdict.findings if each.breaks_schema), None):
         raise Invalid(f"`expected` must be a whole record that satisfies the schema. {broken.message}")
     return stored_verdict(verdict) | {
         "unlabelled": list(case.unlabelled),

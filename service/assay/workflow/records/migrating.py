@@ -51,7 +51,9 @@ class AsVersion:
         return self._migrators[key]
 
 
-async def reader_for(contracts: Contracts, reach: Reach, contract: str | None, version: int) -> AsVersion:
+async def view_as_version(
+    contracts: Contracts, reach: Reach, contract: str | None, version: int
+) -> AsVersion:
     """`contract` is a name, with or without a version."""
     name = (contract or INLINE).partition("@")[0]
     if name == INLINE:

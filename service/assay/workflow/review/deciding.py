@@ -35,7 +35,6 @@ from assay.workflow.views import Decision, Extraction
 
 REPORTED = "reported"
 """The code of the finding that a report adds."""
-NEVER_OVERRIDDEN = (Code.MALFORMED_JSON, Code.SCHEMA_INVALID, Code.MISSING_VALUE)
 _NOTHING_READ = Finding(code=Code.INCOMPLETE, message="The model gave no record, and nothing is filled in.")
 _ANY_RECORD = {"type": "object", "additionalProperties": {}}
 
@@ -106,7 +105,7 @@ class Reviewing:
             # A document that was too much for its extraction is what a reviewer gets, so it must still open.
             size = size_of_check(detail.contract.written, len(dumps(record)), "")
             blind = await self.checker.run(replace(detail, document=None).check, record, size=size)
-            broken = [each for each in blind.findings if each.code in NEVER_OVERRIDDEN]
+            broken = [each for each in blind.findings if each.breaks_schema]
             unchecked = Finding(code=Code.INCOMPLETE, message=f"Only the schema could be checked. {error}")
             return replace(blind, findings=(*broken, unchecked))
 
@@ -165,7 +164,7 @@ class Reviewing:
 
 
 def _require_acceptable(verdict: Verdict, note: str | None) -> None:
-    if broken := [finding for finding in verdict.findings if finding.code in NEVER_OVERRIDDEN]:
+    if broken := [finding for finding in verdict.findings if finding.breaks_schema]:
         raise RecordRefused("The record doesn't satisfy the schema. Correct it in `data`.", broken)
     if verdict.findings and not (note and note.strip()):
         message = "The record fails some checks. Correct it in `data`, or say in `note` why it is right."
