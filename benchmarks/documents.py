@@ -17,7 +17,7 @@ from assay import jsonvalues, pointers
 from assay.documents.document import Document
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
-from assay.evidence import Claim, Printed, cite, cite_wrapped
+from assay.evidence import Printed, Quote, cite, cite_wrapped
 from assay.settings import Settings
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -34,10 +34,10 @@ def read(content: bytes) -> Document:
     return asyncio.run(FileReader(Settings()).read(File(content)))
 
 
-def boxed(document: Document, claims: list[Claim]) -> set[str]:
+def boxed(document: Document, quotes: list[Quote]) -> set[str]:
     """The paths of the values that have evidence, and a box for every span of it."""
-    cited = {path: (span,) for path, span in cite(claims, Printed(document.text, None)).items()}
-    cited |= cite_wrapped([claim for claim in claims if claim.path not in cited], document, None)
+    cited = {path: (span,) for path, span in cite(quotes, Printed(document.text, None)).items()}
+    cited |= cite_wrapped([quote for quote in quotes if quote.path not in cited], document, None)
     return {path for path, spans in cited.items() if all(document.locate(span).boxes for span in spans)}
 
 
@@ -52,8 +52,8 @@ def statement(pages: int) -> bytes:
 def cost(content: bytes, pages: int) -> tuple[float, float, float, float]:
     """CPU seconds and peak MB of the reading process, then of this one, which cites a value on each page."""
     started = time.process_time()
-    claims = [Claim(f"/rows/{page}/sku", f"K-{page * ROWS:06}") for page in range(pages)]
-    assert len(boxed(read(content), claims)) == pages
+    quotes = [Quote(f"/rows/{page}/sku", f"K-{page * ROWS:06}") for page in range(pages)]
+    assert len(boxed(read(content), quotes)) == pages
     child, own = (resource.getrusage(who) for who in (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF))
     seconds = time.process_time() - started
     return child.ru_utime + child.ru_stime, child.ru_maxrss / 1024, seconds, own.ru_maxrss / 1024
@@ -78,15 +78,15 @@ def boxes(data: Path) -> None:
     for name in SETS:
         for case in map(jsonvalues.loads, (data / name / "cases.jsonl").read_text("utf-8").splitlines()):
             leaves = pointers.leaves(case["expected"], "")
-            claims = [
-                Claim(path, value)
+            quotes = [
+                Quote(path, value)
                 for path, value in leaves
                 if value is not None and (case["id"], path) not in UNPRINTED
             ]
-            paths = boxed(read((data / name / case["file"]).read_bytes()), claims)
-            total, found = total + len(claims), found + len(paths)
-            for claim in (claim for claim in claims if claim.path not in paths):
-                print(f"No box: {case['id']} {claim.path} {claim.value}")
+            paths = boxed(read((data / name / case["file"]).read_bytes()), quotes)
+            total, found = total + len(quotes), found + len(paths)
+            for quote in (quote for quote in quotes if quote.path not in paths):
+                print(f"No box: {case['id']} {quote.path} {quote.value}")
     print(f"{found} of {total} printed labelled values have evidence with a box.")
 
 

@@ -13,12 +13,12 @@ from decimal import Decimal
 from pathlib import Path
 
 from assay import jsonvalues
-from assay.evidence import Claim, Printed, cite
+from assay.evidence import Printed, Quote, cite
 from assay.evidence.printed import Value
 
 MEGABYTE = 1_000_000
 SETS = ("receipts", "gst-invoices")
-Workload = tuple[str, str, list[Claim]]
+Workload = tuple[str, str, list[Quote]]
 
 
 def megabyte_of(pieces: list[str], rng: random.Random) -> str:
@@ -30,8 +30,8 @@ def megabyte_of(pieces: list[str], rng: random.Random) -> str:
 def large(name: str, pieces: list[str], values: list[Value], rng: random.Random) -> Workload:
     """The values are made up to 200 with dates, numbers and strings, so that every index is built."""
     padding: list[Value] = [value for n in range(10, 77) for value in (f"19{n}-03-05", n, f"absent {n}")]
-    claims = [Claim(f"/total_{n}", value) for n, value in enumerate([*values, *padding][:200])]
-    return name, megabyte_of(pieces, rng), claims
+    quotes = [Quote(f"/total_{n}", value) for n, value in enumerate([*values, *padding][:200])]
+    return name, megabyte_of(pieces, rng), quotes
 
 
 def table(rows: int) -> Workload:
@@ -40,8 +40,8 @@ def table(rows: int) -> Workload:
         for n in range(rows)
     ]
     text = "\n".join(" | ".join(map(str, record.values())) for record in records)
-    claims = [Claim(f"/rows/{n}/{key}", value) for n, row in enumerate(records) for key, value in row.items()]
-    return f"table of {rows} rows", text, claims
+    quotes = [Quote(f"/rows/{n}/{key}", value) for n, row in enumerate(records) for key, value in row.items()]
+    return f"table of {rows} rows", text, quotes
 
 
 def workloads() -> Iterator[Workload]:
@@ -75,20 +75,20 @@ def workloads() -> Iterator[Workload]:
     yield (
         "receipt",
         receipt + "Tax 9.00\nTotal 198.00",
-        [Claim(f"/{key}", value) for key, value in values.items()],
+        [Quote(f"/{key}", value) for key, value in values.items()],
     )
 
 
-def cpu_seconds(text: str, claims: list[Claim]) -> float:
+def cpu_seconds(text: str, quotes: list[Quote]) -> float:
     started = time.process_time()
-    cite(claims, Printed(text, None))
+    cite(quotes, Printed(text, None))
     return time.process_time() - started
 
 
 def report_speed() -> None:
-    for name, text, claims in workloads():
-        best = min(cpu_seconds(text, claims) for _ in range(3))
-        print(f"{name:22} {len(text.encode()) / 1000:6.0f} KB {len(claims):6} values {best * 1000:8.1f} ms")
+    for name, text, quotes in workloads():
+        best = min(cpu_seconds(text, quotes) for _ in range(3))
+        print(f"{name:22} {len(text.encode()) / 1000:6.0f} KB {len(quotes):6} values {best * 1000:8.1f} ms")
 
 
 def mutations(value: Value, rng: random.Random) -> Iterator[tuple[str, Value]]:

@@ -13,7 +13,7 @@ from assay.engines import choose
 from assay.engines.base import EngineMisconfigured, EngineUnavailable
 from assay.engines.choose import choose_engine, open_engine, wait_until_ready
 from assay.engines.embedded.engine import EMBEDDED
-from assay.engines.kind import Diagnosis, EngineKind, Health, Unwanted, Wanted
+from assay.engines.kind import Diagnosis, EngineKind, Severity, Unwanted, Wanted
 from assay.engines.vllm.remote import REMOTE
 from assay.engines.vllm.supervisor import SUPERVISED
 from assay.settings import Backend, Settings
@@ -94,7 +94,7 @@ def test_one_entry_in_the_list_adds_an_engine(machine, monkeypatch, tmp_path, ca
         return Wanted(reason="It has beads.") if settings.model == "beads" else Unwanted("It has no beads.")
 
     async def examine(settings):
-        return [Diagnosis(Health.NOTE, "One bead is stuck.")]
+        return [Diagnosis(Severity.NOTE, "One bead is stuck.")]
 
     async def opened():
         async with open_engine(Settings()) as engine:

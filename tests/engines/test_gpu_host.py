@@ -10,7 +10,7 @@ import pytest
 from assay.engines.base import EngineMisconfigured
 from assay.engines.choose import choose_engine, open_engine, wait_until_ready
 from assay.engines.embedded.engine import EMBEDDED
-from assay.engines.kind import Health
+from assay.engines.kind import Severity
 from assay.engines.vllm import supervisor
 from assay.engines.vllm.preflight import check_host
 from assay.settings import Settings
@@ -41,15 +41,15 @@ def host(tmp_path, monkeypatch):
     return host
 
 
-def said(health, **options):
-    """The messages with that health, as one text."""
+def said(severity, **options):
+    """The messages with that severity, as one text."""
     settings = Settings(**options)
     checks = check_host([settings.vllm_command, *supervisor.vllm_arguments(settings)])
-    return "\n".join(check.message for check in checks if check.health is health)
+    return "\n".join(check.message for check in checks if check.severity is severity)
 
 
 def problems(**options):
-    return said(Health.PROBLEM, **options)
+    return said(Severity.PROBLEM, **options)
 
 
 def server_of(host):
@@ -87,7 +87,7 @@ async def test_the_child_finds_the_tools_beside_vllm_after_the_operators_own(hos
 
 
 def test_an_ordinary_host_passes_every_check(host):
-    compiler, driver, memory = said(Health.OK).splitlines()
+    compiler, driver, memory = said(Severity.OK).splitlines()
     assert compiler.startswith(f"Compiler: {host.tools}/gcc, with the headers of Python 3.")
     assert driver == "Driver: 580.95.05. vLLM's CUDA 13 needs 580 or newer."
     assert memory == "GPU 0 (NVIDIA A10G) has 22.0 GiB free of 22.0 GiB, and vLLM takes 92% of it, 20.2 GiB."
@@ -169,7 +169,7 @@ def test_a_wrapper_script_may_do_anything_and_so_is_not_refused(host):
     write_script(host.program, '#!/bin/sh\nCUDA_VISIBLE_DEVICES=1 exec other-vllm "$@"\n')
     host.has(BUSY, card())
     assert problems() == ""
-    assert "not checked" in said(Health.NOTE)
+    assert "not checked" in said(Severity.NOTE)
 
 
 def test_a_busy_card_is_refused_with_who_holds_it_and_a_share_that_passes(host):
@@ -179,7 +179,7 @@ def test_a_busy_card_is_refused_with_who_holds_it_and_a_share_that_passes(host):
         "Stop /usr/bin/ollama (pid 4000001), or choose another card with CUDA_VISIBLE_DEVICES, "
         "or add `--gpu-memory-utilization 0.70` to ASSAY_VLLM_ARGS."
     )
-    assert "takes 70%" in said(Health.OK, vllm_args="--gpu-memory-utilization 0.70")
+    assert "takes 70%" in said(Severity.OK, vllm_args="--gpu-memory-utilization 0.70")
 
 
 def test_no_share_is_offered_that_the_model_would_not_fit_in(host):
@@ -201,7 +201,7 @@ def test_no_share_is_offered_that_the_model_would_not_fit_in(host):
 )
 def test_the_share_is_read_however_vllm_lets_it_be_spelt(host, arguments):
     host.has(BUSY)
-    assert "takes 60%" in said(Health.OK, vllm_args=arguments)
+    assert "takes 60%" in said(Severity.OK, vllm_args=arguments)
 
 
 @pytest.mark.parametrize(
@@ -211,12 +211,12 @@ def test_the_share_is_read_however_vllm_lets_it_be_spelt(host, arguments):
 def test_arguments_that_only_vllm_can_judge_are_left_to_it(host, arguments):
     host.has(BUSY)
     assert problems(vllm_args=arguments) == ""
-    assert "ASSAY_VLLM_ARGS" in said(Health.NOTE, vllm_args=arguments)
+    assert "ASSAY_VLLM_ARGS" in said(Severity.NOTE, vllm_args=arguments)
 
 
 def test_memory_that_the_driver_reserves_is_not_counted_as_used(host):
     assert problems(vllm_args="--gpu-memory-utilization 0.98") == ""
-    assert "may be too tight" in said(Health.NOTE, vllm_args="--gpu-memory-utilization 0.98")
+    assert "may be too tight" in said(Severity.NOTE, vllm_args="--gpu-memory-utilization 0.98")
 
 
 @pytest.mark.parametrize(
@@ -246,7 +246,7 @@ def test_only_the_cards_that_vllm_will_use_count(host, monkeypatch, visible, arg
 def test_among_unlike_cards_a_number_is_trusted_only_in_the_order_of_their_slots(host, monkeypatch):
     host.has(SMALL, card())
     assert problems() == ""
-    assert "set CUDA_DEVICE_ORDER=PCI_BUS_ID" in said(Health.NOTE)
+    assert "set CUDA_DEVICE_ORDER=PCI_BUS_ID" in said(Severity.NOTE)
     monkeypatch.setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID")
     assert "RTX 3070" in problems()
 
@@ -275,13 +275,13 @@ def test_a_card_too_small_for_the_default_model_is_refused(host, cards, options,
 def test_a_card_that_does_not_report_its_memory_is_not_refused(host, unknown):
     host.has(card("NVIDIA GB10", total=unknown, used=unknown, compute_cap=unknown))
     assert problems() == ""
-    assert "doesn't report its memory" in said(Health.NOTE)
+    assert "doesn't report its memory" in said(Severity.NOTE)
 
 
 def test_without_nvidia_smi_nothing_is_known_and_nothing_is_refused(host):
     (host.tools / "nvidia-smi").unlink()
     assert problems() == ""
-    assert "nvidia-smi is not on PATH" in said(Health.NOTE)
+    assert "nvidia-smi is not on PATH" in said(Severity.NOTE)
 
 
 async def test_a_start_that_must_fail_is_not_made_until_the_host_is_mended(host):

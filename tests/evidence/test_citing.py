@@ -2,20 +2,20 @@ from decimal import Decimal
 
 import pytest
 
-from assay.evidence import Claim, Printed, cite
+from assay.evidence import Printed, Quote, cite
 
 
-def starts(text, *claims):
-    return {path: span.start for path, span in cite(claims, Printed(text, None)).items()}
+def starts(text, *quotes):
+    return {path: span.start for path, span in cite(quotes, Printed(text, None)).items()}
 
 
 def lines(text, rows):
-    claims = [Claim(f"/rows/{n}/{key}", value) for n, row in enumerate(rows) for key, value in row.items()]
-    return [text.count("\n", 0, start) for start in starts(text, *claims).values()]
+    quotes = [Quote(f"/rows/{n}/{key}", value) for n, row in enumerate(rows) for key, value in row.items()]
+    return [text.count("\n", 0, start) for start in starts(text, *quotes).values()]
 
 
 def test_a_value_that_is_not_printed_has_no_entry():
-    assert starts("Ref ZX-9", Claim("/ref", "ZX-9"), Claim("/carrier", "Heron"), Claim("/l/0", 4)) == {
+    assert starts("Ref ZX-9", Quote("/ref", "ZX-9"), Quote("/carrier", "Heron"), Quote("/l/0", 4)) == {
         "/ref": 4
     }
 
@@ -37,12 +37,12 @@ def test_a_value_that_is_not_printed_has_no_entry():
     ],
 )
 def test_a_value_printed_several_times_is_cited_beside_its_label(marked, path, label):
-    assert starts(marked.replace("^", ""), Claim(path, 5, label=label)) == {path: marked.index("^")}
+    assert starts(marked.replace("^", ""), Quote(path, 5, label=label)) == {path: marked.index("^")}
 
 
 def test_equal_items_get_a_span_each_until_there_are_no_more():
-    claims = [Claim(f"/lines/{n}", "Tea") for n in range(5)]
-    assert list(starts("Receipt\nTea\nTea\nTea\nBun", *claims).values()) == [8, 12, 16, 16, 16]
+    quotes = [Quote(f"/lines/{n}", "Tea") for n in range(5)]
+    assert list(starts("Receipt\nTea\nTea\nTea\nBun", *quotes).values()) == [8, 12, 16, 16, 16]
 
 
 def test_the_values_of_an_item_are_cited_on_its_own_row():
@@ -63,11 +63,11 @@ def test_an_item_over_several_lines_does_not_borrow_from_the_one_before():
 
 
 def test_two_fields_of_an_item_take_their_own_columns_or_share_one_print():
-    claims = [Claim("/r/0/name", "Tea"), Claim("/r/0/price", 3), Claim("/r/0/amount", 3)]
-    assert list(starts("Tea 3.00 3.00", *claims).values()) == [0, 4, 9]
-    assert list(starts("Tea 3.00\nBun 3.00", *claims).values()) == [0, 4, 4]
+    quotes = [Quote("/r/0/name", "Tea"), Quote("/r/0/price", 3), Quote("/r/0/amount", 3)]
+    assert list(starts("Tea 3.00 3.00", *quotes).values()) == [0, 4, 9]
+    assert list(starts("Tea 3.00\nBun 3.00", *quotes).values()) == [0, 4, 4]
 
 
 def test_an_inner_list_is_cited_under_its_own_parent():
-    claims = [Claim("/orders/0/id", "B2"), Claim("/orders/0/lines/0", "Tea")]
-    assert starts("A1\nTea\nB2\nTea", *claims) == {"/orders/0/id": 7, "/orders/0/lines/0": 10}
+    quotes = [Quote("/orders/0/id", "B2"), Quote("/orders/0/lines/0", "Tea")]
+    assert starts("A1\nTea\nB2\nTea", *quotes) == {"/orders/0/id": 7, "/orders/0/lines/0": 10}

@@ -3,7 +3,7 @@ import pytest
 from assay.documents.document import Document, Span
 from assay.documents.reading import read_document
 from assay.evidence.index import Index
-from assay.evidence.labels import Label
+from assay.evidence.labels import PrintedLabel
 from support.files import pdf, table
 
 
@@ -15,15 +15,15 @@ def place_of(document, value):
 @pytest.mark.parametrize(
     ("text", "label", "is_beside", "is_direct"),
     [
-        ("Qty 2 Grand total: 9.50", Label("Grand total", ": "), True, True),
-        ("Total 4.00 9.50", Label("Total", " 4.00 "), True, False),
-        ("VAT 20% due 9.50", Label("VAT 20% due", " "), True, True),
-        ("Net | Tax | 9.50", Label("Tax", " | "), True, True),
-        ("Total 4.00 RM9.50", Label("Total 4.00 RM", ""), True, True),
-        ("Cash\nTotal\n9.50", Label("Total", "\n"), False, True),
-        ("合计9.50", Label("合计", ""), True, True),
-        ("Total" + " " * 80 + "9.50", Label(), False, True),
-        ("9.50", Label(), False, True),
+        ("Qty 2 Grand total: 9.50", PrintedLabel("Grand total", ": "), True, True),
+        ("Total 4.00 9.50", PrintedLabel("Total", " 4.00 "), True, False),
+        ("VAT 20% due 9.50", PrintedLabel("VAT 20% due", " "), True, True),
+        ("Net | Tax | 9.50", PrintedLabel("Tax", " | "), True, True),
+        ("Total 4.00 RM9.50", PrintedLabel("Total 4.00 RM", ""), True, True),
+        ("Cash\nTotal\n9.50", PrintedLabel("Total", "\n"), False, True),
+        ("合计9.50", PrintedLabel("合计", ""), True, True),
+        ("Total" + " " * 80 + "9.50", PrintedLabel(), False, True),
+        ("9.50", PrintedLabel(), False, True),
     ],
 )
 def test_a_label_is_the_nearest_words_before_a_value(text, label, is_beside, is_direct):

@@ -7,7 +7,7 @@ from assay import jsonvalues, pointers
 from assay.contracts.definition import OnFail
 from assay.documents.document import Span
 from assay.draft import Draft
-from assay.evidence.claims import claims_of
+from assay.evidence.quotes import quotes_of
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json
 from assay.task import Task
@@ -21,13 +21,13 @@ ORIGIN_HINT = (
 
 def values_are_printed(task: Task, draft: Draft) -> Iterator[Finding]:
     schema = task.contract.schema
-    for claim in claims_of(schema, draft.values):
-        if claim.path not in draft.evidence:
-            shape = schema.shape.at(claim.path)
+    for quote in quotes_of(schema, draft.values):
+        if quote.path not in draft.evidence:
+            shape = schema.shape.at(quote.path)
             hint = "" if shape and shape.declared_origin else ORIGIN_HINT
-            message = f"The document doesn't print {_quote(claim.value)}.{hint}"
+            message = f"The document doesn't print {_shown(quote.value)}.{hint}"
             yield Finding(
-                code=Code.NOT_IN_DOCUMENT, message=message, paths=(claim.path,), on_fail=OnFail.REPAIR
+                code=Code.NOT_IN_DOCUMENT, message=message, paths=(quote.path,), on_fail=OnFail.REPAIR
             )
 
 
@@ -72,6 +72,6 @@ def _share_a_row(copies: list[tuple[Span, ...]], text: str) -> bool:
     return False
 
 
-def _quote(value: Json) -> str:
+def _shown(value: Json) -> str:
     is_long = isinstance(value, str) and len(value) > _MAX_QUOTE
     return jsonvalues.dumps(f"{str(value)[:_MAX_QUOTE]}…" if is_long else value)

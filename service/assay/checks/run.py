@@ -17,7 +17,7 @@ from assay.checks.validator import validator_agrees
 from assay.checks.verdict import FieldReport, Verdict
 from assay.contracts.definition import OnFail
 from assay.draft import Draft, Proposal, Source
-from assay.evidence.claims import claims_of
+from assay.evidence.quotes import quotes_of
 from assay.findings import Code, Finding
 from assay.jsonvalues import same
 from assay.task import CheckedRecord, Task
@@ -37,7 +37,6 @@ CHECKS: list[Check] = [
     no_row_is_skipped,
 ]
 
-_CUT_SHORT = (Code.TRUNCATED, Code.REPETITION, Code.REFUSED, Code.MALFORMED_JSON, Code.INCOMPLETE)
 _RECORDS_KEPT = 3
 """Choosing between two readers compares up to this many records, and then one of them is checked again."""
 
@@ -52,7 +51,8 @@ def check(task: Task, draft: Draft) -> Verdict:
     for path, _ in pointers.leaves(draft.values):
         if path:  # An empty record is its own leaf, and has no fields.
             fields[path] = FieldReport(source=draft.source_of(path), evidence=evidence.get(path, ()))
-    findings = _with_doubts(findings, draft.doubts)
+    found = set(findings)
+    findings += tuple(each for each in draft.doubts if each not in found)
     return Verdict(draft=replace(draft, evidence=evidence), findings=findings, fields=fields)
 
 
@@ -83,20 +83,12 @@ def _checked_once(task: Task, draft: Draft) -> CheckedRecord:
     """The model reader has mostly had the final record checked already, to see whether to repair it."""
     key = jsonvalues.dumps([draft.is_partial, draft.record])
     if (checked := task.checked.pop(key, None)) is None:
-        evidence = task.index.cite(claims_of(task.contract.schema, draft.values))
+        evidence = task.index.cite(quotes_of(task.contract.schema, draft.values))
         checked = CheckedRecord(evidence, _run_checks(task, replace(draft, evidence=evidence)))
     task.checked[key] = checked
     for oldest in list(task.checked)[:-_RECORDS_KEPT]:
         task.checked.pop(oldest, None)
     return checked
-
-
-def _with_doubts(findings: Sequence[Finding], doubts: Sequence[Finding]) -> tuple[Finding, ...]:
-    """A reading that was cut short comes first, since it is often the cause of what the checks find."""
-    found = set(findings)
-    doubts = [each for each in doubts if each not in found]
-    causes = [each for each in doubts if each.code in _CUT_SHORT]
-    return (*causes, *findings, *(each for each in doubts if each.code not in _CUT_SHORT))
 
 
 def _run_checks(task: Task, draft: Draft) -> tuple[Finding, ...]:

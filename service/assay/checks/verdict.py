@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from assay.documents.document import Span
 from assay.draft import Draft, Source
-from assay.findings import Finding, Status, status_of
+from assay.findings import Code, Finding, Status, status_of
 from assay.jsonvalues import JsonObject
+
+_CUT_SHORT = (Code.TRUNCATED, Code.REPETITION, Code.REFUSED, Code.MALFORMED_JSON, Code.INCOMPLETE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +22,7 @@ class Verdict:
     draft: Draft = field(default_factory=Draft)
     """With its evidence, and with the inputs and constants that the service fills in."""
     findings: tuple[Finding, ...] = ()
-    """Those of the checks, with the draft's own doubts."""
+    """Those of the checks, and then the draft's own doubts."""
     fields: Mapping[str, FieldReport] = field(default_factory=dict)
     """One entry for each leaf of the record, by JSON Pointer."""
 
@@ -35,6 +37,12 @@ class Verdict:
     @property
     def status(self) -> Status:
         return status_of(self.findings)
+
+    @property
+    def causes_first(self) -> tuple[Finding, ...]:
+        """The findings as a person is told them. A reading that was cut short often explains the rest."""
+        causes = {each for each in self.draft.doubts if each.code in _CUT_SHORT}
+        return tuple(sorted(self.findings, key=lambda finding: finding not in causes))
 
     def doubting(self, findings: Iterable[Finding]) -> "Verdict":
         """With further doubts about how the record was read."""

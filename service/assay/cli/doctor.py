@@ -7,7 +7,7 @@ import typer
 
 from assay.cli.terminal import ERROR, printable
 from assay.engines.choose import choose_engine
-from assay.engines.kind import Diagnosis, Health
+from assay.engines.kind import Diagnosis, Severity
 from assay.errors import AssayError
 from assay.extras import how_to_install, installed_extras
 from assay.settings import Settings
@@ -15,7 +15,7 @@ from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.service import open_service
 
 _READING_EXTRAS = {"ocr": "Scans and photos", "office": "Word and Excel files"}
-_STATES = {Health.OK: "ok", Health.NOTE: "note", Health.IN_USE: "note", Health.PROBLEM: "PROBLEM"}
+_STATES = {Severity.OK: "ok", Severity.NOTE: "note", Severity.IN_USE: "note", Severity.PROBLEM: "PROBLEM"}
 
 
 def doctor() -> None:
@@ -34,9 +34,9 @@ async def _examine(settings: Settings) -> bool:
     for examine in (_database, _engine):
         try:
             async for found in examine(settings):
-                diagnosis = found if isinstance(found, Diagnosis) else Diagnosis(Health.OK, found)
-                _report(_STATES[diagnosis.health], diagnosis.message)
-                if diagnosis.health is Health.PROBLEM:
+                diagnosis = found if isinstance(found, Diagnosis) else Diagnosis(Severity.OK, found)
+                _report(_STATES[diagnosis.severity], diagnosis.message)
+                if diagnosis.severity is Severity.PROBLEM:
                     healthy = False
         except AssayError as error:
             _report("PROBLEM", str(error))
@@ -58,8 +58,8 @@ async def _database(settings: Settings) -> AsyncIterator[str]:
 
 async def _engine(settings: Settings) -> AsyncIterator[Diagnosis]:
     chosen = choose_engine(settings)
-    health = Health.NOTE if chosen.problem else Health.OK
-    yield Diagnosis(health, f"Engine: {chosen.kind.name}. {chosen.reason}")
+    severity = Severity.NOTE if chosen.problem else Severity.OK
+    yield Diagnosis(severity, f"Engine: {chosen.kind.name}. {chosen.reason}")
     if chosen.problem:
         raise AssayError(chosen.problem)
     for diagnosis in await chosen.kind.examine(settings):

@@ -29,11 +29,11 @@ _LINES_ABOVE = 4  # A wrapped cell's neighbours may stand between its lines.
 
 
 @dataclass(eq=False)
-class _Cell:
+class _LaidCell:
     bounds: Rectangle
     runs: list[tuple[str, TextRun]]  # Each with the space or line break before it.
     extent: Extent = (0, 0)
-    below: "_Cell | None" = None
+    below: "_LaidCell | None" = None
 
     @property
     def text(self) -> str:
@@ -113,7 +113,7 @@ class Typesetter:
                 rows.append(PageRow((start, length), fit.width, fit.opens_table))
         return Layout(text="".join(texts), words=words, columns=tuple(_stacked(lines)), rows=rows)
 
-    def _fit(self, line: list[_Cell]) -> _Fit:
+    def _fit(self, line: list[_LaidCell]) -> _Fit:
         """Empty cells are kept, because they are what tells a debit from a credit."""
         ruler = self._ruler
         columns = _columns_under(ruler, line)
@@ -128,8 +128,8 @@ class Typesetter:
         return _Fit(list(range(len(line))), len(line), is_row, opens_table=columns is None)
 
 
-def _lines_of(page: PrintedPage) -> list[list[_Cell]]:
-    lines: list[list[_Cell]] = []
+def _lines_of(page: PrintedPage) -> list[list[_LaidCell]]:
+    lines: list[list[_LaidCell]] = []
     for runs in _by_angle(page.runs):
         lines += map(_cells, _level_runs(runs))
     return list(_unwrapped(lines))
@@ -159,13 +159,13 @@ def _is_level(upper: Rectangle, lower: Rectangle) -> bool:
     return lower.middle - upper.middle <= _SAME_LINE * min(upper.height, lower.height)
 
 
-def _cells(line: list[TextRun]) -> list[_Cell]:
+def _cells(line: list[TextRun]) -> list[_LaidCell]:
     first, *others = sorted(line, key=lambda run: run.bounds.left)
-    cells = [_Cell(first.bounds, [("", first)])]
+    cells = [_LaidCell(first.bounds, [("", first)])]
     for run in others:
         gap = (run.bounds.left - cells[-1].bounds.right) / max(run.bounds.height, 1)
         if gap > _CELL_GAP:
-            cells.append(_Cell(run.bounds, [("", run)]))
+            cells.append(_LaidCell(run.bounds, [("", run)]))
         else:
             # A PDF may print one word in several runs, which touch or overlap a little.
             is_same_word = not run.is_loose and -_CELL_GAP < gap < _WORD_GAP
@@ -173,9 +173,9 @@ def _cells(line: list[TextRun]) -> list[_Cell]:
     return cells
 
 
-def _unwrapped(lines: list[list[_Cell]]) -> Iterator[list[_Cell]]:
+def _unwrapped(lines: list[list[_LaidCell]]) -> Iterator[list[_LaidCell]]:
     """A line that plainly goes on with cells of the row above is put back into them."""
-    row: list[_Cell] = []
+    row: list[_LaidCell] = []
     for line in lines:
         if uppers := _cells_continued(row, line):
             for upper, cell in zip(uppers, line, strict=True):
@@ -188,11 +188,11 @@ def _unwrapped(lines: list[list[_Cell]]) -> Iterator[list[_Cell]]:
         yield row
 
 
-def _cells_continued(row: list[_Cell], line: list[_Cell]) -> list[_Cell] | None:
+def _cells_continued(row: list[_LaidCell], line: list[_LaidCell]) -> list[_LaidCell] | None:
     """For each cell of the line, the one in the row that it wrapped from. None unless each has its own."""
     if len(row) < _FEWEST_COLUMNS or 2 * len(line) > len(row):
         return None
-    uppers: list[_Cell] = []
+    uppers: list[_LaidCell] = []
     for cell in line:
         upper = _wrapped_from(row, cell)
         if upper is None or (uppers and upper is uppers[-1]):
@@ -201,7 +201,7 @@ def _cells_continued(row: list[_Cell], line: list[_Cell]) -> list[_Cell] | None:
     return uppers
 
 
-def _wrapped_from(row: list[_Cell], cell: _Cell) -> _Cell | None:
+def _wrapped_from(row: list[_LaidCell], cell: _LaidCell) -> _LaidCell | None:
     """The cell of text just above, if this one's first word had no room at the end of it."""
     bounds = cell.bounds
     column = bisect_left(row, bounds.left, key=lambda upper: upper.bounds.right)
@@ -217,7 +217,7 @@ def _wrapped_from(row: list[_Cell], cell: _Cell) -> _Cell | None:
     return upper if is_under and is_tight and had_no_room and upper.has_letters and cell.has_letters else None
 
 
-def _columns_under(ruler: list[Rectangle], line: list[_Cell]) -> list[int] | None:
+def _columns_under(ruler: list[Rectangle], line: list[_LaidCell]) -> list[int] | None:
     """The column that each cell overlaps most, or is nearest to. None if the line doesn't fit them."""
     if len(line) > len(ruler):
         return None
@@ -234,7 +234,7 @@ def _columns_under(ruler: list[Rectangle], line: list[_Cell]) -> list[int] | Non
     return columns
 
 
-def _line_break(previous: list[_Cell], line: list[_Cell]) -> str:
+def _line_break(previous: list[_LaidCell], line: list[_LaidCell]) -> str:
     if not previous:
         return ""
     above, below = previous[0].bounds, line[0].bounds
@@ -242,7 +242,7 @@ def _line_break(previous: list[_Cell], line: list[_Cell]) -> str:
     return "\n\n" if not are_rows and below.top - above.bottom > _PARAGRAPH_GAP * below.height else "\n"
 
 
-def _write(line: list[_Cell], fit: _Fit, start: int) -> str:
+def _write(line: list[_LaidCell], fit: _Fit, start: int) -> str:
     """The line's text, which starts at this offset. Each cell is told its extent."""
     texts = [""] * fit.width
     written = 0  # Not counting tabs. There is one of those for each column to the left.
@@ -254,7 +254,7 @@ def _write(line: list[_Cell], fit: _Fit, start: int) -> str:
     return "\t".join(texts)
 
 
-def _words(cell: _Cell, page: PrintedPage) -> Iterator[Word]:
+def _words(cell: _LaidCell, page: PrintedPage) -> Iterator[Word]:
     run_start = line_start = cell.extent[0]
     for space, run in cell.runs:
         run_start += len(space)
@@ -283,9 +283,9 @@ def _scaled(edge: float, page_size: float) -> int:
     return round(min(max(edge / page_size, 0), 1) * SCALE)
 
 
-def _stacked(lines: list[list[_Cell]]) -> Iterator[tuple[Extent, ...]]:
+def _stacked(lines: list[list[_LaidCell]]) -> Iterator[tuple[Extent, ...]]:
     """The extents of cells that stand close under one another, unless the text already has them in a row."""
-    tops: list[_Cell] = []
+    tops: list[_LaidCell] = []
     for number, line in enumerate(lines):
         for cell in line:
             above = _cell_above(cell.bounds, lines[max(0, number - _LINES_ABOVE) : number])
@@ -302,7 +302,7 @@ def _stacked(lines: list[list[_Cell]]) -> Iterator[tuple[Extent, ...]]:
             yield tuple(cell.extent for cell in column)
 
 
-def _cell_above(bounds: Rectangle, lines: list[list[_Cell]]) -> _Cell | None:
+def _cell_above(bounds: Rectangle, lines: list[list[_LaidCell]]) -> _LaidCell | None:
     for line in reversed(lines):
         first = bisect_left(line, bounds.left, key=lambda cell: cell.bounds.right)
         if first < len(line) and line[first].bounds.overlap(bounds) > 0:

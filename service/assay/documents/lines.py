@@ -50,7 +50,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _MOST_WORDS_IN_A_ROW = 12  # A line with more, and with no delimiter, is prose.
 
 
-class Columns(NamedTuple):
+class ColumnPattern(NamedTuple):
     """What a table's rows have in common with one another, and with its heading."""
 
     separator: Separator
@@ -61,7 +61,7 @@ class Columns(NamedTuple):
 
 
 class Form(NamedTuple):
-    columns: Columns
+    columns: ColumnPattern
     has_digits: bool
     """Most rows do, and most headings don't."""
 
@@ -142,17 +142,17 @@ def is_drawn(text: str) -> bool:
     return not any(map(str.isalnum, text))
 
 
-def _columns_of(line: str) -> Columns | None:
+def _columns_of(line: str) -> ColumnPattern | None:
     if is_drawn(line):
         return None
     row = _without_amounts(line.rstrip("\r\n "))
     for separator, delimiter in _DELIMITERS.items():
         if count := len(delimiter.findall(row)):
-            return Columns(separator, cell_count=count + 1)
+            return ColumnPattern(separator, cell_count=count + 1)
     words = line.split()
     if len(words) > _MOST_WORDS_IN_A_ROW:
         return None
-    return Columns(Separator.SPACE, numbers_at_ends=(has_digits(words[0]), has_digits(words[-1])))
+    return ColumnPattern(Separator.SPACE, numbers_at_ends=(has_digits(words[0]), has_digits(words[-1])))
 
 
 def _without_amounts(row: str) -> str:

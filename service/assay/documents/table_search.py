@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from assay.documents.document import Document
 from assay.documents.lines import (
-    Columns,
+    ColumnPattern,
     Extent,
     Form,
     Separator,
@@ -31,7 +31,7 @@ _ROWS_UNDER_A_HEADING = 3  # Fewer don't start a new table. They are a page's ti
 _STRONG_SIGN, _WEAK_SIGN = 2, 1
 
 
-class _Kind(NamedTuple):
+class _TableKey(NamedTuple):
     """What the lines of a block share."""
 
     form: Form | None
@@ -43,7 +43,7 @@ class _Kind(NamedTuple):
 class _Block(NamedTuple):
     """Lines of one kind, one after another."""
 
-    kind: _Kind
+    kind: _TableKey
     lines: list[TextLine]
 
 
@@ -64,8 +64,8 @@ def tables_of(document: Document, lines: Sequence[TextLine], heading_words: froz
     for columns, heading, _ in headed:
         if heading and columns.cell_count and heading.form == Form(columns, has_digits=False):
             heading_starts.add(heading.start)
-    headings: dict[tuple[Columns, str], Extent | None] = {}
-    rows: dict[tuple[Columns, str], list[TextLine]] = {}
+    headings: dict[tuple[ColumnPattern, str], Extent | None] = {}
+    rows: dict[tuple[ColumnPattern, str], list[TextLine]] = {}
     for columns, heading, block in headed:
         key = columns, _wording(heading) if heading else ""
         headings.setdefault(key, heading.content if heading else None)
@@ -102,7 +102,7 @@ def _blocks(document: Document, lines: Sequence[TextLine]) -> list[_Block]:
     return blocks
 
 
-def _with_kinds(document: Document, lines: Sequence[TextLine]) -> Iterator[tuple[_Kind, TextLine]]:
+def _with_kinds(document: Document, lines: Sequence[TextLine]) -> Iterator[tuple[_TableKey, TextLine]]:
     """Each line with its kind. A recorded row is one line, however long it is."""
     recorded = _recorded_rows(document)
     upcoming = next(recorded, None)
@@ -115,20 +115,20 @@ def _with_kinds(document: Document, lines: Sequence[TextLine]) -> Iterator[tuple
             upcoming = next(recorded, None)
             yield kind, line if covered <= line.end else TextLine(start, document.text[start:covered])
         elif not is_drawn(line.text):
-            yield _Kind(line.form), line
+            yield _TableKey(line.form), line
 
 
-def _recorded_rows(document: Document) -> Iterator[tuple[_Kind, Extent]]:
+def _recorded_rows(document: Document) -> Iterator[tuple[_TableKey, Extent]]:
     for table in document.tables:
-        columns = Columns(table.separator, table.column_count)
+        columns = ColumnPattern(table.separator, table.column_count)
         if table.heading:
-            yield _Kind(form=None), table.heading
+            yield _TableKey(form=None), table.heading
         for number, (start, end) in enumerate(table.rows()):
             row = document.text[start:end]
             if not is_drawn(row):
                 form = form_of(columns, has_digits(row))
                 is_opening = number == 0 and not table.heading and _reads_as_heading(row, table)
-                yield _Kind(form, table.heading, is_opening), (start, end)
+                yield _TableKey(form, table.heading, is_opening), (start, end)
 
 
 def _reads_as_heading(row: str, table: Table) -> bool:
@@ -138,10 +138,10 @@ def _reads_as_heading(row: str, table: Table) -> bool:
 
 def _with_headings(
     blocks: list[_Block], document: Document, heading_words: frozenset[str]
-) -> Iterator[tuple[Columns, TextLine | None, list[TextLine]]]:
+) -> Iterator[tuple[ColumnPattern, TextLine | None, list[TextLine]]]:
     """Each block of rows, with its columns and its heading. A heading holds until another replaces it."""
     tabular = _tabular_forms(blocks)
-    recorded = {Columns(table.separator, table.column_count) for table in document.tables}
+    recorded = {ColumnPattern(table.separator, table.column_count) for table in document.tables}
     headings: dict[Form, _Heading] = {}
     above: TextLine | None = None
     for (form, marked, is_opening), lines in blocks:

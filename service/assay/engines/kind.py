@@ -34,7 +34,7 @@ class Unwanted:
     reason: str
 
 
-class Health(Enum):
+class Severity(Enum):
     OK = auto()
     NOTE = auto()  # The engine may well start.
     IN_USE = auto()  # A running Assay has the card. That is healthy, but leaves no room for a second engine.
@@ -45,12 +45,12 @@ class Health(Enum):
 class Diagnosis:
     """One thing that was learnt about the set-up: a line of `assay doctor`."""
 
-    health: Health
+    severity: Severity
     message: str
 
     @property
     def stops_a_start(self) -> bool:
-        return self.health in (Health.IN_USE, Health.PROBLEM)
+        return self.severity in (Severity.IN_USE, Severity.PROBLEM)
 
 
 async def _nothing_to_examine(settings: Settings) -> Sequence[Diagnosis]:

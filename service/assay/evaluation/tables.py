@@ -14,12 +14,12 @@ _SECONDS = "{:.2f} s".format
 
 
 @dataclass(frozen=True)
-class Table:
+class FigureTable:
     headings: Row
     rows: list[Row]
 
 
-def tables(report: Report) -> list[Table]:
+def tables(report: Report) -> list[FigureTable]:
     """The tables that have any rows. The first is the headline."""
     summary = report.summary
     found = [
@@ -58,17 +58,17 @@ def _abstentions(summary: Summary) -> dict[str, Estimate]:
     }
 
 
-def _cost(summary: Summary) -> Table:
+def _cost(summary: Summary) -> FigureTable:
     rows = [
         _row("Attempts per case", summary.attempts_per_case, "{:.2f}".format),
         _row("Tokens per correct record", summary.tokens_per_correct_record, "{:,.0f}".format),
         _row("Model time, p50", summary.p50_seconds, _SECONDS),
         _row("Model time, p95", summary.p95_seconds, _SECONDS),
     ]
-    return Table(("Cost", "Value", "95% interval", "Of"), rows)
+    return FigureTable(("Cost", "Value", "95% interval", "Of"), rows)
 
 
-def _groups(groups: Mapping[str, Summary]) -> list[Table]:
+def _groups(groups: Mapping[str, Summary]) -> list[FigureTable]:
     figures: dict[str, Callable[[Summary], Estimate]] = {
         "Fields right": lambda summary: summary.field_accuracy,
         "Records right": lambda summary: summary.record_accuracy,
@@ -81,9 +81,9 @@ def _groups(groups: Mapping[str, Summary]) -> list[Table]:
     ]
 
 
-def _shares(title: str, estimates: Mapping[str, Estimate]) -> Table:
+def _shares(title: str, estimates: Mapping[str, Estimate]) -> FigureTable:
     rows = [_row(label, estimate, _PERCENT) for label, estimate in estimates.items()]
-    return Table((title, "Share", "95% interval", "Of"), rows)
+    return FigureTable((title, "Share", "95% interval", "Of"), rows)
 
 
 def _row(label: str, estimate: Estimate, spell: Callable[[float], str]) -> Row:

@@ -10,9 +10,9 @@ from assay.documents.table_search import tables_of
 from assay.documents.tables import Table
 from assay.documents.tokens import estimate_tokens
 from assay.evidence.citing import cite
-from assay.evidence.claims import Claim
 from assay.evidence.places import Place, RowFinder, TableRow
 from assay.evidence.printed import Printed
+from assay.evidence.quotes import Quote
 from assay.evidence.wrapped import cite_wrapped
 
 
@@ -33,12 +33,12 @@ class Index:
         """What another text prints, such as a single value, read by the same locale."""
         return Printed(text, self._locale)
 
-    def cite(self, claims: Sequence[Claim]) -> dict[str, tuple[Span, ...]]:
-        """The evidence for each claim that has any, by path. A value that wraps has a span for each line."""
+    def cite(self, quotes: Sequence[Quote]) -> dict[str, tuple[Span, ...]]:
+        """The evidence for each quote that has any, by path. A value that wraps has a span for each line."""
         cited: dict[str, tuple[Span, ...]] = {}
-        for path, span in cite(claims, self.printed).items():
+        for path, span in cite(quotes, self.printed).items():
             cited[path] = (span,)
-        missing = [claim for claim in claims if claim.path not in cited]
+        missing = [quote for quote in quotes if quote.path not in cited]
         cited |= cite_wrapped(missing, self._document, self._locale)
         return {path: tuple(map(self._document.locate, spans)) for path, spans in cited.items()}
 

@@ -12,9 +12,9 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
-from assay.evidence.claims import Claim
 from assay.evidence.matches import Extent, Matches
 from assay.evidence.printed import Printed
+from assay.evidence.quotes import Quote
 
 _NEARBY = 4  # How many prints are tried in each direction. It keeps the time linear in the items.
 
@@ -45,15 +45,15 @@ class _Cost(NamedTuple):
 
 
 class ItemPlacer:
-    def __init__(self, items: Mapping[str, list[Claim]], printed: Printed) -> None:
-        """`items` has the claims of each item, by its path."""
+    def __init__(self, items: Mapping[str, list[Quote]], printed: Printed) -> None:
+        """`items` has the quotes of each item, by its path."""
         self._items = items
         self._printed = printed
         self._values: dict[str, _FieldValue] = {}  # By path.
-        for claims in items.values():
-            for claim in claims:
-                self._values[claim.path] = _FieldValue(
-                    claim.field, printed.matches(claim.value, claim.format)
+        for quotes in items.values():
+            for quote in quotes:
+                self._values[quote.path] = _FieldValue(
+                    quote.field, printed.matches(quote.value, quote.format)
                 )
         self._demand = Counter(self._values.values())
         self._taken: set[tuple[str, Extent]] = set()  # Each print with the field that it is cited for.
@@ -61,39 +61,39 @@ class ItemPlacer:
         self._leftovers: dict[_FieldValue, Iterator[Extent]] = {}
 
     def place(self) -> dict[str, Extent]:
-        """An extent for every claim, by path. Every value must be printed."""
+        """An extent for every quote, by path. Every value must be printed."""
         extents: dict[str, Extent] = {}
         anchors: dict[str, Extent] = {}  # By item.
         cursors: dict[str, int] = {}  # For each list, where the anchor of its latest item ends.
         for item in sorted(self._items, key=_in_list_order):
-            claims = self._items[item]
-            list_field = claims[0].field.rpartition("/*")[0]
+            quotes = self._items[item]
+            list_field = quotes[0].field.rpartition("/*")[0]
             # An item comes after the one before it, and an inner list's item after the item that holds it.
             parent_start, _ = anchors.get(_enclosing_item(item), (0, 0))
-            placement = self._place_item(claims, cursor=max(cursors.get(list_field, 0), parent_start))
+            placement = self._place_item(quotes, cursor=max(cursors.get(list_field, 0), parent_start))
             anchors[item] = placement.anchor
             cursors[list_field] = placement.anchor[1]
-            for claim in claims:
-                self._taken.add((claim.field, placement.extents[claim.path]))
+            for quote in quotes:
+                self._taken.add((quote.field, placement.extents[quote.path]))
             self._cited.update(placement.extents.values())
             extents |= placement.extents
         return extents
 
-    def _place_item(self, claims: list[Claim], cursor: int) -> _Placement:
+    def _place_item(self, quotes: list[Quote], cursor: int) -> _Placement:
         """Of the next few prints of the anchor, the one around which the item is most compact."""
-        anchor = min(claims, key=self._commonness)
+        anchor = min(quotes, key=self._commonness)
         value = self._values[anchor.path]
         # An item may pass over only as many prints as the list has to spare.
         spare = max(0, len(value.matches.candidates) - self._demand[value])
         prints = self._free(value, value.matches.after(cursor))[: 1 + spare] or [
             self._leftover(value, cursor)
         ]
-        placements = [self._around(anchor, extent, claims, cursor) for extent in prints]
+        placements = [self._around(anchor, extent, quotes, cursor) for extent in prints]
         return min(placements, key=self._spread)
 
-    def _commonness(self, claim: Claim) -> tuple[bool, int]:
+    def _commonness(self, quote: Quote) -> tuple[bool, int]:
         # A currency printed once above the table is rare, but says nothing of where an item is.
-        value = self._values[claim.path]
+        value = self._values[quote.path]
         supply = len(value.matches.candidates)
         is_shared = supply < self._demand[value]
         return is_shared, supply
@@ -101,18 +101,18 @@ class ItemPlacer:
     def _spread(self, placement: _Placement) -> int:
         return sum(self._lines_between(placement.anchor, extent) for extent in placement.extents.values())
 
-    def _around(self, anchor: Claim, at: Extent, claims: list[Claim], cursor: int) -> _Placement:
+    def _around(self, anchor: Quote, at: Extent, quotes: list[Quote], cursor: int) -> _Placement:
         placement = _Placement(at, {anchor.path: at})
         previous_end = 0
-        for claim in claims:
-            if claim is not anchor:
-                value = self._values[claim.path]
+        for quote in quotes:
+            if quote is not anchor:
+                value = self._values[quote.path]
                 after = self._free(value, value.matches.after(at[0]))
                 before = self._free(value, value.matches.before(at[0]))
                 cost = partial(self._cost, placement, cursor, previous_end)
                 best = min(after + before, key=cost, default=None)
-                placement.extents[claim.path] = best or self._leftover(value, at[0])
-            previous_end = placement.extents[claim.path][1]
+                placement.extents[quote.path] = best or self._leftover(value, at[0])
+            previous_end = placement.extents[quote.path][1]
         return placement
 
     def _cost(self, placement: _Placement, cursor: int, previous_end: int, extent: Extent) -> _Cost:
@@ -158,4 +158,4 @@ def _in_list_order(item: str) -> list[tuple[int, str]]:
 
 
 def _enclosing_item(item: str) -> str:
-    return Claim(item.rpartition("/")[0], "").item
+    return Quote(item.rpartition("/")[0], "").item

@@ -39,7 +39,7 @@ _IDLE_WORDS = frozenset(
 )
 
 
-class Label(NamedTuple):
+class PrintedLabel(NamedTuple):
     """The nearest words before a value. In `Qty 2 Total: 4.00 9.50`, both amounts have the label "Total"."""
 
     text: str = ""
@@ -58,7 +58,7 @@ class Label(NamedTuple):
         return not has_digits(self.gap)
 
 
-def label_before(text: str, offset: int) -> Label:
+def label_before(text: str, offset: int) -> PrintedLabel:
     """The label of the value that starts at this offset, in a text that is folded or not.
 
     A currency or a word such as "of" says nothing by itself, so that label reaches back to the words before.
@@ -71,9 +71,9 @@ def label_before(text: str, offset: int) -> Label:
             lead = text[start:offset]
             letters = [position for position, character in enumerate(lead) if character.isalpha()]
             first, last = (letters[0], letters[-1]) if letters else (0, len(stretch) - 1)
-            return Label(lead[first : last + 1], gap=lead[last + 1 :])
+            return PrintedLabel(lead[first : last + 1], gap=lead[last + 1 :])
         start -= 1  # The character that ended the stretch before.
-    return Label()
+    return PrintedLabel()
 
 
 def heading_above(text: str, offset: int) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from assay.documents.document import Span
 from assay.documents.lines import Extent
 from assay.documents.tables import Table
-from assay.evidence.labels import Label, heading_above, label_before
+from assay.evidence.labels import PrintedLabel, heading_above, label_before
 
 _EARLIER_LABEL_REACH = 60  # In characters. OCR may give a whole page as one line.
 
@@ -67,13 +67,13 @@ class Place:
         self._rows_touching = rows_touching
 
     @cached_property
-    def label(self) -> Label:
+    def label(self) -> PrintedLabel:
         return label_before(self._text, self._start)
 
     @cached_property
-    def labels_on_its_line(self) -> list[Label]:
+    def labels_on_its_line(self) -> list[PrintedLabel]:
         """The nearest first. In `Total 40 pcs 28,320` the amount has "pcs", and then "Total"."""
-        labels: list[Label] = []
+        labels: list[PrintedLabel] = []
         offset = self._start
         while (label := label_before(self._text, offset)).is_beside:
             label_end = offset - len(label.gap)

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, repeat
 
 from assay.documents.document import Document, Span
-from assay.evidence.claims import Claim
 from assay.evidence.printed import Printed
+from assay.evidence.quotes import Quote
 
 _COLUMN_END = "\n\0\n"  # No value runs on over it.
 
 
-def cite_wrapped(claims: list[Claim], document: Document, locale: str | None) -> dict[str, tuple[Span, ...]]:
+def cite_wrapped(quotes: list[Quote], document: Document, locale: str | None) -> dict[str, tuple[Span, ...]]:
     """A span for each line of each value, by path. Equal values in one field take their prints in turn."""
-    texts = [claim for claim in claims if isinstance(claim.value, str)]
+    texts = [quote for quote in quotes if isinstance(quote.value, str)]
     if not texts or not (columns := list(document.columns())):
         return {}
     downwards = _Downwards(columns, locale)
     prints: dict[tuple[str, object], Iterator[tuple[Span, ...]]] = {}
     cited = {}
-    for claim in texts:
-        if (key := (claim.field, claim.value)) not in prints:
-            found = downwards.find(claim)
+    for quote in texts:
+        if (key := (quote.field, quote.value)) not in prints:
+            found = downwards.find(quote)
             prints[key] = chain(found, repeat(found[-1] if found else ()))
         if spans := next(prints[key]):
-            cited[claim.path] = spans
+            cited[quote.path] = spans
     return cited
 
 
@@ -39,8 +39,8 @@ class _Downwards:
         self._starts = list(accumulate(map(len, lines), initial=0))
         self._printed = Printed("".join(lines), locale)
 
-    def find(self, claim: Claim) -> list[tuple[Span, ...]]:
-        found = (tuple(self._in_document(span)) for span in self._printed.find(claim.value, claim.format))
+    def find(self, quote: Quote) -> list[tuple[Span, ...]]:
+        found = (tuple(self._in_document(span)) for span in self._printed.find(quote.value, quote.format))
         # On one line, it has been looked for already, and among its neighbours.
         return sorted(spans for spans in found if len(spans) > 1)
 

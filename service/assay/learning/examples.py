@@ -7,8 +7,8 @@ from typing import cast
 from assay.contracts.contract import Contract
 from assay.contracts.shapes import Origin, Shape
 from assay.evidence import Printed, cite
-from assay.evidence.claims import claims_of, needs_evidence
 from assay.evidence.matches import Extent
+from assay.evidence.quotes import needs_evidence, quotes_of
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.learning.likeness import similarities
 from assay.learning.reviewed import Reviewed, places_of
@@ -101,13 +101,13 @@ def _excerpt(contract: Contract, text: str, answer: JsonObject, *, with_opening:
 
 def _cited(contract: Contract, text: str, answer: JsonObject) -> Iterator[Extent]:
     printed = Printed(text, contract.definition.locale)
-    claims = claims_of(contract.schema, answer)
-    spans = cite(claims, printed)
-    for claim in claims:
-        if span := spans.get(claim.path):
+    quotes = quotes_of(contract.schema, answer)
+    spans = cite(quotes, printed)
+    for quote in quotes:
+        if span := spans.get(quote.path):
             yield span.start, span.end
         else:
-            yield from places_of(claim.value, claim.format, text, printed)
+            yield from places_of(quote.value, quote.format, text, printed)
 
 
 def _around(text: str, start: int, end: int) -> Extent:

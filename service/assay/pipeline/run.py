@@ -68,7 +68,7 @@ def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> O
     verdict = _judge(task, *readings)
     outcome = Outcome(
         record=verdict.record,
-        findings=verdict.findings,
+        findings=verdict.causes_first,
         fields=verdict.fields,
         signals=signals_of(task, readings, verdict),
         attempts=tuple(model.attempts),

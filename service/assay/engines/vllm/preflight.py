@@ -12,7 +12,7 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from assay.engines.kind import Diagnosis, Health
+from assay.engines.kind import Diagnosis, Severity
 from assay.engines.vllm import gpus, launch
 from assay.engines.vllm.demands import Demands, demands_of
 from assay.engines.vllm.gpus import Card
@@ -37,15 +37,15 @@ def check_host(command: Sequence[str]) -> list[Diagnosis]:
             f"The driver, the compiler and the GPU's memory are not checked: {program} is not the script "
             "of a Python that has vLLM and torch."
         )
-        return [Diagnosis(Health.NOTE, message)]
+        return [Diagnosis(Severity.NOTE, message)]
     if not installation.for_cuda:
-        return [Diagnosis(Health.NOTE, "This vLLM is not built for NVIDIA's cards, so none is checked.")]
+        return [Diagnosis(Severity.NOTE, "This vLLM is not built for NVIDIA's cards, so none is checked.")]
     if installation.torch_cuda is None:
         message = (
             f"The torch of {installation.python} is built without CUDA, so vLLM can't use a GPU. Uninstall "
             "torch, unset UV_TORCH_BACKEND and PIP_FIND_LINKS, and install the `vllm` extra again."
         )
-        return [Diagnosis(Health.PROBLEM, message)]
+        return [Diagnosis(Severity.PROBLEM, message)]
     cuda = int(installation.torch_cuda.partition(".")[0])
     return [_compiler(installation, environment), *_driver_and_cards(cuda, demands_of(arguments))]
 
@@ -61,7 +61,9 @@ def _compiler(installation: Installation, environment: Mapping[str, str]) -> Dia
     )
     if not found:
         missing = " or ".join(names) or "program named by the empty CC"
-        return Diagnosis(Health.PROBLEM, f"vLLM needs a C compiler, and there is no {missing} on PATH. {fix}")
+        return Diagnosis(
+            Severity.PROBLEM, f"vLLM needs a C compiler, and there is no {missing} on PATH. {fix}"
+        )
     compiler = found[0]
     try:
         run = subprocess.run(
@@ -74,38 +76,40 @@ def _compiler(installation: Installation, environment: Mapping[str, str]) -> Dia
             timeout=_COMPILE_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        return Diagnosis(Health.NOTE, f"The compiler is not checked: {error}.")
+        return Diagnosis(Severity.NOTE, f"The compiler is not checked: {error}.")
     if run.returncode != 0:
         errors = [line for line in run.stderr.splitlines() if "error" in line] or [run.stderr.strip()]
         message = (
             f"vLLM compiles C against the headers of {installation.python}, which belong in "
             f"{installation.headers}, and {compiler} can't: {errors[0]}. {fix}"
         )
-        return Diagnosis(Health.PROBLEM, message)
-    return Diagnosis(Health.OK, f"Compiler: {compiler}, with the headers of Python {version}.")
+        return Diagnosis(Severity.PROBLEM, message)
+    return Diagnosis(Severity.OK, f"Compiler: {compiler}, with the headers of Python {version}.")
 
 
 def _driver_and_cards(cuda: int, demands: Demands | None) -> Iterator[Diagnosis]:
     try:
         cards = gpus.cards()
     except gpus.DriverFault as fault:
-        yield Diagnosis(Health.PROBLEM, driver_fault_message(fault))
+        yield Diagnosis(Severity.PROBLEM, driver_fault_message(fault))
         return
     except gpus.NoReport as reason:
-        yield Diagnosis(Health.NOTE, f"The driver and the GPU's memory are not checked: {reason}.")
+        yield Diagnosis(Severity.NOTE, f"The driver and the GPU's memory are not checked: {reason}.")
         return
     if not cards:
         yield Diagnosis(
-            Health.NOTE, "The driver and the GPU's memory are not checked: nvidia-smi lists no card."
+            Severity.NOTE, "The driver and the GPU's memory are not checked: nvidia-smi lists no card."
         )
         return
     yield _driver(cards[0].driver, cuda)
     if demands is None:
         yield Diagnosis(
-            Health.NOTE, "The GPU's memory is not checked: only vLLM can interpret ASSAY_VLLM_ARGS."
+            Severity.NOTE, "The GPU's memory is not checked: only vLLM can interpret ASSAY_VLLM_ARGS."
         )
     elif not 0 < demands.share <= 1:
-        yield Diagnosis(Health.PROBLEM, "Give --gpu-memory-utilization as a share from 0 to 1, such as 0.8.")
+        yield Diagnosis(
+            Severity.PROBLEM, "Give --gpu-memory-utilization as a share from 0 to 1, such as 0.8."
+        )
     else:
         yield from _cards(cards, cuda, demands)
 
@@ -120,21 +124,21 @@ def driver_fault_message(fault: gpus.DriverFault) -> str:
 def _driver(driver: str, cuda: int) -> Diagnosis:
     oldest, major = _OLDEST_DRIVER.get(cuda), driver.partition(".")[0]
     if oldest is None or not major.isdecimal():
-        return Diagnosis(Health.NOTE, f"Driver: {driver}, which is not checked against CUDA {cuda}.")
+        return Diagnosis(Severity.NOTE, f"Driver: {driver}, which is not checked against CUDA {cuda}.")
     if int(major) >= oldest:
-        return Diagnosis(Health.OK, f"Driver: {driver}. vLLM's CUDA {cuda} needs {oldest} or newer.")
+        return Diagnosis(Severity.OK, f"Driver: {driver}. vLLM's CUDA {cuda} needs {oldest} or newer.")
     message = f"NVIDIA's driver is {driver}, and vLLM's CUDA {cuda} needs {oldest} or newer."
     asked_for = os.environ.get("VLLM_ENABLE_CUDA_COMPATIBILITY", "").strip().lower() in ("1", "true")
     if asked_for or (gpus.newest_cuda() or 0) >= cuda:
-        return Diagnosis(Health.NOTE, f"{message} It will depend on NVIDIA's compatibility package.")
-    return Diagnosis(Health.PROBLEM, f"{message} Upgrade the driver, and reboot.")
+        return Diagnosis(Severity.NOTE, f"{message} It will depend on NVIDIA's compatibility package.")
+    return Diagnosis(Severity.PROBLEM, f"{message} Upgrade the driver, and reboot.")
 
 
 def _cards(cards: list[Card], cuda: int, demands: Demands) -> Iterator[Diagnosis]:
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     if "MIG-" in (visible or ""):
         yield Diagnosis(
-            Health.NOTE, "The GPU's memory is not checked: CUDA_VISIBLE_DEVICES names a MIG slice."
+            Severity.NOTE, "The GPU's memory is not checked: CUDA_VISIBLE_DEVICES names a MIG slice."
         )
         return
     usable = cards if visible is None else gpus.select(cards, visible)
@@ -145,7 +149,7 @@ def _cards(cards: list[Card], cuda: int, demands: Demands) -> Iterator[Diagnosis
             f"vLLM needs {demands.cards} GPU(s), and may use {len(usable)} of this host's {len(cards)}. "
             "Check CUDA_VISIBLE_DEVICES, and --device-ids and the parallel sizes in ASSAY_VLLM_ARGS."
         )
-        yield Diagnosis(Health.PROBLEM, message)
+        yield Diagnosis(Severity.PROBLEM, message)
         return
     # nvidia-smi numbers cards by their slot, and CUDA puts the fastest first. Among unlike cards, a number
     # may so mean another card to vLLM than it does here.
@@ -158,7 +162,7 @@ def _cards(cards: list[Card], cuda: int, demands: Demands) -> Iterator[Diagnosis
         diagnosis = _too_old(card, cuda) or _memory(card, demands)
         if diagnosis.stops_a_start and not sure_which:
             doubt = "vLLM may pick another of these unlike cards: set CUDA_DEVICE_ORDER=PCI_BUS_ID."
-            diagnosis = Diagnosis(Health.NOTE, f"{diagnosis.message} {doubt}")
+            diagnosis = Diagnosis(Severity.NOTE, f"{diagnosis.message} {doubt}")
         yield diagnosis
 
 
@@ -171,12 +175,12 @@ def _too_old(card: Card, cuda: int) -> Diagnosis | None:
         "or more. Use a newer card. To run on the CPU, set CUDA_VISIBLE_DEVICES=-1, and no "
         "ASSAY_VLLM_COMMAND."
     )
-    return Diagnosis(Health.PROBLEM, message)
+    return Diagnosis(Severity.PROBLEM, message)
 
 
 def _memory(card: Card, demands: Demands) -> Diagnosis:
     if card.free_mib is None or not card.total_mib:
-        return Diagnosis(Health.NOTE, f"{card} doesn't report its memory, so that is not checked.")
+        return Diagnosis(Severity.NOTE, f"{card} doesn't report its memory, so that is not checked.")
     taken_mib = demands.share * card.total_mib
     takes = f"vLLM takes {demands.share:.0%} of it, {_gib(taken_mib)}"
     if demands.least_mib and taken_mib < demands.least_mib:
@@ -185,17 +189,19 @@ def _memory(card: Card, demands: Demands) -> Diagnosis:
             f"{_gib(demands.least_mib)} with these settings. Set ASSAY_MODEL to a smaller or quantised "
             "model, lower ASSAY_CONTEXT_TOKENS and ASSAY_CONCURRENCY, or give vLLM more memory."
         )
-        return Diagnosis(Health.PROBLEM, message)
+        return Diagnosis(Severity.PROBLEM, message)
     state = f"{card} has {_gib(card.free_mib)} free of {_gib(card.total_mib)}, and {takes}."
     if card.free_mib >= taken_mib + _CUDA_CONTEXT_MIB:
-        return Diagnosis(Health.OK, state)
+        return Diagnosis(Severity.OK, state)
     processes = gpus.processes_on(card)
     fix = _how_to_make_room(processes, card.free_mib, card.total_mib, demands)
     if card.free_mib >= taken_mib:
-        return Diagnosis(Health.NOTE, f"{state} That may be too tight. {fix}")
+        return Diagnosis(Severity.NOTE, f"{state} That may be too tight. {fix}")
     if any(_is_supervised(process.pid) for process in processes):
-        return Diagnosis(Health.IN_USE, f"{card} is in use by the vLLM of an Assay that is already running.")
-    return Diagnosis(Health.PROBLEM, f"{state} {fix}")
+        return Diagnosis(
+            Severity.IN_USE, f"{card} is in use by the vLLM of an Assay that is already running."
+        )
+    return Diagnosis(Severity.PROBLEM, f"{state} {fix}")
 
 
 def _how_to_make_room(processes: list[gpus.CardUser], free_mib: int, total_mib: int, demands: Demands) -> str:

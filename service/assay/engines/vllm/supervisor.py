@@ -14,7 +14,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
 from assay.engines.base import Completion, EngineInfo, EngineMisconfigured, EngineStarting, Request
-from assay.engines.kind import USE_A_REMOTE_ENGINE, Diagnosis, EngineKind, Health, Unwanted, Wanted
+from assay.engines.kind import USE_A_REMOTE_ENGINE, Diagnosis, EngineKind, Severity, Unwanted, Wanted
 from assay.engines.vllm import gpus, launch, preflight, tether
 from assay.engines.vllm.client import DEFAULT_CONCURRENCY, VllmEngine
 from assay.engines.vllm.installation import environment_for, vllm_program
@@ -101,7 +101,7 @@ class SupervisedEngine:
         for diagnosis in await asyncio.to_thread(preflight.check_host, self._command):
             if diagnosis.stops_a_start:
                 problems.append(diagnosis.message)
-            elif diagnosis.health is Health.NOTE:
+            elif diagnosis.severity is Severity.NOTE:
                 logger.info("%s", diagnosis.message)
         if problems:
             self._why_not_started = " ".join([_CANNOT_START, *problems])

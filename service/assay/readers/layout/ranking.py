@@ -10,8 +10,8 @@ from typing import TypeAlias
 from assay import pointers
 from assay.contracts.shapes import Shape
 from assay.evidence import Printed, respells
-from assay.evidence.claims import format_of, needs_evidence
 from assay.evidence.printed import Value
+from assay.evidence.quotes import format_of, needs_evidence
 from assay.jsonvalues import Json
 from assay.learning.reviewed import Reviewed, places_of
 from assay.readers.layout.features import Tokens

@@ -59,7 +59,7 @@ def _one_hot(features: Ids) -> csr_array:
     return csr_array((ones, columns.ravel(), row_starts), shape=(token_count, len(distinct)))
 
 
-class _Truth:
+class _RightRuns:
     """What the reviews say, as arrays."""
 
     def __init__(self, samples: Sequence[Sample]) -> None:
@@ -85,7 +85,7 @@ def _fit(rows: csr_array, samples: Sequence[Sample]) -> tuple[NDArray[np.float32
     probable the model finds its role, less how probable that is once the right runs are known. Adagrad
     divides each step by the gradients so far, so a rare label learns as fast as a common shape.
     """
-    truth = _Truth(samples)
+    truth = _RightRuns(samples)
     field_count = len(samples[0].runs)
     lengths = np.array([len(each.features) for each in samples])
     is_token = np.arange(lengths.max()) < lengths[:, None]  # All samples are padded to the longest.

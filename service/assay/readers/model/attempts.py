@@ -24,7 +24,7 @@ from assay.readers.model.logprobs import Logprobs, reading_of, value_logprobs
 from assay.readers.session import ModelSession
 
 
-class Attempts:
+class AttemptLoop:
     """`verdict` always holds the best that there is so far, since the deadline may end `run` at any point."""
 
     def __init__(
@@ -32,7 +32,7 @@ class Attempts:
         assignment: Assignment,
         model: ModelSession,
         so_far: SoFar | None = None,
-        after: "Attempts | None" = None,
+        after: "AttemptLoop | None" = None,
     ) -> None:
         """`after` is an earlier start at the same document. Its attempts count against the same limits."""
         self.assignment = assignment

@@ -14,7 +14,7 @@ from assay.contracts.kinds import Kind, kind_at
 from assay.contracts.shapes import Origin, Shape
 from assay.draft import Draft, Source
 from assay.evidence import respells
-from assay.evidence.claims import needs_evidence
+from assay.evidence.quotes import needs_evidence
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject, same
 from assay.readers.model.assignment import Assignment

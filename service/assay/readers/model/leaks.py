@@ -8,8 +8,8 @@ from assay.contracts.contract import Contract
 from assay.contracts.definition import OnFail
 from assay.contracts.shapes import Origin, Text
 from assay.evidence import Printed
-from assay.evidence.claims import claims_of
 from assay.evidence.folding import UNSPACED, fold
+from assay.evidence.quotes import quotes_of
 from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
 from assay.learning.examples import Example
@@ -46,7 +46,7 @@ def leaked_values(
 def _particulars(contract: Contract, examples: Sequence[Example]) -> Iterator[str]:
     """The values that examples print, and the names and numbers in them."""
     for example in examples:
-        yield from (str(claim.value) for claim in claims_of(contract.schema, example.answer))
+        yield from (str(quote.value) for quote in quotes_of(contract.schema, example.answer))
         yield from (name for name in _NAME.findall(example.text) if not name.isalpha())
         names = {*_NAME.findall(example.text), *_SIGNATURE.findall(example.text)}
         shown = Printed(example.text, None)

@@ -7,7 +7,7 @@ from assay.draft import Draft
 from assay.findings import Finding, Status, status_of
 from assay.readers.base import Reading, SoFar
 from assay.readers.model.assignment import EXAMPLE_CHARACTERS, Assignment
-from assay.readers.model.attempts import Attempts
+from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.logprobs import reading_of
 from assay.readers.model.long.needs import has_long_table, is_wide, needs_parts
 from assay.readers.model.long.reading import PartByPart
@@ -22,7 +22,7 @@ class ModelReader:
         if task.reviewed:  # An example must not crowd out the document or its reply.
             room = model.info.context_tokens - 2 * task.index.tokens
             assignment = replace(assignment, example_characters=min(EXAMPLE_CHARACTERS, room))
-        whole = Attempts(assignment, model, so_far)
+        whole = AttemptLoop(assignment, model, so_far)
         parts: PartByPart | None = None
         late: list[Finding] = []
         try:
@@ -31,7 +31,7 @@ class ModelReader:
                 if not is_too_large:
                     await whole.run()
                 if not is_too_large and _rests_on_settled_values(whole):
-                    whole = Attempts(replace(assignment, settled=()), model, so_far, after=whole)
+                    whole = AttemptLoop(replace(assignment, settled=()), model, so_far, after=whole)
                     await whole.run()
                 if is_too_large or needs_parts(whole):
                     parts = PartByPart(whole.assignment, model)
@@ -51,13 +51,13 @@ async def _is_plainly_too_large(task: Task, model: ModelSession) -> bool:
     return bool(task.outline.lists) and await asyncio.to_thread(has_long_table, task, model.info)
 
 
-def _rests_on_settled_values(whole: Attempts) -> bool:
+def _rests_on_settled_values(whole: AttemptLoop) -> bool:
     """Whether values that the model was never asked for would decide against the document."""
     is_faulted = whole.verdict.status is Status.REJECTED or (whole.verdict.findings and not whole.made)
     return bool(is_faulted and whole.assignment.settled and not whole.was_refused)
 
 
-def _best_reading(whole: Attempts, parts: PartByPart | None, late: list[Finding]) -> Reading:
+def _best_reading(whole: AttemptLoop, parts: PartByPart | None, late: list[Finding]) -> Reading:
     """The parts' record if they gave one, or else the whole reply's, or else what was salvaged of that."""
     draft: Draft = whole.verdict.draft
     if parts:

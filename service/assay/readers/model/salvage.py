@@ -17,7 +17,7 @@ from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
 from assay.readers.base import Reading
 from assay.readers.events import Attempt, Purpose
-from assay.readers.model.attempts import Attempts
+from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.completion import has_run_on
 from assay.readers.model.confirm import check_repaired
 from assay.readers.model.drafting import check_written
@@ -27,7 +27,7 @@ _STRING_OR_MARK = re.compile(r'(?s)"(?:[^"\\]|\\.)*+"?|[][{},]')
 _DEPTHS = {"{": 1, "[": 1, "}": -1, "]": -1}
 
 
-def salvage(attempts: Attempts, endings: tuple[Finding, ...]) -> Reading:
+def salvage(attempts: AttemptLoop, endings: tuple[Finding, ...]) -> Reading:
     """`endings` say why there is no record. As after any repair, a value that passed the checks stays."""
     assignment = attempts.assignment
     first = saved = Verdict()

@@ -7,13 +7,14 @@ from statistics import median_low
 
 from assay import jsonvalues, pointers
 from assay.checks.verdict import Verdict
+from assay.documents.lines import Extent
 from assay.draft import Proposal
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, same
 from assay.readers.base import Reading
 from assay.readers.model.drafting import by_model
 from assay.readers.model.long.carrying import findings_within, gaps, lasting, repairs_within
-from assay.readers.model.long.parts import Extent, Verdicts
+from assay.readers.model.long.parts import Verdicts
 from assay.readers.model.long.windows import Window
 from assay.task import Task
 

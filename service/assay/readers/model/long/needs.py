@@ -6,7 +6,7 @@ from assay.engines.base import EngineInfo
 from assay.findings import Code
 from assay.readers.model import budget
 from assay.readers.model.assignment import Assignment
-from assay.readers.model.attempts import Attempts
+from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.prompt import DESCRIBED_FIELDS, first_prompt
 from assay.task import Task
 
@@ -47,7 +47,7 @@ def is_wide(task: Task) -> bool:
     return len(task.outline.values) > DESCRIBED_FIELDS
 
 
-def needs_parts(attempts: Attempts) -> bool:
+def needs_parts(attempts: AttemptLoop) -> bool:
     """Whether they ended for want of room, or with a list cut short, and shorter parts could mend that."""
     assignment = attempts.assignment
     if attempts.was_too_long:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from assay.checks.verdict import Verdict
+from assay.documents.lines import Extent
 from assay.readers.model.prompt import DESCRIBED_FIELDS
-
-Extent: TypeAlias = tuple[int, int]
 
 FIELDS_IN_A_CALL = 100
 """Of a record that is too wide for one reply. Their values then fit the budget of a first attempt."""

@@ -14,7 +14,7 @@ from assay.findings import Finding
 from assay.jsonvalues import Json, JsonObject
 from assay.readers.model import budget
 from assay.readers.model.assignment import Assignment
-from assay.readers.model.attempts import Attempts
+from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.drafting import check_written
 from assay.readers.model.long.lists import read_list
 from assay.readers.model.long.needs import SMALLEST_ROOM, needs_parts, room_for
@@ -104,9 +104,9 @@ class PartByPart:
         elif halvings:
             await self._replace(window, halves, cutter, halvings - 1)
 
-    async def _read(self, part: Part) -> Attempts:
+    async def _read(self, part: Part) -> AttemptLoop:
         async with self._slots:
-            attempts = Attempts(self._assignment.part(part.paths, part.extents), self._model)
+            attempts = AttemptLoop(self._assignment.part(part.paths, part.extents), self._model)
             try:
                 await attempts.run()
             finally:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from assay.contracts.outline import below
+from assay.documents.lines import Extent
 from assay.documents.table_search import long_tables
 from assay.readers.model import budget
-from assay.readers.model.long.parts import Extent, Part, joined
+from assay.readers.model.long.parts import Part, joined
 from assay.task import Task
 
 _FEWEST_LINES_SHARED, _MOST_LINES_SHARED = 3, 12

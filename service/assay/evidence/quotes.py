@@ -11,7 +11,7 @@ from assay.jsonvalues import Json, JsonObject
 
 
 @dataclass(frozen=True)
-class Claim:
+class Quote:
     path: str  # A JSON Pointer.
     value: str | int | Decimal
     format: str | None = None
@@ -35,10 +35,10 @@ class Claim:
         return phrases_for(tuple(key for key in self.field.split("/") if key not in ("", "*")), self.label)
 
 
-def claims_of(schema: Schema, record: JsonObject) -> list[Claim]:
+def quotes_of(schema: Schema, record: JsonObject) -> list[Quote]:
     """The values that need evidence, in order."""
     return [
-        Claim(
+        Quote(
             path=path,
             value=value,
             format=format_of(shape),
