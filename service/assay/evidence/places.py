@@ -14,7 +14,8 @@ from assay.documents.lines import Extent
 from assay.documents.tables import Table
 from assay.evidence.labels import PrintedLabel, heading_above, label_before
 
-_EARLIER_LABEL_REACH = 60  # In characters. OCR may give a whole page as one line.
+_LINE_LABELS_REACH = 60
+"""In characters. OCR may give a whole page as one line, in which farther words label something else."""
 
 
 class TableRow(NamedTuple):
@@ -73,14 +74,12 @@ class Place:
     @cached_property
     def labels_on_its_line(self) -> list[PrintedLabel]:
         """The nearest first. In `Total 40 pcs 28,320` the amount has "pcs", and then "Total"."""
+        near = self._text[max(0, self._start - _LINE_LABELS_REACH) : self._start].rpartition("\n")[2]
         labels: list[PrintedLabel] = []
-        offset = self._start
-        while (label := label_before(self._text, offset)).is_beside:
-            label_end = offset - len(label.gap)
-            if labels and self._start - label_end > _EARLIER_LABEL_REACH:
-                break
+        offset = len(near)
+        while (label := label_before(near, offset)).text:
             labels.append(label)
-            offset = label_end - len(label.text)
+            offset -= len(label.gap) + len(label.text)
         return labels
 
     @cached_property
