@@ -18,7 +18,7 @@ _VOUCHES = 0.8
 
 
 class Source(StrEnum):
-    """Who proposed a value."""
+    """Who proposed a value. The list is open: a new reader gives a name of its own."""
 
     MODEL = "model"
     REPAIR = "repair"  # The model, when it was asked again.
@@ -26,9 +26,8 @@ class Source(StrEnum):
     INPUT = "input"  # The caller, or the contract for a constant.
     REVIEWER = "reviewer"
 
-    @property
-    def is_model(self) -> bool:
-        return self in (Source.MODEL, Source.REPAIR)
+
+BY_MODEL = (Source.MODEL, Source.REPAIR)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +37,7 @@ class Proposal:
     path: str
     value: Json
     """None is "not stated"."""
-    source: Source
+    source: str
     chance: float = 1
     """From 0 to 1: how likely its reader thinks it."""
     logprob: float | None = None
@@ -46,8 +45,15 @@ class Proposal:
 
 
 def support_for(value: Json, proposals: Iterable[Proposal]) -> float:
-    """The chance that these proposals give to a value, in any spelling of it."""
-    return min(1, sum(each.chance for each in proposals if respells(each.value, value)))
+    """The chance that the surest reader gives to a value, in all its spellings.
+
+    Readers' chances are not added up, since two that are each unsure may well be wrong for the same reason.
+    """
+    by_source: dict[str, float] = {}
+    for proposal in proposals:
+        if respells(proposal.value, value):
+            by_source[proposal.source] = by_source.get(proposal.source, 0) + proposal.chance
+    return min(1, max(by_source.values(), default=0))
 
 
 def vouch_for(value: Json, proposals: Iterable[Proposal]) -> bool:
@@ -56,7 +62,7 @@ def vouch_for(value: Json, proposals: Iterable[Proposal]) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Draft:
-    """A record that knows who proposed each value. Values get into it through `taking`, and no other way."""
+    """A record that knows who proposed each value. `taking` is how values are merged into it."""
 
     record: JsonObject | None = None
     """None if nothing was proposed."""
@@ -72,7 +78,7 @@ class Draft:
     """Where each value is printed. It is looked up just before the checks run."""
 
     @classmethod
-    def of(cls, record: JsonObject, source: Source) -> "Draft":
+    def of(cls, record: JsonObject, source: str) -> "Draft":
         return cls().taking([Proposal("", record, source)])
 
     @property
@@ -89,7 +95,7 @@ class Draft:
             path = path.rpartition("/")[0]
         return self.chosen.get(path)
 
-    def source_of(self, path: str) -> Source:
+    def source_of(self, path: str) -> str:
         """An object that exists only to hold other readers' values counts as the model's."""
         proposal = self.proposal_for(path)
         return proposal.source if proposal else Source.MODEL
@@ -102,7 +108,7 @@ class Draft:
 
     def is_vouched_for(self, path: str) -> bool:
         """Whether a reader other than the model is sure of the value."""
-        others = [each for each in self.rivals.get(path, ()) if not each.source.is_model]
+        others = [each for each in self.rivals.get(path, ()) if each.source not in BY_MODEL]
         return vouch_for(self.value_at(path), others)
 
     @cached_property

@@ -81,7 +81,9 @@ def _with_given_values(task: Task, draft: Draft) -> Draft:
 
 def _checked_once(task: Task, draft: Draft) -> CheckedRecord:
     """The model reader has mostly had the final record checked already, to see whether to repair it."""
-    key = jsonvalues.dumps([draft.is_partial, draft.record])
+    # A check may give way where another reader vouches for a value, so that is part of the key.
+    vouched = [path for path in draft.rivals if draft.is_vouched_for(path)]
+    key = jsonvalues.dumps([draft.is_partial, vouched, draft.record])
     if (checked := task.checked.pop(key, None)) is None:
         evidence = task.index.cite(quotes_of(task.contract.schema, draft.values))
         checked = CheckedRecord(evidence, _run_checks(task, replace(draft, evidence=evidence)))

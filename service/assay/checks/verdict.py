@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from assay.documents.document import Span
-from assay.draft import Draft, Source
+from assay.draft import Draft
 from assay.findings import Code, Finding, Status, status_of
 from assay.jsonvalues import JsonObject
 
@@ -13,7 +13,7 @@ _CUT_SHORT = (Code.TRUNCATED, Code.REPETITION, Code.REFUSED, Code.MALFORMED_JSON
 
 @dataclass(frozen=True, kw_only=True)
 class FieldReport:
-    source: Source
+    source: str
     evidence: tuple[Span, ...] = ()
 
 
@@ -41,7 +41,11 @@ class Verdict:
     @property
     def causes_first(self) -> tuple[Finding, ...]:
         """The findings as a person is told them. A reading that was cut short often explains the rest."""
-        causes = {each for each in self.draft.doubts if each.code in _CUT_SHORT}
+        causes = set()
+        for doubt in self.draft.doubts:
+            # With neither, it is only a repair that broke off, and what called for the repair matters more.
+            if doubt.code in _CUT_SHORT and (self.draft.is_partial or doubt.paths):
+                causes.add(doubt)
         return tuple(sorted(self.findings, key=lambda finding: finding not in causes))
 
     def doubting(self, findings: Iterable[Finding]) -> "Verdict":

@@ -53,6 +53,8 @@ def outline_of(contract: Contract) -> Outline:
 def may_lack(shape: Shape, path: str) -> bool:
     """Whether the field has a default or is optional, or lies in an object that is or may be null."""
     for step in pointers.split(path):
+        if step not in shape.fields():  # An item of a list, or a map's key: there is no such field to lack.
+            return False
         if shape.nullable or not all(step in each.required for each in shape.objects):
             return True
         shape = shape.fields()[step]

@@ -1,7 +1,9 @@
 """One draft from all the readings: for each path, which reader's value stands.
 
-The last reading, the model's, is the starting point. Another reader's value takes the place of the model's
-where it is the likelier of the two, and breaks no check that the model's passed.
+The last reading, the model's, is the starting point. For each path, the surest of the other readers may
+contest it. Its value takes the place of the model's if it is the likelier of the two (`_prevails`), and
+breaks no check that the model's passed (`_with_harmless`). The disagreement is then a `conflict` for a person
+to settle, unless calibrated confidence can weigh it (`_may_overrule`).
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,6 +12,7 @@ from dataclasses import replace
 from assay import jsonvalues, pointers
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
+from assay.contracts.shapes import Shape
 from assay.draft import Draft, Proposal, support_for, vouch_for
 from assay.evidence import respells
 from assay.findings import Code, Finding, Status, status_of
@@ -31,33 +34,51 @@ def choose(task: Task, readings: Sequence[Reading]) -> Draft:
     draft = draft.taking(last.likeliest).doubting(last.findings)
     if status_of(last.findings) is Status.FAILED:
         return draft
+    draft = _contested(task, draft, others)
     for reading in others:
-        draft = _contested(task, draft, reading).doubting(reading.findings)
+        draft = draft.doubting(each for each in reading.findings if _still_applies(each, reading, draft))
     return draft.doubting(_unread_fields(draft, last.unread or ()))
 
 
-def _contested(task: Task, draft: Draft, reading: Reading) -> Draft:
-    """The draft with those of the reading's values that prevail, and a `conflict` for each disagreement."""
-    differing = [each for each in reading.likeliest if not same(each.value, draft.value_at(each.path))]
-    if not differing:
+def _contested(task: Task, draft: Draft, others: Sequence[Reading]) -> Draft:
+    """The draft with the other readers' values that prevail, and a `conflict` for each disagreement."""
+    challengers = []
+    for path, (surest, *_) in draft.rivals.items():
+        if not same(surest.value, draft.value_at(path)) and _has_room_for(path, draft, task.contract.shape):
+            challengers.append(surest)
+    if not challengers:
         return draft
     verdict = check(task, draft)
-    winners = [each for each in differing if _prevails(reading.by_path[each.path], verdict)]
+    winners = [each for each in challengers if _prevails(draft.rivals[each.path], verdict)]
     if not winners:
         return draft
     new = _with_harmless(task, draft, winners)
     conflicts = []
     for winner in winners:
         old = draft.value_at(winner.path)
-        if not respells(winner.value, old) and not _may_overrule(
-            task, reading.by_path[winner.path], old, new
-        ):
-            conflicts.append(_conflict(winner, old, reading.basis))
+        if not respells(winner.value, old) and not _may_overrule(task, draft.rivals[winner.path], old, new):
+            basis = next(each.basis for each in others if winner in each.proposals)
+            conflicts.append(_conflict(winner, old, basis))
     return new.doubting(conflicts)
 
 
+def _has_room_for(path: str, draft: Draft, shape: Shape) -> bool:
+    """A cell can't go into an item that the draft lacks. A reader that knows more items proposes the list."""
+    for parent, step in zip(pointers.ancestors(path), reversed(pointers.split(path)), strict=True):
+        if step.isdecimal() and (field := shape.at(parent)) and field.lists:
+            items = draft.value_at(parent)
+            if not isinstance(items, list) or int(step) >= len(items):
+                return False
+    return True
+
+
+def _still_applies(finding: Finding, reading: Reading, draft: Draft) -> bool:
+    sources = {each.source for each in reading.proposals}
+    return not finding.paths or any(draft.source_of(path) in sources for path in finding.paths)
+
+
 def _prevails(proposals: Sequence[Proposal], verdict: Verdict) -> bool:
-    """Whether the likeliest of a reader's proposals for a path is likelier than the value in the draft.
+    """Whether the best of the other readers' proposals for a path is likelier than the draft's value.
 
     Each of the two values scores the product of what both readers give it. The model only tells its chance
     for its own value, so we suppose that half of the rest would go to the other one.
@@ -81,10 +102,12 @@ def _chance_after_checks(verdict: Verdict, path: str) -> float:
         return 0
     path = _leaf_on(verdict.record, path)
     # A rule names all that it reads, and only one of those values may be wrong.
-    codes = {each.code for each in verdict.findings if path in each.paths and not each.rule}
+    faults = [each for each in verdict.findings if any(pointers.within(at, path) for at in each.paths)]
+    codes = {each.code for each in faults if not each.rule}
     if codes:
         return _UNCONFIRMED_CHANCE if codes == {Code.UNCONFIRMED_REPAIR} else 0
-    proposal = verdict.draft.proposal_for(path)
+    # The tokens of an empty object say little about each key that it leaves out, so that gets the record's.
+    proposal = verdict.draft.chosen.get(path) or verdict.draft.chosen.get("")
     return proposal.chance if proposal else 0
 
 

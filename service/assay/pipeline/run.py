@@ -9,7 +9,7 @@ from functools import partial
 
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
-from assay.engines.base import Engine
+from assay.engines.base import Engine, RequestRefused
 from assay.findings import Code, Finding
 from assay.pipeline.choose import choose
 from assay.pipeline.outcome import Outcome
@@ -25,8 +25,8 @@ from assay.text import is_blank
 
 READERS: list[Reader] = [
     LayoutReader(),
-    ModelReader(),  # Last, since it costs the most: it is asked only for what the others haven't settled.
 ]
+"""Those that read before the model. It costs the most, so it comes last and gets what they leave."""
 
 
 async def extract(
@@ -55,9 +55,22 @@ async def extract(
     )
     readings: tuple[Reading, ...] = ()
     for reader in READERS:
-        so_far = SoFar(readings, verdict_with=partial(_judge, task, *readings))
-        readings += (await reader.read(task, so_far, model),)
+        readings += (await _read_if_possible(reader, task, _so_far(task, readings), model),)
+    readings += (await ModelReader().read(task, _so_far(task, readings), model),)
     return await asyncio.to_thread(_conclude, task, readings, model)
+
+
+async def _read_if_possible(reader: Reader, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
+    """The model reader will meet the same deadline or refusal, and has the findings for them."""
+    try:
+        async with model.until_deadline():
+            return await reader.read(task, so_far, model)
+    except (TimeoutError, RequestRefused):
+        return Reading()
+
+
+def _so_far(task: Task, readings: Sequence[Reading]) -> SoFar:
+    return SoFar(readings, verdict_with=partial(_judge, task, *readings))
 
 
 def _judge(task: Task, *readings: Reading) -> Verdict:

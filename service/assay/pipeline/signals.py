@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from assay import pointers
 from assay.checks.verdict import Verdict
 from assay.contracts.outline import may_lack
-from assay.draft import Draft, Proposal, Source, support_for
+from assay.draft import BY_MODEL, Draft, Proposal, Source, support_for
 from assay.evidence import respells
 from assay.findings import Code
 from assay.jsonvalues import Json
@@ -26,10 +26,10 @@ def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dic
         second = by_others.get(path, ())
         first = by_model.chosen.get(path)
         written = by_model.value_at(path)
-        was_asked = by_model.has_reached(path) and by_model.source_of(path).is_model
+        was_asked = by_model.has_reached(path) and by_model.source_of(path) in BY_MODEL
         reviewed = task.reviewed if path in task.outline.values else ()
         signals[path] = Signals(
-            logprob=first.logprob if first and source.is_model else None,
+            logprob=first.logprob if first and source in BY_MODEL else None,
             agreement=respells(second[0].value, written) if second and was_asked else None,
             layout_support=support_for(value, second),
             layout_doubt=_best_other_chance(value, second),
@@ -45,7 +45,7 @@ def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dic
     return signals
 
 
-def _answers(task: Task, verdict: Verdict, proposed: Sequence[str]) -> Iterator[tuple[str, Json, Source]]:
+def _answers(task: Task, verdict: Verdict, proposed: Sequence[str]) -> Iterator[tuple[str, Json, str]]:
     """Each value with its source. To leave out a field is an answer too, and may be wrong."""
     if verdict.record is None:
         return

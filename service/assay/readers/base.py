@@ -8,6 +8,7 @@ from typing import Protocol
 from assay.checks.verdict import Verdict
 from assay.draft import Proposal
 from assay.findings import Finding
+from assay.jsonvalues import same
 from assay.readers.session import ModelSession
 from assay.task import Task
 
@@ -19,7 +20,7 @@ class Reading:
     proposals: Sequence[Proposal] = ()
     """Where a path has several, the likeliest comes first."""
     findings: tuple[Finding, ...] = ()
-    """What went wrong in reading. One about a value is dropped if another reader's value is chosen."""
+    """What went wrong in reading. One about a value is dropped unless this reader's value is chosen."""
     settled: Sequence[Proposal] = ()
     """Those of `proposals`, for top-level fields, that are so sure that the model needn't be asked."""
     unread: Sequence[str] | None = None
@@ -50,7 +51,13 @@ class SoFar:
 
     @property
     def settled(self) -> list[Proposal]:
-        return [proposal for reading in self.readings for proposal in reading.settled]
+        """What a reader has settled, unless another would rather have a different value."""
+        likeliest = [proposal for reading in self.readings for proposal in reading.likeliest]
+        settled = {}
+        for proposal in (each for reading in self.readings for each in reading.settled):
+            if all(same(each.value, proposal.value) for each in likeliest if each.path == proposal.path):
+                settled[proposal.path] = proposal
+        return list(settled.values())
 
     @cached_property
     def proposals(self) -> Mapping[str, Sequence[Proposal]]:
@@ -59,8 +66,14 @@ class SoFar:
 
 class Reader(Protocol):
     async def read(self, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
-        """An empty reading if there is nothing to say. Work that takes the CPU belongs on a thread."""
+        """An empty reading if there is nothing to say. Work that takes the CPU belongs on a thread.
+
+        A reader may ask the model through `model`. If the deadline passes or the engine refuses its request,
+        the extraction goes on without its reading.
+        """
 
 
 def proposals_by_path(readings: Sequence[Reading]) -> Mapping[str, Sequence[Proposal]]:
-    return Reading(proposals=[proposal for each in readings for proposal in each.proposals]).by_path
+    """Those of several readers together, the likeliest first."""
+    pooled = Reading(proposals=[proposal for each in readings for proposal in each.proposals]).by_path
+    return {path: sorted(proposals, key=lambda each: -each.chance) for path, proposals in pooled.items()}

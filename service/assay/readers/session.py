@@ -52,12 +52,12 @@ class ModelSession:
         return asyncio.timeout_at(self.started + self.deadline_seconds)
 
     async def call(
-        self, request: Request, simpler_grammars: tuple[str, ...] = (), *, streams: bool = True
+        self, request: Request, simpler_grammars: tuple[str, ...] = (), *, streams: bool = False
     ) -> Call:
         """Raises `EngineUnavailable` if the engine stays away, and `RequestRefused` if it will never answer.
 
-        If the engine breaks on the request's grammar, `simpler_grammars` are tried in turn. Calls that run
-        side by side must turn `streams` off, or the pieces of their replies would be mixed.
+        If the engine breaks on the request's grammar, `simpler_grammars` are tried in turn. With `streams`, the
+        reply goes to `on_text` as it is written. That is no use to calls that run side by side.
         """
         if streams:
             request = replace(request, on_text=self.on_text)
@@ -73,7 +73,8 @@ class ModelSession:
             await self.turn.take()
         return call
 
-    def report(self, attempt: Attempt, *, was_streamed: bool) -> None:
+    def report(self, attempt: Attempt, *, was_streamed: bool = False) -> None:
+        """Report each answered call once its reply has been judged, or its tokens go uncounted."""
         self.attempts.append(attempt)
         if self.on_text and not was_streamed:
             self.on_text(attempt.reply)

@@ -27,11 +27,12 @@ def check_repaired(
 ) -> Verdict:
     """The checks on a repaired record, with a finding for each change since `first` that nothing supports."""
     task, old = assignment.task, first.record
-    leaves = pointers.leaves(task.contract.schema.without_given(record))
+    written = Draft.of(task.contract.schema.without_given(record), Source.REPAIR)
+    leaves = list(pointers.leaves(written.without_unstated(task.contract.shape).record))
     rewritten = [
         by_model(path, value, Source.REPAIR)
         for path, value in leaves
-        if path and not _is_kept(old, record, path)
+        if path and not (old is not None and same(pointers.get(old, path), value))
     ]
     verdict = check_written(assignment, record, rewritten, is_partial=is_partial)
     new = verdict.draft

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import TypeAlias
 
 from assay import pointers
-from assay.draft import Draft, Proposal
+from assay.draft import BY_MODEL, Draft, Proposal
 from assay.engines.base import Completion
 from assay.jsonvalues import JsonObject
 from assay.readers.base import Reading
@@ -39,7 +39,7 @@ def reading_of(draft: Draft, logprobs: Logprobs) -> Reading:
     for path, tokens in logprobs.items():
         value, source = draft.value_at(path), draft.source_of(path)
         has_since_grown = isinstance(value, dict | list) and bool(value)  # A repair filled in a null.
-        if tokens and source.is_model and not has_since_grown:
+        if tokens and source in BY_MODEL and not has_since_grown:
             proposals[path] = Proposal(path, value, source, math.exp(sum(tokens)), logprob=min(tokens))
     return Reading(proposals=list(proposals.values()), findings=draft.doubts)
 

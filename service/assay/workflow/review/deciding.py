@@ -65,7 +65,7 @@ class ExtractionDetail:
         """The values that the reviewer left as they were, which keep their sources."""
         for path, value in pointers.leaves(record):
             if path in self.extraction.fields and same(value, pointers.get(self.record, path)):
-                yield Proposal(path, value, Source(self.extraction.fields[path].source))
+                yield Proposal(path, value, self.extraction.fields[path].source)
 
     def _gaps(self) -> list[Finding]:
         """No check can see what a record lacks, so these hold for as long as it stays as it was stored."""
