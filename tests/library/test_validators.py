@@ -52,6 +52,38 @@ def test_the_model_is_shown_the_error_and_an_inferred_field_is_repaired(engine):
     assert 'topic = "a bill": Write it in upper case.' in engine.requests[1].messages[-1].content
 
 
+class Payment(BaseModel):
+    currency: Literal["USD", "EUR", "GBP"]
+    paid: bool
+
+    @field_validator("currency")
+    @classmethod
+    def is_euro(cls, currency):
+        if currency != "EUR":
+            raise ValueError("We take only euros.")
+        return currency
+
+    @model_validator(mode="after")
+    def is_paid(self):
+        if not self.paid:
+            raise ValueError("It must be paid.")
+        return self
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "unconfirmed"),
+    [
+        ("Currency: USD\nPaid: yes", {"currency": "USD"}, [["/currency"]]),
+        ("Currency: EUR\nPaid: no", {"paid": False}, [["/paid"]]),
+        ("Currency: EUR\nPaid: yes", {"currency": "GBP"}, []),
+    ],
+)
+def test_a_choice_that_was_changed_to_please_a_validator_is_held(engine, text, first, unconfirmed):
+    pleasing = {"currency": "EUR", "paid": True}
+    engine.script = [pleasing | first, pleasing]
+    assert found(assay.extract(Payment, text)) == [("unconfirmed_repair", None, each) for each in unconfirmed]
+
+
 def test_a_validator_that_stays_failing_ends_in_review(engine):
     engine.script = [{"topic": "a bill"}]
     outcome = assay.extract(assay.Contract(Topic, max_repairs=3), TEXT)

@@ -56,8 +56,8 @@ class ModelSession:
     ) -> Call:
         """Raises `EngineUnavailable` if the engine stays away, and `RequestRefused` if it will never answer.
 
-        If the engine breaks on the request's grammar, `simpler_grammars` are tried in turn. With `streams`, the
-        reply goes to `on_text` as it is written. That is no use to calls that run side by side.
+        If the engine breaks on the request's grammar, `simpler_grammars` are tried in turn. With `streams`,
+        the reply goes to `on_text` as it is written. That is no use to calls that run side by side.
         """
         if streams:
             request = replace(request, on_text=self.on_text)

@@ -9,6 +9,7 @@ from decimal import Decimal
 
 from assay import jsonvalues, pointers
 from assay.checks.rules import passed_rules
+from assay.checks.validator import is_from_validator
 from assay.checks.verdict import Verdict
 from assay.contracts.kinds import Kind, kind_at
 from assay.contracts.shapes import Origin, Shape
@@ -51,15 +52,34 @@ def check_repaired(
 def _changed_paths(task: Task, first: Verdict, new: Draft) -> list[str]:
     shape, paths = task.contract.shape, []
     for finding in first.findings:
-        if (
-            finding.code is Code.REPETITION
-        ):  # What a loop crowded out can't be told from what was never there.
+        # What a loop crowded out can't be told from what was never there.
+        if finding.code is Code.REPETITION:
             for path in finding.paths or ("",):
                 if _printed_values(shape.at(path), new.value_at(path)):
                     paths.append(path)
     if first.record is not None:
         paths += _replaced(shape, first.record, new.record, "")
+        paths += _forced_choices(task, first, new) if task.validator else ()
     return list(dict.fromkeys(paths))
+
+
+def _forced_choices(task: Task, first: Verdict, new: Draft) -> Iterator[str]:
+    """Enums and booleans that the model may have changed only to please a validator.
+
+    Told that the currency must be EUR, a model writes EUR whatever is printed. A rule's author asks for that
+    risk with `on_fail: repair`, but every validator starts a repair. So a new choice stands alone only if the
+    old one was refused by name, and is neither printed nor a boolean, which leaves nothing to choose.
+    """
+    for path, old, shape in task.contract.shape.walk(first.record):
+        if not shape.is_choice or old is None or same(old, new.value_at(path)):
+            continue
+        faults = [each for each in first.findings if any(pointers.overlap(path, at) for at in each.paths)]
+        if not all(is_from_validator(each.rule, task.contract) for each in faults):
+            continue
+        was_refused_by_name = any(each.paths == (path,) for each in faults)
+        is_printed = isinstance(old, str) and any(task.index.printed.matches(old))
+        if is_printed or isinstance(old, bool) or not was_refused_by_name:
+            yield path
 
 
 def _replaced(shape: Shape, old: Json, new: Json, path: str) -> Iterator[str]:
