@@ -102,7 +102,10 @@ class Settings(BaseSettings):
     @classmethod
     def _known(cls, label: str | None) -> str | None:
         if label and not codec_of(label):
-            raise ValueError("give an encoding's name, such as windows-1252, shift_jis or gbk")
+            raise ValueError(
+                "give one of the web's labels for an encoding, such as windows-1252, latin1, shift_jis or "
+                "gbk (https://encoding.spec.whatwg.org/#names-and-labels lists them)"
+            )
         return label
 
     @field_validator("root_path")

@@ -7,8 +7,9 @@ import pytest
 
 from assay.cli import extractors
 from assay.cli.arguments import with_service
+from assay.cli.encodings import changes_reading
 from assay.engines.base import EngineMisconfigured
-from assay.jsonvalues import dumps
+from assay.jsonvalues import dumps, loads
 from assay.settings import Settings
 from support.files import at, pdf
 from support.records import STRING, closed
@@ -192,3 +193,42 @@ def test_an_earlier_output_in_the_folder_that_is_read_is_replaced(assay, output)
     engine = ScriptedEngine("{}")
     statuses = [assay("extract", "bill.json", "in", "-o", output, engine=engine).status for _ in range(2)]
     assert statuses == [3, 3]
+
+
+def test_a_changed_encoding_reads_again_only_the_files_that_it_affects(assay, monkeypatch):
+    def run():
+        assay(
+            "extract", "bill.json", "old.txt", "new.txt", "-o", "out.jsonl", engine=ScriptedEngine(read_bill)
+        )
+        return [loads(line) for line in Path("out.jsonl").read_text().splitlines()]
+
+    Path("old.txt").write_bytes(bill_text(1, "Café Müller").encode("cp1252"))
+    Path("new.txt").write_bytes(bill_text(2, "Café Müller").encode())
+    held, unaffected = run()
+    monkeypatch.setenv("ASSAY_LEGACY_ENCODING", "windows-1252")
+    read_again, kept = run()
+    assert (held["status"], read_again["status"], kept) == ("needs_review", "accepted", unaffected)
+    monkeypatch.setenv("ASSAY_LEGACY_ENCODING", "latin1")  # Another label for the same encoding.
+    assert run() == [read_again, kept]
+    monkeypatch.setenv("ASSAY_LEGACY_ENCODING", "windows-1251")
+    assert run()[0]["id"] not in (held["id"], read_again["id"])
+
+
+MAIL = b"MIME-Version: 1.0\nContent-Transfer-Encoding: quoted-printable\n%b\nCaf=E9 M=FCller"
+
+
+@pytest.mark.parametrize(
+    ("content", "is_affected"),
+    [
+        (b"<p>Caf\xe9 M\xfcller", True),
+        (b"<meta charset=latin1><p>Caf\xe9 M\xfcller", False),
+        (MAIL % b"", True),
+        (MAIL % b"Content-Type: text/plain; charset=latin1\n", False),
+        (b"%PDF-1.7\n%\xe2\xe3", False),
+        (b"{\\rtf Caf\xe9", False),
+        ("Café".encode("utf-16"), False),
+        (b"", False),
+    ],
+)
+def test_the_encoding_affects_only_text_that_names_none(content, is_affected):
+    assert changes_reading("windows-1252", content) == is_affected

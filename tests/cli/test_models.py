@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from assay import verify
 from assay.cli.arguments import with_service
+from assay.cli.models import load_model
 from assay.settings import Settings
 from assay.workflow.access.keys import DEFAULT_TENANT, operator
 from support.replicas import Replica, stand_in_engine
@@ -154,6 +156,7 @@ def test_a_file_in_a_package_may_import_from_it(assay):
         ("gone.py:Bill", "", "There is no file gone.py"),
         ("models.py:Invoice", MODELS, "has no `Invoice`. Its models are: Bill, strict."),
         ("models.py", MODELS, "Name the model too, as models.py:NAME"),
+        ("app.models:Bill", "", "by its file, as app/models.py:Bill"),
         ("models.py:LIMIT", MODELS, "Expected a subclass of pydantic.BaseModel"),
         ("models.py:Bill", "\nimport not_installed", "No module named 'not_installed' (models.py, line 2)"),
         ("models.py:Bill", "class Bill(", "SyntaxError"),
@@ -170,3 +173,24 @@ def test_a_mistake_is_named(assay, argument, source, says):
 
 def test_the_models_file_is_never_the_output(assay):
     assert "overwrite" in assay("extract", "models.py:Bill", "5.txt", "-o", "models.py").err
+
+
+def test_advice_is_in_a_models_terms(assay):
+    Path("reply.json").write_text('{"vendor": "Nobody", "total": 5}')
+    for ran in (
+        assay("extract", "models.py:Bill", "5.txt", engine=ScriptedEngine({"vendor": "Nobody", "total": 5})),
+        assay("verify", "models.py:Bill", "--document", "5.txt", "--reply", "reply.json"),
+        assay("contracts", "check", "models.py:Bill"),
+    ):
+        assert "`Annotated[..., assay.Inferred]`" in ran.out
+
+
+def test_a_value_is_printed_as_read_where_the_library_gives_what_a_validator_returns(assay):
+    source = MODELS.replace('"total")', '"vendor")').replace("total > LIMIT", "False")
+    write_models(source=source.replace("return total", "return total.upper()"))
+    ran = assay("extract", "models.py:Bill", "5.txt", engine=ScriptedEngine(bill(5)))
+    assert ran.lines[0]["data"] == bill(5)
+    assert (
+        verify(load_model("models.py:Bill").model, bill_text(5), bill(5)).unwrap().vendor
+        == "ZANZIBAR TRADERS"
+    )

@@ -33,7 +33,9 @@ def test_files_go_to_the_server_with_a_key_and_are_sent_once(assay, server, monk
     assert assay(*command).status == 0
     first = Path("out.jsonl").read_text()
     assert ['"total":2}' in line for line in first.splitlines()] == [True, False]
-    assert assay(*command).status == 0
+    monkeypatch.setenv("ASSAY_LEGACY_ENCODING", "windows-1252")
+    again = assay(*command)
+    assert (again.status, "only where the server runs" in again.err) == (0, True)
     assert Path("out.jsonl").read_text() == first
 
 

@@ -52,6 +52,11 @@ def test_a_form_takes_its_reply_as_a_file_and_names_a_missing_part(served):
 
     reply = b'{"vendor": "Zanzibar Traders", "total": 7400.10}'
     assert post(file=PDF, reply=reply).json()["status"] == "accepted"
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert post(file=PDF, reply=reply.decode().encode(encoding)).json()["status"] == "accepted"
+    as_field = (None, reply.decode().encode("utf-8-sig"))
+    assert post(file=PDF, reply=as_field, inputs="{}".encode("utf-8-sig")).json()["status"] == "accepted"
+    assert_problem(post(file=PDF, reply=reply.replace(b"Z", b"\xc9")), 400, "Save it as UTF-8")
     assert_problem(post(file=PDF), 422, "reply")
     assert_problem(post(reply=reply), 422, "`file`")
 
@@ -80,3 +85,11 @@ def test_to_json_is_what_the_service_sent(assay, served):
     outcome = assay.get(assay.extract(Bill, TEXT).id, Bill)
     headers = {"Authorization": f"Bearer {served.key('admin')}"}
     assert outcome.to_json() == httpx.get(f"{served.url}/v1/extractions/{outcome.id}", headers=headers).text
+
+
+def test_json_may_be_bytes_and_a_mistaken_argument_is_named(assay, tmp_path):
+    assert assay.verify(BILL, TEXT, b'{"vendor": "Zanzibar Traders", "total": 7400.10}').unwrap() == RIGHT
+    with pytest.raises(TypeError, match="read_bytes"):
+        assay.verify(BILL, TEXT, tmp_path / "reply.json")
+    with pytest.raises(TypeError, match="JSON Schema"):
+        assay.store("bill", 1, {"vendor": str})

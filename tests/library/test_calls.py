@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 import assay
 import assay_client
@@ -108,7 +108,11 @@ def test_an_unreadable_document_fails_before_a_model_loads(engine, document):
         (Bill, Path("gone.pdf"), None, FileNotFoundError, "gone.pdf"),
         (Bill, 5, None, TypeError, "text, bytes or a Path"),
         (Bill, TEXT, [1], TypeError, "`inputs`"),
-        (int, TEXT, None, TypeError, "BaseModel"),
+        (int, TEXT, None, TypeError, "BaseModel.*as a dict, or a contract's name"),
+        (list[str], TEXT, None, TypeError, "make it a model's field"),
+        ({"number": str}, TEXT, None, TypeError, "JSON Schema.*BaseModel"),
+        ({"lines": [{"price": int | None}]}, TEXT, None, TypeError, "JSON Schema.*BaseModel"),
+        ({"bills": list[Bill]}, TEXT, None, TypeError, "JSON Schema.*BaseModel"),
     ],
 )
 def test_a_mistake_is_named_before_a_model_loads(
@@ -143,3 +147,65 @@ def test_the_guides_example_prints_what_it_says(engine, capsys):
     engine.script = ['{"items": [{"item": "Cloves", "price": 12.50}, {"item": "Pepper", "price": 8.00}]}']
     exec(example, {"__name__": __name__})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# > (.*)", example, re.MULTILINE)
+
+
+@pytest.mark.parametrize("name", ["invoices/march.pdf", "C:\\in\\SCAN.JPG", "notes.txt\n", "March bill.pdf"])
+def test_a_files_name_is_not_taken_for_its_text(engine, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path("March bill.pdf").touch()
+    with pytest.raises(assay.Invalid, match=r"pass `Path\("):
+        assay.extract(list[Bill], name)
+    with pytest.raises(assay.Invalid, match="as bytes"):
+        assay.verify(list[Bill], name, [])
+    assert engine.history == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [b"march.pdf", "Please see march.pdf", "Files:\nmarch.pdf", "~5 in march.pdf", "a " * 300 + "march.pdf"],
+)
+def test_a_text_may_end_in_a_files_name(text):
+    class Mention(BaseModel):
+        file: str
+
+    assert assay.verify(Mention, text, {"file": "march.pdf"}).unwrap().file == "march.pdf"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_verify_takes_json_as_bytes(encoding):
+    reply = '[{"vendor": "Zanzibar Traders", "total": 7400.10}]'.encode(encoding)
+    assert assay.verify(list[Bill], TEXT, reply).unwrap() == [Bill(**RIGHT)]
+
+
+@pytest.mark.parametrize(
+    ("record", "error"),
+    [(Path("r.json"), TypeError), (None, TypeError), (Bill, TypeError), (b'"\xe9"', ValueError)],
+)
+def test_verify_refuses_what_is_no_record(record, error):
+    with pytest.raises(error, match="record"):
+        assay.verify(Bill, TEXT, record)
+
+
+def test_advice_is_in_the_terms_that_the_contract_was_written_in():
+    invented = RIGHT | {"vendor": "Nobody"}
+    assert "`Annotated[..., assay.Inferred]`" in assay.verify(Bill, TEXT, invented).findings[0].message
+    assert "`x-assay-origin: inferred`" in assay.verify(BILL, TEXT, invented).findings[0].message
+
+
+def test_the_advice_on_a_fields_kind_works_in_a_model():
+    class Dated(BaseModel):
+        date: str
+
+    class Advised(BaseModel):
+        date: str = Field(json_schema_extra={"x-assay-kind": "text"})
+
+    text, record = "Date: 2024-03-01 ref 77", {"date": "2024-03-01 ref 77"}
+    [finding] = assay.verify(Dated, text, record).findings
+    assert '`Field(json_schema_extra={"x-assay-kind": "text"})`' in finding.message
+    assert assay.verify(Advised, text, record).findings == []
+
+
+def test_an_unknown_encoding_is_told_which_names_are_known(monkeypatch):
+    monkeypatch.setenv("ASSAY_LEGACY_ENCODING", "latin-1")
+    with pytest.raises(assay.Invalid, match=r"the web's labels.*latin1"):
+        assay.verify(Bill, TEXT, RIGHT)

@@ -25,6 +25,7 @@ from assay.api.uploads import file_of, is_multipart, read_form
 from assay.contracts.files import parse_contract
 from assay.documents.pieces import File
 from assay.jsonvalues import Json, JsonObject, MalformedJson, loads
+from assay.text import SAVE_AS_UTF8, decode
 from assay.workflow.queue.intake import Submission
 
 _RAW_HINT = "To send a document as the body, add ?contract=NAME."
@@ -159,7 +160,16 @@ async def _decoded(fields: Mapping[str, str | File]) -> JsonObject:
 async def _value_of(name: str, written: str | bytes) -> Json:
     if name == "contract" and isinstance(written, bytes):
         return await asyncio.to_thread(parse_contract, written)
-    text = written.decode(errors="replace") if isinstance(written, bytes) else written
+    text = await _text_of(name, written)
     if name in ("inputs", "metadata") or (name == "contract" and text.lstrip().startswith("{")):
-        return await parse_json(written, f"`{name}`")
+        return await parse_json(text, f"`{name}`")
+    return text
+
+
+async def _text_of(name: str, written: str | bytes) -> str:
+    """Windows starts a file with a byte-order mark, which `curl -F 'reply=<FILE'` puts in a field too."""
+    if isinstance(written, str):
+        return written.removeprefix("\ufeff")
+    if (text := await asyncio.to_thread(decode, written)) is None:
+        raise HTTPException(400, f"`{name}`: {SAVE_AS_UTF8}")
     return text

@@ -17,7 +17,7 @@ from assay.cli.arguments import (
     say_validators_are_left_out,
     with_service,
 )
-from assay.cli.models import load_model
+from assay.cli.models import file_of_model, load_model
 from assay.cli.terminal import console, plain_table, print_json, printable, say
 from assay.contracts.contract import Contract
 from assay.contracts.files import read_written
@@ -26,6 +26,7 @@ from assay.contracts.shapes import Origin
 from assay.grammar.cache import grammar_for
 from assay.grammar.report import Enforcer, FieldEnforcement, enforcement_report
 from assay.jsonvalues import JsonObject, dumps
+from assay.library.advice import INFERRED
 from assay.settings import Settings
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.contracts.registry import Policy
@@ -59,7 +60,7 @@ def check(
             f"The contract is usable with {settings.grammar_backend}. Its digest is {resolved.digest}.\n"
         )
         console().print(_table(report))
-        _advise(resolved, report)
+        _advise(resolved, report, is_model=file_of_model(contract) is not None)
 
 
 @app.command()
@@ -183,7 +184,7 @@ def _enforced(field: FieldEnforcement, enforcer: Enforcer) -> str:
     return ", ".join(keyword for keyword, by in field.keywords.items() if by == enforcer)
 
 
-def _advise(contract: Contract, report: list[FieldEnforcement]) -> None:
+def _advise(contract: Contract, report: list[FieldEnforcement], *, is_model: bool) -> None:
     free = [
         printable(field.path)
         for field in report
@@ -193,9 +194,8 @@ def _advise(contract: Contract, report: list[FieldEnforcement]) -> None:
     ]
     if free:
         typer.echo(f"\nThese free strings will need evidence: {', '.join(free)}.")
-        typer.echo(
-            "Give `x-assay-origin: inferred` to any that the document doesn't print, such as a summary."
-        )
+        inferred = INFERRED if is_model else "`x-assay-origin: inferred`"
+        typer.echo(f"Give {inferred} to any that the document doesn't print, such as a summary.")
     if any(
         each.extra.variants and not each.is_map
         for shape in contract.shape.reachable()

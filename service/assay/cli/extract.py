@@ -29,6 +29,7 @@ from assay.contracts.files import read_written
 from assay.errors import AssayError
 from assay.findings import Status
 from assay.jsonvalues import JsonObject
+from assay.library.advice import advised_for_a_model
 from assay.settings import Settings
 from assay.telemetry import configure_logging
 from assay.workflow.access.keys import DEFAULT_TENANT
@@ -76,6 +77,11 @@ def extract(
         identity=[Path(contract).resolve() if is_path(contract) else contract, server or tenant],
     )
     model = load_model(contract)
+    if server and settings.legacy_encoding:
+        say(
+            "The server reads the files, so ASSAY_LEGACY_ENCODING counts only where the server runs. "
+            "After a change there, --fresh has them read again."
+        )
     if server and model:
         consequence = f"So they start no repair on the server, and a record that they refuse is `{UNFIT}`."
         say_validators_are_left_out(model, consequence)
@@ -152,6 +158,7 @@ async def _run(
 
 def _as_the_model_sees_it(extraction: JsonObject, model: LoadedModel) -> JsonObject:
     """Neither a reviewer nor a server runs the validators, and either may have accepted the record."""
+    extraction = advised_for_a_model(extraction)
     record = extraction["data"]
     if record is None or not (findings := model.findings_on(record)):
         return extraction

@@ -19,6 +19,7 @@ from tenacity import (
 
 from assay import jsonvalues
 from assay.cli.batch import Upload
+from assay.cli.encodings import changes_reading
 from assay.cli.models import LoadedModel
 from assay.cli.terminal import say
 from assay.contracts.contract import Contract
@@ -30,6 +31,7 @@ from assay.engines.choose import wait_until_ready
 from assay.errors import AssayError
 from assay.jsonvalues import Json, JsonObject
 from assay.settings import Settings
+from assay.text import codec_of
 from assay.workflow.queue.intake import Submission
 from assay.workflow.service import Service, open_service
 from assay_client import (
@@ -91,12 +93,17 @@ class _InProcess:
         self._identity = identity
 
     async def extract(self, upload: Upload) -> JsonObject:
+        identity = self._identity
+        if encoding := self._service.settings.legacy_encoding:
+            is_affected = await asyncio.to_thread(changes_reading, encoding, upload.content)
+            if is_affected:  # Any other file keeps its extraction, and so its review.
+                identity += f" {codec_of(encoding)}"
         submission = Submission(
             contract=self._contract,
             content=upload.content,
             inputs=upload.inputs,
             metadata=upload.metadata,
-            idempotency_key=_key(upload, self._identity),
+            idempotency_key=_key(upload, identity),
         )
         extraction = await self._service.submit(self._tenant, submission)
         while (extraction := await self._service.wait(self._tenant, extraction, _CHECK_SECONDS)).pending:

@@ -25,6 +25,7 @@ from assay_client import Contract as ClientContract
 from assay_client.contracts import checked_model
 
 _ARGUMENT = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[^/]*))?", re.DOTALL)
+_AS_AN_IMPORT = re.compile(r"(?P<module>\w+(?:[./]\w+)*):(?P<name>\w+)")
 
 _loaded_folders: list[Path] = []
 """Those that the latest file put on `sys.path`."""
@@ -66,6 +67,7 @@ def file_of_model(argument: str) -> Path | None:
 def load_model(argument: str) -> LoadedModel | None:
     """Runs the file. None if the argument is a contract of another kind."""
     if (file := file_of_model(argument)) is None:
+        _refuse_import_path(argument)
         return None
     if not file.is_file():
         raise AssayError(f"There is no file {file}.")
@@ -84,6 +86,13 @@ def load_model(argument: str) -> LoadedModel | None:
         return LoadedModel(checked_model(whole.model), jsonvalues.loads(whole.to_json()))
     except (TypeError, ValueError, PydanticUserError, PydanticUndefinedAnnotation) as error:
         raise AssayError(f"{argument} can't be a contract. {error}") from error
+
+
+def _refuse_import_path(argument: str) -> None:
+    """Other tools take `app.models:Invoice`. No stored contract has a colon in its name."""
+    if (match := _AS_AN_IMPORT.fullmatch(argument)) and not Path(argument).is_file():
+        file = match["module"].replace(".", "/")
+        raise AssayError(f"Name a Pydantic model by its file, as {file}.py:{match['name']}.")
 
 
 def _imported(file: Path) -> ModuleType:

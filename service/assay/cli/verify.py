@@ -1,6 +1,7 @@
 """`assay verify`: the checks alone, with no model and nothing stored."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,12 +17,14 @@ from assay.cli.arguments import (
     read_file,
     resolve_with_validator,
 )
+from assay.cli.models import file_of_model
 from assay.cli.terminal import NOT_ACCEPTED, print_json
 from assay.documents.document import UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
 from assay.errors import AssayError
 from assay.findings import Status
+from assay.library.advice import message_for_a_model
 from assay.settings import Settings
 from assay.task import Task
 from assay.text import SAVE_AS_UTF8, decode
@@ -51,6 +54,9 @@ def verify(
     if (text := decode(read_file(reply, settings))) is None:
         raise AssayError(f"{reply}: {SAVE_AS_UTF8}")
     verdict = checks.verify(Task(contract=resolved, document=read, inputs=given, validator=validator), text)
+    if file_of_model(contract):
+        findings = [replace(each, message=message_for_a_model(each.message)) for each in verdict.findings]
+        verdict = replace(verdict, findings=tuple(findings))
     print_json(verification_of(verdict, resolved).to_json())
     if verdict.status is not Status.ACCEPTED:
         raise typer.Exit(NOT_ACCEPTED)

@@ -25,6 +25,13 @@ from assay.text import is_blank
 from assay_client.contracts import unpacked
 from assay_client.jsonvalues import dumps
 
+_SUFFIXES = (
+    *(".pdf", ".docx", ".xlsx", ".xlsm", ".html", ".htm", ".mhtml", ".mht", ".eml"),
+    *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".webp", ".bmp"),
+    *(".txt", ".csv", ".tsv", ".md", ".log", ".json", ".xml"),
+)
+_LONGEST_FILE_NAME = 1024
+
 
 class NoSuchContract(AssayError):
     """No bundled contract has the name."""
@@ -101,7 +108,32 @@ def _checked_document(document: object, limit: int) -> str | File:
         raise TypeError(f"Give the document as text, bytes or a Path, not as {type(document).__name__}.")
     if len(document) > limit:
         raise AssayError(f"The document is over {limit:,} bytes. Split it, or raise ASSAY_MAX_BODY_BYTES.")
-    return document if isinstance(document, str) else File(document)
+    if isinstance(document, bytes):
+        return File(document)
+    if _is_file_name(document):
+        raise AssayError(
+            f"A `str` is the document's text, and this one looks like a file's name. To read the file, pass "
+            f"`Path({document.strip()!r})`. If it really is the text, pass it as bytes, with `.encode()`."
+        )
+    return document
+
+
+def _is_file_name(text: str) -> bool:
+    """Read as text, a name holds no items, so an empty list would be accepted as the file's record.
+
+    "in/march.pdf" is a name. "Please see march.pdf" is a sentence, unless a file is called that.
+    """
+    if len(text) > _LONGEST_FILE_NAME:
+        return False
+    name = text.strip()
+    if len(name.splitlines()) != 1 or not name.lower().endswith(_SUFFIXES):
+        return False
+    if len(name.split()) == 1:
+        return True
+    try:
+        return Path(name).expanduser().is_file()
+    except (OSError, RuntimeError):  # It is too long for a name, or starts with a ~ that is nobody's home.
+        return False
 
 
 def _text(text: str) -> Document:

@@ -13,6 +13,7 @@ from assay.engines.base import EngineUnavailable
 from assay.errors import AssayError, raising_first_error
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import JsonObject
+from assay.library.advice import advised_for_a_model
 from assay.library.arguments import Arguments, NoSuchContract, check_arguments
 from assay.library.host import Host, the_host
 from assay.library.validators import ValidatorCrashed
@@ -33,7 +34,7 @@ def extract(
 
     `contract` is a Pydantic model, `list[Model]`, a `Contract`, a JSON Schema or a whole contract as a dict,
     the `Path` of a contract's file, or a bundled contract's name. `document` is text, or a file as `bytes` or
-    a `Path`. A `str` is always the text itself.
+    a `Path`. A `str` is the text itself, and one that is plainly a file's name raises `Invalid`.
 
     A record that is not accepted is an outcome, and `unwrap()` then raises `NotAccepted`. The first call
     waits for the model to load, and later ones reuse it. Threads may call this at once, and so may a
@@ -58,16 +59,17 @@ def verify(
 ) -> Outcome[Record]:
     """Check a record against a document, as `extract` checks its own. It needs no engine.
 
-    `record` is an instance, a dict, a list for `list[Model]`, or JSON text.
+    `record` is an instance, a dict, a list for `list[Model]`, or JSON as text or bytes.
     """
     host = the_host()
     with _as_the_caller_expects():
         arguments = check_arguments(contract, document, inputs)
+        reply = reply_of(record, arguments.model)
         try:
             task = host.run(arguments.task(host))
         except UnreadableDocument as error:
             return _outcome(arguments, shown_result(unreadable(error)))
-        verdict = checks.verify(task, reply_of(record, arguments.model))
+        verdict = checks.verify(task, reply)
     return _outcome(arguments, shown_result(verdict))
 
 
@@ -98,6 +100,8 @@ async def _extract(host: Host, contract: object, document: Document, inputs: Val
 
 def _outcome(arguments: Arguments, result: JsonObject) -> Outcome[Any]:
     contract = arguments.contract
+    if arguments.model:
+        result = advised_for_a_model(result)
     provenance = {"contract_digest": contract.digest, **result.get("provenance", {})}
     # The client's types hold plain strings, and a status is one of a `Literal`.
     shown = result | {

@@ -1,7 +1,8 @@
 """Contracts made from Pydantic models."""
 
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
@@ -118,9 +119,26 @@ def as_object(record: object) -> object:
 def reply_of(record: object, model: type[BaseModel] | None) -> str:
     """A record to verify, as JSON. Text is left unparsed, since to be malformed is one of the findings."""
     is_for_list = model is not None and issubclass(model, ListRecord)
-    if not isinstance(record, str):
-        return dumps(as_object(record) if is_for_list else record)
-    return f'{{"items": {record}}}' if is_for_list and record.lstrip().startswith("[") else record
+    if isinstance(record, str | bytes | bytearray):
+        text = _json_text(record)
+        return f'{{"items": {text}}}' if is_for_list and text.lstrip().startswith("[") else text
+    is_instance = isinstance(record, BaseModel) or (is_dataclass(record) and not isinstance(record, type))
+    if not (is_instance or isinstance(record, Mapping | list | tuple)):
+        raise TypeError(
+            f"Give the record as an instance, a dict, a list or JSON, not as {type(record).__name__}. "
+            "For a file of JSON, pass `path.read_bytes()`."
+        )
+    return dumps(as_object(record) if is_for_list else record)
+
+
+def _json_text(written: str | bytes | bytearray) -> str:
+    """With no byte-order mark. Bytes are decoded as `json.loads` decodes them: as UTF-8, -16 or -32."""
+    if isinstance(written, str):
+        return written.removeprefix("\ufeff")
+    try:
+        return written.decode(json.detect_encoding(written))
+    except UnicodeDecodeError as error:
+        raise ValueError("The record's bytes are not UTF-8. Decode them, and pass the text.") from error
 
 
 def unpacked(contract: object) -> tuple[str | dict[str, Any], type[BaseModel] | None]:
@@ -129,12 +147,40 @@ def unpacked(contract: object) -> tuple[str | dict[str, Any], type[BaseModel] | 
         case str():
             return contract, None
         case Mapping():
-            return dict(contract), None
+            return checked_mapping(contract), None
         case Stored():
             return contract.reference, optional_model(contract.model)
         case Contract():
             return loads(contract.to_json()), checked_model(contract.model)
-    return unpacked(Contract(checked_model(contract)))
+    try:
+        model = checked_model(contract)
+    except TypeError as error:
+        others = "A contract may also be a `Contract`, a JSON Schema as a dict, or a contract's name."
+        raise TypeError(f"{error} {others}") from None
+    return unpacked(Contract(model))
+
+
+def checked_mapping(contract: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuses a dict of fields and their types, such as `{"number": str}`, which other libraries take."""
+    if (found := _type_in(contract)) is not None:
+        raise TypeError(
+            f"A contract that is a dict is a JSON Schema, which can't hold the Python type {found!r:.80}. "
+            "Declare the fields in a subclass of pydantic.BaseModel, and pass that."
+        )
+    return dict(contract)
+
+
+def _type_in(value: object) -> object:
+    """The first Python type at any depth, such as `str`, `list[str]` or `int | None`. None if it has none."""
+    if isinstance(value, type) or get_origin(value) is not None:
+        return value
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for each in value:
+            if (found := _type_in(each)) is not None:
+                return found
+    return None
 
 
 def given(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -150,7 +196,10 @@ def checked_model(model: object) -> type[BaseModel]:
     is_list = get_origin(model) is list and len(get_args(model)) == 1
     single = get_args(model)[0] if is_list else model
     if not (isinstance(single, type) and issubclass(single, BaseModel)):
-        raise TypeError(f"Expected a subclass of pydantic.BaseModel or a list of one, and got {model!r:.80}.")
+        message = f"Expected a subclass of pydantic.BaseModel or a list of one, and got {model!r:.80}."
+        if is_list:
+            message += " For a list of plain values, make it a model's field, as in `names: list[str]`."
+        raise TypeError(message)
     return _list_record(single) if is_list else single
 
 

@@ -20,6 +20,7 @@ from assay_client.contracts import (
     Record,
     Stored,
     as_object,
+    checked_mapping,
     given,
     optional_model,
     reply_of,
@@ -34,8 +35,8 @@ from assay_client.outcomes import Extraction, NeedsReview, Outcome, Page, Pendin
 Document: TypeAlias = str | bytes | os.PathLike[str]
 """A `str` is always the text itself, and never a file's name."""
 Values: TypeAlias = Mapping[str, Any] | BaseModel
-Reply: TypeAlias = Values | Sequence[Values] | str
-"""A record to verify. A `str` is its JSON, as a model wrote it."""
+Reply: TypeAlias = Values | Sequence[Values] | str | bytes
+"""A record to verify. A `str` or `bytes` is its JSON, as a model wrote it."""
 
 _HELD_SECONDS = 30  # How long the service may hold a submission open: less than proxies commonly allow.
 _FIRST_POLL, _SLOWEST_POLL = 0.1, 2.0
@@ -151,7 +152,7 @@ class Operations:
         """Store a version of a contract. The same again is harmless, and other content a `Conflict`."""
         model: Any
         if isinstance(contract, Mapping):
-            written, model = dumps(contract), dict
+            written, model = dumps(checked_mapping(contract)), dict
         else:
             whole = contract if isinstance(contract, Contract) else Contract(contract)
             written, model = whole.to_json(), whole.model
