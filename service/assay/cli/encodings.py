@@ -6,7 +6,7 @@ from typing import cast
 
 from assay.documents.document import UnreadableDocument
 from assay.documents.formats import Format, format_of
-from assay.documents.formats.html import _own_charset
+from assay.documents.formats.html import own_charset
 from assay.text import decode_as_likely
 
 
@@ -18,7 +18,7 @@ def changes_reading(encoding: str, content: bytes) -> bool:
             return any(changes_reading(encoding, part) for part in _undeclared_parts(content))
     except (UnreadableDocument, RecursionError):  # No encoding makes it readable.
         return False
-    if kind is Format.TEXT or (kind is Format.HTML and not _own_charset(content)):
+    if kind is Format.TEXT or (kind is Format.HTML and not own_charset(content)):
         return decode_as_likely(content, encoding) != decode_as_likely(content)
     return False
 

@@ -52,7 +52,7 @@ class _TallCell(NamedTuple):
 
 
 def read_html(file: File) -> Iterator[Piece]:
-    decoded = decode_as_likely(file.content, file.charset or _own_charset(file.content) or file.usual_charset)
+    decoded = decode_as_likely(file.content, file.charset or own_charset(file.content) or file.usual_charset)
     page = LexborHTMLParser(decoded.text)
     if page.body:
         marked = _EDGES.sub("\n", _shown(page.body)).replace(_EDGE, "").strip(" \n")
@@ -61,7 +61,7 @@ def read_html(file: File) -> Iterator[Piece]:
         yield Attachment(f"picture {number}", File(_data(picture.attributes["src"] or "")), is_inline=True)
 
 
-def _own_charset(content: bytes) -> str | None:
+def own_charset(content: bytes) -> str | None:
     """What the page declares in a `<meta>` near its start."""
     meta = _META_CHARSET.search(content, 0, 4096)
     return meta[1].decode() if meta else None
