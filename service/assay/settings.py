@@ -76,7 +76,8 @@ class Settings(BaseSettings):
         2 * 2**30, ge=2**26, description="The memory to read one file, and for one tenant's long documents."
     )
     legacy_encoding: str | None = Field(
-        None, description="The encoding of text files that are not Unicode, such as `windows-1252`."
+        None,
+        description="The encoding of text files that are not Unicode, such as `windows-1252` or `latin1`.",
     )
     max_queued: int = Field(
         100_000, ge=1, description="The queued extractions that one tenant may have before it gets 429."

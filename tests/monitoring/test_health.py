@@ -48,7 +48,8 @@ async def test_any_number_of_callers_share_one_probe_of_the_disk(on_each_databas
 async def test_readiness_changes_nothing_in_a_sqlite_file_so_a_backup_need_not_start_over(on_sqlite):
     async with serving(on_sqlite, ScriptedEngine(RIGHT), own_only=True) as client:
         with closing(sqlite3.connect(on_sqlite.data_dir / "assay.db")) as backup:
-            await client.service.database.scrub()
+            for _ in range(2):  # The scrub that the service starts with may be queued behind the first.
+                await client.service.database.scrub()
             before = backup.execute("PRAGMA data_version").fetchall()
             assert (await client.get("/readyz")).status_code == 200
             assert backup.execute("PRAGMA data_version").fetchall() == before
