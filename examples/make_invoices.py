@@ -3,10 +3,10 @@
 from pathlib import Path
 
 INVOICES = {
-    "march": ("58041", "Harbour Office Supplies", "12 March 2026", "240.00", "48.00", "288.00"),
-    "april": ("7315", "Larch Lane Printers", "17 April 2026", "85.50", "17.10", "102.60"),
+    "march": ("58041", "Harbour Office Supplies", "2026-03-12", "240.00", "48.00", "288.00"),
+    "april": ("7315", "Larch Lane Printers", "2026-04-17", "85.50", "17.10", "102.60"),
     # Two digits of this total are swapped, so that the tutorial has something to review.
-    "may": ("90462", "Northgate Couriers", "21 May 2026", "300.00", "60.00", "630.00"),
+    "may": ("90462", "Northgate Couriers", "2026-05-21", "300.00", "60.00", "630.00"),
 }
 
 
