@@ -8,7 +8,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from datetime import datetime
 from decimal import Decimal
 from html import unescape
 from pathlib import Path
@@ -40,7 +39,7 @@ async def read_invoice(prompt):
     return {
         "number": printed["Number"],
         "supplier": printed["Supplier"],
-        "issued": datetime.strptime(printed["Issued"], "%d %B %Y").date(),  # noqa: DTZ007
+        "issued": printed["Issued"],
         **{name: Decimal(printed[name.title()]) for name in ("net", "tax", "total")},
     }
 
