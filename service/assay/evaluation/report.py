@@ -91,8 +91,8 @@ def _case(result: Result) -> JsonObject:
         "scores": result.scores,
         "usage": {
             "attempts": len(outcome.attempts),
-            "prompt_tokens": sum(attempt.prompt_tokens for attempt in outcome.attempts),
-            "output_tokens": sum(attempt.output_tokens for attempt in outcome.attempts),
+            "prompt_tokens": outcome.prompt_tokens,
+            "output_tokens": outcome.output_tokens,
         },
         "seconds": result.seconds,
     }

@@ -90,8 +90,8 @@ async def _extract(host: Host, contract: object, document: Document, inputs: Val
     result["created_at"] = created_at
     result["usage"] = {
         "attempts": len(outcome.attempts),
-        "prompt_tokens": sum(each.prompt_tokens for each in outcome.attempts),
-        "output_tokens": sum(each.output_tokens for each in outcome.attempts),
+        "prompt_tokens": outcome.prompt_tokens,
+        "output_tokens": outcome.output_tokens,
     }
     if info := outcome.engine:
         result["provenance"] = {"model": info.model, "engine": info.engine, "backend": info.backend}

@@ -48,6 +48,14 @@ class Outcome:
         paths = (path for each in self.findings if each.code is Code.INCOMPLETE for path in each.paths)
         return [path for path in paths if pointers.get(self.record, path) is None]
 
+    @property
+    def prompt_tokens(self) -> int:
+        return sum(attempt.prompt_tokens for attempt in self.attempts)
+
+    @property
+    def output_tokens(self) -> int:
+        return sum(attempt.output_tokens for attempt in self.attempts)
+
     def through(self, gate: Gate) -> "Outcome":
         """The outcome as this gate leaves it, in place of what any other gate did.
 

@@ -29,12 +29,11 @@ def check_repaired(
     """The checks on a repaired record, with a finding for each change since `first` that nothing supports."""
     task, old = assignment.task, first.record
     written = Draft.of(task.contract.schema.without_given(record), Source.REPAIR)
-    leaves = list(pointers.leaves(written.without_unstated(task.contract.shape).record))
-    rewritten = [
-        by_model(path, value, Source.REPAIR)
-        for path, value in leaves
-        if path and not (old is not None and same(pointers.get(old, path), value))
-    ]
+    written = written.without_unstated(task.contract.shape)
+    rewritten = []
+    for path, value in pointers.leaves(written.record):
+        if path and not _is_kept(old, written.record, path):
+            rewritten.append(by_model(path, value, Source.REPAIR))
     verdict = check_written(assignment, record, rewritten, is_partial=is_partial)
     new = verdict.draft
     faulted = {path for finding in verdict.findings if not finding.rule for path in finding.paths}
