@@ -1,5 +1,5 @@
 PYTHON ?= python3
-# For `make install`: any of local, ocr, office, postgres, vllm and xgrammar, with commas between.
+# For `make install`: any of embeddings, local, ocr, office, postgres, vllm and xgrammar, with commas between.
 EXTRAS ?=
 
 BIN := .venv/bin
@@ -16,7 +16,7 @@ else
 PINS := --constraints requirements.lock $(LINKS)
 endif
 INSTALL := $(UV) pip install --quiet --python .venv $(PINS)
-EVERYTHING_ELSE := --group dev --extra local --extra ocr --extra office --extra postgres --extra xgrammar
+EVERYTHING_ELSE := --group dev --extra embeddings --extra local --extra ocr --extra office --extra postgres --extra xgrammar
 COMPILE := $(UV) pip compile --quiet --python-version 3.11 --no-annotate --custom-compile-command 'make lock'
 
 .PHONY: install dev demo lint test test-model lock
@@ -25,10 +25,10 @@ install: $(UV)
 	$(INSTALL) --editable '.[$(EXTRAS)]'
 
 dev: $(UV)
-	$(INSTALL) --editable '.[ocr,office,postgres]' --group dev
+	$(INSTALL) --editable '.[embeddings,ocr,office,postgres]' --group dev
 
 demo: $(UV)
-	$(INSTALL) --editable '.[local]'
+	$(INSTALL) --editable '.[embeddings,local]'
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/demo.sh
 
 lint: dev

@@ -5,7 +5,7 @@ x-build: &build
   context: ..
   dockerfile: docker/Dockerfile
   args:
-    EXTRAS: ${EXTRAS:-postgres,office}
+    EXTRAS: ${EXTRAS:-embeddings,postgres,office}
 
 x-service: &service
   restart: unless-stopped

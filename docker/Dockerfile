@@ -6,13 +6,17 @@ FROM base AS build
 WORKDIR /src
 RUN python -m pip install --quiet --no-compile --target /tools uv==0.13.15
 RUN python -m venv --without-pip /app
-# Any of postgres, office and ocr, with commas between.
-ARG EXTRAS=postgres,office
+# Any of embeddings, postgres, office and ocr, with commas between.
+ARG EXTRAS=embeddings,postgres,office
 # Dependencies come first, so that a change to the code reuses their layer. Bytecode is compiled here
 # because the running container can't write it.
 COPY pyproject.toml requirements.lock ./
 RUN /tools/bin/uv pip install --quiet --python /app --compile-bytecode \
     --constraints requirements.lock --requirements pyproject.toml --extra "$EXTRAS"
+# The embedding model is in the image, so that the service needs no internet.
+RUN case "$EXTRAS" in *embeddings*) /app/bin/hf download --quiet --local-dir /app/embedding-model \
+    sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 config.json tokenizer.json model.safetensors && \
+    chmod -R a+rX /app/embedding-model;; esac
 COPY . ./
 RUN /tools/bin/uv pip install --quiet --python /app --compile-bytecode --no-deps .
 
@@ -21,7 +25,7 @@ RUN useradd --uid 10001 --user-group --no-create-home --home-dir /data assay && 
     install --directory --owner assay --group assay --mode 700 /data
 COPY --from=build /app /app
 COPY --chmod=755 docker/bin /usr/local/bin
-ENV ASSAY_DATA_DIR=/data
+ENV ASSAY_DATA_DIR=/data ASSAY_EMBEDDING_MODEL=/app/embedding-model
 USER 10001:10001
 EXPOSE 8080
 # Not /readyz: the service is of use while the engine loads or is away.

@@ -75,7 +75,7 @@ spec:
             preStop:
               exec: {command: [sleep, "5"]}
           resources:
-            requests: {cpu: "1", memory: 512Mi}
+            requests: {cpu: "1", memory: 1Gi} # Half of it is for the embedding model.
             limits: {memory: 4Gi} # Shared with the processes that read files. See docs/guides/sizing.md.
           securityContext:
             allowPrivilegeEscalation: false

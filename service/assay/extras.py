@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 EXTRAS = {
+    "embeddings": ("huggingface_hub", "safetensors", "threadpoolctl", "tokenizers"),
     "local": ("torch", "transformers"),
     "ocr": ("rapidocr", "onnxruntime"),
     "office": ("docx2python", "openpyxl"),

@@ -51,6 +51,10 @@ class Settings(BaseSettings):
     deadline_seconds: float = Field(
         600, gt=0, description="The running time of one extraction, over all its attempts."
     )
+    embedding_model: str = Field(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        description="What matches labels to fields by meaning: a name on Hugging Face, a folder, or `none`.",
+    )
 
     data_dir: Path = Field(
         default_factory=lambda: user_data_path("assay"), description="Where the SQLite database is kept."

@@ -21,6 +21,10 @@ def last(keyword):
     return dict(instructions())[keyword]
 
 
+def environment():
+    return dict(pair.split("=") for pair in last("ENV").split())
+
+
 def health_check():
     return json.loads(last("HEALTHCHECK").partition("CMD")[2])
 

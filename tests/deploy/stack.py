@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 
 from deploy.files import answers, compose_services, free_port, wait_until
-from deploy.image import health_check, last
+from deploy.image import environment, health_check
 from deploy.postgres import postgres_programs, postgres_server
 from support.programs import output_of, succeeds
 from support.replicas import Process, stand_in_engine
@@ -72,7 +72,7 @@ class Stack(ExitStack):
 
     def _environment(self, name):
         service = self._services[name]
-        given = dict([last("ENV").split("=")] if "build" in service else []) | service.get("environment", {})
+        given = (environment() if "build" in service else {}) | service.get("environment", {})
         env = {variable: self._localized(name, value) for variable, value in given.items()}
         if name != "postgres":
             return env | {"PATH": self._image.path}

@@ -4,8 +4,9 @@ import json
 
 from openpyxl import Workbook
 
+from assay.settings import Settings
 from deploy.files import ROOT, pins
-from deploy.image import last
+from deploy.image import environment, last
 from support.programs import output_of
 from support.service import BILL
 
@@ -17,7 +18,7 @@ def test_the_image_holds_locked_versions_and_the_default_extras_but_no_torch_or_
     locked = pins((ROOT / "requirements.lock").read_text())
 
     assert [name for name, _ in installed - locked] == ["assay"]
-    assert dict(installed).keys() >= {"asyncpg", "openpyxl"}
+    assert dict(installed).keys() >= {"asyncpg", "openpyxl", "tokenizers"}
     assert dict(installed).keys().isdisjoint({"torch", "transformers", "onnxruntime", "pytest", "uv"})
 
 
@@ -32,6 +33,20 @@ def test_the_image_reads_a_spreadsheet(image, tmp_path):
     verdict = output_of(command, input=reply, cwd=tmp_path, env={"PATH": image.path})
 
     assert json.loads(verdict)["status"] == "accepted"
+
+
+def test_the_image_holds_the_default_embedding_model_and_runs_it_with_no_internet(image):
+    folder = image.root / environment()["ASSAY_EMBEDDING_MODEL"].lstrip("/")
+    script = "from assay.evidence.embeddings import *; print(*similarities('Miete', ['rent', 'surname']))"
+
+    printed = output_of(
+        [image.root / "app/bin/python", "-I", "-c", script],
+        env={"ASSAY_EMBEDDING_MODEL": str(folder), "HF_HUB_OFFLINE": "1"},
+    )
+
+    rent, surname = map(float, printed.split())
+    assert rent > surname + 0.2
+    assert Settings.model_fields["embedding_model"].default in (ROOT / "docker/Dockerfile").read_text()
 
 
 def test_the_images_user_is_a_number_so_that_kubernetes_can_tell_it_is_not_root():

@@ -73,6 +73,8 @@ def test_an_installed_assay_extracts_with_a_bundled_contract(install_assay, orig
     assay = install_assay(origin, lock) / "assay"
     (tmp_path / "ticket.txt").write_text(TICKET)
     arguments = ["extract", "ticket-triage", "ticket.txt", "--input", "ticket_id=T-000123"]
+    # A model this small can't choose a priority with any confidence.
+    output_in(tmp_path, vllm, assay, "contracts", "policy", "ticket-triage", "--min-confidence", "0")
 
     record = json.loads(output_in(tmp_path, vllm, assay, *arguments))["data"]
 

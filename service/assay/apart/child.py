@@ -8,7 +8,8 @@ import pickle
 import resource
 import signal
 import socket
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count
 from typing import Any
@@ -69,6 +70,7 @@ async def _serve() -> None:
     reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=os.dup(0)))
     parent, threads = Parent(writer), _Threads()
     asyncio.get_running_loop().set_default_executor(threads)
+    _borrow_embedding_model(parent)
     async with asyncio.TaskGroup() as orders:
         while pickled := await receive_pickled(reader):
             try:
@@ -82,6 +84,21 @@ async def _serve() -> None:
                 parent.hear(message)
             del pickled, message  # They may hold a whole document.
         os._exit(0)  # Leaving in good order would wait for the work's threads.
+
+
+def _borrow_embedding_model(parent: Parent) -> None:
+    from assay.evidence.embeddings.vectors import take_vectors_from  # Late, for the reason in `main`.
+
+    loop, loop_thread = asyncio.get_running_loop(), threading.current_thread()
+
+    def ask(texts: Sequence[str]) -> Any:
+        if threading.current_thread() is loop_thread:
+            raise RuntimeError(
+                "Checks must run on a thread: the loop can't wait for an answer that it reads."
+            )
+        return asyncio.run_coroutine_threadsafe(parent.ask("vectors", texts), loop).result()
+
+    take_vectors_from(ask)
 
 
 async def _carry_out(order: Order, parent: Parent, writer: asyncio.StreamWriter, threads: _Threads) -> None:

@@ -2,11 +2,13 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from assay.apart.messages import Order
 from assay.apart.process import Offers, OutOfMemory, Process
 from assay.errors import AssayError
+from assay.evidence.embeddings import vectors_of
 from assay.sharing.cores import usable_cores
 from assay.sharing.quota import Quota
 
@@ -72,7 +74,7 @@ class Pool:
     async def _in_process(self, order: Order, offers: Offers, allowance: int) -> Any:
         process = await self._take()
         try:
-            answer = await process.carry_out(order, offers, allowance)
+            answer = await process.carry_out(order, {**offers, "vectors": _vectors_of}, allowance)
             # Starting takes a second, so a process that has stayed small is kept for the next order.
             is_reusable = not answer.is_still_busy and process.memory_bytes <= _BASE_BYTES
             if is_reusable and len(self._idle) < usable_cores():
@@ -89,3 +91,8 @@ class Pool:
                 return process
             await process.end()
         return await Process.start()
+
+
+async def _vectors_of(texts: Sequence[str]) -> object:
+    """The embedding model outweighs a process apart, so they all borrow the service's."""
+    return await asyncio.to_thread(vectors_of, texts)

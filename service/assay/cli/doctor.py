@@ -9,6 +9,7 @@ from assay.cli.terminal import ERROR, printable
 from assay.engines.choose import choose_engine
 from assay.engines.kind import Diagnosis, Severity
 from assay.errors import AssayError
+from assay.evidence.embeddings.diagnosis import diagnose_embeddings
 from assay.extras import how_to_install, installed_extras
 from assay.settings import Settings
 from assay.workflow.access.keys import DEFAULT_TENANT
@@ -30,6 +31,8 @@ async def _examine(settings: Settings) -> bool:
     for extra, formats in _READING_EXTRAS.items():
         if extra not in installed:
             _report("note", f"{formats} can't be read without the `{extra}` extra. {how_to_install(extra)}")
+    is_ready, line = diagnose_embeddings(settings.embedding_model)
+    _report("ok" if is_ready else "note", line)
     healthy = True
     for examine in (_database, _engine):
         try:

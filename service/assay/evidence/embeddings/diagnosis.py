@@ -1,0 +1,24 @@
+"""What `assay doctor` says of the embedding model."""
+
+from assay.evidence.embeddings.files import HOW_TO_SUPPLY, NO_MODEL, NoEmbeddingModel, find
+from assay.extras import has_extra, how_to_install
+
+_BY_WORDS = "labels are matched to fields by words alone"
+
+
+def diagnose_embeddings(model: str) -> tuple[bool, str]:
+    """Whether the model is ready, and a line to say so or give the fix. It loads and fetches nothing."""
+    if not has_extra("embeddings"):
+        return False, f"Without the `embeddings` extra, {_BY_WORDS}. {how_to_install('embeddings')}"
+    if model.lower() == NO_MODEL:
+        return False, f"ASSAY_EMBEDDING_MODEL is `{NO_MODEL}`, so {_BY_WORDS}."
+    try:
+        folder = find(model)
+    except NoEmbeddingModel as error:
+        return False, f"{error} So {_BY_WORDS}. {HOW_TO_SUPPLY}"
+    if folder is None:
+        return False, (
+            f"The embedding model {model} is not on this machine, and is downloaded when first needed. "
+            f"If it can't be, {_BY_WORDS}. {HOW_TO_SUPPLY}"
+        )
+    return True, f"Embedding model: {model}."

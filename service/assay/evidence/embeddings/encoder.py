@@ -1,0 +1,99 @@
+"""A sentence-transformers model of the BERT family, run with numpy.
+
+Its forward pass is a few matrix products, so it needs neither torch nor a converted copy of the weights.
+The steps and the weights' names are those of `BertModel` in the transformers library.
+"""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from scipy.special import erf, softmax
+from threadpoolctl import ThreadpoolController
+from tokenizers import Tokenizer
+
+from assay.evidence.embeddings.files import CONFIG, TOKENIZER, WEIGHTS, NoEmbeddingModel
+
+Matrix: TypeAlias = NDArray[np.float32]
+
+_MOST_TOKENS = 48
+"""Of one text. A label has a handful, and a field's description says what matters in its first sentence."""
+_TEXTS_AT_ONCE = 24
+"""Enough to share the cost of reading the weights. Attention grows with the square of a batch's tokens."""
+_WORDS = "embeddings.word_embeddings.weight"
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        self._config = json.loads((folder / CONFIG).read_bytes())
+        if (self._config.get("model_type"), self._config.get("hidden_act")) != ("bert", "gelu"):
+            raise NoEmbeddingModel(f"The embedding model in {folder} is not of the BERT family.")
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._weights: dict[str, Matrix] = {}
+        with safe_open(folder / WEIGHTS, "numpy") as stored:
+            for name in set(stored.keys()) - {_WORDS}:
+                self._weights[name] = stored.get_tensor(name).astype(np.float32, copy=False)
+        # Four fifths of a multilingual model are a row for each token. Each stays on disk until needed.
+        self._words = safe_open(folder / WEIGHTS, "numpy").get_slice(_WORDS)  # type: ignore[no-untyped-call]
+        self._threads = ThreadpoolController()
+
+    def encode(self, texts: Sequence[str]) -> list[Matrix]:
+        """A vector of length 1 for each text. It takes one core, and one caller at a time."""
+        vectors = []
+        with self._threads.limit(limits=1, user_api="blas"):
+            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                batch = texts[start : start + _TEXTS_AT_ONCE]
+                vectors += self._encode_batch([self._tokenizer.encode(text).ids for text in batch])
+        return vectors
+
+    def _encode_batch(self, texts: Sequence[Sequence[int]]) -> list[Matrix]:
+        """The texts' tokens are laid end to end, one to a row, so that none needs padding."""
+        owners = np.repeat(np.arange(len(texts)), [len(tokens) for tokens in texts])
+        are_of_one_text = owners[:, None] == owners[None, :]
+        states = self._normalised(np.concatenate([self._embed(tokens) for tokens in texts]), "embeddings")
+        for number in range(self._config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            attended = self._attend(states, f"{layer}.attention.self", are_of_one_text)
+            states = self._added(states, attended, f"{layer}.attention.output")
+            widened = _gelu(self._linear(states, f"{layer}.intermediate.dense"))
+            states = self._added(states, widened, f"{layer}.output")
+        means = [states[owners == owner].mean(axis=0) for owner in range(len(texts))]
+        return [mean / np.linalg.norm(mean) for mean in means]
+
+    def _embed(self, tokens: Sequence[int]) -> Matrix:
+        words: Matrix = np.concatenate([self._words[token : token + 1] for token in tokens], dtype=np.float32)
+        positions = self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
+        words += positions + self._weights["embeddings.token_type_embeddings.weight"][0]
+        return words
+
+    def _attend(self, states: Matrix, name: str, may_attend: NDArray[np.bool_]) -> Matrix:
+        by_head = (len(states), self._config["num_attention_heads"], -1)
+        query, key, value = (
+            self._linear(states, f"{name}.{part}").reshape(by_head).swapaxes(0, 1)
+            for part in ("query", "key", "value")
+        )
+        scores = query @ key.swapaxes(1, 2) / query.shape[-1] ** 0.5
+        attended: Matrix = softmax(np.where(may_attend, scores, -np.inf), axis=-1) @ value
+        return attended.swapaxes(0, 1).reshape(states.shape)
+
+    def _added(self, states: Matrix, update: Matrix, name: str) -> Matrix:
+        return self._normalised(states + self._linear(update, f"{name}.dense"), name)
+
+    def _linear(self, states: Matrix, name: str) -> Matrix:
+        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+
+    def _normalised(self, states: Matrix, name: str) -> Matrix:
+        spread = np.sqrt(states.var(axis=-1, keepdims=True) + self._config["layer_norm_eps"])
+        scaled: Matrix = (states - states.mean(axis=-1, keepdims=True)) / spread
+        return scaled * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
+
+
+def _gelu(states: Matrix) -> Matrix:
+    activated: Matrix = states * (1 + erf(states / 2**0.5)) / 2
+    return activated
