@@ -1,11 +1,12 @@
 """A finding is one reason not to accept a record. The findings on a record decide its status."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from assay import pointers
 from assay.contracts.definition import OnFail
+from assay.documents.document import Span
 from assay.jsonvalues import JsonObject
 
 
@@ -18,6 +19,9 @@ class Code(StrEnum):
     MISSING_VALUE = "missing_value"  # The model said "not stated" where the schema needs a value.
     NOT_IN_DOCUMENT = "not_in_document"
     SUSPECT_VALUE = "suspect_value"  # Printed, but not one whole date, amount or address, as its field asks.
+    MISPLACED = "misplaced"  # Printed, but where another field's or item's value stands, or only in part.
+    OVERLOOKED = "overlooked"  # A null, a default or a short list, where the document states more.
+    SEVERAL_DOCUMENTS = "several_documents"  # The file holds more than the one that the contract is for.
     RULE_FAILED = "rule_failed"
     EMPTY_RECORD = "empty_record"  # Nothing but nulls and defaults: probably the wrong document.
     UNCONFIRMED_REPAIR = "unconfirmed_repair"  # A repair replaced a value, and nothing else supports it.
@@ -45,6 +49,8 @@ class Finding:
     """What the pipeline does about it. It is not part of the public record."""
     breaks_schema: bool = False
     """Whether the record is no valid instance of its schema. Not even a reviewer may accept such a one."""
+    rivals: tuple[Span, ...] = field(default=(), compare=False)
+    """The prints that stand where the value should, for a repair to choose from. The message names one."""
 
     def as_json(self) -> JsonObject:
         return {"code": self.code, "rule": self.rule, "paths": list(self.paths), "message": self.message}

@@ -9,6 +9,9 @@ from assay.contracts.contract import Contract
 from assay.contracts.outline import Outline, outline_of
 from assay.documents.document import Document, Span
 from assay.evidence.index import Index
+from assay.evidence.labelled.statements import Statements
+from assay.evidence.naming import name_of
+from assay.evidence.placement import Placement
 from assay.findings import Finding
 from assay.jsonvalues import JsonObject
 from assay.learning.gate import Gate
@@ -19,6 +22,7 @@ Validator: TypeAlias = Callable[[JsonObject], Iterable[Finding]]
 
 class CheckedRecord(NamedTuple):
     evidence: Mapping[str, tuple[Span, ...]]
+    placements: Mapping[str, Placement]
     findings: tuple[Finding, ...]
 
 
@@ -44,6 +48,13 @@ class Task:
     @cached_property
     def index(self) -> Index:
         return Index(self.document, self.contract.definition.locale, self.outline.item_words)
+
+    @cached_property
+    def statements(self) -> Statements:
+        """What the document states under labels, which include the names of the contract's fields."""
+        names = (name_of(self.contract.shape, path) for path in self.outline.values)
+        own_words = frozenset(term for name in names for wording in name.wordings for term in wording)
+        return Statements(self.index.printed, own_words)
 
     @cached_property
     def checked(self) -> dict[str, CheckedRecord]:

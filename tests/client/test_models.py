@@ -276,6 +276,7 @@ def test_every_key_of_a_contract_reaches_the_service(served, assay):
         prompt="These are spice orders.",
         inputs=Limits,
         locale="de-DE",
+        timezone="Europe/Berlin",
         catalogs={"labels": ["Cloves"]},
         examples=[("Mace 2 x 1,50", Line(label="Mace", quantity=2, price=Decimal("1.50")))],
         max_repairs=0,
@@ -293,11 +294,8 @@ def test_every_key_of_a_contract_reaches_the_service(served, assay):
 
     assert isinstance(under("1234.00"), Accepted)
     refused = under("1233.99999999999999999")
-    assert (refused.status, refused.findings[0].rule, refused.findings[0].message) == (
-        "rejected",
-        "cheap",
-        "Too dear.",
-    )
+    assert (refused.status, refused.findings[0].rule) == ("rejected", "cheap")
+    assert refused.findings[0].message.startswith("Too dear. ")
     prompt = str(served.engine.requests[0].messages)
     assert "These are spice orders." in prompt
     assert "Mace 2 x 1,50" in prompt

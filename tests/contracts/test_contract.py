@@ -50,6 +50,8 @@ def refusal(written):
         ({"schema": closed(a=STRING), "max_repair": 1}, "/max_repair", "Did you mean `max_repairs`"),
         ({"schema": closed(a=STRING), "max_repairs": 4}, "/max_repairs", "3"),
         ({"schema": closed(a=STRING), "locale": "xx-YY"}, "/locale", "en-IN"),
+        ({"schema": closed(a=STRING), "timezone": "Europe/Wien"}, "/timezone", "Europe/Vienna"),
+        ({"schema": closed(a=STRING), "timezone": "../etc/passwd"}, "/timezone", "IANA name"),
         (
             {"schema": closed(a=STRING), "examples": [{"text": "", "record": {"a": 1}}]},
             "/examples/0/record/a",

@@ -96,7 +96,8 @@ def build_contract(
         require_short_pointers(written)
     definition = _definition(written if "schema" in written else {"schema": written})
     path = "/schema" if "schema" in written else ""
-    if problems := list(_misplaced_keys(definition.record_schema, path)):
+    # A stored schema may have a keyword of its own that has since become a contract's key.
+    if not is_stored and (problems := list(_misplaced_keys(definition.record_schema, path))):
         raise UnusableContract(*problems)
     schema = Schema(definition.record_schema, path, is_stored=is_stored)
     inputs_schema = Schema(definition.inputs or _NO_INPUTS, "/inputs", is_stored=is_stored)

@@ -1,7 +1,10 @@
 """The contract format: what an author may write."""
 
+import difflib
 from enum import StrEnum
+from functools import cache
 from typing import Annotated, Any, Self
+from zoneinfo import available_timezones
 
 from babel import Locale, UnknownLocaleError
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
@@ -57,6 +60,7 @@ class Definition(_Section):
     prompt: str = ""
     inputs: dict[str, Any] | None = None
     locale: str | None = None
+    timezone: str | None = None
     catalogs: dict[str, list[Any]] = {}
     examples: list[WrittenExample] = []
     max_repairs: StrictInt = Field(1, ge=0, le=3)
@@ -71,3 +75,17 @@ class Definition(_Section):
             return None if locale is None else str(Locale.parse(locale.replace("-", "_")))
         except (UnknownLocaleError, ValueError) as error:
             raise ValueError("This locale is unknown; use a tag such as en-US, en-IN or de-DE") from error
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, name: str | None) -> str | None:
+        if name is not None and name not in _zone_names():
+            close = difflib.get_close_matches(name[:64], _zone_names(), n=1) or ["Europe/Vienna"]
+            raise ValueError(f"This time zone is unknown; use an IANA name such as {close[0]}")
+        return name
+
+
+@cache
+def _zone_names() -> frozenset[str]:
+    # Some systems list their own zone as `localtime`, which would mean another one on each host.
+    return frozenset(available_timezones() - {"localtime"})

@@ -17,6 +17,7 @@ import jsonschema_rs
 from assay import pointers
 from assay.contracts import regexes
 from assay.contracts.clauses import Clause, Expander, Subschema
+from assay.contracts.formats import LOCAL_FORMATS, local_spellings
 from assay.contracts.problems import Problem, UnusableContract
 from assay.contracts.shapes import Choice, List, Number, Object, Origin, Shape, Text, Variant
 from assay.jsonvalues import Json, JsonObject
@@ -330,10 +331,17 @@ def _type_of(value: Any) -> str:
 
 
 def _text(clause: Clause, origin: Origin) -> Text:
+    pattern = next(iter(clause.values("pattern")), None)
+    text_format = next(iter(clause.values("format")), None)
+    spellings: tuple[str, ...] = ()
+    if pattern and text_format in LOCAL_FORMATS:
+        text_format = LOCAL_FORMATS[text_format]
+        spellings = local_spellings(pattern, text_format)
     return Text(
         origin=origin,
-        pattern=next(iter(clause.values("pattern")), None),
-        format=next(iter(clause.values("format")), None),
+        pattern=pattern,
+        format=text_format,
+        spellings=spellings,
         min_length=max(map(int, clause.values("minLength")), default=0),
         max_length=min(map(int, clause.values("maxLength")), default=None),
     )

@@ -6,21 +6,30 @@ from assay import pointers
 from assay.contracts.normalise import shape_of
 from assay.contracts.problems import Problem, UnusableContract
 from assay.contracts.shapes import Choice, Origin, Shape
-from assay.contracts.usability import make_usable
-from assay.contracts.validator import build_validator
+from assay.contracts.standard import standardised
+from assay.contracts.summaries import infer_summaries
+from assay.contracts.usability import make_usable, require_formats_to_fit
+from assay.contracts.validator import Validator, build_validator
 from assay.jsonvalues import JsonObject
 
 
 class Schema:
     def __init__(self, written: JsonObject, path: str, *, is_stored: bool = False) -> None:
         """`path` is where the schema stands in its contract, for the problems that this raises."""
-        self.validator = build_validator(written, path, is_stored=is_stored)
+        standard = standardised(written, path)
         try:
-            self.shape = shape_of(written, path, is_stored=is_stored)
-        except RecursionError as error:
-            message = "Its references pass through too many others. Point each at its final target."
-            raise UnusableContract(Problem(path, message)) from error
-        make_usable(self.shape)
+            self.validator, self.shape = _compiled(standard, path, is_stored=is_stored)
+        except UnusableContract:
+            if standard is written:
+                raise
+            # A problem in the schema as it was written is raised with the author's own pointers. And one
+            # that fails only once it is rewritten, but is stored, must still open.
+            self.validator, self.shape = _compiled(written, path, is_stored=is_stored)
+            if not is_stored:
+                raise
+        if not is_stored:
+            require_formats_to_fit(self.shape)
+        infer_summaries(self.shape)
         self.fields = self.shape.fields()
         self.required = frozenset.intersection(*(each.required for each in self.shape.objects))
         self.input_fields = {
@@ -43,6 +52,17 @@ class Schema:
             if not error.instance_path and error.kind.name == "required" and error.kind.value in may_lack:
                 continue
             yield Problem(pointers.join(path, *error.instance_path), f"{error.message[:300]}.")
+
+
+def _compiled(schema: JsonObject, path: str, *, is_stored: bool) -> tuple[Validator, Shape]:
+    validator = build_validator(schema, path, is_stored=is_stored)
+    try:
+        shape = shape_of(schema, path, is_stored=is_stored)
+    except RecursionError as error:
+        message = "Its references pass through too many others. Point each at its final target."
+        raise UnusableContract(Problem(path, message)) from error
+    make_usable(shape)
+    return validator, shape
 
 
 def _is_constant(shape: Shape) -> bool:

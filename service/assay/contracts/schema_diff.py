@@ -17,6 +17,7 @@ from assay.contracts.changes import Change, Party
 from assay.contracts.clauses import Expander, Subschema
 from assay.contracts.problems import UnusableContract
 from assay.contracts.shapes import Number, Shape, Text, either
+from assay.contracts.standard import standardised
 from assay.contracts.validator import dialect_of
 from assay.jsonvalues import Json, JsonObject, dumps, same
 
@@ -140,9 +141,9 @@ def schema_changes(part: str, old: tuple[JsonObject, Shape], new: tuple[JsonObje
     A walk through both finds and words the changes. jsonschema-rs also compares the schemas whole, which
     gives no places, but clears parties that can't be harmed and catches harm that the walk missed.
     """
-    old_schema, new_schema = old[0], new[0]
-    if dumps(old_schema) == dumps(new_schema):
+    if dumps(old[0]) == dumps(new[0]):
         return []
+    old_schema, new_schema = standardised(old[0]), standardised(new[0])
     is_safe = {Party.STRICT: _covers(old_schema, new_schema), Party.STORED: _covers(new_schema, old_schema)}
     at_risk: tuple[Party, ...] = ()
     if not is_safe[Party.STRICT]:
@@ -150,7 +151,7 @@ def schema_changes(part: str, old: tuple[JsonObject, Shape], new: tuple[JsonObje
     if not is_safe[Party.STORED]:
         at_risk += _NARROWER
 
-    differences = list(_Walk(at_risk).run(_root(*old), _root(*new)))
+    differences = list(_Walk(at_risk).run(_root(old_schema, old[1]), _root(new_schema, new[1])))
     if unexplained := _unexplained_harm(is_safe, differences):
         message = "The schemas can't be shown to admit the same records."
         differences.append(_Difference("", message, unexplained))
@@ -235,6 +236,8 @@ class _Walk:
         """The differences at one place, without those below it."""
         value_changes = list(_value_changes(path, old.shape, new.shape))
         yield from value_changes
+        if old.shape.declared_origin is None and new.shape.declared_origin is None:
+            yield from _implied_origin_change(path, old.shape, new.shape)
         if old.shape.objects and new.shape.objects:
             yield from _object_changes(path, old, new)
         if (old.is_branched or new.is_branched) and _branches(old.shape) != _branches(new.shape):
@@ -365,6 +368,13 @@ def _value_changes(path: str, old: Shape, new: Shape) -> Iterator[_Difference]:
         yield _Difference(path, f"It may now be {gained}.", _SURPRISE)
     if lost:
         yield _Difference(path, f"It can no longer be {lost}.", _NARROWER)
+
+
+def _implied_origin_change(path: str, old: Shape, new: Shape) -> Iterator[_Difference]:
+    """A new description can make a summary of a field, which its author should hear of."""
+    was, now = ({each.origin for each in shape.variants if isinstance(each, Text)} for shape in (old, new))
+    if was and now and was != now:
+        yield _Difference(path, f"Its origin was `{_listed(was)}`, and is `{_listed(now)}`.", ())
 
 
 def _beyond(one: Shape, other: Shape) -> list[str]:

@@ -33,6 +33,8 @@ class Text:
     origin: Origin
     pattern: str | None = None
     format: str | None = None
+    spellings: tuple[str, ...] = ()
+    """For a time that its pattern spells otherwise than its format does, those ways, such as `hh:mm`."""
     min_length: int = 0
     max_length: int | None = None
 

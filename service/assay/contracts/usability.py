@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from assay.contracts.formats import MOST_PATTERNS, are_disjoint
 from assay.contracts.kinds import KIND, Kind
 from assay.contracts.normalise import ORIGIN
 from assay.contracts.problems import MAX_PROBLEMS, Problem, UnusableContract
-from assay.contracts.shapes import List, Number, Object, Origin, Shape, Variant
+from assay.contracts.shapes import List, Number, Object, Origin, Shape, Text, Variant
 
 
 def make_usable(root: Shape) -> None:
@@ -23,6 +24,25 @@ def make_usable(root: Shape) -> None:
         raise UnusableContract(*islice(dict.fromkeys(problems), MAX_PROBLEMS))
     for shape in shapes:
         shape.variants = [variant for variant in shape.variants if _has_value(variant, finite)]
+
+
+def require_formats_to_fit(root: Shape) -> None:
+    """Raise where a `format` and a `pattern` from different subschemas leave no value between them.
+
+    Side by side they are reconciled. But a format behind a `$ref` may be right for the other fields there.
+    """
+    examined = set()
+    for shape in root.reachable():
+        for text in shape.variants:
+            if not (isinstance(text, Text) and text.pattern and text.format) or text.spellings:
+                continue
+            examined.add((text.pattern, text.format))
+            if len(examined) <= MOST_PATTERNS and are_disjoint(text.pattern, text.format):
+                message = (
+                    f"No value has both this `pattern` and `format: {text.format}`. "
+                    "Remove one of them, or write them side by side, where the pattern decides."
+                )
+                raise UnusableContract(Problem(shape.pointer, message))
 
 
 def _bad_keywords(shapes: list[Shape]) -> Iterator[Problem]:

@@ -13,11 +13,13 @@ from referencing import Specification
 from assay import pointers
 from assay.contracts import limits, regexes
 from assay.contracts.effort import Listable, listable_errors
+from assay.contracts.formats import LOCAL_FORMATS, has_local_format
 from assay.contracts.problems import Problem, UnusableContract
 from assay.contracts.subschemas import Node, graph_of
 from assay.jsonvalues import Json, JsonObject
 
 _TOO_COSTLY = "The value breaks the schema, and finding all the places where it does would take too long"
+_LOCAL_TESTS = {name: partial(has_local_format, name) for name in LOCAL_FORMATS}
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ def build_validator(schema: JsonObject, path: str = "", *, is_stored: bool = Fal
     compile_schema = partial(
         jsonschema_rs.validator_for,
         {**schema, "$schema": dialect.uri},
-        formats=_later_formats(dialect.number),
+        formats=_later_formats(dialect.number) | _LOCAL_TESTS,
         validate_formats=True,
         offline=True,
         pattern_options=regexes.OPTIONS,

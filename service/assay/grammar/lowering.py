@@ -78,9 +78,11 @@ class Lowering:
         return self._define("T", body, self._terminals)
 
     def text(self, text: Text) -> list[str]:
-        """The alternatives for a string. A repair's grammar overrides this, and `number`."""
+        """The alternatives for a string. A repair's grammar overrides this, `number` and `listed`."""
         if pattern := fit.pattern_of(text):
             return [self.terminal(pattern)]
+        if text.spellings:
+            return [self.terminal(terminals.times_spelt(text.spellings))]
         if text.format in terminals.FORMATS:
             return [self.terminal(terminals.FORMATS[text.format])]
         return [self.terminal(terminals.NON_EMPTY_STRING if text.min_length else terminals.STRING)]
@@ -89,6 +91,13 @@ class Lowering:
         if integers := fit.integers_of(number):
             return self.one_of(integers)
         return [self.terminal(terminals.INTEGER if number.integer else terminals.NUMBER)]
+
+    def listed(self, shape: Shape) -> list[str]:
+        """Every value that the shape lists. An enum that many fields refer to is spelt out only once."""
+        identity = tuple(id(each) for each in shape.variants if isinstance(each, Choice))
+        if identity not in self._enums:
+            self._enums[identity] = self.one_of(shape.choices)
+        return list(self._enums[identity])
 
     def one_of(self, values: Sequence[Json]) -> list[str]:
         scalars, containers = [], []
@@ -141,18 +150,11 @@ class Lowering:
     def _alternatives(self, shape: Shape) -> str:
         outer, self._pointer = self._pointer, shape.pointer
         self._require_narrow(shape)
-        alternatives = self._listed(shape)
+        alternatives = self.listed(shape)
         for variant in shape.variants:
             alternatives += self._variant(variant)
         self._pointer = outer
         return _any_of(alternatives)
-
-    def _listed(self, shape: Shape) -> list[str]:
-        """Every value that the shape lists. An enum that many fields refer to is spelt out only once."""
-        identity = tuple(id(each) for each in shape.variants if isinstance(each, Choice))
-        if identity not in self._enums:
-            self._enums[identity] = self.one_of(shape.choices)
-        return list(self._enums[identity])
 
     def _variant(self, variant: Variant) -> list[str]:
         match variant:

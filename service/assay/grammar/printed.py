@@ -66,6 +66,8 @@ def _among(options: Sequence[str], shape: Shape) -> Shape:
     """The shape, with `options` in place of free text."""
     others = [variant for variant in shape.variants if not isinstance(variant, Text)]
     values = tuple(map(composed, options[:MAX_OPTIONS]))
+    if isinstance(default := shape.keywords.get("default"), str):
+        values += (default,)
     return replace(shape, variants=[Choice(origin=Origin.DOCUMENT, values=values), *others])
 
 
@@ -100,6 +102,9 @@ class _PrintedLowering(Lowering):
             return super().number(number)
         return self._integers if number.integer else self._numbers
 
+    def listed(self, shape: Shape) -> list[str]:
+        return [*super().listed(shape), *self.one_of(_default_spellings(shape))]
+
     # Each of these is worked out once, however many fields take it.
 
     @cached_property
@@ -132,6 +137,21 @@ class _PrintedLowering(Lowering):
     def _printed(self, values: Sequence[Json]) -> list[str]:
         # Twice, since a whole number comes in two spellings. With nothing printed, only null is left.
         return self.one_of(values[: 2 * MAX_OPTIONS] or [None])
+
+
+def _default_spellings(shape: Shape) -> list[Json]:
+    """A default says "none is printed", so a repair may write it though the document doesn't."""
+    default = shape.keywords.get("default")
+    if isinstance(default, bool) or not isinstance(default, str | int | Decimal):
+        return []
+    variants = shape.variants_for(default)
+    if isinstance(default, str) or default != int(default):
+        return [default] if variants else []
+    # A model that sets out to write 0.00 must not be steered to a printed 0.50.
+    whole = int(default)
+    if any(isinstance(each, Number) and not each.integer for each in variants):
+        return [whole, Decimal(f"{whole}.0"), Decimal(f"{whole}.00")]
+    return [whole] if variants else []
 
 
 def _whole(numbers: Sequence[Decimal]) -> list[int]:

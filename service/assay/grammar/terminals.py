@@ -5,6 +5,8 @@ colon, a scalar, a bracket, a comma. Two terminals that begin alike then also en
 """
 
 import json
+import re
+from collections.abc import Iterable
 
 from assay import jsonvalues
 from assay.jsonvalues import Json
@@ -28,6 +30,15 @@ QUOTE = r'"\""'
 NULL = '"null"'
 # Only the digits' places. Held to the calendar, the decoder would bend a misprinted date into a real one.
 FORMATS = {"date": f'/"{_DATE}"/', "time": f'/"{_TIME}"/', "date-time": f'/"{_DATE}T{_TIME}"/'}
+
+
+def times_spelt(spellings: Iterable[str]) -> str:
+    """The terminal for times in any of these spellings, such as `hh:mm`."""
+    regexes = []
+    for spelling in spellings:
+        escaped = spelling.replace(".", r"\.").replace("+", "[+-]")
+        regexes.append(re.sub("[YMDhms]+", lambda digits: f"[0-9]{{{len(digits[0])}}}", escaped))
+    return f'/"({"|".join(regexes)})"/'
 
 
 def quoted(text: str) -> str:

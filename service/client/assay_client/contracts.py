@@ -72,6 +72,8 @@ class Contract(Generic[Record]):
     inputs: type[BaseModel] | None = None
     """What callers may pass besides the model's `Input` fields."""
     locale: str | None = None
+    timezone: str | None = None
+    """An IANA name: the zone of a time that the document prints with none."""
     catalogs: Mapping[str, Sequence[Any]] | None = None
     examples: Sequence[tuple[str, Record]] = ()
     """Pairs of a document's text and its record."""
@@ -85,6 +87,7 @@ class Contract(Generic[Record]):
             "prompt": self.prompt,
             "inputs": self.inputs and _schema_of(self.inputs),
             "locale": self.locale,
+            "timezone": self.timezone,
             "catalogs": self.catalogs,
             "examples": examples or None,
             "max_repairs": self.max_repairs,

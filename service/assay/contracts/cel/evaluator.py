@@ -39,11 +39,19 @@ class _Picked:
     """Once the items have been read: their values, and what that read."""
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Comparison:
+    """What the two sides of a comparison came to."""
+
+    left: Value
+    right: Value
+
+
 @dataclass(eq=False, slots=True)
 class _Reads:
     """The values that were read. It is a tree, so what a loop reads on every pass is shared, not copied."""
 
-    parts: list["_RecordValue | _Reads"] = field(default_factory=list)
+    parts: list["_RecordValue | Comparison | _Reads"] = field(default_factory=list)
 
 
 _Term: TypeAlias = Value | _RecordValue | _Picked
@@ -74,11 +82,18 @@ class Evaluator:
 
     def pointers_read(self) -> tuple[str, ...]:
         """The values that the result rests on. A list is named itself when only its length mattered."""
-        return _pointers(_flatten(self._reads))
+        return _pointers(self._record_values())
 
     def pointers_tested(self) -> tuple[str, ...]:
         """Those read, but for any that could have been anything except null."""
-        return _pointers(each for each in _flatten(self._reads) if not each.only_present)
+        return _pointers(each for each in self._record_values() if not each.only_present)
+
+    def false_comparisons(self) -> list[Comparison]:
+        """Those that the result rests on, but for any whose sides are just fields and literals."""
+        return [each for each in _flatten(self._reads) if isinstance(each, Comparison)]
+
+    def _record_values(self) -> Iterator[_RecordValue]:
+        return (each for each in _flatten(self._reads) if isinstance(each, _RecordValue))
 
     def _value(self, node: Node, scope: _Scope) -> Value:
         value: Value = self._read(self._term(node, scope))
@@ -167,8 +182,21 @@ class Evaluator:
                 return call("in", [sought, members], self._budget)
             case "size", (operand,):
                 return call("size", [self._outline(self._term(operand, scope))], self._budget)
+            case "==" | "!=" | "<" | "<=" | ">" | ">=" | "approx", _:
+                return self._compare(node, scope)
             case function, arguments:
                 return call(function, [self._value(each, scope) for each in arguments], self._budget)
+
+    def _compare(self, node: FunctionCall, scope: _Scope) -> Value:
+        values, says_more = [], False
+        for argument in node.arguments:
+            term = self._term(argument, scope)
+            values.append(self._read(term))
+            says_more = says_more or not (isinstance(term, _RecordValue) or isinstance(argument, Literal))
+        result = call(node.function, values, self._budget)
+        if says_more and not result:
+            self._reads.parts.append(Comparison(values[0], values[1]))
+        return result
 
     def _is_null(self, term: _Term) -> bool:
         if not isinstance(term, _RecordValue):
@@ -254,12 +282,12 @@ def _depth_limited() -> Iterator[None]:
         raise OverBudget("it builds a value that is nested too deeply") from error
 
 
-def _flatten(reads: _Reads) -> Iterator[_RecordValue]:
-    pending: list[_RecordValue | _Reads] = [reads]
+def _flatten(reads: _Reads) -> Iterator[_RecordValue | Comparison]:
+    pending: list[_RecordValue | Comparison | _Reads] = [reads]
     seen = set()
     while pending:
         part = pending.pop()
-        if isinstance(part, _RecordValue):
+        if not isinstance(part, _Reads):
             yield part
         elif part not in seen:
             seen.add(part)
