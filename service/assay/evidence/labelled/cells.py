@@ -1,0 +1,88 @@
+"""The line and the cell around an offset. However long a line is, only a little of it is looked at."""
+
+import re
+
+from assay.evidence.matches import Extent
+
+CELL_BREAK = re.compile(r" *[\t|] *| {3,}|(?<! no)  (?!no )")  # Folding puts a space on each side of №.
+_RUN_ON = 300
+"""In characters. A longer line is a paragraph, or a whole page that OCR gave without its line breaks."""
+
+
+class LineOfCells:
+    def __init__(self, start: int, text: str) -> None:
+        self.start, self.end, self.text = start, start + len(text), text
+        self.is_run_on = len(text) >= _RUN_ON
+        self.cells = [(start + left, start + right) for left, right in _cells_in(text)]
+        """Those that hold anything."""
+
+    def cell_at(self, offset: int) -> Extent:
+        for cell in self.cells:
+            if offset < cell[1]:
+                return cell
+        return offset, offset
+
+    def cell_in_line_with(self, other: "LineOfCells", offset: int) -> Extent | None:
+        """The cell of this line that is in the same column as the other line's at `offset`."""
+        cell = other.cell_at(offset)
+        if cell not in other.cells:
+            return None
+        if len(self.cells) == len(other.cells):
+            return self.cells[other.cells.index(cell)]
+        if "\t" in self.text or "\t" in other.text:
+            return next(
+                (each for each in self.cells if self._tabs_before(each) == other._tabs_before(cell)), None
+            )
+        left, right = (edge - other.start + self.start for edge in cell)
+        touching = [each for each in self.cells if each[0] < right and left < each[1]]
+        return touching[0] if len(touching) == 1 else None
+
+    def _tabs_before(self, cell: Extent) -> int:
+        return self.text.count("\t", 0, cell[0] - self.start)
+
+
+class LineFinder:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._by_start: dict[int, LineOfCells] = {}
+
+    def at(self, offset: int) -> LineOfCells:
+        reach = max(0, offset - _RUN_ON)
+        start = max(reach, self._text.rfind("\n", reach, offset) + 1)
+        if known := self._by_start.get(start):
+            return known
+        rest = self._text[offset : offset + _RUN_ON].partition("\n")[0]
+        line = LineOfCells(start, self._text[start:offset] + rest)
+        if not line.is_run_on:
+            self._by_start[start] = line
+        return line
+
+    def above(self, line: LineOfCells) -> LineOfCells | None:
+        """Across one blank line, and no more."""
+        for _ in range(2):
+            if line.start == 0 or line.is_run_on:
+                return None
+            line = self.at(line.start - 1)
+            if line.cells:
+                return line
+        return None
+
+    def below(self, line: LineOfCells) -> LineOfCells | None:
+        for _ in range(2):
+            if line.end >= len(self._text) or line.is_run_on:
+                return None
+            line = self.at(line.end + 1)
+            if line.cells:
+                return line
+        return None
+
+
+def _cells_in(text: str) -> list[Extent]:
+    edges = [0]
+    if "\t" in text or "|" in text or "  " in text:
+        for cell_break in CELL_BREAK.finditer(text):
+            edges += cell_break.span()
+    edges.append(len(text))
+    return [
+        (left, right) for left, right in zip(edges[::2], edges[1::2], strict=True) if text[left:right].strip()
+    ]

@@ -1,0 +1,149 @@
+"""The labels of a text, a date or a number: first the one beside it, and then the one above it."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from assay.evidence.labelled.above import LabelsAbove
+from assay.evidence.labelled.beside import IN_A_SENTENCE, LabelsBeside
+from assay.evidence.labelled.cells import LineFinder, LineOfCells
+from assay.evidence.labelled.label import FIGURE, NO_LABEL, ValueLabel
+from assay.evidence.matches import Extent
+from assay.evidence.naming.lexicon import lexicon, words_in
+from assay.evidence.naming.phrases import phrases_of, terms_of_words
+from assay.evidence.naming.terms import PARTIES, SORTS, Term, Terms
+from assay.evidence.printed import Printed
+
+_SHARED = 0.6
+"""How much of a label's fit is left for each of several figures, as in `Total 78.00 4.68`."""
+# In characters.
+_REFERENCE_REACH = 50
+_UNIT_LENGTH = 5
+_DOCUMENTS = frozenset({Term.INVOICE, Term.ORDER, Term.DELIVERY, Term.REFERENCE})
+
+_NEXT_FIGURE = re.compile(rf"(\W++(?:[a-z]{{1,3}}\W++)?)((?>{FIGURE.pattern}))(?![\w/:-]| ?%)")
+_UNTIL = re.compile(r" *(?:[-~〜至]|[^\W\d]{1,7}) *")
+_A_COUNT = re.compile(r"(?<=[a-z] )[0-9]{1,3} [a-z]{4}")
+_PERCENT_SIGN = re.compile(r" ?%")
+_UNIT = re.compile(r" ?[^\W\d]{1,8}\b(?! ?:)")
+
+
+class LabelReader:
+    def __init__(self, printed: Printed, own_words: Terms) -> None:
+        """`own_words` are those of the contract's field names. In a sentence they too make a label."""
+        self._printed = printed
+        self._text = text = printed.folded.text
+        self.lines = LineFinder(text)
+        self._beside = LabelsBeside(text, own_words)
+        self._above = LabelsAbove(text, self.lines)
+
+    def of_text(self, start: int) -> list[ValueLabel]:
+        line = self.lines.at(start)
+        beside, figures = self._beside.of(line, start)
+        cells = line.cells
+        has_colon = self._text[line.start : start].rstrip().endswith(":")
+        is_row_of_headings = len(cells) > 2 and not has_colon and not FIGURE.search(line.text)
+        is_mail_header = (
+            beside.words in lexicon().alone and "@" in line.text and not line.is_run_on
+        )  # "From:" is then no seller.
+        if figures or is_row_of_headings or is_mail_header:
+            beside = NO_LABEL
+        elif has_colon or (len(cells) % 2 == 0 and line.cell_at(start) in cells[1::2]):
+            beside = replace(beside, is_paired=beside.is_set_off)
+        return _present(beside, self._above.of_text(line, start))
+
+    def of_date(self, extent: Extent) -> list[ValueLabel]:
+        line = self.lines.at(extent[0])
+        if label := self._in_period(line, extent):
+            return [label]
+        beside, figures = self._beside.of(line, extent[0])
+        if beside.terms == {Term.DATE} and not beside.is_set_off:  # "Order no. 17 dated 3 March".
+            lead = self._text[max(line.start, extent[0] - _REFERENCE_REACH) : extent[0]]
+            beside = replace(beside, terms=beside.terms | _referred_to(lead))
+        return _present(NO_LABEL if figures else beside, self._above.of_figure(line, extent))
+
+    def of_number(self, extent: Extent) -> list[ValueLabel]:
+        start, end = extent
+        line = self.lines.at(start)
+        beside, before = self._beside.of(line, start)
+        if sort := self._sort_by_unit(end):
+            terms = beside.terms - SORTS | {sort}
+            return _present(replace(beside, terms=terms), self._above.of_figure(line, extent))
+        if beside.weight == IN_A_SENTENCE and _A_COUNT.match(self._text, start):  # "A total of 5 parcels".
+            return []
+        if not beside.terms:
+            return _present(self._above.of_figure(line, extent))
+        if before and self._ends_in_a_date(line, start):  # "Balance on 30/06/2026  412.80".
+            before, beside = [], replace(beside, terms=beside.terms - {Term.DATE})
+        after = self._figures_after(line, end)
+        cell_start, cell_end = line.cell_at(start)
+        # A figure in the label's own cell is part of the label: "VAT on 100.00⇥20.00".
+        cell_before = max((each for each in line.cells if each[1] <= cell_start), default=None)
+        if before and cell_before and start - cell_start < _UNIT_LENGTH and self._has_words(*cell_before):
+            before, beside = [], replace(beside, terms=beside.terms - {Term.DATE})
+        share = _share_of_label(before, self._text[start:end], after)
+        if self._has_words(cell_start, start) and self._figures_after(line, max(end, cell_end)):
+            share = min(share, _SHARED)
+        if 0 < share < 1:
+            beside = replace(beside, weight=beside.weight * share)
+        return _present(beside if share else NO_LABEL, self._above.of_figure(line, extent))
+
+    def _in_period(self, line: LineOfCells, extent: Extent) -> ValueLabel | None:
+        """Of two dates with a dash or a short word between, one is a start and the other an end."""
+        near = max(line.start, extent[0] - _REFERENCE_REACH), min(line.end, extent[1] + _REFERENCE_REACH)
+        for first, second in pairwise(each for each, _ in self._printed.dates_between(*near)):
+            if extent in (first, second) and _UNTIL.fullmatch(self._text, first[1], second[0]):
+                label, _ = self._beside.of(line, first[0])
+                marks = label.terms - SORTS - PARTIES - {Term.START, Term.END}
+                end = Term.START if extent == first else Term.END
+                return ValueLabel(marks | {end, Term.DATE}, label.words, is_loose=True)
+        return None
+
+    def _ends_in_a_date(self, line: LineOfCells, offset: int) -> bool:
+        dates = self._printed.dates_between(max(line.start, offset - _REFERENCE_REACH), offset)
+        return any(end <= offset and not FIGURE.search(self._text, end, offset) for (_, end), _ in dates)
+
+    def _figures_after(self, line: LineOfCells, offset: int) -> list[str]:
+        """Those that follow with nothing but currencies and units between."""
+        figures = []
+        while (found := _NEXT_FIGURE.match(self._text, offset, line.end)) and not self._has_words(
+            *found.span(1)
+        ):
+            figures.append(found[2])
+            offset = found.end()
+        return figures
+
+    def _has_words(self, start: int, end: int) -> bool:
+        return bool(terms_of_words(words_in(self._text[start:end])))
+
+    def _sort_by_unit(self, end: int) -> Term | None:
+        """`Total 45 pcs` is no amount, and nor is `VAT 19%`."""
+        if _PERCENT_SIGN.match(self._text, end):
+            return Term.RATE
+        unit = _UNIT.match(self._text, end)
+        return Term.QUANTITY if unit and words_in(unit[0]) in lexicon().signs["pieces"] else None
+
+
+def _referred_to(lead: str) -> Terms:
+    """The last document that these words name, if it is not this one."""
+    for phrase in reversed(phrases_of(words_in(lead))):
+        if named := _DOCUMENTS.intersection(phrase.terms):
+            return named - {Term.INVOICE}
+    return frozenset()
+
+
+def _share_of_label(before: list[str], own: str, after: list[str]) -> float:
+    """In `Total 3 31.00` the label is the amount's alone. In `Total 78.00 4.68` it may be either's."""
+    if all(each == own for each in before + after):
+        return 1
+    if _is_count(own):
+        return _SHARED if all(map(_is_count, before + after)) else 0
+    return 1 if all(map(_is_count, before + after)) else _SHARED
+
+
+def _is_count(figure: str) -> bool:
+    return figure.isdigit() and len(figure) <= 3
+
+
+def _present(*labels: ValueLabel) -> list[ValueLabel]:
+    return [label for label in labels if label.terms]
