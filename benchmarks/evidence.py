@@ -13,7 +13,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from assay import jsonvalues
+from assay.documents.document import Document
 from assay.evidence import Printed, Quote, cite
+from assay.evidence.index import Index
 from assay.evidence.printed import Value
 
 MEGABYTE = 1_000_000
@@ -111,17 +113,22 @@ def report_accuracy(cases: Path) -> None:
     rng = random.Random(0)
     tried: Counter[str] = Counter()
     found: Counter[str] = Counter()
+    rewritten: Counter[str] = Counter()
     for line in cases.read_bytes().splitlines():
         case = jsonvalues.loads(line)
         assert isinstance(case, dict)
-        printed = Printed(case["text"], None)
+        index = Index(Document(case["text"]), None, frozenset())
         for source in ("expected", "normalized"):
-            for value in filter(None, case.get(source, {}).values()):
-                for kind, variant in [(source, value), *mutations(value, rng)]:
+            for field, value in case.get(source, {}).items():
+                for kind, variant in [(source, value), *mutations(value, rng)] if value else ():
+                    is_plain = bool(index.printed.find(variant))
+                    is_cited = bool(index.cite([Quote(f"/{field}", variant)]))
                     tried[kind] += 1
-                    found[kind] += bool(printed.find(variant))
+                    found[kind] += is_cited
+                    rewritten[kind] += is_cited and not is_plain
     for kind, count in tried.items():
-        print(f"{cases.parent.name:14} {kind:22} {found[kind]:5} of {count:5} {found[kind] / count:7.1%}")
+        share = f"{found[kind]:5} of {count:5} {found[kind] / count:7.1%}"
+        print(f"{cases.parent.name:14} {kind:22} {share} ({rewritten[kind]} as a rewritten string)")
 
 
 if __name__ == "__main__":

@@ -42,12 +42,12 @@ def test_a_date_is_found_as_printed(written):
         "120260305",
         "1.5.3.26",
         "5.3.26.1",
-        "March 2026",
+        "31 February 2026",
         "5 March 26.50",
         "31/02/2026",
     ],
 )
-def test_codes_amounts_and_partial_dates_are_not_dates(text):
+def test_codes_and_amounts_are_not_dates(text):
     assert Printed(text, None).dates() == []
 
 
@@ -138,3 +138,108 @@ def test_a_moment_is_found_as_logs_write_it(text):
 @pytest.mark.parametrize("text", ["«05» марта 2026 г.", "ngày 05 tháng 3 năm 2026"])
 def test_a_date_is_found_as_official_papers_write_it(text):
     assert Printed(text, None).dates() == [date(2026, 3, 5)]
+
+
+def test_the_dates_of_a_range_come_with_their_places():
+    printed = Printed("1 May 2026, 2 May 2026, 3 May 2026", None)
+    assert list(printed.dates_between(1, 24)) == [((12, 22), (date(2026, 5, 2),))]
+
+
+def dates_in(text, locale=None):
+    return " ".join(day.isoformat() for day in Printed(text, locale).dates())
+
+
+@pytest.mark.parametrize(
+    ("text", "dates"),
+    [
+        ("Mar 2021 – Present", "2021-03-01"),
+        ("marzo de 2021", "2021-03-01"),
+        ("03/2021", "2021-03-01"),
+        ("2021年3月", "2021-03-01"),
+        ("Mar 2021 – Jun 2023", "2021-03-01 2023-06-01 2023-06-30"),
+        ("Nov - Feb 2026", "2025-11-01 2026-02-01 2026-02-28"),
+        ("Expires 03/2027", "2027-03-01 2027-03-31"),
+        ("Expiry: 08/27", "2027-08-01 2027-08-31"),
+        ("17 March 2021", "2021-03-17"),
+        ("17/03/2021, 2021-03-17, 2021年3月17日, March 17, 2021", "2021-03-17"),
+        ("INV-2021-03 and 2021-03-A7", ""),
+    ],
+)
+def test_only_a_month_with_no_day_stands_for_its_first(text, dates):
+    assert dates_in(text) == dates
+
+
+def test_a_month_is_found_in_any_of_its_dates():
+    assert Printed("Mar 2021", None).find("2021-03")
+    assert Printed("17 March 2021", None).find("2021-03")
+    assert not Printed("17 March 2021", None).find("2021-04")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "March 1 - 31, 2026",
+        "March 1st to 31st, 2026",
+        "1-31 March 2026",
+        "1.–31. März 2026",
+        "du 1er au 31 mars 2026",
+        "del 1 al 31 de marzo de 2026",
+        "01.-31.03.2026",
+        "01.03.–31.03.2026",
+        "1 Mar - 31 Mar 2026",
+        "March 1 through March 31, 2026",
+        "2026年3月1日～31日",
+        "2026年3月1日～3月31日",
+    ],
+)
+def test_a_range_gives_its_two_ends(text):
+    assert dates_in(f"Period: {text}") == "2026-03-01 2026-03-31"
+
+
+@pytest.mark.parametrize(
+    ("text", "dates"),
+    [
+        ("Statement for 2026\n03 Mar\tGROCER\t11.83", "2026-03-03"),
+        ("Statement for 2026\n28 Dec\tTEA\n03 Jan\tGAS", "2025-12-28 2026-01-03"),
+        ("Statement 2025/26\n28 Dec\tTEA\n03 Jan\tGAS", "2025-12-28 2026-01-03"),
+        ("Issued 5 Jan 2026\nDec 28\tTEA\nJan 03\tGAS", "2026-01-05 2025-12-28 2026-01-03"),
+        ("Issued 20 December 2025, due 10 January", "2025-12-20 2026-01-10"),
+        ("Dec 15 - Jan 14, 2026\n12/28\tTEA\n01/03\tGAS", "2025-12-15 2026-01-14 2025-12-28 2026-01-03"),
+        ("1 Jan 2025 to 31 Dec 2025\n15 Feb\tTEA", "2025-01-01 2025-12-31 2025-02-15"),
+        ("Auszug vom 31.03.2026\n04.03. Miete", "2026-03-31 2026-03-04"),
+        ("Born 2 May 1980, seen 1 March 2026, back on 9 March", "1980-05-02 2026-03-01 2026-03-09"),
+        ("2026年3月1日 4月15日", "2026-03-01 2026-04-15"),
+        ("03 Mar\tGROCER\t11.83", ""),
+        ("© 2019 Heron. 03 Mar, $2020", ""),
+        ("Table 2003, closed 05 MAY 18", "2018-05-05"),
+        ("In 2026 they sold 12 set of cups, 2 set of cups, and 3 may be lost", ""),
+    ],
+)
+def test_a_date_with_no_year_takes_the_documents(text, dates):
+    assert dates_in(text) == dates
+
+
+@pytest.mark.parametrize(
+    ("others", "readings"),
+    [
+        ("25/04/2026", ["2026-04-03"]),
+        ("04/25/2026", ["2026-03-04"]),
+        ("25/04/2026 and 04/26/2026", ["2026-04-03", "2026-03-04"]),
+        ("2026-04-25", ["2026-04-03", "2026-03-04"]),
+        ("25.04.2026", ["2026-04-03", "2026-03-04"]),
+        ("20/04/77", ["2026-04-03", "2026-03-04"]),
+        ("45/04/2026", ["2026-04-03", "2026-03-04"]),
+    ],
+)
+def test_a_documents_own_dates_settle_its_others_where_they_agree(others, readings):
+    printed = Printed(f"03/04/2026, {others}", None)
+    assert [day for day in ("2026-04-03", "2026-03-04") if printed.find(day)] == readings
+
+
+def test_the_locale_comes_before_the_documents_own_dates():
+    assert dates_in("03/04/2026, 25/04/2026", "en_US") == "2026-03-04 2026-04-25"
+
+
+@pytest.mark.parametrize("text", ["5. maaliskuuta 2026", "5. března 2026", "5 Μαρτίου 2026", "5 במרץ 2026"])
+def test_a_month_is_known_in_many_languages(text):
+    assert dates_in(text) == "2026-03-05"

@@ -17,6 +17,8 @@ from assay.evidence import Printed
         ("1 234,50", "1234.5"),
         ("1 000 000", "1000000"),
         ("2 150.00", "2 2150 150"),
+        ("2 140,00 280,00", "2 140 280"),
+        ("2 140,00 428,00", "2140 428"),
         ("1 10.00", "1 10"),
         ("2½ kg, 3 ¼ kg, 4 1/2 kg, 5² m", ""),
         ("9.50¹ and 7 m²", "9.5 7"),
@@ -32,7 +34,7 @@ from assay.evidence import Printed
         ("Rs.500/-", "500"),
         ("pay .50", "0.5"),
         ("TOTAL.....60.31", "60.31"),
-        ("5kg 18% 2x3.50", "5 18 2 3.5"),
+        ("5kg 18% 2x3.50", "5 18 0.18 2 3.5"),
         ("१२३ ١٢٫٥ ４２", "123 12.5 42"),
         ("合计500元", "500"),
         ("Balance -15", "-15"),
@@ -48,6 +50,7 @@ from assay.evidence import Printed
         ("Paid 1,234.50, thanks", "1234.5"),
         ("1.234", "1.234 1234"),
         ("0.125", "0.125"),
+        ("8.500.00", "8500"),
         ("12345678901234567890123456789012.5", "12345678901234567890123456789012.5"),
         ("ORD-12345678 A12B 12AB34 933109-X INV/2024 id_7 000849813504", ""),
         ("25/12/2018 2018-12-25 05.03.26 05-Apr-19 5 March 2026 2026年3月5日", ""),
@@ -111,3 +114,10 @@ def test_a_number_is_found_as_its_locale_writes_it(number, locale):
     printed = Printed(f"Total: {format_decimal(number, locale=locale)} due", locale)
     assert printed.find(number)
     assert not printed.find(number + Decimal("0.01"))
+
+
+def test_the_numbers_of_a_range_come_with_their_places():
+    text = "Net 1,234.50 less (20.00) on 5 March 2026, total 1.214"
+    printed = Printed(text, "en_GB")
+    found = [(text[slice(*extent)], readings) for extent, readings in printed.numbers_between(6, len(text))]
+    assert found == [("(20.00)", (20, -20)), ("1.214", (Decimal("1.214"),))]

@@ -1,4 +1,4 @@
-"""Where a document prints a value. Evidence proves that it is printed, not that it is the right one."""
+"""Where a document prints a value, in what notation, and under which label."""
 
 from assay.evidence.citing import cite
 from assay.evidence.printed import Printed

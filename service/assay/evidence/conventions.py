@@ -7,9 +7,8 @@ from babel import Locale
 from babel.numbers import get_decimal_symbol, get_group_symbol, list_currencies
 
 from assay.evidence.folding import fold
+from assay.evidence.notations.languages import languages
 
-# Where two languages share a name for different months, the earlier wins.
-_MAJOR_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "id", "tr", "pl", "ru", "hi", "ar")
 _CURRENCY_ABBREVIATIONS = ("rm", "rs", "rp", "kr", "fr", "sfr", "ksh", "tk", "dh", "zł", "euro", "руб")
 
 
@@ -36,8 +35,8 @@ def conventions_of(locale: str | None) -> Conventions:
 def month_numbers(locale: str | None) -> dict[str, int]:
     """Months by their folded names, full and abbreviated, without a final point."""
     months = {"sept": 9, "mrz": 3}
-    for language in reversed(_MAJOR_LANGUAGES):
-        months |= _months_in(language)
+    for language in reversed(languages()):  # Where two share a name for different months, the earlier wins.
+        months |= language.months
     return months | _months_in(locale) if locale else months
 
 

@@ -1,19 +1,31 @@
 """Dates as people print them."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Mapping
 from datetime import date
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TypeAlias
 
 from assay.evidence.conventions import Conventions, month_numbers
+from assay.evidence.date_parts import (
+    CODE_BEFORE,
+    DAY,
+    DAY_BEFORE,
+    END,
+    GAP,
+    RANGE_LINK,
+    REACH,
+    MonthName,
+    PrintedDate,
+    read_date,
+)
 from assay.evidence.folding import UNSPACED, fold
 from assay.evidence.matches import Matches
+from assay.evidence.partial_dates import PartialDates
+from assay.evidence.settling import own_date_order
 
-# A year ends here: it is not the start of an amount, a time of day or a longer code.
-_END = r"(?![0-9]|[.:][0-9]|(?!t[0-9])[a-z]+[0-9])"
 _NUMERIC = re.compile(
     r"([0-9](?<![0-9].)[0-9]{0,3})(?: ?([-/.]) ?([0-9]{1,2}) ?\2 ?([0-9]{1,4})(?!\2[0-9])"
     r"|(?<=(?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])(?![-/_][0-9a-z]|(?!t[0-9])[a-z]))"
@@ -23,31 +35,22 @@ _IDEOGRAPHIC = re.compile(
     fold(r"(?<![0-9])([0-9]{4}) ?(?:年|년) ?([0-9]{1,2}) ?(?:月|월) ?([0-9]{1,2}) ?(?:日|号|일)")
 )
 _VIETNAMESE = re.compile(fold(r"(?<![0-9])([0-9]{1,2}) tháng ([0-9]{1,2}),? (?:năm )?([0-9]{4})(?![0-9])"))
-# What comes before digits that continue an identifier, as in INV-2024-01-05.
-_CODE_BEFORE = re.compile(r"(?<=[0-9a-z][-/_])(?<!date-)(?<!dated-)(?<!dt-)|(?<=[a-z])(?<!date)|(?<=[0-9]\.)")
 
-_WORD = re.compile(rf"[^\x00-\x60\x7b-\xbf\u2000-\u2bff\u3000-\u3004{UNSPACED}]{{3,}}|[\u0e01-\u0e4e]{{3,}}")
-_GAP = r"[\s,./-]{0,4}"
-_DAY = r"([0-9]{1,2})(?:st|nd|rd|th|er|o|°)?"
-_DAY_BEFORE = re.compile(rf'(?<![0-9a-z])(?<![0-9][.:]){_DAY}"?{_GAP}(?:(?:de|of|day of)\s)?\Z')
+_WORD = re.compile(rf"[^\x00-\x60\x7b-\xbf\u2000-\u2bff\u3000-\u3004{UNSPACED}]{{2,}}|[\u0e01-\u0e4e]{{3,}}")
 _YEAR_AFTER = re.compile(
-    rf"({_GAP})(?:del?\s)?'?([0-9]{{4}}|[0-9]{{2}}(?!,[0-9]{{2}}(?![0-9,]|\.[0-9])))"
-    rf"(?:{_END}|(?<=/[0-9]{{4}})(?=:[0-9]{{2}}:))"  # Web servers join the time on.
+    rf"({GAP})(?:del?\s)?'?([0-9]{{4}}|[0-9]{{2}}(?!,[0-9]{{2}}(?![0-9,]|\.[0-9])))"
+    rf"(?:{END}|(?<=/[0-9]{{4}})(?=:[0-9]{{2}}:))"  # Web servers join the time on.
 )
 # As Unix prints it, with the time before the year.
-_DAY_TIME_AND_YEAR_AFTER = re.compile(rf" +([0-9]{{1,2}}) [0-9:]{{8}} (?:[a-z]{{3,4}} )?([0-9]{{4}}){_END}")
-_DAY_AND_YEAR_AFTER = re.compile(rf"{_GAP}{_DAY}(?![0-9])(?!\.[0-9]{{2}}\b){_YEAR_AFTER.pattern}")
+_DAY_TIME_AND_YEAR_AFTER = re.compile(rf" +([0-9]{{1,2}}) [0-9:]{{8}} (?:[a-z]{{3,4}} )?([0-9]{{4}}){END}")
+_DAY_AND_YEAR_AFTER = re.compile(rf"{GAP}{DAY}(?![0-9])(?!\.[0-9]{{2}}\b){_YEAR_AFTER.pattern}")
+_CLOSES_A_RANGE = re.compile(r"(?:(?<=[a-z] [0-9])|(?<=[a-z] [0-9]{2})) ?- ?[0-9]{2}")  # March 1 - 31
 _YEAR_BEFORE = re.compile(r"(?<![0-9a-z])([0-9]{4})\.?[ /-]\Z")
-_DAY_AFTER = re.compile(rf"\.?[ /-]{_DAY}{_END}")
-_REACH = 16
-
-
-class PrintedDate(NamedTuple):
-    start: int
-    end: int
-    readings: tuple[date, ...]
-    # False for a print such as `2 set 50`, which is more likely a quantity and a price.
-    certain: bool = True
+_DAY_AFTER = re.compile(rf"\.?[ /-]{DAY}{END}")
+_DAYS_AND_YEAR_AFTER = re.compile(rf"\.? ?{DAY}{RANGE_LINK}{DAY}(?:, ?| )([0-9]{{4}}){END}")
+_SEPARATOR = re.compile(r" ?([-/.]) ?")
+_Style: TypeAlias = tuple[str, int]
+"""The separator of a date in digits, and the length of its year."""
 
 
 class Dates:
@@ -59,11 +62,34 @@ class Dates:
 
     @cached_property
     def printed(self) -> list[PrintedDate]:
-        return sorted([*self._numeric(), *self._worded])
+        numeric, orders = self._numeric()
+        full = sorted([*numeric, *self._worded])
+        order = self._conventions.date_order or orders.get(("/", 2))
+        return sorted([*full, *PartialDates(self._text, full, self._month_names, order)])
 
     def find(self, day: date) -> Matches:
         ends = self._by_date.get(day, {})
         return Matches(list(ends), lambda start: (start, ends[start]))
+
+    def find_month(self, year: int, month: int) -> Matches:
+        """The dates that lie in it, and the month by itself."""
+        ends: dict[int, int] = {}
+        for day in range(1, 32):
+            for each in read_date(str(year), month, day):
+                ends |= self._by_date.get(each, {})
+        return Matches(sorted(ends), lambda start: (start, ends[start]))
+
+    def years(self) -> list[int]:
+        return list(self._by_year)
+
+    def find_year(self, year: int) -> Matches:
+        """The dates that print it."""
+        ends = self._by_year.get(year, {})
+        return Matches(list(ends), lambda start: (start, ends[start]))
+
+    def between(self, start: int, end: int) -> list[PrintedDate]:
+        first, last = (bisect_left(self.printed, at, key=lambda each: each.start) for at in (start, end))
+        return self.printed[first:last]
 
     def is_worded_at(self, offset: int) -> bool:
         """Whether the offset is inside a date such as `5 March 2026`, whose parts look like numbers."""
@@ -73,82 +99,115 @@ class Dates:
     @cached_property
     def _by_date(self) -> dict[date, dict[int, int]]:
         ends: dict[date, dict[int, int]] = defaultdict(dict)
-        for start, end, readings, _ in self.printed:
-            for reading in readings:
-                ends[reading][start] = end
+        for printed in self.printed:
+            for reading in printed.readings:
+                ends[reading][printed.start] = printed.end
         return ends
 
-    def _numeric(self) -> Iterator[PrintedDate]:
-        previous_end = -2
+    @cached_property
+    def _by_year(self) -> dict[int, dict[int, int]]:
+        ends: dict[int, dict[int, int]] = defaultdict(dict)
+        for printed in self.printed:
+            if printed.has_year and printed.certain:
+                ends[printed.readings[0].year][printed.start] = printed.end
+        return ends
+
+    def _numeric(self) -> tuple[list[PrintedDate], dict[_Style, str | None]]:
+        """With the order of day and month that the dates of each style agree on.
+
+        A date that is printed in another style may well come from another system. And one with a short
+        year may be no date, as the sort code `20-04-77` is not, so it says nothing of those with a long one.
+        """
+        dates: list[PrintedDate] = []
+        by_style = defaultdict[_Style, set[tuple[int, int]]](set)
+        ambiguous = []  # Positions in `dates`.
         for match in _NUMERIC.finditer(self._text):
             first, separator, second, third, month, day = match.groups()
             if separator:
                 readings = _read_numeric(first, second, third, self._conventions.date_order)
             else:
-                readings = _read(first, month, day)
-            start, end = match.span()
-            closes_range = start == previous_end + 1
-            if readings and (closes_range or not _CODE_BEFORE.match(self._text, start)):
-                previous_end = end
-                yield PrintedDate(start, end, readings)
+                readings = read_date(first, month, day)
+            closes_range = bool(dates) and match.start() == dates[-1].end + 1
+            if not readings or (CODE_BEFORE.match(self._text, match.start()) and not closes_range):
+                continue
+            if separator and len(first) <= 2 and not self._conventions.date_order:
+                for year_length in {2, len(third)}:
+                    by_style[separator, year_length].add((int(first), int(second)))
+                if len(readings) > 1:
+                    ambiguous.append(len(dates))
+            dates.append(PrintedDate(*match.span(), readings))
+        orders = {style: own_date_order(numbers) for style, numbers in by_style.items()}
+        for index in ambiguous:
+            dates[index] = self._settled(dates[index], orders)
+        return dates, orders
+
+    def _settled(self, printed: PrintedDate, orders: Mapping[_Style, str | None]) -> PrintedDate:
+        first, separator, second, _, third = _SEPARATOR.split(self._text[printed.start : printed.end])
+        return printed._replace(readings=_read_numeric(first, second, third, orders[separator, len(third)]))
+
+    @cached_property
+    def _month_names(self) -> list[MonthName]:
+        months = month_numbers(self._conventions.locale)
+        words = _WORD.finditer(self._text)
+        return [MonthName(*word.span(), months[word[0]]) for word in words if word[0] in months]
 
     @cached_property
     def _worded(self) -> list[PrintedDate]:
         months = month_numbers(self._conventions.locale)
-        found = [
-            _around_month(self._text, word, str(months[word[0]]))
-            for word in _WORD.finditer(self._text)
-            if word[0] in months
-        ]
+        found: list[PrintedDate | None] = []
+        for name in self._month_names:
+            found += _range_after_month(self._text, name) or [_around_month(self._text, name, months)]
         if not self._text.isascii():
             found += [
-                PrintedDate(*at.span(), _read(*at.groups())) for at in _IDEOGRAPHIC.finditer(self._text)
+                PrintedDate(*at.span(), read_date(*at.groups())) for at in _IDEOGRAPHIC.finditer(self._text)
             ]
             found += [
-                PrintedDate(*at.span(), _read(*at.groups()[::-1])) for at in _VIETNAMESE.finditer(self._text)
+                PrintedDate(*at.span(), read_date(*at.groups()[::-1]))
+                for at in _VIETNAMESE.finditer(self._text)
             ]
         return sorted(printed for printed in found if printed and printed.readings)
 
 
-def _around_month(text: str, word: re.Match[str], month: str) -> PrintedDate | None:
-    start, end = word.span()
-    reach = max(0, start - _REACH)
+def _range_after_month(text: str, name: MonthName) -> list[PrintedDate]:
+    """The two ends of `March 1 - 31, 2026`."""
+    days = _DAYS_AND_YEAR_AFTER.match(text, name.end)
+    if not days or int(days[1]) >= int(days[2]):
+        return []
+    return [
+        PrintedDate(name.start, days.end(1), read_date(days[3], name.number, days[1])),
+        PrintedDate(days.start(2), days.end(), read_date(days[3], name.number, days[2])),
+    ]
+
+
+def _starts_with_month(text: str, offset: int, months: Container[str]) -> bool:
+    word = _WORD.match(text, offset + 1)
+    return bool(word and word[0] in months)
+
+
+def _around_month(text: str, name: MonthName, months: Container[str]) -> PrintedDate | None:
+    start, end, month = name
+    reach = max(0, start - REACH)
     if unix := _DAY_TIME_AND_YEAR_AFTER.match(text, end):
-        return PrintedDate(start, unix.end(), _read(unix[2], month, unix[1]))
+        return PrintedDate(start, unix.end(), read_date(unix[2], month, unix[1]))
     if (after := _DAY_AND_YEAR_AFTER.match(text, end)) and len(after[3]) == 4:
-        return PrintedDate(start, after.end(), _read(after[3], month, after[1]))
-    if (year := _YEAR_AFTER.match(text, end)) and (day := _DAY_BEFORE.search(text, reach, start)):
+        return PrintedDate(start, after.end(), read_date(after[3], month, after[1]))
+    if (year := _YEAR_AFTER.match(text, end)) and (day := DAY_BEFORE.search(text, reach, start)):
+        if len(year[2]) == 2 and " " in year[1] and _starts_with_month(text, year.end(), months):
+            return None  # The next date's day, as in `1 Mar - 31 Mar`.
         certain = len(year[2]) == 4 or not year[1].isspace()
-        return PrintedDate(day.start(), year.end(), _read(year[2], month, day[1]), certain)
+        return PrintedDate(day.start(), year.end(), read_date(year[2], month, day[1]), certain)
     if (year := _YEAR_BEFORE.search(text, reach, start)) and (day := _DAY_AFTER.match(text, end)):
-        return PrintedDate(year.start(), day.end(), _read(year[1], month, day[1]))
-    if after:
-        return PrintedDate(start, after.end(), _read(after[3], month, after[1]), not after[2].isspace())
+        return PrintedDate(year.start(), day.end(), read_date(year[1], month, day[1]))
+    if after and not _CLOSES_A_RANGE.match(text, after.start(2)):
+        return PrintedDate(start, after.end(), read_date(after[3], month, after[1]), not after[2].isspace())
     return None
 
 
 @lru_cache(maxsize=4096)
 def _read_numeric(first: str, second: str, third: str, order: str | None) -> tuple[date, ...]:
     if len(first) == 4:
-        return _read(first, second, third)
-    readings = {"dmy": _read(third, second, first), "mdy": _read(third, first, second)}
+        return read_date(first, second, third)
+    readings = {"dmy": read_date(third, second, first), "mdy": read_date(third, first, second)}
     if order == "ymd":
-        readings[order] = _read(first, second, third)
+        readings[order] = read_date(first, second, third)
     return readings.get(order or "") or tuple(dict.fromkeys(readings["dmy"] + readings["mdy"]))
-
-
-def _read(year: str, month: str, day: str) -> tuple[date, ...]:
-    if len(day) > 2:
-        return ()
-    try:
-        return tuple([date(full, int(month), int(day)) for full in _full_years(year)])
-    except ValueError:
-        return ()
-
-
-def _full_years(digits: str) -> tuple[int, ...]:
-    year = int(digits)
-    if len(digits) != 2:
-        return (year,) if year >= 1000 else ()
-    # 55 may be a year of birth or of maturity; 26 and 85 leave little doubt.
-    return (2000 + year,) if year < 40 else (1900 + year, 2000 + year) if year < 70 else (1900 + year,)

@@ -51,6 +51,12 @@ class Folded:
             start, end = bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end)
         return Span(start, end, self._original[start:end])
 
+    def extent(self, span: Span) -> Extent:
+        """The reverse of `span`."""
+        if self._offsets is None:
+            return span.start, span.end
+        return self._offsets[span.start], self._offsets[span.end]
+
     @cached_property
     def _offsets(self) -> "Offsets | None":
         """Where each original character starts in the folded text; None if none has moved."""

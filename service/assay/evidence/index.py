@@ -13,6 +13,7 @@ from assay.evidence.citing import cite
 from assay.evidence.places import Place, RowFinder, TableRow
 from assay.evidence.printed import Printed
 from assay.evidence.quotes import Quote
+from assay.evidence.rewritten import SourceText, cite_rewritten, is_stray, jumps_columns, shows_place
 from assay.evidence.wrapped import cite_wrapped
 
 
@@ -36,11 +37,24 @@ class Index:
     def cite(self, quotes: Sequence[Quote]) -> dict[str, tuple[Span, ...]]:
         """The evidence for each quote that has any, by path. A value that wraps has a span for each line."""
         cited: dict[str, tuple[Span, ...]] = {}
-        for path, span in cite(quotes, self.printed).items():
-            cited[path] = (span,)
+        spans_by_path = cite(quotes, self.printed)
+        for quote in quotes:
+            span = spans_by_path.get(quote.path)
+            if span and not is_stray(quote, span, self._source) and not jumps_columns(span, self._source):
+                cited[quote.path] = (span,)
         missing = [quote for quote in quotes if quote.path not in cited]
         cited |= cite_wrapped(missing, self._document, self._locale)
+        missing = [quote for quote in missing if quote.path not in cited]
+        cited |= cite_rewritten(missing, self._source, cited)
         return {path: tuple(map(self._document.locate, spans)) for path, spans in cited.items()}
+
+    def shows_place(self, name: str) -> bool:
+        """Whether this names a country or a region that the document has, in any language or by its code."""
+        return shows_place(name, self._source)
+
+    @cached_property
+    def _source(self) -> SourceText:
+        return SourceText(self._document, self.printed, self._locale)
 
     @cached_property
     def tokens(self) -> int:

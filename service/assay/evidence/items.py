@@ -17,6 +17,7 @@ from assay.evidence.printed import Printed
 from assay.evidence.quotes import Quote
 
 _NEARBY = 4  # How many prints are tried in each direction. It keeps the time linear in the items.
+_FAR_TRIES = 1_000  # How many further prints of their anchors are tried, for all the items together.
 
 
 class _FieldValue(NamedTuple):
@@ -26,7 +27,7 @@ class _FieldValue(NamedTuple):
     matches: Matches
 
 
-class _Placement(NamedTuple):
+class _Arrangement(NamedTuple):
     """One way to cite an item."""
 
     anchor: Extent
@@ -58,6 +59,7 @@ class ItemPlacer:
         self._demand = Counter(self._values.values())
         self._taken: set[tuple[str, Extent]] = set()  # Each print with the field that it is cited for.
         self._cited: set[Extent] = set()
+        self._far_tries = _FAR_TRIES
         self._leftovers: dict[_FieldValue, Iterator[Extent]] = {}
 
     def place(self) -> dict[str, Extent]:
@@ -70,16 +72,16 @@ class ItemPlacer:
             list_field = quotes[0].field.rpartition("/*")[0]
             # An item comes after the one before it, and an inner list's item after the item that holds it.
             parent_start, _ = anchors.get(_enclosing_item(item), (0, 0))
-            placement = self._place_item(quotes, cursor=max(cursors.get(list_field, 0), parent_start))
-            anchors[item] = placement.anchor
-            cursors[list_field] = placement.anchor[1]
+            arrangement = self._place_item(quotes, cursor=max(cursors.get(list_field, 0), parent_start))
+            anchors[item] = arrangement.anchor
+            cursors[list_field] = arrangement.anchor[1]
             for quote in quotes:
-                self._taken.add((quote.field, placement.extents[quote.path]))
-            self._cited.update(placement.extents.values())
-            extents |= placement.extents
+                self._taken.add((quote.field, arrangement.extents[quote.path]))
+            self._cited.update(arrangement.extents.values())
+            extents |= arrangement.extents
         return extents
 
-    def _place_item(self, quotes: list[Quote], cursor: int) -> _Placement:
+    def _place_item(self, quotes: list[Quote], cursor: int) -> _Arrangement:
         """Of the next few prints of the anchor, the one around which the item is most compact."""
         anchor = min(quotes, key=self._commonness)
         value = self._values[anchor.path]
@@ -89,7 +91,15 @@ class ItemPlacer:
             self._leftover(value, cursor)
         ]
         placements = [self._around(anchor, extent, quotes, cursor) for extent in prints]
-        return min(placements, key=self._spread)
+        best = min(placements, key=self._spread)
+        # Where even the anchor is printed in many rows, the item's own may be far off.
+        for extent in value.matches if spare >= len(prints) else ():
+            if not (self._spread(best) and self._far_tries):
+                break
+            self._far_tries -= 1
+            if (value.field, extent) not in self._taken:
+                best = min(best, self._around(anchor, extent, quotes, cursor=0), key=self._spread)
+        return best
 
     def _commonness(self, quote: Quote) -> tuple[bool, int]:
         # A currency printed once above the table is rare, but says nothing of where an item is.
@@ -98,31 +108,31 @@ class ItemPlacer:
         is_shared = supply < self._demand[value]
         return is_shared, supply
 
-    def _spread(self, placement: _Placement) -> int:
-        return sum(self._lines_between(placement.anchor, extent) for extent in placement.extents.values())
+    def _spread(self, arrangement: _Arrangement) -> int:
+        return sum(self._lines_between(arrangement.anchor, extent) for extent in arrangement.extents.values())
 
-    def _around(self, anchor: Quote, at: Extent, quotes: list[Quote], cursor: int) -> _Placement:
-        placement = _Placement(at, {anchor.path: at})
+    def _around(self, anchor: Quote, at: Extent, quotes: list[Quote], cursor: int) -> _Arrangement:
+        arrangement = _Arrangement(at, {anchor.path: at})
         previous_end = 0
         for quote in quotes:
             if quote is not anchor:
                 value = self._values[quote.path]
                 after = self._free(value, value.matches.after(at[0]))
                 before = self._free(value, value.matches.before(at[0]))
-                cost = partial(self._cost, placement, cursor, previous_end)
+                cost = partial(self._cost, arrangement, cursor, previous_end)
                 best = min(after + before, key=cost, default=None)
-                placement.extents[quote.path] = best or self._leftover(value, at[0])
-            previous_end = placement.extents[quote.path][1]
-        return placement
+                arrangement.extents[quote.path] = best or self._leftover(value, at[0])
+            previous_end = arrangement.extents[quote.path][1]
+        return arrangement
 
-    def _cost(self, placement: _Placement, cursor: int, previous_end: int, extent: Extent) -> _Cost:
-        start, anchor_start = extent[0], placement.anchor[0]
-        lines = self._lines_between(placement.anchor, extent)
+    def _cost(self, arrangement: _Arrangement, cursor: int, previous_end: int, extent: Extent) -> _Cost:
+        start, anchor_start = extent[0], arrangement.anchor[0]
+        lines = self._lines_between(arrangement.anchor, extent)
         is_before_the_last_item = start < cursor <= anchor_start
         return _Cost(
             is_another_items=lines > 0 and (extent in self._cited or is_before_the_last_item),
             lines_from_anchor=lines,
-            is_cited_for_another_field=extent in placement.extents.values(),
+            is_cited_for_another_field=extent in arrangement.extents.values(),
             is_before_the_previous_field=start < previous_end,
             characters_from_anchor=abs(start - anchor_start),
         )
@@ -140,7 +150,7 @@ class ItemPlacer:
 
     def _untaken(self, value: _FieldValue) -> Iterator[Extent]:
         for extent in value.matches:
-            # It is offered until it is taken, since a placement that had it may have been passed over.
+            # It is offered until it is taken, since a arrangement that had it may have been passed over.
             while (value.field, extent) not in self._taken:
                 yield extent
 

@@ -69,3 +69,7 @@ class Matches:
 
 
 NOWHERE = Matches((), lambda start: None)
+
+
+def overlap(one: Extent, other: Extent) -> bool:
+    return one[0] < other[1] and other[0] < one[1]

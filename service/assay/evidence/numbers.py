@@ -1,22 +1,41 @@
 """The index of a document's numbers."""
 
 import re
-from bisect import bisect_left
+import sys
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from heapq import merge
 from itertools import groupby
 
 from assay.evidence.conventions import Conventions
 from assay.evidence.dates import Dates
+from assay.evidence.folding import Folded
 from assay.evidence.matches import DRAWERS, Extent, Matches, Offsets, offsets
-from assay.evidence.numerals import NUMERAL, is_padded, magnitudes, signs, stands_alone
+from assay.evidence.notations.asked import ANY_NUMBER, NumberFormat
+from assay.evidence.notations.scales import ScaledNumbers
+from assay.evidence.notations.spelt import spelt_numbers
+from assay.evidence.notations.sums import shifted
+from assay.evidence.notations.worded import WordedNumber
+from assay.evidence.notations.zeros import dashes, zero_words
+from assay.evidence.numerals import NUMERAL, is_in_ratio, is_padded, magnitudes, stands_alone
+from assay.evidence.readings import NumberReader, Readings
+from assay.evidence.settling import own_decimal_mark
 
 # A point starts a numeral in `.50`, but not in `Rs.50` or `Total....50`.
 _RUN = re.compile(r"((?:[0-9]|\.(?<![\w.)].)(?=[0-9]))[0-9]*(?:[.,'][0-9]+)*)")
 _SPACED = re.compile(
     r"[1-9](?<![0-9].)(?<![0-9][.,:/-].)[0-9]{0,2}(?: [0-9]{3}){1,5}+(?:[.,][0-9]+)?+(?![.,]?[0-9])"
+)
+_LONGEST = 64  # Characters. A search of a range starts this much earlier, so as not to cut a numeral in two.
+_BINDING_SPACES = ("\u00a0", "\u2007", "\u2009", "\u202f")
+_BEFORE_A_GROUP = re.compile(r"(?<![0-9])(?<![0-9][.,:/-])([0-9]{1,3}) (?=[0-9]{3}(?![0-9]))")
+_AFTER_A_GROUP = re.compile(r"(?<=[0-9]')")
+_FURTHER_GROUP = re.compile(r"'[0-9]{3}")
+_NEXT_AMOUNT = re.compile(
+    r"[^0-9\n]{1,8}(?:[0-9]{1,2} ?% +)?([0-9]{1,3}(?:[ .,][0-9]{3}){0,4}(?:[.,][0-9]{2})?)"
 )
 _SEPARATORS = str.maketrans("", "", ".,' ")
 _QUOTED = re.compile(r'("[^"\n]*")')
@@ -27,49 +46,51 @@ _BARE_COMMA_AFTER = re.compile(r",[^\s0-9]")
 
 
 class Numbers:
-    """Numerals are filed under their significant digits, and read in context only when asked for."""
+    """Numerals are filed under their significant digits, and read in context only when asked for.
 
-    def __init__(self, text: str, conventions: Conventions, dates: Dates) -> None:
-        self._folded = text
+    Numbers that need their words, such as `2.5M` and `thirty`, are few. They are read in one pass.
+    """
+
+    def __init__(self, folded: Folded, conventions: Conventions, dates: Dates) -> None:
+        self._folded = folded
         self._conventions = conventions
         self._dates = dates
 
-    def all(self) -> Iterator[Decimal]:
-        """Every reading of every numeral, in the document's order."""
-        for start, numeral in sorted(self._numerals()):
-            yield from self._readings(start, numeral)
+    def all(self, asked: NumberFormat) -> Iterator[Decimal]:
+        """Every reading of every print, in the document's order. The zero of a dash comes last."""
+        for _, readings in self.between(0, len(self._text), asked):
+            yield from readings
+        if self._dashes:
+            yield Decimal(0)
+
+    def between(
+        self, start: int, end: int, asked: NumberFormat
+    ) -> Iterator[tuple[Extent, tuple[Decimal, ...]]]:
+        """Each number that starts in this range, in order. Its extent takes in a sign that it may have."""
+        found: list[tuple[int, Readings]] = []
+        for at, numeral in sorted(self._numerals(max(0, start - _LONGEST), end + _LONGEST)):
+            if start <= at < end:
+                found.append((at, self._read_numeral(at, at + len(numeral), asked)))
+        first, last = (bisect_left(self._worded, at, key=lambda each: each.start) for at in (start, end))
+        found += [(each.start, self._read_worded(each, asked)) for each in self._worded[first:last]]
+        for _, readings in sorted(found, key=lambda each: each[0]):
+            if readings:
+                starts, ends = zip(*readings.values(), strict=True)
+                yield (min(starts), max(ends)), tuple(readings)
 
     def any(self) -> bool:
-        return any(True for start, numeral in self._numerals() for _ in self._readings(start, numeral))
+        numerals = self._numerals()
+        in_digits = any(self._read_numeral(at, at + len(numeral), ANY_NUMBER) for at, numeral in numerals)
+        return in_digits or any(self._text[each.start].isdigit() for each in self._worded)
 
-    def find(self, number: Decimal, *, padded: bool = True) -> Matches:
+    def find(self, number: Decimal, asked: NumberFormat, *, padded: bool = True) -> Matches:
         """`padded` says whether a print such as `007` counts."""
-        digits = "".join(map(str, number.as_tuple().digits)).strip("0")
-
-        @lru_cache(maxsize=64)  # A number that is printed a million times is spelled in a few ways.
-        def is_spelling(numeral: str) -> bool:
-            return (
-                _significant_digits(numeral) == digits
-                and number.copy_abs() in magnitudes(numeral, self._conventions.decimal_mark)
-                and (padded or not is_padded(numeral))
-            )
-
-        starts, ends = offsets(), offsets()
-        filed = iter(self._drawers.get(hash(digits) % DRAWERS, ()))
-        for start, end in zip(filed, filed, strict=True):
-            if not is_spelling(self._text[start:end]):
-                continue
-            if starts and starts[-1] == start:  # In a row, `5,00` is 5 both whole and by its first cell.
-                ends[-1] = end
-            else:
-                starts.append(start)
-                ends.append(end)
-
-        def confirm(start: int) -> Extent | None:
-            extents = self._signs(start, ends[bisect_left(starts, start)])
-            return extents.get(-1 if number < 0 else 1) if number else next(iter(extents.values()), None)
-
-        return Matches(starts, confirm)
+        found = self._find_numerals(number, asked, padded) | self._find_worded(number, asked)
+        if not number:
+            return found | Matches(list(self._dashes), self._dashes.get)
+        if not asked.is_money and number == number.to_integral_value() and 1000 <= number <= 9999:
+            return found | self._dates.find_year(int(number))
+        return found
 
     def has_inner_comma_at(self, offset: int) -> bool:
         """Whether the comma there groups a number's digits or marks its decimals."""
@@ -78,19 +99,104 @@ class Numbers:
                 return not self._is_row(*run.span()) and stands_alone(self._text, *run.span())
         return False
 
-    def _readings(self, start: int, numeral: str) -> Iterator[Decimal]:
-        for sign in self._signs(start, start + len(numeral)):
-            for magnitude in magnitudes(numeral, self._conventions.decimal_mark):
-                yield magnitude.copy_negate() if sign < 0 and magnitude else magnitude
+    def is_part_of_a_number(self, start: int, end: int) -> bool:
+        """Whether a scale or a no-break space makes more of the digits there."""
+        is_grouped = _AFTER_A_GROUP.match(self._text, start) or _FURTHER_GROUP.match(self._text, end)
+        return bool(is_grouped) or self._is_worded_at(start)
 
-    def _signs(self, start: int, end: int) -> dict[int, Extent]:
-        if not stands_alone(self._text, start, end) or (end - start <= 4 and self._dates.is_worded_at(start)):
+    def _find_numerals(self, number: Decimal, asked: NumberFormat, padded: bool) -> Matches:
+        digits = _digits_of(number)
+        wanted = {shifted(number.copy_abs(), -shift): shift for shift in sorted(self._reader.shifts(asked))}
+
+        @lru_cache(maxsize=64)  # A number that is printed a million times is spelled in a few ways.
+        def shifts_needed(numeral: str) -> set[int]:
+            if _significant_digits(numeral) != digits or (is_padded(numeral) and not padded):
+                return set()
+            return {wanted[each] if number else 0 for each in self._magnitudes(numeral) if each in wanted}
+
+        starts, ends = offsets(), offsets()
+        filed = iter(self._drawers.get(hash(digits) % DRAWERS, ()))
+        for start, end in zip(filed, filed, strict=True):
+            numeral = self._text[start:end]
+            if not (shifts := shifts_needed(numeral)):
+                continue
+            # Citing goes by how many candidates a value has, so not every 20 may be one for 0.2.
+            if 0 not in shifts and shifts.isdisjoint(
+                self._reader.shifts_at((start, end), self._magnitudes(numeral), asked)
+            ):
+                continue
+            if starts and starts[-1] == start:  # In a row, `5,00` is 5 both whole and by its first cell.
+                ends[-1] = end
+            else:
+                starts.append(start)
+                ends.append(end)
+
+        def confirm(start: int) -> Extent | None:
+            return self._read_numeral(start, ends[bisect_left(starts, start)], asked).get(number)
+
+        return Matches(starts, confirm)
+
+    def _find_worded(self, number: Decimal, asked: NumberFormat) -> Matches:
+        extents = {}
+        for worded in self._worded_by_digits.get(_digits_of(number), ()):
+            if extent := self._read_worded(worded, asked).get(number):
+                extents[worded.start] = extent
+        return Matches(list(extents), extents.get)
+
+    def _read_numeral(self, start: int, end: int, asked: NumberFormat) -> Readings:
+        text = self._text
+        if not (stands_alone(text, start, end) or (not asked.is_money and is_in_ratio(text, start, end))):
             return {}
-        return signs(self._text, start, end)
+        if (end - start <= 4 and self._dates.is_worded_at(start)) or self._is_worded_at(start):
+            return {}
+        magnitudes = self._magnitudes(text[start:end])
+        return self._reader.read((start, end), magnitudes, asked) if magnitudes else {}
+
+    def _read_worded(self, worded: WordedNumber, asked: NumberFormat) -> Readings:
+        return self._reader.read((worded.start, worded.end), worded.magnitudes, asked, is_worded=True)
+
+    def _is_worded_at(self, offset: int) -> bool:
+        index = bisect_right(self._worded, offset, key=lambda each: each.start) - 1
+        return index >= 0 and offset < self._worded[index].end and self._worded[index].is_certain
+
+    def _magnitudes(self, numeral: str) -> tuple[Decimal, ...]:
+        readings = magnitudes(numeral, self._conventions.decimal_mark)
+        return magnitudes(numeral, self._own_decimal_mark) if len(readings) > 1 else readings
+
+    @cached_property
+    def _own_decimal_mark(self) -> str | None:
+        return own_decimal_mark(self._text)
 
     @cached_property
     def _text(self) -> str:
-        return _with_semicolons_in_tables(self._folded)
+        """The folded text, with the same offsets, and with separators that are easier to read."""
+        return _with_semicolons_in_tables(_with_apostrophes_in_numbers(self._folded))
+
+    @cached_property
+    def _reader(self) -> NumberReader:
+        return NumberReader(self._text, self._conventions.locale)
+
+    @cached_property
+    def _worded(self) -> list[WordedNumber]:
+        """In order. The `million` of `5 million` is no number of its own, so none overlaps another."""
+        text, locale = self._text, self._conventions.locale
+        scaled = ScaledNumbers(self._folded, text, locale, self._magnitudes)
+        found: list[WordedNumber] = []
+        for each in merge(scaled, spelt_numbers(text, locale), zero_words(text)):
+            if not found or each.start >= found[-1].end:
+                found.append(each)
+        return found
+
+    @cached_property
+    def _worded_by_digits(self) -> dict[str, list[WordedNumber]]:
+        filed = defaultdict(list)
+        for worded in self._worded:
+            filed[_digits_of(worded.magnitudes[0])].append(worded)
+        return filed
+
+    @cached_property
+    def _dashes(self) -> dict[int, Extent]:
+        return {extent[0]: extent for extent in dashes(self._text)}
 
     @cached_property
     def _drawers(self) -> dict[int, Offsets]:
@@ -102,14 +208,14 @@ class Numbers:
             drawer.append(start + len(numeral))
         return drawers
 
-    def _numerals(self) -> Iterator[tuple[int, str]]:
+    def _numerals(self, first: int = 0, last: int = sys.maxsize) -> Iterator[tuple[int, str]]:
         """Each numeral with its start, in order. They overlap where a print can be divided in two ways."""
-        spaced_ones = _SPACED.finditer(self._text)
+        spaced_ones = _SPACED.finditer(self._text, first, last)
         spaced = next(spaced_ones, None)
         swallowed_until = 0  # A spaced numeral that can only be one number has no runs of its own.
-        for start, run, is_cell in self._runs():
+        for start, run, is_cell in self._runs(first, last):
             while spaced and spaced.start() <= start:
-                as_one, as_several = _spaced_readings(spaced[0], self._conventions)
+                as_one, as_several = _spaced_readings(spaced, self._conventions)
                 if as_one:
                     yield spaced.start(), spaced[0]
                 if not as_several:
@@ -118,9 +224,9 @@ class Numbers:
             if is_cell or start >= swallowed_until:
                 yield start, run
 
-    def _runs(self) -> Iterator[tuple[int, str, bool]]:
+    def _runs(self, first: int, last: int) -> Iterator[tuple[int, str, bool]]:
         """Each run of digits and marks. Where its commas may divide cells, those follow, marked as cells."""
-        for match in _RUN.finditer(self._text):
+        for match in _RUN.finditer(self._text, first, last):
             start, run = match.start(), match[0]
             yield start, run, False
             if "," in run and self._is_row(start, match.end()):
@@ -138,18 +244,46 @@ class Numbers:
         )
 
 
+def _digits_of(number: Decimal) -> str:
+    """Its significant ones."""
+    return "".join(map(str, number.as_tuple().digits)).strip("0")
+
+
 def _significant_digits(numeral: str) -> str:
     """The same for `1,250.00` and `1250`, whatever the locale."""
     return (numeral if numeral.isdigit() else numeral.translate(_SEPARATORS)).strip("0")
 
 
-def _spaced_readings(numeral: str, conventions: Conventions) -> tuple[bool, bool]:
+def _spaced_readings(spaced: re.Match[str], conventions: Conventions) -> tuple[bool, bool]:
     """Whether a print such as `2 150.00` may be one number, and whether it may be a quantity and a price."""
+    numeral = spaced[0]
     if " 0" in numeral:
         return True, False
+    if _multiplies_out(spaced):
+        return False, True
     if "," in numeral:
         return True, conventions.group_mark == "."
     return conventions.group_mark != "," or numeral.count(" ") > 1, True
+
+
+def _multiplies_out(spaced: re.Match[str]) -> bool:
+    """In `2 140,00 280,00`, the next number shows that it is a quantity and a price."""
+    quantity, *prices = spaced[0].split(" ")
+    following = _NEXT_AMOUNT.match(spaced.string, spaced.end())
+    if len(prices) != 1 or not following:
+        return False
+    return any(
+        int(quantity) * price in magnitudes(following[1], None) for price in magnitudes(prices[0], None)
+    )
+
+
+def _with_apostrophes_in_numbers(folded: Folded) -> str:
+    """A no-break or thin space is there to hold a number together, so it groups digits as `'` does."""
+
+    def replace(gap: re.Match[str]) -> str:
+        return gap[1] + "'" if folded.span((gap.end(1), gap.end())).text in _BINDING_SPACES else gap[0]
+
+    return _BEFORE_A_GROUP.sub(replace, folded.text)
 
 
 def _with_semicolons_in_tables(text: str) -> str:

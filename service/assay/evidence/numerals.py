@@ -13,21 +13,22 @@ NUMERAL = re.compile(
     r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?P<group>[,.' ])(?:(?:[0-9]{3}(?P=group))*|(?:[0-9]{2},)+(?<=,)"
     r"(?<![.' ][0-9]{2},))[0-9]{3})(?:(?!(?P=group))[.,](?P<fraction>[0-9]+))?"
 )
-_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_MISREAD = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+\.[0-9]{2}")  # OCR takes a comma for a point.
 _NOT_DIGIT = re.compile("[^0-9]")
 
-_SYMBOL = "[$¢£¤¥฿\u20a0-\u20c0]"
+SYMBOL = "[$¢£¤¥฿\u20a0-\u20c0]"
 _REACH = 24
 # Patterns named BEFORE run on the text before the numeral, reversed, so that they are anchored to it.
 _WORD_BEFORE = re.compile(rf"({LETTER}+)([0-9_]|[-/][0-9a-z])?")
-_CURRENCY_BEFORE = re.compile(rf" ?(?:{_SYMBOL}[a-z]{{0,2}}|\.?({LETTER}{{2,4}})(?!{LETTER}))")
+_CURRENCY_BEFORE = re.compile(rf" ?(?:{SYMBOL}[a-z]{{0,2}}|\.?({LETTER}{{2,4}})(?!{LETTER}))")
 _DASH_BEFORE = re.compile(r"([ \t]*)-([ \t]*)(.?)", re.DOTALL)
 _LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{LETTER})")
 _WORD_AFTER = re.compile(rf"({LETTER}+)([0-9_]|-[0-9])?")
 _LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{LETTER}+[-/]?[0-9])|-{LETTER}{{1,2}}\b|_[0-9a-z]")
 _FRACTION_OR_POWER = re.compile(rf" ?{RAISED}[0-9]+/|{RAISED}[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
 _MINUS_AFTER = re.compile(r"-(?![\w-])")
-_BRACKET_AFTER = re.compile(rf" ?(?:%|{_SYMBOL}|[a-z]{{3}})? ?\)")
+_BRACKET_AFTER = re.compile(rf" ?(?:%|{SYMBOL}|[a-z]{{3}})? ?\)")
 _CLOCK = re.compile(
     r"(?<=[0-9]:)[0-9]{2}(?![0-9]|\.[0-9]{2}\b)|(?<=[0-9]:[0-9]{2}:)|[0-9]{1,2}:[0-9]{2}\b(?!\.)"
 )
@@ -36,6 +37,13 @@ _IN_DATE = re.compile(r"(?:(?<=[0-9]/)|(?<=[0-9]-[0-9]{2}-))[0-9]+(?![0-9.,])|[0
 _RANGE = re.compile(
     r"(?<![\w/.,-])((?:0|[1-9][0-9,]*)(?:\.[0-9]+)?)-([1-9][0-9,]*(?:\.[0-9]+)?|0\.[0-9]+)(?![-/.]?[0-9])"
 )
+_TERMS = ("net", "netto", "qty", "fy")  # Words that are printed against their number, as in `Net30`.
+_RATIO = re.compile(
+    r"(?<![\w/.,-])([1-9][0-9]{0,2}(?:[.,][0-9]{1,2})?|0[.,][0-9]{1,2})"
+    r" ?/ ?([1-9][0-9]{0,2}(?:[.,][0-9]{1,2})?)"
+    r"(?![-/.,]?[0-9]|[-/_]|(?!mmhg)[a-z])"
+)
+_COMMON_FRACTION = re.compile(r"1/[2348]|2/3|3/[48]|[57]/8")
 _CENTS = re.compile(r"[.,][0-9]{2}\Z")
 _UNITS = re.compile(
     r"[kmcdμn]?[glmsvwa]|[kmgt]i?b|[kmg]?(?:hz|wh)|k|t|h|x|p|d|mm|mn|bn|kgs|gms?|lbs?|oz|ft|in|yd|mi|ltrs?|mah"
@@ -46,11 +54,13 @@ _UNITS = re.compile(
 @lru_cache(maxsize=4096)
 def magnitudes(numeral: str, decimal_mark: str | None) -> tuple[Decimal, ...]:
     """What the numeral may stand for. Only one like `1.234` has two readings, and `1.2.3` has none."""
-    if ambiguous := _AMBIGUOUS.fullmatch(numeral):
+    if ambiguous := AMBIGUOUS.fullmatch(numeral):
         whole, fraction = Decimal(numeral.replace(ambiguous[1], "")), Decimal(numeral.replace(",", "."))
         if decimal_mark is None:
             return (fraction, whole) if ambiguous[1] == "." else (whole, fraction)
         return (fraction,) if ambiguous[1] == decimal_mark else (whole,)
+    if _MISREAD.fullmatch(numeral):
+        return (Decimal(numeral.replace(".", "", numeral.count(".") - 1)),)
     if not numeral or not (parts := NUMERAL.fullmatch(numeral)):
         return ()
     digits = _NOT_DIGIT.sub("", parts["whole"])
@@ -72,7 +82,8 @@ def stands_alone(text: str, start: int, end: int) -> bool:
     if word := _WORD_BEFORE.match(before):
         prefix = word[1][::-1]
         is_label = is_amount and prefix != "v" and not word[2]
-        if not (prefix == "x" or is_label or (prefix in currency_words() and not word[2])):
+        is_term = prefix in _TERMS and len(numeral) <= 4 and not word[2]
+        if not (prefix == "x" or is_label or is_term or (prefix in currency_words() and not word[2])):
             return False
     if word := _WORD_AFTER.match(text, end):
         is_unit = _UNITS.fullmatch(word[1]) and word[1] != "a" and not (numeral.isdigit() and end - start > 5)
@@ -102,6 +113,18 @@ def signs(text: str, start: int, end: int) -> dict[int, Extent]:
     if before.startswith("(", opening) and (closing := _BRACKET_AFTER.match(text, end)):
         return positive | {-1: (start - opening - 1, closing.end())}
     return positive
+
+
+def is_in_ratio(text: str, start: int, end: int) -> bool:
+    """Whether the numeral is one side of a score or a reading, such as `3.8/4.0` or `120/80`."""
+    if "/" not in (text[start - 1 : start], text[end : end + 1]):
+        return False
+    for found in _RATIO.finditer(text, max(0, start - _REACH), end + _REACH):
+        if (start, end) in (found.span(1), found.span(2)):
+            return (
+                not _COMMON_FRACTION.fullmatch(found[0]) and text[found.start() - 1 : found.start()] != RAISED
+            )
+    return False
 
 
 def is_padded(numeral: str) -> bool:

@@ -16,7 +16,7 @@ def cite_wrapped(quotes: list[Quote], document: Document, locale: str | None) ->
     texts = [quote for quote in quotes if isinstance(quote.value, str)]
     if not texts or not (columns := list(document.columns())):
         return {}
-    downwards = _Downwards(columns, locale)
+    downwards = Downwards(columns, locale)
     prints: dict[tuple[str, object], Iterator[tuple[Span, ...]]] = {}
     cited = {}
     for quote in texts:
@@ -28,7 +28,7 @@ def cite_wrapped(quotes: list[Quote], document: Document, locale: str | None) ->
     return cited
 
 
-class _Downwards:
+class Downwards:
     """The cells of a document, column by column."""
 
     def __init__(self, columns: list[list[Span]], locale: str | None) -> None:
