@@ -8,8 +8,13 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from assay.evidence.embeddings import vectors
+from assay.evidence.embeddings.files import fetch
 from assay.settings import Settings
 from assay.telemetry.logs import QuietFormatter
+
+# Only a test that asks for `with_embeddings` waits for that model, or depends on what it makes of a label.
+os.environ["ASSAY_EMBEDDING_MODEL"] = "none"
 
 
 @pytest.fixture(autouse=True)
@@ -19,6 +24,22 @@ def own_log_handlers():
     for handler in logging.root.handlers[:]:
         if isinstance(handler.formatter, QuietFormatter):
             logging.root.removeHandler(handler)
+
+
+@pytest.fixture(scope="session")
+def embedding_folder():
+    """The default embedding model, which is downloaded if this machine lacks it."""
+    return fetch(Settings.model_fields["embedding_model"].default)
+
+
+@pytest.fixture(scope="session")
+def embedding_model(embedding_folder):
+    return vectors.EmbeddingModel(str(embedding_folder), wait_seconds=200)
+
+
+@pytest.fixture
+def with_embeddings(embedding_model, monkeypatch):
+    monkeypatch.setattr(vectors, "_source", embedding_model.vectors_of)
 
 
 @pytest.fixture
@@ -79,3 +100,9 @@ def _administer(server, statement):
 
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         runner.run(execute())
+
+
+@pytest.fixture
+def no_places(monkeypatch):
+    """As if no label said anything of a value, for a test that needs a misplaced one to pass."""
+    monkeypatch.setattr("assay.checks.places.run.placements_of", lambda task, draft: {})

@@ -32,8 +32,8 @@ def test_evidence_has_its_page_and_box():
 
 def test_a_value_that_runs_down_a_column_has_a_span_for_each_line():
     document = read_document(pdf(table(ADDRESSES)))
-    verdict = check(document, seller="12 High St, Leeds", buyer="Zed GmbH, Leeds")
-    spans = verdict.fields["/seller"].evidence
+    verdict = check(document, place="12 High St, Leeds", buyer="Zed GmbH, Leeds")
+    spans = verdict.fields["/place"].evidence
     assert [(document.text[each.start : each.end], len(each.boxes)) for each in spans] == [
         ("12 High St", 1),
         ("Leeds", 1),
@@ -44,7 +44,7 @@ def test_a_value_that_runs_down_a_column_has_a_span_for_each_line():
 def test_a_value_runs_down_a_column_in_an_excerpt_too():
     document = read_document(pdf(table(ADDRESSES)))
     excerpt = document.excerpt([(document.text.index("12 High"), len(document.text))])
-    assert found(check(excerpt, seller="12 High St Leeds", name="Acme Ltd 12 High St")) == [
+    assert found(check(excerpt, place="12 High St Leeds", name="Acme Ltd 12 High St")) == [
         ("not_in_document", "/name")
     ]
 

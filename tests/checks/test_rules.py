@@ -99,7 +99,7 @@ def test_a_failure_carries_what_the_author_wrote():
 def test_without_paths_a_failure_names_the_items_that_fail():
     (finding,) = run_rule(check="data.items.all(i, i.amount > 0)").findings
     assert finding.paths == ("/items/0/amount", "/items/2/amount")
-    assert finding.message == "The rule r does not hold: data.items.all(i, i.amount > 0)"
+    assert finding.message.startswith("The rule r does not hold: data.items.all(i, i.amount > 0). It read")
 
 
 @pytest.mark.parametrize(

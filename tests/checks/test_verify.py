@@ -56,8 +56,8 @@ def test_schema_findings_name_the_field_at_fault():
     ]
 
 
-def test_a_plain_summary_is_told_the_line_to_add():
-    (finding,) = check(closed(summary=STRING), "A long story.", {"summary": "Short."}).findings
+def test_a_judged_field_with_no_origin_is_told_the_line_to_add():
+    (finding,) = check(closed(topic=STRING), "A long story.", {"topic": "Short."}).findings
     assert finding.code == "not_in_document"
     assert "x-assay-origin: inferred" in finding.message
 

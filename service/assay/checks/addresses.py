@@ -5,14 +5,17 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, takewhile
 
 from assay.documents.document import Span
+from assay.evidence.naming import terms_of
+from assay.evidence.naming.terms import KNOWN
 
 _LONGEST_LINE = 80
 _MOST_LINES = 5
 # Five or six digits in most countries; letters and digits in Britain and Canada.
 _POSTCODE = re.compile(r"(?<![\w/-])(\d{5,6}|[A-Z]\w{1,3} \d[A-Z]\w)(?![\w/])")
+_REGION = re.compile(r" *[^\W\d]+(?:[ .][^\W\d]+){0,2}\.? *")
 # A label, an email address, a phone or registration number, a price, a date, a heading, or prose.
 _SOMETHING_ELSE = re.compile(
-    r"[:@]|\d{7}|\d-\d{4}|\d\.\d\d\b|\d[/.-]\d\d?[/.-]\d|^[^\w#]|\b[a-z]+ [a-z]+ [a-z]+\b"
+    r"[:@]|\d{7}|\d{5}-[A-Z]\b|\d-\d{4}|\d\.\d\d\b|\d[/.-]\d\d?[/.-]\d|^[^\w#]|\b[a-z]+ [a-z]+ [a-z]+\b"
 )
 
 
@@ -29,7 +32,7 @@ class AddressLines:
 
     def cuts_address(self, span: Span) -> bool:
         """Whether the span leaves out its block's postcode or house number, or what a comma joins to it."""
-        whole = self._block_around(span)
+        whole = self.block_around(span)
         if whole is None:
             return False
         before, after = self._text[whole.start : span.start], self._text[span.end : whole.end]
@@ -40,10 +43,10 @@ class AddressLines:
 
     def whole_address(self, span: Span) -> str | None:
         """The span's block on one line. None if it doesn't stand in one."""
-        whole = self._block_around(span)
+        whole = self.block_around(span)
         return " ".join(whole.text.split()) if whole else None
 
-    def _block_around(self, span: Span) -> Span | None:
+    def block_around(self, span: Span) -> Span | None:
         """The span's lines, with the address lines above and below them."""
         block = self._lines_of(span)
         if not all(map(self._is_free, self._each_line(block))):
@@ -56,9 +59,18 @@ class AddressLines:
             goes_on = (
                 line.start == block.end + 1 and "," in line.text and not block.text.rstrip().endswith(".")
             )
-            if _ends_in_comma(block) or brings_postcode or goes_on:
+            if _ends_in_comma(block) or brings_postcode or goes_on or self._is_region(line, block):
                 block = self._span(block.start, line.end)
         return block
+
+    def _is_region(self, line: Span, block: Span) -> bool:
+        """A state or a country on a line of its own, between the postcode's line and a label."""
+        is_after_postcode = line.start == block.end + 1 and _POSTCODE.search(block.text.rpartition("\n")[2])
+        if not is_after_postcode or block.text.rstrip().endswith(".") or not _REGION.fullmatch(line.text):
+            return False
+        return terms_of(line.text).isdisjoint(KNOWN) and not any(
+            map(self._is_free, islice(self._below(line), 1))
+        )
 
     def _is_address(self, line: Span) -> bool:
         return self._is_free(line) and bool(re.search(r"[,\d]", line.text))

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from assay import jsonvalues, pointers
 from assay.contracts.definition import OnFail
+from assay.contracts.shapes import Shape
 from assay.documents.document import Span
 from assay.draft import Draft
+from assay.evidence.placement import Placement
 from assay.evidence.quotes import quotes_of
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json
@@ -23,12 +25,19 @@ def values_are_printed(task: Task, draft: Draft) -> Iterator[Finding]:
     schema = task.contract.schema
     for quote in quotes_of(schema, draft.values):
         if quote.path not in draft.evidence:
-            shape = schema.shape.at(quote.path)
-            hint = "" if shape and shape.declared_origin else ORIGIN_HINT
+            hint = _hint(schema.shape.at(quote.path), draft.placements.get(quote.path), quote.value)
             message = f"The document doesn't print {_shown(quote.value)}.{hint}"
             yield Finding(
                 code=Code.NOT_IN_DOCUMENT, message=message, paths=(quote.path,), on_fail=OnFail.REPAIR
             )
+
+
+def _hint(shape: Shape | None, placement: Placement | None, value: Json) -> str:
+    """A number that has a label on the page is no judgement, and its author shouldn't be told that it is."""
+    # Where a text ends is only a guess, which a repair should not be led to copy.
+    if placement and placement.rivals and not isinstance(value, str):
+        return f" Under its label it has {_shown(placement.rivals[0].text)}."
+    return "" if shape and shape.declared_origin else ORIGIN_HINT
 
 
 def items_are_not_repeated(task: Task, draft: Draft) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from traceback import format_tb
 from typing import Any
 
 from assay import pointers
+from assay.checks.rule_messages import failure_message
 from assay.contracts.cel.budget import Budget
 from assay.contracts.cel.evaluator import Evaluator
 from assay.contracts.cel.values import EvaluationError
@@ -116,7 +117,7 @@ class _RuleRunner:
             elif evaluation.holds(rule.check):
                 self.passed[written.name] = evaluation.pointers_tested()
             else:
-                message = written.message or _default_message(written)
+                message = failure_message(written, rule.check, evaluation, self._variables["data"])
                 self._report(written, message, self._paths(written) or evaluation.pointers_read())
         except EvaluationError as error:
             self._report_error(written, str(error), self._paths(written) or evaluation.pointers_read())
@@ -165,10 +166,6 @@ class _RuleRunner:
                 code=Code.RULE_FAILED, rule=rule.name, message=message, paths=paths, on_fail=OnFail.REVIEW
             )
         )
-
-
-def _default_message(rule: Rule) -> str:
-    return f"The rule {rule.name} does not hold: {' '.join(str(rule.check).split())}"
 
 
 def _answer(answer: Future[list[Violation]], function: PythonRule, context: RuleContext) -> None:

@@ -6,15 +6,18 @@ from typing import TypeAlias
 
 from assay import jsonvalues, pointers
 from assay.checks.emptiness import something_is_found
+from assay.checks.inventions import nothing_is_invented
 from assay.checks.legibility import text_is_legible
 from assay.checks.parse import parse_reply
+from assay.checks.places.run import values_are_in_place, with_placements
 from assay.checks.printed import items_are_not_repeated, values_are_printed
 from assay.checks.rules import rules_hold
 from assay.checks.schema import schema_holds
-from assay.checks.skipped import no_row_is_skipped
+from assay.checks.several import file_is_one_document
 from assay.checks.suspects import values_suit_their_kind
 from assay.checks.validator import validator_agrees
 from assay.checks.verdict import FieldReport, Verdict
+from assay.checks.zones import times_have_their_zone
 from assay.contracts.definition import OnFail
 from assay.draft import Draft, Proposal, Source
 from assay.evidence.quotes import quotes_of
@@ -26,15 +29,18 @@ Check: TypeAlias = Callable[[Task, Draft], Iterable[Finding]]
 """It judges the record, and never who proposed it: a value is no more right for being a reviewer's."""
 
 CHECKS: list[Check] = [
+    file_is_one_document,
     schema_holds,
     values_are_printed,
+    nothing_is_invented,
+    times_have_their_zone,
     items_are_not_repeated,
     something_is_found,
     text_is_legible,
     rules_hold,
     validator_agrees,
     values_suit_their_kind,
-    no_row_is_skipped,
+    values_are_in_place,
 ]
 
 _RECORDS_KEPT = 3
@@ -46,14 +52,16 @@ def check(task: Task, draft: Draft) -> Verdict:
     if draft.record is None:
         return Verdict(draft=draft, findings=draft.doubts)
     draft = _with_given_values(task, draft)
-    evidence, findings = _checked_once(task, draft)
+    evidence, placements, findings = _checked_once(task, draft)
     fields = {}
     for path, _ in pointers.leaves(draft.values):
         if path:  # An empty record is its own leaf, and has no fields.
             fields[path] = FieldReport(source=draft.source_of(path), evidence=evidence.get(path, ()))
     found = set(findings)
+    findings = tuple(each for each in findings if not _is_explained(each, draft))
     findings += tuple(each for each in draft.doubts if each not in found)
-    return Verdict(draft=replace(draft, evidence=evidence), findings=findings, fields=fields)
+    draft = replace(draft, evidence=evidence, placements=placements)
+    return Verdict(draft=draft, findings=findings, fields=fields)
 
 
 def verify(task: Task, reply: str) -> Verdict:
@@ -61,6 +69,12 @@ def verify(task: Task, reply: str) -> Verdict:
     parsed = parse_reply(reply)
     draft = Draft(doubts=(parsed,)) if isinstance(parsed, Finding) else Draft.of(parsed, Source.MODEL)
     return check(task, draft)
+
+
+def _is_explained(finding: Finding, draft: Draft) -> bool:
+    """What a reading never reached, it didn't overlook."""
+    unread = (each for each in draft.doubts if each.code is Code.INCOMPLETE)
+    return finding.code is Code.OVERLOOKED and any(map(finding.overlaps, unread))
 
 
 def _with_given_values(task: Task, draft: Draft) -> Draft:
@@ -85,8 +99,9 @@ def _checked_once(task: Task, draft: Draft) -> CheckedRecord:
     vouched = [path for path in draft.rivals if draft.is_vouched_for(path)]
     key = jsonvalues.dumps([draft.is_partial, vouched, draft.record])
     if (checked := task.checked.pop(key, None)) is None:
-        evidence = task.index.cite(quotes_of(task.contract.schema, draft.values))
-        checked = CheckedRecord(evidence, _run_checks(task, replace(draft, evidence=evidence)))
+        draft = replace(draft, evidence=task.index.cite(quotes_of(task.contract.schema, draft.values)))
+        draft = with_placements(task, draft)
+        checked = CheckedRecord(draft.evidence, draft.placements, _run_checks(task, draft))
     task.checked[key] = checked
     for oldest in list(task.checked)[:-_RECORDS_KEPT]:
         task.checked.pop(oldest, None)

@@ -20,7 +20,7 @@ _MESSAGES = {
     Kind.ADDRESS: "This is only part of the address.",
 }
 _UNIT = r"[^\d\n]{0,12}"
-_AMOUNT = re.compile(rf"{_UNIT}\d+(?:[.,' \u00a0\u202f]\d+)*(?!-\w){_UNIT}")
+_AMOUNT = re.compile(rf"{_UNIT}\d+(?:[.,']\d+|(?<![.,]\d\d)[ \u00a0\u202f]\d{3})*(?!-\w){_UNIT}")
 _OTHER_DATES = {"birth", "deadline", "delivery", "due", "expiration", "expires", "expiry", "maturity"}
 _OWN_DATE = re.compile(
     r"(?i)(\b(created|dated|issued|printed|sent)( on)?|(^|\b(invoice|issue|order) )date|date of issue)\Z"
@@ -28,6 +28,7 @@ _OWN_DATE = re.compile(
 _LABEL_PUNCTUATION = " \t:.-"
 # In characters.
 _WEEKDAY = 14  # What may stand with a date: "Wednesday, the".
+_TITLE = 80
 _LABEL_END = 40  # In a sentence, words further back are about something else.
 
 
@@ -48,6 +49,8 @@ def values_suit_their_kind(task: Task, draft: Draft) -> Iterator[Finding]:
 def _is_suspect(task: Task, draft: Draft, path: str, kind: Kind) -> bool:
     value, span = str(draft.value_at(path)), draft.spans[path]
     if kind is Kind.ADDRESS:
+        end = draft.evidence[path][-1].end  # One that runs down a column has a span for each line.
+        span = Span(span.start, end, task.document.text[span.start : end])
         return lines_around(task.document.text, draft.spans, path).cuts_address(span)
     if kind is Kind.AMOUNT and re.search(r"\d", value):
         return not _AMOUNT.fullmatch(value)
@@ -69,6 +72,9 @@ def _borrows_date(task: Task, path: str, span: Span) -> bool:
     """A model that finds no due date tends to give the date of issue, which does have evidence."""
     if _OTHER_DATES.isdisjoint(_name_words(path)):
         return False
+    title = task.document.text[:_TITLE].lstrip().partition("\n")[0]
+    if "note" in words_of(title) and _name_words(path) & _OTHER_DATES <= set(words_of(title)):
+        return False  # A delivery note's own date is its date of delivery.
     label = task.index.place_of(span).label
     words = label.text[-_LABEL_END:]
     if label.gap.strip(_LABEL_PUNCTUATION) or not _OTHER_DATES.isdisjoint(words_of(words)):

@@ -40,8 +40,8 @@ class Verdict:
 
     @property
     def causes_first(self) -> tuple[Finding, ...]:
-        """The findings as a person is told them. A reading that was cut short often explains the rest."""
-        causes = set()
+        """The findings as a person is told them. A bundle, or a reading cut short, explains the rest."""
+        causes = {finding for finding in self.findings if finding.code is Code.SEVERAL_DOCUMENTS}
         for doubt in self.draft.doubts:
             # With neither, it is only a repair that broke off, and what called for the repair matters more.
             if doubt.code in _CUT_SHORT and (self.draft.is_partial or doubt.paths):

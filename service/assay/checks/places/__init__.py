@@ -1,0 +1,1 @@
+"""Whether each value stands where its field's value should: under its label, and in its row and column."""

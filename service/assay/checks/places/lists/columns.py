@@ -1,0 +1,386 @@
+"""Whether each value stands in its field's column, and whether a null's column is empty.
+
+A column is known by its heading, by the label beside it on a card, or by where the other items have that
+field. A heading that names the field outweighs the other items.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from assay.checks.places.lists.faults import ItemFault
+from assay.checks.places.lists.filling import is_whole_cell, stops_short
+from assay.checks.places.lists.grid import GridCell, GridLine, has_letters, looks_like_money
+from assay.checks.places.lists.headings import NAMES_A_FIELD, ColumnHeadings, HeadingsInForce
+from assay.checks.places.lists.items import (
+    ItemField,
+    ItemValue,
+    ListItem,
+    PrintedList,
+    ValueSort,
+    is_zero,
+    prints_of_sort,
+)
+from assay.checks.places.lists.rows import is_run_together
+from assay.documents.document import Span
+from assay.documents.lines import has_digits
+from assay.evidence.folding import fold
+from assay.evidence.naming import Term, fit, fit_of_terms, terms_of
+from assay.evidence.naming.lexicon import lexicon, words_in
+from assay.evidence.naming.terms import KNOWN, MONEY
+from assay.evidence.placement import CLEAR_FIT
+from assay.findings import Code
+
+_CLEAR_MARGIN = 0.4  # By so much must another heading fit better than the value's own.
+_TALLEST_CARD = 24  # In lines.
+_LABEL = re.compile(r"([^\W\d_][^:|;\t]{0,40}?) ?[:=]\s*[^\w\s]{0,2}\Z")
+_LABEL_AND_VALUE = re.compile(r"\s*([^\W\d_][^:|;\t]{0,40}?) ?:\s*(?=\S)")
+_NAME = re.compile(r"[^\W\d_]{4,}")  # Fewer letters may be a unit or a currency.
+
+
+class ColumnVerdict(NamedTuple):
+    fit: float = 0
+    """Of the value's heading or label."""
+    fault: ItemFault | None = None
+
+
+class RowColumns:
+    """One item's row, with the headings over it and the rows next to it."""
+
+    def __init__(self, printed: PrintedList, item: ListItem, in_force: HeadingsInForce) -> None:
+        self._printed = printed
+        self._grid = printed.grid
+        self._item = item
+        self._overlapping = item.overlapping()
+        self._headings = in_force.above(item.home)
+        self._neighbours = [
+            each for each in printed.neighbours(item) if in_force.above(each.home) is self._headings
+        ]
+        if self._headings and self._headings.is_in_words and self._has_a_split_value():
+            self._headings = None
+
+    def _has_a_split_value(self) -> bool:
+        """Between single spaces `SHELL OIL 5741` is two cells, so counting cells finds the wrong headings."""
+        cells = self._grid.line(self._item.home).cells
+        return any(sum(map(value.overlaps, cells)) > 1 for value in self._item.values.values())
+
+    def judge(self, value: ItemValue) -> ColumnVerdict:
+        if not self._printed.is_own(self._item, value):
+            return ColumnVerdict()
+        verdict = self._by_label(value)
+        if verdict is None and self._headings:
+            verdict = self._by_heading(value, self._headings)
+        verdict = verdict or ColumnVerdict(fault=self._by_neighbours(value) or self._by_order(value))
+        return verdict._replace(fault=verdict.fault or self._on_one_print(value) or self._clipped(value))
+
+    def overlooked(self, field: ItemField) -> ItemFault | None:
+        """For a field that has no value: what the row prints for it."""
+        for line, span in self._prints_for(field):
+            if not self._item.accounts_for(span) and _is_a_value(span, field):
+                return ItemFault(field, "has no value", line, span, Code.OVERLOOKED)
+        return self._nameless(field) if field.is_wording else None
+
+    def _nameless(self, field: ItemField) -> ItemFault | None:
+        """An item with no name has words to spare on the line where its neighbours have their names."""
+        item, printed = self._item, self._printed
+        is_named = any(each.is_wording for each in item.values)
+        if is_named or not all(field in each.values for each in self._neighbours):
+            return None
+        if self._headings and self._headings.own[field] and self._grid.line(item.home).has_columns:
+            return None  # Its column is known, and is empty.
+        for neighbour in self._neighbours:
+            number = item.home + neighbour.values[field].line - neighbour.home
+            if not 0 <= number < len(self._grid) or (number != item.home and number in printed.lines):
+                continue
+            line = self._grid.line(number)
+            if line.is_prose or (self._headings and number == self._headings.line.number):
+                continue
+            for span in map(line.span_of, line.cells):
+                is_a_name = _NAME.search(span.text) and terms_of(span.text) - KNOWN
+                if is_a_name and not item.accounts_for(span) and _is_a_value(span, field):
+                    return ItemFault(field, "has no value", line, span, Code.OVERLOOKED)
+        return None
+
+    def is_settled(self, field: ItemField, fits: Mapping[ItemField, float]) -> bool:
+        """Whether a heading vouches for the field's value, or names its column and has it empty."""
+        if field in fits:
+            return fits[field] >= NAMES_A_FIELD
+        if self._headings is None or not self._headings.own[field]:
+            return False
+        return bool(self._headings.over(self._grid.line(self._item.home)))
+
+    def _by_label(self, value: ItemValue) -> ColumnVerdict | None:
+        """On a card each value has a label of its own, as in `Desk: D4`."""
+        line = self._grid.line(value.line)
+        start = value.span.start - line.start
+        before = line.text[max(0, start - 48) : max(0, start)]
+        if ":" not in before and "=" not in before:
+            return None
+        label = _LABEL.search(before)
+        if not label or self._item.claims(Span(value.span.start - len(label[0]), value.span.start - 1, "")):
+            return None
+        fits = {field: fit(label[1], field.name) for field in self._printed.fields}
+        own, named = fits[value.field], max(fits, key=fits.__getitem__)
+        if fits[named] >= max(NAMES_A_FIELD, own + _CLEAR_MARGIN) and not self._is_also_printed(value, named):
+            reason = f"has the label “{label[1]}”, which names {named.quoted}"
+            row, rival = next(self._labelled(value.field), (line, None))
+            return ColumnVerdict(own, ItemFault(value.field, reason, row, rival))
+        return ColumnVerdict(own) if own >= NAMES_A_FIELD else None
+
+    def _is_also_printed(self, value: ItemValue, named: ItemField) -> bool:
+        """Whether the labelled field has this value too, so that the two may have each other's print."""
+        other = self._item.values.get(named)
+        return other is not None and other.value == value.value and other.span != value.span
+
+    def _by_heading(self, value: ItemValue, headings: ColumnHeadings) -> ColumnVerdict | None:
+        """None if the headings say nothing either way."""
+        line, field = self._grid.line(value.line), value.field
+        if own := self._own_heading(headings, value):
+            return ColumnVerdict(headings.fits[field][own])
+        cell = line.cell_at(value.span.start)
+        heading = headings.over(line).get(cell) if cell else None
+        fills_its_cell = self._printed.fills_its_cell(self._item, value)
+        if heading is None or not (value.line == self._item.home or fills_its_cell):
+            return None
+
+        text, own_fit = headings.line.text_of(heading), headings.fits[field][heading]
+        row, rival = next(self._rivals_under(headings, value), (line, None))
+        owners = [each for each, cells in headings.own.items() if heading in cells]
+        for owner in owners if fills_its_cell and headings.named_fields > 1 else ():
+            # "Amount" heads the quantities if the amounts have "Total".
+            is_free = not self._own_heading(headings, self._item.values.get(owner))
+            if is_free and (headings.own[field] or owner.sort is field.sort):
+                reason = f"stands under “{text}”, which is the column of {owner.quoted}"
+                return ColumnVerdict(own_fit, ItemFault(field, reason, row, rival))
+        best = max((headings.fits[field][cell] for cell in headings.own[field]), default=0)
+        # A heading that says nothing may be a synonym that we lack, so only a plain one outweighs it.
+        is_outweighed = best - own_fit >= _CLEAR_MARGIN and (own_fit < 0 or owners or best > CLEAR_FIT)
+        if rival and is_outweighed and (owners or not _may_be_meant(text, own_fit, field)):
+            return ColumnVerdict(own_fit, ItemFault(field, f"stands under “{text}”", row, rival))
+        return None
+
+    def _own_heading(self, headings: ColumnHeadings, value: ItemValue | None) -> GridCell | None:
+        """A heading that names the value's field, and has the value under it."""
+        if value is None or not headings.own[value.field]:
+            return None
+        over = headings.over(self._grid.line(value.line))
+        for cell in self._printed.cells_printing(value):
+            if over.get(cell) in headings.own[value.field]:
+                return over[cell]
+        return None
+
+    def _rivals_under(self, headings: ColumnHeadings, value: ItemValue) -> Iterator[tuple[GridLine, Span]]:
+        """What the row has in the field's own column, unless it is another field's by as good a right."""
+        for line in self._own_lines():
+            for cell in headings.cells_of(value.field, line):
+                for span in prints_of_sort(line, cell, value.field.sort):
+                    holder = self._item.holder_of(span)
+                    is_anothers = holder is value or self._own_heading(headings, holder)
+                    if not is_anothers and (
+                        value.field.sort is ValueSort.NUMBER or _is_a_value(span, value.field)
+                    ):
+                        yield line, span
+
+    def _by_neighbours(self, value: ItemValue) -> ItemFault | None:
+        """Each neighbour votes, by where it has this field, for the value or for a rival."""
+        line = self._grid.line(value.line)
+        models = [each for each in self._models(value.field, line) if self._printed.fills_its_cell(*each)]
+        cells = [(model, self._cell_under(model, line)) for _, model in models]
+        doubting = [(model, cell) for model, cell in cells if not (cell and value.overlaps(cell))]
+        if not doubting or (
+            value.line != self._item.home and not self._printed.fills_its_cell(self._item, value)
+        ):
+            return None
+        votes, rival = len(cells) - len(doubting), None
+        for model, cell in doubting:
+            if cell and cell in self._printed.cells_printing(value):
+                votes += 1
+            elif cell and self._printed.is_in_one_cell(model):  # Or it may mean its other cell.
+                spans = prints_of_sort(line, cell, value.field.sort)
+                if open_ones := [each for each in spans if self._is_open(each, value)]:
+                    votes, rival = votes - 1, rival or open_ones[0]
+        if votes < 0:
+            return ItemFault(value.field, "is not in the column where the other items have it", line, rival)
+        if votes == 0 and rival is None and value.field.sort is ValueSort.NUMBER:
+            return self._in_a_blanks_column(value, line)
+        return None
+
+    def _by_order(self, value: ItemValue) -> ItemFault | None:
+        """Two numbers in one cell, as in `12 x 1.50`, come in the order in which the neighbours have them."""
+        if value.field.sort is not ValueSort.NUMBER or self._printed.fills_its_cell(self._item, value):
+            return None
+        line = self._grid.line(value.line)
+        cell = line.cell_at(value.span.start)
+        for other in self._item.beside(value):
+            if (
+                other.field.sort is not ValueSort.NUMBER
+                or other.value == value.value
+                or not (cell and other.overlaps(cell))
+            ):
+                continue
+            orders = set()
+            for neighbour in self._neighbours:
+                ours, theirs = neighbour.values.get(value.field), neighbour.values.get(other.field)
+                if ours and theirs and ours.line == theirs.line and ours.value != theirs.value:
+                    orders.add(ours.span.start < theirs.span.start)
+            if orders == {other.span.start < value.span.start}:
+                return ItemFault(
+                    value.field, f"seems to be swapped with {other.field.quoted}", line, other.span
+                )
+        return None
+
+    def _in_a_blanks_column(self, value: ItemValue, line: GridLine) -> ItemFault | None:
+        """A debit given as a credit: the other credits stand elsewhere, and the other debits here."""
+        for field in self._item.blanks if self._printed.fills_its_cell(self._item, value) else ():
+            cell = self._cell_for(field, line) if field.sort is value.field.sort else None
+            if cell and value.overlaps(cell):
+                return ItemFault(value.field, f"is in the column where the others have {field.quoted}", line)
+        return None
+
+    def _is_open(self, span: Span, value: ItemValue) -> bool:
+        """Whether the print could be the value instead: it is free, or a like field has it."""
+        if holder := self._item.holder_of(span):
+            return holder.field.sort is value.field.sort
+        return _is_a_value(span, value.field) and has_letters(span.text) <= has_letters(value.span.text)
+
+    def _models(self, field: ItemField, line: GridLine) -> Iterator[tuple[ListItem, ItemValue]]:
+        """The neighbours that have this field on a line like this one, each with its value."""
+        for neighbour in self._neighbours:
+            model = neighbour.values.get(field)
+            if model and model.line - neighbour.home == line.number - self._item.home:
+                source = self._grid.line(model.line)
+                if line.cells_under(source) and not source.is_prose:
+                    yield neighbour, model
+
+    def _cell_under(self, model: ItemValue, line: GridLine) -> GridCell | None:
+        source = self._grid.line(model.line)
+        cell = source.cell_at(model.span.start)
+        return line.cells_under(source).get(cell) if cell else None
+
+    def _cell_for(self, field: ItemField, line: GridLine) -> GridCell | None:
+        """This line's cell in the column where the neighbours have the field, if they agree on one."""
+        models = [model for _, model in self._models(field, line)]
+        cells = {self._cell_under(each, line) for each in models if self._printed.is_in_one_cell(each)}
+        return cells.pop() if len(cells) == 1 else None
+
+    def _on_one_print(self, value: ItemValue) -> ItemFault | None:
+        """One print may be a price and an amount, unless the row has a like number to spare. It is never a
+        quantity and an amount."""
+        if value.field.sort is not ValueSort.NUMBER or value not in self._overlapping:
+            return None
+        other = next((each for each in self._item.beside(value) if each.overlaps(value.span)), None)
+        if other is None:
+            return None
+        line, reason = self._grid.line(value.line), f"rests on the same print as {other.field.quoted}"
+        others = (each.span for each in line.numbers if value.magnitude not in each.readings)
+        spare = [each for each in others if not self._item.claims(each)]
+        if any(is_run_together(self._item, each) for each in spare):
+            return None
+        is_count = Term.QUANTITY in value.field.name.terms
+        if other.field.sort is ValueSort.NUMBER:
+            terms = [each.field.name.terms for each in (value, other)]
+            if sum(Term.QUANTITY in each for each in terms) == 1 and any(each & MONEY for each in terms):
+                fitting = [each for each in spare if looks_like_money(each.text) != is_count]
+                return ItemFault(value.field, reason, line, next(iter(fitting), None))
+        elif self._headings:
+            return None
+        alike = [each for each in spare if looks_like_money(each.text) == looks_like_money(value.span.text)]
+        return ItemFault(value.field, reason, line, alike[0]) if alike else None
+
+    def _clipped(self, value: ItemValue) -> ItemFault | None:
+        """A text that stops short of its cell, where the other items' texts fill theirs."""
+        if value.field.sort is not ValueSort.TEXT or value.field in self._printed.grouping_fields:
+            return None
+        if not (
+            stops_short(self._grid, self._item, self._neighbours, value) and has_letters(value.span.text)
+        ):
+            return None
+        models = [(each, each.values[value.field]) for each in self._neighbours if value.field in each.values]
+        is_headed = self._headings is not None and self._own_heading(self._headings, value)
+        if len(models) < (1 if is_headed else 2) or not all(
+            is_whole_cell(self._grid, *each) for each in models
+        ):
+            return None
+        line = self._grid.line(value.line)
+        cell = line.cell_at(value.span.start)
+        return ItemFault(
+            value.field, "is only a part of its cell", line, line.span_of(cell) if cell else None
+        )
+
+    def _prints_for(self, field: ItemField) -> Iterator[tuple[GridLine, Span]]:
+        yield from self._labelled(field)
+        for line in self._own_lines():
+            if self._headings and self._headings.own[field]:
+                cells = self._headings.cells_of(field, line)
+            else:
+                is_in_a_column = field.sort is not ValueSort.TEXT or all(
+                    self._printed.fills_its_cell(*each) for each in self._models(field, line)
+                )
+                cells = list(filter(None, [self._cell_for(field, line) if is_in_a_column else None]))
+            for cell in cells:
+                for span in prints_of_sort(line, cell, field.sort):
+                    if self._is_like_the_neighbours(span, field):
+                        yield line, span
+
+    def _is_like_the_neighbours(self, span: Span, field: ItemField) -> bool:
+        """Where their texts are codes or dates, words such as "see ledger" are no value."""
+        texts = [each.values[field].span.text for each in self._neighbours if field in each.values]
+        if field.sort is ValueSort.NUMBER and not self._headings:
+            return any(looks_like_money(each) == looks_like_money(span.text) for each in texts)
+        return has_digits(span.text) or not texts or not all(map(has_digits, texts))
+
+    def _labelled(self, field: ItemField) -> Iterator[tuple[GridLine, Span]]:
+        """The values on the item's card that have this field's label."""
+        for line, label in self._card():
+            if fit(label[1], field.name) > CLEAR_FIT:
+                rest = GridCell(line.start + label.end(), line.start + len(line.text.rstrip()), 0)
+                yield from ((line, span) for span in prints_of_sort(line, rest, field.sort)[:1])
+
+    def _card(self) -> Iterator[tuple[GridLine, re.Match[str]]]:
+        """The item's lines that start with a label, up to a blank line or the next item. A row has none."""
+        item, printed = self._item, self._printed
+        if ":" not in self._grid.line(item.home).text:
+            return
+        own = [each.line for each in printed.row_values(item)]
+        end = min(min(own) + _TALLEST_CARD, len(self._grid))
+        for following in printed.items[item.position + 1 : item.position + 2]:
+            end = min(end, *(each.line for each in printed.row_values(following)))
+        for number in range(min(own), end):
+            line = self._grid.line(number)
+            label = _LABEL_AND_VALUE.match(line.text)
+            if number > max(own) and (not label or self._grid.follows_a_blank(number)):
+                return
+            if label:
+                yield line, label
+
+    def _own_lines(self) -> list[GridLine]:
+        numbers = {each.line for each in self._item.values.values() if self._printed.is_own(self._item, each)}
+        lines = [self._grid.line(number) for number in sorted(numbers)]
+        # A wrapped text's further lines hold no other column.
+        return [
+            line for line in lines if line.number == self._item.home or self._has_a_figure_on(line.number)
+        ]
+
+    def _has_a_figure_on(self, number: int) -> bool:
+        values = self._item.values.values()
+        is_near = abs(number - self._item.home) == 1
+        return is_near and any(
+            each.line == number and each.field.sort is not ValueSort.TEXT for each in values
+        )
+
+
+def _may_be_meant(heading: str, own_fit: float, field: ItemField) -> bool:
+    """With no more said, `amount` may be the net or the gross, and a text come from any column of words."""
+    is_described = bool(terms_of(heading) & field.name.mentioned - KNOWN)
+    if own_fit >= 0 and (field.sort is ValueSort.TEXT or is_described):
+        return True
+    return fit_of_terms(terms_of(heading) - {Term.NET, Term.GROSS}, field.name) >= NAMES_A_FIELD
+
+
+def _is_a_value(span: Span, field: ItemField) -> bool:
+    """A zero or an "n/a" is how many tables print an empty cell."""
+    if field.sort is ValueSort.NUMBER:
+        return not is_zero(span)
+    if field.is_wording and not has_letters(span.text):
+        return False
+    return words_in(fold(span.text)) not in lexicon().signs["nothing"]

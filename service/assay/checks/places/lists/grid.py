@@ -1,0 +1,305 @@
+"""A document as numbered lines of cells, and which cell of one line stands over which of another."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
+
+from assay.documents.document import Document, Span
+from assay.documents.lines import Extent, Separator, cells_of, has_digits
+from assay.evidence.index import Index
+from assay.evidence.matches import offsets
+from assay.evidence.printed import Value
+
+LONGEST_ROW = 2_000
+"""In characters. A longer line is running text, and has no cells."""
+
+_LINES_KEPT = 2_048  # A list is checked from top to bottom, so only the latest lines are asked for again.
+_PAIRINGS_KEPT = 8  # A heading is paired with every row in turn.
+_LONGEST_QUOTE = 120
+_MOST_WORDS_IN_A_ROW = 16
+_END = attrgetter("end")
+
+_FILLED_LINE = re.compile(r"(?m)^\f*+(?=[^\n]*?[^\W_])([^\r\n]*+)")
+_GAPS = re.compile(r"(?<=\S) {2,}(?=\S)")
+_BARE_SEMICOLON = re.compile(r";(?! )")
+# Beside a word, where it can't be a number's own, or in a line that has no spaces at all.
+_BARE_COMMA = re.compile(r"[^\s\d],\S|,[^\s\d-]|^[^\s,]*+,[^\s,]*+,\S*+$")
+_LETTER = re.compile(r"[^\W\d_]")
+_MOST_LETTERS_OF_A_UNIT = 3  # As in "2x", "Rp30,000" and "12kg".
+_FRACTION_OR_GROUP = re.compile(r"\d[.,'’ ]\d")
+
+
+class PrintedNumber(NamedTuple):
+    span: Span
+    readings: tuple[Decimal, ...]
+    """Without their signs. `1.250` has two."""
+    is_negative: bool
+    """By a sign or brackets of its own, and not by its column."""
+
+
+class GridCell(NamedTuple):
+    start: int
+    end: int
+    column: int
+    """Its position in the line, where empty cells count too."""
+
+
+def looks_like_money(text: str) -> bool:
+    """True of `12.50` and `58,000`, and false of a bare count such as `2`."""
+    return bool(_FRACTION_OR_GROUP.search(text))
+
+
+def has_letters(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
+class GridLine:
+    """Its parts are found when they are first asked for. All offsets are the document's."""
+
+    def __init__(self, grid: "Grid", number: int, extent: Extent) -> None:
+        self._grid = grid
+        self._pairings: dict[int, Mapping[GridCell, GridCell]] = {}  # By the other line's number.
+        self.number = number
+        self.start, self.end = extent
+        self.text = grid.document.text[self.start : min(self.end, self.start + LONGEST_ROW)]
+
+    @property
+    def quoted(self) -> str:
+        """For a message."""
+        return f"“{' '.join(self.text.split())[:_LONGEST_QUOTE]}”"
+
+    def text_of(self, cell: GridCell) -> str:
+        return self.text[cell.start - self.start : cell.end - self.start]
+
+    def span_of(self, cell: GridCell) -> Span:
+        return Span(cell.start, cell.end, self.text_of(cell))
+
+    @cached_property
+    def separator(self) -> Separator:
+        if "\t" in self.text:
+            return Separator.TAB
+        if "|" in self.text:
+            return Separator.BAR
+        if _GAPS.search(self.text):
+            return Separator.GAP
+        if _BARE_SEMICOLON.search(self.text):
+            return Separator.SEMICOLON
+        return Separator.COMMA if _BARE_COMMA.search(self.text) else Separator.SPACE
+
+    @cached_property
+    def cells(self) -> list[GridCell]:
+        """Those that aren't empty. Between single spaces, each number is a cell, as is each run of words."""
+        if self.end - self.start > LONGEST_ROW:
+            return []
+        extents = cells_of(self.text, self.separator)
+        if self.separator is Separator.SPACE:
+            extents = list(self._with_words_joined(extents))
+        cells = []
+        for column, (start, end) in enumerate(extents):
+            if end - start > 1 and self.text[start] == self.text[end - 1] == '"':
+                start, end = start + 1, end - 1
+            if start < end:
+                cells.append(GridCell(self.start + start, self.start + end, column))
+        return cells
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether it has no delimiter, and ends as a sentence does or has more words than a row."""
+        if self.end - self.start > LONGEST_ROW:
+            return True
+        if self.separator is not Separator.SPACE:
+            return False
+        text = self.text.rstrip()
+        words = sum(not has_digits(word) for word in text.split())
+        return words > _MOST_WORDS_IN_A_ROW or text.endswith("。") or (text.endswith(".") and words > 3)
+
+    @property
+    def has_columns(self) -> bool:
+        """Whether a cell's position means something. Two cells with a gap between are just two ends."""
+        if self.separator is Separator.GAP:
+            return len(self.cells) > 2
+        return self.separator is not Separator.SPACE
+
+    def cell_at(self, offset: int) -> GridCell | None:
+        """The one that holds this character, or else the next."""
+        position = bisect_right(self.cells, offset, key=_END)
+        return self.cells[position] if position < len(self.cells) else None
+
+    @cached_property
+    def numbers(self) -> list[PrintedNumber]:
+        has_any = self.cells and has_digits(self.text)
+        return list(self._grid.numbers_between(self.start, self.end)) if has_any else []
+
+    @cached_property
+    def dates(self) -> list[Span]:
+        if not (self.cells and has_digits(self.text)):
+            return []
+        printed = self._grid.printed
+        start, end = map(self._grid.folded_offset, (self.start, self.end))
+        return [printed.folded.span(extent) for extent, _ in printed.dates_between(start, end)]
+
+    def numbers_in(self, cell: GridCell) -> list[PrintedNumber]:
+        return [each for each in self.numbers if cell.start < each.span.end <= cell.end]
+
+    def cells_under(self, other: "GridLine") -> Mapping[GridCell, GridCell]:
+        """For each cell of the other line, this line's cell in the same column, if it has one."""
+        if other.number not in self._pairings:
+            if len(self._pairings) > _PAIRINGS_KEPT:
+                self._pairings.clear()
+            self._pairings[other.number] = self._paired_with(other) if self.shares_columns_with(other) else {}
+        return self._pairings[other.number]
+
+    def _paired_with(self, other: "GridLine") -> dict[GridCell, GridCell]:
+        if self._edges is None or other._edges is None or self._is_spaced_alike(other):
+            by_column = {cell.column: cell for cell in self.cells}
+            return {cell: by_column[cell.column] for cell in other.cells if cell.column in by_column}
+        overlaps = dict(_overlaps(other._edges, self._edges))
+        if len(self.cells) == len(other.cells):
+            # A long text may reach under the next heading, and a number that is set right may miss its own.
+            # So cells pair up in order, unless one stands under another and not under its twin.
+            twins = dict(zip(other.cells, self.cells, strict=True))
+            may_pair_up = len(overlaps) == len(twins) or self._is_heading_or_row(other)
+            if may_pair_up and all(twins[cell] in widths for cell, widths in overlaps.items()):
+                return twins
+        return {cell: max(widths, key=widths.__getitem__) for cell, widths in overlaps.items()}
+
+    def _is_heading_or_row(self, other: "GridLine") -> bool:
+        """Whether one line has digits and the other none. Two rows that don't line up have other columns."""
+        return has_digits(self.text) != has_digits(other.text)
+
+    def shares_columns_with(self, other: "GridLine") -> bool:
+        """Whether the two lines' cells can be compared at all."""
+        if self._page_edges is not None and other._page_edges is not None:
+            return True
+        if self.separator is not other.separator or self._page_edges or other._page_edges:
+            return False
+        return self.separator is not Separator.SPACE or self._digit_pattern == other._digit_pattern
+
+    def _is_spaced_alike(self, other: "GridLine") -> bool:
+        """Whether one fixed gap divides all the cells of both, so that they were never meant to line up."""
+        if self._page_edges is not None or len(self.cells) != len(other.cells):
+            return False
+        return len(self._gaps) == 1 and self._gaps == other._gaps
+
+    @cached_property
+    def _gaps(self) -> set[str]:
+        return set(_GAPS.findall(self.text))
+
+    @cached_property
+    def _digit_pattern(self) -> list[bool]:
+        return [_is_figure(self.text_of(cell)) for cell in self.cells]
+
+    @cached_property
+    def _edges(self) -> dict[GridCell, Extent] | None:
+        """Each cell's left and right, on the page or in characters. None where delimiters mark columns."""
+        if self._page_edges is None and self.separator is Separator.GAP:
+            return {cell: (cell.start - self.start, cell.end - self.start) for cell in self.cells}
+        return self._page_edges
+
+    @cached_property
+    def _page_edges(self) -> dict[GridCell, Extent] | None:
+        """A page's tabs mark gaps and not columns, so there only positions can be trusted."""
+        pages = self._grid.document.pages
+        position = bisect_right(pages, self.start, key=lambda page: page.end)
+        if position == len(pages) or pages[position].start >= self.end or not self.cells:
+            return None
+        page, edges = pages[position], dict[GridCell, Extent]()
+        for word in page.words_between(self.start, self.end):
+            if cell := self.cell_at(page.start + word.start):
+                left, right = edges.get(cell, (word.left, word.right))
+                edges[cell] = min(left, word.left), max(right, word.right)
+        return edges if len(edges) == len(self.cells) else None
+
+    def _with_words_joined(self, words: list[Extent]) -> Iterator[Extent]:
+        run: Extent | None = None
+        for start, end in words:
+            if _is_figure(self.text[start:end]):
+                yield from [run, (start, end)] if run else [(start, end)]
+                run = None
+            else:
+                run = (run[0] if run else start, end)
+        if run:
+            yield run
+
+
+class Grid:
+    """Lines with no letter or digit, such as rules, are left out, so the next line is the next with text."""
+
+    def __init__(self, document: Document, index: Index) -> None:
+        self.document = document
+        self.index = index
+        self.printed = index.printed
+        self._starts, self._ends = offsets(), offsets()
+        for match in _FILLED_LINE.finditer(document.text):
+            self._starts.append(match.start(1))
+            self._ends.append(match.end(1))
+        self.line = lru_cache(maxsize=_LINES_KEPT)(self._line)
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def number_at(self, offset: int) -> int:
+        """Of the line that holds this character."""
+        return max(0, bisect_right(self._starts, offset) - 1)
+
+    def is_running_text(self, number: int) -> bool:
+        return self._ends[number] - self._starts[number] > LONGEST_ROW
+
+    def opens_a_page(self, number: int) -> bool:
+        return number > 0 and self.document.text.find("\f", self._ends[number - 1], self._starts[number]) >= 0
+
+    def follows_a_blank(self, number: int) -> bool:
+        """Whether an empty line or a rule stands directly above it."""
+        return number > 0 and self.document.text.count("\n", self._ends[number - 1], self._starts[number]) > 1
+
+    def prints_near(self, value: Value, value_format: str | None, number: int, most: int) -> Iterator[Span]:
+        """Up to `most` prints of the value from this line on, and as many above it."""
+        matches, offset = self.printed.matches(value, value_format), self.folded_offset(self._starts[number])
+        for extents in (matches.after(offset), matches.before(offset)):
+            for _, extent in zip(range(most), extents, strict=False):
+                yield self.printed.folded.span(extent)
+
+    def numbers_between(self, start: int, end: int) -> Iterator[PrintedNumber]:
+        for extent, readings in self.printed.numbers_between(
+            self.folded_offset(start), self.folded_offset(end)
+        ):
+            magnitudes = tuple(dict.fromkeys(each.copy_abs() for each in readings))
+            span = self.printed.folded.span(extent)
+            has_a_sign = not (span.text[:1].isdecimal() and span.text[-1:].isdecimal())
+            yield PrintedNumber(span, magnitudes, is_negative=has_a_sign and min(readings) < 0)
+
+    def excerpt(self, start: int, end: int) -> GridLine:
+        """A stretch of running text, to be quoted as a row is."""
+        return GridLine(self, self.number_at(start), (start, end))
+
+    def folded_offset(self, offset: int) -> int:
+        offset = min(offset, len(self.document.text))
+        return self.printed.folded.extent(Span(offset, offset, ""))[0]
+
+    def _line(self, number: int) -> GridLine:
+        return GridLine(self, number, (self._starts[number], self._ends[number]))
+
+
+def _overlaps(
+    upper: dict[GridCell, Extent], lower: dict[GridCell, Extent]
+) -> Iterator[tuple[GridCell, dict[GridCell, int]]]:
+    """Each upper cell that has others under it, with the width that it shares with each."""
+    in_order = sorted(lower, key=lower.__getitem__)
+    rights = [lower[cell][1] for cell in in_order]
+    for cell, (left, right) in upper.items():
+        widths = {}
+        for other in islice(in_order, bisect_right(rights, left), None):
+            if lower[other][0] >= right:
+                break
+            widths[other] = min(right, lower[other][1]) - max(left, lower[other][0])
+        if widths:
+            yield cell, widths
+
+
+def _is_figure(word: str) -> bool:
+    return has_digits(word) and len(_LETTER.findall(word)) <= _MOST_LETTERS_OF_A_UNIT
