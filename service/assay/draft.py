@@ -10,6 +10,7 @@ from assay import pointers
 from assay.contracts.shapes import Shape
 from assay.documents.document import Span
 from assay.evidence import respells
+from assay.evidence.placement import Placement
 from assay.findings import Finding
 from assay.jsonvalues import Json, JsonObject
 
@@ -76,6 +77,8 @@ class Draft:
     """Whether the reading broke off, so that a field which the record lacks may well be printed."""
     evidence: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
     """Where each value is printed. It is looked up just before the checks run."""
+    placements: Mapping[str, Placement] = field(default_factory=dict)
+    """What each value's place says of it. This is worked out from the evidence."""
 
     @classmethod
     def of(cls, record: JsonObject, source: str) -> "Draft":

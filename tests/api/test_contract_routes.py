@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from assay.contracts.bundled import bundled_contracts
+from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, assert_problem, serving
 
@@ -81,7 +82,7 @@ async def test_put_replaces_a_policy_and_patch_changes_only_what_it_names(client
     assert_problem(await client.get(url), 404)
     await client.put("/v1/contracts/bill/versions/1", json=BILL)
     off = dict.fromkeys(["retention_days", "canary", "max_error", "audit_rate"])
-    off |= {"redact_paths": [], "counted_paths": []}
+    off |= {"redact_paths": [], "counted_paths": [], "min_confidence": DEFAULT_MIN_CONFIDENCE}
     assert (await client.get(url)).json() == off
     await client.put(url, json={"retention_days": 0.5})
     patched = await client.patch(url, json={"redact_paths": ["/vendor"]})
@@ -93,6 +94,7 @@ async def test_put_replaces_a_policy_and_patch_changes_only_what_it_names(client
         {"retention_days": False},
         {"redact_paths": ["a"]},
         {"retention": 1},
+        {"min_confidence": 80},
     ]:
         assert_problem(await client.patch(url, json=wrong), 422)
     assert await meaning_of(client, "bill") == "bill@1"

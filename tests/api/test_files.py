@@ -10,7 +10,7 @@ from support.service import BILL, LATER, RIGHT, TEXT, TOO_LARGE, assert_problem,
 
 URL = "/v1/extractions?contract=bill"
 PDF = pdf(
-    at(40, 40, "Bill from Zanzibar Traders"), at(40, 40, "Total 7,400.10") + at(40, 80, "Limit 9,999.00")
+    at(40, 40, "Bill from Zanzibar Traders"), at(40, 40, "Total 7,400.10") + at(40, 80, "Amount due 9,999.00")
 )
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from assay.workflow.contracts.registry import Contracts, Policy
-from support.scripted import ScriptedEngine
-from support.service import BILL, RIGHT, assert_problem, serving
+from support.scripted import ScriptedEngine, written_with
+from support.service import BILL, RIGHT, TEXT, assert_problem, serving
 
 URL = "/v1/contracts/bill/policy"
 IN_USE = {
@@ -14,6 +14,7 @@ IN_USE = {
     "max_error": 0.02,
     "counted_paths": ["/total"],
     "audit_rate": 0.5,
+    "min_confidence": 0,
 }
 
 
@@ -32,7 +33,7 @@ async def test_each_key_in_use_must_be_named_and_may_be_named_as_off(client):
         await client.put(URL, json=IN_USE)
         rest = {name: value for name, value in IN_USE.items() if name != key}
 
-        assert_problem(await client.put(URL, json=rest), 422, f"turn off `{key}`,", "PATCH")
+        assert_problem(await client.put(URL, json=rest), 422, f"reset `{key}`,", "PATCH")
         assert (await client.get(URL)).json() == IN_USE
 
         assert (await client.put(URL, json=rest | {key: off[key]})).json() == rest | {key: off[key]}
@@ -49,3 +50,18 @@ async def test_a_bound_that_is_set_while_a_put_is_being_checked_is_not_lost(clie
     monkeypatch.setattr(Contracts, "_require_fields", check_while_another_sets_a_bound)
     assert_problem(await client.put(URL, json={"redact_paths": ["/vendor"]}), 422, "`max_error`")
     assert (await client.get(URL)).json()["max_error"] == 0.02
+
+
+@pytest.mark.parametrize(("name", "contract"), [("bill", "bill"), ("inline", BILL)])
+async def test_a_guess_is_held_unless_min_confidence_is_zero(on_each_database, name, contract):
+    async with serving(on_each_database, ScriptedEngine(written_with(RIGHT, vendor=0.001))) as client:
+        await client.put("/v1/contracts/bill/versions/1", json=BILL)
+
+        async def findings_with(changes):
+            (await client.patch(f"/v1/contracts/{name}/policy", json=changes)).raise_for_status()
+            extraction = await client.post("/v1/extractions", json={"contract": contract, "text": TEXT})
+            return [(each["code"], each["paths"]) for each in extraction.json()["findings"]]
+
+        assert await findings_with({}) == [("low_confidence", ["/vendor"])]
+        assert await findings_with({"min_confidence": 0}) == []
+        assert await findings_with({"min_confidence": None}) == [("low_confidence", ["/vendor"])]

@@ -115,13 +115,13 @@ async def test_what_one_reviewer_skips_goes_to_the_others_and_comes_back_later(c
 
 
 async def test_a_reported_record_is_withdrawn_until_it_is_corrected_and_each_step_is_kept(client):
-    id_ = await add(client, RIGHT | {"vendor": "Zanzibar"})
+    id_ = await add(client, RIGHT | {"vendor": "zanzibar traders"})
     assert_problem(await post(client, id_, "report", note=" "), 422, "note")
 
-    reported = (await post(client, id_, "report", note="Cut short.", paths=["/vendor"])).json()
+    reported = (await post(client, id_, "report", note="Wrong case.", paths=["/vendor"])).json()
     assert (reported["status"], reported["data"], reported["decided_at"]) == ("needs_review", None, None)
     assert reported["findings"] == [
-        {"code": "reported", "rule": None, "paths": ["/vendor"], "message": "Cut short."}
+        {"code": "reported", "rule": None, "paths": ["/vendor"], "message": "Wrong case."}
     ]
     assert_problem(await post(client, id_, "report", note="Again."), 409, "needs_review")
     assert await claim(client, reason="reported") == id_
@@ -130,13 +130,13 @@ async def test_a_reported_record_is_withdrawn_until_it_is_corrected_and_each_ste
     assert (corrected["data"], corrected["findings"]) == (RIGHT, [])
     history = (await client.get(f"/v1/extractions/{id_}/reviews")).json()["items"]
     assert [(each["decision"], each["previous"]["candidate"]["vendor"]) for each in history] == [
-        ("report", "Zanzibar"),
-        ("accept", "Zanzibar"),
+        ("report", "zanzibar traders"),
+        ("accept", "zanzibar traders"),
     ]
 
     await client.service.contracts.change_policy("default", "bill", Policy(retention_days=0))
     await client.service.retention.sweep()
-    assert "Cut short" not in await everything_stored(client.service)
+    assert "Wrong case" not in await everything_stored(client.service)
     assert_problem(await post(client, id_, "report", note="Late."), 410, "retention")
     assert (await client.get("/v1/contracts/bill/labels")).text == ""
 

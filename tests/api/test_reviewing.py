@@ -69,7 +69,7 @@ async def test_a_note_overrides_a_doubt_about_a_value_that_the_schema_allows(on_
     posted = {"contract": closed(due_date=STRING), "text": "Invoice date: 5 March 2026\nPayable on receipt"}
     async with serving(on_sqlite, ScriptedEngine({"due_date": "5 March 2026"})) as client:
         held = await client.post("/v1/extractions", json=posted)
-        assert [each["code"] for each in held.json()["findings"]] == ["missing_value"]
+        assert [each["code"] for each in held.json()["findings"]] == ["missing_value", "misplaced"]
         client.item = held.headers["location"]
         assert (await review(client, "accept")).status_code == 422
         accepted = await review(client, "accept", note="It is payable on receipt.")

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from assay.jsonvalues import dumps
+from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from support.gpu_host import GpuHost, card
 from support.records import STRING, closed
 from support.service import RIGHT, TEXT, TOO_LARGE
@@ -21,13 +22,13 @@ def test_verify_runs_the_checks_alone(assay, record, status, outcome):
 
 
 def test_check_shows_origins_and_enforcers_and_warns_of_free_strings(assay):
-    Path("memo.json").write_text(dumps(closed(summary=STRING | {"maxLength": 9})))
+    Path("memo.json").write_text(dumps(closed(subject=STRING | {"maxLength": 9})))
     ran = assay("contracts", "check", "memo.json")
     assert ran.status == 0
-    assert ["/summary", "string", "document", "type", "maxLength"] in [
+    assert ["/subject", "string", "document", "type", "maxLength"] in [
         line.split() for line in ran.out.splitlines()
     ]
-    assert "will need evidence: /summary" in ran.out
+    assert "will need evidence: /subject" in ran.out
 
 
 def test_check_refuses_an_unusable_contract_with_its_path(assay):
@@ -52,6 +53,13 @@ def test_policy_changes_only_the_keys_that_are_given(assay):
     (policy,) = assay("contracts", "policy", "gst-invoice", "--retention-days", "off").lines
     assert (policy["retention_days"], policy["redact_paths"]) == (None, ["/total"])
     assert assay("contracts", "policy", "gst-invoice", "--retention-days", "-1").status == 2
+
+
+def test_min_confidence_can_be_set_turned_off_and_reset(assay):
+    for written, expected in {"80%": 0.8, "off": 0, "default": DEFAULT_MIN_CONFIDENCE}.items():
+        (policy,) = assay("contracts", "policy", "gst-invoice", "--min-confidence", written).lines
+        assert float(policy["min_confidence"]) == expected
+    assert assay("contracts", "policy", "gst-invoice", "--min-confidence", "80").status == 2
 
 
 def test_doctor_names_a_problem_and_its_fix(assay, monkeypatch):

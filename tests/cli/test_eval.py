@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from assay.cli.evaluate import evaluate
 from assay.engines.base import EngineUnavailable, Finish
 from assay.evaluation.cases import BadCases
-from support.scripted import ScriptedEngine, reply
+from support.scripted import ScriptedEngine, reply, written_with
 
 SCHEMA = {
     "type": "object",
@@ -29,7 +29,7 @@ CASES = [
     {
         "id": "b",
         "group": "south",
-        "text": "Birch Stores\nTotal 7.00\nCash 10.00",
+        "text": "Birch Stores\n\n7.00\n\n10.00",
         "expected": {"shop": "Birch Stores", "total": 7},
     },
     {
@@ -83,6 +83,13 @@ def report(*options, cases=CASES):
     result = run("--json", *options, cases=cases)
     assert result.exit_code == 0, result.exception
     return json.loads(result.stdout)
+
+
+def test_a_guess_is_held_as_in_the_service_unless_another_floor_is_tried(engine):
+    engine.script = [written_with({"shop": "Alder Stores", "total": 5}, shop=0.001)]
+    for options, status in [((), "needs_review"), (("--min-confidence", "0"), "accepted")]:
+        [result] = report(*options, cases=CASES[:1])["cases"]
+        assert result["status"] == status
 
 
 def test_a_field_that_no_reply_got_to_is_not_an_abstention(engine):

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 import assay
 import assay_client
 from support.files import at, pdf
+from support.scripted import written_with
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE
 
 ROOT = Path(__file__).parents[2]
@@ -37,6 +38,15 @@ def test_a_model_and_a_pdf_give_an_instance_and_nothing_is_written(engine, tmp_p
     assert (outcome.usage.attempts, outcome.provenance.model, outcome.decided_by) == (1, "scripted", "checks")
     assert '"total":7400.10' in outcome.to_json()
     assert list(tmp_path.iterdir()) == [tmp_path / "bill.pdf"]
+
+
+def test_a_guess_needs_review_unless_min_confidence_allows_it(engine):
+    engine.script = [written_with(RIGHT, vendor=0.001)]
+    [finding] = assay.extract(Bill, TEXT).findings
+    assert (finding.code, finding.paths) == ("low_confidence", ["/vendor"])
+    assert assay.extract(Bill, TEXT, min_confidence=0).unwrap() == Bill(**RIGHT)
+    with pytest.raises(assay_client.Invalid, match="from 0 to 1"):
+        assay.extract(Bill, TEXT, min_confidence=80)
 
 
 def test_a_schema_a_contract_and_a_file_give_dicts(engine, tmp_path):

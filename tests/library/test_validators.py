@@ -103,12 +103,16 @@ def test_a_repair_may_write_a_printed_value_in_another_spelling(engine):
 
 
 def test_a_repair_that_takes_another_printed_value_is_held(engine):
-    engine.script = [{"vendor/name": "Acme Ltd"}, {"vendor/name": "PAID"}]
-    assert found(assay.extract(Vendor, TEXT)) == [("unconfirmed_repair", None, ["/vendor~1name"])]
+    engine.script = [{"vendor/name": "Acme Ltd"}, {"vendor/name": "HERON"}]
+    assert found(assay.extract(Vendor, "We met Acme Ltd, and then we met HERON.")) == [
+        ("unconfirmed_repair", None, ["/vendor~1name"])
+    ]
 
 
-def test_a_repaired_sum_is_held_unless_a_rule_confirms_it(engine):
-    engine.script = [SUMS | {"total": 50}, SUMS] * 2
+def test_a_repaired_sum_is_held_unless_a_rule_or_its_place_confirms_it(engine, monkeypatch):
+    engine.script = [SUMS | {"total": 50}, SUMS] * 3
+    assert assay.extract(Sums, TEXT).unwrap().total == 120
+    monkeypatch.setattr("assay.checks.places.run.placements_of", lambda task, draft: {})
     held = assay.extract(Sums, TEXT)
     assert (held.candidate, found(held)) == (SUMS, [("unconfirmed_repair", None, ["/total"])])
     assert "net = 100, tax = 20, total = 50: Net plus tax" in engine.requests[1].messages[-1].content

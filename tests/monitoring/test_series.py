@@ -84,7 +84,7 @@ async def test_a_layer_is_counted_only_for_first_attempts_that_passed_the_layers
     passed = {"parse": 4, "schema": 3, "evidence": 2, "rules": 1}
     assert seen("layer_checks_total", "layer", result="passed") == passed
     assert seen("layer_checks_total", "layer", result="failed") == dict.fromkeys(passed, 1)
-    codes = ("rule_failed", "not_in_document", "missing_value", "malformed_json")
+    codes = ("rule_failed", "not_in_document", "missing_value", "overlooked", "malformed_json")
     assert seen("findings_total", "code") == dict.fromkeys(codes, 1)
     assert seen("rule_failures_total", "rule") == {"small": 1}
     assert seen("unparsed_replies_total", "code") == {"malformed_json": 1}

@@ -127,7 +127,7 @@ async def test_a_judged_text_may_not_borrow_an_examples_particulars(summary, is_
     )
     written = {"schema": closed(summary=JUDGED), "prompt": "Write as Support would."}
     outcome = await run(ScriptedEngine({"summary": summary}), written, "Quill's parcel is late", [example])
-    assert found(outcome) == ([] if is_accepted else [("not_in_document", "/summary")])
+    assert set(found(outcome)) == (set() if is_accepted else {("not_in_document", "/summary")})
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ async def test_nor_may_an_unspaced_text_a_sentences_first_word_or_a_key(field, t
         outcome = await run(
             ScriptedEngine(record), closed(x=field), document, [Reviewed(text=text, record=record)]
         )
-        assert found(outcome) == findings
+        assert set(found(outcome)) == set(findings)
 
 
 async def test_agreement_is_accepted_and_signalled():
@@ -163,12 +163,14 @@ async def test_a_surer_layout_reader_gives_the_candidate_and_a_conflict():
     assert outcome.signals["/total"].agreement is False
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_a_surer_model_keeps_its_value():
     outcome = await run(ScriptedEngine(with_total(2000, 0.999)))
     assert outcome.record["total"] == 2000
     assert outcome.signals["/total"].layout_doubt > 0.8
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_the_layout_readers_value_goes_through_the_rules():
     written = {
         "schema": SCHEMA,

@@ -120,10 +120,13 @@ async def test_limits_and_rules_apply_to_the_whole_list():
     "keep",
     [lambda rows: rows[:2], lambda rows: [], lambda rows: [each for each in rows if each["id"] != "T40"]],
 )
-async def test_a_list_that_leaves_rows_out_is_incomplete(keep, context_tokens):
+async def test_rows_that_a_list_leaves_out_are_overlooked(keep, context_tokens):
     engine = reader(lambda text: {"rows": keep(table_rows(text))}, context_tokens)
     outcome = await run(LEDGER, ledger(120), engine)
-    assert (outcome.status, codes(outcome)) == ("needs_review", {"incomplete"})
+    # Windows that disagree over their shared rows make the list `incomplete` instead.
+    assert outcome.status == "needs_review"
+    assert codes(outcome) in ({"overlooked"}, {"incomplete"})
+    assert "repair" not in {attempt.purpose for attempt in outcome.attempts[:2]}
 
 
 async def test_a_model_that_tires_is_given_shorter_windows():
@@ -190,7 +193,7 @@ async def test_windows_are_read_together_and_the_deadline_keeps_those_that_are_d
         on_event=on_attempts(lambda _: let_pass(600)),
         deadline_seconds=600,
     )
-    assert codes(outcome) == {"incomplete", "deadline_exceeded"}
+    assert codes(outcome) - {"overlooked"} == {"incomplete", "deadline_exceeded"}
     assert outcome.candidate["rows"][-1]["id"] == "T400"
 
 
@@ -199,7 +202,7 @@ async def test_a_value_from_another_window_is_no_evidence():
         return {"rows": [row | {"credit": 399} if row["id"] == "T20" else row for row in table_rows(text)]}
 
     outcome = await run({"schema": LEDGER, "max_repairs": 0}, ledger(400), reader(read))
-    assert found(outcome) == [("not_in_document", "/rows/19/credit")]
+    assert found(outcome) == [("misplaced", "/rows/19/credit"), ("not_in_document", "/rows/19/credit")]
 
 
 async def test_windows_that_read_a_shared_row_differently_conflict():
@@ -211,7 +214,7 @@ async def test_windows_that_read_a_shared_row_differently_conflict():
             ]
         }
 
-    assert codes(await run(LEDGER, ledger(200), reader(read))) == {"conflict"}
+    assert codes(await run(LEDGER, ledger(200), reader(read))) == {"conflict", "misplaced"}
 
 
 @pytest.mark.parametrize(("unique", "expected"), [(True, set()), (False, {"conflict"})])

@@ -45,7 +45,7 @@ async def test_a_value_is_not_stated_only_once_the_whole_document_is_read(line, 
 
 
 async def test_a_summary_is_asked_for_once():
-    engine = reader(lambda text: {"summary": f"Talks, in {len(text)} letters."})
+    engine = reader(lambda text: {"summary": "Talks, on and on" + "." * (len(text) % 50)})
     outcome = await run(closed(summary=JUDGED), PROSE, engine)
     assert (outcome.status, len(outcome.attempts)) == ("accepted", 1)
 

@@ -86,21 +86,39 @@ async def test_a_less_sure_reader_does_not_overrule_the_model_and_a_surer_one(mo
     assert (outcome.data, outcome.signals["/total"].agreement) == (RIGHT, True)
 
 
+@pytest.mark.parametrize(
+    ("label", "is_calibrated", "findings"),
+    [
+        ("Total", True, []),
+        ("Xyzzy", True, [("conflict", "/total")]),
+        ("Total", False, [("conflict", "/total")]),
+    ],
+)
+async def test_once_calibrated_a_values_place_settles_a_dispute(monkeypatch, label, is_calibrated, findings):
+    more = {"text": f"Heron Freight\n{label} 118", "gate": gate(is_calibrated)}
+    outcome = await read_with(monkeypatch, [Says("a", 118, 0.6)], *[RIGHT | {"total": 7}] * 3, **more)
+    assert (outcome.record, found(outcome)) == (RIGHT, findings)
+
+
 async def test_a_field_that_two_readers_settle_differently_goes_to_the_model(monkeypatch):
     readers = [Says("a", 118, 0.99, settles=True), Says("b", 100, 0.99, settles=True)]
     outcome = await read_with(monkeypatch, readers, RIGHT)
     assert (outcome.record, outcome.fields["/total"].source) == (RIGHT, "model")
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_two_unsure_readers_do_not_confirm_a_repair(monkeypatch):
     readers = [Says("a", 100, 0.4), Says("b", 100, 0.4)]
     outcome = await read_with(monkeypatch, readers, RIGHT | {"total": 7}, {"total": 100})
     assert found(outcome) == [("unconfirmed_repair", "/total")]
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_a_readers_doubt_counts_only_if_its_value_is_chosen(monkeypatch):
     doubt = (Finding(code=Code.DOUBTFUL_TEXT, message="Smudged.", paths=("/total",)),)
-    assert (await read_with(monkeypatch, [Says("a", 100, 0.1, findings=doubt)], RIGHT)).data == RIGHT
+    unsure = await read_with(monkeypatch, [Says("a", 100, 0.1, findings=doubt)], RIGHT)
+    assert unsure.record == RIGHT
+    assert ("doubtful_text", "/total") not in found(unsure)
     outcome = await read_with(monkeypatch, [Says("a", 100, 0.99, findings=doubt)], RIGHT)
     assert found(outcome) == [("conflict", "/total"), ("doubtful_text", "/total")]
 
@@ -187,7 +205,7 @@ ROWS = [f"Part {letter} | {number}.50" for number, letter in enumerate("ABCDEFGH
             closed(parts={"type": "array", "items": STRING}),
             "\n".join(ROWS),
             {"parts": ["Part A", "Part B"]},
-            ("incomplete", "/parts"),
+            ("overlooked", "/parts"),
         ),
     ],
 )

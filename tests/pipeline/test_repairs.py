@@ -9,6 +9,7 @@ from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, pur
 from support.scripted import ScriptedEngine, reply
 
 TEXT = "Café Nord\nInvoice M-88 of 5 March 2026\nNet 100\nTax 18\nTotal 118\nPaid 120\nChange 2"
+UNLABELLED = "Café Nord\n\n100\n\n18\n\n118\n\n120\n\n2"
 AMOUNT = {"type": ["number", "null"]}
 AMOUNTS = closed(net=AMOUNT, tax=AMOUNT, total=AMOUNT)
 ADDS_UP = {"name": "adds_up", "check": "data.net + data.tax == data.total", "on_fail": "repair"}
@@ -76,7 +77,7 @@ async def test_a_rule_over_unchanged_printed_values_confirms_a_repair(first):
     ids=["two operands changed", "nulled to skip the rule", "rule skipped", "no other operand"],
 )
 async def test_any_other_replacement_goes_to_review(rule, first, repair, unconfirmed):
-    outcome = await run({"schema": AMOUNTS, "rules": [rule]}, TEXT, ScriptedEngine(first, repair))
+    outcome = await run({"schema": AMOUNTS, "rules": [rule]}, UNLABELLED, ScriptedEngine(first, repair))
     assert found(outcome) == [("unconfirmed_repair", path) for path in unconfirmed]
 
 
@@ -85,7 +86,7 @@ async def test_a_judged_operand_confirms_nothing():
         "schema": closed(total=NUMBER, guess=NUMBER | {"x-assay-origin": "inferred"}),
         "rules": [{"name": "agrees", "check": "data.total == data.guess"}],
     }
-    outcome = await run(written, TEXT, ScriptedEngine({"total": 999, "guess": 120}, {"total": 120}))
+    outcome = await run(written, UNLABELLED, ScriptedEngine({"total": 999, "guess": 120}, {"total": 120}))
     assert found(outcome) == [("unconfirmed_repair", "/total")]
 
 
@@ -96,7 +97,7 @@ async def test_one_cell_of_a_table_is_repaired_in_its_place():
     outcome = await run(written, TEXT, engine)
     assert matcher_for(engine.requests[1].grammar)('{"rows": {"1": {"n": 18}}}')
     assert '"label": "Tax"' in engine.requests[1].messages[-1].content
-    assert outcome.candidate == {"rows": [rows[0], {"label": "Tax", "n": 18}]}
+    assert outcome.record == {"rows": [rows[0], {"label": "Tax", "n": 18}]}
 
 
 @pytest.mark.parametrize(("repair", "status"), [(["Tea", "Bun"], "accepted"), (["Tea"], "needs_review")])
@@ -166,7 +167,7 @@ async def test_a_miscopied_value_is_offered_the_words_that_it_was_copied_from():
     outcome = await run(closed(carrier=STRING), "Shipped by Heron Freight Ltd on Monday", engine)
     accepts = matcher_for(engine.requests[1].grammar)
     assert [accepts(f'{{"carrier": "{text}"}}') for text in ("Heron Freight Ltd", "Heron")] == [True, False]
-    assert found(outcome) == [("unconfirmed_repair", "/carrier")]
+    assert outcome.data == {"carrier": "Heron Freight Ltd"}
 
 
 async def test_a_patterned_field_is_offered_the_printed_matches():
@@ -205,3 +206,45 @@ async def test_the_service_fills_in_constants_and_inputs_whatever_the_model_says
         written, TEXT, ScriptedEngine({"a": "x", "id": "theirs", "v": 9}), inputs={"id": "mine"}
     )
     assert list(outcome.data.items()) == [("v", 2), ("id", "mine"), ("a", "x")]
+
+
+@pytest.mark.parametrize(
+    ("field", "wrong", "offered", "not_offered"),
+    [
+        (NUMBER, 100, ["118", "118.00", "100"], "18"),
+        (STRING, "100.00", ['"118.00"', '"100.00"'], '"18.00"'),
+    ],
+)
+async def test_a_misplaced_value_is_offered_its_rivals_and_itself(field, wrong, offered, not_offered):
+    engine = ScriptedEngine({"total": wrong}, f'{{"total": {offered[0]}}}')
+    outcome = await run(closed(total=field), "Subtotal 100.00\nTax 18.00\nTotal 118.00", engine)
+    accepts = matcher_for(engine.requests[1].grammar)
+    assert all(accepts(f'{{"total": {each}}}') for each in offered)
+    assert not accepts(f'{{"total": {not_offered}}}')
+    assert (outcome.status, outcome.fields["/total"].source) == ("accepted", "repair")
+
+
+async def test_a_model_that_insists_on_a_misplaced_value_sends_it_to_review():
+    outcome = await run(closed(total=NUMBER), "Subtotal 100.00\nTotal 118.00", ScriptedEngine({"total": 100}))
+    assert (found(outcome), purposes(outcome)) == ([("misplaced", "/total")], ["first", "repair"])
+
+
+async def test_an_overlooked_date_is_offered_as_its_field_writes_it():
+    written = closed(id=STRING, due_date=NULLABLE | {"format": "date"})
+    engine = ScriptedEngine({"id": "M-88", "due_date": None}, {"due_date": "2026-04-20"})
+    outcome = await run(written, "Invoice M-88\nIssued: 5 March 2026\nDue date: 20 April 2026", engine)
+    accepts = matcher_for(engine.requests[1].grammar)
+    assert [accepts(f'{{"due_date": "{day}"}}') for day in ("2026-04-20", "2026-03-05")] == [True, False]
+    assert outcome.data == {"id": "M-88", "due_date": "2026-04-20"}
+
+
+@pytest.mark.parametrize(("more", "status"), [("", "accepted"), ("\n9 June 2026", "needs_review")])
+async def test_a_repaired_date_with_no_label_stands_only_if_it_is_the_only_one(more, status):
+    engine = ScriptedEngine({"date": "1 May 2020"}, {"date": "5 March 2026"})
+    assert (await run(closed(date=STRING), f"Café Nord\n\n5 March 2026{more}", engine)).status == status
+
+
+@pytest.mark.parametrize(("first", "status"), [("Café Nort", "accepted"), ("Le Bistro", "needs_review")])
+async def test_a_repaired_name_with_no_label_stands_only_if_the_first_answer_pointed_at_it(first, status):
+    engine = ScriptedEngine({"shop": first}, {"shop": "Café Nord"})
+    assert (await run(closed(shop=STRING), TEXT, engine)).status == status

@@ -132,7 +132,8 @@ async def test_a_repair_rule_is_repaired_up_to_the_limit_in_a_prompt_that_doesnt
 
 @pytest.mark.parametrize(("on_fail", "status"), [("review", "needs_review"), ("reject", "rejected")])
 async def test_a_review_or_reject_rule_ends_it_at_once(on_fail, status):
-    outcome = await run(with_rule(on_fail), TEXT, ScriptedEngine(WRONG_TOTAL, RIGHT))
+    badly_added = TEXT.replace("Total 118", "Total 120")
+    outcome = await run(with_rule(on_fail), badly_added, ScriptedEngine(WRONG_TOTAL, RIGHT))
     assert (outcome.status, purposes(outcome)) == (status, ["first"])
 
 

@@ -58,7 +58,8 @@ async def test_a_repair_that_also_loops_replaces_no_value_that_passed(repaired):
 
 
 async def test_a_value_that_such_a_repair_does_replace_is_unconfirmed():
-    outcome = await run(SCHEMA, TEXT, ScriptedEngine(looping(HEAD | {"total": 1000}), looping(HEAD)))
+    unlabelled = TEXT.replace("Total ", "")
+    outcome = await run(SCHEMA, unlabelled, ScriptedEngine(looping(HEAD | {"total": 1000}), looping(HEAD)))
     assert (outcome.candidate, outcome.fields["/total"].source) == (HEAD, "repair")
     assert found(outcome) == [("repetition",), ("incomplete", "/items"), ("unconfirmed_repair", "/total")]
 

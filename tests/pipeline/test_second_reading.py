@@ -72,6 +72,7 @@ async def test_a_value_under_a_new_label_is_not_dropped_unseen():
 @pytest.mark.parametrize(
     ("more", "candidate"), [({}, {"total": TOTAL}), ({"paid": {"type": "boolean"}}, None)]
 )
+@pytest.mark.usefixtures("no_places")
 async def test_a_null_in_place_of_a_printed_object_is_a_conflict(more, candidate):
     schema = closed(shop=STRING, sum={"anyOf": [closed(total=NUMBER, **more), {"type": "null"}]})
     reviewed = factures(lambda total, _: {"shop": "Dupont", "sum": {"total": total}})
@@ -85,6 +86,7 @@ async def test_the_model_is_asked_after_all_if_a_settled_value_fails_a_check():
     assert (outcome.record, purposes(outcome)) == (said, ["first"])
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_no_document_is_rejected_on_the_layout_readers_word():
     schema, said = closed(total=NUMBER, paid={"type": "boolean"}), {"total": Decimal("24.40"), "paid": True}
     rule = {"name": "small", "check": "data.total < 200", "paths": ["/paid"], "on_fail": "reject"}

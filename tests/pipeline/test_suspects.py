@@ -41,12 +41,12 @@ async def test_a_whole_value_is_accepted(record):
     ("name", "first", "offered", "status"),
     [
         ("date", "5 March 2026 14:30", "5 March 2026", "accepted"),
-        ("date", "14:30", "5 March 2026", "needs_review"),
-        ("date", "Harbour Tools Ltd", "5 March 2026", "needs_review"),
+        ("date", "14:30", "5 March 2026", "accepted"),
+        ("date", "Harbour Tools Ltd", "5 March 2026", "accepted"),
         ("total", "8812-A", "1.204,50", "needs_review"),
-        ("address", "Unit 4, Quay Road", ADDRESS, "needs_review"),
-        ("address", "Edinburgh EH6 6QQ", ADDRESS, "needs_review"),
-        ("address", "Unit 4, Quai Road, Leith", ADDRESS, "needs_review"),
+        ("address", "Unit 4, Quay Road", ADDRESS, "accepted"),
+        ("address", "Edinburgh EH6 6QQ", ADDRESS, "accepted"),
+        ("address", "Unit 4, Quai Road, Leith", ADDRESS, "accepted"),
     ],
 )
 async def test_a_repair_is_offered_the_whole_value(name, first, offered, status):
@@ -82,7 +82,10 @@ async def test_the_date_of_issue_doesnt_pass_for_a_due_date(text, is_borrowed):
 
 @pytest.mark.parametrize(
     ("text", "findings"),
-    [("Date: soon\nSent 3 Feb 2026", []), ("Date: 03/02/2026 soon", [("suspect_value", "/date")])],
+    [
+        ("Date: soon\nSent 3 Feb 2026", []),
+        ("Date: 03/02/2026 soon", [("suspect_value", "/date"), ("misplaced", "/date")]),
+    ],
 )
 async def test_words_pass_for_a_date_only_directly_after_its_label(text, findings):
     written = {"schema": closed(date=STRING), "max_repairs": 0}

@@ -1,5 +1,6 @@
 """Users' databases hold this JSON. If a test here fails, mend the conversion, and leave the text as it is."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -144,6 +145,17 @@ def test_a_snapshot():
         has_evidence=1.2,
         is_repaired=1.3,
         has_finding=1.4,
+        choice_odds=0.0,
+        prose_odds=0.0,
+        lacks_tokens=0.0,
+        is_read_again=0.0,
+        is_read_otherwise=0.0,
+        many_choices=0.0,
+        is_repaired_phrase=0.0,
+        fit=0.0,
+        is_confirmed=0.0,
+        has_rivals=0.0,
+        nearness=0.0,
     )
     snapshot = Snapshot(
         basis=Basis(
@@ -167,6 +179,23 @@ def test_a_snapshot():
         number=2,
         series_start="0663",
     )
+    assert snapshot_from(text) == snapshot
+
+    later = {
+        "choice_odds": 0.25,
+        "prose_odds": 0.75,
+        "lacks_tokens": 2.5,
+        "is_read_again": 3.5,
+        "is_read_otherwise": 4.5,
+        "many_choices": 5.5,
+        "is_repaired_phrase": 1.25,
+        "fit": 6.5,
+        "is_confirmed": 7.5,
+        "has_rivals": 8.5,
+        "nearness": 9.5,
+    }
+    text = text.replace('"has_finding":1.4,', f'"has_finding":1.4,{dumps(later)[1:-1]},')
+    snapshot = replace(snapshot, scorer=replace(snapshot.scorer, weights=weights._replace(**later)))
     assert stored_snapshot(snapshot) == text
     assert snapshot_from(text) == snapshot
 

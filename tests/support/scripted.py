@@ -1,14 +1,26 @@
 """An engine that replies from a script, so that everything around the model runs for real."""
 
 import inspect
+import math
+from dataclasses import replace
 
-from assay.engines.base import Completion, EngineInfo, Finish
+from assay.engines.base import Completion, EngineInfo, Finish, Token
 from assay.jsonvalues import dumps
 from assay.settings import Backend
 
 
 def reply(text, finish=Finish.STOP):
     return Completion(text=text, finish=finish, prompt_tokens=100, output_tokens=max(1, len(text) // 4))
+
+
+def written_with(record, **chances):
+    """A flat record's reply, with the chance that the model gave each value. It was sure of the others."""
+    tokens = []
+    for name, value in record.items():
+        tokens.append(Token(f"{', ' if tokens else '{'}{dumps(name)}: ", 0))
+        tokens.append(Token(dumps(value), math.log(chances.get(name, 1))))
+    tokens.append(Token("}", 0))
+    return replace(reply("".join(token.text for token in tokens)), tokens=tuple(tokens))
 
 
 class ScriptedEngine:

@@ -23,7 +23,7 @@ BILL = {
     "max_repairs": 0,
     "rules": [{"name": "small", "check": "data.total < 9000", "paths": ["/total"]}],
 }
-TEXT = "Bill from Zanzibar Traders\nTotal 7,400.10\nYearly limit 9,999.00"
+TEXT = "Bill from Zanzibar Traders\nTotal 7,400.10\nAmount due 9,999.00"
 RIGHT = {"vendor": "Zanzibar Traders", "total": Decimal("7400.10")}
 TOO_LARGE = {"vendor": "Zanzibar Traders", "total": Decimal("9999.00")}
 POSTED = {"contract": BILL, "text": TEXT}

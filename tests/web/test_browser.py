@@ -4,6 +4,7 @@ import asyncio
 import re
 from decimal import Decimal
 
+import pytest
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
@@ -81,6 +82,7 @@ async def change_all(site, statement):
     await site.service.database.write(lambda connection: connection.execute(statement))
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_two_reviewers_sign_in_and_clear_a_queue_of_markup_by_keyboard_alone(site, new_page):
     text = f"{TEXT}\n{MARKUP}\n"
     plans = ["correct", "override", "reject", "correct", "override", "correct"]
@@ -167,6 +169,9 @@ async def test_evidence_and_selection_work_in_any_script_and_numbers_stay_exact(
     await page.get_by_role("button", name="Add Depot").press("Enter")
     await expect(page.get_by_label("City")).to_be_focused()
     await page.keyboard.type("Pune")
+    await page.keyboard.press("Control+Enter")  # The row that was removed is printed, so it takes a note.
+    await expect(page.get_by_label("Note")).to_be_focused()
+    await page.keyboard.insert_text("The tea was not ordered.")
     await leave_by(page, "Control+Enter")
 
     items = [ORDER_REPLY["items"][0], {"name": "Lamp", "price": Decimal("12345678901234567.89")}]
@@ -251,6 +256,7 @@ async def test_edits_survive_a_slow_redraw_a_failed_restore_and_json_that_is_hal
     assert (await site.get(id_)).status == "rejected"
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_a_page_left_open_does_not_undo_a_correction_made_meanwhile(site, new_page):
     id_, page = await site.add(TOO_LARGE | {"vendor": "Zanzibar"}), await new_page()
     async with page.expect_response("**/claim"):
@@ -305,6 +311,7 @@ async def test_skipping_undoing_and_a_slip_that_a_note_must_not_cover(site, new_
     assert f"/review/{first}" in page.url
 
 
+@pytest.mark.usefixtures("no_places")
 async def test_a_tried_document_shows_its_outcome_and_can_be_reported_and_corrected(site, new_page):
     inputs = {"type": "object", "properties": {"limit": {"type": "integer"}}}
     await site.service.contracts.add("default", "with-inputs", 1, BILL | {"inputs": inputs})

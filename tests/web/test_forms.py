@@ -88,7 +88,7 @@ def test_typed_text_becomes_a_value_only_when_it_has_one_meaning(text, schema, l
         ("Total: Rs. 7,400.10", NUMBER, [Decimal("7400.10")]),
         ("٣٥٠", NUMBER, [350]),
         ("12.00", INTEGER, [12]),
-        ("CGST 9% 540.00", NUMBER, [9, Decimal("540.00")]),
+        ("CGST 9% 540.00", NUMBER, [9, Decimal("0.09"), Decimal("540.00")]),
         ("none", NUMBER, []),
         ("2026年3月5日", DATE, ["2026-03-05"]),
         ("Harbour\n  Road 007", STRING, ["Harbour Road 007"]),

@@ -15,7 +15,7 @@ from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
 from assay.workflow.records import search
 from support import shops
-from support.records import STRING, closed
+from support.records import NUMBER, STRING, closed
 from support.scripted import reply
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored
 
@@ -171,6 +171,53 @@ async def test_a_refused_record_comes_back_with_what_was_typed(site):
     assert (response.status_code, 'value="5k"' in response.text) == (422, True)
     for words in ("This is not a number.", "Not saved. Fix the marked values", "Trust me."):
         assert words in words_of(response)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "said"),
+    [({"subtotal": 120, "total": 100}, "Taken from the wrong place."), ({"tax": None}, "Left out.")],
+)
+async def test_a_finding_on_a_values_place_follows_the_edits_and_yields_to_a_note(site, wrong, said):
+    schema = closed(subtotal=NUMBER, tax={"type": ["number", "null"]}, total=NUMBER)
+    await site.service.contracts.add("default", "sums", 1, {"schema": schema, "max_repairs": 0})
+    right = {"subtotal": 100, "tax": 20, "total": 120}
+    id_ = await site.add(right | wrong, "Subtotal 100.00\nTax 20.00\nTotal 120.00", contract="sums")
+    async with site.visitor() as client:
+        page = await client.get(f"/review/{id_}")
+        assert said in words_of(page)
+        assert said not in words_of(await client.send_form(f"/review/{id_}", record=dumps(right)))
+
+        [seen] = re.findall(r'name="seen" value="([^"]*)"', page.text)
+        form = {"action": "accept", "seen": seen, "record": dumps(right | wrong)}
+        assert "say why in the note" in words_of(await client.send_form(f"/review/{id_}", **form))
+        await client.send_form(f"/review/{id_}", note="The shop's labels are wrong.", **form)
+    assert (await site.get(id_)).data == right | wrong
+
+
+async def test_a_file_of_several_documents_says_so_once_and_can_be_accepted_with_a_note(site):
+    await site.service.contracts.add("default", "sums", 1, closed(invoice_number=STRING, total=NUMBER))
+    record = {"invoice_number": "A-101", "total": 80}
+    text = "Invoice no: A-101\nTotal: 80.00\n\nInvoice no: A-102\nTotal: 95.50\n"
+    id_ = await site.add(record, text, contract="sums")
+    async with site.visitor() as client:
+        page = await client.get(f"/review/{id_}")
+        assert words_of(page).count("More than one document.") == 1
+        [seen] = re.findall(r'name="seen" value="([^"]*)"', page.text)
+        form = {"action": "accept", "seen": seen, "record": dumps(record), "note": "The first one."}
+        await client.send_form(f"/review/{id_}", **form)
+    assert (await site.get(id_)).data == record
+
+
+async def test_the_pages_say_how_much_confidence_the_policy_takes(site):
+    await site.service.contracts.change_policy("default", "bill", Policy(min_confidence=1))
+    id_ = await site.add(RIGHT)
+    async with site.visitor() as client:
+        assert "Confidence needed 100%" in words_of(await client.get("/contracts/bill"))
+        page = words_of(await client.get(f"/review/{id_}"))
+        assert "Not sure enough." in page
+        assert "the contract's policy takes 1.000. Compare the values" in page
+        await client.send_form(f"/review/{id_}", action="accept", record=dumps(RIGHT))
+    assert (await site.get(id_)).status == "accepted"
 
 
 async def test_with_no_record_or_no_usable_contract_an_item_can_still_be_decided(site):

@@ -153,7 +153,8 @@ async def test_only_records_above_the_threshold_are_accepted(depot):
     fresh = await depot.send(10)
     assert reasons(fresh[::2]) == {"accepted"}
     assert "low_confidence" in reasons(fresh[1::2])
-    assert {each.status == "accepted" for each in fresh if each.confidence < bound.shown.threshold} == {False}
+    threshold = round(bound.shown.threshold, 4)  # As a stored confidence is.
+    assert {each.status == "accepted" for each in fresh if each.confidence <= threshold} == {False}
 
 
 async def test_the_state_warns_of_counted_free_text(depot):

@@ -123,6 +123,13 @@ def policy(
     audit_rate: Annotated[
         str | None, typer.Option(metavar="SHARE|off", help="How much is drawn at random for review.")
     ] = None,
+    min_confidence: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SHARE|off|default",
+            help="With no --max-error, a record that is less sure goes to review.",
+        ),
+    ] = None,
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Print a contract's policy, after changing the keys that are given."""
@@ -130,6 +137,8 @@ def policy(
     for key, share in {"max_error": max_error, "audit_rate": audit_rate}.items():
         if share is not None:
             changes[key] = None if share == _OFF else _share(share)
+    if min_confidence is not None:
+        changes["min_confidence"] = _min_confidence(min_confidence)
     for key, paths in {"redact_paths": redact_path, "counted_paths": counted_path}.items():
         if paths:
             changes[key] = [] if paths == [_OFF] else paths
@@ -158,6 +167,12 @@ def _canary(written: str) -> JsonObject | None:
     except (ValueError, typer.BadParameter) as error:
         message = "Give a version and its share, as in 2:0.1 or 2:10%, or `off`."
         raise typer.BadParameter(message, param_hint="--canary") from error
+
+
+def _min_confidence(written: str) -> float | None:
+    if written == "default":
+        return None
+    return 0 if written == _OFF else _share(written)
 
 
 def _share(written: str) -> float:

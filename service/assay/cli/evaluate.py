@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -65,6 +66,10 @@ def evaluate(
     no_reviews: Annotated[
         bool, typer.Option("--no-reviews", help="Use nothing that was learnt from reviewed records.")
     ] = False,
+    min_confidence: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="SHARE", help="Try this in place of the policy's min_confidence."),
+    ] = None,
     min_field_accuracy: Annotated[float | None, _threshold("The least share of fields right.")] = None,
     min_record_accuracy: Annotated[float | None, _threshold("The least share of records right.")] = None,
     max_wrong_accepted: Annotated[float | None, _threshold("The most wrong among accepted records.")] = None,
@@ -94,7 +99,9 @@ def evaluate(
         max_wrong_accepted=max_wrong_accepted,
         max_review_rate=max_review_rate,
     )
-    report = asyncio.run(_run(evaluation, thresholds, settings, None if no_reviews else tenant))
+    report = asyncio.run(
+        _run(evaluation, thresholds, settings, None if no_reviews else tenant, min_confidence)
+    )
     if json:
         print_json(dumps(as_json(report), indent=2))
     else:
@@ -121,7 +128,11 @@ def _select(cases: list[Case], offset: int, limit: int | None) -> list[Case]:
 
 
 async def _run(
-    evaluation: Evaluation, thresholds: Thresholds, settings: Settings, tenant: str | None
+    evaluation: Evaluation,
+    thresholds: Thresholds,
+    settings: Settings,
+    tenant: str | None,
+    min_confidence: float | None,
 ) -> Report:
     """With a `tenant`, cases are read and judged as that tenant's would be now."""
     async with open_engine(settings) as engine, AsyncExitStack() as stack:
@@ -129,6 +140,8 @@ async def _run(
         if tenant and evaluation.contract.name != INLINE:
             database = await stack.enter_async_context(open_database(settings))
             evaluation = await with_reviews(evaluation, database, tenant, info)
+        if min_confidence is not None:
+            evaluation = replace(evaluation, gate=replace(evaluation.gate, min_confidence=min_confidence))
         with Progress(
             *Progress.get_default_columns(), MofNCompleteColumn(), console=console(stderr=True)
         ) as progress:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from assay import pointers
 from assay.contracts.migration import is_under
-from assay.contracts.shapes import Origin, Shape, Text
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
 from assay.findings import Status
@@ -55,15 +54,7 @@ def lesson_of(outcome: Outcome, truth: Truth, counted_paths: Sequence[str]) -> L
 
 
 def grade(outcome: Outcome, truth: Truth, gate: Gate) -> Graded:
-    """`gate` has a scorer and counted paths, and no bound."""
+    """`gate` has a scorer and counted paths, and neither a bound nor a `min_confidence`."""
     gated = outcome.through(gate)
     confidence = gated.confidence if gated.status is Status.ACCEPTED else None
     return Graded(confidence, truth.refutes(outcome.record, gate.counted_paths))
-
-
-def is_prose(shape: Shape) -> bool:
-    """Such as a summary, which can be right in many wordings."""
-    return any(
-        isinstance(each, Text) and each.origin is Origin.INFERRED and not (each.pattern or each.format)
-        for each in shape.variants
-    )

@@ -8,9 +8,9 @@ from functools import cached_property
 from assay import pointers
 from assay.contracts.contract import Contract
 from assay.contracts.migration import Migrator, NotMigrated, is_under, placeholders
+from assay.contracts.prose import is_prose
 from assay.contracts.shapes import Shape
 from assay.evaluation.cases import is_scored
-from assay.evaluation.grading import is_prose
 from assay.evaluation.matching import Match
 from assay.evaluation.paired import Pair, SideScore
 from assay.evaluation.scoring import Labels, Score, score_record

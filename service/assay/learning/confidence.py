@@ -4,12 +4,13 @@ A field's confidence is a logistic regression on its signals: each feature is mu
 the sum is the log-odds that the value is right. A sum of 0 is a chance of 0.5, and one of 2.3 is 0.91.
 
 A record's confidence is the product of its counted fields', rescaled by a second regression, because the
-fields of one record tend to go wrong together.
+fields of one record tend to go wrong together. Until reviews have fitted that, only the weakest few count.
 
 Both regressions are pulled towards the default weights, so that a signal which fifty reviews never show
 keeps its usual weight.
 """
 
+import heapq
 import math
 import re
 from collections import Counter
@@ -31,11 +32,29 @@ class FieldFeatures(NamedTuple):
     """Every value has 1 of it, so its weight is the regression's intercept."""
     token_odds: float
     """The log-odds of the value's least likely token, less those of a usual token."""
+    choice_odds: float
+    """The log-odds of a whole choice, less those of a clear one. It adds to `token_odds`."""
+    prose_odds: float
+    """For prose, `token_odds` again, so that its weight can cancel theirs."""
+    lacks_tokens: float
+    """Whether its tokens are unknown, or are those of prose."""
+    is_read_again: float
+    is_read_otherwise: float
+    """What a second reading gave: the same value, or another."""
+    many_choices: float
+    """The logarithm of how many times more choices it has than a few."""
+    is_repaired_phrase: float
+    """A repair is handed such a phrase whole, so its two ends are a check's guess and not the model's."""
     agrees: float
     disagrees: float
     layout_odds: float
     """The log-odds that the layout reader gives to this value."""
     # The rest are the `Signals` of the same names.
+    fit: float
+    is_confirmed: float
+    has_rivals: float
+    nearness: float
+    """Scaled to run from −0.5 to 2."""
     layout_doubt: float
     similarity: float
     precedent: float
@@ -55,22 +74,34 @@ class RecordFeatures(NamedTuple):
     """The log-odds of the product of its fields' confidences, times `_SLOPE_SPREAD`."""
 
 
-# In log-odds. These are judgements, fitted on no data.
+# In log-odds. These are round numbers, chosen with a small model's readings of receipts, invoices and
+# messages in view, and so that a model is believed where it is sure, unless the place speaks against it.
 _DEFAULT_WEIGHTS = FieldFeatures(
-    base=1.0,
-    token_odds=0.4,
+    base=1.6,
+    token_odds=0.7,
+    choice_odds=1.3,
+    prose_odds=-0.7,
+    lacks_tokens=1.0,
+    is_read_again=0.5,
+    is_read_otherwise=-2.0,
+    many_choices=-1.2,
+    is_repaired_phrase=-0.5,
+    fit=0.5,
+    is_confirmed=1.0,
+    has_rivals=-1.0,
+    nearness=1.5,
     agrees=1.0,
     disagrees=-1.0,
-    layout_odds=0.4,
+    layout_odds=0.2,
     layout_doubt=-1.0,
     similarity=0.5,
     precedent=1.5,
     is_near_miss=-1.5,
     is_respelled=-1.0,
     is_null=-0.5,
-    has_evidence=0.3,
-    is_repaired=-1.0,
-    has_finding=-2.5,
+    has_evidence=0.0,
+    is_repaired=-0.5,
+    has_finding=-4.0,
 )
 _SLOPE_SPREAD = 0.25
 """Reviews may shift a record's confidence freely, and stretch it only a little.
@@ -82,7 +113,19 @@ _DEFAULT_RECORD_WEIGHTS = RecordFeatures(base=0.0, product_odds=1 / _SLOPE_SPREA
 _SUREST = 0.999
 """A reader's chance counts as no more than this, or certainty would outweigh every other feature."""
 _USUAL_TOKEN_ODDS = 2.0
-"""A chance of 0.88. A value whose tokens are unknown is treated as if they were this sure."""
+"""A chance of 0.88. Tokens that are this sure neither add to a value's log-odds nor take from them."""
+_CLEAR_CHOICE_ODDS = 0.3
+"""A chance of 0.57. With the default weights, a choice of 0.55 gets a confidence of 0.55, and one of 0.7 gets
+0.82. A copied value's tokens say less, because its spelling takes some of their chance."""
+_MOST_CHOICE_ODDS = 0.6
+"""Only the step from a near tie to a clear lead is that steep. A small model is often wrong at 0.85."""
+_FEW_CHOICES = 4
+"""Among more than this, some mean nearly the same, and a model is sure of one without weighing the others."""
+_CLEAR_NEARNESS = 0.1
+"""A choice that is this much nearer than any other is nearly always right. One that is much further may be
+right too, since a name says only part of what its choice covers, so distance counts for less."""
+_WEAKEST_VALUES = 3
+"""The default weights can't tell 0.99 from 0.9999, and over 500 cells that is 0.007 or 0.95."""
 _MIN_RECORDS_FOR_OWN_WEIGHT = 5
 _NEARLY_ZERO = 1e-12
 _ITEM_INDEX = re.compile(r"/[0-9]+(?=/|$)")
@@ -125,6 +168,8 @@ class Scorer:
 
     def of_record(self, counted: Iterable[float]) -> float:
         """From the confidence of each field that counts."""
+        if not self.calibrated:
+            counted = heapq.nsmallest(_WEAKEST_VALUES, counted)
         return _chance(_weighted_sum(self.record_weights, _record_features(counted)))
 
     def of_lesson(self, lesson: Lesson) -> float:
@@ -180,15 +225,29 @@ def _common_fields(lessons: Sequence[Lesson]) -> list[str]:
 
 
 def _features(signals: Signals) -> FieldFeatures:
-    token_odds = layout_odds = 0.0
+    token_odds = choice_odds = layout_odds = 0.0
     # A repair chooses among a few printed values, so its tokens are sure whether or not it is right.
     if signals.logprob is not None and not signals.is_repaired:
         token_odds = _tempered_odds(math.exp(signals.logprob)) - _USUAL_TOKEN_ODDS
+        if signals.choice_logprob is not None:
+            choice_odds = _tempered_odds(math.exp(signals.choice_logprob)) - _CLEAR_CHOICE_ODDS
+            choice_odds = min(max(choice_odds, -_MOST_CHOICE_ODDS), _MOST_CHOICE_ODDS)
     if signals.layout_support or signals.layout_doubt:  # Otherwise the layout reader had no opinion.
         layout_odds = _tempered_odds(signals.layout_support)
     return FieldFeatures(
         base=1,
         token_odds=token_odds,
+        choice_odds=choice_odds,
+        prose_odds=token_odds if signals.is_prose else 0,
+        lacks_tokens=signals.logprob is None or signals.is_prose,
+        is_read_again=signals.second_reading is True,
+        is_read_otherwise=signals.second_reading is False,
+        many_choices=math.log(max(1, signals.choices / _FEW_CHOICES)),
+        is_repaired_phrase=signals.is_repaired and signals.is_bare_phrase and signals.logprob is not None,
+        fit=signals.fit,
+        is_confirmed=signals.is_confirmed,
+        has_rivals=signals.has_rivals,
+        nearness=min(max(signals.nearness / _CLEAR_NEARNESS, -0.5), 2),
         agrees=signals.agreement is True,
         disagrees=signals.agreement is False,
         layout_odds=layout_odds,

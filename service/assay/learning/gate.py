@@ -11,6 +11,11 @@ from assay.learning.signals import Signals
 GATE_CODES = (Code.LOW_CONFIDENCE, Code.BOUND_NOT_SHOWN, Code.AUDIT)
 """The findings that the gate gives, and nothing else does."""
 
+DEFAULT_MIN_CONFIDENCE = 0.6
+"""docs/benchmarks/accuracy.md shows what other values accept, and how much of that is wrong."""
+_MOST_NAMED = 3
+"""A finding names no more of a record's weakest values than this."""
+
 _AUDIT = Finding(
     code=Code.AUDIT, message="Drawn at random for an audit. Check every value against the document."
 )
@@ -28,13 +33,15 @@ class Assessment:
 
 @dataclass(frozen=True, kw_only=True)
 class Gate:
-    """With no arguments it gives uncalibrated confidence, and holds nothing back."""
+    """With no arguments it gives uncalibrated confidence, and holds back a record under the default."""
 
     scorer: Scorer = field(default_factory=Scorer)
     counted_paths: Sequence[str] = ()
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE
+    """The least confidence that is accepted where there is no `max_error`."""
     max_error: float | None = None
     threshold: float | None = None
-    """The least confidence that is accepted. None until reviews have shown the bound."""
+    """The least confidence that is accepted under `max_error`. None until reviews have shown the bound."""
     is_drawn: bool = False
     """Whether the document is in the random sample that people review."""
 
@@ -62,16 +69,25 @@ class Gate:
 
     def _shortfall(self, confidence: float, counted: Mapping[str, float]) -> Finding | None:
         if self.max_error is None:
+            least, asker = self.min_confidence, "min_confidence"
+        else:
+            bound = f"{self.max_error * 100:g}%"
+            if self.threshold is None:
+                message = f"Reviews have yet to show that at most {bound} of accepted records would be wrong."
+                return Finding(code=Code.BOUND_NOT_SHOWN, message=message)
+            least, asker = self.threshold, f"an error bound of {bound}"
+        if confidence >= least:
             return None
-        bound = f"{self.max_error * 100:g}%"
-        if self.threshold is None:
-            message = f"Reviews have yet to show that at most {bound} of accepted records would be wrong."
-            return Finding(code=Code.BOUND_NOT_SHOWN, message=message)
-        if confidence >= self.threshold:
-            return None
-        message = f"Confidence is {confidence:.3f}, and an error bound of {bound} takes {self.threshold:.3f}."
-        weakest = sorted(counted, key=counted.__getitem__)[:1]
-        return Finding(code=Code.LOW_CONFIDENCE, message=message, paths=tuple(weakest))
+        message = f"Confidence is {confidence:.3f}, and {asker} takes {least:.3f}."
+        return Finding(code=Code.LOW_CONFIDENCE, message=message, paths=self._weakest(counted, least))
+
+    def _weakest(self, counted: Mapping[str, float], least: float) -> tuple[str, ...]:
+        """The values to look at, the weakest first: without them, the rest of the record would pass."""
+        ranked = sorted(counted, key=counted.__getitem__)
+        named = 1
+        while named < _MOST_NAMED and self.scorer.of_record(counted[at] for at in ranked[named:]) < least:
+            named += 1
+        return tuple(ranked[:named])
 
 
 def counted_among(paths: Iterable[str], counted_paths: Sequence[str]) -> list[str]:

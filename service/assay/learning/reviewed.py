@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from assay.contracts.migration import is_under
 from assay.evidence import Printed
 from assay.evidence.matches import Extent
-from assay.evidence.printed import Value
+from assay.evidence.printed import Value, ValueFormat
 from assay.jsonvalues import JsonObject
 
 MAX_CHARACTERS = 20_000
@@ -31,7 +31,7 @@ class Reviewed:
         return not any(is_under(path, pattern) for pattern in self.unlabelled)
 
 
-def places_of(value: Value, value_format: str | None, text: str, printed: Printed) -> list[Extent]:
+def places_of(value: Value, value_format: ValueFormat, text: str, printed: Printed) -> list[Extent]:
     """Everywhere that a document prints a reviewed value, or else the one place that nearly does."""
     if spans := printed.find(value, value_format):
         return [(span.start, span.end) for span in spans]

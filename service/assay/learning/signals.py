@@ -7,6 +7,24 @@ from dataclasses import dataclass
 class Signals:
     logprob: float | None = None
     """Of the value's least likely token. None where the model didn't write it, or the engine gives none."""
+    choice_logprob: float | None = None
+    """Of all the tokens of an enum or a boolean. The rest of the chance is that of the other choices."""
+    is_prose: bool = False
+    """Whether it is in the model's own words, so that other tokens might have done as well."""
+    second_reading: bool | None = None
+    """Whether the model gave it again when it was asked for it alone. None if it wasn't."""
+    fit: float = 0
+    """From −1 to 1: how well its label fits its field."""
+    is_confirmed: bool = False
+    """Whether its label or a sum says that it is the field's value, and nothing says so of another."""
+    has_rivals: bool = False
+    """Whether another value stands under a label that fits about as well."""
+    is_bare_phrase: bool = False
+    """Whether it is a name or an address with no label of its own, so that nothing marks where it ends."""
+    choices: int = 0
+    """How many an enum or a boolean has."""
+    nearness: float = 0
+    """How much nearer in meaning the document is to this choice's name than to any other's."""
     agreement: bool | None = None
     """Whether the model and the layout reader gave the same value. None unless both gave one."""
     layout_support: float = 0
@@ -25,4 +43,4 @@ class Signals:
     has_evidence: bool = False
     is_repaired: bool = False
     has_finding: bool = False
-    """Whether a check found fault with it. A conflict with the layout reader doesn't count."""
+    """Whether a check found fault with it. A `conflict` or an `unconfirmed_repair` doesn't count."""

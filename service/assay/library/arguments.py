@@ -17,6 +17,7 @@ from assay.documents.document import Document, UnreadableDocument
 from assay.documents.pieces import File
 from assay.errors import AssayError
 from assay.jsonvalues import JsonObject
+from assay.learning.gate import Gate
 from assay.library.host import Host
 from assay.library.validators import ModelValidator
 from assay.settings import Settings
@@ -67,6 +68,14 @@ def check_arguments(contract: object, document: object, inputs: object) -> Argum
     built.check_inputs(given)
     checked = _checked_document(document, settings.max_body_bytes)
     return Arguments(settings=settings, contract=built, model=model, inputs=given, document=checked)
+
+
+def gate_with(min_confidence: object) -> Gate:
+    if isinstance(min_confidence, bool) or not isinstance(min_confidence, int | float):
+        raise TypeError(f"Give `min_confidence` as a number, not as {type(min_confidence).__name__}.")
+    if not 0 <= min_confidence <= 1:
+        raise AssayError(f"`min_confidence` is {min_confidence}. Give a share from 0 to 1, such as 0.8.")
+    return Gate(min_confidence=min_confidence)
 
 
 def read_settings() -> Settings:

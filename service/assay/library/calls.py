@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from os import PathLike
 from typing import Any, TypeAlias, cast
@@ -13,8 +14,9 @@ from assay.engines.base import EngineUnavailable
 from assay.errors import AssayError, raising_first_error
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import JsonObject
+from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from assay.library.advice import advised_for_a_model
-from assay.library.arguments import Arguments, NoSuchContract, check_arguments
+from assay.library.arguments import Arguments, NoSuchContract, check_arguments, gate_with
 from assay.library.host import Host, the_host
 from assay.library.validators import ValidatorCrashed
 from assay.pipeline import run as pipeline
@@ -28,13 +30,18 @@ AnyContract: TypeAlias = type[Record] | Contract[Record] | Mapping[str, Any] | P
 
 
 def extract(
-    contract: AnyContract[Record], document: Document, *, inputs: Values | None = None
+    contract: AnyContract[Record],
+    document: Document,
+    *,
+    inputs: Values | None = None,
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
 ) -> Outcome[Record]:
     """Read a record from a document, on the engine that the `ASSAY_` variables choose.
 
     `contract` is a Pydantic model, `list[Model]`, a `Contract`, a JSON Schema or a whole contract as a dict,
     the `Path` of a contract's file, or a bundled contract's name. `document` is text, or a file as `bytes` or
     a `Path`. A `str` is the text itself, and one that is plainly a file's name raises `Invalid`.
+    A record whose confidence is under `min_confidence` needs review, and 0 leaves that to the checks alone.
 
     A record that is not accepted is an outcome, and `unwrap()` then raises `NotAccepted`. The first call
     waits for the model to load, and later ones reuse it. Threads may call this at once, and so may a
@@ -42,16 +49,22 @@ def extract(
     """
     host = the_host()
     with _as_the_caller_expects():
-        return host.run(_extract(host, contract, document, inputs))
+        return host.run(_extract(host, contract, document, inputs, min_confidence))
 
 
 async def aextract(
-    contract: AnyContract[Record], document: Document, *, inputs: Values | None = None
+    contract: AnyContract[Record],
+    document: Document,
+    *,
+    inputs: Values | None = None,
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
 ) -> Outcome[Record]:
     """`extract` for asyncio. Start as many as you like: those that the engine has no room for wait."""
     host = the_host()
     with _as_the_caller_expects():
-        return await asyncio.wrap_future(host.start(_extract(host, contract, document, inputs)))
+        return await asyncio.wrap_future(
+            host.start(_extract(host, contract, document, inputs, min_confidence))
+        )
 
 
 def verify(
@@ -73,14 +86,17 @@ def verify(
     return _outcome(arguments, shown_result(verdict))
 
 
-async def _extract(host: Host, contract: object, document: Document, inputs: Values | None) -> Outcome[Any]:
+async def _extract(
+    host: Host, contract: object, document: Document, inputs: Values | None, min_confidence: float
+) -> Outcome[Any]:
     """It runs on the host's event loop. Whatever can be refused is refused before a model loads."""
     created_at = datetime.now(UTC)
+    gate = gate_with(min_confidence)
     arguments = await asyncio.to_thread(check_arguments, contract, document, inputs)
     settings = arguments.settings
     await asyncio.to_thread(grammar_for, arguments.contract, settings.grammar_backend)
     try:
-        task = await arguments.task(host)
+        task = replace(await arguments.task(host), gate=gate)
     except UnreadableDocument as error:
         return _outcome(arguments, shown_result(unreadable(error)))
     async with host.engine.use(settings) as engine:

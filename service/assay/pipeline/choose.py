@@ -145,7 +145,14 @@ def _may_overrule(task: Task, proposals: Sequence[Proposal], old: Json, new: Dra
     for value in (old, best.value):
         if value is None or (shape and shape.is_default(value)):
             return False  # Whether a value is there at all is what these readers know least.
-    return task.gate.is_calibrated and vouch_for(new.value_at(best.path), proposals)
+    if not task.gate.is_calibrated:
+        return False
+    return vouch_for(new.value_at(best.path), proposals) or _is_confirmed_by_place(task, new, best.path)
+
+
+def _is_confirmed_by_place(task: Task, draft: Draft, path: str) -> bool:
+    placement = check(task, draft).draft.placements.get(path)
+    return placement is not None and placement.is_confirmed
 
 
 def _conflict(winner: Proposal, old: Json, basis: str) -> Finding:

@@ -5,6 +5,7 @@ document ─► readers ─► choose ─► check ─► gate ─► outcome
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from assay.checks.run import check
@@ -12,12 +13,14 @@ from assay.checks.verdict import Verdict
 from assay.engines.base import Engine, RequestRefused
 from assay.findings import Code, Finding
 from assay.pipeline.choose import choose
+from assay.pipeline.doubts import doubted_paths, with_second_reading
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.signals import signals_of
 from assay.readers.base import Reader, Reading, SoFar
 from assay.readers.events import Listener, ignore
 from assay.readers.layout.reader import LayoutReader
 from assay.readers.model.reader import ModelReader
+from assay.readers.model.second import read_again
 from assay.readers.session import ModelSession
 from assay.sharing.turns import Turn
 from assay.task import Task
@@ -57,7 +60,12 @@ async def extract(
     for reader in READERS:
         readings += (await _read_if_possible(reader, task, _so_far(task, readings), model),)
     readings += (await ModelReader().read(task, _so_far(task, readings), model),)
-    return await asyncio.to_thread(_conclude, task, readings, model)
+    verdict, outcome = await asyncio.to_thread(_conclude, task, readings, model)
+    if outcome.findings and (doubted := await asyncio.to_thread(doubted_paths, task, outcome)):
+        agreements = await read_again(task, verdict, doubted, model)
+        outcome = replace(outcome, attempts=tuple(model.attempts))
+        outcome = await asyncio.to_thread(with_second_reading, task, outcome, agreements)
+    return outcome
 
 
 async def _read_if_possible(reader: Reader, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
@@ -77,7 +85,7 @@ def _judge(task: Task, *readings: Reading) -> Verdict:
     return check(task, choose(task, readings))
 
 
-def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> Outcome:
+def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> tuple[Verdict, Outcome]:
     verdict = _judge(task, *readings)
     outcome = Outcome(
         record=verdict.record,
@@ -87,4 +95,4 @@ def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> O
         attempts=tuple(model.attempts),
         engine=model.info,
     )
-    return outcome.through(task.gate)
+    return verdict, outcome.through(task.gate)

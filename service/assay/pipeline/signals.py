@@ -1,18 +1,29 @@
 """What is known of how each value was read. The gate turns that into confidence."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from assay import pointers
+from assay.checks.rules import passed_rules
 from assay.checks.verdict import Verdict
 from assay.contracts.outline import may_lack
+from assay.contracts.prose import is_prose
 from assay.draft import BY_MODEL, Draft, Proposal, Source, support_for
 from assay.evidence import respells
+from assay.evidence.placement import CLEAR_FIT, Placement
 from assay.findings import Code
 from assay.jsonvalues import Json
 from assay.learning.precedents import is_alike, is_near_miss, precedent_for
 from assay.learning.signals import Signals
+from assay.pipeline.choices import nearness_of
 from assay.readers.base import Reading, proposals_by_path
+from assay.readers.model.confirm import is_phrase
 from assay.task import Task
+
+_NO_FAULTS = (Code.CONFLICT, Code.UNCONFIRMED_REPAIR)
+"""These say how a value was read, which has its own signals, and not that anything is wrong with it."""
+_NO_PLACE = Placement()
 
 
 def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dict[str, Signals]:
@@ -20,7 +31,8 @@ def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dic
     *others, last = readings
     by_others = proposals_by_path(others)
     by_model = Draft(is_partial=last.unread is not None).taking(last.likeliest)
-    faulted = {path for each in verdict.findings if each.code is not Code.CONFLICT for path in each.paths}
+    faulted = {path for each in verdict.findings if each.code not in _NO_FAULTS for path in each.paths}
+    ruled = _tied_by_rules(task, verdict)
     signals = {}
     for path, value, source in _answers(task, verdict, list(by_others)):
         second = by_others.get(path, ())
@@ -28,8 +40,12 @@ def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dic
         written = by_model.value_at(path)
         was_asked = by_model.has_reached(path) and by_model.source_of(path) in BY_MODEL
         reviewed = task.reviewed if path in task.outline.values else ()
+        placement = verdict.draft.placements.get(path, _NO_PLACE)
         signals[path] = Signals(
-            logprob=first.logprob if first and source in BY_MODEL else None,
+            fit=placement.fit,
+            is_confirmed=placement.is_confirmed or (path in ruled and not placement.rivals),
+            has_rivals=bool(placement.rivals),
+            is_bare_phrase=placement.fit <= CLEAR_FIT and is_phrase(value),
             agreement=respells(second[0].value, written) if second and was_asked else None,
             layout_support=support_for(value, second),
             layout_doubt=_best_other_chance(value, second),
@@ -42,7 +58,35 @@ def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dic
             is_repaired=source is Source.REPAIR,
             has_finding=path in faulted,
         )
+        if first and first.logprob is not None and source in BY_MODEL:
+            signals[path] = _with_tokens(signals[path], task, first)
     return signals
+
+
+def _tied_by_rules(task: Task, verdict: Verdict) -> set[str]:
+    """The printed values that a rule ties to one another, which confirms them as a sum on the page does."""
+    tied = set[str]()
+    for operands in passed_rules(task, verdict.draft) if verdict.record and not verdict.findings else ():
+        printed = {path for path in operands if path in verdict.draft.evidence}
+        if len(printed) > 1:
+            tied |= printed
+    return tied
+
+
+def _with_tokens(signals: Signals, task: Task, written: Proposal) -> Signals:
+    """With what the model's probabilities say, and what tempers them for a choice or for prose."""
+    signals = replace(signals, logprob=written.logprob)
+    shape = task.contract.shape.at(written.path)
+    if shape is None:
+        return signals
+    if not shape.is_choice and written.value != []:  # To leave a list empty is a choice too.
+        return replace(signals, is_prose=isinstance(written.value, str) and is_prose(shape))
+    return replace(
+        signals,
+        choice_logprob=math.log(written.chance) if written.chance else -math.inf,
+        choices=len(shape.choices),
+        nearness=nearness_of(task, shape, written.value) if written.path in task.outline.values else 0,
+    )
 
 
 def _answers(task: Task, verdict: Verdict, proposed: Sequence[str]) -> Iterator[tuple[str, Json, str]]:

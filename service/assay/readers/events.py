@@ -15,6 +15,7 @@ class Purpose(StrEnum):
     PART = "part"  # The first at one part of a long document.
     LARGER_BUDGET = "larger_budget"
     REPAIR = "repair"
+    SECOND_READING = "second_reading"  # Of a doubted value. It bears on confidence, and changes no value.
 
 
 @dataclass(frozen=True, kw_only=True)

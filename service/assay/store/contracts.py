@@ -30,6 +30,7 @@ class PolicyChanges(TypedDict, total=False):
     max_error: float | None
     counted_paths: list[str]
     audit_rate: float | None
+    min_confidence: float | None
 
 
 def keep(connection: Connection, tenant: str, digest: str, written: Json) -> None:

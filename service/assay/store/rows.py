@@ -226,6 +226,7 @@ class PolicyRow(NameRow):
     max_error: float | None
     counted_paths: list[str]
     audit_rate: float | None
+    min_confidence: float | None
 
 
 @dataclass(frozen=True)
@@ -279,11 +280,12 @@ class ExampleRow(TypedRow):
 
 @dataclass(frozen=True)
 class BoundPolicyRow(TypedRow):
-    """The part of a policy that concerns the error bound."""
+    """The part of a policy that says which records are accepted without a review."""
 
     max_error: float | None
     counted_paths: list[str]
     audit_rate: float | None
+    min_confidence: float | None
 
 
 @dataclass(frozen=True)

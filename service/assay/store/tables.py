@@ -120,6 +120,7 @@ policies = Table(
     Column("max_error", Double),
     Column("counted_paths", ExactJson, nullable=False, default=[]),
     Column("audit_rate", Double),
+    Column("min_confidence", Double),  # Null for the default.
 )
 
 # This table is also the queue, so its rows are small: text is in the tables below it.

@@ -19,6 +19,9 @@ _REASONS = {
     "missing_value": "A value is missing",
     "not_in_document": "Not in the document",
     "suspect_value": "Looks wrong for its field",
+    "misplaced": "Taken from the wrong place",
+    "overlooked": "Left out",
+    "several_documents": "More than one document",
     "rule_failed": "Breaks a rule",
     "empty_record": "Nothing was found",
     "unconfirmed_repair": "Changed on a second try",
@@ -55,7 +58,7 @@ def reason(code: str) -> str:
 
 
 def for_reviewer(message: str) -> str:
-    return message.replace(ORIGIN_HINT, "")
+    return message.replace(ORIGIN_HINT, "").replace("min_confidence takes", "the contract's policy takes")
 
 
 def as_shown(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from itertools import islice
 from typing import cast
 
@@ -11,17 +12,20 @@ from assay import jsonvalues, pointers
 from assay.checks.validator import is_from_validator
 from assay.checks.verdict import Verdict
 from assay.contracts.shapes import Origin, Shape, Text
-from assay.engines.base import Message
+from assay.engines.base import Message, Request
+from assay.evidence.quotes import number_formats_in
 from assay.findings import Code, Finding
 from assay.grammar.bounds import GrammarTooLarge
 from assay.grammar.cache import fault_in, grammar_for
 from assay.grammar.printed import MAX_CHUNKS, Printable, repair_grammar, weight_of
 from assay.grammar.spellings import as_in_schema
 from assay.jsonvalues import JsonObject
+from assay.readers.events import Attempt, Purpose
 from assay.readers.model.assignment import Assignment
-from assay.readers.model.budget import token_budget, word_counts
-from assay.readers.model.options import options_for
-from assay.readers.model.prompt import first_prompt, repair_prompt
+from assay.readers.model.budget import max_repeats, token_budget, word_counts
+from assay.readers.model.options import among_rivals, options_for
+from assay.readers.model.prompt import first_prompt, repair_prompt, second_prompt
+from assay.readers.session import Call
 from assay.settings import Backend
 from assay.task import Task
 
@@ -45,6 +49,29 @@ class Ask:
             value = as_in_schema(shape, pointers.get(reply, path))
             record = cast(JsonObject, pointers.put(record, path, value))
         return record or {}
+
+    def request(self, task: Task) -> Request:
+        return Request(
+            messages=self.messages,
+            grammar=self.grammars[0],
+            max_tokens=self.max_tokens,
+            max_repeats=max_repeats(task.document.text),
+            cache_salt=task.cache_salt,
+        )
+
+    def attempt(self, purpose: Purpose, call: Call, findings: tuple[Finding, ...]) -> Attempt:
+        """The record of a call that answered this."""
+        return Attempt(
+            purpose=purpose,
+            prompt_digest=sha256(jsonvalues.dumps(self.messages).encode()).hexdigest(),
+            reply=call.completion.text,
+            finish=call.completion.finish,
+            findings=findings,
+            prompt_tokens=call.completion.prompt_tokens,
+            output_tokens=call.completion.output_tokens,
+            retries=call.retries,
+            seconds=call.seconds,
+        )
 
 
 def first_ask(assignment: Assignment, backend: Backend) -> Ask:
@@ -75,6 +102,7 @@ def repair_ask(
     if verdict.record is not None or _has_looped(findings):
         with suppress(GrammarTooLarge):  # The values are then as free as at first.
             shapes = _open_to_respelling(assignment.task, fields, findings)
+            shapes |= _narrowed_to_rivals(assignment.task, verdict, fields, findings)
             limited = repair_grammar(shapes, backend, _printable(assignment.task, verdict, shapes, backend))
             if limited not in grammars and not fault_in(limited, backend):
                 grammars.insert(0, limited)
@@ -82,6 +110,24 @@ def repair_ask(
         messages=repair_prompt(assignment, fields, findings, verdict.record),
         grammars=tuple(grammars),
         max_tokens=token_budget(fields.values(), assignment.task.document.text),
+        fields=fields,
+    )
+
+
+def second_ask(
+    assignment: Assignment, verdict: Verdict, fields: Mapping[str, Shape], backend: Backend
+) -> Ask:
+    """Any printed value may be the answer. A repair's few options would leave only the first one."""
+    task = assignment.task
+    grammars = [repair_grammar(fields, backend, None)]
+    with suppress(GrammarTooLarge):
+        limited = repair_grammar(fields, backend, _all_printed(task, verdict, fields, backend))
+        if limited not in grammars and not fault_in(limited, backend):
+            grammars.insert(0, limited)
+    return Ask(
+        messages=second_prompt(assignment, fields),
+        grammars=tuple(grammars),
+        max_tokens=token_budget(fields.values(), task.document.text),
         fields=fields,
     )
 
@@ -107,6 +153,20 @@ def _open_to_respelling(
                 for each in shape.variants
             ]
             shapes[path] = replace(shape, variants=variants)
+    return shapes
+
+
+def _narrowed_to_rivals(
+    task: Task, verdict: Verdict, fields: Mapping[str, Shape], findings: Sequence[Finding]
+) -> dict[str, Shape]:
+    """The fields for which a finding names the prints that stand in the right place."""
+    # Such a value is wrong wherever it stands, so it is not offered again.
+    unfit = {path for each in findings if not (each.rivals or each.rule) for path in each.paths}
+    shapes = {}
+    for finding in findings:
+        if finding.rivals and len(finding.paths) == 1 and (path := finding.paths[0]) in fields:
+            old = None if path in unfit else verdict.draft.value_at(path)
+            shapes[path] = among_rivals(task, fields[path], old, finding.rivals)
     return shapes
 
 
@@ -152,12 +212,17 @@ def _printable(task: Task, verdict: Verdict, fields: Mapping[str, Shape], backen
     # Finding one field's options takes a pass over the document, and a wide record may fail everywhere.
     narrowed = islice(fields.items(), _MAX_FIELDS)
     options = {path: options_for(task, verdict, path, shape) for path, shape in narrowed}
+    printable = _all_printed(task, verdict, fields, backend)
+    return replace(printable, options={path: each for path, each in options.items() if each})
+
+
+def _all_printed(task: Task, verdict: Verdict, fields: Mapping[str, Shape], backend: Backend) -> Printable:
     clues = " ".join(f"{path} {jsonvalues.dumps(pointers.get(verdict.record, path))}" for path in fields)
     return Printable(
         passage=_passages(task.document.text, clues.replace("_", " "), MAX_CHUNKS[backend]),
-        numbers=task.index.printed.numbers(),
+        numbers=task.index.printed.numbers(*number_formats_in(fields)),
         dates=task.index.printed.dates(),
-        options={path: each for path, each in options.items() if each},
+        options={},
     )
 
 

@@ -3,12 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from hashlib import sha256
 
-from assay import jsonvalues
 from assay.checks.verdict import Verdict
 from assay.contracts.problems import UnusableContract
-from assay.engines.base import Completion, Message, PromptTooLong, Request, RequestRefused
+from assay.engines.base import Completion, Message, PromptTooLong, RequestRefused
 from assay.engines.budget import refuse_huge
 from assay.findings import Code, Finding
 from assay.readers.base import SoFar
@@ -107,27 +105,10 @@ class AttemptLoop:
 
     async def _attempt(self, purpose: Purpose, ask: Ask) -> None:
         task, streams = self.assignment.task, not self.assignment.paths
-        request = Request(
-            messages=ask.messages,
-            grammar=ask.grammars[0],
-            max_tokens=ask.max_tokens,
-            max_repeats=budget.max_repeats(task.document.text),
-            cache_salt=task.cache_salt,
-        )
-        call = await self.model.call(request, ask.grammars[1:], streams=streams)
+        call = await self.model.call(ask.request(task), ask.grammars[1:], streams=streams)
         is_repair = purpose is Purpose.REPAIR or self._count(Purpose.REPAIR) > 0
         await self._check(ask, call.completion, is_repair=is_repair)
-        attempt = Attempt(
-            purpose=purpose,
-            prompt_digest=sha256(jsonvalues.dumps(ask.messages).encode()).hexdigest(),
-            reply=call.completion.text,
-            finish=call.completion.finish,
-            findings=self.verdict.findings,
-            prompt_tokens=call.completion.prompt_tokens,
-            output_tokens=call.completion.output_tokens,
-            retries=call.retries,
-            seconds=call.seconds,
-        )
+        attempt = ask.attempt(purpose, call, self.verdict.findings)
         self.made.append(attempt)
         self.model.report(attempt, was_streamed=streams)
 

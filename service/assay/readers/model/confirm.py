@@ -4,8 +4,11 @@ A repair is limited to what the document prints, so whatever it writes passes th
 wrong. A `document` value that it replaced therefore needs some other support.
 """
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
+
+from rapidfuzz import fuzz
 
 from assay import jsonvalues, pointers
 from assay.checks.rules import passed_rules
@@ -15,12 +18,19 @@ from assay.contracts.kinds import Kind, kind_at
 from assay.contracts.shapes import Origin, Shape
 from assay.draft import Draft, Source
 from assay.evidence import respells
+from assay.evidence.placement import CLEAR_FIT, Placement
 from assay.evidence.quotes import needs_evidence
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject, same
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.drafting import by_model, check_written
 from assay.task import Task
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_FEWEST_WORDS = 2
+_LIKE_THE_SAME_PRINT = 80
+"""Out of 100. "Heron Fright Ltd" has 97 of "Heron Freight Ltd", and "Heron Airways" has 67."""
+_LONGEST_COMPARED = 300
 
 
 def check_repaired(
@@ -40,6 +50,8 @@ def check_repaired(
     changed = [path for path in _changed_paths(task, first, new) if path not in faulted]
     changed = [path for path in changed if not _is_respelled(task, old, new.values, path)]
     changed = [path for path in changed if not new.is_vouched_for(path)]
+    is_alone = sum(new.placements.get(path, Placement()).fit < CLEAR_FIT for path in changed) == 1
+    changed = [path for path in changed if not _place_supports(task, old, new, path, is_alone=is_alone)]
     rules = list(passed_rules(task, new)) if changed else []
     return verdict.doubting(
         Finding(code=Code.UNCONFIRMED_REPAIR, message=_message(old, path), paths=(path,) if path else ())
@@ -128,13 +140,49 @@ def _is_respelled(task: Task, old: JsonObject | None, new: JsonObject, path: str
     return respells(before, after)
 
 
+def _place_supports(task: Task, old: JsonObject | None, new: Draft, path: str, *, is_alone: bool) -> bool:
+    """Whether the document confirms the value or, where no label speaks of it, leaves it to confidence.
+
+    It does the latter only if the first answer pointed at the same print, so that the repair didn't force
+    the model on it. `is_alone` says that the repair changed just one value that has no label of its own.
+    """
+    placement = new.placements.get(path, Placement())
+    if placement.is_confirmed:
+        # A model that is told to make a sum hold, and changes several values, may have found another sum.
+        return placement.fit >= CLEAR_FIT or (is_alone and placement.fit >= 0)
+    before, after = pointers.get(old, path), new.value_at(path)
+    if placement.fit < 0 or placement.rivals or not (isinstance(before, str) and isinstance(after, str)):
+        return False
+    return kind_at(task.contract.shape, path) in (Kind.TEXT, Kind.ADDRESS) and _is_the_same_print(
+        before, after
+    )
+
+
+def is_phrase(value: Json) -> bool:
+    """Whether it is a text of several words, as a name or an address is, and a date or a code is not."""
+    return isinstance(value, str) and len(_WORD.findall(value[:_LONGEST_COMPARED])) >= _FEWEST_WORDS
+
+
+def _is_the_same_print(before: str, after: str) -> bool:
+    """Whether `before` is a miscopy of a name or an address, or a piece of it.
+
+    It takes several words: a code that is one character away from another is a different code.
+    """
+    if not (is_phrase(before) and is_phrase(after)):
+        return False
+    piece, whole = before[:_LONGEST_COMPARED].casefold(), after[:_LONGEST_COMPARED].casefold()
+    compare = fuzz.partial_ratio if len(piece) < len(whole) else fuzz.ratio
+    return compare(piece, whole) >= _LIKE_THE_SAME_PRINT
+
+
 def _a_rule_vouches(
     task: Task, old: JsonObject | None, new: Draft, path: str, rules: list[tuple[str, ...]]
 ) -> bool:
     """Whether a rule that passed ties the value to others, which the repair left alone and are printed.
 
     `rules` has the operands of each rule that passed. If `net + tax == total` holds, and the repair changed
-    only the total, then two values that it didn't choose agree with it.
+    only the total, then two values that it didn't choose agree with it. A default chooses no print, so it
+    may be new too, as when two taxes are both withdrawn.
     """
 
     def is_printed(at: str) -> bool:
@@ -143,7 +191,7 @@ def _a_rule_vouches(
     def is_sound(at: str) -> bool:
         value, shape = new.value_at(at), task.contract.shape.at(at)
         is_default = value is not None and shape is not None and shape.is_default(value)
-        return _is_kept(old, new.record, at) and (is_printed(at) or is_default)
+        return is_default or (_is_kept(old, new.record, at) and is_printed(at))
 
     if new.value_at(path) is None:  # A rule that lets null through has checked nothing.
         return False

@@ -10,6 +10,8 @@ from assay.readers.events import Purpose
 def decide(findings: Sequence[Finding], *, repairs_left: int, may_enlarge: bool) -> Purpose | None:
     """The purpose of the next attempt, or None if the extraction has its outcome."""
     codes = {finding.code for finding in findings}
+    if Code.SEVERAL_DOCUMENTS in codes:  # No reading of such a file is the right one.
+        return None
     if Code.TRUNCATED in codes:
         return Purpose.LARGER_BUDGET if may_enlarge else None
     if Code.REFUSED in codes or any(_is_final(finding, findings) for finding in findings):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from assay import jsonvalues, pointers
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
+from assay.checks.zones import in_their_zones
 from assay.contracts.shapes import Object, Shape
 from assay.draft import Draft, Proposal, Source
 from assay.findings import Code, Finding
@@ -26,7 +27,7 @@ def check_written(
 ) -> Verdict:
     """`repairs` are those of the written values that came from a repair."""
     schema = assignment.task.contract.schema
-    written = schema.without_given(written)
+    written = in_their_zones(assignment.task, schema.without_given(written))
     proposals = [by_model("", written)]
     proposals += [replace(each, value=pointers.get(written, each.path)) for each in repairs]
     proposals += [each for each in assignment.settled if same(each.value, pointers.get(written, each.path))]

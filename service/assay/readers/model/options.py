@@ -1,8 +1,10 @@
-"""The few strings that a repair is offered, where the document narrows a field down."""
+"""The few values that a repair is offered, where the document narrows a field down."""
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import Decimal
 
 import regex
 from rapidfuzz import fuzz
@@ -11,12 +13,15 @@ from assay import pointers
 from assay.checks.addresses import lines_around
 from assay.checks.verdict import Verdict
 from assay.contracts.kinds import Kind, kind_at, words_of
-from assay.contracts.shapes import Origin, Shape, Text
+from assay.contracts.shapes import Choice, Number, Origin, Shape, Text
 from assay.documents.document import Span
 from assay.grammar import fit
 from assay.grammar.printed import MAX_OPTIONS
+from assay.grammar.spellings import composed
+from assay.jsonvalues import Json, dumps
 from assay.task import Task
 
+_MOST_RIVALS = 16
 _LONGEST_COMPARED = 200
 _SEARCH_SECONDS = 2
 # How alike, out of 100, a print must be. An address may lack whole lines, and a miscopy only letters.
@@ -26,6 +31,52 @@ _LIKE_A_MISCOPY = 80
 _END_WORDS, _END_CHARACTERS = 16, 40
 # Unlike `str.lower`, this never moves an offset.
 _FOLD = str.maketrans(string.ascii_uppercase + "\n", string.ascii_lowercase + " ")
+
+
+def among_rivals(task: Task, shape: Shape, old: Json, rivals: Sequence[Span]) -> Shape:
+    """The field's shape, with only the rivals' values and the old one in place of any text or number.
+
+    The old value stays because the check may be the one that is wrong. A model that had to take a rival
+    would have it confirmed by the same label, and accepted. One that insists sends the record to review.
+    """
+    values: list[Json] = []
+    others = []
+    for variant in shape.variants:
+        if isinstance(variant, Text | Number) and variant.origin is Origin.DOCUMENT:
+            for rival in rivals[:_MOST_RIVALS]:
+                values += _readings(task, variant, rival)
+        else:
+            others.append(variant)
+    if not values:
+        return shape
+    if isinstance(old, str | int | Decimal):
+        values.append(old)
+    if (default := shape.keywords.get("default")) is not None:
+        values.append(default)
+    return replace(shape, variants=[Choice(origin=Origin.DOCUMENT, values=_spellings(values)), *others])
+
+
+def _readings(task: Task, variant: Text | Number, rival: Span) -> list[Json]:
+    """What the print would be as a value of this type. The whole document settles its sign and its marks."""
+    printed, alone = task.index.printed, task.index.of_text(rival.text)
+    if isinstance(variant, Number):
+        signed = [each for number in alone.numbers() for each in (number, -number)]
+        allowed = [each for each in signed if not variant.integer or each == int(each)]
+        return [each for each in allowed if any(printed.matches(each))]
+    if variant.format == "date":
+        days = [day.isoformat() for day in alone.dates()]
+        return [each for each in days if any(printed.matches(each, "date"))]
+    return [] if variant.format in ("time", "date-time") else [*_texts([rival])]
+
+
+def _spellings(values: Iterable[Json]) -> tuple[Json, ...]:
+    """A model writes 7400.00 or 7400 as it likes, and must not be steered to another number by that."""
+    spellings: dict[str, Json] = {}
+    for value in values:
+        if isinstance(value, Decimal) and value == int(value):
+            spellings[str(int(value))] = int(value)
+        spellings[dumps(value)] = composed(value) if isinstance(value, str) else value
+    return tuple(spellings.values())
 
 
 def options_for(task: Task, verdict: Verdict, path: str, shape: Shape) -> list[str]:

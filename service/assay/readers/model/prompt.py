@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
@@ -9,7 +10,7 @@ from assay import jsonvalues, pointers
 from assay.checks.printed import ORIGIN_HINT
 from assay.checks.suspects import KIND_HINT
 from assay.contracts.contract import Contract
-from assay.contracts.shapes import Origin, Shape, Text, type_name
+from assay.contracts.shapes import Choice, Origin, Shape, Text, type_name
 from assay.engines.base import Message
 from assay.findings import Finding
 from assay.jsonvalues import Json, JsonObject
@@ -51,6 +52,21 @@ def repair_prompt(
     else:
         lines.append("Give only these fields again:")
         lines += [_field_line(_name(path), shape) + _row(path, record) for path, shape in fields.items()]
+    return (*_preamble(assignment), Message("user", "\n".join(lines)))
+
+
+def second_prompt(assignment: Assignment, fields: Mapping[str, Shape]) -> tuple[Message, ...]:
+    """For some fields alone, with no word of the first answer.
+
+    Choices are listed backwards, since a model that is guessing leans to a place in the list.
+    """
+    lines = [_question(assignment), "", "Give only these fields:"]
+    for path, shape in fields.items():
+        variants = [
+            replace(each, values=each.values[::-1]) if isinstance(each, Choice) else each
+            for each in shape.variants
+        ]
+        lines.append(_field_line(_name(path), replace(shape, variants=variants)))
     return (*_preamble(assignment), Message("user", "\n".join(lines)))
 
 
@@ -140,7 +156,7 @@ def _notes(shape: Shape) -> Iterator[str]:
         yield name
     for text in (each for each in shape.variants if isinstance(each, Text)):
         if text.format:
-            yield _SPELLINGS.get(text.format, text.format)
+            yield text.spellings[0] if text.spellings else _SPELLINGS.get(text.format, text.format)
         if text.origin is Origin.INFERRED:
             yield "in your own words" + (f", at most {text.max_length} characters" if text.max_length else "")
     if shape.declared_origin is Origin.INFERRED and {"minimum", "maximum"} <= shape.keywords.keys():

@@ -153,6 +153,17 @@ def _stored_scorer(scorer: Scorer) -> StoredScorer:
             "has_evidence": weights.has_evidence,
             "is_repaired": weights.is_repaired,
             "has_finding": weights.has_finding,
+            "choice_odds": weights.choice_odds,
+            "prose_odds": weights.prose_odds,
+            "lacks_tokens": weights.lacks_tokens,
+            "is_read_again": weights.is_read_again,
+            "is_read_otherwise": weights.is_read_otherwise,
+            "many_choices": weights.many_choices,
+            "is_repaired_phrase": weights.is_repaired_phrase,
+            "fit": weights.fit,
+            "is_confirmed": weights.is_confirmed,
+            "has_rivals": weights.has_rivals,
+            "nearness": weights.nearness,
             **scorer.own_weights,
         },
         record_weights={"base": of_record.base, "product_odds": of_record.product_odds},
@@ -162,7 +173,7 @@ def _stored_scorer(scorer: Scorer) -> StoredScorer:
 
 def _scorer_from(stored: StoredScorer) -> Scorer:
     left, of_record = dict(stored["weights"]), stored["record_weights"]
-    # Give any further feature a default of 0 here, since stored snapshots were tested without it.
+    # A feature that a stored snapshot lacks has a weight of 0, since the snapshot was tested without it.
     weights = FieldFeatures(
         base=left.pop("base"),
         token_odds=left.pop("token_odds"),
@@ -178,6 +189,17 @@ def _scorer_from(stored: StoredScorer) -> Scorer:
         has_evidence=left.pop("has_evidence"),
         is_repaired=left.pop("is_repaired"),
         has_finding=left.pop("has_finding"),
+        choice_odds=left.pop("choice_odds", 0.0),
+        prose_odds=left.pop("prose_odds", 0.0),
+        lacks_tokens=left.pop("lacks_tokens", 0.0),
+        is_read_again=left.pop("is_read_again", 0.0),
+        is_read_otherwise=left.pop("is_read_otherwise", 0.0),
+        many_choices=left.pop("many_choices", 0.0),
+        is_repaired_phrase=left.pop("is_repaired_phrase", 0.0),
+        fit=left.pop("fit", 0.0),
+        is_confirmed=left.pop("is_confirmed", 0.0),
+        has_rivals=left.pop("has_rivals", 0.0),
+        nearness=left.pop("nearness", 0.0),
     )
     return Scorer(
         weights=weights,

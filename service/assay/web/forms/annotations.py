@@ -19,10 +19,13 @@ _RECHECKED = (
     Code.SCHEMA_INVALID,
     Code.MISSING_VALUE,
     Code.NOT_IN_DOCUMENT,
+    Code.MISPLACED,
+    Code.OVERLOOKED,
+    Code.SEVERAL_DOCUMENTS,
     Code.RULE_FAILED,
     Code.EMPTY_RECORD,
 )
-_SURE = 0.8  # It only orders the form. What is accepted is the error bound's to say.
+_SURE = 0.8  # It only orders the form. What is accepted is the policy's to say.
 _LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _MISFITS = {
     "number": "This is not a number. Write it as 1234.50.",
@@ -123,6 +126,10 @@ class Annotations:
             message = _about_the_point(fields[0])  # Its own would only quote the value beside it.
         elif finding.code == Code.BOUND_NOT_SHOWN:
             message += " Check every value: the bound will rest on this review."
+        elif finding.code == Code.LOW_CONFIDENCE:
+            message += " Compare the values with the document, and accept them if they are right."
+        elif finding.code == Code.SEVERAL_DOCUMENTS:
+            message += " Reject this file, or say in the note which document the record is of."
         elif finding.code in (Code.SCHEMA_INVALID, Code.MISSING_VALUE) and len(fields) == 1:
             if fields[0].value is None:
                 title, message = wording.reason(Code.MISSING_VALUE), ""

@@ -51,7 +51,7 @@ def typed(text: str, shape: Shape, locale: str | None, *, was_text: bool = False
             return value
     # `5k` and `5½` print a 5, and don't mean it.
     if takes_number(shape) and not takes_text(shape) and not _NEITHER_DIGIT_NOR_MARK.search(text):
-        found = readings(text, shape, locale)
+        found = readings(text.replace("%", ""), shape, locale)  # Whoever types `20%` means 20.
         return found[0] if len(found) == 1 else text
     return text
 

@@ -27,6 +27,7 @@ from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
 from assay.contracts.shapes import Shape, either
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import Json, JsonObject, dumps
+from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from assay.settings import Backend
 from assay.store import contracts, snapshots
 from assay.store.contracts import PolicyChanges
@@ -91,6 +92,8 @@ class Policy(View):
     """The fields whose being wrong makes a record wrong. Empty means all."""
     audit_rate: float | None = Field(None, gt=0, le=1, strict=True)
     """The share of documents that are drawn for review. Null is 0.05 with `max_error`, and otherwise none."""
+    min_confidence: float | None = Field(DEFAULT_MIN_CONFIDENCE, ge=0, le=1, strict=True)
+    """Without `max_error`, a record that is less sure goes to review. 0 holds none. Null is the default."""
 
 
 class Diff(View):
@@ -327,6 +330,7 @@ def _policy_of(connection: Connection, tenant: str, name: str) -> Policy:
         max_error=row.max_error,
         counted_paths=row.counted_paths,
         audit_rate=row.audit_rate,
+        min_confidence=DEFAULT_MIN_CONFIDENCE if row.min_confidence is None else row.min_confidence,
     )
 
 
@@ -339,6 +343,8 @@ def _columns_of(policy: Policy, keys: Collection[str]) -> PolicyChanges:
         max_error=policy.max_error,
         counted_paths=policy.counted_paths,
         audit_rate=policy.audit_rate,
+        # Left at its default, it follows the default of the release that runs.
+        min_confidence=policy.min_confidence if "min_confidence" in policy.model_fields_set else None,
     )
     return cast(PolicyChanges, {key: value for key, value in columns.items() if key in keys})
 
@@ -350,7 +356,7 @@ def _replace_policy(connection: Connection, tenant: str, name: str, policy: Poli
     if dropped := [key for key in in_use if key not in policy.model_fields_set]:
         off = Policy().model_dump(include=set(dropped))
         raise Invalid(
-            f"This would turn off {', '.join(f'`{key}`' for key in dropped)}, which the body leaves out. "
+            f"This would reset {', '.join(f'`{key}`' for key in dropped)}, which the body leaves out. "
             f"Use PATCH to change only the keys that you send or, if you mean it, add {dumps(off)}."
         )
     contracts.change_policy(connection, tenant, name, _columns_of(policy, Policy.model_fields))

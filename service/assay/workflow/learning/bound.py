@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
 from assay.contracts.problems import UnusableContract
-from assay.evaluation.grading import is_prose
+from assay.contracts.prose import is_prose
 from assay.learning.bound import Point, plan_tests
 from assay.learning.confidence import MIN_LESSONS
 from assay.learning.gate import counted_among
@@ -194,7 +194,10 @@ def _detail(
     withdrawal: Withdrawal | None,
 ) -> str:
     if state.max_error is None:
-        return "The policy has no max_error, so every record that passes the checks is accepted."
+        return (
+            "The policy has no max_error, so a record that passes the checks is accepted if its confidence "
+            f"is at least {state.min_confidence:g}."
+        )
     bound = f"{state.max_error * 100:g}%"
     if point:
         return (

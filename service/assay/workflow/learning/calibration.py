@@ -202,7 +202,7 @@ class _Pass:
         scorer = await asyncio.to_thread(fit, lessons)
         plan = None
         if basis.max_error is not None:
-            gate = Gate(scorer=scorer, counted_paths=basis.counted_paths)
+            gate = Gate(scorer=scorer, counted_paths=basis.counted_paths, min_confidence=0)
             sample = [extracted[id_] for id_ in typical if id_ in extracted]
             plan = await self._plan(basis.max_error, gate, sample, split)
         return Snapshot(
@@ -260,7 +260,7 @@ class _Pass:
 
 async def _grade(snapshot: Snapshot, id_: str, backtester: Backtester) -> Graded | None:
     """None if the label is gone, or says nothing of some field that counts."""
-    gate = Gate(scorer=snapshot.scorer, counted_paths=snapshot.basis.counted_paths)
+    gate = Gate(scorer=snapshot.scorer, counted_paths=snapshot.basis.counted_paths, min_confidence=0)
     label = await backtester.label(id_)
     if label is None or not label.truth.is_complete(gate.counted_paths):
         return None

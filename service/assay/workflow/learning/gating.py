@@ -63,6 +63,7 @@ def gating_of(state: LearningState, contract: Contract, engine: EngineInfo) -> G
     gate = Gate(
         scorer=usable[0].snapshot.scorer if usable else Scorer(),
         counted_paths=state.counted_paths,
+        min_confidence=state.min_confidence,
         max_error=state.max_error,
         threshold=bound.threshold if bound else None,
     )
@@ -72,9 +73,9 @@ def gating_of(state: LearningState, contract: Contract, engine: EngineInfo) -> G
 async def gating_for(
     database: Database, row: ExtractionRow, contract: Contract, engine: EngineInfo
 ) -> Gating:
-    if row.contract_name == INLINE:
-        return Gating(gate=Gate(), bound=None)
     state = await database.look_up(learning_state_of, row.tenant, row.contract_name)
+    if row.contract_name == INLINE:  # Inline contracts share a policy, and learn nothing from reviews.
+        return Gating(gate=Gate(min_confidence=state.min_confidence), bound=None)
     # Until a bound is shown every record is reviewed anyway, so all of them make the fair sample.
     is_warming_up = state.max_error is not None and state.in_force is None
     rate = 1 if is_warming_up else state.audit_rate

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from assay.contracts.contract import Contract
 from assay.engines.base import EngineInfo
 from assay.learning.bound import contradicted
+from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from assay.learning.snapshot import Basis
 from assay.store import snapshots
 from assay.store.columns import new_id
@@ -34,6 +35,7 @@ class LearningState:
     max_error: float | None = None
     counted_paths: tuple[str, ...] = ()
     audit_rate: float = 0
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE
     in_force: SnapshotRow | None = None
     """The one whose bound has been shown."""
     fitted: SnapshotRow | None = None
@@ -66,6 +68,7 @@ def learning_state_of(connection: Connection, tenant: str, name: str) -> Learnin
         max_error=policy.max_error,
         counted_paths=tuple(sorted(set(policy.counted_paths or ()))),
         audit_rate=usual_rate if policy.audit_rate is None else policy.audit_rate,
+        min_confidence=DEFAULT_MIN_CONFIDENCE if policy.min_confidence is None else policy.min_confidence,
         in_force=by_state.get(State.IN_FORCE),
         fitted=by_state.get(State.FITTED),
     )

@@ -177,7 +177,9 @@ class _Replaying:
             side.contract,
             await self._replayer.database.read(files.document_of, label.id, label.text),
             _inputs(label, side.contract),
-            gate=Gate(),
+            gate=Gate(
+                min_confidence=0
+            ),  # The versions are compared on their checks, and no doubt hides a fault.
             cutoff=None,
             without_copies=True,
         )

@@ -1,9 +1,12 @@
 """When a document, or a part of one, must be read in smaller parts."""
 
+from collections.abc import Collection
+
+from assay.contracts.definition import OnFail
 from assay.documents.table_search import long_tables
 from assay.documents.tokens import estimate_tokens
 from assay.engines.base import EngineInfo
-from assay.findings import Code
+from assay.findings import Code, Finding
 from assay.readers.model import budget
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.attempts import AttemptLoop
@@ -53,6 +56,14 @@ def needs_parts(attempts: AttemptLoop) -> bool:
     if attempts.was_too_long:
         may_help = room_for(assignment, attempts.model.info) >= SMALLEST_ROOM
     else:
-        codes = {finding.code for finding in attempts.verdict.findings}
-        may_help = bool(codes & _CUT_SHORT) and any(map(assignment.asks_for, assignment.task.outline.lists))
+        lists = assignment.task.outline.lists
+        is_short = any(_falls_short(finding, lists) for finding in attempts.verdict.findings)
+        may_help = is_short and any(map(assignment.asks_for, lists))
     return may_help and assignment.task.index.tokens >= SMALLEST_ROOM
+
+
+def _falls_short(finding: Finding, lists: Collection[str]) -> bool:
+    """Whether the reply was cut off, or skips rows of a list that is too long to be written again whole."""
+    if finding.code is Code.OVERLOOKED:
+        return finding.on_fail is OnFail.REVIEW and any(path in lists for path in finding.paths)
+    return finding.code in _CUT_SHORT
