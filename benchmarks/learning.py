@@ -1,6 +1,7 @@
-"""What reviewed records are worth, on a real model. Set ASSAY_ENGINE_URL first.
+"""What confidence and reviewed records are worth, on a real model. Set ASSAY_ENGINE_URL first.
 
     python -m benchmarks.learning DATA_FOLDER receipts|gst-invoices|support-messages [--calibrate]
+    python -m benchmarks.learning DATA_FOLDER receipts|gst-invoices|support-messages --no-reviews [--tuning]
     python -m benchmarks.learning DATA_FOLDER bound
 
 Labels are imported into a temporary database, and read back as the service reads them. Replies are cached.
@@ -27,6 +28,10 @@ from assay.workflow.learning.snapshots import learning_state_of
 from loadtests.labelled import open_set
 
 UNSEEN = {"receipts": 100, "gst-invoices": 50, "support-messages": 50}
+TUNING = {"receipts": 64, "gst-invoices": 32, "support-messages": 100}
+"""The cases after the unseen ones. The default weights and `min_confidence` were chosen on these, though
+the unseen cases' totals were looked at on the way."""
+FLOORS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 VENDOR = {"receipts": "company", "gst-invoices": "supplier_name"}
 MAX_ERROR, COUNTED = 0.15, ["/company", "/date", "/total"]
 EXAMPLES, LABELS, SPLITS = 100, 140, 20
@@ -50,17 +55,39 @@ def report(title, results):
         mannwhitneyu(right, wrong).statistic / len(right) / len(wrong) if right and wrong else float("nan")
     )
     accepted = [result.right for result in results if result.outcome.status is Status.ACCEPTED]
+    records_right = sum(result.right for result in results)
     attempts = [attempt for result in results for attempt in result.outcome.attempts]
     by_layout = sum(
         field.source is Source.LAYOUT for each in results for field in each.outcome.fields.values()
     )
     print(
         f"{title}: fields right {len(right)}/{len(scores)} ({len(right) / len(scores):.1%}), "
-        f"AUROC {auroc:.3f}, records right {sum(result.right for result in results)}/{len(results)}, "
-        f"accepted {len(accepted)} ({accepted.count(False)} wrong), layout values {by_layout}, "
+        f"AUROC {auroc:.3f}, records right {records_right}/{len(results)}, "
+        f"accepted {len(accepted)} ({accepted.count(False)} wrong), "
+        f"right ones held {records_right - accepted.count(True)}, layout values {by_layout}, "
         f"calls {len(attempts)}, tokens in {sum(each.prompt_tokens for each in attempts)}, "
         f"out {sum(each.output_tokens for each in attempts)}"
     )
+
+
+def report_floors(results, gate):
+    """What each `min_confidence` would accept, given the second readings that the default called for."""
+    for floor in FLOORS:
+        accepted = []
+        for result in results:
+            if result.outcome.through(replace(gate, min_confidence=floor)).status is Status.ACCEPTED:
+                accepted.append(result.right)
+        held = sum(result.right for result in results) - accepted.count(True)
+        print(
+            f"  min_confidence {floor:.1f}: accepted {len(accepted)} ({accepted.count(False)} wrong), "
+            f"right ones held {held}"
+        )
+
+
+async def measure_without_reviews(bench, cases, name, tuning):
+    results = await read(bench, cases[UNSEEN[name] :][: TUNING[name]] if tuning else cases[: UNSEEN[name]])
+    report(f"{name}, no reviews", results)
+    report_floors(results, (await bench.evaluation([])).gate)
 
 
 async def measure_accuracy(bench, cases, name, calibrate):
@@ -68,6 +95,7 @@ async def measure_accuracy(bench, cases, name, calibrate):
     await bench.teach(reviewed, calibrate=calibrate)
     results = await read(bench, unseen)
     report(f"{name}, {len(reviewed)} reviewed", results)
+    report_floors(results, (await bench.evaluation([])).gate)
     if name in VENDOR:
 
         def vendor(case):
@@ -86,7 +114,7 @@ async def measure_bound(bench, cases):
     await bench.teach(cases[-EXAMPLES:], calibrate=True)
     snapshot = (await service.database.read(learning_state_of, DEFAULT_TENANT, name)).fitted.snapshot
     plan = replace(snapshot.plan, looks=plan_tests(MAX_ERROR, [], at_hand=LABELS).looks)
-    gate = (await bench.evaluation([])).gate
+    gate = replace((await bench.evaluation([])).gate, min_confidence=0)
     results = await read(bench, cases[:-EXAMPLES])
     graded = [grade(each.outcome, truth_of(each.case), gate) for each in results]
     points = []
@@ -110,6 +138,8 @@ async def main(options):
         cases = bench.cases if options.in_file_order else bench.shuffled()
         if options.what == "bound":
             await measure_bound(bench, cases)
+        elif options.no_reviews:
+            await measure_without_reviews(bench, cases, name, options.tuning)
         else:
             await measure_accuracy(bench, cases, name, options.calibrate)
 
@@ -119,6 +149,8 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("what", choices=[*UNSEEN, "bound"])
     parser.add_argument("--calibrate", action="store_true")
+    parser.add_argument("--no-reviews", action="store_true")
+    parser.add_argument("--tuning", action="store_true", help="With --no-reviews, read the tuning cases.")
     parser.add_argument(
         "--in-file-order", action="store_true", help="Don't shuffle the cases before splitting."
     )
