@@ -1,6 +1,7 @@
 """Column types and expressions that mean the same on SQLite and PostgreSQL."""
 
 import secrets
+import threading
 import time
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -20,9 +21,25 @@ ID_PATTERN = "[0-9a-f]{32}"
 _decoder = msgspec.json.Decoder(float_hook=Decimal)
 
 
+class _RisingClock:
+    """Microseconds that never repeat or go back in this process, as the system's may."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._latest = 0
+
+    def next(self) -> int:
+        with self._lock:
+            self._latest = max(time.time_ns() // 1000, self._latest + 1)
+            return self._latest
+
+
+_CLOCK = _RisingClock()
+
+
 def new_id() -> str:
     """An id that can't be guessed and sorts by age, so that it serves as a cursor."""
-    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"
+    return f"{_CLOCK.next():014x}{secrets.token_hex(9)}"
 
 
 class ExactJson(TypeDecorator[Any]):
