@@ -198,3 +198,16 @@ def test_a_first_page_is_known_in_any_language(text):
 )
 def test_other_figures_are_no_first_page(text):
     assert list(first_pages(fold(text))) == []
+
+
+@pytest.mark.parametrize(
+    ("description", "is_told"),
+    [
+        ("The total of invoice INV-101", False),
+        ("The total of invoice INV-999", True),
+        ("The total of the invoice, whose number is like INV-101", True),
+    ],
+)
+def test_a_contract_may_say_which_of_the_documents_it_is_for(description, is_told):
+    schema = closed(invoice_number=STRING, date=STRING, total=NUMBER | {"description": description})
+    assert bool(told(schema, FIRST, invoice(), SECOND)) is is_told

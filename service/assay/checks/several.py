@@ -9,6 +9,7 @@ A copy or a repeated header has no second identifier. Attached terms have no sec
 the same one. A reference to another invoice is too short to be a document.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import Enum, auto
@@ -22,7 +23,7 @@ from assay.documents.lines import words_in
 from assay.draft import Draft
 from assay.evidence.folding import fold
 from assay.evidence.matches import Extent
-from assay.evidence.naming import Term, name_of
+from assay.evidence.naming import Term, name_of, terms_of
 from assay.evidence.naming.fitting import is_grand_total
 from assay.evidence.naming.terms import PARTIES
 from assay.evidence.page_numbers import first_pages
@@ -41,6 +42,7 @@ _ONE_LAYOUT = 0.5
 """Two stretches that have this share of their words in common are of one layout."""
 _WORDS_OF_A_FORM = 60
 """More words in common than a page's header and footer have, so that the whole form is printed twice."""
+_WORD_AND_CODE = re.compile(r"\b([^\W\d]++) #?([A-Z]*+[-/]?[0-9]{3}[\w/-]*+)")
 _EACH_PARTY_HAS = PARTIES | {Term.TAX, Term.PHONE, Term.FAX, Term.EMAIL, Term.ADDRESS, Term.TIME}
 
 
@@ -66,7 +68,7 @@ def file_is_one_document(task: Task, draft: Draft) -> Iterator[Finding]:
     fields = [each for each in single_fields(task, draft) if each.form is not Form.CHOICE][:_MOST_FIELDS]
     if not any(each.evidence for each in fields) or _lists_documents(task):
         return
-    if sign := _Bundle(task, draft, fields).sign():
+    if (sign := _Bundle(task, draft, fields).sign()) and not _picks_a_document(task):
         message = f"The file seems to hold more than one document: {sign}. Each needs a file of its own."
         yield Finding(code=Code.SEVERAL_DOCUMENTS, message=message)
 
@@ -79,6 +81,14 @@ def _lists_documents(task: Task) -> bool:
         if any(name_of(task.contract.shape, each).terms == BILL_NUMBER.name.terms for each in paths):
             return True
     return False
+
+
+def _picks_a_document(task: Task) -> bool:
+    """Whether the contract says which of the file's documents it is for: "the date of order PO-1042"."""
+    shapes = (task.contract.shape, *task.outline.values.values())
+    named = {each.groups() for shape in shapes for each in _WORD_AND_CODE.finditer(shape.description)}
+    codes = {code for word, code in named if terms_of(word) in ({Term.INVOICE}, {Term.ORDER})}
+    return any(fold(code) in task.statements.text for code in codes)
 
 
 class _Bundle:
