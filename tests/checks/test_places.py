@@ -2,28 +2,13 @@
 
 import pytest
 
-from assay import jsonvalues
-from assay.checks.run import check, verify
+from assay.checks.run import check
 from assay.contracts.contract import build_contract
 from assay.contracts.definition import OnFail
 from assay.documents.document import Document
 from assay.draft import Draft, Proposal, Source
 from assay.task import Task
-
-NUMBER, TEXT, DAY = {"type": ["number", "null"]}, {"type": ["string", "null"]}, {"format": "date"}
-
-
-def verdict_on(text, record, **fields):
-    """A field that isn't given takes its type from its value."""
-    for key, value in record.items():
-        fields.setdefault(key, NUMBER if isinstance(value, int | float) else TEXT)
-    contract = build_contract({"type": "object", "properties": fields})
-    return verify(Task(contract=contract, document=Document(text)), jsonvalues.dumps(record))
-
-
-def faults_in(text, record, **fields):
-    return {(each.code, *each.paths) for each in verdict_on(text, record, **fields).findings}
-
+from support.places import DAY, NUMBER, TEXT, faults_in, verdict_on
 
 TOTALS = "Subtotal 100.00\nTax 20.00\nTotal 120.00"
 TILL = "Tea 4.20\nScone 3.10\n{} 7.30\nCASH 10.00\nCHANGE 2.70"
@@ -40,6 +25,9 @@ LETTERHEAD = (
     "2026-03-02\nTotal 9.00"
 )
 DATES = "Invoice date    Due date\n2026-03-02      2026-04-01"
+DUE_BY = "Statement date: Feb 6, 2026\nAmount due by Feb 27, 2026: $148.62"
+CARRIED = "Balance brought forward 204.18\nGrocer 86.42\nBalance carried forward 117.76"
+CASH_AND_CARD = "Total 55.00\nCash 20.00\nCard 35.00"
 ONE_LINE = (
     "Alder Doors 4 Quay Street Leeds Tel : 0113 496 0000 VAT No : GB111222333 TAX INVOICE Invoice No . Dated "
     "AD/77 - 20 2026-03-02 Buyer Birchwood Mills 9 Dock Road Hull Place of Supply : England "
@@ -118,6 +106,14 @@ IN_ONE_LINE = {
         ("ALDER LTD,\nas Borrower,\nBIRCH LTD,\nas Guarantor", {"borrower": "ALDER LTD"}),
         ("8.1\tGoverning Law\t63\n\nThe laws of Texas apply.", {"governing_law": "Texas"}),
         ("Total EUR 49,99", {"currency": "EUR", "total": 49.99}),
+        (DUE_BY, {"amount_due": 148.62, "due_date": "2026-02-27"}),
+        ("Amount due as of 2026-02-06: 148.62", {"statement_date": "2026-02-06", "due_date": None}),
+        (CARRIED, {"opening_balance": 204.18, "closing_balance": 117.76}),
+        ("Credit date: 2026-08-19\nCredit to: Alder", {"issue_date": "2026-08-19", "customer": "Alder"}),
+        ("Customer number: 40028817", {"account_number": "40028817"}),
+        ("Total 20.25\nCash 50.00\nChange 29.75\nAmount paid 20.25", {"amount_tendered": 50}),
+        ("Previous balance\t305.93\t65.21\n\nLoan\nPrevious balance\t26.18", {"previous_balance": 305.93}),
+        (CASH_AND_CARD, {"cash": 20, "card": 35}),
     ],
 )
 def test_a_right_record_is_accepted(text, record):
@@ -135,6 +131,10 @@ def test_a_right_record_is_accepted(text, record):
         ("Total 60.31\nRounding -0.01\nTotal 60.30", {"total": 60.31}, "total"),
         ("Total 100.00\nVAT 20.00\nAmount due 120.00", {"total": 100}, "total"),
         ("Discount 10%  5.00\nTotal 45.00", {"discount": 10}, "discount"),
+        (CARRIED, {"opening_balance": 117.76, "closing_balance": 204.18}, "opening_balance closing_balance"),
+        ("Customer no: 40028\nAccount no: 77120", {"account_number": "40028"}, "account_number"),
+        (CASH_AND_CARD, {"cash": 35, "card": 20}, "cash card"),
+        ("Period: 1 March 2026 - 31 March 2026", {"period_end": "2026-03-01"}, "period_end"),
         ("IVA 21% s/ 66,85\t14,04", {"vat": 66.85}, "vat"),
         (
             "Net 100\nTax 18\nTotal 118\nPaid 120\nChange 2",
@@ -192,6 +192,7 @@ def test_a_value_from_another_place_is_misplaced(text, record, misplaced):
     ("text", "record", "key", "shape", "stated"),
     [
         (TOTALS, {"total": 120}, "tax", NUMBER, "20.00"),
+        (DUE_BY, {"amount_due": 148.62}, "due_date", TEXT | DAY, "Feb 27, 2026"),
         (TILL.format("XYZZY"), {"item": "Tea"}, "total", NUMBER, "7.30"),
         ("Invoice 7\nTo pay 25.00", {"invoice": "7", "due_date": None}, "total", NUMBER, "25.00"),
         (

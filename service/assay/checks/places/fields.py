@@ -14,10 +14,12 @@ from assay.documents.document import Span
 from assay.draft import Draft
 from assay.evidence.naming import FieldName, Term, name_of
 from assay.evidence.naming.lexicon import Words
-from assay.evidence.naming.terms import KNOWN, MONEY, PARTIES
+from assay.evidence.naming.terms import KNOWN, MONEY, PARTIES, SORTS
 from assay.evidence.quotes import format_of
 from assay.jsonvalues import Json
 from assay.task import Task
+
+_ISO_DATE = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9]").fullmatch
 
 
 class Form(Enum):
@@ -74,6 +76,8 @@ def single_fields(task: Task, draft: Draft) -> Iterator[SingleField]:
         name, value = name_of(task.contract.shape, path), draft.value_at(path)
         if name.terms - PARTIES == {Term.TAX, Term.AMOUNT} and _is_tax_number(value, name):
             name = replace(name, wordings=(name.terms - {Term.AMOUNT} | {Term.NUMBER},))
+        elif isinstance(value, str) and _ISO_DATE(value) and name.terms.isdisjoint(SORTS):
+            name = replace(name, wordings=tuple(each | {Term.DATE} for each in name.wordings))
         form = _form_of(shape, name)
         if path and form and (value is None or isinstance(value, str | int | Decimal)):
             evidence = draft.evidence.get(path, ())

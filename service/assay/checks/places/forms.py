@@ -47,6 +47,8 @@ def could_be(field: SingleField, statement: Statement, printed: Printed) -> bool
             and is_long_enough
             and not (starts_a_date or is_bare or _AMOUNT.match(text))
         )
+    if Term.NAME in terms and "@" in text.partition(" ")[0]:
+        return False
     if Term.EMAIL in terms or format_of(field.shape) == "email":
         return "@" in text
     if least := max((count for term, count in _LEAST_DIGITS.items() if term in terms), default=0):

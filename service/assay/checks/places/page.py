@@ -28,6 +28,8 @@ OF_DATES = {Term.DATE, Term.DUE, Term.START, Term.END, Term.BIRTH, Term.ORDER, T
 _MOST_PRINTS = 40
 """Of one value. Its evidence is looked at besides, and that is the print under the likeliest label."""
 
+_MOST_TWINS = 8
+
 _STARTS_WITH_THE_KEY = 0.8  # "Minimum payment due" for `minimum_payment`.
 # One that a colon or a figure follows is the next value's label.
 _WORD_AFTER = re.compile(r"(?: | ?\((?:the )?\"?)([^\W\d]{3,}+)(?![^\w\n]*[:0-9])")
@@ -69,6 +71,11 @@ class FormPage:
         self.of_text = task.index.of_text
         self.parties = Parties(task.statements)
         self._by_term: dict[Form, dict[str, list[Statement]]] = {}
+
+    @property
+    def is_purchase_order(self) -> bool:
+        """Then its letterhead is not the seller's."""
+        return self.statements.labels.addressing.is_purchase_order
 
     def span(self, extent: Extent) -> Span:
         return self.printed.folded.span(extent)
@@ -145,7 +152,9 @@ class FormPage:
             and fit < CLEAR_FIT
             and label.words[: len(field.key_words)] == field.key_words
         ):
-            fit = _STARTS_WITH_THE_KEY * label.weight
+            fit = max(fit, _STARTS_WITH_THE_KEY * label.weight)
+        if fit >= CLEAR_FIT and self._has_a_twins_words(field, label):
+            fit = _NOBODYS
         if fit > 0 and field.name.terms & MONEY and Term.RATE not in label.terms and self._is_a_count(extent):
             fit *= _NO_CENTS
         # A till prints the date at the end of any line, and a currency stands with any amount.
@@ -153,6 +162,25 @@ class FormPage:
         if is_beside_any or Term.CURRENCY in field.name.terms:
             return max(fit, 0)
         return max(fit, _PERHAPS_THE_OTHERS) if label.is_loose else fit
+
+    def _has_a_twins_words(self, field: SingleField, label: ValueLabel) -> bool:
+        """The vocabulary makes `cash` and `card` one term, so their keys' own words must tell them apart."""
+        for twin in self._twins.get(field.name.terms, ()):
+            ours, theirs = (
+                set(field.key_words) - set(twin.key_words),
+                set(twin.key_words) - set(field.key_words),
+            )
+            if ours and theirs and theirs <= set(label.words) and ours.isdisjoint(label.words):
+                return True
+        return False
+
+    @cached_property
+    def _twins(self) -> dict[Terms, list[SingleField]]:
+        """The fields whose keys come to the same terms, by those."""
+        by_terms = defaultdict[Terms, list[SingleField]](list)
+        for field in self.fields:
+            by_terms[field.name.terms].append(field)
+        return {terms: fields for terms, fields in by_terms.items() if 1 < len(fields) <= _MOST_TWINS}
 
     def _is_a_count(self, extent: Extent) -> bool:
         """A small bare number, in a document whose amounts have cents: the 30 of `Terms: Net 30`."""
@@ -182,6 +210,7 @@ class FormPage:
         is_sellers = (
             field.name.party == Term.SELLER
             and Term.NAME not in label
+            and not self.is_purchase_order
             and extent[0] > min(sellers, default=-1)
         )
         return _THE_SELLERS_BY_DEFAULT if is_sellers else _NOBODYS

@@ -33,7 +33,7 @@ class Sums:
             return True
         if is_total and not rivals and not amounts.isdisjoint(self._implied_totals):
             return True
-        if self._is_net_of_discount(field, rivals):
+        if self._is_net_of_discount(field, rivals) or self._got_the_change(field, own, rivals):
             return True
         is_plainly_another = (
             bool(rivals and own.label.terms) and own.fit < CLEAR_FIT and not own.label.is_loose
@@ -106,6 +106,14 @@ class Sums:
         before = [amount for each in subtotals for amount in _amounts(each)]
         after = {subtotal - discount for subtotal, discount in product(before, self._stated(Term.DISCOUNT))}
         return not after.isdisjoint(self._page.amounts_of(field))
+
+    def _got_the_change(self, field: SingleField, own: Fitted, payments: Sequence[Fitted]) -> bool:
+        """A till may print both what was handed over and what it kept of that."""
+        if Term.PAID not in field.name.terms or Term.PAID not in own.label.terms:
+            return False
+        kept = [amount for each in payments for amount in _amounts(each)]
+        handed_over = {amount + change for amount, change in product(kept, self._stated(Term.CHANGE))}
+        return not handed_over.isdisjoint(self._page.amounts_of(field))
 
     def _comes_later(self, field: SingleField, rival: Fitted) -> bool:
         """Whether the rival is the field's value with its tax or rounding, or before what was paid off."""

@@ -66,6 +66,8 @@ class Unlabelled:
         return faults.is_clipped(field, likely[0]) if lacks_street and not others else None
 
     def _likely_values(self, field: SingleField) -> tuple[Span, ...]:
+        if field.name.party == Term.SELLER and field.is_party_name and self._page.is_purchase_order:
+            return ()
         if field.is_party_name and field.name.party != Term.BUYER and Term.BANK not in field.name.terms:
             is_issuer = field.name.party == Term.SELLER or field.value is not None
             return tuple(map(self._page.span, self._letterhead.issuers)) if is_issuer else ()
@@ -80,7 +82,8 @@ class Unlabelled:
         roles, letterhead = field.name.terms & (PARTIES | {Term.DELIVERY}), self._letterhead
         for cell in letterhead.address_cells:
             block = self._page.parties.block_at(cell[0], frozenset())
-            is_issuers = cell[0] < letterhead.end and (roles | block.roles) <= {Term.SELLER}
+            issuer = set() if self._page.is_purchase_order else {Term.SELLER}
+            is_issuers = cell[0] < letterhead.end and (roles | block.roles) <= issuer
             if block.roles & roles or (is_issuers and letterhead.issuers):
                 yield self._whole_address(self._page.span(cell), field)
                 return

@@ -5,17 +5,19 @@ from dataclasses import replace
 from itertools import pairwise
 
 from assay.evidence.labelled.above import LabelsAbove
+from assay.evidence.labelled.addressing import Addressing
 from assay.evidence.labelled.beside import IN_A_SENTENCE, LabelsBeside
 from assay.evidence.labelled.cells import LineFinder, LineOfCells
 from assay.evidence.labelled.label import FIGURE, NO_LABEL, ValueLabel
 from assay.evidence.matches import Extent
-from assay.evidence.naming.lexicon import lexicon, words_in
+from assay.evidence.naming.lexicon import Words, lexicon, words_in
 from assay.evidence.naming.phrases import phrases_of, terms_of_words
-from assay.evidence.naming.terms import PARTIES, SORTS, Term, Terms
+from assay.evidence.naming.terms import MONEY, PARTIES, SORTS, Term, Terms
 from assay.evidence.printed import Printed
 
 _SHARED = 0.6
 """How much of a label's fit is left for each of several figures, as in `Total 78.00 4.68`."""
+_PERHAPS_A_DEADLINE = 0.4
 # In characters.
 _REFERENCE_REACH = 50
 _UNIT_LENGTH = 5
@@ -34,6 +36,7 @@ class LabelReader:
         self._printed = printed
         self._text = text = printed.folded.text
         self.lines = LineFinder(text)
+        self.addressing = Addressing(printed, self.lines, own_words)
         self._beside = LabelsBeside(text, own_words)
         self._above = LabelsAbove(text, self.lines)
 
@@ -43,14 +46,14 @@ class LabelReader:
         cells = line.cells
         has_colon = self._text[line.start : start].rstrip().endswith(":")
         is_row_of_headings = len(cells) > 2 and not has_colon and not FIGURE.search(line.text)
-        is_mail_header = (
-            beside.words in lexicon().alone and "@" in line.text and not line.is_run_on
-        )  # "From:" is then no seller.
-        if figures or is_row_of_headings or is_mail_header:
+        if figures or is_row_of_headings:
             beside = NO_LABEL
         elif has_colon or (len(cells) % 2 == 0 and line.cell_at(start) in cells[1::2]):
             beside = replace(beside, is_paired=beside.is_set_off)
-        return _present(beside, self._above.of_text(line, start))
+        labels = _present(
+            beside, self.addressing.honorific_after(line, start), self._above.of_text(line, start)
+        )
+        return _present(*(self.addressing.applied_to(label, line) for label in labels))
 
     def of_date(self, extent: Extent) -> list[ValueLabel]:
         line = self.lines.at(extent[0])
@@ -60,6 +63,10 @@ class LabelReader:
         if beside.terms == {Term.DATE} and not beside.is_set_off:  # "Order no. 17 dated 3 March".
             lead = self._text[max(line.start, extent[0] - _REFERENCE_REACH) : extent[0]]
             beside = replace(beside, terms=beside.terms | _referred_to(lead))
+        elif Term.DUE in beside.terms and beside.terms & MONEY:  # "Amount due by 3 March: 80.00".
+            # In "Amount due as of 3 March" the date is no deadline, but nor is it an amount.
+            weight = 1 if _ends_in(beside.words, "by") else _PERHAPS_A_DEADLINE
+            beside = replace(beside, terms=beside.terms - MONEY, weight=beside.weight * weight)
         return _present(NO_LABEL if figures else beside, self._above.of_figure(line, extent))
 
     def of_number(self, extent: Extent) -> list[ValueLabel]:
@@ -122,6 +129,10 @@ class LabelReader:
             return Term.RATE
         unit = _UNIT.match(self._text, end)
         return Term.QUANTITY if unit and words_in(unit[0]) in lexicon().signs["pieces"] else None
+
+
+def _ends_in(words: Words, sign: str) -> bool:
+    return any(words[-len(each) :] == each for each in lexicon().signs[sign])
 
 
 def _referred_to(lead: str) -> Terms:

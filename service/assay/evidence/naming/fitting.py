@@ -38,10 +38,13 @@ _NO_TOTAL = PARTS | SETTLEMENT | {Term.CARRIED, Term.START, Term.PAGE}
 _NEVER_MEANT = {Term.BIRTH, Term.CHANGE, Term.ROUNDING, Term.POINTS, Term.PAGE}
 # Marks that say little against a field: a shop's "Ref" may well be its invoice number.
 _MILD = {Term.REFERENCE, Term.ITEM}
+# Marks that may be idle, but leave a doubt: each page of a statement has a balance that is carried forward.
+_BEST_FIT_WITH: dict[str, float] = {Term.CREDIT: _PERHAPS, Term.CARRIED: _WITH_UNKNOWN_WORD}
 _OFTEN_ONE = (
     {Term.COMPANY, *PARTIES},
     {Term.BUYER, Term.DELIVERY},
     {Term.DUE, Term.BALANCE, Term.END},
+    {Term.BUYER, Term.ACCOUNT},
     {Term.DUE, Term.PAID},
     {Term.CREDIT, Term.PAID},
     {Term.CHARGE, Term.TIP, Term.DELIVERY},
@@ -81,7 +84,12 @@ def _fit(label: Terms, wording: Terms, name: FieldName) -> float:
         idle = {Term.ITEM} if name.is_in_list and wording & SORTS else set()
         if Term.COMPANY not in wording or wording & PARTIES:
             idle.add(Term.COMPANY)
+        if Term.CREDIT not in wording and wording.isdisjoint(MONEY):  # A credit note's "Credit date".
+            idle.add(Term.CREDIT)
+        if Term.BALANCE in wording and Term.CARRIED not in wording:
+            idle.add(Term.CARRIED)
         score = _by_marks(label - idle, wording - idle, name.mentioned)
+        score = min([score, *(_BEST_FIT_WITH.get(mark, NAMES_IT) for mark in label & idle)])
     # Words that we don't know may change what the others mean, so they weaken a "no" as they do a "yes".
     return score * _WITH_UNKNOWN_WORD ** len(unknown)
 
