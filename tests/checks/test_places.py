@@ -134,6 +134,12 @@ def test_a_right_record_is_accepted(text, record):
         (CARRIED, {"opening_balance": 117.76, "closing_balance": 204.18}, "opening_balance closing_balance"),
         ("Customer no: 40028\nAccount no: 77120", {"account_number": "40028"}, "account_number"),
         (CASH_AND_CARD, {"cash": 35, "card": 20}, "cash card"),
+        ("\t2026\t2025\nCosts\t5,858\t2,997\nProfit\t4,337\t1,844", {"profit": 2997}, "profit"),
+        (
+            '{"subtotal":139.5,"shipping":8.95,"tax":11.51,"total":159.96}',
+            {"subtotal": 139.5, "shipping": 11.51, "tax": 8.95, "total": 159.96},
+            "shipping tax",
+        ),
         ("Period: 1 March 2026 - 31 March 2026", {"period_end": "2026-03-01"}, "period_end"),
         ("IVA 21% s/ 66,85\t14,04", {"vat": 66.85}, "vat"),
         (

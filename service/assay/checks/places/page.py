@@ -128,7 +128,8 @@ class FormPage:
         found = []
         for statement in self._sharing_a_term(field):
             fit = self.fit(field, statement.extent, statement.label)
-            if fit >= CLEAR_FIT and could_be(field, statement, self.printed):
+            is_clear = fit >= CLEAR_FIT * (statement.label.weight if statement.label.heads_a_row else 1)
+            if is_clear and could_be(field, statement, self.printed):
                 fitted = Fitted(fit, statement.extent, statement.label, statement.readings)
                 if not self.better_owner(field, fitted):
                     found.append(fitted)
@@ -147,11 +148,7 @@ class FormPage:
 
     def fit(self, field: SingleField, extent: Extent, label: ValueLabel) -> float:
         fit = self._fit(field, extent, label)
-        if (
-            len(field.key_words) > 1
-            and fit < CLEAR_FIT
-            and label.words[: len(field.key_words)] == field.key_words
-        ):
+        if fit < CLEAR_FIT and _starts_with_the_key(label, field):
             fit = max(fit, _STARTS_WITH_THE_KEY * label.weight)
         if fit >= CLEAR_FIT and self._has_a_twins_words(field, label):
             fit = _NOBODYS
@@ -252,6 +249,12 @@ class FormPage:
                 for term in set(_telling_terms(field)):
                     by_term[term].append(field)
         return by_term
+
+
+def _starts_with_the_key(label: ValueLabel, field: SingleField) -> bool:
+    """What follows may be anything but "year to date"."""
+    key = field.key_words
+    return len(key) > 1 and label.words[: len(key)] == key and Term.CUMULATIVE not in label.terms
 
 
 def _telling_terms(field: SingleField) -> Iterator[str]:

@@ -35,9 +35,8 @@ class Sums:
             return True
         if self._is_net_of_discount(field, rivals) or self._got_the_change(field, own, rivals):
             return True
-        is_plainly_another = (
-            bool(rivals and own.label.terms) and own.fit < CLEAR_FIT and not own.label.is_loose
-        )
+        is_plain = own.label.is_paired or not own.label.is_loose
+        is_plainly_another = bool(rivals and own.label.terms) and own.fit < CLEAR_FIT and is_plain
         # One rate's line of a tax summary adds up too, but to less than the real total.
         is_outdone = is_total and any(max(_amounts(each)) > max(amounts, default=0) for each in rivals)
         return field.path in self._in_a_sum and not is_plainly_another and not is_outdone

@@ -27,6 +27,9 @@ class ValueLabel:
     is_paired: bool = False
     """Whether a colon, or a cell for each label and each value, leaves no doubt that it is this value's."""
 
+    heads_a_row: bool = False
+    """Whether it is the first cell of a row of figures, such as this year's and last year's."""
+
     @property
     def is_adrift(self) -> bool:
         """Whether only their order ties it to the value. OCR may give several labels, then their values."""

@@ -9,6 +9,7 @@ from assay.evidence.labelled.addressing import Addressing
 from assay.evidence.labelled.beside import IN_A_SENTENCE, LabelsBeside
 from assay.evidence.labelled.cells import LineFinder, LineOfCells
 from assay.evidence.labelled.label import FIGURE, NO_LABEL, ValueLabel
+from assay.evidence.labelled.year_to_date import YearToDate
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import Words, lexicon, words_in
 from assay.evidence.naming.phrases import phrases_of, terms_of_words
@@ -37,6 +38,7 @@ class LabelReader:
         self._text = text = printed.folded.text
         self.lines = LineFinder(text)
         self.addressing = Addressing(printed, self.lines, own_words)
+        self._year_to_date = YearToDate(text, self.lines)
         self._beside = LabelsBeside(text, own_words)
         self._above = LabelsAbove(text, self.lines)
 
@@ -91,8 +93,16 @@ class LabelReader:
         share = _share_of_label(before, self._text[start:end], after)
         if self._has_words(cell_start, start) and self._figures_after(line, max(end, cell_end)):
             share = min(share, _SHARED)
+        if so_far := self._year_to_date.cells_of(line):
+            if (cell_start, cell_end) in so_far:
+                beside = replace(beside, terms=beside.terms | {Term.CUMULATIVE})
+            if share and len(before + after) == 1 and len(so_far) < len(line.cells):
+                share = 1  # The other figure is in the other period's column.
+        if beside.is_loose and self._text[max(line.start, start - 2) : start].strip() == ":":
+            beside = replace(beside, is_paired=True)
         if 0 < share < 1:
-            beside = replace(beside, weight=beside.weight * share)
+            heads_a_row = beside.is_set_off and not beside.is_loose and len(line.cells) > 2
+            beside = replace(beside, weight=beside.weight * share, heads_a_row=heads_a_row)
         return _present(beside if share else NO_LABEL, self._above.of_figure(line, extent))
 
     def _in_period(self, line: LineOfCells, extent: Extent) -> ValueLabel | None:

@@ -18,7 +18,7 @@ _QUOTES_NO_LABEL = re.compile(
 _INDEX = re.compile(r"/[0-9]+(?=/|$)")
 
 _SORT_OF_FORMAT = {"date": Term.DATE, "date-time": Term.DATE, "time": Term.TIME, "email": Term.EMAIL}
-_OF_MONEY = WHOLE | PARTS | SETTLEMENT | {Term.BALANCE, Term.DEBIT, Term.CREDIT}
+_OF_MONEY = WHOLE | PARTS | SETTLEMENT | {Term.BALANCE, Term.DEBIT, Term.CREDIT, Term.WAGE}
 _OF_NAMES = PARTIES | {Term.COMPANY, Term.STAFF, Term.BANK}
 _OF_NUMBERS = {Term.INVOICE, Term.ORDER, Term.REFERENCE, Term.ACCOUNT}
 

@@ -80,18 +80,28 @@ def _fit(label: Terms, wording: Terms, name: FieldName) -> float:
     unknown = label - KNOWN - wording - name.mentioned
     if _is_whole(wording) and not name.is_in_list:
         score = _as_grand_total(label, wording, name.mentioned)
+    elif wording - MONEY == {Term.NET, Term.WAGE} and label - MONEY == {Term.DUE}:
+        score = _LOOSELY  # "Net à payer".
     else:
-        idle = {Term.ITEM} if name.is_in_list and wording & SORTS else set()
-        if Term.COMPANY not in wording or wording & PARTIES:
-            idle.add(Term.COMPANY)
-        if Term.CREDIT not in wording and wording.isdisjoint(MONEY):  # A credit note's "Credit date".
-            idle.add(Term.CREDIT)
-        if Term.BALANCE in wording and Term.CARRIED not in wording:
-            idle.add(Term.CARRIED)
+        idle = _idle_marks(label, wording, is_in_list=name.is_in_list)
         score = _by_marks(label - idle, wording - idle, name.mentioned)
         score = min([score, *(_BEST_FIT_WITH.get(mark, NAMES_IT) for mark in label & idle)])
     # Words that we don't know may change what the others mean, so they weaken a "no" as they do a "yes".
     return score * _WITH_UNKNOWN_WORD ** len(unknown)
+
+
+def _idle_marks(label: Terms, wording: Terms, *, is_in_list: bool) -> set[Term]:
+    """Those that go without saying for this field."""
+    idle = {Term.ITEM} if is_in_list and wording & SORTS else set()
+    if Term.COMPANY not in wording or wording & PARTIES:
+        idle.add(Term.COMPANY)
+    if Term.CREDIT not in wording and wording.isdisjoint(MONEY):  # A credit note's "Credit date".
+        idle.add(Term.CREDIT)
+    if Term.BALANCE in wording and Term.CARRIED not in wording:
+        idle.add(Term.CARRIED)
+    if Term.GROSS in label & wording or (Term.WAGE not in wording and label & wording & {Term.NET, Term.TAX}):
+        idle.add(Term.WAGE)
+    return idle
 
 
 def _are_of_one_sort(ours: Terms, theirs: Terms) -> bool:
@@ -161,6 +171,8 @@ def _sort_fit(ours: Terms, theirs: Terms) -> float:
 
 def _may_be_one(wanted: Terms, others: Terms) -> bool:
     if others <= _MILD or wanted <= _MILD:
+        return True
+    if Term.WAGE in wanted:  # It may stand under "Total payments", or "Bank deposit".
         return True
     if wanted & PARTIES and others & PARTIES:
         return False

@@ -43,6 +43,8 @@ class Term(StrEnum):
     CREDIT = "CREDIT"
     CARRIED = "CARRIED"  # From one page to the next.
     ITEM = "ITEM"
+    WAGE = "WAGE"  # With TAX, the income tax. With GROSS too, what is taxed.
+    CUMULATIVE = "CUMULATIVE"  # Over the year so far.
 
     # Which date or number.
     INVOICE = "INVOICE"  # The document itself, be it a bill or a receipt, and its issue.
