@@ -81,6 +81,55 @@ def test_a_unit_or_a_size_is_no_scale(text, numbers):
     assert_gives(text, numbers)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$3M-$4M",
+        "£3m–4m",
+        "3000k-4000k",
+        "$3-$4M",
+        "$3 - $4 million",
+        "$3 to $4 million",
+        "3 to 4 million users",
+        "between $3 and $4 million",
+        "EUR 3 to EUR 4 million",
+        "Rs.30 to Rs.40 lakh",
+        "3 bis 4 Mio. €",
+        "de 3 à 4 millions",
+        "R$ 3 a R$ 4 milhões",
+        "от 3 до 4 млн",
+        "300万-400万円",
+        "300〜400万円",
+        "three to four million dollars",
+        "zwischen drei und vier Millionen",
+    ],
+)
+def test_both_ends_of_a_range_have_its_scale_and_no_sign(text):
+    assert_gives(text, "3000000 4000000")
+
+
+@pytest.mark.parametrize(
+    ("text", "low"),
+    [
+        ("$500,000 to $2 million", 500000),
+        ("prizes of $5 to $500 million", 5),
+        ("fees of $3 and $4 million", 3),
+        ("rose in week 3 to $4 million", 3),
+        ("rose in 2019 to 2,500 million", 2019),
+        ("Tier 1 - $5 million", 1),
+        ("1.500 € bis 2 Mio. €", 1500),
+        ("five hundred to two million", 500),
+    ],
+)
+def test_a_number_before_a_scaled_one_may_be_meant_as_printed(text, low):
+    assert has_evidence(text, low)
+
+
+def test_a_range_lends_no_scale_to_a_larger_number_or_to_a_code():
+    assert not has_evidence("$500,000 to $2 million", 500000000000)
+    assert not has_evidence("rose in Q3 to 4 million", 3000000)
+
+
 def test_the_locale_says_how_much_a_billion_is():
     assert_gives("2 Billion", "2000000000")
     assert_gives("2 Billion", "2000000000000", "de_DE")
@@ -240,7 +289,7 @@ def test_a_word_or_a_dash_may_stand_for_zero(text, is_zero):
         ("tax_amount", {}, [20]),
     ],
 )
-@pytest.mark.parametrize("text", ["VAT 20%", "MwSt. 20,0 %", "KDV %20", "twenty per cent"])
+@pytest.mark.parametrize("text", ["VAT 20%", "MwSt. 20,0 %", "KDV %20", "twenty per cent", "20-25%"])
 def test_a_percentage_is_a_fraction_unless_the_field_says_which(text, name, keywords, accepted):
     assert [value for value in (20, 2, 0.2, 0.02) if has_evidence(text, value, name, **keywords)] == accepted
 

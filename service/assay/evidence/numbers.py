@@ -27,11 +27,14 @@ from assay.evidence.settling import own_decimal_mark
 # A point starts a numeral in `.50`, but not in `Rs.50` or `Total....50`.
 _RUN = re.compile(r"((?:[0-9]|\.(?<![\w.)].)(?=[0-9]))[0-9]*(?:[.,'][0-9]+)*)")
 _SPACED = re.compile(
-    r"[1-9](?<![0-9].)(?<![0-9][.,:/-].)[0-9]{0,2}(?: [0-9]{3}){1,5}+(?:[.,][0-9]+)?+(?![.,]?[0-9])"
+    r"[1-9](?<![0-9].)(?:(?<![0-9][.,:/-].)|(?<=[0-9] [0-9]00-.))"
+    r"[0-9]{0,2}(?: [0-9]{3}){1,5}+(?:[.,][0-9]+)?+(?![.,]?[0-9])"
 )
 _LONGEST = 64  # Characters. A search of a range starts this much earlier, so as not to cut a numeral in two.
 _BINDING_SPACES = ("\u00a0", "\u2007", "\u2009", "\u202f")
-_BEFORE_A_GROUP = re.compile(r"(?<![0-9])(?<![0-9][.,:/-])([0-9]{1,3}) (?=[0-9]{3}(?![0-9]))")
+_BEFORE_A_GROUP = re.compile(
+    r"(?<![0-9])(?:(?<![0-9][.,:/-])|(?<=[0-9] [0-9]00-))([0-9]{1,3}) (?=[0-9]{3}(?![0-9]))"
+)
 _AFTER_A_GROUP = re.compile(r"(?<=[0-9]')")
 _FURTHER_GROUP = re.compile(r"'[0-9]{3}")
 _NEXT_AMOUNT = re.compile(

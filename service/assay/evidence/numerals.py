@@ -18,6 +18,9 @@ _MISREAD = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+\.[0-9]{2}")  # OCR takes 
 _NOT_DIGIT = re.compile("[^0-9]")
 
 SYMBOL = "[$¢£¤¥฿\u20a0-\u20c0]"
+CURRENCY = (
+    rf"(?:[a-z]{{0,2}}{SYMBOL}|[a-z]{{2,3}}\.?)"  # Its letters may be any word: see `is_currency_mark`.
+)
 _REACH = 24
 # Patterns named BEFORE run on the text before the numeral, reversed, so that they are anchored to it.
 _WORD_BEFORE = re.compile(rf"({LETTER}+)([0-9_]|[-/][0-9a-z])?")
@@ -37,6 +40,17 @@ _IN_DATE = re.compile(r"(?:(?<=[0-9]/)|(?<=[0-9]-[0-9]{2}-))[0-9]+(?![0-9.,])|[0
 _RANGE = re.compile(
     r"(?<![\w/.,-])((?:0|[1-9][0-9,]*)(?:\.[0-9]+)?)-([1-9][0-9,]*(?:\.[0-9]+)?|0\.[0-9]+)(?![-/.]?[0-9])"
 )
+_ROUND = r"[1-9][0-9]{0,2}(?:[ .'][0-9]{3}){1,4}(?<=00)"
+_ROUND_RANGE = re.compile(rf"(?<![\w/.,-])({_ROUND})-({_ROUND})(?![-/.]?[0-9])")
+_BOUND = r"[0-9]{1,12}+(?:[.,'][0-9]{1,12}+| [0-9]{3}(?![0-9])){0,4}+"
+_UNIT = rf"%|{SYMBOL}|[^\W0-9_]{{1,9}}+{SYMBOL}?"
+# Each end has a currency or a unit of its own: `$85k-$110k`, `10%-15%`, `$25/hr-$30/hr`.
+_MARKED_RANGE = re.compile(
+    rf"(?<![0-9/.,_-])(?<!{LETTER})(?:(?P<currency>{CURRENCY}) ?)?(?P<low>{_BOUND})(?: ?(?P<unit>{_UNIT}))?"
+    rf"(?:/{LETTER}{{1,9}}+)?(?P<dash>-| - |(?<![.,][0-9]{{2}})- )"
+    rf"(?:(?P<again>{CURRENCY}) ?)?(?P<high>{_BOUND})(?=(?: ?(?P<last>{_UNIT}))?+(?![-/.]?[0-9]))"
+)
+_SCALE = re.compile(rf"(?:[kmb]|mm|[mb]n|[mb]illion|lakhs?|crores?){SYMBOL}?")
 _TERMS = ("net", "netto", "qty", "fy")  # Words that are printed against their number, as in `Net30`.
 _RATIO = re.compile(
     r"(?<![\w/.,-])([1-9][0-9]{0,2}(?:[.,][0-9]{1,2})?|0[.,][0-9]{1,2})"
@@ -77,17 +91,19 @@ def stands_alone(text: str, start: int, end: int) -> bool:
     if numeral.isdigit() and _FRACTION_OR_POWER.match(text, end):
         return False
     is_amount = bool(_CENTS.search(numeral))
-    if _is_linked(text, before, end, is_amount) and not _is_in_range(text, start, end):
+    if _is_linked(text, before, end, is_amount) and not is_in_range(text, start, end):
         return False
     if word := _WORD_BEFORE.match(before):
         prefix = word[1][::-1]
         is_label = is_amount and prefix != "v" and not word[2]
         is_term = prefix in _TERMS and len(numeral) <= 4 and not word[2]
-        if not (prefix == "x" or is_label or is_term or (prefix in currency_words() and not word[2])):
+        is_price = prefix in currency_words() and (not word[2] or _is_in_marked_range(text, start, end))
+        if not (prefix == "x" or is_label or is_term or is_price):
             return False
     if word := _WORD_AFTER.match(text, end):
         is_unit = _UNITS.fullmatch(word[1]) and word[1] != "a" and not (numeral.isdigit() and end - start > 5)
-        return word[1] == "x" or (not word[2] and bool(is_amount or is_unit or word[1] in currency_words()))
+        is_code = word[2] and not _is_in_marked_range(text, start, end)
+        return word[1] == "x" or (not is_code and bool(is_amount or is_unit or word[1] in currency_words()))
     return True
 
 
@@ -101,12 +117,14 @@ def signs(text: str, start: int, end: int) -> dict[int, Extent]:
         negative = {-1: (start - dash.end(1) - 1, end)}
         if previous == "-" or (previous.isdigit() and bool(gap_after) == bool(gap_before)):
             return positive  # A rule of dashes, or a range.
+        if _is_in_marked_range(text, start, end, "high"):
+            return positive
         word = _WORD_BEFORE.match(before, dash.start(3))
         touches_label = not gap_before and (previous == ":" or (word and not _is_currency(word[1])))
         return positive | negative if gap_after or touches_label else negative
     if before.startswith(("△", "▲"), skipped):  # A minus in Japanese accounts, and a rise anywhere else.
         return positive | {-1: (start - skipped - 1, end)}
-    if _MINUS_AFTER.match(text, end):
+    if _MINUS_AFTER.match(text, end) and not _is_in_marked_range(text, start, end, "low"):
         negative = {-1: (start, end + 1)}
         return positive | negative if text[start:end].isdigit() else negative
     opening = len(before) - len(before[skipped:].lstrip(" "))
@@ -125,6 +143,29 @@ def is_in_ratio(text: str, start: int, end: int) -> bool:
                 not _COMMON_FRACTION.fullmatch(found[0]) and text[found.start() - 1 : found.start()] != RAISED
             )
     return False
+
+
+def is_in_range(text: str, start: int, end: int) -> bool:
+    """Whether the numeral is one end of a range that is printed with a dash."""
+    for found in _RANGE.finditer(text, max(0, start - _REACH), end + _REACH):
+        if (start, end) in (found.span(1), found.span(2)):
+            low, high = (Decimal(bound.replace(",", "")) for bound in found.groups())
+            is_phone_number = len(found[1]) == 3 and len(found[2]) == 4 and not found[2].endswith("0")
+            return low < high and len(found[2]) - len(found[1]) <= 3 and not is_phone_number
+    for found in _ROUND_RANGE.finditer(text, max(0, start - _REACH), end + _REACH):
+        if (start, end) in (found.span(1), found.span(2)):
+            return rises(*found.groups())
+    return _is_in_marked_range(text, start, end)
+
+
+def rises(low: str, high: str) -> bool:
+    lows, highs = magnitudes(low, None), magnitudes(high, None)
+    return bool(lows and highs) and max(lows) < max(highs)
+
+
+def is_currency_mark(mark: str | None) -> bool:
+    """For a match of `CURRENCY`."""
+    return mark is not None and (not mark.rstrip(".").isalpha() or mark.rstrip(".") in currency_words())
 
 
 def is_padded(numeral: str) -> bool:
@@ -150,10 +191,20 @@ def _is_linked(text: str, before: str, end: int, is_amount: bool) -> bool:
     return bool(_LINK_BEFORE.match(before)) and not (word and not word[2] and _is_currency(word[1]))
 
 
-def _is_in_range(text: str, start: int, end: int) -> bool:
-    for found in _RANGE.finditer(text, max(0, start - _REACH), end + _REACH):
-        if (start, end) in (found.span(1), found.span(2)):
-            low, high = (Decimal(bound.replace(",", "")) for bound in found.groups())
-            is_phone_number = len(found[1]) == 3 and len(found[2]) == 4 and not found[2].endswith("0")
-            return low < high and len(found[2]) - len(found[1]) <= 3 and not is_phone_number
+def _is_in_marked_range(text: str, start: int, end: int, only: str | None = None) -> bool:
+    """`only` is "low" or "high", to ask about that end alone."""
+    for found in _MARKED_RANGE.finditer(text, max(0, start - 2 * _REACH), end + 2 * _REACH):
+        if not any(start <= found.end(each) <= end for each in ((only,) if only else ("low", "high"))):
+            continue
+        unit, last = found["unit"] or "", found["last"] or ""
+        if found["again"]:
+            is_repeated = is_currency_mark(found["again"]) and (found["currency"] or "").endswith(
+                found["again"]
+            )
+            return is_repeated and bool(
+                found["dash"] == "-" or last.startswith(unit) or _SCALE.fullmatch(unit)
+            )
+        if unit and last.startswith(unit):
+            return rises(found["low"], found["high"])
+        return bool(_SCALE.fullmatch(unit) and _SCALE.fullmatch(last))
     return False

@@ -9,9 +9,10 @@ from assay.evidence.matches import Extent
 from assay.evidence.naming import Term
 from assay.evidence.notations.asked import NumberFormat, Percentages
 from assay.evidence.notations.captions import Captions
+from assay.evidence.notations.ranges import high_end_after
 from assay.evidence.notations.sides import Sides
 from assay.evidence.notations.sums import shifted
-from assay.evidence.numerals import signs
+from assay.evidence.numerals import rises, signs
 
 Readings: TypeAlias = dict[Decimal, Extent]
 """Each value with the extent that shows it, which takes in its sign. The plainest comes first."""
@@ -59,7 +60,7 @@ class NumberReader:
     ) -> tuple[int, ...]:
         """Those of `shifts` that hold for this print."""
         start, end = extent
-        if (percent := _PERCENT_AFTER.match(self._text, end)) or _PERCENT_BEFORE.match(self._text, start):
+        if (percent := self._percent_after(start, end)) or _PERCENT_BEFORE.match(self._text, start):
             fraction = -3 if percent and percent["mille"] else -4 if percent and percent["points"] else -2
             match asked.percentages:
                 case Percentages.AS_PRINTED:
@@ -82,6 +83,12 @@ class NumberReader:
         else:
             may_stay = self._text[start:end].isdigit()
         return (0, -asked.exponent) if may_stay else (-asked.exponent,)
+
+    def _percent_after(self, start: int, end: int) -> re.Match[str] | None:
+        """In `3-4%`, the 3 is a percentage too."""
+        high = high_end_after(self._text, end)
+        is_low_end = high and rises(self._text[start:end], high[1])
+        return _PERCENT_AFTER.match(self._text, high.end() if high and is_low_end else end)
 
     def _signs(self, extent: Extent, asked: NumberFormat) -> dict[int, Extent]:
         printed = signs(self._text, *extent)

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from assay.evidence.conventions import currency_words
 from assay.evidence.folding import UNSPACED, Folded, fold
 from assay.evidence.notations.languages import currency_names, language_code, languages
+from assay.evidence.notations.ranges import low_end_before
 from assay.evidence.notations.spelling import WORD_LETTER
 from assay.evidence.notations.sums import Sum, shifted
 from assay.evidence.notations.worded import WordedNumber
-from assay.evidence.numerals import SYMBOL, is_padded
+from assay.evidence.numerals import SYMBOL, is_in_range, is_padded
 
 _LETTERS = {"k": 3, "l": 5, "m": 6, "b": 9, "t": 12}
 # Abbreviations that mean nothing else after a number. Any other of so few letters needs a currency.
@@ -42,15 +43,14 @@ _ARTICLE = fold("제")  # 제5조 is article 5.
 _CENTS = re.compile(r"[.,][0-9]{2}\Z")
 _REACH = 24
 # A currency that has a number on its other side belongs to that one, as in `5 m EUR 12.00`.
-_CURRENCY_BEFORE = re.compile(rf"(?<![0-9])(?<![0-9] )(?:({SYMBOL})|(?<![a-z])([a-z]{{2,4}})\.?) ?[-(]?\Z")
+_CURRENCY_BEFORE = re.compile(
+    rf"(?<![0-9])(?<![0-9] )(?:({SYMBOL})|(?<![a-z])([a-z]{{2,4}})\.?) ?(?:[-(]?|{_NUMERAL}[kmb]-)\Z"
+)
 _CURRENCY_AFTER = re.compile(rf"\.? ?(?:de |d'|di )?(?:({SYMBOL})|({WORD_LETTER}++))(?!\.? ?[0-9])")
 _WORD_BEFORE = re.compile(rf"({WORD_LETTER}+|[0-9a-z][-_])\Z")
 _CAPITALS_AFTER = re.compile(r"\.? +[A-Z]{2}")
 _SMALL_LETTERS_AFTER = re.compile(r" [a-z]{2}")
 _DEBIT_MARK = re.compile(r"[0-9] ?dr\b")
-_LOW_END = re.compile(
-    rf"(?<![0-9.,/-])({_NUMERAL})(?P<link> ?[-~] ?| (?:to|and|bis|und|a\u0300?|et|y) )(?:{SYMBOL} ?)?\Z"
-)
 
 
 class ScaleWord(NamedTuple):
@@ -136,7 +136,9 @@ class ScaledNumbers:
         ):
             return False
         word = _WORD_BEFORE.search(self._text, max(0, start - _REACH), start)
-        return not word or word[0] in currency_words() or bool(self._low_end_before(start, 0))
+        if not word or word[0] in currency_words():
+            return True
+        return bool(low_end_before(self._text, start)) or is_in_range(self._text, *numeral.span())
 
     def _read(self, numeral: re.Match[str], word: ScaleWord) -> WordedNumber:
         """With any further parts, as in `1 crore 20 lakh`, `5千万` and `3万5000`."""
@@ -218,8 +220,8 @@ class ScaledNumbers:
         return any(word in self._text for word in ("balance", "debit", "credit", "refund", "statement"))
 
     def _currency_of(self, start: int, end: int) -> str | None:
-        low_end = self._low_end_before(start, 0)
-        for at in (start, *([low_end.start()] if low_end else ())):
+        low_end = low_end_before(self._text, start)
+        for at in (start, *([low_end.start] if low_end else ())):
             before = _CURRENCY_BEFORE.search(self._text, max(0, at - _REACH), at)
             if before and (before[1] or self._is_currency(before, 2)):
                 return before[1] or before[2]
@@ -235,14 +237,12 @@ class ScaledNumbers:
             len(word) != 3 or self._folded.span(found.span(group)).text.isupper()
         )
 
-    def _low_end_before(self, start: int, read_until: int) -> re.Match[str] | None:
-        return _LOW_END.search(self._text, max(read_until, start - _REACH), start)
-
     def _low_end(self, numeral: re.Match[str], word: ScaleWord, read_until: int) -> WordedNumber | None:
         """In `$5-10 million`, the 5 is millions too."""
-        low = self._low_end_before(numeral.start(), read_until)
-        readings = self._magnitudes(low[1]) if low else ()
-        if not low or not readings or not 0 < readings[0] < self._magnitudes(numeral[0])[0]:
+        low = low_end_before(self._text, numeral.start(), read_until)
+        lows = self._magnitudes(self._text[low.start : low.end]) if low else ()
+        highs = self._magnitudes(numeral[0])
+        if not low or not lows or not 0 < lows[0] < highs[0]:
             return None
-        magnitudes = tuple(shifted(each, word.exponent) for each in readings)
-        return WordedNumber(*low.span(1), magnitudes, is_certain=low["link"] in ("-", "~"))
+        magnitudes = tuple(shifted(each, word.exponent) for each in lows if each < max(highs))
+        return WordedNumber(low.start, low.end, magnitudes, low.shares_the_scale(max(lows), max(highs)))

@@ -5,10 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from assay.evidence.folding import UNSPACED, fold
 from assay.evidence.notations.languages import Language, currency_names, language_code, languages
+from assay.evidence.notations.ranges import low_end_at
+from assay.evidence.notations.scales import is_sure, scale_word_at
 from assay.evidence.notations.spelling import WORD_LETTER, Spelling, spelling_at
+from assay.evidence.notations.sums import shifted
 from assay.evidence.notations.worded import WordedNumber
 
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -47,6 +51,24 @@ _JOINERS = ("and", "und", "et", "y", "con", "e", "en", "dan")
 
 def spelt_numbers(text: str, locale: str | None) -> Iterator[WordedNumber]:
     """In order. `text` is folded."""
+    numbers = list(_each_by_itself(text, locale))
+    for number, following in pairwise(numbers):
+        yield _with_shared_scale(text, number, following, locale)
+    yield from numbers[-1:]
+
+
+def _with_shared_scale(text: str, low: WordedNumber, high: WordedNumber, locale: str | None) -> WordedNumber:
+    """In `three to four million`, the three are millions too."""
+    low_end = low_end_at(text, low.start, low.end, high.start)
+    scale = scale_word_at(text, text.rfind(" ", high.start, high.end) + 1 or high.end, locale)
+    if not (low_end and scale and is_sure(scale) and scale.end == high.end):
+        return low
+    if not low_end.shares_the_scale(low.magnitudes[0], shifted(high.magnitudes[0], -scale.exponent)):
+        return low
+    return low._replace(magnitudes=(shifted(low.magnitudes[0], scale.exponent),))
+
+
+def _each_by_itself(text: str, locale: str | None) -> Iterator[WordedNumber]:
     own_language, read_until = language_code(locale), 0
     for word in _starts().finditer(text):
         if not (candidates := _languages_of(word[0])) or (start := word.start()) < read_until:
