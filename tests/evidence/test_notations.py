@@ -312,6 +312,28 @@ def test_only_a_percentage_is_a_fraction():
         ("15.00 Dr Varga", "Negative for a debit", [15]),
         ("Gebühr 15,00 S", "Negative for a debit", [15, -15]),
         ("TEA 15.00 S", "", [15]),
+        ("01.04.2026  Miete  15,00 S", "Negative for money out", [-15]),
+        ("01.04.2026  Miete  15,00 S", "", [15, -15]),
+        ("01.04.2026  Miete  9,00 S\n02.04.2026  Lohn  15,00 H", "Negative for money out", [15]),
+        ("01.04.2026  Miete  9,00 S\n02.04.2026  Lohn  15,00 H", "", [15]),
+        ("Kontostand 90,00 H\nMiete 15,00S", "Negative for money out", [-15]),
+        ("01/04/2026 Tarifa R$ 15,00 D 85,00 C", "Negative for money out", [-15]),
+        ("01-04-2026 Huur 15,00 Af", "Negative for money out", [-15]),
+        ("01.04.2026 Miete 15,00 -\n02.04.2026 Lohn 90,00 +", "Negative for money out", [-15]),
+        ("Huur    - 15,00", "Negative for money out", [-15]),
+        ("Huur - 15,00", "Negative for money out", [15, -15]),
+        (
+            "Deposits\nType\tAmount\nCash\t9.00\nWithdrawals\nType\tAmount\nATM\t15.00",
+            "Negative for money out",
+            [15, -15],
+        ),
+        ("Miete 15,00 -", "Negative for money out", [15]),
+        ("01.04.2026 10:15\nCHLEB 15,00 D\nMLEKO 4,00 C", "", [15]),
+        ("01.04.2026 10:15\nCHLEB 15,00 C\nMLEKO 4,00 D", "Negative for refunds", [15, -15]),
+        ("01.04.2026  Hemd  15,00 S\n02.04.2026  Hemd  17,00 XL", "", [15]),
+        ("01/04/2026  Stationery  15.00 S", "", [15]),
+        ("01.04.2026  Laufzeit  15,00 s", "", [15]),
+        ("01.04.2026  15,00 S-Bahn", "", [15]),
         ("Withdrawals\n3 May  Fee  15.00", "Negative for money out", [15, -15]),
         ("Deposits\n3 May  Cash  15.00", "Negative for money out", [15]),
         ("Item Debit Credit Balance\nOpening 100.00\nFee 15.00 85.00", "Negative for a debit", [15, -15]),
@@ -329,6 +351,20 @@ def test_a_mark_gives_an_amount_its_sign(text, description, accepted):
         "Text      Soll      Haben\nMiete    11,83\nLohn               900,00\n",
         "| Libellé | Débit | Crédit |\n|---|---|---|\n| Loyer | 11,83 | |\n| Paie | | 900,00 |\n",
         "item,debit,credit\nGrocer,11.83,\nSalary,,900.00\n",
+        *(
+            f"Text;{headings}\nLuz;11,83;\nPablo;;900,00"
+            for headings in (
+                *("Cargo;Abono", "Cargos;Abonos", "Af;Bij", "Af (EUR);Bij (EUR)", "Dare;Avere", "Out;In"),
+                *("Ausgaben;Einnahmen", "Dépenses;Recettes", "Saída;Entrada", "Wn;Ma", "Ut;Inn", "Dr.;Cr."),
+                *("Payments;Receipts", "Charges;Payments", "Payments;Deposits", "お支払金額;お預り金額"),
+            )
+        ),
+        '"Naam","Af Bij","Bedrag (EUR)"\n"Huur","Af","11,83"\n"Loon","Bij","900,00"\n',
+        "Naam      Af/Bij    Bedrag\nHuur      Af         11,83\nLoon      Bij       900,00\n",
+        "Umsatz;Soll/Haben-Kennzeichen;Text\n11,83;S;Miete\n900,00;H;Lohn",
+        "Histórico\tD/C\tValor\nLuz\tD\t11,83\nPix\tC\t900,00",
+        "Concepto;Importe;Cargo/Abono\nLuz;11,83;Cargo\nPablo;900,00;Abono",
+        "Type,Payee,Amount\nDebit,Grocer,11.83\nCredit,Acme,900.00\n",
     ],
 )
 def test_a_column_gives_an_amount_its_sign(text):
@@ -336,6 +372,23 @@ def test_a_column_gives_an_amount_its_sign(text):
     signed = [value for value in values if has_evidence(text, value, description="Negative for money out")]
     assert signed == [-11.83, 900]
     assert [value for value in values if has_evidence(text, value)] == [11.83, -11.83, 900]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nombre;Cargo;Sueldo\nAna;15,00;90,00",
+        "Item;Charges;Total\nFreight;15.00;90.00",
+        "Naam;Af Bij;Bedrag;Saldo na mutatie\nHuur;Af;90,00;15,00",
+        "Payee;D/C;Amount;Left\nGrocer;D;90.00;15.00",
+        "Item;Type;Price\nShirt;S;15.00",
+        "Item;S/M/L;Price\nShirt;S;15.00",
+        "Code;D/C;Amount\nD;C;15.00",
+    ],
+)
+def test_other_columns_give_an_amount_no_sign(text):
+    signed = [value for value in (15, -15) if has_evidence(text, value, description="Negative for money out")]
+    assert signed == [15]
 
 
 @pytest.mark.parametrize(

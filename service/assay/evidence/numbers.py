@@ -177,7 +177,7 @@ class Numbers:
 
     @cached_property
     def _reader(self) -> NumberReader:
-        return NumberReader(self._text, self._conventions.locale)
+        return NumberReader(self._text, self._folded, self._dates, self._conventions.locale)
 
     @cached_property
     def _worded(self) -> list[WordedNumber]:

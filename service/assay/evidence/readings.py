@@ -4,7 +4,8 @@ import re
 from decimal import Decimal
 from typing import TypeAlias
 
-from assay.evidence.folding import fold
+from assay.evidence.dates import Dates
+from assay.evidence.folding import Folded, fold
 from assay.evidence.matches import Extent
 from assay.evidence.naming import Term
 from assay.evidence.notations.asked import NumberFormat, Percentages
@@ -23,16 +24,17 @@ _PERCENT_AFTER = re.compile(
 )
 _PERCENT_BEFORE = re.compile(r"(?<=%)(?<![0-9]%)(?<![0-9] %)")  # As in Turkish.
 _PERCENT_IN_A_LABEL = re.compile(r"%(?<![0-9]%)(?<![0-9] %)")
+_SPACED_MINUS = re.compile(r"(?:(?<=[\t|;])|(?<=  ))- \S")
 _LABEL_REACH = 2000  # Characters, which is room for the rows of a table under its heading.
 _PARTS_OF_ONE = (-2, -3, -4)  # Percent, per mille and basis points, as powers of ten.
 _LARGEST_IN_ITS_UNITS = 100_000  # Nobody prints so many millions, so such an amount is not in millions.
 
 
 class NumberReader:
-    def __init__(self, text: str, locale: str | None) -> None:
+    def __init__(self, text: str, folded: Folded, dates: Dates, locale: str | None) -> None:
         self._text = text
         self._captions = Captions(text, locale)
-        self._sides = Sides(text)
+        self._sides = Sides(text, folded, dates)
 
     def shifts(self, asked: NumberFormat) -> set[int]:
         """The powers of ten by which a reading may differ from its print."""
@@ -95,15 +97,14 @@ class NumberReader:
         if -1 in printed:
             if asked.is_taken_off and asked.debit_sign is None:
                 return {-1: printed[-1], 1: extent}
-            # Where a sign is asked for, brackets are one.
+            # Where a sign is asked for, brackets are one, and so is a dash that opens the amount's cell.
             is_bracketed = self._text[printed[-1][0]] == "(" and not self._text[slice(*extent)].isdigit()
-            if 1 not in printed or (is_bracketed and asked.debit_sign is not None):
+            is_a_sign = is_bracketed or _SPACED_MINUS.match(self._text, printed[-1][0])
+            if 1 not in printed or (is_a_sign and asked.debit_sign is not None):
                 return {-1: printed[-1]}
         side = self._sides.of(*extent)
         if asked.debit_sign is None:
-            # Either side may be the negative one: a bank's debit is, and so is a credit on a bill.
-            is_marked = side and side.is_certain and (side.term is Term.DEBIT or side.end > extent[1])
-            return {**printed, -1: (extent[0], side.end)} if side and is_marked else printed
+            return {**printed, -1: (extent[0], side.end)} if side and side.may_be_a_minus else printed
         side = side or self._sides.hinted(*extent)
         if side is None:
             return printed
