@@ -30,7 +30,8 @@ _LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{LETTER})")
 _WORD_AFTER = re.compile(rf"({LETTER}+)([0-9_]|-[0-9])?")
 _LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{LETTER}+[-/]?[0-9])|-{LETTER}{{1,2}}\b|_[0-9a-z]")
 _FRACTION_OR_POWER = re.compile(rf" ?{RAISED}[0-9]+/|{RAISED}[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
-_MINUS_AFTER = re.compile(r"-(?![\w-])")
+_MINUS_AFTER = re.compile(rf"-(?![\w-])| ?{SYMBOL}-(?=[\t\n|;]|  |\Z)")
+_BRACKETED_MINUS_BEFORE = re.compile(r" ?\)-\(")
 _BRACKET_AFTER = re.compile(rf" ?(?:%|{SYMBOL}|[a-z]{{3}})? ?\)")
 _CLOCK = re.compile(
     r"(?<=[0-9]:)[0-9]{2}(?![0-9]|\.[0-9]{2}\b)|(?<=[0-9]:[0-9]{2}:)|[0-9]{1,2}:[0-9]{2}\b(?!\.)"
@@ -124,8 +125,10 @@ def signs(text: str, start: int, end: int) -> dict[int, Extent]:
         return positive | negative if gap_after or touches_label else negative
     if before.startswith(("△", "▲"), skipped):  # A minus in Japanese accounts, and a rise anywhere else.
         return positive | {-1: (start - skipped - 1, end)}
-    if _MINUS_AFTER.match(text, end) and not _is_in_marked_range(text, start, end, "low"):
-        negative = {-1: (start, end + 1)}
+    if minus := _BRACKETED_MINUS_BEFORE.match(before, skipped):
+        return positive | {-1: (start - minus.end(), end)}
+    if (minus := _MINUS_AFTER.match(text, end)) and not _is_in_marked_range(text, start, end, "low"):
+        negative = {-1: (start, minus.end())}
         return positive | negative if text[start:end].isdigit() else negative
     opening = len(before) - len(before[skipped:].lstrip(" "))
     if before.startswith("(", opening) and (closing := _BRACKET_AFTER.match(text, end)):

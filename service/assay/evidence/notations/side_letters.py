@@ -9,12 +9,18 @@ from assay.evidence.folding import LETTER, Folded
 from assay.evidence.naming import Term, terms_of
 from assay.evidence.numerals import SYMBOL
 
-_PAIRS = (("s", "h"), ("d", "c"), ("af", "bij"), ("-", "+"))  # A debit's mark, and a credit's.
+_PAIRS = (("s", "h"), ("d", "c"), ("af", "bij"), ("dr", "cr"), ("-", "+"))  # A debit's mark, and a credit's.
 _MARKED = re.compile(
-    rf"[0-9](?P<cents>[.,][0-9]{{2}})(?: ?(?:{SYMBOL}|eur|usd|gbp|inr|chf))?"
+    rf"[0-9](?P<cents>[.,][0-9]{{2}})(?:[ \t;]?(?:{SYMBOL}|eur|usd|gbp|inr|chf))?"
     r'(?:[ \t|;"]{0,8}+(?P<letters>[a-z]|xs|x{1,2}l|af|bij)| ?(?P<sign>[-+]))'
     rf'(?=[\t\n|;"]|  | ?\Z| (?!{LETTER})(?<![-+] ))'
 )
+# After a row's words. After another amount, the mark would be that one's.
+_MARKED_BEFORE = re.compile(
+    rf"(?<={LETTER})[ \t]{{1,60}}+(?P<letters>af|bij|dr|cr)[ \t]{{1,20}}+(?:{SYMBOL} ?)?"
+    r"[0-9]{1,12}+(?:[.,'][0-9]{3}){0,4}+(?P<cents>[.,][0-9]{2})(?![0-9])"
+)
+_DAY_WITH_NO_YEAR = re.compile(r" {0,8}[0-3][0-9](?:\.[01][0-9]\.|/[0-3][0-9])\s")
 _LONGEST_LABEL = 200
 _ROWS_PER_STRAY = 4  # A statement may have another letter once in so many rows, and no oftener.
 
@@ -25,12 +31,15 @@ class Mark(NamedTuple):
 
 
 def marks_of_sides(text: str, folded: Folded, dates: Dates) -> dict[int, Mark]:
-    """By the end of the amount that each follows."""
+    """By the end of the amount that each marks."""
     found = defaultdict[str, list[re.Match[str]]](list)
     for marked in _MARKED.finditer(text):
         is_a_unit = len(marked["letters"] or "") == 1 and folded.span(marked.span("letters")).text.islower()
         if not is_a_unit:
             found[marked["letters"] or marked["sign"]].append(marked)
+    for marked in _MARKED_BEFORE.finditer(text):
+        if not folded.span(marked.span("letters")).text.islower():
+            found[marked["letters"]].append(marked)
     marks: dict[int, Mark] = {}
     for debit, credit in _PAIRS:
         rows = sorted(found[debit] + found[credit], key=lambda each: each.start())
@@ -54,7 +63,10 @@ def _has_a_balance(text: str, rows: list[re.Match[str]]) -> bool:
 def _are_dated(text: str, rows: list[re.Match[str]], dates: Dates) -> bool:
     """Most rows of a statement start with a date, and those of a receipt don't."""
     starts = (_line_start(text, each.start()) for each in rows)
-    return 2 * sum(bool(dates.between(start, start + 8)) for start in starts) >= len(rows)
+    dated = [
+        start for start in starts if _DAY_WITH_NO_YEAR.match(text, start) or dates.between(start, start + 8)
+    ]
+    return 2 * len(dated) >= len(rows)
 
 
 def _line_start(text: str, offset: int) -> int:

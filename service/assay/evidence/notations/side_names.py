@@ -13,8 +13,8 @@ Columns: TypeAlias = dict[str, Term]
 """DEBIT or CREDIT, by the heading's cell."""
 
 MARKS = {
-    **dict.fromkeys(("dr", "db", "dbit", "debit"), Term.DEBIT),
-    **dict.fromkeys(("cr", "crdt", "credit"), Term.CREDIT),
+    **dict.fromkeys(fold("dr db od dbit debit débit débito soll").split(), Term.DEBIT),
+    **dict.fromkeys(fold("cr crdt credit crédit crédito haben").split(), Term.CREDIT),
 }
 # Soll and Haben, and débito and crédito. On a receipt, the same letters are tax codes.
 LETTERS = {"s": Term.DEBIT, "h": Term.CREDIT, "d": Term.DEBIT, "c": Term.CREDIT}
@@ -39,7 +39,9 @@ _IN = _names(
     "お預り金額, お預かり金額, 預り金額, お預り"
 )
 _EITHER = _names("payment, payments, pagos")  # Out of a bank account, and in to a card's.
-_OF_A_KIND = _names("type, transaction type, typ, tipo, art, sens, segno, natureza, indicator, cdtdbtind")
+_OF_A_KIND = _names("type, transaction type, typ, tipo, art, direction, cdtdbtind, 收/支, 收支")
+_OF_A_SIDE = _names("sens, natureza, indicator")
+_INITIALS = (("s", "h"), ("d", "c"), ("d", "h"), ("d", "k"))
 _CURRENCY = re.compile(r"\([^()]{0,12}\)|(?<=\S) (?:in |en )?(?:eur|usd|gbp|chf)\b")
 _HALVES = re.compile("[/ _-]")
 
@@ -65,13 +67,30 @@ def columns_among(cells: Iterable[str]) -> Columns:
     return columns if len(set(columns.values())) == 2 else {}
 
 
+def heads_marks(cell: str) -> bool:
+    """Whether the rows may name their sides under it, as under `Af Bij`, `S/H` or `Type`."""
+    return bool(_marks_in(cell)) or words_in(cell) in _OF_A_KIND
+
+
 @lru_cache(maxsize=4096)
-def marks_under(cell: str) -> Columns:
-    """What the cells may say under a heading such as `Af Bij`, `S/H` or `Type`. Empty for any other."""
-    halves = _HALVES.split(cell.strip(' ."'))
-    letters = {each: LETTERS[each] for each in halves if each in LETTERS}
-    named = letters if letters.keys() in ({"s", "h"}, {"d", "c"}) else columns_among(halves)
-    if not named:
-        return MARKS if words_in(cell) in _OF_A_KIND else {}
+def side_under(heading: str, cell: str) -> Term | None:
+    """For a heading that `heads_marks`. "Credit card" names no side, so the cell must be one word."""
+    if side := _marks_in(heading).get(cell.rstrip(".")):
+        return side
+    if len(words := words_in(cell)) != 1:
+        return None
+    if len(words[0]) <= 3 and words[0].isascii() and words[0] not in ("in", "out"):
+        return MARKS.get(words[0])
+    return Term.DEBIT if words in _OUT else Term.CREDIT if words in _IN else side_named(cell)
+
+
+@lru_cache(maxsize=4096)
+def _marks_in(heading: str) -> Columns:
+    """The two that it names, and their initials."""
+    halves = _HALVES.split(heading.strip(' ."'))
+    for debit, credit in _INITIALS:
+        if {debit, credit} <= set(halves):
+            return {debit: Term.DEBIT, credit: Term.CREDIT}
+    named = {"d": Term.DEBIT, "c": Term.CREDIT} if words_in(heading) in _OF_A_SIDE else columns_among(halves)
     initials = {name[0]: side for name, side in named.items()}
-    return MARKS | (initials if len(initials) > 1 else {}) | named
+    return (initials if len(initials) > 1 else {}) | named

@@ -16,8 +16,9 @@ from assay.evidence.notations.side_names import (
     MARKS,
     Columns,
     columns_among,
-    marks_under,
+    heads_marks,
     side_named,
+    side_under,
 )
 from assay.evidence.numerals import SYMBOL, magnitudes
 
@@ -37,6 +38,7 @@ _CELL = re.compile(r'[^\s|;"]+(?: [^\s|;"]+)*')
 _CENTS = re.compile(r"[.,][0-9]{2}")
 _SLACK = 2  # By how many characters an amount may miss the heading that it stands under.
 _AMOUNT = re.compile(r"(?<![0-9.,])-?[0-9][0-9.,']*[.,][0-9]{2}(?![0-9.,])")
+_MOST_MARKED = 3  # Columns of one table.
 _LONGEST_TITLE = 5  # Words.
 
 
@@ -100,7 +102,7 @@ class Sides:
         for line in _ABOVE_AN_AMOUNT.finditer(self._text):
             cells, words = _CELL.findall(line[0]), line[0].replace("|", " ").replace(";", " ").split()
             columns = columns_among(cells)
-            marked = tuple(filter(marks_under, cells)) if len(cells) > 1 else ()
+            marked = tuple(filter(heads_marks, cells))[:_MOST_MARKED] if len(cells) > 1 else ()
             sides = frozenset(side for side in (Term.DEBIT, Term.CREDIT) if side in terms_of(line[0]))
             if (
                 columns
@@ -134,11 +136,10 @@ class Sides:
 
     def _marked_in_row(self, heading: _Heading, offset: int) -> Term | None:
         """The side that the row names in a column for that."""
-        marks = {mark for cell in heading.marked for mark in marks_under(cell)}
         for cell in _CELL.finditer(self._text, *self._line_of(offset)):
-            if (said := cell[0].rstrip(".")) in marks:
-                above = self._column_heading(heading, *cell.span())
-                if above and above in heading.marked and (term := marks_under(above).get(said)):
+            for marked in heading.marked:
+                term = side_under(marked, cell[0])
+                if term and self._column_heading(heading, *cell.span()) == marked:
                     return term
         return None
 
