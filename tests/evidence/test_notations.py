@@ -81,6 +81,55 @@ def test_a_unit_or_a_size_is_no_scale(text, numbers):
     assert_gives(text, numbers)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$3M-$4M",
+        "£3m–4m",
+        "3000k-4000k",
+        "$3-$4M",
+        "$3 - $4 million",
+        "$3 to $4 million",
+        "3 to 4 million users",
+        "between $3 and $4 million",
+        "EUR 3 to EUR 4 million",
+        "Rs.30 to Rs.40 lakh",
+        "3 bis 4 Mio. €",
+        "de 3 à 4 millions",
+        "R$ 3 a R$ 4 milhões",
+        "от 3 до 4 млн",
+        "300万-400万円",
+        "300〜400万円",
+        "three to four million dollars",
+        "zwischen drei und vier Millionen",
+    ],
+)
+def test_both_ends_of_a_range_have_its_scale_and_no_sign(text):
+    assert_gives(text, "3000000 4000000")
+
+
+@pytest.mark.parametrize(
+    ("text", "low"),
+    [
+        ("$500,000 to $2 million", 500000),
+        ("prizes of $5 to $500 million", 5),
+        ("fees of $3 and $4 million", 3),
+        ("rose in week 3 to $4 million", 3),
+        ("rose in 2019 to 2,500 million", 2019),
+        ("Tier 1 - $5 million", 1),
+        ("1.500 € bis 2 Mio. €", 1500),
+        ("five hundred to two million", 500),
+    ],
+)
+def test_a_number_before_a_scaled_one_may_be_meant_as_printed(text, low):
+    assert has_evidence(text, low)
+
+
+def test_a_range_lends_no_scale_to_a_larger_number_or_to_a_code():
+    assert not has_evidence("$500,000 to $2 million", 500000000000)
+    assert not has_evidence("rose in Q3 to 4 million", 3000000)
+
+
 def test_the_locale_says_how_much_a_billion_is():
     assert_gives("2 Billion", "2000000000")
     assert_gives("2 Billion", "2000000000000", "de_DE")
@@ -240,7 +289,7 @@ def test_a_word_or_a_dash_may_stand_for_zero(text, is_zero):
         ("tax_amount", {}, [20]),
     ],
 )
-@pytest.mark.parametrize("text", ["VAT 20%", "MwSt. 20,0 %", "KDV %20", "twenty per cent"])
+@pytest.mark.parametrize("text", ["VAT 20%", "MwSt. 20,0 %", "KDV %20", "twenty per cent", "20-25%"])
 def test_a_percentage_is_a_fraction_unless_the_field_says_which(text, name, keywords, accepted):
     assert [value for value in (20, 2, 0.2, 0.02) if has_evidence(text, value, name, **keywords)] == accepted
 
@@ -263,6 +312,36 @@ def test_only_a_percentage_is_a_fraction():
         ("15.00 Dr Varga", "Negative for a debit", [15]),
         ("Gebühr 15,00 S", "Negative for a debit", [15, -15]),
         ("TEA 15.00 S", "", [15]),
+        ("01.04.2026  Miete  15,00 S", "Negative for money out", [-15]),
+        ("01.04.2026  Miete  15,00 S", "", [15, -15]),
+        ("01.04.2026  Miete  9,00 S\n02.04.2026  Lohn  15,00 H", "Negative for money out", [15]),
+        ("01.04.2026  Miete  9,00 S\n02.04.2026  Lohn  15,00 H", "", [15]),
+        ("Kontostand 90,00 H\nMiete 15,00S", "Negative for money out", [-15]),
+        ("01/04/2026 Tarifa R$ 15,00 D 85,00 C", "Negative for money out", [-15]),
+        ("01-04-2026 Huur 15,00 Af", "Negative for money out", [-15]),
+        ("01.04.2026 Miete 15,00 -\n02.04.2026 Lohn 90,00 +", "Negative for money out", [-15]),
+        ("Huur    - 15,00", "Negative for money out", [-15]),
+        ("Huur - 15,00", "Negative for money out", [15, -15]),
+        (
+            "Deposits\nType\tAmount\nCash\t9.00\nWithdrawals\nType\tAmount\nATM\t15.00",
+            "Negative for money out",
+            [15, -15],
+        ),
+        ("01.04.  Miete  15,00 S", "Negative for money out", [-15]),
+        ("01.04.2026;Miete;15,00;EUR;S", "Negative for money out", [-15]),
+        ("01-04-2026 Huur Af 15,00", "Negative for money out", [-15]),
+        ("01-04-2026 Betaling af 15,00", "Negative for money out", [15]),
+        ("01/04/2026 Fee 9.00 Dr 15.00", "Negative for money out", [15]),
+        ("Loyer 15,00 Débit", "Negative for money out", [-15]),
+        ("Balance 15.00 OD", "Negative if overdrawn", [-15]),
+        ("Fee (-) 15.00", "Negative for money out", [-15]),
+        ("Miete 15,00 -", "Negative for money out", [15]),
+        ("01.04.2026 10:15\nCHLEB 15,00 D\nMLEKO 4,00 C", "", [15]),
+        ("01.04.2026 10:15\nCHLEB 15,00 C\nMLEKO 4,00 D", "Negative for refunds", [15, -15]),
+        ("01.04.2026  Hemd  15,00 S\n02.04.2026  Hemd  17,00 XL", "", [15]),
+        ("01/04/2026  Stationery  15.00 S", "", [15]),
+        ("01.04.2026  Laufzeit  15,00 s", "", [15]),
+        ("01.04.2026  15,00 S-Bahn", "", [15]),
         ("Withdrawals\n3 May  Fee  15.00", "Negative for money out", [15, -15]),
         ("Deposits\n3 May  Cash  15.00", "Negative for money out", [15]),
         ("Item Debit Credit Balance\nOpening 100.00\nFee 15.00 85.00", "Negative for a debit", [15, -15]),
@@ -280,6 +359,23 @@ def test_a_mark_gives_an_amount_its_sign(text, description, accepted):
         "Text      Soll      Haben\nMiete    11,83\nLohn               900,00\n",
         "| Libellé | Débit | Crédit |\n|---|---|---|\n| Loyer | 11,83 | |\n| Paie | | 900,00 |\n",
         "item,debit,credit\nGrocer,11.83,\nSalary,,900.00\n",
+        *(
+            f"Text;{headings}\nLuz;11,83;\nPablo;;900,00"
+            for headings in (
+                *("Cargo;Abono", "Cargos;Abonos", "Af;Bij", "Af (EUR);Bij (EUR)", "Dare;Avere", "Out;In"),
+                *("Ausgaben;Einnahmen", "Dépenses;Recettes", "Saída;Entrada", "Wn;Ma", "Ut;Inn", "Dr.;Cr."),
+                *("Payments;Receipts", "Charges;Payments", "Payments;Deposits", "お支払金額;お預り金額"),
+            )
+        ),
+        '"Naam","Af Bij","Bedrag (EUR)"\n"Huur","Af","11,83"\n"Loon","Bij","900,00"\n',
+        "Naam      Af/Bij    Bedrag\nHuur      Af         11,83\nLoon      Bij       900,00\n",
+        "Umsatz;Soll/Haben-Kennzeichen;Text\n11,83;S;Miete\n900,00;H;Lohn",
+        "Histórico\tD/C\tValor\nLuz\tD\t11,83\nPix\tC\t900,00",
+        "Concepto;Importe;Cargo/Abono\nLuz;11,83;Cargo\nPablo;900,00;Abono",
+        "Type,Amount\nWithdrawal,11.83\nDeposit,900.00\n",
+        "Tipo;Monto\nCargo;11,83\nAbono;900,00",
+        "Sens;Montant\nD;11,83\nC;900,00",
+        "Type,Payee,Amount\nDebit,Grocer,11.83\nCredit,Acme,900.00\n",
     ],
 )
 def test_a_column_gives_an_amount_its_sign(text):
@@ -287,6 +383,24 @@ def test_a_column_gives_an_amount_its_sign(text):
     signed = [value for value in values if has_evidence(text, value, description="Negative for money out")]
     assert signed == [-11.83, 900]
     assert [value for value in values if has_evidence(text, value)] == [11.83, -11.83, 900]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nombre;Cargo;Sueldo\nAna;15,00;90,00",
+        "Item;Charges;Total\nFreight;15.00;90.00",
+        "Naam;Af Bij;Bedrag;Saldo na mutatie\nHuur;Af;90,00;15,00",
+        "Payee;D/C;Amount;Left\nGrocer;D;90.00;15.00",
+        "Item;Type;Price\nShirt;D;15.00",
+        "Item;Type;Price\nShirt;S;15.00",
+        "Item;S/M/L;Price\nShirt;S;15.00",
+        "Code;D/C;Amount\nD;C;15.00",
+    ],
+)
+def test_other_columns_give_an_amount_no_sign(text):
+    signed = [value for value in (15, -15) if has_evidence(text, value, description="Negative for money out")]
+    assert signed == [15]
 
 
 @pytest.mark.parametrize(
