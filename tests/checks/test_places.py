@@ -113,6 +113,7 @@ IN_ONE_LINE = {
         ("Customer number: 40028817", {"account_number": "40028817"}),
         ("Total 20.25\nCash 50.00\nChange 29.75\nAmount paid 20.25", {"amount_tendered": 50}),
         ("Previous balance\t305.93\t65.21\n\nLoan\nPrevious balance\t26.18", {"previous_balance": 305.93}),
+        ("Salary: $85k-$110k", {"salary_min": 85000, "salary_max": 110000}),
         (CASH_AND_CARD, {"cash": 20, "card": 35}),
     ],
 )
@@ -133,6 +134,7 @@ def test_a_right_record_is_accepted(text, record):
         ("Discount 10%  5.00\nTotal 45.00", {"discount": 10}, "discount"),
         (CARRIED, {"opening_balance": 117.76, "closing_balance": 204.18}, "opening_balance closing_balance"),
         ("Customer no: 40028\nAccount no: 77120", {"account_number": "40028"}, "account_number"),
+        ("Salary: $85k-$110k", {"salary_min": 110000, "salary_max": 85000}, "salary_min salary_max"),
         (CASH_AND_CARD, {"cash": 35, "card": 20}, "cash card"),
         ("\t2026\t2025\nCosts\t5,858\t2,997\nProfit\t4,337\t1,844", {"profit": 2997}, "profit"),
         (

@@ -1,6 +1,6 @@
 """What a person, or the model in a repair, is told about a single value's place."""
 
-from assay.checks.places.fields import SingleField
+from assay.checks.places.fields import Form, SingleField
 from assay.contracts.definition import OnFail
 from assay.documents.document import Span
 from assay.evidence.labelled.label import ValueLabel
@@ -36,7 +36,12 @@ def is_anothers(field: SingleField, label: ValueLabel, rivals: tuple[Span, ...])
 
 
 def is_out_of_order(field: SingleField, other: SingleField) -> Finding:
-    return _finding(Code.MISPLACED, field, f"With {other.title}, this ends a period before it starts.", ())
+    fault = (
+        "puts a range's ends the wrong way round"
+        if field.form is Form.NUMBER
+        else "ends a period before it starts"
+    )
+    return _finding(Code.MISPLACED, field, f"With {other.title}, this {fault}.", ())
 
 
 def has_another_form(field: SingleField, wanted: str, rivals: tuple[Span, ...]) -> Finding:

@@ -8,8 +8,8 @@ from assay.checks.places.choices import place_choice
 from assay.checks.places.clipping import whole_print
 from assay.checks.places.fields import Form, SingleField, single_fields
 from assay.checks.places.meanings import weigh_by_meaning
+from assay.checks.places.order import out_of_order
 from assay.checks.places.page import Fitted, FormPage
-from assay.checks.places.periods import out_of_order
 from assay.checks.places.rivals import RivalFinder
 from assay.checks.places.sums import Sums
 from assay.checks.places.unlabelled import Unlabelled
