@@ -51,6 +51,8 @@ def test_a_mail_has_a_sender_and_a_recipient(to):
     text = "From: Ida Osei <ida@example.net>\nTo: Omar Reyes <omar@example.org>\nSubject: Hinges"
     assert is_told_from_its_swap(text, {"sender_name": "Ida Osei", f"{to}_name": "Omar Reyes"})
     assert is_told_from_its_swap(text, {"sender_email": "ida@example.net", f"{to}_email": "omar@example.org"})
+    faults = faults_in(text, {"sender_name": "Ida Osei", "sender_email": "omar@example.org"})
+    assert faults == {("misplaced", "/sender_email")}
 
 
 @pytest.mark.parametrize("name", [None, "Ida Osei"])

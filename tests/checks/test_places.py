@@ -138,7 +138,7 @@ def test_a_right_record_is_accepted(text, record):
         (CASH_AND_CARD, {"cash": 35, "card": 20}, "cash card"),
         ("\t2026\t2025\nCosts\t5,858\t2,997\nProfit\t4,337\t1,844", {"profit": 2997}, "profit"),
         (
-            '{"subtotal":139.5,"shipping":8.95,"tax":11.51,"total":159.96}',
+            '{"note":"' + "Thanks. " * 40 + '","subtotal":139.5,"shipping":8.95,"tax":11.51,"total":159.96}',
             {"subtotal": 139.5, "shipping": 11.51, "tax": 8.95, "total": 159.96},
             "shipping tax",
         ),

@@ -57,6 +57,8 @@ class RivalFinder:
             return True
         for other in self._by_line[self._line_start(place.extent)]:
             has_it = other is not field and self._is_printed_at(other, place.extent)
+            if Term.EMAIL in field.name.terms - other.name.terms:  # "From: Ida <ida@example.net>" has both.
+                continue
             if has_it and self._page.fit(other, place.extent, place.label) >= place.fit:
                 return True
         return False

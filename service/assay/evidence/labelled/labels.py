@@ -98,7 +98,7 @@ class LabelReader:
                 beside = replace(beside, terms=beside.terms | {Term.CUMULATIVE})
             if share and len(before + after) == 1 and len(so_far) < len(line.cells):
                 share = 1  # The other figure is in the other period's column.
-        if beside.is_loose and self._text[max(line.start, start - 2) : start].strip() == ":":
+        if beside.is_loose and self._text[max(line.start, start - 2) : start].rstrip().endswith(":"):
             beside = replace(beside, is_paired=True)
         if 0 < share < 1:
             heads_a_row = beside.is_set_off and not beside.is_loose and len(line.cells) > 2
