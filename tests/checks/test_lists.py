@@ -7,39 +7,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from assay.checks.run import verify
-from assay.contracts.contract import build_contract
-from assay.documents.document import Document
-from assay.jsonvalues import dumps
-from assay.task import Task
+from support.lists import DATE, MAYBE, faults, judge, numbered, with_cells
 from support.records import NULLABLE, NUMBER, STRING, closed
 
-DATE = {"type": "string", "format": "date"}
-MAYBE = {"type": ["number", "null"]}
 GOODS = {"name": STRING, "quantity": NUMBER, "price": NUMBER, "amount": NUMBER}
 PAIRS = {"name": STRING, "amount": NUMBER}
 ENTRIES = {"date": DATE, "description": STRING, "debit": MAYBE, "credit": MAYBE}
-
-
-def judge(fields, text, rows, *, key="items", singles=None, **keywords):
-    """The verdict on a record with one list. `fields` is a schema for a list of bare values."""
-    is_bare = "type" in fields
-    items = rows if is_bare or rows is None else [dict(zip(fields, row, strict=True)) for row in rows]
-    listed = {"type": ["array", "null"], "items": fields if is_bare else closed(**fields)} | keywords
-    schema = closed(**{key: listed}, **dict.fromkeys(singles or {}, NUMBER))
-    task = Task(contract=build_contract(schema), document=Document(text))
-    return verify(task, dumps({key: items} | (singles or {})))
-
-
-def faults(*arguments, key="items", **keywords):
-    findings = judge(*arguments, key=key, **keywords).findings
-    on_the_list = [each for each in findings if each.paths and each.paths[0].startswith(f"/{key}")]
-    return [(each.code, each.paths[0].removeprefix(f"/{key}")) for each in on_the_list]
-
-
-def numbered(*rows):
-    return [tuple(Decimal(str(cell)) if isinstance(cell, float) else cell for cell in row) for row in rows]
-
 
 SHELVES = numbered(("Oak shelf", 2, 42, 84), ("Pine stool", 3, 19, 57), ("Ash peg", 12, 1.5, 18))
 MARCH = numbered(
@@ -149,11 +122,6 @@ LAYOUTS = {
     ),
 }
 each_layout = pytest.mark.parametrize(("fields", "text", "rows"), LAYOUTS.values(), ids=list(LAYOUTS))
-
-
-def with_cells(rows, index, cells):
-    changed = tuple(cells.get(column, cell) for column, cell in enumerate(rows[index]))
-    return [*rows[:index], changed, *rows[index + 1 :]]
 
 
 def codes(fields, text, rows):

@@ -18,6 +18,7 @@ from assay.checks.places.lists.items import (
     ValueSort,
     is_zero,
 )
+from assay.checks.places.lists.other_tables import OtherTables
 from assay.checks.places.lists.rows import prints_like
 from assay.checks.places.lists.scope import RowScope
 from assay.checks.places.lists.totals import LineRole, amount_of, role_in
@@ -61,10 +62,12 @@ class RowLikeness:
         self._headings = headings
         self._scope = scope
         self._is_free = is_free
+        self._other_tables = OtherTables(printed, headings)
 
     def row_at(self, number: int, near: Iterable[ListItem]) -> LikeRow | None:
-        """The line as a row, if neither its layout nor its words speak against that."""
+        """The line as a row, if neither its layout, its headings nor its words speak against that."""
         rows = self.layouts_at(number, near)
+        rows = (each for each in rows if not self._other_tables.have(each.line, each.model))
         return next((each for each in rows if not self._is_no_item(each.line, each.prints)), None)
 
     def layouts_at(self, number: int, near: Iterable[ListItem]) -> Iterator[LikeRow]:
