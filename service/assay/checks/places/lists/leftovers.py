@@ -29,7 +29,7 @@ _TELLING_DIGITS = 4  # A rounder amount, such as 25.00, is often the sum of two 
 _FEWEST_MARKED = 4  # Fewer items than this may share a word by chance.
 _TITLES = 2  # So many lines beside a list of bare words may be titles, and look just like its items.
 _MARKUP_BOUNDARY = re.compile(r"\s*</?[\w:.-]+>\s*")  # A tag by itself, which opens or closes the list.
-_OPTION = re.compile(r"\s*[-+*]")
+_OPTION = re.compile(r"\s*[-+*](?![\d.,]+\s*$)")  # A mark before a line, and not the sign of a bare amount.
 
 
 class LeftoverSearch:
@@ -143,13 +143,16 @@ class LeftoverSearch:
             return []
         numbers = [each.line.number for each in doubted[:_LONGEST_PAUSE]]
         for line in map(self._grid.line, [*numbers, *self._passed[:_LONGEST_PAUSE], *self._ends]):
-            if line.is_prose or not line.numbers or line.numbers[-1].is_negative:
+            if line.is_prose or not line.numbers:
+                continue
+            last = line.numbers[-1]
+            if last.is_negative and not self._likeness.has_negatives:
                 continue
             if self._is_an_option(line) or self._is_unwanted(line):
                 continue
             below = max(line.number, self._printed.items[-1].home)
             for total in self._sums.sums.values():
-                for amount in filter(None, line.numbers[-1].readings):
+                for amount in (-each if last.is_negative else each for each in last.readings if each):
                     number = self._sums.line_printing(total + amount, below=below)
                     if number is not None and self._may_be_a_row(line, self._grid.line(number)):
                         return [line]

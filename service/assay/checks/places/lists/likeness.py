@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from assay.checks.places.lists.grid import GridLine, looks_like_money
+from assay.checks.places.lists.grid import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
 from assay.checks.places.lists.items import (
     TALLEST_ITEM,
@@ -21,10 +21,12 @@ from assay.checks.places.lists.items import (
 from assay.checks.places.lists.other_tables import OtherTables
 from assay.checks.places.lists.rows import prints_like
 from assay.checks.places.lists.scope import RowScope
-from assay.checks.places.lists.totals import LineRole, amount_of, role_in
+from assay.checks.places.lists.totals import LineRole, amount_of, role_in, role_of
 from assay.documents.document import Span
 from assay.documents.lines import Separator, has_digits
+from assay.evidence.folding import fold
 from assay.evidence.naming import Term, Terms, terms_of
+from assay.evidence.naming.lexicon import lexicon, words_in
 from assay.evidence.naming.terms import KNOWN
 
 BULLET = re.compile(r"\s*(?:[-*•·▪–+]|\(?\d{1,3}[.)]|\(?[a-z][.)])\s+")
@@ -33,6 +35,11 @@ _SHARE_ALIKE = 0.6  # Of an item's values, which a line must have in their place
 _PLAIN_ROW = 3  # With this many values in place, a line is a row whatever its words. A tax's line has two.
 _LETTERS_OF_A_CODE = 3
 _MOST_VARIANTS = 4
+_WORDS_FOR_A_NUMBER = 3
+_NO_CHARGE = re.compile(
+    r"incl(?:uded|\.)?|free|waived|no charge|n/c|not covered|inkl(?:usive|\.)?|kostenlos|inclus[aeo]?"
+    r"|offert|gratuito?|gratis|incluido|inbegrepen"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,7 +149,7 @@ class RowLikeness:
             if amount.field not in prints:
                 prints |= self._in_other_columns(line, pattern)
                 if not any(field.is_summable for field in prints.keys() - {each.field for each in numbers}):
-                    return False
+                    return self._has_words_for_numbers(pattern, prints, line)
         elif not _has_like_cells(self._grid.line(pattern[0].line), line):
             return False
         if (texts and not any(each.field in prints for each in texts)) or (
@@ -150,6 +157,29 @@ class RowLikeness:
         ):
             return False
         return len(prints) >= max(2, math.ceil(_SHARE_ALIKE * len(pattern)))
+
+    def _has_words_for_numbers(
+        self, pattern: list[ItemValue], prints: dict[ItemField, Span], line: GridLine
+    ) -> bool:
+        """Whether it is a whole row but for cells such as `Included`, or empty ones, in place of numbers.
+
+        A line with no figure at all may be any remark, so it needs a word that is known to stand for one.
+        """
+        if role_of(line) is not LineRole.OTHER and not line.dates:
+            return False
+        has_a_figure = any(field.sort is not ValueSort.TEXT for field in prints)
+        for value in (each for each in pattern if each.field not in prints):
+            source = self._grid.line(value.line)
+            under, cell = line.cells_under(source), source.cell_at(value.span.start)
+            if value.field.sort is not ValueSort.NUMBER or not (cell and under):
+                return False
+            text = line.text_of(under[cell]) if cell in under else ""
+            may_be_null = value.field.shape.nullable
+            if has_digits(text) or not (has_a_figure or (may_be_null and _stands_for_a_number(text))):
+                return False
+            if not (text or may_be_null) or len(text.split()) > _WORDS_FOR_A_NUMBER:
+                return False
+        return len(prints) > 1 or (bool(prints) and not has_a_figure)
 
     def _in_other_columns(self, line: GridLine, pattern: list[ItemValue]) -> dict[ItemField, Span]:
         """Numbers under the heading of a field that the model lacks, as a credit is among debits."""
@@ -174,8 +204,17 @@ class RowLikeness:
         if ours or theirs or source.text.strip() != model.span.text or len(self._printed.items) == 1:
             return False
         is_a_title = line.text.rstrip().endswith(":")
-        is_alike = line.separator is Separator.SPACE and has_digits(source.text) == has_digits(line.text)
-        return is_alike and not is_a_title and len(line.cells) == len(source.cells)
+        is_alike = has_digits(source.text) == has_digits(line.text) and len(line.cells) == len(source.cells)
+        if line.separator is not Separator.SPACE or is_a_title:
+            return False
+        return is_alike or (has_letters(source.text) and has_letters(line.text) and self._is_hemmed_in(line))
+
+    def _is_hemmed_in(self, line: GridLine) -> bool:
+        """Whether an item stands directly above the line, and another directly below."""
+        grid, numbers = self._grid, (line.number, line.number + 1)
+        if not all(each in self._printed.at_home for each in (line.number - 1, line.number + 1)):
+            return False
+        return not any(grid.follows_a_blank(each) or grid.opens_a_page(each) for each in numbers)
 
     def _is_no_item(self, line: GridLine, prints: dict[ItemField, Span]) -> bool:
         """By its words, or by a minus sign where the items have none."""
@@ -192,7 +231,7 @@ class RowLikeness:
         if headings_at(self._grid, line.number, self._printed.fields):
             return True
         is_negative = any(each.is_negative and each.span in prints.values() for each in line.numbers)
-        return is_negative and (role is not LineRole.OTHER or not is_plain) and not self._has_negatives
+        return is_negative and (role is not LineRole.OTHER or not is_plain) and not self.has_negatives
 
     def _amount(self, span: Span, usual: Decimal) -> Decimal:
         """Of the readings of `1.250`, the one that is nearest in size to the model's."""
@@ -242,7 +281,7 @@ class RowLikeness:
         return all(self._grid.line(item.home).dates for item in self._printed.samples)
 
     @cached_property
-    def _has_negatives(self) -> bool:
+    def has_negatives(self) -> bool:
         return any(amount_of(item, field) < 0 for item in self._printed.items for field in item.values)
 
 
@@ -250,6 +289,11 @@ def _has_like_cells(source: GridLine, line: GridLine) -> bool:
     if source.separator is Separator.SPACE:
         return ":" in source.text and source.text.partition(":")[0] == line.text.partition(":")[0]
     return source.separator is line.separator and len(source.cells) == len(line.cells)
+
+
+def _stands_for_a_number(text: str) -> bool:
+    folded = fold(text).strip()
+    return bool(_NO_CHARGE.fullmatch(folded)) or words_in(folded) in lexicon().signs["nothing"]
 
 
 def _letters_in(text: str) -> int:

@@ -2,8 +2,8 @@
 
 from assay.checks.places.lists.grid import GridLine
 from assay.checks.places.lists.headings import ColumnHeadings, HeadingsInForce, headings_at
-from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
-from assay.documents.lines import words_in
+from assay.checks.places.lists.items import ListItem, PrintedList
+from assay.evidence.naming import terms_of
 
 
 class OtherTables:
@@ -38,15 +38,7 @@ class OtherTables:
 
 def _differ(ours: ColumnHeadings, theirs: ColumnHeadings) -> bool:
     """A table's next page or next section may change a word, or find other words for the same fields."""
-    if all(_may_have(theirs, field, ours) for field, cells in ours.own.items() if cells):
+    if all(theirs.own[field] for field, cells in ours.own.items() if cells):
         return False
-    one, other = words_in(ours.line.text), words_in(theirs.line.text)
+    one, other = ({terms_of(each.line.text_of(cell)) for cell in each.cells} for each in (ours, theirs))
     return 2 * len(one & other) < len(one | other)
-
-
-def _may_have(theirs: ColumnHeadings, field: ItemField, ours: ColumnHeadings) -> bool:
-    """Whether they name the field, or have a word that may be a synonym where ours do."""
-    if theirs.own[field]:
-        return True
-    position = ours.cells.index(ours.own[field][0])
-    return len(ours.cells) == len(theirs.cells) and theirs.fits[field][theirs.cells[position]] >= 0
