@@ -112,6 +112,8 @@ class RowColumns:
     def _by_label(self, value: ItemValue) -> ColumnVerdict | None:
         """On a card each value has a label of its own, as in `Desk: D4`."""
         line = self._grid.line(value.line)
+        if line.labels:
+            return self._by_key(value, line)
         start = value.span.start - line.start
         before = line.text[max(0, start - 48) : max(0, start)]
         if ":" not in before and "=" not in before:
@@ -125,6 +127,19 @@ class RowColumns:
             reason = f"has the label “{label[1]}”, which names {named.quoted}"
             row, rival = next(self._labelled(value.field), (line, None))
             return ColumnVerdict(own, ItemFault(value.field, reason, row, rival))
+        return ColumnVerdict(own) if own >= NAMES_A_FIELD else None
+
+    def _by_key(self, value: ItemValue, line: GridLine) -> ColumnVerdict | None:
+        """A key may be a synonym that we lack, so it is wrong only beside one that names the field."""
+        field = value.field
+        keys = [line.labels.get(cell, "") for cell in self._printed.cells_printing(value)]
+        own = max((fit(key, field.name) for key in keys), default=0)
+        for cell, key in line.labels.items():
+            if fit(key, field.name) >= max(CLEAR_FIT, own + _CLEAR_MARGIN) and any(keys):
+                holder = self._item.holder_of(cell)
+                is_anothers = holder and fit(key, holder.field.name) >= NAMES_A_FIELD
+                for rival in prints_of_sort(line, cell, field.sort) if not is_anothers else ():
+                    return ColumnVerdict(own, ItemFault(field, f"has the key “{keys[0]}”", line, rival))
         return ColumnVerdict(own) if own >= NAMES_A_FIELD else None
 
     def _is_also_printed(self, value: ItemValue, named: ItemField) -> bool:
@@ -331,6 +346,10 @@ class RowColumns:
 
     def _labelled(self, field: ItemField) -> Iterator[tuple[GridLine, Span]]:
         """The values on the item's card that have this field's label."""
+        home = self._grid.line(self._item.home)
+        for cell, key in home.labels.items():
+            if fit(key, field.name) > CLEAR_FIT:
+                yield from ((home, span) for span in prints_of_sort(home, cell, field.sort)[:1])
         for line, label in self._card():
             if fit(label[1], field.name) > CLEAR_FIT:
                 rest = GridCell(line.start + label.end(), line.start + len(line.text.rstrip()), 0)

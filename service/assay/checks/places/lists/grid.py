@@ -9,6 +9,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
+from assay.checks.places.lists.markup import MarkedValue, Markup
 from assay.documents.document import Document, Span
 from assay.documents.lines import Extent, Separator, cells_of, has_digits
 from assay.evidence.index import Index
@@ -67,6 +68,11 @@ class GridLine:
         self.number = number
         self.start, self.end = extent
         self.text = grid.document.text[self.start : min(self.end, self.start + LONGEST_ROW)]
+
+    @property
+    def labels(self) -> Mapping[GridCell, str]:
+        """The keys of its cells, where it is JSON or XML."""
+        return {}
 
     @property
     def quoted(self) -> str:
@@ -174,6 +180,8 @@ class GridLine:
 
     def shares_columns_with(self, other: "GridLine") -> bool:
         """Whether the two lines' cells can be compared at all."""
+        if isinstance(self, MarkupLine) != isinstance(other, MarkupLine):
+            return False
         if self._page_edges is not None and other._page_edges is not None:
             return True
         if self.separator is not other.separator or self._page_edges or other._page_edges:
@@ -227,6 +235,31 @@ class GridLine:
             yield run
 
 
+class MarkupLine(GridLine):
+    """A row of JSON or XML. Its cells are its values, and those that have the same keys are one column."""
+
+    @cached_property
+    def labels(self) -> Mapping[GridCell, str]:
+        return {cell: each.label for cell, each in zip(self.cells, self._values, strict=True) if each.label}
+
+    @cached_property
+    def separator(self) -> Separator:
+        return Separator.COMMA
+
+    @cached_property
+    def cells(self) -> list[GridCell]:
+        return [GridCell(each.start, each.end, each.column) for each in self._values]
+
+    @cached_property
+    def _values(self) -> list[MarkedValue]:
+        is_a_row = self.end - self.start <= LONGEST_ROW
+        return list(self._grid.markup.values_between(self.start, self.end)) if is_a_row else []
+
+    @cached_property
+    def _page_edges(self) -> None:
+        return None
+
+
 class Grid:
     """Lines with no letter or digit, such as rules, are left out, so the next line is the next with text."""
 
@@ -235,9 +268,14 @@ class Grid:
         self.index = index
         self.printed = index.printed
         self._starts, self._ends = offsets(), offsets()
+        self.markup = Markup(document.text)
+        self._is_markup = bytearray()
         for match in _FILLED_LINE.finditer(document.text):
-            self._starts.append(match.start(1))
-            self._ends.append(match.end(1))
+            is_markup = match.start(1) in self.markup.line_starts
+            for start, end in self.markup.rows_of(*match.span(1)) if is_markup else [match.span(1)]:
+                self._starts.append(start)
+                self._ends.append(end)
+                self._is_markup.append(is_markup)
         self.line = lru_cache(maxsize=_LINES_KEPT)(self._line)
 
     def __len__(self) -> int:
@@ -282,7 +320,8 @@ class Grid:
         return self.printed.folded.extent(Span(offset, offset, ""))[0]
 
     def _line(self, number: int) -> GridLine:
-        return GridLine(self, number, (self._starts[number], self._ends[number]))
+        kind = MarkupLine if self._is_markup[number] else GridLine
+        return kind(self, number, (self._starts[number], self._ends[number]))
 
 
 def _overlaps(

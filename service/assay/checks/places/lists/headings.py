@@ -110,7 +110,7 @@ def _fit(heading: Terms, field: ItemField) -> float:
 def headings_at(grid: Grid, number: int, fields: Sequence[ItemField]) -> ColumnHeadings | None:
     """The line as a table's heading, if it is one: short cells with no amounts, which name the fields."""
     line = grid.line(number)
-    if not fields or looks_like_money(line.text) or line.is_prose or line.dates:
+    if not fields or looks_like_money(line.text) or line.is_prose or line.dates or line.labels:
         return None
     headings = ColumnHeadings(grid, number, fields)
     texts = [line.text_of(cell) for cell in headings.cells]

@@ -231,6 +231,8 @@ class LeftoverSearch:
         if not found or has_digits(found[-1].line.text) or BULLET.match(found[-1].line.text):
             return found
         farthest = found[-1].line
+        if farthest.labels:
+            return found
         if len(farthest.cells) > 1 or len(found[-1].prints) > 1:
             return found[:-1] if may_have_a_heading and len(farthest.cells) > 1 else found
         is_long = len(found) > _TITLES and len(found) + len(self._printed.items) >= FEWEST_ROWS

@@ -120,6 +120,8 @@ class RowLikeness:
 
     def _prints_for(self, model: ItemValue, line: GridLine) -> list[Span]:
         source = self._grid.line(model.line)
+        if source.labels:
+            return prints_like(self._printed, model, line)
         label = source.text[: max(0, model.span.start - source.start)].strip()
         if label.endswith(":") and label.count(":") == 1 and not has_digits(label):  # A card's line.
             if not line.text.lstrip().startswith(label):
@@ -140,6 +142,8 @@ class RowLikeness:
         """A row needs its amount and its text, if the items have such, and most of the rest."""
         if not any(line.start <= each.start < line.end for each in prints.values()):
             return False
+        if line.labels:
+            return True  # It has the keys of the items.
         if len(pattern) == 1:
             return self._is_bare_row(pattern[0], line)
         numbers = [each for each in pattern if each.field.sort is ValueSort.NUMBER]

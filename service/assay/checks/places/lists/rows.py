@@ -84,7 +84,8 @@ def _stray(printed: PrintedList, item: ListItem, value: ItemValue) -> ItemFault 
             return None if is_misprint else ItemFault(field, reason, *found)
 
     home = grid.line(item.home)
-    if field.sort is ValueSort.NUMBER and not owner and role_of(grid.line(value.line)) is not LineRole.OTHER:
+    is_in_totals = not (owner or home.labels) and role_of(grid.line(value.line)) is not LineRole.OTHER
+    if field.sort is ValueSort.NUMBER and is_in_totals:
         spare = [each.span for each in home.numbers if not item.claims(each.span)]
         if spare and looks_like_money(spare[-1].text) and Term.QUANTITY not in field.name.terms:
             return ItemFault(field, "is printed in a line of totals", home, spare[-1])
@@ -99,7 +100,7 @@ def _goes_on_with_its_row(printed: PrintedList, item: ListItem, value: ItemValue
     grid = printed.grid
     if any(grid.number_at(each.start) <= item.home <= grid.number_at(each.end - 1) for each in value.spans):
         return True
-    if not printed.is_own(item, value):
+    if not printed.is_own(item, value) or grid.line(item.home).labels:
         return False
     return value.field.sort is ValueSort.TEXT or not _is_worded(item, grid.line(value.line))
 
