@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -67,6 +67,7 @@ class GridLine:
         self._pairings: dict[int, Mapping[GridCell, GridCell]] = {}  # By the other line's number.
         self.number = number
         self.start, self.end = extent
+        self._origin = self.start  # Where the document's line starts.
         self.text = grid.document.text[self.start : min(self.end, self.start + LONGEST_ROW)]
 
     @property
@@ -130,6 +131,20 @@ class GridLine:
         if self.separator is Separator.GAP:
             return len(self.cells) > 2
         return self.separator is not Separator.SPACE
+
+    @property
+    def measure(self) -> Separator | None:
+        """What its `places` count: one delimiter's columns, or characters. None is for a page's units."""
+        if self._page_edges is not None:
+            return None
+        return Separator.GAP if self.separator is Separator.SPACE else self.separator
+
+    @cached_property
+    def places(self) -> Mapping[GridCell, Extent]:
+        """Each cell's left and right."""
+        if self.measure is Separator.GAP:
+            return {cell: (cell.start - self._origin, cell.end - self._origin) for cell in self.cells}
+        return self._page_edges or {cell: (cell.column, cell.column + 1) for cell in self.cells}
 
     def cell_at(self, offset: int) -> GridCell | None:
         """The one that holds this character, or else the next."""
@@ -203,11 +218,9 @@ class GridLine:
         return [_is_figure(self.text_of(cell)) for cell in self.cells]
 
     @cached_property
-    def _edges(self) -> dict[GridCell, Extent] | None:
+    def _edges(self) -> Mapping[GridCell, Extent] | None:
         """Each cell's left and right, on the page or in characters. None where delimiters mark columns."""
-        if self._page_edges is None and self.separator is Separator.GAP:
-            return {cell: (cell.start - self.start, cell.end - self.start) for cell in self.cells}
-        return self._page_edges
+        return self.places if self._page_edges is not None or self.separator is Separator.GAP else None
 
     @cached_property
     def _page_edges(self) -> dict[GridCell, Extent] | None:
@@ -263,20 +276,20 @@ class MarkupLine(GridLine):
 class Grid:
     """Lines with no letter or digit, such as rules, are left out, so the next line is the next with text."""
 
-    def __init__(self, document: Document, index: Index) -> None:
+    def __init__(self, document: Document, index: Index, extents: Iterable[Extent] | None = None) -> None:
+        """`extents` are the lines, if they are not to be the document's own."""
         self.document = document
         self.index = index
         self.printed = index.printed
         self._starts, self._ends = offsets(), offsets()
-        self.markup = Markup(document.text)
-        self._is_markup = bytearray()
-        for match in _FILLED_LINE.finditer(document.text):
-            is_markup = match.start(1) in self.markup.line_starts
-            for start, end in self.markup.rows_of(*match.span(1)) if is_markup else [match.span(1)]:
-                self._starts.append(start)
-                self._ends.append(end)
-                self._is_markup.append(is_markup)
+        for start, end in self._filled_lines() if extents is None else extents:
+            self._starts.append(start)
+            self._ends.append(end)
         self.line = lru_cache(maxsize=_LINES_KEPT)(self._line)
+
+    @cached_property
+    def markup(self) -> Markup:
+        return Markup(self.document.text)
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -284,6 +297,13 @@ class Grid:
     def number_at(self, offset: int) -> int:
         """Of the line that holds this character."""
         return max(0, bisect_right(self._starts, offset) - 1)
+
+    def numbers_of(self, span: Span) -> Iterable[int]:
+        """Of the lines that it runs through."""
+        return range(self.number_at(span.start), self.number_at(span.end - 1) + 1)
+
+    def extent_of(self, number: int) -> Extent:
+        return self._starts[number], self._ends[number]
 
     def is_running_text(self, number: int) -> bool:
         return self._ends[number] - self._starts[number] > LONGEST_ROW
@@ -319,13 +339,20 @@ class Grid:
         offset = min(offset, len(self.document.text))
         return self.printed.folded.extent(Span(offset, offset, ""))[0]
 
+    def _filled_lines(self) -> Iterator[Extent]:
+        for match in _FILLED_LINE.finditer(self.document.text):
+            if self.markup.holds(match.start(1)):
+                yield from self.markup.rows_of(*match.span(1))
+            else:
+                yield match.span(1)
+
     def _line(self, number: int) -> GridLine:
-        kind = MarkupLine if self._is_markup[number] else GridLine
-        return kind(self, number, (self._starts[number], self._ends[number]))
+        kind = MarkupLine if self.markup.holds(self._starts[number]) else GridLine
+        return kind(self, number, self.extent_of(number))
 
 
 def _overlaps(
-    upper: dict[GridCell, Extent], lower: dict[GridCell, Extent]
+    upper: Mapping[GridCell, Extent], lower: Mapping[GridCell, Extent]
 ) -> Iterator[tuple[GridCell, dict[GridCell, int]]]:
     """Each upper cell that has others under it, with the width that it shares with each."""
     in_order = sorted(lower, key=lower.__getitem__)

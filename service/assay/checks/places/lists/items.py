@@ -186,9 +186,7 @@ class PrintedList:
                 ):
                     continue
                 for span in value.spans:
-                    lines.update(
-                        range(self.grid.number_at(span.start), self.grid.number_at(span.end - 1) + 1)
-                    )
+                    lines.update(self.grid.numbers_of(span))
         return lines
 
     @property

@@ -1,7 +1,7 @@
 """JSON or XML that has several values to a line, as rows whose columns are its keys."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -70,9 +70,13 @@ class Markup:
         self._text = text
         self._nodes = [_Node()]
         self._starts, self._ends, self._paths = offsets(), offsets(), offsets()  # Of each value.
-        lines = (each.span(1) for each in _LINE_WITH_A_BRACKET.finditer(text))
-        self.line_starts = {start for start, end in lines if self._read(start, end)}
-        """Of the lines that are markup."""
+        self._bounds = offsets()  # The start and the end of each line that is markup.
+        for line in _LINE_WITH_A_BRACKET.finditer(text):
+            if self._read(*line.span(1)):
+                self._bounds.extend(line.span(1))
+
+    def holds(self, offset: int) -> bool:
+        return bisect_right(self._bounds, offset) % 2 == 1
 
     def rows_of(self, start: int, end: int) -> Iterator[Extent]:
         """The line, cut around each element of a kind that is repeated."""

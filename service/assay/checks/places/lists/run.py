@@ -9,9 +9,11 @@ from assay.checks.places.lists.columns import RowColumns
 from assay.checks.places.lists.empty import rows_of_an_empty_list
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid import Grid, GridLine
+from assay.checks.places.lists.gutters import GutterSearch
 from assay.checks.places.lists.headings import NAMES_A_FIELD, HeadingsInForce, headings_as_items
 from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
 from assay.checks.places.lists.leftovers import LeftoverSearch
+from assay.checks.places.lists.panes import PanedGrid
 from assay.checks.places.lists.products import RowProducts
 from assay.checks.places.lists.rows import stray_values
 from assay.checks.places.lists.running import amounts_left_over, crossed_values, members_left_over
@@ -44,6 +46,9 @@ def place_items(task: Task, draft: Draft) -> dict[str, Placement]:
     if not len(grid):
         return {}
     lists = [PrintedList(path, value, shape, root, draft, grid) for path, value, shape in found]
+    if runs := GutterSearch(grid, lists).runs():
+        grid = PanedGrid(grid, runs)
+        lists = [PrintedList(path, value, shape, root, draft, grid) for path, value, shape in found]
     cited = set[int]().union(*(each.lines for each in lists))
     single_lines = _lines_of_single_numbers(draft, grid)
     placements: dict[str, Placement] = {}
