@@ -38,7 +38,8 @@ each_layout = pytest.mark.parametrize("text", LAYOUTS.values(), ids=list(LAYOUTS
 
 def as_two_lists(text, assets, debts):
     lists = {"assets": assets, "liabilities": debts}
-    schema = closed(**dict.fromkeys(lists, {"type": "array", "items": closed(**FIELDS)}))
+    listed = {"type": "array", "items": closed(**FIELDS)}
+    schema = closed(assets=listed, liabilities=listed)
     record = {key: [dict(zip(FIELDS, row, strict=True)) for row in rows] for key, rows in lists.items()}
     verdict = verify(Task(contract=build_contract(schema), document=Document(text)), dumps(record))
     return [(each.code, each.paths[0]) for each in verdict.findings]
@@ -87,3 +88,34 @@ def test_one_table_may_be_set_in_three_panes():
 def test_one_row_of_a_wide_table_is_no_pair_of_tables():
     text = "Ada\tMaths\t80\tPhysics\t75\nBo\tMaths\t70\tPhysics\t60"
     assert faults({"subject": STRING, "mark": NUMBER}, text, [("Maths", 80), ("Physics", 75)]) == []
+
+
+WORKS = """Material             Cost       Labour               Cost
+Digging of the                  Digging of the
+trench               1,200      trench               2,400
+Laying of the                   Laying of the
+drain                1,350      drain                3,150
+Backfill             1,075      Backfill             2,900
+Sowing of the                   Sowing of the
+lawn                 1,020      lawn                 2,050
+"""
+TASKS = ("Digging of the trench", "Laying of the drain", "Backfill", "Sowing of the lawn")
+
+
+def test_both_tables_may_have_the_same_wrapped_texts():
+    left = list(zip(TASKS, (1200, 1350, 1075, 1020), strict=True))
+    right = list(zip(TASKS, (2400, 3150, 2900, 2050), strict=True))
+    assert as_two_lists(WORKS, left, right) == []
+    assert as_two_lists(WORKS, left, right[:1] + right[2:]) == [("overlooked", "/liabilities")]
+    assert "misplaced" in dict(as_two_lists(WORKS, left, with_cells(right, 2, {0: TASKS[3]})))
+
+
+@each_layout
+@pytest.mark.parametrize(("left", "right"), [(0, 0), (2, 2), (1, 3), (3, 1), (2, 0)])
+def test_both_tables_may_have_one_name_or_one_amount(text, left, right):
+    (name, amount), (other_name, other_amount) = ASSETS[left], DEBTS[right]
+    for column, ours, theirs in ((0, name, other_name), (1, f"{amount:,}", f"{other_amount:,}")):
+        changed = text.replace(theirs, ours.ljust(len(theirs))).replace("79,655", "")
+        debts = with_cells(DEBTS, right, {column: ASSETS[left][column]})
+        assert faults(FIELDS, changed, ASSETS + debts) == []
+        assert as_two_lists(changed, ASSETS, debts) == []

@@ -276,6 +276,8 @@ class MarkupLine(GridLine):
 class Grid:
     """Lines with no letter or digit, such as rules, are left out, so the next line is the next with text."""
 
+    has_panes = False
+
     def __init__(self, document: Document, index: Index, extents: Iterable[Extent] | None = None) -> None:
         """`extents` are the lines, if they are not to be the document's own."""
         self.document = document

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property, partial
+from itertools import islice
 
 from assay import pointers
 from assay.checks.places.lists.grid import Grid, GridCell, GridLine, has_letters
+from assay.checks.places.lists.wrapping import wrapped_through
 from assay.contracts.shapes import Number, Origin, Shape, Text
 from assay.documents.document import Span
 from assay.documents.lines import has_digits
@@ -199,6 +201,10 @@ class PrintedList:
         """Whether another item rests on the same print for this field, as those under one heading do."""
         return self._uses[value.field, value.span.start] > 1
 
+    def is_printed_once(self, value: ItemValue) -> bool:
+        """Otherwise the record may mean another print than the one that is cited."""
+        return len(list(islice(self.grid.printed.matches(value.value, value.field.format), 2))) == 1
+
     @cached_property
     def grouping_fields(self) -> set[ItemField]:
         """Those that are printed once for many rows. Two items share a print by mistake, but not three."""
@@ -271,11 +277,13 @@ class PrintedList:
         variety = Counter(field for field, _ in self._uses)
         self.at_home: dict[int, ListItem] = {}
         for item in self.items:
-            weights = defaultdict[int, tuple[int, int, int]](lambda: (0, 0, 0))
+            weights = defaultdict[int, tuple[int, int, int, int]](lambda: (0, 0, 0, 0))
             for value in item.values.values():
-                unshared, count, most_varied = weights[value.line]
+                unshared, count, sure, most_varied = weights[value.line]
+                # What two tables side by side both print may be cited in either.
+                sure += self.grid.has_panes and len(value.spans) == 1 and self.is_printed_once(value)
                 unshared += not self.is_shared(value)
-                weights[value.line] = unshared, count + 1, max(most_varied, variety[value.field])
+                weights[value.line] = unshared, count + 1, sure, max(most_varied, variety[value.field])
             item.home = max(weights, key=weights.__getitem__)
             self.at_home.setdefault(item.home, item)
 
@@ -290,11 +298,20 @@ class PrintedList:
             crowded = item.overlapping()
             for value in item.values.values():
                 is_settled = value.line == item.home and value not in crowded
+                if len(value.spans) > 1:
+                    self._rewrap(item, value)
                 if len(value.spans) > 1 or (is_settled and not self._may_be_a_price(value)):
                     continue
                 near = self.grid.prints_near(value.value, value.field.format, item.home, _PRINTS_TRIED)
                 best = min([value.span, *near], key=partial(self._cost, item, value, usual[value.field]))
                 value.spans, value.line = (best,), self.grid.number_at(best.start)
+
+    def _rewrap(self, item: ListItem, value: ItemValue) -> None:
+        """A wrapped text that another table prints too may be cited there."""
+        if isinstance(value.value, str) and abs(value.line - item.home) >= len(value.spans):
+            spans = wrapped_through(self.grid, self.grid.line(item.home), value.value)
+            if spans:
+                value.spans, value.line = spans, self.grid.number_at(spans[0].start)
 
     def _may_be_a_price(self, value: ItemValue) -> bool:
         """Whether an amount is printed again further along its line, as it is when just one was bought."""

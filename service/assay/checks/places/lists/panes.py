@@ -48,6 +48,8 @@ class PaneLine(GridLine):
 class PanedGrid(Grid):
     """The same lines, numbered down one pane and then down the next."""
 
+    has_panes = True
+
     def __init__(self, plain: Grid, runs: Sequence[Panes]) -> None:
         super().__init__(plain.document, plain.index, _extents(plain, runs))
         self._plain = plain

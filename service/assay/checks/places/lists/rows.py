@@ -1,6 +1,7 @@
 """Whether each value is printed in its own item's row."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
 
 from assay.checks.places.lists.faults import ItemFault
@@ -65,6 +66,8 @@ def _stray(printed: PrintedList, item: ListItem, value: ItemValue) -> ItemFault 
     grid, field = printed.grid, value.field
     if _goes_on_with_its_row(printed, item, value):
         return None
+    if _wraps_through_another_row(printed, item, value):
+        return ItemFault(field, "is printed in another item's row, and not in its own", grid.line(item.home))
     is_own, is_grouping = printed.is_own(item, value), field in printed.grouping_fields
     models = [each for each in printed.neighbours(item) if _shows_the_place(printed, each, field)]
     if is_own and any(each.values[field].line - each.home == value.line - item.home for each in models):
@@ -103,6 +106,13 @@ def _goes_on_with_its_row(printed: PrintedList, item: ListItem, value: ItemValue
     if not printed.is_own(item, value) or grid.line(item.home).labels:
         return False
     return value.field.sort is ValueSort.TEXT or not _is_worded(item, grid.line(value.line))
+
+
+def _wraps_through_another_row(printed: PrintedList, item: ListItem, value: ItemValue) -> bool:
+    """Whether it starts between two rows and ends in the lower, whose item has it too."""
+    last = printed.grid.number_at(value.spans[-1].end - 1)
+    owner = printed.at_home.get(last) if last > value.line > item.home else None
+    return owner is not None and owner.claims(value.span) and value.field not in printed.grouping_fields
 
 
 def _is_worded(item: ListItem, line: GridLine) -> bool:
@@ -165,6 +175,9 @@ def _rival(
 ) -> tuple[GridLine, Span] | None:
     """What stands in the item's row where the model has this field in its own."""
     grid, pattern = printed.grid, model.values[field]
+    for span in pattern.spans[1:]:  # Where it wraps, the part on the model's own line shows the place.
+        if grid.number_at(span.start) == model.home:
+            pattern = replace(pattern, spans=(span,), line=model.home)
     number = item.home + pattern.line - model.home
     for beside in model.beside(pattern):  # A field on the same line shows the item's line more surely.
         ours = item.values.get(beside.field)

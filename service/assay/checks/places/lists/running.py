@@ -31,7 +31,7 @@ def crossed_values(printed: PrintedList) -> Iterator[tuple[ListItem, ItemFault]]
             continue
         for field in (each for each in first.values if each in second.values and each.is_summable):
             ours, theirs = first.values[field], second.values[field]
-            if not (_is_printed_once(printed, ours) and _is_printed_once(printed, theirs)):
+            if not (printed.is_printed_once(ours) and printed.is_printed_once(theirs)):
                 continue
             between = _amounts_between(printed, first_name.span.end, second_name.span.start)
             row = printed.grid.excerpt(first_name.span.start, max(theirs.span.end, second_name.span.end))
@@ -82,13 +82,8 @@ def members_left_over(printed: PrintedList, number: int) -> list[Span]:
 def _name_of(printed: PrintedList, item: ListItem) -> ItemValue | None:
     texts = (each for each in item.values.values() if each.field.sort is ValueSort.TEXT)
     return next(
-        (each for each in texts if _is_printed_once(printed, each) and not printed.is_shared(each)), None
+        (each for each in texts if printed.is_printed_once(each) and not printed.is_shared(each)), None
     )
-
-
-def _is_printed_once(printed: PrintedList, value: ItemValue) -> bool:
-    """Otherwise the record may mean another print than the one that is cited."""
-    return len(list(islice(printed.grid.printed.matches(value.value, value.field.format), 2))) == 1
 
 
 def _amounts_between(printed: PrintedList, start: int, end: int) -> list[Span]:
