@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
+from assay.checks.places.lists.markup import MarkedValue, Markup
 from assay.documents.document import Document, Span
 from assay.documents.lines import Extent, Separator, cells_of, has_digits
 from assay.evidence.index import Index
@@ -66,7 +67,13 @@ class GridLine:
         self._pairings: dict[int, Mapping[GridCell, GridCell]] = {}  # By the other line's number.
         self.number = number
         self.start, self.end = extent
+        self._origin = self.start  # Where the document's line starts.
         self.text = grid.document.text[self.start : min(self.end, self.start + LONGEST_ROW)]
+
+    @property
+    def labels(self) -> Mapping[GridCell, str]:
+        """The keys of its cells, where it is JSON or XML."""
+        return {}
 
     @property
     def quoted(self) -> str:
@@ -125,6 +132,20 @@ class GridLine:
             return len(self.cells) > 2
         return self.separator is not Separator.SPACE
 
+    @property
+    def measure(self) -> Separator | None:
+        """What its `places` count: one delimiter's columns, or characters. None is for a page's units."""
+        if self._page_edges is not None:
+            return None
+        return Separator.GAP if self.separator is Separator.SPACE else self.separator
+
+    @cached_property
+    def places(self) -> Mapping[GridCell, Extent]:
+        """Each cell's left and right."""
+        if self.measure is Separator.GAP:
+            return {cell: (cell.start - self._origin, cell.end - self._origin) for cell in self.cells}
+        return self._page_edges or {cell: (cell.column, cell.column + 1) for cell in self.cells}
+
     def cell_at(self, offset: int) -> GridCell | None:
         """The one that holds this character, or else the next."""
         position = bisect_right(self.cells, offset, key=_END)
@@ -174,6 +195,8 @@ class GridLine:
 
     def shares_columns_with(self, other: "GridLine") -> bool:
         """Whether the two lines' cells can be compared at all."""
+        if isinstance(self, MarkupLine) != isinstance(other, MarkupLine):
+            return False
         if self._page_edges is not None and other._page_edges is not None:
             return True
         if self.separator is not other.separator or self._page_edges or other._page_edges:
@@ -195,11 +218,9 @@ class GridLine:
         return [_is_figure(self.text_of(cell)) for cell in self.cells]
 
     @cached_property
-    def _edges(self) -> dict[GridCell, Extent] | None:
+    def _edges(self) -> Mapping[GridCell, Extent] | None:
         """Each cell's left and right, on the page or in characters. None where delimiters mark columns."""
-        if self._page_edges is None and self.separator is Separator.GAP:
-            return {cell: (cell.start - self.start, cell.end - self.start) for cell in self.cells}
-        return self._page_edges
+        return self.places if self._page_edges is not None or self.separator is Separator.GAP else None
 
     @cached_property
     def _page_edges(self) -> dict[GridCell, Extent] | None:
@@ -227,18 +248,50 @@ class GridLine:
             yield run
 
 
+class MarkupLine(GridLine):
+    """A row of JSON or XML. Its cells are its values, and those that have the same keys are one column."""
+
+    @cached_property
+    def labels(self) -> Mapping[GridCell, str]:
+        return {cell: each.label for cell, each in zip(self.cells, self._values, strict=True) if each.label}
+
+    @cached_property
+    def separator(self) -> Separator:
+        return Separator.COMMA
+
+    @cached_property
+    def cells(self) -> list[GridCell]:
+        return [GridCell(each.start, each.end, each.column) for each in self._values]
+
+    @cached_property
+    def _values(self) -> list[MarkedValue]:
+        is_a_row = self.end - self.start <= LONGEST_ROW
+        return list(self._grid.markup.values_between(self.start, self.end)) if is_a_row else []
+
+    @cached_property
+    def _page_edges(self) -> None:
+        return None
+
+
 class Grid:
     """Lines with no letter or digit, such as rules, are left out, so the next line is the next with text."""
 
-    def __init__(self, document: Document, index: Index) -> None:
+    has_panes = False
+
+    def __init__(self, document: Document, index: Index, extents: Iterable[Extent] | None = None) -> None:
+        """`extents` are the lines, if they are not to be the document's own."""
         self.document = document
         self.index = index
         self.printed = index.printed
         self._starts, self._ends = offsets(), offsets()
-        for match in _FILLED_LINE.finditer(document.text):
-            self._starts.append(match.start(1))
-            self._ends.append(match.end(1))
+        for start, end in self._filled_lines() if extents is None else extents:
+            self._starts.append(start)
+            self._ends.append(end)
         self.line = lru_cache(maxsize=_LINES_KEPT)(self._line)
+
+    @cached_property
+    def markup(self) -> Markup:
+        return Markup(self.document.text)
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -246,6 +299,13 @@ class Grid:
     def number_at(self, offset: int) -> int:
         """Of the line that holds this character."""
         return max(0, bisect_right(self._starts, offset) - 1)
+
+    def numbers_of(self, span: Span) -> Iterable[int]:
+        """Of the lines that it runs through."""
+        return range(self.number_at(span.start), self.number_at(span.end - 1) + 1)
+
+    def extent_of(self, number: int) -> Extent:
+        return self._starts[number], self._ends[number]
 
     def is_running_text(self, number: int) -> bool:
         return self._ends[number] - self._starts[number] > LONGEST_ROW
@@ -281,12 +341,20 @@ class Grid:
         offset = min(offset, len(self.document.text))
         return self.printed.folded.extent(Span(offset, offset, ""))[0]
 
+    def _filled_lines(self) -> Iterator[Extent]:
+        for match in _FILLED_LINE.finditer(self.document.text):
+            if self.markup.holds(match.start(1)):
+                yield from self.markup.rows_of(*match.span(1))
+            else:
+                yield match.span(1)
+
     def _line(self, number: int) -> GridLine:
-        return GridLine(self, number, (self._starts[number], self._ends[number]))
+        kind = MarkupLine if self.markup.holds(self._starts[number]) else GridLine
+        return kind(self, number, self.extent_of(number))
 
 
 def _overlaps(
-    upper: dict[GridCell, Extent], lower: dict[GridCell, Extent]
+    upper: Mapping[GridCell, Extent], lower: Mapping[GridCell, Extent]
 ) -> Iterator[tuple[GridCell, dict[GridCell, int]]]:
     """Each upper cell that has others under it, with the width that it shares with each."""
     in_order = sorted(lower, key=lower.__getitem__)
