@@ -635,3 +635,28 @@ def test_a_heading_that_cannot_be_lined_up_does_not_vouch_for_a_null():
     text = "Désignation Qté P.U. HT Montant HT\nSac ciment 35 kg 12 8,40 100,80\nSable 3 42,00 126,00"
     rows = numbered(("Sac ciment 35 kg", 12, 8.4, 100.8), ("Sable", 3, None, 126))
     assert faults(NULLABLE_GOODS, text, rows) == [("overlooked", "/1/price")]
+
+
+TWO_SIDES = (
+    "Details        {:<8}    {:<8}     Balance\n"
+    "Grocer            86.42                1,117.76\n"
+    "Salary                      2,140.00   3,257.76\n"
+    "Rent             875.00                2,382.76\n"
+    "Energy           112.30                2,270.46"
+)
+SIGNED = numbered(("Grocer", -86.42), ("Salary", 2140), ("Rent", -875), ("Energy", -112.3))
+DEBITS = [SIGNED[0], *SIGNED[2:]]
+
+
+@pytest.mark.parametrize("sides", [("Paid out", "Paid in"), ("Cargo", "Abono")])
+def test_a_signed_amount_has_the_columns_of_both_sides(sides):
+    text = TWO_SIDES.format(*sides)
+    assert faults(PAIRS, text, SIGNED) == []
+    assert faults(PAIRS, text, DEBITS) == [("overlooked", "")]
+    assert faults(PAIRS, text, with_cells(SIGNED, 1, {1: Decimal("3257.76")})) == [("misplaced", "/1/amount")]
+
+
+def test_a_list_of_one_side_does_not_overlook_the_other():
+    text = TWO_SIDES.format("Paid out", "Paid in")
+    assert faults(PAIRS, text, DEBITS, key="withdrawals") == []
+    assert faults(PAIRS, text, [(name, -amount) for name, amount in DEBITS], key="expenses") == []

@@ -10,13 +10,16 @@ from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid import Grid, GridCell, GridLine, looks_like_money
 from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
 from assay.documents.lines import Separator
+from assay.evidence.folding import fold
 from assay.evidence.naming import Term, Terms, fit, fit_of_terms, terms_of
+from assay.evidence.notations.side_names import columns_among
 from assay.evidence.placement import CLEAR_FIT
 
 NAMES_A_FIELD = 0.6
 """A heading that fits this well is about the field, though it may have a word that we don't know."""
 
 _AS_GOOD = 0.2  # Two headings whose fits are closer than this may both be the field's.
+_EITHER_SIDE = 0.8
 _REACH = 60  # In lines above an item, so about a page.
 _LONGEST_HEADING = 60  # In characters, for one column.
 _ROWS_KEPT = 8
@@ -47,7 +50,16 @@ class ColumnHeadings:
         fits = {}
         for field in self._fields:
             fits[field] = {cell: max(_fit(each, field) for each in wordings[cell]) for cell in self.cells}
+            if field.name.terms == {Term.AMOUNT}:
+                fits[field] |= dict.fromkeys(self.sides, _EITHER_SIDE)
         return fits
+
+    @cached_property
+    def sides(self) -> list[GridCell]:
+        """Those of the money out and the money in, if the table has both. A plain amount may be in either."""
+        texts = {cell: fold(self.line.text_of(cell)) for cell in self.cells}
+        named = columns_among(texts.values())
+        return [cell for cell, text in texts.items() if text in named]
 
     @cached_property
     def own(self) -> dict[ItemField, list[GridCell]]:

@@ -151,8 +151,9 @@ class RowLikeness:
         if numbers:
             amount = max(numbers, key=lambda each: (each.field.is_summable, each.span.start))
             if amount.field not in prints:
-                prints |= self._in_other_columns(line, pattern)
-                if not any(field.is_summable for field in prints.keys() - {each.field for each in numbers}):
+                elsewhere = self._in_other_columns(line, pattern)
+                prints |= elsewhere
+                if not elsewhere:
                     return self._has_words_for_numbers(pattern, prints, line)
         elif not _has_like_cells(self._grid.line(pattern[0].line), line):
             return False
@@ -186,9 +187,13 @@ class RowLikeness:
         return len(prints) > 1 or (bool(prints) and not has_a_figure)
 
     def _in_other_columns(self, line: GridLine, pattern: list[ItemValue]) -> dict[ItemField, Span]:
-        """Numbers under the heading of a field that the model lacks, as a credit is among debits."""
+        """A credit among debits. It is another field's, or the same field's with the other sign."""
         headings, found = self._headings.above(line.number), dict[ItemField, Span]()
-        for field in set(self._printed.fields) - {each.field for each in pattern}:
+        fields = set(self._printed.fields) - {each.field for each in pattern}
+        is_one_sided = len(self._scope.wanted & {Term.DEBIT, Term.CREDIT}) == 1
+        if headings and headings.sides and self.has_negatives and not is_one_sided:
+            fields |= {each.field for each in pattern if each.field.name.terms == {Term.AMOUNT}}
+        for field in fields:
             for cell in headings.cells_of(field, line) if headings and field.is_summable else ():
                 for number in line.numbers_in(cell):
                     if not is_zero(number.span):
