@@ -62,6 +62,13 @@ def test_a_bare_mail_address_is_no_name(name):
     )
 
 
+def test_a_reply_that_quotes_a_mail_is_one_document():
+    mail = "From: {0} <{0}@example.net>\nTo: {1} <{1}@example.net>\nSubject: Hinges\n\nThanks.\n"
+    text = mail.format("ida", "omar") + "\n-----Original Message-----\n" + mail.format("omar", "ida")
+    record = {"sender_name": "ida", "sender_email": "ida@example.net", "recipient_email": "omar@example.net"}
+    assert not faults_in(text, record | {"subject": "Hinges"})
+
+
 def test_an_honorific_after_a_company_marks_the_buyer():
     text = "請求書\n株式会社青葉商事 御中\n有限会社ミナト印刷\n登録番号 T1234567890123\n合計 ¥93,500"
     assert is_told_from_its_swap(text, {"seller": "有限会社ミナト印刷", "buyer": "株式会社青葉商事"})

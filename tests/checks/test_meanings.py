@@ -45,6 +45,12 @@ def test_a_mistake_is_caught_and_its_rival_named(with_embeddings, change, code, 
     assert finding.rivals[0].text in said
 
 
+def test_a_rows_second_figure_is_not_left_for_an_empty_field(with_embeddings):
+    text = "Deductions\tThis period\tYear to date\nFederal income tax\t241.18\t4,190.33"
+    record = {"federal_tax": 241.18, "state_tax": None}
+    assert found(check(closed(federal_tax=FIGURE, state_tax=FIGURE), text, record)) == []
+
+
 def test_with_no_model_such_labels_say_nothing():
     verdict = check(CHECKUP, REPORT, RIGHT)
     assert found(verdict) == []

@@ -65,6 +65,10 @@ def test_no_amount_is_to_be_overlooked(text, key):
         ("Total payments\t2,930.00\nBank deposit\t2,265.54", {"gross_pay": 2930, "net_pay": 2265.54}),
         ("Taxable pay\t2,792.50\nAmount paid\t2,265.54", {"net_pay": 2265.54}),
         ("Federal income tax\t376.40\nState income tax\t90.10", {"federal_tax": 376.4, "state_tax": 90.1}),
+        (
+            "Netto-Verdienst\t2.540,53\nAuszahlungsbetrag\t2.500,53",
+            {"net_pay": 2540.53, "amount_paid": 2500.53},
+        ),
         ("Year to date\nGross pay\t14,210.00", {"gross_pay": 14210}),
         ("YTD\nTax\t1,794.20\nThis period\nTax\t376.40", {"tax": 376.4, "ytd_tax": 1794.2}),
         ("Year to date\nIncome tax\t1,794.20\nNet pay\t2,265.54", {"net_pay": 2265.54}),

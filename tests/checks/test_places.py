@@ -27,6 +27,9 @@ LETTERHEAD = (
 DATES = "Invoice date    Due date\n2026-03-02      2026-04-01"
 DUE_BY = "Statement date: Feb 6, 2026\nAmount due by Feb 27, 2026: $148.62"
 CARRIED = "Balance brought forward 204.18\nGrocer 86.42\nBalance carried forward 117.76"
+BOXES = "1 Wages\t2 Tax withheld\n64,500.00\t3,999.00\n7 Tips\t8 Benefits"
+BILL_AND_SHIP = "Bill to:\tDeliver to:\nAlder Ltd\tAlder Ltd\n4 Quay Street\t9 Dock Road"
+ESTIMATED = "Subtotal $183.00\nEstimated tax $12.83\nOrder total $195.83"
 CASH_AND_CARD = "Total 55.00\nCash 20.00\nCard 35.00"
 ONE_LINE = (
     "Alder Doors 4 Quay Street Leeds Tel : 0113 496 0000 VAT No : GB111222333 TAX INVOICE Invoice No . Dated "
@@ -114,6 +117,14 @@ IN_ONE_LINE = {
         ("Total 20.25\nCash 50.00\nChange 29.75\nAmount paid 20.25", {"amount_tendered": 50}),
         ("Previous balance\t305.93\t65.21\n\nLoan\nPrevious balance\t26.18", {"previous_balance": 305.93}),
         ("Salary: $85k-$110k", {"salary_min": 85000, "salary_max": 110000}),
+        ("Alder Mills Ltd, Mill Lane, Leeds\nTotal 9.00", {"supplier": "Alder Mills Ltd"}),
+        ("Buyer: Alder Bakery, Leeds", {"buyer": "Alder Bakery"}),
+        (BOXES, {"wages": 64500, "tax_withheld": 3999, "tips": None}),
+        ("Surname: Varga\nForename: Odile", {"last_name": "Varga", "first_name": "Odile"}),
+        (BILL_AND_SHIP, {"delivery_address": "9 Dock Road"}),
+        ("Bill to:\n4 Quay Street\n\nDeliver to: as above", {"delivery_address": "4 Quay Street"}),
+        (ESTIMATED, {"subtotal": 183, "tax": 12.83, "shipping": None, "total": 195.83}),
+        ("Alder Ltd\n\nTotal paid by\tRelief on\nthe employer\tcharges", {"employer_name": "Alder Ltd"}),
         (CASH_AND_CARD, {"cash": 20, "card": 35}),
     ],
 )
@@ -135,6 +146,22 @@ def test_a_right_record_is_accepted(text, record):
         (CARRIED, {"opening_balance": 117.76, "closing_balance": 204.18}, "opening_balance closing_balance"),
         ("Customer no: 40028\nAccount no: 77120", {"account_number": "40028"}, "account_number"),
         ("Salary: $85k-$110k", {"salary_min": 110000, "salary_max": 85000}, "salary_min salary_max"),
+        ("Buyer: Varga, Odile", {"buyer": "Varga"}, "buyer"),
+        ("Buyer: Alder Osei, Varga & Reyes LLP", {"buyer": "Alder Osei"}, "buyer"),
+        (BOXES, {"wages": 3999, "tax_withheld": 64500}, "wages tax_withheld"),
+        (
+            "Surname: Varga\nForename: Odile",
+            {"last_name": "Odile", "first_name": "Varga"},
+            "last_name first_name",
+        ),
+        (
+            "Employeur : Alder\nSalarié : Varga",
+            {"employer": "Varga", "employee": "Alder"},
+            "employer employee",
+        ),
+        (BILL_AND_SHIP, {"delivery_address": "4 Quay Street"}, "delivery_address"),
+        ("Total 481.50\nBalance due 0.00", {"balance_due": 481.5}, "balance_due"),
+        ("Total 9,600.00\nTotal outstanding on account 13,200.00", {"total": 13200}, "total"),
         (CASH_AND_CARD, {"cash": 35, "card": 20}, "cash card"),
         ("\t2026\t2025\nCosts\t5,858\t2,997\nProfit\t4,337\t1,844", {"profit": 2997}, "profit"),
         (
@@ -200,6 +227,7 @@ def test_a_value_from_another_place_is_misplaced(text, record, misplaced):
     ("text", "record", "key", "shape", "stated"),
     [
         (TOTALS, {"total": 120}, "tax", NUMBER, "20.00"),
+        (ESTIMATED, {"subtotal": 183, "total": 195.83}, "tax", NUMBER, "12.83"),
         (DUE_BY, {"amount_due": 148.62}, "due_date", TEXT | DAY, "Feb 27, 2026"),
         (TILL.format("XYZZY"), {"item": "Tea"}, "total", NUMBER, "7.30"),
         ("Invoice 7\nTo pay 25.00", {"invoice": "7", "due_date": None}, "total", NUMBER, "25.00"),

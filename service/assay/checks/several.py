@@ -25,7 +25,7 @@ from assay.evidence.folding import fold
 from assay.evidence.matches import Extent
 from assay.evidence.naming import Term, name_of, terms_of
 from assay.evidence.naming.fitting import is_grand_total
-from assay.evidence.naming.terms import PARTIES
+from assay.evidence.naming.terms import PARTIES, RECIPIENT, SENDER
 from assay.evidence.page_numbers import first_pages
 from assay.findings import Code, Finding
 from assay.task import Task
@@ -232,8 +232,8 @@ class _Bundle:
 
 
 def _may_identify(field: SingleField) -> bool:
-    """A text or a code can, unless each party has one, so that its label recurs within one document."""
-    return field.form is Form.TEXT and field.name.terms.isdisjoint(_EACH_PARTY_HAS)
+    """A text or a code can, unless its label recurs in one document: for each party, or in a quoted mail."""
+    return field.form is Form.TEXT and field.name.terms.isdisjoint({*_EACH_PARTY_HAS, SENDER, RECIPIENT})
 
 
 def _changes(mentions: Iterable[Mention]) -> Iterable[tuple[Mention, Mention]]:

@@ -72,10 +72,21 @@ def _whole_name(page: FormPage, place: Fitted) -> Extent:
     before = _NAME_BEFORE.search(text, left, start)
     if before and _is_more_of_a_name(page, before.span(), leads=True):
         start = before.start()
-    goes_on = _NAME_GOES_ON.match(text, end, right)
+    goes_on = _NAME_GOES_ON.match(text, end, _end_of_name(text, (start, end), right))
     if goes_on and not text[goes_on.end() : right].lstrip(" .").startswith(":"):  # Or it ends in a label.
         end = goes_on.end() if _is_more_of_a_name(page, goes_on.span(), leads=False) else end
     return over_two_lines(page, (start, _with_legal_form(text, end, right)))
+
+
+def _end_of_name(text: str, name: Extent, cell_end: int) -> int:
+    """A comma leads on to the town or the street, unless a lone word is before it or a legal form after."""
+    comma = text.find(",", name[1], cell_end)
+    if comma < 0:
+        return cell_end
+    so_far = text[name[0] : comma]
+    if has_sign(so_far, "legal_form"):
+        return comma
+    return cell_end if " " not in so_far or has_sign(text[comma:cell_end], "legal_form") else comma
 
 
 def _as_every_print_has_it(page: FormPage, name: Extent, prints: Sequence[Extent]) -> Extent:

@@ -18,6 +18,7 @@ NAME_WORD = rf"[^\W\d_](?:[^\W\d_]|{ACCENT}|[\u0900-\u0963\u0e31-\u0e4e])*+"
 
 _LONGEST_BARE_AMOUNT = 7  # More digits with no separator are an identifier's.
 _SHORTEST_CODE = 5  # In digits.
+_COLON_REACH = 24  # In characters, back over the gap before a value.
 _AMOUNT = re.compile(r"\W*[0-9][0-9.,' ]*(?:[.,][0-9]{2}\b(?![.,/-])| ?%)")
 _CODE = re.compile(r"(?:[a-z]{1,3}[ .-]{1,3})?\S*[0-9]")
 _POSTCODE_AND_TOWN = re.compile(
@@ -47,7 +48,7 @@ def could_be(field: SingleField, statement: Statement, printed: Printed) -> bool
             and is_long_enough
             and not (starts_a_date or is_bare or _AMOUNT.match(text))
         )
-    if Term.NAME in terms and "@" in text.partition(" ")[0]:
+    if Term.NAME in terms and ("@" in text.partition(" ")[0] or _is_a_stray_word(statement, printed)):
         return False
     if Term.EMAIL in terms or format_of(field.shape) == "email":
         return "@" in text
@@ -106,6 +107,13 @@ def _could_be_number(field: SingleField, text: str, statement: Statement) -> boo
 def is_all_known(folded: str) -> bool:
     """Such words are more of a label, or a stand-in such as "Cash customer"."""
     return not any(map(str.isdigit, folded)) and all(each.is_known for each in phrases_of(words_in(folded)))
+
+
+def _is_a_stray_word(statement: Statement, printed: Printed) -> bool:
+    """In small letters and after no colon, as where two headings wrap side by side."""
+    start = statement.extent[0]
+    has_colon = ":" in printed.folded.text[max(0, start - _COLON_REACH) : start]
+    return not has_colon and printed.folded.span(statement.extent).text.islower()
 
 
 def _is_capitalised(statement: Statement, printed: Printed) -> bool:

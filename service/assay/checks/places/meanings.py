@@ -207,8 +207,10 @@ class _FormByMeaning:
         taken = {span.start for path, span in draft.spans.items() if path not in unsettled}
         entries: list[Entry] = []
         labels = set()
-        for form, statement in self._labelled_values():
-            if self._page.span(statement.extent).start in taken:
+        values = list(self._labelled_values())
+        given = {each.label.words for _, each in values if self._page.span(each.extent).start in taken}
+        for form, statement in values:
+            if statement.label.words in given:  # A row's other figures go with the one that is taken.
                 continue
             start = statement.extent[0]
             label = spelt_out(statement.label.words, self._page.text[max(0, start - _LABEL_REACH) : start])

@@ -58,6 +58,20 @@ class Sums:
                 return extent
         return None
 
+    def missing_part(self, field: SingleField) -> Fitted | None:
+        """For an empty field, an amount such as "Estimated tax" that the record's total lacks."""
+        marks = field.name.terms - MONEY - {Term.RATE}
+        if len(marks) != 1 or not marks <= PARTS - {Term.NET} or not field.name.terms & MONEY:
+            return None
+        [mark] = marks
+        nets, added, totals = self._amounts_by_role
+        for net, total in product(nets, totals):
+            gaps = {each - rest for each in self._page.amounts_of(total) for rest in self._sums(net, added)}
+            for statement in self._statements(mark):
+                if any(_sign_of(field) * each in gaps for each in _amounts(statement)):
+                    return Fitted(CLEAR_FIT, statement.extent, statement.label, statement.readings)
+        return None
+
     @cached_property
     def _implied_totals(self) -> list[Decimal]:
         paid, change = self._stated(Term.PAID), self._stated(Term.CHANGE)
@@ -129,18 +143,24 @@ class Sums:
     @cached_property
     def _in_a_sum(self) -> set[str]:
         """The record's subtotal, the amounts added to it and its total, if they add up."""
+        nets, added, totals = self._amounts_by_role
+        for net, total in product(nets, totals):
+            if added and not self._page.amounts_of(total).isdisjoint(self._sums(net, added)):
+                return {net.path, total.path, *(each.path for each in added)}
+        return set()
+
+    @cached_property
+    def _amounts_by_role(self) -> tuple[list[SingleField], list[SingleField], list[SingleField]]:
+        """The record's subtotals, the amounts that are added to one, and its totals."""
         amounts = [each for each in self._page.fields if each.form is Form.NUMBER and each.evidence]
         amounts = [each for each in amounts if any(self._page.amounts_of(each)) and each.name.terms & MONEY]
         nets = [each for each in amounts if each.name.terms & PARTS == {Term.NET}]
         added = [each for each in amounts if each.name.terms & PARTS and each not in nets][:_MOST_PARTS]
         totals = [each for each in amounts if is_grand_total(each.name)]
-        for net, total in product(nets[:2], totals[:2]):
-            if added and not self._page.amounts_of(total).isdisjoint(self._sums(net, added)):
-                return {net.path, total.path, *(each.path for each in added)}
-        return set()
+        return nets[:2], added, totals[:2]
 
     def _sums(self, net: SingleField, added: Sequence[SingleField]) -> Iterator[Decimal]:
-        signs = [-1 if Term.DISCOUNT in each.name.terms else 1 for each in added]
+        signs = [_sign_of(each) for each in added]
         for base, *parts in product(*map(self._page.amounts_of, [net, *added])):
             # A sum holds in any order, so it can't tell the subtotal from the tax. Their sizes do.
             if all(part < base for part in parts):
@@ -163,6 +183,10 @@ class Sums:
             if terms & SORTS <= {Term.AMOUNT, Term.TOTAL} and terms.isdisjoint(WHOLE):
                 found.append(statement)
         return found[-_MOST_OF_A_KIND:]
+
+
+def _sign_of(part: SingleField) -> int:
+    return -1 if Term.DISCOUNT in part.name.terms else 1
 
 
 def _amounts(statement: Statement | Fitted) -> list[Decimal]:

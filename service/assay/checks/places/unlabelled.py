@@ -14,6 +14,7 @@ from assay.documents.document import Span
 from assay.draft import Draft
 from assay.evidence import respells
 from assay.evidence.folding import fold
+from assay.evidence.labelled.label import NO_LABEL
 from assay.evidence.matches import Extent
 from assay.evidence.naming import Term
 from assay.evidence.naming.lexicon import lexicon, words_in
@@ -47,10 +48,17 @@ class Unlabelled:
         value = self._page.text[slice(*prints[0])]
         if fault := self._fault_of_form(field, value, likely, others):
             return replace(placement, rivals=fault.rivals, fault=fault)
+        if others and field.is_address and self._is_only_the_billing_address(field, prints):
+            return replace(placement, rivals=others, fault=faults.is_anothers(field, NO_LABEL, others))
         if any(_is_all_of(field, each) for each in likely if each not in others) and placement.fit >= 0:
             is_sure = not field.is_party_name or has_sign(value, "legal_form") or len(likely) == 1
             placement = replace(placement, fit=max(placement.fit, CLEAR_FIT if is_sure else 0))
         return replace(placement, rivals=placement.rivals + others)
+
+    def _is_only_the_billing_address(self, field: SingleField, prints: Sequence[Extent]) -> bool:
+        blocks = (self._page.parties.block_at(start, frozenset()) for start, _ in prints)
+        is_the_buyers = all(each.is_unbroken and each.roles == {Term.BUYER} for each in blocks)
+        return field.name.terms & (PARTIES | {Term.DELIVERY}) == {Term.DELIVERY} and is_the_buyers
 
     def _fault_of_form(
         self, field: SingleField, value: str, likely: tuple[Span, ...], others: tuple[Span, ...]
@@ -90,7 +98,8 @@ class Unlabelled:
 
     def _whole_address(self, line: Span, field: SingleField) -> Span:
         others = [span for each in self._page.fields if each is not field for span in each.evidence]
-        return AddressLines(self._page.original, taken=others).block_around(line) or line
+        block = AddressLines(self._page.original, taken=others).block_around(line)
+        return block if block and "\t" not in block.text else line  # Or it has the next column too.
 
     def _lone_date(self, field: SingleField) -> tuple[Span, ...]:
         """A document's only date is its own, unless a label says otherwise."""

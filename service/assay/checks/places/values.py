@@ -66,6 +66,9 @@ class _PlaceJudge:
         if rivals := [each for each in stated.rivals if not each.is_zero]:  # That is as good as no amount.
             spans = self._spans(rivals)
             return Placement(rivals=spans, fault=faults.overlooked(field, spans, rivals[0].label))
+        if part := self._sums.missing_part(field):
+            spans = self._spans([part])
+            return Placement(rivals=spans, fault=faults.overlooked(field, spans, part.label))
         implied = self._sums.implied_total(field) if field.value is None else None
         spans = (self._page.span(implied),) if implied else self._unlabelled.overlooked(field)
         return Placement(rivals=spans, fault=faults.overlooked(field, spans) if spans else None)
@@ -80,7 +83,7 @@ class _PlaceJudge:
         if own.fit == NAMES_IT and field.form is not Form.TEXT:
             rivals = [each for each in rivals if each.fit == NAMES_IT]
         if own.fit >= _SOME_FIT or is_grand_total(field.name):  # "VAT 0%: 0.00", and "Amount due: 0.00".
-            rivals = [each for each in rivals if not each.is_zero]
+            rivals = [each for each in rivals if not each.is_zero or each.label.words == field.key_words]
         placement = Placement(
             fit=own.fit,
             best_print=self._page.span(best.extent) if is_better_evidence else None,

@@ -21,7 +21,7 @@ class LabelsAbove:
         above = self._lines.above(line)
         if above is None or above.is_run_on or not (cell := above.cell_in_line_with(line, start)):
             return NO_LABEL
-        heading = PERCENTAGE.sub(" ", self._text[slice(*cell)]).rstrip()
+        heading = PERCENTAGE.sub(" ", self._text[above.boxes.get(cell, cell[0]) : cell[1]]).rstrip()
         if FIGURE.search(heading) or ":" in heading.rstrip(": ") or heading.endswith(","):
             return NO_LABEL
         has_colon, words = heading.endswith(":"), words_in(heading)
@@ -29,6 +29,7 @@ class LabelsAbove:
         if is_a_value or len(words) > MOST_WORDS or _heads_items(above):
             return NO_LABEL
         is_row_of_labels = len(above.cells) == len(line.cells) > 1 and not FIGURE.search(above.text)
+        is_row_of_labels = is_row_of_labels or cell in above.boxes
         terms = terms_of_words(words)
         may_be_a_name = len(terms - KNOWN) > 1  # "Allied Fastener Supply", over its address.
         return ValueLabel(

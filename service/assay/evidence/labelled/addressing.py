@@ -9,16 +9,13 @@ from assay.evidence.labelled.label import FIGURE, NO_LABEL, ValueLabel
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import lexicon, words_in
 from assay.evidence.naming.phrases import terms_of_words
-from assay.evidence.naming.terms import PARTIES, Term, Terms
+from assay.evidence.naming.terms import PARTIES, RECIPIENT, SENDER, Term, Terms
 from assay.evidence.printed import Printed
 
 _HEAD = 1_000  # A document's title is within so many characters of its start.
 _LINE = re.compile(r"[^\n]+")
 _IN_CAPITALS = re.compile(r"\W*+[^\W\da-zа-я]{2}").match  # Or in a script that has none.
-_FIELDS_OF_LETTERS: dict[str, Terms] = {
-    Term.SELLER: frozenset({"sender"}),
-    Term.BUYER: frozenset({"recipient", "receiver", "addresse"}),  # As `terms_of` spells them.
-}
+_IN_A_LETTER: dict[str, Terms] = {Term.SELLER: frozenset({SENDER}), Term.BUYER: frozenset({RECIPIENT})}
 _AFTER_THE_NAME = 0.9
 """The weight of an honorific such as 御中. It speaks of that name alone, and heads no block."""
 
@@ -36,7 +33,7 @@ class Addressing:
             return label
         [party] = label.terms
         is_mail_header = "@" in line.text and not line.is_run_on and label.words in lexicon().alone
-        asked = _FIELDS_OF_LETTERS[party] & self._own_words
+        asked = _IN_A_LETTER[party] & self._own_words
         if asked and (is_mail_header or self._own_words.isdisjoint(PARTIES)):
             return replace(label, terms=asked)
         if is_mail_header:  # Either party may write a mail.

@@ -1,10 +1,13 @@
 """The line and the cell around an offset. However long a line is, only a little of it is looked at."""
 
 import re
+from functools import cached_property
+from itertools import pairwise
 
 from assay.evidence.matches import Extent
 
 CELL_BREAK = re.compile(r" *[\t|] *| {3,}|(?<! no)  (?!no )")  # Folding puts a space on each side of №.
+_BOX_NUMBER = re.compile(r" ?([0-9]{1,2})[a-z]?[.)]? (?=[^\W\d]{3})")
 _RUN_ON = 300
 """In characters. A longer line is a paragraph, or a whole page that OCR gave without its line breaks."""
 
@@ -15,6 +18,15 @@ class LineOfCells:
         self.is_run_on = len(text) >= _RUN_ON
         self.cells = [(start + left, start + right) for left, right in _cells_in(text)]
         """Those that hold anything."""
+
+    @cached_property
+    def boxes(self) -> dict[Extent, int]:
+        """A form's numbered labels, such as `3 Wages⇥4 Tax withheld`, each with where its words start."""
+        found = {cell: _BOX_NUMBER.match(self.text, cell[0] - self.start) for cell in self.cells}
+        boxes = {cell: self.start + number.end() for cell, number in found.items() if number}
+        numbers = [int(number[1]) for number in found.values() if number]
+        is_numbered = len(boxes) > 1 and all(0 <= later - first <= 2 for first, later in pairwise(numbers))
+        return boxes if is_numbered else {}
 
     def cell_at(self, offset: int) -> Extent:
         for cell in self.cells:

@@ -74,6 +74,8 @@ class LabelReader:
     def of_number(self, extent: Extent) -> list[ValueLabel]:
         start, end = extent
         line = self.lines.at(start)
+        if len(line.cells) > 1 and start < line.boxes.get(line.cell_at(start), 0):
+            return []
         beside, before = self._beside.of(line, start)
         if sort := self._sort_by_unit(end):
             terms = beside.terms - SORTS | {sort}
@@ -82,6 +84,13 @@ class LabelReader:
             return []
         if not beside.terms:
             return _present(self._above.of_figure(line, extent))
+        return _present(self._in_its_row(line, extent, beside, before), self._above.of_figure(line, extent))
+
+    def _in_its_row(
+        self, line: LineOfCells, extent: Extent, beside: ValueLabel, before: list[str]
+    ) -> ValueLabel:
+        """How far the label is this number's, given the figures before it and after it on the line."""
+        start, end = extent
         if before and self._ends_in_a_date(line, start):  # "Balance on 30/06/2026  412.80".
             before, beside = [], replace(beside, terms=beside.terms - {Term.DATE})
         after = self._figures_after(line, end)
@@ -103,7 +112,7 @@ class LabelReader:
         if 0 < share < 1:
             heads_a_row = beside.is_set_off and not beside.is_loose and len(line.cells) > 2
             beside = replace(beside, weight=beside.weight * share, heads_a_row=heads_a_row)
-        return _present(beside if share else NO_LABEL, self._above.of_figure(line, extent))
+        return beside if share else NO_LABEL
 
     def _in_period(self, line: LineOfCells, extent: Extent) -> ValueLabel | None:
         """Of two dates with a dash or a short word between, one is a start and the other an end."""

@@ -45,7 +45,7 @@ _OFTEN_ONE = (
     {Term.BUYER, Term.DELIVERY},
     {Term.DUE, Term.BALANCE, Term.END},
     {Term.BUYER, Term.ACCOUNT},
-    {Term.DUE, Term.PAID},
+    {Term.DUE, Term.PAID, Term.WAGE},
     {Term.CREDIT, Term.PAID},
     {Term.CHARGE, Term.TIP, Term.DELIVERY},
 )
@@ -116,6 +116,8 @@ def _as_grand_total(label: Terms, wording: Terms, mentioned: Terms) -> float:
         return _LOOSELY
     if Term.QUANTITY in label or (label & _NO_TOTAL and not {Term.NET, Term.DUE} <= label):
         return NAMES_ANOTHER
+    if Term.ACCOUNT in label and Term.DUE not in wording:  # With what earlier bills left owing.
+        return _VAGUELY
     if Term.ITEM in label:  # The sum of the lines, before anything is added.
         return _VAGUELY if Term.TOTAL in label else 0
     if label & wanted or (Term.FINAL in label and Term.DUE not in wording):

@@ -3,6 +3,7 @@
 A file has three sections. In each, a value is a list of phrases with commas between.
 
 - `[terms]`: the key is one or more members of `Term`. A word that ends in `*` may have any ending.
+  A key in lower case is a plain word, which its synonyms then match. Unlike a `Term`, it rules no label out.
 - `[alone]`: the same, for words such as "to" that mean this only when they are the whole label.
 - `[signs]`: words that are no label by themselves. Within a value: `street`, a company's `legal_form`,
   `pieces`, and `nothing` for "n/a". Around one: `by` before a deadline, and an `addressee`'s salutation or
@@ -23,7 +24,7 @@ from assay.evidence.folding import UNSPACED, fold
 from assay.evidence.naming.terms import Term
 
 Words: TypeAlias = tuple[str, ...]
-Meaning: TypeAlias = tuple[Term, ...]
+Meaning: TypeAlias = tuple[str, ...]
 
 ACCENT = "[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u0653-\u0655\u093c\u3099\u309a]"
 """Marks that are written or not at will: in Latin, Greek, Cyrillic, Hebrew, Arabic, Hindi and kana."""
@@ -90,4 +91,4 @@ def lexicon() -> Lexicon:
 
 
 def _meaning(key: str) -> Meaning:
-    return tuple(map(Term, key.split()))
+    return tuple(Term(each) if each.isupper() else each for each in key.split())

@@ -97,4 +97,6 @@ PARTS = terms(Term.NET, Term.TAX, Term.DISCOUNT, Term.CHARGE, Term.TIP, Term.ROU
 """The marks of the amounts that it is made of."""
 SETTLEMENT = terms(Term.PAID, Term.CHANGE, Term.POINTS)
 PARTIES = terms(Term.SELLER, Term.BUYER)
+SENDER, RECIPIENT = "sender", "recipient"
+"""Of a letter. They are plain words, since either may be the seller."""
 KNOWN: Terms = frozenset(Term)
