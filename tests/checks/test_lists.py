@@ -660,3 +660,32 @@ def test_a_list_of_one_side_does_not_overlook_the_other():
     text = TWO_SIDES.format("Paid out", "Paid in")
     assert faults(PAIRS, text, DEBITS, key="withdrawals") == []
     assert faults(PAIRS, text, [(name, -amount) for name, amount in DEBITS], key="expenses") == []
+
+
+STATEMENT_CSV = "Details,Paid out,Paid in,Balance\nGrocer,86.42,,1117.76\nSalary,,2140.00,3257.76\n"
+STATEMENT_CSV += "Rent,875.00,,2382.76\nEnergy,112.30,,2270.46\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(STATEMENT_CSV, id="clean"),
+        pytest.param(f"March,,,\n,,,\n{STATEMENT_CSV}", id="title rows"),
+        pytest.param(f"{STATEMENT_CSV}Total,1073.72,2140.00,\n", id="a row of totals"),
+        pytest.param(STATEMENT_CSV.replace(",", ", "), id="a space after each comma"),
+        pytest.param(STATEMENT_CSV.replace("Salary,", "Salary, "), id="a space in one cell"),
+        pytest.param(STATEMENT_CSV.replace(",Paid", " ,Paid"), id="spaces in the header"),
+        pytest.param(STATEMENT_CSV.replace("\n", ",\n"), id="a comma at each end"),
+        pytest.param(STATEMENT_CSV.replace("\nRent", "\n   \nRent"), id="a line of spaces"),
+    ],
+)
+def test_a_statement_is_judged_alike_however_its_csv_was_saved(text):
+    assert faults(PAIRS, text, SIGNED) == []
+    assert faults(PAIRS, text, DEBITS) == [("overlooked", "")]
+
+
+def test_wide_characters_do_not_shift_a_spaced_tables_columns():
+    text = "产品名称      数量   单价   金额\n光电传感器    200    36.00      7,200.00\n"
+    text += "接近开关      150    24.00      3,600.00"
+    rows = numbered(("光电传感器", 200, 36, 7200), ("接近开关", 150, 24, 3600))
+    assert faults(NULLABLE_GOODS, text, rows) == []

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from heapq import merge
-from itertools import groupby
 
 from assay.evidence.conventions import Conventions
+from assay.evidence.csv_tables import with_semicolons_in_tables
 from assay.evidence.dates import Dates
 from assay.evidence.folding import Folded
 from assay.evidence.matches import DRAWERS, Extent, Matches, Offsets, offsets
@@ -41,9 +41,6 @@ _NEXT_AMOUNT = re.compile(
     r"[^0-9\n]{1,8}(?:[0-9]{1,2} ?% +)?([0-9]{1,3}(?:[ .,][0-9]{3}){0,4}(?:[.,][0-9]{2})?)"
 )
 _SEPARATORS = str.maketrans("", "", ".,' ")
-_QUOTED = re.compile(r'("[^"\n]*")')
-_HEADER = re.compile(r"[^,]*[^\s0-9,][0-9]?(?:,[^\s0-9,][^,]*)+")
-_BARE_COMMA = re.compile(r"[^\s0-9],\S|,[^\s0-9]")
 _BARE_COMMA_BEFORE = re.compile(r"(?<=[^\s0-9],)")
 _BARE_COMMA_AFTER = re.compile(r",[^\s0-9]")
 
@@ -173,7 +170,7 @@ class Numbers:
     @cached_property
     def _text(self) -> str:
         """The folded text, with the same offsets, and with separators that are easier to read."""
-        return _with_semicolons_in_tables(_with_apostrophes_in_numbers(self._folded))
+        return with_semicolons_in_tables(_with_apostrophes_in_numbers(self._folded))
 
     @cached_property
     def _reader(self) -> NumberReader:
@@ -287,27 +284,3 @@ def _with_apostrophes_in_numbers(folded: Folded) -> str:
         return gap[1] + "'" if folded.span((gap.end(1), gap.end())).text in _BINDING_SPACES else gap[0]
 
     return _BEFORE_A_GROUP.sub(replace, folded.text)
-
-
-def _with_semicolons_in_tables(text: str) -> str:
-    """Under a CSV header every unquoted comma divides cells, even that of `3,250`."""
-    lines: list[str] = []
-    for commas, group in groupby(text.replace("\n\n", " \n").split("\n"), key=_count_unquoted_commas):
-        rows = list(group)
-        if commas and _is_table(rows, commas):
-            parts = _QUOTED.split("\n".join(rows))
-            parts[::2] = [part.replace(",", ";") for part in parts[::2]]
-            rows = ["".join(parts)]
-        lines += rows
-    return "\n".join(lines)
-
-
-def _is_table(rows: list[str], commas: int) -> bool:
-    # An address above `Total 1,234.50` also has a header's commas, so the rows must look the part too.
-    body = "\n".join(row.strip() for row in rows[1:])
-    has_cells = " " not in body or (commas > 1 and _BARE_COMMA.search(body))
-    return bool(body and has_cells and _HEADER.fullmatch(rows[0]))
-
-
-def _count_unquoted_commas(line: str) -> int:
-    return (_QUOTED.sub("", line) if '"' in line else line).count(",")

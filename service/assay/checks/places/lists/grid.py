@@ -8,10 +8,12 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from assay.checks.places.lists.markup import MarkedValue, Markup
 from assay.documents.document import Document, Span
 from assay.documents.lines import Extent, Separator, cells_of, has_digits
+from assay.evidence.csv_tables import with_semicolons_in_tables
 from assay.evidence.index import Index
 from assay.evidence.matches import offsets
 from assay.evidence.printed import Value
@@ -96,14 +98,22 @@ class GridLine:
             return Separator.GAP
         if _BARE_SEMICOLON.search(self.text):
             return Separator.SEMICOLON
-        return Separator.COMMA if _BARE_COMMA.search(self.text) else Separator.SPACE
+        return Separator.COMMA if _BARE_COMMA.search(self.text) or self._is_spaced_csv else Separator.SPACE
+
+    @cached_property
+    def _is_spaced_csv(self) -> bool:
+        """Whether it is a table's row, though a space follows a comma as in prose."""
+        if ", " not in self.text:
+            return False
+        return self._grid.with_semicolons.count(";", self.start, self.end) > self.text.count(";")
 
     @cached_property
     def cells(self) -> list[GridCell]:
         """Those that aren't empty. Between single spaces, each number is a cell, as is each run of words."""
         if self.end - self.start > LONGEST_ROW:
             return []
-        extents = cells_of(self.text, self.separator)
+        is_spaced = self.separator is Separator.COMMA and self._is_spaced_csv
+        extents = cells_of(self.text.replace(", ", ",\t") if is_spaced else self.text, self.separator)
         if self.separator is Separator.SPACE:
             extents = list(self._with_words_joined(extents))
         cells = []
@@ -204,10 +214,17 @@ class GridLine:
         return self.separator is not Separator.SPACE or self._digit_pattern == other._digit_pattern
 
     def _is_spaced_alike(self, other: "GridLine") -> bool:
-        """Whether one fixed gap divides all the cells of both, so that they were never meant to line up."""
+        """Whether counting can't line them up: one fixed gap divides their cells, or characters are wide."""
         if self._page_edges is not None or len(self.cells) != len(other.cells):
             return False
-        return len(self._gaps) == 1 and self._gaps == other._gaps
+        is_wide = self._has_wide_characters or other._has_wide_characters
+        return (len(self._gaps) == 1 and self._gaps == other._gaps) or (
+            is_wide and self._is_heading_or_row(other)
+        )
+
+    @cached_property
+    def _has_wide_characters(self) -> bool:
+        return not self.text.isascii() and any(east_asian_width(each) in "WF" for each in self.text)
 
     @cached_property
     def _gaps(self) -> set[str]:
@@ -295,6 +312,11 @@ class Grid:
 
     def __len__(self) -> int:
         return len(self._starts)
+
+    @cached_property
+    def with_semicolons(self) -> str:
+        """The document's text, with those between the cells of its CSV tables."""
+        return with_semicolons_in_tables(self.document.text)
 
     def number_at(self, offset: int) -> int:
         """Of the line that holds this character."""

@@ -249,7 +249,8 @@ class LeftoverSearch:
         return any(not named.isdisjoint(terms_of(self._grid.line(each).text)) for each in titles)
 
     def _is_wanted(self, row: LikeRow, summed: set[ItemField]) -> bool:
-        if any(amount and field in summed for field, amount in row.amounts.items()):
+        is_summed = any(amount and field in summed for field, amount in row.amounts.items())
+        if is_summed and not row.is_on_the_other_side:
             return False  # The items add up without it.
         if row.amounts and not any(row.amounts.values()):
             # An option that costs nothing has a name, a zero and perhaps a quantity, just as a gift has.

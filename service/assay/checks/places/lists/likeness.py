@@ -53,6 +53,8 @@ class LikeRow:
     """For the fields that can be summed."""
     is_exact: bool
     """Whether it has every value that the model has."""
+    is_on_the_other_side: bool = False
+    """Whether its amount is money in where the model's is money out, or the reverse."""
 
     @property
     def is_plain(self) -> bool:
@@ -85,6 +87,7 @@ class RowLikeness:
             if not pattern or not self._is_divided_alike(self._grid.line(model.home), line):
                 continue
             prints = self._prints_in_place(model, pattern, number)
+            in_place = set(prints)
             if self._is_enough(pattern, prints, line):
                 amounts = {
                     field: self._amount(span, amount_of(model, field))
@@ -92,7 +95,15 @@ class RowLikeness:
                     if field.is_summable
                 }
                 is_exact = len(prints) >= len(pattern)
-                yield LikeRow(line=line, model=model, prints=prints, amounts=amounts, is_exact=is_exact)
+                has_moved = any(each.field in prints.keys() - in_place for each in pattern)
+                yield LikeRow(
+                    line=line,
+                    model=model,
+                    prints=prints,
+                    amounts=amounts,
+                    is_exact=is_exact,
+                    is_on_the_other_side=has_moved,
+                )
 
     def is_total(self, line: GridLine) -> bool:
         return role_in(terms_of(line.text) - self._terms_of_rows) is LineRole.TOTAL and bool(line.numbers)
