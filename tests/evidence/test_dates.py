@@ -205,6 +205,7 @@ def test_a_range_gives_its_two_ends(text):
         ("Issued 5 Jan 2026\nDec 28\tTEA\nJan 03\tGAS", "2026-01-05 2025-12-28 2026-01-03"),
         ("Issued 20 December 2025, due 10 January", "2025-12-20 2026-01-10"),
         ("Dec 15 - Jan 14, 2026\n12/28\tTEA\n01/03\tGAS", "2025-12-15 2026-01-14 2025-12-28 2026-01-03"),
+        ("Closed 01/25/2026. The fee is $40.00.\n01/03\tGAS", "2026-01-25 2026-01-03"),
         ("1 Jan 2025 to 31 Dec 2025\n15 Feb\tTEA", "2025-01-01 2025-12-31 2025-02-15"),
         ("Auszug vom 31.03.2026\n04.03. Miete", "2026-03-31 2026-03-04"),
         ("Born 2 May 1980, seen 1 March 2026, back on 9 March", "1980-05-02 2026-03-01 2026-03-09"),
@@ -243,3 +244,9 @@ def test_the_locale_comes_before_the_documents_own_dates():
 @pytest.mark.parametrize("text", ["5. maaliskuuta 2026", "5. března 2026", "5 Μαρτίου 2026", "5 במרץ 2026"])
 def test_a_month_is_known_in_many_languages(text):
     assert dates_in(text) == "2026-03-05"
+
+
+def test_the_rows_order_of_day_and_month_settles_their_year():
+    text = "Closed 01/12/2026. The fee is $40.00.\n12/18\tTEA\n01/03\tGAS"
+    _, *rows = (readings for _, readings in Printed(text, None).dates_between(0, len(text)))
+    assert rows == [(date(2025, 12, 18),), (date(2026, 1, 3),)]

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from calendar import monthrange
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from assay.evidence.date_parts import (
@@ -50,6 +51,7 @@ _DAY_AND_MONTH = re.compile(
 )
 # With a slash it may as well be a score or a house number, unless it starts a cell or follows another.
 _STARTS_A_CELL = re.compile(r"(?:\A|[\n\t|;:-]|  |[0-9]{2}/[0-9]{2}) ?\Z")
+_OPENING_NUMBER = re.compile(r"([0-9]{1,2})/")
 _IDEOGRAPHIC = re.compile(fold(r"([0-9](?<![0-9].)[0-9]?) ?(?:月|월) ?([0-9]{1,2}) ?(?:日|号|일)"))
 # Months in one language, and common words in another. With no year, they must start a cell.
 _ALSO_WORDS = frozenset(
@@ -92,8 +94,28 @@ class PartialDates:
         )
         dated = sorted([*dated, *opening])
         others = [each for each in yearless if not _overlaps(opening, each.start, each.end)]
-        rest = list(self._with_years(others, Years(self._text, dated, months)))
+        rest = list(self._with_years(others, Years(self._text, self._as_the_rows_are(dated), months)))
         yield from (*with_years, *opening, *rest, *_apart(self._other_ends(rest), sorted([*dated, *rest])))
+
+    def _as_the_rows_are(self, dated: Sequence[PrintedDate]) -> list[PrintedDate]:
+        """Above a row dated `12/18`, `01/12/2026` is in January.
+
+        That settles the rows' year and no more, since `12/18` may also be when a card expires.
+        """
+        if self._order or not (order := self._order_in_digits):
+            return list(dated)
+        settled = []
+        for each in dated:
+            if len(each.readings) > 1 and (first := _OPENING_NUMBER.match(self._text, each.start)):
+                fitting = (
+                    day
+                    for day in each.readings
+                    if int(first[1]) == (day.day if order == "dmy" else day.month)
+                )
+                settled.append(each._replace(readings=tuple(fitting) or each.readings))
+            else:
+                settled.append(each)
+        return settled
 
     def _opens_a_range(self, yearless: _Yearless) -> bool:
         link = _LINK.match(self._text, yearless.end)
@@ -190,15 +212,27 @@ class PartialDates:
                 yield _Yearless(start, end, ((name.number, int(day)),))
                 read_until = end
 
-    def _yearless_in_digits(self) -> Iterator[_Yearless]:
+    @cached_property
+    def _in_digits(self) -> list[tuple[int, int, int, int]]:
+        """Where each such as `03/15` starts and ends, and its two numbers."""
         prints = []
         for found in _DAY_AND_MONTH.finditer(self._text):
             start, end = found.span()
             is_date = found[2] == "." or _STARTS_A_CELL.search(self._text, max(0, start - 6), start)
             if is_date and not _overlaps(self._full, start, end):
                 prints.append((start, end, int(found[1]), int(found[3])))
-        order = self._order or own_date_order((first, second) for _, _, first, second in prints)
-        for start, end, first, second in prints:
+        return prints
+
+    @cached_property
+    def _order_in_digits(self) -> str | None:
+        """By those with a slash. `40.00.` may be an amount that ends a sentence."""
+        return own_date_order(
+            (first, second) for _, end, first, second in self._in_digits if self._text[end - 1] != "."
+        )
+
+    def _yearless_in_digits(self) -> Iterator[_Yearless]:
+        order = self._order or self._order_in_digits
+        for start, end, first, second in self._in_digits:
             day_first, month_first = (second, first), (first, second)
             if self._text[end - 1] == "." or order == "dmy":
                 readings = [day_first]
