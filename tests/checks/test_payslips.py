@@ -11,7 +11,7 @@ LAYOUTS = {
     "labels": f"{PERIOD}Year-to-date gross\t14,210.00\nIncome tax YTD\t1,794.20",
     "tabbed columns": (
         "\tCurrent\tYTD\nGross pay\t2,930.00\t14,210.00\nTaxable pay\t2,792.50\t13,522.50\n"
-        "Income tax\t376.40\t1,794.20\nNet pay\t2,265.54\t11,020.00"
+        "Income tax\t376.40\t1,794.20\n\nNet pay\t2,265.54\t11,020.00"
     ),
     "spaced columns": (
         "               This period   Year to date\n"

@@ -30,6 +30,9 @@ CARRIED = "Balance brought forward 204.18\nGrocer 86.42\nBalance carried forward
 BOXES = "1 Wages\t2 Tax withheld\n64,500.00\t3,999.00\n7 Tips\t8 Benefits"
 BILL_AND_SHIP = "Bill to:\tDeliver to:\nAlder Ltd\tAlder Ltd\n4 Quay Street\t9 Dock Road"
 ESTIMATED = "Subtotal $183.00\nEstimated tax $12.83\nOrder total $195.83"
+BARRED = (
+    "Van Dijk B.V. | Havenweg 9 | 3812 PK Amersfoort | KvK 32099871\n\nHorizon\nPostbus 410\n8000 AK Zwolle"
+)
 CASH_AND_CARD = "Total 55.00\nCash 20.00\nCard 35.00"
 ONE_LINE = (
     "Alder Doors 4 Quay Street Leeds Tel : 0113 496 0000 VAT No : GB111222333 TAX INVOICE Invoice No . Dated "
@@ -125,6 +128,16 @@ IN_ONE_LINE = {
         ("Bill to:\n4 Quay Street\n\nDeliver to: as above", {"delivery_address": "4 Quay Street"}),
         (ESTIMATED, {"subtotal": 183, "tax": 12.83, "shipping": None, "total": 195.83}),
         ("Alder Ltd\n\nTotal paid by\tRelief on\nthe employer\tcharges", {"employer_name": "Alder Ltd"}),
+        ("INVOICE\tAlder Ltd\nNo: 60412\t4 Quay Street", {"supplier": "Alder Ltd"}),
+        ("DELIVERY NOTE\tAlder Ltd\nNo: 60412\t4 Quay Street", {"supplier": "Alder Ltd"}),
+        ("Date due\tMarch 3, 2026\n\nAlder Inc\tBill to\n4 Quay Street\tBirch LLC", {"seller": "Alder Inc"}),
+        ("ALDER DOORS\nShop 7, Quay Street\nState Name: Kerala", {"vendor_name": "ALDER DOORS"}),
+        ("Steuer %\tNetto\tSteuer\nA= 19,0%\t0,83\t0,16\nSumme\t6,32\t0,54", {"tax_amount": 0.54}),
+        ("Netto 200,00\nzzgl. 19 % USt.   38,00 €", {"vat_rate": 19}),
+        (BARRED, {"vendor_address": "Havenweg 9, 3812 PK Amersfoort"}),
+        ("Invoice no:\nOrder no:\nCP-7712\nPO-5510", {"invoice_number": "CP-7712"}),
+        ("Data wystawienia: 31.03.2026\nData sprzedaży: 27.03.2026", {"sale_date": "2026-03-27"}),
+        ("まるやま食品 駅前店\n合計 ¥959", {"merchant": "まるやま食品"}),
         (CASH_AND_CARD, {"cash": 20, "card": 35}),
     ],
 )
@@ -162,6 +175,7 @@ def test_a_right_record_is_accepted(text, record):
         (BILL_AND_SHIP, {"delivery_address": "4 Quay Street"}, "delivery_address"),
         ("Total 481.50\nBalance due 0.00", {"balance_due": 481.5}, "balance_due"),
         ("Total 9,600.00\nTotal outstanding on account 13,200.00", {"total": 13200}, "total"),
+        ("Base\t% IVA\tCuota IVA\n352,40\t21\t74,00", {"tax_rate": 74, "tax": 21}, "tax_rate tax"),
         (CASH_AND_CARD, {"cash": 35, "card": 20}, "cash card"),
         ("\t2026\t2025\nCosts\t5,858\t2,997\nProfit\t4,337\t1,844", {"profit": 2997}, "profit"),
         (
@@ -290,6 +304,12 @@ def test_a_description_says_which_amount_is_meant():
     net = NUMBER | {"description": "Total before tax."}
     assert not faults_in(TOTALS, {"total": 100}, total=net)
     assert faults_in(TOTALS, {"total": 120}, total=net) == {("misplaced", "/total")}
+
+
+@pytest.mark.parametrize(("total", "is_held"), [(7.3, False), (10, True), (4.2, True)])
+def test_the_total_paid_is_still_the_total(total, is_held):
+    paid = NUMBER | {"description": "Total paid, including tip"}
+    assert bool(faults_in(TILL.format("TOTAL"), {"total": total}, total=paid)) is is_held
 
 
 def test_a_fault_names_its_rival_and_starts_a_repair():

@@ -22,7 +22,8 @@ _COLON_REACH = 24  # In characters, back over the gap before a value.
 _AMOUNT = re.compile(r"\W*[0-9][0-9.,' ]*(?:[.,][0-9]{2}\b(?![.,/-])| ?%)")
 _CODE = re.compile(r"(?:[a-z]{1,3}[ .-]{1,3})?\S*[0-9]")
 _POSTCODE_AND_TOWN = re.compile(
-    r"(?<![\w/.-])[0-9]{4,6},? [^\W\d]{3}|\b[a-z]{1,2}[0-9]\w? [0-9][a-z]{2}\b|, [a-z]{2} [0-9]{5}\b"
+    r"(?<![\w/.-])(?:[0-9]{4,6},?|[0-9]{4} ?[a-z]{2}) [^\W\d]{3}"
+    r"|\b[a-z]{1,2}[0-9]\w? [0-9][a-z]{2}\b|, [a-z]{2} [0-9]{5}\b"
 )
 _LEAST_DIGITS = {Term.PHONE: 6, Term.FAX: 6, Term.TIME: 1}
 

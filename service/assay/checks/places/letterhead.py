@@ -16,7 +16,7 @@ _LONGEST_CELL = 100
 _MOST_NAMES = 3
 _CONTACT = {Term.PHONE, Term.FAX, Term.EMAIL, Term.ADDRESS}
 _NAME_WORDS = re.compile(rf"(?<!\w){NAME_WORD}(?:[ .'&()/-]{{1,4}}{NAME_WORD}(?![0-9])){{0,9}}")
-_CELL = re.compile(r"[^\n\t]+")
+_CELL = re.compile(r"[^\s|·•][^\n\t|·•]*+")
 _PRICE_OR_CODE = re.compile(r"[0-9][.,][0-9]{2}\s*$|[0-9]{7}")
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from assay.checks.places.fields import Form, SingleField
 from assay.checks.places.forms import could_be
 from assay.documents.document import Span
+from assay.documents.lines import has_digits
 from assay.evidence.labelled.label import NO_LABEL, ValueLabel
 from assay.evidence.labelled.parties import Parties
 from assay.evidence.labelled.statements import Statement
@@ -29,6 +30,8 @@ _MOST_PRINTS = 40
 """Of one value. Its evidence is looked at besides, and that is the print under the likeliest label."""
 
 _MOST_TWINS = 8
+_OF_DOCUMENTS = {Term.INVOICE, Term.ORDER, Term.NUMBER}
+_TITLE_REACH = 120  # In characters, from the start of the document.
 
 _STARTS_WITH_THE_KEY = 0.8  # "Minimum payment due" for `minimum_payment`.
 # One that a colon or a figure follows is the next value's label.
@@ -152,6 +155,8 @@ class FormPage:
             fit = max(fit, _STARTS_WITH_THE_KEY * label.weight)
         if fit >= CLEAR_FIT and self._has_a_twins_words(field, label):
             fit = _NOBODYS
+        if fit < 0 and field.form is Form.TEXT and not self._may_be_about(label, extent):
+            return 0
         if fit > 0 and field.name.terms & MONEY and Term.RATE not in label.terms and self._is_a_count(extent):
             fit *= _NO_CENTS
         # A till prints the date at the end of any line, and a currency stands with any amount.
@@ -159,6 +164,16 @@ class FormPage:
         if is_beside_any or Term.CURRENCY in field.name.terms:
             return max(fit, 0)
         return max(fit, _PERHAPS_THE_OTHERS) if label.is_loose else fit
+
+    def _may_be_about(self, label: ValueLabel, extent: Extent) -> bool:
+        """A name that stands by a title, or under "Date due", is not thereby a number or a date."""
+        if Term.DATE in label.terms:
+            return any(self.printed.dates_between(extent[0], extent[0] + 1))
+        if has_digits(self.text[slice(*extent)]):
+            return True
+        lead = self.text[: extent[0]] if extent[0] < _TITLE_REACH else ":"
+        is_a_title = Term.DELIVERY in label.terms and ":" not in lead and "\n" not in lead.strip()
+        return not (is_a_title or label.terms & KNOWN <= _OF_DOCUMENTS)
 
     def _has_a_twins_words(self, field: SingleField, label: ValueLabel) -> bool:
         """The vocabulary makes `cash` and `card` one term, so their keys' own words must tell them apart."""
@@ -192,7 +207,7 @@ class FormPage:
         party = field.name.party
         if party and field.form is Form.TEXT and label.terms and label.terms.isdisjoint(PARTIES):
             if_its_own = fit_of_terms(label.terms | {party}, field.name)
-            if if_its_own >= CLEAR_FIT and label.terms & (field.name.terms - PARTIES):
+            if if_its_own > CLEAR_FIT and label.terms & (field.name.terms - PARTIES):
                 return if_its_own * label.weight * self._share_by_block(field, extent, label.terms)
         return fit_of_terms(label.terms, field.name) * label.weight
 

@@ -5,8 +5,9 @@ from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, PERCENTA
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import words_in
 from assay.evidence.naming.phrases import terms_of_words
-from assay.evidence.naming.terms import KNOWN, Term
+from assay.evidence.naming.terms import KNOWN, SORTS, Term
 
+_STACKED = 0.4  # The weight of a label whose own value may come further down.
 _OF_ITEMS = {Term.DESCRIPTION, Term.ITEM, Term.QUANTITY, Term.PRICE}
 
 
@@ -31,6 +32,10 @@ class LabelsAbove:
         is_row_of_labels = len(above.cells) == len(line.cells) > 1 and not FIGURE.search(above.text)
         is_row_of_labels = is_row_of_labels or cell in above.boxes
         terms = terms_of_words(words)
+        if "%" in heading and terms:
+            terms = terms - SORTS | {Term.RATE}
+        if has_colon and self._is_last_of_a_stack(above):
+            return ValueLabel(terms, words, _STACKED, is_loose=True)
         may_be_a_name = len(terms - KNOWN) > 1  # "Allied Fastener Supply", over its address.
         return ValueLabel(
             terms,
@@ -49,6 +54,13 @@ class LabelsAbove:
         cell = below and below.cell_in_line_with(line, start)
         is_table = below and cell and not self._has_words(*cell) and FIGURE.search(below.text)
         return NO_LABEL if is_table else label
+
+    def _is_last_of_a_stack(self, line: LineOfCells) -> bool:
+        """A PDF's text may give several labels, and then their values."""
+        before = self._lines.above(line)
+        if before is None or len(line.cells) > 1 or before.end + 1 != line.start:
+            return False
+        return len(before.cells) == 1 and before.text.rstrip().endswith(":")
 
     def _has_more_than_a_unit(self, start: int, end: int) -> bool:
         return start < end and (bool(FIGURE.search(self._text, start, end)) or self._has_words(start, end))

@@ -13,7 +13,7 @@ from assay.evidence.labelled.year_to_date import YearToDate
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import Words, lexicon, words_in
 from assay.evidence.naming.phrases import phrases_of, terms_of_words
-from assay.evidence.naming.terms import MONEY, PARTIES, SORTS, Term, Terms
+from assay.evidence.naming.terms import MONEY, PARTIES, PARTS, SORTS, Term, Terms
 from assay.evidence.printed import Printed
 
 _SHARED = 0.6
@@ -28,6 +28,7 @@ _NEXT_FIGURE = re.compile(rf"(\W++(?:[a-z]{{1,3}}\W++)?)((?>{FIGURE.pattern}))(?
 _UNTIL = re.compile(r" *(?:[-~〜至]|[^\W\d]{1,7}) *")
 _A_COUNT = re.compile(r"(?<=[a-z] )[0-9]{1,3} [a-z]{4}")
 _PERCENT_SIGN = re.compile(r" ?%")
+_WORD_AFTER_A_RATE = re.compile(r" ?% ([^\W\d]++)(?! ?: ?[0-9.,]+ ?%)")
 _UNIT = re.compile(r" ?[^\W\d]{1,8}\b(?! ?:)")
 
 
@@ -78,8 +79,9 @@ class LabelReader:
             return []
         beside, before = self._beside.of(line, start)
         if sort := self._sort_by_unit(end):
-            terms = beside.terms - SORTS | {sort}
-            return _present(replace(beside, terms=terms), self._above.of_figure(line, extent))
+            beside, above = self._named_after(extent) or beside, self._above.of_figure(line, extent)
+            labels = [beside, *_present(above)]
+            return [replace(each, terms=each.terms - SORTS | {sort}) for each in labels]
         if beside.weight == IN_A_SENTENCE and _A_COUNT.match(self._text, start):  # "A total of 5 parcels".
             return []
         if not beside.terms:
@@ -113,6 +115,13 @@ class LabelReader:
             heads_a_row = beside.is_set_off and not beside.is_loose and len(line.cells) > 2
             beside = replace(beside, weight=beside.weight * share, heads_a_row=heads_a_row)
         return beside if share else NO_LABEL
+
+    def _named_after(self, extent: Extent) -> ValueLabel | None:
+        """A rate may come before its label, as in `plus 19% VAT`."""
+        found = _WORD_AFTER_A_RATE.match(self._text, extent[1])
+        words = words_in(found[1]) if found else ()
+        terms = terms_of_words(words)
+        return ValueLabel(terms, words) if terms and terms <= PARTS else None
 
     def _in_period(self, line: LineOfCells, extent: Extent) -> ValueLabel | None:
         """Of two dates with a dash or a short word between, one is a start and the other an end."""

@@ -33,10 +33,13 @@ class YearToDate:
         if line.start - heading.end > _LONGEST_BLOCK:
             return []
         between = self._text[heading.end : line.start]
-        if between.count("\n") > _MOST_LINES or _BLANK_LINE.search(between, 1):
+        if between.count("\n") > _MOST_LINES:
             return []
+        is_set_apart = _BLANK_LINE.search(between, 1)
         if len(heading.cells) == 1 and heading.cells[0][0] - heading.start <= 1:
-            return [] if _NEXT_TITLE.search(between) else line.cells
+            return [] if is_set_apart or _NEXT_TITLE.search(between) else line.cells
+        if is_set_apart and len(line.cells) != len(heading.cells):
+            return []
         columns = [cell for cell in heading.cells if self._is_a_heading(cell)]
         return [cell for cell in line.cells if self._heading_of(cell, line, heading) in columns]
 

@@ -102,6 +102,8 @@ def _narrowed(own: Terms, described: Terms) -> Terms:
     if Term.NAME in own and {Term.COMPANY, Term.INVOICE} <= described | own and not described & PARTIES:
         return own | {Term.SELLER}  # "The business that issued it".
     marks = described & (KNOWN - SORTS - WHOLE - {Term.ITEM, Term.COMPANY, Term.INVOICE})
+    if Term.TOTAL in own:  # "The total paid" is not the cash that was handed over.
+        marks -= {Term.PAID}
     if Term.DATE in own:
         marks |= described & {Term.DUE}
     return own | marks if len(marks) == 1 and described <= KNOWN else own

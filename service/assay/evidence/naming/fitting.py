@@ -116,7 +116,7 @@ def _as_grand_total(label: Terms, wording: Terms, mentioned: Terms) -> float:
         return _LOOSELY
     if Term.QUANTITY in label or (label & _NO_TOTAL and not {Term.NET, Term.DUE} <= label):
         return NAMES_ANOTHER
-    if Term.ACCOUNT in label and Term.DUE not in wording:  # With what earlier bills left owing.
+    if {Term.ACCOUNT, Term.DUE} <= label and Term.DUE not in wording:  # With what earlier bills left owing.
         return _VAGUELY
     if Term.ITEM in label:  # The sum of the lines, before anything is added.
         return _VAGUELY if Term.TOTAL in label else 0
