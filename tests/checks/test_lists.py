@@ -689,3 +689,14 @@ def test_wide_characters_do_not_shift_a_spaced_tables_columns():
     text += "接近开关      150    24.00      3,600.00"
     rows = numbered(("光电传感器", 200, 36, 7200), ("接近开关", 150, 24, 3600))
     assert faults(NULLABLE_GOODS, text, rows) == []
+
+
+def test_a_key_of_idle_words_is_not_named_by_the_lists_own_heading():
+    text = "Item\tDescription\tPrevious\tThis period\n1\tDeck\t510.00\t255.00\n2\tRoof\t120.00\t480.00"
+    assert faults({"description": STRING, "this_period": NUMBER}, text, [("Deck", 255), ("Roof", 480)]) == []
+
+
+def test_the_quantity_ordered_need_not_multiply_out_if_less_was_shipped():
+    text = "ITEM ORD SHP PACK DESCRIPTION PRICE EXTENSION\n120977 2 1 36/1 LB BUTTER 128.50 128.50"
+    fields = {"name": STRING} | dict.fromkeys(["qty_ordered", "qty_shipped", "price", "amount"], NUMBER)
+    assert faults(fields, text, numbered(("BUTTER", 2, 1, 128.5, 128.5))) == []

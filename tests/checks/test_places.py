@@ -138,6 +138,12 @@ IN_ONE_LINE = {
         ("Invoice no:\nOrder no:\nCP-7712\nPO-5510", {"invoice_number": "CP-7712"}),
         ("Data wystawienia: 31.03.2026\nData sprzedaży: 27.03.2026", {"sale_date": "2026-03-27"}),
         ("まるやま食品 駅前店\n合計 ¥959", {"merchant": "まるやま食品"}),
+        ("Your bill\nDear Odile Varga,\nTotal 9.00", {"customer_name": "Odile Varga"}),
+        ("Consignee: Birch Ltd\nFrom: NINGBO\tTo: MELBOURNE", {"buyer": "Birch Ltd"}),
+        ("Birch Ltd\nBuyer: Ida Osei", {"buyer_company": "Birch Ltd", "purchaser_contact": "Ida Osei"}),
+        ("Closing date 2025-08-24\nPayment due date 2025-09-19", {"statement_date": "2025-08-24"}),
+        ("사업자번호: 123-45-67890", {"business_number": "123-45-67890"}),
+        ("Alder\tOrder No.\tDated\nBuyer (Bill to)\tPO/889\t14-Aug-25", {"order_number": "PO/889"}),
         (CASH_AND_CARD, {"cash": 20, "card": 35}),
     ],
 )
@@ -176,6 +182,7 @@ def test_a_right_record_is_accepted(text, record):
         ("Total 481.50\nBalance due 0.00", {"balance_due": 481.5}, "balance_due"),
         ("Total 9,600.00\nTotal outstanding on account 13,200.00", {"total": 13200}, "total"),
         ("Base\t% IVA\tCuota IVA\n352,40\t21\t74,00", {"tax_rate": 74, "tax": 21}, "tax_rate tax"),
+        ("Invoice date 2025-08-26\nOrder date 2025-08-24", {"invoice_date": "2025-08-24"}, "invoice_date"),
         (CASH_AND_CARD, {"cash": 35, "card": 20}, "cash card"),
         ("\t2026\t2025\nCosts\t5,858\t2,997\nProfit\t4,337\t1,844", {"profit": 2997}, "profit"),
         (
@@ -396,3 +403,11 @@ def test_in_running_text_a_name_is_what_all_its_prints_share(first, second, name
 def test_a_letterhead_confirms_only_the_very_address_that_it_has(address, is_confirmed):
     placement = verdict_on(LETTERHEAD, {"address": address}).draft.placements["/address"]
     assert placement.is_confirmed is is_confirmed
+
+
+@pytest.mark.parametrize(
+    ("printed", "code"), [("240,00 TL", "TRY"), ("240,00 lei", "RON"), ("24,000원", "KRW")]
+)
+def test_a_currency_is_found_by_its_customary_sign(printed, code):
+    assert faults_in(f"Total {printed}", {"currency": code}) == set()
+    assert faults_in(f"Total {printed}", {"currency": "EUR"}) == {("not_in_document", "/currency")}

@@ -22,6 +22,8 @@ _CUSTOMARY = {
     "JPY": ("円",),
     "KRW": ("원",),
     "RUB": ("руб",),
+    "TRY": ("tl",),
+    "RON": ("lei",),
     "EUR": ("euro",),
 }
 
@@ -61,7 +63,7 @@ def _symbols(code: str) -> frozenset[str]:
     with suppress(UnknownLocaleError, ValueError):
         locales.append(Locale.parse(f"und_{code[:2]}"))
     symbols = {fold(get_currency_symbol(code, locale)).strip(". ") for locale in locales}
-    return frozenset({*symbols, *_CUSTOMARY.get(code, ())} - {"", fold(code)})
+    return frozenset({*symbols, *map(fold, _CUSTOMARY.get(code, ()))} - {"", fold(code)})
 
 
 def _beside_amount(symbol: str) -> str:

@@ -161,6 +161,8 @@ def _is_more_of_a_name(page: FormPage, extent: Extent, *, leads: bool) -> bool:
     touching, word = (phrases[-1], words[-1]) if leads else (phrases[0], words[0])
     if not leads and any(words[-1].endswith(sign) for sign, *_ in lexicon().signs["branch"]):
         return False
+    if leads and words[:1] in lexicon().signs["greeting"]:
+        return False
     is_part = len(word) == 1 or touching.terms == (Term.COMPANY,) or has_sign(folded, "legal_form")
     return is_part or not touching.is_known
 

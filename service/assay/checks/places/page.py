@@ -31,6 +31,7 @@ _MOST_PRINTS = 40
 
 _MOST_TWINS = 8
 _OF_DOCUMENTS = {Term.INVOICE, Term.ORDER, Term.NUMBER}
+_GAP = 40  # In characters, between a label and its value.
 _TITLE_REACH = 120  # In characters, from the start of the document.
 
 _STARTS_WITH_THE_KEY = 0.8  # "Minimum payment due" for `minimum_payment`.
@@ -101,13 +102,19 @@ class FormPage:
         return {abs(Decimal(field.value))} if isinstance(field.value, int | Decimal) else set()
 
     def place_of(self, field: SingleField, extent: Extent) -> Fitted:
-        """A label beside the print outweighs one above it, unless it says nothing of this field."""
+        """A label beside the print outweighs one above it, unless it says nothing of this field.
+
+        Or unless it has no colon and names something else, since it may head the next column's block.
+        """
         labels = self.labels_of(field.form, extent)
         if around := self._label_around(field, extent, labels):
             return around
-        for label in labels:
-            if fit := self.fit(field, extent, label):
-                return Fitted(fit, extent, label)
+        places = [Fitted(fit, extent, label) for label in labels if (fit := self.fit(field, extent, label))]
+        if len(places) > 1 and field.form is Form.TEXT and places[0].fit < 0 < places[1].fit:
+            has_colon = self.text[max(0, extent[0] - _GAP) : extent[0]].rstrip().endswith(":")
+            return places[0] if has_colon or places[1].label.is_loose else places[1]
+        if places:
+            return places[0]
         return Fitted(self._fit_by_block_alone(field, extent), extent, NO_LABEL)
 
     def _label_around(self, field: SingleField, extent: Extent, labels: list[ValueLabel]) -> Fitted | None:

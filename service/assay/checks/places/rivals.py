@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from assay.checks.places.fields import Form, SingleField
+from assay.checks.places.forms import has_sign
 from assay.checks.places.page import Fitted, FormPage
 from assay.draft import Draft
 from assay.evidence.folding import fold
@@ -59,9 +60,17 @@ class RivalFinder:
             has_it = other is not field and self._is_printed_at(other, place.extent)
             if Term.EMAIL in field.name.terms - other.name.terms:  # "From: Ida <ida@example.net>" has both.
                 continue
+            if has_it and self._is_the_firms_contact(field, other):
+                return True
             if has_it and self._page.fit(other, place.extent, place.label) >= place.fit:
                 return True
         return False
+
+    @staticmethod
+    def _is_the_firms_contact(field: SingleField, other: SingleField) -> bool:
+        """On an order, "Buyer:" often names the person, and the letterhead the firm."""
+        is_firm = [has_sign(fold(str(each.value)), "legal_form") for each in (field, other)]
+        return field.is_party_name and other.name.party == field.name.party and is_firm == [True, False]
 
     def _is_own(self, field: SingleField, place: Fitted) -> bool:
         if field.value is None or field.value == "":

@@ -16,6 +16,7 @@ from assay.checks.places.unlabelled import Unlabelled
 from assay.documents.document import Span
 from assay.draft import Draft
 from assay.evidence.naming.fitting import NAMES_IT, is_grand_total
+from assay.evidence.naming.lexicon import lexicon
 from assay.evidence.naming.terms import KNOWN, SORTS
 from assay.evidence.placement import CLEAR_FIT, Placement
 from assay.findings import Finding
@@ -108,6 +109,10 @@ class _PlaceJudge:
         if field.form is Form.TEXT:
             # The unlabelled name or phone number at the top of a CV is not its referee's.
             if own.fit == 0 and field.name.terms <= SORTS and own.extent[0] < _TOP < rival.extent[0]:
+                return False
+            # "From: Ningbo  To: Melbourne" says less than a label of the name's own, such as "Consignee:".
+            is_paired = self._labelled(field, own).label.is_paired
+            if rival.label.words in lexicon().alone and own.fit >= 0 and is_paired:
                 return False
         elif self._has_as_good_a_label(field, rival, own):
             return False

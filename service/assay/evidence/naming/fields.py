@@ -57,7 +57,7 @@ def _name_of(root: Shape, pointer: str) -> FieldName:
     if own.isdisjoint(PARTIES) and "*" not in steps:
         own |= above & (PARTIES | {Term.DELIVERY, Term.BANK, Term.TAX, Term.DISCOUNT})
     own = _narrowed(_with_sort(own, shape), described)
-    wordings = [own, own | above, terms_of(_HUMP.sub(" ", str(shape.keywords.get("title", ""))))]
+    wordings = [own, own and own | above, terms_of(_HUMP.sub(" ", str(shape.keywords.get("title", ""))))]
     # "Amount" is a fair description of `tax`, and no name for it.
     if own - SORTS <= described or not own <= KNOWN:
         wordings.append(described)

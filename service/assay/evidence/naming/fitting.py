@@ -36,6 +36,8 @@ _KINDRED = (
 _NO_TOTAL = PARTS | SETTLEMENT | {Term.CARRIED, Term.START, Term.PAGE}
 # For a field that is only a `date` or an `amount`, the marks of values that it is surely not.
 _NEVER_MEANT = {Term.BIRTH, Term.CHANGE, Term.ROUNDING, Term.POINTS, Term.PAGE}
+# A statement is dated by its close, a check by its order, and a delivery note by its delivery.
+_MAY_DATE_A_DOCUMENT = {Term.END, Term.ORDER, Term.DELIVERY}
 # Marks that say little against a field: a shop's "Ref" may well be its invoice number.
 _MILD = {Term.REFERENCE, Term.ITEM}
 # Marks that may be idle, but leave a doubt: each page of a statement has a balance that is carried forward.
@@ -45,6 +47,7 @@ _OFTEN_ONE = (
     {Term.BUYER, Term.DELIVERY},
     {Term.DUE, Term.BALANCE, Term.END},
     {Term.BUYER, Term.ACCOUNT},
+    {Term.COMPANY, Term.TAX},
     {Term.DUE, Term.PAID, Term.WAGE},
     {Term.CREDIT, Term.PAID},
     {Term.CHARGE, Term.TIP, Term.DELIVERY},
@@ -142,6 +145,8 @@ def _by_marks(label: Terms, wording: Terms, mentioned: Terms) -> float:
         if others and shared != wanted and wanted <= KNOWN and not _may_be_one(wanted - shared, others):
             return NAMES_ANOTHER  # "Opening balance" for `closing_balance`.
         return sort_fit * len(shared) / len(wanted) * _WITH_OTHER_MARK ** len(others)
+    if wording == {Term.INVOICE, Term.DATE} and others and others <= _MAY_DATE_A_DOCUMENT:
+        return 0
     if others and wanted <= KNOWN and not _may_be_one(wanted, others):
         return NAMES_ANOTHER
     if others or marks - KNOWN or not label & wording:

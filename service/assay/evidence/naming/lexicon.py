@@ -6,8 +6,8 @@ A file has three sections. In each, a value is a list of phrases with commas bet
   A key in lower case is a plain word, which its synonyms then match. Unlike a `Term`, it rules no label out.
 - `[alone]`: the same, for words such as "to" that mean this only when they are the whole label.
 - `[signs]`: words that are no label by themselves. Within a value: `street`, a company's `legal_form` and
-  `branch`, `pieces`, and `nothing` for "n/a". Around one: `by` before a deadline, and an `addressee`'s
-  salutation or the honorific `after_addressee`. As a title: `purchase_order`, which only a buyer sends.
+  `branch`, `pieces`, and `nothing` for "n/a". Around one: `by` before a deadline, a `greeting`, and an
+  `addressee`'s salutation or the honorific `after_addressee`. As a title: a buyer's `purchase_order`.
 
 `compounds = true` says that the language joins its words, as German does. No document's language is
 guessed, so a word that is common in another language with another meaning belongs in `[alone]`, or nowhere.

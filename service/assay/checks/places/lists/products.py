@@ -157,10 +157,11 @@ class RowProducts:
         return value if value and value.magnitude is not None else None
 
     def _field_for(self, sorts: set[Term]) -> ItemField | None:
-        found = []
+        """None if there are two, as with the quantities that were ordered and shipped."""
+        found, plain = [], _PLAIN_MARKS | ({Term.DELIVERY} if Term.QUANTITY in sorts else set())
         for field in self._printed.fields:
             terms = field.name.terms
-            if field.sort is ValueSort.NUMBER and terms & sorts and (terms & KNOWN) - SORTS <= _PLAIN_MARKS:
+            if field.sort is ValueSort.NUMBER and terms & sorts and (terms & KNOWN) - SORTS <= plain:
                 found.append(field)
         return found[0] if len(found) == 1 else None
 
