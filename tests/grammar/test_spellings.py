@@ -110,7 +110,7 @@ async def test_a_repair_can_write_what_the_model_read_and_it_has_evidence(text, 
     outcome = await run(closed(shop=STRING), f"Bill\n{printed}\nThanks", engine)
     assert can_write(engine.requests[1].grammar, {"shop": nfc(printed)})
     assert not can_write(engine.requests[1].grammar, {"shop": "Elsewhere"})
-    assert outcome.candidate == {"shop": nfc(printed)}
+    assert outcome.record == {"shop": nfc(printed)}
     assert [each.text for each in outcome.fields["/shop"].evidence] == [printed]
 
 
