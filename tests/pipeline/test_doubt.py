@@ -161,3 +161,10 @@ async def test_a_rule_that_ties_two_printed_values_raises_their_confidence():
 
     assert await confidence_under("data.low * 2 == data.high") > await confidence_under()
     assert await confidence_under("data.low > 0") == await confidence_under()
+
+
+async def test_an_empty_list_is_not_asked_for_again():
+    schema = closed(total=NUMBER, flags={"type": "array", "items": {"enum": ["late", "torn"]}})
+    outcome = await run(schema, TEXT, ScriptedEngine(written_with({"total": 118, "flags": []}, flags=0.55)))
+    assert (found(outcome), purposes(outcome)) == ([("low_confidence", "/flags")], ["first"])
+    assert outcome.confidence > 0.5, "A second reading would have been made of any other value."

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from assay import pointers
 from assay.findings import Code
 from assay.pipeline.outcome import Outcome
 from assay.task import Task
@@ -28,7 +29,12 @@ def with_second_reading(task: Task, outcome: Outcome, agreements: dict[str, bool
 
 
 def _can_be_asked(task: Task, outcome: Outcome, path: str) -> bool:
-    """A list's cell can't be named without showing its row. A repaired value has been asked for twice."""
+    """A list's cell can't be named without showing its row. A repaired value has been asked for twice.
+
+    To ask for an empty list by itself is a leading question: a small model then fills it.
+    """
+    if pointers.get(outcome.record, path) == []:
+        return False
     signals = outcome.signals[path]
     was_weighed = signals.logprob is not None and not (signals.is_repaired or signals.is_prose)
     return was_weighed and path in task.outline.values
