@@ -21,7 +21,7 @@ END
 
 demo '1 of 4. An incident report: the state of each service' incident-digest status-update.txt
 demo '2 of 4. A build log: the outcome, and the line that shows it' ci-run-status failed.txt
-demo '3 of 4. A support message: where it goes' ticket-triage double-charge.txt --input ticket_id=T-104233
+demo '3 of 4. A support message: where it goes' ticket-triage refund.txt --input ticket_id=T-104233
 demo '4 of 4. A GST invoice: amounts that must be printed, and must add up' gst-invoice intra-state.txt
 
 printf '\nAll four were accepted. examples/README.md has more to try.\n'
