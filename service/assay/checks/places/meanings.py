@@ -18,7 +18,7 @@ from assay.documents.lines import has_digits
 from assay.draft import Draft
 from assay.evidence.labelled.label import ValueLabel
 from assay.evidence.labelled.statements import Statement
-from assay.evidence.matches import Extent
+from assay.evidence.matches import overlap
 from assay.evidence.naming import Term
 from assay.evidence.naming.fitting import is_grand_total
 from assay.evidence.naming.terms import KNOWN
@@ -101,7 +101,7 @@ class _FormByMeaning:
             self._held[field.path] = [
                 each
                 for each in self._entries
-                if each.form is field.form and any(_overlap(each.statement.extent, at) for at in prints)
+                if each.form is field.form and any(overlap(each.statement.extent, at) for at in prints)
             ]
         self._near: dict[str, dict[str, float]] = {}  # By path and label.
 
@@ -237,7 +237,3 @@ class _FormByMeaning:
                 ):  # The label beside a value comes before the one above.
                     seen.add(each.extent)
                     yield form, each
-
-
-def _overlap(one: Extent, other: Extent) -> bool:
-    return one[0] < other[1] and other[0] < one[1]

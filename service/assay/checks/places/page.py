@@ -178,9 +178,15 @@ class FormPage:
             return any(self.printed.dates_between(extent[0], extent[0] + 1))
         if has_digits(self.text[slice(*extent)]):
             return True
-        lead = self.text[: extent[0]] if extent[0] < _TITLE_REACH else ":"
-        is_a_title = Term.DELIVERY in label.terms and ":" not in lead and "\n" not in lead.strip()
+        is_a_title = Term.DELIVERY in label.terms and self._is_beside_the_title(extent[0])
         return not (is_a_title or label.terms & KNOWN <= _OF_DOCUMENTS)
+
+    def _is_beside_the_title(self, start: int) -> bool:
+        """On the document's first line, with no colon before it."""
+        if start >= _TITLE_REACH:
+            return False
+        lead = self.text[:start]
+        return ":" not in lead and "\n" not in lead.strip()
 
     def _has_a_twins_words(self, field: SingleField, label: ValueLabel) -> bool:
         """The vocabulary makes `cash` and `card` one term, so their keys' own words must tell them apart."""
