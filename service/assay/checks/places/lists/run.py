@@ -1,14 +1,15 @@
 """The steps by which each list of a record is checked."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from assay import pointers
 from assay.checks.places.lists.columns import RowColumns
+from assay.checks.places.lists.completeness import LONGEST_REWRITTEN, Completeness, no_item_for, spans_of
 from assay.checks.places.lists.empty import rows_of_an_empty_list
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid import Grid, GridLine
+from assay.checks.places.lists.grid import Grid
 from assay.checks.places.lists.gutters import GutterSearch
 from assay.checks.places.lists.headings import NAMES_A_FIELD, HeadingsInForce, headings_as_items
 from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
@@ -26,12 +27,10 @@ from assay.contracts.shapes import Shape
 from assay.documents.document import Span
 from assay.draft import Draft
 from assay.evidence.placement import Placement
-from assay.findings import Code, Finding
+from assay.findings import Finding
 from assay.jsonvalues import Json
 from assay.task import Task
 
-LONGEST_REWRITTEN = 20
-"""In rows. A model that lost its way in a longer list would do so again, so it isn't asked to rewrite one."""
 _MOST_FAULTS = 24
 """In one list. The rest are told of in one finding."""
 
@@ -51,17 +50,16 @@ def place_items(task: Task, draft: Draft) -> dict[str, Placement]:
         lists = [PrintedList(path, value, shape, root, draft, grid) for path, value, shape in found]
     cited = set[int]().union(*(each.lines for each in lists))
     single_lines = _lines_of_single_numbers(draft, grid)
+    whole = Completeness(lists, root, cited, single_lines)
     placements: dict[str, Placement] = {}
     for printed in lists:
         if printed.fields:
-            placements |= _place_list(printed, cited, single_lines, is_cut_short=draft.is_partial)
+            placements |= _place_list(printed, whole, is_cut_short=draft.is_partial)
     return placements
 
 
-def _place_list(
-    printed: PrintedList, cited: Collection[int], single_lines: Collection[int], *, is_cut_short: bool
-) -> dict[str, Placement]:
-    """`cited` are the lines that any list has a value on, and `single_lines` those of the other numbers."""
+def _place_list(printed: PrintedList, whole: Completeness, *, is_cut_short: bool) -> dict[str, Placement]:
+    cited, single_lines = whole.cited, whole.single_lines
     placements = {printed.path: Placement()}
     for item in printed.items:
         placements |= {item.path + field.key: _placement(0, adds_up=False) for field in item.values}
@@ -72,21 +70,24 @@ def _place_list(
 
     faults: list[tuple[ListItem, ItemFault]] = []
     left_over: list[Span] = []
+    shortfall: Finding | None = None
     if printed.has_rows:
         headings, sums = HeadingsInForce(printed), ColumnSums(printed, single_lines)
         faults = _judge_rows(printed, headings, sums, scope, placements)
         if should_be_whole and not faults:
-            left_over = _spans_of(LeftoverSearch(printed, headings, sums, scope, cited).rows())
+            left_over = spans_of(LeftoverSearch(printed, headings, sums, scope, cited).rows())
+            shortfall = None if left_over else whole.shortfall(printed, headings, sums, scope)
         placements[printed.path] = Placement(adds_up=bool(sums.holding))
     elif printed.items:
         faults = list(crossed_values(printed))
         left_over = amounts_left_over(printed) if should_be_whole and not faults else []
     elif should_be_whole:
-        left_over = _spans_of(rows_of_an_empty_list(printed, cited, single_lines))
+        left_over = spans_of(rows_of_an_empty_list(printed, cited, single_lines))
     if should_be_whole and len(printed.at_home) == 1:
         left_over = left_over or members_left_over(printed, printed.items[0].home)
 
-    findings = {printed.path: _overlooked(printed, left_over)} if left_over else {}
+    shortfall = no_item_for(printed, left_over) if left_over else shortfall
+    findings = {printed.path: shortfall} if shortfall else {}
     for item, fault in faults:
         path = item.path + fault.field.key if fault.field else printed.path
         if path not in findings:
@@ -131,10 +132,6 @@ def _is_full(printed: PrintedList) -> bool:
     return any(each.max_items == printed.length for each in printed.shape.lists)
 
 
-def _spans_of(rows: list[GridLine]) -> list[Span]:
-    return [Span(row.start, row.start + len(row.text), row.text) for row in rows]
-
-
 def _judge_item(
     printed: PrintedList, item: ListItem, headings: HeadingsInForce, products: RowProducts
 ) -> tuple[dict[ItemField, float], list[ItemFault]]:
@@ -151,18 +148,6 @@ def _judge_item(
             each for each in products.faults(item) if each.field and not columns.is_settled(each.field, fits)
         )
     return fits, faults
-
-
-def _overlooked(printed: PrintedList, left_over: list[Span]) -> Finding:
-    quoted = printed.grid.excerpt(left_over[0].start, left_over[0].end).quoted
-    more = f", nor for {len(left_over) - 1:,} more" if len(left_over) > 1 else ""
-    return Finding(
-        code=Code.OVERLOOKED,
-        message=f"The list has no item for {quoted}{more}.",
-        paths=(printed.path,),
-        on_fail=OnFail.REPAIR if printed.length + len(left_over) <= LONGEST_REWRITTEN else OnFail.REVIEW,
-        rivals=tuple(left_over[:LONGEST_REWRITTEN]),
-    )
 
 
 def _within_bounds(printed: PrintedList, findings: dict[str, Finding]) -> dict[str, Finding]:

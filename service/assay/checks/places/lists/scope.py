@@ -8,7 +8,7 @@ from functools import lru_cache
 from assay.contracts.kinds import words_of
 from assay.contracts.shapes import Shape
 from assay.evidence.folding import fold
-from assay.evidence.naming import FieldName, Terms, terms_of
+from assay.evidence.naming import FieldName, Term, Terms, terms_of
 
 # A description with one of these picks rows by a test that no check can repeat.
 _PICKS = re.compile(
@@ -21,6 +21,9 @@ _LEAVES_OUT = re.compile(
     r"\b(?:without|exclud\w+|except|omit\w*|ignor\w+|skip\w*|leave out|not|no|never"
     r"|ohne|ausser|keine?|sans|sauf|hors|sin|excepto|senza|sem|exceto|zonder|tanpa|utan|bez|без)\b([^.;]*)"
 )
+_EVERY_SECTION = re.compile(r"\b(?:every|all|each|any)(?: \w+){0,2} (?:section|table|part|page)s?\b")
+# No count, numbering or total takes these lines in, so a list that leaves them out still has every row.
+_NO_ROWS = {Term.TOTAL, Term.NET, Term.PAGE, Term.CARRIED, Term.START, Term.BALANCE, Term.ITEM, "row", "head"}
 _MOST_KINDS = 32
 
 
@@ -35,6 +38,12 @@ class RowScope:
     kinds: Terms
     """What its items may be besides."""
     unwanted: Terms
+    spans_sections: bool = False
+    """Whether it asks for the rows of every section, whatever their titles."""
+
+    @property
+    def wants_every_row(self) -> bool:
+        return not self.picks_rows and self.unwanted <= _NO_ROWS
 
 
 @lru_cache(maxsize=1024)
@@ -49,6 +58,7 @@ def scope_of(shape: Shape, name: FieldName) -> RowScope:
         wanted=name.terms.union(*map(terms_of, re.split(r"[.,;:]", kept))),
         kinds=frozenset[str]().union(*map(terms_of, _kinds_of(item))),
         unwanted=terms_of(left_out),
+        spans_sections=bool(_EVERY_SECTION.search(kept)),
     )
 
 
