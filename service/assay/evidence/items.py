@@ -17,6 +17,7 @@ from assay.evidence.printed import Printed
 from assay.evidence.quotes import Quote
 
 _NEARBY = 4  # How many prints are tried in each direction. It keeps the time linear in the items.
+_FAR = 12  # In lines. A value that is farther from its anchor is in another row, however far that is.
 _FAR_TRIES = 1_000  # How many further prints of their anchors are tried, for all the items together.
 
 
@@ -59,6 +60,7 @@ class ItemPlacer:
         self._demand = Counter(self._values.values())
         self._taken: set[tuple[str, Extent]] = set()  # Each print with the field that it is cited for.
         self._cited: set[Extent] = set()
+        self._latest: dict[_FieldValue, Extent] = {}  # The print that each shared value was last cited at.
         self._far_tries = _FAR_TRIES
         self._leftovers: dict[_FieldValue, Iterator[Extent]] = {}
 
@@ -77,6 +79,8 @@ class ItemPlacer:
             cursors[list_field] = arrangement.anchor[1]
             for quote in quotes:
                 self._taken.add((quote.field, arrangement.extents[quote.path]))
+                if self._is_shared(value := self._values[quote.path]):
+                    self._latest[value] = arrangement.extents[quote.path]
             self._cited.update(arrangement.extents.values())
             extents |= arrangement.extents
         return extents
@@ -104,12 +108,16 @@ class ItemPlacer:
     def _commonness(self, quote: Quote) -> tuple[bool, int]:
         # A currency printed once above the table is rare, but says nothing of where an item is.
         value = self._values[quote.path]
-        supply = len(value.matches.candidates)
-        is_shared = supply < self._demand[value]
-        return is_shared, supply
+        return self._is_shared(value), len(value.matches.candidates)
+
+    def _is_shared(self, value: _FieldValue) -> bool:
+        """Whether it has fewer prints than items, as a heading over many rows has."""
+        return len(value.matches.candidates) < self._demand[value]
 
     def _spread(self, arrangement: _Arrangement) -> int:
-        return sum(self._lines_between(arrangement.anchor, extent) for extent in arrangement.extents.values())
+        """A shared value is left out, or an item would be drawn to any like row that is nearer its heading."""
+        own = (at for path, at in arrangement.extents.items() if not self._is_shared(self._values[path]))
+        return sum(min(_FAR, self._lines_between(arrangement.anchor, extent)) for extent in own)
 
     def _around(self, anchor: Quote, at: Extent, quotes: list[Quote], cursor: int) -> _Arrangement:
         arrangement = _Arrangement(at, {anchor.path: at})
@@ -121,9 +129,17 @@ class ItemPlacer:
                 before = self._free(value, value.matches.before(at[0]))
                 cost = partial(self._cost, arrangement, cursor, previous_end)
                 best = min(after + before, key=cost, default=None)
+                latest = self._latest.get(value)
+                if latest and (best is None or self._is_better_shared(at, latest, best)):
+                    best = latest
                 arrangement.extents[quote.path] = best or self._leftover(value, at[0])
             previous_end = arrangement.extents[quote.path][1]
         return arrangement
+
+    def _is_better_shared(self, anchor: Extent, shared: Extent, free: Extent) -> bool:
+        """Rows keep to their heading's print, until they have one in their line or pass another."""
+        is_passed = shared[0] < free[0] < anchor[0]
+        return shared[0] < anchor[0] and not is_passed and self._lines_between(anchor, free) > 1
 
     def _cost(self, arrangement: _Arrangement, cursor: int, previous_end: int, extent: Extent) -> _Cost:
         start, anchor_start = extent[0], arrangement.anchor[0]

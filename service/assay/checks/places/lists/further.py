@@ -63,7 +63,9 @@ class FurtherItems:
         if not rows:
             return []
         if block.has_our_heading or block.heading is None:
-            rows = [line for line in rows if plain(line.text) not in self._listed_lines]  # A copy.
+            # Among the items, a line or two like theirs is a row that comes twice. More is a copy.
+            fresh = [line for line in rows if plain(line.text) not in self._listed_lines]
+            rows = rows if block.has_items and len(rows) - len(fresh) < _SHORTEST_RUN else fresh
         else:
             rows = [line for line in rows if not self._contents.is_about_an_item(texts_of(line))]
         if block.heading is not None and not block.has_items and self._is_table_of_items(block, rows):
