@@ -28,7 +28,7 @@ def parcels(count):
             f"PK-{20_000 + 7 * at}",
             chance.choice(TOWNS),
             f"{chance.randint(13, 28)}/03/2026",
-            Decimal(chance.randint(1_000, 9_999)) / 100 + Decimal("0.00"),
+            Decimal(chance.randint(1_000, 9_999)) / 100,
         )
         for at in range(count)
     ]
@@ -77,6 +77,31 @@ def test_a_long_list_goes_to_review_though_only_a_few_items_were_read():
     text = section(ROWS[:4]) + f"{NOTES}\n\f" + section(ROWS[4:])
     [finding] = judge(FIELDS, text, ROWS[:4]).findings
     assert (finding.code, finding.on_fail) == ("overlooked", OnFail.REVIEW)
+
+
+def test_a_short_table_goes_on_only_under_its_own_headings():
+    first, others = table(ROWS[:4]), ROWS[4:6]
+    assert found(f"{first}\n{NOTES}\n\nOptional extras\n{lines(others)}", ROWS[:4]) == []
+    assert found(f"{first}\n{NOTES}\n\n{table(others)}", ROWS[:4]) == OVERLOOKED
+
+
+def test_a_row_that_is_printed_twice_is_listed_twice():
+    rows = [(*row[1:3], 0) if at in (9, 29) else row[1:] for at, row in enumerate(FIRST)]
+    rows[29] = rows[9]
+    fields, text = dict(list(FIELDS.items())[1:]), f"Town\tSent\tWeight\n{lines(rows)}"
+    assert found(text, rows, fields) == []
+    assert found(text, rows[:-1], fields) == OVERLOOKED
+
+
+def test_a_heading_that_a_far_row_prints_too_does_not_draw_its_rows_there():
+    fields = {"van": STRING, "town": STRING, "miles": NUMBER}
+    first = [("310", TOWNS[at % 4], 500 + at) for at in range(30)]
+    second = [("420", "York", 310), ("420", "Derby", 501), ("420", "Leeds", 502)]
+    second += [("420", TOWNS[at % 4], 700 + at) for at in range(27)]
+    pages = [f"Van {rows[0][0]}\nTown\tMiles\n{lines(row[1:] for row in rows)}\n" for rows in (first, second)]
+    verdict = judge(fields, "\f".join(pages), first + second)
+    assert verdict.findings == ()
+    assert {verdict.spans[f"/items/{at}/van"].start for at in range(30)} == {len("Van ")}
 
 
 def test_a_groups_first_row_is_missed_though_the_others_take_its_value():

@@ -115,7 +115,7 @@ class ItemPlacer:
         return len(value.matches.candidates) < self._demand[value]
 
     def _spread(self, arrangement: _Arrangement) -> int:
-        """A shared value is left out, or an item would be drawn to any like row that is nearer its heading."""
+        """Shared values are left out, or they would draw an item to any like row near a print of them."""
         own = (at for path, at in arrangement.extents.items() if not self._is_shared(self._values[path]))
         return sum(min(_FAR, self._lines_between(arrangement.anchor, extent)) for extent in own)
 

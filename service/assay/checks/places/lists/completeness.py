@@ -78,9 +78,12 @@ class Completeness:
     ) -> list[GridLine]:
         """A few items say little of what another looks like, so a short table must repeat its headings."""
         search = FurtherItems(printed, headings, scope, taken, self.single_lines)
-        rows = search.anywhere() if printed.length > LONGEST_REWRITTEN else search.under_our_headings()
-        is_short = printed.length + len(rows) <= LONGEST_REWRITTEN
-        return [] if is_short and sums.holding else rows
+        if printed.length > LONGEST_REWRITTEN:
+            return search.anywhere()
+        rows = search.under_our_headings(in_any_section=True)
+        if printed.length + len(rows) > LONGEST_REWRITTEN:
+            return rows
+        return search.under_our_headings(in_any_section=False) if rows and not sums.holding else []
 
 
 def no_item_for(printed: PrintedList, left_over: list[Span]) -> Finding:

@@ -15,6 +15,7 @@ _FEWEST_KEYS = 8  # Fewer values are all different, or all of one form, by chanc
 _SHORTEST_KEY = 6  # In characters. `A12` may be anything.
 _MOST_FORMS = 4
 _MOST_LAYOUTS = 32
+_ITEMS_SAMPLED = 1_000
 _USES_OF_A_CHOICE = 3  # On average. A column of states or makes repeats its values, and one of names doesn't.
 _DATE = re.compile(r"\d{1,4}([-/.] ?)\w{1,9}\1\d{2,4}|\d{1,2} \w{3,9}\.? \d{4}|\w{3,9}\.? \d{1,2}, \d{4}")
 _NUMBER = re.compile(r"\W*\d[\d.,'’ ]*\W*")
@@ -101,7 +102,8 @@ class ListContents:
     def _layouts(self) -> list[Counter[CellKind]]:
         """How many cells of each kind an item's values take in its line."""
         layouts = Counter[frozenset[tuple[CellKind, int]]]()
-        for item in self._printed.items:
+        items = self._printed.items
+        for item in items[:: 1 + len(items) // _ITEMS_SAMPLED]:
             line = self._printed.grid.line(item.home)
             kinds = Counter(kind_of(plain(line.text_of(cell))) for cell in line.cells if item.claims(cell))
             if kinds.total() > 1:

@@ -84,7 +84,7 @@ def _labelled_counts(printed: PrintedList, line: GridLine) -> Iterator[tuple[str
     if not has_digits(line.text):
         return
     for pattern in (_LABEL_FIRST, _COUNT_FIRST):
-        yield from (found.group("label", "count") for found in pattern.finditer(line.text))
+        yield from ((found["label"], found["count"]) for found in pattern.finditer(line.text))
     if line.number == 0 or not line.has_columns:
         return
     for cell in line.cells:

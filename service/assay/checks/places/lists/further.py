@@ -47,9 +47,13 @@ class FurtherItems:
         self._likeness = RowLikeness(printed, headings, scope, lambda number: number not in cited)
         self._blocks = BlockSearch(printed, headings, scope, cited).open_blocks()
 
-    def under_our_headings(self) -> list[GridLine]:
-        """Rows of the list's own table, in the order of the page."""
-        return [row for block in self._blocks if block.has_our_heading for row in self._rows(block)]
+    def under_our_headings(self, *, in_any_section: bool) -> list[GridLine]:
+        """Rows of the list's own table. A section with a title and no headings may be another subject."""
+        rows: list[GridLine] = []
+        for block in self._blocks:
+            if block.has_our_heading and (in_any_section or block.heading in block.lines[:1]):
+                rows += self._rows(block)
+        return rows
 
     def anywhere(self) -> list[GridLine]:
         """One line of each item, in the order of the page."""
