@@ -142,6 +142,13 @@ def test_a_new_key_is_enough_in_a_layout_with_no_labels():
     assert found(text, FIRST) == OVERLOOKED
 
 
+def test_a_new_key_outweighs_values_that_a_listed_item_has_too():
+    twin = ("PK-31234", *FIRST[4][1:])
+    text = f"{section(FIRST)}{NOTES}\n\f{LAYOUTS['renamed']([twin])}"
+    assert found(text, [*FIRST, twin]) == []
+    assert found(text, FIRST) == OVERLOOKED
+
+
 @pytest.mark.parametrize("layout", [table, *LAYOUTS.values()], ids=["a copy", *LAYOUTS])
 def test_a_page_about_listed_items_has_no_further_ones(layout):
     assert found(f"{section(FIRST)}{NOTES}\n\fDetails\n\n{layout(FIRST[3:9])}", FIRST) == []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum, auto
 from functools import cached_property
 
@@ -62,10 +62,13 @@ class ListContents:
     def is_about_an_item(self, texts: Iterable[str]) -> bool:
         """Whether they have an item's key, or two of its values of which one is no other item's."""
         known = {text for text in texts if text in self._holders}
-        if any(not known.isdisjoint(self._columns[field]) for field in self.key_fields):
+        if self.has_a_key(known):
             return True
         only_holders = (self._holders[text][0] for text in known if len(self._holders[text]) == 1)
         return any(len(known & _texts_in(item)) > 1 for item in only_holders)
+
+    def has_a_key(self, texts: Collection[str]) -> bool:
+        return any(text in self._columns[field] for field in self.key_fields for text in texts)
 
     def has(self, text: str) -> bool:
         return plain(text) in self._holders
