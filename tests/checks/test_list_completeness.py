@@ -82,6 +82,7 @@ def test_a_long_list_goes_to_review_though_only_a_few_items_were_read():
 def test_a_short_table_goes_on_only_under_its_own_headings():
     first, others = table(ROWS[:4]), ROWS[4:6]
     assert found(f"{first}\n{NOTES}\n\nOptional extras\n{lines(others)}", ROWS[:4]) == []
+    assert found(f"{first}\n{NOTES}\nOptional extras:\n{lines(others)}", ROWS[:4]) == []
     assert found(f"{first}\n{NOTES}\n\n{table(others)}", ROWS[:4]) == OVERLOOKED
 
 
@@ -259,3 +260,14 @@ def test_two_swapped_columns_of_a_long_list_are_misplaced():
     text = f"Parcel no.\tWeight\tVolume\n{lines(rows)}"
     assert found(text, rows, fields) == []
     assert found(text, [(key, volume, weight) for key, weight, volume in rows], fields) == [("misplaced", "")]
+
+
+def test_numbers_that_are_set_right_have_the_headings_that_are_set_left():
+    fields = {"town": STRING, "weight": NUMBER, "volume": NUMBER}
+    rows = [(row[1], row[3], other[3]) for row, other in zip(FIRST, SECOND, strict=True)]
+    printed = [f"{at:>3} {row[0]:10}{row[1]:>18}{row[2]:>18}" for at, row in enumerate(rows, start=1)]
+    text = "\n".join([f"{'#':4}{'Town':10}{'Weight':18}Volume", *printed])
+    assert found(text, rows, fields) == []
+    assert found(text, [(town, volume, weight) for town, weight, volume in rows], fields) == [
+        ("misplaced", "")
+    ]

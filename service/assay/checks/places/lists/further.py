@@ -51,7 +51,8 @@ class FurtherItems:
         """Rows of the list's own table. A section with a title and no headings may be another subject."""
         rows: list[GridLine] = []
         for block in self._blocks:
-            if block.has_our_heading and (in_any_section or block.heading in block.lines[:1]):
+            repeats_them = block.heading in block.lines[:1] and not block.has_items
+            if block.has_our_heading and (in_any_section or repeats_them):
                 rows += self._rows(block)
         return rows
 

@@ -197,7 +197,15 @@ class GridLine:
             may_pair_up = len(overlaps) == len(twins) or self._is_heading_or_row(other)
             if may_pair_up and all(twins[cell] in widths for cell, widths in overlaps.items()):
                 return twins
-        return {cell: max(widths, key=widths.__getitem__) for cell, widths in overlaps.items()}
+        pairs = {cell: max(widths, key=widths.__getitem__) for cell, widths in overlaps.items()}
+        if pairs and self._is_heading_or_row(other):
+            # Numbers that are set right may all miss headings that are set left. As many pair up in order.
+            last = max(pairs)
+            theirs = [cell for cell in other.cells if cell > last]
+            ours = [cell for cell in self.cells if cell > pairs[last]]
+            if len(ours) == len(theirs) > 1:
+                pairs.update(zip(theirs, ours, strict=True))
+        return pairs
 
     def _is_heading_or_row(self, other: "GridLine") -> bool:
         """Whether one line has digits and the other none. Two rows that don't line up have other columns."""
