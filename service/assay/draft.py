@@ -24,6 +24,7 @@ class Source(StrEnum):
     MODEL = "model"
     REPAIR = "repair"  # The model, when it was asked again.
     LAYOUT = "layout"
+    TABLE = "table"
     INPUT = "input"  # The caller, or the contract for a constant.
     REVIEWER = "reviewer"
 

@@ -3,20 +3,22 @@
 The last reading, the model's, is the starting point. For each path, the surest of the other readers may
 contest it. Its value takes the place of the model's if it is the likelier of the two (`_prevails`), and
 breaks no check that the model's passed (`_with_harmless`). The disagreement is then a `conflict` for a person
-to settle, unless calibrated confidence can weigh it (`_may_overrule`).
+to settle, unless calibrated confidence can weigh it (`_may_overrule`). A list that was read from a table is
+weighed as a whole (`lists.py`).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from assay import jsonvalues, pointers
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
 from assay.contracts.shapes import Shape
-from assay.draft import Draft, Proposal, support_for, vouch_for
+from assay.draft import BY_MODEL, Draft, Proposal, support_for, vouch_for
 from assay.evidence import respells
 from assay.findings import Code, Finding, Status, status_of
 from assay.jsonvalues import Json, same
+from assay.pipeline.lists import with_better_list
 from assay.readers.base import Reading, proposals_by_path
 from assay.task import Task
 
@@ -34,16 +36,21 @@ def choose(task: Task, readings: Sequence[Reading]) -> Draft:
     draft = draft.taking(last.likeliest).doubting(last.findings)
     if status_of(last.findings) is Status.FAILED:
         return draft
-    draft = _contested(task, draft, others)
+    lists = {path: reading for reading in others for path in reading.lists}
+    for path, reading in lists.items():
+        draft = with_better_list(task, draft, reading, path)
+    draft = _contested(task, draft, others, lists.keys())
     for reading in others:
         draft = draft.doubting(each for each in reading.findings if _still_applies(each, reading, draft))
     return draft.doubting(_unread_fields(draft, last.unread or ()))
 
 
-def _contested(task: Task, draft: Draft, others: Sequence[Reading]) -> Draft:
+def _contested(task: Task, draft: Draft, others: Sequence[Reading], decided: Collection[str]) -> Draft:
     """The draft with the other readers' values that prevail, and a `conflict` for each disagreement."""
     challengers = []
     for path, (surest, *_) in draft.rivals.items():
+        if any(pointers.within(path, each) for each in decided):
+            continue
         if not same(surest.value, draft.value_at(path)) and _has_room_for(path, draft, task.contract.shape):
             challengers.append(surest)
     if not challengers:
@@ -73,7 +80,7 @@ def _has_room_for(path: str, draft: Draft, shape: Shape) -> bool:
 
 
 def _still_applies(finding: Finding, reading: Reading, draft: Draft) -> bool:
-    sources = {each.source for each in reading.proposals}
+    sources = {each.source for each in reading.proposals} - set(BY_MODEL)
     return not finding.paths or any(draft.source_of(path) in sources for path in finding.paths)
 
 

@@ -22,12 +22,14 @@ from assay.readers.layout.reader import LayoutReader
 from assay.readers.model.reader import ModelReader
 from assay.readers.model.second import read_again
 from assay.readers.session import ModelSession
+from assay.readers.table.reader import TableReader
 from assay.sharing.turns import Turn
 from assay.task import Task
 from assay.text import is_blank
 
 READERS: list[Reader] = [
     LayoutReader(),
+    TableReader(),
 ]
 """Those that read before the model. It costs the most, so it comes last and gets what they leave."""
 

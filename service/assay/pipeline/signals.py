@@ -29,7 +29,8 @@ _NO_PLACE = Placement()
 def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dict[str, Signals]:
     """By path, for each value that the caller didn't give."""
     *others, last = readings
-    by_others = proposals_by_path(others)
+    # What the model wrote for another reader is no second opinion.
+    by_others = {at: each for at, each in proposals_by_path(others).items() if each[0].source not in BY_MODEL}
     by_model = Draft(is_partial=last.unread is not None).taking(last.likeliest)
     faulted = {path for each in verdict.findings if each.code not in _NO_FAULTS for path in each.paths}
     ruled = _tied_by_rules(task, verdict)

@@ -1,16 +1,27 @@
 """What a reader is. It proposes values, and `pipeline/choose.py` decides which of them stand."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
 from assay.checks.verdict import Verdict
+from assay.documents.lines import Extent
 from assay.draft import Proposal
 from assay.findings import Finding
 from assay.jsonvalues import same
 from assay.readers.session import ModelSession
 from assay.task import Task
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListOnPage:
+    """Where a reader found the rows of a list that it proposes whole."""
+
+    rows: int
+    extents: Sequence[Extent]
+    """Of their lines."""
+    is_sure: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +33,9 @@ class Reading:
     findings: tuple[Finding, ...] = ()
     """What went wrong in reading. One about a value is dropped unless this reader's value is chosen."""
     settled: Sequence[Proposal] = ()
-    """Those of `proposals`, for top-level fields, that are so sure that the model needn't be asked."""
+    """Those of `proposals`, for top-level fields or in whole lists, that the model needn't be asked for."""
+    lists: Mapping[str, ListOnPage] = field(default_factory=dict)
+    """By path."""
     unread: Sequence[str] | None = None
     """If the reading broke off, the top-level fields that it never reached."""
     basis: str = "another reading"
@@ -52,12 +65,18 @@ class SoFar:
     @property
     def settled(self) -> list[Proposal]:
         """What a reader has settled, unless another would rather have a different value."""
-        likeliest = [proposal for reading in self.readings for proposal in reading.likeliest]
         settled = {}
         for proposal in (each for reading in self.readings for each in reading.settled):
-            if all(same(each.value, proposal.value) for each in likeliest if each.path == proposal.path):
+            likeliest = (
+                each.by_path[proposal.path][0] for each in self.readings if proposal.path in each.by_path
+            )
+            if all(each is proposal or same(each.value, proposal.value) for each in likeliest):
                 settled[proposal.path] = proposal
         return list(settled.values())
+
+    @property
+    def lists(self) -> Mapping[str, ListOnPage]:
+        return {path: each for reading in self.readings for path, each in reading.lists.items()}
 
     @cached_property
     def proposals(self) -> Mapping[str, Sequence[Proposal]]:

@@ -13,6 +13,7 @@ from assay.findings import Finding
 class Purpose(StrEnum):
     FIRST = "first"
     PART = "part"  # The first at one part of a long document.
+    COLUMNS = "columns"  # A sample of a table's rows, which shows what its columns mean.
     LARGER_BUDGET = "larger_budget"
     REPAIR = "repair"
     SECOND_READING = "second_reading"  # Of a doubted value. It bears on confidence, and changes no value.

@@ -38,6 +38,7 @@ _REASONS = {
 _SOURCES = {
     "repair": "From the model's second try",
     "layout": "Read from its place in similar documents",
+    "table": "Read from its column",
     "reviewer": "From a reviewer",
 }
 _WORD_GAP = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])")

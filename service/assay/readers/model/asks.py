@@ -50,12 +50,13 @@ class Ask:
             record = cast(JsonObject, pointers.put(record, path, value))
         return record or {}
 
-    def request(self, task: Task) -> Request:
+    def request(self, task: Task, shown: str | None = None) -> Request:
+        """`shown` is the text that the model is shown, if that is not the task's document."""
         return Request(
             messages=self.messages,
             grammar=self.grammars[0],
             max_tokens=self.max_tokens,
-            max_repeats=max_repeats(task.document.text),
+            max_repeats=max_repeats(task.document.text if shown is None else shown),
             cache_salt=task.cache_salt,
         )
 
@@ -75,7 +76,7 @@ class Ask:
 
 
 def first_ask(assignment: Assignment, backend: Backend) -> Ask:
-    if assignment.paths or assignment.settled:
+    if assignment.paths or assignment.settled or assignment.most_items:
         grammars = [repair_grammar(assignment.fields, backend, None)]
     else:
         grammars = [grammar_for(assignment.task.contract, backend)]
@@ -194,12 +195,13 @@ def _failing_fields(
 def _failing_paths(assignment: Assignment, verdict: Verdict, findings: Sequence[Finding]) -> set[str]:
     """Empty if all that was first asked for must be asked again."""
     schema = assignment.task.contract.schema
-    paths = {path for finding in findings for path in finding.paths}
+    paths = {path for finding in findings for path in finding.paths if not assignment.is_read_by_rule(path)}
     if verdict.record is None:
         if assignment.paths or len(schema.shape.objects) > 1 or not _has_looped(findings):
             return set()
         # After a loop the fields are named one by one, so that each is limited to its own options.
-        paths = {pointers.join("", name) for name in schema.fields if name not in assignment.settled_record}
+        whole = {pointers.join("", name) for name in schema.fields}
+        paths = set(assignment.fields) if assignment.settled else whole
     if "" in paths:
         return set()
     paths = {path for path in paths if pointers.split(path)[0] not in schema.given}

@@ -57,10 +57,10 @@ class AttemptLoop:
 
     async def _attempt_until_decided(self) -> None:
         assignment, info = self.assignment, self.model.info
-        refuse_huge([Message("user", assignment.task.document.text)], info.context_tokens)
         if not assignment.fields:  # Other readers have left nothing to ask.
             self.verdict = await asyncio.to_thread(check_written, assignment, assignment.settled_record)
             return
+        refuse_huge([Message("user", assignment.task.document.text)], info.context_tokens)
         ask = await asyncio.to_thread(first_ask, assignment, info.backend)
         await self._attempt(Purpose.PART if assignment.paths else Purpose.FIRST, ask)
         while True:
@@ -76,11 +76,16 @@ class AttemptLoop:
 
     async def _open_findings(self) -> Sequence[Finding]:
         """What another reader will mend needs no call. Until that is calibrated, a repair can confirm it."""
-        may_be_mended = self.assignment.task.gate.is_calibrated and self.assignment.rivals
-        if not (self._so_far and may_be_mended and self.verdict.findings):
-            return self.verdict.findings
-        reading = reading_of(self.verdict.draft, self.logprobs)
-        return (await asyncio.to_thread(self._so_far.verdict_with, reading)).findings
+        assignment, findings = self.assignment, self.verdict.findings
+        may_be_mended = assignment.task.gate.is_calibrated and assignment.rivals
+        if self._so_far and findings and self.verdict.record is not None and assignment.lists:
+            may_be_mended = may_be_mended or any(map(assignment.asks_for, assignment.lists))
+        if self._so_far and may_be_mended and findings:
+            reading = reading_of(self.verdict.draft, self.logprobs)
+            findings = (await asyncio.to_thread(self._so_far.verdict_with, reading)).findings
+        return [
+            each for each in findings if not (each.paths and all(map(assignment.is_read_by_rule, each.paths)))
+        ]
 
     def _decide(self, findings: Sequence[Finding]) -> Purpose | None:
         last = self.made[-1]

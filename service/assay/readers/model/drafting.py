@@ -30,13 +30,25 @@ def check_written(
     written = in_their_zones(assignment.task, schema.without_given(written))
     proposals = [by_model("", written)]
     proposals += [replace(each, value=pointers.get(written, each.path)) for each in repairs]
-    proposals += [each for each in assignment.settled if same(each.value, pointers.get(written, each.path))]
+    for each in assignment.settled:
+        if assignment.is_read_by_rule(each.path):  # A time in it may have been given its zone.
+            proposals.append(replace(each, value=pointers.get(written, each.path)))
+        elif same(each.value, pointers.get(written, each.path)):
+            proposals.append(each)
     draft = Draft(rivals=assignment.rivals, is_partial=is_partial)
     draft = draft.taking(proposals).without_unstated(schema.shape)
     verdict = _check(assignment, draft)
     if stray := _stray_keys(schema.shape, draft.values, verdict.findings):
         verdict = _check(assignment, draft.without(stray))
-    return verdict.doubting(_leaks(assignment, draft.values))
+    return verdict.doubting([*_leaks(assignment, draft.values), *_overruns(assignment, draft.values)])
+
+
+def _overruns(assignment: Assignment, record: JsonObject) -> Iterator[Finding]:
+    """Lists that only the grammar brought to an end."""
+    for path, most in assignment.most_items.items():
+        if isinstance(items := pointers.get(record, path), list) and len(items) > most:
+            message = f"The list runs on past {most:,} items, which is all that the text has room for."
+            yield Finding(code=Code.REPETITION, message=message, paths=(path,))
 
 
 def _check(assignment: Assignment, draft: Draft) -> Verdict:

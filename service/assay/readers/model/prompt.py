@@ -1,7 +1,7 @@
 """What the model is told. All that is fixed for a contract comes first, so the engine computes it once."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -15,6 +15,7 @@ from assay.engines.base import Message
 from assay.findings import Finding
 from assay.jsonvalues import Json, JsonObject
 from assay.readers.model.assignment import Assignment
+from assay.task import Task
 
 _TASK = "Extract the fields from the document as JSON."
 _COPY = "Copy each value exactly as it is printed in the document."
@@ -35,7 +36,25 @@ def first_prompt(assignment: Assignment) -> tuple[Message, ...]:
     if is_for_some_fields:
         lines += ["", "Give only these fields:"]
         lines += [_field_line(_name(path), shape) for path, shape in assignment.fields.items()]
+    if assignment.rows_shown:
+        lines += ["", f"This part has {assignment.rows_shown} rows."]
     return (*_preamble(assignment), Message("user", "\n".join(lines)))
+
+
+def row_prompt(
+    task: Task, text: str, cells: Sequence[tuple[str, str]], path: str, keys: Sequence[str]
+) -> tuple[Message, ...]:
+    """For one item of the list at `path`. `keys` are the fields to give, if not all."""
+    if cells:
+        text += "\n\nThe row's cells:\n" + "\n".join(f"{heading}: {cell}" for heading, cell in cells)
+    lines = [
+        _known(task) + _IS_PART + _delimited(text),
+        "",
+        f"This part has 1 row. Give its item of `{_name(path)}`.",
+    ]
+    if keys:
+        lines.append(f"Give only these fields: {', '.join(keys)}.")
+    return Message("system", _instructions(task.contract)), Message("user", "\n".join(lines))
 
 
 def repair_prompt(
@@ -105,9 +124,12 @@ def _may_be_copied(shape: Shape) -> bool:
 
 def _question(assignment: Assignment) -> str:
     task = assignment.task
+    return _known(task) + (_IS_PART if assignment.paths else "") + _delimited(task.document.text)
+
+
+def _known(task: Task) -> str:
     shown = {name: value for name, value in task.inputs.items() if not _is_look_up(task.contract, name)}
-    context = f"Known already: {jsonvalues.dumps(shown, indent=0)}\n\n" if shown else ""
-    return context + (_IS_PART if assignment.paths else "") + _delimited(task.document.text)
+    return f"Known already: {jsonvalues.dumps(shown, indent=0)}\n\n" if shown else ""
 
 
 def _is_look_up(contract: Contract, name: str) -> bool:

@@ -3,22 +3,26 @@
 import asyncio
 from dataclasses import replace
 
+from assay import pointers
 from assay.draft import Draft
 from assay.findings import Finding, Status, status_of
 from assay.readers.base import Reading, SoFar
 from assay.readers.model.assignment import EXAMPLE_CHARACTERS, Assignment
 from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.logprobs import reading_of
-from assay.readers.model.long.needs import has_long_table, is_wide, needs_parts
+from assay.readers.model.long.needs import has_long_table, is_mostly_settled, is_wide, needs_parts
 from assay.readers.model.long.reading import PartByPart
 from assay.readers.model.salvage import salvage
 from assay.readers.session import ModelSession, missed_deadline
 from assay.task import Task
 
+_SPARE_ROWS = 3
+
 
 class ModelReader:
     async def read(self, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
-        assignment = Assignment(task, settled=so_far.settled, rivals=so_far.proposals)
+        assignment = Assignment(task, settled=so_far.settled, lists=so_far.lists, rivals=so_far.proposals)
+        assignment = replace(assignment, most_items=_room_for_items(assignment))
         if task.reviewed:  # An example must not crowd out the document or its reply.
             room = model.info.context_tokens - 2 * task.index.tokens
             assignment = replace(assignment, example_characters=min(EXAMPLE_CHARACTERS, room))
@@ -27,11 +31,11 @@ class ModelReader:
         late: list[Finding] = []
         try:
             async with model.until_deadline():
-                is_too_large = await _is_plainly_too_large(task, model)
+                is_too_large = await _is_plainly_too_large(assignment, model)
                 if not is_too_large:
                     await whole.run()
                 if not is_too_large and _rests_on_settled_values(whole):
-                    whole = AttemptLoop(replace(assignment, settled=()), model, so_far, after=whole)
+                    whole = AttemptLoop(assignment.asking_for_all_values(), model, so_far, after=whole)
                     await whole.run()
                 if is_too_large or needs_parts(whole):
                     parts = PartByPart(whole.assignment, model)
@@ -44,17 +48,32 @@ class ModelReader:
         return await asyncio.to_thread(_best_reading, whole, parts, late)
 
 
-async def _is_plainly_too_large(task: Task, model: ModelSession) -> bool:
+def _room_for_items(assignment: Assignment) -> dict[str, int]:
+    """A list that another reader is sure of may have a few rows that it missed, and not many."""
+    room = {}
+    for path, on_page in assignment.lists.items():
+        if on_page.is_sure and not assignment.is_read_by_rule(path) and len(pointers.split(path)) == 1:
+            room[path] = on_page.rows + _SPARE_ROWS
+    return room
+
+
+async def _is_plainly_too_large(assignment: Assignment, model: ModelSession) -> bool:
     """Whether asking for the whole record at once would be a waste."""
+    task = assignment.task
+    if not assignment.fields:
+        return False
     if is_wide(task):
         return True
+    if assignment.settled_lists:  # The other fields are printed around those rows, which needn't be shown.
+        return await asyncio.to_thread(is_mostly_settled, assignment)
     return bool(task.outline.lists) and await asyncio.to_thread(has_long_table, task, model.info)
 
 
 def _rests_on_settled_values(whole: AttemptLoop) -> bool:
     """Whether values that the model was never asked for would decide against the document."""
     is_faulted = whole.verdict.status is Status.REJECTED or (whole.verdict.findings and not whole.made)
-    return bool(is_faulted and whole.assignment.settled and not whole.was_refused)
+    has_values = len(whole.assignment.settled) > len(whole.assignment.asking_for_all_values().settled)
+    return bool(is_faulted and has_values and not whole.was_refused)
 
 
 def _best_reading(whole: AttemptLoop, parts: PartByPart | None, late: list[Finding]) -> Reading:

@@ -18,6 +18,7 @@ SMALLEST_ROOM = 256
 
 _CUT_SHORT = {Code.TRUNCATED, Code.INCOMPLETE}
 _LINE_END_TOKENS = 1
+_LONGEST_ROWS_SHOWN = 3_000  # In characters.
 _SURE_SHARE = 0.85  # Of the context, since tokens are estimated.
 
 
@@ -45,6 +46,12 @@ def has_long_table(task: Task, info: EngineInfo) -> bool:
     return False
 
 
+def is_mostly_settled(assignment: Assignment) -> bool:
+    """Whether the rows of settled lists are a long text by themselves."""
+    extents = (extent for each in assignment.settled_lists.values() for extent in each.extents)
+    return sum(end - start for start, end in extents) > _LONGEST_ROWS_SHOWN
+
+
 def is_wide(task: Task) -> bool:
     """Whether the record has more fields than a prompt describes, and so must be asked for in groups."""
     return len(task.outline.values) > DESCRIBED_FIELDS
@@ -56,9 +63,9 @@ def needs_parts(attempts: AttemptLoop) -> bool:
     if attempts.was_too_long:
         may_help = room_for(assignment, attempts.model.info) >= SMALLEST_ROOM
     else:
-        lists = assignment.task.outline.lists
+        lists = [path for path in assignment.task.outline.lists if assignment.asks_for(path)]
         is_short = any(_falls_short(finding, lists) for finding in attempts.verdict.findings)
-        may_help = is_short and any(map(assignment.asks_for, lists))
+        may_help = is_short and bool(lists)
     return may_help and assignment.task.index.tokens >= SMALLEST_ROOM
 
 

@@ -3,12 +3,15 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import cast
 
 from assay import pointers
 from assay.checks.verdict import Verdict
 from assay.concurrency import gather
 from assay.contracts.shapes import Shape
+from assay.documents.lines import Extent
+from assay.documents.tokens import estimate_tokens
 from assay.draft import Draft, Proposal
 from assay.findings import Finding
 from assay.jsonvalues import Json, JsonObject
@@ -16,6 +19,7 @@ from assay.readers.model import budget
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.drafting import check_written
+from assay.readers.model.long.around import around_rows
 from assay.readers.model.long.lists import read_list
 from assay.readers.model.long.needs import SMALLEST_ROOM, needs_parts, room_for
 from assay.readers.model.long.parts import Part, Verdicts, in_groups
@@ -36,6 +40,7 @@ class PartByPart:
         self._slots = asyncio.Semaphore(model.engine.concurrency)
         self._verdicts: Verdicts = {}
         self._has_replies = False
+        self._lists = [path for path in self._task.outline.lists if assignment.asks_for(path)]
 
     async def read(self, *, fits: bool) -> None:
         """`fits` says that the whole document can be shown, and only its lists were too long."""
@@ -45,15 +50,20 @@ class PartByPart:
         """The record from all that has been read so far. Parts that haven't been make it `incomplete`."""
         task = self._task
         fields = {path: read_value(task, path, self._verdicts) for path in task.outline.values}
-        fields |= {path: read_list(task, path, self._verdicts) for path in task.outline.lists}
-        values: dict[str, Json] = {}
+        fields |= {path: read_list(task, path, self._verdicts) for path in self._lists}
+        settled = self._assignment.settled_record
+        values: dict[str, Json] = {
+            path: pointers.get(settled, path) for path in self._assignment.settled_lists
+        }
         repairs, doubts = list[Proposal](), list[Finding]()
         for path, reading in fields.items():
             whole, *within = reading.proposals
             values[path] = whole.value
             repairs += within
             doubts += reading.findings
-        if all(verdict.record is None for verdict in self._verdicts.values()):
+        if not self._assignment.settled_lists and all(
+            each.record is None for each in self._verdicts.values()
+        ):
             refusals = [each for verdict in self._verdicts.values() for each in verdict.findings]
             return Draft().doubting(dict.fromkeys(doubts if self._has_replies else refusals[:1]))
         record = cast(JsonObject, _nested(task.contract.shape, "", values))
@@ -61,15 +71,19 @@ class PartByPart:
         return draft.doubting(each for each in dict.fromkeys(doubts) if each not in draft.doubts)
 
     async def _read_lists(self) -> None:
-        if self._task.outline.lists:
-            await self._read_windows(self._task.outline.lists)
+        if self._lists:
+            await self._read_windows(self._lists)
 
     async def _read_values(self, *, fits: bool) -> None:
         task = self._task
         if not task.outline.values:
             return
+        everything: tuple[Extent, ...] = ((0, len(task.document.text)),)
+        if self._assignment.settled_lists:
+            everything = await asyncio.to_thread(around_rows, task, self._assignment.settled_lists.values())
+            tokens = sum(estimate_tokens(task.document.text[start:end]) for start, end in everything)
+            fits = tokens <= self._room_for_values()
         if fits:
-            everything = ((0, len(task.document.text)),)
             parts = [Part(paths=group, extents=everything) for group in in_groups(list(task.outline.values))]
         else:
             parts = await asyncio.to_thread(passage_parts, task, self._room_for_values())
@@ -106,7 +120,11 @@ class PartByPart:
 
     async def _read(self, part: Part) -> AttemptLoop:
         async with self._slots:
-            attempts = AttemptLoop(self._assignment.part(part.paths, part.extents), self._model)
+            assignment = self._assignment.part(part.paths, part.extents)
+            if isinstance(part, Window) and part.rows:
+                most_items = dict.fromkeys(part.paths, part.most_items)
+                assignment = replace(assignment, rows_shown=part.rows, most_items=most_items)
+            attempts = AttemptLoop(assignment, self._model)
             try:
                 await attempts.run()
             finally:

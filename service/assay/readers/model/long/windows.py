@@ -27,6 +27,10 @@ class Window(Part):
     """All that it shows, bar a heading carried from further up."""
     safe: Extent
     """The body without its outermost shared lines. An item that reaches those may have been cut."""
+    rows: int = 0
+    """How many rows of a table its body has, if that is most of it and it is cut for one list."""
+    most_items: int = 0
+    """How many items it then has room for."""
 
     @property
     def overlaps(self) -> bool:
@@ -40,6 +44,7 @@ class Windows:
         self._text = task.document.text
         self._tables = set(long_tables(task.index.tables))
         lists = [shape for path, shape in task.outline.lists.items() if path in self._paths]
+        self._item_width = max(1, len(lists[0].lists[0].items.fields())) if len(lists) == 1 else 0
         # Any line may be an item, which the reply then repeats with keys.
         keys = max(map(budget.tokens_per_item, lists), default=0)
         self._costs = [2 * line.tokens + keys if lists else line.tokens for line in self._lines]
@@ -80,7 +85,10 @@ class Windows:
             bool(after and shown.stop < len(self._lines)),
         )
         body, heading = self._extent(shown), self._heading(shown)
+        rows, most_items = self._count_rows(shown)
         return Window(
+            rows=rows,
+            most_items=most_items,
             paths=self._paths,
             extents=joined([body, heading] if heading else [body]),
             lines=own,
@@ -88,6 +96,13 @@ class Windows:
             body=body,
             safe=self._extent(range(shown.start + is_cut_above, shown.stop - is_cut_below)),
         )
+
+    def _count_rows(self, shown: range) -> tuple[int, int]:
+        """A row that has the cells for several items may hold them side by side. Any other line may be one."""
+        rows = [row for row in self._index.rows_touching(*self._extent(shown)) if row.table in self._tables]
+        if not self._item_width or 2 * len(rows) <= len(shown):
+            return 0, 0
+        return len(rows), len(shown) * max(1, rows[0].table.column_count // self._item_width)
 
     def _margin(self, outwards: range, room: int) -> range:
         return self._fitting(outwards[: self._shared], room // 4) or outwards[: min(1, self._shared)]

@@ -1,0 +1,92 @@
+"""Which of two readings of a whole list stands: the model's, or that of a reader which knows the page."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from assay import jsonvalues, pointers
+from assay.checks.run import check
+from assay.checks.verdict import Verdict
+from assay.draft import BY_MODEL, Draft, Proposal
+from assay.evidence import respells
+from assay.findings import Code, Finding
+from assay.jsonvalues import Json
+from assay.readers.base import Reading
+from assay.task import Task
+
+
+def with_better_list(task: Task, draft: Draft, reading: Reading, path: str) -> Draft:
+    """The checks decide: the list with more sound items, less its faults, is the better.
+
+    If they fault neither, the surer reader's stands, and the disagreement is a `conflict`. Where the model's
+    list is faulted it is no evidence against the other, which then answers only for its own doubts.
+    """
+    rival, written = reading.by_path[path][0], draft.value_at(path)
+    if _are_alike(rival.value, written):
+        return draft
+    own = [each for each in reading.proposals if pointers.within(each.path, path)]
+    doubts = tuple(each for each in draft.doubts if not _is_only_about(each, path))
+    new = replace(draft, doubts=doubts).taking(own)
+    before, after = check(task, draft), check(task, new)
+    if not draft.has_reached(path) or _faults(before, path):
+        is_better = _merit(after, path) >= _merit(before, path) or not draft.has_reached(path)
+        return new if is_better else draft
+    is_sure = reading.lists[path].is_sure
+    if _faults(after, path):
+        return draft
+    chosen = new if rival.chance > _chance_of(draft, path) else draft
+    if chosen is draft and not is_sure:
+        return draft
+    return chosen.doubting([_conflict(rival, written, reading.basis)])
+
+
+def _are_alike(one: Json, other: Json) -> bool:
+    """Spelling and blanks aside."""
+    ours, theirs = pointers.stated(one), pointers.stated(other)
+    return ours.keys() == theirs.keys() and all(respells(value, theirs[at]) for at, value in ours.items())
+
+
+def _is_only_about(finding: Finding, path: str) -> bool:
+    return bool(finding.paths) and all(pointers.within(at, path) for at in finding.paths)
+
+
+def _faults(verdict: Verdict, path: str) -> set[str]:
+    """The items that a finding is about, and the list itself if one is about all of it."""
+    faulted = set()
+    for finding in verdict.findings:
+        for at in finding.paths:
+            if pointers.within(at, path):
+                faulted.add(pointers.join(path, *pointers.split(at[len(path) :])[:1]))
+    return faulted
+
+
+def _merit(verdict: Verdict, path: str) -> int:
+    items, faulted = verdict.draft.value_at(path), _faults(verdict, path)
+    count = len(items) if isinstance(items, list) else 0
+    return 0 if path in faulted else count - 2 * len(faulted)
+
+
+def _chance_of(draft: Draft, path: str) -> float:
+    """That which the model gave to the least likely of the list's values."""
+    within = (
+        each for at, each in draft.chosen.items() if pointers.within(at, path) and each.source in BY_MODEL
+    )
+    around = draft.proposal_for(path)
+    return min((each.chance for each in within), default=around.chance if around else 0)
+
+
+def _conflict(rival: Proposal, written: Json, basis: str) -> Finding:
+    message = (
+        f"The model's list is not the one that {basis} gives. {next(_differences(written, rival.value))}"
+    )
+    return Finding(code=Code.CONFLICT, message=message, paths=(rival.path,))
+
+
+def _differences(written: Json, rival: Json) -> Iterator[str]:
+    counts = [len(each) if isinstance(each, list) else 0 for each in (written, rival)]
+    if counts[0] != counts[1]:
+        yield f"It has {counts[0]:,} items, against {counts[1]:,}."
+    for at in pointers.stated(written) | pointers.stated(rival):
+        ours, theirs = pointers.get(written, at), pointers.get(rival, at)
+        if not respells(ours, theirs):
+            yield f"At {at} it has {jsonvalues.dumps(ours)[:60]}, against {jsonvalues.dumps(theirs)[:60]}."
+    yield ""

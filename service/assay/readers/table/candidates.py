@@ -1,0 +1,116 @@
+"""Each spot that could hold a field, and how much the page says for it before anyone has been asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from assay.checks.places.lists.grid import looks_like_money
+from assay.evidence.naming import Term
+from assay.evidence.naming.terms import MONEY
+from assay.readers.table.fields import CLEAR, Field, ItemList, fit_of
+from assay.readers.table.rules import Place, Reach, Rule, Spot, Surroundings
+from assay.readers.table.search.cells import Cell, Look
+from assay.readers.table.search.tables import Row
+from assay.readers.table.sums import Arithmetic
+from assay.readers.table.values import UNFIT, Values
+
+_ROWS_TRIED = 48
+_FOR_ARITHMETIC = 0.45
+_FOR_LOOKS = 0.15
+_FOR_A_COLUMN = 0.1  # Where a column and a label in the letterhead are both `Date`, the column is meant.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    rule: Rule
+    fit: float
+    """Of its heading or label."""
+    adds_up: bool
+    """Whether a sum or a product that holds gives it the field's role."""
+    looks_right: float
+    """From 0 to 1: how like the field's values its cells are."""
+    is_empty: bool
+
+    @property
+    def prior(self) -> float:
+        is_column = self.rule.spot.place is Place.COLUMN
+        return (
+            self.fit
+            + _FOR_ARITHMETIC * self.adds_up
+            + _FOR_LOOKS * self.looks_right
+            + _FOR_A_COLUMN * is_column
+        )
+
+
+class Candidates:
+    """For one list in one layout."""
+
+    def __init__(self, items: ItemList, table: Surroundings, values: Values) -> None:
+        self.items, self.table, self.values = items, table, values
+        rows = table.regular_rows
+        self._tried: Sequence[Row] = rows[:: max(1, len(rows) // _ROWS_TRIED)]
+        self.arithmetic = Arithmetic(table.layout, rows, table.lines)
+
+    @cached_property
+    def by_field(self) -> dict[Field, list[Candidate]]:
+        """The likeliest first."""
+        by_field = {}
+        for field in self.items.fields:
+            spots = [] if field.is_judged else self.table.spots
+            found = filter(None, (self._candidate(field, spot) for spot in spots))
+            by_field[field] = sorted(found, key=lambda each: -each.prior)
+        return by_field
+
+    def _candidate(self, field: Field, spot: Spot) -> Candidate | None:
+        rule = Rule(spot)
+        cells = [cell for row in self._tried if (cell := self.table.cell(row, rule))]
+        if spot.place is Place.COLUMN and field.is_needed and len(cells) < len(self._tried):
+            filled = Rule(spot, Reach.FILLED_DOWN)
+            if not field.is_number and all(self.table.cell(row, filled) for row in self._tried):
+                rule = filled
+        is_mostly_blank = rule.reach is not Reach.FILLED_DOWN and 2 * len(cells) < len(self._tried)
+        fit = fit_of(spot.label, field) if spot.label else 0
+        if (field.is_needed and is_mostly_blank) or (not cells and fit < CLEAR):
+            return None
+        stated = [value for cell in cells if (value := self.values.of(cell, field)) is not None]
+        if 2 * sum(value is UNFIT for value in stated) > len(stated):
+            return None
+        return Candidate(
+            rule=rule,
+            fit=fit,
+            adds_up=spot.place is Place.COLUMN and self._adds_up(field, spot.column),
+            looks_right=sum(_looks_right(cell, field) for cell in cells) / max(1, len(cells)),
+            is_empty=not cells,
+        )
+
+    def _adds_up(self, field: Field, column: int) -> bool:
+        terms = field.name.terms
+        product = self.arithmetic.product
+        if not field.is_number or self.table.layout.is_receipt:
+            return False
+        if terms & {Term.AMOUNT, Term.TOTAL} and terms.isdisjoint({Term.TAX, Term.DISCOUNT, Term.BALANCE}):
+            return column == product[2] if product else self.arithmetic.summed == {column}
+        if not product or column not in product[:2]:
+            return False
+        # Of the two factors, the count is the one that looks less like money. If they look alike, the first.
+        count = min(product[:2], key=self._moneyness)
+        return Term.QUANTITY in terms if column == count else not terms.isdisjoint({Term.PRICE, Term.RATE})
+
+    def _moneyness(self, column: int) -> int:
+        texts = [row.cells[column].text for row in self._tried if column in row.cells]
+        return sum(looks_like_money(text) and not text.endswith(("00", "0 ")) for text in texts)
+
+
+def _looks_right(cell: Cell, field: Field) -> bool:
+    terms = field.name.terms
+    if field.is_number:
+        if terms & MONEY:
+            return looks_like_money(cell.text) and "%" not in cell.text
+        return ("%" in cell.text) == (Term.RATE in terms)
+    if Term.DATE in terms:
+        return cell.look is Look.DATE
+    if Term.NUMBER in terms:
+        return cell.look in (Look.CODE, Look.NUMBER) and not looks_like_money(cell.text)
+    if terms & {Term.NAME, Term.DESCRIPTION}:
+        return cell.look is Look.TEXT and len(cell.text) > 2
+    return cell.look is not Look.DATE and not looks_like_money(cell.text)

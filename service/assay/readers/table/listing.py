@@ -1,0 +1,128 @@
+"""A list in the making: each row's item, with the fields that the model has yet to read."""
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from assay import pointers
+from assay.draft import Proposal, Source
+from assay.evidence.naming import Term, terms_of
+from assay.findings import Code, Finding
+from assay.jsonvalues import Json, JsonObject
+from assay.readers.model.drafting import USUAL_CHANCE
+from assay.readers.table.asking import Answer, Excerpt, excerpt_of, lines_in_force, text_of
+from assay.readers.table.candidates import Candidates
+from assay.readers.table.fields import Field, ItemList
+from assay.readers.table.mapping import Mapping
+from assay.readers.table.rules import Place, Surroundings
+from assay.readers.table.samples import outline_under
+from assay.readers.table.search.cells import Line
+from assay.readers.table.search.tables import Row
+from assay.readers.table.values import UNFIT
+
+
+@dataclass(kw_only=True, eq=False, slots=True)
+class Entry:
+    """One row or card."""
+
+    lines: Sequence[Line]
+    table: Surroundings
+    row: Row | None = None
+    item: JsonObject = field(default_factory=dict)
+    unread: Sequence[Field] = ()
+    """The fields that no rule gives in this row."""
+    may_be_no_item: bool = False
+    answer: Answer | None = None
+
+    def excerpt(self, items: ItemList) -> Excerpt:
+        if self.row:
+            return excerpt_of(self.row, self.table, items)
+        above = lines_in_force(self.table.above_line(self.lines[0]), items, self.lines[0])
+        return Excerpt(text_of({*above, *self.lines}, self.table))
+
+
+def entries_of(candidates: Candidates, mapping: Mapping, sampled: Collection[Hashable] | None) -> list[Entry]:
+    """Every row, read by the rules. `sampled` has what stood under the samples, if the rules rest on any."""
+    table, items = candidates.table, candidates.items
+    unwanted = items.scope.unwanted - items.scope.wanted - {Term.ITEM}
+    entries = []
+    for row in table.layout.rows:
+        entry = Entry(lines=row.lines, table=table, row=row, may_be_no_item=row.is_odd)
+        if unwanted and sampled is not None and not unwanted.isdisjoint(terms_of(row.home.text)):
+            entry.may_be_no_item = True
+        unread = set(items.fields) if entry.may_be_no_item else _fill(entry, row, candidates, mapping)
+        if sampled is not None and row.lines[1:] and outline_under(row, table) not in sampled:
+            unread |= _may_stand_under(items, mapping)
+        entry.unread = [each for each in items.fields if each in unread]
+        entries.append(entry)
+    return entries
+
+
+def _fill(entry: Entry, row: Row, candidates: Candidates, mapping: Mapping) -> set[Field]:
+    """Put in the values that the rules give. The result is the fields that they don't."""
+    unfit = set()
+    for each, rule in mapping.rules.items():
+        value = candidates.values.of(candidates.table.cell(row, rule), each, rule.notation)
+        if value is UNFIT or (value is None and each.is_needed):
+            unfit.add(each)
+        else:
+            entry.item[each.key] = value
+    if unfit and row.lines[1:]:
+        # Beside amounts that say `see below`, a name that says `see ledger` looks like any other name.
+        under = " ".join(line.text for line in row.other_lines).casefold()
+        unfit |= {each for each in mapping.rules if each.wordings[0][-1:] and each.wordings[0][-1] in under}
+    return unfit | mapping.left_to_the_model
+
+
+def _may_stand_under(items: ItemList, mapping: Mapping) -> set[Field]:
+    rules = mapping.rules
+    return {each for each in items.fields if each not in rules or rules[each].spot.place is Place.BELOW}
+
+
+def proposals_of(
+    items: ItemList, entries: Sequence[Entry], chance: float
+) -> tuple[list[Proposal], list[Finding]]:
+    """The list, then each value in it that the model wrote, and a finding if some rows were never read."""
+    rows: list[Json] = []
+    by_model: list[Proposal] = []
+    missed: list[Entry] = []
+    for entry in entries:
+        answer = entry.answer
+        if entry.unread and (answer is None or (answer.item is None and not entry.may_be_no_item)):
+            missed.append(entry)
+        if entry.may_be_no_item and (answer is None or answer.item is None):
+            continue
+        values = dict(entry.item)
+        for each in entry.unread if answer and answer.item is not None else ():
+            assert answer and answer.item is not None
+            values[each.key] = answer.item.get(each.key)
+            by_model += _by_model(
+                pointers.join(items.path, len(rows), each.key), values[each.key], answer, each
+            )
+        rows.append(_item(items, values))
+    return [Proposal(items.path, rows, Source.TABLE, chance), *by_model], list(_gaps(items, missed))
+
+
+def _by_model(path: str, value: Json, answer: Answer, each: Field) -> Iterator[Proposal]:
+    if value is not None:
+        chance = answer.chance_of(each.key)
+        logprob = None if chance is None else min(answer.logprobs[each.key])
+        yield Proposal(path, value, Source.MODEL, USUAL_CHANCE if chance is None else chance, logprob)
+
+
+def _item(items: ItemList, values: JsonObject) -> JsonObject:
+    """In the author's order. A blank is the field's default, or null, or no key where it can't be null."""
+    required, item = items.item.objects[0].required, {}
+    for each in items.fields:
+        value = values.get(each.key)
+        if value is None and not each.shape.nullable and each.key in required:
+            value = each.shape.keywords.get("default")
+        if value is not None or each.shape.nullable or each.key in required:
+            item[each.key] = value
+    return item
+
+
+def _gaps(items: ItemList, missed: Sequence[Entry]) -> Iterator[Finding]:
+    if missed:
+        more = f", nor for {len(missed) - 1:,} more" if missed[1:] else ""
+        message = f"There is no usable reply for the row “{missed[0].lines[0].text[:100]}”{more}."
+        yield Finding(code=Code.INCOMPLETE, message=message, paths=(items.path,))

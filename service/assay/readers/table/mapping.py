@@ -1,0 +1,259 @@
+"""A mapping gives each field of a list its rule in one layout, and says which rules are in doubt.
+
+Each candidate is scored by its heading, its cells' looks, the table's arithmetic, and the samples: a few rows
+that the model, or a reviewer, has written. The best pairs of a field and a spot are taken first. A rule is
+then in doubt unless two things speak for it and nothing against it:
+
+| Its heading names the field | The samples                | The rule                                    |
+|-----------------------------|----------------------------|---------------------------------------------|
+| clearly                     | give no other print        | stands                                      |
+| clearly                     | give another print         | is in doubt                                 |
+| loosely, or not at all      | all agree                  | stands if it adds up, or has no equal rival |
+| loosely, or not at all      | fit no rule                | gives way to the model, row by row          |
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from assay import jsonvalues
+from assay.evidence import Printed, respells
+from assay.evidence.quotes import format_of
+from assay.jsonvalues import Json, JsonObject
+from assay.readers.table.candidates import Candidate, Candidates
+from assay.readers.table.fields import CLEAR, LOOSE, Field
+from assay.readers.table.rules import Place, Reach, Rule, Spot
+from assay.readers.table.search.tables import Row
+from assay.readers.table.values import UNFIT, Notation
+
+_FOR_THE_SAMPLES = 0.6  # If they all agree. So they outweigh a loose heading, and not an exact one.
+_LEAD = 0.1  # A candidate that is this much likelier than another has no rival in it.
+
+
+class Sample(NamedTuple):
+    row: Row
+    item: JsonObject
+    shown: Printed
+    """What its writer saw."""
+
+
+@dataclass(frozen=True)
+class Mapping:
+    rules: dict[Field, Rule] = field(default_factory=dict)
+    left_to_the_model: set[Field] = field(default_factory=set)
+    """Those that no rule explains. A field that is in neither isn't printed."""
+    doubts: dict[Field, str] = field(default_factory=dict)
+
+
+def mapping_of(candidates: Candidates, samples: Sequence[Sample] = ()) -> Mapping:
+    return _Mapper(candidates, samples).mapping()
+
+
+class _Vote(NamedTuple):
+    """What the samples say of one rule."""
+
+    rule: Rule
+    agreeing: int
+    """Those that have the rule's value. To agree on a blank says nothing."""
+    dissenting: list[Sample]
+
+    @property
+    def share(self) -> float:
+        return self.agreeing / max(1, self.agreeing + len(self.dissenting))
+
+
+class _Mapper:
+    def __init__(self, candidates: Candidates, samples: Sequence[Sample]) -> None:
+        self._candidates, self._table, self._samples = candidates, candidates.table, samples
+        self._votes = {
+            (each, candidate): self._best_vote(each, candidate.rule)
+            for each, own in candidates.by_field.items()
+            for candidate in own
+        }
+        self._chosen = self._assign()
+
+    def mapping(self) -> Mapping:
+        mapping = Mapping()
+        for each in self._candidates.items.fields:
+            candidate = self._chosen.get(each)
+            if self._needs_the_model(each, candidate):
+                mapping.left_to_the_model.add(each)
+                continue
+            if candidate:
+                mapping.rules[each] = self._votes[each, candidate].rule
+            doubt = self._doubt_about(each, candidate) if candidate else self._doubt_about_absence(each)
+            if doubt:
+                mapping.doubts[each] = doubt
+        return mapping
+
+    def _assign(self) -> dict[Field, Candidate]:
+        def score(pair: tuple[Field, Candidate]) -> float:
+            return pair[1].prior + _FOR_THE_SAMPLES * self._votes[pair].share
+
+        chosen: dict[Field, Candidate] = {}
+        taken: set[Spot] = set()
+        for each, candidate in sorted(self._votes, key=score, reverse=True):
+            if (
+                each not in chosen
+                and candidate.rule.spot not in taken
+                and self._is_worth_taking(each, candidate)
+            ):
+                chosen[each] = candidate
+                taken.add(candidate.rule.spot)
+        return chosen
+
+    def _is_worth_taking(self, each: Field, candidate: Candidate) -> bool:
+        vote, place = self._votes[each, candidate], candidate.rule.spot.place
+        if vote.share > 0.5 or candidate.adds_up:
+            return True
+        if place is Place.COLUMN:
+            return candidate.fit >= LOOSE or (each.is_needed and candidate.fit >= 0)
+        # The letterhead's `Date` is not each row's, unless the rows must have one or a sample takes it.
+        return candidate.fit >= CLEAR and (each.is_needed or place is not Place.ABOVE)
+
+    def _best_vote(self, each: Field, rule: Rule) -> _Vote:
+        """For the way of reading the spot that explains the samples best. The usual way wins a tie."""
+        votes = (self._vote(each, variant) for variant in variants_of(each, rule))
+        return (
+            max(votes, key=lambda vote: vote.agreeing - len(vote.dissenting))
+            if self._samples
+            else next(votes)
+        )
+
+    def _vote(self, each: Field, rule: Rule) -> _Vote:
+        agreeing, dissenting = 0, []
+        for sample in self._samples:
+            value = self._candidates.values.of(self._table.cell(sample.row, rule), each, rule.notation)
+            written = written_in(sample, each)
+            if value is UNFIT and rule.notation is Notation.USUAL:
+                continue  # The model will read that row in any case.
+            if value is not UNFIT and is_the_same(value, written, each):
+                agreeing += written is not None
+            elif written is None or _is_shown(written, each, sample):
+                dissenting.append(sample)  # A value that isn't printed is a slip, and speaks for nothing.
+        return _Vote(rule, agreeing, dissenting)
+
+    def _needs_the_model(self, each: Field, candidate: Candidate | None) -> bool:
+        if candidate is None:
+            if each.is_needed or not each.is_printed:
+                return True
+            return any(not self._is_another_fields(sample, each) for sample in self._stating(each))
+        vote, is_column = self._votes[each, candidate], candidate.rule.spot.place is Place.COLUMN
+        if not vote.dissenting or (candidate.fit >= CLEAR and candidate.rule.spot.place is Place.LINKED):
+            return False
+        if is_column and candidate.fit >= CLEAR:
+            return not vote.agreeing and all(
+                self._is_a_part(sample, each, vote.rule) for sample in vote.dissenting
+            )
+        return not is_column or not any(self._is_another_fields(sample, each) for sample in vote.dissenting)
+
+    def _doubt_about(self, each: Field, candidate: Candidate) -> str | None:
+        vote, spot = self._votes[each, candidate], candidate.rule.spot
+        opening = f"`{each.key}` is read from {spot}"
+        if vote.dissenting:
+            return f"{opening}, but {_dissent(vote.dissenting[0], each)}."
+        rival = self._rival_of(each, candidate)
+        if rival and not (vote.agreeing and self._is_outvoted(each, rival) and candidate.fit >= CLEAR):
+            return f"{opening}, but {rival.rule.spot} may as well be meant."
+        is_named = candidate.fit >= CLEAR or (candidate.adds_up and candidate.fit >= LOOSE)
+        if not (is_named or vote.agreeing):
+            return f"{opening}, and nothing confirms that."
+        if not self._samples and self._has_several_readings(vote.rule):
+            return f"{opening}, where it is unclear how many lines belong to a cell."
+        return None
+
+    def _doubt_about_absence(self, each: Field) -> str | None:
+        for sample in self._stating(each):
+            return f"The table has no column for `{each.key}`, but {_dissent(sample, each)}."
+        return None
+
+    def _rival_of(self, each: Field, candidate: Candidate) -> Candidate | None:
+        """Another column that the page speaks for about as much, and that no other field has a claim to."""
+        claimed = {other.rule.spot for other in self._chosen.values() if other.fit >= CLEAR or other.adds_up}
+        for other in self._candidates.by_field[each]:
+            is_free = other is not candidate and other.rule.spot not in claimed and not other.is_empty
+            is_like = other.rule.spot.place is Place.COLUMN or other.fit >= CLEAR
+            if (
+                is_free
+                and is_like
+                and other.prior > candidate.prior - _LEAD
+                and self._differ(each, candidate, other)
+            ):
+                return other
+        return None
+
+    def _is_outvoted(self, each: Field, rival: Candidate) -> bool:
+        return bool(self._votes[each, rival].dissenting)
+
+    def _differ(self, each: Field, one: Candidate, other: Candidate) -> bool:
+        def text(row: Row, candidate: Candidate) -> str | None:
+            cell = self._table.cell(row, candidate.rule)
+            return cell.text if cell else None
+
+        return any(text(row, one) != text(row, other) for row in self._table.regular_rows)
+
+    def _has_several_readings(self, rule: Rule) -> bool:
+        return any(len(row.stacked.get(rule.spot.column, ())) > 1 for row in self._table.regular_rows)
+
+    def _stating(self, each: Field) -> Iterator[Sample]:
+        for sample in self._samples:
+            written = written_in(sample, each)
+            if written is not None and _is_shown(written, each, sample):
+                yield sample
+
+    def _is_another_fields(self, sample: Sample, each: Field) -> bool:
+        """Whether the sample gives the field a cell of its row that another field has. Small models do."""
+        for other, candidate in self._chosen.items():
+            value = self._candidates.values.of(self._table.cell(sample.row, candidate.rule), each)
+            if (
+                other is not each
+                and value is not UNFIT
+                and is_the_same(value, written_in(sample, each), each)
+            ):
+                return True
+        return False
+
+    def _is_a_part(self, sample: Sample, each: Field, rule: Rule) -> bool:
+        """Whether the sample has some of the cell's words, as `Dwelling` is of `Coverage A - Dwelling`."""
+        cell, written = (
+            self._table.cell(sample.row, rule._replace(reach=Reach.ALL_LINES)),
+            written_in(sample, each),
+        )
+        return cell is not None and isinstance(written, str) and written in cell.text
+
+
+def variants_of(each: Field, rule: Rule) -> Iterator[Rule]:
+    notations = [Notation.USUAL]
+    if each.is_number:
+        notations += [Notation.FRACTION]
+    elif not each.shape.is_choice:
+        notations += [Notation.ISO_DAY_FIRST, Notation.ISO_MONTH_FIRST]
+    reaches = dict.fromkeys([rule.reach, *Reach]) if rule.spot.place is Place.COLUMN else [rule.reach]
+    for notation in notations:
+        for reach in reaches:
+            yield Rule(rule.spot, reach, notation)
+
+
+def written_in(sample: Sample, each: Field) -> Json:
+    written = sample.item.get(each.key)
+    return None if written == "" or each.shape.is_default(written) else written
+
+
+def is_the_same(value: Json, written: Json, each: Field) -> bool:
+    if each.shape.is_default(value) and written is None:
+        return True
+    if isinstance(value, str) and isinstance(written, str) and (value[4:5] == "-") != (written[4:5] == "-"):
+        return False  # One date in two notations. The rule must have the sample's.
+    return respells(value, written)
+
+
+def _is_shown(written: Json, each: Field, sample: Sample) -> bool:
+    if isinstance(written, bool | list | dict) or not each.is_printed or written is None:
+        return True
+    return any(sample.shown.matches(written, each.number_format if each.is_number else format_of(each.shape)))
+
+
+def _dissent(sample: Sample, each: Field) -> str:
+    written = written_in(sample, each)
+    ours = "no value" if written is None else jsonvalues.dumps(written)[:60]
+    return f"the model read {ours} in the row “{sample.row.home.text[:100]}”"

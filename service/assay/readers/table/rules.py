@@ -1,0 +1,209 @@
+"""A rule says where a field's value stands, for any row of a layout."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from assay.readers.table.keys import key_column, keys_in
+from assay.readers.table.search.cells import Cell, Line, Lines, joined
+from assay.readers.table.search.labels import Labelled, labelled_in
+from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.values import Notation
+
+_MOST_LABELS = 60  # Of each place, the commonest.
+_LONGEST_SECTION = 40  # In lines. So much after a row's key, on its page, may be about that row.
+
+
+class Place(Enum):
+    """Each value is how a message speaks of it."""
+
+    COLUMN = "the column"
+    ABOVE = "the heading above the row"
+    TITLE = "the title of the row's section"
+    BELOW = "the label under the row"
+    LINKED = "the label, where the row's key is printed again,"
+
+
+class Reach(Enum):
+    """How much of a column is a row's."""
+
+    WRAPPED = 0  # Its cell, with the lines that it wraps onto.
+    FIRST_LINE = 1
+    ALL_LINES = 2
+    FILLED_DOWN = 3  # As WRAPPED, but a blank cell stands for the one above it.
+
+
+class Spot(NamedTuple):
+    """Somewhere that each row may have a value."""
+
+    place: Place
+    label: str
+    column: int = -1
+
+    def __str__(self) -> str:
+        if self.place is Place.COLUMN and not self.label:
+            return f"column {self.column + 1}"
+        return f"{self.place.value} “{self.label}”" if self.label else self.place.value
+
+
+class Rule(NamedTuple):
+    spot: Spot
+    reach: Reach = Reach.WRAPPED
+    notation: Notation = Notation.USUAL
+
+
+Labels = Mapping[str, Labelled]
+
+
+class Surroundings:
+    """A layout's rows, with all that is printed above, under and elsewhere about each."""
+
+    def __init__(self, layout: Layout, lines: Lines, layouts: Sequence[Layout]) -> None:
+        """`layouts` are all those of the document."""
+        self.layout = layout
+        self.lines = lines
+        self._layouts = layouts
+        self.regular_rows = [row for row in layout.rows if not row.is_odd]
+
+    @cached_property
+    def spots(self) -> list[Spot]:
+        spots = [Spot(Place.COLUMN, label, column) for column, label in enumerate(self.layout.headings)]
+        if self.layout.is_receipt:
+            return spots
+        # A label between two rows is under one and above the other. It heads rows if the first has it too.
+        heading_labels = self._above[self.layout.rows[0]].keys()
+        spots += [Spot(Place.ABOVE, label) for label in list(heading_labels)[-_MOST_LABELS:]]
+        for place, by_row in ((Place.BELOW, self._below), (Place.LINKED, self._linked)):
+            counts = Counter(label for labels in by_row.values() for label in labels)
+            for label, _ in counts.most_common(_MOST_LABELS):
+                if place is Place.LINKED or label not in heading_labels:
+                    spots.append(Spot(place, label))
+        return [*spots, Spot(Place.TITLE, "")]
+
+    def cell(self, row: Row, rule: Rule) -> Cell | None:
+        spot = rule.spot
+        if spot.place is Place.TITLE:
+            return row.title.cells[0] if row.title else None
+        if spot.place is not Place.COLUMN:
+            labelled = self.labels(row, spot.place).get(spot.label)
+            return labelled.cell if labelled else None
+        if rule.reach is Reach.FILLED_DOWN and spot.column not in row.cells:
+            row = self._filling.get((row, spot.column), row)
+        if spot.column not in row.cells:
+            return None
+        if rule.reach is Reach.FIRST_LINE:
+            return row.stacked.get(spot.column, [row.cells[spot.column]])[0]
+        pieces = row.stacked if rule.reach is Reach.ALL_LINES else row.wrapped
+        return joined(pieces[spot.column]) if spot.column in pieces else row.cells[spot.column]
+
+    def labels(self, row: Row, place: Place) -> Labels:
+        by_row = (
+            self._above if place is Place.ABOVE else self._below if place is Place.BELOW else self._linked
+        )
+        return by_row.get(row, {})
+
+    def above_line(self, line: Line) -> Labels:
+        """The labels in force at a line that is in no row."""
+        return next((labels for number, labels in reversed(self._changes) if number < line.number), {})
+
+    @cached_property
+    def own_lines(self) -> set[int]:
+        """The numbers of those that the table accounts for."""
+        numbers = {line.number for line in self.layout.totals}
+        for row in self.layout.rows:
+            numbers.update(line.number for line in (*row.heading, *row.lines))
+        return numbers
+
+    @cached_property
+    def linked_lines(self) -> set[int]:
+        return {line.number for _, section in self._linked_sections for line in section}
+
+    @cached_property
+    def _filling(self) -> dict[tuple[Row, int], Row]:
+        """For a blank cell with only blank ones to its left, the last row that has that cell."""
+        filling, latest = {}, dict[int, Row]()
+        for row in self.layout.rows:
+            for column in range(min(row.cells, default=0)):
+                if column in latest:
+                    filling[row, column] = latest[column]
+            latest.update(dict.fromkeys(row.cells, row))
+        return filling
+
+    @cached_property
+    def _changes(self) -> list[tuple[int, Labels]]:
+        """The labels in force after each line that sets one."""
+        taken = {line.number for row in self.layout.rows for line in (*row.heading, row.home)}
+        taken.update(line.number for line in self.layout.totals)
+        changes: list[tuple[int, Labels]] = []
+        labels: dict[str, Labelled] = {}
+        for labelled in labelled_in([line for line in self.lines.all if line.number not in taken]):
+            # The oldest give way, or a long document's every row would hold all the labels above it.
+            kept = [(label, each) for label, each in labels.items() if label != labelled.label]
+            labels = dict([*kept[-2 * _MOST_LABELS :], (labelled.label, labelled)])
+            changes.append((labelled.lines[-1].number, labels))
+        return changes
+
+    @cached_property
+    def _above(self) -> dict[Row, Labels]:
+        above, changes = {}, iter(self._changes)
+        labels: Labels = {}
+        upcoming = next(changes, None)
+        for row in sorted(self.layout.rows, key=lambda row: row.home.number):
+            while upcoming and upcoming[0] < row.home.number:
+                labels, upcoming = upcoming[1], next(changes, None)
+            above[row] = labels
+        return above
+
+    @cached_property
+    def _below(self) -> dict[Row, Labels]:
+        return {row: _firsts(labelled_in([*row.other_lines])) for row in self.layout.rows if row.lines[1:]}
+
+    @cached_property
+    def _linked(self) -> dict[Row, Labels]:
+        linked = defaultdict[Row, dict[str, Labelled]](dict)
+        other_rows = {
+            row.home: (each, row) for each in self._layouts for row in each.rows if each is not self.layout
+        }
+        for row, section in self._linked_sections:
+            if len(section) == 1 and section[0] in other_rows:
+                layout, other = other_rows[section[0]]
+                lines = (*other.heading, other.home)
+                found = [Labelled(layout.headings[at], cell, lines) for at, cell in other.cells.items()]
+            else:
+                found = list(labelled_in(section))
+            linked[row] = _firsts(iter(found)) | linked[row]
+        return dict(linked)
+
+    @cached_property
+    def _linked_sections(self) -> list[tuple[Row, list[Line]]]:
+        """The lines from each print of a row's key outside the table, up to that of another row's."""
+        if (column := key_column(self.regular_rows)) is None:
+            return []
+        rows = {row.cells[column].text: row for row in self.regular_rows if column in row.cells}
+        outside = [line for line in self.lines.all if line.number not in self.own_lines]
+        owners: dict[Line, Row] = {}
+        owner, since = None, None
+        for line, keys in keys_in(outside, rows.keys()):
+            if keys:
+                owner, since = rows.get(keys[0]) if len(set(keys)) == 1 else None, line
+            if since and (line.page != since.page or line.number - since.number > _LONGEST_SECTION):
+                owner = None
+            if owner:
+                owners[line] = owner
+        sections = []
+        for row, lines in groupby(owners, key=owners.__getitem__):
+            section = list(lines)
+            # The last row of another table would otherwise own all that follows it.
+            is_a_row = len(section[0].cells) > 1 and sections and len(sections[-1][1]) == 1
+            sections.append((row, section[:1] if is_a_row else section))
+        return sections
+
+
+def _firsts(found: Iterator[Labelled]) -> dict[str, Labelled]:
+    labels: dict[str, Labelled] = {}
+    for labelled in found:
+        labels.setdefault(labelled.label, labelled)
+    return labels

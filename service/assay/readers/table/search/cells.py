@@ -1,0 +1,263 @@
+"""A document as lines of cells. Each cell has a left and a right, whatever the file's format."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from assay.checks.places.lists.grid import Grid, GridLine, MarkupLine
+from assay.documents.document import Page, Word
+from assay.documents.lines import Separator, has_digits
+from assay.evidence.conventions import currency_words
+from assay.evidence.naming import Term, terms_of
+from assay.evidence.numerals import magnitudes
+
+_PAGE_EDGE = 6  # So many lines at a page's head, or at its foot, may be printed on every page.
+_LONGEST_FIGURE = 40
+_MARKS = {Separator.COMMA: ",", Separator.SEMICOLON: ";"}
+_CSV_CELL = {mark: re.compile(rf' *(?:"((?:[^"]|""){{0,2000}}+)" *|([^{mark}\r\n]*))') for mark in ",;"}
+_NO_VALUE = re.compile(r"(?i)[-–—_.]+|n/a|n\.a\.")
+_NUMERAL = r"\d+(?:[.,'’]\d+|[ \u00a0\u202f]\d{3}(?!\d))*|[.,]\d+"
+_NUMBER = re.compile(
+    rf"[-−+(~@ ]*(?P<currency>[^\W\d_]{{1,3}}\.?)?[^\w(]{{0,3}}\(?(?P<numeral>{_NUMERAL})"
+    r"[-)]? ?(?:[^\s\d]{1,6}[23]?)?\)?"
+)
+_MONTH = r"[^\W\d_]{3,9}\.?"
+_DATE = re.compile(
+    rf"(?:\d{{1,4}}([-/.])\d{{1,2}}\1\d{{2,4}}|\d\d?/\d\d?|\d\d?\.?[- ]{_MONTH}[- ,]+\d{{2,4}}|\d\d?-{_MONTH}"
+    rf"|{_MONTH} \d\d?, ?\d{{4}})(?:[ T]\d\d?:\d\d.*)?"
+)
+
+
+class Look(Enum):
+    """What a cell seems to hold."""
+
+    TEXT = auto()
+    CODE = auto()  # One word with a digit in it, such as `K-0042`.
+    NUMBER = auto()  # With any sign, currency or unit.
+    DATE = auto()
+    NOTHING = auto()  # A dash, or `n/a`.
+
+
+FIGURES = (Look.NUMBER, Look.DATE)
+
+
+class Cell(NamedTuple):
+    start: int
+    end: int
+    text: str
+    look: Look
+    left: float = 0
+    right: float = 0
+    """In the page's units, in characters, or in columns, as its line's `measure` says."""
+
+    def overlap(self, left: float, right: float) -> float:
+        """The width that it shares with this stretch, or else minus the gap between them."""
+        return min(self.right, right) - max(self.left, left)
+
+
+def cell_of(start: int, end: int, text: str, left: float = 0, right: float = 0) -> Cell:
+    text = " ".join(text.split())
+    return Cell(start, end, text, look_of(text), left, right)
+
+
+def joined(cells: list[Cell]) -> Cell:
+    """One cell for several that are read one after another. A word that broke at a hyphen is made whole."""
+    if len(cells) == 1:
+        return cells[0]
+    text = ""
+    for cell in cells:
+        is_broken_word = len(text) > 1 and text[-1] == "-" and text[-2].isalnum()
+        text += cell.text if is_broken_word or not text else f" {cell.text}"
+    left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
+    return cell_of(cells[0].start, cells[-1].end, text, left, right)
+
+
+@lru_cache(maxsize=4096)
+def look_of(text: str) -> Look:
+    if len(text) > _LONGEST_FIGURE or not has_digits(text):
+        return Look.NOTHING if _NO_VALUE.fullmatch(text) else Look.TEXT
+    if _DATE.fullmatch(text):
+        return Look.DATE
+    if number := _NUMBER.fullmatch(text):
+        currency = (number["currency"] or "").rstrip(".").casefold()
+        # `R143342` is a plate's number, and `R1,433.42` is rand.
+        is_money = currency in currency_words() and (len(currency) > 1 or not number["numeral"].isdigit())
+        if is_money or not currency:
+            return Look.NUMBER
+    return Look.TEXT if " " in text else Look.CODE
+
+
+def figure_of(text: str) -> Decimal | None:
+    """Roughly the number in a cell, to test sums by. `1.250` is taken for a whole number."""
+    number = _NUMBER.fullmatch(text) if look_of(text) is Look.NUMBER else None
+    readings = magnitudes(number["numeral"], None) if number else ()
+    if not readings:
+        return None
+    is_negative = (
+        text[0] in "-−(" or text[-1] == "-" or "-" in text[: number.start("numeral") if number else 0]
+    )
+    return -max(readings) if is_negative else max(readings)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Line:
+    number: int
+    start: int
+    end: int
+    cells: list[Cell]
+    """Those that aren't empty."""
+    measure: Separator | None
+    """None on a page, `GAP` where spaces set the cells apart, and otherwise the delimiter."""
+    page: int
+    top: float = 0
+    bottom: float = 0
+
+    @property
+    def text(self) -> str:
+        return " ".join(cell.text for cell in self.cells)
+
+    @property
+    def has_figures(self) -> bool:
+        return any(cell.look in FIGURES for cell in self.cells)
+
+    @property
+    def is_delimited(self) -> bool:
+        return self.measure not in (None, Separator.GAP)
+
+
+class Lines:
+    """Every line that has a letter or a digit."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self._document = grid.document
+        self.all = list(self._lines())
+
+    def words_of(self, cell: Cell, line: Line) -> list[Cell]:
+        """For a cell that is really two, with too small a gap between them."""
+        if line.is_delimited:
+            return [cell]
+        text, words = self._document.text, []
+        if line.measure is None and (page := self._page_at(cell.start)):
+            for word in page.words_between(cell.start, cell.end):
+                start, end = page.start + word.start, page.start + word.end
+                words.append(cell_of(start, end, text[start:end], word.left, word.right))
+            return words or [cell]
+        for found in re.compile(r"\S+").finditer(text, cell.start, cell.end):
+            left = cell.left + _width(text[cell.start : found.start()])
+            words.append(cell_of(found.start(), found.end(), found[0], left, left + _width(found[0])))
+        return words
+
+    def is_furniture(self, line: Line) -> bool:
+        """Whether it is a page's header or footer: at the edge, and numbered or on another page too."""
+        if not self._is_at_an_edge(line.number):
+            return False
+        is_numbered = has_digits(line.text) and Term.PAGE in terms_of(line.text)
+        return is_numbered or self._edge_texts[line.text] > 1
+
+    @cached_property
+    def _edge_texts(self) -> Counter[str]:
+        """On how many pages each line stands at the edge."""
+        edges = {(line.text, line.page) for line in self.all if self._is_at_an_edge(line.number)}
+        return Counter(text for text, _ in edges)
+
+    def _is_at_an_edge(self, number: int) -> bool:
+        above, below = number - _PAGE_EDGE, number + _PAGE_EDGE
+        if not self._document.pages and self.all[-1].page == 0:
+            return False
+        return above < 0 or below >= len(self.all) or self.all[above].page != self.all[below].page
+
+    def _lines(self) -> Iterator[Line]:
+        number = page = covered = 0
+        csv: tuple[Separator, int] | None = None  # The delimiter and the width of the line above.
+        for printed in map(self.grid.line, range(len(self.grid))):
+            if printed.start < covered:  # It is the rest of a quoted cell.
+                continue
+            page += self.grid.opens_a_page(printed.number)
+            if on_page := self._page_at(printed.start):
+                yield self._line_on_a_page(printed, number, page, on_page)
+            elif record := self._csv_record(printed, csv):
+                cells, covered, csv = record
+                yield Line(number, printed.start, covered, cells, csv[0], page)
+            else:
+                csv = None
+                yield self._line_of_text(printed, number, page)
+            number += 1
+
+    def _line_on_a_page(self, printed: GridLine, number: int, page: int, on_page: Page) -> Line:
+        words = list(on_page.words_between(printed.start, printed.end))
+        starts = [on_page.start + word.start for word in words]
+        cells = []
+        for found in re.finditer(r"[^\t]+", printed.text):
+            start, end = printed.start + found.start(), printed.start + found.end()
+            own: list[Word] = words[bisect_right(starts, start - 1) : bisect_right(starts, end - 1)]
+            if own:
+                left, right = min(word.left for word in own), max(word.right for word in own)
+                cells.append(cell_of(start, end, found[0], left, right))
+        top = min((word.top for word in words), default=0)
+        bottom = max((word.bottom for word in words), default=0)
+        return Line(number, printed.start, printed.end, cells, None, page, top, bottom)
+
+    def _line_of_text(self, printed: GridLine, number: int, page: int) -> Line:
+        separator, text = printed.separator, printed.text
+        if isinstance(printed, MarkupLine) or separator not in (Separator.TAB, Separator.BAR, Separator.GAP):
+            extents = [
+                (printed.start + len(text) - len(text.lstrip()), printed.start + len(text.rstrip()), 0)
+            ]
+            separator = Separator.GAP
+        else:
+            extents = [(cell.start, cell.end, cell.column) for cell in printed.cells]
+        cells = []
+        for start, end, column in extents:
+            own = text[start - printed.start : end - printed.start]
+            left = _width(text[: start - printed.start]) if separator is Separator.GAP else column
+            cells.append(
+                cell_of(start, end, own, left, left + (_width(own) if separator is Separator.GAP else 1))
+            )
+        return Line(number, printed.start, printed.end, cells, separator, page)
+
+    def _csv_record(
+        self, printed: GridLine, above: tuple[Separator, int] | None
+    ) -> tuple[list[Cell], int, tuple[Separator, int]] | None:
+        """Its cells, its end and its form. A line that has the form of the one above needn't look like CSV."""
+        if isinstance(printed, MarkupLine):
+            return None
+        if above:
+            cells, end, width = self._split(printed.start, _MARKS[above[0]])
+            if width == above[1]:
+                return cells, end, above
+        if printed.separator not in _MARKS:
+            return None
+        cells, end, width = self._split(printed.start, _MARKS[printed.separator])
+        return cells, end, (printed.separator, width)
+
+    def _split(self, start: int, mark: str) -> tuple[list[Cell], int, int]:
+        """As `csv.reader` would, which gives no offsets."""
+        text, cells, column = self._document.text, [], 0
+        while found := _CSV_CELL[mark].match(text, start):
+            group = 1 if found[1] is not None else 2
+            if found[group].strip():
+                own = found[group].replace('""', '"') if group == 1 else found[group]
+                cells.append(cell_of(*found.span(group), own, column, column + 1))
+            column += 1
+            start = found.end() + 1
+            if not text.startswith(mark, found.end()):
+                break
+        return cells, start - 1, column
+
+    def _page_at(self, offset: int) -> Page | None:
+        pages = self._document.pages
+        position = bisect_right(pages, offset, key=lambda page: page.end)
+        return pages[position] if position < len(pages) and pages[position].start <= offset else None
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns, where a Chinese character takes two."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(each) in "WF") for each in text)

@@ -1,0 +1,122 @@
+"""The search: headings divide the document into sections, and each section may hold tables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from assay.documents.pieces import MAX_COLUMNS_PER_CELL
+from assay.readers.table.search.cells import FIGURES, Cell, Line, Lines
+from assay.readers.table.search.columns import Columns
+from assay.readers.table.search.headings import NamesAField, headings_in
+from assay.readers.table.search.rows import LONGEST_PAUSE, RowSorter
+from assay.readers.table.search.tables import Layout, Row
+
+_FEWEST_UNHEADED = 3  # Fewer lines that are alike are no table, unless a heading says so.
+_LOOKAHEAD = 30
+
+
+def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
+    """In the order of their first rows. Pages are joined by their headings' text, since positions move."""
+    layouts: dict[tuple[object, ...], Layout] = {}
+    for heading, body in _sections(lines.all, names_a_field):
+        for table in _tables(lines, heading, body):
+            table = _with_panes_stacked(table)
+            # With no headings, tables are one only if their first rows look alike.
+            looks = () if any(table.headings) else tuple(cell.look for cell in table.rows[0].home.cells)
+            layout = layouts.setdefault((table.headings, looks), table)
+            if layout is not table:
+                layout.rows += table.rows
+                layout.totals += table.totals
+    return list(layouts.values())
+
+
+def _sections(lines: list[Line], names_a_field: NamesAField) -> Iterator[tuple[Sequence[Line], list[Line]]]:
+    heading: Sequence[Line] = ()
+    start = 0
+    for following in headings_in(lines, names_a_field):
+        body = lines[start : following[0].number]
+        # What stands between the top of a page and its heading is no part of the last page's table.
+        top = next((at for at, line in enumerate(body) if line.page == following[0].page), len(body))
+        is_repeated = [line.text for line in heading] == [line.text for line in following]
+        if (
+            heading
+            and is_repeated
+            and heading[0].page != following[0].page
+            and len(body) - top < LONGEST_PAUSE
+        ):
+            yield heading, body[:top]
+        else:
+            yield heading, body
+        heading, start = following, following[-1].number + 1
+    yield heading, lines[start:]
+
+
+def _tables(lines: Lines, heading: Sequence[Line], body: list[Line]) -> Iterator[Layout]:
+    """The table under the heading, and any that follow it with none."""
+    start = 0
+    while start < len(body):
+        if not heading and not _opens_a_table(body, start):
+            start += 1
+            continue
+        wide, end = _wide_lines(lines, body, start, heading)
+        taken = 0
+        if wide:
+            sorter = RowSorter(lines, Columns(lines, wide, heading), wide)
+            table, taken = sorter.sort(body[start : end + 2 * LONGEST_PAUSE], heading)
+            if sum(not row.is_odd for row in table.rows) >= (1 if heading else _FEWEST_UNHEADED):
+                yield table
+        start += taken if heading else max(taken, end - start, 1)
+        heading = ()
+
+
+def _opens_a_table(body: list[Line], start: int) -> bool:
+    first = body[start]
+    if len(first.cells) < 2 or not (first.has_figures or first.is_delimited):
+        return False
+    kind = _kind(first)
+    return sum(_kind(line) == kind for line in body[start : start + LONGEST_PAUSE]) >= _FEWEST_UNHEADED
+
+
+def _kind(line: Line) -> list[bool]:
+    return [cell.look in FIGURES for cell in line.cells]
+
+
+def _wide_lines(
+    lines: Lines, body: list[Line], start: int, heading: Sequence[Line]
+) -> tuple[list[Line], int]:
+    """Those that have enough cells to be rows, until there is a long pause, and the position after the last."""
+    near = body[start : start + _LOOKAHEAD]
+    width = max(len(line.cells) for line in heading or near[:1])
+    width = min(width, max(len(line.cells) for line in near))
+    has_figures = any(line.has_figures and 2 * len(line.cells) > width for line in near[:LONGEST_PAUSE])
+    wide, end, passed = [], start, 0
+    for position in range(start, len(body)):
+        line = body[position]
+        is_wide = max(1, width // 2) < len(line.cells) <= MAX_COLUMNS_PER_CELL
+        if is_wide and (line.has_figures or line.is_delimited or not has_figures):
+            wide.append(line)
+            end, passed = position + 1, 0
+        elif not lines.is_furniture(line) and (passed := passed + 1) > LONGEST_PAUSE:
+            break
+    return wide, end
+
+
+def _with_panes_stacked(table: Layout) -> Layout:
+    """`No. | Amount | No. | Amount` is one table in two panes, which are read down, one after the other."""
+    headings = table.headings
+    widths = (
+        each for each in range(2, len(headings)) if headings == headings[:each] * (len(headings) // each)
+    )
+    width = next(widths, None)
+    if width is None or not all(headings):
+        return table
+    rows: list[Row] = []
+    for offset in range(0, len(headings), width):
+        for row in table.rows:
+            cells: dict[int, Cell] = {
+                at - offset: cell for at, cell in row.cells.items() if 0 <= at - offset < width
+            }
+            if cells:
+                own = list(cells.values())
+                home = replace(row.home, start=own[0].start, end=own[-1].end, cells=own)
+                rows.append(Row(home, cells, [home], title=row.title, heading=row.heading))
+    return replace(table, headings=headings[:width], rows=rows)

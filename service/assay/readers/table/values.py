@@ -1,0 +1,144 @@
+"""From a cell to a field's value."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from enum import Enum, auto
+from typing import Final
+
+import regex
+
+from assay.checks.places.lists.grid import Grid
+from assay.contracts.shapes import Text
+from assay.evidence.folding import fold
+from assay.evidence.numerals import AMBIGUOUS
+from assay.evidence.quotes import format_of
+from assay.jsonvalues import Json
+from assay.readers.table.fields import Field
+from assay.readers.table.search.cells import Cell, Look, figure_of
+
+
+class Unfit(Enum):
+    UNFIT = auto()
+
+
+UNFIT: Final = Unfit.UNFIT
+"""In place of a value, for a cell that can't be its field's, as `see below` can't be an amount."""
+
+_YES_OR_NO = {
+    "true": True,
+    "yes": True,
+    "y": True,
+    "☒": True,
+    "false": False,
+    "no": False,
+    "n": False,
+    "☐": False,
+}
+_PATTERN_SECONDS = 0.1
+_FIRST_NUMBER = re.compile(r"\d+")
+_NUMERAL = re.compile(r"\d[\d.,]*\d")
+
+
+class Notation(Enum):
+    """Which of two readings a column's cells have, where the document leaves that open."""
+
+    USUAL = auto()
+    ISO_DAY_FIRST = auto()
+    ISO_MONTH_FIRST = auto()
+    FRACTION = auto()  # 20% is 0.2.
+
+
+class Values:
+    """A cell is read as evidence is, so the document's own conventions and the contract's locale hold."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+
+    def of(self, cell: Cell | None, field: Field, notation: Notation = Notation.USUAL) -> Json | Unfit:
+        if cell is None:
+            return None
+        if cell.look is Look.NOTHING and not (field.is_needed and not field.is_number):
+            return None
+        if field.is_number:
+            return self._number(cell, field, notation)
+        if field.shape.is_choice:
+            return _member(cell.text, field)
+        if field.wants_iso_date or notation in (Notation.ISO_DAY_FIRST, Notation.ISO_MONTH_FIRST):
+            return self._date(cell, notation)
+        return cell.text if _suits(cell.text, field) else UNFIT
+
+    def is_ambiguous_date(self, cell: Cell) -> bool:
+        return len(self._days(cell)) > 1
+
+    def _number(self, cell: Cell, field: Field, notation: Notation) -> Json | Unfit:
+        extent = map(self._grid.folded_offset, (cell.start, cell.end))
+        found = list(self._grid.printed.numbers_between(*extent, field.number_format))
+        rough = figure_of(cell.text)
+        if rough is None:
+            return UNFIT
+        readings = [each for each in (found[0][1] if found else (rough,))]
+        if field.is_integer:
+            readings = [each for each in readings if each == each.to_integral_value()]
+        if not readings:
+            return UNFIT
+        number = min(readings, key=lambda each: _cost(each, rough, cell, field, notation))
+        return int(number) if field.is_integer or number.as_tuple().exponent == 0 else number
+
+    def _date(self, cell: Cell, notation: Notation) -> Json | Unfit:
+        days = self._days(cell)
+        first = _FIRST_NUMBER.search(cell.text)
+        if len(days) > 1 and first:
+            is_month_first = notation is Notation.ISO_MONTH_FIRST
+            days = (
+                tuple(day for day in days if int(first[0]) == (day.month if is_month_first else day.day))
+                or days
+            )
+        return days[0].isoformat() if days else UNFIT
+
+    def _days(self, cell: Cell) -> tuple[date, ...]:
+        found = list(self._grid.printed.dates_between(*map(self._grid.folded_offset, (cell.start, cell.end))))
+        return found[0][1] if len(found) == 1 else ()
+
+
+def _cost(number: Decimal, rough: Decimal, cell: Cell, field: Field, notation: Notation) -> tuple[bool, ...]:
+    """What speaks against one reading of a cell, the weightiest first. The index's order settles the rest."""
+    is_negative = rough < 0 and not field.number_format.is_taken_off
+    has_another_sign = (number < 0) != is_negative and not (field.number_format.debit_sign and rough >= 0)
+    if "%" in cell.text:
+        return has_another_sign, (abs(number) == abs(rough)) == (notation is Notation.FRACTION)
+    # No currency has three decimals but a few dinars, so 12.500 is twelve thousand five hundred.
+    numeral = _NUMERAL.search(cell.text)
+    is_grouped = (
+        field.number_format.is_money and numeral is not None and bool(AMBIGUOUS.fullmatch(numeral[0]))
+    )
+    return has_another_sign, is_grouped and abs(number) < abs(rough)
+
+
+def _member(text: str, field: Field) -> Json | Unfit:
+    """The choice that the cell spells, case and punctuation aside."""
+    choices = field.shape.choices
+    if any(isinstance(each, bool) for each in choices):
+        return _YES_OR_NO.get(text.casefold(), UNFIT)
+    for choice in choices:
+        if choice is not None and _letters(str(choice)) == _letters(text):
+            return choice
+    return UNFIT
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text))) or text
+
+
+def _suits(text: str, field: Field) -> bool:
+    """Whether the text is the field's value as it stands. A time, say, would have to be written otherwise."""
+    if format_of(field.shape) in ("date-time", "time", "duration"):
+        return False
+    for variant in field.shape.variants:
+        if isinstance(variant, Text) and variant.min_length <= len(text) <= (variant.max_length or len(text)):
+            try:
+                if not variant.pattern or regex.search(variant.pattern, text, timeout=_PATTERN_SECONDS):
+                    return True
+            except (TimeoutError, regex.error):
+                return False
+    return False
