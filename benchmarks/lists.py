@@ -87,6 +87,16 @@ def right_rows(expected, read, is_labelled):
     return right
 
 
+def without_float_noise(value):
+    """Some labels were added up in binary, and have -865.8000000000001 for a printed 865.80."""
+    if isinstance(value, dict):
+        return {key: without_float_noise(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return list(map(without_float_noise, value))
+    is_noisy = isinstance(value, Decimal) and value.as_tuple().exponent < -9
+    return round(value, 9).normalize() + 0 if is_noisy else value
+
+
 async def measure(folder, case, engine, cache, tally, is_verbose):
     contract = build_contract(jsonvalues.loads((folder / case.get("schema", "schema.json")).read_bytes()))
     document = Document(case["text"]) if "text" in case else read_document((folder / case["file"]).read_bytes())
@@ -96,11 +106,11 @@ async def measure(folder, case, engine, cache, tally, is_verbose):
     outcome = await extract(task, own, deadline_seconds=DEADLINE_SECONDS)
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     right = read = labelled = 0
-    for path in task.outline.lists:
+    for path in (each for each in task.outline.lists if each[1:] not in case.get("unlabelled", ())):
         expected, rows = (pointers.get(each, path) or [] for each in (case["expected"], outcome.record))
 
         def is_labelled(at, path=path):
-            return not any(is_under(f"{path}/0{at}", each) for each in case.get("unlabelled", ()))
+            return not any(is_under(f"{path}/0{at}", f"/{each.lstrip('/')}") for each in case.get("unlabelled", ()))
 
         right += right_rows(expected, rows, is_labelled)
         read, labelled = read + len(rows), labelled + len(expected)
@@ -122,7 +132,7 @@ async def measure_sets(options):
         engine = None if options.scripted else await stack.enter_async_context(ready_engine(Settings()))
         for name in options.sets or SETS:
             folder, tally = options.data / name, Tally()
-            cases = [jsonvalues.loads(line) for line in (folder / "cases.jsonl").read_bytes().splitlines()]
+            cases = without_float_noise(list(map(jsonvalues.loads, (folder / "cases.jsonl").read_bytes().splitlines())))
             if len(cases) > MOST_CASES:
                 random.Random(0).shuffle(cases)
                 cases = cases[MOST_CASES:][:MOST_CASES] if options.tuning else cases[:MOST_CASES]

@@ -1,7 +1,7 @@
 """A scripted model that answers rightly about whatever it is shown, and knows nothing else."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from assay import jsonvalues, pointers
 from assay.documents.tokens import estimate_tokens
@@ -23,13 +23,23 @@ class RightModel:
     def __init__(self, task, expected):
         self._task, self._expected = task, expected
         quotes = quotes_of(task.contract.schema, expected)
-        evidence = task.index.cite(quotes)
-        self._printed = {quote.path: quote for quote in quotes if quote.path in evidence}
-        lines_by_item = {}
-        for path, quote in self._printed.items():
-            line = task.index.lines[task.index.line_at(evidence[path][0].start)]
-            lines_by_item.setdefault(quote.item, Counter())[line] += 1
-        self._homes = {item: lines.most_common(1)[0][0] for item, lines in lines_by_item.items()}
+        self._evidence = task.index.cite(quotes)
+        self._printed = {quote.path: quote for quote in quotes if quote.path in self._evidence}
+        self._quotes = defaultdict(list)  # By item.
+        items_on = defaultdict(set)
+        for quote in self._printed.values():
+            self._quotes[quote.item].append(quote)
+            items_on[self._line_of(quote)].add(quote.item)
+        # An item's own line is one that the fewest others have a value on, and it has the most on.
+        self._items_at = defaultdict(lambda: defaultdict(list))  # By that line's text, and then by the line.
+        for item, own in self._quotes.items():
+            counts = Counter(map(self._line_of, own))
+            home = min(counts, key=lambda line, counts=counts: (len(items_on[line]), -counts[line]))
+            self._items_at[home.text.strip()][home].append(item)
+
+    def _line_of(self, quote):
+        index = self._task.index
+        return index.lines[index.line_at(self._evidence[quote.path][0].start)]
 
     async def ready(self, *, fresh=False):
         return EngineInfo(
@@ -52,24 +62,29 @@ class RightModel:
         )
 
     def _seen_in(self, shown):
-        printed, lines = self._task.index.of_text(shown), Counter(map(str.strip, shown.split("\n")))
-        givers = {}  # Of equal lines, as many as are shown give their items.
+        printed = self._task.index.of_text(shown)
 
-        def is_shown(item):
-            home = self._homes.get(item)
-            if home is not None and home not in givers and lines[home.text.strip()] > 0:
-                lines[home.text.strip()] -= 1
-                givers[home] = True
-            return home in givers
+        def is_printed(quote):
+            pieces = self._evidence[quote.path]
+            is_wrapped = len(pieces) > 1 and all(span.text in shown for span in pieces)
+            return is_wrapped or any(printed.matches(quote.value, quote.format))
+
+        def values_shown(items):
+            return sum(is_printed(quote) for item in items for quote in self._quotes[item])
+
+        # Of equal lines, as many as are shown give their items: those of which most is shown.
+        items = set()
+        for text, count in Counter(map(str.strip, shown.split("\n"))).items():
+            items.update(*sorted(self._items_at[text].values(), key=values_shown, reverse=True)[:count])
 
         def seen(value, path):
             if isinstance(value, dict):
                 return {key: seen(member, pointers.join(path, key)) for key, member in value.items()}
             if isinstance(value, list):
                 paths = (pointers.join(path, index) for index in range(len(value)))
-                return [seen(item, at) for item, at in zip(value, paths, strict=True) if is_shown(at)]
+                return [seen(item, at) for item, at in zip(value, paths, strict=True) if at in items]
             quote = self._printed.get(path)
-            return value if quote is None or any(printed.matches(quote.value, quote.format)) else None
+            return value if quote is None or is_printed(quote) else None
 
         return seen(self._expected, "")
 

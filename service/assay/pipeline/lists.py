@@ -15,10 +15,9 @@ from assay.task import Task
 
 
 def with_better_list(task: Task, draft: Draft, reading: Reading, path: str) -> Draft:
-    """The checks decide: the list with more sound items, less its faults, is the better.
+    """The checks decide. A list that they find more fault with is no evidence against the other.
 
-    If they fault neither, the surer reader's stands, and the disagreement is a `conflict`. Where the model's
-    list is faulted it is no evidence against the other, which then answers only for its own doubts.
+    If they can't tell the two apart, the surer reader's stands, and the disagreement is a `conflict`.
     """
     rival, written = reading.by_path[path][0], draft.value_at(path)
     if _are_alike(rival.value, written):
@@ -26,17 +25,14 @@ def with_better_list(task: Task, draft: Draft, reading: Reading, path: str) -> D
     own = [each for each in reading.proposals if pointers.within(each.path, path)]
     doubts = tuple(each for each in draft.doubts if not _is_only_about(each, path))
     new = replace(draft, doubts=doubts).taking(own)
-    before, after = check(task, draft), check(task, new)
-    if not draft.has_reached(path) or _faults(before, path):
-        is_better = _merit(after, path) >= _merit(before, path) or not draft.has_reached(path)
-        return new if is_better else draft
-    is_sure = reading.lists[path].is_sure
-    if _faults(after, path):
-        return draft
-    chosen = new if rival.chance > _chance_of(draft, path) else draft
-    if chosen is draft and not is_sure:
-        return draft
-    return chosen.doubting([_conflict(rival, written, reading.basis)])
+    if not draft.has_reached(path):
+        return new
+    lead = _merit(check(task, new), path) - _merit(check(task, draft), path)
+    if lead:
+        return new if lead > 0 else draft
+    if rival.chance > _chance_of(draft, path):
+        return new.doubting([_conflict(rival, written, reading.basis)])
+    return draft.doubting([_conflict(rival, written, reading.basis)] if reading.lists[path].is_sure else [])
 
 
 def _are_alike(one: Json, other: Json) -> bool:
@@ -59,10 +55,11 @@ def _faults(verdict: Verdict, path: str) -> set[str]:
     return faulted
 
 
-def _merit(verdict: Verdict, path: str) -> int:
+def _merit(verdict: Verdict, path: str) -> float:
+    """The share of the items that no finding is about. One about the whole list, as a row left over, costs half."""
     items, faulted = verdict.draft.value_at(path), _faults(verdict, path)
     count = len(items) if isinstance(items, list) else 0
-    return 0 if path in faulted else count - 2 * len(faulted)
+    return 1 - len(faulted - {path}) / max(1, count) - (path in faulted) / 2
 
 
 def _chance_of(draft: Draft, path: str) -> float:

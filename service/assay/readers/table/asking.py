@@ -50,7 +50,7 @@ class Answer(NamedTuple):
 
 
 def excerpt_of(row: Row, table: Surroundings, items: ItemList) -> Excerpt:
-    above = [*lines_in_force(table.labels(row, Place.ABOVE), items, row.home), *filter(None, [row.title])]
+    above = [*lines_in_force(table.labels(row, Place.ABOVE), items), *filter(None, [row.title])]
     own = {*above, *row.heading, *row.lines}
     linked = [
         line for each in table.labels(row, Place.LINKED).values() for line in each.lines if line not in own
@@ -67,17 +67,11 @@ def excerpt_of(row: Row, table: Surroundings, items: ItemList) -> Excerpt:
     return Excerpt(text, cells)
 
 
-def lines_in_force(labels: Labels, items: ItemList, line: Line) -> list[Line]:
-    """Those above a row that name one of its fields, and the last few that set any label on its page."""
-    nearest = [
-        each for each in list(labels.values())[-_NEAREST_LABELS:] if not _is_of_a_row(each.lines, line)
-    ]
-    named = [each for each in labels.values() if any(fit_of(each.label, at) >= CLEAR for at in items.fields)]
-    return [line for each in (*named, *nearest) for line in each.lines]
-
-
-def _is_of_a_row(lines: Sequence[Line], line: Line) -> bool:
-    return lines[0].page != line.page
+def lines_in_force(labels: Labels, items: ItemList) -> list[Line]:
+    """Of the labels above a row, the lines of those that name a field, and of the last few."""
+    heading = list(labels.values())
+    named = [each for each in heading if any(fit_of(each.label, field) >= CLEAR for field in items.fields)]
+    return [line for each in (*named, *heading[-_NEAREST_LABELS:]) for line in each.lines]
 
 
 def text_of(lines: Iterable[Line], table: Surroundings) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assay.checks.places.lists.grid import looks_like_money
+from assay.evidence.embeddings import similarities
 from assay.evidence.naming import Term
 from assay.evidence.naming.terms import MONEY
 from assay.readers.table.fields import CLEAR, Field, ItemList, fit_of
@@ -17,7 +18,7 @@ from assay.readers.table.values import UNFIT, Values
 _ROWS_TRIED = 48
 _FOR_ARITHMETIC = 0.45
 _FOR_LOOKS = 0.15
-_FOR_A_COLUMN = 0.1  # Where a column and a label in the letterhead are both `Date`, the column is meant.
+_FOR_A_COLUMN = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,8 @@ class Candidate:
     """Of its heading or label."""
     adds_up: bool
     """Whether a sum or a product that holds gives it the field's role."""
+    is_a_factor: bool
+    """Whether the field is a line's amount, and the column only a factor of another."""
     looks_right: float
     """From 0 to 1: how like the field's values its cells are."""
     is_empty: bool
@@ -34,12 +37,8 @@ class Candidate:
     @property
     def prior(self) -> float:
         is_column = self.rule.spot.place is Place.COLUMN
-        return (
-            self.fit
-            + _FOR_ARITHMETIC * self.adds_up
-            + _FOR_LOOKS * self.looks_right
-            + _FOR_A_COLUMN * is_column
-        )
+        by_arithmetic = _FOR_ARITHMETIC * (self.adds_up - self.is_a_factor)
+        return self.fit + by_arithmetic + _FOR_LOOKS * self.looks_right + _FOR_A_COLUMN * is_column
 
 
 class Candidates:
@@ -57,9 +56,29 @@ class Candidates:
         by_field = {}
         for field in self.items.fields:
             spots = [] if field.is_judged else self.table.spots
-            found = filter(None, (self._candidate(field, spot) for spot in spots))
+            found = list(filter(None, (self._candidate(field, spot) for spot in spots)))
+            # The letterhead has a `Name` and a `Date` too, which are not meant where a column has the name.
+            if any(each.fit >= CLEAR and each.rule.spot.place is Place.COLUMN for each in found):
+                found = [each for each in found if each.rule.spot.place is not Place.ABOVE]
             by_field[field] = sorted(found, key=lambda each: -each.prior)
         return by_field
+
+    @cached_property
+    def nearness(self) -> dict[tuple[Field, Candidate], float]:
+        """For a field that no words settle, how near in meaning it is to each heading that names no other.
+
+        `Unassigned` is nearer to `unidentified_miles` than `Matched` is. This needs the `embeddings` extra.
+        """
+        named = {each.rule.spot for own in self.by_field.values() for each in own if each.fit >= CLEAR}
+        nearness = {}
+        for field, own in self.by_field.items():
+            columns = [each for each in own if each.rule.spot.place is Place.COLUMN and each.rule.spot.label]
+            free = [each for each in columns if each.rule.spot not in named]
+            if len(free) > 1 and max(each.fit for each in own) < CLEAR:
+                cosines = similarities(" ".join(field.wordings[0]), [each.rule.spot.label for each in free])
+                for candidate, cosine in zip(free, cosines or (), strict=False):
+                    nearness[field, candidate] = cosine
+        return nearness
 
     def _candidate(self, field: Field, spot: Spot) -> Candidate | None:
         rule = Rule(spot)
@@ -75,10 +94,12 @@ class Candidates:
         stated = [value for cell in cells if (value := self.values.of(cell, field)) is not None]
         if 2 * sum(value is UNFIT for value in stated) > len(stated):
             return None
+        adds_up = spot.place is Place.COLUMN and self._adds_up(field, spot.column)
         return Candidate(
             rule=rule,
-            fit=fit,
-            adds_up=spot.place is Place.COLUMN and self._adds_up(field, spot.column),
+            fit=max(fit, 0) if adds_up else fit,
+            adds_up=adds_up,
+            is_a_factor=_is_an_amount(field) and spot.column in (self.arithmetic.product or ())[:2],
             looks_right=sum(_looks_right(cell, field) for cell in cells) / max(1, len(cells)),
             is_empty=not cells,
         )
@@ -88,7 +109,7 @@ class Candidates:
         product = self.arithmetic.product
         if not field.is_number or self.table.layout.is_receipt:
             return False
-        if terms & {Term.AMOUNT, Term.TOTAL} and terms.isdisjoint({Term.TAX, Term.DISCOUNT, Term.BALANCE}):
+        if _is_an_amount(field):
             return column == product[2] if product else self.arithmetic.summed == {column}
         if not product or column not in product[:2]:
             return False
@@ -99,6 +120,12 @@ class Candidates:
     def _moneyness(self, column: int) -> int:
         texts = [row.cells[column].text for row in self._tried if column in row.cells]
         return sum(looks_like_money(text) and not text.endswith(("00", "0 ")) for text in texts)
+
+
+def _is_an_amount(field: Field) -> bool:
+    """Whether it is what a line comes to, as `amount` and `net_total` are, and `tax_amount` is not."""
+    terms = field.name.terms - {Term.ITEM, Term.NET, Term.GROSS, "line"}
+    return field.is_number and bool(terms) and terms <= {Term.AMOUNT, Term.TOTAL}
 
 
 def _looks_right(cell: Cell, field: Field) -> bool:

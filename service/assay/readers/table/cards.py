@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from assay.checks.places.lists.totals import LineRole, role_in
 from assay.evidence.naming import terms_of
-from assay.readers.table.fields import CLEAR, ItemList, fit_of
+from assay.readers.table.fields import CLEAR, Field, ItemList, fit_of
 from assay.readers.table.keys import key_column, keys_in
 from assay.readers.table.rules import Surroundings
 from assay.readers.table.search.cells import Line, Lines
@@ -64,7 +64,7 @@ def _by_keys(
 def _by_labels(free: list[Line], items: ItemList) -> Iterator[int]:
     """A card ends where a field is labelled again."""
     printed = [field for field in items.fields if field.is_printed]
-    start, named = -_TALLEST_CARD, set()
+    start, named = -_TALLEST_CARD, set[Field]()
     for labelled in labelled_in(free):
         field = max(printed, key=lambda each: fit_of(labelled.label, each))
         if fit_of(labelled.label, field) < CLEAR:
@@ -73,7 +73,7 @@ def _by_labels(free: list[Line], items: ItemList) -> Iterator[int]:
         if field in named or number - start >= _TALLEST_CARD:
             start, named = number, set()
         named.add(field)
-        if len(named) - 1 < max(2, _NAMED_SHARE * len(printed)) <= len(named):
+        if len(named) - 1 < min(len(printed), max(3, _NAMED_SHARE * len(printed))) <= len(named):
             yield start
 
 

@@ -12,7 +12,7 @@ from assay.contracts.kinds import words_of
 from assay.contracts.outline import outline_of
 from assay.contracts.shapes import Number, Origin, Shape, Text
 from assay.evidence.folding import fold
-from assay.evidence.naming import FieldName, fit, name_of
+from assay.evidence.naming import FieldName, Term, fit, name_of, terms_of
 from assay.evidence.notations.asked import NumberFormat
 from assay.evidence.quotes import format_of, number_format_of
 
@@ -21,6 +21,8 @@ CLEAR = 0.6
 LOOSE = 0.3
 """One that fits this well has something of its name."""
 
+_MENTIONED = 0.4  # For a heading whose words are all somewhere in the description.
+_NAMES_THE_THING = 0.7  # `Product`, for `name`. `Description` beside it is the likelier.
 _MOST_FIELDS = 64
 _SHORTEST_ABBREVIATION = 3
 _WORD = re.compile(r"[^\W_]+")
@@ -122,9 +124,13 @@ def fit_of(heading: str, field: Field) -> float:
     The letters also break the vocabulary's ties: to it, `Net volume` and `Taxable volume` are the same.
     """
     by_meaning = fit(heading, field.name)
+    if terms_of(heading) == {Term.ITEM} and field.name.terms - {Term.ITEM} in ({Term.NAME}, {Term.DESCRIPTION}):
+        by_meaning = _NAMES_THE_THING
     by_letters = max(_likeness(_words(heading), wording) for wording in field.wordings)
     if by_meaning < 0 and by_letters < CLEAR:
         return by_meaning
+    if (words := set(_words(heading))) and words <= set(_words(field.shape.description)):
+        by_meaning = max(by_meaning, _MENTIONED)
     return 0.9 * max(by_meaning, by_letters) + 0.1 * by_letters
 
 

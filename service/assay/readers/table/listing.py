@@ -36,7 +36,7 @@ class Entry:
     def excerpt(self, items: ItemList) -> Excerpt:
         if self.row:
             return excerpt_of(self.row, self.table, items)
-        above = lines_in_force(self.table.above_line(self.lines[0]), items, self.lines[0])
+        above = lines_in_force(self.table.above_line(self.lines[0]), items)
         return Excerpt(text_of({*above, *self.lines}, self.table))
 
 
@@ -123,6 +123,6 @@ def _item(items: ItemList, values: JsonObject) -> JsonObject:
 
 def _gaps(items: ItemList, missed: Sequence[Entry]) -> Iterator[Finding]:
     if missed:
-        more = f", nor for {len(missed) - 1:,} more" if missed[1:] else ""
-        message = f"There is no usable reply for the row “{missed[0].lines[0].text[:100]}”{more}."
+        more = f", nor of {len(missed) - 1:,} more rows" if missed[1:] else ""
+        message = f"Neither a rule nor a reply gives all the values of “{missed[0].lines[0].text[:100]}”{more}."
         yield Finding(code=Code.INCOMPLETE, message=message, paths=(items.path,))

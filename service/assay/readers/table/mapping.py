@@ -14,6 +14,7 @@ then in doubt unless two things speak for it and nothing against it:
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from assay import jsonvalues
@@ -27,6 +28,8 @@ from assay.readers.table.search.tables import Row
 from assay.readers.table.values import UNFIT, Notation
 
 _FOR_THE_SAMPLES = 0.6  # If they all agree. So they outweigh a loose heading, and not an exact one.
+_FOR_CARELESS_SAMPLES = 0.05
+_FOR_NEARNESS = 0.8  # Times a cosine. Those of a right and a wrong heading differ by 0.1 to 0.3.
 _LEAD = 0.1  # A candidate that is this much likelier than another has no rival in it.
 
 
@@ -53,13 +56,13 @@ class _Vote(NamedTuple):
     """What the samples say of one rule."""
 
     rule: Rule
-    agreeing: int
+    agreeing: list[Sample]
     """Those that have the rule's value. To agree on a blank says nothing."""
     dissenting: list[Sample]
 
     @property
     def share(self) -> float:
-        return self.agreeing / max(1, self.agreeing + len(self.dissenting))
+        return len(self.agreeing) / max(1, len(self.agreeing) + len(self.dissenting))
 
 
 class _Mapper:
@@ -70,6 +73,7 @@ class _Mapper:
             for each, own in candidates.by_field.items()
             for candidate in own
         }
+        self._nearness = candidates.nearness if samples else {}
         self._chosen = self._assign()
 
     def mapping(self) -> Mapping:
@@ -88,8 +92,9 @@ class _Mapper:
 
     def _assign(self) -> dict[Field, Candidate]:
         def score(pair: tuple[Field, Candidate]) -> float:
-            return pair[1].prior + _FOR_THE_SAMPLES * self._votes[pair].share
+            return self._prior(*pair) + weight * self._votes[pair].share
 
+        weight = _FOR_THE_SAMPLES if self._follows_the_headings() else _FOR_CARELESS_SAMPLES
         chosen: dict[Field, Candidate] = {}
         taken: set[Spot] = set()
         for each, candidate in sorted(self._votes, key=score, reverse=True):
@@ -102,6 +107,18 @@ class _Mapper:
                 taken.add(candidate.rule.spot)
         return chosen
 
+    def _prior(self, each: Field, candidate: Candidate) -> float:
+        return candidate.prior + _FOR_NEARNESS * self._nearness.get((each, candidate), 0)
+
+    def _follows_the_headings(self) -> bool:
+        """A model that mistakes columns which are plainly named says little about the others."""
+        for each, own in self._candidates.by_field.items():
+            if own and own[0].fit >= CLEAR and own[0].rule.spot.place is Place.COLUMN:
+                vote = self._votes[each, own[0]]
+                if len(vote.dissenting) > len(vote.agreeing):
+                    return False
+        return True
+
     def _is_worth_taking(self, each: Field, candidate: Candidate) -> bool:
         vote, place = self._votes[each, candidate], candidate.rule.spot.place
         if vote.share > 0.5 or candidate.adds_up:
@@ -109,26 +126,28 @@ class _Mapper:
         if place is Place.COLUMN:
             return candidate.fit >= LOOSE or (each.is_needed and candidate.fit >= 0)
         # The letterhead's `Date` is not each row's, unless the rows must have one or a sample takes it.
-        return candidate.fit >= CLEAR and (each.is_needed or place is not Place.ABOVE)
+        if each.is_needed:
+            return candidate.fit >= (CLEAR if each.is_number else LOOSE)
+        return candidate.fit >= CLEAR and place is not Place.ABOVE
 
     def _best_vote(self, each: Field, rule: Rule) -> _Vote:
         """For the way of reading the spot that explains the samples best. The usual way wins a tie."""
         votes = (self._vote(each, variant) for variant in variants_of(each, rule))
         return (
-            max(votes, key=lambda vote: vote.agreeing - len(vote.dissenting))
+            max(votes, key=lambda vote: len(vote.agreeing) - len(vote.dissenting))
             if self._samples
             else next(votes)
         )
 
     def _vote(self, each: Field, rule: Rule) -> _Vote:
-        agreeing, dissenting = 0, []
+        agreeing, dissenting = [], []
         for sample in self._samples:
             value = self._candidates.values.of(self._table.cell(sample.row, rule), each, rule.notation)
             written = written_in(sample, each)
             if value is UNFIT and rule.notation is Notation.USUAL:
                 continue  # The model will read that row in any case.
             if value is not UNFIT and is_the_same(value, written, each):
-                agreeing += written is not None
+                agreeing += [sample] if written is not None else []
             elif written is None or _is_shown(written, each, sample):
                 dissenting.append(sample)  # A value that isn't printed is a slip, and speaks for nothing.
         return _Vote(rule, agreeing, dissenting)
@@ -141,7 +160,7 @@ class _Mapper:
         vote, is_column = self._votes[each, candidate], candidate.rule.spot.place is Place.COLUMN
         if not vote.dissenting or (candidate.fit >= CLEAR and candidate.rule.spot.place is Place.LINKED):
             return False
-        if is_column and candidate.fit >= CLEAR:
+        if is_column and candidate.fit >= LOOSE:
             return not vote.agreeing and all(
                 self._is_a_part(sample, each, vote.rule) for sample in vote.dissenting
             )
@@ -150,15 +169,16 @@ class _Mapper:
     def _doubt_about(self, each: Field, candidate: Candidate) -> str | None:
         vote, spot = self._votes[each, candidate], candidate.rule.spot
         opening = f"`{each.key}` is read from {spot}"
-        if vote.dissenting:
-            return f"{opening}, but {_dissent(vote.dissenting[0], each)}."
+        for sample in vote.dissenting:
+            if candidate.fit < CLEAR or not self._is_a_slip(sample, each, vote):
+                return f"{opening}, but {_dissent(sample, each)}."
         rival = self._rival_of(each, candidate)
         if rival and not (vote.agreeing and self._is_outvoted(each, rival) and candidate.fit >= CLEAR):
             return f"{opening}, but {rival.rule.spot} may as well be meant."
         is_named = candidate.fit >= CLEAR or (candidate.adds_up and candidate.fit >= LOOSE)
         if not (is_named or vote.agreeing):
             return f"{opening}, and nothing confirms that."
-        if not self._samples and self._has_several_readings(vote.rule):
+        if self._has_untried_cells(vote):
             return f"{opening}, where it is unclear how many lines belong to a cell."
         return None
 
@@ -168,19 +188,27 @@ class _Mapper:
         return None
 
     def _rival_of(self, each: Field, candidate: Candidate) -> Candidate | None:
-        """Another column that the page speaks for about as much, and that no other field has a claim to."""
-        claimed = {other.rule.spot for other in self._chosen.values() if other.fit >= CLEAR or other.adds_up}
+        """Another spot that the page speaks for about as much, and that no other field has a claim to."""
+        claimed = {own.rule.spot for other, own in self._chosen.items() if self._has_a_claim(other, own)}
+        return next((other for other in self._equals(each, candidate) if other.rule.spot not in claimed), None)
+
+    def _has_a_claim(self, each: Field, candidate: Candidate) -> bool:
+        """Whether the spot is the field's by name, by arithmetic, or for want of another."""
+        if candidate.fit >= CLEAR or candidate.adds_up:
+            return True
+        return all(other.rule.spot in self._named for other in self._equals(each, candidate))
+
+    @cached_property
+    def _named(self) -> set[Spot]:
+        return {each.rule.spot for each in self._chosen.values() if each.fit >= CLEAR or each.adds_up}
+
+    def _equals(self, each: Field, candidate: Candidate) -> Iterator[Candidate]:
+        least = self._prior(each, candidate) - _LEAD
         for other in self._candidates.by_field[each]:
-            is_free = other is not candidate and other.rule.spot not in claimed and not other.is_empty
             is_like = other.rule.spot.place is Place.COLUMN or other.fit >= CLEAR
-            if (
-                is_free
-                and is_like
-                and other.prior > candidate.prior - _LEAD
-                and self._differ(each, candidate, other)
-            ):
-                return other
-        return None
+            is_near = other is not candidate and not other.is_empty and self._prior(each, other) > least
+            if is_like and is_near and self._differ(each, candidate, other):
+                yield other
 
     def _is_outvoted(self, each: Field, rival: Candidate) -> bool:
         return bool(self._votes[each, rival].dissenting)
@@ -192,8 +220,25 @@ class _Mapper:
 
         return any(text(row, one) != text(row, other) for row in self._table.regular_rows)
 
-    def _has_several_readings(self, rule: Rule) -> bool:
-        return any(len(row.stacked.get(rule.spot.column, ())) > 1 for row in self._table.regular_rows)
+    def _has_untried_cells(self, vote: _Vote) -> bool:
+        """Whether some cells have further lines under them, and no sample shows if those are part of them."""
+
+        def kind(row: Row) -> tuple[bool, bool]:
+            wrapped, stacked = (len(each.get(vote.rule.spot.column, "-")) for each in (row.wrapped, row.stacked))
+            return wrapped > 1, stacked > wrapped
+
+        tried = {(False, False), *(kind(sample.row) for sample in vote.agreeing)}
+        return not tried.issuperset(map(kind, self._table.regular_rows))
+
+    def _is_a_slip(self, sample: Sample, each: Field, vote: _Vote) -> bool:
+        """Whether the sample only repeats a neighbour's cell, as a small model does where it meets a blank.
+
+        It does not if it keeps to that cell in every sample, and gives the neighbour another.
+        """
+        written = written_in(sample, each)
+        others = [other for other in self._chosen if other is not each]
+        is_repeated = any(is_the_same(written_in(sample, other), written, each) for other in others)
+        return written is not None and self._is_another_fields(sample, each) and (is_repeated or bool(vote.agreeing))
 
     def _stating(self, each: Field) -> Iterator[Sample]:
         for sample in self._samples:
@@ -250,6 +295,9 @@ def is_the_same(value: Json, written: Json, each: Field) -> bool:
 def _is_shown(written: Json, each: Field, sample: Sample) -> bool:
     if isinstance(written, bool | list | dict) or not each.is_printed or written is None:
         return True
+    if isinstance(written, str) and " " in written:  # Its words may be on several lines.
+        if all(any(sample.shown.matches(word)) for word in written.split() if word.isalnum()):
+            return True
     return any(sample.shown.matches(written, each.number_format if each.is_number else format_of(each.shape)))
 
 

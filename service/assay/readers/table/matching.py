@@ -43,7 +43,7 @@ def tables_for(
         possible = [each for each in (candidates(items, layout) for layout in ranked) if _can_hold(each)]
         chosen = _named(possible, items)
         if not chosen and not rivals:
-            receipt = receipt_in(lines)
+            receipt = receipt_in(lines, has_options=items.scope.leaves_rows_out)
             chosen = _unnamed(possible, candidates(items, receipt) if receipt else None)
         if chosen:
             found[items] = chosen

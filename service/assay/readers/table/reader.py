@@ -75,30 +75,28 @@ class _ListReader:
         taught = await asyncio.to_thread(lambda: [taught_mapping(self._task, each) for each in self._tables])
         is_irregular = any(each.table.layout.is_receipt for each in self._tables)
         if not all(taught) and self._count <= (WRITABLE if is_irregular else SHORT):
-            return await asyncio.to_thread(self._rival)
+            return await asyncio.to_thread(self._guess)
         entries, doubts = list[Entry](), list[Finding]()
         for candidates, mapping in zip(self._tables, taught, strict=True):
             sampled = None
             if mapping is None:
                 samples = await self._samples(candidates)
-                if samples is None:  # Some rows are not the list's, and only the model can say which.
-                    return Reading()
-                if not samples and candidates is not self._tables[0]:
+                if samples == [] and candidates is not self._tables[0]:
                     continue
+                if not samples:  # Not all the rows are the list's, and only the model can say which are.
+                    return Reading()
                 mapping = await asyncio.to_thread(mapping_of, candidates, samples)
                 sampled = {outline_under(sample.row, candidates.table) for sample in samples}
-                if not samples:
-                    return Reading()
             entries += await asyncio.to_thread(entries_of, candidates, mapping, sampled)
             doubts += self._doubts(mapping)
         entries = await asyncio.to_thread(self._with_cards, entries)
         is_writable = len(entries) <= WRITABLE
         if is_writable and (doubts or sum(bool(entry.unread) for entry in entries) > SHORT):
-            return await asyncio.to_thread(self._rival)
+            return self._rival(entries, doubts)
         await self._ask_about(entries)
-        reading = self._reading(entries, doubts, _SURE)
+        reading = await asyncio.to_thread(self._reading, entries, doubts, _SURE)
         if is_writable and await asyncio.to_thread(self._is_faulted, reading):
-            return await asyncio.to_thread(self._rival)
+            return self._rival(entries, doubts)
         return replace(reading, settled=reading.proposals)
 
     async def _samples(self, candidates: Candidates) -> list[Sample] | None:
@@ -150,18 +148,21 @@ class _ListReader:
                     (entry for entry in entries if entry.unread), ask, at_once=model.engine.concurrency
                 )
 
-    def _rival(self) -> Reading:
-        """The list as the page alone gives it, for the model's to be compared with."""
+    def _guess(self) -> Reading:
+        """The list as the page alone gives it."""
         entries, doubts = list[Entry](), list[Finding]()
         for candidates in self._tables:
             mapping = mapping_of(candidates)
-            if mapping.left_to_the_model:
-                return Reading()
             entries += entries_of(candidates, mapping, None)
             doubts += self._doubts(mapping)
-            if candidates.table.layout.is_receipt and not candidates.arithmetic.summed:
-                doubts.append(self._doubt("The lines have no heading, and no total confirms them."))
-        entries = _in_order(entries) if self._tables[1:] else entries
+            if candidates.table.layout.is_receipt:
+                doubts.append(self._doubt("These lines have no heading, and the model read them otherwise."))
+        return self._rival(self._with_cards(entries), doubts)
+
+    def _rival(self, entries: Sequence[Entry], doubts: Sequence[Finding]) -> Reading:
+        """A list for the model's own to be compared with. One that rules give little of is no use for that."""
+        if 2 * sum(bool(entry.unread) and entry.answer is None for entry in entries) > len(entries):
+            return Reading()
         reading = self._reading(entries, doubts, _SURE)
         return self._reading(entries, doubts, _UNSURE) if reading.findings else reading
 

@@ -1,10 +1,12 @@
 """A rule says where a field's value stands, for any row of a layout."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from assay.readers.table.keys import key_column, keys_in
@@ -73,15 +75,18 @@ class Surroundings:
         spots = [Spot(Place.COLUMN, label, column) for column, label in enumerate(self.layout.headings)]
         if self.layout.is_receipt:
             return spots
-        # A label between two rows is under one and above the other. It heads rows if the first has it too.
-        heading_labels = self._above[self.layout.rows[0]].keys()
-        spots += [Spot(Place.ABOVE, label) for label in list(heading_labels)[-_MOST_LABELS:]]
+        spots += [Spot(Place.ABOVE, label) for label in self.heading_labels]
         for place, by_row in ((Place.BELOW, self._below), (Place.LINKED, self._linked)):
             counts = Counter(label for labels in by_row.values() for label in labels)
             for label, _ in counts.most_common(_MOST_LABELS):
-                if place is Place.LINKED or label not in heading_labels:
+                if place is Place.LINKED or label not in self.heading_labels:
                     spots.append(Spot(place, label))
         return [*spots, Spot(Place.TITLE, "")]
+
+    @cached_property
+    def heading_labels(self) -> list[str]:
+        """A label between two rows is under one and above the other. It heads rows if the first has it too."""
+        return list(self.above_line(self.layout.rows[0].home))
 
     def cell(self, row: Row, rule: Rule) -> Cell | None:
         spot = rule.spot
@@ -100,14 +105,14 @@ class Surroundings:
         return joined(pieces[spot.column]) if spot.column in pieces else row.cells[spot.column]
 
     def labels(self, row: Row, place: Place) -> Labels:
-        by_row = (
-            self._above if place is Place.ABOVE else self._below if place is Place.BELOW else self._linked
-        )
-        return by_row.get(row, {})
+        if place is Place.ABOVE:
+            return self.above_line(row.home)
+        return (self._below if place is Place.BELOW else self._linked).get(row, {})
 
     def above_line(self, line: Line) -> Labels:
-        """The labels in force at a line that is in no row."""
-        return next((labels for number, labels in reversed(self._changes) if number < line.number), {})
+        """The labels in force there."""
+        count = bisect_left(self._changes, line.number, key=itemgetter(0))
+        return self._changes[count - 1][1] if count else {}
 
     @cached_property
     def own_lines(self) -> set[int]:
@@ -134,28 +139,18 @@ class Surroundings:
 
     @cached_property
     def _changes(self) -> list[tuple[int, Labels]]:
-        """The labels in force after each line that sets one."""
+        """The labels in force after each line that sets one of those above the first row."""
         taken = {line.number for row in self.layout.rows for line in (*row.heading, row.home)}
         taken.update(line.number for line in self.layout.totals)
         changes: list[tuple[int, Labels]] = []
         labels: dict[str, Labelled] = {}
+        first = self.layout.rows[0].home.number
         for labelled in labelled_in([line for line in self.lines.all if line.number not in taken]):
-            # The oldest give way, or a long document's every row would hold all the labels above it.
-            kept = [(label, each) for label, each in labels.items() if label != labelled.label]
-            labels = dict([*kept[-2 * _MOST_LABELS :], (labelled.label, labelled)])
-            changes.append((labelled.lines[-1].number, labels))
+            if labelled.lines[-1].number < first or labelled.label in labels:
+                kept = [(label, each) for label, each in labels.items() if label != labelled.label]
+                labels = dict([*kept[1 - _MOST_LABELS :], (labelled.label, labelled)])
+                changes.append((labelled.lines[-1].number, labels))
         return changes
-
-    @cached_property
-    def _above(self) -> dict[Row, Labels]:
-        above, changes = {}, iter(self._changes)
-        labels: Labels = {}
-        upcoming = next(changes, None)
-        for row in sorted(self.layout.rows, key=lambda row: row.home.number):
-            while upcoming and upcoming[0] < row.home.number:
-                labels, upcoming = upcoming[1], next(changes, None)
-            above[row] = labels
-        return above
 
     @cached_property
     def _below(self) -> dict[Row, Labels]:
@@ -193,7 +188,7 @@ class Surroundings:
                 owner = None
             if owner:
                 owners[line] = owner
-        sections = []
+        sections: list[tuple[Row, list[Line]]] = []
         for row, lines in groupby(owners, key=owners.__getitem__):
             section = list(lines)
             # The last row of another table would otherwise own all that follows it.

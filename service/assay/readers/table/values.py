@@ -72,12 +72,12 @@ class Values:
         return len(self._days(cell)) > 1
 
     def _number(self, cell: Cell, field: Field, notation: Notation) -> Json | Unfit:
-        extent = map(self._grid.folded_offset, (cell.start, cell.end))
-        found = list(self._grid.printed.numbers_between(*extent, field.number_format))
-        rough = figure_of(cell.text)
+        rough = figure_of(cell.text.lstrip("xX× "))  # A count may be written `x2`.
         if rough is None:
             return UNFIT
-        readings = [each for each in (found[0][1] if found else (rough,))]
+        start, end = map(self._grid.folded_offset, (cell.start, cell.end))
+        found = self._grid.printed.numbers_between(start, end, field.number_format)
+        readings = next((list(own) for _, own in found), [rough])
         if field.is_integer:
             readings = [each for each in readings if each == each.to_integral_value()]
         if not readings:

@@ -1,8 +1,8 @@
 """Where a table's columns stand, and which of them each cell of a line is in."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TypeAlias
 
@@ -12,6 +12,7 @@ Placed: TypeAlias = dict[int, Cell]
 """A line's cells, by column."""
 
 _ALIGNED_SHARE = 0.7
+_ROWS_MEASURED = 20
 
 
 @dataclass(eq=False)
@@ -42,9 +43,12 @@ class Columns:
     def __init__(self, lines: Lines, rows: Sequence[Line], heading: Sequence[Line]) -> None:
         """`rows` are the lines that have enough cells to be rows."""
         self._lines = lines
+        self._cuts = list(_cuts_under(heading, rows[:_ROWS_MEASURED], lines))
+        rows = [self._parted(line) for line in rows]
         kinds = Counter(map(_kind, rows))
-        seed, *others = sorted(rows, key=lambda line: -kinds[_kind(line)])
+        seed, *others = sorted(rows, key=lambda line: (-kinds[_kind(line)], -len(line.cells)))
         self._measure = seed.measure
+        self._heading_lefts: dict[int, float] = {}
         self._is_ragged = _is_ragged(seed, [*others, *heading[-1:]])
         self.all = [Column(cell.left, cell.right) for cell in seed.cells]
         for column, cell in zip(self.all, seed.cells, strict=True):
@@ -58,6 +62,7 @@ class Columns:
         """None if the line runs across the columns, as a sentence or a page's header does."""
         if line.measure is not self._measure and (line.is_delimited or len(line.cells) > 1):
             return None
+        line = self._parted(line)
         if self._is_ragged:
             return dict(enumerate(line.cells)) if len(line.cells) == len(self.all) else None
         placed: Placed = {}
@@ -72,7 +77,22 @@ class Columns:
 
     def room_ends(self, number: int) -> float | None:
         """How far a column's text could run. Nothing shows that for the last."""
-        return self.all[number + 1].left if number + 1 < len(self.all) else None
+        if number + 1 == len(self.all):
+            return None
+        following, own = self.all[number + 1].left, self.all[number].right
+        return max(own, min(following, self._heading_lefts.get(number + 1, following)))
+
+    def _parted(self, line: Line) -> Line:
+        """The line, with each cell divided where the heading shows that it is two."""
+        if not self._cuts or len(line.cells) == 1:
+            return line
+        cells = []
+        for cell in line.cells:
+            cuts = [cut for cut in self._cuts if cell.left < cut < cell.right]
+            words = self._lines.words_of(cell, line) if cuts else [cell]
+            sides = groupby(words, key=lambda word: sum(cut < word.right for cut in cuts))  # noqa: B023
+            cells += [joined(list(own)) for _, own in sides]
+        return replace(line, cells=cells)
 
     def _in_order(self, line: Line) -> Placed | None:
         """A long text may reach into the next column, or push it aside, and the row still has every cell."""
@@ -123,18 +143,22 @@ class Columns:
         self.all = sorted([*self.all, column], key=lambda each: each.left)
         return column
 
-    def _add_empty_columns(self, line: Line) -> None:
-        if not self._is_ragged:
-            headed = self._pairs(line)
-            for cell in line.cells:
-                if cell not in headed.values() and not self._under(cell):
-                    self._add(cell)
+    def _add_empty_columns(self, heading: Sequence[Line], fullest: Line) -> None:
+        headed = self._pairs(fullest).values()
+        for cell in fullest.cells:
+            if cell not in headed and not self._under(cell):
+                self._add(cell)
+        for cell in (cell for line in heading for cell in line.cells if line is not fullest):
+            if not self._under(cell) and all(cell.overlap(each.left, each.right) <= 0 for each in fullest.cells):
+                self._add(cell)
 
     def _put_under(self, heading: Sequence[Line]) -> None:
         """The heading's fullest line shows the columns. Its other lines add words to those that they reach."""
         fullest = max(heading, key=lambda line: len(line.cells))
-        self._add_empty_columns(fullest)
+        if not self._is_ragged:
+            self._add_empty_columns(heading, fullest)
         main = self._pairs(fullest)
+        self._heading_lefts = {number: cell.left for number, cell in main.items()}
         for line in heading:
             for number, cell in (main if line is fullest else self._pairs(line)).items():
                 is_stacked = number in main and main[number].overlap(cell.left, cell.right) > 0
@@ -144,9 +168,9 @@ class Columns:
     def _pairs(self, heading: Line) -> Placed:
         """Each column's cell in a line of the heading."""
         spots = [self._under(cell) for cell in heading.cells]
-        if len(heading.cells) == len(self.all) and not heading.is_delimited:
-            if self._is_ragged or all(number in at or not at for number, at in enumerate(spots)):
-                return dict(enumerate(heading.cells))
+        is_in_order = self._is_ragged or all(number in at or not at for number, at in enumerate(spots))
+        if len(heading.cells) == len(self.all) and is_in_order and not heading.is_delimited:
+            return dict(enumerate(heading.cells))
         pairs: Placed = {}
         for cell, under in zip(heading.cells, spots, strict=True):
             for number, piece in self._divided(cell, under, heading):
@@ -180,6 +204,22 @@ class Columns:
             return under[-1]
 
         return [(number, joined(list(own))) for number, own in groupby(words, key=column_of)]
+
+
+def _cuts_under(heading: Sequence[Line], rows: Sequence[Line], lines: Lines) -> Iterator[float]:
+    """Where columns stand too close for a gap to show, as in `12 Iowa` under `#` and `State`.
+
+    That is where a heading starts, if in most rows a word within a cell starts there too.
+    """
+    fullest = max(heading, key=lambda line: len(line.cells), default=None)
+    for title in fullest.cells[1:] if fullest and not fullest.is_delimited else ():
+        half_a_letter = (title.right - title.left) / len(title.text) / 2
+        flush = 0
+        for row in rows:
+            for cell in (each for each in row.cells if each.left + half_a_letter < title.left < each.right):
+                flush += any(abs(word.left - title.left) < half_a_letter for word in lines.words_of(cell, row))
+        if flush > _ALIGNED_SHARE * len(rows):
+            yield title.left + half_a_letter / 2
 
 
 def _kind(line: Line) -> tuple[bool, ...]:

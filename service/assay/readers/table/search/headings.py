@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
+from assay.documents.lines import has_digits
 from assay.documents.table_search import FEWEST_ROWS
 from assay.readers.table.search.cells import FIGURES, Cell, Line, Look
 
@@ -110,6 +111,6 @@ def _are_one(upper: Line, lower: Line) -> bool:
 
 def _goes_on(heading: Sequence[Line], line: Line, row: Line) -> bool:
     """A second line of the heading has words over figures, or more cells than the first."""
-    if not _is_wordy(line) or line.measure is not heading[-1].measure:
+    if not _is_wordy(line) or line.measure is not heading[-1].measure or has_digits(line.text):
         return False
     return any(_figures_under(line, row)) or len(line.cells) > max(len(each.cells) for each in heading)

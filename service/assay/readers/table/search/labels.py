@@ -32,10 +32,16 @@ def labelled_in(lines: Sequence[Line]) -> Iterator[Labelled]:
             else:
                 yield from _within(cell, line)
         below = lines[number + 1] if number + 1 < len(lines) else None
-        if below and below.number == line.number + 1 and len(cells) == len(below.cells) > 1:
-            if all(_is_a_label(cell) and not has_digits(cell.text) for cell in cells):
-                for label, value in zip(cells, below.cells, strict=True):
-                    yield Labelled(label.text, value, (line, below))
+        if below and _heads(line, below):
+            for label, value in zip(cells, below.cells, strict=True):
+                yield Labelled(label.text, value, (line, below))
+
+
+def _heads(line: Line, below: Line) -> bool:
+    """Whether each of its cells is a label for the one under it."""
+    if below.number != line.number + 1 or not len(line.cells) == len(below.cells) > 1:
+        return False
+    return all(_is_a_label(cell) and not has_digits(cell.text) and cell.text[-1] != ":" for cell in line.cells)
 
 
 def _is_a_label(cell: Cell) -> bool:

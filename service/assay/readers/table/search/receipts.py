@@ -17,9 +17,9 @@ from rapidfuzz import fuzz
 
 from assay.checks.places.lists.grid import has_letters, looks_like_money
 from assay.checks.places.lists.totals import LineRole, role_in
-from assay.evidence.naming import terms_of
+from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import KNOWN
-from assay.readers.table.search.cells import Cell, Line, Lines, Look, cell_of, figure_of, joined
+from assay.readers.table.search.cells import Cell, Line, Lines, Look, cell_of, figure_of
 from assay.readers.table.search.tables import Layout, Row
 
 LONGEST_RECEIPT = 300
@@ -28,6 +28,7 @@ LONGEST_RECEIPT = 300
 _COUNT = re.compile(r"(?i)(?:x ?)?\d{1,3}(?:[.,]\d{1,3})?(?: ?(?:x|pcs?))?")
 _BARE_COUNT = re.compile(r"(?i)x?\d\d?(?:[.,]00?)?(?:x|pcs?)?")
 _ARTICLE_CODE = re.compile(r"[A-Z]?\d{5,}")
+_PRODUCT = re.compile(r"(?i)(\d{1,3}x)(@?\d[\d.,]+)")
 _TIMES = {"x", "X", "×", "*", "@", "="}
 _LONGEST_TAX_MARK = 2  # As the `A` of `3.00 A`.
 _OPTION = re.compile(r"[-+>]")
@@ -57,25 +58,73 @@ class _Parsed:
         return all(part in self.parts for part in parts)
 
 
-def receipt_in(lines: Lines) -> Layout | None:
+def receipt_in(lines: Lines, *, has_options: bool) -> Layout | None:
+    """`has_options` says that the list leaves out some kind of line, as toppings under their dish are."""
     if len(lines.all) > LONGEST_RECEIPT:
         return None
     parsed = [_parse(line, lines) for line in lines.all if line.cells]
     items = _items(parsed)
     first, end = _run_of_items(items)
     rows = [row for row in items[first:end] if not _is_no_item(row)]
+    if has_options:
+        rows = _without_options(rows)
     if not rows:
         return None
+    _join_wrapped_names(rows, parsed, {line for row in items for line in row.lines})
     return Layout(headings=_HEADINGS, rows=rows, totals=[row.home for row in items[end:]], is_receipt=True)
+
+
+def _without_options(rows: list[Row]) -> list[Row]:
+    """An option has two of three signs: it is indented, costs nothing, or lacks the count that its item has."""
+    kept = rows[:1]
+    for row in rows[1:]:
+        name, above = row.cells[_Part.NAME], kept[-1].cells[_Part.NAME]
+        is_free = not figure_of(row.cells[_Part.AMOUNT].text)
+        is_indented = name.left - above.left > _letter_width(name) / 2
+        lacks_a_count = _has_a_count(kept[-1]) and not _has_a_count(row)
+        if is_indented + is_free + lacks_a_count < 2:
+            kept.append(row)
+    return kept
+
+
+def _join_wrapped_names(rows: list[Row], parsed: list[_Parsed], taken: set[Line]) -> None:
+    """A name goes on in the lines under it that have only words, and start where it does."""
+    by_number = {each.line.number: each for each in parsed}
+    for row in rows:
+        pieces = [row.cells[_Part.NAME]]
+        while (below := by_number.get(row.lines[-1].number + 1)) and below.line not in taken:
+            name = below.parts.get(_Part.NAME)
+            if name is None or len(below.parts) > 1 or len(below.line.cells) > 1 or not name.text[0].isalnum():
+                break
+            if abs(name.left - pieces[0].left) > 1.5 * _letter_width(name) or _has_a_role(name):
+                break
+            pieces.append(name)
+            row.lines.append(below.line)
+        if pieces[1:]:
+            row.wrapped[_Part.NAME] = row.stacked[_Part.NAME] = pieces
+
+
+def _letter_width(cell: Cell) -> float:
+    return (cell.right - cell.left) / len(cell.text)
+
+
+def _has_a_role(name: Cell) -> bool:
+    terms = terms_of(name.text)
+    return role_in(terms) is not LineRole.OTHER or Term.ITEM in terms or _is_like_a_total(name.text)
+
+
+def _is_like_a_total(text: str) -> bool:
+    letters = "".join(filter(str.isalpha, text.casefold()))
+    return len(text.split()) <= 2 and max(fuzz.ratio(letters, word) for word in ("total", "subtotal")) >= _LIKE_A_TOTAL
 
 
 def _parse(line: Line, lines: Lines) -> _Parsed:
     """The amount and the price come off the right end, a count and a code off the left, and a name is left."""
-    cells = [lines.words_of(cell, line) for cell in line.cells]
+    cells = [_words_of(cell, line, lines) for cell in line.cells]
     # A speck, or the edge of something else in the photograph, may be read far to the right of an amount.
     while len(cells) > 2 and _is_money(cells[-2][-1]) and not any(map(_is_money, cells[-1])):
         cells.pop()
-    words = _with_currencies_joined([word for cell in cells for word in cell])
+    words = [word for cell in cells for word in cell]
     alone = {cell[0].start for cell in cells if len(cell) == 1}
     parts: dict[int, Cell] = {}
     if len(words) > 2 and len(words[-1].text) <= _LONGEST_TAX_MARK and looks_like_money(words[-2].text):
@@ -91,37 +140,57 @@ def _parse(line: Line, lines: Lines) -> _Parsed:
     while words and words[0].text in ("x", "X", "×"):
         words.pop(0)
     if any(has_letters(word.text) for word in words):
-        parts[_Part.NAME] = joined_words(words)
+        parts[_Part.NAME] = _as_one(words)
     return _Parsed(line, parts)
 
 
-def joined_words(words: list[Cell]) -> Cell:
+def _as_one(words: list[Cell]) -> Cell:
     text = " ".join(word.text for word in words)
     return cell_of(words[0].start, words[-1].end, text, words[0].left, words[-1].right)
 
 
 def _take_price_and_count(words: list[Cell], parts: dict[int, Cell], alone: set[int]) -> None:
-    def drop_signs() -> bool:
-        had_one = False
-        while words and words[-1].text in _TIMES:
-            had_one = bool(words.pop())
-        return had_one
+    """They stand before the amount, in either order, and either may be missing."""
+    is_multiplied = False
+    while words:
+        word = words[-1]
+        if word.text in _TIMES:
+            is_multiplied = True
+        elif _Part.PRICE not in parts and _is_a_price(word, parts):
+            parts |= _unglued(word, parts)
+        elif _Part.QUANTITY not in parts and _is_the_count(words, parts, is_multiplied or word.start in alone):
+            parts[_Part.QUANTITY] = word
+        else:
+            return
+        words.pop()
 
-    is_multiplied = drop_signs()
-    if words and _Part.PRICE not in parts and _is_money(words[-1]) and not _is_a_count(words[-1], parts):
-        parts[_Part.PRICE] = words.pop()
-        is_multiplied = drop_signs()
-    if not (words and _COUNT.fullmatch(words[-1].text)):
-        return
-    # `Cola 33` is a name, unless the 33 is set apart, multiplies, or has a sign.
-    count = words[-1]
+
+def _is_a_price(word: Cell, parts: dict[int, Cell]) -> bool:
+    amount = parts.get(_Part.AMOUNT)
+    is_repeated = amount is not None and word.text == amount.text and (word.text == "0" or len(word.text) > 2)
+    return is_repeated or (_is_money(word) and not _is_a_count(word, parts))
+
+
+def _unglued(price: Cell, parts: dict[int, Cell]) -> dict[int, Cell]:
+    """OCR may lose the space after a count. `214.000` beside `28.000` is 2 at 14.000."""
+    amount = figure_of(parts[_Part.AMOUNT].text) if _Part.AMOUNT in parts else None
+    count, rest = price.text[0], price.text[1:]
+    if amount and count.isdecimal() and rest[:1].isdecimal() and int(count) * (figure_of(rest) or 0) == amount:
+        return {
+            _Part.QUANTITY: cell_of(price.start, price.start + 1, count),
+            _Part.PRICE: cell_of(price.start + 1, price.end, rest),
+        }
+    return {_Part.PRICE: price}
+
+
+def _is_the_count(words: list[Cell], parts: dict[int, Cell], is_set_apart: bool) -> bool:
+    """`Cola 33` is a name, unless the 33 is set apart, multiplies, or has a sign."""
+    last = words[-1].text
+    if not _COUNT.fullmatch(last) or (len(words) > 1 and _BARE_COUNT.fullmatch(words[0].text)):
+        return False
     price, amount = (figure_of(parts[at].text) if at in parts else None for at in (_Part.PRICE, _Part.AMOUNT))
-    multiplies = bool(price) and (figure_of(count.text) or 0) * (price or 0) == amount
-    opens_with_one = len(words) > 1 and _BARE_COUNT.fullmatch(words[0].text)
-    is_marked = is_multiplied or count.start in alone or "x" in count.text.casefold()
-    if len(words) == 1 or ((multiplies or is_marked) and not opens_with_one):
-        parts[_Part.QUANTITY] = words.pop()
-        drop_signs()
+    multiplies = bool(price) and (figure_of(last) or 0) * (price or 0) == amount
+    return len(words) == 1 or is_set_apart or multiplies or "x" in last.casefold()
 
 
 def _is_a_count(word: Cell, parts: dict[int, Cell]) -> bool:
@@ -131,18 +200,16 @@ def _is_a_count(word: Cell, parts: dict[int, Cell]) -> bool:
     return is_in_thousands and _BARE_COUNT.fullmatch(word.text) is not None
 
 
-def _with_currencies_joined(words: list[Cell]) -> list[Cell]:
-    result: list[Cell] = []
-    for word in words:
-        if result and word.look is Look.NUMBER and result[-1].look is Look.TEXT and len(result[-1].text) <= 3:
-            whole = joined([result[-1], word])
-            if _is_money(word) and cell_of(0, 0, result[-1].text + word.text).look is Look.NUMBER:
-                result[-1] = (
-                    word._replace(text=word.text, start=whole.start) if result[-1].text != "-" else word
-                )
-                continue
-        result.append(word)
-    return result
+def _words_of(cell: Cell, line: Line, lines: Lines) -> list[Cell]:
+    """With `2x1.50` in two, and less the currency that opens a cell such as `Rp 27.000`."""
+    words = []
+    for word in lines.words_of(cell, line):
+        if product := _PRODUCT.fullmatch(word.text):
+            words += [cell_of(word.start + start, word.start + end, word.text[start:end], word.left, word.right) for start, end in (product.span(1), product.span(2))]
+        else:
+            words.append(word)
+    has_a_currency = len(words) == 2 and cell.look is Look.NUMBER and words[0].look is Look.TEXT
+    return [cell] if has_a_currency and _is_money(words[1]) else words
 
 
 def _is_money(word: Cell) -> bool:
@@ -202,9 +269,10 @@ def _run_of_items(rows: list[Row]) -> tuple[int, int]:
     for first in range(min(limit, 4)):
         for end in range(limit, first, -1):
             total = sum(counted[first:end])
-            if total and total in amounts[end : end + 2] and (end == limit or not _has_a_count(rows[end])):
-                if end - first > 1 or first == 0:
-                    return first, end
+            is_printed = total in amounts[end : end + 2] and (end == limit or not _has_a_count(rows[end]))
+            # One amount is its own sum, and the next item may well cost the same.
+            if total and is_printed and (end - first > 1 or (first == 0 and limit <= 2)):
+                return first, end
     return 0, limit
 
 
@@ -220,8 +288,7 @@ def _is_a_total(row: Row) -> bool:
         return terms <= KNOWN or not _has_a_count(row)
     if role is LineRole.PAYMENT:
         return terms <= KNOWN
-    letters = "".join(filter(str.isalpha, name.casefold()))
-    return max(fuzz.ratio(letters, word) for word in ("total", "subtotal")) >= _LIKE_A_TOTAL
+    return _is_like_a_total(name) and not _has_a_count(row)
 
 
 def _is_no_item(row: Row) -> bool:

@@ -1,13 +1,13 @@
 """The lines under one heading, sorted into rows, totals and the lines between them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum, auto
 from statistics import median_low
 
 from assay.checks.places.lists.totals import LineRole, role_in
-from assay.evidence.naming import terms_of
+from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import KNOWN
 from assay.readers.table.search.cells import FIGURES, Line, Lines, Look, figure_of
 from assay.readers.table.search.columns import Columns, Placed
@@ -40,7 +40,7 @@ class RowSorter:
         self._figures = {number for number, each in enumerate(columns.all) if each.look in FIGURES}
         self._amounts = {number for number in self._figures if columns.all[number].look is Look.NUMBER}
         self._rows: list[Row] = []
-        self._sums = Counter[int]()  # Of the rows since the last total.
+        self._sums = defaultdict[int, Decimal](Decimal)  # Of the rows since the last total.
         self._has_ended = False
 
     def sort(self, body: Sequence[Line], heading: Sequence[Line]) -> tuple[Layout, int]:
@@ -83,51 +83,51 @@ class RowSorter:
     def _add(self, row: Row) -> None:
         self._rows.append(row)
         for number in self._amounts & row.cells.keys():
-            self._sums[number] += figure_of(row.cells[number].text) or 0  # type: ignore[assignment]
+            self._sums[number] += figure_of(row.cells[number].text) or 0
 
     def _sort_of(self, line: Line, placed: Placed | None, last: Row | None) -> _Sort:
         is_exact = placed is not None and self._core <= placed.keys() and not self._clashes(placed)
-        if not is_exact and self._lines.is_furniture(line):
+        looks = {at: cell.look for at, cell in (placed or {}).items()}
+        figures = {at for at in self._figures & looks.keys() if looks[at] is self._columns.all[at].look}
+        # The last row of each page may well be the same, as a page's footer is.
+        if not is_exact and len(figures) < 2 and self._lines.is_furniture(line):
             return _Sort.LOOSE
         if line.has_figures and len(line.cells) > 1 and (sort := self._as_summary(line, placed, is_exact)):
-            return _Sort.TOTAL if self._has_ended else sort
+            return _Sort.TOTAL if self._has_ended and not is_exact else sort
+        count = len(line.cells if placed is None else placed)
+        is_full_enough = 2 * count > self._usual_count and count > 1
         if placed is None:
-            is_like_a_row = (
-                line.has_figures and 2 * len(line.cells) > self._usual_count and len(line.cells) > 1
-            )
-            return _Sort.ODD if is_like_a_row and not self._has_ended else _Sort.LOOSE
-        own_figures = {number for number in self._figures & placed.keys() if placed[number].look in FIGURES}
-        is_full_enough = 2 * len(placed) > self._usual_count and len(placed) > 1
-        if is_full_enough and (own_figures or not self._figures) and 2 * self._clashes(placed) < len(placed):
-            # After a total come taxes and terms of payment, which may fit the columns by chance.
-            if is_exact or not self._has_ended or len(placed) >= self._usual_count - 1 > 2:
-                return _Sort.ROW
-        if self._has_ended or (last is None and len(placed) == 1):
+            return _Sort.ODD if is_full_enough and line.has_figures and not self._has_ended else _Sort.LOOSE
+        is_like_a_row = is_full_enough and (figures or not self._figures) and 2 * self._clashes(placed) < count
+        # After a total come taxes and terms of payment, which may fit the columns by chance.
+        if is_like_a_row and (is_exact or not self._has_ended or count >= self._usual_count - 1 > 2):
+            return _Sort.ROW
+        if self._has_ended or (count == 1 and (last is None or not figures & self._amounts)):
             return _Sort.LOOSE
         # A row has one figure in each column, so a second one is another row's.
-        is_new = own_figures & last.cells.keys() if last else own_figures
-        is_sparse_record = line.is_delimited and len(placed) > 1
+        is_new = figures & last.cells.keys() if last else figures
+        is_sparse_record = line.is_delimited and count > 1
         return _Sort.ODD if is_new or is_sparse_record else _Sort.LOOSE
 
     def _as_summary(self, line: Line, placed: Placed | None, is_exact: bool) -> _Sort | None:
-        """TOTAL or ODD for a line that sums rows up, or may. `Total Care toothpaste` is a row all the same."""
+        """TOTAL for a line that sums rows up, and ODD for one that may, such as `Total Care toothpaste`."""
         words = [cell.text for cell in line.cells if cell.look in (Look.TEXT, Look.CODE)]
         if not words:
             return _Sort.TOTAL if not is_exact and self._repeats_a_sum(placed) else None
-        # A row that has a date, or a quantity and a price, is a row whatever it is called.
-        is_plain_row = is_exact and len(self._core & self._figures) > 1
-        if is_plain_row and not self._repeats_a_sum(placed):
-            return None
         terms = terms_of(" ".join(words))
-        role = role_in(terms)
-        if role is LineRole.TOTAL:
-            is_dated = any(cell.look is Look.DATE for cell in line.cells)
-            if self._repeats_a_sum(placed) or (not is_dated and (terms <= KNOWN or not is_exact)):
-                return _Sort.TOTAL
+        role, is_dated = role_in(terms), any(cell.look is Look.DATE for cell in line.cells)
+        if role is LineRole.OTHER or (is_exact and is_dated):
+            return None
+        if role in (LineRole.TOTAL, LineRole.CARRIED) and self._repeats_a_sum(placed):
+            return _Sort.TOTAL
+        is_sparse = not is_exact or 2 * len(line.cells) <= len(self._columns.all)
+        if role is LineRole.TOTAL and not is_dated and (terms <= KNOWN or is_sparse):
+            return _Sort.TOTAL
+        # `Delivery  1  5.00  5.00` is a row, by its quantity and its price.
+        has_figures_of_its_own = is_exact and len(self._core & self._figures) > 1
+        if Term.TOTAL in terms or role is LineRole.CARRIED:
             return _Sort.ODD
-        if role is not LineRole.OTHER and terms <= KNOWN:
-            return _Sort.TOTAL if role is LineRole.CARRIED and self._repeats_a_sum(placed) else _Sort.ODD
-        return None
+        return _Sort.ODD if terms <= KNOWN and not has_figures_of_its_own else None
 
     def _repeats_a_sum(self, placed: Placed | None) -> bool:
         for number in self._amounts & (placed or {}).keys():

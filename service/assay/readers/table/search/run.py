@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from assay.documents.pieces import MAX_COLUMNS_PER_CELL
-from assay.readers.table.search.cells import FIGURES, Cell, Line, Lines
+from assay.readers.table.search.cells import FIGURES, Cell, Line, Lines, figure_of
 from assay.readers.table.search.columns import Columns
 from assay.readers.table.search.headings import NamesAField, headings_in
 from assay.readers.table.search.rows import LONGEST_PAUSE, RowSorter
@@ -12,6 +13,7 @@ from assay.readers.table.search.tables import Layout, Row
 
 _FEWEST_UNHEADED = 3  # Fewer lines that are alike are no table, unless a heading says so.
 _LOOKAHEAD = 30
+_LONGEST_SECTION = 500  # In rows.
 
 
 def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
@@ -26,7 +28,31 @@ def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
             if layout is not table:
                 layout.rows += table.rows
                 layout.totals += table.totals
-    return list(layouts.values())
+    return [_without_subtotals(layout) for layout in layouts.values()]
+
+
+def _without_subtotals(layout: Layout) -> Layout:
+    """An odd row is a subtotal if it has the sum of some rows just above it, which may be on earlier pages."""
+    if not any(row.is_odd for row in layout.rows):
+        return layout
+    running: dict[int, list[Decimal]] = {}
+    rows, totals = [], list(layout.totals)
+    for row in layout.rows:
+        figures = {at: figure for at, cell in row.cells.items() if (figure := figure_of(cell.text))}
+        are_sums = row.is_odd and [_is_a_sum(each, running.get(at, [])) for at, each in figures.items()]
+        if are_sums and all(are_sums):
+            totals.append(row.home)
+            continue
+        rows.append(row)
+        for column, figure in () if row.is_odd else figures.items():
+            sums = running.setdefault(column, [Decimal(0)])
+            sums.append(sums[-1] + figure)
+    return replace(layout, rows=rows, totals=totals)
+
+
+def _is_a_sum(figure: Decimal, running: list[Decimal]) -> bool:
+    """Of the last two rows or more. `running` has the column's sum before each row, and after the last."""
+    return bool(running) and (running[-1] == figure or running[-1] - figure in running[-_LONGEST_SECTION:-2])
 
 
 def _sections(lines: list[Line], names_a_field: NamesAField) -> Iterator[tuple[Sequence[Line], list[Line]]]:

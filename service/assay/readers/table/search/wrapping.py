@@ -25,15 +25,23 @@ def share_out(gap: Gap, above: Row | None, below: Row | None, columns: Columns, 
         own.insert(0, leading.pop())
     if below and own:
         _prepend(below, own)
+    # A labelled remark is its row's, however wide the space above it.
+    while above and leading and ": " in leading[0][0].text and _is_next(above, trailing, leading[0][0]):
+        trailing.append(leading.pop(0))
     title = next((line for line, _ in reversed(leading) if _may_be_a_title(line)), None)
     for line, placed in trailing:
         assert above is not None
         has_wrapped = _append(above, line, placed, columns)
         # With even spacing, only its place at the margin tells a title from a remark.
         is_at_the_margin = line.cells[0].left <= columns.all[0].right
-        if not (has_wrapped or leading) and is_at_the_margin and _may_be_a_title(line):
+        if not (has_wrapped or leading or ": " in line.text) and is_at_the_margin and _may_be_a_title(line):
             title = line
     return title
+
+
+def _is_next(row: Row, trailing: Gap, line: Line) -> bool:
+    last = trailing[-1][0] if trailing else row.home
+    return line.measure is None and line.page == last.page and line.top - last.bottom < 2 * (line.bottom - line.top)
 
 
 def _cut(gap: Gap, above: Row, below: Row | None, lines: Lines) -> int:
@@ -96,6 +104,8 @@ def _append(row: Row, line: Line, placed: Placed | None, columns: Columns) -> bo
     is_close = _is_close(row.lines[-1], line)
     row.lines.append(line)
     has_wrapped = False
+    # A row whose amount is on its second line has two lines in every column.
+    is_in_the_row = any(cell.look is Look.NUMBER and at not in row.cells for at, cell in (placed or {}).items())
     for number, cell in (placed or {}).items():
         column = columns.all[number]
         if number not in row.cells:
@@ -107,7 +117,8 @@ def _append(row: Row, line: Line, placed: Placed | None, columns: Columns) -> bo
         elif column.look is not Look.NUMBER and not column.clashes_with(cell) and not line.is_delimited:
             stacked = row.stacked.setdefault(number, [row.cells[number]])
             wrapped = row.wrapped.get(number, stacked[:1])
-            if is_close and len(wrapped) == len(stacked) and _had_no_room(stacked[-1], cell, number, columns):
+            goes_on = (is_in_the_row and ": " not in cell.text) or _had_no_room(stacked[-1], cell, number, columns)
+            if is_close and len(wrapped) == len(stacked) and goes_on:
                 row.wrapped[number] = [*wrapped, cell]
                 has_wrapped = True
             stacked.append(cell)
