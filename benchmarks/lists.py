@@ -80,7 +80,11 @@ def right_rows(expected, read, is_labelled):
         for key in fingerprints(row[min(row)] if row else None, Match.ALNUM):
             waiting.setdefault(key, []).append(row)
     for row in map(cells, expected):
-        rivals = (each for key in fingerprints(row[min(row)] if row else None, Match.ALNUM) for each in waiting.get(key, ()))
+        rivals = (
+            each
+            for key in fingerprints(row[min(row)] if row else None, Match.ALNUM)
+            for each in waiting.get(key, ())
+        )
         if pair := next((each for each in rivals if is_right(row, each)), None):
             pair.clear()
             right += 1
@@ -99,9 +103,15 @@ def without_float_noise(value):
 
 async def measure(folder, case, engine, cache, tally, is_verbose):
     contract = build_contract(jsonvalues.loads((folder / case.get("schema", "schema.json")).read_bytes()))
-    document = Document(case["text"]) if "text" in case else read_document((folder / case["file"]).read_bytes())
+    document = (
+        Document(case["text"]) if "text" in case else read_document((folder / case["file"]).read_bytes())
+    )
     task = Task(contract=contract, document=document)
-    own = CachedEngine(engine, cache) if engine else RightModel(Task(contract=contract, document=document), case["expected"])
+    own = (
+        CachedEngine(engine, cache)
+        if engine
+        else RightModel(Task(contract=contract, document=document), case["expected"])
+    )
     started, cpu_started = time.perf_counter(), time.process_time()
     outcome = await extract(task, own, deadline_seconds=DEADLINE_SECONDS)
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
@@ -110,11 +120,17 @@ async def measure(folder, case, engine, cache, tally, is_verbose):
         expected, rows = (pointers.get(each, path) or [] for each in (case["expected"], outcome.record))
 
         def is_labelled(at, path=path):
-            return not any(is_under(f"{path}/0{at}", f"/{each.lstrip('/')}") for each in case.get("unlabelled", ()))
+            return not any(
+                is_under(f"{path}/0{at}", f"/{each.lstrip('/')}") for each in case.get("unlabelled", ())
+            )
 
         right += right_rows(expected, rows, is_labelled)
         read, labelled = read + len(rows), labelled + len(expected)
-    tally.right, tally.read, tally.labelled = tally.right + right, tally.read + read, tally.labelled + labelled
+    tally.right, tally.read, tally.labelled = (
+        tally.right + right,
+        tally.read + read,
+        tally.labelled + labelled,
+    )
     tally.output_tokens += outcome.output_tokens
     tally.calls += len(outcome.attempts)
     tally.ends[outcome.status is Status.ACCEPTED, right == read == labelled] += 1
@@ -132,14 +148,18 @@ async def measure_sets(options):
         engine = None if options.scripted else await stack.enter_async_context(ready_engine(Settings()))
         for name in options.sets or SETS:
             folder, tally = options.data / name, Tally()
-            cases = without_float_noise(list(map(jsonvalues.loads, (folder / "cases.jsonl").read_bytes().splitlines())))
+            cases = without_float_noise(
+                list(map(jsonvalues.loads, (folder / "cases.jsonl").read_bytes().splitlines()))
+            )
             if len(cases) > MOST_CASES:
                 random.Random(0).shuffle(cases)
                 cases = cases[MOST_CASES:][:MOST_CASES] if options.tuning else cases[:MOST_CASES]
             started = time.perf_counter()
             await for_each(
                 cases,
-                lambda case, folder=folder, tally=tally: measure(folder, case, engine, cache, tally, options.each),
+                lambda case, folder=folder, tally=tally: measure(
+                    folder, case, engine, cache, tally, options.each
+                ),
                 at_once=engine.concurrency if engine and name not in LONG else 1,
             )
             tally.seconds = time.perf_counter() - started
@@ -158,9 +178,15 @@ def table_of(count):
         cells = f"K-{number:05}", pick.choice(GOODS), quantity, price, quantity * price
         rows.append(dict(zip(("code", "article", "quantity", "price", "amount"), cells, strict=True)))
     text = "\n".join(" | ".join(map(str, cells)) for cells in (rows[0], *(row.values() for row in rows)))
-    types = {key: {"type": "string" if isinstance(value, str) else "number"} for key, value in rows[0].items()}
+    types = {
+        key: {"type": "string" if isinstance(value, str) else "number"} for key, value in rows[0].items()
+    }
     item = {"type": "object", "properties": types, "required": list(types)}
-    schema = {"type": "object", "properties": {"rows": {"type": "array", "items": item}}, "required": ["rows"]}
+    schema = {
+        "type": "object",
+        "properties": {"rows": {"type": "array", "items": item}},
+        "required": ["rows"],
+    }
     return Task(contract=build_contract(schema), document=Document(text)), {"rows": rows}
 
 
@@ -188,7 +214,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("sets", nargs="*", metavar="SET", help=f"Any of {', '.join(SETS)}.")
-    parser.add_argument("--scripted", action="store_true", help="Use a model that is right about what it sees.")
+    parser.add_argument(
+        "--scripted", action="store_true", help="Use a model that is right about what it sees."
+    )
     parser.add_argument("--tuning", action="store_true", help="Of a large set, read the next hundred cases.")
     parser.add_argument("--each", action="store_true", help="Report each case too.")
     parser.add_argument("--growth", action="store_true", help="Time and memory as a table grows.")

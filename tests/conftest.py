@@ -103,6 +103,12 @@ def _administer(server, statement):
 
 
 @pytest.fixture
+def no_tables(monkeypatch):
+    """As if no table could be found, for a test of how the model reads a list itself."""
+    monkeypatch.setattr("assay.readers.table.reader.tables_for", lambda *_: {})
+
+
+@pytest.fixture
 def no_places(monkeypatch):
     """As if no label said anything of a value, for a test that needs a misplaced one to pass."""
     monkeypatch.setattr("assay.checks.places.run.placements_of", lambda task, draft: {})

@@ -15,6 +15,8 @@ from support.grammars import matcher_for
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, purposes, run
 from support.scripted import ScriptedEngine
 
+pytestmark = pytest.mark.usefixtures("no_tables")
+
 ROW = closed(item=STRING, amount=NUMBER)
 SHOWN = [{"amount": 3, "item": "Soup"}, {"amount": 4, "item": "Bread"}]
 TEXT = "Tea 2.50\nBun 1.25\nJam 0.75"

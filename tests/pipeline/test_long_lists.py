@@ -10,6 +10,8 @@ from support.readers import reader, shown, table_rows
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, on_attempts, run
 from support.scripted import ScriptedEngine, reply
 
+pytestmark = pytest.mark.usefixtures("no_tables")
+
 
 def list_of(items, **keywords):
     return {"type": "array", "items": items} | keywords

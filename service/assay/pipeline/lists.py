@@ -45,21 +45,13 @@ def _is_only_about(finding: Finding, path: str) -> bool:
     return bool(finding.paths) and all(pointers.within(at, path) for at in finding.paths)
 
 
-def _faults(verdict: Verdict, path: str) -> set[str]:
-    """The items that a finding is about, and the list itself if one is about all of it."""
-    faulted = set()
-    for finding in verdict.findings:
-        for at in finding.paths:
-            if pointers.within(at, path):
-                faulted.add(pointers.join(path, *pointers.split(at[len(path) :])[:1]))
-    return faulted
-
-
 def _merit(verdict: Verdict, path: str) -> float:
-    """The share of the items that no finding is about. One about the whole list, as a row left over, costs half."""
-    items, faulted = verdict.draft.value_at(path), _faults(verdict, path)
-    count = len(items) if isinstance(items, list) else 0
-    return 1 - len(faulted - {path}) / max(1, count) - (path in faulted) / 2
+    """The share of the list's values that no finding is about, less a half if one is about all of it."""
+    faulted = {at for finding in verdict.findings for at in finding.paths if pointers.within(at, path)}
+    leaves = [leaf for leaf, _ in pointers.leaves(verdict.draft.value_at(path), path)]
+    parts = faulted - {path}
+    sound = sum(parts.isdisjoint((leaf, *pointers.ancestors(leaf))) for leaf in leaves)
+    return sound / len(leaves) - (path in faulted) / 2
 
 
 def _chance_of(draft: Draft, path: str) -> float:

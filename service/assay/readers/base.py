@@ -18,10 +18,11 @@ from assay.task import Task
 class ListOnPage:
     """Where a reader found the rows of a list that it proposes whole."""
 
-    rows: int
     extents: Sequence[Extent]
     """Of their lines."""
     is_sure: bool
+    most_items: int | None
+    """How many the list could have at most, if the page shows that these rows are its own."""
 
 
 @dataclass(frozen=True, kw_only=True)

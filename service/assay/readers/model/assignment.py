@@ -88,13 +88,13 @@ class Assignment:
         return fields
 
     def _unsettled(self, parent: str, fields: Mapping[str, Shape]) -> Iterator[tuple[str, Shape]]:
-        """An object that holds a settled list is asked for field by field."""
+        """An object that holds a settled or a counted list is asked for field by field."""
         settled = {each.path for each in self.settled}
         for name, shape in fields.items():
             path = pointers.join(parent, name)
             if path in settled:
                 continue
-            if any(pointers.within(each, path) for each in self.settled_lists):
+            if any(each.startswith(f"{path}/") for each in (*self.settled_lists, *self.most_items)):
                 yield from self._unsettled(path, shape.fields())
             else:
                 yield path, shape

@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 
-from assay import pointers
 from assay.draft import Draft
 from assay.findings import Finding, Status, status_of
 from assay.readers.base import Reading, SoFar
@@ -15,8 +14,6 @@ from assay.readers.model.long.reading import PartByPart
 from assay.readers.model.salvage import salvage
 from assay.readers.session import ModelSession, missed_deadline
 from assay.task import Task
-
-_SPARE_ROWS = 3
 
 
 class ModelReader:
@@ -49,11 +46,10 @@ class ModelReader:
 
 
 def _room_for_items(assignment: Assignment) -> dict[str, int]:
-    """A list that another reader is sure of may have a few rows that it missed, and not many."""
     room = {}
     for path, on_page in assignment.lists.items():
-        if on_page.is_sure and not assignment.is_read_by_rule(path) and len(pointers.split(path)) == 1:
-            room[path] = on_page.rows + _SPARE_ROWS
+        if on_page.most_items and not assignment.is_read_by_rule(path):
+            room[path] = on_page.most_items
     return room
 
 

@@ -124,7 +124,10 @@ def fit_of(heading: str, field: Field) -> float:
     The letters also break the vocabulary's ties: to it, `Net volume` and `Taxable volume` are the same.
     """
     by_meaning = fit(heading, field.name)
-    if terms_of(heading) == {Term.ITEM} and field.name.terms - {Term.ITEM} in ({Term.NAME}, {Term.DESCRIPTION}):
+    if terms_of(heading) == {Term.ITEM} and field.name.terms - {Term.ITEM} in (
+        {Term.NAME},
+        {Term.DESCRIPTION},
+    ):
         by_meaning = _NAMES_THE_THING
     by_letters = max(_likeness(_words(heading), wording) for wording in field.wordings)
     if by_meaning < 0 and by_letters < CLEAR:

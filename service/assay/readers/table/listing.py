@@ -124,5 +124,7 @@ def _item(items: ItemList, values: JsonObject) -> JsonObject:
 def _gaps(items: ItemList, missed: Sequence[Entry]) -> Iterator[Finding]:
     if missed:
         more = f", nor of {len(missed) - 1:,} more rows" if missed[1:] else ""
-        message = f"Neither a rule nor a reply gives all the values of “{missed[0].lines[0].text[:100]}”{more}."
+        message = (
+            f"Neither a rule nor a reply gives all the values of “{missed[0].lines[0].text[:100]}”{more}."
+        )
         yield Finding(code=Code.INCOMPLETE, message=message, paths=(items.path,))

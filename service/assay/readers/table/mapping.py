@@ -190,7 +190,9 @@ class _Mapper:
     def _rival_of(self, each: Field, candidate: Candidate) -> Candidate | None:
         """Another spot that the page speaks for about as much, and that no other field has a claim to."""
         claimed = {own.rule.spot for other, own in self._chosen.items() if self._has_a_claim(other, own)}
-        return next((other for other in self._equals(each, candidate) if other.rule.spot not in claimed), None)
+        return next(
+            (other for other in self._equals(each, candidate) if other.rule.spot not in claimed), None
+        )
 
     def _has_a_claim(self, each: Field, candidate: Candidate) -> bool:
         """Whether the spot is the field's by name, by arithmetic, or for want of another."""
@@ -224,7 +226,9 @@ class _Mapper:
         """Whether some cells have further lines under them, and no sample shows if those are part of them."""
 
         def kind(row: Row) -> tuple[bool, bool]:
-            wrapped, stacked = (len(each.get(vote.rule.spot.column, "-")) for each in (row.wrapped, row.stacked))
+            wrapped, stacked = (
+                len(each.get(vote.rule.spot.column, "-")) for each in (row.wrapped, row.stacked)
+            )
             return wrapped > 1, stacked > wrapped
 
         tried = {(False, False), *(kind(sample.row) for sample in vote.agreeing)}
@@ -238,7 +242,11 @@ class _Mapper:
         written = written_in(sample, each)
         others = [other for other in self._chosen if other is not each]
         is_repeated = any(is_the_same(written_in(sample, other), written, each) for other in others)
-        return written is not None and self._is_another_fields(sample, each) and (is_repeated or bool(vote.agreeing))
+        return (
+            written is not None
+            and self._is_another_fields(sample, each)
+            and (is_repeated or bool(vote.agreeing))
+        )
 
     def _stating(self, each: Field) -> Iterator[Sample]:
         for sample in self._samples:

@@ -50,6 +50,11 @@ def tables_for(
     return found
 
 
+def is_named(candidates: Candidates) -> bool:
+    """Whether the layout's headings say that it holds the list."""
+    return _fit(candidates.table.layout, candidates.items) >= _NAMED
+
+
 def _fit(layout: Layout, items: ItemList) -> float:
     """The mean of the fits of the list's printed fields, where no heading serves two."""
     printed = [field for field in items.fields if field.is_printed]
@@ -94,10 +99,9 @@ def _can_hold(candidates: Candidates) -> bool:
 
 def _named(possible: Sequence[Candidates], items: ItemList) -> list[Candidates]:
     """Those whose headings fit about as well as any do, and those whose rows look just like the best one's."""
-    best = _fit(possible[0].table.layout, items) if possible else 0
-    if best < _NAMED:
+    if not (possible and is_named(possible[0])):
         return []
-    looks = _looks(possible[0])
+    best, looks = _fit(possible[0].table.layout, items), _looks(possible[0])
     return [
         each
         for each in possible

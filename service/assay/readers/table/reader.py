@@ -27,7 +27,7 @@ from assay.readers.table.cards import cards_beside
 from assay.readers.table.fields import ItemList, lists_of
 from assay.readers.table.listing import Entry, entries_of, proposals_of
 from assay.readers.table.mapping import Mapping, Sample, mapping_of
-from assay.readers.table.matching import tables_for
+from assay.readers.table.matching import is_named, tables_for
 from assay.readers.table.samples import outline_under, rows_to_sample
 from assay.readers.table.taught import taught_mapping
 from assay.task import Task
@@ -38,6 +38,7 @@ WRITABLE = 40
 """It writes one of up to so many if the rules are in doubt. A longer one would not come back whole."""
 
 _SURE, _UNSURE = 0.85, 0.6
+_SPARE_ROWS = 3  # The model may see a few that the search missed.
 _SHARE_OF_THE_DEADLINE = 0.85  # The rest is for the record's other fields.
 
 
@@ -169,7 +170,10 @@ class _ListReader:
     def _reading(self, entries: Sequence[Entry], doubts: Sequence[Finding], chance: float) -> Reading:
         proposals, gaps = proposals_of(self._items, entries, chance)
         extents = [(line.start, line.end) for entry in entries for line in entry.lines]
-        on_page = ListOnPage(rows=len(entries), extents=extents, is_sure=not (doubts or gaps))
+        best = self._tables[0]
+        is_the_lists = bool(best.arithmetic.summed) or (is_named(best) and not best.table.layout.is_receipt)
+        most_items = len(entries) + _SPARE_ROWS if is_the_lists else None
+        on_page = ListOnPage(extents=extents, is_sure=not (doubts or gaps), most_items=most_items)
         return Reading(
             proposals=proposals, findings=(*dict.fromkeys(doubts), *gaps), lists={self._items.path: on_page}
         )

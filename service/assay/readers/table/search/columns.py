@@ -149,7 +149,9 @@ class Columns:
             if cell not in headed and not self._under(cell):
                 self._add(cell)
         for cell in (cell for line in heading for cell in line.cells if line is not fullest):
-            if not self._under(cell) and all(cell.overlap(each.left, each.right) <= 0 for each in fullest.cells):
+            if not self._under(cell) and all(
+                cell.overlap(each.left, each.right) <= 0 for each in fullest.cells
+            ):
                 self._add(cell)
 
     def _put_under(self, heading: Sequence[Line]) -> None:
@@ -217,7 +219,9 @@ def _cuts_under(heading: Sequence[Line], rows: Sequence[Line], lines: Lines) -> 
         flush = 0
         for row in rows:
             for cell in (each for each in row.cells if each.left + half_a_letter < title.left < each.right):
-                flush += any(abs(word.left - title.left) < half_a_letter for word in lines.words_of(cell, row))
+                flush += any(
+                    abs(word.left - title.left) < half_a_letter for word in lines.words_of(cell, row)
+                )
         if flush > _ALIGNED_SHARE * len(rows):
             yield title.left + half_a_letter / 2
 

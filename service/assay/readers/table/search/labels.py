@@ -41,7 +41,9 @@ def _heads(line: Line, below: Line) -> bool:
     """Whether each of its cells is a label for the one under it."""
     if below.number != line.number + 1 or not len(line.cells) == len(below.cells) > 1:
         return False
-    return all(_is_a_label(cell) and not has_digits(cell.text) and cell.text[-1] != ":" for cell in line.cells)
+    return all(
+        _is_a_label(cell) and not has_digits(cell.text) and cell.text[-1] != ":" for cell in line.cells
+    )
 
 
 def _is_a_label(cell: Cell) -> bool:

@@ -94,7 +94,12 @@ def _join_wrapped_names(rows: list[Row], parsed: list[_Parsed], taken: set[Line]
         pieces = [row.cells[_Part.NAME]]
         while (below := by_number.get(row.lines[-1].number + 1)) and below.line not in taken:
             name = below.parts.get(_Part.NAME)
-            if name is None or len(below.parts) > 1 or len(below.line.cells) > 1 or not name.text[0].isalnum():
+            if (
+                name is None
+                or len(below.parts) > 1
+                or len(below.line.cells) > 1
+                or not name.text[0].isalnum()
+            ):
                 break
             if abs(name.left - pieces[0].left) > 1.5 * _letter_width(name) or _has_a_role(name):
                 break
@@ -115,7 +120,10 @@ def _has_a_role(name: Cell) -> bool:
 
 def _is_like_a_total(text: str) -> bool:
     letters = "".join(filter(str.isalpha, text.casefold()))
-    return len(text.split()) <= 2 and max(fuzz.ratio(letters, word) for word in ("total", "subtotal")) >= _LIKE_A_TOTAL
+    return (
+        len(text.split()) <= 2
+        and max(fuzz.ratio(letters, word) for word in ("total", "subtotal")) >= _LIKE_A_TOTAL
+    )
 
 
 def _parse(line: Line, lines: Lines) -> _Parsed:
@@ -158,7 +166,9 @@ def _take_price_and_count(words: list[Cell], parts: dict[int, Cell], alone: set[
             is_multiplied = True
         elif _Part.PRICE not in parts and _is_a_price(word, parts):
             parts |= _unglued(word, parts)
-        elif _Part.QUANTITY not in parts and _is_the_count(words, parts, is_multiplied or word.start in alone):
+        elif _Part.QUANTITY not in parts and _is_the_count(
+            words, parts, is_multiplied or word.start in alone
+        ):
             parts[_Part.QUANTITY] = word
         else:
             return
@@ -175,7 +185,12 @@ def _unglued(price: Cell, parts: dict[int, Cell]) -> dict[int, Cell]:
     """OCR may lose the space after a count. `214.000` beside `28.000` is 2 at 14.000."""
     amount = figure_of(parts[_Part.AMOUNT].text) if _Part.AMOUNT in parts else None
     count, rest = price.text[0], price.text[1:]
-    if amount and count.isdecimal() and rest[:1].isdecimal() and int(count) * (figure_of(rest) or 0) == amount:
+    if (
+        amount
+        and count.isdecimal()
+        and rest[:1].isdecimal()
+        and int(count) * (figure_of(rest) or 0) == amount
+    ):
         return {
             _Part.QUANTITY: cell_of(price.start, price.start + 1, count),
             _Part.PRICE: cell_of(price.start + 1, price.end, rest),
@@ -205,7 +220,10 @@ def _words_of(cell: Cell, line: Line, lines: Lines) -> list[Cell]:
     words = []
     for word in lines.words_of(cell, line):
         if product := _PRODUCT.fullmatch(word.text):
-            words += [cell_of(word.start + start, word.start + end, word.text[start:end], word.left, word.right) for start, end in (product.span(1), product.span(2))]
+            words += [
+                cell_of(word.start + start, word.start + end, word.text[start:end], word.left, word.right)
+                for start, end in (product.span(1), product.span(2))
+            ]
         else:
             words.append(word)
     has_a_currency = len(words) == 2 and cell.look is Look.NUMBER and words[0].look is Look.TEXT

@@ -98,7 +98,9 @@ class RowSorter:
         is_full_enough = 2 * count > self._usual_count and count > 1
         if placed is None:
             return _Sort.ODD if is_full_enough and line.has_figures and not self._has_ended else _Sort.LOOSE
-        is_like_a_row = is_full_enough and (figures or not self._figures) and 2 * self._clashes(placed) < count
+        is_like_a_row = (
+            is_full_enough and (figures or not self._figures) and 2 * self._clashes(placed) < count
+        )
         # After a total come taxes and terms of payment, which may fit the columns by chance.
         if is_like_a_row and (is_exact or not self._has_ended or count >= self._usual_count - 1 > 2):
             return _Sort.ROW

@@ -9,6 +9,7 @@ from assay.readers.table.search.cells import FIGURES, Cell, Line, Lines, figure_
 from assay.readers.table.search.columns import Columns
 from assay.readers.table.search.headings import NamesAField, headings_in
 from assay.readers.table.search.rows import LONGEST_PAUSE, RowSorter
+from assay.readers.table.search.spaced import spaced_layouts
 from assay.readers.table.search.tables import Layout, Row
 
 _FEWEST_UNHEADED = 3  # Fewer lines that are alike are no table, unless a heading says so.
@@ -19,15 +20,15 @@ _LONGEST_SECTION = 500  # In rows.
 def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
     """In the order of their first rows. Pages are joined by their headings' text, since positions move."""
     layouts: dict[tuple[object, ...], Layout] = {}
-    for heading, body in _sections(lines.all, names_a_field):
-        for table in _tables(lines, heading, body):
-            table = _with_panes_stacked(table)
-            # With no headings, tables are one only if their first rows look alike.
-            looks = () if any(table.headings) else tuple(cell.look for cell in table.rows[0].home.cells)
-            layout = layouts.setdefault((table.headings, looks), table)
-            if layout is not table:
-                layout.rows += table.rows
-                layout.totals += table.totals
+    sections = _sections(lines.all, names_a_field)
+    tables = [table for heading, body in sections for table in _tables(lines, heading, body)]
+    for table in map(_with_panes_stacked, tables or spaced_layouts(lines)):
+        # With no headings, tables are one only if their first rows look alike.
+        looks = () if any(table.headings) else tuple(cell.look for cell in table.rows[0].cells.values())
+        layout = layouts.setdefault((table.headings, looks), table)
+        if layout is not table:
+            layout.rows += table.rows
+            layout.totals += table.totals
     return [_without_subtotals(layout) for layout in layouts.values()]
 
 
@@ -112,7 +113,8 @@ def _wide_lines(
     """Those that have enough cells to be rows, until there is a long pause, and the position after the last."""
     near = body[start : start + _LOOKAHEAD]
     width = max(len(line.cells) for line in heading or near[:1])
-    width = min(width, max(len(line.cells) for line in near))
+    if 2 * (most := max(len(line.cells) for line in near)) <= width:  # Every row leaves most columns empty.
+        width = most
     has_figures = any(line.has_figures and 2 * len(line.cells) > width for line in near[:LONGEST_PAUSE])
     wide, end, passed = [], start, 0
     for position in range(start, len(body)):

@@ -41,7 +41,11 @@ def share_out(gap: Gap, above: Row | None, below: Row | None, columns: Columns, 
 
 def _is_next(row: Row, trailing: Gap, line: Line) -> bool:
     last = trailing[-1][0] if trailing else row.home
-    return line.measure is None and line.page == last.page and line.top - last.bottom < 2 * (line.bottom - line.top)
+    return (
+        line.measure is None
+        and line.page == last.page
+        and line.top - last.bottom < 2 * (line.bottom - line.top)
+    )
 
 
 def _cut(gap: Gap, above: Row, below: Row | None, lines: Lines) -> int:
@@ -105,9 +109,13 @@ def _append(row: Row, line: Line, placed: Placed | None, columns: Columns) -> bo
     row.lines.append(line)
     has_wrapped = False
     # A row whose amount is on its second line has two lines in every column.
-    is_in_the_row = any(cell.look is Look.NUMBER and at not in row.cells for at, cell in (placed or {}).items())
+    is_in_the_row = any(
+        cell.look is Look.NUMBER and at not in row.cells for at, cell in (placed or {}).items()
+    )
     for number, cell in (placed or {}).items():
         column = columns.all[number]
+        if cell.overlap(column.left, column.right) <= 0 and number in row.cells:
+            continue  # It is of a column that no row's first line fills.
         if number not in row.cells:
             # A cell that is set lower than its neighbours. A title in an empty column is no such cell.
             if not column.clashes_with(cell) and (
@@ -117,7 +125,9 @@ def _append(row: Row, line: Line, placed: Placed | None, columns: Columns) -> bo
         elif column.look is not Look.NUMBER and not column.clashes_with(cell) and not line.is_delimited:
             stacked = row.stacked.setdefault(number, [row.cells[number]])
             wrapped = row.wrapped.get(number, stacked[:1])
-            goes_on = (is_in_the_row and ": " not in cell.text) or _had_no_room(stacked[-1], cell, number, columns)
+            goes_on = (is_in_the_row and ": " not in cell.text) or _had_no_room(
+                stacked[-1], cell, number, columns
+            )
             if is_close and len(wrapped) == len(stacked) and goes_on:
                 row.wrapped[number] = [*wrapped, cell]
                 has_wrapped = True
