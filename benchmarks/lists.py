@@ -4,7 +4,7 @@
     python -m benchmarks.lists --growth
 
 Without --scripted it needs ASSAY_ENGINE_URL. A row is right if all its labelled cells are, case, spacing and
-punctuation aside. F1 is over all the rows of a set. Seconds are the whole extraction's, once the file is read.
+punctuation aside. F1 is over all the rows of a set, and seconds are the whole set's.
 """
 
 import argparse

@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from assay.engines.base import EngineUnavailable, Finish, RequestRefused
+from assay.jsonvalues import dumps
+from support.grammars import matcher_for
 from support.readers import reader, shown, table_rows
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, on_attempts, run
 from support.scripted import ScriptedEngine, reply
@@ -58,6 +60,18 @@ async def test_the_heading_is_carried_past_page_furniture():
     pages = ["\n".join(lines[start : start + 40]) for start in range(0, 400, 40)]
     text = f"{heading}\n--- | --- | ---\n" + "\nPage 1 of 10\n\fHeron Bank statement\n".join(pages)
     assert (await run(LEDGER, text, reader(read_ledger))).data == {"rows": rows(400)}
+
+
+async def test_a_window_is_told_its_rows_and_its_grammar_ends_a_list_that_runs_on():
+    engine = reader(lambda text: {"rows": table_rows(text) * 2}, 1500)
+    outcome = await run(LEDGER, ledger(300), engine)
+    request = engine.requests[0]
+    count = len(table_rows(shown(request)))
+    assert request.messages[-1].content.endswith(f"This part has {count} rows.")
+    accepts = matcher_for(request.grammar)
+    assert accepts(dumps({"rows": [{"id": "T", "debit": 0, "credit": 0}] * count}, indent=0))
+    assert not accepts(dumps({"rows": [{"id": "T", "debit": 0, "credit": 0}] * (count + 3)}, indent=0))
+    assert "repetition" in codes(outcome)
 
 
 async def test_a_second_table_is_read_under_its_own_heading():

@@ -10,7 +10,7 @@ from assay.grammar.patterns import plain_regex
 
 # The grammar spells out each integer of a range and each counted item, so longer ones are the validator's.
 _MAX_LISTED_INTEGERS = 128
-_MAX_COUNTED_ITEMS = 64
+MAX_COUNTED_ITEMS = 64
 _MAX_OPTIONAL_IN_A_ROW = 300  # Well under the 500 or so at which llguidance gives up.
 
 
@@ -30,8 +30,8 @@ def integers_of(number: Number) -> range | None:
 def item_counts(items: List) -> tuple[int, int | None]:
     """The fewest and the most items that the decoder may write."""
     is_judged = items.items.is_choice or items.items.declared_origin is Origin.INFERRED
-    fewest = items.min_items if is_judged and items.min_items <= _MAX_COUNTED_ITEMS else 0
-    if items.max_items is None or items.max_items > _MAX_COUNTED_ITEMS:
+    fewest = items.min_items if is_judged and items.min_items <= MAX_COUNTED_ITEMS else 0
+    if items.max_items is None or items.max_items > MAX_COUNTED_ITEMS:
         return fewest, None
     # Under `maxItems: 3`, a document with four rows must not pass for one with three. So the decoder may
     # write one too many, which the validator notices. That still ends a runaway list early.

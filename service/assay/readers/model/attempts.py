@@ -77,9 +77,8 @@ class AttemptLoop:
     async def _open_findings(self) -> Sequence[Finding]:
         """What another reader will mend needs no call. Until that is calibrated, a repair can confirm it."""
         assignment, findings = self.assignment, self.verdict.findings
-        may_be_mended = assignment.task.gate.is_calibrated and assignment.rivals
-        if self._so_far and findings and self.verdict.record is not None and assignment.lists:
-            may_be_mended = may_be_mended or any(map(assignment.asks_for, assignment.lists))
+        has_a_rival_list = self.verdict.record is not None and any(map(assignment.asks_for, assignment.lists))
+        may_be_mended = has_a_rival_list or (assignment.task.gate.is_calibrated and assignment.rivals)
         if self._so_far and may_be_mended and findings:
             reading = reading_of(self.verdict.draft, self.logprobs)
             findings = (await asyncio.to_thread(self._so_far.verdict_with, reading)).findings

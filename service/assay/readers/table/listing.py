@@ -92,12 +92,11 @@ def proposals_of(
         if entry.may_be_no_item and (answer is None or answer.item is None):
             continue
         values = dict(entry.item)
-        for each in entry.unread if answer and answer.item is not None else ():
-            assert answer and answer.item is not None
-            values[each.key] = answer.item.get(each.key)
-            by_model += _by_model(
-                pointers.join(items.path, len(rows), each.key), values[each.key], answer, each
-            )
+        if answer and answer.item is not None:
+            for each in entry.unread:
+                values[each.key] = answer.item.get(each.key)
+                path = pointers.join(items.path, len(rows), each.key)
+                by_model += _by_model(path, values[each.key], answer, each)
         rows.append(_item(items, values))
     return [Proposal(items.path, rows, Source.TABLE, chance), *by_model], list(_gaps(items, missed))
 

@@ -303,9 +303,9 @@ def is_the_same(value: Json, written: Json, each: Field) -> bool:
 def _is_shown(written: Json, each: Field, sample: Sample) -> bool:
     if isinstance(written, bool | list | dict) or not each.is_printed or written is None:
         return True
-    if isinstance(written, str) and " " in written:  # Its words may be on several lines.
-        if all(any(sample.shown.matches(word)) for word in written.split() if word.isalnum()):
-            return True
+    words = written.split() if isinstance(written, str) else []  # They may be on several lines.
+    if words[1:] and all(any(sample.shown.matches(word)) for word in words if word.isalnum()):
+        return True
     return any(sample.shown.matches(written, each.number_format if each.is_number else format_of(each.shape)))
 
 

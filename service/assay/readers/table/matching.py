@@ -73,7 +73,7 @@ def _fit(layout: Layout, items: ItemList) -> float:
 
 
 def _share_of(layout: Layout, items: ItemList, rivals: Sequence[ItemList]) -> Layout | None:
-    """Where the headings suit two lists, as `deposits` and `withdrawals`, each gets the sections that name it."""
+    """Where the headings suit two lists, each gets the sections whose titles name it."""
     own = _fit(layout, items)
     if any(_AS_GOOD * _fit(layout, other) > own for other in rivals):
         return None
@@ -90,7 +90,7 @@ def _share_of(layout: Layout, items: ItemList, rivals: Sequence[ItemList]) -> La
 
 
 def _can_hold(candidates: Candidates) -> bool:
-    """Whether most of the fields that every item needs, and two in any case, have a column that could be theirs."""
+    """Whether two fields have a column that could be theirs, and most that are needed have a rule."""
     rules = mapping_of(candidates).rules
     needed = [field for field in candidates.items.fields if field.is_needed and field.is_printed]
     columns = [field for field, rule in rules.items() if rule.spot.place is Place.COLUMN]
@@ -98,7 +98,7 @@ def _can_hold(candidates: Candidates) -> bool:
 
 
 def _named(possible: Sequence[Candidates], items: ItemList) -> list[Candidates]:
-    """Those whose headings fit about as well as any do, and those whose rows look just like the best one's."""
+    """Those whose headings fit about as well as any do, or whose rows look like the best one's."""
     if not (possible and is_named(possible[0])):
         return []
     best, looks = _fit(possible[0].table.layout, items), _looks(possible[0])
@@ -116,15 +116,12 @@ def _looks(candidates: Candidates) -> list[int]:
 
 
 def _unnamed(possible: Sequence[Candidates], receipt: Candidates | None) -> list[Candidates]:
-    """With no heading to go by: a receipt's lines, if the list is of things bought, or else the longest table."""
+    """With no heading to go by: a receipt's lines for things bought, or else the longest table."""
     longest = max(possible, key=lambda each: len(each.table.regular_rows), default=None)
     count = len(longest.table.regular_rows) if longest else 0
     if receipt and _fit(receipt.table.layout, receipt.items) >= CLEAR and _can_hold(receipt):
-        if (
-            longest is None
-            or not any(longest.table.layout.headings)
-            or count < len(receipt.table.regular_rows)
-        ):
+        is_headed = longest is not None and any(longest.table.layout.headings)
+        if not is_headed or count < len(receipt.table.regular_rows):
             return [receipt]
     if longest is None or count < _FEWEST_UNNAMED_ROWS:
         return []

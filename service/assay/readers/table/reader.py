@@ -161,7 +161,7 @@ class _ListReader:
         return self._rival(self._with_cards(entries), doubts)
 
     def _rival(self, entries: Sequence[Entry], doubts: Sequence[Finding]) -> Reading:
-        """A list for the model's own to be compared with. One that rules give little of is no use for that."""
+        """A list to compare the model's own with. One that rules give little of is no use for that."""
         if 2 * sum(bool(entry.unread) and entry.answer is None for entry in entries) > len(entries):
             return Reading()
         reading = self._reading(entries, doubts, _SURE)

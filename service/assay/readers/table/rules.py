@@ -85,7 +85,7 @@ class Surroundings:
 
     @cached_property
     def heading_labels(self) -> list[str]:
-        """A label between two rows is under one and above the other. It heads rows if the first has it too."""
+        """A label between two rows is under one and above the other. It heads rows if it heads the first."""
         return list(self.above_line(self.layout.rows[0].home))
 
     def cell(self, row: Row, rule: Rule) -> Cell | None:
@@ -142,6 +142,12 @@ class Surroundings:
         """The labels in force after each line that sets one of those above the first row."""
         taken = {line.number for row in self.layout.rows for line in (*row.heading, row.home)}
         taken.update(line.number for line in self.layout.totals)
+        # Another table's heading labels one value only if it has one row.
+        others = [row for layout in self._layouts for row in layout.rows if row.heading]
+        counts = Counter(row.heading for row in others)
+        taken.update(
+            line.number for row in others if counts[row.heading] > 1 for line in (*row.heading, row.home)
+        )
         changes: list[tuple[int, Labels]] = []
         labels: dict[str, Labelled] = {}
         first = self.layout.rows[0].home.number

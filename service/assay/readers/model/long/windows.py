@@ -10,11 +10,13 @@ from itertools import accumulate, takewhile
 from assay.contracts.outline import below
 from assay.documents.lines import Extent
 from assay.documents.table_search import long_tables
+from assay.grammar.fit import MAX_COUNTED_ITEMS
 from assay.readers.model import budget
 from assay.readers.model.long.parts import Part, joined
 from assay.task import Task
 
 _FEWEST_LINES_SHARED, _MOST_LINES_SHARED = 3, 12
+_MOST_ITEMS_IN_A_ROW = 3  # With room for more, the lines are a list that runs on, and no rows.
 _HEADING_REACH = 20  # A window opens in a table if one of its first so many lines is a row.
 
 
@@ -73,6 +75,8 @@ class Windows:
             # The shared lines and the heading come out of the same room.
             margins = sum(self._costs[index] for index in self._margin(lines, room)) * 3
             count = max(1, len(self._fitting(lines, max(room - margins, room // 2))))
+            if self._tables and self._item_width:  # A grammar can't count the items of a longer one.
+                count = min(count, MAX_COUNTED_ITEMS - 2 * self._shared)
             yield self._window(lines[:count], room)
             lines = lines[count:]
 
@@ -98,11 +102,13 @@ class Windows:
         )
 
     def _count_rows(self, shown: range) -> tuple[int, int]:
-        """A row that has the cells for several items may hold them side by side. Any other line may be one."""
+        """A row with the cells for several items may hold them side by side. Any other line may be one."""
         rows = [row for row in self._index.rows_touching(*self._extent(shown)) if row.table in self._tables]
         if not self._item_width or 2 * len(rows) <= len(shown):
             return 0, 0
-        return len(rows), len(shown) * max(1, rows[0].table.column_count // self._item_width)
+        width = rows[0].table.column_count or max(len(self._lines[each].text.split()) for each in shown)
+        per_line = max(1, width // self._item_width)
+        return len(rows) if per_line <= _MOST_ITEMS_IN_A_ROW else 0, len(shown) * per_line
 
     def _margin(self, outwards: range, room: int) -> range:
         return self._fitting(outwards[: self._shared], room // 4) or outwards[: min(1, self._shared)]

@@ -226,7 +226,7 @@ class Lines:
     def _csv_record(
         self, printed: GridLine, above: tuple[Separator, int] | None
     ) -> tuple[list[Cell], int, tuple[Separator, int]] | None:
-        """Its cells, its end and its form. A line that has the form of the one above needn't look like CSV."""
+        """Its cells, end and form. A line that has the form of the one above needn't look like CSV."""
         if isinstance(printed, MarkupLine):
             return None
         if above:

@@ -90,7 +90,7 @@ class Columns:
         for cell in line.cells:
             cuts = [cut for cut in self._cuts if cell.left < cut < cell.right]
             words = self._lines.words_of(cell, line) if cuts else [cell]
-            sides = groupby(words, key=lambda word: sum(cut < word.right for cut in cuts))  # noqa: B023
+            sides = groupby(words, key=lambda word: sum(cut < word.right for cut in cuts))
             cells += [joined(list(own)) for _, own in sides]
         return replace(line, cells=cells)
 
@@ -155,7 +155,7 @@ class Columns:
                 self._add(cell)
 
     def _put_under(self, heading: Sequence[Line]) -> None:
-        """The heading's fullest line shows the columns. Its other lines add words to those that they reach."""
+        """The heading's fullest line shows the columns. Its other lines add words to those they reach."""
         fullest = max(heading, key=lambda line: len(line.cells))
         if not self._is_ragged:
             self._add_empty_columns(heading, fullest)

@@ -75,7 +75,7 @@ def receipt_in(lines: Lines, *, has_options: bool) -> Layout | None:
 
 
 def _without_options(rows: list[Row]) -> list[Row]:
-    """An option has two of three signs: it is indented, costs nothing, or lacks the count that its item has."""
+    """An option has two of three signs: it is indented, is free, or lacks the count that its item has."""
     kept = rows[:1]
     for row in rows[1:]:
         name, above = row.cells[_Part.NAME], kept[-1].cells[_Part.NAME]
@@ -127,7 +127,7 @@ def _is_like_a_total(text: str) -> bool:
 
 
 def _parse(line: Line, lines: Lines) -> _Parsed:
-    """The amount and the price come off the right end, a count and a code off the left, and a name is left."""
+    """The amount and the price come off the right end, a count and a code off the left. A name remains."""
     cells = [_words_of(cell, line, lines) for cell in line.cells]
     # A speck, or the edge of something else in the photograph, may be read far to the right of an amount.
     while len(cells) > 2 and _is_money(cells[-2][-1]) and not any(map(_is_money, cells[-1])):

@@ -33,7 +33,7 @@ def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
 
 
 def _without_subtotals(layout: Layout) -> Layout:
-    """An odd row is a subtotal if it has the sum of some rows just above it, which may be on earlier pages."""
+    """An odd row is a subtotal if it has the sum of some rows just above it, on whatever page."""
     if not any(row.is_odd for row in layout.rows):
         return layout
     running: dict[int, list[Decimal]] = {}
@@ -110,7 +110,7 @@ def _kind(line: Line) -> list[bool]:
 def _wide_lines(
     lines: Lines, body: list[Line], start: int, heading: Sequence[Line]
 ) -> tuple[list[Line], int]:
-    """Those that have enough cells to be rows, until there is a long pause, and the position after the last."""
+    """Those that have enough cells to be rows, up to a long pause, and the position after the last."""
     near = body[start : start + _LOOKAHEAD]
     width = max(len(line.cells) for line in heading or near[:1])
     if 2 * (most := max(len(line.cells) for line in near)) <= width:  # Every row leaves most columns empty.
