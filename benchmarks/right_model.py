@@ -65,8 +65,8 @@ class RightModel:
         printed = self._task.index.of_text(shown)
 
         def is_printed(quote):
-            pieces = self._evidence[quote.path]
-            is_wrapped = len(pieces) > 1 and all(span.text in shown for span in pieces)
+            words = quote.value.split() if isinstance(quote.value, str) else []
+            is_wrapped = len(words) > 1 and all(word in shown for word in words)
             return is_wrapped or any(printed.matches(quote.value, quote.format))
 
         def values_shown(items):

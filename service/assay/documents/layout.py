@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from assay.documents.document import SCALE, Word
-from assay.documents.lines import Extent
+from assay.documents.lines import Extent, has_digits
 from assay.documents.pieces import MAX_COLUMNS_PER_CELL, PrintedPage, Rectangle, TextRun
 
 # Distances are in heights of the type, so a gap of 0.7 is 7 points in 10-point type.
@@ -214,7 +214,16 @@ def _wrapped_from(row: list[_LaidCell], cell: _LaidCell) -> _LaidCell | None:
     is_under = abs(upper.bounds.left - bounds.left) < bounds.height and bounds.right < next_column
     is_tight = abs(bounds.top - line_above.bottom) < _TIGHT_GAP * bounds.height
     had_no_room = line_above.right + word_width > next_column - _CELL_PADDING * bounds.height
-    return upper if is_under and is_tight and had_no_room and upper.has_letters and cell.has_letters else None
+    # A section's title may stand just under the last row's code, which never had any words to wrap.
+    are_words = upper.has_letters and cell.has_letters and not _is_a_code(upper, cell)
+    return upper if is_under and is_tight and had_no_room and are_words else None
+
+
+def _is_a_code(upper: _LaidCell, lower: _LaidCell) -> bool:
+    """Whether the upper cell is one whole word with a digit in it, and the lower has no digit."""
+    text = upper.first_run.text
+    is_one_word = len(upper.runs) == 1 and " " not in text and text[-1:].isalnum()
+    return is_one_word and has_digits(text) and not has_digits(lower.text)
 
 
 def _columns_under(ruler: list[Rectangle], line: list[_LaidCell]) -> list[int] | None:

@@ -76,7 +76,8 @@ def lines_in_force(labels: Labels, items: ItemList) -> list[Line]:
 
 def text_of(lines: Iterable[Line], table: Surroundings) -> str:
     text = table.lines.grid.document.text
-    return "\n".join(text[line.start : line.end] for line in sorted(lines, key=lambda line: line.number))
+    extents = dict.fromkeys((line.start, line.end) for line in sorted(lines, key=lambda line: line.number))
+    return "\n".join(text[start:end] for start, end in extents)
 
 
 class RowAsker:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from random import Random
 
 from assay.checks.places.lists.grid import looks_like_money
 from assay.evidence.embeddings import similarities
-from assay.evidence.naming import Term
+from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import MONEY
 from assay.readers.table.fields import CLEAR, Field, ItemList, fit_of
 from assay.readers.table.rules import Place, Reach, Rule, Spot, Surroundings
@@ -47,7 +48,7 @@ class Candidates:
     def __init__(self, items: ItemList, table: Surroundings, values: Values) -> None:
         self.items, self.table, self.values = items, table, values
         rows = table.regular_rows
-        self._tried: Sequence[Row] = rows[:: max(1, len(rows) // _ROWS_TRIED)]
+        self._tried: Sequence[Row] = Random(0).sample(rows, min(len(rows), _ROWS_TRIED))
         self.arithmetic = Arithmetic(table.layout, rows, table.lines)
 
     @cached_property
@@ -89,6 +90,10 @@ class Candidates:
                 rule = filled
         is_mostly_blank = rule.reach is not Reach.FILLED_DOWN and 2 * len(cells) < len(self._tried)
         fit = fit_of(spot.label, field) if spot.label else 0
+        if spot.place is Place.PAIR:
+            if not _is_an_amount(field):
+                return None
+            fit = CLEAR if {Term.DEBIT, Term.CREDIT} <= terms_of(spot.label) else 0
         if (field.is_needed and is_mostly_blank) or (not cells and fit < CLEAR):
             return None
         stated = [value for cell in cells if (value := self.values.of(cell, field)) is not None]

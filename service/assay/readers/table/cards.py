@@ -3,6 +3,7 @@
 Each is told by a key of the same form as the rows have, or else by labels that name the list's fields.
 """
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
@@ -15,6 +16,10 @@ from assay.readers.table.search.cells import Line, Lines
 from assay.readers.table.search.labels import labelled_in
 
 _TALLEST_CARD = 16  # In lines.
+_TALLEST_TOP = 3
+_SHORTEST_SENTENCE = 5  # In words.
+_MOST_SENTENCES = 6
+_NUMBER = re.compile(r"\d[\d.,/:-]*")
 _NAMED_SHARE = 0.6  # Of the printed fields. A block that labels fewer is a letterhead or a summary.
 
 
@@ -29,6 +34,7 @@ def cards_beside(
     if not starts:
         linked = set[int]().union(*(table.linked_lines for table in tables))
         starts = list(_by_labels([line for line in free if line.number not in linked], items))
+    starts = [_top_of(start, previous, lines, taken) for previous, start in pairwise([-1, *starts])]
     cards = []
     for start, following in pairwise([*starts, len(lines.all)]):
         card = [lines.all[start]]
@@ -40,6 +46,34 @@ def cards_beside(
     return cards
 
 
+def sentences_beside(tables: Sequence[Surroundings], items: ItemList, taken: Collection[int]) -> list[Line]:
+    """The first few under the list's first row that have numbers enough for an item, as a postscript may."""
+    lines = tables[0].lines
+    first = min(table.layout.rows[0].home.number for table in tables)
+    needed = sum(field.is_needed and field.is_number for field in items.fields)
+    own = set(taken).union(*(table.own_lines | table.linked_lines for table in tables))
+    sentences: dict[str, Line] = {}
+    for line in lines.all[first:] if needed else ():
+        is_free = line.number not in own and len(line.cells) == 1 and not lines.is_furniture(line)
+        if (
+            is_free
+            and len(line.text.split()) >= _SHORTEST_SENTENCE
+            and len(_NUMBER.findall(line.text)) >= needed
+        ):
+            sentences.setdefault(line.text, line)
+    return list(sentences.values())[:_MOST_SENTENCES]
+
+
+def _top_of(start: int, previous: int, lines: Lines, taken: set[int]) -> int:
+    """A card may open with a name, above its key. It does if a blank line or the table is just above that."""
+    text = lines.grid.document.text
+    for top in range(start, max(start - _TALLEST_TOP, previous + 1, 0), -1):
+        above, line = lines.all[top - 1], lines.all[top]
+        if above.number in taken or above.page != line.page or text.count("\n", above.end, line.start) > 1:
+            return top
+    return start
+
+
 def _by_keys(
     tables: Sequence[Surroundings], free: list[Line], lines: Lines, taken: set[int]
 ) -> Iterator[int]:
@@ -48,11 +82,7 @@ def _by_keys(
         if (column := key_column(table.regular_rows)) is not None:
             known.update(row.cells[column].text for row in table.layout.rows if column in row.cells)
     for line, keys in keys_in(free, set(known)) if known else ():
-        # A key in a sentence or a letterhead is only mentioned.
-        is_stated = any(
-            cell.text.endswith(key) or cell.text.startswith(key) for key in keys for cell in line.cells
-        )
-        if is_stated and not known.issuperset(keys):
+        if not known.issuperset(keys):
             known.update(keys)
             above = lines.all[line.number - 1]
             has_a_heading = (

@@ -1,7 +1,9 @@
 """A list in the making: each row's item, with the fields that the model has yet to read."""
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from statistics import mode
 
 from assay import pointers
 from assay.draft import Proposal, Source
@@ -14,7 +16,7 @@ from assay.readers.table.candidates import Candidates
 from assay.readers.table.fields import Field, ItemList
 from assay.readers.table.mapping import Mapping
 from assay.readers.table.rules import Place, Surroundings
-from assay.readers.table.samples import outline_under
+from assay.readers.table.samples import Tried, outline_under
 from assay.readers.table.search.cells import Line
 from assay.readers.table.search.tables import Row
 from assay.readers.table.values import UNFIT
@@ -31,7 +33,13 @@ class Entry:
     unread: Sequence[Field] = ()
     """The fields that no rule gives in this row."""
     may_be_no_item: bool = False
+    is_prose: bool = False
+    """Whether it is only a sentence near the table, which may name a further item."""
     answer: Answer | None = None
+
+    @property
+    def is_taken_on_the_models_word(self) -> bool:
+        return self.may_be_no_item and self.answer is not None and self.answer.item is not None
 
     def excerpt(self, items: ItemList) -> Excerpt:
         if self.row:
@@ -40,21 +48,37 @@ class Entry:
         return Excerpt(text_of({*above, *self.lines}, self.table))
 
 
-def entries_of(candidates: Candidates, mapping: Mapping, sampled: Collection[Hashable] | None) -> list[Entry]:
-    """Every row, read by the rules. `sampled` has what stood under the samples, if the rules rest on any."""
+def entries_of(candidates: Candidates, mapping: Mapping, tried: Tried | None) -> list[Entry]:
+    """Every row, read by the rules. What the samples never `tried` is left for the model."""
     table, items = candidates.table, candidates.items
     unwanted = items.scope.unwanted - items.scope.wanted - {Term.ITEM}
+    untried = _untried_numbers(candidates, mapping, tried) if tried else {}
     entries = []
     for row in table.layout.rows:
         entry = Entry(lines=row.lines, table=table, row=row, may_be_no_item=row.is_odd)
-        if unwanted and sampled is not None and not unwanted.isdisjoint(terms_of(row.home.text)):
+        if unwanted and tried and not unwanted.isdisjoint(terms_of(row.home.text)):
             entry.may_be_no_item = True
         unread = set(items.fields) if entry.may_be_no_item else _fill(entry, row, candidates, mapping)
-        if sampled is not None and row.lines[1:] and outline_under(row, table) not in sampled:
+        unread.update(untried.get(row, ()))
+        if tried and row.lines[1:] and outline_under(row, table) not in tried.outlines:
             unread |= _may_stand_under(items, mapping)
         entry.unread = [each for each in items.fields if each in unread]
         entries.append(entry)
     return entries
+
+
+def _untried_numbers(candidates: Candidates, mapping: Mapping, tried: Tried) -> dict[Row, list[Field]]:
+    """Those printed otherwise than most of their column and any sample, as `750 g` among kilos is."""
+    table, untried = candidates.table, defaultdict[Row, list[Field]](list)
+    for each, rule in mapping.rules.items():
+        if not each.is_number or rule.spot.place is Place.PAIR:
+            continue
+        forms = {row: candidates.values.form_of(table.cell(row, rule), each) for row in table.regular_rows}
+        usual = mode([form for form in forms.values() if form] or [None])
+        for row, form in forms.items():
+            if form and form != usual and (each, form) not in tried.forms:
+                untried[row].append(each)
+    return untried
 
 
 def _fill(entry: Entry, row: Row, candidates: Candidates, mapping: Mapping) -> set[Field]:

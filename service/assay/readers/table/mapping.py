@@ -14,6 +14,7 @@ then in doubt unless two things speak for it and nothing against it:
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ from assay.readers.table.candidates import Candidate, Candidates
 from assay.readers.table.fields import CLEAR, LOOSE, Field
 from assay.readers.table.rules import Place, Reach, Rule, Spot
 from assay.readers.table.search.tables import Row
-from assay.readers.table.values import UNFIT, Notation
+from assay.readers.table.values import UNFIT, Notation, side_of
 
 _FOR_THE_SAMPLES = 0.6  # If they all agree. So they outweigh a loose heading, and not an exact one.
 _FOR_CARELESS_SAMPLES = 0.05
@@ -46,6 +47,8 @@ class Mapping:
     left_to_the_model: set[Field] = field(default_factory=set)
     """Those that no rule explains. A field that is in neither isn't printed."""
     doubts: dict[Field, str] = field(default_factory=dict)
+    agreeing: dict[Row, list[Field]] = field(default_factory=dict)
+    """For each sample's row, the fields in which it has the rule's value."""
 
 
 def mapping_of(candidates: Candidates, samples: Sequence[Sample] = ()) -> Mapping:
@@ -77,7 +80,7 @@ class _Mapper:
         self._chosen = self._assign()
 
     def mapping(self) -> Mapping:
-        mapping = Mapping()
+        mapping = Mapping(agreeing={sample.row: [] for sample in self._samples})
         for each in self._candidates.items.fields:
             candidate = self._chosen.get(each)
             if self._needs_the_model(each, candidate):
@@ -85,6 +88,8 @@ class _Mapper:
                 continue
             if candidate:
                 mapping.rules[each] = self._votes[each, candidate].rule
+                for sample in self._votes[each, candidate].agreeing:
+                    mapping.agreeing[sample.row].append(each)
             doubt = self._doubt_about(each, candidate) if candidate else self._doubt_about_absence(each)
             if doubt:
                 mapping.doubts[each] = doubt
@@ -111,19 +116,19 @@ class _Mapper:
         return candidate.prior + _FOR_NEARNESS * self._nearness.get((each, candidate), 0)
 
     def _follows_the_headings(self) -> bool:
-        """A model that mistakes columns which are plainly named says little about the others."""
+        """A model that mistakes two plainly named columns says little about any. One may be our mistake."""
+        mistakes = 0
         for each, own in self._candidates.by_field.items():
             if own and own[0].fit >= CLEAR and own[0].rule.spot.place is Place.COLUMN:
                 vote = self._votes[each, own[0]]
-                if len(vote.dissenting) > len(vote.agreeing):
-                    return False
-        return True
+                mistakes += len(vote.dissenting) > len(vote.agreeing)
+        return mistakes < 2
 
     def _is_worth_taking(self, each: Field, candidate: Candidate) -> bool:
         vote, place = self._votes[each, candidate], candidate.rule.spot.place
         if vote.share > 0.5 or candidate.adds_up:
             return True
-        if place is Place.COLUMN:
+        if place in (Place.COLUMN, Place.PAIR):
             return candidate.fit >= LOOSE or (each.is_needed and candidate.fit >= 0)
         # The letterhead's `Date` is not each row's, unless the rows must have one or a sample takes it.
         if each.is_needed:
@@ -148,7 +153,7 @@ class _Mapper:
                 continue  # The model will read that row in any case.
             if value is not UNFIT and is_the_same(value, written, each):
                 agreeing += [sample] if written is not None else []
-            elif written is None or _is_shown(written, each, sample):
+            elif written is None or is_shown(written, each, sample.shown):
                 dissenting.append(sample)  # A value that isn't printed is a slip, and speaks for nothing.
         return _Vote(rule, agreeing, dissenting)
 
@@ -159,6 +164,12 @@ class _Mapper:
             return any(not self._is_another_fields(sample, each) for sample in self._stating(each))
         vote, is_column = self._votes[each, candidate], candidate.rule.spot.place is Place.COLUMN
         if not vote.dissenting or (candidate.fit >= CLEAR and candidate.rule.spot.place is Place.LINKED):
+            return False
+        if (
+            each.is_number
+            and vote.agreeing
+            and all(self._has_lost_a_sign(one, each, vote.rule) for one in vote.dissenting)
+        ):
             return False
         if is_column and candidate.fit >= LOOSE:
             return not vote.agreeing and all(
@@ -178,6 +189,8 @@ class _Mapper:
         is_named = candidate.fit >= CLEAR or (candidate.adds_up and candidate.fit >= LOOSE)
         if not (is_named or vote.agreeing):
             return f"{opening}, and nothing confirms that."
+        if self._drops_the_side(each, vote.rule):
+            return f"{opening}, and has no sign to tell debits from credits."
         if self._has_untried_cells(vote):
             return f"{opening}, where it is unclear how many lines belong to a cell."
         return None
@@ -251,7 +264,7 @@ class _Mapper:
     def _stating(self, each: Field) -> Iterator[Sample]:
         for sample in self._samples:
             written = written_in(sample, each)
-            if written is not None and _is_shown(written, each, sample):
+            if written is not None and is_shown(written, each, sample.shown):
                 yield sample
 
     def _is_another_fields(self, sample: Sample, each: Field) -> bool:
@@ -266,6 +279,20 @@ class _Mapper:
                 return True
         return False
 
+    def _has_lost_a_sign(self, sample: Sample, each: Field, rule: Rule) -> bool:
+        value = self._candidates.values.of(self._table.cell(sample.row, rule), each, rule.notation)
+        return isinstance(value, int | Decimal) and respells(-value, written_in(sample, each))
+
+    def _drops_the_side(self, each: Field, rule: Rule) -> bool:
+        """Whether debits and credits would all be positive, with no other field to tell them apart."""
+        fields = self._candidates.items.fields
+        if rule.notation is not Notation.USUAL or not each.is_number or each.number_format.debit_sign:
+            return False
+        cells = filter(None, (self._table.cell(row, rule) for row in self._table.regular_rows))
+        return len(set(map(side_of, cells))) > 1 and all(
+            other in self._chosen or other.is_printed for other in fields
+        )
+
     def _is_a_part(self, sample: Sample, each: Field, rule: Rule) -> bool:
         """Whether the sample has some of the cell's words, as `Dwelling` is of `Coverage A - Dwelling`."""
         cell, written = (
@@ -278,7 +305,12 @@ class _Mapper:
 def variants_of(each: Field, rule: Rule) -> Iterator[Rule]:
     notations = [Notation.USUAL]
     if each.is_number:
-        notations += [Notation.FRACTION]
+        notations += [
+            Notation.FRACTION,
+            Notation.GROUPED,
+            Notation.CREDITS_NEGATIVE,
+            Notation.DEBITS_NEGATIVE,
+        ]
     elif not each.shape.is_choice:
         notations += [Notation.ISO_DAY_FIRST, Notation.ISO_MONTH_FIRST]
     reaches = dict.fromkeys([rule.reach, *Reach]) if rule.spot.place is Place.COLUMN else [rule.reach]
@@ -300,13 +332,13 @@ def is_the_same(value: Json, written: Json, each: Field) -> bool:
     return respells(value, written)
 
 
-def _is_shown(written: Json, each: Field, sample: Sample) -> bool:
+def is_shown(written: Json, each: Field, shown: Printed) -> bool:
     if isinstance(written, bool | list | dict) or not each.is_printed or written is None:
         return True
     words = written.split() if isinstance(written, str) else []  # They may be on several lines.
-    if words[1:] and all(any(sample.shown.matches(word)) for word in words if word.isalnum()):
+    if words[1:] and all(any(shown.matches(word)) for word in words if word.isalnum()):
         return True
-    return any(sample.shown.matches(written, each.number_format if each.is_number else format_of(each.shape)))
+    return any(shown.matches(written, each.number_format if each.is_number else format_of(each.shape)))
 
 
 def _dissent(sample: Sample, each: Field) -> str:

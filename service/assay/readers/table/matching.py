@@ -8,7 +8,8 @@ from assay.documents.document import Document
 from assay.evidence.index import Index
 from assay.evidence.naming import fit
 from assay.readers.table.candidates import Candidates
-from assay.readers.table.fields import CLEAR, LOOSE, ItemList, fit_of
+from assay.readers.table.fields import CLEAR, LOOSE, Field, ItemList, fit_of
+from assay.readers.table.keys import key_column
 from assay.readers.table.mapping import mapping_of
 from assay.readers.table.rules import Place, Surroundings
 from assay.readers.table.search.cells import Lines
@@ -102,11 +103,28 @@ def _named(possible: Sequence[Candidates], items: ItemList) -> list[Candidates]:
     if not (possible and is_named(possible[0])):
         return []
     best, looks = _fit(possible[0].table.layout, items), _looks(possible[0])
-    return [
-        each
-        for each in possible
-        if _fit(each.table.layout, items) >= _AS_GOOD * best or (len(looks) > 2 and _looks(each) == looks)
-    ]
+    alike = []
+    for each in possible:
+        if _fit(each.table.layout, items) >= _AS_GOOD * best or (len(looks) > 2 and _looks(each) == looks):
+            alike.append(each)
+    return [each for each in alike if each is alike[0] or not _adds_columns_to(each, alike[0])]
+
+
+def _adds_columns_to(other: Candidates, best: Candidates) -> bool:
+    """Whether it has the best layout's keys under other headings, and so tells more of the same rows."""
+    rows, others = best.table.regular_rows, other.table.regular_rows
+    if (column := key_column(rows)) is None:
+        return False
+    keys = {row.cells[column].text for row in rows}
+    shared = sum(any(cell.text in keys for cell in row.cells.values()) for row in others)
+    return 2 * shared > len(others) and not _named_fields(other) >= _named_fields(best)
+
+
+def _named_fields(candidates: Candidates) -> set[Field]:
+    headings = candidates.table.layout.headings
+    return {
+        field for field in candidates.items.fields if any(fit_of(each, field) >= CLEAR for each in headings)
+    }
 
 
 def _looks(candidates: Candidates) -> list[int]:

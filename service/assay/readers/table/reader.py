@@ -21,14 +21,16 @@ from assay.findings import Code, Finding
 from assay.readers.base import ListOnPage, Reading, SoFar
 from assay.readers.events import Purpose
 from assay.readers.session import ModelSession
-from assay.readers.table.asking import RowAsker
+from assay.readers.table.asking import Excerpt, RowAsker, text_of
 from assay.readers.table.candidates import Candidates
-from assay.readers.table.cards import cards_beside
+from assay.readers.table.cards import cards_beside, sentences_beside
 from assay.readers.table.fields import ItemList, lists_of
 from assay.readers.table.listing import Entry, entries_of, proposals_of
-from assay.readers.table.mapping import Mapping, Sample, mapping_of
+from assay.readers.table.mapping import Mapping, Sample, is_shown, mapping_of
 from assay.readers.table.matching import is_named, tables_for
-from assay.readers.table.samples import outline_under, rows_to_sample
+from assay.readers.table.membership import doubts_about_rows, questions_about_rows, without_refused
+from assay.readers.table.samples import Tried, rows_to_sample, tried_by
+from assay.readers.table.search.tables import Row
 from assay.readers.table.taught import taught_mapping
 from assay.task import Task
 
@@ -70,125 +72,153 @@ class _ListReader:
         """`taken` has the numbers of the lines that the record's other lists are printed on."""
         self._task, self._items, self._tables, self._taken, self._model = task, items, tables, taken, model
         self._asker = RowAsker(task, items, model)
-        self._count = sum(len(each.table.layout.rows) for each in tables)
+        self._entries: list[Entry] = []
+        self._doubts: list[str] = []
+        self._questions: list[str] = []
 
     async def read(self) -> Reading:
         taught = await asyncio.to_thread(lambda: [taught_mapping(self._task, each) for each in self._tables])
-        is_irregular = any(each.table.layout.is_receipt for each in self._tables)
-        if not all(taught) and self._count <= (WRITABLE if is_irregular else SHORT):
+        count = sum(len(each.table.layout.rows) for each in self._tables)
+        if not all(taught) and count <= (WRITABLE if self._tables[0].table.layout.is_receipt else SHORT):
             return await asyncio.to_thread(self._guess)
-        entries, doubts = list[Entry](), list[Finding]()
-        for candidates, mapping in zip(self._tables, taught, strict=True):
-            sampled = None
-            if mapping is None:
-                samples = await self._samples(candidates)
-                if samples == [] and candidates is not self._tables[0]:
-                    continue
-                if not samples:  # Not all the rows are the list's, and only the model can say which are.
-                    return Reading()
-                mapping = await asyncio.to_thread(mapping_of, candidates, samples)
-                sampled = {outline_under(sample.row, candidates.table) for sample in samples}
-            entries += await asyncio.to_thread(entries_of, candidates, mapping, sampled)
-            doubts += self._doubts(mapping)
-        entries = await asyncio.to_thread(self._with_cards, entries)
-        is_writable = len(entries) <= WRITABLE
-        if is_writable and (doubts or sum(bool(entry.unread) for entry in entries) > SHORT):
-            return self._rival(entries, doubts)
-        await self._ask_about(entries)
-        reading = await asyncio.to_thread(self._reading, entries, doubts, _SURE)
+        for candidates, lesson in zip(self._tables, taught, strict=True):
+            if lesson:
+                await asyncio.to_thread(self._read_by_rule, candidates, *lesson)
+            elif not await self._sample_and_read(candidates):
+                return Reading()
+        await asyncio.to_thread(self._add_cards, with_sentences=not all(taught))
+        is_writable = len(self._entries) <= WRITABLE
+        if is_writable and (self._doubts or sum(bool(entry.unread) for entry in self._entries) > SHORT):
+            return await asyncio.to_thread(self._rival)
+        with suppress(TimeoutError):  # Rows that are left keep what the rules gave, and make a finding.
+            deadline = self._model.started + _SHARE_OF_THE_DEADLINE * self._model.deadline_seconds
+            async with asyncio.timeout_at(deadline):
+                await self._ask_about_the_rest()
+        self._doubts += (f"{each} in the list on the model's word alone." for each in self._questions[:1])
+        reading = await asyncio.to_thread(self._reading, _SURE)
         if is_writable and await asyncio.to_thread(self._is_faulted, reading):
-            return self._rival(entries, doubts)
+            return await asyncio.to_thread(self._rival)
         return replace(reading, settled=reading.proposals)
 
-    async def _samples(self, candidates: Candidates) -> list[Sample] | None:
-        """Empty if the model takes none of the rows for an item, and None if it takes only some."""
-        items, table = self._items, candidates.table
-
-        def choose() -> list[Entry]:
-            guess = mapping_of(candidates)
-            entries = entries_of(candidates, guess, None)
-            plain = [each.row for each in entries if each.row and set(each.unread) <= guess.left_to_the_model]
-            rows = rows_to_sample(candidates, guess, plain or table.regular_rows)
-            return [Entry(lines=row.lines, table=table, row=row) for row in rows]
-
-        entries = await asyncio.to_thread(choose)
-        excerpts = [entry.excerpt(items) for entry in entries]
-        fields = [each for each in items.fields if not each.is_judged]
-        answers = await gather(
-            self._asker.ask(each, fields, Purpose.COLUMNS, may_be_no_item=True) for each in excerpts
-        )
-        samples = []
-        for entry, excerpt, answer in zip(entries, excerpts, answers, strict=True):
-            if answer and answer.item is not None and entry.row:
-                samples.append(Sample(entry.row, answer.item, self._task.index.of_text(excerpt.whole)))
-        is_some_refused = any(answer and answer.item is None for answer in answers)
-        return None if samples and is_some_refused else samples
-
-    def _with_cards(self, entries: list[Entry]) -> list[Entry]:
-        """All the entries, in the order of the page."""
-        tables = list(dict.fromkeys(entry.table for entry in entries))
-        cards = [
-            Entry(lines=lines, table=tables[0], unread=self._items.fields, may_be_no_item=True)
-            for lines in cards_beside(tables, self._items, self._taken)
-        ]
-        return _in_order([*entries, *cards]) if cards or tables[1:] else entries
-
-    async def _ask_about(self, entries: Sequence[Entry]) -> None:
-        """Those that time runs out on keep what the rules gave, and make the list `incomplete`."""
-        model = self._model
-
-        async def ask(entry: Entry) -> None:
-            excerpt = entry.excerpt(self._items)
-            entry.answer = await self._asker.ask(
-                excerpt, entry.unread, Purpose.PART, may_be_no_item=entry.may_be_no_item
+    async def _sample_and_read(self, candidates: Candidates) -> bool:
+        """False if only the model can say which rows are the list's."""
+        samples, refused = await self._samples(candidates)
+        if not samples:  # A layout that only looked like the first may well be another table.
+            return bool(refused) and candidates is not self._tables[0]
+        kept = without_refused(candidates, [each.row for each in samples], refused) if refused else candidates
+        if kept:
+            mapping = await asyncio.to_thread(mapping_of, kept, samples)
+            await asyncio.to_thread(
+                self._read_by_rule, kept, mapping, tried_by(mapping.agreeing.items(), kept, mapping)
             )
+        return kept is not None
 
-        with suppress(TimeoutError):
-            async with asyncio.timeout_at(model.started + _SHARE_OF_THE_DEADLINE * model.deadline_seconds):
-                await for_each(
-                    (entry for entry in entries if entry.unread), ask, at_once=model.engine.concurrency
-                )
+    async def _samples(self, candidates: Candidates) -> tuple[list[Sample], list[Row]]:
+        """Those that the model wrote, and the rows that it took for no item."""
+        excerpts = await asyncio.to_thread(self._excerpts_to_sample, candidates)
+        fields = [each for each in self._items.fields if not each.is_judged]
+        asks = (
+            self._asker.ask(each, fields, Purpose.COLUMNS, may_be_no_item=True) for each in excerpts.values()
+        )
+        samples, refused = [], []
+        for (row, excerpt), answer in zip(excerpts.items(), await gather(asks), strict=True):
+            if answer and answer.item is not None:
+                samples.append(Sample(row, answer.item, self._task.index.of_text(excerpt.whole)))
+            elif answer:
+                refused.append(row)
+        return samples, refused
+
+    def _excerpts_to_sample(self, candidates: Candidates) -> dict[Row, Excerpt]:
+        guess = mapping_of(candidates)
+        entries = {entry.row: entry for entry in entries_of(candidates, guess, None) if entry.row}
+        plain = [row for row, entry in entries.items() if set(entry.unread) <= guess.left_to_the_model]
+        rows = rows_to_sample(candidates, guess, plain or candidates.table.regular_rows)
+        return {row: entries[row].excerpt(self._items) for row in rows}
+
+    def _read_by_rule(self, candidates: Candidates, mapping: Mapping, tried: Tried | None) -> None:
+        self._entries += entries_of(candidates, mapping, tried)
+        self._doubts += [*mapping.doubts.values(), *doubts_about_rows(candidates)]
+        self._questions += questions_about_rows(candidates)
+
+    def _add_cards(self, *, with_sentences: bool = False) -> None:
+        """And put all the entries in the order of the page."""
+        tables, fields = list(dict.fromkeys(entry.table for entry in self._entries)), self._items.fields
+        cards = cards_beside(tables, self._items, self._taken)
+        others = [Entry(lines=lines, table=tables[0], unread=fields, may_be_no_item=True) for lines in cards]
+        taken = self._taken | {line.number for lines in cards for line in lines}
+        for line in sentences_beside(tables, self._items, taken) if with_sentences else ():
+            others.append(
+                Entry(lines=[line], table=tables[0], unread=fields, may_be_no_item=True, is_prose=True)
+            )
+        if others or tables[1:]:
+            self._entries = sorted([*self._entries, *others], key=lambda entry: entry.lines[0].number)
+
+    async def _ask_about_the_rest(self) -> None:
+        unread = (entry for entry in self._entries if entry.unread)
+        await for_each(unread, self._ask_about, at_once=self._model.engine.concurrency)
+        for entry in (each for each in self._entries if each.is_taken_on_the_models_word):
+            self._questions.append(f"“{entry.lines[0].text[:100]}” is")
+        if self._questions and await self._turns_down_a_decoy():
+            self._questions.clear()
+
+    async def _ask_about(self, entry: Entry) -> None:
+        excerpt = entry.excerpt(self._items)
+        answer = await self._asker.ask(
+            excerpt, entry.unread, Purpose.PART, may_be_no_item=entry.may_be_no_item
+        )
+        if entry.is_prose and answer and answer.item is not None:
+            # A small model makes an item of any sentence, with values from nowhere.
+            shown, item = self._task.index.of_text(entry.lines[0].text), answer.item
+            needed = (each for each in entry.unread if each.is_needed)
+            if not all(
+                item.get(each.key) is not None and is_shown(item[each.key], each, shown) for each in needed
+            ):
+                answer = answer._replace(item=None)
+        entry.answer = answer
+
+    async def _turns_down_a_decoy(self) -> bool:
+        """Whether the model sees that a table's heading, with no row under it, has no item."""
+        table = self._tables[0].table
+        decoy = Excerpt(text_of(table.layout.rows[0].heading, table) or "-")
+        fields = [each for each in self._items.fields if each.is_printed][:2]
+        answer = await self._asker.ask(decoy, fields, Purpose.COLUMNS, may_be_no_item=True)
+        return answer is not None and answer.item is None
 
     def _guess(self) -> Reading:
         """The list as the page alone gives it."""
-        entries, doubts = list[Entry](), list[Finding]()
         for candidates in self._tables:
-            mapping = mapping_of(candidates)
-            entries += entries_of(candidates, mapping, None)
-            doubts += self._doubts(mapping)
-            if candidates.table.layout.is_receipt:
-                doubts.append(self._doubt("These lines have no heading, and the model read them otherwise."))
-        return self._rival(self._with_cards(entries), doubts)
+            self._read_by_rule(candidates, mapping_of(candidates), None)
+        if self._tables[0].table.layout.is_receipt:
+            self._doubts.append("These lines have no heading, and the model read them otherwise.")
+        self._add_cards()
+        return self._rival()
 
-    def _rival(self, entries: Sequence[Entry], doubts: Sequence[Finding]) -> Reading:
+    def _rival(self) -> Reading:
         """A list to compare the model's own with. One that rules give little of is no use for that."""
-        if 2 * sum(bool(entry.unread) and entry.answer is None for entry in entries) > len(entries):
+        self._entries = [entry for entry in self._entries if not entry.is_prose]
+        if 2 * sum(bool(entry.unread) and entry.answer is None for entry in self._entries) > len(
+            self._entries
+        ):
             return Reading()
-        reading = self._reading(entries, doubts, _SURE)
-        return self._reading(entries, doubts, _UNSURE) if reading.findings else reading
+        self._doubts += (f"{each} in the list on the table's word alone." for each in self._questions[:1])
+        reading = self._reading(_SURE)
+        return self._reading(_UNSURE) if reading.findings else reading
 
-    def _reading(self, entries: Sequence[Entry], doubts: Sequence[Finding], chance: float) -> Reading:
-        proposals, gaps = proposals_of(self._items, entries, chance)
-        extents = [(line.start, line.end) for entry in entries for line in entry.lines]
-        best = self._tables[0]
+    def _reading(self, chance: float) -> Reading:
+        path, best = self._items.path, self._tables[0]
+        proposals, gaps = proposals_of(self._items, self._entries, chance)
+        doubts = [
+            Finding(code=Code.CONFLICT, message=each, paths=(path,)) for each in dict.fromkeys(self._doubts)
+        ]
         is_the_lists = bool(best.arithmetic.summed) or (is_named(best) and not best.table.layout.is_receipt)
-        most_items = len(entries) + _SPARE_ROWS if is_the_lists else None
-        on_page = ListOnPage(extents=extents, is_sure=not (doubts or gaps), most_items=most_items)
-        return Reading(
-            proposals=proposals, findings=(*dict.fromkeys(doubts), *gaps), lists={self._items.path: on_page}
+        on_page = ListOnPage(
+            extents=[(line.start, line.end) for entry in self._entries if entry.row for line in entry.lines],
+            is_sure=not (doubts or gaps),
+            most_items=len(self._entries) + _SPARE_ROWS if is_the_lists else None,
         )
-
-    def _doubts(self, mapping: Mapping) -> list[Finding]:
-        return [self._doubt(message) for message in mapping.doubts.values()]
-
-    def _doubt(self, message: str) -> Finding:
-        return Finding(code=Code.CONFLICT, message=message, paths=(self._items.path,))
+        return Reading(proposals=proposals, findings=(*doubts, *gaps), lists={path: on_page})
 
     def _is_faulted(self, reading: Reading) -> bool:
         verdict = check(self._task, Draft(is_partial=True).taking(reading.proposals))
         paths = [path for finding in (*verdict.findings, *reading.findings) for path in finding.paths]
         return any(pointers.within(path, self._items.path) for path in paths)
-
-
-def _in_order(entries: list[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: entry.lines[0].number)

@@ -10,11 +10,12 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from assay.readers.table.keys import key_column, keys_in
-from assay.readers.table.search.cells import Cell, Line, Lines, joined
+from assay.readers.table.search.cells import Cell, Line, Lines, figure_of, joined
 from assay.readers.table.search.labels import Labelled, labelled_in
 from assay.readers.table.search.tables import Layout, Row
 from assay.readers.table.values import Notation
 
+_ONE_SIDED_SHARE = 0.8
 _MOST_LABELS = 60  # Of each place, the commonest.
 _LONGEST_SECTION = 40  # In lines. So much after a row's key, on its page, may be about that row.
 
@@ -23,6 +24,7 @@ class Place(Enum):
     """Each value is how a message speaks of it."""
 
     COLUMN = "the column"
+    PAIR = "the columns"  # Debits and credits, of which a row has one.
     ABOVE = "the heading above the row"
     TITLE = "the title of the row's section"
     BELOW = "the label under the row"
@@ -67,7 +69,7 @@ class Surroundings:
         """`layouts` are all those of the document."""
         self.layout = layout
         self.lines = lines
-        self._layouts = layouts
+        self.layouts = layouts
         self.regular_rows = [row for row in layout.rows if not row.is_odd]
 
     @cached_property
@@ -75,6 +77,7 @@ class Surroundings:
         spots = [Spot(Place.COLUMN, label, column) for column, label in enumerate(self.layout.headings)]
         if self.layout.is_receipt:
             return spots
+        spots += self._pairs()
         spots += [Spot(Place.ABOVE, label) for label in self.heading_labels]
         for place, by_row in ((Place.BELOW, self._below), (Place.LINKED, self._linked)):
             counts = Counter(label for labels in by_row.values() for label in labels)
@@ -88,10 +91,23 @@ class Surroundings:
         """A label between two rows is under one and above the other. It heads rows if it heads the first."""
         return list(self.above_line(self.layout.rows[0].home))
 
+    def _pairs(self) -> Iterator[Spot]:
+        """Neighbouring columns of numbers, where nearly every row has just one of the two."""
+        headings, rows = self.layout.headings, self.regular_rows
+        for column in range(len(headings) - 1):
+            counts = Counter(tuple(cell is not None for cell in _sides(row, column)) for row in rows)
+            one_sided = counts[True, False], counts[False, True]
+            if all(one_sided) and not counts[True, True] and sum(one_sided) > _ONE_SIDED_SHARE * len(rows):
+                yield Spot(Place.PAIR, f"{headings[column]} / {headings[column + 1]}", column)
+
     def cell(self, row: Row, rule: Rule) -> Cell | None:
         spot = rule.spot
         if spot.place is Place.TITLE:
             return row.title.cells[0] if row.title else None
+        if spot.place is Place.PAIR:
+            # Which is the debit is for the samples to show, as it is where the cells have such marks.
+            sides = zip(("DR", "CR"), _sides(row, spot.column), strict=True)
+            return next((cell._replace(text=f"{cell.text} {side}") for side, cell in sides if cell), None)
         if spot.place is not Place.COLUMN:
             labelled = self.labels(row, spot.place).get(spot.label)
             return labelled.cell if labelled else None
@@ -143,7 +159,7 @@ class Surroundings:
         taken = {line.number for row in self.layout.rows for line in (*row.heading, row.home)}
         taken.update(line.number for line in self.layout.totals)
         # Another table's heading labels one value only if it has one row.
-        others = [row for layout in self._layouts for row in layout.rows if row.heading]
+        others = [row for layout in self.layouts for row in layout.rows if row.heading]
         counts = Counter(row.heading for row in others)
         taken.update(
             line.number for row in others if counts[row.heading] > 1 for line in (*row.heading, row.home)
@@ -166,7 +182,7 @@ class Surroundings:
     def _linked(self) -> dict[Row, Labels]:
         linked = defaultdict[Row, dict[str, Labelled]](dict)
         other_rows = {
-            row.home: (each, row) for each in self._layouts for row in each.rows if each is not self.layout
+            row.home: (each, row) for each in self.layouts for row in each.rows if each is not self.layout
         }
         for row, section in self._linked_sections:
             if len(section) == 1 and section[0] in other_rows:
@@ -201,6 +217,11 @@ class Surroundings:
             is_a_row = len(section[0].cells) > 1 and sections and len(sections[-1][1]) == 1
             sections.append((row, section[:1] if is_a_row else section))
         return sections
+
+
+def _sides(row: Row, column: int) -> list[Cell | None]:
+    cells = (row.cells.get(column), row.cells.get(column + 1))
+    return [cell if cell and figure_of(cell.text) else None for cell in cells]
 
 
 def _firsts(found: Iterator[Labelled]) -> dict[str, Labelled]:

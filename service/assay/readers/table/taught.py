@@ -1,6 +1,7 @@
 """The mapping that a reviewed document shows, for the next one that has the same headings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assay import pointers
 from assay.documents.document import Document
@@ -11,15 +12,18 @@ from assay.readers.table.candidates import Candidates
 from assay.readers.table.fields import Field
 from assay.readers.table.mapping import Mapping, Sample, is_the_same, mapping_of, variants_of, written_in
 from assay.readers.table.matching import tables_for
-from assay.readers.table.rules import Place, Rule
+from assay.readers.table.membership import openings
+from assay.readers.table.rules import Place, Reach, Rule
+from assay.readers.table.samples import Tried, tried_by
 from assay.readers.table.search.tables import Row
 from assay.readers.table.values import UNFIT
 from assay.task import Task
 
 _MOST_TEACHERS = 3
+_ONLY_WRAPPED = frozenset[str](), True  # The outline of a row with more lines and no label on them.
 
 
-def taught_mapping(task: Task, candidates: Candidates) -> Mapping | None:
+def taught_mapping(task: Task, candidates: Candidates) -> tuple[Mapping, Tried] | None:
     """That of the nearest reviewed document with these headings, if its rules give its whole list."""
     headings, items = candidates.table.layout.headings, candidates.items
     if not any(headings) or candidates.table.layout.is_receipt:
@@ -31,10 +35,28 @@ def taught_mapping(task: Task, candidates: Candidates) -> Mapping | None:
         document = Document(reviewed.text)
         index = Index(document, task.contract.definition.locale, task.outline.item_words)
         for theirs in tables_for([items], document, index).get(items, ()):
-            if theirs.table.layout.headings == headings:
+            if _is_the_same_layout(theirs, candidates):
                 samples = [Sample(row, item, index.printed) for row, item in _pairs(theirs, written)]
                 return _mapping_for(candidates, theirs, samples) if len(samples) == len(written) else None
     return None
+
+
+def _is_the_same_layout(theirs: Candidates, ours: Candidates) -> bool:
+    """A review keeps no positions, so its heading of several lines may be put together otherwise.
+
+    A further table under the same headings may be no part of the list, and the review can't say.
+    """
+
+    def words(candidates: Candidates) -> tuple[int, str]:
+        layout = candidates.table.layout
+        fullest = max(layout.rows[0].heading, key=lambda line: len(line.cells), default=None)
+        return len(layout.headings), fullest.text if fullest else ""
+
+    known = {row.section for row in openings(theirs.table)}
+    has_no_more_tables = all(row.section in known for row in openings(ours.table)[1:])
+    return has_no_more_tables and (
+        theirs.table.layout.headings == ours.table.layout.headings or words(theirs) == words(ours)
+    )
 
 
 def _vouches_for_all(reviewed: Reviewed, candidates: Candidates) -> bool:
@@ -49,7 +71,7 @@ def _pairs(theirs: Candidates, written: list[Json]) -> Iterator[tuple[Row, JsonO
         yield from ((row, item) for row, item in zip(rows, written, strict=True) if isinstance(item, dict))
 
 
-def _mapping_for(ours: Candidates, theirs: Candidates, samples: list[Sample]) -> Mapping | None:
+def _mapping_for(ours: Candidates, theirs: Candidates, samples: list[Sample]) -> tuple[Mapping, Tried] | None:
     mapping = Mapping()
     for field in ours.items.fields:
         if all(sample.item.get(field.key) is None for sample in samples):
@@ -66,8 +88,12 @@ def _mapping_for(ours: Candidates, theirs: Candidates, samples: list[Sample]) ->
         elif (rule := _one_of(rules, field, ours)) is None:
             return None
         else:
-            mapping.rules[field] = rule
-    return mapping
+            is_column = rule.spot.place is Place.COLUMN
+            mapping.rules[field] = (
+                rule._replace(spot=ours.table.spots[rule.spot.column]) if is_column else rule
+            )
+    tried = tried_by(((sample.row, mapping.rules) for sample in samples), theirs, mapping)
+    return mapping, replace(tried, outlines={*tried.outlines, _ONLY_WRAPPED})
 
 
 def _explaining(field: Field, theirs: Candidates, samples: list[Sample]) -> Iterator[Rule]:
@@ -82,6 +108,20 @@ def _explaining(field: Field, theirs: Candidates, samples: list[Sample]) -> Iter
             if all(gives(rule, sample) for sample in samples):
                 yield rule
                 break
+        else:
+            if all(
+                _has_wrapped(candidate.rule, sample, field, theirs) or gives(candidate.rule, sample)
+                for sample in samples
+            ):
+                yield candidate.rule._replace(reach=Reach.ALL_LINES)
+
+
+def _has_wrapped(rule: Rule, sample: Sample, field: Field, theirs: Candidates) -> bool:
+    """Whether the value is the cell with more words. With no positions, its other lines can't be told."""
+    cell, written = theirs.table.cell(sample.row, rule), written_in(sample, field)
+    if rule.spot.place is not Place.COLUMN or not isinstance(written, str):
+        return False
+    return cell is not None and len(cell.text) < len(written) and cell.text in written and " " in written
 
 
 def _one_of(rules: list[Rule], field: Field, ours: Candidates) -> Rule | None:
@@ -92,4 +132,4 @@ def _one_of(rules: list[Rule], field: Field, ours: Candidates) -> Rule | None:
     guess = mapping_of(ours)
     if field in guess.doubts or field not in guess.rules:
         return None
-    return next((rule for rule in columns if rule.spot == guess.rules[field].spot), None)
+    return next((rule for rule in columns if rule.spot.column == guess.rules[field].spot.column >= 0), None)

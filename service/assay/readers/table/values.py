@@ -1,6 +1,7 @@
 """From a cell to a field's value."""
 
 import re
+from collections.abc import Hashable
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
@@ -37,6 +38,7 @@ _YES_OR_NO = {
 }
 _PATTERN_SECONDS = 0.1
 _FIRST_NUMBER = re.compile(r"\d+")
+_NO_UNIT = re.compile(r"[\d\s.,'’()+−-]")
 _NUMERAL = re.compile(r"\d[\d.,]*\d")
 
 
@@ -47,6 +49,18 @@ class Notation(Enum):
     ISO_DAY_FIRST = auto()
     ISO_MONTH_FIRST = auto()
     FRACTION = auto()  # 20% is 0.2.
+    GROUPED = auto()  # 1.150 is 1150.
+    CREDITS_NEGATIVE = auto()  # `86.62 CR` is -86.62.
+    DEBITS_NEGATIVE = auto()
+
+
+_SIDE_OF_NOTATION = {Notation.CREDITS_NEGATIVE: "CR", Notation.DEBITS_NEGATIVE: "DR"}
+
+
+def side_of(cell: Cell) -> str:
+    """`CR` or `DR`, if the cell ends with that."""
+    side = cell.text.rstrip(".")[-2:].upper()
+    return side if side in _SIDE_OF_NOTATION.values() else ""
 
 
 class Values:
@@ -68,16 +82,28 @@ class Values:
             return self._date(cell, notation)
         return cell.text if _suits(cell.text, field) else UNFIT
 
-    def is_ambiguous_date(self, cell: Cell) -> bool:
-        return len(self._days(cell)) > 1
+    def form_of(self, cell: Cell | None, field: Field) -> Hashable:
+        """What in a number's print may change its value: a unit, a side, or a mark of two meanings."""
+        if cell is None or not field.is_number or cell.look is not Look.NUMBER:
+            return None
+        unit = _NO_UNIT.sub("", cell.text)
+        return unit, not field.is_integer and _is_ambiguous(cell) and self._has_two_sizes(cell, field)
+
+    def _has_two_sizes(self, cell: Cell, field: Field) -> bool:
+        return len({abs(each) for each in self._readings(cell, field)}) > 1
+
+    def _readings(self, cell: Cell, field: Field) -> list[Decimal]:
+        start, end = map(self._grid.folded_offset, (cell.start, cell.end))
+        found = self._grid.printed.numbers_between(start, end, field.number_format)
+        return next((list(own) for _, own in found), [])
 
     def _number(self, cell: Cell, field: Field, notation: Notation) -> Json | Unfit:
         rough = figure_of(cell.text.lstrip("xX× "))  # A count may be written `x2`.
         if rough is None:
             return UNFIT
-        start, end = map(self._grid.folded_offset, (cell.start, cell.end))
-        found = self._grid.printed.numbers_between(start, end, field.number_format)
-        readings = next((list(own) for _, own in found), [rough])
+        readings = self._readings(cell, field) or [rough]
+        if side_of(cell) == _SIDE_OF_NOTATION.get(notation):
+            readings = [-abs(each) for each in readings]
         if field.is_integer:
             readings = [each for each in readings if each == each.to_integral_value()]
         if not readings:
@@ -104,15 +130,18 @@ class Values:
 def _cost(number: Decimal, rough: Decimal, cell: Cell, field: Field, notation: Notation) -> tuple[bool, ...]:
     """What speaks against one reading of a cell, the weightiest first. The index's order settles the rest."""
     is_negative = rough < 0 and not field.number_format.is_taken_off
+    is_negative = is_negative or side_of(cell) == _SIDE_OF_NOTATION.get(notation)
     has_another_sign = (number < 0) != is_negative and not (field.number_format.debit_sign and rough >= 0)
     if "%" in cell.text:
         return has_another_sign, (abs(number) == abs(rough)) == (notation is Notation.FRACTION)
     # No currency has three decimals but a few dinars, so 12.500 is twelve thousand five hundred.
-    numeral = _NUMERAL.search(cell.text)
-    is_grouped = (
-        field.number_format.is_money and numeral is not None and bool(AMBIGUOUS.fullmatch(numeral[0]))
-    )
+    is_grouped = (field.number_format.is_money or notation is Notation.GROUPED) and _is_ambiguous(cell)
     return has_another_sign, is_grouped and abs(number) < abs(rough)
+
+
+def _is_ambiguous(cell: Cell) -> bool:
+    numeral = _NUMERAL.search(cell.text)
+    return numeral is not None and bool(AMBIGUOUS.fullmatch(numeral[0]))
 
 
 def _member(text: str, field: Field) -> Json | Unfit:

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property, lru_cache
+from itertools import count, groupby
+from operator import attrgetter
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -15,10 +16,9 @@ from assay.checks.places.lists.grid import Grid, GridLine, MarkupLine
 from assay.documents.document import Page, Word
 from assay.documents.lines import Separator, has_digits
 from assay.evidence.conventions import currency_words
-from assay.evidence.naming import Term, terms_of
 from assay.evidence.numerals import magnitudes
+from assay.readers.table.search.furniture import furniture_in
 
-_PAGE_EDGE = 6  # So many lines at a page's head, or at its foot, may be printed on every page.
 _LONGEST_FIGURE = 40
 _MARKS = {Separator.COMMA: ",", Separator.SEMICOLON: ";"}
 _CSV_CELL = {mark: re.compile(rf' *(?:"((?:[^"]|""){{0,2000}}+)" *|([^{mark}\r\n]*))') for mark in ",;"}
@@ -111,6 +111,7 @@ class Line:
     number: int
     start: int
     end: int
+    """Of the text's line. Several lines of a page may share one, where a cell wraps."""
     cells: list[Cell]
     """Those that aren't empty."""
     measure: Separator | None
@@ -156,54 +157,54 @@ class Lines:
         return words
 
     def is_furniture(self, line: Line) -> bool:
-        """Whether it is a page's header or footer: at the edge, and numbered or on another page too."""
-        if not self._is_at_an_edge(line.number):
-            return False
-        is_numbered = has_digits(line.text) and Term.PAGE in terms_of(line.text)
-        return is_numbered or self._edge_texts[line.text] > 1
+        return line in self._furniture
 
     @cached_property
-    def _edge_texts(self) -> Counter[str]:
-        """On how many pages each line stands at the edge."""
-        edges = {(line.text, line.page) for line in self.all if self._is_at_an_edge(line.number)}
-        return Counter(text for text, _ in edges)
-
-    def _is_at_an_edge(self, number: int) -> bool:
-        above, below = number - _PAGE_EDGE, number + _PAGE_EDGE
-        if not self._document.pages and self.all[-1].page == 0:
-            return False
-        return above < 0 or below >= len(self.all) or self.all[above].page != self.all[below].page
+    def _furniture(self) -> set[Line]:
+        has_pages = bool(self._document.pages) or self.all[-1].page > 0
+        return furniture_in(self.all, self._document.text) if has_pages else set()
 
     def _lines(self) -> Iterator[Line]:
-        number = page = covered = 0
+        numbers = count()
+        page = covered = 0
         csv: tuple[Separator, int] | None = None  # The delimiter and the width of the line above.
         for printed in map(self.grid.line, range(len(self.grid))):
             if printed.start < covered:  # It is the rest of a quoted cell.
                 continue
             page += self.grid.opens_a_page(printed.number)
             if on_page := self._page_at(printed.start):
-                yield self._line_on_a_page(printed, number, page, on_page)
+                for cells, top, bottom in self._levels(printed, on_page):
+                    yield Line(next(numbers), printed.start, printed.end, cells, None, page, top, bottom)
             elif record := self._csv_record(printed, csv):
                 cells, covered, csv = record
-                yield Line(number, printed.start, covered, cells, csv[0], page)
+                yield Line(next(numbers), printed.start, covered, cells, csv[0], page)
             else:
                 csv = None
-                yield self._line_of_text(printed, number, page)
-            number += 1
+                yield self._line_of_text(printed, next(numbers), page)
 
-    def _line_on_a_page(self, printed: GridLine, number: int, page: int, on_page: Page) -> Line:
-        words = list(on_page.words_between(printed.start, printed.end))
-        starts = [on_page.start + word.start for word in words]
-        cells = []
-        for found in re.finditer(r"[^\t]+", printed.text):
-            start, end = printed.start + found.start(), printed.start + found.end()
-            own: list[Word] = words[bisect_right(starts, start - 1) : bisect_right(starts, end - 1)]
-            if own:
-                left, right = min(word.left for word in own), max(word.right for word in own)
-                cells.append(cell_of(start, end, found[0], left, right))
-        top = min((word.top for word in words), default=0)
-        bottom = max((word.bottom for word in words), default=0)
-        return Line(number, printed.start, printed.end, cells, None, page, top, bottom)
+    def _levels(self, printed: GridLine, page: Page) -> Iterator[tuple[list[Cell], int, int]]:
+        """The cells, top and bottom of each line on the page that a line of the text was made from.
+
+        The text has put what seemed to be the rest of a wrapped cell back into it. That is decided anew.
+        """
+        text = self._document.text
+        levels: list[list[tuple[Cell, list[Word]]]] = []
+        level, previous_end = 0, printed.start
+        for _, own in groupby(page.words_between(printed.start, printed.end), key=attrgetter("cell")):
+            words = list(own)
+            start, end = page.start + words[0].start, page.start + words[-1].end
+            level = level + 1 if levels and "\t" not in text[previous_end:start] else 0
+            left, right = min(word.left for word in words), max(word.right for word in words)
+            levels += [[]] if level == len(levels) else []
+            levels[level].append((cell_of(start, end, text[start:end], left, right), words))
+            previous_end = end
+        for found in levels:
+            words = [word for _, own in found for word in own]
+            yield (
+                [cell for cell, _ in found],
+                min(word.top for word in words),
+                max(word.bottom for word in words),
+            )
 
     def _line_of_text(self, printed: GridLine, number: int, page: int) -> Line:
         separator, text = printed.separator, printed.text

@@ -24,7 +24,7 @@ def headings_in(lines: Sequence[Line], names_a_field: NamesAField) -> Iterator[S
         below = lines[number + 1 : number + 2 + _TALLEST]
         row = next((each for each in below if each.has_figures and len(each.cells) > 1), None)
         if _is_named(line, names_a_field) or (
-            _is_wordy(line) and (_stands_over(line, row) or _opens_a_run(lines, number))
+            _is_wordy(line) and (_stands_over(line, row) or _opens_a_run(lines, number, names_a_field))
         ):
             first, last = number, number
             while first > max(first_free, number - _TALLEST + 1) and _are_one(lines[first - 1], lines[first]):
@@ -86,14 +86,17 @@ def _figures_under(line: Line, row: Line) -> list[bool]:
     return headed
 
 
-def _opens_a_run(lines: Sequence[Line], number: int) -> bool:
+def _opens_a_run(lines: Sequence[Line], number: int, names_a_field: NamesAField) -> bool:
     """Whether it is the first of many lines with as many cells, and has no digit."""
     line, below = lines[number], lines[number + 1 : number + FEWEST_ROWS]
     if any(len(each.cells) > 1 for each in lines[max(0, number - _TALLEST) : number]):
         return False
     is_run = len(below) == FEWEST_ROWS - 1 and all(len(each.cells) == len(line.cells) for each in below)
-    # Words over words are a heading only if they are of another kind than those below them.
-    return is_run and all(cell.look is Look.TEXT for cell in line.cells) and _has_codes(below[0])
+    # Words over words are a heading only if a rule, a name or their kind sets them apart.
+    if not is_run or any(cell.look is not Look.TEXT for cell in line.cells):
+        return False
+    is_ruled_off = below[0].start - line.end > len("\r\n\r\n") and line.is_delimited
+    return _has_codes(below[0]) or is_ruled_off or any(names_a_field(cell.text) for cell in line.cells)
 
 
 def _has_codes(line: Line) -> bool:
@@ -102,7 +105,12 @@ def _has_codes(line: Line) -> bool:
 
 def _are_one(upper: Line, lower: Line) -> bool:
     """Whether the upper line is the top of the lower one's heading."""
-    if not _is_wordy(upper) or upper.measure is not lower.measure or upper.page != lower.page:
+    if (
+        not _is_wordy(upper)
+        or has_digits(upper.text)
+        or upper.measure is not lower.measure
+        or upper.page != lower.page
+    ):
         return False
     if upper.measure is None:
         return lower.top - upper.bottom < (upper.bottom - upper.top) * 0.6

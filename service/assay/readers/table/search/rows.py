@@ -1,5 +1,6 @@
 """The lines under one heading, sorted into rows, totals and the lines between them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -17,6 +18,7 @@ from assay.readers.table.search.wrapping import Gap, share_out
 LONGEST_PAUSE = 14
 """In lines. A table has ended if so many pass with no row, not counting a page's header and footer."""
 
+_GOES_ON = re.compile(r"(?i)\bcont(?:inu\w+|'?d|\.)|fortsetzung|\bsuite\b|vervolg|\bsegue\b")
 _CORE_SHARE = 0.9  # A column that so many rows fill is one that a row can't do without.
 
 
@@ -41,15 +43,34 @@ class RowSorter:
         self._amounts = {number for number in self._figures if columns.all[number].look is Look.NUMBER}
         self._rows: list[Row] = []
         self._sums = defaultdict[int, Decimal](Decimal)  # Of the rows since the last total.
+        self._count = 0
         self._has_ended = False
+        self._headed_width = 0.0
 
-    def sort(self, body: Sequence[Line], heading: Sequence[Line]) -> tuple[Layout, int]:
-        """The table, and how many of the lines it took."""
+    def sort(
+        self, body: Sequence[Line], heading: Sequence[Line], earlier: Layout | None
+    ) -> tuple[Layout, int]:
+        """The table, and how many of the lines it took. It may go on with the `earlier` one's last row."""
+        headings = tuple(" ".join(column.heading) for column in self._columns.all)
+        if heading and heading[-1].is_delimited and all(headings[:-1]):
+            width = max(line.cells[-1].right for line in heading)
+            # Unless a column simply has no heading.
+            self._headed_width = (
+                width if sum(line.cells[-1].right > width for line in body) < len(body) / 4 else 0
+            )
         totals: list[Line] = []
         gap: Gap = []
         last: Row | None = None  # The row that the lines of the gap may belong to.
         taken = passed = 0
         title = self._title_above(heading[0] if heading else body[0])
+        if (
+            heading
+            and earlier
+            and earlier.headings == headings
+            and earlier.rows[-1].home.page != heading[0].page
+        ):
+            last = earlier.rows[-1]
+            title = last.title if title is None or _GOES_ON.search(title.text) else title
         for position, line in enumerate(body):
             placed = self._placed[line] if line in self._placed else self._columns.place(line)
             sort = self._sort_of(line, placed, last)
@@ -64,6 +85,7 @@ class RowSorter:
             if sort is _Sort.TOTAL:
                 totals.append(line)
                 self._sums.clear()
+                self._count = 0
             else:
                 row = Row(line, placed or {}, [line], is_odd=sort is _Sort.ODD, heading=tuple(heading))
                 self._add(row)
@@ -73,7 +95,6 @@ class RowSorter:
             self._has_ended = sort is _Sort.TOTAL
             gap, last, taken, passed = [], row, position + 1, 0
         share_out(gap, last, None, self._columns, self._lines)
-        headings = tuple(" ".join(column.heading) for column in self._columns.all)
         return Layout(headings=headings, rows=self._rows, totals=totals), taken
 
     def _title_above(self, first: Line) -> Line | None:
@@ -82,6 +103,7 @@ class RowSorter:
 
     def _add(self, row: Row) -> None:
         self._rows.append(row)
+        self._count += 1
         for number in self._amounts & row.cells.keys():
             self._sums[number] += figure_of(row.cells[number].text) or 0
 
@@ -96,6 +118,8 @@ class RowSorter:
             return _Sort.TOTAL if self._has_ended and not is_exact else sort
         count = len(line.cells if placed is None else placed)
         is_full_enough = 2 * count > self._usual_count and count > 1
+        if line.is_delimited and line.cells[-1].left >= self._headed_width > 0:
+            return _Sort.ODD  # A delimiter in one of its cells has pushed the others along.
         if placed is None:
             return _Sort.ODD if is_full_enough and line.has_figures and not self._has_ended else _Sort.LOOSE
         is_like_a_row = (
@@ -104,12 +128,21 @@ class RowSorter:
         # After a total come taxes and terms of payment, which may fit the columns by chance.
         if is_like_a_row and (is_exact or not self._has_ended or count >= self._usual_count - 1 > 2):
             return _Sort.ROW
+        if last and count > 1 and self._has_a_key_like(last, placed):
+            return _Sort.ODD
         if self._has_ended or (count == 1 and (last is None or not figures & self._amounts)):
             return _Sort.LOOSE
         # A row has one figure in each column, so a second one is another row's.
         is_new = figures & last.cells.keys() if last else figures
         is_sparse_record = line.is_delimited and count > 1
         return _Sort.ODD if is_new or is_sparse_record else _Sort.LOOSE
+
+    def _has_a_key_like(self, row: Row, placed: Placed) -> bool:
+        """Whether the line opens with a code or a date of its own, though its figures are missing."""
+        ours, theirs = placed.get(0), row.cells.get(0)
+        if ours is None or theirs is None or ours.look is Look.TEXT:
+            return False
+        return ours.look is theirs.look and len(ours.text) == len(theirs.text)
 
     def _as_summary(self, line: Line, placed: Placed | None, is_exact: bool) -> _Sort | None:
         """TOTAL for a line that sums rows up, and ODD for one that may, such as `Total Care toothpaste`."""
@@ -118,9 +151,13 @@ class RowSorter:
             return _Sort.TOTAL if not is_exact and self._repeats_a_sum(placed) else None
         terms = terms_of(" ".join(words))
         role, is_dated = role_in(terms), any(cell.look is Look.DATE for cell in line.cells)
-        if role is LineRole.OTHER or (is_exact and is_dated):
+        if is_exact and is_dated:
             return None
+        if role is LineRole.OTHER:
+            return _Sort.TOTAL if not is_exact and self._count > 2 and self._repeats_a_sum(placed) else None
         if role in (LineRole.TOTAL, LineRole.CARRIED) and self._repeats_a_sum(placed):
+            return _Sort.TOTAL
+        if Term.CARRIED in terms and terms <= KNOWN and not is_dated:
             return _Sort.TOTAL
         is_sparse = not is_exact or 2 * len(line.cells) <= len(self._columns.all)
         if role is LineRole.TOTAL and not is_dated and (terms <= KNOWN or is_sparse):

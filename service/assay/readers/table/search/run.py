@@ -20,8 +20,9 @@ _LONGEST_SECTION = 500  # In rows.
 def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
     """In the order of their first rows. Pages are joined by their headings' text, since positions move."""
     layouts: dict[tuple[object, ...], Layout] = {}
-    sections = _sections(lines.all, names_a_field)
-    tables = [table for heading, body in sections for table in _tables(lines, heading, body)]
+    tables: list[Layout] = []
+    for heading, body in _sections(lines.all, names_a_field):
+        tables += _tables(lines, heading, body, tables[-1] if tables else None)
     for table in map(_with_panes_stacked, tables or spaced_layouts(lines)):
         # With no headings, tables are one only if their first rows look alike.
         looks = () if any(table.headings) else tuple(cell.look for cell in table.rows[0].cells.values())
@@ -77,7 +78,9 @@ def _sections(lines: list[Line], names_a_field: NamesAField) -> Iterator[tuple[S
     yield heading, lines[start:]
 
 
-def _tables(lines: Lines, heading: Sequence[Line], body: list[Line]) -> Iterator[Layout]:
+def _tables(
+    lines: Lines, heading: Sequence[Line], body: list[Line], earlier: Layout | None
+) -> Iterator[Layout]:
     """The table under the heading, and any that follow it with none."""
     start = 0
     while start < len(body):
@@ -88,7 +91,7 @@ def _tables(lines: Lines, heading: Sequence[Line], body: list[Line]) -> Iterator
         taken = 0
         if wide:
             sorter = RowSorter(lines, Columns(lines, wide, heading), wide)
-            table, taken = sorter.sort(body[start : end + 2 * LONGEST_PAUSE], heading)
+            table, taken = sorter.sort(body[start : end + 2 * LONGEST_PAUSE], heading, earlier)
             if sum(not row.is_odd for row in table.rows) >= (1 if heading else _FEWEST_UNHEADED):
                 yield table
         start += taken if heading else max(taken, end - start, 1)

@@ -25,6 +25,11 @@ class Row:
     heading: tuple[Line, ...] = ()
 
     @property
+    def section(self) -> str:
+        """Its title without the numbers, so that the pages and units of one kind of section are one."""
+        return "".join(each for each in self.title.text if not each.isdigit()) if self.title else ""
+
+    @property
     def other_lines(self) -> Iterator[Line]:
         return (line for line in self.lines if line is not self.home)
 

@@ -10,88 +10,72 @@ from assay.readers.table.search.tables import Row
 Gap: TypeAlias = list[tuple[Line, Placed | None]]
 """Lines that are neither rows nor totals, each with its cells by column if it keeps to them."""
 
-_CLEARLY_WIDER = 0.25  # In heights of a line: how much wider a gap must be to part two rows.
-_LINE_SPACING = 0.6  # The same: the widest gap within a cell.
+# In heights of a line.
+_CLEARLY_NARROWER = 0.12  # The space within a row is at least this much less than that between two.
+_LINE_SPACING = 0.6  # The widest within a cell.
+_PARAGRAPH_SPACING = 0.9  # What follows the last row after more than this is no part of it.
+
 _PADDING = 3  # In characters. Text wraps about this far short of the next column.
 _LONGEST_TITLE = 80
 
 
 def share_out(gap: Gap, above: Row | None, below: Row | None, columns: Columns, lines: Lines) -> Line | None:
     """Give the lines to their rows. The result is the title of the section that `below` opens, if any."""
-    cut = _cut(gap, above, below, lines) if above else 0
-    trailing, leading = gap[:cut], gap[cut:]
-    own: Gap = []
-    while below and leading and _leads_into(*leading[-1], below, own, columns):
-        own.insert(0, leading.pop())
-    if below and own:
-        _prepend(below, own)
-    # A labelled remark is its row's, however wide the space above it.
-    while above and leading and ": " in leading[0][0].text and _is_next(above, trailing, leading[0][0]):
-        trailing.append(leading.pop(0))
-    title = next((line for line, _ in reversed(leading) if _may_be_a_title(line)), None)
-    for line, placed in trailing:
-        assert above is not None
-        has_wrapped = _append(above, line, placed, columns)
-        # With even spacing, only its place at the margin tells a title from a remark.
-        is_at_the_margin = line.cells[0].left <= columns.all[0].right
-        if not (has_wrapped or leading or ": " in line.text) and is_at_the_margin and _may_be_a_title(line):
+    if not gap:
+        return None
+    if below and (own := _count_leading(gap, below, columns, lines)):
+        _prepend(below, gap[-own:])
+        gap = gap[:-own]
+    title, is_attached = None, above is not None
+    for line, placed in gap:
+        is_attached = (
+            is_attached and above is not None and not _is_parted(above.lines[-1], line, below, lines)
+        )
+        is_a_title = _may_be_a_title(line) and (line.cells[0].left <= columns.all[0].right or placed is None)
+        if above and is_attached:
+            has_wrapped = _append(above, line, placed, columns)
+            # With even spacing, only its place at the margin tells a title from a remark.
+            title = line if is_a_title and not (has_wrapped or ": " in line.text) else title
+        elif _may_be_a_title(line):
             title = line
     return title
 
 
-def _is_next(row: Row, trailing: Gap, line: Line) -> bool:
-    last = trailing[-1][0] if trailing else row.home
-    return (
-        line.measure is None
-        and line.page == last.page
-        and line.top - last.bottom < 2 * (line.bottom - line.top)
-    )
+def _space(upper: Line, lower: Line) -> float | None:
+    """None where it can't be measured: in plain text, and over a page's end."""
+    if upper.measure is not None or upper.page != lower.page:
+        return None
+    return (lower.top - upper.bottom) / (lower.bottom - lower.top or 1)
 
 
-def _cut(gap: Gap, above: Row, below: Row | None, lines: Lines) -> int:
-    """How many of the lines are the upper row's: those before a blank line, or before the widest space."""
-    run = [above.home]
-    for line, _ in gap:
-        is_parted = (
-            line.page == run[-1].page and lines.grid.document.text.count("\n", run[-1].end, line.start) > 1
-        )
-        if (is_parted and line.measure is not None) or (line.page != run[-1].page and not below):
-            return len(run) - 1
-        run.append(line)
-    if above.home.measure is not None or not gap:
-        return len(gap)
-    run += [below.home] if below else []
-    height = min(line.bottom - line.top for line in run) or 1
-    spaces = [
-        (lower.top - upper.bottom) / height for upper, lower in pairwise(run) if lower.page == upper.page
-    ]
-    if len(spaces) < len(run) - 1:  # A page ends among them. What opens the next may be the rest of the row.
-        return len(gap)
-    if below is None:
-        return next((at for at, space in enumerate(spaces) if space > 1), len(gap))
-    widest = max(reversed(range(len(spaces))), key=spaces.__getitem__)
-    return widest if spaces[widest] > spaces[-1] + _CLEARLY_WIDER else len(gap)
+def _is_parted(upper: Line, lower: Line, next_row: Row | None, lines: Lines) -> bool:
+    if upper.page != lower.page:
+        return next_row is None
+    if (space := _space(upper, lower)) is not None:
+        return space > _PARAGRAPH_SPACING
+    return lines.grid.document.text.count("\n", upper.end, lower.start) > 1
 
 
-def _leads_into(line: Line, placed: Placed | None, row: Row, own: Gap, columns: Columns) -> bool:
-    """Whether the line is the top of a cell, in a row whose figures stand at its middle or its foot."""
-    lower = own[0][0] if own else row.home
-    if placed is None or line.measure is not None or line.page != lower.page:
-        return False
-    if not _is_close(line, lower):
-        return False
-    for number, cell in placed.items():
-        under = (own[0][1] or {}).get(number) if own else row.cells.get(number)
-        if columns.all[number].look is not Look.TEXT or (
-            under and not _had_no_room(cell, under, number, columns)
+def _count_leading(gap: Gap, row: Row, columns: Columns, lines: Lines) -> int:
+    """How many of the last lines are the top of a row whose figures stand at its middle or its foot.
+
+    They are those after the widest space. If all spaces are even, only a blank in the row shows that.
+    """
+    run = [lines.all[max(0, gap[0][0].number - 1)], *(line for line, _ in gap), row.home]
+    spaces = [_space(upper, lower) for upper, lower in pairwise(run)]
+    widest = max((space for space in spaces if space is not None), default=0)
+    count = 0
+    for (line, placed), space in zip(reversed(gap), reversed(spaces), strict=False):
+        if not placed or any(columns.all[number].look is not Look.TEXT for number in placed):
+            break
+        is_tight = space is not None and space < min(widest - _CLEARLY_NARROWER, _LINE_SPACING)
+        fills_a_blank = not count and 0 not in placed and placed.keys().isdisjoint(row.cells)
+        if not (
+            is_tight or (fills_a_blank and line.measure is None and spaces[0] is not None and len(gap) == 1)
         ):
-            return False
-    return True
-
-
-def _is_close(upper: Line, lower: Line) -> bool:
-    """As close as the lines of a paragraph. In plain text, and over a page's end, that can't be told."""
-    return upper.page != lower.page or lower.top - upper.bottom <= _LINE_SPACING * (lower.bottom - lower.top)
+            break
+        count += 1
+    return count
 
 
 def _prepend(row: Row, own: Gap) -> None:
@@ -105,34 +89,42 @@ def _prepend(row: Row, own: Gap) -> None:
 
 def _append(row: Row, line: Line, placed: Placed | None, columns: Columns) -> bool:
     """Whether the line went on with a cell of the row."""
-    is_close = _is_close(row.lines[-1], line)
+    is_close = (_space(row.lines[-1], line) or 0) <= _LINE_SPACING
     row.lines.append(line)
-    has_wrapped = False
     # A row whose amount is on its second line has two lines in every column.
     is_in_the_row = any(
         cell.look is Look.NUMBER and at not in row.cells for at, cell in (placed or {}).items()
     )
+    has_wrapped = False
     for number, cell in (placed or {}).items():
         column = columns.all[number]
-        if cell.overlap(column.left, column.right) <= 0 and number in row.cells:
-            continue  # It is of a column that no row's first line fills.
         if number not in row.cells:
             # A cell that is set lower than its neighbours. A title in an empty column is no such cell.
-            if not column.clashes_with(cell) and (
-                number or len(line.cells) > 1 or cell.look is not Look.TEXT
-            ):
+            is_a_title = not number and len(line.cells) == 1 and cell.look is Look.TEXT
+            if not (column.clashes_with(cell) or is_a_title):
                 row.cells[number] = cell
-        elif column.look is not Look.NUMBER and not column.clashes_with(cell) and not line.is_delimited:
+        elif _may_go_on(row.cells[number], cell, number, columns) and not line.is_delimited:
             stacked = row.stacked.setdefault(number, [row.cells[number]])
             wrapped = row.wrapped.get(number, stacked[:1])
-            goes_on = (is_in_the_row and ": " not in cell.text) or _had_no_room(
-                stacked[-1], cell, number, columns
-            )
+            is_the_rest = (is_in_the_row or cell.text[0].islower()) and ": " not in cell.text
+            goes_on = is_the_rest or _had_no_room(stacked[-1], cell, number, columns)
             if is_close and len(wrapped) == len(stacked) and goes_on:
                 row.wrapped[number] = [*wrapped, cell]
                 has_wrapped = True
             stacked.append(cell)
     return has_wrapped
+
+
+def _may_go_on(upper: Cell, lower: Cell, number: int, columns: Columns) -> bool:
+    """A figure doesn't wrap, and a code doesn't wrap into words."""
+    column = columns.all[number]
+    if (
+        column.look is Look.NUMBER
+        or column.clashes_with(lower)
+        or lower.overlap(column.left, column.right) <= 0
+    ):
+        return False
+    return column.look is not Look.CODE or lower.look is not Look.TEXT or upper.text.endswith("-")
 
 
 def _had_no_room(upper: Cell, lower: Cell, number: int, columns: Columns) -> bool:
