@@ -10,6 +10,7 @@ from assay.evidence.quotes import quotes_of
 from assay.settings import Backend
 
 CONTEXT_TOKENS = 8192
+_FEW = 3
 _DOCUMENT = re.compile(r"(?s)<(document[\w-]*)>\n(.*)\n</\1>")
 
 
@@ -30,11 +31,11 @@ class RightModel:
         for quote in self._printed.values():
             self._quotes[quote.item].append(quote)
             items_on[self._line_of(quote)].add(quote.item)
-        # An item's own line is one that the fewest others have a value on, and it has the most on.
+        # An item's own line has most of its values, and is no heading that many items have one from.
         self._items_at = defaultdict(lambda: defaultdict(list))  # By that line's text, and then by the line.
         for item, own in self._quotes.items():
             counts = Counter(map(self._line_of, own))
-            home = min(counts, key=lambda line, counts=counts: (len(items_on[line]), -counts[line]))
+            home = min(counts, key=lambda line, counts=counts: (len(items_on[line]) > _FEW, -counts[line]))
             self._items_at[home.text.strip()][home].append(item)
 
     def _line_of(self, quote):
@@ -70,7 +71,8 @@ class RightModel:
             return is_wrapped or any(printed.matches(quote.value, quote.format))
 
         def values_shown(items):
-            return sum(is_printed(quote) for item in items for quote in self._quotes[item])
+            quotes = [quote for item in items for quote in self._quotes[item]]
+            return sum(any(printed.matches(quote.value, quote.format)) for quote in quotes)
 
         # Of equal lines, as many as are shown give their items: those of which most is shown.
         items = set()

@@ -44,6 +44,8 @@ class Proposal:
     """From 0 to 1: how likely its reader thinks it."""
     logprob: float | None = None
     """Of its least likely token, where the model wrote it."""
+    wrapped: Mapping[str, tuple[Span, ...]] | None = None
+    """For the texts in it that its reader joined from several lines, those lines' spans, by path."""
 
 
 def support_for(value: Json, proposals: Iterable[Proposal]) -> float:

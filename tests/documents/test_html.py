@@ -13,7 +13,8 @@ from assay.documents.reading import read_document
         ("<table><tr><th>Item<th>Debit<th>Credit<tr><td><p>Red<p>tea<td><td>5</table>",
          "Item\tDebit\tCredit\nRed tea\t\t5"),
         ("<table><tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e<tr><td colspan=2>f<td>g</table>",
-         "a\tb\tc\n\td\te\nf\t\tg"),
+         "a\tb\tc\na\td\te\nf\t\tg"),
+        ("<table><tr><td>a<td rowspan=2>9.50<tr><td>b</table>", "a\t9.50\nb"),
         ("<table><tr><td>Hi<td><table><tr><td>a<td>1<tr><td>b<td>2</table></table>", "Hi\na\t1\nb\t2"),
         ("<p>a</p><table><tr><td><td>b</table>", "a\n\tb"),
         ("<pre>a  b\n  c</pre>", "a  b\n  c"),
@@ -56,7 +57,7 @@ def test_a_fragment_of_a_page_is_read_as_a_page(start):
 def test_cells_line_up_after_spans_however_wide():
     rows = "<tr><td colspan=1000 rowspan=2>a<td colspan=1000>b<tr><td>c<td colspan=1000><td>d"
     gap = "\t" * 9
-    assert read_document(f"<table>{rows}</table>".encode()).text == f"a{gap}b\n{gap}c{gap}d"
+    assert read_document(f"<table>{rows}</table>".encode()).text == f"a{gap}b\na{gap}c{gap}d"
 
 
 @pytest.mark.parametrize(

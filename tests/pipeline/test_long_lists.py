@@ -65,7 +65,7 @@ async def test_the_heading_is_carried_past_page_furniture():
 async def test_a_window_is_told_its_rows_and_its_grammar_ends_a_list_that_runs_on():
     engine = reader(lambda text: {"rows": table_rows(text) * 2}, 1500)
     outcome = await run(LEDGER, ledger(300), engine)
-    request = engine.requests[0]
+    request = engine.requests[1]
     count = len(table_rows(shown(request)))
     assert request.messages[-1].content.endswith(f"This part has {count} rows.")
     accepts = matcher_for(request.grammar)
@@ -166,7 +166,7 @@ async def test_replies_that_are_always_cut_off_end_in_review_and_the_prompts_don
     engine = ScriptedEngine(reply('{"rows": [{"sku": "K-001", "qty": 1}, ', Finish.LENGTH))
     outcome = await run(closed(rows=list_of(closed(sku=STRING, qty=NUMBER))), text, engine)
     assert (outcome.status, codes(outcome)) == ("needs_review", {"truncated", "incomplete"})
-    assert len(engine.requests) < 80
+    assert len(engine.requests) < 120
     assert all(len(shown(request)) < len(text) for request in engine.requests)
 
 

@@ -19,6 +19,7 @@ from assay.checks.validator import validator_agrees
 from assay.checks.verdict import FieldReport, Verdict
 from assay.checks.zones import times_have_their_zone
 from assay.contracts.definition import OnFail
+from assay.documents.document import Span
 from assay.draft import Draft, Proposal, Source
 from assay.evidence.quotes import quotes_of
 from assay.findings import Code, Finding
@@ -97,15 +98,30 @@ def _checked_once(task: Task, draft: Draft) -> CheckedRecord:
     """The model reader has mostly had the final record checked already, to see whether to repair it."""
     # A check may give way where another reader vouches for a value, so that is part of the key.
     vouched = [path for path in draft.rivals if draft.is_vouched_for(path)]
-    key = jsonvalues.dumps([draft.is_partial, vouched, draft.record])
+    wrapped = dict(_wrapped_prints(task, draft))
+    key = jsonvalues.dumps([draft.is_partial, vouched, list(wrapped), draft.record])
     if (checked := task.checked.pop(key, None)) is None:
-        draft = replace(draft, evidence=task.index.cite(quotes_of(task.contract.schema, draft.values)))
+        evidence = task.index.cite(quotes_of(task.contract.schema, draft.values))
+        draft = replace(draft, evidence=evidence | wrapped)
         draft = with_placements(task, draft)
         checked = CheckedRecord(draft.evidence, draft.placements, _run_checks(task, draft))
     task.checked[key] = checked
     for oldest in list(task.checked)[:-_RECORDS_KEPT]:
         task.checked.pop(oldest, None)
     return checked
+
+
+def _wrapped_prints(task: Task, draft: Draft) -> Iterator[tuple[str, tuple[Span, ...]]]:
+    """A search can't tell which of two equal wrapped cells is a row's, but the reader that joined it knows.
+
+    Its word counts only where the document has the value's very letters there.
+    """
+    for proposal in draft.chosen.values():
+        for path, spans in (proposal.wrapped or {}).items():
+            printed = "".join(task.document.text[span.start : span.end] for span in spans)
+            value = draft.value_at(path)
+            if isinstance(value, str) and "".join(value.split()) == "".join(printed.split()):
+                yield path, tuple(map(task.document.locate, spans))
 
 
 def _run_checks(task: Task, draft: Draft) -> tuple[Finding, ...]:

@@ -20,12 +20,13 @@ def with_better_list(task: Task, draft: Draft, reading: Reading, path: str) -> D
     If they can't tell the two apart, the surer reader's stands, and the disagreement is a `conflict`.
     """
     rival, written = reading.by_path[path][0], draft.value_at(path)
-    if _are_alike(rival.value, written):
+    is_alike = _are_alike(rival.value, written)
+    if is_alike and not (reading.lists[path].is_doubted_anyway and draft.source_of(path) in BY_MODEL):
         return draft
     own = [each for each in reading.proposals if pointers.within(each.path, path)]
     doubts = tuple(each for each in draft.doubts if not _is_only_about(each, path))
     new = replace(draft, doubts=doubts).taking(own)
-    if not draft.has_reached(path):
+    if is_alike or not draft.has_reached(path):
         return new
     lead = _merit(check(task, new), path) - _merit(check(task, draft), path)
     if lead:

@@ -21,6 +21,8 @@ class ListOnPage:
     extents: Sequence[Extent]
     """Of their lines."""
     is_sure: bool
+    is_doubted_anyway: bool
+    """Whether the reader's doubts hold even if the model writes the same list, as it did for the samples."""
     most_items: int | None
     """How many the list could have at most, if the page shows that these rows are its own."""
 

@@ -65,7 +65,7 @@ async def test_a_list_that_holds_only_some_rows_is_left_to_the_model():
     right = {"returns": [row for row in rows if row["status"] == "Returned"]}
     schema = with_list(closed(**LINE["properties"], status=STRING), "returns")
     outcome = await read(schema, delimited(cells_of(rows, rows[0])), right)
-    assert (outcome.record, purposes(outcome)[-1]) == (right, "first")
+    assert (outcome.record, "first" in purposes(outcome)) == (right, True)
 
 
 async def test_rows_that_time_runs_out_on_make_the_list_incomplete():

@@ -138,6 +138,12 @@ async def test_subtotals_and_sums_that_are_carried_forward_are_no_rows():
     await assert_read_by_rule(ORDER, "\n\f".join(pages), {"lines": first + second})
 
 
+async def test_a_row_is_no_total_for_having_one_columns_sum():
+    rows = goods(40)
+    rows[30]["quantity"] = sum(row["quantity"] for row in rows[:30])
+    await assert_read_by_rule(ORDER, aligned(cells_of(rows)), {"lines": rows})
+
+
 async def test_a_row_is_no_total_for_its_name():
     rows = goods(20)
     rows[8]["description"] = "Total Care toothpaste"
@@ -211,3 +217,64 @@ async def test_a_list_in_an_object_is_read_too():
         right,
     )
     assert (outcome.data, outcome.fields["/order/lines/3/code"].source) == (right, "table")
+
+
+def payments(count):
+    return [
+        {"payee": f"Shop {'ABCD'[n % 4]}{n}", "amount": Decimal(f"{'-' * (n % 3 > 0)}{n}1.50")}
+        for n in range(1, count)
+    ]
+
+
+PAYMENTS = with_list(closed(payee=STRING, amount=NUMBER))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        (("Debit", "Credit"), lambda amount: [str(-amount), ""] if amount < 0 else ["", str(amount)]),
+        (("Amount",), lambda amount: [f"{abs(amount)} {'DR' if amount < 0 else 'CR'}"]),
+        (("Amount",), lambda amount: [f"(${-amount})" if amount < 0 else f"${amount}"]),
+    ],
+)
+async def test_an_amount_takes_its_sign_from_its_column_or_its_mark(heading, cells):
+    rows = payments(60)
+    table = [("Payee", *heading), *([row["payee"], *cells(row["amount"])] for row in rows)]
+    await assert_read_by_rule(PAYMENTS, delimited(table, "\t"), {"lines": rows})
+
+
+async def test_a_ditto_mark_stands_for_the_cell_above():
+    rows = [row | {"description": "Wall plug"} for row in goods(20)]
+    table = cells_of(rows)
+    for cells in table[2:]:
+        cells[1] = "ditto"
+    assert (await read(ORDER, delimited(table), {"lines": rows})).record == {"lines": rows}
+
+
+async def test_a_number_in_another_unit_is_not_taken_as_it_stands():
+    rows = [{"parcel": f"P-{n:04}", "weight_kg": Decimal(f"{n}.5")} for n in range(1, 60)]
+    table = [("Parcel", "Weight"), *([row["parcel"], f"{row['weight_kg']} kg"] for row in rows)]
+    table[30][1], rows[29]["weight_kg"] = "750 g", Decimal("0.75")
+    outcome = await read(
+        with_list(closed(parcel=STRING, weight_kg=NUMBER)), delimited(table), {"lines": rows}
+    )
+    assert outcome.record == {"lines": rows}
+
+
+async def test_a_row_with_no_figures_is_kept_for_its_key():
+    rows = goods(400)
+    rows[200] |= dict.fromkeys(("quantity", "unit_price", "amount"))
+    schema = with_list(
+        closed(code=STRING, description=STRING, quantity=MAYBE, unit_price=MAYBE, amount=MAYBE)
+    )
+    await assert_read_by_rule(schema, aligned(cells_of(rows)), {"lines": rows}, rows_asked=1)
+
+
+async def test_a_heading_over_a_group_of_columns_tells_them_apart():
+    rows = [{"store": f"Store {n}", "sales_2024": 900 + n, "sales_2025": 300 + 3 * n} for n in range(50)]
+    body = [[row["store"], "7", str(row["sales_2024"]), "8", str(row["sales_2025"])] for row in rows]
+    text = delimited(
+        [("", "2024", "", "2025", ""), ("Store", "Units", "Sales", "Units", "Sales"), *body], "\t"
+    )
+    schema = with_list(closed(store=STRING, sales_2025=NUMBER, sales_2024=NUMBER))
+    await assert_read_by_rule(schema, text, {"lines": rows})

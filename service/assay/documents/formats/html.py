@@ -40,6 +40,8 @@ _EDGES = re.compile(r"(?<![ \n\0])[ \n]*\0[ \0]*")
 # surrogates, which no parsed page holds.
 _FIRST_ROW, _HEADING_ROW, _OTHER_ROW = "\ud800", "\ud801", "\ud802"
 _ROW_MARK = re.compile(f"[{_FIRST_ROW}{_HEADING_ROW}{_OTHER_ROW}]")
+_LONGEST_REPEATED = 80
+_AMOUNT = re.compile(r"\d[.,]\d\d(?![\d.,])")
 _MAX_SPAN = 1000  # As in the HTML standard.
 
 
@@ -49,6 +51,7 @@ class _TallCell(NamedTuple):
     start: int
     end: int
     last_row: int
+    text: str
 
 
 def read_html(file: File) -> Iterator[Piece]:
@@ -148,7 +151,7 @@ def _laid_out(table: LexborNode) -> Iterator[tuple[SparseRow, bool]]:
         tall = list(above)
         cell_count, covered_count = cell_count + len(cells), covered_count + len(above)
         require_dense(covered_count, cell_count)
-        texts, column = {}, 0
+        texts, column = {each.start: each.text for each in above if each.text}, 0
         for cell in cells:
             while above and above[-1].start <= column:
                 column = max(column, above.pop().end)
@@ -156,11 +159,16 @@ def _laid_out(table: LexborNode) -> Iterator[tuple[SparseRow, bool]]:
                 texts[column] = text
             start, column = column, column + _span(cell, "colspan")
             if (height := _span(cell, "rowspan")) > 1:
-                tall.append(_TallCell(start, column, last_row=number + height - 1))
+                # A name holds for each row that it spans. An amount is theirs together, and is said once.
+                is_repeated = len(text) <= _LONGEST_REPEATED and not _AMOUNT.search(text) and start in texts
+                tall.append(_TallCell(start, column, number + height - 1, text if is_repeated else ""))
         if column > 1:
             texts = {at: text.replace(_EDGE, " ") for at, text in texts.items()}
         if texts:
-            yield SparseRow(texts, width=column), _is_heading(row, cells)
+            yield (
+                SparseRow(dict(sorted(texts.items())), width=max(column, max(texts) + 1)),
+                _is_heading(row, cells),
+            )
 
 
 def _is_heading(row: LexborNode, cells: list[LexborNode]) -> bool:

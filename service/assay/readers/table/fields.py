@@ -23,6 +23,7 @@ LOOSE = 0.3
 
 _MENTIONED = 0.4  # For a heading whose words are all somewhere in the description.
 _NAMES_THE_THING = 0.7  # `Product`, for `name`. `Description` beside it is the likelier.
+_FOR_THE_VERY_WORDS = 0.2
 _MOST_FIELDS = 64
 _SHORTEST_ABBREVIATION = 3
 _WORD = re.compile(r"[^\W_]+")
@@ -119,7 +120,7 @@ def _lists(contract: Contract) -> Iterator[ItemList]:
 
 @lru_cache(maxsize=16384)
 def fit_of(heading: str, field: Field) -> float:
-    """From −1 to 1. The vocabulary knows synonyms and languages, and the letters know abbreviations.
+    """From −1 to about 1. The vocabulary knows synonyms and languages, and the letters know abbreviations.
 
     The letters also break the vocabulary's ties: to it, `Net volume` and `Taxable volume` are the same.
     """
@@ -134,7 +135,12 @@ def fit_of(heading: str, field: Field) -> float:
         return by_meaning
     if (words := set(_words(heading))) and words <= set(_words(field.shape.description)):
         by_meaning = max(by_meaning, _MENTIONED)
-    return 0.9 * max(by_meaning, by_letters) + 0.1 * by_letters
+    ours, theirs = (
+        {word for word in each if word.isdigit()} for each in (field.wordings[0], _words(heading))
+    )
+    if ours and theirs and ours.isdisjoint(theirs):  # `2024` is not for `revenue_2025`.
+        return 0
+    return 0.9 * max(by_meaning, by_letters) + (_FOR_THE_VERY_WORDS if by_letters == 1 else 0.1 * by_letters)
 
 
 def _words(text: str) -> list[str]:

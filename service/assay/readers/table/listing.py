@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from statistics import mode
 
 from assay import pointers
+from assay.documents.document import Span
 from assay.draft import Proposal, Source
 from assay.evidence.naming import Term, terms_of
 from assay.findings import Code, Finding
@@ -30,9 +31,13 @@ class Entry:
     table: Surroundings
     row: Row | None = None
     item: JsonObject = field(default_factory=dict)
+    wrapped: dict[str, tuple[Span, ...]] = field(default_factory=dict)
+    """The lines of those of its values that take several, by key."""
     unread: Sequence[Field] = ()
     """The fields that no rule gives in this row."""
     may_be_no_item: bool = False
+    seems_unwanted: bool = False
+    """Whether it has a word for what the list's description leaves out."""
     is_prose: bool = False
     """Whether it is only a sentence near the table, which may name a further item."""
     answer: Answer | None = None
@@ -57,7 +62,7 @@ def entries_of(candidates: Candidates, mapping: Mapping, tried: Tried | None) ->
     for row in table.layout.rows:
         entry = Entry(lines=row.lines, table=table, row=row, may_be_no_item=row.is_odd)
         if unwanted and tried and not unwanted.isdisjoint(terms_of(row.home.text)):
-            entry.may_be_no_item = True
+            entry.may_be_no_item = entry.seems_unwanted = True
         unread = set(items.fields) if entry.may_be_no_item else _fill(entry, row, candidates, mapping)
         unread.update(untried.get(row, ()))
         if tried and row.lines[1:] and outline_under(row, table) not in tried.outlines:
@@ -85,7 +90,10 @@ def _fill(entry: Entry, row: Row, candidates: Candidates, mapping: Mapping) -> s
     """Put in the values that the rules give. The result is the fields that they don't."""
     unfit = set()
     for each, rule in mapping.rules.items():
-        value = candidates.values.of(candidates.table.cell(row, rule), each, rule.notation)
+        cell = candidates.table.cell(row, rule)
+        value = candidates.values.of(cell, each, rule.notation)
+        if cell and cell.pieces and rule.spot.column in row.stacked:
+            entry.wrapped[each.key] = tuple(Span(piece.start, piece.end, piece.text) for piece in cell.pieces)
         if value is UNFIT or (value is None and each.is_needed):
             unfit.add(each)
         else:
@@ -109,6 +117,7 @@ def proposals_of(
     rows: list[Json] = []
     by_model: list[Proposal] = []
     missed: list[Entry] = []
+    wrapped: dict[str, tuple[Span, ...]] = {}
     for entry in entries:
         answer = entry.answer
         if entry.unread and (answer is None or (answer.item is None and not entry.may_be_no_item)):
@@ -121,8 +130,11 @@ def proposals_of(
                 values[each.key] = answer.item.get(each.key)
                 path = pointers.join(items.path, len(rows), each.key)
                 by_model += _by_model(path, values[each.key], answer, each)
+        wrapped |= {pointers.join(items.path, len(rows), key): spans for key, spans in entry.wrapped.items()}
         rows.append(_item(items, values))
-    return [Proposal(items.path, rows, Source.TABLE, chance), *by_model], list(_gaps(items, missed))
+    return [Proposal(items.path, rows, Source.TABLE, chance, wrapped=wrapped), *by_model], list(
+        _gaps(items, missed)
+    )
 
 
 def _by_model(path: str, value: Json, answer: Answer, each: Field) -> Iterator[Proposal]:

@@ -31,6 +31,7 @@ from assay.readers.table.values import UNFIT, Notation, side_of
 _FOR_THE_SAMPLES = 0.6  # If they all agree. So they outweigh a loose heading, and not an exact one.
 _FOR_CARELESS_SAMPLES = 0.05
 _FOR_NEARNESS = 0.8  # Times a cosine. Those of a right and a wrong heading differ by 0.1 to 0.3.
+_SIDE_MARKS = {"", "CR", "DR", "C", "D", "S", "H"}
 _LEAD = 0.1  # A candidate that is this much likelier than another has no rival in it.
 
 
@@ -172,6 +173,8 @@ class _Mapper:
         ):
             return False
         if is_column and candidate.fit >= LOOSE:
+            if any(self._has_another_sign(sample, each, vote.rule) for sample in vote.dissenting):
+                return True  # Something else in the row gives the sign.
             return not vote.agreeing and all(
                 self._is_a_part(sample, each, vote.rule) for sample in vote.dissenting
             )
@@ -184,7 +187,7 @@ class _Mapper:
             if candidate.fit < CLEAR or not self._is_a_slip(sample, each, vote):
                 return f"{opening}, but {_dissent(sample, each)}."
         rival = self._rival_of(each, candidate)
-        if rival and not (vote.agreeing and self._is_outvoted(each, rival) and candidate.fit >= CLEAR):
+        if rival and not self._is_settled_by_the_samples(each, candidate, rival):
             return f"{opening}, but {rival.rule.spot} may as well be meant."
         is_named = candidate.fit >= CLEAR or (candidate.adds_up and candidate.fit >= LOOSE)
         if not (is_named or vote.agreeing):
@@ -203,6 +206,8 @@ class _Mapper:
     def _rival_of(self, each: Field, candidate: Candidate) -> Candidate | None:
         """Another spot that the page speaks for about as much, and that no other field has a claim to."""
         claimed = {own.rule.spot for other, own in self._chosen.items() if self._has_a_claim(other, own)}
+        # Of two columns that are both headed `Revenue`, neither is any field's by name.
+        claimed = {spot for spot in claimed if spot.label != candidate.rule.spot.label or not spot.label}
         return next(
             (other for other in self._equals(each, candidate) if other.rule.spot not in claimed), None
         )
@@ -220,13 +225,20 @@ class _Mapper:
     def _equals(self, each: Field, candidate: Candidate) -> Iterator[Candidate]:
         least = self._prior(each, candidate) - _LEAD
         for other in self._candidates.by_field[each]:
-            is_like = other.rule.spot.place is Place.COLUMN or other.fit >= CLEAR
+            has_the_look = (
+                other.rule.spot.place is Place.COLUMN and other.looks_right > candidate.looks_right - 0.5
+            )
+            is_like = has_the_look or other.fit >= CLEAR
             is_near = other is not candidate and not other.is_empty and self._prior(each, other) > least
             if is_like and is_near and self._differ(each, candidate, other):
                 yield other
 
-    def _is_outvoted(self, each: Field, rival: Candidate) -> bool:
-        return bool(self._votes[each, rival].dissenting)
+    def _is_settled_by_the_samples(self, each: Field, candidate: Candidate, rival: Candidate) -> bool:
+        """They may choose between two headings that name the field, as `Product` and `Description` do."""
+        are_named_apart = candidate.fit >= CLEAR and candidate.rule.spot.label != rival.rule.spot.label
+        return are_named_apart and bool(
+            self._votes[each, candidate].agreeing and self._votes[each, rival].dissenting
+        )
 
     def _differ(self, each: Field, one: Candidate, other: Candidate) -> bool:
         def text(row: Row, candidate: Candidate) -> str | None:
@@ -281,17 +293,26 @@ class _Mapper:
 
     def _has_lost_a_sign(self, sample: Sample, each: Field, rule: Rule) -> bool:
         value = self._candidates.values.of(self._table.cell(sample.row, rule), each, rule.notation)
-        return isinstance(value, int | Decimal) and respells(-value, written_in(sample, each))
+        return isinstance(value, int | Decimal) and value < 0 and respells(-value, written_in(sample, each))
+
+    def _has_another_sign(self, sample: Sample, each: Field, rule: Rule) -> bool:
+        value = self._candidates.values.of(self._table.cell(sample.row, rule), each, rule.notation)
+        return isinstance(value, int | Decimal) and value > 0 and respells(-value, written_in(sample, each))
 
     def _drops_the_side(self, each: Field, rule: Rule) -> bool:
         """Whether debits and credits would all be positive, with no other field to tell them apart."""
         fields = self._candidates.items.fields
         if rule.notation is not Notation.USUAL or not each.is_number or each.number_format.debit_sign:
             return False
-        cells = filter(None, (self._table.cell(row, rule) for row in self._table.regular_rows))
-        return len(set(map(side_of, cells))) > 1 and all(
-            other in self._chosen or other.is_printed for other in fields
-        )
+        if not all(other.is_printed or other in self._chosen for other in fields):
+            return False  # A judged field may well be the side.
+        rows = self._table.regular_rows
+        if len({side_of(cell) for row in rows if (cell := self._table.cell(row, rule))}) > 1:
+            return True
+        beside = rule.spot.column + 1
+        marks = {row.cells[beside].text.upper() if beside in row.cells else "" for row in rows}
+        is_free = all(other.rule.spot.column != beside for other in self._chosen.values())
+        return is_free and len(marks) > 1 and marks <= _SIDE_MARKS
 
     def _is_a_part(self, sample: Sample, each: Field, rule: Rule) -> bool:
         """Whether the sample has some of the cell's words, as `Dwelling` is of `Coverage A - Dwelling`."""

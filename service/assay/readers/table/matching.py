@@ -11,7 +11,7 @@ from assay.readers.table.candidates import Candidates
 from assay.readers.table.fields import CLEAR, LOOSE, Field, ItemList, fit_of
 from assay.readers.table.keys import key_column
 from assay.readers.table.mapping import mapping_of
-from assay.readers.table.rules import Place, Surroundings
+from assay.readers.table.rules import Surroundings
 from assay.readers.table.search.cells import Lines
 from assay.readers.table.search.receipts import receipt_in
 from assay.readers.table.search.run import layouts_in
@@ -94,7 +94,7 @@ def _can_hold(candidates: Candidates) -> bool:
     """Whether two fields have a column that could be theirs, and most that are needed have a rule."""
     rules = mapping_of(candidates).rules
     needed = [field for field in candidates.items.fields if field.is_needed and field.is_printed]
-    columns = [field for field, rule in rules.items() if rule.spot.place is Place.COLUMN]
+    columns = [field for field, rule in rules.items() if rule.spot.column >= 0]
     return len(columns) > 1 and 4 * sum(field in rules for field in needed) >= 3 * len(needed)
 
 

@@ -40,6 +40,7 @@ WRITABLE = 40
 """It writes one of up to so many if the rules are in doubt. A longer one would not come back whole."""
 
 _SURE, _UNSURE = 0.85, 0.6
+_LONG = 20  # Doubts about the rules of a longer list stand, though the model then writes the same.
 _SPARE_ROWS = 3  # The model may see a few that the search missed.
 _SHARE_OF_THE_DEADLINE = 0.85  # The rest is for the record's other fields.
 
@@ -75,6 +76,7 @@ class _ListReader:
         self._entries: list[Entry] = []
         self._doubts: list[str] = []
         self._questions: list[str] = []
+        self._was_sampled = False
 
     async def read(self) -> Reading:
         taught = await asyncio.to_thread(lambda: [taught_mapping(self._task, each) for each in self._tables])
@@ -105,13 +107,20 @@ class _ListReader:
         samples, refused = await self._samples(candidates)
         if not samples:  # A layout that only looked like the first may well be another table.
             return bool(refused) and candidates is not self._tables[0]
-        kept = without_refused(candidates, [each.row for each in samples], refused) if refused else candidates
-        if kept:
-            mapping = await asyncio.to_thread(mapping_of, kept, samples)
-            await asyncio.to_thread(
-                self._read_by_rule, kept, mapping, tried_by(mapping.agreeing.items(), kept, mapping)
-            )
-        return kept is not None
+        if refused:
+            kept = without_refused(candidates, [each.row for each in samples], refused)
+            # The last row may have been refused for a trait that other rows have too.
+            if kept and candidates.table.layout.rows[-1] in refused:
+                samples, refused = await self._samples(kept)
+                kept = None if refused else kept
+            if not (kept and samples):
+                return False
+            candidates = kept
+        mapping = await asyncio.to_thread(mapping_of, candidates, samples)
+        tried = tried_by(mapping.agreeing.items(), candidates, mapping)
+        await asyncio.to_thread(self._read_by_rule, candidates, mapping, tried)
+        self._was_sampled = True
+        return True
 
     async def _samples(self, candidates: Candidates) -> tuple[list[Sample], list[Row]]:
         """Those that the model wrote, and the rows that it took for no item."""
@@ -157,7 +166,11 @@ class _ListReader:
         unread = (entry for entry in self._entries if entry.unread)
         await for_each(unread, self._ask_about, at_once=self._model.engine.concurrency)
         for entry in (each for each in self._entries if each.is_taken_on_the_models_word):
-            self._questions.append(f"“{entry.lines[0].text[:100]}” is")
+            line = f"“{entry.lines[0].text[:100]}” is"
+            self._questions.append(line)
+            self._doubts += [
+                f"{line} in the list, though its description leaves such rows out."
+            ] * entry.seems_unwanted
         if self._questions and await self._turns_down_a_decoy():
             self._questions.clear()
 
@@ -214,6 +227,7 @@ class _ListReader:
         on_page = ListOnPage(
             extents=[(line.start, line.end) for entry in self._entries if entry.row for line in entry.lines],
             is_sure=not (doubts or gaps),
+            is_doubted_anyway=self._was_sampled and len(self._entries) > _LONG,
             most_items=len(self._entries) + _SPARE_ROWS if is_the_lists else None,
         )
         return Reading(proposals=proposals, findings=(*doubts, *gaps), lists={path: on_page})

@@ -15,6 +15,7 @@ from assay.readers.table.search.labels import Labelled, labelled_in
 from assay.readers.table.search.tables import Layout, Row
 from assay.readers.table.values import Notation
 
+_DITTOS = {'"', "''", "”", "″", "〃", "ditto"}
 _ONE_SIDED_SHARE = 0.8
 _MOST_LABELS = 60  # Of each place, the commonest.
 _LONGEST_SECTION = 40  # In lines. So much after a row's key, on its page, may be about that row.
@@ -111,7 +112,7 @@ class Surroundings:
         if spot.place is not Place.COLUMN:
             labelled = self.labels(row, spot.place).get(spot.label)
             return labelled.cell if labelled else None
-        if rule.reach is Reach.FILLED_DOWN and spot.column not in row.cells:
+        if rule.reach is Reach.FILLED_DOWN or spot.column in row.cells:
             row = self._filling.get((row, spot.column), row)
         if spot.column not in row.cells:
             return None
@@ -144,13 +145,14 @@ class Surroundings:
 
     @cached_property
     def _filling(self) -> dict[tuple[Row, int], Row]:
-        """For a blank cell with only blank ones to its left, the last row that has that cell."""
+        """For a ditto mark, or a blank with only blanks to its left, the last row that has that cell."""
         filling, latest = {}, dict[int, Row]()
         for row in self.layout.rows:
-            for column in range(min(row.cells, default=0)):
+            dittos = {column for column, cell in row.cells.items() if cell.text.casefold() in _DITTOS}
+            for column in (*range(min(row.cells, default=0)), *dittos):
                 if column in latest:
                     filling[row, column] = latest[column]
-            latest.update(dict.fromkeys(row.cells, row))
+            latest.update(dict.fromkeys(row.cells.keys() - dittos, row))
         return filling
 
     @cached_property

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from assay import pointers
 from assay.documents.document import Document
+from assay.documents.lines import has_digits
 from assay.evidence.index import Index
 from assay.jsonvalues import Json, JsonObject
 from assay.learning.reviewed import Reviewed
@@ -27,6 +28,8 @@ def taught_mapping(task: Task, candidates: Candidates) -> tuple[Mapping, Tried] 
     """That of the nearest reviewed document with these headings, if its rules give its whole list."""
     headings, items = candidates.table.layout.headings, candidates.items
     if not any(headings) or candidates.table.layout.is_receipt:
+        return None
+    if has_digits(items.shape.description):  # It may set a limit that no reviewed row was beyond.
         return None
     for reviewed in task.reviewed[:_MOST_TEACHERS]:
         written = pointers.get(reviewed.record, items.path)

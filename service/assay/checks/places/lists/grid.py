@@ -28,6 +28,9 @@ _MOST_WORDS_IN_A_ROW = 16
 _END = attrgetter("end")
 
 _FILLED_LINE = re.compile(r"(?m)^\f*+(?=[^\n]*?[^\W_])([^\r\n]*+)")
+# One whose quoted cells have line breaks in them.
+_CSV_CELL = rf'(?:"(?:[^"]|""){{0,{LONGEST_ROW}}}+"|[^",;\r\n]*+)'
+_CSV_RECORD = re.compile(rf"{_CSV_CELL}(?:[,;]{_CSV_CELL})++(?![^\r\n])")
 _GAPS = re.compile(r"(?<=\S) {2,}(?=\S)")
 _BARE_SEMICOLON = re.compile(r";(?! )")
 # Beside a word, where it can't be a number's own, or in a line that has no spaces at all.
@@ -372,9 +375,17 @@ class Grid:
         return self.printed.folded.extent(Span(offset, offset, ""))[0]
 
     def _filled_lines(self) -> Iterator[Extent]:
+        covered = 0
         for match in _FILLED_LINE.finditer(self.document.text):
+            if match.start(1) < covered:
+                continue
             if self.markup.holds(match.start(1)):
                 yield from self.markup.rows_of(*match.span(1))
+            elif match[1].count('"') % 2 and (
+                record := _CSV_RECORD.match(self.document.text, match.start(1))
+            ):
+                covered = record.end()
+                yield record.span()
             else:
                 yield match.span(1)
 

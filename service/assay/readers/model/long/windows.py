@@ -104,7 +104,8 @@ class Windows:
     def _count_rows(self, shown: range) -> tuple[int, int]:
         """A row with the cells for several items may hold them side by side. Any other line may be one."""
         rows = [row for row in self._index.rows_touching(*self._extent(shown)) if row.table in self._tables]
-        if not self._item_width or 2 * len(rows) <= len(shown):
+        are_whole_lines = all(self._lines[each].text.endswith("\n") for each in shown[:-1])
+        if not (self._item_width and are_whole_lines) or 2 * len(rows) <= len(shown):
             return 0, 0
         width = rows[0].table.column_count or max(len(self._lines[each].text.split()) for each in shown)
         per_line = max(1, width // self._item_width)

@@ -56,6 +56,8 @@ class Cell(NamedTuple):
     left: float = 0
     right: float = 0
     """In the page's units, in characters, or in columns, as its line's `measure` says."""
+    pieces: tuple["Cell", ...] = ()
+    """Those that it was joined from."""
 
     def overlap(self, left: float, right: float) -> float:
         """The width that it shares with this stretch, or else minus the gap between them."""
@@ -76,7 +78,7 @@ def joined(cells: list[Cell]) -> Cell:
         is_broken_word = len(text) > 1 and text[-1] == "-" and text[-2].isalnum()
         text += cell.text if is_broken_word or not text else f" {cell.text}"
     left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
-    return cell_of(cells[0].start, cells[-1].end, text, left, right)
+    return cell_of(cells[0].start, cells[-1].end, text, left, right)._replace(pieces=tuple(cells))
 
 
 @lru_cache(maxsize=4096)

@@ -162,10 +162,12 @@ class Columns:
         main = self._pairs(fullest)
         self._heading_lefts = {number: cell.left for number, cell in main.items()}
         for line in heading:
+            if line.is_delimited and line is not fullest:
+                line = _spread(line, len(self.all))
             for number, cell in (main if line is fullest else self._pairs(line)).items():
                 is_stacked = number in main and main[number].overlap(cell.left, cell.right) > 0
                 if is_stacked or number in self._under(cell) or len(line.cells) == len(self.all):
-                    self.all[number].heading.append(cell.text)
+                    self.all[number].heading += [cell.text] * (cell.text not in self.all[number].heading)
 
     def _pairs(self, heading: Line) -> Placed:
         """Each column's cell in a line of the heading."""
@@ -224,6 +226,12 @@ def _cuts_under(heading: Sequence[Line], rows: Sequence[Line], lines: Lines) -> 
                 )
         if flush > _ALIGNED_SHARE * len(rows):
             yield title.left + half_a_letter / 2
+
+
+def _spread(line: Line, width: int) -> Line:
+    """A heading over a group of columns is written in the first of them."""
+    ends = [*(cell.left for cell in line.cells[1:]), line.cells[-1].left + width]
+    return replace(line, cells=[cell._replace(right=end) for cell, end in zip(line.cells, ends, strict=True)])
 
 
 def _kind(line: Line) -> tuple[bool, ...]:

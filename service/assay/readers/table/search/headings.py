@@ -11,6 +11,7 @@ from assay.readers.table.search.cells import FIGURES, Cell, Line, Look
 NamesAField: TypeAlias = Callable[[str], bool]
 
 _TALLEST = 4  # In lines.
+_LINE_SPACING = 0.8  # In heights of a line.
 _LONGEST_CELL = 60
 _FEWEST_NAMES = 2
 _STATES_A_VALUE = re.compile(r": |\d[.,/:]\d|\d\D+\d")  # As `Paid 12.50` and `Page 1 of 2` do.
@@ -105,20 +106,28 @@ def _has_codes(line: Line) -> bool:
 
 def _are_one(upper: Line, lower: Line) -> bool:
     """Whether the upper line is the top of the lower one's heading."""
-    if (
-        not _is_wordy(upper)
-        or has_digits(upper.text)
-        or upper.measure is not lower.measure
-        or upper.page != lower.page
-    ):
+    if upper.measure is not lower.measure or not _are_next(upper, lower):
+        return False
+    is_grouping = len({cell.text for cell in lower.cells}) < len(lower.cells)  # As years do, over `Units`.
+    if is_grouping and len(upper.cells) > 1:
+        return all(
+            _may_head(cell) and (cell.look not in FIGURES or _is_a_year(cell.text)) for cell in upper.cells
+        )
+    return _is_wordy(upper) and not has_digits(upper.text) and not upper.is_delimited
+
+
+def _are_next(upper: Line, lower: Line) -> bool:
+    if upper.page != lower.page:
         return False
     if upper.measure is None:
-        return lower.top - upper.bottom < (upper.bottom - upper.top) * 0.6
-    return lower.start - upper.end <= len("\r\n") and not upper.is_delimited
+        return lower.top - upper.bottom < (upper.bottom - upper.top) * _LINE_SPACING
+    return lower.start - upper.end <= len("\r\n")
 
 
 def _goes_on(heading: Sequence[Line], line: Line, row: Line) -> bool:
     """A second line of the heading has words over figures, or more cells than the first."""
     if not _is_wordy(line) or line.measure is not heading[-1].measure or has_digits(line.text):
+        return False
+    if not _are_next(heading[-1], line):
         return False
     return any(_figures_under(line, row)) or len(line.cells) > max(len(each.cells) for each in heading)

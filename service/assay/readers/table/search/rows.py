@@ -1,10 +1,12 @@
 """The lines under one heading, sorted into rows, totals and the lines between them."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum, auto
+from operator import attrgetter
 from statistics import median_low
 
 from assay.checks.places.lists.totals import LineRole, role_in
@@ -13,12 +15,14 @@ from assay.evidence.naming.terms import KNOWN
 from assay.readers.table.search.cells import FIGURES, Line, Lines, Look, figure_of
 from assay.readers.table.search.columns import Columns, Placed
 from assay.readers.table.search.tables import Layout, Row
-from assay.readers.table.search.wrapping import Gap, share_out
+from assay.readers.table.search.wrapping import Gap, row_spacing, share_out
 
 LONGEST_PAUSE = 14
 """In lines. A table has ended if so many pass with no row, not counting a page's header and footer."""
 
 _GOES_ON = re.compile(r"(?i)\bcont(?:inu\w+|'?d|\.)|fortsetzung|\bsuite\b|vervolg|\bsegue\b")
+_FEWEST_SUMMED = 4
+_PAGE_TOP = 3  # In lines.
 _CORE_SHARE = 0.9  # A column that so many rows fill is one that a row can't do without.
 
 
@@ -41,6 +45,7 @@ class RowSorter:
         self._core = {number for number, count in filled.items() if count >= _CORE_SHARE * len(fitting)}
         self._figures = {number for number, each in enumerate(columns.all) if each.look in FIGURES}
         self._amounts = {number for number in self._figures if columns.all[number].look is Look.NUMBER}
+        self._spacing = row_spacing(wide)
         self._rows: list[Row] = []
         self._sums = defaultdict[int, Decimal](Decimal)  # Of the rows since the last total.
         self._count = 0
@@ -70,7 +75,7 @@ class RowSorter:
             and earlier.rows[-1].home.page != heading[0].page
         ):
             last = earlier.rows[-1]
-            title = last.title if title is None or _GOES_ON.search(title.text) else title
+            title = last.title if title is None or self._goes_on(title, last) else title
         for position, line in enumerate(body):
             placed = self._placed[line] if line in self._placed else self._columns.place(line)
             sort = self._sort_of(line, placed, last)
@@ -89,13 +94,19 @@ class RowSorter:
             else:
                 row = Row(line, placed or {}, [line], is_odd=sort is _Sort.ODD, heading=tuple(heading))
                 self._add(row)
-            title = share_out(gap, last, row, self._columns, self._lines) or title
+            title = share_out(gap, last, row, self._columns, self._lines, self._spacing) or title
             if row:
                 row.title = title
             self._has_ended = sort is _Sort.TOTAL
             gap, last, taken, passed = [], row, position + 1, 0
-        share_out(gap, last, None, self._columns, self._lines)
+        share_out(gap, last, None, self._columns, self._lines, self._spacing)
         return Layout(headings=headings, rows=self._rows, totals=totals), taken
+
+    def _goes_on(self, title: Line, last: Row) -> bool:
+        """Whether the line opens no new section: it says so, or it heads the last row's page too."""
+        first = bisect_left(self._lines.all, last.home.page, key=attrgetter("page"))
+        page_top = self._lines.all[first : first + _PAGE_TOP]
+        return bool(_GOES_ON.search(title.text)) or any(line.text == title.text for line in page_top)
 
     def _title_above(self, first: Line) -> Line | None:
         above = self._lines.all[max(0, first.number - 2) : first.number]
@@ -122,9 +133,8 @@ class RowSorter:
             return _Sort.ODD  # A delimiter in one of its cells has pushed the others along.
         if placed is None:
             return _Sort.ODD if is_full_enough and line.has_figures and not self._has_ended else _Sort.LOOSE
-        is_like_a_row = (
-            is_full_enough and (figures or not self._figures) and 2 * self._clashes(placed) < count
-        )
+        has_its_mark = figures if self._figures else min(self._core, default=0) in placed
+        is_like_a_row = is_full_enough and has_its_mark and 2 * self._clashes(placed) < count
         # After a total come taxes and terms of payment, which may fit the columns by chance.
         if is_like_a_row and (is_exact or not self._has_ended or count >= self._usual_count - 1 > 2):
             return _Sort.ROW
@@ -154,7 +164,7 @@ class RowSorter:
         if is_exact and is_dated:
             return None
         if role is LineRole.OTHER:
-            return _Sort.TOTAL if not is_exact and self._count > 2 and self._repeats_a_sum(placed) else None
+            return self._as_unnamed_total(placed, is_exact)
         if role in (LineRole.TOTAL, LineRole.CARRIED) and self._repeats_a_sum(placed):
             return _Sort.TOTAL
         if Term.CARRIED in terms and terms <= KNOWN and not is_dated:
@@ -168,12 +178,19 @@ class RowSorter:
             return _Sort.ODD
         return _Sort.ODD if terms <= KNOWN and not has_figures_of_its_own else None
 
-    def _repeats_a_sum(self, placed: Placed | None) -> bool:
-        for number in self._amounts & (placed or {}).keys():
-            figure: Decimal | None = figure_of(placed[number].text) if placed else None
-            if figure and figure == self._sums[number]:
-                return True
-        return False
+    def _as_unnamed_total(self, placed: Placed | None, is_exact: bool) -> _Sort | None:
+        """A total in words that we don't know has the sum in every column. A row may have it in one."""
+        repeated = self._repeats_a_sum(placed)
+        if self._count < _FEWEST_SUMMED or not repeated:
+            return None
+        if not is_exact or repeated == len(self._amounts & (placed or {}).keys()) > 1:
+            return _Sort.TOTAL
+        return _Sort.ODD if len(self._amounts) == 1 else None
+
+    def _repeats_a_sum(self, placed: Placed | None) -> int:
+        """In how many columns the line has the sum of the rows since the last total."""
+        figures = {at: figure_of(cell.text) for at, cell in (placed or {}).items() if at in self._amounts}
+        return sum(bool(figure) and figure == self._sums[at] for at, figure in figures.items())
 
     def _clashes(self, placed: Placed) -> int:
         return sum(self._columns.all[number].clashes_with(cell) for number, cell in placed.items())

@@ -1,9 +1,12 @@
 """What the search gives: layouts, each with its headings and all the rows that are printed under them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from assay.readers.table.search.cells import Cell, Line
+
+_NO_YEAR = re.compile(r"(?<!\d)(?!20\d\d(?!\d))\d+")
 
 
 @dataclass(slots=True, eq=False)
@@ -26,8 +29,8 @@ class Row:
 
     @property
     def section(self) -> str:
-        """Its title without the numbers, so that the pages and units of one kind of section are one."""
-        return "".join(each for each in self.title.text if not each.isdigit()) if self.title else ""
+        """Its title with no numbers but years, so that the pages and units of one section are one."""
+        return _NO_YEAR.sub("", self.title.text) if self.title else ""
 
     @property
     def other_lines(self) -> Iterator[Line]:

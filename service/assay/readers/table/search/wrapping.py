@@ -1,6 +1,8 @@
 """The lines between two rows. Each goes on with the row above, leads into the one below, or is a title."""
 
+from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 from typing import TypeAlias
 
 from assay.readers.table.search.cells import Cell, Line, Lines, Look
@@ -12,18 +14,22 @@ Gap: TypeAlias = list[tuple[Line, Placed | None]]
 
 # In heights of a line.
 _CLEARLY_NARROWER = 0.12  # The space within a row is at least this much less than that between two.
+_USUAL_ROW_SPACING = 0.3
 _LINE_SPACING = 0.6  # The widest within a cell.
-_PARAGRAPH_SPACING = 0.9  # What follows the last row after more than this is no part of it.
+_REMARK_SPACING = 1.5  # The widest between a row and a labelled remark on it.
+_PARAGRAPH_SPACING = 0.9  # Any other line that is further below a row is no part of it.
 
 _PADDING = 3  # In characters. Text wraps about this far short of the next column.
 _LONGEST_TITLE = 80
 
 
-def share_out(gap: Gap, above: Row | None, below: Row | None, columns: Columns, lines: Lines) -> Line | None:
+def share_out(
+    gap: Gap, above: Row | None, below: Row | None, columns: Columns, lines: Lines, spacing: float
+) -> Line | None:
     """Give the lines to their rows. The result is the title of the section that `below` opens, if any."""
     if not gap:
         return None
-    if below and (own := _count_leading(gap, below, columns, lines)):
+    if below and (own := _count_leading(gap, below, columns, spacing)):
         _prepend(below, gap[-own:])
         gap = gap[:-own]
     title, is_attached = None, above is not None
@@ -52,29 +58,30 @@ def _is_parted(upper: Line, lower: Line, next_row: Row | None, lines: Lines) -> 
     if upper.page != lower.page:
         return next_row is None
     if (space := _space(upper, lower)) is not None:
-        return space > _PARAGRAPH_SPACING
+        return space > (_REMARK_SPACING if ": " in lower.text else _PARAGRAPH_SPACING)
     return lines.grid.document.text.count("\n", upper.end, lower.start) > 1
 
 
-def _count_leading(gap: Gap, row: Row, columns: Columns, lines: Lines) -> int:
+def row_spacing(rows: Sequence[Line]) -> float:
+    """The usual space between two rows of one line each, in heights of a line."""
+    spaces = [_space(upper, lower) for upper, lower in pairwise(rows) if lower.number == upper.number + 1]
+    return median([space for space in spaces if space is not None] or [_USUAL_ROW_SPACING])
+
+
+def _count_leading(gap: Gap, row: Row, columns: Columns, spacing: float) -> int:
     """How many of the last lines are the top of a row whose figures stand at its middle or its foot.
 
-    They are those after the widest space. If all spaces are even, only a blank in the row shows that.
+    They stand closer to it than rows do to one another. If rows are as close, only a blank in it shows that.
     """
-    run = [lines.all[max(0, gap[0][0].number - 1)], *(line for line, _ in gap), row.home]
-    spaces = [_space(upper, lower) for upper, lower in pairwise(run)]
-    widest = max((space for space in spaces if space is not None), default=0)
-    count = 0
-    for (line, placed), space in zip(reversed(gap), reversed(spaces), strict=False):
-        if not placed or any(columns.all[number].look is not Look.TEXT for number in placed):
+    count, lower = 0, row.home
+    for line, placed in reversed(gap):
+        space = _space(line, lower)
+        if space is None or not placed or any(columns.all[at].look is not Look.TEXT for at in placed):
             break
-        is_tight = space is not None and space < min(widest - _CLEARLY_NARROWER, _LINE_SPACING)
-        fills_a_blank = not count and 0 not in placed and placed.keys().isdisjoint(row.cells)
-        if not (
-            is_tight or (fills_a_blank and line.measure is None and spaces[0] is not None and len(gap) == 1)
-        ):
+        fills_a_blank = len(gap) == 1 and 0 not in placed and placed.keys().isdisjoint(row.cells)
+        if not (space < min(spacing - _CLEARLY_NARROWER, _LINE_SPACING) or fills_a_blank):
             break
-        count += 1
+        count, lower = count + 1, line
     return count
 
 
