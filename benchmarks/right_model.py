@@ -75,9 +75,11 @@ class RightModel:
             return sum(any(printed.matches(quote.value, quote.format)) for quote in quotes)
 
         # Of equal lines, as many as are shown give their items: those of which most is shown.
-        items = set()
+        items, start = set(), self._task.document.text.find(shown)
         for text, count in Counter(map(str.strip, shown.split("\n"))).items():
-            items.update(*sorted(self._items_at[text].values(), key=values_shown, reverse=True)[:count])
+            homes = self._items_at[text]
+            here = [homes[line] for line in homes if start < 0 or start <= line.start < start + len(shown)]
+            items.update(*sorted(here, key=values_shown, reverse=True)[:count])
 
         def seen(value, path):
             if isinstance(value, dict):

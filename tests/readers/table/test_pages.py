@@ -71,7 +71,9 @@ async def test_a_title_is_no_part_of_the_code_above_it_and_holds_on_the_next_pag
     await assert_read_by_rule(schema, printed(table), {"lines": right})
 
 
-async def test_columns_that_stand_too_close_for_a_gap_are_parted_by_their_headings():
+@pytest.mark.parametrize("left", [22, 26])
+async def test_a_running_number_may_stand_too_close_for_a_gap(left):
+    """At 22 the headings are still apart."""
     rows = goods(30, 10)
     table = [["#", *HEADING], *([str(at), *cells] for at, cells in enumerate(cells_of(rows, None), 10))]
-    await assert_read_by_rule(ORDER, files.pdf(files.table(table, (24, *LEFTS))), {"lines": rows})
+    await assert_read_by_rule(ORDER, files.pdf(files.table(table, (left, *LEFTS))), {"lines": rows})

@@ -218,19 +218,25 @@ class _ListReader:
         return self._reading(_UNSURE) if reading.findings else reading
 
     def _reading(self, chance: float) -> Reading:
-        path, best = self._items.path, self._tables[0]
+        path = self._items.path
         proposals, gaps = proposals_of(self._items, self._entries, chance)
         doubts = [
             Finding(code=Code.CONFLICT, message=each, paths=(path,)) for each in dict.fromkeys(self._doubts)
         ]
-        is_the_lists = bool(best.arithmetic.summed) or (is_named(best) and not best.table.layout.is_receipt)
         on_page = ListOnPage(
             extents=[(line.start, line.end) for entry in self._entries if entry.row for line in entry.lines],
             is_sure=not (doubts or gaps),
             is_doubted_anyway=self._was_sampled and len(self._entries) > _LONG,
-            most_items=len(self._entries) + _SPARE_ROWS if is_the_lists else None,
+            most_items=self._most_items(),
         )
         return Reading(proposals=proposals, findings=(*doubts, *gaps), lists={path: on_page})
+
+    def _most_items(self) -> int | None:
+        """Only a total shows that the search found all the rows, or nearly."""
+        best, count = self._tables[0], len(self._entries)
+        if best.arithmetic.summed:
+            return count + _SPARE_ROWS
+        return 3 * (count + _SPARE_ROWS) if is_named(best) and not best.table.layout.is_receipt else None
 
     def _is_faulted(self, reading: Reading) -> bool:
         verdict = check(self._task, Draft(is_partial=True).taking(reading.proposals))

@@ -1,5 +1,6 @@
 """A rule says where a field's value stands, for any row of a layout."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,11 +11,12 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from assay.readers.table.keys import key_column, keys_in
-from assay.readers.table.search.cells import Cell, Line, Lines, figure_of, joined
+from assay.readers.table.search.cells import Cell, Line, Lines, cell_of, figure_of, joined
 from assay.readers.table.search.labels import Labelled, labelled_in
 from assay.readers.table.search.tables import Layout, Row
 from assay.readers.table.values import Notation
 
+_RUNNING_NUMBER = re.compile(r"\d+[.)]? (?=\S)")
 _DITTOS = {'"', "''", "”", "″", "〃", "ditto"}
 _ONE_SIDED_SHARE = 0.8
 _MOST_LABELS = 60  # Of each place, the commonest.
@@ -39,6 +41,7 @@ class Reach(Enum):
     FIRST_LINE = 1
     ALL_LINES = 2
     FILLED_DOWN = 3  # As WRAPPED, but a blank cell stands for the one above it.
+    AFTER_THE_NUMBER = 4  # As WRAPPED, but without a running number that stands too close: `7 K-0042`.
 
 
 class Spot(NamedTuple):
@@ -119,7 +122,10 @@ class Surroundings:
         if rule.reach is Reach.FIRST_LINE:
             return row.stacked.get(spot.column, [row.cells[spot.column]])[0]
         pieces = row.stacked if rule.reach is Reach.ALL_LINES else row.wrapped
-        return joined(pieces[spot.column]) if spot.column in pieces else row.cells[spot.column]
+        cell = joined(pieces[spot.column]) if spot.column in pieces else row.cells[spot.column]
+        if rule.reach is Reach.AFTER_THE_NUMBER and (number := _RUNNING_NUMBER.match(cell.text)):
+            return cell_of(cell.start + number.end(), cell.end, cell.text[number.end() :])
+        return cell
 
     def labels(self, row: Row, place: Place) -> Labels:
         if place is Place.ABOVE:

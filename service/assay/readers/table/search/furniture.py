@@ -41,7 +41,7 @@ def _hangs_on_a_row(line: "Line", lines: Sequence["Line"], marked: set["Line"], 
             if not (0 <= number < len(lines) and _are_close(near, lines[number], text)):
                 break
             near = lines[number]
-            if near.has_figures and len(near.cells) > 1 and near not in marked:
+            if len(near.cells) > (1 if near.has_figures else 2) and near not in marked:
                 return True
     return False
 
