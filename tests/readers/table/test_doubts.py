@@ -154,3 +154,30 @@ async def test_a_review_in_which_two_columns_were_equal_does_not_choose_between_
     reviewed = taught([row | {"night": row["day"]} for row in readings(4)], heading)
     task = task_of(READING, delimited(cells_of(rows, heading)), reviewed=reviewed)
     assert "columns" in purposes(await extract(task, writing(rows)))
+
+
+async def test_a_column_is_in_doubt_if_the_model_works_every_sample_out_to_another_value():
+    rows = readings(200)
+    engine = writing(rows, lambda row: row | {"day": row["day"] * 1000})
+    outcome = await run(READING, delimited(cells_of(rows, ("Meter", "Day", "Night"))), engine)
+    assert found(outcome) == [("conflict", "/lines")]
+
+
+VISITS = with_list(closed(guest=STRING, date={"type": "string", "format": "date"}))
+
+
+def visits(days):
+    """With the month first."""
+    text = delimited([("Guest", "Date"), *((f"Guest G{day:02}", f"03/{day:02}/2026") for day in days)])
+    return text, [{"guest": f"Guest G{day:02}", "date": f"2026-03-{day:02}"} for day in days]
+
+
+async def test_a_short_lists_ambiguous_dates_are_as_the_model_reads_them():
+    text, rows = visits([4, 5, 6])
+    assert (await run(VISITS, text, ScriptedEngine({"lines": rows}))).data == {"lines": rows}
+
+
+async def test_a_review_with_no_ambiguous_date_does_not_settle_those_of_the_next_document():
+    (earlier, reviewed), (text, rows) = visits([14, 15, 16]), visits(range(1, 13))
+    task = task_of(VISITS, text, reviewed=[Reviewed(text=earlier, record={"lines": reviewed})])
+    assert (await extract(task, writing(rows))).record == {"lines": rows}

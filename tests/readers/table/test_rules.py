@@ -278,3 +278,8 @@ async def test_a_heading_over_a_group_of_columns_tells_them_apart():
     )
     schema = with_list(closed(store=STRING, sales_2025=NUMBER, sales_2024=NUMBER))
     await assert_read_by_rule(schema, text, {"lines": rows})
+
+
+async def test_a_constant_needs_no_call():
+    right = {"lines": [row | {"kind": "goods"} for row in goods(50)]}
+    await assert_read_by_rule(line_with(kind={"const": "goods"}), aligned(cells_of(goods(50))), right)

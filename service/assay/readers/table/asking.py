@@ -20,7 +20,7 @@ from assay.readers.model.logprobs import value_logprobs
 from assay.readers.model.prompt import row_prompt
 from assay.readers.session import ModelSession
 from assay.readers.table.fields import CLEAR, Field, ItemList, fit_of
-from assay.readers.table.rules import Labels, Place, Reach, Rule, Surroundings
+from assay.readers.table.rules import CellRule, Labels, Reach, SpotKind, Surroundings
 from assay.readers.table.search.cells import Line
 from assay.readers.table.search.tables import Row
 from assay.task import Task
@@ -50,19 +50,19 @@ class Answer(NamedTuple):
 
 
 def excerpt_of(row: Row, table: Surroundings, items: ItemList) -> Excerpt:
-    above = [*lines_in_force(table.labels(row, Place.ABOVE), items), *filter(None, [row.title])]
+    above = [*lines_in_force(table.labels(row, SpotKind.ABOVE), items), *filter(None, [row.title])]
     own = {*above, *row.heading, *row.lines}
     linked = [
-        line for each in table.labels(row, Place.LINKED).values() for line in each.lines if line not in own
+        line for each in table.labels(row, SpotKind.LINKED).values() for line in each.lines if line not in own
     ]
     text = text_of(own, table)
     if linked:
         text += "\n\n" + text_of(list(dict.fromkeys(linked))[-_MOST_LINKED_LINES:], table)
     cells = []
     for spot in table.spots[: len(table.layout.headings)] if row.cells else ():
-        if cell := table.cell(row, Rule(spot)):
+        if cell := table.cell(row, CellRule(spot)):
             cells.append((spot.label or f"Column {spot.column + 1}", cell.text))
-        elif filled := table.cell(row, Rule(spot, Reach.FILLED_DOWN)):
+        elif filled := table.cell(row, CellRule(spot, Reach.FILLED_DOWN)):
             cells.append((f"{spot.label} (blank here, and as last printed above)", filled.text))
     return Excerpt(text, cells)
 

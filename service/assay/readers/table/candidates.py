@@ -9,12 +9,13 @@ from assay.checks.places.lists.grid import looks_like_money
 from assay.evidence.embeddings import similarities
 from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import MONEY
+from assay.jsonvalues import Json
 from assay.readers.table.fields import CLEAR, Field, ItemList, fit_of
-from assay.readers.table.rules import Place, Reach, Rule, Spot, Surroundings
+from assay.readers.table.rules import CellRule, Reach, Spot, SpotKind, Surroundings
 from assay.readers.table.search.cells import Cell, Look
 from assay.readers.table.search.tables import Row
 from assay.readers.table.sums import Arithmetic
-from assay.readers.table.values import UNFIT, Values
+from assay.readers.table.values import UNFIT, Unfit, Values
 
 _ROWS_TRIED = 48
 _FOR_ARITHMETIC = 0.45
@@ -24,7 +25,7 @@ _FOR_A_COLUMN = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
-    rule: Rule
+    rule: CellRule
     fit: float
     """Of its heading or label."""
     adds_up: bool
@@ -37,7 +38,7 @@ class Candidate:
 
     @property
     def prior(self) -> float:
-        is_column = self.rule.spot.place is Place.COLUMN
+        is_column = self.rule.spot.kind is SpotKind.COLUMN
         by_arithmetic = _FOR_ARITHMETIC * (self.adds_up - self.is_a_factor)
         return self.fit + by_arithmetic + _FOR_LOOKS * self.looks_right + _FOR_A_COLUMN * is_column
 
@@ -56,13 +57,16 @@ class Candidates:
         """The likeliest first."""
         by_field = {}
         for field in self.items.fields:
-            spots = [] if field.is_judged else self.table.spots
+            spots = [] if field.is_judged or field.constant is not None else self.table.spots
             found = list(filter(None, (self._candidate(field, spot) for spot in spots)))
             # The letterhead has a `Name` and a `Date` too, which are not meant where a column has the name.
-            if any(each.fit >= CLEAR and each.rule.spot.place is Place.COLUMN for each in found):
-                found = [each for each in found if each.rule.spot.place is not Place.ABOVE]
+            if any(each.fit >= CLEAR and each.rule.spot.kind is SpotKind.COLUMN for each in found):
+                found = [each for each in found if each.rule.spot.kind is not SpotKind.ABOVE]
             by_field[field] = sorted(found, key=lambda each: -each.prior)
         return by_field
+
+    def value(self, row: Row, rule: CellRule, field: Field) -> Json | Unfit:
+        return self.values.of(self.table.cell(row, rule), field, rule.notation)
 
     @cached_property
     def nearness(self) -> dict[tuple[Field, Candidate], float]:
@@ -73,7 +77,9 @@ class Candidates:
         named = {each.rule.spot for own in self.by_field.values() for each in own if each.fit >= CLEAR}
         nearness = {}
         for field, own in self.by_field.items():
-            columns = [each for each in own if each.rule.spot.place is Place.COLUMN and each.rule.spot.label]
+            columns = [
+                each for each in own if each.rule.spot.kind is SpotKind.COLUMN and each.rule.spot.label
+            ]
             free = [each for each in columns if each.rule.spot not in named]
             if len(free) > 1 and max(each.fit for each in own) < CLEAR:
                 cosines = similarities(" ".join(field.wordings[0]), [each.rule.spot.label for each in free])
@@ -82,15 +88,15 @@ class Candidates:
         return nearness
 
     def _candidate(self, field: Field, spot: Spot) -> Candidate | None:
-        rule = Rule(spot)
+        rule = CellRule(spot)
         cells = [cell for row in self._tried if (cell := self.table.cell(row, rule))]
-        if spot.place is Place.COLUMN and field.is_needed and len(cells) < len(self._tried):
-            filled = Rule(spot, Reach.FILLED_DOWN)
+        if spot.kind is SpotKind.COLUMN and field.is_needed and len(cells) < len(self._tried):
+            filled = CellRule(spot, Reach.FILLED_DOWN)
             if not field.is_number and all(self.table.cell(row, filled) for row in self._tried):
                 rule = filled
         is_mostly_blank = rule.reach is not Reach.FILLED_DOWN and 2 * len(cells) < len(self._tried)
         fit = fit_of(spot.label, field) if spot.label else 0
-        if spot.place is Place.PAIR:
+        if spot.kind is SpotKind.PAIR:
             if not _is_an_amount(field):
                 return None
             fit = CLEAR if {Term.DEBIT, Term.CREDIT} <= terms_of(spot.label) else 0
@@ -99,7 +105,7 @@ class Candidates:
         stated = [value for cell in cells if (value := self.values.of(cell, field)) is not None]
         if 2 * sum(value is UNFIT for value in stated) > len(stated):
             return None
-        adds_up = spot.place is Place.COLUMN and self._adds_up(field, spot.column)
+        adds_up = spot.kind is SpotKind.COLUMN and self._adds_up(field, spot.column)
         return Candidate(
             rule=rule,
             fit=max(fit, 0) if adds_up else fit,

@@ -15,6 +15,7 @@ from assay.evidence.folding import fold
 from assay.evidence.naming import FieldName, Term, fit, name_of, terms_of
 from assay.evidence.notations.asked import NumberFormat
 from assay.evidence.quotes import format_of, number_format_of
+from assay.jsonvalues import Json
 
 CLEAR = 0.6
 """A heading that fits a field this well names it."""
@@ -68,6 +69,12 @@ class Field:
         """Whether only the model can give it."""
         is_compound = bool(self.shape.objects or self.shape.lists)
         return is_compound or self.shape.declared_origin is Origin.INFERRED
+
+    @cached_property
+    def constant(self) -> Json:
+        """Its only value, if every item must have that."""
+        choices = self.shape.choices
+        return choices[0] if self.shape.is_choice and len(choices) == 1 and self.is_needed else None
 
     @cached_property
     def wordings(self) -> list[list[str]]:

@@ -15,8 +15,8 @@ from assay.readers.model.drafting import USUAL_CHANCE
 from assay.readers.table.asking import Answer, Excerpt, excerpt_of, lines_in_force, text_of
 from assay.readers.table.candidates import Candidates
 from assay.readers.table.fields import Field, ItemList
-from assay.readers.table.mapping import Mapping
-from assay.readers.table.rules import Place, Surroundings
+from assay.readers.table.mapping import ColumnMapping
+from assay.readers.table.rules import SpotKind, Surroundings
 from assay.readers.table.samples import Tried, outline_under
 from assay.readers.table.search.cells import Line
 from assay.readers.table.search.tables import Row
@@ -53,7 +53,7 @@ class Entry:
         return Excerpt(text_of({*above, *self.lines}, self.table))
 
 
-def entries_of(candidates: Candidates, mapping: Mapping, tried: Tried | None) -> list[Entry]:
+def entries_of(candidates: Candidates, mapping: ColumnMapping, tried: Tried | None) -> list[Entry]:
     """Every row, read by the rules. What the samples never `tried` is left for the model."""
     table, items = candidates.table, candidates.items
     unwanted = items.scope.unwanted - items.scope.wanted - {Term.ITEM}
@@ -72,11 +72,11 @@ def entries_of(candidates: Candidates, mapping: Mapping, tried: Tried | None) ->
     return entries
 
 
-def _untried_numbers(candidates: Candidates, mapping: Mapping, tried: Tried) -> dict[Row, list[Field]]:
+def _untried_numbers(candidates: Candidates, mapping: ColumnMapping, tried: Tried) -> dict[Row, list[Field]]:
     """Those printed otherwise than most of their column and any sample, as `750 g` among kilos is."""
     table, untried = candidates.table, defaultdict[Row, list[Field]](list)
     for each, rule in mapping.rules.items():
-        if not each.is_number or rule.spot.place is Place.PAIR:
+        if not each.is_number or rule.spot.kind is SpotKind.PAIR:
             continue
         forms = {row: candidates.values.form_of(table.cell(row, rule), each) for row in table.regular_rows}
         usual = mode([form for form in forms.values() if form] or [None])
@@ -86,7 +86,7 @@ def _untried_numbers(candidates: Candidates, mapping: Mapping, tried: Tried) -> 
     return untried
 
 
-def _fill(entry: Entry, row: Row, candidates: Candidates, mapping: Mapping) -> set[Field]:
+def _fill(entry: Entry, row: Row, candidates: Candidates, mapping: ColumnMapping) -> set[Field]:
     """Put in the values that the rules give. The result is the fields that they don't."""
     unfit = set()
     for each, rule in mapping.rules.items():
@@ -105,9 +105,13 @@ def _fill(entry: Entry, row: Row, candidates: Candidates, mapping: Mapping) -> s
     return unfit | mapping.left_to_the_model
 
 
-def _may_stand_under(items: ItemList, mapping: Mapping) -> set[Field]:
+def _may_stand_under(items: ItemList, mapping: ColumnMapping) -> set[Field]:
     rules = mapping.rules
-    return {each for each in items.fields if each not in rules or rules[each].spot.place is Place.BELOW}
+    return {
+        each
+        for each in items.fields
+        if each.constant is None and (each not in rules or rules[each].spot.kind is SpotKind.BELOW)
+    }
 
 
 def proposals_of(
@@ -148,7 +152,7 @@ def _item(items: ItemList, values: JsonObject) -> JsonObject:
     """In the author's order. A blank is the field's default, or null, or no key where it can't be null."""
     required, item = items.item.objects[0].required, {}
     for each in items.fields:
-        value = values.get(each.key)
+        value = values.get(each.key, each.constant)
         if value is None and not each.shape.nullable and each.key in required:
             value = each.shape.keywords.get("default")
         if value is not None or each.shape.nullable or each.key in required:

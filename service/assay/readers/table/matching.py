@@ -15,7 +15,7 @@ from assay.readers.table.rules import Surroundings
 from assay.readers.table.search.cells import Lines
 from assay.readers.table.search.receipts import receipt_in
 from assay.readers.table.search.run import layouts_in
-from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.search.tables import Row, TableLayout
 from assay.readers.table.values import Values
 
 _NAMED = 0.35  # Headings that fit a list's fields this well, on average, are that list's.
@@ -33,7 +33,7 @@ def tables_for(
     fields = [field for each in lists for field in each.fields]
     layouts = layouts_in(lines, lambda text: any(fit_of(text, field) >= CLEAR for field in fields))
 
-    def candidates(items: ItemList, layout: Layout) -> Candidates:
+    def candidates(items: ItemList, layout: TableLayout) -> Candidates:
         return Candidates(items, Surroundings(layout, lines, layouts), values)
 
     found = {}
@@ -56,7 +56,7 @@ def is_named(candidates: Candidates) -> bool:
     return _fit(candidates.table.layout, candidates.items) >= _NAMED
 
 
-def _fit(layout: Layout, items: ItemList) -> float:
+def _fit(layout: TableLayout, items: ItemList) -> float:
     """The mean of the fits of the list's printed fields, where no heading serves two."""
     printed = [field for field in items.fields if field.is_printed]
     pairs = [
@@ -73,7 +73,7 @@ def _fit(layout: Layout, items: ItemList) -> float:
     return total / len(printed)
 
 
-def _share_of(layout: Layout, items: ItemList, rivals: Sequence[ItemList]) -> Layout | None:
+def _share_of(layout: TableLayout, items: ItemList, rivals: Sequence[ItemList]) -> TableLayout | None:
     """Where the headings suit two lists, each gets the sections whose titles name it."""
     own = _fit(layout, items)
     if any(_AS_GOOD * _fit(layout, other) > own for other in rivals):

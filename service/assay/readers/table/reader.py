@@ -26,12 +26,13 @@ from assay.readers.table.candidates import Candidates
 from assay.readers.table.cards import cards_beside, sentences_beside
 from assay.readers.table.fields import ItemList, lists_of
 from assay.readers.table.listing import Entry, entries_of, proposals_of
-from assay.readers.table.mapping import Mapping, Sample, is_shown, mapping_of
+from assay.readers.table.mapping import ColumnMapping, mapping_of
 from assay.readers.table.matching import is_named, tables_for
 from assay.readers.table.membership import doubts_about_rows, questions_about_rows, without_refused
 from assay.readers.table.samples import Tried, rows_to_sample, tried_by
 from assay.readers.table.search.tables import Row
 from assay.readers.table.taught import taught_mapping
+from assay.readers.table.votes import RowSample, is_shown
 from assay.task import Task
 
 SHORT = 8
@@ -122,7 +123,7 @@ class _ListReader:
         self._was_sampled = True
         return True
 
-    async def _samples(self, candidates: Candidates) -> tuple[list[Sample], list[Row]]:
+    async def _samples(self, candidates: Candidates) -> tuple[list[RowSample], list[Row]]:
         """Those that the model wrote, and the rows that it took for no item."""
         excerpts = await asyncio.to_thread(self._excerpts_to_sample, candidates)
         fields = [each for each in self._items.fields if not each.is_judged]
@@ -132,7 +133,7 @@ class _ListReader:
         samples, refused = [], []
         for (row, excerpt), answer in zip(excerpts.items(), await gather(asks), strict=True):
             if answer and answer.item is not None:
-                samples.append(Sample(row, answer.item, self._task.index.of_text(excerpt.whole)))
+                samples.append(RowSample(row, answer.item, self._task.index.of_text(excerpt.whole)))
             elif answer:
                 refused.append(row)
         return samples, refused
@@ -144,7 +145,7 @@ class _ListReader:
         rows = rows_to_sample(candidates, guess, plain or candidates.table.regular_rows)
         return {row: entries[row].excerpt(self._items) for row in rows}
 
-    def _read_by_rule(self, candidates: Candidates, mapping: Mapping, tried: Tried | None) -> None:
+    def _read_by_rule(self, candidates: Candidates, mapping: ColumnMapping, tried: Tried | None) -> None:
         self._entries += entries_of(candidates, mapping, tried)
         self._doubts += [*mapping.doubts.values(), *doubts_about_rows(candidates)]
         self._questions += questions_about_rows(candidates)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from assay.readers.table.keys import key_column, keys_in
 from assay.readers.table.search.cells import Cell, Line, Lines, cell_of, figure_of, joined
 from assay.readers.table.search.labels import Labelled, labelled_in
-from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.search.tables import Row, TableLayout
 from assay.readers.table.values import Notation
 
 _RUNNING_NUMBER = re.compile(r"\d+[.)]? (?=\S)")
@@ -23,7 +23,7 @@ _MOST_LABELS = 60  # Of each place, the commonest.
 _LONGEST_SECTION = 40  # In lines. So much after a row's key, on its page, may be about that row.
 
 
-class Place(Enum):
+class SpotKind(Enum):
     """Each value is how a message speaks of it."""
 
     COLUMN = "the column"
@@ -47,17 +47,17 @@ class Reach(Enum):
 class Spot(NamedTuple):
     """Somewhere that each row may have a value."""
 
-    place: Place
+    kind: SpotKind
     label: str
     column: int = -1
 
     def __str__(self) -> str:
-        if self.place is Place.COLUMN and not self.label:
+        if self.kind is SpotKind.COLUMN and not self.label:
             return f"column {self.column + 1}"
-        return f"{self.place.value} “{self.label}”" if self.label else self.place.value
+        return f"{self.kind.value} “{self.label}”" if self.label else self.kind.value
 
 
-class Rule(NamedTuple):
+class CellRule(NamedTuple):
     spot: Spot
     reach: Reach = Reach.WRAPPED
     notation: Notation = Notation.USUAL
@@ -69,7 +69,7 @@ Labels = Mapping[str, Labelled]
 class Surroundings:
     """A layout's rows, with all that is printed above, under and elsewhere about each."""
 
-    def __init__(self, layout: Layout, lines: Lines, layouts: Sequence[Layout]) -> None:
+    def __init__(self, layout: TableLayout, lines: Lines, layouts: Sequence[TableLayout]) -> None:
         """`layouts` are all those of the document."""
         self.layout = layout
         self.lines = lines
@@ -78,17 +78,17 @@ class Surroundings:
 
     @cached_property
     def spots(self) -> list[Spot]:
-        spots = [Spot(Place.COLUMN, label, column) for column, label in enumerate(self.layout.headings)]
+        spots = [Spot(SpotKind.COLUMN, label, column) for column, label in enumerate(self.layout.headings)]
         if self.layout.is_receipt:
             return spots
         spots += self._pairs()
-        spots += [Spot(Place.ABOVE, label) for label in self.heading_labels]
-        for place, by_row in ((Place.BELOW, self._below), (Place.LINKED, self._linked)):
+        spots += [Spot(SpotKind.ABOVE, label) for label in self.heading_labels]
+        for place, by_row in ((SpotKind.BELOW, self._below), (SpotKind.LINKED, self._linked)):
             counts = Counter(label for labels in by_row.values() for label in labels)
             for label, _ in counts.most_common(_MOST_LABELS):
-                if place is Place.LINKED or label not in self.heading_labels:
+                if place is SpotKind.LINKED or label not in self.heading_labels:
                     spots.append(Spot(place, label))
-        return [*spots, Spot(Place.TITLE, "")]
+        return [*spots, Spot(SpotKind.TITLE, "")]
 
     @cached_property
     def heading_labels(self) -> list[str]:
@@ -102,18 +102,18 @@ class Surroundings:
             counts = Counter(tuple(cell is not None for cell in _sides(row, column)) for row in rows)
             one_sided = counts[True, False], counts[False, True]
             if all(one_sided) and not counts[True, True] and sum(one_sided) > _ONE_SIDED_SHARE * len(rows):
-                yield Spot(Place.PAIR, f"{headings[column]} / {headings[column + 1]}", column)
+                yield Spot(SpotKind.PAIR, f"{headings[column]} / {headings[column + 1]}", column)
 
-    def cell(self, row: Row, rule: Rule) -> Cell | None:
+    def cell(self, row: Row, rule: CellRule) -> Cell | None:
         spot = rule.spot
-        if spot.place is Place.TITLE:
+        if spot.kind is SpotKind.TITLE:
             return row.title.cells[0] if row.title else None
-        if spot.place is Place.PAIR:
+        if spot.kind is SpotKind.PAIR:
             # Which is the debit is for the samples to show, as it is where the cells have such marks.
             sides = zip(("DR", "CR"), _sides(row, spot.column), strict=True)
             return next((cell._replace(text=f"{cell.text} {side}") for side, cell in sides if cell), None)
-        if spot.place is not Place.COLUMN:
-            labelled = self.labels(row, spot.place).get(spot.label)
+        if spot.kind is not SpotKind.COLUMN:
+            labelled = self.labels(row, spot.kind).get(spot.label)
             return labelled.cell if labelled else None
         if rule.reach is Reach.FILLED_DOWN or spot.column in row.cells:
             row = self._filling.get((row, spot.column), row)
@@ -127,10 +127,10 @@ class Surroundings:
             return cell_of(cell.start + number.end(), cell.end, cell.text[number.end() :])
         return cell
 
-    def labels(self, row: Row, place: Place) -> Labels:
-        if place is Place.ABOVE:
+    def labels(self, row: Row, place: SpotKind) -> Labels:
+        if place is SpotKind.ABOVE:
             return self.above_line(row.home)
-        return (self._below if place is Place.BELOW else self._linked).get(row, {})
+        return (self._below if place is SpotKind.BELOW else self._linked).get(row, {})
 
     def above_line(self, line: Line) -> Labels:
         """The labels in force there."""

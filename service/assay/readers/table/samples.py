@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from assay.documents.lines import has_digits
 from assay.readers.table.candidates import Candidates
 from assay.readers.table.fields import Field
-from assay.readers.table.mapping import Mapping
+from assay.readers.table.mapping import ColumnMapping
 from assay.readers.table.membership import kind_columns
-from assay.readers.table.rules import Place, Rule, Surroundings
+from assay.readers.table.rules import CellRule, SpotKind, Surroundings
 from assay.readers.table.search.cells import Look, figure_of
 from assay.readers.table.search.tables import Row
 
 FEWEST_SAMPLES, MOST_SAMPLES = 2, 6
 
 
-def rows_to_sample(candidates: Candidates, guess: Mapping, rows: list[Row]) -> list[Row]:
+def rows_to_sample(candidates: Candidates, guess: ColumnMapping, rows: list[Row]) -> list[Row]:
     """The fewest rows that show every trait of the table between them.
 
     A trait is a blank cell, a wrapped one, a sign, a unit, a title, a label under the row, and the like. The
@@ -53,7 +53,9 @@ class Tried:
     """Of the numbers that they read as the rules do."""
 
 
-def tried_by(rows: Iterable[tuple[Row, Iterable[Field]]], candidates: Candidates, mapping: Mapping) -> Tried:
+def tried_by(
+    rows: Iterable[tuple[Row, Iterable[Field]]], candidates: Candidates, mapping: ColumnMapping
+) -> Tried:
     """Each row comes with the fields in which it agreed with the rules."""
     tried = Tried(set(), set())
     for row, fields in rows:
@@ -66,14 +68,14 @@ def tried_by(rows: Iterable[tuple[Row, Iterable[Field]]], candidates: Candidates
 
 def outline_under(row: Row, table: Surroundings) -> Hashable:
     """What stands under the row, without its values."""
-    return frozenset(table.labels(row, Place.BELOW)), len(row.lines) > 1
+    return frozenset(table.labels(row, SpotKind.BELOW)), len(row.lines) > 1
 
 
 def _count_equal_cells(row: Row) -> int:
     return len(row.cells) - len({cell.text for cell in row.cells.values()})
 
 
-def _extremes(candidates: Candidates, guess: Mapping, rows: list[Row]) -> dict[Row, list[Hashable]]:
+def _extremes(candidates: Candidates, guess: ColumnMapping, rows: list[Row]) -> dict[Row, list[Hashable]]:
     """A list may be meant to hold only large amounts, or late dates. The last row may be a summary."""
     extremes: dict[Row, list[Hashable]] = {rows[0]: ["first"]}
     extremes.setdefault(rows[-1], []).append("last")
@@ -85,7 +87,7 @@ def _extremes(candidates: Candidates, guess: Mapping, rows: list[Row]) -> dict[R
     return extremes
 
 
-def _traits(row: Row, candidates: Candidates, guess: Mapping, kinds: set[int]) -> Iterator[Hashable]:
+def _traits(row: Row, candidates: Candidates, guess: ColumnMapping, kinds: set[int]) -> Iterator[Hashable]:
     table = candidates.table
     for column in range(len(table.layout.headings)):
         cell = row.cells.get(column)
@@ -95,10 +97,9 @@ def _traits(row: Row, candidates: Candidates, guess: Mapping, kinds: set[int]) -
         elif cell and column in kinds:
             yield column, cell.text
     for each, rule in guess.rules.items():
-        column, cell = rule.spot.column, table.cell(row, Rule(rule.spot))
+        column, cell = rule.spot.column, table.cell(row, CellRule(rule.spot))
         yield rule, cell is None, candidates.values.form_of(cell, each)
-        wrapped, stacked = (len(pieces.get(column, "-")) for pieces in (row.wrapped, row.stacked))
-        yield rule, "lines", wrapped > 1, stacked > wrapped
+        yield rule, row.further_lines(column)
     yield outline_under(row, table)
-    yield "linked", bool(table.labels(row, Place.LINKED))
+    yield "linked", bool(table.labels(row, SpotKind.LINKED))
     yield "title", row.section

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import permutations
 
 from assay.readers.table.search.cells import Line, Lines, figure_of
-from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.search.tables import Row, TableLayout
 
 _ROWS_TRIED = 12
 _MOST_COLUMNS_TRIED = 8  # The last ones. Every three of them are tried in every order.
@@ -15,7 +15,7 @@ _ROUNDING = Decimal("0.011")
 
 
 class Arithmetic:
-    def __init__(self, layout: Layout, rows: Sequence[Row], lines: Lines) -> None:
+    def __init__(self, layout: TableLayout, rows: Sequence[Row], lines: Lines) -> None:
         self._layout, self._rows, self._lines = layout, rows, lines
 
     @cached_property

@@ -57,6 +57,15 @@ class Notation(Enum):
 _SIDE_OF_NOTATION = {Notation.CREDITS_NEGATIVE: "CR", Notation.DEBITS_NEGATIVE: "DR"}
 
 
+def notations_for(field: Field) -> list[Notation]:
+    if field.is_number:
+        return [Notation.USUAL, Notation.FRACTION, Notation.GROUPED, *_SIDE_OF_NOTATION]
+    return [
+        Notation.USUAL,
+        *([] if field.shape.is_choice else [Notation.ISO_DAY_FIRST, Notation.ISO_MONTH_FIRST]),
+    ]
+
+
 def side_of(cell: Cell) -> str:
     """`CR` or `DR`, if the cell ends with that."""
     side = cell.text.rstrip(".")[-2:].upper()
@@ -83,7 +92,9 @@ class Values:
         return cell.text if _suits(cell.text, field) else UNFIT
 
     def form_of(self, cell: Cell | None, field: Field) -> Hashable:
-        """What in a number's print may change its value: a unit, a side, or a mark of two meanings."""
+        """What in a figure's print may change its value: a unit, a side, or having two readings."""
+        if cell and cell.look is Look.DATE and field.wants_iso_date:
+            return len(self._days(cell)) > 1
         if cell is None or not field.is_number or cell.look is not Look.NUMBER:
             return None
         unit = _NO_UNIT.sub("", cell.text)

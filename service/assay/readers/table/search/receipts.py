@@ -20,7 +20,7 @@ from assay.checks.places.lists.totals import LineRole, role_in
 from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import KNOWN
 from assay.readers.table.search.cells import Cell, Line, Lines, Look, cell_of, figure_of
-from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.search.tables import Row, TableLayout
 
 LONGEST_RECEIPT = 300
 """In lines."""
@@ -35,7 +35,7 @@ _OPTION = re.compile(r"[-+>]")
 _LIKE_A_TOTAL = 72  # Out of 100. OCR makes `Subtutal` and `TUTAL` of the word.
 
 
-class _Part(IntEnum):
+class _Slot(IntEnum):
     CODE = 0
     QUANTITY = 1
     NAME = 2
@@ -51,14 +51,14 @@ class _Parsed:
     line: Line
     parts: dict[int, Cell] = field(default_factory=dict)
 
-    def figure(self, part: _Part) -> Decimal | None:
+    def figure(self, part: _Slot) -> Decimal | None:
         return figure_of(self.parts[part].text) if part in self.parts else None
 
-    def has(self, *parts: _Part) -> bool:
+    def has(self, *parts: _Slot) -> bool:
         return all(part in self.parts for part in parts)
 
 
-def receipt_in(lines: Lines, *, has_options: bool) -> Layout | None:
+def receipt_in(lines: Lines, *, has_options: bool) -> TableLayout | None:
     """`has_options` says that the list leaves out some kind of line, as toppings under their dish are."""
     if len(lines.all) > LONGEST_RECEIPT:
         return None
@@ -71,15 +71,17 @@ def receipt_in(lines: Lines, *, has_options: bool) -> Layout | None:
     if not rows:
         return None
     _join_wrapped_names(rows, parsed, {line for row in items for line in row.lines})
-    return Layout(headings=_HEADINGS, rows=rows, totals=[row.home for row in items[end:]], is_receipt=True)
+    return TableLayout(
+        headings=_HEADINGS, rows=rows, totals=[row.home for row in items[end:]], is_receipt=True
+    )
 
 
 def _without_options(rows: list[Row]) -> list[Row]:
     """An option has two of three signs: it is indented, is free, or lacks the count that its item has."""
     kept = rows[:1]
     for row in rows[1:]:
-        name, above = row.cells[_Part.NAME], kept[-1].cells[_Part.NAME]
-        is_free = not figure_of(row.cells[_Part.AMOUNT].text)
+        name, above = row.cells[_Slot.NAME], kept[-1].cells[_Slot.NAME]
+        is_free = not figure_of(row.cells[_Slot.AMOUNT].text)
         is_indented = name.left - above.left > _letter_width(name) / 2
         lacks_a_count = _has_a_count(kept[-1]) and not _has_a_count(row)
         if is_indented + is_free + lacks_a_count < 2:
@@ -91,9 +93,9 @@ def _join_wrapped_names(rows: list[Row], parsed: list[_Parsed], taken: set[Line]
     """A name goes on in the lines under it that have only words, and start where it does."""
     by_number = {each.line.number: each for each in parsed}
     for row in rows:
-        pieces = [row.cells[_Part.NAME]]
+        pieces = [row.cells[_Slot.NAME]]
         while (below := by_number.get(row.lines[-1].number + 1)) and below.line not in taken:
-            name = below.parts.get(_Part.NAME)
+            name = below.parts.get(_Slot.NAME)
             if (
                 name is None
                 or len(below.parts) > 1
@@ -106,7 +108,7 @@ def _join_wrapped_names(rows: list[Row], parsed: list[_Parsed], taken: set[Line]
             pieces.append(name)
             row.lines.append(below.line)
         if pieces[1:]:
-            row.wrapped[_Part.NAME] = row.stacked[_Part.NAME] = pieces
+            row.wrapped[_Slot.NAME] = row.stacked[_Slot.NAME] = pieces
 
 
 def _letter_width(cell: Cell) -> float:
@@ -139,16 +141,16 @@ def _parse(line: Line, lines: Lines) -> _Parsed:
         words = words[:-1] if _is_money(words[-2]) and not words[-1].text.isdigit() else words
     if words and (_is_money(words[-1]) or _is_a_bare_amount(words[-1], alone)):
         is_a_price = words[-1].text.startswith("@") or (len(words) > 1 and words[-2].text in _TIMES)
-        parts[_Part.PRICE if is_a_price and len(words) <= 3 else _Part.AMOUNT] = words.pop()
+        parts[_Slot.PRICE if is_a_price and len(words) <= 3 else _Slot.AMOUNT] = words.pop()
         _take_price_and_count(words, parts, alone)
     if len(words) > 1 and _ARTICLE_CODE.fullmatch(words[0].text):
-        parts[_Part.CODE] = words.pop(0)
-    if words and _Part.QUANTITY not in parts and _BARE_COUNT.fullmatch(words[0].text):
-        parts[_Part.QUANTITY] = words.pop(0)
+        parts[_Slot.CODE] = words.pop(0)
+    if words and _Slot.QUANTITY not in parts and _BARE_COUNT.fullmatch(words[0].text):
+        parts[_Slot.QUANTITY] = words.pop(0)
     while words and words[0].text in ("x", "X", "×"):
         words.pop(0)
     if any(has_letters(word.text) for word in words):
-        parts[_Part.NAME] = _as_one(words)
+        parts[_Slot.NAME] = _as_one(words)
     return _Parsed(line, parts)
 
 
@@ -164,26 +166,26 @@ def _take_price_and_count(words: list[Cell], parts: dict[int, Cell], alone: set[
         word = words[-1]
         if word.text in _TIMES:
             is_multiplied = True
-        elif _Part.PRICE not in parts and _is_a_price(word, parts):
+        elif _Slot.PRICE not in parts and _is_a_price(word, parts):
             parts |= _unglued(word, parts)
-        elif _Part.QUANTITY not in parts and _is_the_count(
+        elif _Slot.QUANTITY not in parts and _is_the_count(
             words, parts, is_multiplied or word.start in alone
         ):
-            parts[_Part.QUANTITY] = word
+            parts[_Slot.QUANTITY] = word
         else:
             return
         words.pop()
 
 
 def _is_a_price(word: Cell, parts: dict[int, Cell]) -> bool:
-    amount = parts.get(_Part.AMOUNT)
+    amount = parts.get(_Slot.AMOUNT)
     is_repeated = amount is not None and word.text == amount.text and (word.text == "0" or len(word.text) > 2)
     return is_repeated or (_is_money(word) and not _is_a_count(word, parts))
 
 
 def _unglued(price: Cell, parts: dict[int, Cell]) -> dict[int, Cell]:
     """OCR may lose the space after a count. `214.000` beside `28.000` is 2 at 14.000."""
-    amount = figure_of(parts[_Part.AMOUNT].text) if _Part.AMOUNT in parts else None
+    amount = figure_of(parts[_Slot.AMOUNT].text) if _Slot.AMOUNT in parts else None
     count, rest = price.text[0], price.text[1:]
     if (
         amount
@@ -192,10 +194,10 @@ def _unglued(price: Cell, parts: dict[int, Cell]) -> dict[int, Cell]:
         and int(count) * (figure_of(rest) or 0) == amount
     ):
         return {
-            _Part.QUANTITY: cell_of(price.start, price.start + 1, count),
-            _Part.PRICE: cell_of(price.start + 1, price.end, rest),
+            _Slot.QUANTITY: cell_of(price.start, price.start + 1, count),
+            _Slot.PRICE: cell_of(price.start + 1, price.end, rest),
         }
-    return {_Part.PRICE: price}
+    return {_Slot.PRICE: price}
 
 
 def _is_the_count(words: list[Cell], parts: dict[int, Cell], is_set_apart: bool) -> bool:
@@ -203,14 +205,14 @@ def _is_the_count(words: list[Cell], parts: dict[int, Cell], is_set_apart: bool)
     last = words[-1].text
     if not _COUNT.fullmatch(last) or (len(words) > 1 and _BARE_COUNT.fullmatch(words[0].text)):
         return False
-    price, amount = (figure_of(parts[at].text) if at in parts else None for at in (_Part.PRICE, _Part.AMOUNT))
+    price, amount = (figure_of(parts[at].text) if at in parts else None for at in (_Slot.PRICE, _Slot.AMOUNT))
     multiplies = bool(price) and (figure_of(last) or 0) * (price or 0) == amount
     return len(words) == 1 or is_set_apart or multiplies or "x" in last.casefold()
 
 
 def _is_a_count(word: Cell, parts: dict[int, Cell]) -> bool:
     """`2.00` is one beside an amount of `36,000`, and a price beside `4.00`."""
-    amount = parts.get(_Part.AMOUNT)
+    amount = parts.get(_Slot.AMOUNT)
     is_in_thousands = amount is not None and re.search(r"[.,]\d{3}", amount.text) is not None
     return is_in_thousands and _BARE_COUNT.fullmatch(word.text) is not None
 
@@ -245,44 +247,44 @@ def _items(parsed: list[_Parsed]) -> list[Row]:
     rows: list[Row] = []
     used: set[int] = set()
     for number, each in enumerate(parsed):
-        if not each.has(_Part.AMOUNT) or number in used:
+        if not each.has(_Slot.AMOUNT) or number in used:
             continue
         above = parsed[number - 1] if number and number - 1 not in used else None
         below = parsed[number + 1] if number + 1 < len(parsed) else None
-        if each.has(_Part.NAME):
+        if each.has(_Slot.NAME):
             other = next((at for at in (below, above) if at and _gives_the_factors(at, each)), None)
-            if other is None and above and _is_only_factors(above) and not above.has(_Part.AMOUNT):
+            if other is None and above and _is_only_factors(above) and not above.has(_Slot.AMOUNT):
                 other = above
-        elif above and above.has(_Part.NAME) and not above.has(_Part.AMOUNT):
+        elif above and above.has(_Slot.NAME) and not above.has(_Slot.AMOUNT):
             other = above
         else:
             continue
         own = [each] if other is None else [each, other] if other is below else [other, each]
         used |= {number, number + (other is below and other is not None)}
         cells = (other.parts if other else {}) | each.parts
-        if other and each.has(_Part.NAME) and other.has(_Part.AMOUNT):
-            cells.setdefault(_Part.PRICE, other.parts[_Part.AMOUNT])
+        if other and each.has(_Slot.NAME) and other.has(_Slot.AMOUNT):
+            cells.setdefault(_Slot.PRICE, other.parts[_Slot.AMOUNT])
         rows.append(Row(each.line, cells, [at.line for at in own]))
     return rows
 
 
 def _is_only_factors(parsed: _Parsed) -> bool:
-    return parsed.has(_Part.QUANTITY) and not parsed.has(_Part.NAME)
+    return parsed.has(_Slot.QUANTITY) and not parsed.has(_Slot.NAME)
 
 
 def _gives_the_factors(other: _Parsed, item: _Parsed) -> bool:
     """Whether the other line is a count and a price that come to the item's amount."""
-    if not _is_only_factors(other) or other.has(_Part.PRICE, _Part.AMOUNT):
+    if not _is_only_factors(other) or other.has(_Slot.PRICE, _Slot.AMOUNT):
         return False
-    price = other.figure(_Part.PRICE) or other.figure(_Part.AMOUNT)
-    return price is not None and price * (other.figure(_Part.QUANTITY) or 0) == item.figure(_Part.AMOUNT)
+    price = other.figure(_Slot.PRICE) or other.figure(_Slot.AMOUNT)
+    return price is not None and price * (other.figure(_Slot.QUANTITY) or 0) == item.figure(_Slot.AMOUNT)
 
 
 def _run_of_items(rows: list[Row]) -> tuple[int, int]:
     """Where they start and end. Above them may stand a telephone's or a table's number."""
     totals = (number for number, row in enumerate(rows) if number and _is_a_total(row))
     limit = next(totals, len(rows))
-    amounts = [figure_of(row.cells[_Part.AMOUNT].text) or Decimal(0) for row in rows]
+    amounts = [figure_of(row.cells[_Slot.AMOUNT].text) or Decimal(0) for row in rows]
     counted = [Decimal(0) if _is_no_item(row) else amount for row, amount in zip(rows, amounts, strict=True)]
     for first in range(min(limit, 4)):
         for end in range(limit, first, -1):
@@ -295,11 +297,11 @@ def _run_of_items(rows: list[Row]) -> tuple[int, int]:
 
 
 def _has_a_count(row: Row) -> bool:
-    return _Part.QUANTITY in row.cells
+    return _Slot.QUANTITY in row.cells
 
 
 def _is_a_total(row: Row) -> bool:
-    name = row.cells[_Part.NAME].text
+    name = row.cells[_Slot.NAME].text
     terms = terms_of(name)
     role = role_in(terms)
     if role is LineRole.TOTAL:
@@ -311,7 +313,7 @@ def _is_a_total(row: Row) -> bool:
 
 def _is_no_item(row: Row) -> bool:
     """A discount, a tax, a count of items, or an option that costs nothing."""
-    name, amount = row.cells[_Part.NAME].text, figure_of(row.cells[_Part.AMOUNT].text) or 0
+    name, amount = row.cells[_Slot.NAME].text, figure_of(row.cells[_Slot.AMOUNT].text) or 0
     terms = terms_of(name)
     if amount < 0 or (not amount and _OPTION.match(name)):
         return True

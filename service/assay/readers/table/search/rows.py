@@ -14,7 +14,7 @@ from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import KNOWN
 from assay.readers.table.search.cells import FIGURES, Line, Lines, Look, figure_of
 from assay.readers.table.search.columns import Columns, Placed
-from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.search.tables import Row, TableLayout
 from assay.readers.table.search.wrapping import Gap, row_spacing, share_out
 
 LONGEST_PAUSE = 14
@@ -53,8 +53,8 @@ class RowSorter:
         self._headed_width = 0.0
 
     def sort(
-        self, body: Sequence[Line], heading: Sequence[Line], earlier: Layout | None
-    ) -> tuple[Layout, int]:
+        self, body: Sequence[Line], heading: Sequence[Line], earlier: TableLayout | None
+    ) -> tuple[TableLayout, int]:
         """The table, and how many of the lines it took. It may go on with the `earlier` one's last row."""
         headings = tuple(" ".join(column.heading) for column in self._columns.all)
         if heading and heading[-1].is_delimited and all(headings[:-1]):
@@ -100,7 +100,7 @@ class RowSorter:
             self._has_ended = sort is _Sort.TOTAL
             gap, last, taken, passed = [], row, position + 1, 0
         share_out(gap, last, None, self._columns, self._lines, self._spacing)
-        return Layout(headings=headings, rows=self._rows, totals=totals), taken
+        return TableLayout(headings=headings, rows=self._rows, totals=totals), taken
 
     def _goes_on(self, title: Line, last: Row) -> bool:
         """Whether the line opens no new section: it says so, or it heads the last row's page too."""

@@ -10,17 +10,17 @@ from assay.readers.table.search.columns import Columns
 from assay.readers.table.search.headings import NamesAField, headings_in
 from assay.readers.table.search.rows import LONGEST_PAUSE, RowSorter
 from assay.readers.table.search.spaced import spaced_layouts
-from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.search.tables import Row, TableLayout
 
 _FEWEST_UNHEADED = 3  # Fewer lines that are alike are no table, unless a heading says so.
 _LOOKAHEAD = 30
 _LONGEST_SECTION = 500  # In rows.
 
 
-def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
+def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[TableLayout]:
     """In the order of their first rows. Pages are joined by their headings' text, since positions move."""
-    layouts: dict[tuple[object, ...], Layout] = {}
-    tables: list[Layout] = []
+    layouts: dict[tuple[object, ...], TableLayout] = {}
+    tables: list[TableLayout] = []
     for heading, body in _sections(lines.all, names_a_field):
         tables += _tables(lines, heading, body, tables[-1] if tables else None)
     for table in map(_with_panes_stacked, tables or spaced_layouts(lines)):
@@ -33,7 +33,7 @@ def layouts_in(lines: Lines, names_a_field: NamesAField) -> list[Layout]:
     return [_without_subtotals(layout) for layout in layouts.values()]
 
 
-def _without_subtotals(layout: Layout) -> Layout:
+def _without_subtotals(layout: TableLayout) -> TableLayout:
     """An odd row is a subtotal if it has the sum of some rows just above it, on whatever page."""
     if not any(row.is_odd for row in layout.rows):
         return layout
@@ -79,8 +79,8 @@ def _sections(lines: list[Line], names_a_field: NamesAField) -> Iterator[tuple[S
 
 
 def _tables(
-    lines: Lines, heading: Sequence[Line], body: list[Line], earlier: Layout | None
-) -> Iterator[Layout]:
+    lines: Lines, heading: Sequence[Line], body: list[Line], earlier: TableLayout | None
+) -> Iterator[TableLayout]:
     """The table under the heading, and any that follow it with none."""
     start = 0
     while start < len(body):
@@ -131,7 +131,7 @@ def _wide_lines(
     return wide, end
 
 
-def _with_panes_stacked(table: Layout) -> Layout:
+def _with_panes_stacked(table: TableLayout) -> TableLayout:
     """`No. | Amount | No. | Amount` is one table in two panes, which are read down, one after the other."""
     headings = table.headings
     widths = (

@@ -13,14 +13,14 @@ from assay.documents.table_search import FEWEST_ROWS
 from assay.evidence.naming import terms_of
 from assay.evidence.naming.terms import KNOWN
 from assay.readers.table.search.cells import Cell, Line, Lines, Look, joined
-from assay.readers.table.search.tables import Layout, Row
+from assay.readers.table.search.tables import Row, TableLayout
 
 _LONGEST_PAUSE = 4  # In lines.
 _LONGEST_ROW = 200  # In characters.
 _USUAL_SHARE = 0.8
 
 
-def spaced_layouts(lines: Lines) -> Iterator[Layout]:
+def spaced_layouts(lines: Lines) -> Iterator[TableLayout]:
     run: list[tuple[Line, list[Cell]]] = []
     for line in lines.all:
         if run and line.number - run[-1][0].number > _LONGEST_PAUSE:
@@ -37,7 +37,7 @@ def _ends_in_a_digit(text: str) -> bool:
     return text.rstrip(")-")[-1:].isdecimal()
 
 
-def _layout_of(run: Sequence[tuple[Line, list[Cell]]], lines: Lines) -> Iterator[Layout]:
+def _layout_of(run: Sequence[tuple[Line, list[Cell]]], lines: Lines) -> Iterator[TableLayout]:
     if len(run) < FEWEST_ROWS:
         return
     ends = [_figures_at_ends(words) for _, words in run]
@@ -51,7 +51,7 @@ def _layout_of(run: Sequence[tuple[Line, list[Cell]]], lines: Lines) -> Iterator
     names = above.text.split()
     is_headed = len(names) == width and above is not run[0][0] and not any(map(str.isdigit, above.text))
     heading = (above,) if is_headed else ()
-    layout = Layout(headings=tuple(names) if is_headed else ("",) * width, rows=[])
+    layout = TableLayout(headings=tuple(names) if is_headed else ("",) * width, rows=[])
     for (line, words), is_fit in zip(run, fits, strict=True):
         cells = [*words[:leading], joined(words[leading:-trailing]), *words[-trailing:]] if is_fit else []
         if _is_a_total(words):
@@ -76,7 +76,7 @@ def _figures_at_ends(words: Sequence[Cell]) -> tuple[int, int]:
     return (leading, trailing) if leading < len(words) else (0, 0)
 
 
-def _add_lines_between(layout: Layout, lines: Lines) -> None:
+def _add_lines_between(layout: TableLayout, lines: Lines) -> None:
     """Nothing shows which cell such a line goes on with, so the model reads its row."""
     taken = {line.number for line in layout.totals} | {row.home.number for row in layout.rows}
     for row in layout.rows[:-1]:

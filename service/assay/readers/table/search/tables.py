@@ -32,13 +32,20 @@ class Row:
         """Its title with no numbers but years, so that the pages and units of one section are one."""
         return _NO_YEAR.sub("", self.title.text) if self.title else ""
 
+    def further_lines(self, column: int) -> tuple[bool, bool]:
+        """Whether its cell wraps, and whether more stands under that."""
+        wrapped, stacked = (
+            len(each[column]) if column in each else 1 for each in (self.wrapped, self.stacked)
+        )
+        return wrapped > 1, stacked > wrapped
+
     @property
     def other_lines(self) -> Iterator[Line]:
         return (line for line in self.lines if line is not self.home)
 
 
 @dataclass(kw_only=True, eq=False)
-class Layout:
+class TableLayout:
     """The tables of a document that have the same headings, as one."""
 
     headings: tuple[str, ...]
