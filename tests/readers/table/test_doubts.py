@@ -181,3 +181,11 @@ async def test_a_review_with_no_ambiguous_date_does_not_settle_those_of_the_next
     (earlier, reviewed), (text, rows) = visits([14, 15, 16]), visits(range(1, 13))
     task = task_of(VISITS, text, reviewed=[Reviewed(text=earlier, record={"lines": reviewed})])
     assert (await extract(task, writing(rows))).record == {"lines": rows}
+
+
+async def test_a_careless_model_is_not_asked_for_every_row_in_place_of_a_heading():
+    rows = [row | {"warehouse": "W-17"} for row in goods(300)]
+    engine = writing(rows, lambda row: row | {"warehouse": "Warehouse", "quantity": row["amount"]})
+    schema = with_list(closed(**LINE["properties"], warehouse=STRING))
+    outcome = await run(schema, f"Warehouse: W-17\n{aligned(cells_of(goods(300)))}", engine)
+    assert (outcome.candidate, set(purposes(outcome))) == ({"lines": rows}, {"columns"})

@@ -72,6 +72,7 @@ async def test_summaries_in_words_of_their_own_are_no_rows():
     "line",
     [
         "PS Please add 3 of the {description}, {code}, at {unit_price} each, so {amount}.",
+        "PS Please add 3 of the {description} as well, which is\n{code}, at {unit_price} each, so {amount}.",
         "- 3 x {description} ({code}) at {unit_price} = {amount}",
     ],
 )

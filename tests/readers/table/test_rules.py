@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from support import files
-from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed
+from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, purposes, run
 from support.tables import (
     HEADING,
     LINE,
@@ -17,6 +17,7 @@ from support.tables import (
     goods,
     read,
     with_list,
+    writing,
 )
 
 MAYBE = {"type": ["number", "null"]}
@@ -283,3 +284,34 @@ async def test_a_heading_over_a_group_of_columns_tells_them_apart():
 async def test_a_constant_needs_no_call():
     right = {"lines": [row | {"kind": "goods"} for row in goods(50)]}
     await assert_read_by_rule(line_with(kind={"const": "goods"}), aligned(cells_of(goods(50))), right)
+
+
+async def test_a_sparse_row_is_no_total_for_its_name():
+    rows = [{"debtor": f"Firm {n} Ltd", "owed": 100 + n} for n in range(60)]
+    rows[20]["debtor"], rows[21]["debtor"] = "Total Security Ltd", "Balance Physio"
+    body = [[row["debtor"], str(row["owed"]), "", "", "", str(row["owed"])] for row in rows]
+    text = delimited([("Debtor", "Current", "1-30 days", "31-60 days", "60+", "Owed"), *body], ",")
+    await assert_read_by_rule(
+        with_list(closed(debtor=STRING, owed=NUMBER)), text, {"lines": rows}, rows_asked=2
+    )
+
+
+async def test_a_decimal_that_may_be_a_string_gets_the_number():
+    rows = [{"payee": f"Shop S{n}", "amount": Decimal(f"2{n:03}.40")} for n in range(50)]
+    text = "Payee;Amount\n" + "\n".join(f"Shop S{n};2.{n:03},40" for n in range(50))
+    await assert_read_by_rule(
+        with_list(closed(payee=STRING, amount={"anyOf": [NUMBER, STRING]})), text, {"lines": rows}
+    )
+
+
+async def test_a_very_wide_sheet_is_read():
+    rows = goods(50)
+    table = [[*cells, *(f"Filler column {at}" for at in range(190))] for cells in cells_of(rows)]
+    outcome = await run(ORDER, delimited(table, "\t"), writing(rows))
+    assert (outcome.data, set(purposes(outcome))) == ({"lines": rows}, {"columns"})
+
+
+async def test_a_footer_is_no_title_for_the_next_page():
+    rows = goods(60)
+    pages = [f"Orders\n{aligned(cells_of(rows[:30]))}\n\nPrinted 4 May, page 1", aligned(cells_of(rows[30:]))]
+    await assert_read_by_rule(with_list(LINE, "orders"), "\n\f".join(pages), {"orders": rows})

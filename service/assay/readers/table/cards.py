@@ -19,6 +19,7 @@ _TALLEST_CARD = 16  # In lines.
 _TALLEST_TOP = 3
 _SHORTEST_SENTENCE = 5  # In words.
 _MOST_SENTENCES = 6
+_FULL_LINE = 40  # In characters.
 _NUMBER = re.compile(r"\d[\d.,/:-]*")
 _NAMED_SHARE = 0.6  # Of the printed fields. A block that labels fewer is a letterhead or a summary.
 
@@ -46,22 +47,36 @@ def cards_beside(
     return cards
 
 
-def sentences_beside(tables: Sequence[Surroundings], items: ItemList, taken: Collection[int]) -> list[Line]:
-    """The first few under the list's first row that have numbers enough for an item, as a postscript may."""
+def sentences_beside(
+    tables: Sequence[Surroundings], items: ItemList, taken: Collection[int]
+) -> list[list[Line]]:
+    """The first few under the first row that have numbers enough for an item, as a postscript may."""
     lines = tables[0].lines
     first = min(table.layout.rows[0].home.number for table in tables)
     needed = sum(field.is_needed and field.is_number for field in items.fields)
     own = set(taken).union(*(table.own_lines | table.linked_lines for table in tables))
-    sentences: dict[str, Line] = {}
+    paragraphs: list[list[Line]] = []
     for line in lines.all[first:] if needed else ():
-        is_free = line.number not in own and len(line.cells) == 1 and not lines.is_furniture(line)
-        if (
-            is_free
-            and len(line.text.split()) >= _SHORTEST_SENTENCE
-            and len(_NUMBER.findall(line.text)) >= needed
-        ):
-            sentences.setdefault(line.text, line)
-    return list(sentences.values())[:_MOST_SENTENCES]
+        if line.number in own or len(line.cells) != 1 or lines.is_furniture(line):
+            continue
+        if paragraphs and _goes_on(paragraphs[-1], line):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    by_text = {" ".join(line.text for line in paragraph): paragraph for paragraph in paragraphs}
+    texts = [
+        text
+        for text in by_text
+        if len(text.split()) >= _SHORTEST_SENTENCE and len(_NUMBER.findall(text)) >= needed
+    ]
+    return [by_text[text] for text in texts[:_MOST_SENTENCES]]
+
+
+def _goes_on(paragraph: list[Line], line: Line) -> bool:
+    """A line that is full, and ends no sentence, goes on in the next."""
+    above = paragraph[-1]
+    is_next = line.number == above.number + 1 and len(paragraph) < _TALLEST_CARD and line.text[0].isalnum()
+    return is_next and len(above.text) >= _FULL_LINE and not above.text.endswith((".", "!", "?"))
 
 
 def _top_of(start: int, previous: int, lines: Lines, taken: set[int]) -> int:

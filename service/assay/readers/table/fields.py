@@ -44,8 +44,10 @@ class Field:
 
     @cached_property
     def is_number(self) -> bool:
-        kinds = {type(variant) for variant in self.shape.variants}
-        return Number in kinds and Text not in kinds
+        """A `Decimal` may be a number or a string. An id that may be an integer or a string is copied."""
+        numbers = [each for each in self.shape.variants if isinstance(each, Number)]
+        may_be_text = any(isinstance(each, Text) for each in self.shape.variants)
+        return any(not (may_be_text and each.integer) for each in numbers)
 
     @cached_property
     def is_integer(self) -> bool:

@@ -53,11 +53,15 @@ def _needs_the_model(field: Field, pairing: Pairing) -> bool:
     vote, place = pairing.votes[field, candidate], candidate.rule.spot.kind
     if not vote.dissenting or (candidate.fit >= CLEAR and place is SpotKind.LINKED):
         return False
+    if candidate.fit >= LOOSE and pairing.misreads_a_column_besides(field):
+        return False  # Such a model would read the rows worse than the rule does.
     turned = {sample.sign_turned(vote.rule, field, candidates) for sample in vote.dissenting}
     if vote.agreeing and turned == {1}:  # The model has only dropped a minus.
         return False
-    if place is not SpotKind.COLUMN or -1 in turned:  # Something else in the row may give the sign.
+    if -1 in turned:  # Something else in the row gives the sign.
         return True
+    if place is not SpotKind.COLUMN:
+        return not all(pairing.is_another_fields(sample, field) for sample in vote.dissenting)
     if candidate.fit >= LOOSE:
         return not vote.agreeing and all(
             _is_a_part(each, field, vote.rule, candidates) for each in vote.dissenting

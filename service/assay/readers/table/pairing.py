@@ -6,7 +6,7 @@ from functools import cached_property
 from assay.readers.table.candidates import Candidate, Candidates
 from assay.readers.table.fields import CLEAR, LOOSE, Field
 from assay.readers.table.rules import Spot, SpotKind
-from assay.readers.table.votes import RowSample, best_vote
+from assay.readers.table.votes import RowSample, Vote, best_vote
 
 _FOR_THE_SAMPLES = 0.6  # If they all agree. So they outweigh a loose heading, and not an exact one.
 _FOR_CARELESS_SAMPLES = 0.05
@@ -29,6 +29,13 @@ class Pairing:
         """Whether the sample gives the field a cell of its row that another field has. Small models do."""
         others = (candidate.rule for other, candidate in self.chosen.items() if other is not field)
         return any(sample.agrees(rule, field, self.candidates) for rule in others)
+
+    def misreads_a_column_besides(self, field: Field) -> bool:
+        """Whether some sample is wrong even in a column that is plainly another field's."""
+        own = self.chosen[field].rule.spot
+        return any(
+            vote.dissenting or vote.astray for vote in self._votes_on_named_columns if vote.rule.spot != own
+        )
 
     def rival_of(self, field: Field) -> Candidate | None:
         """Another spot that the page speaks for about as much, and that no other field has a claim to."""
@@ -55,12 +62,16 @@ class Pairing:
 
     def _follows_the_headings(self) -> bool:
         """A model that mistakes two plainly named columns says little about any. One may be our mistake."""
-        mistakes = 0
-        for field, own in self.candidates.by_field.items():
-            if own and own[0].fit >= CLEAR and own[0].rule.spot.kind is SpotKind.COLUMN:
-                vote = self.votes[field, own[0]]
-                mistakes += len(vote.dissenting) > len(vote.agreeing)
-        return mistakes < 2
+        return sum(len(vote.dissenting) > len(vote.agreeing) for vote in self._votes_on_named_columns) < 2
+
+    @cached_property
+    def _votes_on_named_columns(self) -> list[Vote]:
+        likeliest = ((field, own[0]) for field, own in self.candidates.by_field.items() if own)
+        return [
+            self.votes[field, each]
+            for field, each in likeliest
+            if each.fit >= CLEAR and each.rule.spot.kind is SpotKind.COLUMN
+        ]
 
     def _is_worth_taking(self, field: Field, candidate: Candidate) -> bool:
         place = candidate.rule.spot.kind

@@ -156,9 +156,9 @@ class _ListReader:
         cards = cards_beside(tables, self._items, self._taken)
         others = [Entry(lines=lines, table=tables[0], unread=fields, may_be_no_item=True) for lines in cards]
         taken = self._taken | {line.number for lines in cards for line in lines}
-        for line in sentences_beside(tables, self._items, taken) if with_sentences else ():
+        for lines in sentences_beside(tables, self._items, taken) if with_sentences else ():
             others.append(
-                Entry(lines=[line], table=tables[0], unread=fields, may_be_no_item=True, is_prose=True)
+                Entry(lines=lines, table=tables[0], unread=fields, may_be_no_item=True, is_prose=True)
             )
         if others or tables[1:]:
             self._entries = sorted([*self._entries, *others], key=lambda entry: entry.lines[0].number)
@@ -182,7 +182,7 @@ class _ListReader:
         )
         if entry.is_prose and answer and answer.item is not None:
             # A small model makes an item of any sentence, with values from nowhere.
-            shown, item = self._task.index.of_text(entry.lines[0].text), answer.item
+            shown, item = self._task.index.of_text(text_of(entry.lines, entry.table)), answer.item
             needed = (each for each in entry.unread if each.is_needed)
             if not all(
                 item.get(each.key) is not None and is_shown(item[each.key], each, shown) for each in needed

@@ -14,6 +14,7 @@ from assay.readers.table.rules import CellRule, Reach, SpotKind
 from assay.readers.table.search.tables import Row
 from assay.readers.table.values import UNFIT, Notation, notations_for
 
+_DESPITE_DISSENT = 0.7
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -62,7 +63,9 @@ class Vote(NamedTuple):
 
     @property
     def share(self) -> float:
-        return len(self.agreeing) / max(1, len(self.agreeing) + len(self.dissenting))
+        """From 0 to 1. Two columns may be equal in most rows, so the first dissent costs the most."""
+        share = len(self.agreeing) / max(1, len(self.agreeing) + len(self.dissenting))
+        return share * (_DESPITE_DISSENT if self.dissenting else 1)
 
 
 def best_vote(rule: CellRule, field: Field, samples: Sequence[RowSample], candidates: Candidates) -> Vote:

@@ -21,18 +21,20 @@ _NEVER_SUMMED = {Term.RATE, Term.PRICE, Term.BALANCE, Term.CUMULATIVE}
 _NO_PLAIN_SUM = {Term.DUE, Term.GROSS, Term.FINAL, Term.CUMULATIVE, Term.BALANCE, Term.PAID}
 
 
-class _Run(NamedTuple):
+class _SummedRows(NamedTuple):
     """Some rows of one column."""
 
     rows: int = 0
     total: Decimal = Decimal(0)
     positive: Decimal = Decimal(0)
 
-    def plus(self, amount: Decimal) -> "_Run":
-        return _Run(self.rows + 1, self.total + amount, self.positive + max(amount, Decimal(0)))
+    def plus(self, amount: Decimal) -> "_SummedRows":
+        return _SummedRows(self.rows + 1, self.total + amount, self.positive + max(amount, Decimal(0)))
 
-    def since(self, earlier: "_Run") -> "_Run":
-        return _Run(self.rows - earlier.rows, self.total - earlier.total, self.positive - earlier.positive)
+    def since(self, earlier: "_SummedRows") -> "_SummedRows":
+        return _SummedRows(
+            self.rows - earlier.rows, self.total - earlier.total, self.positive - earlier.positive
+        )
 
     @property
     def summaries(self) -> tuple[Decimal, ...]:
@@ -55,7 +57,7 @@ class StatedTotals:
 
     def _unmet(self, field: ItemField) -> Iterator[GridLine]:
         """A total may be of all the rows above it, or of those since any break, such as a page's end."""
-        running = _Run()
+        running = _SummedRows()
         breaks = [running]
         for item in self._printed.items:
             running = running.plus(amount_of(item, field))
@@ -68,7 +70,7 @@ class StatedTotals:
             if item.home + 1 not in self._printed.at_home:
                 breaks.append(running)
 
-    def _agrees(self, stated: list[Decimal], runs: list[_Run], line: GridLine) -> bool:
+    def _agrees(self, stated: list[Decimal], runs: list[_SummedRows], line: GridLine) -> bool:
         for extra in chain([Decimal(0)], self._extras(line)):
             for run in runs:
                 for total in run.summaries:

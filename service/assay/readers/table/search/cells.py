@@ -14,7 +14,7 @@ from unicodedata import east_asian_width
 
 from assay.checks.places.lists.grid import Grid, GridLine, MarkupLine
 from assay.documents.document import Page, Word
-from assay.documents.lines import Separator, has_digits
+from assay.documents.lines import Separator, cells_of, has_digits
 from assay.evidence.conventions import currency_words
 from assay.evidence.numerals import magnitudes
 from assay.readers.table.search.furniture import furniture_in
@@ -215,11 +215,18 @@ class Lines:
                 (printed.start + len(text) - len(text.lstrip()), printed.start + len(text.rstrip()), 0)
             ]
             separator = Separator.GAP
+        elif separator is Separator.TAB:  # A sheet's row may be too long for a `GridLine` to divide.
+            text = self._document.text[printed.start : printed.end]
+            found = enumerate(cells_of(text, separator))
+            extents = [
+                (printed.start + start, printed.start + end, at) for at, (start, end) in found if start < end
+            ]
         else:
             extents = [(cell.start, cell.end, cell.column) for cell in printed.cells]
         cells = []
         for start, end, column in extents:
             own = text[start - printed.start : end - printed.start]
+            own = own[1:-1] if len(own) > 2 and own[0] == own[-1] == '"' else own
             left = _width(text[: start - printed.start]) if separator is Separator.GAP else column
             cells.append(
                 cell_of(start, end, own, left, left + (_width(own) if separator is Separator.GAP else 1))

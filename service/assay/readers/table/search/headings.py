@@ -14,7 +14,8 @@ _TALLEST = 4  # In lines.
 _LINE_SPACING = 0.8  # In heights of a line.
 _LONGEST_CELL = 60
 _FEWEST_NAMES = 2
-_STATES_A_VALUE = re.compile(r": |\d[.,/:]\d|\d\D+\d")  # As `Paid 12.50` and `Page 1 of 2` do.
+_AGE_BAND = re.compile(r"(?i)[<>]? ?\d+(?:\+| ?days|\+ ?days)|[<>] ?\d+")  # As in a report of debts.
+_STATES_A_VALUE = re.compile(r": |\d[.,/:]\d|\d [^\W\d]+ \d")  # As `Paid 12.50` and `Page 1 of 2` do.
 
 
 def headings_in(lines: Sequence[Line], names_a_field: NamesAField) -> Iterator[Sequence[Line]]:
@@ -40,9 +41,13 @@ def headings_in(lines: Sequence[Line], names_a_field: NamesAField) -> Iterator[S
 
 
 def _is_wordy(line: Line) -> bool:
-    if len(line.cells) < 2 or line.has_figures:
+    if len(line.cells) < 2 or any(map(_is_a_figure, line.cells)):
         return False
     return all(map(_may_head, line.cells))
+
+
+def _is_a_figure(cell: Cell) -> bool:
+    return cell.look in FIGURES and not _AGE_BAND.fullmatch(cell.text)
 
 
 def _may_head(cell: Cell) -> bool:
@@ -52,7 +57,7 @@ def _may_head(cell: Cell) -> bool:
 def _is_named(line: Line, names_a_field: NamesAField) -> bool:
     """Whether its cells name fields. It may then have a year or a date among them."""
     words = [cell.text for cell in line.cells if cell.look is Look.TEXT and _may_head(cell)]
-    amounts = [cell for cell in line.cells if cell.look in FIGURES and not _is_a_year(cell.text)]
+    amounts = [cell for cell in line.cells if _is_a_figure(cell) and not _is_a_year(cell.text)]
     if len(words) < _FEWEST_NAMES or amounts:
         return False
     names = len(set(filter(names_a_field, words)))

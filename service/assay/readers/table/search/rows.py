@@ -15,7 +15,7 @@ from assay.evidence.naming.terms import KNOWN
 from assay.readers.table.search.cells import FIGURES, Line, Lines, Look, figure_of
 from assay.readers.table.search.columns import Columns, Placed
 from assay.readers.table.search.tables import Row, TableLayout
-from assay.readers.table.search.wrapping import Gap, row_spacing, share_out
+from assay.readers.table.search.wrapping import Gap, may_be_a_title, row_spacing, share_out
 
 LONGEST_PAUSE = 14
 """In lines. A table has ended if so many pass with no row, not counting a page's header and footer."""
@@ -110,7 +110,8 @@ class RowSorter:
 
     def _title_above(self, first: Line) -> Line | None:
         above = self._lines.all[max(0, first.number - 2) : first.number]
-        return next((line for line in reversed(above) if len(line.cells) == 1 and len(line.text) < 80), None)
+        titles = (line for line in reversed(above) if line.page == first.page and may_be_a_title(line))
+        return next((line for line in titles if Term.PAGE not in terms_of(line.text)), None)
 
     def _add(self, row: Row) -> None:
         self._rows.append(row)
@@ -126,7 +127,8 @@ class RowSorter:
         if not is_exact and len(figures) < 2 and self._lines.is_furniture(line):
             return _Sort.LOOSE
         if line.has_figures and len(line.cells) > 1 and (sort := self._as_summary(line, placed, is_exact)):
-            return _Sort.TOTAL if self._has_ended and not is_exact else sort
+            is_a_tax_or_the_like = self._has_ended and not is_exact and not self._has_a_rows_words(placed)
+            return _Sort.TOTAL if is_a_tax_or_the_like else sort
         count = len(line.cells if placed is None else placed)
         is_full_enough = 2 * count > self._usual_count and count > 1
         if line.is_delimited and line.cells[-1].left >= self._headed_width > 0:
@@ -169,14 +171,25 @@ class RowSorter:
             return _Sort.TOTAL
         if Term.CARRIED in terms and terms <= KNOWN and not is_dated:
             return _Sort.TOTAL
-        is_sparse = not is_exact or 2 * len(line.cells) <= len(self._columns.all)
-        if role is LineRole.TOTAL and not is_dated and (terms <= KNOWN or is_sparse):
+        # `Total Security Ltd` has words that we don't know, and where a row has its name.
+        is_no_row = not self._has_a_rows_words(placed) or (
+            not self._rows and len(self._columns.all) > 2 * len(line.cells)
+        )
+        if role is LineRole.TOTAL and not is_dated and (terms <= KNOWN or is_no_row):
             return _Sort.TOTAL
         # `Delivery  1  5.00  5.00` is a row, by its quantity and its price.
         has_figures_of_its_own = is_exact and len(self._core & self._figures) > 1
         if Term.TOTAL in terms or role is LineRole.CARRIED:
             return _Sort.ODD
         return _Sort.ODD if terms <= KNOWN and not has_figures_of_its_own else None
+
+    def _has_a_rows_words(self, placed: Placed | None) -> bool:
+        """Whether it fills each column that every row does, amounts aside, with words of its own."""
+        if placed is None or not self._core - self._amounts <= placed.keys():
+            return False
+        return (
+            not terms_of(" ".join(cell.text for cell in placed.values() if cell.look is Look.TEXT)) <= KNOWN
+        )
 
     def _as_unnamed_total(self, placed: Placed | None, is_exact: bool) -> _Sort | None:
         """A total in words that we don't know has the sum in every column. A row may have it in one."""

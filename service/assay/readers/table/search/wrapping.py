@@ -37,12 +37,12 @@ def share_out(
         is_attached = (
             is_attached and above is not None and not _is_parted(above.lines[-1], line, below, lines)
         )
-        is_a_title = _may_be_a_title(line) and (line.cells[0].left <= columns.all[0].right or placed is None)
+        is_a_title = may_be_a_title(line) and (line.cells[0].left <= columns.all[0].right or placed is None)
         if above and is_attached:
             has_wrapped = _append(above, line, placed, columns)
             # With even spacing, only its place at the margin tells a title from a remark.
             title = line if is_a_title and not (has_wrapped or ": " in line.text) else title
-        elif _may_be_a_title(line):
+        elif may_be_a_title(line):
             title = line
     return title
 
@@ -144,5 +144,5 @@ def _had_no_room(upper: Cell, lower: Cell, number: int, columns: Columns) -> boo
     return end > room_ends - _PADDING * character
 
 
-def _may_be_a_title(line: Line) -> bool:
+def may_be_a_title(line: Line) -> bool:
     return len(line.cells) == 1 and len(line.text) <= _LONGEST_TITLE and line.cells[0].look is not Look.NUMBER
