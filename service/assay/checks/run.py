@@ -23,6 +23,7 @@ from assay.documents.document import Span
 from assay.draft import Draft, Proposal, Source
 from assay.evidence.quotes import quotes_of
 from assay.findings import Code, Finding
+from assay.grammar.spellings import composed
 from assay.jsonvalues import same
 from assay.task import CheckedRecord, Task
 
@@ -60,6 +61,7 @@ def check(task: Task, draft: Draft) -> Verdict:
             fields[path] = FieldReport(source=draft.source_of(path), evidence=evidence.get(path, ()))
     found = set(findings)
     findings = tuple(each for each in findings if not _is_explained(each, draft))
+    findings = tuple(_reviewed_if_in_doubt(each, draft) for each in findings)
     findings += tuple(each for each in draft.doubts if each not in found)
     draft = replace(draft, evidence=evidence, placements=placements)
     return Verdict(draft=draft, findings=findings, fields=fields)
@@ -76,6 +78,13 @@ def _is_explained(finding: Finding, draft: Draft) -> bool:
     """What a reading never reached, it didn't overlook."""
     unread = (each for each in draft.doubts if each.code is Code.INCOMPLETE)
     return finding.code is Code.OVERLOOKED and any(map(finding.overlaps, unread))
+
+
+def _reviewed_if_in_doubt(finding: Finding, draft: Draft) -> Finding:
+    """A column that may be the wrong one is no reason to reject the document."""
+    doubts = (each for each in draft.doubts if Source.TABLE in map(draft.source_of, each.paths))
+    is_unfair = finding.on_fail is OnFail.REJECT and any(map(finding.overlaps, doubts))
+    return replace(finding, on_fail=OnFail.REVIEW) if is_unfair else finding
 
 
 def _with_given_values(task: Task, draft: Draft) -> Draft:
@@ -120,7 +129,7 @@ def _wrapped_prints(task: Task, draft: Draft) -> Iterator[tuple[str, tuple[Span,
         for path, spans in (proposal.wrapped or {}).items():
             printed = "".join(task.document.text[span.start : span.end] for span in spans)
             value = draft.value_at(path)
-            if isinstance(value, str) and "".join(value.split()) == "".join(printed.split()):
+            if isinstance(value, str) and "".join(value.split()) == "".join(composed(printed).split()):
                 yield path, tuple(map(task.document.locate, spans))
 
 

@@ -189,3 +189,15 @@ async def test_a_careless_model_is_not_asked_for_every_row_in_place_of_a_heading
     schema = with_list(closed(**LINE["properties"], warehouse=STRING))
     outcome = await run(schema, f"Warehouse: W-17\n{aligned(cells_of(goods(300)))}", engine)
     assert (outcome.candidate, set(purposes(outcome))) == ({"lines": rows}, {"columns"})
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"), [(("Meter", "Day", "Night"), "rejected"), (None, "needs_review")]
+)
+async def test_a_rule_rejects_the_document_only_if_the_columns_are_not_in_doubt(heading, status):
+    rows = readings(100)
+    rule = {"name": "quiet_days", "check": "data.lines.all(row, row.day < row.night)", "on_fail": "reject"}
+    outcome = await run(
+        {"schema": READING, "rules": [rule]}, delimited(cells_of(rows, heading)), writing(rows)
+    )
+    assert outcome.status == status

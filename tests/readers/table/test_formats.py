@@ -61,6 +61,7 @@ def as_pdf(table, *, repeats_heading=True, shift=0):
         lambda table: as_csv(table, delimiter=";"),
         lambda table: as_csv(table, delimiter="\t"),
         lambda table: as_csv(table, quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
+        lambda table: aligned(table).replace(" ", "\u00a0"),
         lambda table: delimited(table, ", "),
         lambda table: delimited(table, "  "),
         lambda table: delimited([["Code", "Description", "Qty", "Price", "Amount"], *table[1:]], " "),
@@ -88,3 +89,10 @@ async def test_a_table_in_two_panes_is_read_down_one_and_then_the_other():
     text = delimited([one + other for one, other in zip(left, right, strict=True)])
     outcome = await run(ORDER, text, writing(rows))
     assert (outcome.data, set(purposes(outcome))) == ({"lines": rows}, {"columns"})
+
+
+@pytest.mark.parametrize("saved", ["Cafe\u0301 table", "Café table\0"])
+async def test_a_cell_has_the_letters_that_it_shows(saved):
+    rows, table = goods(50), cells_of(goods(50))
+    rows[9]["description"], table[10][1] = "Café table", saved
+    assert (await run(ORDER, as_csv(table), writing(rows))).data == {"lines": rows}

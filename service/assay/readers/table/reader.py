@@ -169,9 +169,8 @@ class _ListReader:
         for entry in (each for each in self._entries if each.is_taken_on_the_models_word):
             line = f"“{entry.lines[0].text[:100]}” is"
             self._questions.append(line)
-            self._doubts += [
-                f"{line} in the list, though its description leaves such rows out."
-            ] * entry.seems_unwanted
+            if entry.seems_unwanted:
+                self._doubts.append(f"{line} in the list, though its description leaves such rows out.")
         if self._questions and await self._turns_down_a_decoy():
             self._questions.clear()
 
@@ -183,10 +182,8 @@ class _ListReader:
         if entry.is_prose and answer and answer.item is not None:
             # A small model makes an item of any sentence, with values from nowhere.
             shown, item = self._task.index.of_text(text_of(entry.lines, entry.table)), answer.item
-            needed = (each for each in entry.unread if each.is_needed)
-            if not all(
-                item.get(each.key) is not None and is_shown(item[each.key], each, shown) for each in needed
-            ):
+            needed = {each: item.get(each.key) for each in entry.unread if each.is_needed}
+            if not all(value is not None and is_shown(value, each, shown) for each, value in needed.items()):
                 answer = answer._replace(item=None)
         entry.answer = answer
 
@@ -210,9 +207,8 @@ class _ListReader:
     def _rival(self) -> Reading:
         """A list to compare the model's own with. One that rules give little of is no use for that."""
         self._entries = [entry for entry in self._entries if not entry.is_prose]
-        if 2 * sum(bool(entry.unread) and entry.answer is None for entry in self._entries) > len(
-            self._entries
-        ):
+        unread = [entry for entry in self._entries if entry.unread and entry.answer is None]
+        if 2 * len(unread) > len(self._entries):
             return Reading()
         self._doubts += (f"{each} in the list on the table's word alone." for each in self._questions[:1])
         reading = self._reading(_SURE)

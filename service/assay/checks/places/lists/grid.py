@@ -31,6 +31,7 @@ _FILLED_LINE = re.compile(r"(?m)^\f*+(?=[^\n]*?[^\W_])([^\r\n]*+)")
 # One whose quoted cells have line breaks in them.
 _CSV_CELL = rf'(?:"(?:[^"]|""){{0,{LONGEST_ROW}}}+"|[^",;\r\n]*+)'
 _CSV_RECORD = re.compile(rf"{_CSV_CELL}(?:[,;]{_CSV_CELL})++(?![^\r\n])")
+_NO_BREAK_GAP = re.compile("[ \u00a0]{2,}")
 _GAPS = re.compile(r"(?<=\S) {2,}(?=\S)")
 _BARE_SEMICOLON = re.compile(r";(?! )")
 # Beside a word, where it can't be a number's own, or in a line that has no spaces at all.
@@ -74,6 +75,8 @@ class GridLine:
         self.start, self.end = extent
         self._origin = self.start  # Where the document's line starts.
         self.text = grid.document.text[self.start : min(self.end, self.start + LONGEST_ROW)]
+        if "\u00a0" in self.text:  # Text that was copied from a web page is aligned with these.
+            self.text = _NO_BREAK_GAP.sub(lambda gap: " " * len(gap[0]), self.text)
 
     @property
     def labels(self) -> Mapping[GridCell, str]:

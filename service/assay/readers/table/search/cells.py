@@ -17,6 +17,7 @@ from assay.documents.document import Page, Word
 from assay.documents.lines import Separator, cells_of, has_digits
 from assay.evidence.conventions import currency_words
 from assay.evidence.numerals import magnitudes
+from assay.grammar.spellings import composed
 from assay.readers.table.search.furniture import furniture_in
 
 _LONGEST_FIGURE = 40
@@ -65,7 +66,7 @@ class Cell(NamedTuple):
 
 
 def cell_of(start: int, end: int, text: str, left: float = 0, right: float = 0) -> Cell:
-    text = " ".join(text.split())
+    text = " ".join(composed(text).replace("\0", "").split())
     return Cell(start, end, text, look_of(text), left, right)
 
 

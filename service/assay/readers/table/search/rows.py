@@ -1,19 +1,14 @@
-"""The lines under one heading, sorted into rows, totals and the lines between them."""
+"""The lines under one heading, made into rows with their titles."""
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from decimal import Decimal
-from enum import Enum, auto
 from operator import attrgetter
-from statistics import median_low
 
-from assay.checks.places.lists.totals import LineRole, role_in
 from assay.evidence.naming import Term, terms_of
-from assay.evidence.naming.terms import KNOWN
-from assay.readers.table.search.cells import FIGURES, Line, Lines, Look, figure_of
-from assay.readers.table.search.columns import Columns, Placed
+from assay.readers.table.search.cells import Line, Lines
+from assay.readers.table.search.columns import Columns
+from assay.readers.table.search.sorting import LineSort, LineSorter
 from assay.readers.table.search.tables import Row, TableLayout
 from assay.readers.table.search.wrapping import Gap, may_be_a_title, row_spacing, share_out
 
@@ -21,189 +16,63 @@ LONGEST_PAUSE = 14
 """In lines. A table has ended if so many pass with no row, not counting a page's header and footer."""
 
 _GOES_ON = re.compile(r"(?i)\bcont(?:inu\w+|'?d|\.)|fortsetzung|\bsuite\b|vervolg|\bsegue\b")
-_FEWEST_SUMMED = 4
 _PAGE_TOP = 3  # In lines.
-_CORE_SHARE = 0.9  # A column that so many rows fill is one that a row can't do without.
 
 
-class _Sort(Enum):
-    ROW = auto()
-    ODD = auto()
-    TOTAL = auto()
-    LOOSE = auto()  # The rest of a row, a remark or a title.
+def table_of(
+    body: Sequence[Line],
+    wide: Sequence[Line],
+    heading: Sequence[Line],
+    lines: Lines,
+    earlier: TableLayout | None,
+) -> tuple[TableLayout, int]:
+    """The table that the body opens with, and how many of its lines that took.
+
+    `wide` are those with cells enough to be rows. Its first lines may be the `earlier` table's.
+    """
+    columns = Columns(lines, wide, heading)
+    sorter, spacing = LineSorter(lines, columns, wide, heading), row_spacing(wide)
+    table = TableLayout(headings=tuple(" ".join(column.heading) for column in columns.all), rows=[])
+    title = _title_above(heading[0] if heading else body[0], lines)
+    last: Row | None = None  # The row that the lines of the gap may belong to.
+    is_repeated = bool(heading) and earlier is not None and earlier.headings == table.headings
+    if is_repeated and earlier and earlier.rows[-1].home.page != heading[0].page:
+        last = earlier.rows[-1]
+        title = last.title if title is None or _goes_on(title, last, lines) else title
+    gap: Gap = []
+    taken = 0
+    for position, line in enumerate(body):
+        placed = columns.place(line)
+        sort = sorter.sort_of(line, placed, last)
+        if sort is LineSort.LOOSE:
+            gap += [] if lines.is_furniture(line) else [(line, placed)]
+            if len(gap) > LONGEST_PAUSE:
+                break
+            continue
+        row = None
+        if sort is not LineSort.TOTAL:
+            row = Row(line, placed or {}, [line], is_odd=sort is LineSort.ODD, heading=tuple(heading))
+            sorter.note_row(row)
+        title = share_out(gap, last, row, columns, lines, spacing) or title
+        if row:
+            row.title = title
+            table.rows.append(row)
+        else:
+            sorter.note_total()
+            table.totals.append(line)
+        gap, last, taken = [], row, position + 1
+    share_out(gap, last, None, columns, lines, spacing)
+    return table, taken
 
 
-class RowSorter:
-    def __init__(self, lines: Lines, columns: Columns, wide: Sequence[Line]) -> None:
-        """`wide` are the lines that the columns were made from."""
-        self._lines, self._columns = lines, columns
-        self._placed = {line: columns.place(line) for line in wide}
-        fitting = [each for each in self._placed.values() if each and self._clashes(each) == 0] or [{}]
-        self._usual_count = median_low(map(len, fitting))
-        filled = Counter(number for placed in fitting for number in placed)
-        # Subtotals are among these lines, so a few may lack even the columns that every row has.
-        self._core = {number for number, count in filled.items() if count >= _CORE_SHARE * len(fitting)}
-        self._figures = {number for number, each in enumerate(columns.all) if each.look in FIGURES}
-        self._amounts = {number for number in self._figures if columns.all[number].look is Look.NUMBER}
-        self._spacing = row_spacing(wide)
-        self._rows: list[Row] = []
-        self._sums = defaultdict[int, Decimal](Decimal)  # Of the rows since the last total.
-        self._count = 0
-        self._has_ended = False
-        self._headed_width = 0.0
+def _title_above(first: Line, lines: Lines) -> Line | None:
+    above = lines.all[max(0, first.number - 2) : first.number]
+    titles = (line for line in reversed(above) if line.page == first.page and may_be_a_title(line))
+    return next((line for line in titles if Term.PAGE not in terms_of(line.text)), None)
 
-    def sort(
-        self, body: Sequence[Line], heading: Sequence[Line], earlier: TableLayout | None
-    ) -> tuple[TableLayout, int]:
-        """The table, and how many of the lines it took. It may go on with the `earlier` one's last row."""
-        headings = tuple(" ".join(column.heading) for column in self._columns.all)
-        if heading and heading[-1].is_delimited and all(headings[:-1]):
-            width = max(line.cells[-1].right for line in heading)
-            # Unless a column simply has no heading.
-            self._headed_width = (
-                width if sum(line.cells[-1].right > width for line in body) < len(body) / 4 else 0
-            )
-        totals: list[Line] = []
-        gap: Gap = []
-        last: Row | None = None  # The row that the lines of the gap may belong to.
-        taken = passed = 0
-        title = self._title_above(heading[0] if heading else body[0])
-        if (
-            heading
-            and earlier
-            and earlier.headings == headings
-            and earlier.rows[-1].home.page != heading[0].page
-        ):
-            last = earlier.rows[-1]
-            title = last.title if title is None or self._goes_on(title, last) else title
-        for position, line in enumerate(body):
-            placed = self._placed[line] if line in self._placed else self._columns.place(line)
-            sort = self._sort_of(line, placed, last)
-            if sort is _Sort.LOOSE:
-                if not self._lines.is_furniture(line):
-                    gap.append((line, placed))
-                    passed += 1
-                if passed > LONGEST_PAUSE:
-                    break
-                continue
-            row = None
-            if sort is _Sort.TOTAL:
-                totals.append(line)
-                self._sums.clear()
-                self._count = 0
-            else:
-                row = Row(line, placed or {}, [line], is_odd=sort is _Sort.ODD, heading=tuple(heading))
-                self._add(row)
-            title = share_out(gap, last, row, self._columns, self._lines, self._spacing) or title
-            if row:
-                row.title = title
-            self._has_ended = sort is _Sort.TOTAL
-            gap, last, taken, passed = [], row, position + 1, 0
-        share_out(gap, last, None, self._columns, self._lines, self._spacing)
-        return TableLayout(headings=headings, rows=self._rows, totals=totals), taken
 
-    def _goes_on(self, title: Line, last: Row) -> bool:
-        """Whether the line opens no new section: it says so, or it heads the last row's page too."""
-        first = bisect_left(self._lines.all, last.home.page, key=attrgetter("page"))
-        page_top = self._lines.all[first : first + _PAGE_TOP]
-        return bool(_GOES_ON.search(title.text)) or any(line.text == title.text for line in page_top)
-
-    def _title_above(self, first: Line) -> Line | None:
-        above = self._lines.all[max(0, first.number - 2) : first.number]
-        titles = (line for line in reversed(above) if line.page == first.page and may_be_a_title(line))
-        return next((line for line in titles if Term.PAGE not in terms_of(line.text)), None)
-
-    def _add(self, row: Row) -> None:
-        self._rows.append(row)
-        self._count += 1
-        for number in self._amounts & row.cells.keys():
-            self._sums[number] += figure_of(row.cells[number].text) or 0
-
-    def _sort_of(self, line: Line, placed: Placed | None, last: Row | None) -> _Sort:
-        is_exact = placed is not None and self._core <= placed.keys() and not self._clashes(placed)
-        looks = {at: cell.look for at, cell in (placed or {}).items()}
-        figures = {at for at in self._figures & looks.keys() if looks[at] is self._columns.all[at].look}
-        # The last row of each page may well be the same, as a page's footer is.
-        if not is_exact and len(figures) < 2 and self._lines.is_furniture(line):
-            return _Sort.LOOSE
-        if line.has_figures and len(line.cells) > 1 and (sort := self._as_summary(line, placed, is_exact)):
-            is_a_tax_or_the_like = self._has_ended and not is_exact and not self._has_a_rows_words(placed)
-            return _Sort.TOTAL if is_a_tax_or_the_like else sort
-        count = len(line.cells if placed is None else placed)
-        is_full_enough = 2 * count > self._usual_count and count > 1
-        if line.is_delimited and line.cells[-1].left >= self._headed_width > 0:
-            return _Sort.ODD  # A delimiter in one of its cells has pushed the others along.
-        if placed is None:
-            return _Sort.ODD if is_full_enough and line.has_figures and not self._has_ended else _Sort.LOOSE
-        has_its_mark = figures if self._figures else min(self._core, default=0) in placed
-        is_like_a_row = is_full_enough and has_its_mark and 2 * self._clashes(placed) < count
-        # After a total come taxes and terms of payment, which may fit the columns by chance.
-        if is_like_a_row and (is_exact or not self._has_ended or count >= self._usual_count - 1 > 2):
-            return _Sort.ROW
-        if last and count > 1 and self._has_a_key_like(last, placed):
-            return _Sort.ODD
-        if self._has_ended or (count == 1 and (last is None or not figures & self._amounts)):
-            return _Sort.LOOSE
-        # A row has one figure in each column, so a second one is another row's.
-        is_new = figures & last.cells.keys() if last else figures
-        is_sparse_record = line.is_delimited and count > 1
-        return _Sort.ODD if is_new or is_sparse_record else _Sort.LOOSE
-
-    def _has_a_key_like(self, row: Row, placed: Placed) -> bool:
-        """Whether the line opens with a code or a date of its own, though its figures are missing."""
-        ours, theirs = placed.get(0), row.cells.get(0)
-        if ours is None or theirs is None or ours.look is Look.TEXT:
-            return False
-        return ours.look is theirs.look and len(ours.text) == len(theirs.text)
-
-    def _as_summary(self, line: Line, placed: Placed | None, is_exact: bool) -> _Sort | None:
-        """TOTAL for a line that sums rows up, and ODD for one that may, such as `Total Care toothpaste`."""
-        words = [cell.text for cell in line.cells if cell.look in (Look.TEXT, Look.CODE)]
-        if not words:
-            return _Sort.TOTAL if not is_exact and self._repeats_a_sum(placed) else None
-        terms = terms_of(" ".join(words))
-        role, is_dated = role_in(terms), any(cell.look is Look.DATE for cell in line.cells)
-        if is_exact and is_dated:
-            return None
-        if role is LineRole.OTHER:
-            return self._as_unnamed_total(placed, is_exact)
-        if role in (LineRole.TOTAL, LineRole.CARRIED) and self._repeats_a_sum(placed):
-            return _Sort.TOTAL
-        if Term.CARRIED in terms and terms <= KNOWN and not is_dated:
-            return _Sort.TOTAL
-        # `Total Security Ltd` has words that we don't know, and where a row has its name.
-        is_no_row = not self._has_a_rows_words(placed) or (
-            not self._rows and len(self._columns.all) > 2 * len(line.cells)
-        )
-        if role is LineRole.TOTAL and not is_dated and (terms <= KNOWN or is_no_row):
-            return _Sort.TOTAL
-        # `Delivery  1  5.00  5.00` is a row, by its quantity and its price.
-        has_figures_of_its_own = is_exact and len(self._core & self._figures) > 1
-        if Term.TOTAL in terms or role is LineRole.CARRIED:
-            return _Sort.ODD
-        return _Sort.ODD if terms <= KNOWN and not has_figures_of_its_own else None
-
-    def _has_a_rows_words(self, placed: Placed | None) -> bool:
-        """Whether it fills each column that every row does, amounts aside, with words of its own."""
-        if placed is None or not self._core - self._amounts <= placed.keys():
-            return False
-        return (
-            not terms_of(" ".join(cell.text for cell in placed.values() if cell.look is Look.TEXT)) <= KNOWN
-        )
-
-    def _as_unnamed_total(self, placed: Placed | None, is_exact: bool) -> _Sort | None:
-        """A total in words that we don't know has the sum in every column. A row may have it in one."""
-        repeated = self._repeats_a_sum(placed)
-        if self._count < _FEWEST_SUMMED or not repeated:
-            return None
-        if not is_exact or repeated == len(self._amounts & (placed or {}).keys()) > 1:
-            return _Sort.TOTAL
-        return _Sort.ODD if len(self._amounts) == 1 else None
-
-    def _repeats_a_sum(self, placed: Placed | None) -> int:
-        """In how many columns the line has the sum of the rows since the last total."""
-        figures = {at: figure_of(cell.text) for at, cell in (placed or {}).items() if at in self._amounts}
-        return sum(bool(figure) and figure == self._sums[at] for at, figure in figures.items())
-
-    def _clashes(self, placed: Placed) -> int:
-        return sum(self._columns.all[number].clashes_with(cell) for number, cell in placed.items())
+def _goes_on(title: Line, last: Row, lines: Lines) -> bool:
+    """Whether the line opens no new section: it says so, or it heads the last row's page too."""
+    first = bisect_left(lines.all, last.home.page, key=attrgetter("page"))
+    page_top = lines.all[first : first + _PAGE_TOP]
+    return bool(_GOES_ON.search(title.text)) or any(line.text == title.text for line in page_top)

@@ -6,9 +6,8 @@ from decimal import Decimal
 
 from assay.documents.pieces import MAX_COLUMNS_PER_CELL
 from assay.readers.table.search.cells import FIGURES, Cell, Line, Lines, figure_of
-from assay.readers.table.search.columns import Columns
 from assay.readers.table.search.headings import NamesAField, headings_in
-from assay.readers.table.search.rows import LONGEST_PAUSE, RowSorter
+from assay.readers.table.search.rows import LONGEST_PAUSE, table_of
 from assay.readers.table.search.spaced import spaced_layouts
 from assay.readers.table.search.tables import Row, TableLayout
 
@@ -90,8 +89,7 @@ def _tables(
         wide, end = _wide_lines(lines, body, start, heading)
         taken = 0
         if wide:
-            sorter = RowSorter(lines, Columns(lines, wide, heading), wide)
-            table, taken = sorter.sort(body[start : end + 2 * LONGEST_PAUSE], heading, earlier)
+            table, taken = table_of(body[start : end + 2 * LONGEST_PAUSE], wide, heading, lines, earlier)
             if sum(not row.is_odd for row in table.rows) >= (1 if heading else _FEWEST_UNHEADED):
                 yield table
         start += taken if heading else max(taken, end - start, 1)
