@@ -36,7 +36,7 @@ def choose(task: Task, readings: Sequence[Reading]) -> Draft:
     draft = draft.taking(last.likeliest).doubting(last.findings)
     if status_of(last.findings) is Status.FAILED:
         return draft
-    lists = {path: reading for reading in others for path in reading.lists}
+    lists = {path: reading for reading in others for path in reading.lists if path in reading.by_path}
     for path, reading in lists.items():
         draft = with_better_list(task, draft, reading, path)
     draft = _contested(task, draft, others, lists.keys())

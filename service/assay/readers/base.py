@@ -16,14 +16,14 @@ from assay.task import Task
 
 @dataclass(frozen=True, kw_only=True)
 class ListOnPage:
-    """Where a reader found the rows of a list that it proposes whole."""
+    """Where a reader found the rows of a list."""
 
-    extents: Sequence[Extent]
+    extents: Sequence[Extent] = ()
     """Of their lines."""
-    is_sure: bool
-    is_doubted_anyway: bool
+    is_sure: bool = False
+    is_doubted_anyway: bool = False
     """Whether the reader's doubts hold even if the model writes the same list, as it did for the samples."""
-    most_items: int | None
+    most_items: int | None = None
     """How many the list could have at most, if the page shows that these rows are its own."""
 
 
@@ -38,7 +38,7 @@ class Reading:
     settled: Sequence[Proposal] = ()
     """Those of `proposals`, for top-level fields or in whole lists, that the model needn't be asked for."""
     lists: Mapping[str, ListOnPage] = field(default_factory=dict)
-    """By path."""
+    """By path. Those that it proposes are weighed whole."""
     unread: Sequence[str] | None = None
     """If the reading broke off, the top-level fields that it never reached."""
     basis: str = "another reading"

@@ -7,8 +7,10 @@ from decimal import Decimal
 import pytest
 
 from assay.engines.base import EngineUnavailable
+from assay.jsonvalues import dumps
 from assay.learning.reviewed import Reviewed
 from assay.pipeline.run import extract
+from support.grammars import matcher_for
 from support.readers import shown
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, purposes, run
 from support.scripted import ScriptedEngine
@@ -201,3 +203,12 @@ async def test_a_rule_rejects_the_document_only_if_the_columns_are_not_in_doubt(
         {"schema": READING, "rules": [rule]}, delimited(cells_of(rows, heading)), writing(rows)
     )
     assert outcome.status == status
+
+
+@pytest.mark.parametrize("item", [LINE, closed(**LINE["properties"], trade=JUDGED)])
+async def test_the_grammar_ends_a_short_list_soon_after_the_rows_that_a_total_confirms(item):
+    engine = ScriptedEngine({"lines": []})
+    await run(with_list(item), f"{SHORT_TEXT}\nTotal: {sum(row['amount'] for row in SHORT)}", engine)
+    accepts = matcher_for(engine.requests[0].grammar)
+    row = {key: "x" if key in ("code", "description", "trade") else 1 for key in item["properties"]}
+    assert [accepts(dumps({"lines": [row] * count}, indent=0)) for count in (4, 8, 9)] == [True, True, False]

@@ -209,7 +209,7 @@ class _ListReader:
         self._entries = [entry for entry in self._entries if not entry.is_prose]
         unread = [entry for entry in self._entries if entry.unread and entry.answer is None]
         if 2 * len(unread) > len(self._entries):
-            return Reading()
+            return Reading(lists={self._items.path: ListOnPage(most_items=self._most_items())})
         self._doubts += (f"{each} in the list on the table's word alone." for each in self._questions[:1])
         reading = self._reading(_SURE)
         return self._reading(_UNSURE) if reading.findings else reading
