@@ -15,9 +15,10 @@ from assay.task import Task
 
 
 def with_better_list(task: Task, draft: Draft, reading: Reading, path: str) -> Draft:
-    """The checks decide. A list that they find more fault with is no evidence against the other.
+    """The list that the checks find less fault with or, if they can't tell, that of the surer reader.
 
-    If they can't tell the two apart, the surer reader's stands, and the disagreement is a `conflict`.
+    What the model wrote counts against the other list wherever no check faults it, and so does leaving a row
+    out, since the list may be meant to hold only some. That is a `conflict`.
     """
     rival, written = reading.by_path[path][0], draft.value_at(path)
     is_alike = _are_alike(rival.value, written)
@@ -28,12 +29,14 @@ def with_better_list(task: Task, draft: Draft, reading: Reading, path: str) -> D
     new = replace(draft, doubts=doubts).taking(own)
     if is_alike or not draft.has_reached(path):
         return new
-    lead = _merit(check(task, new), path) - _merit(check(task, draft), path)
-    if lead:
-        return new if lead > 0 else draft
-    if rival.chance > _chance_of(draft, path):
-        return new.doubting([_conflict(rival, written, reading.basis)])
-    return draft.doubting([_conflict(rival, written, reading.basis)] if reading.lists[path].is_sure else [])
+    faulted = _faulted(check(task, draft), path)
+    lead = _merit(rival.value, path, _faulted(check(task, new), path)) - _merit(written, path, faulted)
+    conflict = _conflict(rival, written, reading.basis)
+    if lead > 0:
+        return new.doubting([conflict] if _speaks_against(written, rival, faulted) else [])
+    if lead == 0 and rival.chance > _chance_of(draft, path):
+        return new.doubting([conflict])
+    return draft.doubting([conflict] if lead == 0 and reading.lists[path].is_sure else [])
 
 
 def _are_alike(one: Json, other: Json) -> bool:
@@ -46,13 +49,42 @@ def _is_only_about(finding: Finding, path: str) -> bool:
     return bool(finding.paths) and all(pointers.within(at, path) for at in finding.paths)
 
 
-def _merit(verdict: Verdict, path: str) -> float:
-    """The share of the list's values that no finding is about, less a half if one is about all of it."""
-    faulted = {at for finding in verdict.findings for at in finding.paths if pointers.within(at, path)}
-    leaves = [leaf for leaf, _ in pointers.leaves(verdict.draft.value_at(path), path)]
+def _faulted(verdict: Verdict, path: str) -> set[str]:
+    """The paths in the list, its own too, that a finding is about."""
+    return {at for finding in verdict.findings for at in finding.paths if pointers.within(at, path)}
+
+
+def _sound_leaves(items: Json, path: str, faulted: set[str]) -> list[tuple[str, Json]]:
     parts = faulted - {path}
-    sound = sum(parts.isdisjoint((leaf, *pointers.ancestors(leaf))) for leaf in leaves)
-    return sound / len(leaves) - (path in faulted) / 2
+    leaves = pointers.leaves(items, path)
+    return [(at, value) for at, value in leaves if parts.isdisjoint((at, *pointers.ancestors(at)))]
+
+
+def _merit(items: Json, path: str, faulted: set[str]) -> float:
+    """The share of the list's values that no finding is about, less a half if one is about all of it."""
+    share = len(_sound_leaves(items, path, faulted)) / len(list(pointers.leaves(items)))
+    return share - (path in faulted) / 2
+
+
+def _speaks_against(written: Json, rival: Proposal, faulted: set[str]) -> bool:
+    """Whether the model's list has fewer items, or a sound value that the rival's column nowhere has."""
+    if _count(written) < _count(rival.value):
+        return True
+    cells = [(_field(at), value) for at, value in pointers.leaves(rival.value, rival.path)]
+    for at, value in _sound_leaves(written, rival.path, faulted):
+        if value is not None and not any(
+            field == _field(at) and respells(value, cell) for field, cell in cells
+        ):
+            return True
+    return False
+
+
+def _field(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _count(items: Json) -> int:
+    return len(items) if isinstance(items, list) else 0
 
 
 def _chance_of(draft: Draft, path: str) -> float:
@@ -72,9 +104,8 @@ def _conflict(rival: Proposal, written: Json, basis: str) -> Finding:
 
 
 def _differences(written: Json, rival: Json) -> Iterator[str]:
-    counts = [len(each) if isinstance(each, list) else 0 for each in (written, rival)]
-    if counts[0] != counts[1]:
-        yield f"It has {counts[0]:,} items, against {counts[1]:,}."
+    if _count(written) != _count(rival):
+        yield f"It has {_count(written):,} items, against {_count(rival):,}."
     for at in pointers.stated(written) | pointers.stated(rival):
         ours, theirs = pointers.get(written, at), pointers.get(rival, at)
         if not respells(ours, theirs):

@@ -112,7 +112,6 @@ async def test_a_short_list_is_written_by_the_model_in_one_call():
 @pytest.mark.parametrize(
     "written",
     [
-        SHORT[:2],
         [*SHORT, *SHORT],
         [SHORT[0] | {"amount": Decimal("1.23")}, *SHORT[1:]],
         [swapping("unit_price", "amount")(row) for row in SHORT],
@@ -121,6 +120,12 @@ async def test_a_short_list_is_written_by_the_model_in_one_call():
 async def test_the_table_mends_a_short_list_that_the_checks_fault_with_no_repair(written):
     outcome = await run(ORDER, SHORT_TEXT, ScriptedEngine({"lines": written}))
     assert (outcome.data, purposes(outcome)) == ({"lines": SHORT}, ["first"])
+
+
+@pytest.mark.parametrize("count", [0, 2])
+async def test_rows_that_the_model_leaves_out_of_a_short_list_are_not_accepted_on_the_tables_word(count):
+    outcome = await run(ORDER, SHORT_TEXT, ScriptedEngine({"lines": SHORT[:count]}))
+    assert (outcome.candidate, found(outcome)) == ({"lines": SHORT}, [("conflict", "/lines")])
 
 
 async def test_a_short_list_that_the_model_and_the_table_read_differently_is_a_conflict(no_places):

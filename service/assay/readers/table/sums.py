@@ -21,7 +21,7 @@ class Arithmetic:
     @cached_property
     def summed(self) -> set[int]:
         """The columns whose sum is printed under the table."""
-        last = max(row.lines[-1].number for row in self._rows)
+        last = max(row.home.number for row in self._rows)
         below: list[Line] = self._lines.all[last + 1 : last + 1 + _LINES_AFTER]
         printed = {
             figure_of(word)
