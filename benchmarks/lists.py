@@ -37,7 +37,8 @@ LONG = [f"longlist-{name}" for name in ("vehicles", "mileage", "drivers", "retur
 SETS = [*LONG, "real-documents", "zugferd-invoices", "cord-receipts"]
 MOST_CASES = 100
 """Of a seeded shuffle. The others may be looked at, with --tuning."""
-DEADLINE_SECONDS = 3600
+DEADLINE_SECONDS = 600
+"""The default. A record that is not finished by then is scored as it stands."""
 GOODS = ["Steel bolt", "Copper wire", "Door hinge", "Wall plug", "Paint roller", "Masking tape", "Wood glue"]
 
 
@@ -200,7 +201,7 @@ async def measure_growth():
         seconds = time.process_time() - started
         task, _ = table_of(count)
         tracemalloc.start()
-        await extract(task, model, deadline_seconds=DEADLINE_SECONDS)
+        await extract(task, model, deadline_seconds=10 * DEADLINE_SECONDS)
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         print(
