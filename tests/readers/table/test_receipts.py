@@ -23,6 +23,8 @@ def items(*rows):
 
 PRICED = items(("Green tea", "2", "1.50", "3.00"), ("Rye loaf", "1", "4.20", "4.20"))
 COUNTED = items(("Green tea", "2", None, "3.00"), ("Rye loaf", "1", None, "4.20"))
+NUMBERED = items(("Green tea 2", None, None, "3.00"), ("7Grain loaf", None, None, "4.20"))
+WITH_A_BAG = {"items": PRICED["items"] + items(("Bag", "1", "0", "0"))["items"]}
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,12 @@ COUNTED = items(("Green tea", "2", None, "3.00"), ("Rye loaf", "1", None, "4.20"
         ("Green tea    x2    3.00 A\nRye loaf     x1    4.20 B", COUNTED),
         ("2 Green            3.00\n  tea\n1 Rye loaf         4.20", COUNTED),
         ("2 Green tea        3.00\n    Oat milk       0.00\n1 Rye loaf         4.20", COUNTED),
+        ("2 Green tea        3.00\n1Rye loaf          4.20", COUNTED),
+        ("2xGreen tea        3.00\n1xRye loaf         4.20", COUNTED),
+        ("Green tea 2        3.00\nRye loaf1          4.20", COUNTED),
+        ("Green tea 2        3.00\n7Grain loaf        4.20", NUMBERED),
+        ("Green tea    21.50    3.00\nRye loaf     14.20    4.20", PRICED),
+        ("Green tea\n 1.50 x2     3.00\nRye loaf\n 4.20 x1     4.20\nBag\n    0 x1        0", WITH_A_BAG),
         ("Green tea\n 2 x 1.50          3.00\nRye loaf\n 1x4.20            4.20", PRICED),
         ("Green tea\n 1.50 x2           3.00\nRye loaf\n 4.20 x1           4.20", PRICED),
         ("2 @ 1.50\nGreen tea          3.00\n1 @ 4.20\nRye loaf           4.20", PRICED),

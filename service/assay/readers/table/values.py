@@ -11,6 +11,7 @@ import regex
 
 from assay.checks.places.lists.grid import Grid
 from assay.contracts.shapes import Text
+from assay.documents.lines import has_digits
 from assay.evidence.folding import fold
 from assay.evidence.numerals import AMBIGUOUS
 from assay.evidence.quotes import format_of
@@ -106,7 +107,9 @@ class Values:
     def _readings(self, cell: Cell, field: Field) -> list[Decimal]:
         start, end = map(self._grid.folded_offset, (cell.start, cell.end))
         found = self._grid.printed.numbers_between(start, end, field.number_format)
-        return next((list(own) for _, own in found), [])
+        text = self._grid.printed.folded.text
+        # A cell may be the start of a longer numeral, where a space was lost or may group thousands.
+        return next((list(own) for (_, last), own in found if not has_digits(text[end:last])), [])
 
     def _number(self, cell: Cell, field: Field, notation: Notation) -> Json | Unfit:
         rough = figure_of(cell.text.lstrip("xX× "))  # A count may be written `x2`.

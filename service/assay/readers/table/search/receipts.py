@@ -18,7 +18,7 @@ from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import KNOWN
 from assay.readers.table.search.cells import Cell, Line, Lines, figure_of
 from assay.readers.table.search.tables import Row, TableLayout
-from assay.readers.table.search.till_lines import Slot, TillLine, parse_line
+from assay.readers.table.search.till_lines import Slot, TillLine, parse_line, with_count_parted
 
 LONGEST_RECEIPT = 300
 """In lines."""
@@ -36,6 +36,7 @@ def receipt_in(lines: Lines, *, has_options: bool) -> TableLayout | None:
     items = _items(parsed)
     first, end = _run_of_items(items)
     rows = [row for row in items[first:end] if not _is_no_item(row)]
+    _part_counts_from_names(rows)
     if has_options:
         rows = _without_options(rows)
     if not rows:
@@ -44,6 +45,21 @@ def receipt_in(lines: Lines, *, has_options: bool) -> TableLayout | None:
     return TableLayout(
         headings=_HEADINGS, rows=rows, totals=[row.home for row in items[end:]], is_receipt=True
     )
+
+
+def _part_counts_from_names(rows: list[Row]) -> None:
+    """A digit at a name's end may be the name's own, so the other rows must speak for its being a count."""
+    closed = [with_count_parted(row.cells, is_closing=True) for row in rows]
+    if len(rows) > 1 and all(closed):
+        for row, cells in zip(rows, closed, strict=True):
+            row.cells.update(cells or {})
+    elif 2 * sum(map(_opens_with_a_count, rows)) >= len(rows):
+        for row in rows:
+            row.cells.update(with_count_parted(row.cells, is_closing=False) or {})
+
+
+def _opens_with_a_count(row: Row) -> bool:
+    return _has_a_count(row) and row.cells[Slot.QUANTITY].start < row.cells[Slot.NAME].start
 
 
 def _without_options(rows: list[Row]) -> list[Row]:

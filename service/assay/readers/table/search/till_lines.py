@@ -11,7 +11,9 @@ from assay.readers.table.search.cells import Cell, Line, Lines, Look, cell_of, f
 _COUNT = re.compile(r"(?i)(?:x ?)?\d{1,3}(?:[.,]\d{1,3})?(?: ?(?:x|pcs?))?")
 _BARE_COUNT = re.compile(r"(?i)x?\d\d?(?:[.,]00?)?(?:x|pcs?)?")
 _ARTICLE_CODE = re.compile(r"[A-Z]?\d{5,}")
-_PRODUCT = re.compile(r"(?i)(\d{1,3}x)(@?\d[\d.,]+)")
+_PRODUCT = re.compile(r"(?i)(\d{1,3}x)(@?\d[\d.,]+|(?-i:[A-Z])[^\W\d_]+)")
+_OPENING_COUNT = re.compile(r"(\d\d?)x? ?([^\W\d_]{2}.*)")
+_CLOSING_COUNT = re.compile(r"(.*[^\d\s.,/-]) ?([1-9])")
 _TIMES = {"x", "X", "×", "*", "@", "="}
 _LONGEST_TAX_MARK = 2  # As the `A` of `3.00 A`.
 
@@ -57,9 +59,24 @@ def parse_line(line: Line, lines: Lines) -> TillLine:
         parts[Slot.QUANTITY] = words.pop(0)
     while words and words[0].text in ("x", "X", "×"):
         words.pop(0)
-    if any(has_letters(word.text) for word in words):
+    if any(has_letters(word.text) and not _COUNT.fullmatch(word.text) for word in words):
         parts[Slot.NAME] = _as_one(words)
     return TillLine(line, parts)
+
+
+def with_count_parted(cells: dict[int, Cell], *, is_closing: bool) -> dict[int, Cell] | None:
+    """A line's parts, if its name opens with a count, as `2Rye loaf` does, or closes with one."""
+    name = cells[Slot.NAME]
+    found = (_CLOSING_COUNT if is_closing else _OPENING_COUNT).fullmatch(name.text)
+    if not found or Slot.QUANTITY in cells:
+        return None
+    if is_closing:
+        count = cell_of(name.end - 1, name.end, found[2])
+        rest = name._replace(end=name.end - (len(name.text) - found.end(1)), text=found[1])
+    else:
+        count = cell_of(name.start, name.start + found.end(1), found[1])
+        rest = name._replace(start=name.start + found.start(2), text=found[2])
+    return cells | {Slot.QUANTITY: count, Slot.NAME: rest}
 
 
 def _as_one(words: list[Cell]) -> Cell:
@@ -109,7 +126,8 @@ def _unglued(price: Cell, parts: dict[int, Cell]) -> dict[int, Cell]:
 def _is_the_count(words: list[Cell], parts: dict[int, Cell], is_set_apart: bool) -> bool:
     """`Cola 33` is a name, unless the 33 is set apart, multiplies, or has a sign."""
     last = words[-1].text
-    if not _COUNT.fullmatch(last) or (len(words) > 1 and _BARE_COUNT.fullmatch(words[0].text)):
+    is_first_the_count = _BARE_COUNT.fullmatch(words[0].text) and words[0].text.strip("0.,")
+    if not _COUNT.fullmatch(last) or (len(words) > 1 and is_first_the_count):
         return False
     price, amount = (figure_of(parts[at].text) if at in parts else None for at in (Slot.PRICE, Slot.AMOUNT))
     multiplies = bool(price) and (figure_of(last) or 0) * (price or 0) == amount
@@ -124,7 +142,7 @@ def _is_a_count(word: Cell, parts: dict[int, Cell]) -> bool:
 
 
 def _words_of(cell: Cell, line: Line, lines: Lines) -> list[Cell]:
-    """With `2x1.50` in two, and less the currency that opens a cell such as `Rp 27.000`."""
+    """With `2x1.50` and `2xTea` in two, and less the currency that opens a cell such as `Rp 27.000`."""
     words = []
     for word in lines.words_of(cell, line):
         if product := _PRODUCT.fullmatch(word.text):
