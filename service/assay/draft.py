@@ -113,8 +113,8 @@ class Draft:
         return not self.is_partial or (bool(path) and pointers.split(path)[0] in self.record)
 
     def is_vouched_for(self, path: str) -> bool:
-        """Whether a reader other than the model is sure of the value."""
-        others = [each for each in self.rivals.get(path, ()) if each.source not in BY_MODEL]
+        """Whether a reader is sure of the value from more than the document, which the checks see as well."""
+        others = [each for each in self.rivals.get(path, ()) if each.source not in (*BY_MODEL, Source.TABLE)]
         return vouch_for(self.value_at(path), others)
 
     @cached_property
