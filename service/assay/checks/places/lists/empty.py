@@ -53,11 +53,23 @@ def _lines_to_search(grid: Grid) -> Iterator[int]:
 def _own_headings_at(printed: PrintedList, number: int) -> ColumnHeadings | None:
     """Any table of goods has a description and an amount. One of `discounts` must also say that it is."""
     fields, grid = printed.fields, printed.grid
-    headings = headings_at(grid, number, fields) if len(fields) > 1 else None
+    if len(fields) < 2:
+        return None
+    headings = headings_at(grid, number, fields)
+    if headings is None and _opens_a_table(grid, number):
+        headings = ColumnHeadings(grid, number, fields)
     if headings is None or headings.named_fields < max(2, min(_ENOUGH_HEADINGS, len(fields) / 2)):
         return None
     said = terms_of(headings.line.text) | terms_of(grid.line(max(0, number - 1)).text)
     return headings if printed.name.terms & _KINDS_OF_ROW <= said else None
+
+
+def _opens_a_table(grid: Grid, number: int) -> bool:
+    """Such a line may be a heading though it has figures, as those of `Jan 2026` and `VAT 7.5%` are."""
+    line = grid.line(number)
+    if not line.has_columns or line.labels or len(line.cells) < _ENOUGH_HEADINGS:
+        return False
+    return number == 0 or 2 * len(grid.line(number - 1).cells) <= len(line.cells)
 
 
 def _under_headings(

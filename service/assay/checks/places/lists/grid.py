@@ -19,8 +19,10 @@ from assay.evidence.matches import offsets
 from assay.evidence.printed import Value
 
 LONGEST_ROW = 2_000
-"""In characters. A longer line is running text, and has no cells."""
+"""In characters. A longer line is running text, and has no cells, unless it is delimited as the next is."""
 
+_LONGEST_RECORD = 100_000  # A sheet's cell may hold 32,767 characters.
+_FEWEST_CELLS_OF_A_RECORD = 3
 _LINES_KEPT = 2_048  # A list is checked from top to bottom, so only the latest lines are asked for again.
 _PAIRINGS_KEPT = 8  # A heading is paired with every row in turn.
 _LONGEST_QUOTE = 120
@@ -29,7 +31,7 @@ _END = attrgetter("end")
 
 _FILLED_LINE = re.compile(r"(?m)^\f*+(?=[^\n]*?[^\W_])([^\r\n]*+)")
 # One whose quoted cells have line breaks in them.
-_CSV_CELL = rf'(?:"(?:[^"]|""){{0,{LONGEST_ROW}}}+"|[^",;\r\n]*+)'
+_CSV_CELL = rf'(?:"(?:[^"]|""){{0,{_LONGEST_RECORD}}}+"|[^",;\r\n]*+)'
 _CSV_RECORD = re.compile(rf"{_CSV_CELL}(?:[,;]{_CSV_CELL})++(?![^\r\n])")
 _NO_BREAK_GAP = re.compile("[ \u00a0]{2,}")
 _GAPS = re.compile(r"(?<=\S) {2,}(?=\S)")
@@ -74,7 +76,12 @@ class GridLine:
         self.number = number
         self.start, self.end = extent
         self._origin = self.start  # Where the document's line starts.
-        self.text = grid.document.text[self.start : min(self.end, self.start + LONGEST_ROW)]
+        self._is_running_text = self.end - self.start > LONGEST_ROW and (
+            extent != grid.extent_of(number) or grid.is_running_text(number)
+        )
+        self.text = grid.document.text[
+            self.start : self.start + LONGEST_ROW if self._is_running_text else self.end
+        ]
         if "\u00a0" in self.text:  # Text that was copied from a web page is aligned with these.
             self.text = _NO_BREAK_GAP.sub(lambda gap: " " * len(gap[0]), self.text)
 
@@ -116,7 +123,7 @@ class GridLine:
     @cached_property
     def cells(self) -> list[GridCell]:
         """Those that aren't empty. Between single spaces, each number is a cell, as is each run of words."""
-        if self.end - self.start > LONGEST_ROW:
+        if self._is_running_text:
             return []
         is_spaced = self.separator is Separator.COMMA and self._is_spaced_csv
         extents = cells_of(self.text.replace(", ", ",\t") if is_spaced else self.text, self.separator)
@@ -133,7 +140,7 @@ class GridLine:
     @cached_property
     def is_prose(self) -> bool:
         """Whether it has no delimiter, and ends as a sentence does or has more words than a row."""
-        if self.end - self.start > LONGEST_ROW:
+        if self._is_running_text:
             return True
         if self.separator is not Separator.SPACE:
             return False
@@ -344,7 +351,24 @@ class Grid:
         return self._starts[number], self._ends[number]
 
     def is_running_text(self, number: int) -> bool:
-        return self._ends[number] - self._starts[number] > LONGEST_ROW
+        return self._ends[number] - self._starts[number] > LONGEST_ROW and not self._is_a_record(number)
+
+    def _is_a_record(self, number: int) -> bool:
+        """Whether a delimiter gives it as many cells as the line above or below it."""
+        if self.markup.holds(self._starts[number]):
+            return False
+        own, *others = (self._cell_counts(each) for each in (number, number - 1, number + 1))
+        return any(own & each for each in others)
+
+    def _cell_counts(self, number: int) -> set[tuple[Separator, int]]:
+        if not 0 <= number < len(self) or self._ends[number] - self._starts[number] > _LONGEST_RECORD:
+            return set()
+        text = self.document.text[slice(*self.extent_of(number))]
+        separators = [Separator.TAB, Separator.BAR]
+        separators += [Separator.SEMICOLON] if _BARE_SEMICOLON.search(text) else []
+        separators += [Separator.COMMA] if _BARE_COMMA.search(text) else []
+        counts = ((each, len(cells_of(text, each))) for each in separators)
+        return {(each, count) for each, count in counts if count >= _FEWEST_CELLS_OF_A_RECORD}
 
     def opens_a_page(self, number: int) -> bool:
         return number > 0 and self.document.text.find("\f", self._ends[number - 1], self._starts[number]) >= 0

@@ -57,9 +57,12 @@ def _may_head(cell: Cell) -> bool:
 def _is_named(line: Line, names_a_field: NamesAField) -> bool:
     """Whether its cells name fields. It may then have a year or a date among them."""
     words = [cell.text for cell in line.cells if cell.look is Look.TEXT and _may_head(cell)]
-    amounts = [cell for cell in line.cells if _is_a_figure(cell) and not _is_a_year(cell.text)]
-    if len(words) < _FEWEST_NAMES or amounts:
+    figures = [cell for cell in line.cells if _is_a_figure(cell) and not _is_a_year(cell.text)]
+    if len(words) < _FEWEST_NAMES or any(cell.look is not Look.DATE for cell in figures):
         return False
+    if figures:  # A row's date comes early, and a card's follows its label. Dated columns follow the others.
+        opening = [cell.text for cell in line.cells[: line.cells.index(figures[0])]]
+        return len(set(filter(names_a_field, opening))) > _FEWEST_NAMES
     names = len(set(filter(names_a_field, words)))
     return names >= _FEWEST_NAMES and (3 * names >= len(line.cells) or names > _FEWEST_NAMES)
 
