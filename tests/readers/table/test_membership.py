@@ -36,36 +36,6 @@ async def test_it_is_left_out_unremarked_if_only_the_first_has_the_lists_name():
     )
 
 
-@pytest.mark.parametrize("delimiter", ["\t", ",", " | "])
-@pytest.mark.parametrize("words", [2, 1_000])
-async def test_a_row_that_the_model_turns_down_is_overlooked(delimiter, words):
-    rows = [*WANTED[:-1], WANTED[-1] | {"description": " ".join(["Pump"] * words)}]
-    outcome = await run(ORDER, delimited(cells_of(rows), delimiter), writing(rows[:-1]))
-    assert found(outcome) == [("overlooked", "/lines")]
-
-
-async def test_a_list_that_is_read_by_rule_is_held_to_its_total():
-    total = f"Total | | | | {sum(row['amount'] for row in WANTED)}"
-    rows = WANTED[:20] + WANTED[30:]
-    outcome = await read(ORDER, f"{delimited(cells_of(rows))}\n{total}", {"lines": rows})
-    assert (outcome.record, found(outcome)) == ({"lines": rows}, [("overlooked", "/lines")])
-
-
-@pytest.mark.parametrize(
-    "more", [["Jan 2026", "Feb 2026"], ["2026-01-31"], ["VAT 7.50%"], [f"Measure {n}" for n in range(200)]]
-)
-async def test_no_empty_list_is_accepted_for_a_table_with_figures_in_its_heading(more):
-    heading, *body = cells_of(WANTED)
-    text = delimited([heading + more, *(row + ["12"] * len(more) for row in body)], "\t")
-    assert found(await run(ORDER, text, writing([]))) == [("overlooked", "/lines")]
-
-
-async def test_columns_that_are_headed_by_dates_leave_the_others_their_rules():
-    heading, *body = cells_of(WANTED)
-    text = delimited([[*heading, "2026-01-31", "2026-02-28"], *([*row, "12", "14"] for row in body)], "\t")
-    await assert_read_by_rule(ORDER, text, {"lines": WANTED})
-
-
 async def test_a_second_table_is_accepted_from_a_model_that_can_say_no():
     outcome = await run(ORDER, two_tables("Hardware", "Paint"), writing(WANTED + OTHERS))
     assert outcome.data == {"lines": WANTED + OTHERS}

@@ -38,7 +38,14 @@ class BlockSearch:
         self._scope = scope
         self._cited = cited
         in_force = {headings.above(item.home) for item in printed.items}
-        self._our_headings = {plain(each.line.text) for each in in_force if each}
+        self._our_headings = {plain(each.line.text) for each in in_force if each} or self._line_on_top()
+
+    def _line_on_top(self) -> set[str]:
+        """The line over the first row, if it has the same columns. It heads them, whatever its words."""
+        first = self._grid.line(self._printed.items[0].home)
+        above = self._grid.line(max(0, first.number - 1))
+        is_heading = above.number not in self._cited and len(above.cells) == len(first.cells)
+        return {plain(above.text)} if is_heading and above.has_columns else set()
 
     def open_blocks(self) -> list[Block]:
         """Those that may hold further items: no other list has them, and no title sets them apart."""

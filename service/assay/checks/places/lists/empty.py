@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from decimal import Decimal
+from itertools import takewhile
 
 from assay.checks.places.lists.grid import Grid, GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import ColumnHeadings, headings_at
@@ -9,6 +10,7 @@ from assay.checks.places.lists.items import PrintedList, ValueSort, is_zero, pri
 from assay.checks.places.lists.likeness import BULLET
 from assay.checks.places.lists.running import members_left_over
 from assay.checks.places.lists.totals import LineRole, role_of
+from assay.documents.table_search import FEWEST_ROWS
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, fit, terms_of
 from assay.evidence.naming.lexicon import lexicon, words_in
@@ -35,6 +37,8 @@ def rows_of_an_empty_list(
             rows = [grid.line(number)]
         if not rows and (headings := _own_headings_at(printed, number)):
             rows = list(_under_headings(printed, headings, cited, single_lines))
+        if not rows:
+            rows = _with_a_column_for_each_field(printed, number, cited)
         if not rows and is_of_a_bill and role_of(grid.line(number)) is LineRole.TOTAL:
             rows = _adding_up_to(printed, grid.line(number), cited)
         if rows:
@@ -80,7 +84,9 @@ def _under_headings(
         line = printed.grid.line(number)
         if number in cited or number > last + _FIRST_ROW_WITHIN:
             return
-        if number in single_lines or (role_of(line) is not LineRole.OTHER and not line.dates):
+        # A ticket's text may well speak of a total, or of a page.
+        is_whole = len(line.cells) >= max(len(headings.cells), _ENOUGH_HEADINGS) and line.has_columns
+        if number in single_lines or not (role_of(line) is LineRole.OTHER or line.dates or is_whole):
             continue
         filled = []
         for field in printed.fields:
@@ -96,6 +102,23 @@ def _under_headings(
         if len(filled) > 1 and has_a_number == wants_a_number:
             last = number
             yield line
+
+
+def _with_a_column_for_each_field(printed: PrintedList, top: int, cited: Collection[int]) -> list[GridLine]:
+    """A table whose columns hold what the fields do, in order. One heading that names a field will do."""
+    grid, fields = printed.grid, printed.fields
+    if len(grid.line(top).cells) != len(fields) or not _opens_a_table(grid, top):
+        return []
+
+    def is_a_row(line: GridLine) -> bool:
+        if line.number in cited or len(line.cells) != len(fields):
+            return False
+        return all(prints_of_sort(line, *each) for each in zip(line.cells, sorts, strict=True))
+
+    sorts = [field.sort for field in fields]
+    rows = list(takewhile(is_a_row, map(grid.line, range(top + 1, len(grid)))))
+    is_named = len(rows) >= FEWEST_ROWS and ColumnHeadings(grid, top, fields).named_fields > 0
+    return rows if is_named and set(sorts) != {ValueSort.TEXT} else []
 
 
 def _under_a_title(printed: PrintedList, title: int, cited: Collection[int]) -> Iterator[GridLine]:

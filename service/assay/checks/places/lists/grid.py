@@ -20,8 +20,9 @@ from assay.evidence.printed import Value
 
 LONGEST_ROW = 2_000
 """In characters. A longer line is running text, and has no cells, unless it is delimited as the next is."""
+LONGEST_RECORD = 100_000
+"""No longer line has cells, however it is delimited. A sheet's cell may hold 32,767 characters."""
 
-_LONGEST_RECORD = 100_000  # A sheet's cell may hold 32,767 characters.
 _FEWEST_CELLS_OF_A_RECORD = 3
 _LINES_KEPT = 2_048  # A list is checked from top to bottom, so only the latest lines are asked for again.
 _PAIRINGS_KEPT = 8  # A heading is paired with every row in turn.
@@ -31,7 +32,7 @@ _END = attrgetter("end")
 
 _FILLED_LINE = re.compile(r"(?m)^\f*+(?=[^\n]*?[^\W_])([^\r\n]*+)")
 # One whose quoted cells have line breaks in them.
-_CSV_CELL = rf'(?:"(?:[^"]|""){{0,{_LONGEST_RECORD}}}+"|[^",;\r\n]*+)'
+_CSV_CELL = rf'(?:"(?:[^"]|""){{0,{LONGEST_RECORD}}}+"|[^",;\r\n]*+)'
 _CSV_RECORD = re.compile(rf"{_CSV_CELL}(?:[,;]{_CSV_CELL})++(?![^\r\n])")
 _NO_BREAK_GAP = re.compile("[ \u00a0]{2,}")
 _GAPS = re.compile(r"(?<=\S) {2,}(?=\S)")
@@ -361,7 +362,7 @@ class Grid:
         return any(own & each for each in others)
 
     def _cell_counts(self, number: int) -> set[tuple[Separator, int]]:
-        if not 0 <= number < len(self) or self._ends[number] - self._starts[number] > _LONGEST_RECORD:
+        if not 0 <= number < len(self) or self._ends[number] - self._starts[number] > LONGEST_RECORD:
             return set()
         text = self.document.text[slice(*self.extent_of(number))]
         separators = [Separator.TAB, Separator.BAR]

@@ -9,7 +9,7 @@ from functools import cached_property
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid import Grid, GridCell, GridLine, looks_like_money
 from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
-from assay.documents.lines import Separator
+from assay.documents.lines import Separator, has_digits
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, Terms, fit, fit_of_terms, terms_of
 from assay.evidence.notations.side_names import columns_among
@@ -138,8 +138,17 @@ def headings_at(grid: Grid, number: int, fields: Sequence[ItemField]) -> ColumnH
         is_heading = False
     else:
         # One label before one text is a card's line, as in "Name: Oak shelf".
-        is_heading = headings.named_fields >= (1 if len(texts) > 2 or len(fields) == 1 else 2)
+        is_one_enough = (len(texts) > 2 or len(fields) == 1) and not _is_amid_rows_of_words(grid, number)
+        is_heading = headings.named_fields >= (1 if is_one_enough else 2)
     return headings if is_heading else None
+
+
+def _is_amid_rows_of_words(grid: Grid, number: int) -> bool:
+    """In a table with no figures, any row may name a field by chance."""
+    if not 0 < number < len(grid) - 1:
+        return False
+    lines = [grid.line(each) for each in (number - 1, number, number + 1)]
+    return len({len(each.cells) for each in lines}) == 1 and not has_digits(lines[-1].text)
 
 
 class HeadingsInForce:

@@ -93,7 +93,9 @@ class StatedTotals:
         if value is None or value.line != item.home:
             return []
         if not line.has_columns and (len(self._sums.sums) > 1 or len(line.numbers) > 1):
-            return []  # Nothing says whose total it is.
+            is_anothers = line.number in self._sums.holding.values()
+            if is_anothers or len(line.numbers) > 1 or not line.cells_under(self._grid.line(item.home)):
+                return []  # Nothing says that the total is this field's.
         row, readings = self._grid.line(item.home), list[Decimal]()
         for cell in self._printed.cells_printing(value):
             spans = prints_like(self._printed, replace(value, spans=(row.span_of(cell),)), line)

@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from assay.checks.places.lists.grid import Grid, GridLine, MarkupLine
+from assay.checks.places.lists.grid import LONGEST_RECORD, Grid, GridLine, MarkupLine
 from assay.documents.document import Page, Word
 from assay.documents.lines import Separator, cells_of, has_digits
 from assay.evidence.conventions import currency_words
@@ -22,7 +22,9 @@ from assay.readers.table.search.furniture import furniture_in
 
 _LONGEST_FIGURE = 40
 _MARKS = {Separator.COMMA: ",", Separator.SEMICOLON: ";"}
-_CSV_CELL = {mark: re.compile(rf' *(?:"((?:[^"]|""){{0,2000}}+)" *|([^{mark}\r\n]*))') for mark in ",;"}
+_CSV_CELL = {
+    mark: re.compile(rf' *(?:"((?:[^"]|""){{0,{LONGEST_RECORD}}}+)" *|([^{mark}\r\n]*))') for mark in ",;"
+}
 _NO_VALUE = re.compile(r"(?i)[-–—_.]+|n/a|n\.a\.")
 _NUMERAL = r"\d+(?:[.,'’]\d+|[ \u00a0\u202f]\d{3}(?!\d))*|[.,]\d+"
 _NUMBER = re.compile(
