@@ -5,8 +5,8 @@ import textwrap
 import pytest
 
 from support import files
-from support.records import STRING, closed
-from support.tables import HEADING, LINE, ORDER, assert_read_by_rule, cells_of, goods, with_list
+from support.records import STRING, closed, found
+from support.tables import HEADING, LINE, ORDER, assert_read_by_rule, cells_of, goods, read, with_list
 
 LEFTS = (40, 110, 270, 360, 460)
 LINE_PITCH, PADDING, PAGE_END = 12, 6, 420
@@ -77,3 +77,12 @@ async def test_a_running_number_may_stand_too_close_for_a_gap(left):
     rows = goods(30, 10)
     table = [["#", *HEADING], *([str(at), *cells] for at, cells in enumerate(cells_of(rows, None), 10))]
     await assert_read_by_rule(ORDER, files.pdf(files.table(table, (left, *LEFTS))), {"lines": rows})
+
+
+async def test_running_numbers_show_that_a_page_is_lost():
+    rows = [row | {"code": str(number)} for number, row in enumerate(goods(60), 1)]
+    await assert_read_by_rule(ORDER, printed(cells_of(rows)), {"lines": rows})
+    del rows[20:40]
+    outcome = await read(ORDER, printed(cells_of(rows)), {"lines": rows})
+    assert (outcome.record, found(outcome)) == ({"lines": rows}, [("overlooked", "/lines")])
+    assert "before “41 " in outcome.findings[0].message

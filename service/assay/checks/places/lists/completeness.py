@@ -9,7 +9,7 @@ from assay.checks.places.lists.further import FurtherItems
 from assay.checks.places.lists.grid import GridLine
 from assay.checks.places.lists.headings import HeadingsInForce
 from assay.checks.places.lists.items import PrintedList
-from assay.checks.places.lists.numbering import skipped_rows
+from assay.checks.places.lists.numbering import row_after_a_gap, skipped_rows
 from assay.checks.places.lists.scope import RowScope
 from assay.checks.places.lists.stated_totals import StatedTotals
 from assay.checks.places.lists.totals import ColumnSums
@@ -53,6 +53,9 @@ class Completeness:
             count, line = unmet
             message = f"The list has {printed.length:,} items of {count:,}: {line.quoted}."
             return _overlooked(printed, message, spans_of([line]), count)
+        if printed.length > LONGEST_REWRITTEN and not sums.holding and (row := row_after_a_gap(printed)):
+            message = f"The rows' numbers jump, so a page or a line may be lost before {row.quoted}."
+            return _overlooked(printed, message, spans_of([row]), printed.length)
         if printed.length > LONGEST_REWRITTEN and (total := StatedTotals(printed, sums).unmet()):
             field, line = total
             message = f"{field.quoted} doesn't add up to the total under its column: {line.quoted}."

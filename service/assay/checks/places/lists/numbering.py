@@ -22,6 +22,22 @@ def skipped_rows(printed: PrintedList, cited: Collection[int]) -> list[GridLine]
     return []
 
 
+def row_after_a_gap(printed: PrintedList) -> GridLine | None:
+    """The first whose number jumps, where the rows count from 1 and no line has the number between.
+
+    A page may be missing from a scan, and OCR may lose a line. A sheet that skips an id has lost nothing.
+    """
+    grid, homes = printed.grid, sorted(printed.at_home)
+    for column in range(_COLUMNS_TRIED) if grid.document.pages else ():
+        if not _is_numbered(printed, column) or _number_of(grid.line(homes[0]), column) != 1:
+            continue
+        for above, below in pairwise(homes):
+            first, *between, last = (_number_of(grid.line(each), column) for each in range(above, below + 1))
+            if first and last and last > first + 1 and first + 1 not in between:
+                return grid.line(below)
+    return None
+
+
 def _is_numbered(printed: PrintedList, column: int) -> bool:
     numbers = [_number_of(printed.grid.line(item.home), column) for item in printed.samples]
     in_step = sum(above is not None and below == above + 1 for above, below in pairwise(numbers))
