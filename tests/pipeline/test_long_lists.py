@@ -142,7 +142,8 @@ async def test_rows_that_a_list_leaves_out_are_overlooked(keep, context_tokens):
     # Windows that disagree over their shared rows make the list `incomplete` instead.
     assert outcome.status == "needs_review"
     assert codes(outcome) in ({"overlooked"}, {"incomplete"})
-    assert "repair" not in {attempt.purpose for attempt in outcome.attempts[:2]}
+    # A window may be repaired, but the whole list is not written again.
+    assert all(len(table_rows(shown(request))) < 120 for request in engine.requests[1:])
 
 
 async def test_a_model_that_tires_is_given_shorter_windows():
