@@ -123,7 +123,9 @@ class Document:
         pages: list[Page] = []
         length = 0
         for start, end in extents:
-            pages += (page.clipped(start, end, shift=length - start) for page in self._pages(start, end))
+            pages += (
+                page.clipped(start, end, shift=length - start) for page in self.pages_between(start, end)
+            )
             texts.append(self.text[start:end])
             length += len(texts[-1])
         return Document("".join(texts), tuple(pages), tables=excerpt_tables(self.tables, extents))
@@ -131,7 +133,7 @@ class Document:
     def locate(self, span: Span) -> Span:
         """The span with its page and boxes, if it lies on a page."""
         boxes = []
-        for page in self._pages(span.start, span.end):
+        for page in self.pages_between(span.start, span.end):
             for _, words in groupby(page.words_between(span.start, span.end), key=lambda word: word.cell):
                 boxes.append(_box(page.number, list(words)))
         return replace(span, page=boxes[0].page, boxes=tuple(boxes)) if boxes else span
@@ -156,7 +158,7 @@ class Document:
 
     def is_doubtful(self, span: Span) -> bool:
         """Whether OCR was unsure of a word in the span."""
-        pages = self._pages(span.start, span.end)
+        pages = self.pages_between(span.start, span.end)
         return any(word.is_doubtful for page in pages for word in page.words_between(span.start, span.end))
 
     def columns(self) -> Iterator[list[Span]]:
@@ -166,7 +168,8 @@ class Document:
                 cells = ((page.start + start, page.start + end) for start, end in column)
                 yield [Span(a, b, self.text[a:b]) for a, b in cells]
 
-    def _pages(self, start: int, end: int) -> tuple[Page, ...]:
+    def pages_between(self, start: int, end: int) -> tuple[Page, ...]:
+        """Those that overlap these offsets."""
         first = bisect_right(self.pages, start, key=lambda page: page.end)
         return self.pages[first : bisect_left(self.pages, end, key=lambda page: page.start)]
 

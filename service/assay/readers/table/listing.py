@@ -8,7 +8,6 @@ from statistics import mode
 from assay import pointers
 from assay.documents.document import Span
 from assay.draft import Proposal, Source
-from assay.evidence.naming import Term, terms_of
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject
 from assay.readers.model.drafting import USUAL_CHANCE
@@ -56,12 +55,11 @@ class Entry:
 def entries_of(candidates: Candidates, mapping: ColumnMapping, tried: Tried | None) -> list[Entry]:
     """Every row, read by the rules. What the samples never `tried` is left for the model."""
     table, items = candidates.table, candidates.items
-    unwanted = items.scope.unwanted - items.scope.wanted - {Term.ITEM}
     untried = _untried_numbers(candidates, mapping, tried) if tried else {}
     entries = []
     for row in table.layout.rows:
         entry = Entry(lines=row.lines, table=table, row=row, may_be_no_item=row.is_odd)
-        if unwanted and tried and not unwanted.isdisjoint(terms_of(row.home.text)):
+        if tried and items.scope.rules_out(row.home.text):
             entry.may_be_no_item = entry.seems_unwanted = True
         unread = set(items.fields) if entry.may_be_no_item else _fill(entry, row, candidates, mapping)
         unread.update(untried.get(row, ()))

@@ -145,8 +145,7 @@ class FurtherItems:
         return is_a_cell or not before.strip()
 
     def _is_ruled_out_or_linked(self, line: GridLine) -> bool:
-        is_unwanted = terms_of(line.text) & self._scope.unwanted - {Term.ITEM} - self._scope.wanted
-        return bool(is_unwanted) or self._contents.has_a_key(texts_of(line))
+        return self._scope.rules_out(line.text) or self._contents.has_a_key(texts_of(line))
 
     def _cards(self) -> Iterator[GridLine]:
         """The first line of each run of labels that names most fields, and is about no item of the list."""

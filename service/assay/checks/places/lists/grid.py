@@ -264,11 +264,10 @@ class GridLine:
     @cached_property
     def _page_edges(self) -> dict[GridCell, Extent] | None:
         """A page's tabs mark gaps and not columns, so there only positions can be trusted."""
-        pages = self._grid.document.pages
-        position = bisect_right(pages, self.start, key=lambda page: page.end)
-        if position == len(pages) or pages[position].start >= self.end or not self.cells:
+        pages = self._grid.document.pages_between(self.start, self.end)
+        if not (pages and self.cells):
             return None
-        page, edges = pages[position], dict[GridCell, Extent]()
+        page, edges = pages[0], dict[GridCell, Extent]()
         for word in page.words_between(self.start, self.end):
             if cell := self.cell_at(page.start + word.start):
                 left, right = edges.get(cell, (word.left, word.right))

@@ -45,6 +45,11 @@ class RowScope:
     def wants_every_row(self) -> bool:
         return not self.picks_rows and self.unwanted <= _NO_ROWS
 
+    def rules_out(self, text: str) -> bool:
+        """Whether it has a word that the description uses only for what is left out."""
+        only_unwanted = self.unwanted - self.wanted - {Term.ITEM}
+        return bool(only_unwanted) and not only_unwanted.isdisjoint(terms_of(text))
+
 
 @lru_cache(maxsize=1024)
 def scope_of(shape: Shape, name: FieldName) -> RowScope:

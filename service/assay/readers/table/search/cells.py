@@ -1,7 +1,6 @@
 """A document as lines of cells. Each cell has a left and a right, whatever the file's format."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -132,6 +131,11 @@ class Line:
     @property
     def has_figures(self) -> bool:
         return any(cell.look in FIGURES for cell in self.cells)
+
+    @property
+    def kind(self) -> tuple[bool, ...]:
+        """Which of its cells are figures. A table's rows are mostly of one kind."""
+        return tuple(cell.look in FIGURES for cell in self.cells)
 
     @property
     def is_delimited(self) -> bool:
@@ -266,9 +270,7 @@ class Lines:
         return cells, start - 1, column
 
     def _page_at(self, offset: int) -> Page | None:
-        pages = self._document.pages
-        position = bisect_right(pages, offset, key=lambda page: page.end)
-        return pages[position] if position < len(pages) and pages[position].start <= offset else None
+        return next(iter(self._document.pages_between(offset, offset + 1)), None)
 
 
 def _width(text: str) -> int:

@@ -45,8 +45,8 @@ class Columns:
         self._lines = lines
         self._cuts = list(_cuts_under(heading, rows[:_ROWS_MEASURED], lines))
         rows = [self._parted(line) for line in rows]
-        kinds = Counter(map(_kind, rows))
-        seed, *others = sorted(rows, key=lambda line: (-kinds[_kind(line)], -len(line.cells)))
+        kinds = Counter(line.kind for line in rows)
+        seed, *others = sorted(rows, key=lambda line: (-kinds[line.kind], -len(line.cells)))
         self._measure = seed.measure
         self._heading_lefts: dict[int, float] = {}
         self._is_ragged = _is_ragged(seed, [*others, *heading[-1:]])
@@ -232,10 +232,6 @@ def _spread(line: Line, width: int) -> Line:
     """A heading over a group of columns is written in the first of them."""
     ends = [*(cell.left for cell in line.cells[1:]), line.cells[-1].left + width]
     return replace(line, cells=[cell._replace(right=end) for cell, end in zip(line.cells, ends, strict=True)])
-
-
-def _kind(line: Line) -> tuple[bool, ...]:
-    return tuple(cell.look in FIGURES for cell in line.cells)
 
 
 def _is_ragged(seed: Line, others: Sequence[Line]) -> bool:

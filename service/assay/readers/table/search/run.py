@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from assay.documents.pieces import MAX_COLUMNS_PER_CELL
-from assay.readers.table.search.cells import FIGURES, Cell, Line, Lines, figure_of
+from assay.readers.table.search.cells import Cell, Line, Lines, figure_of
 from assay.readers.table.search.headings import NamesAField, headings_in
 from assay.readers.table.search.rows import LONGEST_PAUSE, table_of
 from assay.readers.table.search.spaced import spaced_layouts
@@ -100,12 +100,8 @@ def _opens_a_table(body: list[Line], start: int) -> bool:
     first = body[start]
     if len(first.cells) < 2 or not (first.has_figures or first.is_delimited):
         return False
-    kind = _kind(first)
-    return sum(_kind(line) == kind for line in body[start : start + LONGEST_PAUSE]) >= _FEWEST_UNHEADED
-
-
-def _kind(line: Line) -> list[bool]:
-    return [cell.look in FIGURES for cell in line.cells]
+    kind = first.kind
+    return sum(line.kind == kind for line in body[start : start + LONGEST_PAUSE]) >= _FEWEST_UNHEADED
 
 
 def _wide_lines(
