@@ -68,7 +68,7 @@ async def _is_plainly_too_large(assignment: Assignment, model: ModelSession) -> 
 def _rests_on_settled_values(whole: AttemptLoop) -> bool:
     """Whether values that the model was never asked for would decide against the document."""
     is_faulted = whole.verdict.status is Status.REJECTED or (whole.verdict.findings and not whole.made)
-    has_values = len(whole.assignment.settled) > len(whole.assignment.asking_for_all_values().settled)
+    has_values = any(not whole.assignment.is_read_by_rule(each.path) for each in whole.assignment.settled)
     return bool(is_faulted and has_values and not whole.was_refused)
 
 

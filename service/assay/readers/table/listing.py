@@ -45,6 +45,13 @@ class Entry:
     def is_taken_on_the_models_word(self) -> bool:
         return self.may_be_no_item and self.answer is not None and self.answer.item is not None
 
+    @property
+    def was_missed(self) -> bool:
+        """Whether it has fields that neither a rule nor a reply gave."""
+        if self.answer is None:
+            return bool(self.unread)
+        return bool(self.unread) and self.answer.item is None and not self.may_be_no_item
+
     def excerpt(self, items: ItemList) -> Excerpt:
         if self.row:
             return excerpt_of(self.row, self.table, items)
@@ -112,18 +119,13 @@ def _may_stand_under(items: ItemList, mapping: ColumnMapping) -> set[Field]:
     }
 
 
-def proposals_of(
-    items: ItemList, entries: Sequence[Entry], chance: float
-) -> tuple[list[Proposal], list[Finding]]:
-    """The list, then each value in it that the model wrote, and a finding if some rows were never read."""
+def proposals_of(items: ItemList, entries: Sequence[Entry], chance: float) -> list[Proposal]:
+    """The list, then each value in it that the model wrote."""
     rows: list[Json] = []
     by_model: list[Proposal] = []
-    missed: list[Entry] = []
     wrapped: dict[str, tuple[Span, ...]] = {}
     for entry in entries:
         answer = entry.answer
-        if entry.unread and (answer is None or (answer.item is None and not entry.may_be_no_item)):
-            missed.append(entry)
         if entry.may_be_no_item and (answer is None or answer.item is None):
             continue
         values = dict(entry.item)
@@ -134,9 +136,7 @@ def proposals_of(
                 by_model += _by_model(path, values[each.key], answer, each)
         wrapped |= {pointers.join(items.path, len(rows), key): spans for key, spans in entry.wrapped.items()}
         rows.append(_item(items, values))
-    return [Proposal(items.path, rows, Source.TABLE, chance, wrapped=wrapped), *by_model], list(
-        _gaps(items, missed)
-    )
+    return [Proposal(items.path, rows, Source.TABLE, chance, wrapped=wrapped), *by_model]
 
 
 def _by_model(path: str, value: Json, answer: Answer, each: Field) -> Iterator[Proposal]:
@@ -158,8 +158,9 @@ def _item(items: ItemList, values: JsonObject) -> JsonObject:
     return item
 
 
-def _gaps(items: ItemList, missed: Sequence[Entry]) -> Iterator[Finding]:
-    if missed:
+def gaps_in(items: ItemList, entries: Sequence[Entry]) -> Iterator[Finding]:
+    """A finding, if some rows were never read."""
+    if missed := [entry for entry in entries if entry.was_missed]:
         more = f", nor of {len(missed) - 1:,} more rows" if missed[1:] else ""
         message = (
             f"Neither a rule nor a reply gives all the values of “{missed[0].lines[0].text[:100]}”{more}."

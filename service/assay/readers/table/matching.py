@@ -10,7 +10,7 @@ from assay.evidence.naming import fit
 from assay.readers.table.candidates import Candidates
 from assay.readers.table.fields import CLEAR, LOOSE, Field, ItemList, fit_of
 from assay.readers.table.keys import key_column
-from assay.readers.table.mapping import mapping_of
+from assay.readers.table.pairing import Pairing
 from assay.readers.table.rules import Surroundings
 from assay.readers.table.search.cells import Lines
 from assay.readers.table.search.receipts import receipt_in
@@ -82,20 +82,20 @@ def _share_of(layout: TableLayout, items: ItemList, rivals: Sequence[ItemList]) 
     if not equals:
         return layout
 
-    def is_named(row: Row) -> bool:
+    def has_our_title(row: Row) -> bool:
         title = row.title.text if row.title else ""
         return fit(title, items.name) > max(0, *(fit(title, other.name) for other in equals))
 
-    rows = list(filter(is_named, layout.rows))
+    rows = list(filter(has_our_title, layout.rows))
     return replace(layout, rows=rows) if any(not row.is_odd for row in rows) else None
 
 
 def _can_hold(candidates: Candidates) -> bool:
     """Whether two fields have a column that could be theirs, and most that are needed have a rule."""
-    rules = mapping_of(candidates).rules
+    chosen = Pairing(candidates, samples=()).chosen
     needed = [field for field in candidates.items.fields if field.is_needed and field.is_printed]
-    columns = [field for field, rule in rules.items() if rule.spot.column >= 0]
-    return len(columns) > 1 and 4 * sum(field in rules for field in needed) >= 3 * len(needed)
+    columns = [each for each in chosen.values() if each.rule.spot.column >= 0]
+    return len(columns) > 1 and 4 * sum(field in chosen for field in needed) >= 3 * len(needed)
 
 
 def _named(possible: Sequence[Candidates], items: ItemList) -> list[Candidates]:

@@ -25,7 +25,7 @@ from assay.readers.table.asking import Excerpt, RowAsker, text_of
 from assay.readers.table.candidates import Candidates
 from assay.readers.table.cards import cards_beside, sentences_beside
 from assay.readers.table.fields import ItemList, lists_of
-from assay.readers.table.listing import Entry, entries_of, proposals_of
+from assay.readers.table.listing import Entry, entries_of, gaps_in, proposals_of
 from assay.readers.table.mapping import ColumnMapping, mapping_of
 from assay.readers.table.matching import is_named, tables_for
 from assay.readers.table.membership import doubts_about_rows, questions_about_rows, without_refused
@@ -98,7 +98,7 @@ class _ListReader:
             async with asyncio.timeout_at(deadline):
                 await self._ask_about_the_rest()
         self._doubts += (f"{each} in the list on the model's word alone." for each in self._questions[:1])
-        reading = await asyncio.to_thread(self._reading, _SURE)
+        reading = await asyncio.to_thread(self._reading, chance_in_doubt=_SURE)
         if is_writable and await asyncio.to_thread(self._is_faulted, reading):
             return await asyncio.to_thread(self._rival)
         return replace(reading, settled=reading.proposals)
@@ -211,22 +211,22 @@ class _ListReader:
         if 2 * len(unread) > len(self._entries):
             return Reading(lists={self._items.path: ListOnPage(most_items=self._most_items())})
         self._doubts += (f"{each} in the list on the table's word alone." for each in self._questions[:1])
-        reading = self._reading(_SURE)
-        return self._reading(_UNSURE) if reading.findings else reading
+        return self._reading(chance_in_doubt=_UNSURE)
 
-    def _reading(self, chance: float) -> Reading:
+    def _reading(self, *, chance_in_doubt: float) -> Reading:
         path = self._items.path
-        proposals, gaps = proposals_of(self._items, self._entries, chance)
         doubts = [
             Finding(code=Code.CONFLICT, message=each, paths=(path,)) for each in dict.fromkeys(self._doubts)
         ]
+        findings = (*doubts, *gaps_in(self._items, self._entries))
+        proposals = proposals_of(self._items, self._entries, chance_in_doubt if findings else _SURE)
         on_page = ListOnPage(
             extents=[(line.start, line.end) for entry in self._entries if entry.row for line in entry.lines],
-            is_sure=not (doubts or gaps),
+            is_sure=not findings,
             is_doubted_anyway=self._was_sampled and len(self._entries) > _LONG,
             most_items=self._most_items(),
         )
-        return Reading(proposals=proposals, findings=(*doubts, *gaps), lists={path: on_page})
+        return Reading(proposals=proposals, findings=findings, lists={path: on_page})
 
     def _most_items(self) -> int | None:
         """Only a total shows that the search found all the rows, or nearly."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import permutations
+from itertools import combinations
 
 from assay.readers.table.search.cells import Line, Lines, figure_of
 from assay.readers.table.search.tables import Row, TableLayout
 
 _ROWS_TRIED = 12
-_MOST_COLUMNS_TRIED = 8  # The last ones. Every three of them are tried in every order.
+_MOST_COLUMNS_TRIED = 8  # The last ones. Every three of them are tried.
 _LINES_AFTER = 40  # A total may stand this far under the last row.
 _ROUNDING = Decimal("0.011")
 
@@ -41,12 +41,11 @@ class Arithmetic:
         rows = [self._figures(row) for row in self._rows[:_ROWS_TRIED]]
         columns = sorted({column for row in rows for column in row})[-_MOST_COLUMNS_TRIED:]
         best, most = None, len(rows) / 2
-        for one, other, result in permutations(columns, 3):
-            if one < other < result:
-                full = [row for row in rows if {one, other, result} <= row.keys() and row[result]]
-                holding = sum(abs(row[one] * row[other] - row[result]) <= _ROUNDING for row in full)
-                if holding > most:
-                    best, most = (one, other, result), holding
+        for one, other, result in combinations(columns, 3):
+            full = [row for row in rows if {one, other, result} <= row.keys() and row[result]]
+            holding = sum(abs(row[one] * row[other] - row[result]) <= _ROUNDING for row in full)
+            if holding > most:
+                best, most = (one, other, result), holding
         return best
 
     @staticmethod
