@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from assay.checks.places.lists.grid import looks_like_money
+from assay.checks.places.lists.grid_line import looks_like_money
 from assay.evidence.embeddings import similarities
 from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import MONEY

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from assay.checks.places.lists.contents import CellKind, kind_of, plain, texts_of
-from assay.checks.places.lists.grid import GridLine, has_letters, looks_like_money
+from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
 from assay.checks.places.lists.items import PrintedList
 from assay.checks.places.lists.scope import RowScope

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.filling import is_whole_cell, stops_short
-from assay.checks.places.lists.grid import GridCell, GridLine, has_letters, looks_like_money
+from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import NAMES_A_FIELD, ColumnHeadings, HeadingsInForce
 from assay.checks.places.lists.items import (
     ItemField,

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from assay import pointers
 from assay.checks.places.lists.counts import unmet_count
 from assay.checks.places.lists.further import FurtherItems
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import HeadingsInForce
 from assay.checks.places.lists.items import PrintedList
 from assay.checks.places.lists.numbering import row_after_a_gap, skipped_rows

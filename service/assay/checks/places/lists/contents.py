@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from enum import Enum, auto
 from functools import cached_property
 
-from assay.checks.places.lists.grid import GridLine, has_letters
+from assay.checks.places.lists.grid_line import GridLine, has_letters
 from assay.checks.places.lists.items import ItemField, ListItem, PrintedList, ValueSort
 from assay.documents.lines import has_digits
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.items import PrintedList, ValueSort
 from assay.checks.places.lists.totals import amount_of
 from assay.contracts.shapes import Shape

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 from itertools import takewhile
 
-from assay.checks.places.lists.grid import Grid, GridLine, has_letters, looks_like_money
+from assay.checks.places.lists.grid import Grid
+from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import ColumnHeadings, headings_at
 from assay.checks.places.lists.items import PrintedList, ValueSort, is_zero, prints_of_sort
 from assay.checks.places.lists.likeness import BULLET

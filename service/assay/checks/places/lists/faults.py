@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.items import ItemField, ListItem
 from assay.contracts.definition import OnFail
 from assay.documents.document import Span

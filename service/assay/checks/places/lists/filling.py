@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from assay.checks.places.lists.grid import Grid, GridCell
+from assay.checks.places.lists.grid import Grid
+from assay.checks.places.lists.grid_line import GridCell
 from assay.checks.places.lists.items import ItemValue, ListItem
 from assay.documents.document import Span
 

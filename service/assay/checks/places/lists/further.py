@@ -12,7 +12,7 @@ from functools import cached_property
 
 from assay.checks.places.lists.blocks import Block, BlockSearch
 from assay.checks.places.lists.contents import ListContents, plain, texts_of
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import ColumnHeadings, HeadingsInForce
 from assay.checks.places.lists.items import TALLEST_ITEM, ItemField, ListItem, PrintedList
 from assay.checks.places.lists.likeness import RowLikeness

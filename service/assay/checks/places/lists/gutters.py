@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from assay.checks.places.lists.grid import Grid, GridCell, GridLine, has_letters
+from assay.checks.places.lists.grid import Grid
+from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters
 from assay.checks.places.lists.items import TALLEST_ITEM, ItemValue, ListItem, PrintedList
 from assay.checks.places.lists.panes import Panes
 from assay.contracts.shapes import Shape

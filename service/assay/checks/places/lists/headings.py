@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid import Grid, GridCell, GridLine, looks_like_money
+from assay.checks.places.lists.grid import Grid
+from assay.checks.places.lists.grid_line import GridCell, GridLine, looks_like_money
 from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
 from assay.documents.lines import Separator, has_digits
 from assay.evidence.folding import fold

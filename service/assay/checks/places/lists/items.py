@@ -9,7 +9,8 @@ from functools import cached_property, partial
 from itertools import islice
 
 from assay import pointers
-from assay.checks.places.lists.grid import Grid, GridCell, GridLine, has_letters
+from assay.checks.places.lists.grid import Grid
+from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters
 from assay.checks.places.lists.wrapping import wrapped_through
 from assay.contracts.shapes import Number, Origin, Shape, Text
 from assay.documents.document import Span

@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
 from assay.checks.places.lists.items import TALLEST_ITEM, ItemField, ListItem, PrintedList
 from assay.checks.places.lists.likeness import BULLET, LikeRow, RowLikeness

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from assay.checks.places.lists.grid import GridLine, has_letters, looks_like_money
+from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
 from assay.checks.places.lists.items import (
     TALLEST_ITEM,

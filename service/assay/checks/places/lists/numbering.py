@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.items import TALLEST_ITEM, PrintedList
 from assay.checks.places.lists.totals import LineRole, role_of
 

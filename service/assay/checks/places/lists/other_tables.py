@@ -1,6 +1,6 @@
 """Lines that are laid out as a list's rows, but stand under another table's headings."""
 
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import ColumnHeadings, HeadingsInForce, headings_at
 from assay.checks.places.lists.items import ListItem, PrintedList
 from assay.evidence.naming import terms_of

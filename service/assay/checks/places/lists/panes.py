@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from assay.checks.places.lists.grid import Grid, GridCell, GridLine
+from assay.checks.places.lists.grid import Grid
+from assay.checks.places.lists.grid_line import GridCell, GridLine
 from assay.documents.document import Span
 from assay.documents.lines import Extent, Separator
 from assay.evidence.matches import offsets

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import combinations
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid import GridLine, PrintedNumber, looks_like_money
+from assay.checks.places.lists.grid_line import GridLine, PrintedNumber, looks_like_money
 from assay.checks.places.lists.items import (
     ItemField,
     ItemValue,

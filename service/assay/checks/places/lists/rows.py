@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid import GridLine, has_letters, looks_like_money
+from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.items import (
     TALLEST_ITEM,
     ItemField,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid import looks_like_money
+from assay.checks.places.lists.grid_line import looks_like_money
 from assay.checks.places.lists.items import ItemValue, ListItem, PrintedList, ValueSort
 from assay.checks.places.lists.totals import LineRole, amount_of, role_in
 from assay.documents.document import Span

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid import GridLine, has_letters
+from assay.checks.places.lists.grid_line import GridLine, has_letters
 from assay.checks.places.lists.items import ItemField, ItemValue, ListItem, PrintedList, ValueSort
 from assay.documents.document import Span
 from assay.documents.lines import has_digits

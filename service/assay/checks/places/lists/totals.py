@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid import GridLine
+from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.items import ItemField, ListItem, PrintedList, ValueSort
 from assay.evidence.naming import Term, Terms, terms_of
 from assay.evidence.naming.terms import KNOWN, PARTS, SETTLEMENT

@@ -1,6 +1,7 @@
 """A text that wraps in its column, found from the one line that it must run through."""
 
-from assay.checks.places.lists.grid import Grid, GridCell, GridLine, has_letters
+from assay.checks.places.lists.grid import Grid
+from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters
 from assay.documents.document import Span
 
 _MOST_LINES = 6  # On each side.

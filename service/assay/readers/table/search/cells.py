@@ -11,7 +11,8 @@ from operator import attrgetter
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from assay.checks.places.lists.grid import LONGEST_RECORD, Grid, GridLine, MarkupLine
+from assay.checks.places.lists.grid import LONGEST_RECORD, Grid
+from assay.checks.places.lists.grid_line import GridLine, MarkupLine
 from assay.documents.document import Page, Word
 from assay.documents.lines import Separator, cells_of, has_digits
 from assay.evidence.conventions import currency_words

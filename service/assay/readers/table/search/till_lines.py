@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
 
-from assay.checks.places.lists.grid import has_letters, looks_like_money
+from assay.checks.places.lists.grid_line import has_letters, looks_like_money
 from assay.readers.table.search.cells import Cell, Line, Lines, Look, cell_of, figure_of
 
 _COUNT = re.compile(r"(?i)(?:x ?)?\d{1,3}(?:[.,]\d{1,3})?(?: ?(?:x|pcs?))?")
