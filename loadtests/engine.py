@@ -149,8 +149,8 @@ async def _tokenize(request: Request) -> Response:
     return JSONResponse({"count": _prompt_tokens(await request.json()), "token_strs": []})
 
 
-def listen(host: str, port: int, *, reuse_port: bool = False) -> socket.socket:
-    listener = socket.create_server((host, port), reuse_port=reuse_port)
+def listen(host: str, port: int) -> socket.socket:
+    listener = socket.create_server((host, port))
     # Nagle's delay would add 40 ms to every call.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -4,7 +4,8 @@ import os
 import secrets
 from contextlib import contextmanager
 
-from deploy.files import free_port, wait_until
+from deploy.files import wait_until
+from support.ports import reserved_port
 from support.programs import output_of, program, succeeds
 from support.replicas import Process
 
@@ -13,7 +14,8 @@ from support.replicas import Process
 def api_server(folder):
     """Yields the environment in which `kubectl` knows this server and no other."""
     etcd, apiserver, kubectl = map(program, ("etcd", "kube-apiserver", "kubectl"))
-    store, peer, port = f"http://127.0.0.1:{free_port()}", f"http://127.0.0.1:{free_port()}", free_port()
+    store, peer = f"http://127.0.0.1:{reserved_port()}", f"http://127.0.0.1:{reserved_port()}"
+    port = reserved_port()
     token, key = secrets.token_hex(), folder / "service-accounts.key"
     (folder / "tokens.csv").write_text(f"{token},operator,1,system:masters\n")
     output_of([program("openssl"), "genrsa", "-out", key, "2048"])

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import socket
 import time
 from functools import cache
 from pathlib import Path
@@ -56,11 +55,6 @@ def arguments_of(container):
     """Its arguments, with each `$(NAME)` filled in from its environment, as the kubelet does."""
     variables = {each["name"]: each.get("value") for each in container["env"]}
     return [re.sub(r"\$\((\w+)\)", lambda name: variables[name[1]], each) for each in container["args"]]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 def wait_until(condition, process):

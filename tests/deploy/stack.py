@@ -7,9 +7,10 @@ from pathlib import Path
 
 import httpx
 
-from deploy.files import answers, compose_services, free_port, wait_until
+from deploy.files import answers, compose_services, wait_until
 from deploy.image import environment, health_check
 from deploy.postgres import postgres_programs, postgres_server
+from support.ports import reserved_port
 from support.programs import output_of, succeeds
 from support.replicas import Process, stand_in_engine
 
@@ -19,7 +20,7 @@ class Stack(ExitStack):
         super().__init__()
         self._image, self.folder = image, folder
         self._services = compose_services(folder)
-        self._port, self._postgres_port = free_port(), free_port()
+        self._port, self._postgres_port = reserved_port(), reserved_port()
         self._url = f"http://127.0.0.1:{self._port}"
         self._postgres_socket = ""
 

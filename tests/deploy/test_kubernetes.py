@@ -9,7 +9,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from assay.engines.vllm import launch
-from deploy.files import ROOT, answers, arguments_of, compose_services, free_port, manifest, pod, wait_until
+from deploy.files import ROOT, answers, arguments_of, compose_services, manifest, pod, wait_until
+from support.ports import reserved_port
 from support.programs import output_of, program
 from support.replicas import Process
 
@@ -106,7 +107,7 @@ def test_the_job_migrates_and_may_run_again(environment_of, tmp_path):
 
 
 def test_a_replica_waits_for_a_key_and_then_passes_its_probes_without_an_engine(environment_of, tmp_path):
-    spec, port = pod("Deployment", "assay"), free_port()
+    spec, port = pod("Deployment", "assay"), reserved_port()
     [init], [replica] = spec["initContainers"], spec["containers"]
 
     with Process(init["command"], environment_of(init), tmp_path / "init.log") as waiting:
@@ -117,7 +118,7 @@ def test_a_replica_waits_for_a_key_and_then_passes_its_probes_without_an_engine(
     command = [
         word.replace(str(replica["ports"][0]["containerPort"]), str(port)) for word in replica["command"]
     ]
-    env = settings() | environment_of(replica) | {"ASSAY_ENGINE_URL": f"http://127.0.0.1:{free_port()}"}
+    env = settings() | environment_of(replica) | {"ASSAY_ENGINE_URL": f"http://127.0.0.1:{reserved_port()}"}
     url = f"http://127.0.0.1:{port}"
     probes = [replica[f"{kind}Probe"]["httpGet"]["path"] for kind in ("startup", "readiness", "liveness")]
     with Process(command, env, tmp_path / "log") as serving, httpx.Client(trust_env=False) as client:

@@ -5,8 +5,9 @@ import os
 import httpx
 import pytest
 
-from deploy.files import documented, free_port
+from deploy.files import documented
 from deploy.postgres import postgres_programs, postgres_server
+from support.ports import reserved_port
 from support.programs import output_of, program
 from support.replicas import Replica, environment, stand_in_engine
 from support.service import BILL
@@ -81,7 +82,7 @@ def on_sqlite_files(tmp_path):
 @pytest.fixture
 def on_own_postgres(tmp_path):
     (tmp_path / "password").write_text("for-this-test")
-    port = free_port()
+    port = reserved_port()
     env = {
         "PATH": f"{postgres_programs()}{os.pathsep}{os.defpath}",
         "PGPORT": str(port),

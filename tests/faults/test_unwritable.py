@@ -11,7 +11,7 @@ from assay.settings import Settings
 from assay.store.database import open_database
 from deploy.postgres import postgres_programs
 from support.disks import UNPRIVILEGED, require_namespaces, small_disk
-from support.pgbouncer import free_port
+from support.ports import reserved_port
 from support.processes import eventually
 from support.programs import output_of
 from support.replicas import ASSAY, Process, environment
@@ -57,7 +57,7 @@ async def served_by(prefix, data_dir, log):
 @contextmanager
 def own_postgres(prefix, data, wal):
     """Yields its URL, and a function that runs `pg_ctl` on it."""
-    programs, port = postgres_programs(), free_port()
+    programs, port = postgres_programs(), reserved_port()
 
     def pg_ctl(*words):
         options = f"-h 127.0.0.1 -p {port} -k '' -c fsync=off"

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shlex
-import socket
 import subprocess
 import sys
 import time
@@ -19,6 +18,7 @@ import pytest
 from assay.engines.vllm import DEFAULT_CONCURRENCY, launch, tether
 from assay.settings import Backend
 from model.relay import relayed
+from support.ports import reserved_port
 from support.processes import alive, descendants, eventually
 from support.replicas import Replica
 
@@ -118,8 +118,7 @@ def supervised(program, model, backend, folder):
 
 @contextmanager
 def remote(program, model, backend, folder):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = reserved_port()
     command = [
         program,
         *launch.serve_arguments(

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import socket
 import time
 from collections import Counter
 from contextlib import AsyncExitStack, suppress
@@ -12,6 +11,7 @@ import pytest
 
 from model.servers import Server, on_vllm
 from support.monitoring import dashboard_queries, prometheus_config
+from support.ports import reserved_port
 from support.processes import eventually
 from support.programs import program
 from support.records import NUMBER, STRING, closed
@@ -31,8 +31,7 @@ DOCUMENTS = 4
 
 class Prometheus(Process):
     def __init__(self, folder, config):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = f"127.0.0.1:{free.getsockname()[1]}"
+        address = f"127.0.0.1:{reserved_port()}"
         flags = {"config.file": config, "storage.tsdb.path": folder / "tsdb", "web.listen-address": address}
         command = [program("prometheus"), *(f"--{name}={value}" for name, value in flags.items())]
         super().__init__(command, {}, folder / "prometheus.log")

@@ -2,10 +2,10 @@
 
 import asyncio
 import re
-import socket
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from support.ports import reserved_port
 from support.processes import eventually
 from support.programs import program
 
@@ -23,7 +23,7 @@ http {{
     scgi_temp_path temp;
     uwsgi_temp_path temp;
     server {{
-        listen 127.0.0.1:{port} reuseport;
+        listen 127.0.0.1:{port};
         location / {{ return 418; }}
         {location}
     }}
@@ -36,18 +36,14 @@ async def nginx(folder, upstream, *, strips):
     """Gives its URL. It passes `/assay/` to `upstream`, and answers anything else with 418."""
     location = re.search(r"```nginx\n(.*?)```", _DOCS.read_text(encoding="utf-8"), re.DOTALL)[1]
     location = location.replace("http://127.0.0.1:8080", f"{upstream}/" if strips else upstream)
-    # The port stays bound here, so that nothing else can take it while nginx starts.
-    with socket.socket() as reserved:
-        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-        reserved.bind(("127.0.0.1", 0))
-        port = reserved.getsockname()[1]
-        (folder / "nginx.conf").write_text(_CONFIGURATION.format(port=port, location=location))
-        arguments = ("-p", folder, "-c", "nginx.conf", "-e", "stderr")
-        process = await asyncio.create_subprocess_exec(program("nginx"), *arguments)
-        try:
-            # nginx writes this file once it is listening.
-            await eventually(lambda: (folder / "nginx.pid").exists() or process.returncode is not None)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.terminate()
-            await process.wait()
+    port = reserved_port()
+    (folder / "nginx.conf").write_text(_CONFIGURATION.format(port=port, location=location))
+    arguments = ("-p", folder, "-c", "nginx.conf", "-e", "stderr")
+    process = await asyncio.create_subprocess_exec(program("nginx"), *arguments)
+    try:
+        # nginx writes this file once it is listening.
+        await eventually(lambda: (folder / "nginx.pid").exists() or process.returncode is not None)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        await process.wait()

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import asynccontextmanager
@@ -10,20 +9,16 @@ from pathlib import Path
 
 from sqlalchemy import make_url
 
+from support.ports import reserved_port
 from support.processes import eventually
 from support.programs import program
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @asynccontextmanager
 async def pgbouncer(database_url, pool_mode, **settings):
     """Yields the URL to use. Whatever need not be set has PgBouncer's default."""
     executable = program("pgbouncer", os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
-    url, port = make_url(database_url), free_port()
+    url, port = make_url(database_url), reserved_port()
     owner = "nobody" if os.geteuid() == 0 else None  # PgBouncer refuses to run as root.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

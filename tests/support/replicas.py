@@ -2,13 +2,13 @@
 
 import os
 import re
-import socket
 import subprocess
 import sys
 import sysconfig
 from contextlib import contextmanager
 from pathlib import Path
 
+from support.ports import reserved_port
 from support.processes import eventually
 
 ASSAY = str(Path(sysconfig.get_path("scripts"), "assay"))
@@ -69,12 +69,8 @@ class Replica(Process):
 
 @contextmanager
 def stand_in_engine(log):
-    # The port stays bound here, so that nothing else can take it while the engine is dead.
-    with socket.socket() as reserved:
-        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-        reserved.bind(("127.0.0.1", 0))
-        port = reserved.getsockname()[1]
-        env = environment() | {"PYTHONPATH": os.pathsep.join(map(str, Path(__file__).parents[1:3]))}
-        with Process([sys.executable, "-m", "support.stand_in", str(port)], env, log) as engine:
-            engine.url = f"http://127.0.0.1:{port}"
-            yield engine
+    port = reserved_port()
+    env = environment() | {"PYTHONPATH": os.pathsep.join(map(str, Path(__file__).parents[1:3]))}
+    with Process([sys.executable, "-m", "support.stand_in", str(port)], env, log) as engine:
+        engine.url = f"http://127.0.0.1:{port}"
+        yield engine

@@ -46,5 +46,5 @@ def bill_text(total, vendor="Zanzibar Traders"):
 
 
 if __name__ == "__main__":
-    listener = listen("127.0.0.1", int(sys.argv[1]), reuse_port=True)
+    listener = listen("127.0.0.1", int(sys.argv[1]))
     BillReader(lambda prompt: asyncio.sleep(0.2)).server().run([listener])
