@@ -1,5 +1,6 @@
 """Which of two readings of a whole list stands: the model's, or that of a reader which knows the page."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -70,13 +71,13 @@ def _speaks_against(written: Json, rival: Proposal, faulted: set[str]) -> bool:
     """Whether the model's list has fewer items, or a sound value that the rival's column nowhere has."""
     if _count(written) < _count(rival.value):
         return True
-    cells = [(_field(at), value) for at, value in pointers.leaves(rival.value, rival.path)]
-    for at, value in _sound_leaves(written, rival.path, faulted):
-        if value is not None and not any(
-            field == _field(at) and respells(value, cell) for field, cell in cells
-        ):
-            return True
-    return False
+    columns = defaultdict[str, list[Json]](list)
+    for at, cell in pointers.leaves(rival.value, rival.path):
+        columns[_field(at)].append(cell)
+    return any(
+        value is not None and not any(respells(value, cell) for cell in columns[_field(at)])
+        for at, value in _sound_leaves(written, rival.path, faulted)
+    )
 
 
 def _field(path: str) -> str:

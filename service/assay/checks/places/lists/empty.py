@@ -110,16 +110,18 @@ def _with_a_column_for_each_field(printed: PrintedList, top: int, cited: Collect
     grid, fields = printed.grid, printed.fields
     if len(grid.line(top).cells) != len(fields) or not _opens_a_table(grid, top):
         return []
+    sorts = [field.sort for field in fields]
+    if set(sorts) == {ValueSort.TEXT}:
+        return []
 
     def is_a_row(line: GridLine) -> bool:
         if line.number in cited or len(line.cells) != len(fields):
             return False
         return all(prints_of_sort(line, *each) for each in zip(line.cells, sorts, strict=True))
 
-    sorts = [field.sort for field in fields]
     rows = list(takewhile(is_a_row, map(grid.line, range(top + 1, len(grid)))))
     is_named = len(rows) >= FEWEST_ROWS and ColumnHeadings(grid, top, fields).named_fields > 0
-    return rows if is_named and set(sorts) != {ValueSort.TEXT} else []
+    return rows if is_named else []
 
 
 def _under_a_title(printed: PrintedList, title: int, cited: Collection[int]) -> Iterator[GridLine]:

@@ -31,7 +31,8 @@ def table_of(
     `wide` are those with cells enough to be rows. Its first lines may be the `earlier` table's.
     """
     columns = Columns(lines, wide, heading)
-    sorter, spacing = LineSorter(lines, columns, wide, heading), row_spacing(wide)
+    wide_placed = {line: columns.place(line) for line in wide}
+    sorter, spacing = LineSorter(lines, columns, wide_placed, heading), row_spacing(wide)
     table = TableLayout(headings=tuple(" ".join(column.heading) for column in columns.all), rows=[])
     title = _title_above(heading[0] if heading else body[0], lines)
     last: Row | None = None  # The row that the lines of the gap may belong to.
@@ -42,7 +43,7 @@ def table_of(
     gap: Gap = []
     taken = 0
     for position, line in enumerate(body):
-        placed = columns.place(line)
+        placed = wide_placed[line] if line in wide_placed else columns.place(line)
         sort = sorter.sort_of(line, placed, last)
         if sort is LineSort.LOOSE:
             gap += [] if lines.is_furniture(line) else [(line, placed)]

@@ -1,7 +1,7 @@
 """Whether a line under a heading is a row, a total, or neither."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum, auto
 from statistics import median_low
@@ -27,12 +27,12 @@ class LineSort(Enum):
 class LineSorter:
     """It is shown the lines in order, and told of each row and total, since a total has the sum above it."""
 
-    def __init__(self, lines: Lines, columns: Columns, wide: Sequence[Line], heading: Sequence[Line]) -> None:
-        """`wide` are the lines that the columns were made from."""
+    def __init__(
+        self, lines: Lines, columns: Columns, wide: Mapping[Line, Placed | None], heading: Sequence[Line]
+    ) -> None:
+        """`wide` are the lines that the columns were made from, each as they place it."""
         self._lines, self._columns = lines, columns
-        fitting = [placed for placed in map(columns.place, wide) if placed and not self._clashes(placed)] or [
-            {}
-        ]
+        fitting = [placed for placed in wide.values() if placed and not self._clashes(placed)] or [{}]
         self._usual_count = median_low(map(len, fitting))
         filled = Counter(number for placed in fitting for number in placed)
         # Subtotals are among these lines, so a few may lack even the columns that every row has.
@@ -150,7 +150,7 @@ class LineSorter:
         return sum(self._columns.all[number].clashes_with(cell) for number, cell in placed.items())
 
 
-def _headed_width(heading: Sequence[Line], rows: Sequence[Line]) -> float:
+def _headed_width(heading: Sequence[Line], rows: Collection[Line]) -> float:
     """How many columns a delimited heading has. 0 if many rows have more, under no heading."""
     if not (heading and heading[-1].is_delimited):
         return 0
