@@ -83,6 +83,10 @@ class Settings(BaseSettings):
         None,
         description="The encoding of text files that are not Unicode, such as `windows-1252` or `latin1`.",
     )
+    ocr_languages: str | None = Field(
+        None,
+        description="The languages of scans, as Tesseract's codes with commas between, such as `rus,eng`.",
+    )
     max_queued: int = Field(
         100_000, ge=1, description="The queued extractions that one tenant may have before it gets 429."
     )

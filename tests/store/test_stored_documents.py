@@ -41,5 +41,5 @@ def test_all_that_a_document_holds_comes_back():
         columns=(((0, 1), (4, 5)),),
     )
     table = Table(heading=(0, 3), packed_rows=pack_rows([(4, 7)]), column_count=2)
-    document = Document("a\tb\n1\t2", (page,), ("Page 2 is a scan.",), "cp1252", (table,))
+    document = Document("a\tb\n1\t2", (page,), ("Page 2 is a scan.",), "cp1252", (table,), ("A logo.",))
     assert documents.decode(documents.encode(document), document.text) == document

@@ -115,6 +115,8 @@ class Document:
     guessed_encoding: str | None = None
     tables: tuple[Table, ...] = ()
     """Those that the file's format knows of, with a heading where it marks one. `Index.tables` has all."""
+    small_unread: tuple[str, ...] = ()
+    """As `unread`, for parts as small as a logo. They matter only if a record leaves something unstated."""
 
     def excerpt(self, extents: Iterable[Extent]) -> "Document":
         """These stretches, joined, with their positions and tables, but not what holds of the whole file."""

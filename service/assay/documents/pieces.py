@@ -22,6 +22,8 @@ class File:
     """The encoding that its sender declared. It matters only to text."""
     usual_charset: str | None = None
     """The encoding to take where nothing declares one."""
+    ocr_languages: str | None = None
+    """The languages of its scans, as `ASSAY_OCR_LANGUAGES` gives them."""
 
 
 class Rectangle(NamedTuple):
@@ -134,6 +136,8 @@ class PageCount:
 @dataclass(frozen=True)
 class Unread:
     reason: str
+    is_small: bool = False
+    """Whether the part has room for no more than a name or a stamp, as a logo has."""
 
 
 Piece: TypeAlias = TextBlock | PrintedPage | Attachment | PageCount | Unread

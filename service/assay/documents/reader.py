@@ -39,7 +39,8 @@ class FileReader:
 
     async def read(self, file: File) -> Document:
         """The file's document, or `UnreadableDocument` with the cause."""
-        file = replace(file, usual_charset=self._settings.legacy_encoding)
+        settings = self._settings
+        file = replace(file, usual_charset=settings.legacy_encoding, ocr_languages=settings.ocr_languages)
         if is_short_text(file):
             return await asyncio.to_thread(read_document, file, self._limits)
         async with self._reading.take():

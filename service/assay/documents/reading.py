@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pkgutil import resolve_name
 from typing import Any, assert_never
@@ -73,6 +73,7 @@ class _Assembler:
         self._text_tables: list[Table] = []
         self._page_tables = TableRecorder()  # These go on from one page to the next.
         self._unread: list[str] = []
+        self._small_unread: list[str] = []
         self._guess: str | None = None
         self._is_on_page = False
 
@@ -85,24 +86,23 @@ class _Assembler:
                 case PrintedPage():
                     self._add_page(piece, typesetter, path)
                 case Attachment():
-                    self._add_attachment(piece, (*path, attachments))
+                    enclosed = replace(piece.file, ocr_languages=file.ocr_languages)
+                    self._add_attachment(replace(piece, file=enclosed), (*path, attachments))
                     attachments += 1
                 case PageCount():
                     self._require_room(len(self._pages) + piece.pages)
                 case Unread():
-                    self._unread.append(context + piece.reason)
+                    (self._small_unread if piece.is_small else self._unread).append(context + piece.reason)
                 case _:
                     assert_never(piece)
 
     def document(self) -> Document:
-        text, unread = "".join(self._parts), list(dict.fromkeys(self._unread))
+        text, unread, small = "".join(self._parts), _listed(self._unread), _listed(self._small_unread)
         if not text.strip():
             blank = "No text was found on the file's pages." if self._pages else "The document is empty."
-            raise UnreadableDocument(unread[0] if unread else blank)
-        if len(unread) > _MAX_UNREAD:
-            unread[_MAX_UNREAD:] = [f"{len(unread) - _MAX_UNREAD} more parts were not read."]
+            raise UnreadableDocument(next(iter(unread + small), blank))
         tables = sorted([*self._text_tables, *self._page_tables.finish()], key=lambda table: table.start)
-        return Document(text, tuple(self._pages), tuple(unread), self._guess, tuple(tables))
+        return Document(text, tuple(self._pages), unread, self._guess, tuple(tables), small)
 
     def _add_text(self, piece: TextBlock) -> None:
         if piece.text.strip():
@@ -161,6 +161,14 @@ class _Assembler:
     def _require_room(self, pages: int) -> None:
         if pages > (limit := self._limits.pages):
             raise _TooLong(f"The file has over {limit:,} pages. Split it, or raise ASSAY_MAX_PAGES.")
+
+
+def _listed(reasons: list[str]) -> tuple[str, ...]:
+    """Each once, and the first few only."""
+    reasons = list(dict.fromkeys(reasons))
+    if len(reasons) > _MAX_UNREAD:
+        reasons[_MAX_UNREAD:] = [f"{len(reasons) - _MAX_UNREAD} more parts were not read."]
+    return tuple(reasons)
 
 
 def _pieces(file: File) -> Iterator[Piece]:

@@ -44,6 +44,7 @@ class StoredDocument(msgspec.Struct, omit_defaults=True):
     guessed_encoding: str | None
     tables: tuple[StoredTable, ...] = ()
     """Version 0.1.0 kept none, so they are found from the lines of its documents."""
+    small_unread: tuple[str, ...] = ()
 
 
 _decoder = msgspec.msgpack.Decoder(StoredDocument)
@@ -56,6 +57,7 @@ def encode(document: Document) -> bytes:
         unread=document.unread,
         guessed_encoding=document.guessed_encoding,
         tables=tuple(map(_stored_table, document.tables)),
+        small_unread=document.small_unread,
     )
     return msgspec.msgpack.encode(stored)
 
@@ -68,6 +70,7 @@ def decode(layout: bytes, text: str) -> Document:
         unread=stored.unread,
         guessed_encoding=stored.guessed_encoding,
         tables=tuple(map(_table, stored.tables)),
+        small_unread=stored.small_unread,
     )
 
 

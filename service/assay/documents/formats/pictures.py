@@ -1,0 +1,29 @@
+"""The words in a scan, or in a picture among text. Without the `ocr` extra, it says what wasn't read."""
+
+from collections.abc import Iterator
+
+from PIL.Image import Image
+
+from assay.documents.pieces import Piece, Unread
+from assay.extras import has_extra, how_to_install
+
+
+def read_scan(image: Image, index: int, languages: str | None) -> Iterator[Piece]:
+    """A whole page, which may lie any way up. Bounds are in pixels."""
+    if has_extra("ocr"):
+        from assay.documents.formats.ocr import recognise
+
+        yield from recognise(image, index)
+    else:
+        yield Unread(f"Page {index + 1} is a scan, and needs the `ocr` extra. {how_to_install('ocr')}")
+
+
+def read_picture(image: Image, index: int, languages: str | None, *, is_small: bool) -> Iterator[Piece]:
+    """Something on a page that may hold no words at all, such as a logo or a photo. Bounds are in pixels."""
+    if has_extra("ocr"):
+        from assay.documents.formats.ocr import recognise
+
+        yield from recognise(image, index)
+    else:
+        reason = f"Page {index + 1} holds a picture, and needs the `ocr` extra. {how_to_install('ocr')}"
+        yield Unread(reason, is_small)
