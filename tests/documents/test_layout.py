@@ -1,4 +1,4 @@
-from assay.documents.layout import Typesetter
+from assay.documents.layout import typeset
 from assay.documents.pieces import PrintedPage, Rectangle, TextRun
 
 
@@ -8,5 +8,5 @@ def word(column, line):
 
 def test_a_line_of_a_thousand_cells_does_not_cost_each_later_line_a_thousand_tabs():
     runs = [word(column, 0) for column in range(1000)] + [word(999, line) for line in range(1, 100)]
-    text = Typesetter().lay_out(PrintedPage(index=0, width=10_000, height=1000, runs=runs)).text
+    text = next(typeset([PrintedPage(index=0, width=10_000, height=1000, runs=runs)])).text
     assert (text.count("a"), text.count("\t")) == (1099, 999)

@@ -32,6 +32,19 @@ class Rectangle(NamedTuple):
     right: float
     bottom: float
 
+    @staticmethod
+    def around(boxes: Iterable["Rectangle"]) -> "Rectangle":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Rectangle(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
     @property
     def height(self) -> float:
         return self.bottom - self.top
@@ -64,6 +77,8 @@ class TextRun(NamedTuple):
     """Runs at different angles never share a line."""
     is_loose: bool = False
     """Whether its bounds are too rough to tell a space from none, as OCR's are."""
+    end_fonts: tuple[int, int] = (0, 0)
+    """Numbers that tell the fonts of its first and last characters from others on the page."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +129,8 @@ class PrintedPage:
     width: float
     height: float
     runs: list[TextRun]
+    rules: Sequence[Rectangle] = ()
+    """The straight lines on it, where they would be if its text were level."""
     turn: int = 0
     is_scanned: bool = False
 

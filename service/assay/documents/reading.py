@@ -11,8 +11,8 @@ from typing import Any, assert_never
 
 from assay.documents.document import PAGE_BREAK, Document, Page, PageSource, UnreadableDocument, pack
 from assay.documents.formats import Format, format_of
-from assay.documents.layout import Typesetter
-from assay.documents.pieces import Attachment, File, PageCount, Piece, PrintedPage, TextBlock, Unread
+from assay.documents.layout import LaidPage, typeset
+from assay.documents.pieces import Attachment, File, PageCount, Piece, TextBlock, Unread
 from assay.documents.tables import Table, TableRecorder, moved
 
 __all__ = ["Limits", "UnreadableDocument", "draw_page", "read_document"]
@@ -78,13 +78,13 @@ class _Assembler:
         self._is_on_page = False
 
     def add(self, file: File, path: tuple[int, ...], context: str) -> None:
-        typesetter, attachments = Typesetter(), 0
-        for piece in _pieces(file):
+        attachments = 0
+        for piece in typeset(_pieces(file)):
             match piece:
                 case TextBlock():
                     self._add_text(piece)
-                case PrintedPage():
-                    self._add_page(piece, typesetter, path)
+                case LaidPage():
+                    self._add_page(piece, path)
                 case Attachment():
                     enclosed = replace(piece.file, ocr_languages=file.ocr_languages)
                     self._add_attachment(replace(piece, file=enclosed), (*path, attachments))
@@ -110,8 +110,8 @@ class _Assembler:
             self._text_tables += (table.moved(start) for table in piece.tables)
             self._guess = self._guess or piece.guessed_encoding
 
-    def _add_page(self, printed: PrintedPage, typesetter: Typesetter, path: tuple[int, ...]) -> None:
-        layout = typesetter.lay_out(printed)
+    def _add_page(self, layout: LaidPage, path: tuple[int, ...]) -> None:
+        printed = layout.printed
         start = self._write(layout.text, is_page=True)
         for row in layout.rows:
             if row.opens_table:

@@ -1,0 +1,203 @@
+"""Ink that no text accounts for, such as a pasted picture or outlined text, and what OCR reads in it."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from hashlib import blake2b
+
+import numpy as np
+
+from assay.documents.formats.pdf.canvas import Canvas, Pixels
+from assay.documents.formats.pdf.geometry import lie_in
+from assay.documents.formats.pdf.native import Flags, Floats
+from assay.documents.formats.pictures import read_picture, read_scan
+from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
+
+# In pixels of the rough drawing.
+_TILE = 8
+_BUSY_TILE = 6
+_FEWEST_CORNERS = 30
+_LOWEST_WORD = 4
+_NARROWEST_WORD = 10
+_RULE_STEPS = np.arange(3, 9)  # An edge that stays the same this far along is a rule's.
+
+_CORNER_CONTRAST = 30  # In levels of grey.
+_MARGIN = 8  # Points around an area, so that OCR sees whole letters.
+_MOST_AREAS = 4  # More are read in one go.
+_OCR_SCALE = 200 / 72
+_OCR_PIXELS = 4_000_000
+
+# As shares of the page.
+_LOGO_WIDTH, _LOGO_HEIGHT = 0.4, 0.12
+_LETTERHEAD = 0.15
+
+
+def inked_areas(canvas: Canvas, paper: Pixels, known: Iterable[Rectangle]) -> list[Rectangle]:
+    """Where the page, drawn without its text, may still have writing. `known` ink is accounted for."""
+    corners = _corners(paper)
+    if np.count_nonzero(corners) < _FEWEST_CORNERS:
+        return []
+    for left, top, right, bottom in known:
+        corners[canvas.pixels_of((left - 2, top - 2, right + 2, bottom + 2))] = False
+    areas = []
+    for rows, columns in _patches(corners):
+        patch = corners[rows, columns]
+        # A dotted or slightly tilted rule has corners too, but only two or three above one another.
+        is_tall = np.count_nonzero(patch.sum(axis=0) >= _LOWEST_WORD) >= _NARROWEST_WORD / 2
+        if is_tall and patch.sum() >= _FEWEST_CORNERS and patch.any(axis=0).sum() >= _NARROWEST_WORD:
+            box = np.array([[columns.start, rows.start, columns.stop, rows.stop]]) / canvas.scale
+            areas.append(around(box, canvas))
+    return areas
+
+
+def _corners(paper: Pixels) -> Flags:
+    """The pixels at which the ink changes both across and down, except where a rule meets or ends in another.
+
+    Letters are full of them, and a grid then has none.
+    """
+    change_down = np.diff(paper.astype(np.int16), axis=0)
+    corners: Flags = abs(np.diff(change_down, axis=1)) >= _CORNER_CONTRAST
+    rows, columns = np.nonzero(corners)
+    for side in (-1, 1):
+        along = (columns[:, None] + side * _RULE_STEPS).clip(0, paper.shape[1] - 1)
+        edge = change_down[rows[:, None], along]
+        is_on_rule = (abs(edge[:, 0]) >= _CORNER_CONTRAST / 2) & (np.ptp(edge, axis=1) < _CORNER_CONTRAST / 2)
+        corners[rows[is_on_rule], columns[is_on_rule]] = False
+    return corners
+
+
+def _patches(corners: Flags) -> Iterator[tuple[slice, slice]]:
+    """The rows and columns of each group of busy tiles that lie near one another."""
+    rows, columns = np.nonzero(corners)
+    width = corners.shape[1] // _TILE + 1
+    counts = np.bincount(rows // _TILE * width + columns // _TILE)
+    busy = {divmod(tile, width) for tile in np.flatnonzero(counts >= _BUSY_TILE).tolist()}
+    steps = [(down, across) for down in (-1, 0, 1) for across in (-2, -1, 0, 1, 2)]
+    while busy:
+        patch = [busy.pop()]
+        for row, column in patch:  # It grows as it is gone through.
+            near = busy.intersection((row + down, column + across) for down, across in steps)
+            busy -= near
+            patch += near
+        (top, left), (bottom, right) = np.min(patch, axis=0) * _TILE, (np.max(patch, axis=0) + 1) * _TILE
+        yield slice(top, bottom), slice(left, right)
+
+
+def around(boxes: Floats, canvas: Canvas) -> Rectangle:
+    """The part of the page that holds them all, with a margin."""
+    size = (canvas.width, canvas.height)
+    first, last = boxes[:, :2].min(axis=0) - _MARGIN, boxes[:, 2:].max(axis=0) + _MARGIN
+    return Rectangle(*first.clip(0, size).tolist(), *last.clip(0, size).tolist())
+
+
+def gathered(areas: list[Rectangle], canvas: Canvas) -> list[Rectangle]:
+    """Areas to read one by one, of which none overlaps another."""
+    apart: list[Rectangle] = []
+    for area in areas:
+        while touched := [other for other in apart if _meet(area, other)]:
+            apart = [other for other in apart if other not in touched]
+            area = Rectangle.around([area, *touched])
+        apart.append(area)
+        if len(apart) > _MOST_AREAS:
+            return [around(np.array(areas), canvas)]
+    return apart
+
+
+def _meet(one: Rectangle, other: Rectangle) -> bool:
+    return one.overlap(other) > 0 and one.top < other.bottom and other.top < one.bottom
+
+
+def is_small(area: Rectangle, canvas: Canvas) -> bool:
+    """Whether it has room for no more than a logo or a stamp, or lies in the letterhead or the footer."""
+    is_at_an_end = area.bottom < _LETTERHEAD * canvas.height or area.top > (1 - _LETTERHEAD) * canvas.height
+    return bool(is_at_an_end) or bool(
+        area.width < _LOGO_WIDTH * canvas.width and area.height < _LOGO_HEIGHT * canvas.height
+    )
+
+
+class InkReader:
+    """Reads parts of the pages of one file, as they are drawn at the time."""
+
+    def __init__(self, languages: str | None) -> None:
+        self._languages = languages
+        self._read: dict[bytes, list[Piece]] = {}
+        """By the picture's digest, since a logo comes again on every page."""
+
+    def read_page(self, canvas: Canvas) -> Iterator[Piece]:
+        """A scan may lie any way up, and the page that is given back is then turned."""
+        whole = Rectangle(0, 0, canvas.width, canvas.height)
+        scale = _scale_for(whole)
+        for piece in read_scan(canvas.picture(whole, scale), canvas.index, self._languages):
+            yield _placed(piece, scale, whole) if isinstance(piece, PrintedPage) else piece
+
+    def read_area(self, canvas: Canvas, area: Rectangle, *, is_small: bool = False) -> Iterator[Piece]:
+        """Words are given their places on the page as it lies."""
+        if min(area.width, area.height) < _LOWEST_WORD:
+            return
+        scale = _scale_for(area)
+        picture = canvas.picture(area, scale)
+        digest = blake2b(picture.tobytes()).digest()
+        if digest not in self._read:
+            self._read[digest] = list(read_picture(picture, canvas.index, self._languages, is_small=is_small))
+        for piece in self._read[digest]:
+            if isinstance(piece, PrintedPage):
+                yield _placed(unturned(piece), scale, area)
+            elif isinstance(piece, Unread):
+                yield piece
+
+
+def _scale_for(area: Rectangle) -> float:
+    return min(_OCR_SCALE, math.sqrt(_OCR_PIXELS / (area.width * area.height)))
+
+
+def _placed(page: PrintedPage, scale: float, area: Rectangle) -> PrintedPage:
+    """From the pixels of a picture of `area` to points on the page."""
+
+    def place(box: Rectangle) -> Rectangle:
+        return Rectangle(*(edge / scale + origin for edge, origin in zip(box, area[:2] * 2, strict=True)))
+
+    runs = []
+    for run in page.runs:
+        marks = [mark._replace(bounds=place(mark.bounds)) for mark in run.marks]
+        runs.append(run._replace(bounds=place(run.bounds), marks=marks))
+    return replace(page, width=page.width / scale, height=page.height / scale, runs=runs)
+
+
+def unturned(page: PrintedPage) -> PrintedPage:
+    """A scan as it lay before it was turned upright. Its lines then run at an angle."""
+    if not page.turn:
+        return page
+
+    def turn_back(box: Rectangle) -> Rectangle:
+        width, height = page.width, page.height
+        for _ in range(page.turn // 90):
+            box = Rectangle(height - box.bottom, box.left, height - box.top, box.right)
+            width, height = height, width
+        return box
+
+    runs = []
+    for run in page.runs:
+        marks = [mark._replace(bounds=turn_back(mark.bounds)) for mark in run.marks]
+        runs.append(run._replace(marks=marks, angle=page.turn))
+    width, height = (page.height, page.width) if page.turn % 180 else (page.width, page.height)
+    return replace(page, width=width, height=height, runs=runs, turn=0)
+
+
+def not_among(recognised: list[TextRun], known: list[Rectangle]) -> Iterator[TextRun]:
+    """The text layer is exact, so OCR adds only the words that lie outside it."""
+    boxes = np.array(known).reshape(-1, 4)
+
+    def is_new(mark: Mark) -> bool:
+        left, top, right, bottom = mark.bounds
+        across, down = (left + right) / 2, (top + bottom) / 2
+        is_within = (
+            (boxes[:, 0] < across) & (across < boxes[:, 2]) & (boxes[:, 1] < down) & (down < boxes[:, 3])
+        )
+        return not (is_within | lie_in(boxes, np.array(mark.bounds))).any()
+
+    for run in recognised:
+        new = list(filter(is_new, run.marks))
+        if len(new) == len(run.marks):
+            yield run
+        else:
+            yield from (TextRun(mark.text, mark.bounds, [mark], is_loose=True) for mark in new)

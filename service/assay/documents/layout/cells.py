@@ -1,0 +1,98 @@
+"""Runs of text into lines, and a line into cells."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from assay.documents.layout.ruling import Ruling
+from assay.documents.lines import Extent
+from assay.documents.pieces import Rectangle, TextRun
+
+FEWEST_COLUMNS = 3
+"""Two cells are more often a label and its value than a table's row."""
+CELL_GAP = 0.7
+"""A wider gap divides cells."""
+
+_SAME_LINE = 0.5  # Runs are level if their middles are no further apart.
+_WALLED_GAP = 0.2  # A rule in a wider gap divides cells.
+_WORD_GAP = 0.1  # A narrower gap lies within a word.
+
+
+class Part(NamedTuple):
+    """A run in its cell."""
+
+    run: TextRun
+    space: str = ""
+    """What is written before it."""
+    starts_line: bool = False
+
+
+@dataclass(eq=False)
+class Cell:
+    bounds: Rectangle
+    parts: list[Part]
+    extent: Extent = (0, 0)
+
+    @property
+    def text(self) -> str:
+        return "".join(part.space + part.run.text for part in self.parts)
+
+    @property
+    def first_run(self) -> TextRun:
+        return self.parts[0].run
+
+    @property
+    def last_run(self) -> TextRun:
+        return self.parts[-1].run
+
+    @property
+    def has_letters(self) -> bool:
+        """Stops at the first, since a wrapped cell is asked again for each line that it gains."""
+        return any(any(map(str.isalpha, part.run.text)) for part in self.parts)
+
+    def extend(self, parts: list[Part], right: float) -> None:
+        self.parts += parts
+        self.bounds = self.bounds._replace(right=max(self.bounds.right, right))
+
+
+Line: TypeAlias = list[Cell]
+
+
+def level_runs(runs: Iterable[TextRun]) -> Iterator[list[TextRun]]:
+    """The runs of each line from left to right, from the top of the page down."""
+    line: list[TextRun] = []
+    for run in sorted(runs, key=lambda run: run.bounds.middle):
+        # It is compared with the line's median run. By the latest, a line could creep down the page.
+        if line and not _is_level(line[len(line) // 2].bounds, run.bounds):
+            yield sorted(line, key=lambda run: run.bounds.left)
+            line = []
+        line.append(run)
+    if line:
+        yield sorted(line, key=lambda run: run.bounds.left)
+
+
+def _is_level(upper: Rectangle, lower: Rectangle) -> bool:
+    return lower.middle - upper.middle <= _SAME_LINE * min(upper.height, lower.height)
+
+
+def cells_of(line: list[TextRun], ruling: Ruling) -> Line:
+    first, *others = line
+    cells = [Cell(first.bounds, [Part(first)])]
+    for run in others:
+        gap = (run.bounds.left - cells[-1].bounds.right) / max(run.bounds.height, 1)
+        if gap > CELL_GAP or (
+            gap > _WALLED_GAP and ruling.wall(run.bounds, cells[-1].bounds.right, run.bounds.left)
+        ):
+            cells.append(Cell(run.bounds, [Part(run)]))
+        else:
+            # A PDF may print one word in several runs, which touch or overlap a little.
+            is_same_word = not (run.is_loose or cells[-1].last_run.is_loose) and -CELL_GAP < gap < _WORD_GAP
+            cells[-1].extend([Part(run, "" if is_same_word else " ")], run.bounds.right)
+    return cells
+
+
+def joined(runs: list[TextRun], text: str) -> TextRun:
+    """Runs that stand side by side as one, in which each has the first one's height."""
+    first = runs[0]
+    bounds = first.bounds._replace(right=runs[-1].bounds.right)
+    return first._replace(text=text, bounds=bounds, marks=[mark for run in runs for mark in run.marks])

@@ -1,0 +1,74 @@
+"""Raised digits, which are cents or a footnote's mark. They are written with a caret, as in `34^95`."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from assay.documents.layout.cells import joined
+from assay.documents.pieces import Rectangle, TextRun
+
+_RAISABLE = re.compile(r"\d{1,3}(?:, ?\d{1,3})*\)?")
+_CENTS = re.compile(r"\d\d")
+_NEAREST, _FURTHEST = -0.2, 0.3  # From the text that they go with, in its heights.
+_LEAST_RISE = 0.15
+_SMALLER = 0.75
+
+
+def with_raised_digits(runs: list[TextRun]) -> list[TextRun]:
+    """Raised digits join the run that they follow. Before a word, they are kept apart from it."""
+    exact = [index for index, run in enumerate(runs) if not run.is_loose]
+    candidates = [index for index in exact if _RAISABLE.fullmatch(runs[index].text)]
+    if not candidates:
+        return runs
+    ends, starts = _Edges(runs, exact, "right"), _Edges(runs, exact, "left")
+    placed: dict[int, TextRun] = dict(enumerate(runs))
+    for index in candidates:
+        digits = runs[index]
+        hosts = (each for each in ends.near(digits.bounds.left, digits.bounds.height) if each in placed)
+        if (host := next((each for each in hosts if _follows(digits, runs[each])), None)) is not None:
+            placed[host] = joined([placed[host], placed.pop(index)], f"{placed[host].text}^{digits.text}")
+            continue
+        for each in starts.near(digits.bounds.right, digits.bounds.height):
+            if _precedes(digits, runs[each]):
+                level = digits.bounds._replace(top=runs[each].bounds.top, bottom=runs[each].bounds.bottom)
+                placed[index] = placed[index]._replace(
+                    text=f"^{placed[index].text}", bounds=level, is_loose=True
+                )
+                break
+    return list(placed.values())
+
+
+class _Edges:
+    """The runs in order of one of their edges."""
+
+    def __init__(self, runs: list[TextRun], indexes: list[int], side: str) -> None:
+        pairs = sorted((getattr(runs[index].bounds, side), index) for index in indexes)
+        self._edges, self._indexes = [edge for edge, _ in pairs], [index for _, index in pairs]
+
+    def near(self, edge: float, reach: float) -> list[int]:
+        return self._indexes[bisect_left(self._edges, edge - reach) : bisect_right(self._edges, edge + reach)]
+
+
+def _follows(digits: TextRun, host: TextRun) -> bool:
+    if (
+        not _NEAREST * host.bounds.height
+        < digits.bounds.left - host.bounds.right
+        < _FURTHEST * host.bounds.height
+    ):
+        return False
+    if _is_raised(digits.bounds, host.bounds):
+        return True
+    # A price tag may have its small cents on the line, with no point.
+    is_small = digits.bounds.height < _SMALLER * host.bounds.height
+    is_beside = host.bounds.top < digits.bounds.middle < host.bounds.bottom
+    return is_small and is_beside and host.text[-1].isdigit() and bool(_CENTS.fullmatch(digits.text))
+
+
+def _precedes(digits: TextRun, host: TextRun) -> bool:
+    gap = host.bounds.left - digits.bounds.right
+    is_close = _NEAREST * host.bounds.height < gap < _FURTHEST * host.bounds.height
+    return is_close and _is_raised(digits.bounds, host.bounds)
+
+
+def _is_raised(digits: Rectangle, host: Rectangle) -> bool:
+    rise = (host.bottom - digits.bottom) / max(host.height, 1)
+    return _LEAST_RISE < rise < 0.7 and digits.height <= 1.05 * host.height

@@ -1,0 +1,227 @@
+"""Cells whose text ran out of room and went on in the next line, or on the next page."""
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import chain, pairwise
+
+from assay.documents.layout.cells import FEWEST_COLUMNS, Cell, Line, Part
+from assay.documents.layout.ruling import Ruling
+from assay.documents.lines import has_digits
+from assay.documents.pieces import Rectangle, TextRun
+
+_TIGHT_GAP = 0.5  # A wrapped line is put back in its cell only if it is this close under it.
+_CELL_PADDING = 2  # Text wraps about this far short of the next column,
+_WALL_PADDING = 0.6  # or of a rule.
+_TALLEST_ROW = 12  # In lines.
+_RUNNING_LINES = 4  # The most in a page's header or footer.
+_FIGURE = re.compile(r"\W*\d[\d,. ]*[.,]\d\d\W*|\d{1,4}([./-])\d{1,2}\1\d{1,4}")  # An amount or a date.
+_STATEMENT = re.compile(r"[^\W\d_a-z].*[:\s]\W*\d[\d,. ]*[.,]\d\d\W*")  # As in "Total due: 141.00".
+_CODE_SIGN = re.compile(r"[\d@]|://")
+_GOES_ON = re.compile(r"(?:[,&/-]| [a-z]{1,4})$")
+
+
+def unwrapped(lines: list[Line], ruling: Ruling) -> list[Line]:
+    bands = (_as_one_row(band, ruling) or band for band in _bands(lines, ruling))
+    return list(_with_lines_below(list(chain.from_iterable(bands)), ruling))
+
+
+def _bands(lines: list[Line], ruling: Ruling) -> Iterator[list[Line]]:
+    """Lines that neither a rule nor space divides. In a table with padded cells, each band is a row."""
+    band: list[Line] = []
+    for line in lines:
+        if band:
+            upper, lower = band[-1][0].bounds, line[0].bounds
+            if not -lower.height < lower.top - upper.bottom < _TIGHT_GAP * lower.height or ruling.divides(
+                upper, lower
+            ):
+                yield band
+                band = []
+        band.append(line)
+    yield band
+
+
+def _as_one_row(band: list[Line], ruling: Ruling) -> list[Line] | None:
+    """The band as a row, if each of its columns is one cell. Amounts may be level with any of its lines."""
+    if not 1 < len(band) <= _TALLEST_ROW:
+        return None
+    columns = _columns(band)
+    is_walled = len(columns) == 2 and ruling.wall(
+        columns[0][0].bounds, columns[0][0].bounds.right, _left(columns[1])
+    )
+    if len(columns) < FEWEST_COLUMNS and not is_walled:
+        return None
+    if not any(len(column) == 1 and has_digits(column[0].text) for column in columns):
+        return None
+    spaces = []
+    for column, limit in zip(columns, [*map(_left, columns[1:]), math.inf], strict=True):
+        for upper, lower in pairwise(column):
+            space = (
+                _space_if_wrapped(upper, lower, limit, ruling) if _is_close(upper, lower, ruling) else None
+            )
+            if space is None:
+                return None
+            spaces.append((column[0], lower, space))
+    for cell, lower, space in spaces:
+        _join(cell, lower, space)
+    return [[column[0] for column in columns]]
+
+
+def _columns(band: list[Line]) -> list[list[Cell]]:
+    """From left to right, each from the top down."""
+    columns: list[list[Cell]] = []
+    right = -math.inf
+    for cell in sorted(chain.from_iterable(band), key=lambda cell: cell.bounds.left):
+        if cell.bounds.left > right:
+            columns.append([])
+        columns[-1].append(cell)
+        right = max(right, cell.bounds.right)
+    return [sorted(column, key=lambda cell: cell.bounds.top) for column in columns]
+
+
+def _left(column: list[Cell]) -> float:
+    return min(cell.bounds.left for cell in column)
+
+
+def _with_lines_below(lines: list[Line], ruling: Ruling) -> Iterator[Line]:
+    """A line that plainly goes on with cells of the row above is put back into them."""
+    row: Line = []
+    for line in lines:
+        continued = _cells_continued(row, line, ruling)
+        if continued and all(_is_close(upper, lower, ruling) for upper, lower, _ in continued):
+            for upper, lower, space in continued:
+                _join(upper, lower, space)
+        else:
+            if row:
+                yield row
+            row = line
+    if row:
+        yield row
+
+
+def carry_back(page: list[Line], next_page: list[Line], ruling: Ruling) -> None:
+    """Move the end of a page's last row from the top of the next page. It is boxed where it broke off."""
+    row = next((line for line in reversed(page[-_RUNNING_LINES:]) if len(line) >= FEWEST_COLUMNS), None)
+    if row is None:
+        return
+    repeated = {_wording(line) for line in page}
+    top = next_page[: 2 * _RUNNING_LINES]
+    first = next((index for index, line in enumerate(top) if _wording(line) not in repeated), len(next_page))
+    # The rest of the row is the lines that stand close together at the top. It moves whole, or not at all.
+    rest: list[Line] = []
+    for line in next_page[first : first + _TALLEST_ROW]:
+        if 2 * len(line) > len(row) or (rest and not _is_close(rest[-1][0], line[0], Ruling(()))):
+            break
+        rest.append(line)
+    trial = [Cell(cell.bounds, list(cell.parts)) for cell in row]
+    for line in rest:
+        continued = _cells_continued(trial, line, ruling)
+        # Nothing shows that the first is close under the row, and a section's title would fit there as well.
+        if not continued or (
+            line is rest[0] and not all(_goes_on(upper, lower) for upper, lower, _ in continued)
+        ):
+            return
+        for upper, lower, space in continued:
+            parts = [part._replace(run=_in_place_of(part.run, upper.last_run)) for part in lower.parts]
+            _join(upper, Cell(lower.bounds, parts), space)
+    row[:] = trial
+    del next_page[first : first + len(rest)]
+
+
+def _goes_on(upper: Cell, lower: Cell) -> bool:
+    return bool(_GOES_ON.search(upper.last_run.text)) or not lower.text[0].isupper()
+
+
+def _in_place_of(run: TextRun, other: TextRun) -> TextRun:
+    """A run from another page, whose words have the box of one on this page."""
+    box = Rectangle.around([mark.bounds for mark in other.marks] or [other.bounds])
+    marks = [mark._replace(bounds=box) for mark in run.marks]
+    return run._replace(
+        marks=marks, bounds=run.bounds._replace(top=other.bounds.top, bottom=other.bounds.bottom)
+    )
+
+
+def _wording(line: Line) -> str:
+    """A page's header is the same on the next but for its number."""
+    return re.sub(r"\d+", "", "\t".join(cell.text for cell in line))
+
+
+def _cells_continued(row: Line, line: Line, ruling: Ruling) -> list[tuple[Cell, Cell, str]]:
+    """Each cell of the line, after the one in the row that it wrapped from. None unless each has its own."""
+    if len(row) < FEWEST_COLUMNS or 2 * len(line) > len(row):
+        return []
+    continued: list[tuple[Cell, Cell, str]] = []
+    for lower in line:
+        column = bisect_left(row, lower.bounds.left, key=lambda upper: upper.bounds.right)
+        if column == len(row) or (continued and row[column] is continued[-1][0]):
+            return []
+        limit = row[column + 1].bounds.left if column + 1 < len(row) else math.inf
+        # Where no rule or space marks the end of a row, a title may follow a cell that happens to be full.
+        walls = Ruling(()) if lower.text[0].isupper() else ruling
+        if (space := _space_if_wrapped(row[column], lower, limit, walls)) is None:
+            return []
+        continued.append((row[column], lower, space))
+    return continued
+
+
+def _is_close(upper: Cell, lower: Cell, ruling: Ruling) -> bool:
+    above, below = upper.last_run.bounds, lower.bounds
+    is_tight = abs(below.top - above.bottom) < _TIGHT_GAP * below.height
+    is_same_font = upper.last_run.end_fonts[-1] == lower.first_run.end_fonts[0]  # A title is often bold.
+    return is_tight and is_same_font and not ruling.divides(above._replace(left=upper.bounds.left), below)
+
+
+def _space_if_wrapped(upper: Cell, lower: Cell, next_column: float, ruling: Ruling) -> str | None:
+    """What goes between the two, if the lower cell's first word had no room at the end of the upper."""
+    above, below = upper.last_run.bounds, lower.bounds
+    if abs(upper.bounds.left - below.left) >= below.height or below.right >= next_column:
+        return None
+    if _STATEMENT.fullmatch(lower.text[:200]) and not _GOES_ON.search(upper.last_run.text):
+        return None
+    wall = ruling.wall(above, above.right - 1, next_column)
+    end = wall.centre - _WALL_PADDING * below.height if wall else next_column - _CELL_PADDING * below.height
+    # Room is counted in characters of the lower cell's average width.
+    room = (end - above.right) / max(below.width / len(lower.text), 0.1)
+    first_word, last_word = lower.first_run.text.split()[0], upper.last_run.text.split()[-1]
+    if room >= len(first_word) + 1 or _FIGURE.fullmatch(lower.text) or _FIGURE.fullmatch(upper.last_run.text):
+        return None
+    if _CODE_SIGN.search(last_word) and _is_broken_code(
+        last_word, upper, lower, is_full=room < 1.5, wall=wall
+    ):
+        return ""
+    # A section's title may stand just under the last row's code, which never had any words to wrap.
+    is_code = (
+        len(upper.parts) == 1
+        and upper.text == last_word
+        and last_word[-1].isalnum()
+        and has_digits(last_word)
+    )
+    return (
+        " " if upper.has_letters and lower.has_letters and (has_digits(lower.text) or not is_code) else None
+    )
+
+
+def _is_broken_code(code: str, upper: Cell, lower: Cell, *, is_full: bool, wall: Rectangle | None) -> bool:
+    """Whether a code or an address was cut after a hyphen, or wherever it reached the end of its cell."""
+    rest = lower.first_run.text.split()[0]
+    if len(code) > 1 and code[-1] in "-/_" and rest[0].isalnum():
+        return True
+    fills_line = upper.last_run.text == code and (len(upper.parts) == 1 or upper.parts[-1].starts_line)
+    # Another code, with a prefix of its own, may stand under this one. So may a word.
+    is_a_tail = (
+        len(rest) <= len(code) and not re.match(r"[A-Z]{2,}[-/]|[A-Z][a-z]", rest) and rest == lower.text
+    )
+    if wall is None:  # Where the cell ends is then a guess.
+        is_a_tail = is_a_tail and len(rest) < len(code) and has_digits(rest) and not code.isdigit()
+    return (
+        fills_line
+        and is_full
+        and is_a_tail
+        and len(code) >= 8
+        and not (len(rest) == len(code) and code.isdigit())
+    )
+
+
+def _join(upper: Cell, lower: Cell, space: str) -> None:
+    upper.extend([Part(lower.first_run, space, starts_line=True), *lower.parts[1:]], lower.bounds.right)
