@@ -1,0 +1,80 @@
+"""Form controls: a box that is ticked or not, a list's choice, a label."""
+
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from assay.documents.formats.sheets.anchors import NOWHERE, Anchor
+from assay.documents.formats.sheets.cells import Cell, Style, runs_of, shown
+from assay.documents.formats.sheets.grid import Area, Label, Sheet, area_of
+
+
+class References:
+    """Finds what a name or a reference such as `Lists!$A$1:$A$9` stands for, even on a hidden sheet."""
+
+    def __init__(
+        self, names: Mapping[str, str], sheets: Container[str], read: Callable[[str], Sheet]
+    ) -> None:
+        self._names = {name.lower(): reference for name, reference in names.items()}
+        self._sheets = sheets
+        self._read = cache(read)
+
+    def resolve(self, reference: str, sheet: Sheet) -> tuple[Sheet, Area] | None:
+        reference = reference.strip().removeprefix("=")
+        name, _, cells = self._names.get(reference.lower(), reference).rpartition("!")
+        name = name.removeprefix("'").removesuffix("'").replace("''", "'")
+        area = area_of(cells)
+        if area is not None and name in ("", sheet.name):
+            return sheet, area
+        return (self._read(name), area) if area is not None and name in self._sheets else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DropDown:
+    """Or a list that is always open."""
+
+    chosen: int
+    """Counted from 1. With 0, nothing is chosen."""
+    link: str
+    """The cell to which it writes that number. It is often the one that the list covers."""
+    source: str
+    """The cells that hold its choices."""
+    items: tuple[str, ...] = ()
+    """The choices of a list that takes none from cells."""
+
+
+def tick_box(caption: str, *, is_ticked: bool) -> str:
+    return f"{'☒' if is_ticked else '☐'} {caption}".strip()
+
+
+def add_control(sheet: Sheet, anchor: Anchor, text: str) -> None:
+    (sheet.shapes if anchor is NOWHERE else sheet.controls).append(Label(*anchor.place, text))
+
+
+def add_drop_down(sheet: Sheet, anchor: Anchor, drop_down: DropDown, references: References) -> None:
+    chosen = drop_down.chosen
+    if link := references.resolve(drop_down.link, sheet):
+        linked, (row, column, _, _) = link
+        if (cell := linked.cell(row, column)) and isinstance(cell.value, Decimal):
+            chosen = int(cell.value)
+            if linked is sheet and anchor is not NOWHERE and anchor.area.holds(row, column):
+                sheet.put(row, column, Cell(cell.value, Style(number_format=";;;")))
+    if anchor is not NOWHERE:
+        sheet.covered.append(anchor.covered)
+    if 0 < chosen <= len(drop_down.items):
+        add_control(sheet, anchor, drop_down.items[chosen - 1])
+    elif chosen > 0 and (source := references.resolve(drop_down.source, sheet)):
+        add_control(sheet, anchor, _item(*source, chosen - 1))
+    elif chosen > 0:
+        sheet.leave_unread("a drop-down whose choices come from a formula or another file")
+
+
+def _item(sheet: Sheet, area: Area, index: int) -> str:
+    """A list is in the control's own font, however its cells are hidden."""
+    cell = sheet.cell(min(area.top + index, area.bottom), area.left)
+    if cell is None:
+        return ""
+    if isinstance(cell.value, str | tuple):
+        return "".join(run.text for run in runs_of(cell.value))
+    return shown(Cell(cell.value, Style(cell.style.number_format)), sheet.epoch)
