@@ -32,6 +32,8 @@ class Anchor(NamedTuple):
 
     def is_within(self, rows: Hidden, columns: Hidden) -> bool:
         """Whether it is folded away with hidden rows or columns."""
+        if self is NOWHERE:
+            return False
         top, left, bottom, right = self.area
         last_row = max(top, bottom - (self.offsets.bottom <= 0))
         last_column = max(left, right - (self.offsets.right <= 0))

@@ -77,6 +77,8 @@ def shown(cell: Cell, epoch: datetime) -> str:
     number_format = style.number_format or GENERAL
     if isinstance(value, Missing):
         return ""
+    if isinstance(value, Decimal) and not value.is_finite():
+        value = "#NUM!"
     if isinstance(value, Decimal):
         section = section_for(value, number_format)
         runs = [Run(_figure(value, section.code, number_format, epoch))]
@@ -109,19 +111,13 @@ def shown_runs(runs: Iterable[Run], beneath: Style = PLAIN) -> str:
 
 
 def _figure(number: Decimal, code: str, number_format: str, epoch: datetime) -> str:
-    if not number.is_finite():
-        return "#NUM!"
     if is_date(code):
         return shown_date(number, code, epoch)
     if not number and literals(code).strip(" $€£¥₹").endswith(("-", "–", "—")):  # An accountant's zero.
         code = first_section(number_format).code
     if shows_digits(code):
         return shown_number(number, code)
-    return "" if code.isspace() else _words(code)
-
-
-def _words(code: str) -> str:
-    """A format that shows the same words for every number, as `"Yes";;"No"` does."""
+    # The same words for every number, as under `"Yes";;"No"`, or nothing at all.
     return LITERAL.sub(lambda literal: "".join(literal.groups("")), code)
 
 

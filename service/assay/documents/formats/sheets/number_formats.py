@@ -15,6 +15,7 @@ from assay.documents.document import UnreadableDocument
 GENERAL = "General"
 MOMENT = "yyyy-mm-dd h:mm:ss"
 
+_THAI = {59: 1, 60: 2, 61: 3, 62: 4, 67: 9, 68: 10, 74: 17, 78: 45, 79: 46, 80: 45}
 BUILT_IN = {
     **BUILTIN_FORMATS,
     # openpyxl has these two without their separators.
@@ -23,8 +24,9 @@ BUILT_IN = {
     # East Asian and Thai (ECMA-376, part 1, 18.8.30). Only which parts of a date they show matters here.
     **dict.fromkeys((27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58, 71, 72, 73, 81), "yyyy-mm-dd"),
     **dict.fromkeys((34, 35, 52, 53, 55, 56, 77), MOMENT),  # A date in one language, a time in another.
-    **{32: "h:mm", 33: "h:mm:ss", 59: "0", 60: "0.00", 61: "0", 62: "0.00", 67: "0%", 68: "0.00%"},
-    **{74: "mmm-yy", 75: "h:mm", 76: "h:mm:ss", 78: "mm:ss", 79: "[h]:mm:ss", 80: "mm:ss.0"},
+    **dict.fromkeys((32, 75), "h:mm"),
+    **dict.fromkeys((33, 76), "h:mm:ss"),
+    **{thai: BUILTIN_FORMATS[usual] for thai, usual in _THAI.items()},
 }
 """The formats that a file gives by number only."""
 

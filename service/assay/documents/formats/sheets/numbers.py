@@ -14,7 +14,7 @@ _CODE = re.compile(rf"(?:{_CODE_PART.pattern})+(?<=0)")
 
 
 def number_of(stored: str | float) -> Decimal:
-    """To Excel's 15 digits, so that 0.1 + 0.2 is 0.3. Digits alone are kept whole, since they may be a code."""
+    """To Excel's 15 digits, so that 0.1 + 0.2 is 0.3. Digits alone may be a code, and are all kept."""
     if isinstance(stored, str) and stored.isdecimal() and len(stored) < 100:
         return Decimal(stored)
     return _EXCEL.create_decimal(repr(float(stored)))

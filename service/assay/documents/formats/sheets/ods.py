@@ -19,7 +19,16 @@ from assay.documents.formats.sheets.grid import LOWEST_ROW, Area, Label, Rule, S
 from assay.documents.formats.sheets.number_formats import MOMENT
 from assay.documents.formats.sheets.numbers import number_of
 from assay.documents.formats.sheets.ods_drawings import Drawings, anchor_of, area_at
-from assay.documents.formats.sheets.ods_styles import DRAW, OFFICE, STYLE, TABLE, TEXT, Styles, length_of
+from assay.documents.formats.sheets.ods_styles import (
+    DRAW,
+    LOCAL_CURRENCY,
+    OFFICE,
+    STYLE,
+    TABLE,
+    TEXT,
+    Styles,
+    length_of,
+)
 from assay.documents.formats.sheets.writing import pieces_of
 from assay.documents.pieces import Piece
 
@@ -28,6 +37,7 @@ _MANIFEST = "{urn:oasis:names:tc:opendocument:xmlns:manifest:1.0}"
 _MAX_COPIES = 500_000
 _USUAL_FORMATS = {"percentage": "0.##########%", "date": MOMENT, "time": "[hh]:mm:ss"}
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
+_FIGURE = re.compile(r"[-\d\s.,()\[\]]")
 _ADDRESSES = re.compile(r"(?:'[^']*'|\S)+")
 _OWN_CELL = re.compile(r"\[\.(\$?[A-Z]+\$?\d+)\]")
 _CONDITION = re.compile(r"([a-z-]+)(?:\((.*)\))?")
@@ -125,7 +135,7 @@ class _Table:
         is_hidden = self._is_hidden(row, "table-row", "row-height", least=LOWEST_ROW * PIXEL * 4 // 3)
         if is_hidden:
             self.sheet.hidden_rows.append(rows)
-        copies, columns = 0, range(0)
+        copies, last, columns = 0, 0, range(0)
         for element in row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell"):
             columns = range(columns.stop, columns.stop + _count(element, "number-columns-repeated"))
             height, width = _count(element, "number-rows-spanned"), _count(element, "number-columns-spanned")
@@ -138,8 +148,11 @@ class _Table:
                 copies += len(rows) * len(columns) - 1
                 _require_few(copies, copies_left)
                 self._fill_in(value, element, rows, columns)
+                last = columns.stop
+            elif len(columns) == 1 and element.get(f"{TABLE}style-name"):  # An empty cell of a ruled table.
+                last = columns.stop
         if rows.start in self.sheet.rows:
-            self.sheet.widths |= dict.fromkeys(rows, columns.stop)
+            self.sheet.widths |= dict.fromkeys(rows, last)
         return copies
 
     def finish(self, table: Any) -> Sheet:
@@ -173,6 +186,9 @@ class _Table:
             style = self._styles.of("table-cell", name or self._column_style(column))
             if usual.number_format and style.number_format in (None, "General"):
                 style = usual.over(style)
+            if style.number_format and LOCAL_CURRENCY in style.number_format:
+                symbol = _FIGURE.sub("", "".join(element.itertext()))[:5]
+                style = style._replace(number_format=style.number_format.replace(LOCAL_CURRENCY, symbol))
             for row in rows:
                 self.sheet.put(row, column, Cell(value, style))
 

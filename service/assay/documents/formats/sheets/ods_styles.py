@@ -1,4 +1,4 @@
-"""The styles of an OpenDocument spreadsheet, and its text. A number's style becomes one of Excel's formats."""
+"""An OpenDocument spreadsheet's styles and text. A number's style becomes one of Excel's formats."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,9 @@ DRAW, FO, FORM = f"{{{_OASIS}:drawing:1.0}}", f"{{{_OASIS}:xsl-fo-compatible:1.0
 NUMBER, OFFICE, STYLE = f"{{{_OASIS}:datastyle:1.0}}", f"{{{_OASIS}:office:1.0}}", f"{{{_OASIS}:style:1.0}}"
 SVG, TABLE, TEXT = f"{{{_OASIS}:svg-compatible:1.0}}", f"{{{_OASIS}:table:1.0}}", f"{{{_OASIS}:text:1.0}}"
 
+LOCAL_CURRENCY = "¤"
+"""Stands in a format for the currency of the computer that saved the file."""
+
 _PIXELS = {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16, "px": 1}
 _LENGTH = re.compile(rf"(-?\d*\.?\d+)({'|'.join(_PIXELS)})")
 _DATE_FIELDS = {
@@ -28,6 +31,7 @@ _SPACES = {f"{TEXT}s": " ", f"{TEXT}tab": " ", f"{TEXT}line-break": "\n"}
 _FIELDS = frozenset(
     f"{TEXT}{name}" for name in ("page-number", "page-count", "date", "time", "file-name", "title")
 )
+_LINES = (f"{STYLE}text-line-through-style", f"{STYLE}text-line-through-type")
 _DEEPEST = 20
 _MOST_DIGITS = 30
 
@@ -98,15 +102,13 @@ class Styles:
             family == "table-cell" and not colour
         ):
             colour = UNKNOWN
-        struck, position = (
-            properties.get(f"{STYLE}text-line-through-style"),
-            properties.get(f"{STYLE}text-position"),
-        )
+        lines = [properties[name] for name in _LINES if name in properties]  # LibreOffice may give only one.
+        position = properties.get(f"{STYLE}text-position")
         return Style(
             number_format=self._number_format(properties.get(f"{STYLE}data-style-name")),
             colour=colour,
             fill=fill,
-            is_struck=None if struck is None else struck != "none",
+            is_struck="none" not in lines if lines else None,
             is_raised=None if position is None else not position.startswith(("sub", "-", "0")),
         )
 
@@ -151,7 +153,9 @@ def _part(part: Any, style: Any) -> str:
             return _digits(part)
         case "scientific-number" | "fraction" | "boolean":
             return GENERAL
-        case "text" | "currency-symbol":
+        case "currency-symbol":
+            return f"[${part.text or LOCAL_CURRENCY}]"
+        case "text":
             is_percentage = style.tag == f"{NUMBER}percentage-style"
             return "".join(each if is_percentage and each == "%" else f"\\{each}" for each in part.text or "")
         case "text-content":

@@ -15,6 +15,7 @@ from assay.documents.pieces import Piece, SparseRow, TextBlock, TextWriter, Unre
 
 _LONGEST_REPEATED = 80
 _AMOUNT = re.compile(r"\d[.,]\d\d(?![\d.,])")
+_PAGE = re.compile(r"Page(?: +(?:of|/))?")  # What is left of "Page 1 of 3".
 _COLUMN_CHARACTERS = 12
 
 _Texts = dict[int, dict[int, str]]
@@ -55,7 +56,9 @@ def _written(sheet: Sheet, rows: list[tuple[int, SparseRow]]) -> TextBlock | Non
 
 def _margin(texts: list[str], sheet_name: str) -> list[str]:
     """Each once. By default a page is headed by the sheet's name, and ends in its own number."""
-    return [text for text in dict.fromkeys(texts) if text not in ("", sheet_name, "Page")]
+    return [
+        text for text in dict.fromkeys(texts) if text not in ("", sheet_name) and not _PAGE.fullmatch(text)
+    ]
 
 
 class _View:

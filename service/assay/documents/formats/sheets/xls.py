@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from struct import unpack_from
 
-from xlrd.biffh import unpack_string, unpack_unicode_update_pos
+from xlrd.biffh import unpack_string, unpack_unicode_update_pos  # type: ignore[import-untyped]
 
 from assay.documents.formats.sheets.cells import Style
 from assay.documents.formats.sheets.conditions import OPERATORS, comparing

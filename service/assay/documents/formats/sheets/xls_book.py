@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from struct import unpack_from
 from typing import Any
 
-import xlrd
+import xlrd  # type: ignore[import-untyped]
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
-from xlrd.biffh import bofcodes, error_text_from_code
-from xlrd.formula import FMLA_TYPE_COND_FMT, decompile_formula
+from xlrd.biffh import bofcodes, error_text_from_code  # type: ignore[import-untyped]
+from xlrd.formula import FMLA_TYPE_COND_FMT, decompile_formula  # type: ignore[import-untyped]
 
 from assay.documents.document import UnreadableDocument
 from assay.documents.formats.sheets.cells import BLACK, PLAIN, UNKNOWN, WHITE, Cell, Run, Style, Value

@@ -28,6 +28,8 @@ _GROUP, _SHAPE, _STORED, _FORM, _PROPERTIES = 0xF003, 0xF004, 0xF007, 0xF00A, 0x
 _STORE, _ANCHOR, _OBJECT_FOLLOWS = 0xF001, 0xF010, 0xF011
 _TURN, _WORD_ART, _SHOWN_PICTURE, _FILL_KIND, _FILL_COLOUR, _OPACITY = 0x04, 0xC0, 0x104, 0x180, 0x181, 0x182
 _FILL_PICTURE, _FILL_FLAGS, _SHAPE_FLAGS = 0x186, 0x1BF, 0x3BF
+# Each flag has another, 16 bits up, that says whether it is set at all.
+_IS_HIDDEN, _IS_FILLED, _SETS_FILLED = 0x20002, 0x10, 0x100000
 _RECTANGLES = (1, 202)
 _BITMAPS = (0xF01D, 0xF01E, 0xF029, 0xF02A)  # JPEG, PNG, TIFF, and JPEG in CMYK.
 _SMALL_BYTES = 20_000
@@ -45,19 +47,16 @@ class _Record(NamedTuple):
 class _Shape:
     anchor: Anchor = NOWHERE
     is_grouped: bool = False
+    is_hidden: bool = False
     form: int = 0
     properties: dict[int, int] = field(default_factory=dict)
     end: int = -1
     """How much of the drawing comes before its object's record."""
 
     @property
-    def is_hidden(self) -> bool:
-        return self.properties.get(_SHAPE_FLAGS, 0) & 0x20002 == 0x20002
-
-    @property
     def is_opaque(self) -> bool:
         is_plain = not self.properties.get(_FILL_KIND) and self.properties.get(_OPACITY, 0x10000) == 0x10000
-        return is_plain and self.properties.get(_FILL_FLAGS, 0) & 0x100010 != 0x100000
+        return is_plain and self.properties.get(_FILL_FLAGS, 0) & (_SETS_FILLED | _IS_FILLED) != _SETS_FILLED
 
 
 @dataclass
@@ -100,10 +99,13 @@ def read_drawings(
     drawing, objects = _separated(records)
     hidden = (Hidden(sheet.hidden_rows), Hidden(sheet.hidden_columns))
     for whole in _records(memoryview(drawing)):
-        for shape in _shown_shapes(whole, NOWHERE):
-            if shape.end in objects and not shape.anchor.is_within(*hidden):
-                _add_object(book, sheet, shape, objects[shape.end])
+        for shape in _shapes(whole, _Shape()):
+            found = objects.pop(shape.end, None)
+            if found and not shape.is_hidden and not shape.anchor.is_within(*hidden):
+                _add_object(book, sheet, shape, found)
                 _add_picture(sheet, shape, pictures)
+    if objects:  # Some libraries add a picture as Excel 95 did.
+        sheet.leave_unread("a picture or a shape of an old kind")
 
 
 def _add_object(book: Book, sheet: Sheet, shape: _Shape, found: _Object) -> None:
@@ -204,23 +206,19 @@ def _within(record: _Record) -> Iterator[_Record]:
     return _records(record.content, record.end - len(record.content))
 
 
-def _shown_shapes(group: _Record, anchor: Anchor) -> Iterator[_Shape]:
+def _shapes(group: _Record, parent: _Shape) -> Iterator[_Shape]:
     """A group's first shape stands for the group. Only the outermost has an anchor."""
     for index, record in enumerate(_within(group)):
         if record.kind == _GROUP:
-            yield from _shown_shapes(record, anchor)
+            yield from _shapes(record, parent)
         elif record.kind == _SHAPE:
-            shape = _shape(record, anchor)
-            if index or group.kind != _GROUP:
-                yield from () if shape.is_hidden else (shape,)
-            elif shape.is_hidden:
-                return
-            else:
-                anchor = shape.anchor
+            shape = _shape(record, parent)
+            parent = shape if group.kind == _GROUP and not index else parent
+            yield shape
 
 
-def _shape(container: _Record, anchor: Anchor) -> _Shape:
-    shape = _Shape(anchor, is_grouped=anchor is not NOWHERE)
+def _shape(container: _Record, parent: _Shape) -> _Shape:
+    shape = _Shape(parent.anchor, is_grouped=parent.anchor is not NOWHERE)
     for record in _within(container):
         if record.kind == _FORM:
             shape.form = record.instance
@@ -235,4 +233,5 @@ def _shape(container: _Record, anchor: Anchor) -> _Shape:
             shape.anchor = Anchor(Area(top, left, bottom, right), offsets)
         elif record.kind == _OBJECT_FOLLOWS:
             shape.end = record.end
+    shape.is_hidden = parent.is_hidden or shape.properties.get(_SHAPE_FLAGS, 0) & _IS_HIDDEN == _IS_HIDDEN
     return shape

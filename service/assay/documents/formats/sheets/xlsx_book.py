@@ -33,6 +33,8 @@ class Worksheet(NamedTuple):
     """All but its rows."""
     rich_cells: list[tuple[int, int, int]]
     """The row, column and index of each value that is kept elsewhere, as a picture in a cell is."""
+    row_styles: set[Style]
+    """Those that are given to whole rows."""
 
 
 class Book:
@@ -91,7 +93,7 @@ class Book:
         part = self.parts.target(self.part, self._listed[name])
         if part is None:
             raise KeyError(name)
-        worksheet = Worksheet(Sheet(decoded(name), self._epoch), part, None, [])
+        worksheet = Worksheet(Sheet(decoded(name), self._epoch), part, None, [], set())
         with self.parts.open(part) as source:
             events, number = etree.iterparse(source, tag="{*}row", resolve_entities=False), -1
             for _, row in events:
@@ -111,6 +113,8 @@ class Book:
         sheet, column = worksheet.sheet, -1
         if is_on(row, "hidden") or float(row.get("ht") or LOWEST_ROW) < LOWEST_ROW:
             sheet.hidden_rows.append(range(number, number + 1))
+        if is_on(row, "customFormat"):
+            worksheet.row_styles.add(self.styles.of_cell(row.get("s", "0")))
         for element in row.iterchildren("{*}c"):
             letters = element.get("r", "").rstrip("0123456789$").lstrip("$")
             column = column_index_from_string(letters) - 1 if letters else column + 1

@@ -47,11 +47,13 @@ class Drawings:
         self._read_cell_pictures()
 
     def _read_drawing(self, part: str) -> None:
-        is_bare = not any(self._has_fill(each) for each in self._worksheet.root.iterfind("{*}cols/{*}col"))
+        is_bare = not self._has_wide_fills()
         for element in _chosen(self._parts.root(part)):
             anchor = anchor_of(element)
             is_sized = name_of(element) == "twoCellAnchor" and element.get("editAs", "twoCell") == "twoCell"
-            if is_sized and anchor.is_within(*self._hidden):
+            size = element.find("{*}ext")
+            is_flat = size is not None and "0" in (size.get("cx"), size.get("cy"))
+            if is_flat or (is_sized and anchor.is_within(*self._hidden)):
                 continue
             for each in self._shown_objects(element):
                 self._read_object(each, anchor, part, is_bare=is_bare and name_of(element) == "twoCellAnchor")
@@ -95,8 +97,16 @@ class Drawings:
         themed = shape.find("{*}style/{*}fillRef")
         return None if themed is None or themed.get("idx") == "0" else UNKNOWN
 
-    def _has_fill(self, column: Any) -> bool:
-        return self._book.styles.of_cell(column.get("style", "0")).fill not in (None, WHITE)
+    def _has_wide_fills(self) -> bool:
+        """Whether whole rows, columns or merged ranges are coloured, which their other cells don't say."""
+        columns = self._worksheet.root.iterfind("{*}cols/{*}col")
+        merged = filter(None, (self._sheet.cell(area.top, area.left) for area in self._sheet.merged))
+        styles = (
+            *self._worksheet.row_styles,
+            *(self._book.styles.of_cell(column.get("style", "0")) for column in columns),
+            *(cell.style for cell in merged),
+        )
+        return any(style.fill not in (None, WHITE) for style in styles)
 
     def _is_on_white(self, area: Area) -> bool:
         fills = (self._sheet.rows[row][column].style.fill for row, column in self._finder.cells_in(area))

@@ -49,13 +49,13 @@ class Styles:
     def change(self, dxf: Any) -> Style:
         """What a conditional format changes. Unlike a cell's, its solid fill is in `bgColor`."""
         number_format, strike = dxf.find("{*}numFmt"), dxf.find("{*}font/{*}strike")
-        is_gradient = dxf.find("{*}fill/{*}gradientFill") is not None
-        is_unfilled = dxf.find("{*}fill/{*}patternFill[@patternType='none']") is not None
-        fill = None if is_unfilled else self._colour(dxf.find("{*}fill/{*}patternFill/{*}bgColor"))
+        fill = None
+        if dxf.find("{*}fill/*") is not None and dxf.find("{*}fill/*[@patternType='none']") is None:
+            fill = self._colour(dxf.find("{*}fill/{*}patternFill/{*}bgColor")) or UNKNOWN
         return Style(
             number_format=None if number_format is None else number_format.get("formatCode"),
             colour=self._colour(dxf.find("{*}font/{*}color")),
-            fill=UNKNOWN if is_gradient else fill,
+            fill=fill,
             is_struck=None if strike is None else is_on(strike, "val", default=True),
         )
 
@@ -90,7 +90,7 @@ class Styles:
             return UNKNOWN if len(fill) else None
         kind = pattern.get("patternType", "none")
         if kind == "solid":
-            return self._colour(pattern.find("{*}fgColor")) or UNKNOWN
+            return self._colour(pattern.find("{*}fgColor")) or BLACK
         return None if kind == "none" else UNKNOWN
 
     def _colour(self, colour: Any) -> str | None:
