@@ -224,3 +224,14 @@ def test_a_workbooks_parts_are_found_in_any_case():
     assert lines_of(zipped({name.replace("sheet1", "Sheet1"): each for name, each in members.items()})) == [
         "Total"
     ]
+
+
+def test_a_box_whose_drawing_has_no_number_takes_the_tick_from_its_own_part():
+    drawn = members_of(with_control(new_sheet(), "Checkbox", "", "I agree"))["xl/c.vml"]
+    members = {
+        "xl/c.vml": drawn.replace(b"_x0000_s1025", b"shape_0"),
+        "xl/c.xml": '<formControlPr objectType="CheckBox" checked="Checked"/>',
+    }
+    tags = '<legacyDrawing r:id="vmlDrawing"/><controls><control shapeId="1001" r:id="ctrlProp"/></controls>'
+    content = with_parts(new_sheet(["Terms"]), tags, members, vmlDrawing="../c.vml", ctrlProp="../c.xml")
+    assert lines_of(content) == ["Terms\t☒ I agree"]

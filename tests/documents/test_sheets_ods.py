@@ -177,3 +177,20 @@ def test_an_encrypted_workbook_is_refused():
     manifest = f"<manifest {names}><file-entry><encryption-data/></file-entry></manifest>"
     with pytest.raises(UnreadableDocument, match="Remove its password"):
         lines_of(ods("", members={"META-INF/manifest.xml": manifest}))
+
+
+def test_a_conditional_format_may_be_kept_in_the_cells_style():
+    condition = '<style:map style:condition="cell-content()&gt;5" style:apply-style-name="x"/>'
+    content = ods(
+        table(row(typed("float", 3), typed("float", 8))), style(condition) + style(STRUCK, name="x")
+    )
+    assert lines_of(content) == ["3\t~~8~~"]
+
+
+@pytest.mark.parametrize("linked", [cell("Courier"), typed("float", 2)])
+def test_a_list_shows_what_its_linked_cell_says(linked):
+    control = '<form:listbox form:id="c" form:linked-cell="L.B1" form:source-cell-range="$L.$A$1:$L.$A$2"/>'
+    forms = f"<office:forms><form:form>{control}</form:form></office:forms>"
+    shown = table(forms, row(cell("Delivery"), cell(inner='<draw:control draw:control="c"/>')))
+    choices = table(row(cell("Post"), linked), row(cell("Courier")), name="L")
+    assert lines_of(ods(shown + choices))[0] == "Delivery\tCourier"

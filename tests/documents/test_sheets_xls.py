@@ -99,8 +99,9 @@ def test_a_text_box_is_read_and_hides_what_it_covers(properties, lines):
     )
 
 
-def test_a_box_is_read_with_its_tick():
-    box = shape(CHECK_BOX, "I agree", record(0x12, pack("<H6x", 1)), [UNFILLED])
+@pytest.mark.parametrize("part", [0x12, 0x0A])
+def test_a_box_is_read_with_its_tick(part):
+    box = shape(CHECK_BOX, "I agree", record(part, pack("<H6x", 1)), [UNFILLED])
     assert lines_of(saved_xls(new_xls(["Terms"]), box)) == ["Terms\t☒ I agree"]
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from assay.documents.formats.sheets.anchors import NOWHERE, Anchor
 from assay.documents.formats.sheets.cells import Cell, Style, runs_of, shown
 from assay.documents.formats.sheets.grid import Area, Label, Sheet, area_of
+from assay.documents.lines import has_digits
 
 
 class References:
@@ -42,6 +43,8 @@ class DropDown:
     """The cells that hold its choices."""
     items: tuple[str, ...] = ()
     """The choices of a list that takes none from cells."""
+    links_label: bool = False
+    """Whether the linked cell may hold the choice itself, and not its number."""
 
 
 def tick_box(caption: str, *, is_ticked: bool) -> str:
@@ -53,21 +56,34 @@ def add_control(sheet: Sheet, anchor: Anchor, text: str) -> None:
 
 
 def add_drop_down(sheet: Sheet, anchor: Anchor, drop_down: DropDown, references: References) -> None:
-    chosen = drop_down.chosen
-    if link := references.resolve(drop_down.link, sheet):
-        linked, (row, column, _, _) = link
-        if (cell := linked.cell(row, column)) and isinstance(cell.value, Decimal):
-            chosen = int(cell.value)
-            if linked is sheet and anchor is not NOWHERE and anchor.area.holds(row, column):
-                sheet.put(row, column, Cell(cell.value, Style(number_format=";;;")))
+    chosen, source = drop_down.chosen, references.resolve(drop_down.source, sheet)
     if anchor is not NOWHERE:
         sheet.covered.append(anchor.covered)
-    if 0 < chosen <= len(drop_down.items):
+    label = None
+    if link := references.resolve(drop_down.link, sheet):
+        linked, (row, column, _, _) = link
+        if cell := linked.cell(row, column):
+            is_number = isinstance(cell.value, Decimal)
+            if drop_down.links_label and not (is_number and _has_words(drop_down, source)):
+                label = _item(*link, 0)
+            elif isinstance(cell.value, Decimal):
+                chosen = int(cell.value)
+            if linked is sheet and anchor is not NOWHERE and anchor.area.holds(row, column):
+                sheet.put(row, column, Cell(cell.value, Style(number_format=";;;")))
+    if label is not None:
+        add_control(sheet, anchor, label)
+    elif 0 < chosen <= len(drop_down.items):
         add_control(sheet, anchor, drop_down.items[chosen - 1])
-    elif chosen > 0 and (source := references.resolve(drop_down.source, sheet)):
+    elif chosen > 0 and source:
         add_control(sheet, anchor, _item(*source, chosen - 1))
     elif chosen > 0:
         sheet.leave_unread("a drop-down whose choices come from a formula or another file")
+
+
+def _has_words(drop_down: DropDown, source: tuple[Sheet, Area] | None) -> bool:
+    """Whether the choices are words, so that a number can't be one of them."""
+    first = next(iter(drop_down.items), _item(*source, 0) if source else "")
+    return not has_digits(first)
 
 
 def _item(sheet: Sheet, area: Area, index: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 from assay.documents.formats.sheets.number_formats import LITERAL, literals
 
@@ -20,6 +21,7 @@ def number_of(stored: str | float) -> Decimal:
     return _EXCEL.create_decimal(repr(float(stored)))
 
 
+@lru_cache(maxsize=1024)
 def shows_digits(code: str) -> bool:
     """`"n/a"` shows none, whatever the number."""
     return bool(_PLACEHOLDER.search(LITERAL.sub("", code)))
@@ -27,10 +29,9 @@ def shows_digits(code: str) -> bool:
 
 def shown_number(number: Decimal, code: str) -> str:
     """Without grouping, so that no locale is needed to read it. A format's currency or unit follows it."""
-    if number >= 0 and number == number.to_integral_value() and _CODE.fullmatch(code):
+    is_code, placeholders, unit = _layout(code)
+    if is_code and number >= 0 and number == number.to_integral_value():
         return _code(int(number), code)
-    placeholders = LITERAL.sub("", code).strip(" +-()")
-    unit = literals(code).strip(" +-(),")
     digits = _DIGITS.fullmatch(placeholders)
     if digits is None:
         plain = f"{number.normalize(_WIDE):zf}"
@@ -41,6 +42,12 @@ def shown_number(number: Decimal, code: str) -> str:
     rounded = rounded.normalize(_WIDE) if optional else rounded
     width = whole.count("0") + (rounded < 0) + (len(decimals) + 1 if decimals else 0)
     return f"{rounded:z0{width or 1}f}{percent} {unit}".rstrip()
+
+
+@lru_cache(maxsize=1024)
+def _layout(code: str) -> tuple[bool, str, str]:
+    """Whether a format is for codes, its placeholders, and its unit. Neither has the format's sign."""
+    return bool(_CODE.fullmatch(code)), LITERAL.sub("", code).strip(" +-()"), literals(code).strip(" +-(),")
 
 
 def _code(number: int, code: str) -> str:

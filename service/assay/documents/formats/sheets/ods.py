@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -40,6 +41,7 @@ _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?"
 _FIGURE = re.compile(r"[-\d\s.,()\[\]]")
 _ADDRESSES = re.compile(r"(?:'[^']*'|\S)+")
 _OWN_CELL = re.compile(r"\[\.(\$?[A-Z]+\$?\d+)\]")
+_OWN_VALUE = re.compile(r"^(?:of:)?(?:cell-content(?:\(\)|-is-))?")
 _CONDITION = re.compile(r"([a-z-]+)(?:\((.*)\))?")
 
 
@@ -119,6 +121,8 @@ class _Table:
         self._row = 0
         self._column_ends: list[int] = []
         self._column_styles: list[str | None] = []
+        self._conditional: dict[str, list[Area]] = defaultdict(list)
+        """The cells of each style that holds conditional formats."""
 
     def add_column(self, column: Any) -> None:
         start = self._column_ends[-1] if self._column_ends else 0
@@ -162,6 +166,10 @@ class _Table:
             addresses = _ADDRESSES.findall(group.get(f"{_CALC}target-range-address", ""))
             if areas := tuple(filter(None, map(area_at, addresses))):
                 self.sheet.rules += (self._rule(each, areas) for each in group)
+        if not self.sheet.rules:  # LibreOffice writes them both ways, and other programs only in styles.
+            for name, cells in self._conditional.items():
+                areas = tuple(cells)
+                self.sheet.rules += (self._rule(each, areas) for each in self._styles.conditions(name))
         return self.sheet
 
     def _is_hidden(self, element: Any, family: str, size: str, *, least: int) -> bool:
@@ -183,7 +191,10 @@ class _Table:
         name = element.get(f"{TABLE}style-name") or element.getparent().get(f"{TABLE}default-cell-style-name")
         usual = Style(_USUAL_FORMATS.get(element.get(f"{OFFICE}value-type")))
         for column in columns:
-            style = self._styles.of("table-cell", name or self._column_style(column))
+            own_name = name or self._column_style(column)
+            style = self._styles.of("table-cell", own_name)
+            if self._styles.conditions(own_name):
+                self._conditional[own_name].append(Area(rows.start, column, rows.stop - 1, column))
             if usual.number_format and style.number_format in (None, "General"):
                 style = usual.over(style)
             if style.number_format and LOCAL_CURRENCY in style.number_format:
@@ -215,11 +226,13 @@ class _Table:
         return cell.get(f"{OFFICE}string-value") or runs or ""
 
     def _rule(self, rule: Any, areas: tuple[Area, ...]) -> Rule:
-        origin = area_at(rule.get(f"{_CALC}base-cell-address", "")) or areas[0]
+        settings = {name.rpartition("}")[2]: value for name, value in rule.items()}
+        origin = area_at(settings.get("base-cell-address", "")) or areas[0]
         if rule.tag in (f"{_CALC}color-scale", f"{_CALC}data-bar"):
             return Rule(areas, Style(fill=UNKNOWN), "TRUE", origin[:2])
-        style = self._styles.change(rule.get(f"{_CALC}apply-style-name", ""))
-        return Rule(areas, style, _formula(rule.get(f"{_CALC}value", "")), origin[:2], is_final=True)
+        style = self._styles.change(settings.get("apply-style-name", ""))
+        formula = _formula(settings.get("value") or settings.get("condition", ""))
+        return Rule(areas, style, formula, origin[:2], is_final=True)
 
 
 def _sheet_of(element: Any) -> Any:
@@ -250,13 +263,13 @@ def _days(duration: str) -> Decimal:
 
 
 def _formula(condition: str) -> str | None:
-    """A condition of LibreOffice's, such as `>5` or `formula-is([.$D2]="void")`, as Excel writes it."""
-    condition = _OWN_CELL.sub(r"\1", condition).replace(";", ",")
+    """A condition such as `>5` or `formula-is([.$D2]="void")`, as Excel writes it."""
+    condition = _OWN_CELL.sub(r"\1", _OWN_VALUE.sub("", condition)).replace(";", ",")
     named = _CONDITION.fullmatch(condition)
     if named is None:
         return f"@{condition.replace('!=', '<>')}"
     match named[1]:
-        case "formula-is":
+        case "formula-is" | "is-true-formula":
             return named[2]
         case "between" | "not-between":
             return comparing(named[1].replace("-b", "B"), (named[2] or "").split(","))

@@ -137,12 +137,12 @@ class Drawings:
         if len(chosen) > 1:
             sheet.leave_unread("a list of several choices")
             return
-        is_by_index = control.get(f"{FORM}list-linkage-type") == "selection-indices"
         drop_down = DropDown(
             chosen=chosen[0] if chosen else 0,
-            link=reference_of(control.get(f"{FORM}linked-cell", "")) if is_by_index else "",
+            link=reference_of(control.get(f"{FORM}linked-cell", "")),
             source=reference_of(control.get(f"{FORM}source-cell-range", "")),
             items=items if any(items) else (),
+            links_label=control.get(f"{FORM}list-linkage-type") != "selection-indices",
         )
         self._drop_downs.append((sheet, anchor, drop_down))
 

@@ -59,6 +59,11 @@ class Styles:
         own, default = self.of("table-cell", name), self.of("table-cell", "Default")
         return Style._make(None if mine == usual else mine for mine, usual in zip(own, default, strict=True))
 
+    def conditions(self, name: str) -> list[Any]:
+        """The conditional formats that a cell's style holds."""
+        style = self._styles.get(("table-cell", name))
+        return [] if style is None else list(style.iterchildren(f"{STYLE}map"))
+
     def runs(self, paragraphs: list[Any], sheet_name: str = "") -> tuple[Run, ...]:
         runs: list[Run] = []
         for paragraph in paragraphs:

@@ -22,6 +22,7 @@ _OBJECT, _PICTURE_STORE, _DRAWING, _TEXT = 0x5D, 0xEB, 0xEC, 0x1B6
 _BUTTON, _PICTURE, _CHECK_BOX, _OPTION, _LABEL, _LIST, _FRAME, _DROP_DOWN = 7, 8, 11, 12, 14, 18, 19, 20
 _NOTE = 25
 _COMMON, _EMBEDDED, _LINK, _TICK, _CHOICES = 0x15, 0x09, 0x0E, 0x12, 0x13
+_BOX = 0x0A  # LibreOffice keeps the tick here.
 _IS_EXCELS_OWN = 0x100  # As the arrow of a filter is.
 # A drawing's records, and a shape's properties.
 _GROUP, _SHAPE, _STORED, _FORM, _PROPERTIES = 0xF003, 0xF004, 0xF007, 0xF00A, 0xF00B
@@ -115,7 +116,7 @@ def _add_object(book: Book, sheet: Sheet, shape: _Shape, found: _Object) -> None
     if kind == _BUTTON or (kind == _DROP_DOWN and flags & _IS_EXCELS_OWN):
         return
     if kind in (_CHECK_BOX, _OPTION):
-        is_ticked = found.parts.get(_TICK, b"").startswith(b"\1")
+        is_ticked = (found.parts.get(_TICK) or found.parts.get(_BOX, b"")).startswith(b"\1")
         add_control(sheet, shape.anchor, tick_box(text, is_ticked=is_ticked))
     elif kind in (_LIST, _DROP_DOWN):
         _add_list(book, sheet, shape.anchor, found.parts)

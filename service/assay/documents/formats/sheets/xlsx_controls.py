@@ -3,6 +3,7 @@
 All three are drawn in VML. A control also has a part of its own, and in Strict Open XML only that.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -57,16 +58,23 @@ def read_controls(book: Book, worksheet: Worksheet, captions: dict[str, str]) ->
 
 def _controls(parts: Parts, worksheet: Worksheet, captions: dict[str, str]) -> list[_Control]:
     controls: dict[str, _Control] = {}
-    for number, (_, data) in enumerate(_drawn(parts, worksheet, "legacyDrawing", "ClientData")):
+    unnumbered: dict[str, deque[str]] = defaultdict(deque)
+    for place, (_, data) in enumerate(_drawn(parts, worksheet, "legacyDrawing", "ClientData")):
         shape = data.getparent()
         name = shape.get("{urn:schemas-microsoft-com:office:office}spid") or shape.get("id", "")
-        key = name.rpartition("_s")[2]  # `_x0000_s1025` is the sheet's control 1025.
-        controls[f"{key} {number}" if key in controls else key] = _as_drawn(shape, data)
+        key = name.partition("_x0000_s")[2]  # `_x0000_s1025` is the sheet's control 1025.
+        if not key or key in controls:  # LibreOffice numbers none, and lists them in the same order.
+            key = f"drawn {place}"
+            unnumbered[data.get("ObjectType", "").lower()].append(key)
+        controls[key] = _as_drawn(shape, data)
     for element in worksheet.root.iter("{*}control"):
         if part := parts.target(worksheet.part, element):
-            key, anchor = element.get("shapeId"), element.find("{*}controlPr/{*}anchor")
+            key, own = element.get("shapeId"), parts.root(part)
+            if key not in controls and (waiting := unnumbered[own.get("objectType", "").lower()]):
+                key = waiting.popleft()
+            anchor = element.find("{*}controlPr/{*}anchor")
             bare = _Control(NOWHERE if anchor is None else anchor_of(anchor), captions.get(key, ""), {}, ())
-            controls[key] = _as_described(controls.get(key, bare), parts.root(part))
+            controls[key] = _as_described(controls.get(key, bare), own)
     return list(controls.values())
 
 

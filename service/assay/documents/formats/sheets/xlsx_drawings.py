@@ -33,6 +33,7 @@ class Drawings:
         self._worksheet, self._sheet = worksheet, worksheet.sheet
         self._finder = Finder(self._sheet)
         self._hidden = (Hidden(self._sheet.hidden_rows), Hidden(self._sheet.hidden_columns))
+        self._controls = {each.get("shapeId") for each in worksheet.root.iter("{*}control")}
         self._diagrams: set[str] = set()
         self.captions: dict[str, str] = {}
         """The text of each shape that only stands in for a control, by its id."""
@@ -62,7 +63,7 @@ class Drawings:
     def _shown_objects(self, parent: Any) -> Iterator[Any]:
         for each in _chosen(parent, *_OBJECTS):
             properties = each.find("*/{*}cNvPr")
-            if properties is not None and properties.find(".//{*}compatExt") is not None:
+            if properties is not None and properties.get("id") in self._controls:
                 self.captions[properties.get("id")] = self._text(each, UNKNOWN)
             elif is_on(properties, "hidden"):
                 continue
