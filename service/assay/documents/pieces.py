@@ -1,5 +1,6 @@
 """What the reader of one format is given, and the pieces that it gives back in reading order."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ MAX_COLUMNS_PER_CELL = 256
 """A row may be this much wider than the cells that it holds. So a table of this width can always be read."""
 
 _WIDEST_GAP = 8
+_LONGEST_REPEATED = 80
+_AMOUNT = re.compile(r"\d[.,]\d\d(?![\d.,])")
 
 
 @dataclass(frozen=True)
@@ -158,6 +161,11 @@ def struck_out(text: str) -> str:
 def row_of(cells: Iterable[str]) -> str:
     """A table's row as one line. An empty cell keeps its place."""
     return "\t".join(" ".join(cell.split()) for cell in cells)
+
+
+def holds_for_each_row(text: str) -> bool:
+    """Whether a cell that spans rows is written in each, as a name is. An amount is theirs together."""
+    return len(text) <= _LONGEST_REPEATED and not _AMOUNT.search(text)
 
 
 class SparseRow(NamedTuple):
