@@ -1,47 +1,49 @@
-"""What Word and Excel files have in common: both are ZIP archives."""
+"""Office files are ZIP archives. What one holds tells whether it is a document, slides or a workbook."""
 
 import io
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.pieces import Attachment, File, Piece, Unread, require_extra
+from assay.documents.formats.office_parts import Package, Part
+from assay.documents.formats.opendocument import kind_of_opendocument, read_opendocument
+from assay.documents.formats.powerpoint import read_powerpoint
+from assay.documents.formats.word import read_word
+from assay.documents.pieces import File, Piece
 
-_OTHERS = {
-    "ppt/presentation.xml": "a PowerPoint file. Save it as a PDF",
-    "xl/workbook.bin": "a binary workbook. Save it as XLSX",
-    "content.xml": "an OpenDocument file. Save it as PDF, DOCX or XLSX",
-}
+_USUAL_MAIN_PARTS = ("word/document.xml", "ppt/presentation.xml", "xl/workbook.xml", "xl/workbook.bin")
 
 
 def read_office(file: File) -> Iterator[Piece]:
     with ZipFile(io.BytesIO(file.content)) as archive:
-        names = archive.namelist()
-        if body := next((name for name in names if PurePosixPath(name).match("word/document*.xml")), None):
-            require_extra("office", "a Word document")
-            from assay.documents.formats.word import read_word
+        if any(member.flag_bits & 1 for member in archive.infolist()):
+            raise UnreadableDocument("The file is an encrypted ZIP archive. Send each file in it by itself.")
+        package = Package(archive)
+        main = _main_part(package)
+        match _kind_of(main) if main else kind_of_opendocument(package):
+            case "document" if main:
+                yield from read_word(main)
+            case "presentation" if main:
+                yield from read_powerpoint(main)
+            case "workbook" | "spreadsheet":
+                from assay.documents.formats.sheets import read_workbook
 
-            yield from read_word(file)
-            if b"<w:altChunk" in archive.read(body):
-                yield Unread(
-                    "The document holds text that Word has yet to import. Open it there, and save it."
+                yield from read_workbook(file)
+            case "text" | "presentation" | "graphics":
+                yield from read_opendocument(package)
+            case None:
+                raise UnreadableDocument("The file is a ZIP archive. Send each file in it by itself.")
+            case _:
+                raise UnreadableDocument(
+                    "The file is an Office or OpenDocument file of a kind that Assay doesn't read. "
+                    "Save it as a PDF."
                 )
-        elif "xl/workbook.xml" in names:
-            require_extra("office", "an Excel workbook")
-            from assay.documents.formats.sheets import read_workbook
-
-            yield from read_workbook(file)
-        else:
-            kind = next((_OTHERS[name] for name in names if name in _OTHERS), None)
-            raise UnreadableDocument(
-                f"The file is {kind or 'a ZIP archive. Send each file in it by itself'}."
-            )
-        yield from _enclosed(archive)
 
 
-def _enclosed(archive: ZipFile) -> Iterator[Attachment]:
-    for name in sorted(archive.namelist(), key=lambda name: (len(name), name)):
-        path = PurePosixPath(name)
-        if path.parent.name in ("media", "embeddings"):
-            yield Attachment(path.name, File(archive.read(name)), is_inline=path.parent.name == "media")
+def _main_part(package: Package) -> Part | None:
+    usual = (package.part(name) for name in _USUAL_MAIN_PARTS if name in package)
+    return package.part("").related("officeDocument") or next(usual, None)
+
+
+def _kind_of(main: Part) -> str:
+    return "workbook" if main.name.endswith(".bin") else main.root.tag
