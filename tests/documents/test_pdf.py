@@ -3,7 +3,6 @@ import pytest
 from assay.documents.document import Box, Span, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reading import Limits, draw_page, read_document
-from assay.extras import EXTRAS
 from support.files import HEIGHT, WIDTH, at, ink_in, pdf, picture, span_of, table
 
 ROWS = [["Item", "Qty", "Price"], ["Bolt", "2", "42.50"], ["Nut", "3", "1.00"]]
@@ -14,11 +13,6 @@ LEDGER = [
     ["2 May", "Pay", "", "55.00"],
 ]
 ENCRYPTED = f"/ID [<00><00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -1 /O <{'1' * 64}> /U <{'2' * 64}> >>"
-
-
-@pytest.fixture
-def no_ocr(monkeypatch):
-    monkeypatch.setitem(EXTRAS, "ocr", ("no_such_module",))
 
 
 def test_a_row_is_one_line_whatever_order_it_was_printed_in():

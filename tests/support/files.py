@@ -2,6 +2,7 @@
 
 import io
 from email.message import EmailMessage
+from typing import NamedTuple
 from zipfile import ZipFile
 
 from PIL import Image, ImageDraw, ImageFont
@@ -9,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from assay.documents.document import Span
 
 WIDTH, HEIGHT = 600, 800
+ENCODING = "/Encoding /WinAnsiEncoding"
 
 
 def at(left, top, text, size=10, matrix="1 0 0 1"):
@@ -26,12 +28,32 @@ def table(rows, lefts=(40, 120, 300, 400, 500), top=40, pitch=14):
     return "".join(at(left, top + number * pitch, text) for left, number, text in cells if text)
 
 
-def pdf(*pages, page_keys="", catalog_keys="", trailer_keys="", others=()):
-    """Each page is instructions, an image that fills it, or a pair of them. `others` are objects 4 on."""
+def box(left, top, right, bottom, paint="1 g", then="f"):
+    """A white rectangle, unless `paint` says otherwise."""
+    return f"q {paint} {left} {HEIGHT - bottom} {right - left} {bottom - top} re {then} Q\n"
+
+
+def rule(left, top, right, bottom, paint="0 G"):
+    return f"q {paint} 0.6 w {left} {HEIGHT - top} m {right} {HEIGHT - bottom} l S Q\n"
+
+
+class Pasted(NamedTuple):
+    image: Image.Image
+    left: float = 0
+    top: float = 0
+    right: float = WIDTH
+    bottom: float = HEIGHT
+
+
+def pdf(*pages, page_keys="", catalog_keys="", trailer_keys="", font_keys="", resources="", others=()):
+    """A page is instructions, a `Pasted` image, one that fills it, or a list of those.
+
+    `others` are objects 4 on.
+    """
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog_keys} >>".encode(),
         b"",
-        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        f"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica {ENCODING} {font_keys} >>".encode(),
         *(other.encode() for other in others),
     ]
 
@@ -43,20 +65,22 @@ def pdf(*pages, page_keys="", catalog_keys="", trailer_keys="", others=()):
 
     def add_page(*parts):
         content = pictures = ""
-        for part in parts:
+        for number, part in enumerate(parts):
             if isinstance(part, str):
                 content += part
                 continue
-            keys = f"/Subtype /Image /Width {part.width} /Height {part.height} /BitsPerComponent 8"
-            pictures = "/I " + add(f"{keys} /ColorSpace /DeviceRGB /Filter /DCTDecode", saved(part, "JPEG"))
-            content += f"q {WIDTH} 0 0 {HEIGHT} 0 0 cm /I Do Q\n"
+            image, left, top, right, bottom = part if isinstance(part, Pasted) else Pasted(part)
+            keys = f"/Subtype /Image /Width {image.width} /Height {image.height} /BitsPerComponent 8"
+            added = add(f"{keys} /ColorSpace /DeviceRGB /Filter /DCTDecode", saved(image, "JPEG"))
+            pictures += f"/I{number} {added} "
+            content += f"q {right - left} 0 0 {bottom - top} {left} {HEIGHT - bottom} cm /I{number} Do Q\n"
         return add(
             f"/Type /Page /Parent 2 0 R /MediaBox [0 0 {WIDTH} {HEIGHT}] {page_keys} "
-            f"/Resources << /Font << /F 3 0 R >> /XObject << {pictures} >> >> "
+            f"/Resources << /Font << /F 3 0 R >> /XObject << {pictures} >> {resources} >> "
             f"/Contents {add('', content.encode('cp1252'))}"
         )
 
-    kids = [add_page(*page) if isinstance(page, tuple) else add_page(page) for page in pages]
+    kids = [add_page(*page) if type(page) in (list, tuple) else add_page(page) for page in pages]
     objects[1] = f"<< /Type /Pages /Count {len(kids)} /Kids [{' '.join(kids)}] >>".encode()
     file, offsets = bytearray(b"%PDF-1.4\n"), ""
     for number, body in enumerate(objects, start=1):
@@ -65,6 +89,20 @@ def pdf(*pages, page_keys="", catalog_keys="", trailer_keys="", others=()):
     size = len(objects) + 1
     trailer = f"trailer\n<< /Size {size} /Root 1 0 R {trailer_keys} >>\nstartxref\n{len(file)}\n%%EOF\n"
     return bytes(file) + f"xref\n0 {size}\n0000000000 65535 f \n{offsets}{trailer}".encode()
+
+
+def pdf_meaning(meanings, *pages):
+    """Its font says that each character in `meanings` is another, or several others."""
+    pairs = " ".join(
+        f"<{ord(drawn):02x}> <{meant.encode('utf-16-be').hex()}>" for drawn, meant in meanings.items()
+    )
+    codes = "1 begincodespacerange <00> <ff> endcodespacerange"
+    table = f"begincmap {codes} {len(meanings)} beginbfchar {pairs} endbfchar endcmap"
+    return pdf(
+        *pages,
+        font_keys="/ToUnicode 4 0 R",
+        others=[f"<< /Length {len(table)} >>\nstream\n{table}\nendstream"],
+    )
 
 
 def picture(*words, size=(600, 800)):
@@ -101,11 +139,11 @@ def span_of(document, text):
     return document.locate(Span(start, start + len(text), text))
 
 
-def ink_in(drawn, box):
-    """The share of a box that is dark in a page's image."""
+def ink_in(drawn, area):
+    """The share of an area that is dark in a page's image."""
     image = Image.open(io.BytesIO(drawn)).convert("L")
     width, height = image.size
     levels = image.crop(
-        (box.left * width, box.top * height, box.right * width, box.bottom * height)
+        (area.left * width, area.top * height, area.right * width, area.bottom * height)
     ).histogram()
     return sum(levels[:128]) / sum(levels)

@@ -19,7 +19,8 @@ _RUNNING_LINES = 4  # The most in a page's header or footer.
 _FIGURE = re.compile(r"\W*\d[\d,. ]*[.,]\d\d\W*|\d{1,4}([./-])\d{1,2}\1\d{1,4}")  # An amount or a date.
 _STATEMENT = re.compile(r"[^\W\d_a-z].*[:\s]\W*\d[\d,. ]*[.,]\d\d\W*")  # As in "Total due: 141.00".
 _CODE_SIGN = re.compile(r"[\d@]|://")
-_GOES_ON = re.compile(r"(?:[,&/-]| [a-z]{1,4})$")
+_LINKING_WORDS = "a|and|at|by|for|from|in|of|on|or|the|to|with|und|für|mit|von|et|de|du|pour|y|para|con|van"
+_GOES_ON = re.compile(rf"(?:[,&/-]| (?:{_LINKING_WORDS}))$")
 
 
 def unwrapped(lines: list[Line], ruling: Ruling) -> list[Line]:

@@ -35,7 +35,8 @@ _FEWEST_LETTERS = 30
 _FEWEST_VOWELS = 0.25  # English has 0.40, and Czech, with its accented ones aside, about 0.33.
 _ODD_SHARE = 0.3
 _SAMPLE_LENGTH = 60
-_AGREEMENT = 65  # Of 100.
+_WORDING = 0.75  # The least share of letters and digits.
+_AGREEMENT = 80  # Of 100.
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,9 @@ class FontJudge:
         stated = "".join(sample.texts[~sample.are_spaces])
         if not seen:  # OCR saw nothing, as in a barcode's font, or a script that it lacks.
             return bool(pieces) and not all(isinstance(piece, PrintedPage) for piece in pieces)
-        return partial_ratio(stated.casefold(), seen.replace(" ", "").casefold()) < _AGREEMENT
+        seen = seen.replace(" ", "")
+        is_wording = sum(map(str.isalnum, seen)) > _WORDING * len(seen)  # OCR is poor at rows of signs.
+        return is_wording and partial_ratio(stated.casefold(), seen.casefold()) < _AGREEMENT
 
 
 def _fonts(glyphs: Glyphs) -> Iterator[tuple[bytes, Flags]]:

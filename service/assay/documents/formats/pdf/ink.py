@@ -1,14 +1,15 @@
 """Ink that no text accounts for, such as a pasted picture or outlined text, and what OCR reads in it."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import blake2b
 
 import numpy as np
+from pypdfium2 import raw
 
 from assay.documents.formats.pdf.canvas import Canvas, Pixels
-from assay.documents.formats.pdf.geometry import lie_in
+from assay.documents.formats.pdf.geometry import enclosing, lie_in
 from assay.documents.formats.pdf.native import Flags, Floats
 from assay.documents.formats.pictures import read_picture, read_scan
 from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
@@ -21,9 +22,10 @@ _LOWEST_WORD = 4
 _NARROWEST_WORD = 10
 _RULE_STEPS = np.arange(3, 9)  # An edge that stays the same this far along is a rule's.
 
+_FLAT = 20  # A picture whose levels of grey differ by less is blank.
 _CORNER_CONTRAST = 30  # In levels of grey.
 _MARGIN = 8  # Points around an area, so that OCR sees whole letters.
-_MOST_AREAS = 4  # More are read in one go.
+_MOST_AREAS = 6  # More are read in one go.
 _OCR_SCALE = 200 / 72
 _OCR_PIXELS = 4_000_000
 
@@ -32,8 +34,24 @@ _LOGO_WIDTH, _LOGO_HEIGHT = 0.4, 0.12
 _LETTERHEAD = 0.15
 
 
-def inked_areas(canvas: Canvas, paper: Pixels, known: Iterable[Rectangle]) -> list[Rectangle]:
+def inked_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[Rectangle]:
     """Where the page, drawn without its text, may still have writing. `known` ink is accounted for."""
+    areas = _busy_areas(canvas, paper, known)
+    # Pale or blurred letters have no corners, so every picture is looked at. But one that fills the page
+    # behind its text is a letterhead, or a scan that has been read already.
+    pictures = canvas.objects(raw.FPDF_PAGEOBJ_IMAGE)
+    for box in canvas.boxes[pictures[~canvas.are_page_sized(pictures)]]:
+        shown = paper[canvas.pixels_of(box)]
+        if (
+            min(shown.shape) > _LOWEST_WORD
+            and max(shown.shape) > _NARROWEST_WORD
+            and np.ptp(shown[1:-1, 1:-1]) > _FLAT
+        ):
+            areas.append(around(box[None], canvas, margin=0))
+    return areas
+
+
+def _busy_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[Rectangle]:
     corners = _corners(paper)
     if np.count_nonzero(corners) < _FEWEST_CORNERS:
         return []
@@ -83,11 +101,10 @@ def _patches(corners: Flags) -> Iterator[tuple[slice, slice]]:
         yield slice(top, bottom), slice(left, right)
 
 
-def around(boxes: Floats, canvas: Canvas) -> Rectangle:
+def around(boxes: Floats, canvas: Canvas, margin: float = _MARGIN) -> Rectangle:
     """The part of the page that holds them all, with a margin."""
-    size = (canvas.width, canvas.height)
-    first, last = boxes[:, :2].min(axis=0) - _MARGIN, boxes[:, 2:].max(axis=0) + _MARGIN
-    return Rectangle(*first.clip(0, size).tolist(), *last.clip(0, size).tolist())
+    edges = enclosing(boxes) + np.array([-margin, -margin, margin, margin])
+    return Rectangle(*edges.clip(0, (canvas.width, canvas.height) * 2).tolist())
 
 
 def gathered(areas: list[Rectangle], canvas: Canvas) -> list[Rectangle]:

@@ -23,7 +23,6 @@ from assay.extras import how_to_install
 
 _FEW_CHARACTERS = 100
 _MARGIN = 0.1  # Of the page's height.
-_MOST_LOGOS = 8
 
 
 class PageReader:
@@ -69,9 +68,8 @@ class PageReader:
         yield layer
 
     def _read_areas(self, canvas: Canvas, areas: list[Rectangle]) -> Iterator[Piece]:
-        are_small = len(areas) <= _MOST_LOGOS and all(ink.is_small(area, canvas) for area in areas)
         for area in ink.gathered(areas, canvas):
-            yield from self._ink.read_area(canvas, area, is_small=are_small)
+            yield from self._ink.read_area(canvas, area, is_small=ink.is_small(area, canvas))
 
 
 def _is_a_scan(layer: PrintedPage, canvas: Canvas, areas: list[Rectangle]) -> bool:

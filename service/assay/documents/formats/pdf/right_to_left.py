@@ -34,7 +34,7 @@ _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "N", "AN": "N", "CS": "S", "ET"
 _THEMSELVES = {"+": "+", "-": "-", "−": "-", "%": "%", "٪": "%", "0": "0", " ": " "}
 _NUMBER = r"(?:(?<![^ ?])[-+])?T*[N0]+(?:[-+S][N0]+)*[T%]*"
 # By the algorithm, groups of digits would be read from the right. People see to it that these aren't.
-_GROUPS = r"(?<![^ ?])[+0][N0]+(?: [N0]{2,})+|[N0]{1,3}(?: [N0]{3}(?![N0]))+(?:S[N0]+)?"
+_GROUPS = r"(?<![^ ?])[+0][N0]+(?: [N0]+)* [N0]{2,}|[N0]{1,3}(?: [N0]{3}(?![N0]))+(?:S[N0]+)?"
 _LEFT_TO_RIGHT = re.compile(rf"(?:{_NUMBER}[-S]?)?L(?:[^R]*[LN0])?|{_GROUPS}|{_NUMBER}")
 _AMID_LEFT_TO_RIGHT = re.compile(r"R(?:[^L]*R)?")
 _BRACKETS = {bracket: pair for pair in ("()", "[]", "{}") for bracket in pair}
