@@ -1,7 +1,7 @@
 """A task is everything that one extraction or verification is given."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -12,6 +12,7 @@ from assay.evidence.index import Index
 from assay.evidence.labelled.statements import Statements
 from assay.evidence.naming import name_of
 from assay.evidence.placement import Placement
+from assay.evidence.struck import standing, without_struck
 from assay.findings import Finding
 from assay.jsonvalues import JsonObject
 from assay.learning.gate import Gate
@@ -30,6 +31,7 @@ class CheckedRecord(NamedTuple):
 class Task:
     contract: Contract
     document: Document
+    """What is struck out in it is blank here, so that no reader, check or rule can go by that."""
     inputs: JsonObject = field(default_factory=dict)
     """Already passed by `Contract.check_inputs`."""
     validator: Validator | None = None
@@ -40,6 +42,11 @@ class Task:
     """What reviews have taught about confidence, and how much of it a record needs."""
     cache_salt: str | None = None
     """Keeps one tenant's prompts apart from another's in the engine's cache."""
+
+    def __post_init__(self) -> None:
+        reviewed = tuple(replace(each, text=without_struck(each.text)) for each in self.reviewed)
+        object.__setattr__(self, "document", standing(self.document))
+        object.__setattr__(self, "reviewed", reviewed)
 
     @property
     def outline(self) -> Outline:

@@ -22,6 +22,7 @@ from assay.contracts.definition import OnFail
 from assay.documents.document import Span
 from assay.draft import Draft, Proposal, Source
 from assay.evidence.quotes import quotes_of
+from assay.evidence.struck import as_stored
 from assay.findings import Code, Finding
 from assay.grammar.spellings import composed
 from assay.jsonvalues import same
@@ -58,7 +59,8 @@ def check(task: Task, draft: Draft) -> Verdict:
     fields = {}
     for path, _ in pointers.leaves(draft.values):
         if path:  # An empty record is its own leaf, and has no fields.
-            fields[path] = FieldReport(source=draft.source_of(path), evidence=evidence.get(path, ()))
+            spans = tuple(as_stored(span, task.document) for span in evidence.get(path, ()))
+            fields[path] = FieldReport(source=draft.source_of(path), evidence=spans)
     found = set(findings)
     findings = tuple(each for each in findings if not _is_explained(each, draft))
     findings = tuple(_reviewed_if_in_doubt(each, draft) for each in findings)
