@@ -41,6 +41,13 @@ def test_a_value_that_runs_down_a_column_has_a_span_for_each_line():
     assert found(verdict) == [("not_in_document", "/buyer")]
 
 
+def test_a_word_that_is_broken_in_its_cell_is_found_with_or_without_its_hyphen():
+    document = Document("Loans to under-\tBonn\ntakings abroad\tLeeds")
+    for name in ("Loans to undertakings abroad", "Loans to under-takings abroad"):
+        assert found(check(document, name=name)) == []
+    assert found(check(document, name="Loans to undertaking")) == [("not_in_document", "/name")]
+
+
 def test_a_value_runs_down_a_column_in_an_excerpt_too():
     document = read_document(pdf(table(ADDRESSES)))
     excerpt = document.excerpt([(document.text.index("12 High"), len(document.text))])

@@ -4,12 +4,13 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from assay.evidence.folding import fold
+from assay.evidence.folding import RAISED, fold
 
-GAP = r"[\s,./-]{0,4}"
-ORDINAL = "(?:st|nd|rd|th|er|o|°)?"
+# A footnote's mark may follow a part of a date, and is no part itself.
+GAP = rf"(?:{RAISED}[0-9]{{1,2}}+){{0,2}}+[\s,./-]{{0,4}}(?<!{RAISED})"
+ORDINAL = r"(?:\^?(?:st|nd|rd|th|er|o|°))?"
 DAY = rf"([0-9]{{1,2}}){ORDINAL}"
-DAY_BEFORE = re.compile(rf'(?<![0-9a-z])(?<![0-9][.:]){DAY}"?{GAP}(?:(?:de|of|day of)\s|d\')?\Z')
+DAY_BEFORE = re.compile(rf'(?<![0-9a-z{RAISED}])(?<![0-9][.:]){DAY}"?{GAP}(?:(?:de|of|day of)\s|d\')?\Z')
 # A year ends here: it is not the start of an amount, a time of day or a longer code.
 END = r"(?![0-9]|[.:][0-9]|(?!t[0-9])[a-z]+[0-9])"
 # What comes before digits that continue an identifier, as in INV-2024-01-05.

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
+from assay.evidence.boxes import boxed_in
+from assay.evidence.buddhist import has_thai_month_at, thai_month_names, with_christian_years
 from assay.evidence.conventions import Conventions, month_numbers
 from assay.evidence.date_parts import (
     CODE_BEFORE,
@@ -21,6 +23,7 @@ from assay.evidence.date_parts import (
     PrintedDate,
     read_date,
 )
+from assay.evidence.eras import EraDates
 from assay.evidence.folding import UNSPACED, fold
 from assay.evidence.matches import Matches
 from assay.evidence.partial_dates import PartialDates
@@ -36,7 +39,7 @@ _IDEOGRAPHIC = re.compile(
 )
 _VIETNAMESE = re.compile(fold(r"(?<![0-9])([0-9]{1,2}) tháng ([0-9]{1,2}),? (?:năm )?([0-9]{4})(?![0-9])"))
 
-_WORD = re.compile(rf"[^\x00-\x60\x7b-\xbf\u2000-\u2bff\u3000-\u3004{UNSPACED}]{{2,}}|[\u0e01-\u0e4e]{{3,}}")
+_WORD = re.compile(rf"[^\x00-\x60\x7b-\xbf\u2000-\u2bff\u3000-\u3004{UNSPACED}]{{2,}}")
 _YEAR_AFTER = re.compile(
     rf"({GAP})(?:del?\s)?'?([0-9]{{4}}|[0-9]{{2}}(?!,[0-9]{{2}}(?![0-9,]|\.[0-9])))"
     rf"(?:{END}|(?<=/[0-9]{{4}})(?=:[0-9]{{2}}:))"  # Web servers join the time on.
@@ -48,6 +51,10 @@ _CLOSES_A_RANGE = re.compile(r"(?:(?<=[a-z] [0-9])|(?<=[a-z] [0-9]{2})) ?- ?[0-9
 _YEAR_BEFORE = re.compile(r"(?<![0-9a-z])([0-9]{4})\.?[ /-]\Z")
 _DAY_AFTER = re.compile(rf"\.?[ /-]{DAY}{END}")
 _DAYS_AND_YEAR_AFTER = re.compile(rf"\.? ?{DAY}{RANGE_LINK}{DAY}(?:, ?| )([0-9]{{4}}){END}")
+_BOXED = (
+    re.compile(r"([0-9]{2})[-/.]?([0-9]{2})[-/.]?((?:19|20)[0-9]{2}|(?<=[-/.])[0-9]{2})"),
+    re.compile(r"((?:19|20)[0-9]{2})[-/.]?([0-9]{2})[-/.]?([0-9]{2})"),
+)
 _SEPARATOR = re.compile(r" ?([-/.]) ?")
 _Style: TypeAlias = tuple[str, int]
 """The separator of a date in digits, and the length of its year."""
@@ -56,16 +63,22 @@ _Style: TypeAlias = tuple[str, int]
 class Dates:
     """The dates in a folded text."""
 
-    def __init__(self, text: str, conventions: Conventions) -> None:
-        self._text = text
+    def __init__(self, text: str, conventions: Conventions, *, in_thai: bool = False) -> None:
+        """`in_thai` says that a year such as 2569 is Buddhist, though nothing beside it says so."""
+        self._text = with_christian_years(text, in_thai=in_thai)
         self._conventions = conventions
+        self._eras = EraDates(text, conventions.locale)
 
     @cached_property
     def printed(self) -> list[PrintedDate]:
         numeric, orders = self._numeric()
+        # The `8.8.14` of `令和8.8.14` is no date of its own.
+        era_ends = {each.end for each in self._eras.days}
+        numeric = [each for each in numeric if each.end not in era_ends]
         full = sorted([*numeric, *self._worded])
         order = self._conventions.date_order or orders.get(("/", 2))
-        return sorted([*full, *PartialDates(self._text, full, self._month_names, order)])
+        partial = PartialDates(self._text, full, self._month_names, order, self._eras)
+        return sorted([*full, *partial, *self._boxed()])
 
     def find(self, day: date) -> Matches:
         ends = self._by_date.get(day, {})
@@ -95,6 +108,11 @@ class Dates:
         """Whether the offset is inside a date such as `5 March 2026`, whose parts look like numbers."""
         index = bisect_right(self._worded, offset, key=lambda printed: printed.start) - 1
         return index >= 0 and offset < self._worded[index].end and self._worded[index].certain
+
+    def is_printed_at(self, offset: int) -> bool:
+        """Whether the offset is inside a date of any kind."""
+        index = bisect_right(self.printed, offset, key=lambda printed: printed.start) - 1
+        return index >= 0 and offset < self.printed[index].end and self.printed[index].certain
 
     @cached_property
     def _by_date(self) -> dict[date, dict[int, int]]:
@@ -141,6 +159,16 @@ class Dates:
             dates[index] = self._settled(dates[index], orders)
         return dates, orders
 
+    def _boxed(self) -> Iterator[PrintedDate]:
+        """`1 4 0 8 2 0 2 6`. It has its year in full, or marks between its parts."""
+        for start, end, joined in boxed_in(self._text):
+            readings: tuple[date, ...] = ()
+            for pattern in _BOXED:
+                if parts := pattern.fullmatch(joined):
+                    readings += _read_numeric(*parts.groups(), self._conventions.date_order)
+            if readings:
+                yield PrintedDate(start, end, tuple(dict.fromkeys(readings)), certain=False)
+
     def _settled(self, printed: PrintedDate, orders: Mapping[_Style, str | None]) -> PrintedDate:
         first, separator, second, _, third = _SEPARATOR.split(self._text[printed.start : printed.end])
         return printed._replace(readings=_read_numeric(first, second, third, orders[separator, len(third)]))
@@ -149,12 +177,13 @@ class Dates:
     def _month_names(self) -> list[MonthName]:
         months = month_numbers(self._conventions.locale)
         words = _WORD.finditer(self._text)
-        return [MonthName(*word.span(), months[word[0]]) for word in words if word[0] in months]
+        names = [MonthName(*word.span(), months[word[0]]) for word in words if word[0] in months]
+        return sorted([*names, *thai_month_names(self._text)])
 
     @cached_property
     def _worded(self) -> list[PrintedDate]:
         months = month_numbers(self._conventions.locale)
-        found: list[PrintedDate | None] = []
+        found: list[PrintedDate | None] = [*self._eras.days]
         for name in self._month_names:
             found += _range_after_month(self._text, name) or [_around_month(self._text, name, months)]
         if not self._text.isascii():
@@ -181,7 +210,7 @@ def _range_after_month(text: str, name: MonthName) -> list[PrintedDate]:
 
 def _starts_with_month(text: str, offset: int, months: Container[str]) -> bool:
     word = _WORD.match(text, offset + 1)
-    return bool(word and word[0] in months)
+    return bool(word and word[0] in months) or has_thai_month_at(text, offset + 1)
 
 
 def _around_month(text: str, name: MonthName, months: Container[str]) -> PrintedDate | None:

@@ -21,6 +21,8 @@ LETTER = rf"[^\W0-9_{UNSPACED}]"
 RAISED = "\x1f"
 
 _NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]{2,200}")
+# Readers write raised digits after a caret. Not so a version's range, `^1.2`, or fields that carets divide.
+_CARET = re.compile(r"\^(?:(?:[\w.]*+\^)++|(?<![\[|&~<>=]\^)(?=[0-9]{1,3}(?![0-9]|\.[0-9])))")
 _PLAIN = {
     **dict.fromkeys("‘’‚‛′´ʼ", "'"),
     **dict.fromkeys("“”„‟″«»", '"'),
@@ -76,6 +78,8 @@ def _table_for(text: str) -> dict[int, str]:
 
 def _translate(text: str, table: dict[int, str]) -> str:
     folded = text.translate(table)
+    if "^" in folded:
+        folded = _CARET.sub(lambda found: RAISED if found[0] == "^" else found[0], folded)
     if unicodedata.is_normalized("NFD", folded):
         return folded
     # Every character is decomposed by now, so NFD only puts stacked accents in their standard order.

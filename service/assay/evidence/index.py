@@ -28,11 +28,11 @@ class Index:
 
     @cached_property
     def printed(self) -> Printed:
-        return self.of_text(self._document.text)
+        return Printed(self._document.text, self._locale)
 
     def of_text(self, text: str) -> Printed:
-        """What another text prints, such as a single value, read by the same locale."""
-        return Printed(text, self._locale)
+        """What another text prints, such as a single value, read by the same locale and calendar."""
+        return Printed(text, self._locale, in_thai=self.printed.in_thai)
 
     def cite(self, quotes: Sequence[Quote]) -> dict[str, tuple[Span, ...]]:
         """The evidence for each quote that has any, by path. A value that wraps has a span for each line."""

@@ -9,12 +9,15 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from heapq import merge
 
+from assay.evidence.boxes import boxed_in
 from assay.evidence.conventions import Conventions
 from assay.evidence.csv_tables import with_semicolons_in_tables
 from assay.evidence.dates import Dates
-from assay.evidence.folding import Folded
+from assay.evidence.folding import RAISED, Folded
 from assay.evidence.matches import DRAWERS, Extent, Matches, Offsets, offsets
 from assay.evidence.notations.asked import ANY_NUMBER, NumberFormat
+from assay.evidence.notations.exponents import with_exponents, with_powers_of_ten
+from assay.evidence.notations.raised import RaisedDigits
 from assay.evidence.notations.scales import ScaledNumbers
 from assay.evidence.notations.spelt import spelt_numbers
 from assay.evidence.notations.sums import shifted
@@ -40,6 +43,7 @@ _FURTHER_GROUP = re.compile(r"'[0-9]{3}")
 _NEXT_AMOUNT = re.compile(
     r"[^0-9\n]{1,8}(?:[0-9]{1,2} ?% +)?([0-9]{1,3}(?:[ .,][0-9]{3}){0,4}(?:[.,][0-9]{2})?)"
 )
+_PADDED_BOXES = re.compile(r"0[\s|\[\]]+[0-9]")
 _SEPARATORS = str.maketrans("", "", ".,' ")
 _BARE_COMMA_BEFORE = re.compile(r"(?<=[^\s0-9],)")
 _BARE_COMMA_AFTER = re.compile(r",[^\s0-9]")
@@ -57,9 +61,11 @@ class Numbers:
         self._dates = dates
 
     def all(self, asked: NumberFormat) -> Iterator[Decimal]:
-        """Every reading of every print, in the document's order. The zero of a dash comes last."""
+        """Every reading of every print, in the document's order. Boxes and dashes come last."""
         for _, readings in self.between(0, len(self._text), asked):
             yield from readings
+        for boxed in self._boxed:
+            yield from self._read_worded(boxed, asked)
         if self._dashes:
             yield Decimal(0)
 
@@ -85,7 +91,7 @@ class Numbers:
 
     def find(self, number: Decimal, asked: NumberFormat, *, padded: bool = True) -> Matches:
         """`padded` says whether a print such as `007` counts."""
-        found = self._find_numerals(number, asked, padded) | self._find_worded(number, asked)
+        found = self._find_numerals(number, asked, padded) | self._find_worded(number, asked, padded)
         if not number:
             return found | Matches(list(self._dashes), self._dashes.get)
         if not asked.is_money and number == number.to_integral_value() and 1000 <= number <= 9999:
@@ -100,9 +106,14 @@ class Numbers:
         return False
 
     def is_part_of_a_number(self, start: int, end: int) -> bool:
-        """Whether a scale or a no-break space makes more of the digits there."""
+        """Whether a scale or a no-break space makes more of the digits there, or they are raised."""
         is_grouped = _AFTER_A_GROUP.match(self._text, start) or _FURTHER_GROUP.match(self._text, end)
-        return bool(is_grouped) or self._is_worded_at(start)
+        return bool(is_grouped) or self._is_worded_at(start) or self._text.endswith(RAISED, 0, start)
+
+    def is_in_doubt(self, start: int, end: int) -> bool:
+        """Whether this is a print such as `480¹²`, in a document that doesn't say which reading is meant."""
+        worded = self._worded_at(end - 1) if RAISED in self._text[start:end] else None
+        return worded is not None and worded.is_in_doubt and worded.start >= start
 
     def _find_numerals(self, number: Decimal, asked: NumberFormat, padded: bool) -> Matches:
         digits = _digits_of(number)
@@ -136,16 +147,18 @@ class Numbers:
 
         return Matches(starts, confirm)
 
-    def _find_worded(self, number: Decimal, asked: NumberFormat) -> Matches:
+    def _find_worded(self, number: Decimal, asked: NumberFormat, padded: bool) -> Matches:
         extents = {}
         for worded in self._worded_by_digits.get(_digits_of(number), ()):
-            if extent := self._read_worded(worded, asked).get(number):
+            is_left_out = not padded and _PADDED_BOXES.match(self._text, worded.start)
+            if not is_left_out and (extent := self._read_worded(worded, asked).get(number)):
                 extents[worded.start] = extent
         return Matches(list(extents), extents.get)
 
     def _read_numeral(self, start: int, end: int, asked: NumberFormat) -> Readings:
         text = self._text
-        if not (stands_alone(text, start, end) or (not asked.is_money and is_in_ratio(text, start, end))):
+        is_alone = stands_alone(text, start, end, may_be_padded=asked.is_quantity)
+        if not (is_alone or (not asked.is_money and is_in_ratio(text, start, end))):
             return {}
         if (end - start <= 4 and self._dates.is_worded_at(start)) or self._is_worded_at(start):
             return {}
@@ -153,11 +166,18 @@ class Numbers:
         return self._reader.read((start, end), magnitudes, asked) if magnitudes else {}
 
     def _read_worded(self, worded: WordedNumber, asked: NumberFormat) -> Readings:
-        return self._reader.read((worded.start, worded.end), worded.magnitudes, asked, is_worded=True)
+        if not worded.magnitudes:
+            return {}
+        extent = (worded.start, worded.end)
+        return self._reader.read(extent, worded.magnitudes, asked, is_worded=worded.has_its_scale)
 
     def _is_worded_at(self, offset: int) -> bool:
+        worded = self._worded_at(offset)
+        return worded is not None and worded.is_certain
+
+    def _worded_at(self, offset: int) -> WordedNumber | None:
         index = bisect_right(self._worded, offset, key=lambda each: each.start) - 1
-        return index >= 0 and offset < self._worded[index].end and self._worded[index].is_certain
+        return self._worded[index] if index >= 0 and offset < self._worded[index].end else None
 
     def _magnitudes(self, numeral: str) -> tuple[Decimal, ...]:
         readings = magnitudes(numeral, self._conventions.decimal_mark)
@@ -182,7 +202,11 @@ class Numbers:
         text, locale = self._text, self._conventions.locale
         scaled = ScaledNumbers(self._folded, text, locale, self._magnitudes)
         found: list[WordedNumber] = []
-        for each in merge(scaled, spelt_numbers(text, locale), zero_words(text)):
+        raised = RaisedDigits(text, self._dates, self._magnitudes)
+        in_digits = (with_exponents(text), with_powers_of_ten(text), raised, scaled)
+        for each in merge(
+            *in_digits, spelt_numbers(text, locale), zero_words(text), key=lambda each: each[:2]
+        ):
             if not found or each.start >= found[-1].end:
                 found.append(each)
         return found
@@ -190,9 +214,19 @@ class Numbers:
     @cached_property
     def _worded_by_digits(self) -> dict[str, list[WordedNumber]]:
         filed = defaultdict(list)
-        for worded in self._worded:
-            filed[_digits_of(worded.magnitudes[0])].append(worded)
+        for worded in merge(self._worded, self._boxed):
+            for digits in set(map(_digits_of, worded.magnitudes)):
+                filed[digits].append(worded)
         return filed
+
+    @cached_property
+    def _boxed(self) -> list[WordedNumber]:
+        """`1 4 0 3` is evidence for 1403. It may as well be a row of four numbers, and states those."""
+        found = []
+        for start, end, joined in boxed_in(self._text):
+            if readings := self._magnitudes(joined):
+                found.append(WordedNumber(start, end, readings, has_its_scale=False))
+        return found
 
     @cached_property
     def _dashes(self) -> dict[int, Extent]:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from assay.evidence.conventions import currency_words
-from assay.evidence.folding import LETTER, RAISED
+from assay.evidence.folding import LETTER, RAISED, fold
 from assay.evidence.matches import Extent
 
 # Groups are of three digits, or of two before the last as in India. The decimal mark is another character.
@@ -22,6 +22,7 @@ CURRENCY = (
     rf"(?:[a-z]{{0,2}}{SYMBOL}|[a-z]{{2,3}}\.?)"  # Its letters may be any word: see `is_currency_mark`.
 )
 _REACH = 24
+_WIDEST_PADDED = 7  # Digits. A barcode has more.
 # Patterns named BEFORE run on the text before the numeral, reversed, so that they are anchored to it.
 _WORD_BEFORE = re.compile(rf"({LETTER}+)([0-9_]|[-/][0-9a-z])?")
 _CURRENCY_BEFORE = re.compile(rf" ?(?:{SYMBOL}[a-z]{{0,2}}|\.?({LETTER}{{2,4}})(?!{LETTER}))")
@@ -29,8 +30,16 @@ _DASH_BEFORE = re.compile(r"([ \t]*)-([ \t]*)(.?)", re.DOTALL)
 _LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{LETTER})")
 _WORD_AFTER = re.compile(rf"({LETTER}+)([0-9_]|-[0-9])?")
 _LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{LETTER}+[-/]?[0-9])|-{LETTER}{{1,2}}\b|_[0-9a-z]")
-_FRACTION_OR_POWER = re.compile(rf" ?{RAISED}[0-9]+/|{RAISED}[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
+_FRACTION = re.compile(rf" ?(?:{RAISED}[0-9]+)+/{RAISED}?[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
 _MINUS_AFTER = re.compile(rf"-(?![\w-])| ?{SYMBOL}-(?=[\t\n|;]|  |\Z)")
+_MINUS_AFTER_A_CODE = re.compile(rf" ?({LETTER}{{2,4}})\.?-(?=[\t\n|;]|  |\Z)")
+# These are too like words or codes to be taken for currencies, except directly after a minus.
+_LOCAL_SIGNS = fold(r"s/|b/|kč|ft|tl|lei|gs|bs|kn|din|nkr|skr|dkr|лв|грн|дин|ден|د\.إ|ر\.س|円|元")
+# A sheet sets the sign and the currency at the left of a cell, and the digits at its right.
+_MINUS_AND_CURRENCY = re.compile(
+    rf"-(?<![^\s:(|;]-)(?:(?:(?P<code>[a-z]{{3}}) )?[a-z]{{0,3}}{SYMBOL}[ \t]*|(?:{_LOCAL_SIGNS})\.? ?"
+    r"|(?P<letter>[rq]) ?)\Z"  # The rand and the quetzal need cents, since `-r 5` is a command's option.
+)
 _BRACKETED_MINUS_BEFORE = re.compile(r" ?\)-\(")
 _BRACKET_AFTER = re.compile(rf" ?(?:%|{SYMBOL}|[a-z]{{3}})? ?\)")
 _CLOCK = re.compile(
@@ -82,14 +91,16 @@ def magnitudes(numeral: str, decimal_mark: str | None) -> tuple[Decimal, ...]:
     return (Decimal(f"{digits}.{parts['fraction']}" if parts["fraction"] else digits),)
 
 
-def stands_alone(text: str, start: int, end: int) -> bool:
+def stands_alone(text: str, start: int, end: int, *, may_be_padded: bool = False) -> bool:
     """Whether the numeral is a number in its own right, not part of a code, a date or a time."""
     if _IN_DATE.match(text, start):
         return False
     numeral, before = text[start:end], _reversed_before(text, start)
-    if before.startswith(RAISED) or _CLOCK.match(text, start) or (len(numeral) > 3 and is_padded(numeral)):
+    if before.startswith(RAISED) or _CLOCK.match(text, start):
         return False
-    if numeral.isdigit() and _FRACTION_OR_POWER.match(text, end):
+    if len(numeral) > 3 and is_padded(numeral) and not (may_be_padded and len(numeral) <= _WIDEST_PADDED):
+        return False
+    if numeral.isdigit() and _FRACTION.match(text, end):
         return False
     is_amount = bool(_CENTS.search(numeral))
     if _is_linked(text, before, end, is_amount) and not is_in_range(text, start, end):
@@ -123,6 +134,9 @@ def signs(text: str, start: int, end: int) -> dict[int, Extent]:
         word = _WORD_BEFORE.match(before, dash.start(3))
         touches_label = not gap_before and (previous == ":" or (word and not _is_currency(word[1])))
         return positive | negative if gap_after or touches_label else negative
+    minus = _MINUS_AND_CURRENCY.search(text, max(0, start - _REACH), start)
+    if minus and _is_before_an_amount(minus, text[start:end]):
+        return {-1: (minus.start(), end)}
     if before.startswith(("△", "▲"), skipped):  # A minus in Japanese accounts, and a rise anywhere else.
         return positive | {-1: (start - skipped - 1, end)}
     if minus := _BRACKETED_MINUS_BEFORE.match(before, skipped):
@@ -130,6 +144,8 @@ def signs(text: str, start: int, end: int) -> dict[int, Extent]:
     if (minus := _MINUS_AFTER.match(text, end)) and not _is_in_marked_range(text, start, end, "low"):
         negative = {-1: (start, minus.end())}
         return positive | negative if text[start:end].isdigit() else negative
+    if (minus := _MINUS_AFTER_A_CODE.match(text, end)) and minus[1] in currency_words():
+        return {-1: (start, minus.end())}
     opening = len(before) - len(before[skipped:].lstrip(" "))
     if before.startswith("(", opening) and (closing := _BRACKET_AFTER.match(text, end)):
         return positive | {-1: (start - opening - 1, closing.end())}
@@ -182,6 +198,12 @@ def _reversed_before(text: str, start: int) -> str:
 
 def _is_currency(reversed_word: str | None) -> bool:
     return reversed_word is None or reversed_word[::-1] in currency_words()
+
+
+def _is_before_an_amount(minus: re.Match[str], numeral: str) -> bool:
+    if minus["letter"]:
+        return bool(_CENTS.search(numeral))
+    return not minus["code"] or minus["code"] in currency_words()
 
 
 def _is_linked(text: str, before: str, end: int, is_amount: bool) -> bool:

@@ -18,6 +18,7 @@ from assay.evidence.date_parts import (
     PrintedDate,
     read_date,
 )
+from assay.evidence.eras import EraDates
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, terms_of
 from assay.evidence.settling import own_date_order
@@ -29,7 +30,10 @@ _ENDS = r"(?![0-9]|[.,:/][0-9]|[a-z]|-[0-9]{1,2}(?![0-9/.]))"
 _FIRST_DIGIT = r"[0-9](?<![0-9].)(?<![0-9][.,:/].)"
 _LINK = re.compile(RANGE_LINK)
 
-_YEAR_AFTER_NAME = re.compile(rf"\.?(?:,? | de |[-/]){_YEAR}{_ENDS}|\.? ?'([0-9]{{2}}){_ENDS}")
+_YEAR_AFTER_NAME = re.compile(
+    rf"(?:\.?(?:,? | de |[-/])|(?<=[\u0e01-\u0e4e.])\.?){_YEAR}{_ENDS}"  # Thai needs no space.
+    rf"|\.? ?'([0-9]{{2}}){_ENDS}"
+)
 _DIGITS_BEFORE_NAME = re.compile(r"(?<![0-9])[0-9]{1,2}(?:st|nd|rd|th)?[ ./-]{0,2}\Z")
 _MONTH_AND_YEAR = re.compile(rf"({_FIRST_DIGIT}(?:[0-9]|(?=/)))[/.]{_YEAR}{_ENDS}")
 _EXPIRY = re.compile(
@@ -72,11 +76,17 @@ class _Yearless(NamedTuple):
 
 class PartialDates:
     def __init__(
-        self, text: str, full: Sequence[PrintedDate], names: Sequence[MonthName], order: str | None
+        self,
+        text: str,
+        full: Sequence[PrintedDate],
+        names: Sequence[MonthName],
+        order: str | None,
+        eras: EraDates,
     ) -> None:
         """`full` are the text's full dates, and `order` is that of their parts, if it is known."""
         self._text = text
         self._order = order
+        self._eras = eras
         self._full = full
         self._certain = [each for each in full if each.certain]
         self._names = [name for name in names if not _overlaps(self._certain, name.start, name.end)]
@@ -181,6 +191,7 @@ class PartialDates:
                     yield before.start, before.end, read_date(str(its_year), before.number, 1)
                 yield name.start, year.end(), firsts
             before = name
+        yield from self._eras.months()
         for found in _MONTH_AND_YEAR.finditer(text):
             yield *found.span(), read_date(found[2], found[1], 1)
         for found in _EXPIRY.finditer(text):

@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import TypeAlias
 
 from assay.documents.document import Span
+from assay.evidence.buddhist import is_thai
 from assay.evidence.conventions import conventions_of
 from assay.evidence.currencies import Currencies, is_currency
 from assay.evidence.dates import Dates
-from assay.evidence.folding import Folded, fold
+from assay.evidence.folding import RAISED, Folded, fold
 from assay.evidence.matches import NOWHERE, Extent, Matches
 from assay.evidence.notations.asked import ANY_NUMBER, NumberFormat, Percentages
 from assay.evidence.numbers import Numbers
@@ -27,6 +28,7 @@ ValueFormat: TypeAlias = str | NumberFormat | None
 # A string of digits is as likely a code as a number, so it takes only the plainest readings.
 _AMOUNT = NumberFormat(is_money=True, percentages=Percentages.AS_PRINTED, keeps_table_units=True)
 _MOST_DATES = 1_000
+_ROUNDED_DIGITS = 9
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _ISO_MONTH = re.compile(r"([0-9]{4})-([0-9]{2})")
 _SIGNED_NUMERAL = re.compile(r"(-?)([0-9][0-9.,']*)")
@@ -39,9 +41,11 @@ class Printed:
     document's own dates and numbers may, and otherwise either reading is evidence.
     """
 
-    def __init__(self, text: str, locale: str | None) -> None:
+    def __init__(self, text: str, locale: str | None, *, in_thai: bool = False) -> None:
+        """`in_thai` is for a piece of a Thai document, whose years are Buddhist though it has no Thai."""
         self._original = text
         self._conventions = conventions_of(locale)
+        self._in_thai = in_thai
         self._matches: dict[tuple[Value, ValueFormat], Matches] = {}
 
     def numbers(self, *formats: NumberFormat) -> list[Decimal]:
@@ -98,6 +102,15 @@ class Printed:
         """The zone, if any is printed, and the day of the time that this span is the evidence for."""
         return self._times.setting_of(span, moment)
 
+    def is_in_doubt(self, span: Span) -> bool:
+        """Whether it is a number whose raised digits may as well be cents as a footnote's mark."""
+        return RAISED in fold(span.text) and self._numbers.is_in_doubt(*self.folded.extent(span))
+
+    @cached_property
+    def in_thai(self) -> bool:
+        locale = self._conventions.locale or ""
+        return self._in_thai or locale.partition("_")[0] == "th" or is_thai(self._original)
+
     @cached_property
     def folded(self) -> Folded:
         return Folded(self._original)
@@ -141,7 +154,18 @@ class Printed:
         # In a string, as in JSON, a single point is the decimal mark whatever the locale.
         number = Decimal(numeral) if numeral.replace(".", "", 1).isdigit() else readings[0]
         as_number = self._numbers.find(number.copy_negate() if minus else number, _AMOUNT, padded=False)
+        if len(numeral) >= _ROUNDED_DIGITS and numeral.isdigit():
+            as_number = self._without_exponents(as_number)
         return (NOWHERE if minus else Matches(verbatim.candidates, confirm)) | as_number
+
+    def _without_exponents(self, matches: Matches) -> Matches:
+        """A spreadsheet shows a long identifier as `4.08173E+11`, and its last digits are lost."""
+
+        def confirm(start: int) -> Extent | None:
+            extent = matches.at(start)
+            return None if extent and "e+" in self.folded.text[slice(*extent)] else extent
+
+        return Matches(matches.candidates, confirm)
 
     @cached_property
     def _currencies(self) -> Currencies:
@@ -149,7 +173,7 @@ class Printed:
 
     @cached_property
     def _dates(self) -> Dates:
-        return Dates(self.folded.text, self._conventions)
+        return Dates(self.folded.text, self._conventions, in_thai=self.in_thai)
 
     @cached_property
     def _times(self) -> Times:

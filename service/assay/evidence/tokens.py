@@ -13,6 +13,7 @@ _LINKS = "-/_@&"  # Joiners that cannot end a value in the middle of a word.
 _PIECE = re.compile(rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f])*")
 _GROUP = re.compile(r" [0-9]{2,5}(?![^\s,;)]|,[0-9])| [0-9]{2,5}\.(?![0-9])")
 _GROUPED = re.compile(r"\+?[0-9a-z]{1,5}(?: [0-9a-z]{1,5})+")
+_BOXES, _FURTHER_BOX = re.compile(r"[0-9](?: [0-9]){3,}"), re.compile(r" [0-9](?![^\s,;)])")
 _MORE_OF_A_URL = re.compile(r"[/?#=%+~:][0-9a-z]")
 _TAGGED = re.compile(r"(?<=[0-9a-z]\+)")  # As in jo+bills@example.com.
 _REACH = 24
@@ -55,6 +56,8 @@ def is_clipped(text: str, start: int, end: int, numbers: Numbers) -> bool:
         return False
     before, after = text[max(0, start - _REACH) : start][::-1], text[end : end + _REACH]
     if (_GROUP.match(after) or _GROUP.match(before)) and _is_grouped_number(printed):
+        return True
+    if _BOXES.fullmatch(printed) and (_FURTHER_BOX.match(after) or _FURTHER_BOX.match(before)):
         return True
     if (before[:1] == "," and numbers.has_inner_comma_at(start - 1)) or (
         after[:1] == "," and numbers.has_inner_comma_at(end)

@@ -4,11 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, chain, repeat
 
+import regex
+
 from assay.documents.document import Document, Span
 from assay.evidence.printed import Printed
 from assay.evidence.quotes import Quote
 
 _COLUMN_END = "\n\0\n"  # No value runs on over it.
+# A hyphen at a line's end may be the word's own, or only mark where the word was broken.
+_IN_A_BROKEN_WORD = regex.compile(r"(?<=\p{L}{2})[-‐](?=\n\p{Ll})")
 
 
 def cite_wrapped(quotes: list[Quote], document: Document, locale: str | None) -> dict[str, tuple[Span, ...]]:
@@ -37,10 +41,13 @@ class Downwards:
             cell.text + (_COLUMN_END if cell is column[-1] else "\n") for column in columns for cell in column
         ]
         self._starts = list(accumulate(map(len, lines), initial=0))
-        self._printed = Printed("".join(lines), locale)
+        text = "".join(lines)
+        readings = dict.fromkeys([text, _IN_A_BROKEN_WORD.sub(" ", text)])
+        self._readings = [Printed(each, locale) for each in readings]
 
     def find(self, quote: Quote) -> list[tuple[Span, ...]]:
-        found = (tuple(self._in_document(span)) for span in self._printed.find(quote.value, quote.format))
+        prints = (span for printed in self._readings for span in printed.find(quote.value, quote.format))
+        found = {tuple(self._in_document(span)) for span in prints}
         # On one line, it has been looked for already, and among its neighbours.
         return sorted(spans for spans in found if len(spans) > 1)
 

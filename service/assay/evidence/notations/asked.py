@@ -33,6 +33,8 @@ class NumberFormat:
     """-1 for "negative for money out", 1 for "negative for refunds", and 0 for a sign with no rule given."""
     is_money: bool = False
     """If so, a date's year and the 80 of `120/80` are not for it."""
+    is_quantity: bool = False
+    """If so, `0005` is 5, as systems with columns of a fixed width print it. Elsewhere it is a code."""
     is_taken_off: bool = False
     """Whether its name says so, as `discount` does. Then `-2.50` is 2.5 as well."""
     keeps_table_units: bool = False
@@ -65,8 +67,9 @@ _EXAMPLE_BEFORE = re.compile(r"[0-9] ?\Z")
 _AS_PRINTED = re.compile(
     r"\bas (?:it is )?(?:printed|shown|stated|reported|written|presented|displayed)|\bunscaled"
 )
+# A bill subtracts these, so their minus is an operator. A refund is a payment of its own, and keeps its sign.
 _TAKEN_OFF = {Term.DISCOUNT, Term.PAID, Term.CHANGE, Term.DEBIT, Term.CREDIT}.union(
-    ["withholding", "withheld", "deduction", "deductions", "retention", "refund"]
+    ["withholding", "withheld", "deduction", "deductions", "retention"]
 )
 _NAMES_A_UNIT = {"unit", "units", "scale", "multiplier", "denomination", "magnitude"}
 
@@ -112,6 +115,7 @@ def number_format(key: str, description: str, *, is_at_most_one: bool, has_unit_
         percentages=Percentages.AS_PRINTED if is_money else percentages,
         debit_sign=_debit_sign(f"{' '.join(name)}. {said}"),
         is_money=is_money,
+        is_quantity=Term.QUANTITY in terms,
         is_taken_off=Term.BALANCE not in terms and not _TAKEN_OFF.isdisjoint({*terms, *name}),
         keeps_table_units=has_unit_field or bool(_AS_PRINTED.search(said)),
     )

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from assay.evidence.folding import LETTER, fold
+from assay.evidence.folding import LETTER, RAISED, fold
 from assay.evidence.numerals import CURRENCY, SYMBOL, is_currency_mark
 
 _TO = fold(" ?[~〜至到] ?|-|から| (?:to|bis|tot|till?|hasta|até|до) ")
@@ -18,7 +18,7 @@ _LINK = (
 )
 _NUMERAL = r"[0-9]{1,12}+(?:[.,'][0-9]{1,12}+){0,4}+"
 _BETWEEN_ENDS = re.compile(_LINK)
-_LOW_END = re.compile(rf"(?:(?<![0-9.,/-])|(?<=[a-z]\.))({_NUMERAL}){_LINK}")
+_LOW_END = re.compile(rf"(?:(?<![0-9.,/{RAISED}-])|(?<=[a-z]\.))({_NUMERAL}){_LINK}")
 _BEFORE_A_LOW_END = re.compile(rf"(?<!{LETTER})(?:(?P<opener>{_OPENERS}) )?(?:(?P<currency>{CURRENCY}) ?)?\Z")
 _HIGH_END = re.compile(rf"(?:{_TO})({_NUMERAL})")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")

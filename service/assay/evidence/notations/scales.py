@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from assay.evidence.conventions import currency_words
-from assay.evidence.folding import UNSPACED, Folded, fold
+from assay.evidence.folding import RAISED, UNSPACED, Folded, fold
 from assay.evidence.notations.languages import currency_names, language_code, languages
 from assay.evidence.notations.ranges import low_end_before
 from assay.evidence.notations.spelling import WORD_LETTER
@@ -37,8 +37,9 @@ _WORD = re.compile(f"{WORD_LETTER}+")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 # It goes on as a longer word or a code; or it is a kilogram, a kilometre or the rest of a Korean syllable.
 _GOES_ON = re.compile(
-    rf"(?<![{UNSPACED}])(?:{WORD_LETTER}|[0-9_\x1f]|-[0-9]+[a-z]*-)|(?<=千)[克米瓦卡焦葉]|[\u11a8-\u11ff]"
+    rf"(?<![{UNSPACED}])(?:{WORD_LETTER}|[0-9_]|-[0-9]+[a-z]*-)|(?<=千)[克米瓦卡焦葉]|[\u11a8-\u11ff]"
 )
+_SQUARED_OR_CUBED = re.compile(f"{RAISED}[23]")
 _ARTICLE = fold("제")  # 제5조 is article 5.
 _CENTS = re.compile(r"[.,][0-9]{2}\Z")
 _REACH = 24
@@ -132,7 +133,7 @@ class ScaledNumbers:
         if (
             is_padded(numeral[0])
             or not self._magnitudes(numeral[0])
-            or self._text.endswith(_ARTICLE, 0, start)
+            or self._text.endswith((_ARTICLE, RAISED), 0, start)
         ):
             return False
         word = _WORD_BEFORE.search(self._text, max(0, start - _REACH), start)
@@ -173,6 +174,8 @@ class ScaledNumbers:
             # After a space, so few letters may start an item's name, as in `1 RB COKLAT`.
             starts_a_name = not (touches or currency) and len(word.text) <= 2 and digits.isdigit()
             return _Belief.EITHER if starts_a_name else _Belief.SCALED
+        if not currency and _SQUARED_OR_CUBED.match(self._text, word.end):
+            return _Belief.BARE
         has_cents = bool(_CENTS.search(digits))
         if word.text in ("l", "lcr", "kcr") and currency not in ("rs", "inr", "₹"):
             return _Belief.BARE

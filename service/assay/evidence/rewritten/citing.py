@@ -9,6 +9,7 @@ from assay.evidence.folding import fold
 from assay.evidence.labels import label_score
 from assay.evidence.quotes import Quote
 from assay.evidence.rewritten import (
+    boxed,
     columns,
     grouped,
     masked,
@@ -30,6 +31,7 @@ NOTATIONS: tuple[Notation, ...] = (
     territories.find,
     phones.find,
     grouped.find,
+    boxed.find,
     masked.find,
     postcodes.find,
     urls.find,

@@ -16,7 +16,9 @@ from assay.checks.places.lists.grid_line import GridLine, MarkupLine
 from assay.documents.document import Page, Word
 from assay.documents.lines import Separator, cells_of, has_digits
 from assay.evidence.conventions import currency_words
+from assay.evidence.folding import fold
 from assay.evidence.numerals import magnitudes
+from assay.evidence.rewritten.digit_runs import digits_of
 from assay.grammar.spellings import composed
 from assay.readers.table.search.furniture import furniture_in
 
@@ -29,7 +31,7 @@ _NO_VALUE = re.compile(r"(?i)[-–—_.]+|n/a|n\.a\.")
 _NUMERAL = r"\d+(?:[.,'’]\d+|[ \u00a0\u202f]\d{3}(?!\d))*|[.,]\d+"
 _NUMBER = re.compile(
     rf"[-−+(~@ ]*(?P<currency>[^\W\d_]{{1,3}}\.?)?[^\w(]{{0,3}}\(?(?P<numeral>{_NUMERAL})"
-    r"[-)]? ?(?:[^\s\d]{1,6}[23]?)?\)?"
+    r"(?P<raised>[.,]?\^\d{1,3}|[.,]?[⁰¹²³⁴-⁹]{1,3})?[-)]? ?(?:[^\s\d]{1,6}[23]?)?\)?"
 )
 _MONTH = r"[^\W\d_]{3,9}\.?"
 _DATE = re.compile(
@@ -103,12 +105,13 @@ def figure_of(text: str) -> Decimal | None:
     """Roughly the number in a cell, to test sums by. `1.250` is taken for a whole number."""
     number = _NUMBER.fullmatch(text) if look_of(text) is Look.NUMBER else None
     readings = magnitudes(number["numeral"], None) if number else ()
-    if not readings:
+    if not (number and readings):
         return None
-    is_negative = (
-        text[0] in "-−(" or text[-1] == "-" or "-" in text[: number.start("numeral") if number else 0]
-    )
-    return -max(readings) if is_negative else max(readings)
+    figure, raised = max(readings), digits_of(fold(number["raised"] or ""))
+    if len(raised) == 2 and not figure % 1:
+        figure += Decimal(f"0.{raised}")
+    is_negative = text[0] in "-−(" or text[-1] == "-" or "-" in text[: number.start("numeral")]
+    return -figure if is_negative else figure
 
 
 @dataclass(frozen=True, slots=True, eq=False)
