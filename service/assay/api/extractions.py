@@ -212,7 +212,7 @@ async def get_document(
     if request.headers.get("accept", "").startswith("text/plain"):
         return await asyncio.to_thread(PlainTextResponse, document.text, headers=_NOT_A_PAGE)
     pages = [PageExtent(number=page.number, start=page.start, end=page.end) for page in document.pages]
-    shown = DocumentText(text=document.text, pages=pages, unread=list(document.unread))
+    shown = DocumentText(text=document.text, pages=pages, unread=[*document.unread, *document.small_unread])
     return await asyncio.to_thread(answer, shown)
 
 

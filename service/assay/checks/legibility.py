@@ -17,11 +17,34 @@ def text_is_legible(task: Task, draft: Draft) -> Iterator[Finding]:
     document, evidence = task.document, draft.evidence
     for reason in document.unread:
         yield Finding(code=Code.INCOMPLETE, message=reason)
+    if document.small_unread and (unstated := next(_unstated(task, draft), None)) is not None:
+        for reason in document.small_unread:
+            message = f"{reason} It may state `{unstated}`, which the record doesn't."
+            yield Finding(code=Code.INCOMPLETE, message=message)
+    is_in_doubt = task.index.printed.is_in_doubt
+    if raised := tuple(path for path, spans in evidence.items() if any(map(is_in_doubt, spans))):
+        message = "The raised digits may be cents or a footnote's mark. Compare them with the page."
+        yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=raised)
     if unsure := tuple(path for path, spans in evidence.items() if any(map(document.is_doubtful, spans))):
         message = "OCR was unsure of this print. Compare it with the page."
         yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=unsure)
     if document.guessed_encoding:
         yield from _check_guess(document, task.contract.schema.without_given(draft.values), evidence)
+
+
+def _unstated(task: Task, draft: Draft) -> Iterator[str]:
+    """The paths of nulls, defaults, empty lists and missing fields. The caller's own fields are not read."""
+    schema = task.contract.schema
+    for path, value, shape in schema.shape.walk(schema.without_given(draft.values)):
+        if value is None or value in ("", []) or shape.is_default(value):
+            yield path
+        elif isinstance(value, dict):
+            # Of several kinds of object, it need have only its own kind's fields.
+            kinds = [each for each in shape.objects if each.fits(value)] or shape.objects
+            lacking = min(
+                ([key for key in each.fields if key not in value] for each in kinds), key=len, default=[]
+            )
+            yield from (pointers.join(path, key) for key in lacking if path or key not in schema.given)
 
 
 def _check_guess(
