@@ -18,6 +18,8 @@ _OPENS, _CLOSES = r"(?:^|[\t|;(]|[,.] |  )\s*", r"\.?(?=\s*$|\s*[\t|;)]|[,.] |  
 _LABEL_FIRST = re.compile(rf"{_OPENS}{_WORDS}(?:\s*[:=]\s*|\s+){_COUNT}{_CLOSES}")
 _COUNT_FIRST = re.compile(rf"{_OPENS}{_COUNT} {_WORDS}{_CLOSES}")
 _BARE_COUNT = re.compile(_COUNT)
+# A number with a cell of its own between two titles is a callout, or the number of the second.
+_BETWEEN_TITLES = re.compile(r"(?:\t|  )\s*\d{1,2}(?:\t|  )\s*[^\W\d_][^\d:]*$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PLURAL = re.compile(r"(?i)\b[^\W\d_]{2,}[^\W\d_su]s\b")
 _SUBJECT_END = re.compile(r"(?i)[,.;:(]|\b(?:of|on|in|for|from|with|without|under|that|as|by|to)\b")
@@ -84,7 +86,9 @@ def _labelled_counts(printed: PrintedList, line: GridLine) -> Iterator[tuple[str
     if not has_digits(line.text):
         return
     for pattern in (_LABEL_FIRST, _COUNT_FIRST):
-        yield from ((found["label"], found["count"]) for found in pattern.finditer(line.text))
+        for found in pattern.finditer(line.text):
+            if _says_how_many(found["label"]) or not _BETWEEN_TITLES.match(line.text, found.end("label")):
+                yield found["label"], found["count"]
     if line.number == 0 or not line.has_columns:
         return
     for cell in line.cells:

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
@@ -26,6 +26,7 @@ _PAGE_FURNITURE = 12  # So many lines at a page's foot, or at its head, may be n
 _LONGEST_PAUSE = 3 * TALLEST_ITEM  # In lines, between two rows of one table.
 _LONGEST_SECTION = 24  # In items, above a subtotal.
 _TELLING_DIGITS = 4  # A rounder amount, such as 25.00, is often the sum of two others by chance.
+_PRINTS_TRIED = 4  # Of an amount, in search of the schedule that breaks it down.
 _FEWEST_MARKED = 4  # Fewer items than this may share a word by chance.
 _TITLES = 2  # So many lines beside a list of bare words may be titles, and look just like its items.
 _MARKUP_BOUNDARY = re.compile(r"\s*</?[\w:.-]+>\s*")  # A tag by itself, which opens or closes the list.
@@ -256,7 +257,7 @@ class LeftoverSearch:
             # An option that costs nothing has a name, a zero and perhaps a quantity, just as a gift has.
             is_plain = len(row.amounts) > 1 if self._scope.leaves_rows_out else row.is_plain
             return row.is_exact and is_plain and not _OPTION.match(row.line.text)
-        if self._is_unwanted(row.line) or self._is_worked_out(row):
+        if self._is_unwanted(row.line) or self._is_worked_out(row) or self._is_broken_down(row):
             return False
         return row.is_plain or not self._is_an_option(row.line)
 
@@ -274,6 +275,37 @@ class LeftoverSearch:
                 if first and rest and (abs(amount) == abs(first + rest) or amount == first - rest):
                     return True
                 rest += first
+            # Beside an item that has only dashes, it isn't known which of the row's amounts is which field's.
+            if any(self._carries_on_a_subtotal(row.line.number, above, each, amount) for each in row.amounts):
+                return True
+        return False
+
+    def _carries_on_a_subtotal(
+        self, number: int, above: list[ListItem], field: ItemField, amount: Decimal
+    ) -> bool:
+        """Whether the amount is that of a line above that is no item, plus the items since."""
+        rest, homes = Decimal(0), {item.home: item for item in above}
+        for each in range(number - 1, max(-1, number - _LONGEST_SECTION), -1):
+            if each in homes:
+                rest += amount_of(homes[each], field)
+            elif rest and each not in self._printed.lines:
+                for printed in self._grid.line(each).numbers:
+                    if (rest - amount if printed.is_negative else amount - rest) in printed.readings:
+                        return True
+        return False
+
+    def _is_broken_down(self, row: LikeRow) -> bool:
+        """Whether it is the sum of some items below, and is printed again under them, as a schedule's is."""
+        items = self._printed.items
+        start = bisect_left(items, row.line.number, key=lambda item: item.home)
+        for field, amount in row.amounts.items():
+            if len(amount.normalize().as_tuple().digits) < _TELLING_DIGITS:
+                continue
+            for again in self._grid.prints_near(amount, None, row.line.number, _PRINTS_TRIED):
+                end = bisect_left(items, self._grid.number_at(again.start), key=lambda item: item.home)
+                parts = [amount_of(item, field) for item in items[max(start, end - _LONGEST_SECTION) : end]]
+                if amount not in parts and amount in accumulate(reversed(parts)):
+                    return True
         return False
 
     def _is_an_option(self, line: GridLine) -> bool:

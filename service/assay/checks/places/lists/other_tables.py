@@ -1,9 +1,14 @@
 """Lines that are laid out as a list's rows, but stand under another table's headings."""
 
-from assay.checks.places.lists.grid_line import GridLine
+from bisect import bisect_right
+from functools import cached_property
+
+from assay.checks.places.lists.grid_line import GridLine, has_letters
 from assay.checks.places.lists.headings import ColumnHeadings, HeadingsInForce, headings_at
 from assay.checks.places.lists.items import ListItem, PrintedList
 from assay.evidence.naming import terms_of
+
+_FURTHER_COLUMNS = 2  # One more may be a discount that only some rows have.
 
 
 class OtherTables:
@@ -13,12 +18,38 @@ class OtherTables:
         self._nearest: dict[int, ColumnHeadings | None] = {}  # By the number of a line under them.
 
     def have(self, line: GridLine, model: ListItem) -> bool:
-        """Whether the line fills the columns of headings that aren't those of the item it is like."""
+        """Whether the line fills more columns, or other headings' columns, than the item that it is like."""
+        if self._is_of_a_wider_table(line):
+            return True
         ours = self._headings.above(model.home)
         theirs = self._headings_over(line.number) if ours else None
         if ours is None or theirs is None or not _differ(ours, theirs):
             return False
         return len(theirs.over(line)) == len(line.cells)
+
+    def _is_of_a_wider_table(self, line: GridLine) -> bool:
+        """On a page with no item, it and a line next to it have more columns of figures than any item has."""
+        grid = self._printed.grid
+        if self._page_of(line.number) in self._pages_with_items:
+            return False
+        figures = _figures_in(line)
+        beside = (grid.line(each) for each in (line.number - 1, line.number + 1) if 0 <= each < len(grid))
+        return figures >= self._most_figures + _FURTHER_COLUMNS and figures in map(_figures_in, beside)
+
+    def _page_of(self, number: int) -> int:
+        return bisect_right(self._page_starts, number)
+
+    @cached_property
+    def _page_starts(self) -> list[int]:
+        return list(filter(self._printed.grid.opens_a_page, range(len(self._printed.grid))))
+
+    @cached_property
+    def _pages_with_items(self) -> set[int]:
+        return set(map(self._page_of, self._printed.at_home))
+
+    @cached_property
+    def _most_figures(self) -> int:
+        return max(_figures_in(self._printed.grid.line(number)) for number in self._printed.at_home)
 
     def _headings_over(self, number: int) -> ColumnHeadings | None:
         """The nearest, if no item, page break or blank line parts its rows from this one."""
@@ -34,6 +65,11 @@ class OtherTables:
             walked.append(number)
         self._nearest |= dict.fromkeys(walked, found)
         return found
+
+
+def _figures_in(line: GridLine) -> int:
+    """The cells that have a number, or a dash for none."""
+    return sum(not has_letters(line.text_of(cell)) for cell in line.cells)
 
 
 def _differ(ours: ColumnHeadings, theirs: ColumnHeadings) -> bool:

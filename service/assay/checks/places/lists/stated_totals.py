@@ -59,16 +59,20 @@ class StatedTotals:
         """A total may be of all the rows above it, or of those since any break, such as a page's end."""
         running = _SummedRows()
         breaks = [running]
+        section: list[ListItem] = []  # The rows since the latest break.
         for item in self._printed.items:
             running = running.plus(amount_of(item, field))
+            section.append(item)
             line = self._totals.get(item)
             if line and (stated := self._stated(item, field, line)):
                 runs = [running.since(each) for each in [*breaks[-_MOST_BREAKS:][::-1], breaks[0]]]
                 is_last = item is self._printed.items[-1]
-                if not (is_last and field in self._sums.holding) and not self._agrees(stated, runs, line):
+                is_met = (is_last and field in self._sums.holding) or self._agrees(stated, runs, line)
+                if not is_met and not self._is_what_is_left(stated, section, field, line):
                     yield line
             if item.home + 1 not in self._printed.at_home:
                 breaks.append(running)
+                section = []
 
     def _agrees(self, stated: list[Decimal], runs: list[_SummedRows], line: GridLine) -> bool:
         for extra in chain([Decimal(0)], self._extras(line)):
@@ -77,6 +81,21 @@ class StatedTotals:
                     if any(_is_close(each, abs(total + extra), run.rows) for each in stated):
                         return True
         return False
+
+    def _is_what_is_left(
+        self, stated: list[Decimal], section: list[ListItem], field: ItemField, line: GridLine
+    ) -> bool:
+        """A net amount may be the first row less the rest, or the line above the rows less them all."""
+        if Term.NET not in terms_of(line.text):
+            return False
+        first, *rest = (amount_of(item, field) for item in section)
+        left = {first - sum(rest)}
+        above = section[0].home - 1
+        if above >= 0 and above not in self._printed.lines:
+            for number in self._grid.line(above).numbers:
+                sign = -1 if number.is_negative else 1
+                left |= {sign * reading - first - sum(rest) for reading in number.readings}
+        return any(abs(each) in stated for each in left)
 
     def _extras(self, line: GridLine) -> Iterator[Decimal]:
         """What a total may take in besides the rows: a sum brought forward, or a tax that follows it."""
