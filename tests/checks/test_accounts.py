@@ -93,3 +93,12 @@ def test_a_wider_table_on_a_page_of_its_own_has_no_items(more, findings):
     text = f"Stock\t58,537\nLand\t17,474\n\f{between}\n\fLoans\t2,745\nLeases\t31,900"
     rows = [("Stock", 58537), ("Land", 17474), ("Loans", 2745), ("Leases", 31900)]
     assert faults(LINE, text, rows) == findings
+
+
+@pytest.mark.parametrize(("prior", "findings"), [(0, []), (7, [("misplaced", "/1/prior")])])
+def test_a_number_from_elsewhere_cannot_take_the_place_of_a_dash(prior, findings):
+    text = (
+        "Line\tAmount\tPrior\nStock\t537\t410\nLand\t474\t-\nLoans\t745\t120\nLeases\t900\t880\n\nSee note 7"
+    )
+    rows = [("Stock", 537, 410), ("Land", 474, prior), ("Loans", 745, 120), ("Leases", 900, 880)]
+    assert faults(LINE | {"prior": NUMBER}, text, rows) == findings

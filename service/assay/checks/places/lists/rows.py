@@ -199,7 +199,17 @@ def _rival(
     found = [each for each in prints_like(printed, pattern, line) if not item.claims(each)]
     if not found and field.sort is ValueSort.TEXT:
         found = _unclaimed_words(printed, item, pattern, line)
+    if not found and field.sort is ValueSort.NUMBER and item.values[field].value:
+        found = [] if field in printed.grouping_fields else _dash_under(printed, pattern, line)
     return (line, found[0]) if found else None
+
+
+def _dash_under(printed: PrintedList, model: ItemValue, line: GridLine) -> list[Span]:
+    """A dash in the model's column says that the row has no such amount."""
+    source = printed.grid.line(model.line)
+    cell = source.cell_at(model.span.start)
+    under = line.cells_under(source).get(cell) if cell else None
+    return [line.span_of(under)] if under and fold(line.text_of(under)).strip() == "-" else []
 
 
 def prints_like(printed: PrintedList, model: ItemValue, line: GridLine) -> list[Span]:
