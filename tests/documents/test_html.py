@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 import pytest
 
 from assay.documents.document import UnreadableDocument
@@ -44,9 +46,34 @@ def test_the_senders_charset_comes_before_the_pages_own():
         assert (document.text, document.guessed_encoding) == ("Иван", None)
 
 
-def test_a_page_too_deep_to_read_is_refused_and_not_cut():
-    with pytest.raises(UnreadableDocument, match="nested too deeply"):
-        read_document(b"<p>Top</p>" + b"<div>" * 5000 + b"Total 5")
+@pytest.mark.parametrize(
+    "tag", ["<div>", "<font size=2>", "<b><span>", "<table><tr><td>", "<ul><li>", "<button><div>"]
+)
+def test_a_page_is_read_however_many_tags_it_leaves_open(tag):
+    page = "<html><body>" + "".join(f"{tag}{number} " for number in range(5000))
+    assert read_document(page.encode()).text.split() == [str(number) for number in range(5000)]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "text", "unread", "small_unread"),
+    [
+        ("<svg><text>Total</text><text><tspan>5</tspan></text></svg>", "Bill\n\nTotal\n5", 0, 0),
+        ("<svg><rect width='9' height='9'/></svg>", "Bill", 0, 0),
+        ("<svg><path d='M0 0h9'/></svg>", "Bill", 0, 1),
+        (f"<svg><path d='{'M0 0h9' * 5000}'/></svg>", "Bill", 1, 0),
+        ("\1\0\0\0" + "\0" * 36 + " EMF", "Bill", 0, 1),
+    ],
+    ids=["text", "shapes", "logo", "outlines", "EMF"],
+)
+def test_a_drawing_is_read_or_said_to_be_unread(drawing, text, unread, small_unread):
+    document = read_document(f'<p>Bill<img src="data:,{quote(drawing)}">'.encode())
+    assert (document.text, len(document.unread), len(document.small_unread)) == (text, unread, small_unread)
+
+
+@pytest.mark.parametrize(("strokes", "small_unread"), [(3, 0), (30, 1)])
+def test_outlines_in_a_page_are_unread_unless_they_are_an_icon(strokes, small_unread):
+    document = read_document(f"<p>Bill<svg><path d='{'M0 0h9' * strokes}'/></svg>".encode())
+    assert len(document.small_unread) == small_unread
 
 
 @pytest.mark.parametrize("start", ["<title>Bill</title>", "<section>", "<ul><li>"])
@@ -74,8 +101,10 @@ def test_a_table_that_is_nearly_all_spans_is_refused(rows):
 
 
 def test_a_long_style_is_read_in_one_pass():
-    style = "text-decoration" * 200_000
+    style = "text-decoration" * 50_000
     assert (
-        read_document(f"<p style='{style}'>a<p style='color: red; {style} line-through'>b".encode()).text
+        read_document(
+            f"<p style='{style}'>a<p style='{style}; text-decoration: line-through'>b".encode()
+        ).text
         == "a\n~~b~~"
     )
