@@ -2,6 +2,7 @@ import pytest
 
 from assay.documents.formats import suffix_of
 from support.files import at, mail, pdf, picture, saved, zipped
+from support.outlook import compound, msg, winmail
 
 IMAGES = {"PNG": ".png", "JPEG": ".jpg", "TIFF": ".tif", "GIF": ".gif", "WEBP": ".webp", "BMP": ".bmp"}
 FILES = {suffix: saved(picture(size=(8, 8)), kind) for kind, suffix in IMAGES.items()} | {
@@ -12,7 +13,18 @@ FILES = {suffix: saved(picture(size=(8, 8)), kind) for kind, suffix in IMAGES.it
     ".zip": zipped({"notes.txt": ""}),
     ".html.txt": b"<html><script>",
     ".txt": b"MM Traders",
-    "": b"{\\rtf1",
+    ".rtf": b"{\\rtf1",
+    ".xlsb": zipped({"xl/workbook.bin": ""}),
+    ".pptx": zipped({"ppt/chart.xlsx": zipped({"xl/workbook.xml": ""}), "ppt/presentation.xml": ""}),
+    ".odt": zipped({"mimetype": "application/vnd.oasis.opendocument.text"}),
+    ".ods": zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
+    ".odp": zipped({"mimetype": "application/vnd.oasis.opendocument.presentation"}),
+    ".xls": compound({"Workbook": b"x"}),
+    ".msg": msg({}, attachments=[{0x3701: compound({"Workbook": b"x"})}]),
+    ".dat": winmail({}),
+    ".heic": b"\0\0\0\x18ftypheic\0\0\0\0mif1heic",
+    ".avif": b"\0\0\0\x18ftypmif1\0\0\0\0mif1avif",
+    "": compound({"WordDocument": b"x", "ObjectPool": {"Workbook": b"x"}}),
 }
 
 

@@ -1,9 +1,8 @@
 import pytest
-from PIL import Image
 
 from assay.documents.pieces import File
 from assay.documents.reading import draw_page, read_document
-from support.files import at, ink_in, mail, pdf, saved, span_of
+from support.files import at, ink_in, mail, pdf, picture, saved, span_of
 
 HEADERS = "From: Zoë <zoe@example.com>\nSubject: Your bill"
 
@@ -52,12 +51,13 @@ def test_an_attachment_that_cannot_be_read_is_named_and_the_rest_is_read():
     )
 
 
-@pytest.mark.parametrize(("size", "unread"), [((200, 80), 0), ((900, 900), 1)])
-def test_a_logo_needs_no_ocr_but_a_pasted_scan_does(size, unread, monkeypatch):
-    monkeypatch.setattr("assay.documents.pieces.has_extra", lambda _: False)
+@pytest.mark.parametrize(("size", "unread"), [((200, 80), (0, 1)), ((900, 900), (1, 0))])
+def test_without_ocr_a_logo_is_a_small_unread_part_and_a_pasted_scan_a_large_one(size, unread, monkeypatch):
+    monkeypatch.setattr("assay.documents.formats.pictures.has_extra", lambda _: False)
     message = mail()
-    message.add_related(saved(Image.new("L", size)), "image", "png", cid="<a>")
-    assert len(read_document(message.as_bytes()).unread) == unread
+    message.add_related(saved(picture((20, 20, "Total 42.50"), size=size)), "image", "png", cid="<a>")
+    document = read_document(message.as_bytes())
+    assert (len(document.unread), len(document.small_unread)) == unread
 
 
 def nested(depth):
@@ -110,3 +110,30 @@ def test_a_long_list_of_recipients_is_decoded_whole():
     recipients = ",\n ".join(f"=?utf-8?q?Zo=C3=AB?= <z{number}@example.org>" for number in range(500))
     text = read_document(f"MIME-Version: 1.0\nTo: {recipients}\n\nHi".encode()).text
     assert text == "To: " + ", ".join(f"Zoë <z{number}@example.org>" for number in range(500)) + "\n\nHi"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body", "text"),
+    [
+        ("format=flowed", "Birch and \nSons\nLeeds", "Birch and Sons\nLeeds"),
+        ("format=Flowed; DelSp=Yes", "INV-20 \n26 is  \ndue", "INV-2026 is due"),
+        (
+            "format=flowed",
+            "> Birch and \n> Sons \n>> Mills \n>>Ltd\nYes",
+            "> Birch and Sons \n>> Mills Ltd\nYes",
+        ),
+        ("format=flowed", " From \n >5 on\n   May", "From >5 on\n  May"),
+        ("format=flowed", "Bye \n-- \nZoe", "Bye \n-- \nZoe"),
+        ("format=fixed", "Birch and \nSons", "Birch and \nSons"),
+    ],
+)
+def test_flowed_lines_are_joined(parameters, body, text):
+    content = f"MIME-Version: 1.0\nContent-Type: text/plain; {parameters}\n\n{body}".replace("\n", "\r\n")
+    assert read_document(content.encode()).text == text
+
+
+def test_a_saved_page_is_styled_by_the_sheets_saved_with_it():
+    message = mail()
+    message.set_content("<link rel=stylesheet href=cid:css@saved><p class=old>99<p>5", subtype="html")
+    message.add_related(".old { display: none }", subtype="css", headers=["Content-Location: cid:css@saved"])
+    assert read_document(message.as_bytes()).text == f"{HEADERS}\n\n5"

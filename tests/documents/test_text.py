@@ -78,8 +78,6 @@ def test_a_log_loses_its_colour_codes_and_survives_a_character_that_was_cut():
         (zipped({"a.txt": "x"}), "ZIP archive"),
         (zipped({"content.xml": "x"}), "OpenDocument"),
         (zipped({"word/document.xml": "x"})[:-30], "damaged"),
-        (rb"{\rtf1 x}", "RTF"),
-        (b"\0\0\0\x18ftypheic", "HEIC"),
         (COMPOUND_FILE, "old Office file"),
         (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
     ],

@@ -5,7 +5,7 @@ from email import message_from_bytes
 from typing import cast
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.formats import Format, format_of
+from assay.documents.formats import Format, format_of, suffix_of
 from assay.documents.formats.html import own_charset
 from assay.text import decode_as_likely
 
@@ -18,6 +18,8 @@ def changes_reading(encoding: str, content: bytes) -> bool:
             return any(changes_reading(encoding, part) for part in _undeclared_parts(content))
     except (UnreadableDocument, RecursionError):  # No encoding makes it readable.
         return False
+    if kind is Format.WINMAIL or suffix_of(content) == ".msg":
+        return True  # Only reading it would show whether all its parts name an encoding.
     if kind is Format.TEXT or (kind is Format.HTML and not own_charset(content)):
         return decode_as_likely(content, encoding) != decode_as_likely(content)
     return False

@@ -1,9 +1,10 @@
 """A file to a document, in this process. `FileReader` does the same within limits of time and memory."""
 
 import io
+import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pkgutil import resolve_name
@@ -12,23 +13,43 @@ from typing import Any, assert_never
 from assay.documents.document import PAGE_BREAK, Document, Page, PageSource, UnreadableDocument, pack
 from assay.documents.formats import Format, format_of
 from assay.documents.layout import Typesetter
-from assay.documents.pieces import Attachment, File, PageCount, Piece, PrintedPage, TextBlock, Unread
+from assay.documents.pieces import (
+    Attachment,
+    File,
+    PageCount,
+    Piece,
+    PrintedPage,
+    TextBlock,
+    Unread,
+    require_extra,
+)
 from assay.documents.tables import Table, TableRecorder, moved
+from assay.extras import EXTRAS
 
-__all__ = ["Limits", "UnreadableDocument", "draw_page", "read_document"]
+__all__ = ["Limits", "UnreadableDocument", "draw_page", "extras_named_in", "module_for", "read_document"]
 
 # By name, so that a process loads only the libraries that its file needs.
 _READERS = {
     Format.PDF: "pdf:read_pdf",
     Format.IMAGE: "images:read_image",
     Format.OFFICE: "office:read_office",
+    Format.COMPOUND: "compound:read_compound",
+    Format.RTF: "rtf:read_rtf",
     Format.HTML: "html:read_html",
     Format.MAIL: "mail:read_mail",
+    Format.WINMAIL: "tnef:read_tnef",
     Format.TEXT: "plain:read_plain",
 }
+# Their readers can't even be imported without the `office` extra.
+_OFFICE_ONLY = {
+    Format.COMPOUND: "an Outlook message or an old Excel workbook",
+    Format.RTF: "an RTF document",
+    Format.WINMAIL: "Outlook's winmail.dat",
+}
+_PACKAGE = "assay.documents.formats."
+_EXTRA = re.compile(rf"`({'|'.join(EXTRAS)})` extra")
 _MAX_DEPTH = 8
 _MAX_UNREAD = 20
-_SMALL_DRAWING_BYTES = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,13 +73,25 @@ def read_document(
 
 def draw_page(file: File, source: PageSource) -> bytes:
     """A page as a JPEG, turned as it was read, so that its boxes fit it."""
+    is_inline = False
     for wanted in source.attachments:
-        attachments = (piece for piece in _pieces(file) if isinstance(piece, Attachment))
-        file = next(islice(attachments, wanted, None)).file
+        attachments = (piece for piece in _pieces(file, is_inline) if isinstance(piece, Attachment))
+        attachment = next(islice(attachments, wanted, None))
+        file, is_inline = attachment.file, attachment.is_inline
     draw = _function("pdf:draw_pdf" if format_of(file.content) is Format.PDF else "images:draw_image")
     drawn = io.BytesIO()
     draw(file, source.index).rotate(source.turn, expand=True).save(drawn, "JPEG", quality=85)
     return drawn.getvalue()
+
+
+def extras_named_in(reason: str) -> list[str]:
+    """The extras for want of which a file, or a part of one, was not read."""
+    return list(dict.fromkeys(_EXTRA.findall(reason)))
+
+
+def module_for(kind: Format) -> str:
+    """The full name of the module that reads a format."""
+    return _PACKAGE + _READERS[kind].partition(":")[0]
 
 
 class _Assembler:
@@ -77,9 +110,9 @@ class _Assembler:
         self._guess: str | None = None
         self._is_on_page = False
 
-    def add(self, file: File, path: tuple[int, ...], context: str) -> None:
+    def add(self, file: File, path: tuple[int, ...], context: str, *, is_inline: bool = False) -> None:
         typesetter, attachments = Typesetter(), 0
-        for piece in _pieces(file):
+        for piece in _pieces(file, is_inline):
             match piece:
                 case TextBlock():
                     self._add_text(piece)
@@ -100,7 +133,9 @@ class _Assembler:
         text, unread, small = "".join(self._parts), _listed(self._unread), _listed(self._small_unread)
         if not text.strip():
             blank = "No text was found on the file's pages." if self._pages else "The document is empty."
-            raise UnreadableDocument(next(iter(unread + small), blank))
+            # The first reason, unless a later one names an extra.
+            reasons = sorted(unread + small, key=lambda reason: not extras_named_in(reason))
+            raise UnreadableDocument(next(iter(reasons), blank))
         tables = sorted([*self._text_tables, *self._page_tables.finish()], key=lambda table: table.start)
         return Document(text, tuple(self._pages), unread, self._guess, tuple(tables), small)
 
@@ -134,13 +169,11 @@ class _Assembler:
         name = " ".join(attachment.name.split())[:200]
         context = f"{'Picture' if attachment.is_inline else 'Attachment'} “{name}”: "
         try:
-            if attachment.is_inline and _is_decoration(attachment.file):
-                return
             if len(path) > _MAX_DEPTH:
                 raise UnreadableDocument("It lies too deep among attachments. Send it by itself.")
             if not attachment.is_inline:
                 self._write(f"Attachment: {name}", is_page=False)
-            self.add(attachment.file, path, context)
+            self.add(attachment.file, path, context, is_inline=attachment.is_inline)
         except _TooLong:
             raise
         except UnreadableDocument as error:
@@ -167,22 +200,37 @@ def _listed(reasons: list[str]) -> tuple[str, ...]:
     """Each once, and the first few only."""
     reasons = list(dict.fromkeys(reasons))
     if len(reasons) > _MAX_UNREAD:
-        reasons[_MAX_UNREAD:] = [f"{len(reasons) - _MAX_UNREAD} more parts were not read."]
+        rest = reasons[_MAX_UNREAD:]
+        needs = "".join(f" Some need the `{extra}` extra." for extra in extras_named_in(" ".join(rest)))
+        reasons[_MAX_UNREAD:] = [f"{len(rest)} more parts were not read.{needs}"]
     return tuple(reasons)
 
 
-def _pieces(file: File) -> Iterator[Piece]:
+def _pieces(file: File, is_inline: bool) -> Iterator[Piece]:
+    if is_inline:
+        yield from _pieces_of_picture(file)
+        return
     kind = format_of(file.content)
+    if kind in _OFFICE_ONLY:
+        require_extra("office", _OFFICE_ONLY[kind])
     read = _function(_READERS[kind])
     with _blaming(kind):
         yield from read(file)
 
 
-def _is_decoration(picture: File) -> bool:
-    if format_of(picture.content) is not Format.IMAGE:  # A drawing, such as SVG or EMF.
-        return len(picture.content) < _SMALL_DRAWING_BYTES
+def _pieces_of_picture(picture: File) -> Iterator[Piece]:
+    """One among text. Whatever is no image or PDF is taken for a drawing, such as SVG or EMF."""
+    kind = None
+    with suppress(UnreadableDocument):  # Office compresses some drawings.
+        kind = format_of(picture.content)
     with _blaming(Format.IMAGE):
-        return bool(_function("images:is_decoration")(picture))
+        if kind is Format.IMAGE:
+            if not _function("images:is_decoration")(picture):
+                yield from _function("images:read_inline")(picture)
+        elif kind is Format.PDF:
+            yield from _function(_READERS[kind])(picture)
+        elif picture.content:
+            yield from _function("drawings:read_drawing")(picture)
 
 
 @contextmanager
@@ -199,5 +247,5 @@ def _blaming(kind: Format) -> Iterator[None]:
 
 
 def _function(name: str) -> Callable[..., Any]:
-    function: Callable[..., Any] = resolve_name(f"assay.documents.formats.{name}")
+    function: Callable[..., Any] = resolve_name(_PACKAGE + name)
     return function

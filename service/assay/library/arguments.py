@@ -27,8 +27,10 @@ from assay_client.contracts import unpacked
 from assay_client.jsonvalues import dumps
 
 _SUFFIXES = (
-    *(".pdf", ".docx", ".xlsx", ".xlsm", ".html", ".htm", ".mhtml", ".mht", ".eml"),
-    *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".webp", ".bmp"),
+    *(".pdf", ".docx", ".doc", ".odt", ".rtf", ".pptx", ".ppt", ".odp"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".html", ".htm", ".mhtml", ".mht", ".eml", ".msg", "winmail.dat"),
+    *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".webp", ".bmp", ".heic", ".heif", ".avif"),
     *(".txt", ".csv", ".tsv", ".md", ".log", ".json", ".xml"),
 )
 _LONGEST_FILE_NAME = 1024

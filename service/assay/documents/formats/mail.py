@@ -2,16 +2,21 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from email import errors, message_from_bytes, policy
 from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
+from email.utils import collapse_rfc2231_value
 from functools import lru_cache
 from typing import cast
 
 from assay.documents.formats.html import read_html
 from assay.documents.formats.plain import read_plain
 from assay.documents.pieces import Attachment, File, Piece, TextBlock, Unread
+from assay.text import decode_as_likely
+
+ENCRYPTED = Unread("The mail is encrypted or sealed. Open it in a mail program, and save it from there.")
 
 _HEADERS = ("From", "To", "Cc", "Reply-To", "Date", "Subject")
 # They are only shown, so they are decoded and not parsed: one bad address must not cost the whole mail.
@@ -22,6 +27,16 @@ _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefe
 # Python's parser takes quadratic time over a header. No type or file name comes near this length.
 _LONGEST_PARSED = 4_000
 _STRETCH = re.compile(rf".{{1,{_LONGEST_PARSED}}}(?=\s|\Z)|.{{{_LONGEST_PARSED}}}", re.DOTALL)
+_SIGNATURE_MARK = "-- "
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    """What a part takes from the file that it is in."""
+
+    charset: str | None
+    style_sheets: Mapping[str, str]
+    """By their addresses. A page saved as MHTML keeps them as parts."""
 
 
 @lru_cache(maxsize=256)
@@ -33,10 +48,22 @@ def _parsed_header(name: str, value: str) -> BaseHeader:
 def read_mail(file: File) -> Iterator[Piece]:
     careful = policy.default.clone(header_factory=_parsed_header)
     message = message_from_bytes(file.content.removeprefix(BOM_UTF8), policy=careful)
-    yield from _message(message, file.charset or file.usual_charset)
+    yield from _message(message, _Surroundings(file.charset or file.usual_charset, _style_sheets(message)))
 
 
-def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
+def _style_sheets(message: EmailMessage) -> dict[str, str]:
+    sheets = {}
+    for part in message.walk():
+        if part.get_content_type() == "text/css":
+            text = decode_as_likely(
+                cast(bytes, part.get_payload(decode=True)), part.get_content_charset()
+            ).text
+            sheets[str(part.get("Content-Location", "")).strip()] = text
+            sheets["cid:" + str(part.get("Content-ID", "")).strip("<> ")] = text
+    return sheets
+
+
+def _message(message: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
     headers = "\n".join(
         f"{name}: {_decoded(name, value)}"
         for name in _HEADERS
@@ -45,7 +72,7 @@ def _message(message: EmailMessage, charset: str | None) -> Iterator[Piece]:
     )
     # The parser has put U+FFFD for bytes that were not UTF-8.
     yield TextBlock(headers, "utf-8" if "\ufffd" in headers else None)
-    yield from _part(message, charset)
+    yield from _part(message, around)
 
 
 def _decoded(name: str, value: str) -> str:
@@ -53,18 +80,18 @@ def _decoded(name: str, value: str) -> str:
     return "".join(_AS_TEXT.header_fetch_parse(name, each) for each in _STRETCH.findall(value))
 
 
-def _part(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
+def _part(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
     if part.get_content_subtype() in _ENCRYPTED:
-        yield Unread("The mail is encrypted or sealed. Open it in a mail program, and save it from there.")
+        yield ENCRYPTED
     elif part.is_multipart():
-        yield from _parts(part, charset)
+        yield from _parts(part, around)
     elif part.get_content_subtype() not in _NO_CONTENT:
-        yield from _leaf(part, charset)
+        yield from _leaf(part, around)
     if any(isinstance(defect, _CUT_SHORT) for defect in part.defects):
         yield Unread("The mail is cut short. Save or download it again.")
 
 
-def _parts(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
+def _parts(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
     members = cast(list[EmailMessage], part.get_payload())
     if part.get_content_subtype() == "alternative":
         # They say the same, plainest first. Some programs put the attachments in the richest alone.
@@ -74,20 +101,49 @@ def _parts(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
         members = filled[-1:] + others
     read = _message if part.get_content_maintype() == "message" else _part
     for member in members:
-        yield from read(member, charset)
+        yield from read(member, around)
     if "\nFrom " in f"\n{part.epilogue}":
         yield Unread("The file is a mailbox, and only its first mail was read. Send each mail by itself.")
 
 
-def _leaf(part: EmailMessage, charset: str | None) -> Iterator[Piece]:
-    file = File(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(), charset)
-    if _is_body(part):
-        yield from (read_html if part.get_content_subtype() == "html" else read_plain)(file)
+def _leaf(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
+    file = File(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(), around.charset)
+    if _is_body(part) and part.get_content_subtype() == "html":
+        yield from read_html(file, around.style_sheets)
+    elif _is_body(part):
+        for piece in read_plain(file):
+            if isinstance(piece, TextBlock) and _parameter(part, "format") == "flowed":
+                piece = replace(piece, text=_unflowed(piece.text, _parameter(part, "delsp") == "yes"))
+            yield piece
     else:
         is_inline = part.get_content_maintype() == "image" and (
             "Content-ID" in part or not part.is_attachment()
         )
         yield Attachment(part.get_filename() or part.get_content_type(), file, is_inline)
+
+
+def _parameter(part: EmailMessage, name: str) -> str:
+    return collapse_rfc2231_value(part.get_param(name, "")).lower()
+
+
+def _unflowed(text: str, deletes_spaces: bool) -> str:
+    """Joins the lines that the sender wrapped, each of which ends in a space. See RFC 3676.
+
+    With `deletes_spaces`, that space is only a mark, so a line may end within a word.
+    """
+    paragraphs: list[tuple[int, list[str]]] = []
+    is_open = False
+    for line in text.split("\n"):
+        unquoted = line.lstrip(">")
+        depth = len(line) - len(unquoted)
+        content = unquoted.removeprefix(
+            " "
+        )  # A sender adds one where a line would start with ">" or a space.
+        if not is_open or depth != paragraphs[-1][0] or content == _SIGNATURE_MARK:
+            paragraphs.append((depth, []))
+        is_open = content.endswith(" ") and content != _SIGNATURE_MARK
+        paragraphs[-1][1].append(content[:-1] if is_open and deletes_spaces else content)
+    return "\n".join((">" * depth + " " if depth else "") + "".join(lines) for depth, lines in paragraphs)
 
 
 def _is_body(part: EmailMessage) -> bool:

@@ -18,7 +18,12 @@ def read_plain(file: File) -> Iterator[Piece]:
     sample = decoded.text[:_SAMPLE]
     if is_binary(sample) or len(_NOT_TEXT.findall(sample)) > max(2, len(sample) / 10):
         raise UnreadableDocument(
-            "The file is neither text nor in a format that Assay reads: PDF, image, DOCX, XLSX, HTML or EML. "
-            "If it is text, save it as UTF-8."
+            "The file is neither text nor in a format that Assay reads: PDF, image, Word, Excel, "
+            "PowerPoint, OpenDocument, RTF, HTML, EML or MSG. If it is text, save it as UTF-8."
         )
     yield TextBlock(_TERMINAL_CODE.sub("", decoded.text), decoded.guess)
+
+
+def preload() -> None:
+    """Load chardet's models, which takes far longer than decoding a page does."""
+    decode_as_likely("café".encode("cp1252"))
