@@ -12,6 +12,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
 from assay.cli.arguments import ContractArgument, Tenant, resolve_with_validator
+from assay.cli.missing_extras import MissingExtras
 from assay.cli.terminal import NOT_ACCEPTED, console, print_json, printable
 from assay.contracts.names import INLINE
 from assay.documents.reader import FileReader
@@ -108,6 +109,7 @@ def evaluate(
         _print_tables(report)
     for gate in report.gates:
         typer.echo(str(gate), err=json)
+    _say_missing_extras(report)
     if html:
         asyncio.run(_write_page(report, evaluation.reader, html))
     if not report.passed:
@@ -162,6 +164,13 @@ def _stopped(error: EngineUnavailable, evaluation: Evaluation, *, done: int) -> 
     return EngineUnavailable(
         f"{error}\nThe run stopped after {done} of {len(evaluation.cases)} cases. {advice}"
     )
+
+
+def _say_missing_extras(report: Report) -> None:
+    missing = MissingExtras()
+    for result in report.results:
+        missing.note(f"case {result.case.id}", (finding.as_json() for finding in result.outcome.findings))
+    missing.report()
 
 
 def _print_tables(report: Report) -> None:

@@ -16,6 +16,7 @@ from typing import BinaryIO
 import typer
 
 from assay import pointers
+from assay.cli.missing_extras import extras_wanted_by
 from assay.contracts.shapes import Shape
 from assay.errors import AssayError
 from assay.jsonvalues import Json, JsonObject, dumps
@@ -24,7 +25,10 @@ _FIRST_COLUMNS = ("file", "id", "contract", "status")
 _LAST_COLUMNS = ("findings", "candidate")
 _MOST_FIELDS = 10_000
 _START = re.compile(rb'\Z|{"id":|(?:\xef\xbb\xbf)?"?file"?[,;]')
-_NOT_WRITTEN = (".docx", ".html", ".ods", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx", ".xml")
+_NOT_WRITTEN = (
+    *(".docx", ".html", ".msg", ".odp", ".odt", ".pdf", ".pptx", ".rtf"),
+    *(".ods", ".parquet", ".tsv", ".xls", ".xlsb", ".xlsx", ".xml"),
+)
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f]*[=+\-@]")
 
 
@@ -105,13 +109,17 @@ def _row(extraction: JsonObject) -> JsonObject:
     if extraction["status"] == "accepted" and extraction["expired_at"] and extraction["data"] is None:
         # Redaction has left it outside the schema, but what remains of it is still no guess.
         extraction = extraction | {"data": extraction["candidate"], "candidate": None}
-    findings = (" ".join([each["code"], *each["paths"]]) for each in extraction["findings"])
     return {
         "file": extraction["metadata"].get("file"),
         **{name: extraction[name] for name in ("id", "contract", "status", "candidate")},
         **dict(_values(extraction["data"] or {}, "data")),
-        "findings": "; ".join(findings),
+        "findings": "; ".join(map(_in_brief, extraction["findings"])),
     }
+
+
+def _in_brief(finding: JsonObject) -> str:
+    extras = (f"(needs the `{extra}` extra)" for extra in extras_wanted_by(finding))
+    return " ".join([finding["code"], *finding["paths"], *extras])
 
 
 def _values(record: JsonObject, prefix: str) -> Iterator[tuple[str, Json]]:

@@ -23,6 +23,7 @@ from assay.cli.arguments import (
 from assay.cli.batch import Batch
 from assay.cli.exports import Format, Write, check_output, open_export
 from assay.cli.extractors import Extractor, in_process, on_server
+from assay.cli.missing_extras import MissingExtras
 from assay.cli.models import LoadedModel, file_of_model, load_model
 from assay.cli.terminal import NOT_ACCEPTED, console, say
 from assay.contracts.files import read_written
@@ -94,13 +95,13 @@ def extract(
         extractor = in_process(settings, tenant, resolved, model)
     if batch.begin(fresh=fresh):
         say("Resuming: files that this command has already sent are not sent again. --fresh starts over.")
+    missing, shows_progress = MissingExtras(), bool(output) or len(batch.files) > 1
     with open_export(output, export) as write:
-        statuses = asyncio.run(
-            _run(batch, extractor, write, model, shows_progress=bool(output) or len(batch.files) > 1)
-        )
+        statuses = asyncio.run(_run(batch, extractor, write, model, missing, shows_progress=shows_progress))
     if not output:  # An output file stays resumable, so that a folder can be topped up.
         batch.end()
     say(", ".join(f"{count} {status}" for status, count in statuses.items()))
+    missing.report(server=server, then="Then run this again with --fresh." if output else "")
     if statuses[Status.NEEDS_REVIEW]:
         say(f"Review at {server}." if server else "To review, run `assay serve` and open its address.")
     if statuses[UNFIT]:
@@ -116,6 +117,7 @@ async def _run(
     opening: AbstractAsyncContextManager[Extractor],
     write: Write,
     model: LoadedModel | None,
+    missing: MissingExtras,
     *,
     shows_progress: bool,
 ) -> Counter[str]:
@@ -145,6 +147,9 @@ async def _run(
                     extraction = await running.popleft()
                     write(extraction, await extractor.shape(extraction))
                     statuses[extraction["status"]] += 1
+                    missing.note(
+                        extraction["metadata"].get("file") or extraction["id"], extraction["findings"]
+                    )
                     expired += extraction["expired_at"] is not None
         except AssayError as error:
             done = f"{statuses.total()} of {len(batch.files)} files are done. Run it again to resume."
