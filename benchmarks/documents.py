@@ -1,4 +1,4 @@
-"""How reading grows with a PDF's length and, given the data folder, which labelled values get a box.
+"""What a PDF costs to read, by its length, and, given the data folder, which labelled values get a box.
 
 python benchmarks/documents.py [DATA]
 """
@@ -13,7 +13,10 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
+import psutil
+
 from assay import jsonvalues, pointers
+from assay.documents import forks
 from assay.documents.document import Document
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
@@ -26,6 +29,7 @@ from support.files import pdf, table
 SETS = ("pdf-invoices", "zugferd-invoices")
 ROWS = 50
 ROUNDS = 5
+ONE_PAGE_FILES = 200
 # The two labels that the data's own notes say are not printed.
 UNPRINTED = {("saeco", "/issuer"), ("zugferd-1p0-comfort-rabatte", "/line_items/0/amount")}
 
@@ -50,13 +54,35 @@ def statement(pages: int) -> bytes:
 
 
 def cost(content: bytes, pages: int) -> tuple[float, float, float, float]:
-    """CPU seconds and peak MB of the reading process, then of this one, which cites a value on each page."""
+    """CPU seconds and peak MB of the processes that read, then of this one, which cites a value a page."""
     started = time.process_time()
     quotes = [Quote(f"/rows/{page}/sku", f"K-{page * ROWS:06}") for page in range(pages)]
     assert len(boxed(read(content), quotes)) == pages
+    forks.stop()  # A process, with those that it has forked, is counted only once it has ended.
     child, own = (resource.getrusage(who) for who in (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF))
     seconds = time.process_time() - started
     return child.ru_utime + child.ru_stime, child.ru_maxrss / 1024, seconds, own.ru_maxrss / 1024
+
+
+def seconds_so_far() -> float:
+    """The CPU time of this process and of all under it, whether they have ended or not."""
+    own = psutil.Process()
+    times = [process.cpu_times() for process in (own, *own.children(recursive=True))]
+    return sum(each.user + each.system + each.children_user + each.children_system for each in times)
+
+
+async def one_page() -> None:
+    reader, file = FileReader(Settings()), File(statement(1))
+    forks.stop()
+    started = seconds_so_far()
+    await reader.read(file)
+    loaded = seconds_so_far()
+    for _ in range(ONE_PAGE_FILES):
+        await reader.read(file)
+    first, later = loaded - started, (seconds_so_far() - loaded) / ONE_PAGE_FILES
+    print(
+        f"A one-page PDF, in all processes: {later * 1000:.0f} ms of CPU ({first * 1000:.0f} for the first)"
+    )
 
 
 def growth() -> None:
@@ -95,4 +121,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, nargs="?")
     if data := parser.parse_args().data:
         boxes(data)
+    asyncio.run(one_page())
     growth()

@@ -8,11 +8,13 @@ import asyncio
 import resource
 from pathlib import Path
 
+import psutil
 from tokenizers import Tokenizer
 
 from assay import jsonvalues
 from assay.contracts.bundled import bundled_contracts
 from assay.contracts.names import parse_reference
+from assay.documents import forks
 from assay.documents.document import Document
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
@@ -23,6 +25,8 @@ from assay.task import Task
 from loadtests.invoices import CONTRACT, invoice
 
 FILES = 8
+WARMING = 2
+"""The first file shows which libraries are needed, and the second has them loaded for the rest."""
 
 
 def count_tokens():
@@ -36,15 +40,26 @@ def count_tokens():
     print(f"A 2 KB invoice: {prompt:,} tokens of prompt and {len(tokenizer.encode(spaced))} of reply")
 
 
+def seconds_of(preloaded):
+    """Its own CPU time, and that of the reading processes that it has forked."""
+    times = preloaded.cpu_times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
 async def read_files(folder):
     """The peak is over every process so far, so the smaller kind of file must be read first."""
-    reader, before = FileReader(Settings()), resource.getrusage(resource.RUSAGE_CHILDREN)
-    files = sorted((folder / "files").iterdir())[:FILES]
-    for path in files:
-        await reader.read(File(path.read_bytes()))
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds = (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / len(files)
-    print(f"{folder.name}: {seconds:.2f} s of CPU a file, and at most {after.ru_maxrss >> 10} MiB")
+    reader = FileReader(Settings())
+    files = [File(path.read_bytes()) for path in sorted((folder / "files").iterdir())[:FILES]]
+    for file in files[:WARMING]:
+        await reader.read(file)
+    (preloaded,) = psutil.Process().children()
+    before = seconds_of(preloaded)
+    for file in files:
+        await reader.read(file)
+    seconds, kept = (seconds_of(preloaded) - before) / len(files), preloaded.memory_info().rss >> 20
+    forks.stop()  # A process, with those that it has forked, is counted only once it has ended.
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
+    print(f"{folder.name}: {seconds:.2f} s of CPU a file, at most {peak} MiB, and {kept} MiB kept loaded")
 
 
 def main():

@@ -1,9 +1,7 @@
 import asyncio
 import io
-from contextlib import suppress
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import psutil
 import pytest
 
 from assay.documents.document import UnreadableDocument
@@ -12,7 +10,6 @@ from assay.documents.reader import FileReader
 from assay.documents.reading import read_document
 from assay.settings import Settings
 from support.files import at, pdf, table
-from support.processes import eventually
 
 BILL = File(pdf(at(40, 40, "Total 42.50")))
 LONG = File(pdf(*[table([["a b c", "1", "2"]] * 50)] * 1000))
@@ -42,34 +39,6 @@ async def test_a_file_that_unpacks_past_the_memory_limit_harms_no_other():
 async def test_too_many_pages_are_refused_before_they_are_read():
     with pytest.raises(UnreadableDocument, match=r"over 999 pages.*ASSAY_MAX_PAGES"):
         await FileReader(Settings(max_pages=999)).read(LONG)
-
-
-async def test_a_reading_that_is_cancelled_ends_its_process(monkeypatch):
-    started = asyncio.get_running_loop().create_future()
-    start = asyncio.create_subprocess_exec
-
-    async def noted(*arguments, **options):
-        started.set_result(await start(*arguments, **options))
-        return started.result()
-
-    monkeypatch.setattr(asyncio, "create_subprocess_exec", noted)
-    reading = asyncio.create_task(FileReader(Settings()).read(LONG))
-    process = await started
-    reading.cancel()
-    await asyncio.wait([reading])
-    assert process.returncode < 0
-
-
-async def test_a_file_that_proves_slow_is_read_at_a_lower_priority(monkeypatch):
-    def is_lowered(child):
-        with suppress(psutil.NoSuchProcess):
-            return "assay.documents.process" in child.cmdline() and child.nice() == 5
-
-    monkeypatch.setattr("assay.documents.reader._QUICK_SECONDS", 0.01)
-    reading = asyncio.create_task(FileReader(Settings()).read(LONG))
-    await eventually(lambda: any(map(is_lowered, psutil.Process().children())))
-    reading.cancel()
-    await asyncio.wait([reading])
 
 
 async def test_the_operators_encoding_is_no_guess_and_the_senders_comes_first():

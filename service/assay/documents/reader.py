@@ -1,29 +1,24 @@
 """Reading off the event loop. Each file gets a process of its own, so a bad one harms no other."""
 
 import asyncio
-import os
 import signal
-import sys
-from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 
 from assay.documents.document import Document, PageSource, UnreadableDocument
+from assay.documents.forks import Ended, ForkLost, keep_loaded, run_forked
 from assay.documents.formats import Format, format_of
 from assay.documents.pieces import File
 from assay.documents.process import OUT_OF_MEMORY, FileRequest, FileResult
-from assay.documents.reading import Limits, read_document
+from assay.documents.reading import Limits, module_for, read_document
 from assay.settings import Settings
 from assay.sharing.cores import usable_cores
 from assay.sharing.quota import Quota
 
 _SHORT_TEXT_BYTES = 2**20
-_QUICK_SECONDS = 1
-_NICENESS = 5
-"""It still gets a quarter of a core that something else wants, so its time limit remains fair."""
+_TRIES = 2
 _DRAWINGS = 2
 _FOR_OTHER_TENANTS = 2
 
@@ -58,26 +53,11 @@ class FileReader:
     async def _ask(self, file: File, page: PageSource | None = None) -> FileResult:
         settings = self._settings
         request = FileRequest(file, self._limits, settings.read_seconds, settings.read_memory_bytes, page)
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "assay.documents.process"),
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=DEVNULL,  # A library's complaints may quote the document.
-            env=_environment(),
-            start_new_session=True,  # Ctrl-C is for the parent, and must not look like a damaged file.
-        )
-        yielding = asyncio.create_task(_make_way_if_slow(process.pid))
-        try:
-            output, _ = await process.communicate(msgspec.msgpack.encode(request))
-        finally:
-            yielding.cancel()
-            if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    process.kill()
-                await process.communicate()
-        if process.returncode:
-            raise self._failure(process.returncode)
-        result = await asyncio.to_thread(msgspec.msgpack.decode, output, type=FileResult)
+        ended = await _in_own_process(request)
+        if ended.status:
+            raise self._failure(ended.status)
+        result = await asyncio.to_thread(msgspec.msgpack.decode, ended.output, type=FileResult)
+        keep_loaded(result.loaded)
         if result.refusal:
             raise UnreadableDocument(result.refusal)
         return result
@@ -103,25 +83,13 @@ def is_short_text(file: File) -> bool:
     return format_of(file.content) is Format.TEXT and len(file.content) <= _SHORT_TEXT_BYTES
 
 
-async def _make_way_if_slow(pid: int) -> None:
-    """Lower a reader's priority once its file proves slow, so that requests and quick files go first."""
-    while True:
-        await asyncio.sleep(_QUICK_SECONDS)
-        try:
-            os.setpriority(os.PRIO_PGRP, pid, _NICENESS)
-            # Outside a container, Linux first shares the cores between sessions, and a reader has its own.
-            await asyncio.to_thread(Path(f"/proc/{pid}/autogroup").write_text, str(_NICENESS))
-        except BlockingIOError:  # Only root may do that more than ten times a second.
-            continue
-        except OSError:
-            pass
-        return
-
-
-def _environment() -> dict[str, str]:
-    """No secrets, and one thread."""
-    kept = ("PATH", "HOME", "LANG", "LC_", "LD_", "DYLD_", "PYTHON", "TMPDIR")
-    inherited = {name: value for name, value in os.environ.items() if name.startswith(kept)}
-    return inherited | dict.fromkeys(
-        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+async def _in_own_process(request: FileRequest) -> Ended:
+    """If the preloaded process dies, that is no fault of the file's, which is tried again."""
+    encoded, needs = msgspec.msgpack.encode(request), [module_for(format_of(request.file.content))]
+    for _ in range(_TRIES):
+        with suppress(ForkLost):
+            return await run_forked(encoded, needs)
+    raise UnreadableDocument(
+        "No process could be started to read the file. See that the machine has memory and processes to "
+        "spare, and send the file again."
     )
