@@ -13,7 +13,8 @@ FEWEST_COLUMNS = 3
 CELL_GAP = 0.7
 """A wider gap divides cells."""
 
-_SAME_LINE = 0.5  # Runs are level if their middles are no further apart.
+# Runs are level if their middles are no further apart. One centred between two lines is 0.5 from each.
+_SAME_LINE, _SAME_LINE_ROUGHLY = 0.42, 0.5
 _WALLED_GAP = 0.2  # A rule in a wider gap divides cells.
 _WORD_GAP = 0.1  # A narrower gap lies within a word.
 
@@ -63,7 +64,7 @@ def level_runs(runs: Iterable[TextRun]) -> Iterator[list[TextRun]]:
     line: list[TextRun] = []
     for run in sorted(runs, key=lambda run: run.bounds.middle):
         # It is compared with the line's median run. By the latest, a line could creep down the page.
-        if line and not _is_level(line[len(line) // 2].bounds, run.bounds):
+        if line and not _is_level(line[len(line) // 2], run):
             yield sorted(line, key=lambda run: run.bounds.left)
             line = []
         line.append(run)
@@ -71,8 +72,11 @@ def level_runs(runs: Iterable[TextRun]) -> Iterator[list[TextRun]]:
         yield sorted(line, key=lambda run: run.bounds.left)
 
 
-def _is_level(upper: Rectangle, lower: Rectangle) -> bool:
-    return lower.middle - upper.middle <= _SAME_LINE * min(upper.height, lower.height)
+def _is_level(upper: TextRun, lower: TextRun) -> bool:
+    furthest = _SAME_LINE_ROUGHLY if upper.is_loose or lower.is_loose else _SAME_LINE
+    return lower.bounds.middle - upper.bounds.middle <= furthest * min(
+        upper.bounds.height, lower.bounds.height
+    )
 
 
 def cells_of(line: list[TextRun], ruling: Ruling) -> Line:

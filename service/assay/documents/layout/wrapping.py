@@ -12,6 +12,7 @@ from assay.documents.lines import has_digits
 from assay.documents.pieces import Rectangle, TextRun
 
 _TIGHT_GAP = 0.5  # A wrapped line is put back in its cell only if it is this close under it.
+_TIGHT_GAP_BEFORE_A_CAPITAL = 0.33  # Such a line may be a title, at the pitch of the rows.
 _CELL_PADDING = 2  # Text wraps about this far short of the next column,
 _WALL_PADDING = 0.6  # or of a rule.
 _TALLEST_ROW = 12  # In lines.
@@ -168,7 +169,8 @@ def _cells_continued(row: Line, line: Line, ruling: Ruling) -> list[tuple[Cell, 
 
 def _is_close(upper: Cell, lower: Cell, ruling: Ruling) -> bool:
     above, below = upper.last_run.bounds, lower.bounds
-    is_tight = abs(below.top - above.bottom) < _TIGHT_GAP * below.height
+    widest = _TIGHT_GAP if _goes_on(upper, lower) else _TIGHT_GAP_BEFORE_A_CAPITAL
+    is_tight = -_TIGHT_GAP * below.height < below.top - above.bottom < widest * below.height
     is_same_font = upper.last_run.end_fonts[-1] == lower.first_run.end_fonts[0]  # A title is often bold.
     return is_tight and is_same_font and not ruling.divides(above._replace(left=upper.bounds.left), below)
 

@@ -10,11 +10,20 @@ from numpy.typing import NDArray
 
 from assay.documents.formats.pdf import native
 from assay.documents.formats.pdf.canvas import Canvas
-from assay.documents.formats.pdf.geometry import centres, heights, levelled, middles, transformed, widths
+from assay.documents.formats.pdf.geometry import (
+    RIGHT,
+    centres,
+    heights,
+    levelled,
+    middles,
+    transformed,
+    widths,
+)
 from assay.documents.formats.pdf.native import Flags, Floats, Integers
 from assay.documents.formats.pdf.text_objects import TextObjects
 
 _LINE_END_HYPHENS = (0x2, 0xAD, 0xFFFE)  # PDFium's marks for one, and a soft hyphen that was drawn.
+_OVERHANG = 0.04
 _ASCENT, _DESCENT = 0.92, 0.23  # In font sizes. Fonts state their own, but these vary too much to compare.
 
 
@@ -97,6 +106,9 @@ def read_glyphs(canvas: Canvas, texts: TextObjects, layer: int) -> Glyphs:
     spans = objects[is_in_span]
     boxes[is_in_span] = ink[is_in_span] = _stretched(ink[is_in_span], canvas.boxes[spans], texts.boxes[spans])
     level, angles = _level(boxes, texts, objects)
+    # PDFium's box takes in any ink that hangs over the character's step, as that of an `f` does.
+    hangs_over = (angles == 0) & ~is_in_span & (ink[:, RIGHT] >= level[:, RIGHT] - 0.01) & (codes < 0x250)
+    level[hangs_over, RIGHT] -= np.minimum(_OVERHANG * heights(level), widths(level) / 4)[hangs_over]
     for angle in {0, 90, 180, 270} & set(angles.tolist()):
         boxes[angles == angle] = levelled(level[angles == angle], -angle % 360)
     codes, is_kept = _mended(codes, is_unmapped)
