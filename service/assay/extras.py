@@ -6,7 +6,7 @@ EXTRAS = {
     "embeddings": ("huggingface_hub", "safetensors", "threadpoolctl", "tokenizers"),
     "local": ("torch", "transformers"),
     "ocr": ("rapidocr", "onnxruntime"),
-    "office": ("docx2python", "openpyxl"),
+    "office": ("openpyxl", "roman_numerals", "striprtf", "unicode_rbnf", "xlrd"),
     "postgres": ("asyncpg",),
     "vllm": ("vllm",),
     "xgrammar": ("xgrammar",),

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.formats.office_numerals import numeral
+from assay.documents.formats.office.numerals import numeral
 from assay.documents.reading import read_document
 from support.files import zipped
 from support.office import RELATIONSHIPS, as_strict, links, opendocument, paragraph, word_members, xml

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from assay.documents.formats.rtf import read_rtf
+from assay.documents.formats.office.rtf import read_rtf
 from support.files import saved
 from support.office import Seen
 
@@ -90,9 +90,10 @@ def test_a_table_keeps_its_rows(body, text):
 
 def test_a_picture_is_given_once_if_it_is_shown():
     picture = rf"{{\pict\pngblip {PNG.hex()}}}"
-    binary = rf"{{\pict\pngblip\bin{len(PNG)} {PNG.decode('latin-1')}}}"
-    shown = seen(rf"{{\*\shppict{picture}}}{{\nonshppict{picture}}}{{\v{picture}}}{binary}a")
-    assert (shown.text, [each.file.content for each in shown.attachments]) == ("a", [PNG, PNG])
+    other = saved(Image.new("L", (20, 40)))
+    binary = rf"{{\pict\pngblip\bin{len(other)} {other.decode('latin-1')}}}"
+    shown = seen(rf"{{\nonshppict{binary}}}{{\v{binary}}}{{\*\shppict{picture}}}{picture}{binary}a")
+    assert (shown.text, [each.file.content for each in shown.attachments]) == ("a", [PNG, other])
 
 
 def test_what_is_cropped_off_a_picture_is_not_read():

@@ -7,6 +7,7 @@ from openpyxl.workbook.defined_name import DefinedName
 
 from support.files import zipped
 from support.workbooks import (
+    LINKS,
     anchored,
     as_strict,
     corners,
@@ -95,7 +96,7 @@ def test_a_picture_is_given_once_and_only_if_it_is_shown():
 
 def test_a_picture_that_is_only_linked_is_named():
     content = with_drawing(new_sheet(["Total"]), anchored(PICTURE.replace("r:embed", "r:link")))
-    assert "outside the file" in unread_in(content)[0]
+    assert "not in the file" in unread_in(content)[0]
 
 
 def test_a_picture_in_a_cell_is_given_in_place_of_its_error():
@@ -104,7 +105,7 @@ def test_a_picture_in_a_cell_is_given_in_place_of_its_error():
         '<valueMetadata><bk><rc t="1" v="0"/></bk></valueMetadata></m>',
         "rdRichValue": '<d><rv s="0"><v>0</v></rv></d>',
         "rdRichValueStructure": '<d><s><k n="_rvRel:LocalImageIdentifier"/></s></d>',
-        "richValueRel": '<d xmlns:r="r"><rel r:id="image"/></d>',
+        "richValueRel": f'<d xmlns:r="{LINKS}"><rel r:id="image"/></d>',
     }
     members = {f"xl/{kind}.xml": part for kind, part in parts.items()} | {
         "xl/_rels/workbook.xml.rels": links(

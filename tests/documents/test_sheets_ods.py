@@ -152,7 +152,7 @@ def test_shapes_and_pictures_are_read_if_they_are_shown():
 
 def test_an_embedded_document_is_named():
     content = ods(table(row(cell("Total", inner=frame('<draw:object xlink:href="./Object 1"/>')))))
-    assert "embedded document" in unread_in(content)[0]
+    assert "embedded object" in unread_in(content)[0]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from zipfile import ZipFile
 import xlwt
 from openpyxl import Workbook
 
-from assay.documents.formats.sheets import read_workbook
+from assay.documents.formats.office import read_office
+from assay.documents.formats.office.sheets import read_workbook
 from assay.documents.pieces import Attachment, File, TextBlock, Unread
 from support.files import zipped
 
@@ -32,7 +33,8 @@ _ODS = (
 
 
 def pieces(content, kind):
-    return [piece for piece in read_workbook(File(content)) if isinstance(piece, kind)]
+    read = read_office if content.startswith(b"PK") else read_workbook
+    return [piece for piece in read(File(content)) if isinstance(piece, kind)]
 
 
 def text_of(content):

@@ -1,0 +1,59 @@
+"""DrawingML, in which Word, PowerPoint and Excel alike write shapes, pictures, charts and SmartArt."""
+
+from collections.abc import Collection, Iterator, Sequence
+from xml.etree.ElementTree import Element
+
+from assay.documents.formats.office.blocks import Block, Box
+from assay.documents.formats.office.colours import VARIED
+from assay.documents.formats.office.drawingml.charts import chart_blocks
+from assay.documents.formats.office.drawingml.palette import Palette, share
+from assay.documents.formats.office.drawingml.text import list_style_of, text_blocks
+from assay.documents.formats.office.markup import attribute, child, is_true
+from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.pictures import picture
+from assay.documents.pieces import Rectangle, Unread
+
+EMU_PER_POINT = 12_700
+
+
+def is_hidden(shape: Element) -> bool:
+    return is_true(attribute(shape, "cNvPr", "hidden") or attribute(shape, "*/cNvPr", "hidden"))
+
+
+def shape_blocks(
+    shape: Element, part: Part, palette: Palette, inherited: Sequence[Element] = ()
+) -> list[Block]:
+    """Its text and its pictures. `inherited` are the list styles that it takes after, nearest first."""
+    return [
+        *text_blocks(child(shape, "txBody"), palette, [list_style_of(shape), *inherited]),
+        *pictures_in(shape, part),
+        *pictures_in(child(shape, "spPr"), part),
+    ]
+
+
+def pictures_in(holder: Element, part: Part) -> Iterator[Block]:
+    """That which fills a picture, a shape or a background."""
+    for fill in holder.iterfind("blipFill[blip]"):
+        crop = Rectangle(*(share(attribute(fill, "srcRect", side)) for side in "ltrb"))
+        # A drawing with no copy in pixels is linked from an extension.
+        source = attribute(fill, "blip", "r:embed") or attribute(fill, "blip//svgBlip", "r:embed")
+        if source or attribute(fill, "blip", "r:link"):
+            yield picture(part.linked(source), crop)
+
+
+def graphic_blocks(
+    data: Element, part: Part, palette: Palette, shown_sheets: Collection[str] = ()
+) -> Iterator[Block]:
+    """A chart or SmartArt, given the `graphicData` that leads to its part."""
+    if chart := part.linked(attribute(data, "chart", "r:id")):
+        yield from chart_blocks(chart.root, shown_sheets)
+    elif diagram := part.linked(attribute(data, "relIds", "r:dm")):
+        for point in diagram.root.iterfind("ptLst/pt"):
+            yield from pictures_in(child(point, "spPr"), diagram)
+            if not is_true(attribute(point, "prSet", "phldr")):
+                yield Box(list(text_blocks(child(point, "t"), palette)), VARIED)
+    elif child(data, "*").tag not in (
+        "slicer",
+        "timeslicer",
+    ):  # These are buttons that filter a sheet's rows.
+        yield Unread("A drawing is of a kind that Assay doesn't read. Save the file as a PDF.")
