@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import pytest
 from openpyxl import Workbook
@@ -6,6 +8,7 @@ from openpyxl import Workbook
 from assay.documents.document import UnreadableDocument
 from assay.documents.formats.office.numerals import numeral
 from assay.documents.reading import read_document
+from assay.extras import EXTRAS
 from support.files import zipped
 from support.office import RELATIONSHIPS, as_strict, links, opendocument, paragraph, word_members, xml
 
@@ -92,3 +95,16 @@ def test_entities_neither_fetch_a_file_nor_fill_the_memory(entities):
 )
 def test_a_number_is_written_in_its_lists_style(number, style, written):
     assert numeral(number, style) == written
+
+
+def test_the_package_opens_without_its_extra_and_names_it():
+    program = (
+        "import sys; sys.modules.update(dict.fromkeys(sys.argv[1:]))\n"
+        "from assay.documents.reading import read_document\n"
+        "read_document(sys.stdin.buffer.read())"
+    )
+    command = [sys.executable, "-c", program, *EXTRAS["office"]]
+    result = subprocess.run(
+        command, input=zipped(word_members(paragraph("a"))), capture_output=True, check=False
+    )
+    assert b"can't be read without the `office` extra" in result.stderr

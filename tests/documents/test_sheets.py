@@ -176,6 +176,7 @@ def test_a_hidden_sheet_is_left_out(state):
         ({"font": Font(color=Color(indexed=9))}, False),
         ({"font": Font(color=Color(indexed=10)), "fill": filled("FF0000")}, False),
         ({"fill": filled("000000")}, False),
+        ({"font": Font(size=1)}, False),
         ({"font": WHITE, "fill": filled("1F3864")}, True),
         ({"font": WHITE, "fill": filled(Color(theme=4))}, True),
         ({"font": WHITE, "fill": GradientFill(stop=("000000", "0000FF"))}, True),

@@ -236,3 +236,43 @@ def test_a_box_whose_drawing_has_no_number_takes_the_tick_from_its_own_part():
     tags = '<legacyDrawing r:id="vmlDrawing"/><controls><control shapeId="1001" r:id="ctrlProp"/></controls>'
     content = with_parts(new_sheet(["Terms"]), tags, members, vmlDrawing="../c.vml", ctrlProp="../c.xml")
     assert lines_of(content) == ["Terms\t☒ I agree"]
+
+
+@pytest.mark.parametrize("caption", ["I<br>agree", "<![if !excel]>I agree<![endif]>"])
+def test_a_control_is_read_though_excels_drawing_of_it_is_not_quite_xml(caption):
+    assert lines_of(with_control(new_sheet(["Terms"]), "Checkbox", "", caption)) == ["Terms\t☐ I agree"]
+
+
+def test_a_damaged_drawing_of_controls_is_named():
+    assert "damaged controls" in unread_in(with_control(new_sheet(["Terms"]), "Checkbox", "", "<b>"))[0]
+
+
+def with_chart(source):
+    sheet = new_sheet(["Tea", 5])
+    sheet.title = "Q1's sales"
+    sheet.parent.create_sheet("Costs").sheet_state = "hidden"
+
+    def text(words):
+        return f"<tx><rich><p><r><t>{words}</t></r></p></rich></tx>"
+
+    series = (
+        f"<ser><tx><v>Boxes</v></tx><dLbls><dLbl>{text('Best')}</dLbl></dLbls>"
+        f"<val><numRef><f>{source}!$B$1</f>"
+        '<numCache><pt idx="0"><v>7</v></pt></numCache></numRef></val></ser>'
+    )
+    plot = f"<plotArea><barChart>{series}</barChart></plotArea>"
+    data = '<a:graphicData><chart r:id="chart"/></a:graphicData>'
+    frame = f"<graphicFrame><a:graphic>{data}</a:graphic></graphicFrame>"
+    members = {
+        "xl/chart.xml": f"<chartSpace><chart><title>{text('Sales')}</title>{plot}</chart></chartSpace>",
+        "xl/drawings/_rels/drawing1.xml.rels": links(chart="../chart.xml"),
+    }
+    return zipped(members_of(with_drawing(sheet, anchored(frame))) | members)
+
+
+@pytest.mark.parametrize(
+    ("source", "rest"),
+    [("'Q1''s sales'", ["Boxes"]), ("Costs", ["\tBoxes", "\t7"]), ("[1]Sheet1", ["\tBoxes", "\t7"])],
+)
+def test_a_chart_gives_its_text_and_only_the_values_that_no_sheet_shows(source, rest):
+    assert lines_of(with_chart(source)) == ["Tea\t5", "Sales", "Best", *rest]

@@ -194,3 +194,16 @@ def test_a_list_shows_what_its_linked_cell_says(linked):
     shown = table(forms, row(cell("Delivery"), cell(inner='<draw:control draw:control="c"/>')))
     choices = table(row(cell("Post"), linked), row(cell("Courier")), name="L")
     assert lines_of(ods(shown + choices))[0] == "Delivery\tCourier"
+
+
+@pytest.mark.parametrize(("source", "rest"), [("Sheet", []), ("local-table", ["Rice\t7"])])
+def test_a_chart_gives_its_title_and_only_the_values_that_no_sheet_shows(source, rest):
+    chart = (
+        '<chart xmlns:table="t" xmlns:text="x"><title><p>Sales</p></title>'
+        f'<series values-cell-range-address="{source}.B1:{source}.B1"/>'
+        f"{table(row(cell('Rice'), cell('7')))}</chart>"
+    )
+    members = {"Object 1/content.xml": f"<content><body><chart>{chart}</chart></body></content>"}
+    shapes = f"""<table:shapes>{frame('<draw:object xlink:href="./Object 1"/>')}</table:shapes>"""
+    content = ods(table(shapes, row(cell("Tea"), cell("5"))), members=members)
+    assert lines_of(content) == ["Tea\t5", "Sales", *rest]

@@ -8,7 +8,7 @@ from assay.documents.document import UnreadableDocument
 from support.files import saved
 from support.workbooks import enclosed_in, lines_of, new_xls, record, saved_xls, unread_in
 
-TEXT_BOX, PICTURE, CHECK_BOX, DROP_DOWN = 6, 8, 11, 20
+CHART, TEXT_BOX, PICTURE, CHECK_BOX, DROP_DOWN = 5, 6, 8, 11, 20
 HIDDEN, UNFILLED = (0x3BF, 0x20002), (0x1BF, 0x100000)
 
 
@@ -141,3 +141,9 @@ def test_an_encrypted_workbook_is_refused():
     sheet.parent._Workbook__country_rec = lambda: record(0x2F, bytes(6))
     with pytest.raises(UnreadableDocument, match="Remove its password"):
         lines_of(saved_xls(sheet))
+
+
+def test_a_chart_gives_its_text():
+    chart = record(0x809, bytes(16)) + record(0x100D, pack("<HBB", 0, 5, 0) + b"Sales") + record(0x0A, b"")
+    content = saved_xls(new_xls(["Tea"]), shape(CHART, properties=[UNFILLED]) + chart)
+    assert lines_of(content) == ["Tea", "Sales"]

@@ -11,7 +11,7 @@ from typing import IO
 from xml.etree.ElementTree import Element, fromstring, iterparse
 
 # Ink, emoji and 3D models. The copy that is saved for other programs has them as a picture or as text.
-_BETTER_AS_FALLBACK = frozenset(("w16se", "wpi", "p14", "aink", "am3d"))
+_BETTER_AS_FALLBACK = frozenset(("w16se", "wpi", "p14", "xdr14", "aink", "am3d"))
 _POINTS_PER_UNIT = {"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
 _MEASURE = re.compile(r"\s*([-+]?(?:\d{1,18}(?:\.\d*)?|\.\d+))\s*([a-z]*)")
 
@@ -68,6 +68,11 @@ def points(written: str | None, per_point: float = 1, default: float = 0) -> flo
     """A length such as `2.5cm`. Of a bare number, `per_point` make a point."""
     measure = _MEASURE.match(written or "")
     return float(measure[1]) * _POINTS_PER_UNIT.get(measure[2], 1 / per_point) if measure else default
+
+
+def sheet_name_in(quoted: str) -> str:
+    """From the start of a reference, such as `'Q1''s sales'` or `$Sales`."""
+    return quoted.removeprefix("$").removeprefix("'").removesuffix("'").replace("''", "'")
 
 
 def _drop_namespaces(element: Element) -> None:

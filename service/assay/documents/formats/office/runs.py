@@ -22,7 +22,7 @@ _SYMBOLS = {
     "wingdings 2": dict(zip("£*QRSTOP", "☐☐☒☒☒☒✗✓", strict=True)),
     "symbol": dict(zip("·´£³¸m\xa0WD", "•×≤≥÷µ€ΩΔ", strict=True)),
 }
-_HYPHENS = str.maketrans({"\N{SOFT HYPHEN}": "", "\N{NON-BREAKING HYPHEN}": "-"})
+HYPHENS = str.maketrans({"\N{SOFT HYPHEN}": "", "\N{NON-BREAKING HYPHEN}": "-"})
 _FROM_PRIVATE_USE = {0xF000 + code: code for code in range(0x20, 0x100)}
 
 
@@ -94,4 +94,4 @@ def _as_seen(run: Run, ground: Paint) -> Run:
         text = "".join(symbols.get(each, each) for each in text.translate(_FROM_PRIVATE_USE))
     elif look.is_capitals:
         text = "ß".join(part.upper() for part in text.split("ß"))  # It is not shown as SS.
-    return Run(text.translate(_HYPHENS), look)
+    return Run(text.translate(HYPHENS), look)

@@ -9,7 +9,7 @@ from assay.documents.formats.office.blocks import Block, Cell, Grid, Row, plain
 from assay.documents.formats.office.figures import shown_figure
 from assay.documents.formats.office.figures.dates import MAC_EPOCH, USUAL_EPOCH
 from assay.documents.formats.office.figures.numbers import number_of
-from assay.documents.formats.office.markup import attribute, child, integer, is_true
+from assay.documents.formats.office.markup import attribute, child, integer, is_true, sheet_name_in
 from assay.documents.pieces import Unread, require_dense
 
 _NUMBER = re.compile(r"-?\d{1,30}(?:\.\d+)?(?:[eE][-+]?\d\d?)?")
@@ -24,14 +24,16 @@ def chart_blocks(chart: Element, shown_sheets: Collection[str]) -> Iterator[Bloc
             yield plain("".join(each.text or "" for each in words))
     sources = {_sheet_of(reference.text or "") for reference in chart.iter("f")}
     # A range that is given by its name has no sheet.
-    if not (shown_sheets and sources and all(name in shown_sheets for name in sources - {"", "[0]"})):
+    if shown_sheets and sources and all(name in shown_sheets for name in sources - {"", "[0]"}):
+        yield from (plain(name.text or "") for name in chart.iterfind(".//ser/tx/v"))  # Those typed in.
+    else:
         yield _table(chart)
 
 
 def _sheet_of(reference: str) -> str:
     """From `'Q1 sales'!$B$2:$B$9`, or from several such in brackets."""
     name, mark, _ = reference.removeprefix("(").partition("!")
-    return name.strip("'").replace("''", "'") if mark else ""
+    return sheet_name_in(name) if mark else ""
 
 
 def _table(chart: Element) -> Grid | Unread:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.blocks import LOWEST_AREA, Block, Box, Patch, plain
 from assay.documents.formats.office.colours import VARIED, Paint
-from assay.documents.formats.office.markup import attribute, is_false, points
+from assay.documents.formats.office.markup import attribute, is_false, points, sheet_name_in
 from assay.documents.formats.office.opendocument.forms import entered_in
 from assay.documents.formats.office.opendocument.styles import Properties, Styles, fill_of, merged
 from assay.documents.formats.office.opendocument.tables import ReadBlocks
@@ -95,17 +95,16 @@ class Shapes:
 
     def anchored(self, anchor: Element) -> Iterator[Block]:
         """A shape or a group in flowing text, whose place on the page is not known."""
-        floats = self._styles.of_shape(anchor, "graphic").get("wrap") == "run-through"
+        wrap = self._styles.of_shape(anchor, "graphic").get("wrap")
+        floats = wrap == "run-through" and anchor.get("anchor-type") != "as-char"
         for shape in members_of([anchor]):
             stated = self._styles.of_shape(shape, "graphic")
             if is_false(stated.get("visible")):
                 continue
             fill, is_grouped = self.fill(shape), shape is not anchor
             yield Box(self.contents(shape), fill)
-            is_blank_area = (
-                points(shape.get("height")) >= LOWEST_AREA and not "".join(shape.itertext()).strip()
-            )
-            if fill and is_blank_area and (is_grouped or (floats and shape.get("anchor-type") != "as-char")):
+            is_blank = not "".join(shape.itertext()).strip()
+            if fill and is_blank and (floats or is_grouped) and points(shape.get("height")) >= LOWEST_AREA:
                 yield Patch(fill, stated.get("run-through") == "background", may_cover=not is_grouped)
 
     def _picture(self, image: Element, frame: Element) -> Block:
@@ -120,13 +119,14 @@ class Shapes:
         return picture(part, Rectangle(left / width, top / height, right / width, bottom / height))
 
     def _object(self, element: Element) -> Iterator[Block]:
-        """A chart, as its titles and the table of its values, or a file of another program."""
+        """A chart, as its titles, its labels and the table of its values, or a file of another program."""
         folder = element.get("href", "")
         content = self._package.find(f"{folder}/content.xml")
         if content and (chart := content.root.find("body/chart/chart[table]")) is not None:
-            yield from (plain("".join(title.itertext())) for title in chart.iterfind(".//title/p"))
+            for text in (*chart.iterfind(".//title/p"), *chart.iterfind(".//data-label/p")):
+                yield plain("".join(text.itertext()))
             sources = (series.get("values-cell-range-address", "") for series in chart.iter("series"))
-            if not all(_AFTER_SHEET.split(source)[0].strip("$'") in self.shown_sheets for source in sources):
+            if not all(sheet_name_in(_AFTER_SHEET.split(each)[0]) in self.shown_sheets for each in sources):
                 yield from self._read(chart.iterfind("table"), {})
         elif (enclosed := self._package.find(folder)) and enclosed.content:
             yield from embedded(enclosed)

@@ -1,7 +1,7 @@
 """What a cell shows, given its value and its style. Every format's cells come through here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from enum import Enum
@@ -14,7 +14,7 @@ from assay.documents.formats.office.colours import BLACK, VARIED, WHITE, Paint
 from assay.documents.formats.office.figures import shown_figure
 from assay.documents.formats.office.figures.numbers import number_of
 from assay.documents.formats.office.figures.sections import GENERAL, LITERAL, section_for, text_section
-from assay.documents.formats.office.runs import Look, Run, shown_text
+from assay.documents.formats.office.runs import HYPHENS, Look, Run, shown_text
 from assay.documents.formats.office.sheets.built_in import PALETTE
 
 _TEXT_PART = re.compile(rf"@|{LITERAL.pattern}|( )")
@@ -91,7 +91,9 @@ def spans_of(value: bool | str | tuple[Span, ...]) -> tuple[Span, ...]:
     return (Span(str(value).upper() if isinstance(value, bool) else value),)
 
 
-def shown_spans(spans: Iterable[Span], beneath: Style = PLAIN) -> str:
+def shown_spans(spans: Sequence[Span], beneath: Style = PLAIN) -> str:
+    if len(spans) == 1 and spans[0].style is PLAIN and _is_ordinary(beneath):  # As nearly every cell is.
+        return spans[0].text.translate(HYPHENS).strip()
     return shown_text([Run(text, _look_of(own.over(beneath))) for text, own in spans], WHITE).strip()
 
 
@@ -114,6 +116,11 @@ def _in_format(spans: tuple[Span, ...], code: str) -> list[Span]:
 @lru_cache(maxsize=4096)
 def _combined(above: Style, beneath: Style) -> Style:
     return Style._make(below if own is None else own for own, below in zip(above, beneath, strict=True))
+
+
+@lru_cache(maxsize=4096)
+def _is_ordinary(style: Style) -> bool:
+    return not (style.is_invisible or style.is_struck or style.is_raised)
 
 
 @lru_cache(maxsize=4096)

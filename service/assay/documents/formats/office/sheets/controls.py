@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from assay.documents.formats.office.blocks import plain
+from assay.documents.formats.office.markup import sheet_name_in
 from assay.documents.formats.office.sheets.anchors import NOWHERE, Anchor
 from assay.documents.formats.office.sheets.cells import Cell, Style, shown, spans_of
 from assay.documents.formats.office.sheets.grid import Area, Sheet, area_of
@@ -25,7 +26,7 @@ class References:
     def resolve(self, reference: str, sheet: Sheet) -> tuple[Sheet, Area] | None:
         reference = reference.strip().removeprefix("=")
         name, _, cells = self._names.get(reference.lower(), reference).rpartition("!")
-        name = name.removeprefix("'").removesuffix("'").replace("''", "'")
+        name = sheet_name_in(name)
         area = area_of(cells)
         if area is not None and name in ("", sheet.name):
             return sheet, area

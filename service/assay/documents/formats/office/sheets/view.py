@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from functools import cache
 
 from assay.documents.formats.office.colours import VARIED
 from assay.documents.formats.office.figures.dates import is_date
@@ -36,7 +37,7 @@ class View:
         self.has_doubtful = any(column in texts.get(row, ()) for row, column in doubtful)
         self._add_controls(texts)
         self._repeat_names(texts, merged)
-        place, rows = self._hidden_columns.shown_before, []
+        place, rows = cache(self._hidden_columns.shown_before), []
         for number, row in sorted(texts.items()):
             cells = {place(column): text for column, text in row.items()}
             width = max(place(self._sheet.widths.get(number, 0)), max(cells) + 1)

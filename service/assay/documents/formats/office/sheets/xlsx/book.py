@@ -13,7 +13,7 @@ from assay.documents.formats.office.drawingml.palette import Palette
 from assay.documents.formats.office.figures.dates import MAC_EPOCH, USUAL_EPOCH, is_date
 from assay.documents.formats.office.figures.numbers import number_of
 from assay.documents.formats.office.figures.sections import GENERAL, first_section
-from assay.documents.formats.office.markup import attribute, integer, is_true
+from assay.documents.formats.office.markup import attribute, child, integer, is_true
 from assay.documents.formats.office.package import Part
 from assay.documents.formats.office.runs import SMALLEST_SIZE
 from assay.documents.formats.office.sheets.built_in import MOMENT
@@ -43,9 +43,8 @@ class Book:
         self._epoch = MAC_EPOCH if is_true(attribute(main.root, "workbookPr", "date1904")) else USUAL_EPOCH
         self._strings = list(self._shared_strings())
         self._listed = {decoded(each.get("name", "")): each for each in main.root.iterfind("sheets/sheet")}
-        self.shown_names = {
-            name: each for name, each in self._listed.items() if each.get("state", "visible") == "visible"
-        }.keys()
+        self.shown_names = dict.fromkeys(name for name, each in self._listed.items() if _is_shown(each))
+        """In the order of their tabs."""
         names = {each.get("name", ""): each.text or "" for each in main.root.iter("definedName")}
         self.references = References(names, self._listed, lambda name: self.read(name).sheet)
 
@@ -53,16 +52,15 @@ class Book:
         if (part := self._main.linked(self._listed[name].get("r:id"))) is None:
             raise UnreadableDocument("A sheet is missing from the file. Save or download it again.")
         worksheet = Worksheet(Sheet(name, self._epoch), part, Element(""), [], set())
-        elements, number = part.stream(), -1
-        for element in elements:
-            if element.tag == "row":
+        number, is_past_cells = -1, False  # A control's anchor, which comes later, has a `row` too.
+        for element in part.stream():
+            is_past_cells = is_past_cells or element.tag == "sheetData"
+            if element.tag == "row" and not is_past_cells:
                 number = integer(element.get("r"), number + 2) - 1
                 self._read_row(element, number, worksheet)
                 element.clear()
-            elif element.tag == "sheetData":  # What follows may have rows of another kind, in its anchors.
-                element.clear()
-                break
-        *_, root = element, *elements
+        root = element
+        child(root, "sheetData").clear()
         read_layout(worksheet.sheet, root, part, self.styles)
         return worksheet._replace(root=root)
 
@@ -134,3 +132,7 @@ class Book:
                 serial = serial_of(stored)
                 return serial if serial < 1 else serial - Decimal((self._epoch - USUAL_EPOCH).days)
         return decoded(stored)
+
+
+def _is_shown(listed: Element) -> bool:
+    return listed.get("state", "visible") == "visible"
