@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from openpyxl.utils.cell import column_index_from_string
@@ -133,10 +134,16 @@ class Finder:
     """Finds the cells in an area without visiting the empty ones, of which an area may have billions."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self._name = sheet.name
-        self._columns = {row: sorted(cells) for row, cells in sheet.rows.items()}
-        self._rows = sorted(self._columns)
-        self._steps_left = _FREE_STEPS + _STEPS_PER_CELL * sum(map(len, self._columns.values()))
+        self._sheet = sheet
+        self._steps_left = _FREE_STEPS + _STEPS_PER_CELL * sum(map(len, sheet.rows.values()))
+
+    @cached_property
+    def _columns(self) -> dict[int, list[int]]:
+        return {row: sorted(cells) for row, cells in self._sheet.rows.items()}
+
+    @cached_property
+    def _rows(self) -> list[int]:
+        return sorted(self._columns)
 
     def rows_in(self, area: Area) -> list[int]:
         return self._between(self._rows, area.top, area.bottom)
@@ -151,7 +158,7 @@ class Finder:
         self._steps_left -= len(found)
         if self._steps_left < 0:
             raise UnreadableDocument(
-                f"Sheet “{self._name}” has too many merged ranges, shapes or conditional formats over the "
+                f"Sheet “{self._sheet.name}” has too many merged ranges, shapes or conditional formats over the "
                 "same cells. Remove those that aren't needed."
             )
         return found

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from assay.documents.formats.office.colours import VARIED
 from assay.documents.formats.office.figures.dates import is_date
@@ -14,6 +15,11 @@ from assay.documents.pieces import SparseRow, holds_for_each_row
 
 _COLUMN_CHARACTERS = 12
 _Texts = dict[int, dict[int, str]]
+
+
+class _Merged(NamedTuple):
+    area: Area
+    cell: Cell
 
 
 class View:
@@ -33,7 +39,7 @@ class View:
         doubtful = apply_rules(self._sheet, self._finder)
         merged = self._merge()
         self._cover(merged)
-        texts = self._texts()
+        texts = self._take_texts()
         self.has_doubtful = any(column in texts.get(row, ()) for row, column in doubtful)
         self._add_controls(texts)
         self._repeat_names(texts, merged)
@@ -50,7 +56,7 @@ class View:
                 value, style = self._sheet.rows[row][column]
                 self._sheet.put(row, column, Cell(value, style._replace(fill=VARIED)))
 
-    def _merge(self) -> dict[Place, Area]:
+    def _merge(self) -> dict[Place, _Merged]:
         """A merged range shows its first cell's value only, in whatever part of it isn't hidden."""
         merged = {}
         for area in self._sheet.merged:
@@ -60,17 +66,17 @@ class View:
             place = (self._hidden_rows.next_shown(area.top), self._hidden_columns.next_shown(area.left))
             if first is not None and area.holds(*place):
                 self._sheet.put(*place, first)
-                merged[place] = area
+                merged[place] = _Merged(area, first)
         return merged
 
-    def _cover(self, merged: dict[Place, Area]) -> None:
+    def _cover(self, merged: dict[Place, _Merged]) -> None:
         for area in self._sheet.covered:
             for row, column in self._finder.cells_in(area):
                 cells = self._sheet.rows[row]
                 if column not in cells:
                     continue
                 if whole := merged.get((row, column)):
-                    sticks_out = not area.holds(whole.bottom, whole.right)
+                    sticks_out = not area.holds(whole.area.bottom, whole.area.right)
                 else:  # Long text runs on into the empty cells to its right.
                     room = _COLUMN_CHARACTERS * (area.right - column + 1)
                     is_text = not isinstance(cells[column].value, Decimal) and column + 1 not in cells
@@ -78,9 +84,11 @@ class View:
                 if not sticks_out:
                     del cells[column]
 
-    def _texts(self) -> _Texts:
+    def _take_texts(self) -> _Texts:
+        """Empties the sheet as it goes, so that its cells and their texts aren't all in memory at once."""
         texts: _Texts = defaultdict(dict)
-        for row, cells in self._sheet.rows.items():
+        while self._sheet.rows:
+            row, cells = self._sheet.rows.popitem()
             if row in self._hidden_rows:
                 continue
             for column, cell in cells.items():
@@ -100,12 +108,12 @@ class View:
         for (row, column), parts in added.items():
             texts[row][column] = " ".join([texts[row].get(column, ""), *parts])
 
-    def _repeat_names(self, texts: _Texts, merged: dict[Place, Area]) -> None:
+    def _repeat_names(self, texts: _Texts, merged: dict[Place, _Merged]) -> None:
         """A name holds for each row that it spans. An amount is theirs together, and is said once."""
         starts = {row: min(cells) for row, cells in texts.items()}
-        for (top, column), area in merged.items():
+        for (top, column), (area, cell) in merged.items():
             text = texts.get(top, {}).get(column)
-            if text and _is_name(self._sheet.rows[top][column], text, is_first=column == starts[top]):
+            if text and _is_name(cell, text, is_first=column == starts[top]):
                 for row in self._finder.rows_in(area._replace(top=top + 1)):
                     if row in texts:
                         texts[row].setdefault(column, text)

@@ -31,50 +31,6 @@ class _Place(NamedTuple):
     among: int
 
 
-def grid_of(table: Element, styles: Styles, read: _ReadCell) -> Grid:
-    style = _TableStyle(table, styles)
-    rows = list(shown_within(table, ("tr",)))
-    shown = []
-    for number, element in enumerate(rows):
-        cells = list(_cells(element, style, _Place(number, len(rows)), read))  # Hidden clauses count too.
-        row = Row(cells, is_on(element.find("trPr/tblHeader")))
-        shown.append(row.emptied() if _is_hidden_row(element) else row)
-    return Grid(shown)
-
-
-def _cells(row: Element, style: "_TableStyle", place: _Place, read: _ReadCell) -> Iterator[Cell]:
-    if (skipped := integer(attribute(row, "trPr/gridBefore"))) > 0:
-        yield Cell(span=skipped)
-    row_fill = style.styles.shading(row.find("tblPrEx/shd")) or style.fill
-    cells = list(_cells_within(row))
-    for number, (cell, is_prompt) in enumerate(cells):
-        column = _Place(number, len(cells))
-        direct = properties_in(cell, "tcPr")
-        shading = {**style.properties("tcPr", place, column), **direct}.get("shd")
-        is_empty = is_prompt or "cellDel" in direct or row.find("trPr/del") is not None
-        yield Cell(
-            [] if is_empty else read(cell, style.properties("rPr", place, column)),
-            style.styles.shading(shading) or row_fill,
-            span=max(integer(attribute(cell, "tcPr/gridSpan")), 1),
-            is_continued="vMerge" in direct and direct["vMerge"].get("val") != "restart",
-        )
-
-
-def _cells_within(holder: Element, *, is_prompt: bool = False) -> Iterator[tuple[Element, bool]]:
-    """Each with whether it holds a control's placeholder. Such a cell is empty, but keeps its column."""
-    for element in holder:
-        if element.tag == "tc":
-            yield element, is_prompt
-        else:
-            yield from _cells_within(element, is_prompt=is_prompt or shows_prompt(element))
-
-
-def _is_hidden_row(row: Element) -> bool:
-    height = child(row, "trPr/trHeight")
-    is_flat = height.get("hRule") == "exact" and 0 < points(height.get("val"), 20) < SMALLEST_SIZE
-    return is_flat or is_on(row.find("trPr/hidden"))
-
-
 class _TableStyle:
     """What a table's style gives to each cell. That may differ in the first row, or in every other."""
 
@@ -117,3 +73,47 @@ class _TableStyle:
             "lastRow": is_bottom,
         }
         yield from (region for region, applies in edges.items() if applies)
+
+
+def grid_of(table: Element, styles: Styles, read: _ReadCell) -> Grid:
+    style = _TableStyle(table, styles)
+    rows = list(shown_within(table, ("tr",)))
+    shown = []
+    for number, element in enumerate(rows):
+        cells = list(_cells(element, style, _Place(number, len(rows)), read))  # Hidden clauses count too.
+        row = Row(cells, is_on(element.find("trPr/tblHeader")))
+        shown.append(row.emptied() if _is_hidden_row(element) else row)
+    return Grid(shown)
+
+
+def _cells(row: Element, style: _TableStyle, place: _Place, read: _ReadCell) -> Iterator[Cell]:
+    if (skipped := integer(attribute(row, "trPr/gridBefore"))) > 0:
+        yield Cell(span=skipped)
+    row_fill = style.styles.shading(row.find("tblPrEx/shd")) or style.fill
+    cells = list(_cells_within(row))
+    for number, (cell, is_prompt) in enumerate(cells):
+        column = _Place(number, len(cells))
+        direct = properties_in(cell, "tcPr")
+        shading = {**style.properties("tcPr", place, column), **direct}.get("shd")
+        is_empty = is_prompt or "cellDel" in direct or row.find("trPr/del") is not None
+        yield Cell(
+            [] if is_empty else read(cell, style.properties("rPr", place, column)),
+            style.styles.shading(shading) or row_fill,
+            span=max(integer(attribute(cell, "tcPr/gridSpan")), 1),
+            is_continued="vMerge" in direct and direct["vMerge"].get("val") != "restart",
+        )
+
+
+def _cells_within(holder: Element, *, is_prompt: bool = False) -> Iterator[tuple[Element, bool]]:
+    """Each with whether it holds a control's placeholder. Such a cell is empty, but keeps its column."""
+    for element in holder:
+        if element.tag == "tc":
+            yield element, is_prompt
+        else:
+            yield from _cells_within(element, is_prompt=is_prompt or shows_prompt(element))
+
+
+def _is_hidden_row(row: Element) -> bool:
+    height = child(row, "trPr/trHeight")
+    is_flat = height.get("hRule") == "exact" and 0 < points(height.get("val"), 20) < SMALLEST_SIZE
+    return is_flat or is_on(row.find("trPr/hidden"))
