@@ -158,7 +158,7 @@ class Finder:
         self._steps_left -= len(found)
         if self._steps_left < 0:
             raise UnreadableDocument(
-                f"Sheet “{self._sheet.name}” has too many merged ranges, shapes or conditional formats over the "
-                "same cells. Remove those that aren't needed."
+                f"Sheet “{self._sheet.name}” has too many merged ranges, shapes or conditional formats "
+                "over the same cells. Remove those that aren't needed."
             )
         return found
