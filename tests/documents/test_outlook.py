@@ -4,7 +4,7 @@ import pytest
 from compressed_rtf import compress
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.formats.outlook import Tag
+from assay.documents.formats.mail.outlook import Tag
 from assay.documents.pieces import File
 from assay.documents.reading import draw_page, read_document
 from support.files import at, ink_in, mail, pdf, span_of

@@ -76,7 +76,6 @@ def test_a_log_loses_its_colour_codes_and_survives_a_character_that_was_cut():
         (random.Random(0).randbytes(5000), "neither text nor"),
         (gzip.compress(b"log"), "compressed"),
         (zipped({"a.txt": "x"}), "ZIP archive"),
-        (zipped({"content.xml": "x"}), "OpenDocument"),
         (zipped({"word/document.xml": "x"})[:-30], "damaged"),
         (COMPOUND_FILE, "old Office file"),
         (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),

@@ -25,10 +25,10 @@ _READERS = {
     Format.IMAGE: "images:read_image",
     Format.OFFICE: "office:read_office",
     Format.COMPOUND: "compound:read_compound",
-    Format.RTF: "rtf:read_rtf",
+    Format.RTF: "office.rtf:read_rtf",
     Format.HTML: "html:read_html",
     Format.MAIL: "mail:read_mail",
-    Format.WINMAIL: "tnef:read_tnef",
+    Format.WINMAIL: "mail.tnef:read_tnef",
     Format.TEXT: "plain:read_plain",
 }
 # Their readers can't even be imported without the `office` extra.

@@ -13,11 +13,11 @@ def read_compound(file: File) -> Iterator[Piece]:
     """Only the streams at its top say what it is, since a message may hold a workbook, and so may a DOC."""
     with OleFileIO(io.BytesIO(file.content)) as storage:
         if storage.exists("__properties_version1.0"):
-            from assay.documents.formats.msg import read_msg
+            from assay.documents.formats.mail.msg import read_msg
 
             yield from read_msg(storage, file.usual_charset)
         elif storage.exists("Workbook") or storage.exists("Book"):
-            from assay.documents.formats.sheets import read_workbook
+            from assay.documents.formats.office.sheets import read_workbook
 
             yield from read_workbook(file)
         else:

@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from assay.documents.formats.drawings import unread_drawing
-from assay.documents.formats.html_looks import Look, looks_of
+from assay.documents.formats.html.looks import Look, looks_of
 from assay.documents.lines import has_digits
 from assay.documents.pieces import (
     Attachment,
@@ -20,6 +20,7 @@ from assay.documents.pieces import (
     SparseRow,
     TextBlock,
     TextWriter,
+    holds_for_each_row,
     lined_up,
     require_dense,
     struck_out,
@@ -44,8 +45,6 @@ _EDGES = re.compile(r"(?<![ \n\0])[ \n]*\0[ \0]*")
 # surrogates, which no parsed page holds.
 _FIRST_ROW, _HEADING_ROW, _OTHER_ROW = "\ud800", "\ud801", "\ud802"
 _ROW_MARK = re.compile(f"[{_FIRST_ROW}{_HEADING_ROW}{_OTHER_ROW}]")
-_LONGEST_REPEATED = 80
-_AMOUNT = re.compile(r"\d[.,]\d\d(?![\d.,])")
 _MAX_SPAN = 1000  # As in the HTML standard.
 
 
@@ -216,7 +215,7 @@ def _laid_out(table: LexborNode, looks: Mapping[int, Look]) -> Iterator[tuple[Sp
             start, column = column, column + _span(cell, "colspan")
             if (height := _span(cell, "rowspan")) > 1:
                 # A name holds for each row that it spans. An amount is theirs together, and is said once.
-                is_repeated = len(text) <= _LONGEST_REPEATED and not _AMOUNT.search(text) and start in texts
+                is_repeated = holds_for_each_row(text) and start in texts
                 tall.append(_TallCell(start, column, number + height - 1, text if is_repeated else ""))
         if column > 1:
             texts = {at: text.replace(_EDGE, " ") for at, text in texts.items()}

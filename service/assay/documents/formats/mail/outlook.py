@@ -16,7 +16,8 @@ from assay.documents.document import UnreadableDocument
 from assay.documents.formats import Format, format_of
 from assay.documents.formats.html import read_html
 from assay.documents.formats.mail import ENCRYPTED
-from assay.documents.formats.outlook_html import charset_of, html_in
+from assay.documents.formats.mail.code_pages import charset_of
+from assay.documents.formats.office.rtf import read_rtf
 from assay.documents.formats.plain import read_plain
 from assay.documents.pieces import Attachment, File, Piece, TextBlock, Unread
 from assay.text import decode_as_likely
@@ -142,11 +143,7 @@ def _body(properties: Properties, charset: str | None) -> Iterator[Piece]:
         yield from read_html(_as_file(html, charset_of(properties.get(Tag.INTERNET_CODE_PAGE)), charset))
         return
     rtf = decompress(packed).rstrip(b"\0") if packed and isinstance(packed, bytes) else b""
-    if wrapped := html_in(rtf):
-        yield from read_html(_as_file(wrapped, None, None))
-    elif rtf and not (plain and rb"\fromtext" in rtf[:200]):
-        from assay.documents.formats.rtf import read_rtf
-
+    if rtf and not (plain and rb"\fromtext" in rtf[:200]):
         yield from read_rtf(File(rtf))
     elif isinstance(plain, str | bytes):
         yield from read_plain(_as_file(plain, charset, None))

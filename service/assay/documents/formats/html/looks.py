@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from assay.documents.formats.html_css import (
+from assay.documents.formats.html.css import (
     USUAL_FONT_SIZE,
     Declarations,
     StyleSheets,
     pixels,
 )
-from assay.documents.formats.html_hiding import FAINTEST, TABLE_PARTS, conceals
-from assay.documents.formats.html_style import Colour, Style
+from assay.documents.formats.html.hiding import FAINTEST, TABLE_PARTS, conceals
+from assay.documents.formats.html.style import Colour, Style
 
 _BLACK, _WHITE = (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0, 1.0)
 _SMALLEST_FONT = 2  # Pixels. Mail hides its preview text at 0 or 1.

@@ -1,7 +1,7 @@
 """The ways that CSS leaves an element on the page, and yet keeps all that it holds out of sight."""
 
-from assay.documents.formats.html_css import SCREEN_WIDTH, pixels
-from assay.documents.formats.html_style import Style
+from assay.documents.formats.html.css import SCREEN_WIDTH, pixels
+from assay.documents.formats.html.style import Style
 
 FAINTEST = 0.035  # Of the way from black to white. #f7f7f7 on white is fainter.
 TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")

@@ -8,7 +8,7 @@ from typing import Any
 
 from olefile import STGTY_STORAGE, OleFileIO
 
-from assay.documents.formats.outlook import Message, Properties, Tag, read_message
+from assay.documents.formats.mail.outlook import Message, Properties, Tag, read_message
 from assay.documents.pieces import Piece
 
 _STREAM = re.compile(r"__substg1\.0_([0-9A-F]{4})([0-9A-F]{4})", re.IGNORECASE)

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from tinycss2.color4 import parse_color
 
-from assay.documents.formats.html_css import USUAL_FONT_SIZE, Declarations, Token, Value, pixels
+from assay.documents.formats.html.css import USUAL_FONT_SIZE, Declarations, Token, Value, pixels
 
 Colour: TypeAlias = tuple[float, float, float, float]
 """Red, green, blue and opacity, from 0 to 1."""

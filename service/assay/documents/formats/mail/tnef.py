@@ -11,7 +11,7 @@ from typing import Any
 from tnefparse import TNEF, TNEFObject, mapi
 from tnefparse.util import uint32
 
-from assay.documents.formats.outlook import Message, Properties, Tag, read_message
+from assay.documents.formats.mail.outlook import Message, Properties, Tag, read_message
 from assay.documents.pieces import File, Piece, Unread
 
 _HEADER_BYTES = 6
