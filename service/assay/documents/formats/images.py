@@ -1,4 +1,4 @@
-"""Scans and photos."""
+"""Scans and photos, and pictures among text."""
 
 import io
 import math
@@ -7,31 +7,51 @@ from collections.abc import Iterator
 from PIL import Image, ImageOps
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.pieces import File, PageCount, Piece, require_extra
+from assay.documents.formats.pictures import read_picture, read_scan
+from assay.documents.pieces import File, PageCount, Piece, PrintedPage, require_extra
 
 # Pillow knows dozens more, and would hand PostScript to Ghostscript.
-_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP", "AVIF")
 _MAX_PIXELS = 4_000_000  # An A4 page at 200 dpi. More slows OCR, and doesn't help it.
-_DECORATION_PIXELS = 250_000
-_DECORATION_SIDE = 200
+
+# In pixels. A picture with less room than this holds no more than a logo, a stamp or a signature does.
+_SMALL_AREA = 250_000
+_SMALL_SIDE = 200
+# Nothing smaller holds a word that can be read.
+_WORD_HEIGHT = 8
+_WORD_WIDTH = 20
 
 
 def read_image(file: File) -> Iterator[Piece]:
     require_extra("ocr", "an image")
-    from assay.documents.formats.ocr import recognise
-
-    image = _open(file)
-    # The frames of any other format are an animation, or a camera's previews.
-    count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    count = _count_pages(file)
     yield PageCount(count)
     for index in range(count):
-        yield from recognise(draw_image(file, index), index)
+        yield from read_scan(draw_image(file, index), index, file.ocr_languages)
+
+
+def read_inline(file: File) -> Iterator[Piece]:
+    """A picture among the text of an office file, a web page or a mail. It is a page only if it has words."""
+    width, height = _open(file).size
+    is_small = width * height < _SMALL_AREA or min(width, height) < _SMALL_SIDE
+    for index in range(count := _count_pages(file)):
+        for piece in read_picture(draw_image(file, index), index, file.ocr_languages, is_small=is_small):
+            if isinstance(piece, PrintedPage):
+                yield PageCount(count - index)
+            yield piece
+
+
+def is_decoration(file: File) -> bool:
+    """Whether a picture among text has no room for a word, as a bullet, a rule or a spacer hasn't."""
+    shorter, longer = sorted(_open(file).size)
+    return shorter < _WORD_HEIGHT or longer < _WORD_WIDTH
 
 
 def draw_image(file: File, index: int) -> Image.Image:
     """The image as a viewer shows it: upright, and on white."""
     opened = _open(file)
-    opened.seek(index)
+    if opened.format == "TIFF":  # Any other opens at the frame that a viewer shows.
+        opened.seek(index)
     if (shrink := math.sqrt(_MAX_PIXELS / (opened.width * opened.height))) < 1:
         opened.draft(None, (round(opened.width * shrink), round(opened.height * shrink)))
     image = ImageOps.exif_transpose(opened)
@@ -43,14 +63,22 @@ def draw_image(file: File, index: int) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
-def is_decoration(file: File) -> bool:
-    """Whether a picture among text is small enough to be a logo, a signature or a rule."""
-    width, height = _open(file).size
-    return width * height < _DECORATION_PIXELS or min(width, height) < _DECORATION_SIDE
+def _count_pages(file: File) -> int:
+    """The frames of any format but TIFF are an animation, or a camera's previews."""
+    image = _open(file)
+    return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
 def _open(file: File) -> Image.Image:
+    formats: tuple[str, ...] = _FORMATS
+    # AVIF is in the same container, and names itself among the brands at its start.
+    if file.content[4:8] == b"ftyp" and b"avi" not in file.content[8 : int.from_bytes(file.content[:4])]:
+        require_extra("ocr", "a HEIC photo")
+        from pi_heif import register_heif_opener
+
+        register_heif_opener()
+        formats = ("HEIF",)
     try:
-        return Image.open(io.BytesIO(file.content), formats=_FORMATS)
+        return Image.open(io.BytesIO(file.content), formats=formats)
     except Image.DecompressionBombError as error:
         raise UnreadableDocument("The image has too many pixels. Scan it at 300 dpi.") from error

@@ -1,0 +1,138 @@
+"""RapidOCR's two models. One finds lines of print in any script, and the other reads Latin, Chinese and Japanese.
+
+They are run one by one, since RapidOCR's own pipeline drops the lines that it can't read, and keeps the
+odds of each character to itself.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from PIL import Image
+from rapidocr import RapidOCR
+from rapidocr.utils.process_img import get_rotate_crop_image
+
+from assay.documents.formats.ocr.classifier import Matrix, classify
+from assay.documents.formats.ocr.lines import Line, Word
+
+_STEP = 32  # The detector takes sides that are multiples of this.
+_TALL = 1.5  # RapidOCR lays a box on its side if it is this many times as high as wide.
+_NARROWEST = 320 / 48  # The recogniser was trained on strips padded to this aspect.
+
+# Distances are in slices, of which there are six to the height of a line.
+_WORD_GAP = 7
+_HALF_LETTER = 1.5
+_HALF_IDEOGRAPH = 2.5
+_IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+
+
+class _Models(NamedTuple):
+    detector: Any
+    recogniser: Any
+
+
+class _Character(NamedTuple):
+    text: str
+    place: int  # Its slice.
+    confidence: float
+
+
+def read_lines(image: Image.Image, enlargement: float) -> list[Line]:
+    """The detector sees the image enlarged, which helps it to part small print, and takes longer."""
+    across, down = (max(1, round(side * enlargement / _STEP)) * _STEP for side in image.size)
+    enlarged = image.resize((across, down), Image.Resampling.BILINEAR)
+    boxes = load_models().detector(_blue_first(enlarged)).boxes
+    pixels, lines = np.asarray(image), []
+    for box in () if boxes is None else boxes:
+        points = np.asarray(box * [image.width / across, image.height / down], np.float32)
+        corners = [complex(x, y) for x, y in points]
+        width, height = abs(corners[1] - corners[0]), abs(corners[3] - corners[0])
+        if min(width, height) < 2:
+            continue
+        strip = Image.fromarray(get_rotate_crop_image(pixels, points))
+        is_laid_down = height > width and strip.width >= _TALL * strip.height
+        lines.append(_read(strip, corners[1:] + corners[:1] if is_laid_down else corners))
+    return lines
+
+
+def turned_over(line: Line) -> Line:
+    return _read(line.strip.rotate(180), line.corners[2:] + line.corners[:2])
+
+
+def odds_of(strip: Image.Image) -> Matrix:
+    """For each slice of a line from the left, the probability of each character. The first stands for none."""
+    recogniser, aspect = load_models().recogniser, strip.width / strip.height
+    padded = max(aspect, _NARROWEST)
+    odds: Matrix = recogniser.session(recogniser.resize_norm_img(_blue_first(strip), padded)[None])[0]
+    return odds[: math.ceil(len(odds) * aspect / padded)]
+
+
+def _read(strip: Image.Image, corners: list[complex]) -> Line:
+    odds = odds_of(strip)
+    characters = list(_characters(odds))
+    text = " ".join("".join(character.text for character in characters).split())
+    return Line(
+        corners=corners,
+        strip=strip,
+        kinds=classify(odds),
+        text=text,
+        words=[_word(group, len(odds)) for group in _grouped(characters)],
+        confidence=fmean(character.confidence for character in characters) if text else 0,
+    )
+
+
+def _characters(odds: Matrix) -> Iterator[_Character]:
+    """The likeliest in each slice. Slices in a row that agree are one character."""
+    alphabet, previous = load_models().recogniser.postprocess_op.character, 0
+    for place, index in enumerate(odds.argmax(axis=1)):
+        if index not in (0, previous):
+            yield _Character(alphabet[index], place, float(odds[place, index]))
+        previous = index
+
+
+def _grouped(characters: list[_Character]) -> Iterator[list[_Character]]:
+    """Into words. Chinese and Japanese have no spaces, so each of their characters counts as one."""
+    word: list[_Character] = []
+    for character in characters:
+        if word and (
+            character.text.isspace()
+            or character.place - word[-1].place > _WORD_GAP
+            or _IDEOGRAPH.search(word[-1].text + character.text)
+        ):
+            yield word
+            word = []
+        if not character.text.isspace():
+            word.append(character)
+    if word:
+        yield word
+
+
+def _word(characters: list[_Character], slices: int) -> Word:
+    text = "".join(character.text for character in characters)
+    reach = _HALF_IDEOGRAPH if _IDEOGRAPH.match(text) else _HALF_LETTER
+    start, end = characters[0].place + 0.5 - reach, characters[-1].place + 0.5 + reach
+    confidence = fmean(character.confidence for character in characters)
+    return Word(text, max(start / slices, 0), min(end / slices, 1), confidence)
+
+
+def _blue_first(image: Image.Image) -> Any:
+    """The order of colours that the models take."""
+    return np.asarray(image)[:, :, ::-1]
+
+
+@cache
+def load_models() -> _Models:
+    """With one thread each, they start no pool of threads, so the process can fork afterwards."""
+    engine = RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Det.limit_side_len": _STEP,  # Or it enlarges a single word to the size of a page.
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
+        }
+    )
+    return _Models(engine._load_det_model(), engine._load_rec_model())

@@ -1,0 +1,124 @@
+"""Tesseract, a program of its own that reads the scripts that RapidOCR can't."""
+
+import io
+import os
+import shutil
+import subprocess
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from assay.documents.document import UnreadableDocument
+from assay.documents.formats.ocr.lines import Word
+from assay.documents.formats.ocr.scripts import Script, package_of
+
+_MARGIN = 10  # Pixels. Tesseract loses print that touches the edge.
+_LOWEST_STRIP = 36  # It reads smaller print better when it is enlarged.
+_COLUMNS = 12  # Of its table of words.
+# It writes marks of direction, a micro sign for the Greek mu, and the Thai "am" in two parts.
+_SPELLINGS = {"\u200e": "", "\u200f": "", "\u00b5": "\u03bc", "\u0e4d\u0e32": "\u0e33"}
+
+
+@cache
+def installed_languages() -> frozenset[str]:
+    if not shutil.which("tesseract"):
+        return frozenset()
+    _heading, *languages = _run("--list-langs").splitlines()
+    return frozenset(languages)
+
+
+def usable_languages(setting: str | None) -> frozenset[str]:
+    """Those that `ASSAY_OCR_LANGUAGES` names, or else all that are installed."""
+    if not setting:
+        return installed_languages()
+    named = frozenset(setting.replace("+", " ").replace(",", " ").split())
+    if missing := sorted(named - installed_languages()):
+        raise UnreadableDocument(
+            f"ASSAY_OCR_LANGUAGES names {', '.join(missing)}, which Tesseract doesn't have here. Correct the "
+            f"setting, or run `apt install tesseract-ocr {' '.join(map(package_of, missing))}`."
+        )
+    return named
+
+
+def languages_for(script: Script, setting: str | None) -> list[str]:
+    """The usable ones that are written in the script. Tesseract also has a model for each whole script."""
+    known = (*script.languages, script.name, f"script/{script.name}")
+    return [language for language in known if language in usable_languages(setting)]
+
+
+def how_to_read(script: Script) -> str:
+    """What the operator must do, for a script that has no usable language."""
+    if installed := languages_for(script, None):
+        return f"Add `{installed[0]}` to ASSAY_OCR_LANGUAGES."
+    return f"Install Tesseract's language for it: `apt install tesseract-ocr {script.package}`."
+
+
+def read_strips(strips: list[Image.Image], script: Script, languages: list[str]) -> list[list[Word]]:
+    """The words of each strip, which holds one line. One run reads them all, as the pages of a TIFF."""
+    first, *others = pages = [_prepared(strip) for strip in strips]
+    first.save(file := io.BytesIO(), "TIFF", save_all=True, append_images=others)
+    # Told to keep the spaces of a right-to-left line, it puts each on the wrong side of its word.
+    spaces = f"preserve_interword_spaces={int(not script.is_right_to_left)}"
+    options = ("-l", "+".join(languages), "--psm", "7", "--dpi", "300", "-c", spaces)
+    output = _run("stdin", "stdout", *options, "tsv", "txt", given=file.getvalue())
+    # Each page's rows are followed by its text. Only the text has the right spaces in Thai and Korean.
+    parts: list[list[Word]] = [[] for _ in pages]
+    texts = [""] * len(pages)
+    index = 0
+    for row in output.split("\n")[1:]:
+        if len(fields := row.split("\t")) < _COLUMNS:
+            texts[index] += f" {row}"
+            continue
+        _, page, *_, left, _, width, _, confidence, text = fields
+        index = int(page) - 1
+        if text := text.strip():
+            start, whole = int(left) - _MARGIN, pages[index].width - 2 * _MARGIN
+            extent = max(start / whole, 0), min((start + int(width)) / whole, 1)
+            parts[index].append(Word(text, *extent, float(confidence) / 100))
+    return [list(_words(*page)) for page in zip(parts, texts, strict=True)]
+
+
+def _words(parts: list[Word], text: str) -> Iterator[Word]:
+    """The parts, joined where the text has no space between them."""
+    joined: list[Word] = []
+    position = 0
+    for part in parts:
+        found = text.find(part.text, position)
+        if joined and found == position:
+            last = joined.pop()
+            start, end = min(last.start, part.start), max(last.end, part.end)
+            joined.append(Word(last.text + part.text, start, end, min(last.confidence, part.confidence)))
+        else:
+            joined.append(part)
+        if found >= 0:
+            position = found + len(part.text)
+    for word in joined:
+        spelt = unicodedata.normalize("NFC", word.text)
+        for written, meant in _SPELLINGS.items():
+            spelt = spelt.replace(written, meant)
+        if spelt:
+            yield word._replace(text=spelt)
+
+
+def _prepared(strip: Image.Image) -> Image.Image:
+    """Dark print on white paper, with a margin."""
+    grey = ImageOps.autocontrast(strip.convert("L"), cutoff=1)
+    if np.median(np.asarray(grey)[[0, -1]]) < np.mean(grey):
+        grey = ImageOps.invert(grey)
+    if grey.height < _LOWEST_STRIP:
+        grey = ImageOps.scale(grey, _LOWEST_STRIP / grey.height)
+    return ImageOps.expand(grey, _MARGIN, fill=round(float(np.percentile(grey, 70))))
+
+
+def _run(*arguments: str, given: bytes = b"") -> str:
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}  # It ignores OMP_NUM_THREADS.
+    run = subprocess.run(["tesseract", *arguments], input=given, capture_output=True, env=environment)
+    if run.returncode:
+        raise UnreadableDocument(
+            f"Tesseract stopped with status {run.returncode}. Install it and its languages again, "
+            "or raise ASSAY_READ_MEMORY_BYTES."
+        )
+    return run.stdout.decode()
