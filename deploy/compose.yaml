@@ -5,7 +5,8 @@ x-build: &build
   context: ..
   dockerfile: docker/Dockerfile
   args:
-    EXTRAS: ${EXTRAS:-embeddings,postgres,office}
+    EXTRAS: ${EXTRAS:-embeddings,postgres,office,ocr}
+    OCR_LANGUAGES: ${OCR_LANGUAGES:-ara,ell,heb,hin,kor,rus,tha,ukr,vie}
 
 x-service: &service
   restart: unless-stopped

@@ -1,13 +1,13 @@
 # The service alone, for a vLLM that runs elsewhere. From the root of a clone:
 #   docker build --file docker/Dockerfile --tag assay .
 FROM python:3.11.15-slim-bookworm AS base
+# Any of embeddings, postgres, office and ocr, with commas between. Both later stages inherit it.
+ARG EXTRAS=embeddings,postgres,office,ocr
 
 FROM base AS build
 WORKDIR /src
 RUN python -m pip install --quiet --no-compile --target /tools uv==0.13.15
 RUN python -m venv --without-pip /app
-# Any of embeddings, postgres, office and ocr, with commas between.
-ARG EXTRAS=embeddings,postgres,office
 # Dependencies come first, so that a change to the code reuses their layer. Bytecode is compiled here
 # because the running container can't write it.
 COPY pyproject.toml requirements.lock ./
@@ -21,6 +21,12 @@ COPY . ./
 RUN /tools/bin/uv pip install --quiet --python /app --compile-bytecode --no-deps .
 
 FROM base
+# Tesseract's codes, with commas between. `ocr` reads Latin, Chinese and Japanese without it.
+ARG OCR_LANGUAGES=ara,ell,heb,hin,kor,rus,tha,ukr,vie
+RUN case "$EXTRAS" in *ocr*) apt-get update -qq && \
+    apt-get install -qq --no-install-recommends tesseract-ocr \
+    $(echo "$OCR_LANGUAGES" | tr ',+_' '  -' | sed -E 's/[^ ]+/tesseract-ocr-&/g') && \
+    rm -rf /var/lib/apt/lists/*;; esac
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /data assay && \
     install --directory --owner assay --group assay --mode 700 /data
 COPY --from=build /app /app

@@ -85,7 +85,8 @@ class Settings(BaseSettings):
     )
     ocr_languages: str | None = Field(
         None,
-        description="The languages of scans, as Tesseract's codes with commas between, such as `rus,eng`.",
+        description="The only languages that Tesseract may read scans in, as its codes with commas or plus "
+        "signs between, such as `rus,ukr`. If unset, it uses all that are installed for a line's script.",
     )
     max_queued: int = Field(
         100_000, ge=1, description="The queued extractions that one tenant may have before it gets 429."
@@ -116,6 +117,19 @@ class Settings(BaseSettings):
                 "gbk (https://encoding.spec.whatwg.org/#names-and-labels lists them)"
             )
         return label
+
+    @field_validator("ocr_languages")
+    @classmethod
+    def _language_codes(cls, given: str | None) -> str | None:
+        codes = (given or "").replace("+", " ").replace(",", " ").split()
+        for code in codes:
+            # A model for a whole script has its name, such as Cyrillic or script/Cyrillic.
+            if not re.fullmatch(r"[a-z]{3}(_[a-z]+)*|(script/)?[A-Z][a-z][A-Za-z_]+", code):
+                raise ValueError(
+                    f"{code!r} is not one of Tesseract's codes. Give them with commas between, such as "
+                    "rus,ukr (`tesseract --list-langs` lists those that are installed)"
+                )
+        return ",".join(codes) or None
 
     @field_validator("root_path")
     @classmethod

@@ -43,7 +43,7 @@ class Image:
 
 
 def replay_build(folder):
-    """Every COPY, and every RUN of the build stage. The last stage's RUN adds a user, and so is left out."""
+    """Every COPY, and every RUN of the build stage. The last stage's need root, and so are left out."""
     image, context = Image(folder / "root"), _context(folder / "context")
     env = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "VIRTUAL"))}
     for keyword, argument in instructions():

@@ -55,7 +55,7 @@ def test_the_env_file_changes_the_model_the_gpus_the_address_and_any_setting(tmp
     services = compose_services(
         tmp_path,
         "ASSAY_MODEL=a/b\nASSAY_CONTEXT_TOKENS=4096\nGPU_COUNT=4\nASSAY_CONCURRENCY=96\n"
-        "ASSAY_PUBLISH=127.0.0.2:80\nASSAY_MAX_QUEUED=7\nEXTRAS=postgres,ocr",
+        "ASSAY_PUBLISH=127.0.0.2:80\nASSAY_MAX_QUEUED=7\nEXTRAS=postgres,ocr\nOCR_LANGUAGES=tam",
     )
 
     *shared, _, _, copies = services["vllm"]["command"]
@@ -65,7 +65,7 @@ def test_the_env_file_changes_the_model_the_gpus_the_address_and_any_setting(tmp
     assert (copies, gpus["count"], gpus["capabilities"]) == ("--data-parallel-size=4", 4, ["gpu"])
     assert published(services)["assay"] == "127.0.0.2:80"
     assert services["assay"]["environment"]["ASSAY_MAX_QUEUED"] == "7"
-    assert services["assay"]["build"]["args"] == {"EXTRAS": "postgres,ocr"}
+    assert services["assay"]["build"]["args"] == {"EXTRAS": "postgres,ocr", "OCR_LANGUAGES": "tam"}
 
 
 def test_the_operators_arguments_come_last_and_their_sampler_wins(tmp_path):

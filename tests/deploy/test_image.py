@@ -18,8 +18,8 @@ def test_the_image_holds_locked_versions_and_the_default_extras_but_no_torch_or_
     locked = pins((ROOT / "requirements.lock").read_text())
 
     assert [name for name, _ in installed - locked] == ["assay"]
-    assert dict(installed).keys() >= {"asyncpg", "openpyxl", "tokenizers"}
-    assert dict(installed).keys().isdisjoint({"torch", "transformers", "onnxruntime", "pytest", "uv"})
+    assert dict(installed).keys() >= {"asyncpg", "onnxruntime", "openpyxl", "tokenizers"}
+    assert dict(installed).keys().isdisjoint({"torch", "transformers", "pytest", "uv"})
 
 
 def test_the_image_reads_a_spreadsheet(image, tmp_path):

@@ -6,16 +6,18 @@ from collections.abc import AsyncIterator
 import typer
 
 from assay.cli.terminal import ERROR, printable
+from assay.documents.formats.ocr.scripts import SCRIPTS
+from assay.documents.formats.ocr.tesseract import languages_for
 from assay.engines.choose import choose_engine
 from assay.engines.kind import Diagnosis, Severity
 from assay.errors import AssayError
 from assay.evidence.embeddings.diagnosis import diagnose_embeddings
-from assay.extras import how_to_install, installed_extras
+from assay.extras import has_extra, how_to_install, installed_extras
 from assay.settings import Settings
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.service import open_service
 
-_READING_EXTRAS = {"ocr": "Scans and photos", "office": "Word and Excel files"}
+_READING_EXTRAS = {"ocr": "Scans and photos", "office": "Office files"}
 _STATES = {Severity.OK: "ok", Severity.NOTE: "note", Severity.IN_USE: "note", Severity.PROBLEM: "PROBLEM"}
 
 
@@ -34,7 +36,7 @@ async def _examine(settings: Settings) -> bool:
     is_ready, line = diagnose_embeddings(settings.embedding_model)
     _report("ok" if is_ready else "note", line)
     healthy = True
-    for examine in (_database, _engine):
+    for examine in (_scripts, _database, _engine):
         try:
             async for found in examine(settings):
                 diagnosis = found if isinstance(found, Diagnosis) else Diagnosis(Severity.OK, found)
@@ -45,6 +47,25 @@ async def _examine(settings: Settings) -> bool:
             _report("PROBLEM", str(error))
             healthy = False
     return healthy
+
+
+async def _scripts(settings: Settings) -> AsyncIterator[Diagnosis]:
+    if not has_extra("ocr"):
+        return
+    read, unread = ["Latin", "Chinese", "Japanese"], []
+    for script in SCRIPTS:
+        if languages := languages_for(script, settings.ocr_languages):
+            read.append(f"{script.name} ({', '.join(languages)})")
+        else:
+            unread.append(f"{script.name} ({script.languages[0]})")
+    yield Diagnosis(Severity.OK, f"Scripts read in scans: {', '.join(read)}.")
+    if unread:
+        then = ", and add the code to ASSAY_OCR_LANGUAGES" if settings.ocr_languages else ""
+        yield Diagnosis(
+            Severity.NOTE,
+            f"A scan is `incomplete` if it has print in {', '.join(unread)}. "
+            f"To read one, run `apt install tesseract-ocr tesseract-ocr-CODE` with its code{then}.",
+        )
 
 
 async def _database(settings: Settings) -> AsyncIterator[str]:

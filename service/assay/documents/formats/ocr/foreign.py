@@ -7,7 +7,6 @@ Tesseract is given only the languages of that script. With English too, it reads
 from collections import defaultdict
 from dataclasses import replace
 from itertools import groupby
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ import regex
 
 from assay.documents.formats.ocr import tesseract
 from assay.documents.formats.ocr.classifier import Ink, Matrix
-from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line, Word
+from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line, Word, confidence_of
 from assay.documents.formats.ocr.scripts import SCRIPTS, VIETNAMESE, Script
 
 
@@ -100,7 +99,7 @@ def _native_words(line: Line, script: Script) -> list[Word]:
     return [
         word
         for word in line.words
-        if regex.search(wanted, word.text) and word.confidence >= SURE and _is_native(line, word)
+        if regex.search(wanted, word.text) and not word.is_doubtful and _is_native(line, word)
     ]
 
 
@@ -150,11 +149,7 @@ def _accounts_for(line: Line, words: list[Word], script: Script) -> bool:
     for word in words:
         left_out[line.slices_of(word)] = 0
     foreign = [word for word in words if _foreignness(line, word) >= _FOREIGN_WORD]
-    return bool(foreign) and _confidence(foreign) >= LEGIBLE and not _PLAIN.is_in(left_out)
-
-
-def _confidence(words: list[Word]) -> float:
-    return fmean([word.confidence for word in words], [len(word.text) for word in words]) if words else 0
+    return bool(foreign) and confidence_of(foreign) >= LEGIBLE and not _PLAIN.is_in(left_out)
 
 
 def _in_reading_order(words: list[Word], script: Script) -> list[Word]:
@@ -182,7 +177,7 @@ def _in_reading_order(words: list[Word], script: Script) -> list[Word]:
 
 def _with_words(line: Line, words: list[Word]) -> Line:
     text = " ".join(word.text for word in words)
-    return replace(line, text=text, words=words, confidence=max(_confidence(words), SURE))
+    return replace(line, text=text, words=words, confidence=max(confidence_of(words), SURE))
 
 
 def _with_doubts(line: Line) -> Line:

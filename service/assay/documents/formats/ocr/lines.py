@@ -1,6 +1,7 @@
 """A line of print, and what OCR made of it."""
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from PIL.Image import Image
@@ -23,6 +24,14 @@ class Word(NamedTuple):
     @property
     def middle(self) -> float:
         return (self.start + self.end) / 2
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence < SURE
+
+
+def confidence_of(words: list[Word]) -> float:
+    return fmean([word.confidence for word in words], [len(word.text) for word in words]) if words else 0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -156,7 +156,7 @@ def _page(lines: list[Line], image: Image.Image, index: int, turn: int) -> Print
     runs = []
     for line in lines:
         marks = [
-            Mark(word.text, _around(line.corners_of(word)), word.confidence < SURE) for word in line.words
+            Mark(word.text, _around(line.corners_of(word)), word.is_doubtful) for word in line.words
         ]
         runs.append(TextRun(line.text, _around([at * level for at in line.corners]), marks, is_loose=True))
     width, height = image.size[::-1] if turn % 180 else image.size

@@ -5,6 +5,7 @@ odds of each character to itself.
 """
 
 import math
+import os
 from collections.abc import Iterator
 from functools import cache
 from statistics import fmean
@@ -127,6 +128,8 @@ def _blue_first(image: Image.Image) -> Any:
 @cache
 def load_models() -> _Models:
     """With one thread each, they start no pool of threads, so the process can fork afterwards."""
+    # ONNX Runtime, which loads here, would otherwise start a thread that reports its use to Microsoft.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     engine = RapidOCR(
         params={
             "Global.log_level": "critical",

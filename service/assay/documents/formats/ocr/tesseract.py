@@ -12,11 +12,12 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.formats.ocr.lines import Word
+from assay.documents.formats.ocr.lines import Word, confidence_of
 from assay.documents.formats.ocr.scripts import Script, package_of
 
 _MARGIN = 10  # Pixels. Tesseract loses print that touches the edge.
 _LOWEST_STRIP = 36  # It reads smaller print better when it is enlarged.
+_PAPER = 0.88  # A pixel is paper if it is nearly as light as the median one.
 _COLUMNS = 12  # Of its table of words.
 # It writes marks of direction, a micro sign for the Greek mu, and the Thai "am" in two parts.
 _SPELLINGS = {"\u200e": "", "\u200f": "", "\u00b5": "\u03bc", "\u0e4d\u0e32": "\u0e33"}
@@ -57,8 +58,22 @@ def how_to_read(script: Script) -> str:
 
 
 def read_strips(strips: list[Image.Image], script: Script, languages: list[str]) -> list[list[Word]]:
-    """The words of each strip, which holds one line. One run reads them all, as the pages of a TIFF."""
-    first, *others = pages = [_prepared(strip) for strip in strips]
+    """The words of each strip, which holds one line.
+
+    Whitening the paper rids a scan of its grain, but thins faint print. So an unsure line is tried both ways.
+    """
+    pages = [_prepared(strip) for strip in strips]
+    readings = _read([_whitened(page) for page in pages], script, languages)
+    unsure = [at for at, words in enumerate(readings) if not words or any(word.is_doubtful for word in words)]
+    if unsure:
+        for at, words in zip(unsure, _read([pages[at] for at in unsure], script, languages), strict=True):
+            readings[at] = max(readings[at], words, key=confidence_of)
+    return readings
+
+
+def _read(pages: list[Image.Image], script: Script, languages: list[str]) -> list[list[Word]]:
+    """One run reads them all, as the pages of a TIFF."""
+    first, *others = pages
     first.save(file := io.BytesIO(), "TIFF", save_all=True, append_images=others)
     # Told to keep the spaces of a right-to-left line, it puts each on the wrong side of its word.
     spaces = f"preserve_interword_spaces={int(not script.is_right_to_left)}"
@@ -111,6 +126,11 @@ def _prepared(strip: Image.Image) -> Image.Image:
     if grey.height < _LOWEST_STRIP:
         grey = ImageOps.scale(grey, _LOWEST_STRIP / grey.height)
     return ImageOps.expand(grey, _MARGIN, fill=round(float(np.percentile(grey, 70))))
+
+
+def _whitened(page: Image.Image) -> Image.Image:
+    paper = max(_PAPER * float(np.median(page)), 1)
+    return page.point(lambda level: min(255, round(255 * level / paper)))
 
 
 def _run(*arguments: str, given: bytes = b"") -> str:
