@@ -2,12 +2,12 @@
 
 python scripts/script_classifier.py service/assay/documents/formats/ocr/classifier.npz
 
-It takes ten minutes on one core. It needs the `ocr` and `local` extras, fontconfig, and many fonts. The weights
-in the repository come from these Debian packages: culmus, and fonts-NAME for each of arphic-ukai, comic-neue,
-dancingscript, dejavu, dotgothic16, font-awesome, gargi, hosny-amiri, ipafont, kacst, kaushanscript,
-liberation, lohit-*, nakula, nanum, noto-cjk, noto-core, ocr-b, oldstandard, open-sans, paratype,
-roboto-unhinted, sahadeva, sil-scheherazade, terminus, tlwg-*, unfonts-core and urw-base35.
-The words are the names of countries, languages, currencies and months in Unicode's CLDR.
+It takes twenty minutes on one core. It needs the `ocr` and `local` extras, fontconfig, and many fonts. The
+weights in the repository come from these Debian packages: culmus, and fonts-NAME for each of arphic-ukai,
+comic-neue, dancingscript, dejavu, dotgothic16, font-awesome, gargi, hosny-amiri, inter, ipafont, kacst,
+kaushanscript, lato, liberation2, linuxlibertine, lohit-*, nakula, nanum, noto-cjk, noto-core, oldstandard,
+open-sans, paratype, roboto-unhinted, sahadeva, sil-charis, sil-scheherazade, terminus, texgyre, tlwg-*,
+unfonts-core and urw-base35. The words are names in Unicode's CLDR, and the English of Python's own help.
 """
 
 import io
@@ -18,6 +18,7 @@ import sys
 import unicodedata
 from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 from pydoc_data.topics import topics
 from typing import NamedTuple
 
@@ -27,15 +28,17 @@ import torch
 from babel import Locale
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 from scipy.interpolate import make_interp_spline
+from torch.nn.utils.rnn import pad_sequence
 
-from assay.documents.formats.ocr.classifier import KINDS, Ink, Matrix, features_of, with_neighbours
+from assay.documents.formats.ocr.classifier import KINDS, LAYERS, Ink, Matrix, features_of
 from assay.documents.formats.ocr.recogniser import odds_of
 from assay.documents.formats.ocr.scripts import CYRILLIC, GREEK, SCRIPTS, VIETNAMESE, Script
 
 LINES = 28_000
-FEATURES = 120
-HIDDEN = 192
-EPOCHS = 12
+FEATURES = 122  # All that vary apart from one another.
+HIDDEN = 112
+BATCH = 24
+EPOCHS = 8
 TYPE_SIZE = 40
 
 LATIN = "en en en en en de fr fr es pt pt it pl cs ro tr hu sv da fi nl lt lv hr sk id ms is et az"
@@ -52,9 +55,10 @@ EFFORT = {"Cyrillic": 10, "Vietnamese": 8, "Greek": 7, "Hebrew": 4, "Arabic": 4,
 # These hold symbols where the letters should be.
 SYMBOL_FONTS = ("D050000L", "Standard Symbols PS", "Amiri Quran Colored")
 NUMBERS = (
-    "#", "##", "###", "#,###.##", "##.##", "#.##", "###,##", "# ###", "##/##/####", "####-##-##", "##:##", "##%",
-    "$##.##", "€###", "₪###.##", "₹###", "₽###", "¥#,###", ">>>>>", "£#.##", "(###)", "-##.##", "#########", "000###", "0.00", "000", "-", ":", "*", "/", "&",
-    "********", "-----------", "........", "______", "=======", "#°", "±#", "½", "§ ##", "©", "•",
+    "#", "##", "###", "#,###.##", "##.##", "#.##", "###,##", "# ###", "##/##/####", "####-##-##", "##:##",
+    "##%", "$##.##", "€###", "₪###.##", "₹###", "₽###", "¥#,###", ">>>>>", "£#.##", "(###)", "-##.##",
+    "#########", "000###", "0.00", "000", "-", ":", "*", "/", "&", "********", "-----------", "........",
+    "______", "=======", "#°", "±#", "½", "§ ##", "©", "•",
 )  # fmt: skip
 ZEROS = {"Arabic": "٠٠۰", "Bengali": "০", "Devanagari": "०", "Myanmar": "၀", "Thai": "๐"}
 UNITS = ("μm", "µg", "kΩ", "Ω", "m²", "Nº", "№", "°C", "x", "@", "α", "β", "Δ", "π")
@@ -282,30 +286,38 @@ def any_line() -> tuple[Matrix, list[int]]:
 
 
 def train(lines: list[tuple[Matrix, list[int]]]) -> dict[str, Matrix]:
-    slices = np.concatenate([features for features, _ in lines])
-    mean = slices.mean(axis=0)
-    variances, axes = np.linalg.eigh(np.cov(slices[::5].T))
-    whitening = (axes / np.sqrt(np.abs(variances)))[:, -FEATURES:].astype(np.float32)
-    inputs = torch.cat(
-        [torch.tensor(with_neighbours((features - mean) @ whitening)) for features, _ in lines]
-    )
-    kinds = torch.tensor([kind for _, line_kinds in lines for kind in line_kinds])
+    sample = np.concatenate([features for features, _ in lines[::4]])
+    mean = sample.mean(axis=0)
+    variances, axes = np.linalg.eigh(np.cov(sample.T))
+    whitening = (axes[:, -FEATURES:] / np.sqrt(variances[-FEATURES:])).astype(np.float32)
+    examples = [
+        (torch.tensor((features - mean) @ whitening), torch.tensor(kinds)) for features, kinds in lines
+    ]
+    examples.sort(key=lambda example: len(example[1]))  # So that a batch needs little padding.
+    batches = [examples[start : start + BATCH] for start in range(0, len(examples), BATCH)]
 
-    hidden, output = torch.nn.Linear(2 * FEATURES, HIDDEN), torch.nn.Linear(HIDDEN, len(KINDS))
-    network = torch.nn.Sequential(
-        torch.nn.Dropout(0.05), hidden, torch.nn.ReLU(), torch.nn.Dropout(0.1), output
-    )
-    batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(kinds)).split(512)]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, total_steps=len(batches))
-    for batch in batches:
-        optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(network(inputs[batch]), kinds[batch]).backward()
-        optimiser.step()
-        schedule.step()
+    widths = pairwise([FEATURES, *[HIDDEN] * (len(LAYERS) - 1), len(KINDS)])
+    layers = [
+        torch.nn.Conv1d(*width, count, dilation=step, padding="same")
+        for width, (count, step) in zip(widths, LAYERS, strict=True)
+    ]
+    optimiser = torch.optim.AdamW(torch.nn.ModuleList(layers).parameters(), weight_decay=0.2)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, total_steps=EPOCHS * len(batches))
+    for _ in range(EPOCHS):
+        for batch in random.sample(batches, len(batches)):
+            inputs = pad_sequence([features for features, _ in batch], batch_first=True).mT
+            kinds = pad_sequence([kinds for _, kinds in batch], batch_first=True, padding_value=-1)
+            for layer in layers:
+                scores = layer(torch.nn.functional.dropout(inputs, 0.1))
+                inputs = scores.relu()
+            optimiser.zero_grad()
+            torch.nn.functional.cross_entropy(scores, kinds, ignore_index=-1).backward()
+            optimiser.step()
+            schedule.step()
     weights = {"mean": mean, "whitening": whitening}
-    for name, layer in (("hidden", hidden), ("output", output)):
-        weights |= {name: layer.weight.detach().numpy().T, f"{name}_bias": layer.bias.detach().numpy()}
+    for number, layer in enumerate(layers):
+        weights[f"kernel{number}"] = layer.weight.detach().half().numpy().T
+        weights[f"bias{number}"] = layer.bias.detach().half().numpy()
     return weights
 
 

@@ -70,6 +70,15 @@ def test_doctor_names_a_problem_and_its_fix(assay, monkeypatch):
     assert "ok      Database" in ran.out
 
 
+def test_doctor_says_which_scripts_can_be_read_and_names_a_language_that_is_missing(assay, monkeypatch):
+    monkeypatch.setattr("assay.documents.formats.ocr.tesseract.installed_languages", lambda: {"eng", "ukr"})
+    report = assay("doctor").out
+    assert "ok      Scripts read in scans: Latin, Chinese, Japanese, Cyrillic (ukr)." in report
+    assert "note    A scan is `incomplete` if it has print in Arabic (ara), " in report
+    monkeypatch.setenv("ASSAY_OCR_LANGUAGES", "ukr+tha")
+    assert "PROBLEM ASSAY_OCR_LANGUAGES names tha" in assay("doctor").out
+
+
 def test_doctor_checks_the_driver_the_compiler_and_the_card_of_a_gpu_host(assay, tmp_path, monkeypatch):
     host = GpuHost(tmp_path)
     monkeypatch.setenv("PATH", str(host.tools), prepend=os.pathsep)

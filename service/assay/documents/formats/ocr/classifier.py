@@ -1,8 +1,8 @@
 """What kind of print each slice of a line holds.
 
-RapidOCR's confidence doesn't tell: it reads "Всього" as "Bcboro" and "Nguyễn" as "Nguyn", and is over 90% sure
-of both. But its model sees the difference, which shows in the odds that it gives to the characters that it
-didn't choose. A network with one hidden layer tells the kinds apart by those odds.
+RapidOCR's confidence doesn't tell: it reads "Всього" as "Bcboro" and "Nguyễn" as "Nguyn", and is over 90%
+sure of both. But its model sees the difference, which shows in the odds that it gives to the characters
+that it didn't choose. A small convolutional network tells the kinds apart by those odds.
 `scripts/script_classifier.py` trains it, and must be run again if RapidOCR's model changes.
 """
 
@@ -32,34 +32,33 @@ KINDS: tuple[Ink | Script, ...] = (*Ink, *SCRIPTS)
 
 # The odds of all 18,710 characters follow from 120 numbers inside the model, so a sample says as much.
 _EVERY_NTH_CHARACTER = 73
-_NEIGHBOURS = 3  # On each side of a slice: about one letter.
+
+LAYERS = ((3, 1), (5, 2), (3, 5), (1, 1))
+"""How many slices each takes in, and how far apart they lie. The last sees ten either side: a short word."""
 
 
 def classify(odds: Matrix) -> Matrix:
     """From the probability of each character in each slice, the probability of each of `KINDS`."""
     weights = load_weights()
-    inputs = with_neighbours((features_of(odds) - weights["mean"]) @ weights["whitening"])
-    hidden = np.maximum(inputs @ weights["hidden"] + weights["hidden_bias"], 0)
-    scores = hidden @ weights["output"] + weights["output_bias"]
+    inputs = (features_of(odds) - weights["mean"]) @ weights["whitening"]
+    for layer, (count, step) in enumerate(LAYERS):
+        padded = np.pad(inputs, ((count // 2 * step,) * 2, (0, 0)))
+        scores = weights[f"bias{layer}"] + sum(
+            padded[tap * step :][: len(inputs)] @ weights[f"kernel{layer}"][tap] for tap in range(count)
+        )
+        inputs = np.maximum(scores, 0)
     shares: Matrix = np.exp(scores - scores.max(axis=1, keepdims=True))
     shares /= shares.sum(axis=1, keepdims=True)
     return shares
 
 
 def features_of(odds: Matrix) -> Matrix:
-    logs: Matrix = np.log(np.maximum(odds[:, ::_EVERY_NTH_CHARACTER], np.finfo(np.float32).tiny))
-    logs -= logs.mean(axis=1, keepdims=True)
-    return logs
-
-
-def with_neighbours(slices: Matrix) -> Matrix:
-    """Each slice's features, and then their mean over the slices around it."""
-    padded = np.pad(slices, ((_NEIGHBOURS, _NEIGHBOURS), (0, 0)), mode="edge")
-    around = np.lib.stride_tricks.sliding_window_view(padded, 2 * _NEIGHBOURS + 1, axis=0)
-    return np.hstack([slices, around.mean(axis=2)])
+    """The sample, the odds of no character, and the odds of the likeliest."""
+    logs = np.log(np.maximum(odds[:, ::_EVERY_NTH_CHARACTER], np.finfo(np.float32).tiny))
+    return np.column_stack([logs - logs.mean(axis=1, keepdims=True), odds[:, 0], odds.max(axis=1)])
 
 
 @cache
 def load_weights() -> dict[str, Matrix]:
     with np.load(Path(__file__).with_name("classifier.npz")) as weights:
-        return dict(weights)
+        return {name: values.astype(np.float32) for name, values in weights.items()}

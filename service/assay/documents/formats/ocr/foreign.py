@@ -15,27 +15,25 @@ import regex
 from assay.documents.formats.ocr import tesseract
 from assay.documents.formats.ocr.classifier import Ink, Matrix
 from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line, Word, confidence_of
-from assay.documents.formats.ocr.scripts import SCRIPTS, VIETNAMESE, Script
+from assay.documents.formats.ocr.scripts import CYRILLIC, GREEK, SCRIPTS, VIETNAMESE, Script
 
-
-class _Evidence(NamedTuple):
-    """So many slices in a row, of about three to a letter, that are foreign with this mean probability."""
-
-    slices: int
-    probability: float
-
-    def is_in(self, foreignness: Matrix) -> bool:
-        if len(foreignness) < self.slices:
-            return False
-        means = np.convolve(foreignness, np.ones(self.slices) / self.slices, "valid")
-        return bool(means.max() > self.probability)
-
-
-_PLAIN = _Evidence(6, 0.95)
-_LIKELY = _Evidence(3, 0.6)  # Enough, on a page that plainly holds the same script.
+# The classifier's probability that print is foreign. A line's is that of its most foreign stretch.
+# Of 2,783 lines of Latin, Chinese and Japanese pages, none was plain and five were likely.
+_PLAIN = 0.95
+_LIKELY = 0.75
+_POSSIBLE = 0.3
 _FOREIGN_WORD = 0.5
 _NATIVE_WORD = 0.2
+
+_STRETCH = 5  # Slices: about two letters.
+_INSTALLED_ODDS = 2  # An operator's documents are likelier to be in the scripts that they installed.
+_LIKELY_LINES = 3  # So many in one script are as good as a plain one.
 _DOUBTFUL = (LEGIBLE + SURE) / 2
+_CERTAIN = 0.97  # RapidOCR's confidence.
+_COVERED = 0.6
+
+_LOOK_ALIKES = regex.compile("[АВЕКМНОРСТУХІаеорсухіΑΒΕΖΗΙΚΜΝΟΡΤΥΧονυικ]")
+_ONLY_LATIN = regex.compile("[dfgjlqswzDFGJLQRSUW]")
 
 
 class Reading(NamedTuple):
@@ -48,45 +46,73 @@ class Reading(NamedTuple):
 
 
 def is_foreign(line: Line) -> bool:
-    return _PLAIN.is_in(line.foreignness)
+    """Less will do for a line in which RapidOCR found next to nothing."""
+    return _peak(line.foreignness) > (_LIKELY if len(line.text) < line.aspect / 2 else _PLAIN)
 
 
 def read_foreign(lines: list[Line], setting: str | None) -> Reading:
     """`setting` is ASSAY_OCR_LANGUAGES."""
     reread: dict[Line, Line] = {}
     missing, illegible = [], []
-    for script, found in _by_script(lines).items():
-        if languages := tesseract.languages_for(script, setting):
-            readings = tesseract.read_strips([line.strip for line in found], script, languages)
-        else:
-            readings = [[] for _ in found]
+    for script, suspects in _by_script(lines, setting).items():
+        likely = [line for line in suspects if _peak(line.foreignness) > _LIKELY]
+        is_on_page = any(map(is_foreign, likely)) or len(likely) >= _LIKELY_LINES
+        languages = tesseract.languages_for(script, setting)
+        asked = suspects if is_on_page else likely
         has_failed = False
-        for line, reading in zip(found, readings, strict=True):
-            words = _merged(line, reading, script)
-            if _accounts_for(line, words, script):
+        for line, words in zip(asked, _read_again(asked, script, languages), strict=True):
+            is_required = is_on_page and line in likely
+            # On a page that may be all Latin, only a letter that Latin lacks proves otherwise.
+            is_proven = is_on_page or any(script.is_in(_LOOK_ALIKES.sub("", word.text)) for word in words)
+            if is_proven and _accounts_for(line, words, LEGIBLE if is_required else SURE):
                 reread[line] = _with_words(line, _in_reading_order(words, script))
-            elif is_foreign(line):
+            elif is_required:
                 reread[line] = _with_words(line, _native_words(line, script))
                 has_failed = True
+            else:
+                reread[line] = _with_doubts(line, _FOREIGN_WORD if is_on_page else _LIKELY)
         if has_failed:
             (illegible if languages else missing).append(script)
-    return Reading([reread.get(line) or _with_doubts(line) for line in lines], missing, illegible)
+    foreign = list(filter(is_foreign, reread))
+    kept = [
+        line for line in lines if line in foreign or not any(_is_mark_of(line, other) for other in foreign)
+    ]
+    return Reading([reread.get(line, line) for line in kept], missing, illegible)
 
 
-def _by_script(lines: list[Line]) -> dict[Script, list[Line]]:
-    """The rest of the page has a say, since a short word may look as much Greek as Cyrillic."""
-    weights = {line: line.kinds[:, len(Ink) :].T @ line.foreignness for line in lines}
-    plain = [line for line in lines if is_foreign(line)]
-    if not plain:
+def _peak(foreignness: Matrix) -> float:
+    return float(np.convolve(foreignness, np.ones(_STRETCH) / _STRETCH).max())
+
+
+def _by_script(lines: list[Line], setting: str | None) -> dict[Script, list[Line]]:
+    """The lines that may be foreign. The page has a say, since a word may look as much Greek as Cyrillic."""
+    suspects = [line for line in lines if _peak(line.foreignness) > _POSSIBLE]
+    weights = {line: line.kinds[:, len(Ink) :].T @ line.foreignness for line in suspects}
+    if not (likely := [weights[line] for line in suspects if _peak(line.foreignness) > _LIKELY]):
         return {}
-    on_page = sum(weights[line] for line in plain)
-    scripts = {line: SCRIPTS[np.argmax(weights[line] * on_page)] for line in lines}
-    certain = {scripts[line] for line in plain}
+    odds = np.sqrt(sum(likely))
+    odds *= [_INSTALLED_ODDS if tesseract.languages_for(script, setting) else 1 for script in SCRIPTS]
     found = defaultdict(list)
-    for line, script in scripts.items():
-        if script in certain and _LIKELY.is_in(line.foreignness):
-            found[script].append(line)
+    for line in suspects:
+        found[SCRIPTS[np.argmax(weights[line] * odds)]].append(line)
     return found
+
+
+def _read_again(lines: list[Line], script: Script, languages: list[str]) -> list[list[Word]]:
+    if not (lines and languages):
+        return [[] for _ in lines]
+    readings = tesseract.read_strips([line.strip for line in lines], script, languages)
+    return [_merged(line, reading, script) for line, reading in zip(lines, readings, strict=True)]
+
+
+def _is_mark_of(line: Line, other: Line) -> bool:
+    """The detector may find a Thai tone mark or an Arabic dot by itself, which then reads as a digit."""
+    if len(line.text) != 1:
+        return False
+    top_left, _, _, bottom_left = other.corners
+    # From 0 to 1 along the other line, and in its lengths down from its top.
+    middle, bottom = ((at - top_left) / other.baseline for at in (sum(line.corners) / 4, bottom_left))
+    return 0 < middle.real < 1 and -bottom.imag / 4 < middle.imag < bottom.imag
 
 
 def _foreignness(line: Line, word: Word) -> float:
@@ -99,37 +125,42 @@ def _native_words(line: Line, script: Script) -> list[Word]:
     return [
         word
         for word in line.words
-        if regex.search(wanted, word.text) and not word.is_doubtful and _is_native(line, word)
+        if regex.search(wanted, word.text) and not word.is_doubtful and _is_native(line, word, script)
     ]
 
 
-def _is_native(line: Line, word: Word) -> bool:
-    # A number can't be a look-alike, so it need be only likelier native than not.
-    is_number = not regex.search(r"\p{L}", word.text)
-    return _foreignness(line, word) < (_FOREIGN_WORD if is_number else _NATIVE_WORD)
+def _is_native(line: Line, word: Word, script: Script) -> bool:
+    if not regex.search(r"\p{L}", word.text):  # A number need only be likelier native than not.
+        return _foreignness(line, word) < _FOREIGN_WORD
+    # The classifier leans towards the script of a word's neighbours, so RapidOCR may overrule it.
+    is_clear = word.confidence >= _CERTAIN and word.text.isascii() and len(word.text) > 2
+    may_be_look_alike = script in (CYRILLIC, GREEK, VIETNAMESE) and len(_ONLY_LATIN.findall(word.text)) < 2
+    return _foreignness(line, word) < _NATIVE_WORD or (is_clear and not may_be_look_alike)
 
 
 def _merged(line: Line, reading: list[Word], script: Script) -> list[Word]:
     """Tesseract's words, with RapidOCR's in place of those that are native."""
     native = _native_words(line, script)
-    words = []
+    words, replaced = [], []
     for word in reading:
-        rivals = [other for other in native if _overlap(word, other)]
-        is_agreed = bool(rivals) and all(_core(other.text) in word.text for other in rivals)
-        if is_agreed and _core(word.text) == _core(rivals[0].text):
-            words.append(word._replace(confidence=max(word.confidence, rivals[0].confidence)))
-        elif rivals and not is_agreed and _foreignness(line, word) < _FOREIGN_WORD:
+        rivals = [other for other in native if _overlap(word, other) > min(word.width, other.width) / 2]
+        if all(_core(other.text) in word.text for other in rivals):
+            if len(rivals) == 1 and _core(rivals[0].text) == _core(word.text):
+                word = word._replace(confidence=max(word.confidence, rivals[0].confidence))
+            words.append(_doubted(word) if _has_unseen_digits(line, word) else word)
+        elif (
+            _foreignness(line, word) < _FOREIGN_WORD
+            or sum(_overlap(word, other) for other in rivals) > _COVERED * word.width
+        ):
             continue
         else:
-            is_disputed = bool(rivals) and not is_agreed
-            words.append(_doubted(word) if is_disputed or _has_unseen_digits(line, word) else word)
-        native = [other for other in native if other not in rivals]
-    return words + native
+            words.append(_doubted(word))
+        replaced += rivals
+    return words + [word for word in native if word not in replaced]
 
 
-def _overlap(one: Word, other: Word) -> bool:
-    shared = min(one.end, other.end) - max(one.start, other.start)
-    return shared > min(one.end - one.start, other.end - other.start) / 2
+def _overlap(one: Word, other: Word) -> float:
+    return min(one.end, other.end) - max(one.start, other.start)
 
 
 def _core(text: str) -> str:
@@ -143,13 +174,13 @@ def _has_unseen_digits(line: Line, word: Word) -> bool:
     return any(digits not in seen for digits in regex.findall(r"\d+", word.text))
 
 
-def _accounts_for(line: Line, words: list[Word], script: Script) -> bool:
-    """Whether the words are legible, and leave out none of the foreign print."""
+def _accounts_for(line: Line, words: list[Word], least_confidence: float) -> bool:
+    """Whether Tesseract's words are clear enough, and leave out none of the foreign print."""
     left_out = line.foreignness
     for word in words:
         left_out[line.slices_of(word)] = 0
-    foreign = [word for word in words if _foreignness(line, word) >= _FOREIGN_WORD]
-    return bool(foreign) and confidence_of(foreign) >= LEGIBLE and not _PLAIN.is_in(left_out)
+    foreign = [word for word in words if word not in line.words]
+    return confidence_of(foreign) >= least_confidence and _peak(left_out) <= _PLAIN
 
 
 def _in_reading_order(words: list[Word], script: Script) -> list[Word]:
@@ -180,9 +211,9 @@ def _with_words(line: Line, words: list[Word]) -> Line:
     return replace(line, text=text, words=words, confidence=max(confidence_of(words), SURE))
 
 
-def _with_doubts(line: Line) -> Line:
+def _with_doubts(line: Line, least: float) -> Line:
     """A word that may be foreign is doubtful, though there is too little of it to be sure."""
-    words = [_doubted(word) if _foreignness(line, word) >= _FOREIGN_WORD else word for word in line.words]
+    words = [_doubted(word) if _foreignness(line, word) >= least else word for word in line.words]
     return replace(line, words=words)
 
 

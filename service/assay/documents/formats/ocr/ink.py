@@ -10,13 +10,13 @@ _LARGEST_LONE_LETTER = 60
 _SHORTEST_RULE = 50
 _RULE_SHARE = 0.9
 _FEWEST_EDGES = 4  # Two strokes side by side.
-_COARSER = 4  # Large print that is out of focus has sharp edges only when shrunk.
+_COARSER = 2  # Print that is out of focus has sharp edges only when shrunk.
 
 
 def may_hold_words(image: Image) -> bool:
     """Not if it is blank or smooth, or holds only rules, frames, bars or one plain shape."""
     image = image.convert("RGB")
-    return _has_strokes(image) or (min(image.size) > 200 and _has_strokes(image.reduce(_COARSER)))
+    return _has_strokes(image) or _has_strokes(image.reduce(_COARSER))
 
 
 def _has_strokes(image: Image) -> bool:

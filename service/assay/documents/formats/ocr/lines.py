@@ -26,6 +26,10 @@ class Word(NamedTuple):
         return (self.start + self.end) / 2
 
     @property
+    def width(self) -> float:
+        return self.end - self.start
+
+    @property
     def is_doubtful(self) -> bool:
         return self.confidence < SURE
 

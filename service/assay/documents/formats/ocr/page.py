@@ -127,7 +127,10 @@ def _is_plainly_words(line: Line) -> bool:
     characters = regex.findall(r"[\p{L}\p{N}]", line.text)
     if len(characters) < 2:
         return bool(characters) and line.confidence >= _UPRIGHT
-    return line.confidence >= (LEGIBLE if regex.search(r"\d\d", line.text) else SURE)
+    is_number = (
+        regex.search(r"\d\d", line.text) and line.share_of(Ink.NEUTRAL) + line.share_of(Ink.NATIVE) > SURE
+    )
+    return line.confidence >= (LEGIBLE if is_number else SURE)
 
 
 def _is_unread_print(line: Line) -> bool:
@@ -155,9 +158,7 @@ def _page(lines: list[Line], image: Image.Image, index: int, turn: int) -> Print
     level = cmath.rect(1, -median(slopes) if slopes else 0)
     runs = []
     for line in lines:
-        marks = [
-            Mark(word.text, _around(line.corners_of(word)), word.is_doubtful) for word in line.words
-        ]
+        marks = [Mark(word.text, _around(line.corners_of(word)), word.is_doubtful) for word in line.words]
         runs.append(TextRun(line.text, _around([at * level for at in line.corners]), marks, is_loose=True))
     width, height = image.size[::-1] if turn % 180 else image.size
     return PrintedPage(index=index, width=width, height=height, runs=runs, turn=turn, is_scanned=True)

@@ -1,4 +1,4 @@
-"""RapidOCR's two models. One finds lines of print in any script, and the other reads Latin, Chinese and Japanese.
+"""RapidOCR's two models. One finds lines in any script, and the other reads Latin, Chinese and Japanese.
 
 They are run one by one, since RapidOCR's own pipeline drops the lines that it can't read, and keeps the
 odds of each character to itself.
@@ -65,7 +65,7 @@ def turned_over(line: Line) -> Line:
 
 
 def odds_of(strip: Image.Image) -> Matrix:
-    """For each slice of a line from the left, the probability of each character. The first stands for none."""
+    """For each slice from the left, the probability of each character. The first stands for none."""
     recogniser, aspect = load_models().recogniser, strip.width / strip.height
     padded = max(aspect, _NARROWEST)
     odds: Matrix = recogniser.session(recogniser.resize_norm_img(_blue_first(strip), padded)[None])[0]

@@ -16,7 +16,7 @@ class Script(NamedTuple):
         return package_of(self.languages[0])
 
     def is_in(self, text: str) -> bool:
-        # Vietnamese is in Latin letters. These are the ones that RapidOCR drops, or reads without their marks.
+        # Vietnamese is in Latin letters. RapidOCR drops these, or reads them without their marks.
         letter = "[Ạ-ỹƠơƯư]" if self is VIETNAMESE else rf"\p{{Script={self.name}}}"
         return bool(regex.search(letter, text))
 

@@ -37,9 +37,10 @@ def usable_languages(setting: str | None) -> frozenset[str]:
         return installed_languages()
     named = frozenset(setting.replace("+", " ").replace(",", " ").split())
     if missing := sorted(named - installed_languages()):
+        packages = [package_of(language) for language in missing if language.islower()]
         raise UnreadableDocument(
             f"ASSAY_OCR_LANGUAGES names {', '.join(missing)}, which Tesseract doesn't have here. Correct the "
-            f"setting, or run `apt install tesseract-ocr {' '.join(map(package_of, missing))}`."
+            f"setting, or run `apt install {' '.join(['tesseract-ocr', *packages])}`."
         )
     return named
 
