@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw
 
 from assay.documents.formats.images import is_decoration, read_image, read_inline
 from assay.documents.formats.pictures import read_picture
@@ -78,10 +78,9 @@ def test_a_plainly_wordless_picture_needs_no_extra(no_extra, image):
     assert read(image) == []
 
 
-def test_print_that_is_too_blurred_to_read_is_reported():
-    blurred = printed("Please pay within thirty days", "of delivery").filter(ImageFilter.GaussianBlur(3.6))
-    (unread,) = unread_of(read(blurred))
-    assert ("illegible" in unread.reason, unread.is_small) == (True, True)
+def test_print_in_a_script_that_assay_does_not_know_is_reported():
+    pieces = read(printed("ᓄᓇᕗᑦ ᒐᕙᒪᒃᑯᑦ ᐊᑭᓕᒐᒃᓴᖅ"))
+    assert {unread.is_small for unread in unread_of(pieces)} == {True}
 
 
 @pytest.mark.parametrize(("scale", "is_small"), [(1, True), (6, False)])

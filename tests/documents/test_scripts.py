@@ -97,6 +97,13 @@ def test_a_foreign_page_is_read_any_way_up(turn):
     assert (lines_of([page]), page.turn) == (lines, turn)
 
 
+def test_an_amount_keeps_its_currency():
+    require_language("rus")
+    require_language("ell")
+    lines = ["Итого: 4820,00 руб.", "Σύνολο πληρωμής 4.820,00 €"]
+    assert [lines_of(read(printed(line)))[0] for line in lines] == lines
+
+
 def test_a_number_that_tesseract_cannot_be_sure_of_is_doubtful():
     require_language("ara")
     (page,) = read(printed("المجموع الكلي للفاتورة ٤٨٢٠٫٥٠"))

@@ -33,6 +33,9 @@ class Word(NamedTuple):
     def is_doubtful(self) -> bool:
         return self.confidence < SURE
 
+    def doubted(self) -> "Word":
+        return self._replace(confidence=min(self.confidence, (LEGIBLE + SURE) / 2))
+
 
 def confidence_of(words: list[Word]) -> float:
     return fmean([word.confidence for word in words], [len(word.text) for word in words]) if words else 0
@@ -70,6 +73,9 @@ class Line:
     def foreignness(self) -> Matrix:
         """For each slice, the probability that it is in a script that RapidOCR can't read."""
         return self.kinds[:, len(Ink) :].sum(axis=1)
+
+    def foreignness_of(self, word: Word) -> float:
+        return float(self.kinds[self.slices_of(word), len(Ink) :].sum(axis=1).mean())
 
     def share_of(self, kind: Ink | Script) -> float:
         return float(self.kinds[:, KINDS.index(kind)].mean())

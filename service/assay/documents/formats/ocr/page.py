@@ -140,7 +140,8 @@ def _is_unread_print(line: Line) -> bool:
 
 def _unread_scripts(reading: Reading, subject: str) -> Iterator[str]:
     for script in reading.missing:
-        yield f"{subject} has print that looks {script.name}, and wasn't read. {tesseract.how_to_read(script)}"
+        remedy = tesseract.how_to_read(script)
+        yield f"{subject} has print that looks {script.name}, and wasn't read. {remedy}"
     for script in reading.illegible:
         yield (
             f"{subject} has print that looks {script.name}, and that Tesseract couldn't make out. "

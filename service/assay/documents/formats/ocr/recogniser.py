@@ -7,6 +7,7 @@ odds of each character to itself.
 import math
 import os
 from collections.abc import Iterator
+from copy import copy
 from functools import cache
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -20,7 +21,6 @@ from rapidocr.utils.process_img import get_rotate_crop_image
 from assay.documents.formats.ocr.classifier import Matrix, classify
 from assay.documents.formats.ocr.lines import Line, Word
 
-_STEP = 32  # The detector takes sides that are multiples of this.
 _TALL = 1.5  # RapidOCR lays a box on its side if it is this many times as high as wide.
 _NARROWEST = 320 / 48  # The recogniser was trained on strips padded to this aspect.
 
@@ -44,12 +44,12 @@ class _Character(NamedTuple):
 
 def read_lines(image: Image.Image, enlargement: float) -> list[Line]:
     """The detector sees the image enlarged, which helps it to part small print, and takes longer."""
-    across, down = (max(1, round(side * enlargement / _STEP)) * _STEP for side in image.size)
-    enlarged = image.resize((across, down), Image.Resampling.BILINEAR)
-    boxes = load_models().detector(_blue_first(enlarged)).boxes
+    detector = copy(load_models().detector)
+    detector.limit_side_len = min(image.size) * enlargement
+    boxes = detector(_blue_first(image)).boxes
     pixels, lines = np.asarray(image), []
     for box in () if boxes is None else boxes:
-        points = np.asarray(box * [image.width / across, image.height / down], np.float32)
+        points = np.asarray(box, np.float32)
         corners = [complex(x, y) for x, y in points]
         width, height = abs(corners[1] - corners[0]), abs(corners[3] - corners[0])
         if min(width, height) < 2:
@@ -62,6 +62,15 @@ def read_lines(image: Image.Image, enlargement: float) -> list[Line]:
 
 def turned_over(line: Line) -> Line:
     return _read(line.strip.rotate(180), line.corners[2:] + line.corners[:2])
+
+
+def read_part(line: Line, start: float, end: float) -> list[Word]:
+    """The words of one stretch of a line, read by itself. Its ends are given as a word's are."""
+    width, height = line.strip.size
+    odds = odds_of(line.strip.crop((round(start * width), 0, round(end * width), height)))
+    words = [_word(group, len(odds)) for group in _grouped(list(_characters(odds)))]
+    span = end - start
+    return [word._replace(start=start + word.start * span, end=start + word.end * span) for word in words]
 
 
 def odds_of(strip: Image.Image) -> Matrix:
@@ -122,7 +131,7 @@ def _word(characters: list[_Character], slices: int) -> Word:
 
 def _blue_first(image: Image.Image) -> Any:
     """The order of colours that the models take."""
-    return np.asarray(image)[:, :, ::-1]
+    return np.ascontiguousarray(np.asarray(image)[:, :, ::-1])
 
 
 @cache
@@ -133,7 +142,6 @@ def load_models() -> _Models:
     engine = RapidOCR(
         params={
             "Global.log_level": "critical",
-            "Det.limit_side_len": _STEP,  # Or it enlarges a single word to the size of a page.
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,
         }
