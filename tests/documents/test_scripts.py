@@ -37,7 +37,9 @@ def read(image, languages=None):
     return list(read_picture(image, 0, languages, is_small=False))
 
 
-@pytest.mark.parametrize(("language", "script", "line"), SAMPLES)
+@pytest.mark.parametrize(
+    ("language", "script", "line"), [*SAMPLES, ("rus", "Cyrillic", "Счёт на оплату № 118")]
+)
 def test_each_script_is_read_in_its_own_order(language, script, line):
     require_language(language)
     pieces = read(printed(line, language=language))

@@ -8,13 +8,13 @@ import numpy as np
 import regex
 
 from assay.documents.formats.ocr import tesseract
-from assay.documents.formats.ocr.classifier import Ink, Matrix
-from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line, Word, confidence_of
+from assay.documents.formats.ocr.classifier import KINDS, Ink, Matrix
+from assay.documents.formats.ocr.lines import CERTAIN, LEGIBLE, SURE, Line, Word, confidence_of
 from assay.documents.formats.ocr.merging import FOREIGN_WORD, in_reading_order, merged, native_words
-from assay.documents.formats.ocr.scripts import SCRIPTS, Script
+from assay.documents.formats.ocr.scripts import SCRIPTS, VIETNAMESE, Script
 
 # The classifier's probability that print is foreign. A line's is that of its most foreign stretch.
-# Of 2,783 lines of Latin, Chinese and Japanese pages, none was plain and five were likely.
+# About one line in 400 of a Latin page is likely, so that alone doesn't make a page incomplete.
 _PLAIN = 0.95
 _LIKELY = 0.75
 _POSSIBLE = 0.3
@@ -37,21 +37,33 @@ class Reading(NamedTuple):
 
 def is_foreign(line: Line) -> bool:
     """Less will do for a line in which RapidOCR found next to nothing."""
-    return _peak(line.foreignness) > (_LIKELY if len(line.text) < line.aspect / 2 else _PLAIN)
+    return _evidence(line) > (_LIKELY if len(line.text) < line.aspect / 2 else _PLAIN)
+
+
+def _evidence(line: Line) -> float:
+    """Clear Latin capitals are no proof of Greek or Cyrillic, though "TOTAL TAX" looks much like either."""
+    foreignness = line.foreignness
+    for word in line.words:
+        if word.confidence >= CERTAIN and word.text.isascii() and word.text.isupper():
+            slices = line.slices_of(word)
+            foreignness[slices] = line.kinds[slices, KINDS.index(VIETNAMESE)]
+    return _peak(foreignness)
 
 
 def read_foreign(lines: list[Line], setting: str | None) -> Reading:
     """`setting` is ASSAY_OCR_LANGUAGES."""
     reread: dict[Line, Line] = {}
-    missing, illegible = [], []
+    missing: list[Script] = []
+    illegible: list[Script] = []
     for script, suspects in _by_script(lines, setting).items():
         likely = [line for line in suspects if _peak(line.foreignness) > _LIKELY]
-        is_on_page = any(map(is_foreign, likely)) or len(likely) >= _LIKELY_LINES
+        telling = [line for line in likely if _evidence(line) > _LIKELY]
+        is_on_page = any(map(is_foreign, telling)) or len(telling) >= _LIKELY_LINES
         languages = tesseract.languages_for(script, setting)
         asked = suspects if is_on_page else likely
         has_failed = False
         for line, words in zip(asked, _read_again(asked, script, languages), strict=True):
-            is_required = is_on_page and line in likely
+            is_required = is_on_page and line in telling
             # On a page that may be all Latin, only a letter that Latin lacks proves otherwise.
             is_proven = is_on_page or any(script.is_in(_LOOK_ALIKES.sub("", word.text)) for word in words)
             if is_proven and _accounts_for(line, words, script, LEGIBLE if is_required else SURE):
@@ -60,7 +72,7 @@ def read_foreign(lines: list[Line], setting: str | None) -> Reading:
                 reread[line] = _with_words(line, native_words(line, script))
                 has_failed = True
             else:
-                reread[line] = _with_doubts(line, FOREIGN_WORD if is_on_page else _LIKELY)
+                reread[line] = _with_doubts(line, 0 if is_on_page else _LIKELY)
         if has_failed:
             (illegible if languages else missing).append(script)
     foreign = list(filter(is_foreign, reread))
@@ -120,6 +132,9 @@ def _with_words(line: Line, words: list[Word]) -> Line:
 
 
 def _with_doubts(line: Line, least: float) -> Line:
-    """A word that may be foreign is doubtful, though there is too little of it to be sure."""
-    words = [word.doubted() if line.foreignness_of(word) >= least else word for word in line.words]
+    """RapidOCR's reading stands, but a word is doubtful if it is at least this likely to be foreign."""
+    words = []
+    for word in line.words:
+        threshold = least if any(map(str.isalpha, word.text)) else max(least, FOREIGN_WORD)
+        words.append(word.doubted() if line.foreignness_of(word) >= threshold else word)
     return replace(line, words=words)

@@ -40,7 +40,8 @@ def _without_rules(edges: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Less the columns that are an edge nearly all the way down."""
     if len(edges) < _SHORTEST_RULE:
         return edges
-    return np.logical_and(edges, edges.sum(axis=0) < _RULE_SHARE * len(edges))
+    is_rule: NDArray[np.bool_] = edges.sum(axis=0) >= _RULE_SHARE * len(edges)
+    return edges & ~is_rule
 
 
 def _most_edges(edges: NDArray[np.bool_]) -> int:

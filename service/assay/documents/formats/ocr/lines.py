@@ -12,6 +12,7 @@ from assay.documents.formats.ocr.scripts import Script
 # OCR's confidence, from 0 to 1.
 LEGIBLE = 0.5
 SURE = 0.8
+CERTAIN = 0.97
 
 
 class Word(NamedTuple):
@@ -72,7 +73,8 @@ class Line:
     @property
     def foreignness(self) -> Matrix:
         """For each slice, the probability that it is in a script that RapidOCR can't read."""
-        return self.kinds[:, len(Ink) :].sum(axis=1)
+        sums: Matrix = self.kinds[:, len(Ink) :].sum(axis=1)
+        return sums
 
     def foreignness_of(self, word: Word) -> float:
         return float(self.kinds[self.slices_of(word), len(Ink) :].sum(axis=1).mean())

@@ -9,7 +9,7 @@ from itertools import groupby
 
 import regex
 
-from assay.documents.formats.ocr.lines import Line, Word
+from assay.documents.formats.ocr.lines import CERTAIN, Line, Word
 from assay.documents.formats.ocr.recogniser import read_part
 from assay.documents.formats.ocr.scripts import CYRILLIC, GREEK, VIETNAMESE, Script
 
@@ -17,11 +17,11 @@ from assay.documents.formats.ocr.scripts import CYRILLIC, GREEK, VIETNAMESE, Scr
 FOREIGN_WORD = 0.5
 _NATIVE_WORD = 0.2
 
-_CERTAIN = 0.97  # RapidOCR's confidence.
 _COVERED = 0.6  # The share of a word's width.
 _WIDEST_SPACE = 0.6  # In heights of the line.
 
 _NUMBER = regex.compile(r"\d+(?:[-.,:/]\d+)*")
+_SHARED_CAPITALS = regex.compile("[ABCEHKMOPTXY]{3,}")
 _ONLY_LATIN = regex.compile("[dfgjlqswzDFGJLQRSUW]")  # No Cyrillic or Greek letter is often read as these.
 
 
@@ -45,36 +45,73 @@ def _is_clearly_latin(word: Word, script: Script) -> bool:
     """Whatever the classifier says, which leans towards the script of a word's neighbours."""
     if script in (CYRILLIC, GREEK, VIETNAMESE) and len(_ONLY_LATIN.findall(word.text)) < 2:
         return False
-    return word.confidence >= _CERTAIN and word.text.isascii() and len(word.text) > 2
+    return word.confidence >= CERTAIN and word.text.isascii() and len(word.text) > 2
 
 
 def merged(line: Line, reading: list[Word], script: Script) -> list[Word]:
     """Tesseract's words in its own order, and then those of RapidOCR's that take the place of any."""
     line = _read_between(line, [word for word in reading if line.foreignness_of(word) >= FOREIGN_WORD])
     native = native_words(line, script)
-    words, overruled = [], []
-    for word in reading:
-        rivals = [other for other in native if _overlap(word, other) > min(word.width, other.width) / 2]
-        if all(_core(other.text) in word.text for other in rivals):
-            if len(rivals) == 1 and _core(rivals[0].text) == _core(word.text):
-                word = word._replace(confidence=max(word.confidence, rivals[0].confidence))
-        elif _gives_way(line, word, rivals, script):
-            continue
-        elif line.foreignness_of(word) >= FOREIGN_WORD:
-            word = word.doubted()
-        words.append(word.doubted() if _is_suspect(line, word, script) else word)
-        overruled += rivals
-    return words + [word for word in native if word not in overruled]
+    rivals = {
+        word: [other for other in native if _overlap(word, other) > min(word.width, other.width) / 2]
+        for word in reading
+    }
+    winners = [word for word in reading if not _gives_way(line, word, rivals[word], script)]
+    overruled = {other for word in winners for other in rivals[word]}
+    # A rival may span two words, as "No118" does "№ 118". If one overrules it, the other must stay too.
+    kept = [word for word in reading if word in winners or overruled.issuperset(rivals[word])]
+    judged = [_judged(line, word, rivals[word], script) for word in kept]
+    judged += [
+        word.doubted() if _may_be_misread(word, script) else word for word in native if word not in overruled
+    ]
+    return _with_company_forms(judged) if script is CYRILLIC else judged
+
+
+def _may_be_misread(word: Word, script: Script) -> bool:
+    """Whether one of RapidOCR's words may be in the line's script after all, as "BEKTOP" may."""
+    letters = "".join(filter(str.isalpha, word.text))
+    is_look_alike = script in (CYRILLIC, GREEK) and bool(_SHARED_CAPITALS.fullmatch(letters))
+    return is_look_alike or (bool(letters) and word.confidence < CERTAIN)
+
+
+def _with_company_forms(words: list[Word]) -> list[Word]:
+    """Both engines may read "ООО", Russia's "Ltd", as zeros. Those would have a digit to their left."""
+    after_digits = min((word.start for word in words if regex.search("[1-9]", word.text)), default=1)
+    return [
+        word._replace(text="ООО")
+        if word.start < after_digits and regex.fullmatch("[0OО]{3}", word.text)
+        else word
+        for word in words
+    ]
+
+
+def _agree(word: Word, rivals: list[Word]) -> bool:
+    return all(_core(other.text) in word.text for other in rivals)
 
 
 def _gives_way(line: Line, word: Word, rivals: list[Word], script: Script) -> bool:
-    """Whether RapidOCR's words are likelier than Tesseract's, where the two disagree."""
-    has_letters = any(regex.search(r"\p{L}", other.text) for other in rivals)
-    is_sure = not word.is_doubtful and (script.is_in(word.text) or "№" in word.text)
-    if is_sure and has_letters and not any(_is_clearly_latin(other, script) for other in rivals):
-        return False  # "руб." against "py6."
+    """Whether RapidOCR's words for the same print are likelier than Tesseract's."""
+    if _agree(word, rivals):
+        return False
+    is_sure = not word.is_doubtful and (script.is_in(word.text) or word.text == "№")
+    if (
+        is_sure
+        and not _NUMBER.search(word.text)
+        and not any(_is_clearly_latin(other, script) for other in rivals)
+    ):
+        return False  # "руб." against "py6.", or "ООО" against "000".
     is_covered = sum(_overlap(word, other) for other in rivals) > _COVERED * word.width
     return is_covered or line.foreignness_of(word) < FOREIGN_WORD
+
+
+def _judged(line: Line, word: Word, rivals: list[Word], script: Script) -> Word:
+    """Tesseract is often sure and wrong about a number, and makes its own letters of Latin ones."""
+    if len(rivals) == 1 and _core(rivals[0].text) == _core(word.text):
+        return word._replace(confidence=max(word.confidence, rivals[0].confidence))
+    seen = _NUMBER.findall(line.text)
+    has_unseen_number = any(number not in seen for number in _NUMBER.findall(word.text))
+    looks_latin = script is not VIETNAMESE and line.foreignness_of(word) < _NATIVE_WORD
+    return word.doubted() if has_unseen_number or (looks_latin and script.is_in(word.text)) else word
 
 
 def _read_between(line: Line, foreign: list[Word]) -> Line:
@@ -95,14 +132,6 @@ def _overlap(one: Word, other: Word) -> float:
 def _core(text: str) -> str:
     """Less the commas and colons at its ends, which right-to-left print has on the other side."""
     return text.strip(",:;")
-
-
-def _is_suspect(line: Line, word: Word, script: Script) -> bool:
-    """Tesseract is often sure and wrong about a number, and makes its own letters of Latin ones."""
-    seen = _NUMBER.findall(line.text)
-    has_unseen_number = any(number not in seen for number in _NUMBER.findall(word.text))
-    is_latin = script is not VIETNAMESE and line.foreignness_of(word) < _NATIVE_WORD
-    return has_unseen_number or (is_latin and script.is_in(word.text))
 
 
 def in_reading_order(words: list[Word], script: Script) -> list[Word]:

@@ -122,15 +122,15 @@ def _words(parts: list[Word], text: str) -> Iterator[Word]:
 def _prepared(strip: Image.Image) -> Image.Image:
     """Dark print on white paper, with a margin."""
     grey = ImageOps.autocontrast(strip.convert("L"), cutoff=1)
-    if np.median(np.asarray(grey)[[0, -1]]) < np.mean(grey):
+    if np.median(np.asarray(grey)[[0, -1]]) < np.asarray(grey).mean():
         grey = ImageOps.invert(grey)
     if grey.height < _LOWEST_STRIP:
         grey = ImageOps.scale(grey, _LOWEST_STRIP / grey.height)
-    return ImageOps.expand(grey, _MARGIN, fill=round(float(np.percentile(grey, 70))))
+    return ImageOps.expand(grey, _MARGIN, fill=round(float(np.percentile(np.asarray(grey), 70))))
 
 
 def _whitened(page: Image.Image) -> Image.Image:
-    paper = max(_PAPER * float(np.median(page)), 1)
+    paper = max(_PAPER * float(np.median(np.asarray(page))), 1)
     return page.point(lambda level: min(255, round(255 * level / paper)))
 
 
