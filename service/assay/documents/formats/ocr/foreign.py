@@ -20,6 +20,7 @@ _LIKELY = 0.75
 _POSSIBLE = 0.3
 
 _STRETCH = 5  # Slices: about two letters.
+_SHORT = 4  # The width of a word or two, in heights of the line.
 _INSTALLED_ODDS = 2  # An operator's documents are likelier to be in the scripts that they installed.
 _LIKELY_LINES = 3  # So many in one script are as good as a plain one.
 
@@ -88,16 +89,25 @@ def _peak(foreignness: Matrix) -> float:
 
 def _by_script(lines: list[Line], setting: str | None) -> dict[Script, list[Line]]:
     """The lines that may be foreign. The page has a say, since a word may look as much Greek as Cyrillic."""
-    suspects = [line for line in lines if _peak(line.foreignness) > _POSSIBLE]
+    suspects = list(filter(_is_suspect, lines))
     weights = {line: line.kinds[:, len(Ink) :].T @ line.foreignness for line in suspects}
-    if not (likely := [weights[line] for line in suspects if _peak(line.foreignness) > _LIKELY]):
+    if not (likely := [line for line in suspects if _peak(line.foreignness) > _LIKELY]):
         return {}
-    odds = np.sqrt(sum(likely))
+    odds = np.sqrt(sum(weights[line] for line in likely))
     odds *= [_INSTALLED_ODDS if tesseract.languages_for(script, setting) else 1 for script in SCRIPTS]
+    # The other lines can only be in a script that a likely one is in.
+    is_present = np.zeros(len(SCRIPTS), bool)
+    is_present[[np.argmax(weights[line] * odds) for line in likely]] = True
     found = defaultdict(list)
     for line in suspects:
-        found[SCRIPTS[np.argmax(weights[line] * odds)]].append(line)
+        found[SCRIPTS[np.argmax(weights[line] * odds * is_present)]].append(line)
     return found
+
+
+def _is_suspect(line: Line) -> bool:
+    """The classifier may miss a short word, which RapidOCR then reads as a few unsure letters."""
+    is_unsure = line.confidence < CERTAIN and line.aspect < _SHORT and any(map(str.isalpha, line.text))
+    return is_unsure or _peak(line.foreignness) > _POSSIBLE
 
 
 def _read_again(lines: list[Line], script: Script, languages: list[str]) -> list[list[Word]]:
