@@ -9,13 +9,14 @@ from itertools import groupby
 
 import regex
 
-from assay.documents.formats.ocr.lines import CERTAIN, Line, Word
+from assay.documents.formats.ocr.lines import CERTAIN, LEGIBLE, Line, Word, confidence_of
 from assay.documents.formats.ocr.recogniser import read_part
 from assay.documents.formats.ocr.scripts import CYRILLIC, GREEK, VIETNAMESE, Script
 
 # The classifier's probability that a word is foreign.
 FOREIGN_WORD = 0.5
 _NATIVE_WORD = 0.2
+_CLEAR_WORD = 0.8  # It leans towards the script of a word's neighbours, so a clear Latin word may have more.
 
 _COVERED = 0.6  # The share of a word's width.
 _WIDEST_SPACE = 0.6  # In heights of the line.
@@ -38,14 +39,14 @@ def native_words(line: Line, script: Script) -> list[Word]:
 def _is_native(line: Line, word: Word, script: Script) -> bool:
     if not regex.search(r"\p{L}", word.text):  # A number need only be likelier native than not.
         return line.foreignness_of(word) < FOREIGN_WORD
-    return line.foreignness_of(word) < _NATIVE_WORD or _is_clearly_latin(word, script)
+    return line.foreignness_of(word) < (_CLEAR_WORD if _is_clearly_latin(word, script) else _NATIVE_WORD)
 
 
 def _is_clearly_latin(word: Word, script: Script) -> bool:
-    """Whatever the classifier says, which leans towards the script of a word's neighbours."""
+    """By RapidOCR's reading alone."""
     if script in (CYRILLIC, GREEK, VIETNAMESE) and len(_ONLY_LATIN.findall(word.text)) < 2:
         return False
-    return word.confidence >= CERTAIN and word.text.isascii() and len(word.text) > 2
+    return word.confidence >= CERTAIN and bool(regex.search("[A-Za-z]{3}", word.text))
 
 
 def merged(line: Line, reading: list[Word], script: Script) -> list[Word]:
@@ -61,10 +62,19 @@ def merged(line: Line, reading: list[Word], script: Script) -> list[Word]:
     # A rival may span two words, as "No118" does "№ 118". If one overrules it, the other must stay too.
     kept = [word for word in reading if word in winners or overruled.issuperset(rivals[word])]
     judged = [_judged(line, word, rivals[word], script) for word in kept]
-    judged += [
-        word.doubted() if _may_be_misread(word, script) else word for word in native if word not in overruled
-    ]
+    for word in native:
+        if word not in overruled:
+            displaced = [other for other in reading if word in rivals[other]]
+            is_unsure = _may_be_misread(word, script) or _is_disputed_number(word, displaced)
+            judged.append(word.doubted() if is_unsure else word)
     return _with_company_forms(judged) if script is CYRILLIC else judged
+
+
+def _is_disputed_number(word: Word, displaced: list[Word]) -> bool:
+    """Whether Tesseract made out other digits, as where RapidOCR reads "2026년" as "20263"."""
+    theirs = regex.findall(r"\d", "".join(other.text for other in displaced))
+    ours = regex.findall(r"\d", word.text)
+    return bool(ours and theirs) and sorted(ours) != sorted(theirs) and confidence_of(displaced) >= LEGIBLE
 
 
 def _may_be_misread(word: Word, script: Script) -> bool:
@@ -110,7 +120,8 @@ def _judged(line: Line, word: Word, rivals: list[Word], script: Script) -> Word:
         return word._replace(confidence=max(word.confidence, rivals[0].confidence))
     seen = _NUMBER.findall(line.text)
     has_unseen_number = any(number not in seen for number in _NUMBER.findall(word.text))
-    looks_latin = script is not VIETNAMESE and line.foreignness_of(word) < _NATIVE_WORD
+    is_count = script not in (CYRILLIC, GREEK) and word.text[0].isdigit()  # "2026년" is mostly digits.
+    looks_latin = script is not VIETNAMESE and not is_count and line.foreignness_of(word) < _NATIVE_WORD
     return word.doubted() if has_unseen_number or (looks_latin and script.is_in(word.text)) else word
 
 
