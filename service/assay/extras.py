@@ -5,7 +5,7 @@ from importlib.util import find_spec
 EXTRAS = {
     "embeddings": ("huggingface_hub", "safetensors", "threadpoolctl", "tokenizers"),
     "local": ("torch", "transformers"),
-    "ocr": ("rapidocr", "onnxruntime"),
+    "ocr": ("onnxruntime", "pi_heif", "rapidocr"),
     "office": (
         "compressed_rtf",
         "olefile",

@@ -73,6 +73,8 @@ def level_runs(runs: Iterable[TextRun]) -> Iterator[list[TextRun]]:
 
 
 def _is_level(upper: TextRun, lower: TextRun) -> bool:
+    if abs(lower.bounds.left - upper.bounds.right) < _WORD_GAP * upper.bounds.height:  # As the 2 of CO2 is.
+        return lower.bounds.middle < upper.bounds.bottom
     furthest = _SAME_LINE_ROUGHLY if upper.is_loose or lower.is_loose else _SAME_LINE
     return lower.bounds.middle - upper.bounds.middle <= furthest * min(
         upper.bounds.height, lower.bounds.height
