@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from assay.documents.reading import read_document
-from support.files import saved
+from support.files import picture, saved
 from support.office import OFFICE, Seen, docx, paragraph, run, solid, table
 
 WHITE = '<w:color w:val="FFFFFF"/>'
@@ -242,9 +242,10 @@ def test_a_note_is_read_only_if_its_mark_is_shown():
     assert text_of(paragraph(run(480) + marks), footnotes=notes) == "480[1]\n\n[1] Net"
 
 
-def test_a_pasted_scan_is_not_dropped_without_a_word(monkeypatch):
-    monkeypatch.setattr("assay.documents.pieces.has_extra", lambda extra: extra == "office")
-    (reason,) = read_document(docx(paragraph(run("See below.") + image()), image=PNG)).unread
+@pytest.mark.usefixtures("no_ocr")
+def test_a_pasted_scan_is_not_dropped_without_a_word():
+    scan = saved(picture((40, 40, "Total 42.50")))
+    (reason,) = read_document(docx(paragraph(run("See below.") + image()), image=scan)).unread
     assert reason.startswith("Picture “image.png”")
 
 

@@ -15,6 +15,7 @@ CELL_GAP = 0.7
 
 # Runs are level if their middles are no further apart. One centred between two lines is 0.5 from each.
 _SAME_LINE, _SAME_LINE_ROUGHLY = 0.42, 0.5
+_MOST_COMPARED = 50
 _WALLED_GAP = 0.2  # A rule in a wider gap divides cells.
 _WORD_GAP = 0.1  # A narrower gap lies within a word.
 
@@ -64,7 +65,7 @@ def level_runs(runs: Iterable[TextRun]) -> Iterator[list[TextRun]]:
     line: list[TextRun] = []
     for run in sorted(runs, key=lambda run: run.bounds.middle):
         # It is compared with the line's median run. By the latest, a line could creep down the page.
-        if line and not _is_level(line[len(line) // 2], run):
+        if line and (not _is_level(line[len(line) // 2], run) or _is_under_any(line, run)):
             yield sorted(line, key=lambda run: run.bounds.left)
             line = []
         line.append(run)
@@ -78,6 +79,16 @@ def _is_level(upper: TextRun, lower: TextRun) -> bool:
     furthest = _SAME_LINE_ROUGHLY if upper.is_loose or lower.is_loose else _SAME_LINE
     return lower.bounds.middle - upper.bounds.middle <= furthest * min(
         upper.bounds.height, lower.bounds.height
+    )
+
+
+def _is_under_any(line: list[TextRun], run: TextRun) -> bool:
+    """OCR's boxes are so tall that a cell at the side can be level with two lines, and would join them."""
+    lower = run.bounds
+    return run.is_loose and any(
+        upper.overlap(lower) > min(upper.width, lower.width) / 2
+        and lower.middle - upper.middle > _SAME_LINE * min(upper.height, lower.height)
+        for upper in (each.bounds for each in line[-_MOST_COMPARED:])
     )
 
 

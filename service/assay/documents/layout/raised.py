@@ -1,7 +1,9 @@
 """Raised digits, which are cents or a footnote's mark. They are written with a caret, as in `34^95`."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
 
 from assay.documents.layout.cells import joined
 from assay.documents.pieces import Rectangle, TextRun
@@ -11,6 +13,7 @@ _CENTS = re.compile(r"\d\d")
 _NEAREST, _FURTHEST = -0.2, 0.3  # From the text that they go with, in its heights.
 _LEAST_RISE = 0.15
 _SMALLER = 0.75
+_BAND = 16  # In points.
 
 
 def with_raised_digits(runs: list[TextRun]) -> list[TextRun]:
@@ -23,11 +26,11 @@ def with_raised_digits(runs: list[TextRun]) -> list[TextRun]:
     placed: dict[int, TextRun] = dict(enumerate(runs))
     for index in candidates:
         digits = runs[index]
-        hosts = (each for each in ends.near(digits.bounds.left, digits.bounds.height) if each in placed)
+        hosts = (each for each in ends.near(digits.bounds.left, digits.bounds) if each in placed)
         if (host := next((each for each in hosts if _follows(digits, runs[each])), None)) is not None:
             placed[host] = joined([placed[host], placed.pop(index)], f"{placed[host].text}^{digits.text}")
             continue
-        for each in starts.near(digits.bounds.right, digits.bounds.height):
+        for each in starts.near(digits.bounds.right, digits.bounds):
             if _precedes(digits, runs[each]):
                 level = digits.bounds._replace(top=runs[each].bounds.top, bottom=runs[each].bounds.bottom)
                 placed[index] = placed[index]._replace(
@@ -38,14 +41,23 @@ def with_raised_digits(runs: list[TextRun]) -> list[TextRun]:
 
 
 class _Edges:
-    """The runs in order of one of their edges."""
+    """The runs in each band across the page, in order of their left or right edges."""
 
     def __init__(self, runs: list[TextRun], indexes: list[int], side: str) -> None:
-        pairs = sorted((getattr(runs[index].bounds, side), index) for index in indexes)
-        self._edges, self._indexes = [edge for edge, _ in pairs], [index for _, index in pairs]
+        self._bands: defaultdict[float, list[tuple[float, int]]] = defaultdict(list)
+        for index in indexes:
+            bounds = runs[index].bounds
+            self._bands[bounds.middle // _BAND].append((getattr(bounds, side), index))
+        for band in self._bands.values():
+            band.sort()
 
-    def near(self, edge: float, reach: float) -> list[int]:
-        return self._indexes[bisect_left(self._edges, edge - reach) : bisect_right(self._edges, edge + reach)]
+    def near(self, edge: float, digits: Rectangle) -> Iterator[int]:
+        """Those that are level with the digits or a little lower, and have their edge near this one."""
+        reach = min(digits.height, 2 * _BAND)
+        for number in range(int(digits.top // _BAND), int((digits.middle + 1.5 * reach) // _BAND) + 1)[-8:]:
+            band = self._bands.get(number, [])
+            for _, index in band[bisect(band, (edge - reach, 0)) : bisect(band, (edge + reach, 0))]:
+                yield index
 
 
 def _follows(digits: TextRun, host: TextRun) -> bool:

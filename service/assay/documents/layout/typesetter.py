@@ -208,4 +208,5 @@ def _words(cell: Cell, page: PrintedPage) -> Iterator[Word]:
 
 
 def _scaled(edge: float, page_size: float) -> int:
-    return round(min(max(edge / page_size, 0), 1) * SCALE)
+    share = edge / page_size
+    return round(share * SCALE) if 0 < share < 1 else SCALE * (share >= 1)
