@@ -9,10 +9,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
-from pypdfium2 import PdfPage, raw
+from pypdfium2 import PdfBitmap, PdfPage, raw
 
 from assay.documents.formats.pdf import native
-from assay.documents.formats.pdf.geometry import heights, matrix_of, transformed, widths
+from assay.documents.formats.pdf.geometry import enclosing, heights, matrix_of, transformed, widths
 from assay.documents.formats.pdf.native import Flags, Floats, Handle, Integers
 from assay.documents.pieces import Rectangle
 
@@ -69,16 +69,28 @@ class Canvas:
             native.set_active(self.handles[number], number in wanted)
         self._active = wanted
 
-    def grey(self, zoom: int = 1) -> Pixels:
+    @property
+    def whole(self) -> Rectangle:
+        return Rectangle(0, 0, self.width, self.height)
+
+    def around(self, boxes: Floats, margin: float) -> Rectangle:
+        """The part of the page that holds all of these."""
+        edges = enclosing(boxes) + np.array([-margin, -margin, margin, margin])
+        return Rectangle(*edges.clip(0, (self.width, self.height) * 2).tolist())
+
+    def grey(self, area: Rectangle | None = None, zoom: int = 1) -> Pixels:
         """A rough drawing, which is enough to see where there is ink."""
-        bitmap = self.page.render(scale=self.scale * zoom, grayscale=True, may_draw_forms=False)
+        bitmap = self._drawn(area or self.whole, self.scale * zoom, is_grey=True)
         return np.array(bitmap.to_numpy())  # A copy, since the bitmap's memory goes with it.
 
     def picture(self, area: Rectangle, scale: float) -> Image:
-        """A drawing of a part of the page, for OCR."""
-        margins = (area.left, self.height - area.bottom, self.width - area.right, area.top)
-        image: Image = self.page.render(scale=scale, crop=margins, may_draw_forms=False).to_pil()
+        """A drawing for OCR."""
+        image: Image = self._drawn(area, scale, is_grey=False).to_pil()
         return image.convert("RGB")
+
+    def _drawn(self, area: Rectangle, scale: float, *, is_grey: bool) -> PdfBitmap:
+        margins = (area.left, self.height - area.bottom, self.width - area.right, area.top)
+        return self.page.render(scale=scale, crop=margins, grayscale=is_grey, may_draw_forms=False)
 
     def pixels_of(self, box: Iterable[float]) -> tuple[slice, slice]:
         """Where a box is in `grey`."""

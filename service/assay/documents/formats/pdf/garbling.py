@@ -16,7 +16,7 @@ from rapidfuzz.fuzz import partial_ratio
 from assay.documents.formats.pdf import native
 from assay.documents.formats.pdf.canvas import Canvas
 from assay.documents.formats.pdf.glyphs import Glyphs
-from assay.documents.formats.pdf.ink import InkReader, around
+from assay.documents.formats.pdf.ink import MARGIN, InkReader
 from assay.documents.formats.pdf.native import Flags, Integers
 from assay.documents.pieces import PrintedPage
 from assay.extras import has_extra
@@ -77,7 +77,7 @@ class FontJudge:
         downs, counts = np.unique(rows, return_counts=True)
         sample = glyphs.take(np.flatnonzero(rows == downs[np.argmax(counts)])[:_SAMPLE_LENGTH])
         canvas.show_only(sample.objects.tolist())
-        pieces = list(self._reader.read_area(canvas, around(sample.boxes, canvas)))
+        pieces = list(self._reader.read_area(canvas, canvas.around(sample.boxes, MARGIN)))
         seen = "".join(run.text for piece in pieces if isinstance(piece, PrintedPage) for run in piece.runs)
         stated = "".join(sample.texts[~sample.are_spaces])
         if not seen:  # OCR saw nothing, as in a barcode's font, or a script that it lacks.

@@ -9,10 +9,13 @@ import numpy as np
 from pypdfium2 import raw
 
 from assay.documents.formats.pdf.canvas import Canvas, Pixels
-from assay.documents.formats.pdf.geometry import enclosing, lie_in
-from assay.documents.formats.pdf.native import Flags, Floats
+from assay.documents.formats.pdf.geometry import lie_in
+from assay.documents.formats.pdf.native import Flags
 from assay.documents.formats.pictures import read_picture, read_scan
 from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
+
+MARGIN = 8
+"""Points around an area, so that OCR sees whole letters."""
 
 # In pixels of the rough drawing.
 _TILE = 8
@@ -24,7 +27,6 @@ _RULE_STEPS = np.arange(3, 9)  # An edge that stays the same this far along is a
 
 _FLAT = 20  # A picture whose levels of grey differ by less is blank.
 _CORNER_CONTRAST = 30  # In levels of grey.
-_MARGIN = 8  # Points around an area, so that OCR sees whole letters.
 _MOST_AREAS = 6  # More are read in one go.
 _OCR_SCALE = 200 / 72
 _OCR_PIXELS = 4_000_000
@@ -36,6 +38,8 @@ _LETTERHEAD = 0.15
 
 def inked_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[Rectangle]:
     """Where the page, drawn without its text, may still have writing. `known` ink is accounted for."""
+    if paper.min() == paper.max():
+        return []
     areas = _busy_areas(canvas, paper, known)
     # Pale or blurred letters have no corners, so every picture is looked at. But one that fills the page
     # behind its text is a letterhead, or a scan that has been read already.
@@ -47,7 +51,7 @@ def inked_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[R
             and max(shown.shape) > _NARROWEST_WORD
             and np.ptp(shown[1:-1, 1:-1]) > _FLAT
         ):
-            areas.append(around(box[None], canvas, margin=0))
+            areas.append(canvas.around(box[None], 0))
     return areas
 
 
@@ -64,7 +68,7 @@ def _busy_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[R
         is_tall = np.count_nonzero(patch.sum(axis=0) >= _LOWEST_WORD) >= _NARROWEST_WORD / 2
         if is_tall and patch.sum() >= _FEWEST_CORNERS and patch.any(axis=0).sum() >= _NARROWEST_WORD:
             box = np.array([[columns.start, rows.start, columns.stop, rows.stop]]) / canvas.scale
-            areas.append(around(box, canvas))
+            areas.append(canvas.around(box, MARGIN))
     return areas
 
 
@@ -101,12 +105,6 @@ def _patches(corners: Flags) -> Iterator[tuple[slice, slice]]:
         yield slice(top, bottom), slice(left, right)
 
 
-def around(boxes: Floats, canvas: Canvas, margin: float = _MARGIN) -> Rectangle:
-    """The part of the page that holds them all, with a margin."""
-    edges = enclosing(boxes) + np.array([-margin, -margin, margin, margin])
-    return Rectangle(*edges.clip(0, (canvas.width, canvas.height) * 2).tolist())
-
-
 def gathered(areas: list[Rectangle], canvas: Canvas) -> list[Rectangle]:
     """Areas to read one by one, of which none overlaps another."""
     apart: list[Rectangle] = []
@@ -116,7 +114,7 @@ def gathered(areas: list[Rectangle], canvas: Canvas) -> list[Rectangle]:
             area = Rectangle.around([area, *touched])
         apart.append(area)
         if len(apart) > _MOST_AREAS:
-            return [around(np.array(areas), canvas)]
+            return [canvas.around(np.array(areas), MARGIN)]
     return apart
 
 
@@ -142,7 +140,7 @@ class InkReader:
 
     def read_page(self, canvas: Canvas) -> Iterator[Piece]:
         """A scan may lie any way up, and the page that is given back is then turned."""
-        whole = Rectangle(0, 0, canvas.width, canvas.height)
+        whole = canvas.whole
         scale = _scale_for(whole)
         for piece in read_scan(canvas.picture(whole, scale), canvas.index, self._languages):
             yield _placed(piece, scale, whole) if isinstance(piece, PrintedPage) else piece

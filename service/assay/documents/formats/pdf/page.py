@@ -51,7 +51,7 @@ class PageReader:
     ) -> Iterator[Piece]:
         known = [*annotations.known, *(mark.bounds for run in layer.runs for mark in run.marks)]
         areas = ink.inked_areas(canvas, paper, known)
-        areas += (ink.around(box[None], canvas) for box in canvas.boxes[garbled])
+        areas += (canvas.around(box[None], ink.MARGIN) for box in canvas.boxes[garbled])
         canvas.show_only(garbled.tolist())
         if _is_a_scan(layer, canvas, areas):
             pieces = self._ink.read_page(canvas)

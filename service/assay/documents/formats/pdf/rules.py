@@ -30,6 +30,7 @@ _THICKEST = 4.5
 _SHORTEST = 3
 _TALLEST_SLASH = 60
 
+_SEGMENTS_IN_A_BOX = 5
 _MOST_SEGMENTS = 20_000
 _LEAST_CONTRAST = 40  # In levels of grey. A paler line is the paper's pattern.
 _MOSTLY = 0.7
@@ -46,9 +47,8 @@ class Lines:
 
 def lines_on(canvas: Canvas) -> Lines:
     paths = canvas.objects(raw.FPDF_PAGEOBJ_PATH)
-    boxes = canvas.boxes[paths]
-    is_thin = _are_thin(boxes)
-    found = np.vstack([boxes[is_thin], *(part for path in paths[~is_thin] for part in _parts(canvas, path))])
+    is_thin = _are_thin(canvas.boxes[paths])
+    found = np.vstack([canvas.boxes[paths[is_thin]], *_lines_within(canvas, paths[~is_thin].tolist())])
     found = found[np.maximum(widths(found), heights(found)) >= _SHORTEST]
     is_rule = _are_thin(found)
     return Lines(found[is_rule], found[~is_rule & (heights(found) < _TALLEST_SLASH)])
@@ -58,15 +58,18 @@ def _are_thin(boxes: Floats) -> Flags:
     return np.asarray(np.minimum(widths(boxes), heights(boxes)) <= _THICKEST)
 
 
-def _parts(canvas: Canvas, path: int) -> Iterator[Floats]:
-    """The lines in a path that draws several, such as a frame or a whole grid, or a slanted one."""
+def _lines_within(canvas: Canvas, paths: list[int]) -> Iterator[Floats]:
+    """Those of paths that draw several lines, such as a frame or a whole grid, or a slanted one."""
+    handles = [canvas.handles[path] for path in paths]
+    modes = native.written_by(native.path_mode, handles, fields=2, kind=np.int32).tolist()
+    for path, count, (filled, stroked) in zip(paths, map(native.segment_count, handles), modes, strict=True):
+        is_more_than_a_box = filled and count > _SEGMENTS_IN_A_BOX
+        if (stroked or is_more_than_a_box) and 2 <= count <= _MOST_SEGMENTS:
+            yield from _parts(canvas, path, count, stroked=bool(stroked))
+
+
+def _parts(canvas: Canvas, path: int, count: int, *, stroked: bool) -> Iterator[Floats]:
     handle = canvas.handles[path]
-    count, mode = native.segment_count(handle), np.zeros(2, np.int32)
-    native.path_mode(handle, mode.ctypes.data, mode.ctypes.data + mode.itemsize)
-    filled, stroked = mode
-    is_one_shape = not stroked and count <= 5
-    if is_one_shape or not (filled or stroked) or not 2 <= count <= _MOST_SEGMENTS:
-        return
     segments = [native.path_segment(handle, index) for index in range(count)]
     kinds = np.array(list(map(native.segment_type, segments)))
     if not stroked and raw.FPDF_SEGMENT_BEZIERTO in kinds:

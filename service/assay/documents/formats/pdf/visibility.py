@@ -28,6 +28,7 @@ from assay.documents.formats.pdf.geometry import (
 from assay.documents.formats.pdf.glyphs import Glyphs, read_glyphs
 from assay.documents.formats.pdf.native import Flags, Integers
 from assay.documents.formats.pdf.text_objects import TextObjects, text_objects
+from assay.documents.pieces import Rectangle
 
 _MOST_LAYERS = 6
 _LEAST_CHANGE = 10  # In levels of grey, of 255.
@@ -59,14 +60,11 @@ def look_at(canvas: Canvas) -> Sight:
         glyphs = read_glyphs(canvas, texts, layer)
         is_seen = glyphs.are_spaces
         if not is_seen.all():
-            is_seen |= _leave_ink(glyphs, canvas, canvas.grey(), paper)
+            is_seen |= _leave_ink(glyphs, canvas.whole, canvas.grey(), paper)
         if not is_seen.all():
             is_seen |= _lack_a_font(glyphs, canvas, paper) | _transcribe(glyphs, ~is_seen, canvas, paper)
         if any(_is_painted(canvas, number) for number, _ in _by_object(glyphs, ~is_seen)):
-            # No character is lost on the word of a rough drawing.
-            close_up = canvas.grey(_CLOSE_UP)
-            canvas.show_only(())
-            is_seen |= _leave_ink(glyphs, canvas, close_up, canvas.grey(_CLOSE_UP))
+            is_seen[~is_seen] = _leave_ink_close_up(glyphs.take(~is_seen), canvas)
         is_seen = _with_marks_between(glyphs, is_seen & ~glyphs.are_spaces)
         glyphs.doubt_cuts(~is_seen)
         # A space goes with the character before it.
@@ -99,11 +97,22 @@ def _in_layers(canvas: Canvas, texts: TextObjects) -> list[list[int]]:
     return [canvas.texts[layers == layer].tolist() for layer in sorted({0, *layers.tolist()})]
 
 
-def _leave_ink(glyphs: Glyphs, canvas: Canvas, drawn: Pixels, paper: Pixels) -> Flags:
-    """Whether each changes a pixel on any of a few lines across it."""
-    changed = np.flatnonzero(np.maximum(drawn, paper) - np.minimum(drawn, paper) >= _LEAST_CHANGE)
+def _leave_ink_close_up(glyphs: Glyphs, canvas: Canvas) -> Flags:
+    """No character is lost on the word of a rough drawing."""
+    area = canvas.around(glyphs.ink, _SMALL_PIXELS / canvas.scale)
+    if min(area.width, area.height) * canvas.scale < _SMALL_PIXELS:  # They are off the page.
+        return np.zeros(len(glyphs), bool)
+    drawn = canvas.grey(area, _CLOSE_UP)
+    canvas.show_only(())
+    return _leave_ink(glyphs, area, drawn, canvas.grey(area, _CLOSE_UP))
+
+
+def _leave_ink(glyphs: Glyphs, area: Rectangle, drawn: Pixels, paper: Pixels) -> Flags:
+    """Whether each changes a pixel on any of a few lines across it. The drawings are of `area`."""
+    changed = np.flatnonzero(drawn != paper)
+    changed = changed[abs(drawn.take(changed).astype(np.int16) - paper.take(changed)) >= _LEAST_CHANGE]
     height, width = paper.shape
-    ink = glyphs.ink * np.tile((width / canvas.width, height / canvas.height), 2)
+    ink = (glyphs.ink - np.tile(area[:2], 2)) * np.tile((width / area.width, height / area.height), 2)
     # A letter must show in its middle half, since a white-out often leaves a tip. A dot, or an ideograph
     # such as 二, may show anywhere.
     is_letter = glyphs.are_alphanumeric & (glyphs.codes < _FIRST_IDEOGRAPH) & (heights(ink) >= _SMALL_PIXELS)
