@@ -83,5 +83,5 @@ def _are_headings(group: list[TextRun]) -> bool:
 def _as_one(group: list[TextRun]) -> TextRun:
     steps = [after.bounds.centre - before.bounds.centre for before, after in pairwise(group)]
     box = sorted(steps)[len(steps) // 3]
-    spaces = [" " if step > (1 + 2 * _EVEN) * box else "" for step in steps]
+    spaces = [" " if step > (1 + _EVEN) * box else "" for step in steps]
     return joined(group, "".join(space + run.text for space, run in zip(["", *spaces], group, strict=True)))

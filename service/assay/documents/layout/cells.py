@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from assay.documents.layout.ruling import Ruling
@@ -90,6 +91,27 @@ def _is_under_any(line: list[TextRun], run: TextRun) -> bool:
         and lower.middle - upper.middle > _SAME_LINE * min(upper.height, lower.height)
         for upper in (each.bounds for each in line[-_MOST_COMPARED:])
     )
+
+
+def divided_at_walls(runs: list[TextRun], ruling: Ruling) -> Iterator[TextRun]:
+    """In a tight grid, the words of two cells may be no more than a space apart."""
+    for run in runs:
+        marks = run.marks
+        is_plain = len(marks) > 1 and not run.angle and not run.is_loose
+        if not (is_plain and ruling.wall(run.bounds, marks[0].bounds.right, marks[-1].bounds.left)):
+            yield run
+            continue
+        if run.text != " ".join(mark.text for mark in marks):  # Some of it is struck out.
+            yield run
+            continue
+        groups = [[marks[0]]]
+        for before, after in pairwise(marks):
+            if ruling.wall(run.bounds, before.bounds.right, after.bounds.left):
+                groups.append([])
+            groups[-1].append(after)
+        for group in groups:
+            bounds = run.bounds._replace(left=group[0].bounds.left, right=group[-1].bounds.right)
+            yield run._replace(text=" ".join(mark.text for mark in group), bounds=bounds, marks=group)
 
 
 def cells_of(line: list[TextRun], ruling: Ruling) -> Line:

@@ -128,11 +128,27 @@ def _columns(lines: list[Line], gutter: _Gutter, ruling: Ruling) -> list[list[Li
     right = [cells for line in lines if (cells := [c for c in line if c.bounds.left >= middle])]
     if len(left) < _FEWEST_LINES or not right or not _is_prose(left):
         return None
+    if _are_rows(left, right):
+        return None
     right = list(map(_rejoined, in_reading_order(right, ruling)))
     narrower, wider = sorted((_width(left), _width(right)))
     if len(right) == 1:  # The last few words of a sentence.
         return [left, right] if len(right[0]) == 1 and _runs_on(left[-1], right[0], _width(left)) else None
     return [left, right] if _is_prose(right) and narrower >= _SIMILAR_WIDTH * wider else None
+
+
+def _are_rows(left: list[Line], right: list[Line]) -> bool:
+    """Whether the paragraphs on the two sides keep starting level with one another, as a table's cells do."""
+    starts = []
+    for side in (left, right):
+        boxes = [line[0].bounds for line in side]
+        gaps = [lower.top - upper.bottom for upper, lower in pairwise(boxes)]
+        usual = min(gaps, default=0)
+        starts.append(
+            {round(box.top) for box, gap in zip(boxes[1:], gaps, strict=True) if gap > usual + box.height / 4}
+        )
+    level = len(starts[0] & starts[1])
+    return level >= 2 and 3 * level >= 2 * max(map(len, starts))
 
 
 def _rejoined(line: Line) -> Line:

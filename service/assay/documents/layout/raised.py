@@ -67,7 +67,7 @@ def _follows(digits: TextRun, host: TextRun) -> bool:
         < _FURTHEST * host.bounds.height
     ):
         return False
-    if _is_raised(digits.bounds, host.bounds):
+    if _is_raised(digits, host):
         return True
     # A price tag may have its small cents on the line, with no point.
     is_small = digits.bounds.height < _SMALLER * host.bounds.height
@@ -78,9 +78,13 @@ def _follows(digits: TextRun, host: TextRun) -> bool:
 def _precedes(digits: TextRun, host: TextRun) -> bool:
     gap = host.bounds.left - digits.bounds.right
     is_close = _NEAREST * host.bounds.height < gap < _FURTHEST * host.bounds.height
-    return is_close and _is_raised(digits.bounds, host.bounds)
+    return is_close and _is_raised(digits, host)
 
 
-def _is_raised(digits: Rectangle, host: Rectangle) -> bool:
-    rise = (host.bottom - digits.bottom) / max(host.height, 1)
-    return _LEAST_RISE < rise < 0.7 and digits.height <= 1.05 * host.height
+def _is_raised(digits: TextRun, host: TextRun) -> bool:
+    """Digits of the host's own size may be half a line higher because they are in the next cell."""
+    height = max(host.bounds.height, 1)
+    rise, size = (host.bounds.bottom - digits.bounds.bottom) / height, digits.bounds.height / height
+    if size > 0.9:
+        return size < 1.05 and _LEAST_RISE < rise < 0.42 and len(digits.text) <= 2
+    return _LEAST_RISE < rise < 0.7

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from assay.documents.document import SCALE, Word
 from assay.documents.layout.boxed import with_boxes_joined
-from assay.documents.layout.cells import FEWEST_COLUMNS, Cell, Line, cells_of, level_runs
+from assay.documents.layout.cells import FEWEST_COLUMNS, Cell, Line, cells_of, divided_at_walls, level_runs
 from assay.documents.layout.directions import is_right_to_left, mirrored, mirrored_run, with_label_first
 from assay.documents.layout.prose import in_reading_order
 from assay.documents.layout.raised import with_raised_digits
@@ -85,7 +85,8 @@ def _arranged(page: PrintedPage) -> _ArrangedPage:
     ruling = Ruling(map(mirrored, page.rules) if is_from_right else page.rules)
     lines: list[Line] = []
     for runs in _by_angle(page.runs):
-        level = with_boxes_joined(list(level_runs(with_raised_digits(runs))))
+        divided = runs if is_from_right else list(divided_at_walls(runs, ruling))
+        level = with_boxes_joined(list(level_runs(with_raised_digits(divided))))
         if is_from_right:
             cells = [cells_of([mirrored_run(run) for run in reversed(line)], ruling) for line in level]
         else:

@@ -19,6 +19,7 @@ _TALLEST_ROW = 12  # In lines.
 _RUNNING_LINES = 4  # The most in a page's header or footer.
 _FIGURE = re.compile(r"\W*\d[\d,. ]*[.,]\d\d\W*|\d{1,4}([./-])\d{1,2}\1\d{1,4}")  # An amount or a date.
 _STATEMENT = re.compile(r"[^\W\d_a-z].*[:\s]\W*\d[\d,. ]*[.,]\d\d\W*")  # As in "Total due: 141.00".
+_WHOLE_AMOUNT = re.compile(r"\W*\d{1,3}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d\d\W*")
 _CODE_SIGN = re.compile(r"[\d@]|://")
 _LINKING_WORDS = "a|and|at|by|for|from|in|of|on|or|the|to|with|und|für|mit|von|et|de|du|pour|y|para|con|van"
 _GOES_ON = re.compile(rf"(?:[,&/-]| (?:{_LINKING_WORDS}))$")
@@ -187,6 +188,8 @@ def _space_if_wrapped(upper: Cell, lower: Cell, next_column: float, ruling: Ruli
     # Room is counted in characters of the lower cell's average width.
     room = (end - above.right) / max(below.width / len(lower.text), 0.1)
     first_word, last_word = lower.first_run.text.split()[0], upper.last_run.text.split()[-1]
+    if wall and room < 1.5 and _is_broken_amount(upper.last_run.text, lower.text):
+        return ""
     if room >= len(first_word) + 1 or _FIGURE.fullmatch(lower.text) or _FIGURE.fullmatch(upper.last_run.text):
         return None
     if _CODE_SIGN.search(last_word) and _is_broken_code(
@@ -203,6 +206,10 @@ def _space_if_wrapped(upper: Cell, lower: Cell, next_column: float, ruling: Ruli
     return (
         " " if upper.has_letters and lower.has_letters and (has_digits(lower.text) or not is_code) else None
     )
+
+
+def _is_broken_amount(start: str, rest: str) -> bool:
+    return bool(_WHOLE_AMOUNT.fullmatch(start + rest)) and not _WHOLE_AMOUNT.fullmatch(start)
 
 
 def _is_broken_code(code: str, upper: Cell, lower: Cell, *, is_full: bool, wall: Rectangle | None) -> bool:

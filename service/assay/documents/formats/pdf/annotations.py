@@ -1,4 +1,8 @@
-"""What was typed, chosen, ticked or struck out on top of a page."""
+"""What was typed, chosen, ticked, stamped or struck out on top of a page.
+
+Most annotations carry a drawing of themselves. Those are made part of the page, so that their text is judged
+like any other. `entries` then adds what only a field's stored value tells.
+"""
 
 import ctypes
 from collections.abc import Callable, Iterator
@@ -6,91 +10,129 @@ from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from pypdfium2 import raw
+from pypdfium2 import PdfPage, raw
 
-from assay.documents.formats.pdf.canvas import Canvas
-from assay.documents.pieces import Mark, Rectangle, TextRun
+from assay.documents.formats.pdf.canvas import displayed
+from assay.documents.formats.pdf.entries import Entry, Trust
+from assay.documents.pieces import Rectangle
 
 _UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
-_ICONS = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_FILEATTACHMENT, raw.FPDF_ANNOT_SOUND)
-_PASSWORD = raw.FPDF_FORMFLAG_TEXT_PASSWORD
-_TALLEST_LINE = 16  # Points. A taller box holds several lines, or one with room around it.
+# A reader moves a note's icon aside to see what is under it.
+_NOT_OF_THE_PAGE = (
+    raw.FPDF_ANNOT_TEXT,
+    raw.FPDF_ANNOT_POPUP,
+    raw.FPDF_ANNOT_FILEATTACHMENT,
+    raw.FPDF_ANNOT_SOUND,
+    raw.FPDF_ANNOT_LINK,
+)
+_TEXT_HOLDERS = (raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_FORM)
 
 
 @dataclass
 class Annotations:
-    entries: list[TextRun] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
     struck: list[Rectangle] = field(default_factory=list)
     """The areas that a viewer's tool for striking out text has marked."""
-    drawn: list[Rectangle] = field(default_factory=list)
-    """The boxes of lines that were drawn with a ruler or by hand."""
-    known: list[Rectangle] = field(default_factory=list)
-    """Areas whose ink the entries account for."""
+    lines: list[Rectangle] = field(default_factory=list)
+    """The boxes of ruled lines, which PDFium draws only if they bring their own drawing."""
+    count: int = 0
+    """Of those that show."""
 
 
-def read_annotations(canvas: Canvas) -> Annotations:
-    """The icons of notes are switched off, since a reader moves one aside to see what is under it."""
+def read_annotations(page: PdfPage) -> Annotations:
+    """Those that are no part of what the page says are switched off."""
     found = Annotations()
-    for index in range(raw.FPDFPage_GetAnnotCount(canvas.page)):
-        if annotation := raw.FPDFPage_GetAnnot(canvas.page, index):
-            if not raw.FPDFAnnot_GetFlags(annotation) & _UNSHOWN:
-                _add(annotation, canvas, found)
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, index):
+            kind = raw.FPDFAnnot_GetSubtype(annotation)
+            if kind in _NOT_OF_THE_PAGE or raw.FPDFAnnot_GetFlags(annotation) & _UNSHOWN:
+                raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+            else:
+                _add(annotation, kind, page, found)
             raw.FPDFPage_CloseAnnot(annotation)
     return found
 
 
-def _add(annotation: Any, canvas: Canvas, found: Annotations) -> None:
-    kind = raw.FPDFAnnot_GetSubtype(annotation)
-    if kind == raw.FPDF_ANNOT_LINK:
-        return
+def flatten(page: PdfPage) -> None:
+    """Make the annotations' drawings part of the page, as it will be when it is next loaded."""
+    page.render(
+        scale=1 / max(page.get_size()), may_draw_forms=False
+    )  # This makes any drawing that one lacks.
+    page.set_mediabox(*page.get_bbox())  # PDFium would take a size that the page inherits for US Letter.
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+
+
+def _add(annotation: Any, kind: int, page: PdfPage, found: Annotations) -> None:
+    found.count += 1
     raw.FPDFAnnot_GetRect(annotation, rectangle := raw.FS_RECTF())
-    bounds = canvas.displayed((rectangle.left, rectangle.top, rectangle.right, rectangle.bottom))
-    written = None
-    if kind in _ICONS:
-        raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
-    elif kind == raw.FPDF_ANNOT_STRIKEOUT:
-        found.struck += list(_marked_areas(annotation, canvas)) or [bounds]
-    elif kind in (raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_INK):
-        found.drawn.append(bounds)
+    bounds = displayed(page, (rectangle.left, rectangle.top, rectangle.right, rectangle.bottom))
+    stored = None
+    if kind == raw.FPDF_ANNOT_STRIKEOUT:
+        found.struck += list(_marked_areas(annotation, page)) or [bounds]
+    elif kind == raw.FPDF_ANNOT_LINE:
+        found.lines.append(bounds)
     elif kind == raw.FPDF_ANNOT_FREETEXT:
-        written = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents") or None
-    elif kind == raw.FPDF_ANNOT_WIDGET and canvas.page.formenv:
-        written = _entered(canvas.page.formenv, annotation)
-    if written is None or not _is_on(canvas, bounds):
-        return
-    found.known.append(bounds)
-    if text := " ".join(written.split()):
-        found.entries.append(TextRun(text, _first_line(bounds, written), [Mark(text, bounds)], is_loose=True))
+        stored = _key(annotation, b"Contents"), Trust.DRAWING
+    elif kind == raw.FPDF_ANNOT_WIDGET:
+        stored = _entered(page.formenv, annotation) if page.formenv else _left_behind(annotation)
+    width, height = page.get_size()
+    is_on_page = max(bounds.left, 0) < min(bounds.right, width) and max(bounds.top, 0) < min(
+        bounds.bottom, height
+    )
+    if stored and is_on_page:
+        found.entries.append(Entry(*stored, bounds=bounds, is_drawn=_draws_text(annotation)))
 
 
-def _marked_areas(annotation: Any, canvas: Canvas) -> Iterator[Rectangle]:
+def _draws_text(annotation: Any) -> bool:
+    parts = (
+        raw.FPDFAnnot_GetObject(annotation, index)
+        for index in range(raw.FPDFAnnot_GetObjectCount(annotation))
+    )
+    return any(raw.FPDFPageObj_GetType(part) in _TEXT_HOLDERS for part in parts)
+
+
+def _marked_areas(annotation: Any, page: PdfPage) -> Iterator[Rectangle]:
     for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
         raw.FPDFAnnot_GetAttachmentPoints(annotation, index, quad := raw.FS_QUADPOINTSF())
         across, up = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-        yield canvas.displayed((min(across), min(up), max(across), max(up)))
+        yield displayed(page, (min(across), min(up), max(across), max(up)))
 
 
-def _entered(form: Any, widget: Any) -> str | None:
-    """What a field shows. None if only its drawing tells, as with a signature."""
+def _entered(form: Any, widget: Any) -> tuple[str, Trust] | None:
+    """What a field holds. None if only its drawing tells, as with a signature."""
     kind = raw.FPDFAnnot_GetFormFieldType(form, widget)
     value = _string(raw.FPDFAnnot_GetFormFieldValue, form, widget)
     if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
-        return "☒" if raw.FPDFAnnot_IsChecked(form, widget) else "☐"
+        return _tick(raw.FPDFAnnot_IsChecked(form, widget))
     if kind in (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX):
         # The value is a code for the sender's program, such as 620 for Portugal, unless it was typed in.
         options = range(raw.FPDFAnnot_GetOptionCount(form, widget))
         chosen = (option for option in options if raw.FPDFAnnot_IsOptionSelected(form, widget, option))
-        return (
-            ", ".join(_string(raw.FPDFAnnot_GetOptionLabel, form, widget, each) for each in chosen) or value
-        )
+        labels = (_string(raw.FPDFAnnot_GetOptionLabel, form, widget, option) for option in chosen)
+        return ", ".join(labels) or value, Trust.VALUE
     if kind == raw.FPDF_FORMFIELD_TEXTFIELD:
-        if raw.FPDFAnnot_GetFormFieldFlags(form, widget) & _PASSWORD:
-            return ""
+        if raw.FPDFAnnot_GetFormFieldFlags(form, widget) & raw.FPDF_FORMFLAG_TEXT_PASSWORD:
+            return "", Trust.VALUE
         script = _string(
             raw.FPDFAnnot_GetFormAdditionalActionJavaScript, form, widget, raw.FPDF_ANNOT_AACTION_FORMAT
         )
-        return _as_percent(value) if "AFPercent_Format" in script else value
-    return "" if kind == raw.FPDF_FORMFIELD_PUSHBUTTON else None
+        if "AFPercent_Format" in script:
+            return _as_percent(value), Trust.VALUE
+        return value, Trust.DRAWING if script else Trust.BOTH
+    if kind == raw.FPDF_FORMFIELD_PUSHBUTTON:
+        return "", Trust.VALUE
+    return None if kind == raw.FPDF_FORMFIELD_SIGNATURE else _left_behind(widget)
+
+
+def _left_behind(widget: Any) -> tuple[str, Trust]:
+    """A field that is in no form, as one is once its page has been copied to another file."""
+    if state := _key(widget, b"AS"):
+        return _tick(state != "Off")
+    return _key(widget, b"V"), Trust.DRAWING
+
+
+def _tick(is_ticked: bool) -> tuple[str, Trust]:
+    return "☒" if is_ticked else "☐", Trust.TICK
 
 
 def _as_percent(share: str) -> str:
@@ -100,21 +142,8 @@ def _as_percent(share: str) -> str:
         return share
 
 
-def _is_on(canvas: Canvas, bounds: Rectangle) -> bool:
-    has_room = bounds.right > bounds.left and bounds.height > 0
-    return (
-        has_room
-        and bounds.right > 0 < bounds.bottom
-        and bounds.left < canvas.width
-        and bounds.top < canvas.height
-    )
-
-
-def _first_line(bounds: Rectangle, written: str) -> Rectangle:
-    """Where the entry stands among the page's lines."""
-    if bounds.height <= 2 * _TALLEST_LINE and len(written.splitlines()) == 1:
-        return bounds
-    return bounds._replace(bottom=min(bounds.bottom, bounds.top + _TALLEST_LINE))
+def _key(annotation: Any, key: bytes) -> str:
+    return _string(raw.FPDFAnnot_GetStringValue, annotation, key)
 
 
 def _string(function: Callable[..., int], *arguments: Any) -> str:

@@ -35,7 +35,8 @@ class _Group:
 class Canvas:
     """Objects are known by their number, in the order in which they are drawn. Positions are as displayed."""
 
-    def __init__(self, page: PdfPage, index: int) -> None:
+    def __init__(self, page: PdfPage, index: int, own_count: int) -> None:
+        """The page's first `own_count` objects, forms counted as one, are not drawings of annotations."""
         self.page, self.index = page, index
         self.width, self.height = page.get_size()
         self.to_display = _display_matrix(page)
@@ -45,7 +46,9 @@ class Canvas:
 
         count = raw.FPDFPage_CountObjects(page)
         top_level = list(map(native.page_object, repeat(native.handle_of(page.raw)), range(count)))
-        groups = list(_groups(top_level, self.to_display))
+        groups = list(_groups(top_level[:own_count], self.to_display))
+        self.first_annotation = sum(len(group.handles) for group in groups)
+        groups += _groups(top_level[own_count:], self.to_display)
         self.handles = [handle for group in groups for handle in group.handles]
         self.matrices = np.repeat(
             [group.matrix for group in groups], [len(group.handles) for group in groups], 0
@@ -97,9 +100,10 @@ class Canvas:
         left, top, right, bottom = (max(edge * self.scale, 0) for edge in box)
         return slice(int(top), math.ceil(bottom)), slice(int(left), math.ceil(right))
 
-    def displayed(self, corners: Iterable[float]) -> Rectangle:
-        """A rectangle that the PDF gives by two opposite corners."""
-        return Rectangle(*transformed(np.array([list(corners)]), self.to_display)[0].tolist())
+
+def displayed(page: PdfPage, corners: Iterable[float]) -> Rectangle:
+    """A rectangle that the PDF gives by two opposite corners."""
+    return Rectangle(*transformed(np.array([list(corners)]), _display_matrix(page))[0].tolist())
 
 
 def _groups(handles: list[Handle], matrix: Floats) -> Iterator[_Group]:

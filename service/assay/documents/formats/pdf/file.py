@@ -1,5 +1,6 @@
 """Opening a PDF, and going through its pages."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -7,11 +8,13 @@ from PIL.Image import Image
 from pypdfium2 import PdfDocument, PdfiumError, raw
 
 from assay.documents.document import UnreadableDocument
+from assay.documents.formats.pdf.annotations import Annotations, flatten, read_annotations
 from assay.documents.formats.pdf.canvas import Canvas
 from assay.documents.formats.pdf.page import PageReader
 from assay.documents.pieces import File, PageCount, Piece, Unread
 
 _LONG_SIDE_PIXELS = 1800
+_STALE = re.compile(rb"/NeedAppearances\s+true")  # PDFium has no function that tells.
 
 
 def read_pdf(file: File) -> Iterator[Piece]:
@@ -19,15 +22,26 @@ def read_pdf(file: File) -> Iterator[Piece]:
         yield PageCount(len(document))
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL or b"/Collection" in file.content:
             yield Unread("The PDF is an XFA form or a portfolio. Print its contents to a PDF.")
-        reader = PageReader(file.ocr_languages)
+        reader = PageReader(file.ocr_languages, are_drawings_stale=bool(_STALE.search(file.content)))
         for index in range(len(document)):
             try:
-                page = document[index]
+                canvas, annotations = _load(document, index)
             except PdfiumError:
                 yield Unread(f"Page {index + 1} is damaged. Save or download the PDF again.")
                 continue
-            with closing(page):
-                yield from reader.read(Canvas(page, index))
+            with closing(canvas.page):
+                yield from reader.read(canvas, annotations)
+
+
+def _load(document: PdfDocument, index: int) -> tuple[Canvas, Annotations]:
+    page = document[index]
+    own_count = raw.FPDFPage_CountObjects(page)
+    annotations = read_annotations(page)
+    if annotations.count:
+        with closing(page):
+            flatten(page)
+        page = document[index]
+    return Canvas(page, index, own_count), annotations
 
 
 def draw_pdf(file: File, index: int) -> Image:

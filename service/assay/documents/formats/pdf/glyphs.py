@@ -49,6 +49,8 @@ class Glyphs:
     is_doubtful: Flags
     is_unmapped: Flags
     """Whether its font doesn't say which character it is."""
+    is_transcript: Flags
+    """Whether it isn't drawn, and spells out the ink of a scan."""
     is_in_span: Flags
     """Whether it has only a share of a span's ink for its box, so that gaps beside it look wider."""
 
@@ -103,8 +105,7 @@ def read_glyphs(canvas: Canvas, texts: TextObjects, layer: int) -> Glyphs:
     boxes = transformed(boxes, canvas.to_display)
     ink = transformed(ink[:, [0, 2, 1, 3]], canvas.to_display)  # PDFium gives left, right, bottom and top.
     is_in_span = texts.spans[objects] >= 0
-    spans = objects[is_in_span]
-    boxes[is_in_span] = ink[is_in_span] = _stretched(ink[is_in_span], canvas.boxes[spans], texts.boxes[spans])
+    boxes[is_in_span] = ink[is_in_span] = _spread(ink[is_in_span], objects[is_in_span], texts)
     level, angles = _level(boxes, texts, objects)
     # PDFium's box takes in any ink that hangs over the character's step, as that of an `f` does.
     hangs_over = (angles == 0) & ~is_in_span & (ink[:, RIGHT] >= level[:, RIGHT] - 0.01) & (codes < 0x250)
@@ -129,6 +130,7 @@ def read_glyphs(canvas: Canvas, texts: TextObjects, layer: int) -> Glyphs:
         is_struck=np.zeros(len(codes), bool),
         is_doubtful=np.zeros(len(codes), bool),
         is_unmapped=is_unmapped,
+        is_transcript=np.zeros(len(codes), bool),
         is_in_span=is_in_span,
     )
     return glyphs.take(is_kept & ~is_made_up)
@@ -141,11 +143,19 @@ def _are_first_of_their_span(objects: Integers, texts: TextObjects) -> Flags:
     return np.asarray((spans < 0) | (objects == objects[firsts][span_of]))
 
 
-def _stretched(boxes: Floats, old: Floats, new: Floats) -> Floats:
-    """Each box, from its place in an old frame to the same place in a new one."""
-    old_sizes, new_sizes = (np.tile(frames[:, 2:] - frames[:, :2], 2) for frames in (old, new))
-    shares = (boxes - np.tile(old[:, :2], 2)) / old_sizes.clip(min=1e-6)
-    return np.asarray(np.tile(new[:, :2], 2) + shares.clip(0, 1) * new_sizes)
+def _spread(boxes: Floats, objects: Integers, texts: TextObjects) -> Floats:
+    """The characters of each span, over all its ink.
+
+    PDFium spreads them over that of one object, and misplaces them if the span is inside a form.
+    """
+    is_first = np.diff(objects, prepend=-1) != 0
+    if not is_first.any():
+        return boxes
+    starts, owners = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+    firsts, lasts = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
+    shares = (boxes - np.tile(firsts[owners], 2)) / np.tile((lasts - firsts)[owners], 2).clip(min=1e-6)
+    frames = texts.boxes[objects]
+    return np.asarray(np.tile(frames[:, :2], 2) + shares * np.tile(frames[:, 2:] - frames[:, :2], 2))
 
 
 def _level(boxes: Floats, texts: TextObjects, objects: Integers) -> tuple[Floats, Integers]:

@@ -8,8 +8,9 @@ from hashlib import blake2b
 import numpy as np
 from pypdfium2 import raw
 
+from assay.documents.formats.pdf import native
 from assay.documents.formats.pdf.canvas import Canvas, Pixels
-from assay.documents.formats.pdf.geometry import lie_in
+from assay.documents.formats.pdf.geometry import BOTTOM, TOP, heights, lie_in, widths
 from assay.documents.formats.pdf.native import Flags
 from assay.documents.formats.pictures import read_picture, read_scan
 from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
@@ -22,11 +23,14 @@ _TILE = 8
 _BUSY_TILE = 6
 _FEWEST_CORNERS = 30
 _LOWEST_WORD = 4
+_TALLEST_LETTER = 24
 _NARROWEST_WORD = 10
 _RULE_STEPS = np.arange(3, 9)  # An edge that stays the same this far along is a rule's.
 
 _FLAT = 20  # A picture whose levels of grey differ by less is blank.
 _CORNER_CONTRAST = 30  # In levels of grey.
+_SEGMENTS_IN_A_BOX = 6
+_MOST_LONE_LETTERS = 500  # More make busy areas.
 _MOST_AREAS = 6  # More are read in one go.
 _OCR_SCALE = 200 / 72
 _OCR_PIXELS = 4_000_000
@@ -40,7 +44,7 @@ def inked_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[R
     """Where the page, drawn without its text, may still have writing. `known` ink is accounted for."""
     if paper.min() == paper.max():
         return []
-    areas = _busy_areas(canvas, paper, known)
+    areas = _busy_areas(canvas, paper, known) + _lone_letters(canvas, known)
     # Pale or blurred letters have no corners, so every picture is looked at. But one that fills the page
     # behind its text is a letterhead, or a scan that has been read already.
     pictures = canvas.objects(raw.FPDF_PAGEOBJ_IMAGE)
@@ -53,6 +57,24 @@ def inked_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[R
         ):
             areas.append(canvas.around(box[None], 0))
     return areas
+
+
+def _lone_letters(canvas: Canvas, words: list[Rectangle]) -> list[Rectangle]:
+    """One outlined digit has too few corners. It is a shape of a letter's size, on a line of words."""
+    paths = canvas.objects(raw.FPDF_PAGEOBJ_PATH)
+    wide, tall = widths(canvas.boxes[paths]), heights(canvas.boxes[paths])
+    paths = paths[
+        (tall > _LOWEST_WORD) & (tall < _TALLEST_LETTER) & (wide > 0.2 * tall) & (wide < 0.85 * tall)
+    ]
+    segments = np.array([native.segment_count(canvas.handles[path]) for path in paths.tolist()])
+    paths = paths[segments > _SEGMENTS_IN_A_BOX]
+    lines, boxes = np.array(words).reshape(-1, 4), canvas.boxes[paths[:_MOST_LONE_LETTERS]]
+    return [
+        canvas.around(box[None], MARGIN)
+        for box in boxes
+        if ((lines[:, TOP] < box[TOP]) & (box[BOTTOM] < lines[:, BOTTOM])).any()
+        and not lie_in(lines, box).any()
+    ]
 
 
 def _busy_areas(canvas: Canvas, paper: Pixels, known: list[Rectangle]) -> list[Rectangle]:

@@ -9,14 +9,17 @@ from pypdfium2 import raw
 
 from assay.documents.formats.pdf import ink
 from assay.documents.formats.pdf.accents import with_accents_joined, with_marks_on_letters
-from assay.documents.formats.pdf.annotations import Annotations, read_annotations
+from assay.documents.formats.pdf.annotations import Annotations
 from assay.documents.formats.pdf.canvas import Canvas, Pixels
+from assay.documents.formats.pdf.entries import with_entries
 from assay.documents.formats.pdf.garbling import FontJudge
-from assay.documents.formats.pdf.geometry import levelled, lie_in
+from assay.documents.formats.pdf.geometry import levelled
 from assay.documents.formats.pdf.glyphs import Glyphs
 from assay.documents.formats.pdf.native import Floats, Integers
-from assay.documents.formats.pdf.rules import Lines, lines_on, strike_out
+from assay.documents.formats.pdf.overprints import without_overprints
+from assay.documents.formats.pdf.rules import Lines, lines_on
 from assay.documents.formats.pdf.runs import runs_of
+from assay.documents.formats.pdf.strikes import strike_out
 from assay.documents.formats.pdf.visibility import look_at
 from assay.documents.pieces import Piece, PrintedPage, Rectangle, TextRun, Unread
 from assay.extras import how_to_install
@@ -28,28 +31,34 @@ _MARGIN = 0.1  # Of the page's height.
 class PageReader:
     """Reads the pages of one file, which share their fonts and often their pictures."""
 
-    def __init__(self, ocr_languages: str | None) -> None:
+    def __init__(self, ocr_languages: str | None, *, are_drawings_stale: bool) -> None:
         self._ink = ink.InkReader(ocr_languages)
         self._fonts = FontJudge(self._ink)
+        self._are_drawings_stale = are_drawings_stale
 
-    def read(self, canvas: Canvas) -> Iterator[Piece]:
-        annotations = read_annotations(canvas)
+    def read(self, canvas: Canvas, annotations: Annotations) -> Iterator[Piece]:
         sight = look_at(canvas)
-        garbling = self._fonts.judge(sight.glyphs, canvas)
+        glyphs, entries = with_entries(
+            sight.glyphs,
+            annotations.entries,
+            canvas.first_annotation,
+            are_drawings_stale=self._are_drawings_stale,
+        )
+        garbling = self._fonts.judge(glyphs, canvas)
         if garbling.is_suspected:
             yield Unread(
                 f"Page {canvas.index + 1} may have a garbled text layer, and needs the `ocr` extra. "
                 + how_to_install("ocr")
             )
-        glyphs = sight.glyphs.take(~np.isin(sight.glyphs.objects, garbling.objects))
+        glyphs = without_overprints(glyphs.take(~np.isin(glyphs.objects, garbling.objects)))
         glyphs = with_marks_on_letters(with_accents_joined(glyphs))
-        layer = _text_layer(canvas, glyphs, annotations, sight.paper)
-        yield from self._with_other_ink(layer, canvas, sight.paper, annotations, garbling.objects)
+        layer = _text_layer(canvas, glyphs, entries, annotations, sight.paper)
+        yield from self._with_other_ink(layer, canvas, sight.paper, garbling.objects)
 
     def _with_other_ink(
-        self, layer: PrintedPage, canvas: Canvas, paper: Pixels, annotations: Annotations, garbled: Integers
+        self, layer: PrintedPage, canvas: Canvas, paper: Pixels, garbled: Integers
     ) -> Iterator[Piece]:
-        known = [*annotations.known, *(mark.bounds for run in layer.runs for mark in run.marks)]
+        known = [mark.bounds for run in layer.runs for mark in run.marks]
         areas = ink.inked_areas(canvas, paper, known)
         areas += (canvas.around(box[None], ink.MARGIN) for box in canvas.boxes[garbled])
         canvas.show_only(garbled.tolist())
@@ -85,29 +94,23 @@ def _is_a_scan(layer: PrintedPage, canvas: Canvas, areas: list[Rectangle]) -> bo
     return is_bare or bool(canvas.are_page_sized(canvas.objects(raw.FPDF_PAGEOBJ_IMAGE)).any())
 
 
-def _text_layer(canvas: Canvas, glyphs: Glyphs, annotations: Annotations, paper: Pixels) -> PrintedPage:
+def _text_layer(
+    canvas: Canvas, glyphs: Glyphs, entries: list[TextRun], annotations: Annotations, paper: Pixels
+) -> PrintedPage:
     lines = lines_on(canvas)
-    strokes = Lines(lines.rules, np.vstack([lines.slashes, _boxes(annotations.drawn)]))
+    strokes = Lines(lines.rules, np.vstack([lines.slashes, _boxes(annotations.lines)]))
     strike_out(glyphs, strokes, _boxes(annotations.struck), canvas, paper)
     runs = runs_of(glyphs)
     angles = Counter(run.angle for run in runs)
     angle = max((0, 90, 180, 270), key=angles.__getitem__)
-    return PrintedPage(
-        index=canvas.index,
-        width=canvas.width,
-        height=canvas.height,
-        runs=[*runs, *_entries(annotations, glyphs, angle)],
-        rules=list(map(Rectangle._make, levelled(lines.rules, angle).tolist())),
-    )
+    places = _levelled(_boxes([entry.bounds for entry in entries]), angle)
+    runs += (entry._replace(bounds=place, angle=angle) for entry, place in zip(entries, places, strict=True))
+    rules = _levelled(lines.rules, angle)
+    return PrintedPage(index=canvas.index, width=canvas.width, height=canvas.height, runs=runs, rules=rules)
 
 
-def _entries(annotations: Annotations, printed: Glyphs, angle: int) -> Iterator[TextRun]:
-    """Those that the text layer doesn't already have, as it does once a form is flattened."""
-    for entry in annotations.entries:
-        inside = "".join(printed.texts[lie_in(printed.boxes, np.array(entry.marks[0].bounds))])
-        if "".join(entry.text.split()) not in "".join(inside.split()):
-            bounds = Rectangle(*levelled(_boxes([entry.bounds]), angle)[0].tolist())
-            yield entry._replace(bounds=bounds, angle=angle)
+def _levelled(boxes: Floats, angle: int) -> list[Rectangle]:
+    return list(map(Rectangle._make, levelled(boxes, angle).tolist()))
 
 
 def _boxes(rectangles: list[Rectangle]) -> Floats:

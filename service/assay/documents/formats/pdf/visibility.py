@@ -4,7 +4,6 @@ The page is drawn with no text, and then with it. A character that changes nothi
 cause: it may be covered, clipped, transparent, off the page, in a layer that is off, or its paper's colour.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -22,7 +21,6 @@ from assay.documents.formats.pdf.geometry import (
     enclosing,
     heights,
     lie_in,
-    middles,
     widths,
 )
 from assay.documents.formats.pdf.glyphs import Glyphs, read_glyphs
@@ -37,7 +35,7 @@ _SMALL_PIXELS = 4
 _CLOSE_UP = 3
 _SCAN_LINES = 7
 _FIRST_IDEOGRAPH = 0x2E80
-_SAME_PLACE = 0.12  # In heights of the type. Two letters `l` are 0.19 apart.
+_SMALLEST = 1  # The height in points of the smallest type that can be read, with a glass.
 _FEWEST_UNDER_A_SCAN = 100  # Characters.
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
@@ -62,15 +60,17 @@ def look_at(canvas: Canvas) -> Sight:
         if not is_seen.all():
             is_seen |= _leave_ink(glyphs, canvas.whole, canvas.grey(), paper)
         if not is_seen.all():
-            is_seen |= _lack_a_font(glyphs, canvas, paper) | _transcribe(glyphs, ~is_seen, canvas, paper)
+            glyphs.is_transcript = _transcribe(glyphs, ~is_seen, canvas, paper)
+            is_seen |= glyphs.is_transcript | _lack_a_font(glyphs, canvas, paper)
         if any(_is_painted(canvas, number) for number, _ in _by_object(glyphs, ~is_seen)):
             is_seen[~is_seen] = _leave_ink_close_up(glyphs.take(~is_seen), canvas)
+        is_seen &= np.maximum(heights(glyphs.level), heights(glyphs.ink)) * max(canvas.scale, 1) >= _SMALLEST
         is_seen = _with_marks_between(glyphs, is_seen & ~glyphs.are_spaces)
         glyphs.doubt_cuts(~is_seen)
         # A space goes with the character before it.
         before = np.maximum.accumulate(np.where(glyphs.are_spaces, 0, np.arange(len(glyphs))))
         seen.append(glyphs.take(is_seen[before] | (glyphs.are_spaces & (before == 0))))
-    return Sight(_without_overprints(Glyphs.joined(seen)), paper)
+    return Sight(Glyphs.joined(seen), paper)
 
 
 def _in_layers(canvas: Canvas, texts: TextObjects) -> list[list[int]]:
@@ -184,23 +184,3 @@ def _is_painted(canvas: Canvas, number: int) -> bool:
 def _fill(canvas: Canvas, number: int) -> list[float]:
     """Red, green, blue and opacity."""
     return list(native.written_by(native.object_fill, [canvas.handles[number]], fields=4, kind=np.uint32)[0])
-
-
-def _without_overprints(glyphs: Glyphs) -> Glyphs:
-    """Text is made bold, or given a shadow, by printing it again a little to one side."""
-    if not glyphs.layers.any():
-        return glyphs
-    is_kept = np.ones(len(glyphs), bool)
-    earlier: defaultdict[tuple[str, int], list[tuple[int, float, float]]] = defaultdict(list)
-    reaches = (_SAME_PLACE * heights(glyphs.level)).tolist()
-    places = zip(
-        glyphs.layers.tolist(), glyphs.boxes[:, LEFT].tolist(), middles(glyphs.boxes).tolist(), strict=True
-    )
-    for position, (text, (layer, x, y)) in enumerate(zip(glyphs.texts.tolist(), places, strict=True)):
-        band, reach = round(y / 8), reaches[position]
-        near = (place for row in (band - 1, band, band + 1) for place in earlier[text, row])
-        if layer and any(other < layer and abs(x - a) < reach and abs(y - b) < reach for other, a, b in near):
-            is_kept[position] = False
-        else:
-            earlier[text, band].append((layer, x, y))
-    return glyphs.take(is_kept)
