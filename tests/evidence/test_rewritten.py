@@ -2,7 +2,7 @@
 
 import pytest
 
-from assay.documents.document import Document, Page, PageSource
+from assay.documents.document import Document
 from assay.evidence import Quote
 from assay.evidence.index import Index
 
@@ -136,14 +136,6 @@ def test_another_notation_has_evidence_and_its_near_misses_have_none(
 )
 def test_a_lookalike_is_no_evidence(field, text, value):
     assert cited(field, text, value) == ""
-
-
-def test_a_pdfs_right_to_left_words_may_be_shuffled_within_their_cell():
-    text = "120\tנטו ,הכנסות מימון\tהוצאות"
-    page = Page(number=1, start=0, end=len(text), source=PageSource(), words=b"")
-    quotes = [Quote("/right", "הכנסות מימון, נטו"), Quote("/wrong", "הוצאות מימון, נטו")]
-    assert list(Index(Document(text, (page,)), None, frozenset()).cite(quotes)) == ["/right"]
-    assert Index(Document(text), None, frozenset()).cite(quotes) == {}
 
 
 def test_the_locale_bears_out_a_country_code():

@@ -18,7 +18,6 @@ from assay.evidence.rewritten import (
     phones,
     postcodes,
     punctuation,
-    right_to_left,
     territories,
     urls,
 )
@@ -39,7 +38,6 @@ NOTATIONS: tuple[Notation, ...] = (
     names.find,
     columns.find,
     pages.find,
-    right_to_left.find,
 )
 
 _MOST_COMPARED = 50  # Prints of one value, with its label.
