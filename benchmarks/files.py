@@ -1,6 +1,6 @@
 """What `verify` makes of real files and of awkward ones, from their bytes. It needs no model.
 
-    python -m benchmarks.files DATA_FOLDER [--changes N] [--show]
+    python -m benchmarks.files DATA_FOLDER [--changes N] [--seed N] [--show]
 
 Each label of `real-documents` is verified as it is, whether or not its values are printed. Each that is
 accepted is then verified with one digit of one value changed. Last come the cases of `awkward-files`.
@@ -69,12 +69,13 @@ def with_a_digit_changed(record: JsonObject, chance: random.Random) -> Iterator[
             yield path, changed if isinstance(value, str) else Decimal(changed)
 
 
-def verify_changes(accepted: dict[str, tuple[Task, JsonObject]], changes: int) -> None:
+def verify_changes(accepted: dict[str, tuple[Task, JsonObject]], changes: int, seed: int) -> None:
     print(f"\n{REAL}, with one digit changed")
     results = []
     for name, (task, record) in accepted.items():
         # Seeded by the case, so that it gets the same changes whichever others are accepted.
-        for path, value in list(with_a_digit_changed(record, random.Random(name)))[:changes]:
+        chance = random.Random(f"{name} {seed}" if seed else name)
+        for path, value in list(with_a_digit_changed(record, chance))[:changes]:
             verdict = verify(task, jsonvalues.dumps(pointers.put(record, path, value)))
             results.append(verdict.status is Status.ACCEPTED)
             if results[-1]:
@@ -87,13 +88,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds the sets")
     parser.add_argument("--changes", type=int, default=20, help="at most this many values of each record")
+    parser.add_argument("--seed", type=int, default=0, help="another number gives other changes")
     parser.add_argument("--show", action="store_true", help="print every finding of a record that is held")
     options = parser.parse_args()
     for name in (REAL, AWKWARD):
         if not (options.data / name / "cases.jsonl").is_file():
             parser.error(f"{options.data} has no {name}/cases.jsonl. Name the folder that holds the sets.")
 
-    verify_changes(verify_labels(options.data / REAL, show=options.show), options.changes)
+    verify_changes(verify_labels(options.data / REAL, show=options.show), options.changes, options.seed)
     judge(options.data / AWKWARD, show=options.show)
 
 
