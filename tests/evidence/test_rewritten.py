@@ -157,3 +157,16 @@ def test_a_list_items_value_is_cited_in_its_own_row():
     quotes = [Quote("/rows/0/name", "Washers"), Quote("/rows/0/country", "DE")]
     spans = Index(Document(text), None, frozenset()).cite(quotes)
     assert spans["/rows/0/country"][0].start == text.rindex("Germany")
+
+
+def test_a_date_and_time_with_no_offset_needs_no_format():
+    text = "Start\t2026-03-05 14:24:00"
+    assert cited("start", text, "2026-03-05T14:24:00") == "2026-03-05 14:24:00"
+    for other in ("2026-03-05T14:25:00", "2026-03-06T14:24:00", "2026-03-05T14:24:00Z"):
+        assert not cited("start", text, other)
+
+
+def test_hebrew_words_keep_their_order_and_take_either_form_of_their_marks():
+    assert cited("name", "אלון בע״מ", 'אלון בע"מ')
+    assert cited("address", "הגפן 20 א׳ חיפה", "הגפן 20 א חיפה")
+    assert not cited("address", "הגפן 20 חיפה", "חיפה 20 הגפן")

@@ -24,9 +24,9 @@ _NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]{2,200}")
 # Readers write raised digits after a caret. Not so a version's range, `^1.2`, or fields that carets divide.
 _CARET = re.compile(r"\^(?:(?:[\w.]*+\^)++|(?<![\[|&~<>=]\^)(?=[0-9]{1,3}(?![0-9]|\.[0-9])))")
 _PLAIN = {
-    **dict.fromkeys("‘’‚‛′´ʼ", "'"),
-    **dict.fromkeys("“”„‟″«»", '"'),
-    **dict.fromkeys("‐‑‒–−﹣", "-"),
+    **dict.fromkeys("‘’‚‛′´ʼ\N{HEBREW PUNCTUATION GERESH}", "'"),
+    **dict.fromkeys("“”„‟″«»\N{HEBREW PUNCTUATION GERSHAYIM}", '"'),
+    **dict.fromkeys("‐‑‒–−﹣\N{HEBREW PUNCTUATION MAQAF}", "-"),
     **dict.fromkeys("—―", " - "),
     **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
     **dict.fromkeys("٬،、", ","),

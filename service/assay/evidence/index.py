@@ -13,7 +13,14 @@ from assay.evidence.citing import cite
 from assay.evidence.places import Place, RowFinder, TableRow
 from assay.evidence.printed import Printed
 from assay.evidence.quotes import Quote
-from assay.evidence.rewritten import SourceText, cite_rewritten, is_stray, jumps_columns, shows_place
+from assay.evidence.rewritten import (
+    SourceText,
+    cite_rewritten,
+    is_a_half,
+    is_stray,
+    jumps_columns,
+    shows_place,
+)
 from assay.evidence.wrapped import cite_wrapped
 
 
@@ -40,13 +47,20 @@ class Index:
         spans_by_path = cite(quotes, self.printed)
         for quote in quotes:
             span = spans_by_path.get(quote.path)
-            if span and not is_stray(quote, span, self._source) and not jumps_columns(span, self._source):
+            if span and not self._only_looks_like(quote, span):
                 cited[quote.path] = (span,)
         missing = [quote for quote in quotes if quote.path not in cited]
-        cited |= cite_wrapped(missing, self._document, self._locale)
+        wrapped = cite_wrapped(missing, self._document, self._locale)
+        for quote in missing:
+            if quote.path in wrapped and not is_a_half(quote, wrapped[quote.path][-1], self._source):
+                cited[quote.path] = wrapped[quote.path]
         missing = [quote for quote in missing if quote.path not in cited]
         cited |= cite_rewritten(missing, self._source, cited)
         return {path: tuple(map(self._document.locate, spans)) for path, spans in cited.items()}
+
+    def _only_looks_like(self, quote: Quote, span: Span) -> bool:
+        source = self._source
+        return is_stray(quote, span, source) or jumps_columns(span, source) or is_a_half(quote, span, source)
 
     def shows_place(self, name: str) -> bool:
         """Whether this names a country or a region that the document has, in any language or by its code."""

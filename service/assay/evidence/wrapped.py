@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, chain, islice, repeat
 
 import regex
 
@@ -12,7 +12,9 @@ from assay.evidence.quotes import Quote
 
 _COLUMN_END = "\n\0\n"  # No value runs on over it.
 # A hyphen at a line's end may be the word's own, or only mark where the word was broken.
-_IN_A_BROKEN_WORD = regex.compile(r"(?<=\p{L}{2})[-‐](?=\n\p{Ll})")
+_IN_A_BROKEN_WORD = regex.compile(r"(?<=\p{L}{2})[-‐](?=\n\p{Ll})|(?<=\p{Lu}{2})[-‐](?=\n\p{Lu}{2})")
+_IN_A_COMPOUND = regex.compile(r"(?<=\p{L}{2})[-‐](?=\p{L})")
+_MOST_HYPHENS = 8
 
 
 def cite_wrapped(quotes: list[Quote], document: Document, locale: str | None) -> dict[str, tuple[Span, ...]]:
@@ -47,9 +49,20 @@ class Downwards:
 
     def find(self, quote: Quote) -> list[tuple[Span, ...]]:
         prints = (span for printed in self._readings for span in printed.find(quote.value, quote.format))
-        found = {tuple(self._in_document(span)) for span in prints}
+        found = {tuple(self._in_document(span)) for span in chain(prints, self._broken_twice(quote))}
         # On one line, it has been looked for already, and among its neighbours.
         return sorted(spans for spans in found if len(spans) > 1)
+
+    def _broken_twice(self, quote: Quote) -> Iterator[Span]:
+        """Once at a hyphen of the value's own, and once in a word: `hand-`, `operated stain-`, `less`."""
+        value = str(quote.value)
+        for without_hyphens in self._readings[1:]:
+            for hyphen in islice(_IN_A_COMPOUND.finditer(value), _MOST_HYPHENS):
+                before, after = value[: hyphen.start()], value[hyphen.end() :]
+                last_word = before.split()[-1].casefold()
+                for span in without_hyphens.find(f"{before} {after}", quote.format):
+                    if f"{last_word} \n" in span.text.casefold():
+                        yield span
 
     def _in_document(self, span: Span) -> Iterator[Span]:
         for index in range(bisect_right(self._starts, span.start) - 1, bisect_left(self._starts, span.end)):

@@ -9,7 +9,7 @@ from assay.checks.places.forms import NAME_WORD, has_sign
 from assay.checks.places.page import Fitted, FormPage
 from assay.evidence.matches import Extent
 from assay.evidence.naming import Term
-from assay.evidence.naming.lexicon import lexicon, words_in
+from assay.evidence.naming.lexicon import IS_UNSPACED, lexicon, words_in
 from assay.evidence.naming.phrases import phrases_of
 from assay.evidence.placement import CLEAR_FIT
 
@@ -33,6 +33,7 @@ _PARTS_OF_NAMES = {
 }
 _IS_A_NAME = re.compile(r"[^0-9:]+").fullmatch
 _LONGEST_NAME = 80
+_LONGEST_LEGAL_FORM = 12
 _MOST_SHARED_WORDS = 2
 """More than this beside every print of a name are a repeated block, with its address."""
 
@@ -131,7 +132,17 @@ def over_two_lines(page: FormPage, name: Extent) -> Extent:
         return above.end - len(above.text.lstrip()), name[1]
     if below and below.start == line.end + 1 and _is_only_a_legal_form(below.text):
         return name[0], below.start + len(below.text.rstrip(" ."))
+    if below and below.start == line.end + 1 and _breaks_a_legal_form(line.text, below.text):
+        return name[0], below.end
     return name
+
+
+def _breaks_a_legal_form(line: str, below: str) -> bool:
+    """Chinese, Japanese and Thai break a line at any character, even within 株式会社."""
+    if not (IS_UNSPACED(line[-1:]) and IS_UNSPACED(below)):
+        return False
+    forms = lexicon().signs["legal_form"]
+    return any((line[-length:] + below.rstrip(),) in forms for length in range(1, _LONGEST_LEGAL_FORM))
 
 
 def _is_only_a_legal_form(line: str) -> bool:

@@ -6,8 +6,9 @@ isn't printed letter for letter, so a record that copies its document pays nothi
 
 from assay.evidence.rewritten.citing import cite_rewritten
 from assay.evidence.rewritten.columns import jumps_columns
+from assay.evidence.rewritten.halves import is_a_half
 from assay.evidence.rewritten.source import SourceText
 from assay.evidence.rewritten.stray import is_stray
 from assay.evidence.rewritten.territories import shows_place
 
-__all__ = ["SourceText", "cite_rewritten", "is_stray", "jumps_columns", "shows_place"]
+__all__ = ["SourceText", "cite_rewritten", "is_a_half", "is_stray", "jumps_columns", "shows_place"]

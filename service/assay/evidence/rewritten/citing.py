@@ -12,7 +12,9 @@ from assay.evidence.rewritten import (
     boxed,
     columns,
     grouped,
+    halves,
     masked,
+    moments,
     names,
     pages,
     phones,
@@ -27,6 +29,7 @@ Notation = Callable[[str, Quote, SourceText], Iterable[Spans]]
 """Given a value and its field, it finds the prints. It says at once if the value is not of its sort."""
 
 NOTATIONS: tuple[Notation, ...] = (
+    moments.find,
     territories.find,
     phones.find,
     grouped.find,
@@ -38,6 +41,7 @@ NOTATIONS: tuple[Notation, ...] = (
     names.find,
     columns.find,
     pages.find,
+    halves.find,
 )
 
 _MOST_COMPARED = 50  # Prints of one value, with its label.
@@ -71,8 +75,9 @@ def cite_rewritten(
 
 def _prints(value: str, quote: Quote, source: SourceText) -> list[Spans]:
     for notation in NOTATIONS:
-        if prints := sorted(set(notation(value, quote, source))):
-            return prints
+        prints = sorted(set(notation(value, quote, source)))
+        if whole := [spans for spans in prints if not halves.is_a_half(quote, spans[-1], source)]:
+            return whole
     return []
 
 

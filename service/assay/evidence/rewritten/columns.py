@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from assay.documents.document import Span
+from assay.evidence.folding import UNSPACED
 from assay.evidence.quotes import Quote
 from assay.evidence.rewritten.source import SourceText, Spans
 from assay.evidence.wrapped import Downwards
@@ -16,15 +17,17 @@ _LINE = re.compile(r"[^\n\f]*\n?|\f")
 _ALIGNED_CELL = re.compile(r"\S++(?: \S++)*+")
 _NUMBER_CELL = re.compile(r"(?:^|\t|\| *| {2})[-(]?[^\w\s]?[0-9][0-9.,]*\)? *(?=$|[\t|]| {2})")
 _ENDS_A_CELL, _STARTS_A_CELL = re.compile(r"[^\s:](?:\t| {3})\s*$"), re.compile(r"(?:\t| {3})\s*\S")
+_MAY_END_MID_WORD = re.compile(f"[-‐/\xad{UNSPACED}]")
 _LINE_REACH = 500
 
 
 def find(value: str, quote: Quote, source: SourceText) -> Iterator[Spans]:
-    if " " not in value and "\n" not in value:
-        return
+    is_one_word = " " not in value and "\n" not in value
     if downwards := source.part(_read_downwards):
         is_an_address = "," in value or "\n" in value or "address" in quote.field.lower()
         for spans in downwards.find(quote):
+            if is_one_word and not _MAY_END_MID_WORD.search(source.text[spans[0].end - 1 : spans[0].end + 1]):
+                continue
             if is_an_address or not _joins_rows(spans, source):
                 yield spans
 
@@ -45,11 +48,11 @@ def jumps_columns(span: Span, source: SourceText) -> bool:
 
 
 def _read_downwards(source: SourceText) -> Downwards | None:
-    columns = [] if source.document.pages else list(_columns_of(source))
+    columns = [] if source.document.pages else list(columns_of(source))
     return Downwards(columns, source.locale) if columns else None
 
 
-def _columns_of(source: SourceText) -> Iterator[list[Span]]:
+def columns_of(source: SourceText) -> Iterator[list[Span]]:
     """Cells that stand directly under one another, where other cells come between some of them."""
     growing: dict[int, list[Span]] = {}
     for line in _LINE.finditer(source.text):  # The last is empty, and so ends every column.

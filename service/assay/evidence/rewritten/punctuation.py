@@ -20,8 +20,8 @@ _IDLE = regex.compile(
     | (?<=(?<![\w.@/])(?:\p{L}\.){0,5}\p{L}) \. (?=\p{L})    # or between initials.
     | [(\[（] (?![\d$€£]) | (?<!\d) [)\]）]   # Around an amount, brackets are a sign.
     | [°º˚]                                   # Keyboards and fonts mix these up, as in N° 5 and 78 ºF.
-    | (?<!\d) ["“”„«»'‘’]                     # After a digit, these are feet and inches.
-    | (?<=\p{L}\p{M}{0,3}\ ?) [-‐–—] (?=\s{0,3}\p{L})
+    | (?<!\d) ["“”„«»'‘’\u05f3\u05f4]         # After a digit, these are feet and inches.
+    | (?<=\p{L}\p{M}{0,3}\ ?) [-‐–—] (?=(?:\s{0,3}|\ ?\r?\n\ {0,120})\p{L})
     | (?<=\p{L}{3}\ ?) [-–] (?=\ ?\d{3}\ ?\d{3}\b)    # As in PUNE - 411062.
     """,
     regex.VERBOSE,

@@ -93,7 +93,7 @@ def _traits(row: Row, candidates: Candidates, guess: ColumnMapping, kinds: set[i
         cell = row.cells.get(column)
         yield column, cell is None or cell.look is Look.NOTHING
         if cell and cell.look is Look.NUMBER:
-            yield column, "signed", cell.text[0] in "-−(" or cell.text[-1] == "-"
+            yield column, "signed", cell.text[0] in "-–−(" or cell.text[-1] in "-–−"
         elif cell and column in kinds:
             yield column, cell.text
     for each, rule in guess.rules.items():

@@ -39,7 +39,7 @@ _YES_OR_NO = {
 }
 _PATTERN_SECONDS = 0.1
 _FIRST_NUMBER = re.compile(r"\d+")
-_NO_UNIT = re.compile(r"[\d\s.,'’()+−-]")
+_NO_UNIT = re.compile(r"[\d\s.,'’()+–−-]")
 _NUMERAL = re.compile(r"\d[\d.,]*\d")
 
 

@@ -30,7 +30,7 @@ _PRINTS_TRIED = 4  # Of an amount, in search of the schedule that breaks it down
 _FEWEST_MARKED = 4  # Fewer items than this may share a word by chance.
 _TITLES = 2  # So many lines beside a list of bare words may be titles, and look just like its items.
 _MARKUP_BOUNDARY = re.compile(r"\s*</?[\w:.-]+>\s*")  # A tag by itself, which opens or closes the list.
-_OPTION = re.compile(r"\s*[-+*](?![\d.,]+\s*$)")  # A mark before a line, and not the sign of a bare amount.
+_OPTION = re.compile(r"\s*[-–−+*](?![\d.,]+\s*$)")  # A mark before a line, and not the sign of a bare amount.
 
 
 class LeftoverSearch:

@@ -27,11 +27,11 @@ _MARKS = {Separator.COMMA: ",", Separator.SEMICOLON: ";"}
 _CSV_CELL = {
     mark: re.compile(rf' *(?:"((?:[^"]|""){{0,{LONGEST_RECORD}}}+)" *|([^{mark}\r\n]*))') for mark in ",;"
 }
-_NO_VALUE = re.compile(r"(?i)[-–—_.]+|n/a|n\.a\.")
+_NO_VALUE = re.compile(r"(?i)[-–—−_.]+|n/a|n\.a\.")
 _NUMERAL = r"\d+(?:[.,'’]\d+|[ \u00a0\u202f]\d{3}(?!\d))*|[.,]\d+"
 _NUMBER = re.compile(
-    rf"[-−+(~@ ]*(?P<currency>[^\W\d_]{{1,3}}\.?)?[^\w(]{{0,3}}\(?(?P<numeral>{_NUMERAL})"
-    r"(?P<raised>[.,]?\^\d{1,3}|[.,]?[⁰¹²³⁴-⁹]{1,3})?[-)]? ?(?:[^\s\d]{1,6}[23]?)?\)?"
+    rf"[-–−+(~@ ]*(?P<currency>[^\W\d_]{{1,3}}\.?)?[^\w(]{{0,3}}\(?(?P<numeral>{_NUMERAL})"
+    r"(?P<raised>[.,]?\^\d{1,3}|[.,]?[⁰¹²³⁴-⁹]{1,3})?[-–−)]? ?(?:[^\s\d]{1,6}[23]?)?\)?"
 )
 _MONTH = r"[^\W\d_]{3,9}\.?"
 _DATE = re.compile(
@@ -110,7 +110,7 @@ def figure_of(text: str) -> Decimal | None:
     figure, raised = max(readings), digits_of(fold(number["raised"] or ""))
     if len(raised) == 2 and not figure % 1:
         figure += Decimal(f"0.{raised}")
-    is_negative = text[0] in "-−(" or text[-1] == "-" or "-" in text[: number.start("numeral")]
+    is_negative = text[0] == "(" or "-" in fold(text[: number.start("numeral")] + text[-1])
     return -figure if is_negative else figure
 
 

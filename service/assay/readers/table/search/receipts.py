@@ -23,7 +23,7 @@ from assay.readers.table.search.till_lines import Slot, TillLine, parse_line, wi
 LONGEST_RECEIPT = 300
 """In lines."""
 
-_OPTION = re.compile(r"[-+>]")
+_OPTION = re.compile(r"[-–−+>]")
 _LIKE_A_TOTAL = 72  # Out of 100. OCR makes `Subtutal` and `TUTAL` of the word.
 _HEADINGS = ("Item code", "Quantity", "Item name", "Unit price", "Line total amount")
 
