@@ -77,3 +77,11 @@ def test_an_honorific_after_a_company_marks_the_buyer():
 
 def test_a_department_with_an_honorific_is_no_rival_to_its_company():
     assert not faults_in("請求書\n株式会社青葉商事\n経理部 御中\n合計 ¥93,500", {"buyer": "株式会社青葉商事"})
+
+
+def test_a_mails_text_may_say_who_the_sender_is():
+    text = (
+        "From: ap@example.org\nSubject: Order\n\nThe goods were sent by Alder Mills Ltd to Birch Ltd today."
+    )
+    assert not faults_in(text, {"sender": "Alder Mills Ltd"})
+    assert faults_in(text, {"sender": "Birch Ltd"}) == {("misplaced", "/sender")}

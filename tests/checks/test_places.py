@@ -411,3 +411,8 @@ def test_a_letterhead_confirms_only_the_very_address_that_it_has(address, is_con
 def test_a_currency_is_found_by_its_customary_sign(printed, code):
     assert faults_in(f"Total {printed}", {"currency": code}) == set()
     assert faults_in(f"Total {printed}", {"currency": "EUR"}) == {("not_in_document", "/currency")}
+
+
+def test_the_end_of_a_long_note_is_no_label_for_the_next_cell():
+    text = "Flight Center, Greenbelt\nTEST HARDNESS PER ASTM E-18, LOCATION OPTIONAL\tCHECKED"
+    assert not faults_in(text, {"location": "Greenbelt"})

@@ -24,6 +24,10 @@ def does_not_add_up(field: SingleField, rival: Span) -> Finding:
     return _finding(Code.MISPLACED, field, message, (rival,))
 
 
+def counts_too_few(field: SingleField, length: int) -> Finding:
+    return _finding(Code.MISPLACED, field, f"The record lists {length} of them.", ())
+
+
 def is_clipped(field: SingleField, whole: Span) -> Finding:
     return _finding(Code.MISPLACED, field, f"This is only part of {_quoted(whole)}.", (whole,))
 
@@ -42,6 +46,11 @@ def is_out_of_order(field: SingleField, other: SingleField) -> Finding:
         else "ends a period before it starts"
     )
     return _finding(Code.MISPLACED, field, f"With {other.title}, this {fault}.", ())
+
+
+def is_the_other_end(field: SingleField, rival: Span) -> Finding:
+    message = f"This is the period's other end. At this one, the document has {_quoted(rival)}."
+    return _finding(Code.MISPLACED, field, message, (rival,))
 
 
 def has_another_form(field: SingleField, wanted: str, rivals: tuple[Span, ...]) -> Finding:

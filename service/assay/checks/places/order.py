@@ -1,11 +1,18 @@
 """A period ends no sooner than it starts, and a range no lower, whatever their labels say."""
 
+import re
+from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from assay.checks.places.fields import Form, SingleField
 from assay.checks.places.page import FormPage
+from assay.evidence.date_parts import RANGE_LINK
+from assay.evidence.matches import Extent
 from assay.evidence.naming import Term
 
+_LINK = re.compile(RANGE_LINK)
+_PERIOD_REACH = 40  # In characters.
 _HIGH_OF_LOW = {"min": "max", "minimum": "maximum", "low": "high", "lowest": "highest", "lower": "upper"}
 _OPPOSITE = _HIGH_OF_LOW | {high: low for low, high in _HIGH_OF_LOW.items()}
 
@@ -30,15 +37,35 @@ def _other_number(page: FormPage, field: SingleField) -> SingleField | None:
 
 
 def _other_date(page: FormPage, field: SingleField) -> SingleField | None:
-    ends = field.name.terms & {Term.START, Term.END}
-    if field.form is not Form.DATE or len(ends) != 1:
+    if not (other := _other_end(page, field)):
+        return None
+    pair = (field, other) if Term.START in field.name.terms else (other, field)
+    starts, stops = (page.of_text(str(each.value)).dates() for each in pair)
+    return other if starts and stops and min(starts) > max(stops) else None
+
+
+def end_passed_over(page: FormPage, field: SingleField, prints: Sequence[Extent]) -> Extent | None:
+    """The field's own end of a printed period, where the record gives the other end for both."""
+    other = _other_end(page, field)
+    if not other or other.value != field.value:
+        return None
+    is_start = Term.START in field.name.terms
+    for extent in prints:
+        near = page.printed.dates_between(max(0, extent[0] - _PERIOD_REACH), extent[1] + _PERIOD_REACH)
+        for (first, starts), (second, stops) in pairwise(near):
+            link = page.text[first[1] : second[0]].replace("\t", " ")
+            if extent == (second if is_start else first) and starts != stops and _LINK.fullmatch(link):
+                return first if is_start else second
+    return None
+
+
+def _other_end(page: FormPage, field: SingleField) -> SingleField | None:
+    if field.form is not Form.DATE or len(field.name.terms & {Term.START, Term.END}) != 1:
         return None
     wanted = field.name.terms ^ {Term.START, Term.END}
     for other in page.fields:
         if other.name.terms == wanted and other.evidence and _parent(other) == _parent(field):
-            pair = (field, other) if Term.START in ends else (other, field)
-            starts, stops = (page.of_text(str(each.value)).dates() for each in pair)
-            return other if starts and stops and min(starts) > max(stops) else None
+            return other
     return None
 
 

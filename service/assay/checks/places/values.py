@@ -7,8 +7,9 @@ from assay.checks.places import faults
 from assay.checks.places.choices import place_choice
 from assay.checks.places.clipping import whole_print
 from assay.checks.places.fields import Form, SingleField, single_fields
+from assay.checks.places.hints import fault_by_hints
 from assay.checks.places.meanings import weigh_by_meaning
-from assay.checks.places.order import out_of_order
+from assay.checks.places.order import end_passed_over, out_of_order
 from assay.checks.places.page import Fitted, FormPage
 from assay.checks.places.rivals import RivalFinder
 from assay.checks.places.sums import Sums
@@ -45,6 +46,7 @@ def place_values(task: Task, draft: Draft) -> dict[str, Placement]:
 class _PlaceJudge:
     def __init__(self, page: FormPage, draft: Draft) -> None:
         self._page = page
+        self._draft = draft
         self._sums = Sums(page)
         self._unlabelled = Unlabelled(page, draft)
         self._prints = {each.path: page.prints_of(each) for each in page.fields if each.evidence}
@@ -93,6 +95,8 @@ class _PlaceJudge:
         if self._sums.bear_out(field, self._labelled(field, own), rivals):
             return replace(placement, rivals=(), adds_up=True)
         fault = self._fault_by_rivals(field, own, rivals) or self._fault_by_place(field, own, places, rivals)
+        if fault is None and own.fit <= 0:
+            fault = fault_by_hints(self._page, self._draft, field, self._prints[field.path])
         if fault is None and own.fit < CLEAR_FIT:
             return self._unlabelled.weigh(field, self._prints[field.path], placement)
         return replace(placement, fault=fault)
@@ -140,6 +144,8 @@ class _PlaceJudge:
             return faults.is_anothers(field, self._labelled(field, own).label, self._spans(rivals))
         if later := out_of_order(self._page, field):
             return faults.is_out_of_order(field, later)
+        if own.fit < CLEAR_FIT and (end := end_passed_over(self._page, field, self._prints[field.path])):
+            return faults.is_the_other_end(field, self._page.span(end))
         return None
 
     def _is_another_fields(self, field: SingleField, place: Fitted) -> bool:

@@ -7,9 +7,10 @@ from assay.evidence.labelled.cells import CELL_BREAK, LineOfCells
 from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, PERCENTAGE, ValueLabel
 from assay.evidence.naming.lexicon import Words, lexicon, words_in
 from assay.evidence.naming.phrases import phrases_of, terms_of_words
-from assay.evidence.naming.terms import KNOWN, PARTIES, SORTS, Term, Terms
+from assay.evidence.naming.terms import KNOWN, PARTIES, SENDER, SORTS, Term, Terms
 
 _REACH = 120  # In characters.
+_LONGEST_NAME = 12  # In words.
 _LAST_WORDS = 7  # Of a sentence, among which its label is looked for.
 
 # How much of a label's fit is left where it may not be about this value.
@@ -51,11 +52,20 @@ class LabelsBeside:
             if not terms_of_words(words[-MOST_WORDS:]):
                 continue
             is_set_off = position < len(breaks)
+            if not is_set_off and len(words) > 2 and lexicon().phrases.get(words[-2:]) == (SENDER,):
+                # In "The goods were sent by", the words before the verb don't change whom it names.
+                return ValueLabel(frozenset({SENDER}), words[-2:], IN_A_SENTENCE, is_set_off=False)
             follows_colon = position > 0 and breaks[position - 1] == ":"
-            if len(words) <= MOST_WORDS and not follows_colon and not is_run_on:
+            is_a_label = len(words) <= MOST_WORDS or (is_set_off and self._is_a_long_name(words))
+            if is_a_label and not follows_colon and not is_run_on:
                 return ValueLabel(terms_of_words(words), words, is_set_off=is_set_off)
             return self._last_words(words[-_LAST_WORDS:], is_set_off=is_set_off, most=2 if is_run_on else 3)
         return None
+
+    def _is_a_long_name(self, words: Words) -> bool:
+        """Whether they are no sentence, however many, since the contract's own names have them all."""
+        terms = terms_of_words(words)
+        return len(words) <= _LONGEST_NAME and not terms <= KNOWN and terms - KNOWN <= self._own_words
 
     def _last_words(self, words: Words, *, is_set_off: bool, most: int) -> ValueLabel:
         """Where nothing shows where a label starts, it is the last few words that mean something to us."""

@@ -8,7 +8,7 @@ from assay.evidence.labelled.above import LabelsAbove
 from assay.evidence.labelled.addressing import Addressing
 from assay.evidence.labelled.beside import IN_A_SENTENCE, LabelsBeside
 from assay.evidence.labelled.cells import LineFinder, LineOfCells
-from assay.evidence.labelled.label import FIGURE, NO_LABEL, ValueLabel
+from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, ValueLabel
 from assay.evidence.labelled.year_to_date import YearToDate
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import Words, lexicon, words_in
@@ -51,12 +51,20 @@ class LabelReader:
         is_row_of_headings = len(cells) > 2 and not has_colon and not FIGURE.search(line.text)
         if figures or is_row_of_headings:
             beside = NO_LABEL
-        elif has_colon or (len(cells) % 2 == 0 and line.cell_at(start) in cells[1::2]):
+        elif has_colon or self._follows_a_labels_cell(line, start):
             beside = replace(beside, is_paired=beside.is_set_off)
         labels = _present(
             beside, self.addressing.honorific_after(line, start), self._above.of_text(line, start)
         )
         return _present(*(self.addressing.applied_to(label, line) for label in labels))
+
+    def _follows_a_labels_cell(self, line: LineOfCells, start: int) -> bool:
+        """Where labels and values take turns. The last words of a long note are no label of the next cell."""
+        cells, cell = line.cells, line.cell_at(start)
+        if len(cells) % 2 or cell not in cells[1::2]:
+            return False
+        before = self._text[slice(*cells[cells.index(cell) - 1])]
+        return len(words_in(before)) <= MOST_WORDS or not FIGURE.search(before.lstrip("0123456789."))
 
     def of_date(self, extent: Extent) -> list[ValueLabel]:
         line = self.lines.at(extent[0])

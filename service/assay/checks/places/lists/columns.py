@@ -21,7 +21,7 @@ from assay.checks.places.lists.items import (
     is_zero,
     prints_of_sort,
 )
-from assay.checks.places.lists.rows import is_run_together
+from assay.checks.places.lists.rows import FARTHEST_FIGURE, is_a_dash, is_run_together
 from assay.documents.document import Span
 from assay.documents.lines import has_digits
 from assay.evidence.folding import fold
@@ -66,12 +66,27 @@ class RowColumns:
 
     def judge(self, value: ItemValue) -> ColumnVerdict:
         if not self._printed.is_own(self._item, value):
-            return ColumnVerdict()
+            return ColumnVerdict(fault=self._passes_over_its_cell(value))
+        is_far = abs(value.line - self._item.home) > FARTHEST_FIGURE
+        if is_far and (fault := self._passes_over_its_cell(value)):
+            return ColumnVerdict(fault=fault)
         verdict = self._by_label(value)
         if verdict is None and self._headings:
             verdict = self._by_heading(value, self._headings)
         verdict = verdict or ColumnVerdict(fault=self._by_neighbours(value) or self._by_order(value))
         return verdict._replace(fault=verdict.fault or self._on_one_print(value) or self._clipped(value))
+
+    def _passes_over_its_cell(self, value: ItemValue) -> ItemFault | None:
+        """A number from outside the row, though the row has one under the field's own heading."""
+        field, home = value.field, self._grid.line(self._item.home)
+        if not self._headings or field.sort is not ValueSort.NUMBER or field in self._printed.grouping_fields:
+            return None
+        if self._headings.is_in_words or not home.has_columns:
+            return None
+        for line, rival in self._rivals_under(self._headings, value):
+            if not self._item.claims(rival) and not is_run_together(self._item, rival):
+                return ItemFault(field, "is printed outside its item's row", line, rival)
+        return None
 
     def overlooked(self, field: ItemField) -> ItemFault | None:
         """For a field that has no value: what the row prints for it."""
@@ -212,7 +227,10 @@ class RowColumns:
                 votes += 1
             elif cell and self._printed.is_in_one_cell(model):  # Or it may mean its other cell.
                 spans = prints_of_sort(line, cell, value.field.sort)
-                if open_ones := [each for each in spans if self._is_open(each, value)]:
+                open_ones = [each for each in spans if self._is_open(each, value)]
+                if value.magnitude and is_a_dash(line, cell):  # The row says that it has no such amount.
+                    open_ones = [line.span_of(cell)]
+                if open_ones:
                     votes, rival = votes - 1, rival or open_ones[0]
         if votes < 0:
             return ItemFault(value.field, "is not in the column where the other items have it", line, rival)
@@ -280,7 +298,7 @@ class RowColumns:
 
     def _on_one_print(self, value: ItemValue) -> ItemFault | None:
         """One print may be a price and an amount, unless the row has a like number to spare. It is never a
-        quantity and an amount."""
+        quantity and an amount or a rate."""
         if value.field.sort is not ValueSort.NUMBER or value not in self._overlapping:
             return None
         other = next((each for each in self._item.beside(value) if each.overlaps(value.span)), None)
@@ -294,7 +312,8 @@ class RowColumns:
         is_count = Term.QUANTITY in value.field.name.terms
         if other.field.sort is ValueSort.NUMBER:
             terms = [each.field.name.terms for each in (value, other)]
-            if sum(Term.QUANTITY in each for each in terms) == 1 and any(each & MONEY for each in terms):
+            is_money_or_rate = any(each & (MONEY | {Term.RATE}) for each in terms)
+            if sum(Term.QUANTITY in each for each in terms) == 1 and is_money_or_rate:
                 fitting = [each for each in spare if looks_like_money(each.text) != is_count]
                 return ItemFault(value.field, reason, line, next(iter(fitting), None))
         elif self._headings:

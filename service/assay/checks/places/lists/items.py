@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from assay import pointers
+from assay.checks.places.lists.gathering import gathered
 from assay.checks.places.lists.grid import Grid
 from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters
 from assay.checks.places.lists.wrapping import wrapped_through
@@ -162,6 +163,7 @@ class PrintedList:
         """Those that have a printed value, in the order of the page."""
         self._find_homes()
         if self._have_lines():
+            self._gather()
             self._reseat()
             self._find_homes()
         self.has_rows = self._have_lines()
@@ -287,6 +289,17 @@ class PrintedList:
                 weights[value.line] = unshared, count + 1, sure, max(most_varied, variety[value.field])
             item.home = max(weights, key=weights.__getitem__)
             self.at_home.setdefault(item.home, item)
+
+    def _gather(self) -> None:
+        """Moves items that are cited far apart to the lines on which they stand together, if any."""
+        values = [[(each.value, each.field.format) for each in item.values.values()] for item in self.items]
+        if not (run := gathered(self.grid, values, [item.home for item in self.items])):
+            return
+        for item, spans in zip(self.items, run, strict=True):
+            for value, span in zip(item.values.values(), spans, strict=True):
+                if span and self.grid.number_at(span.start) != value.line:
+                    value.spans, value.line = (span,), self.grid.number_at(span.start)
+        self._find_homes()
 
     def _reseat(self) -> None:
         """Gives each value the print that is kindest to the record, so that a fault is never the citation's.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
+from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.items import (
     TALLEST_ITEM,
     ItemField,
@@ -25,6 +25,7 @@ from assay.evidence.printed import Value
 
 _LETTERS_OF_A_UNIT = 3
 _MOST_NUMBERS = 8
+FARTHEST_FIGURE = 3  # In lines from its row.
 _ITEMS_COMPARED = 6  # On each side.
 
 
@@ -69,7 +70,7 @@ def _stray(printed: PrintedList, item: ListItem, value: ItemValue) -> ItemFault 
     if _wraps_through_another_row(printed, item, value):
         return ItemFault(field, "is printed in another item's row, and not in its own", grid.line(item.home))
     is_own, is_grouping = printed.is_own(item, value), field in printed.grouping_fields
-    models = [each for each in printed.neighbours(item) if _shows_the_place(printed, each, field)]
+    models = _models(printed, item, field)
     if is_own and any(each.values[field].line - each.home == value.line - item.home for each in models):
         return None
     if is_own or is_grouping:
@@ -98,12 +99,23 @@ def _stray(printed: PrintedList, item: ListItem, value: ItemValue) -> ItemFault 
     return None
 
 
+def _models(printed: PrintedList, item: ListItem, field: ItemField) -> list[ListItem]:
+    """The items that show the field's place. Where few rows have such a number, they may be farther off."""
+    near = printed.neighbours(item)
+    if field.sort is ValueSort.NUMBER and not any(field in each.values for each in near):
+        near = printed.neighbours(item, _ITEMS_COMPARED)
+    return [each for each in near if _shows_the_place(printed, each, field)]
+
+
 def _goes_on_with_its_row(printed: PrintedList, item: ListItem, value: ItemValue) -> bool:
     """Whether it wraps through the item's line, or stands near it as a further text or a bare figure does."""
     grid = printed.grid
     if any(grid.number_at(each.start) <= item.home <= grid.number_at(each.end - 1) for each in value.spans):
         return True
     if not printed.is_own(item, value) or grid.line(item.home).labels:
+        return False
+    # The first and the last item have no neighbour on one side to end their rows.
+    if abs(value.line - item.home) > FARTHEST_FIGURE and not has_letters(value.span.text):
         return False
     return value.field.sort is ValueSort.TEXT or not _is_worded(item, grid.line(value.line))
 
@@ -133,10 +145,16 @@ def _is_a_piece(rival: Span, value: ItemValue, *, is_taken: bool) -> bool:
 
 def is_run_together(item: ListItem, rival: Span) -> bool:
     """Whether OCR has made one number of two of the item's values, as `143.636` of `1  43.636`."""
-    numbers = [each.span.text for each in item.values.values() if each.field.sort is ValueSort.NUMBER]
+    numbers = [each for each in item.values.values() if each.field.sort is ValueSort.NUMBER]
+    texts = [each.span.text for each in numbers[:_MOST_NUMBERS]]
+    # Beside a quantity of 10, `150,000` is no 1 and 50,000.
+    counts = (each for each in numbers if Term.QUANTITY in each.field.name.terms and each.line == item.home)
+    if all(each.is_implied or not each.span.text.isdecimal() for each in counts):
+        texts.append("1")
     digits = "".join(filter(str.isdecimal, rival.text))
-    for first, second in permutations(["1", *numbers[:_MOST_NUMBERS]], 2):
-        if looks_like_money(second) and digits == "".join(filter(str.isdecimal, first + second)):
+    for first, second in permutations(texts, 2):
+        is_an_amount = looks_like_money(second) and any(each.isdecimal() and int(each) for each in second)
+        if is_an_amount and digits == "".join(filter(str.isdecimal, first + second)):
             return True
     return False
 
@@ -209,7 +227,11 @@ def _dash_under(printed: PrintedList, model: ItemValue, line: GridLine) -> list[
     source = printed.grid.line(model.line)
     cell = source.cell_at(model.span.start)
     under = line.cells_under(source).get(cell) if cell else None
-    return [line.span_of(under)] if under and fold(line.text_of(under)).strip() == "-" else []
+    return [line.span_of(under)] if under and is_a_dash(line, under) else []
+
+
+def is_a_dash(line: GridLine, cell: GridCell) -> bool:
+    return fold(line.text_of(cell)).strip() == "-"
 
 
 def prints_like(printed: PrintedList, model: ItemValue, line: GridLine) -> list[Span]:
@@ -220,6 +242,9 @@ def prints_like(printed: PrintedList, model: ItemValue, line: GridLine) -> list[
         return []
     under = line.cells_under(source).get(cell)
     found = prints_of_sort(line, under, sort) if under else []
+    if under and not found and sort is ValueSort.NUMBER and model.span.text.startswith("0"):
+        # `0005` is a code, except in a column whose numbers are padded.
+        found = [line.span_of(under)] if line.text_of(under).isdecimal() else []
     if not found and not (line.has_columns and source.has_columns):
         # Such lines have only their two ends in common.
         if cell == source.cells[-1] and (sort is not ValueSort.TEXT or cell != source.cells[0]):
