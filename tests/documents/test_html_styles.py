@@ -31,6 +31,8 @@ HIDING = [
     "color: rgba(0, 0, 0, 0)",
     "color: navy; background: #000080 none no-repeat",
     "background-color: black",
+    "--ink: var(--paper); --paper: white; color: var(--ink)",
+    "--shown: none; display: var(--shown)",
 ]
 SHOWING = [
     "display: none; display: block",
@@ -56,6 +58,8 @@ SHOWING = [
     "color: transparent; background: red; -webkit-background-clip: text",
     "color: var(--ink)",
     "color: color()",
+    "--ink: var(--ink) var(--ink); color: var(--ink)",
+    "--brand: navy; color: white; background: var(--brand)",
 ]
 
 
@@ -100,6 +104,11 @@ def test_text_is_read_only_if_it_can_be_seen(form, style):
         "<style>p::before { background: black } p { color: white }</style><p>5",
         "<link rel=stylesheet href=site.css><div class=banner><b style='color: white'>5</b></div>",
         "<dialog>99</dialog><dialog open>5</dialog><div popover>99</div>",
+        "<style>:root { --ink: white } .a { --ink: black } b { color: var(--ink) }</style>"
+        "<b>99</b><p class=a><b>5</b>",
+        "<style>p::after { content: attr(title); opacity: 0 } p::before { content: '\\f101' }</style>"
+        "<p title=99>5",
+        "<details open><summary></summary>5</details>",
         "<pre>5<span hidden>99</span></pre>",
         "<input placeholder=99><textarea placeholder=99></textarea><input value=5>",
         "<input value=99 style='visibility: hidden'>5",
@@ -136,7 +145,73 @@ def test_of_a_page_only_what_a_screen_shows_is_read(page):
         ("1<span style='font-size: 0'>9</span>00", "100"),
         ("<table><tr><td>a<td style='visibility: hidden'>9<td>1<tr><td>b<td>2<td>3", "a\t\t1\nb\t2\t3"),
         ("<style>b { display: block }</style><b>2</b><b>15</b>", "2\n15"),
+        ("34<small>95</small>", "34^95"),
+        ("<p style='display: flex'><b style='font-size: 32px'>34</b><b>95</b>", "34^95"),
+        ("<p style='display: flex'><b>Seats</b><small>95</small>", "Seats 95"),
     ],
 )  # fmt: skip
 def test_what_is_struck_out_or_raised_is_marked(page, text):
     assert read_document(f"<!DOCTYPE html>{page}".encode()).text == text
+
+
+@pytest.mark.parametrize(
+    ("style", "text"),
+    [
+        ("float: right", "1 20 3"),
+        ("display: inline-block; width: 6em", "1 20 3"),
+        ("display: table-cell", "1 20 3"),
+        ("position: absolute; left: 300px", "1 20 3"),
+        ("margin-left: 1em", "1 203"),
+        ("padding: 0 20px 0 0", "120 3"),
+        ("padding: 0 2px", "1203"),
+        ("display: inline-block", "1203"),
+        ("width: 6em", "1203"),
+    ],
+)
+def test_figures_that_a_style_sets_apart_are_not_one_number(style, text):
+    assert read_document(f"<!DOCTYPE html>1<b style='{style}'>20</b>3".encode()).text == text
+
+
+@pytest.mark.parametrize(
+    ("rules", "text"),
+    [
+        ("b::before { content: '-' }", "-42"),
+        ("b:before { content: '(' } b:after { content: ' ' attr(title) ')' }", "(42 EUR)"),
+        ("b::before { content: '-' } b[title]::before { content: none }", "42"),
+        ("b::after { content: '95'; vertical-align: super }", "42^95"),
+        ("b::before { content: counter(item) '.' }", "42"),
+    ],
+)
+def test_text_that_a_style_sheet_adds_is_read(rules, text):
+    assert read_document(f"<!DOCTYPE html><style>{rules}</style><b title=EUR>42</b>".encode()).text == text
+
+
+@pytest.mark.parametrize(
+    "opening", ["<bdo dir=rtl>", "<span style='unicode-bidi: bidi-override; direction: rtl'>"]
+)
+def test_figures_that_are_set_backwards_read_as_they_show(opening):
+    assert words(f"{opening}51.<b>284</b>") == ["\u202e482.15\u202c"]
+
+
+@pytest.mark.parametrize(
+    ("style", "may_cover"),
+    [
+        ("inset: 0; background: white", True),
+        ("top: 0; width: 100%; height: 1.2em; background: #000", True),
+        ("inset: 0; background: white; z-index: -1", False),
+        ("inset: 0; background: black; opacity: .3", False),
+        ("inset: 0; background: rgba(0, 0, 0, .3)", False),
+        ("bottom: 0; width: 100%; height: 2px; background: black", False),
+        ("width: 20px; height: 20px; border-radius: 50%; background: white", False),
+    ],
+)
+def test_a_blank_box_over_text_leaves_the_page_incomplete(style, may_cover):
+    box = f"<div style='position: absolute; {style}'></div>"
+    assert bool(read_document(f"<!DOCTYPE html><div><p>99</p>{box}</div>".encode()).unread) == may_cover
+    assert not read_document(f"<!DOCTYPE html><div>{box}<p>99</p></div>".encode()).unread
+
+
+def test_a_folded_section_shows_only_its_summary():
+    document = read_document(b"<!DOCTYPE html><details><summary>History</summary>99<p>98</details>5")
+    assert document.text == "History\n5"
+    assert "folded away" in document.small_unread[0]

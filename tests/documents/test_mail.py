@@ -137,3 +137,18 @@ def test_a_saved_page_is_styled_by_the_sheets_saved_with_it():
     message.set_content("<link rel=stylesheet href=cid:css@saved><p class=old>99<p>5", subtype="html")
     message.add_related(".old { display: none }", subtype="css", headers=["Content-Location: cid:css@saved"])
     assert read_document(message.as_bytes()).text == f"{HEADERS}\n\n5"
+
+
+@pytest.mark.parametrize(
+    ("pictures", "is_read"),
+    [
+        ("<img src=cid:a>", True),
+        ("<img src=cid:a hidden>", False),
+        ("<img src=cid:a hidden><img src=cid:a>", True),
+    ],
+)
+def test_a_picture_that_the_body_hides_is_not_read(pictures, is_read):
+    message = mail()
+    message.set_content(f"<p>Hello{pictures}", subtype="html")
+    message.add_related(b"<svg><text>99</text></svg>", "image", "svg+xml", cid="<a>")
+    assert ("99" in read_document(message.as_bytes()).text) == is_read

@@ -121,3 +121,10 @@ def test_without_the_extra_the_error_names_it(packed, monkeypatch):
     monkeypatch.setattr("assay.documents.pieces.has_extra", lambda _: False)
     with pytest.raises(UnreadableDocument, match="`office` extra"):
         read_document(packed({Tag.SUBJECT: "Bill"}))
+
+
+@pytest.mark.parametrize(("hiding", "is_read"), [("", True), ("hidden", False)])
+def test_a_picture_that_the_body_hides_is_not_read(hiding, is_read):
+    attachment = {Tag.CONTENT_ID: "a", Tag.CONTENT: b"<svg><text>99</text></svg>"}
+    content = msg({Tag.HTML_BODY: f"<p>Hello<img src=cid:a {hiding}>".encode()}, attachments=[attachment])
+    assert ("99" in read_document(content).text) == is_read

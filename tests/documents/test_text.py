@@ -118,3 +118,15 @@ def test_every_charset_that_may_be_declared_can_be_read():
 
 def test_a_replacement_character_that_the_file_itself_holds_is_no_sign_of_a_wrong_encoding():
     assert decode("Caf\ufffd".encode()) == "Caf\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("Total \u202e51.284\u202c due", "Total \u202e482.15\u202c due"),
+        ("\u202e21\n34", "\u202e12\n34"),
+        ("\u202eשלום\u202c", "\u202eשלום\u202c"),
+    ],
+)
+def test_text_that_is_made_to_run_backwards_reads_as_it_shows(written, text):
+    assert read_document(written.encode()).text == text

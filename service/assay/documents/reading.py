@@ -12,6 +12,7 @@ from typing import Any, assert_never
 
 from assay.documents.document import PAGE_BREAK, Document, Page, PageSource, UnreadableDocument, pack
 from assay.documents.formats import Format, format_of
+from assay.documents.formats.overrides import in_shown_order
 from assay.documents.layout import LaidPage, typeset
 from assay.documents.pieces import Attachment, File, PageCount, Piece, TextBlock, Unread, require_extra
 from assay.documents.tables import Table, TableRecorder, moved
@@ -132,7 +133,7 @@ class _Assembler:
 
     def _add_text(self, piece: TextBlock) -> None:
         if piece.text.strip():
-            start = self._write(piece.text, is_page=False)
+            start = self._write(in_shown_order(piece.text), is_page=False)
             self._text_tables += (table.moved(start) for table in piece.tables)
             self._guess = self._guess or piece.guessed_encoding
 

@@ -48,7 +48,7 @@ _COMPARISONS = {
 }
 _TRUE_FEATURES = ("orientation:landscape", "prefers-color-scheme:light", "hover:hover", "pointer:fine")
 _TAG_AND_NAME = re.compile(r"(\w*)([.#][\w-]+)")
-_BEFORE_OR_AFTER = re.compile(r"::?(?:before|after)\Z", re.IGNORECASE)
+_BEFORE_OR_AFTER = re.compile(r"::?(before|after)\Z", re.IGNORECASE)
 _FONT_SERVICE = re.compile(r"//fonts\.|//use\.typekit\.|font-?awesome")
 
 
@@ -60,6 +60,9 @@ class Declarations:
     important: tuple[tuple[str, Value], ...]
 
 
+_Match: TypeAlias = tuple[tuple[bool, Specificity], Declarations]
+
+
 class StyleSheets:
     def __init__(self, page: LexborHTMLParser, saved: Mapping[str, str]) -> None:
         """`saved` holds the sheets that came with the page, by their addresses."""
@@ -68,7 +71,7 @@ class StyleSheets:
         self.declarations_in = cache(_declarations)
         self._page = page
         self._named = _by_class_and_id(page)
-        self._matches: dict[int, list[tuple[tuple[bool, Specificity], Declarations]]] = defaultdict(list)
+        self._matches: dict[tuple[int, str], list[_Match]] = defaultdict(list)
         # A thread of mails repeats its rules for each one. Only the last of them counts.
         self._rules: dict[tuple[str, bool], Token] = {}
         for element in page.css("style, link[rel=stylesheet i]"):
@@ -77,9 +80,12 @@ class StyleSheets:
         for (_, is_layered), rule in self._rules.items():
             self._apply(rule, is_layered=is_layered)
 
-    def rules_for(self, element: LexborNode) -> list[Declarations]:
-        """The weakest first. Of two that are as specific, the later in the page is the stronger."""
-        matches = self._matches.get(element.mem_id, [])
+    def rules_for(self, element: LexborNode, side: str = "") -> list[Declarations]:
+        """The weakest first. Of two that are as specific, the later in the page is the stronger.
+
+        With a `side`, they are those of its `::before` or `::after`.
+        """
+        matches = self._matches.get((element.mem_id, side), [])
         return [declarations for _, declarations in sorted(matches, key=operator.itemgetter(0))]
 
     def _add_sheet(self, element: LexborNode, saved: Mapping[str, str]) -> None:
@@ -108,18 +114,18 @@ class StyleSheets:
     def _apply(self, rule: Token, *, is_layered: bool) -> None:
         declarations = None
         for tokens in _between_commas(rule.prelude):
-            selector, is_decoration = _BEFORE_OR_AFTER.subn("", tinycss2.serialize(tokens).strip())
+            selector, side, *_ = *_BEFORE_OR_AFTER.split(tinycss2.serialize(tokens).strip()), ""
             if not (elements := self._matching(selector, tokens)):
                 continue
-            applied = declarations = declarations or _declarations(rule.content)
-            if is_decoration:
-                # All that matters of a box drawn beside the text is that it may lie behind it.
-                if not any(name.startswith("background") for name, _ in declarations.normal):
-                    continue
-                applied = self.declarations_in("background-image: url()")
-            match = ((not is_layered, _specificity(tokens)), applied)
-            for element in elements:
-                self._matches[element.mem_id].append(match)
+            declarations = declarations or _declarations(rule.content)
+            strength = (not is_layered, _specificity(tokens))
+            applied = {side.lower(): (strength, declarations)}
+            if side and any(name.startswith("background") for name, _ in declarations.normal):
+                # A box that is drawn beside the text may lie behind it.
+                applied[""] = (strength, self.declarations_in("background-image: url()"))
+            for part, match in applied.items():
+                for element in elements:
+                    self._matches[element.mem_id, part].append(match)
 
     def _matching(self, selector: str, tokens: list[Token]) -> list[LexborNode]:
         """Lexbor walks the whole page for each selector. Most can be settled by their names alone."""

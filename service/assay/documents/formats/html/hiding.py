@@ -1,4 +1,4 @@
-"""The ways that CSS leaves an element on the page, and yet keeps all that it holds out of sight."""
+"""The ways that CSS leaves text on the page, and yet keeps it out of sight."""
 
 from assay.documents.formats.html.css import SCREEN_WIDTH, pixels
 from assay.documents.formats.html.style import Style
@@ -6,6 +6,7 @@ from assay.documents.formats.html.style import Style
 FAINTEST = 0.035  # Of the way from black to white. #f7f7f7 on white is fainter.
 TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
 _FAR = 900  # Pixels. What is moved off the screen is moved by 999 or 9999.
+_SMALLEST_PATCH = 8  # Pixels. A smaller box is a rule or a dot.
 _HOLD_OPEN = {
     "height": ("min-height", "padding-top", "padding-bottom"),
     "width": ("min-width", "flex", "flex-grow"),
@@ -28,6 +29,25 @@ def conceals(tag: str, style: Style, *, is_box: bool) -> bool:
         return True
     # A table and its cells grow to fit what they hold.
     return tag not in TABLE_PARTS and any(_is_shut(style, side) for side in _HOLD_OPEN)
+
+
+def is_patch(style: Style) -> bool:
+    """Whether it is a white or black box that is placed by hand, with room for text under it."""
+    if style.word("position") != "absolute" or style.sign("z-index") < 0 or style.has("animation"):
+        return False
+    fill = style.backdrop(None)
+    if fill is None or (max(fill[:3]) > FAINTEST and min(fill[:3]) < 1 - FAINTEST):
+        return False
+    is_see_through = "opacity" in style.values and style.length("opacity") != 1
+    if is_see_through or style.sign("border-radius") > 0 or style.has("transform"):
+        return False  # It is a shade, a knob or an ornament.
+    return _is_roomy(style, "width", "left", "right") and _is_roomy(style, "height", "top", "bottom")
+
+
+def _is_roomy(style: Style, size: str, start: str, end: str) -> bool:
+    if (length := style.length(size)) is not None:
+        return length >= _SMALLEST_PATCH
+    return style.sign(size) > 0 or None not in (style.length(start), style.length(end))
 
 
 def _is_shut(style: Style, side: str) -> bool:

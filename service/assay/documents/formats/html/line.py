@@ -12,6 +12,8 @@ EDGE = "\0"
 
 _STRETCH = re.compile(r"\S(?:[^\n]*\S)?")
 _DECIMALS = re.compile(r"[.,]\d")
+_CENTS = re.compile(r"\d\d\s*\Z")
+_CENTS_SIZE = 0.85  # Of the digits before them. `<small>` is 0.83.
 
 
 class Line:
@@ -21,6 +23,7 @@ class Line:
         self._stretches: list[tuple[str, bool]] = []
         self._last = " "
         self._level = 0
+        self._font_size = 0.0
         self._wants_gap = False
 
     def add_break(self, mark: str) -> None:
@@ -38,7 +41,7 @@ class Line:
         if not text:
             return
         has_moved, starts_with_digit = look.level != self._level, text[0].isdigit()
-        if look.level > 0 and has_moved and starts_with_digit:
+        if (look.level > 0 and has_moved and starts_with_digit) or self._is_cents(text, look):
             text = f"^{text}"
         elif self._wants_gap and not (self._last.isspace() or text[0].isspace() or _DECIMALS.match(text)):
             self._stretches.append((" ", False))
@@ -46,7 +49,13 @@ class Line:
             text = f" {text}"  # Digits on two levels are not one number.
         self._stretches.append((text, look.is_struck))
         self._last, self._wants_gap = text[-1], False
+        self._font_size = look.font_size
         self._level = 0 if text.isspace() else look.level
+
+    def _is_cents(self, text: str, look: Look) -> bool:
+        """Two digits in far smaller print end a price, whether or not anything says that they are raised."""
+        is_smaller = look.font_size <= _CENTS_SIZE * self._font_size
+        return is_smaller and self._last.isdigit() and look.level == self._level and bool(_CENTS.match(text))
 
     def finish(self) -> str:
         parts = []

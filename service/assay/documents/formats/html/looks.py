@@ -1,10 +1,10 @@
 """How each element of a page looks: whether its text can be seen, is struck out, or is raised.
 
-Nothing is laid out, so where a style can't be worked out, as with `var()` or `calc()`, the text is shown.
+Nothing is laid out, so where a style can't be worked out, as with `calc()`, the text is shown.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -16,25 +16,29 @@ from assay.documents.formats.html.css import (
     StyleSheets,
     pixels,
 )
-from assay.documents.formats.html.hiding import FAINTEST, TABLE_PARTS, conceals
-from assay.documents.formats.html.style import Colour, Style
+from assay.documents.formats.html.hiding import FAINTEST, TABLE_PARTS, conceals, is_patch
+from assay.documents.formats.html.style import Colour, Style, Variables
 
 _BLACK, _WHITE = (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0, 1.0)
 _SMALLEST_FONT = 2  # Pixels. Mail hides its preview text at 0 or 1.
+_LEAST_GAP = 5  # Pixels. A space is about 4, and less than that sets a word's marked letters apart.
 
 _UNSHOWN = frozenset((
     *("head", "script", "style", "template", "datalist", "title", "rt", "rp", "iframe", "noembed"),
     *("defs", "desc", "metadata", "symbol", "clipPath", "mask"),  # Of SVG.
 ))  # fmt: skip
+_HOLD_NOTHING = ("br", "img", "input", "select", "textarea")
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure"
     r"|footer|form|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]|text"
 )
+_BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table", "table-row", "flow-root")
 _CONTROL = "color: black; background: white; font-size: 13px"
 _BROWSERS_OWN = {
     **dict.fromkeys(("button", "input", "select", "textarea"), _CONTROL),
     "mark": "color: black; background: yellow",
     "dialog": "color: black; background: white",
+    "bdo": "unicode-bidi: bidi-override",
     "small": "font-size: smaller",
     "sub": "vertical-align: sub",
     "svg": "color: var(--fill); background-image: url()",  # Its text is painted otherwise, over shapes.
@@ -45,6 +49,7 @@ _ATTRIBUTES = {
     "background": ("background-image", ("body", *TABLE_PARTS)),
     "color": ("color", ("font",)),
     "text": ("color", ("body",)),
+    "dir": ("direction", ("bdo",)),
     "size": ("font-size", ("font",)),
     **{name: (name, ("g", "text", "tspan")) for name in ("display", "visibility", "opacity")},
 }
@@ -58,6 +63,10 @@ class Look(NamedTuple):
     is_block: bool = False
     parts_children: bool = False
     """Whether each child is a box of its own, as in `display: flex`."""
+    gaps: tuple[bool, bool] = (False, False)
+    """Whether there is room before it, and after it, that parts it from its neighbours as a space would."""
+    is_reversed: bool = False
+    """Whether its characters are set from right to left, whatever their script."""
     is_struck: bool = False
     level: int = 0
     """1 if it is raised above its line, and -1 if it is lowered."""
@@ -71,6 +80,11 @@ class Look(NamedTuple):
     """None for a picture, or whatever else can't be told."""
     is_outlined: bool = False
     """Whether a shadow or a fill shows its letters, whatever their colour."""
+    is_patch: bool = False
+    """Whether it may be drawn over its neighbours."""
+    variables: Variables = Variables()
+    before: "Generated | None" = None
+    after: "Generated | None" = None
 
     @property
     def shows_pictures(self) -> bool:
@@ -91,6 +105,13 @@ class Look(NamedTuple):
         return opacity * contrast > FAINTEST
 
 
+class Generated(NamedTuple):
+    """Text that a style sheet adds to an element, such as a minus or a currency's sign."""
+
+    text: str
+    look: Look
+
+
 class _Stylist:
     def __init__(self, page: LexborHTMLParser, saved_sheets: Mapping[str, str], *, has_doctype: bool) -> None:
         self._sheets = StyleSheets(page, saved_sheets)
@@ -101,6 +122,7 @@ class _Stylist:
             or any("background" in sheet.text() for sheet in page.css("style"))
             or saved_sheets
         )
+        self._style_from = cache(Style)
         self._look_from = cache(self._work_out)  # Most elements of a long page are styled like some other.
 
     def look_of(self, element: LexborNode, parent: Look) -> Look | None:
@@ -116,7 +138,16 @@ class _Stylist:
         look = self._look_from(parent, tag, tuple(blocks), is_figure)
         if look and tag == "html":
             self._root_font_size = look.font_size
-        return look
+        if look is None or tag in _HOLD_NOTHING:
+            return look
+        before, after = (self._generated(element, side, look) for side in ("before", "after"))
+        return look._replace(before=before, after=after) if before or after else look
+
+    def _generated(self, element: LexborNode, side: str, parent: Look) -> Generated | None:
+        blocks = tuple(self._sheets.rules_for(element, side))
+        text = self._style_from(blocks, parent.variables).content(element.attributes) if blocks else ""
+        look = self._look_from(parent, "span", blocks, text.isdigit()) if text.strip() else None
+        return Generated(text, look) if look else None
 
     def _implied(self, tag: str, attributes: Mapping[str, str | None]) -> str:
         """What its tag and attributes say, as CSS."""
@@ -143,13 +174,13 @@ class _Stylist:
     def _work_out(
         self, parent: Look, tag: str, blocks: tuple[Declarations, ...], is_figure: bool
     ) -> Look | None:
-        style = Style(blocks)
+        style = self._style_from(blocks, parent.variables)
         display = style.word("display")
         # A page that hides all of itself waits for a script to show it.
         can_hide = tag not in ("html", "body")
         if display == "none" and can_hide:
             return None
-        is_block = bool(_BLOCK.fullmatch(tag)) or display in ("block", "flex", "grid", "list-item")
+        is_block = bool(_BLOCK.fullmatch(tag)) or display in _BLOCK_DISPLAYS
         is_placed = style.word("position") in ("absolute", "fixed")
         is_box = is_block or is_placed or parent.parts_children or "-" in display or style.has("float")
         visibility = style.word("visibility") if can_hide and not style.has("animation") else ""
@@ -158,6 +189,8 @@ class _Stylist:
         return Look(
             is_block=is_block,
             parts_children=display.endswith(("flex", "grid")),
+            gaps=_gaps(style, is_box=is_box, is_placed=is_placed),
+            is_reversed=style.word("unicode-bidi").endswith("override") and style.word("direction") == "rtl",
             is_struck=parent.is_struck
             or tag in ("del", "s", "strike")
             or "line-through" in style.words("text-decoration"),
@@ -173,6 +206,8 @@ class _Stylist:
             is_outlined=parent.is_outlined
             or style.has("text-shadow")
             or style.word("background-clip") == "text",
+            is_patch=is_patch(style),
+            variables=style.variables,
         )
 
     def _font_size(self, style: Style, parent: Look) -> float:
@@ -200,8 +235,30 @@ def looks_of(
         element, parent = waiting.pop()
         if look := stylist.look_of(element, parent):
             looks[element.mem_id] = look
-            waiting += ((child, look) for child in element.iter() if child.is_element_node)
+            waiting += ((child, look) for child in shown_children(element) if child.is_element_node)
     return looks
+
+
+def shown_children(element: LexborNode) -> Iterator[LexborNode]:
+    """With its text. A `<details>` that is closed shows only its summary."""
+    children = element.iter(include_text=True)
+    return (each for each in children if each.tag == "summary") if is_folded(element) else children
+
+
+def is_folded(element: LexborNode) -> bool:
+    return element.tag == "details" and "open" not in element.attributes
+
+
+def _gaps(style: Style, *, is_box: bool, is_placed: bool) -> tuple[bool, bool]:
+    """A box with a width of its own is a column. One without may be a single letter, such as an initial."""
+    is_column = is_box and (style.sign("width") > 0 or style.sign("min-width") > 0)
+    if is_column or is_placed or style.word("float") == "right" or style.word("display") == "table-cell":
+        return True, True
+    before, after = (
+        (style.length(f"margin-{side}") or 0) + (style.length(f"padding-{side}") or 0) >= _LEAST_GAP
+        for side in ("left", "right")
+    )
+    return before, after
 
 
 def _level(tag: str, style: Style, *, is_small_figure: bool) -> int:

@@ -24,16 +24,27 @@ def pictures_in(page: LexborHTMLParser, looks: Mapping[int, Look]) -> Iterator[P
             each for each in page.css(selector) if (look := looks.get(each.mem_id)) and look.shows_pictures
         )
 
-    addresses = (
-        each.attributes.get("src") or each.attributes.get("href") or each.attributes.get("xlink:href") or ""
-        for each in shown("img, image")
-    )
+    addresses = map(_address, shown("img, image"))
     for number, address in enumerate((each for each in addresses if each.startswith("data:")), start=1):
         yield Attachment(f"picture {number}", File(_data(address)), is_inline=True)
     for drawing in shown("svg:not(svg svg)"):
         outlines = "".join(path.attributes.get("d") or "" for path in drawing.css("path"))
         if len(_PEN_DOWN.findall(outlines)) > _ICON_STROKES:
             yield unread_drawing(len(outlines))
+
+
+def hidden_addresses(page: LexborHTMLParser, looks: Mapping[int, Look]) -> set[str]:
+    """Those of the pictures that the page holds and shows nowhere, such as `cid:logo`."""
+    shown: set[str] = set()
+    hidden: set[str] = set()
+    for picture in page.css("img, image"):
+        look = looks.get(picture.mem_id)
+        (shown if look and look.shows_pictures else hidden).add(_address(picture))
+    return hidden - shown - {""}
+
+
+def _address(picture: LexborNode) -> str:
+    return next(filter(None, map(picture.attributes.get, ("src", "href", "xlink:href"))), "")
 
 
 def _data(url: str) -> bytes:

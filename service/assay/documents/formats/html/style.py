@@ -1,8 +1,11 @@
 """The values of one element's CSS properties, once the stronger declarations have overridden the weaker."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from tinycss2 import serialize
 from tinycss2.color4 import parse_color
 
 from assay.documents.formats.html.css import USUAL_FONT_SIZE, Declarations, Token, Value, pixels
@@ -20,14 +23,49 @@ _SYNONYMS = {
 _BACKGROUND_KEYWORD = re.compile(
     r"none|initial|unset|inherit|(no-)?repeat(-.)?|scroll|fixed|top|left|right|bottom|center|auto|\w+-box"
 )
+# Icon fonts draw their pictures for the characters of private use.
+_NO_LETTER = re.compile("[\0\ud800-\uf8ff]")
+_LONGEST_VARIABLE = 16  # In tokens. Variables that each name the last one twice would grow without end.
+_LONGEST_CHAIN = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    """Custom properties, such as `--brand`. An element that changes none shares its parent's."""
+
+    values: Mapping[str, Value] = field(default_factory=dict)
+
+    def changed(self, own: dict[str, Value]) -> "Variables":
+        if own.items() <= self.values.items():
+            return self
+        values = {**self.values, **own}
+        for _ in range(_LONGEST_CHAIN):  # One may name another that is declared after it.
+            for name in own:
+                values[name] = Variables(values).put_into(values[name])
+        return Variables(values)
+
+    def put_into(self, value: Value) -> Value:
+        """With each `var()` that is known replaced by what it stands for."""
+        tokens: list[Token] = []
+        for token in value:
+            is_variable = token.type == "function" and token.lower_name == "var"
+            names = (
+                (each.lower_value for each in token.arguments if each.type == "ident") if is_variable else ()
+            )
+            known = self.values.get(next(iter(names), ""), ())
+            tokens += known if 0 < len(known) <= _LONGEST_VARIABLE else [token]
+        return tuple(tokens)
 
 
 class Style:
-    def __init__(self, blocks: tuple[Declarations, ...]) -> None:
+    def __init__(self, blocks: tuple[Declarations, ...], inherited: Variables) -> None:
+        declarations = [each for block in blocks for each in block.normal]
+        declarations += (each for block in blocks for each in block.important)
+        self.variables = inherited.changed({name: value for name, value in declarations if name[:2] == "--"})
         self.values: dict[str, Value] = {}
-        for declarations in (*(each.normal for each in blocks), *(each.important for each in blocks)):
-            for name, value in declarations:
-                self.values.update(_longhand(name, value))
+        for name, value in declarations:
+            if not name.startswith("--"):
+                self.values.update(_longhand(name, self.variables.put_into(value)))
 
     def words(self, name: str) -> list[str]:
         return [token.lower_value for token in self.values.get(name, ()) if token.type == "ident"]
@@ -55,6 +93,20 @@ class Style:
         token = self.values[name][0] if name in self.values else None
         amount = token.value if token and token.type in ("dimension", "percentage", "number") else 0
         return int(amount > 0) - int(amount < 0)
+
+    def content(self, attributes: Mapping[str, str | None]) -> str:
+        """The words of a `::before` or an `::after`. Empty if it holds a counter or a picture."""
+        parts = []
+        for token in self.values.get("content", ()):
+            if token == "/":  # What follows is only spoken.
+                break
+            if token.type == "string":
+                parts.append(token.value)
+            elif token.type == "function" and token.lower_name == "attr":
+                parts.append(attributes.get(serialize(token.arguments).strip()) or "")
+            else:
+                return ""
+        return _NO_LETTER.sub("", "".join(parts))
 
     def text_colour(self, inherited: Colour | None) -> Colour | None:
         if "color" in self.values and self.word("color") not in ("inherit", "unset", "currentcolor"):
@@ -84,10 +136,10 @@ def _longhand(name: str, value: Value) -> dict[str, Value]:
     match name:
         case "overflow":
             return {"overflow-x": value[:1], "overflow-y": value[-1:]}
-        case "margin" | "padding":
+        case "margin" | "padding" | "inset":
             top, right, bottom, left = (*value, value[1]) if len(value) == 3 else (value * 4)[:4]
             sides = {"top": top, "right": right, "bottom": bottom, "left": left}
-            return {f"{name}-{side}": (token,) for side, token in sides.items()}
+            return {f"{name}-{side}".removeprefix("inset-"): (token,) for side, token in sides.items()}
         case "font":
             sizes = (each for each in value if each.type in ("dimension", "percentage") or _is_zero(each))
             return {"font-size": (next(sizes, value[-1]),)}

@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborNode
 
 from assay.documents.formats.html.fields import chosen_in, entered_in
 from assay.documents.formats.html.line import EDGE, Line
-from assay.documents.formats.html.looks import Look
+from assay.documents.formats.html.looks import Generated, Look, shown_children
 from assay.documents.formats.html.tables import rows_of, with_tables
+from assay.documents.formats.overrides import END_OF_OVERRIDE, OVERRIDE
 from assay.documents.pieces import TextBlock
 
 _SPACES = re.compile(r"[ \t\n\f]+")
@@ -24,7 +25,8 @@ def text_of(body: LexborNode, looks: Mapping[int, Look], guessed_encoding: str |
 def _within(element: LexborNode, looks: Mapping[int, Look]) -> str:
     """It keeps a stack of its own, since each tag that a page leaves unclosed nests the rest one deeper."""
     line = Line()
-    opened = [(element.iter(include_text=True), looks[element.mem_id])]
+    opened = [(shown_children(element), looks[element.mem_id])]
+    _open(line, looks[element.mem_id])
     while opened:
         children, look = opened[-1]
         child = next(children, None)
@@ -32,6 +34,7 @@ def _within(element: LexborNode, looks: Mapping[int, Look]) -> str:
             line.add_gap()
         if child is None:
             opened.pop()
+            _close(line, look)
             if look.is_block and opened:
                 line.add_break(EDGE)
         elif child.is_text_node:
@@ -40,9 +43,37 @@ def _within(element: LexborNode, looks: Mapping[int, Look]) -> str:
         elif own := looks.get(child.mem_id):
             if own.is_block:
                 line.add_break(EDGE)
-            is_written = _write_whole(child, line, looks)
-            opened.append((iter(()) if is_written else child.iter(include_text=True), own))
+            if not _write_whole(child, line, looks):
+                _open(line, own)
+                opened.append((shown_children(child), own))
+            elif own.is_block:
+                line.add_break(EDGE)
     return line.finish()
+
+
+def _open(line: Line, look: Look) -> None:
+    if look.gaps[0]:
+        line.add_gap()
+    if look.is_reversed:
+        line.add_break(OVERRIDE)
+    if look.before:
+        _add_generated(line, look.before)
+
+
+def _close(line: Line, look: Look) -> None:
+    if look.after:
+        _add_generated(line, look.after)
+    if look.is_reversed:
+        line.add_break(END_OF_OVERRIDE)
+    if look.gaps[1]:
+        line.add_gap()
+
+
+def _add_generated(line: Line, generated: Generated) -> None:
+    text, look = generated
+    _open(line, look)
+    line.add_text(f" {text} " if look.is_block else _SPACES.sub(" ", text), look)
+    _close(line, look)
 
 
 def _write_whole(element: LexborNode, line: Line, looks: Mapping[int, Look]) -> bool:

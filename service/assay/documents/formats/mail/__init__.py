@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from email import errors, message_from_bytes, policy
 from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
@@ -11,7 +11,7 @@ from email.utils import collapse_rfc2231_value
 from functools import lru_cache
 from typing import cast
 
-from assay.documents.formats.html import read_html
+from assay.documents.formats.html import WebPage
 from assay.documents.formats.plain import read_plain
 from assay.documents.pieces import Attachment, File, Piece, TextBlock, Unread
 from assay.text import decode_as_likely
@@ -37,6 +37,8 @@ class _Surroundings:
     charset: str | None
     style_sheets: Mapping[str, str]
     """By their addresses. A page saved as MHTML keeps them as parts."""
+    hidden_pictures: set[str] = field(default_factory=set)
+    """The addresses of those that the bodies read so far keep out of sight."""
 
 
 @lru_cache(maxsize=256)
@@ -58,9 +60,15 @@ def _style_sheets(message: EmailMessage) -> dict[str, str]:
             text = decode_as_likely(
                 cast(bytes, part.get_payload(decode=True)), part.get_content_charset()
             ).text
-            sheets[str(part.get("Content-Location", "")).strip()] = text
-            sheets["cid:" + str(part.get("Content-ID", "")).strip("<> ")] = text
+            sheets.update(dict.fromkeys(_addresses(part), text))
     return sheets
+
+
+def _addresses(part: EmailMessage) -> tuple[str, str]:
+    """By which a page may name it."""
+    return str(part.get("Content-Location", "")).strip(), "cid:" + str(part.get("Content-ID", "")).strip(
+        "<> "
+    )
 
 
 def _message(message: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
@@ -72,7 +80,7 @@ def _message(message: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
     )
     # The parser has put U+FFFD for bytes that were not UTF-8.
     yield TextBlock(headers, "utf-8" if "\ufffd" in headers else None)
-    yield from _part(message, around)
+    yield from _part(message, replace(around, hidden_pictures=set()))
 
 
 def _decoded(name: str, value: str) -> str:
@@ -109,13 +117,15 @@ def _parts(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
 def _leaf(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
     file = File(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(), around.charset)
     if _is_body(part) and part.get_content_subtype() == "html":
-        yield from read_html(file, around.style_sheets)
+        page = WebPage(file, around.style_sheets)
+        around.hidden_pictures.update(page.hidden_pictures())
+        yield from page.pieces()
     elif _is_body(part):
         for piece in read_plain(file):
             if isinstance(piece, TextBlock) and _parameter(part, "format") == "flowed":
                 piece = replace(piece, text=_unflowed(piece.text, _parameter(part, "delsp") == "yes"))
             yield piece
-    else:
+    elif part.is_attachment() or around.hidden_pictures.isdisjoint(_addresses(part)):
         is_inline = part.get_content_maintype() == "image" and (
             "Content-ID" in part or not part.is_attachment()
         )

@@ -3,7 +3,7 @@
 The numbers are from [MS-OXPROPS].
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from email.parser import HeaderParser
@@ -14,7 +14,7 @@ from compressed_rtf import decompress
 
 from assay.documents.document import UnreadableDocument
 from assay.documents.formats import Format, format_of
-from assay.documents.formats.html import read_html
+from assay.documents.formats.html import WebPage
 from assay.documents.formats.mail import ENCRYPTED
 from assay.documents.formats.mail.code_pages import charset_of
 from assay.documents.formats.office.rtf import read_rtf
@@ -98,8 +98,10 @@ def read_message(message: Message, usual_charset: str | None) -> Iterator[Piece]
     if texts.first(message.properties, Tag.MESSAGE_CLASS).lower() == "ipm.note.smime":
         yield ENCRYPTED
         return
-    yield from _body(message.properties, texts.charset)
+    hidden_pictures = yield from _body(message.properties, texts.charset)
     for attachment in message.attachments:
+        if f"cid:{texts.first(attachment, Tag.CONTENT_ID)}" in hidden_pictures:
+            continue
         name = texts.first(attachment, Tag.FILE_NAME, Tag.NAME, Tag.SHORT_FILE_NAME) or "unnamed"
         match attachment.get(Tag.CONTENT):
             case Message() as enclosed:
@@ -136,17 +138,22 @@ def _headers(message: Message, texts: _Texts) -> dict[str, str]:
     }
 
 
-def _body(properties: Properties, charset: str | None) -> Iterator[Piece]:
-    """The richest of its forms. Only that one shows what is hidden or struck out."""
+def _body(properties: Properties, charset: str | None) -> Generator[Piece, None, set[str]]:
+    """The richest of its forms. Only that one shows what is hidden or struck out.
+
+    It returns the addresses of the pictures that it hides.
+    """
     html, packed, plain = map(properties.get, (Tag.HTML_BODY, Tag.RTF_BODY, Tag.PLAIN_BODY))
     if html and isinstance(html, str | bytes):
-        yield from read_html(_as_file(html, charset_of(properties.get(Tag.INTERNET_CODE_PAGE)), charset))
-        return
+        page = WebPage(_as_file(html, charset_of(properties.get(Tag.INTERNET_CODE_PAGE)), charset))
+        yield from page.pieces()
+        return page.hidden_pictures()
     rtf = decompress(packed).rstrip(b"\0") if packed and isinstance(packed, bytes) else b""
     if rtf and not (plain and rb"\fromtext" in rtf[:200]):
         yield from read_rtf(File(rtf))
     elif isinstance(plain, str | bytes):
         yield from read_plain(_as_file(plain, charset, None))
+    return set()
 
 
 def _as_file(body: str | bytes, charset: str | None, usual_charset: str | None) -> File:
