@@ -123,3 +123,8 @@ def test_outlooks_html_reads_as_the_page_that_it_wraps():
         r"{\*\mhtmltag84 <p>Copy</p>}{\*\htmltag96 <table><tr><td>}a{\*\htmltag96 <td>}b"
     )
     assert seen(body).text.replace("\xa0", " ") == "Café 1<2\na\tb"
+
+
+def test_a_black_highlighter_hides_text_of_automatic_colour_and_black_shading_does_not():
+    content = rb"{\rtf1{\colortbl;\red0\green0\blue0;}{\highlight1 7}{\chcbpat1 9}}"
+    assert Seen(content, read_rtf).text == "9"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from striprtf.striprtf import destinations, specialchars
 
 from assay.documents.formats.office.blocks import Block, Box, Paragraph, anchoring
-from assay.documents.formats.office.colours import WHITE
+from assay.documents.formats.office.colours import BLACK, WHITE
 from assay.documents.formats.office.numerals import UNKNOWN_NUMBERS
 from assay.documents.formats.office.rtf.formats import Format, Tables, formatted
 from assay.documents.formats.office.rtf.shapes import blocks_of_shape, fill_of_shape, picture_of
@@ -79,7 +79,11 @@ class Story:
 
     def _add_text(self, text: str, font: str | None = None) -> None:
         if text and self._is_shown:
-            run = Run(text, replace(self._format.look, font=font) if font else self._format.look)
+            look = self._format.look
+            if look.highlight and not look.colour:
+                # An automatic colour turns white on dark shading, but not under a highlighter.
+                look = replace(look, colour=BLACK)
+            run = Run(text, replace(look, font=font) if font else look)
             self._runs.append(run.on(self._format.shading) if self._format.shading else run)
 
     def _add_group(self, group: Group) -> None:

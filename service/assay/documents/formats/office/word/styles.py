@@ -110,7 +110,8 @@ class Styles:
             colour, is_clear = VARIED, False
         highlight = colour_of(_HIGHLIGHTS.get(value("highlight"), value("highlight")))
         return Look(
-            colour=colour,
+            # An automatic colour turns white on dark shading, but not under a highlighter.
+            colour=colour or (BLACK if highlight else None),
             highlight=highlight or self.shading(stated.get("shd")),
             is_hidden=toggled("vanish"),
             is_blank=is_clear or 0 < points(value("sz"), 2) < SMALLEST_SIZE,
