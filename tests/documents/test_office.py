@@ -11,6 +11,7 @@ from assay.documents.reading import read_document
 from assay.extras import EXTRAS
 from support.files import zipped
 from support.office import RELATIONSHIPS, as_strict, links, opendocument, paragraph, word_members, xml
+from support.workbooks import lines_of, members_of, replaced, xlsx
 
 MANIFEST = (
     '<m:manifest xmlns:m="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0">'
@@ -29,6 +30,27 @@ def test_a_document_need_not_declare_a_namespace_that_it_does_not_use():
     members = word_members(paragraph("Total 5"))
     members["word/document.xml"] = members["word/document.xml"].replace(f'xmlns:r="{RELATIONSHIPS}"', "")
     assert read_document(zipped(members)).text == "Total 5"
+
+
+def test_links_are_followed_though_their_prefix_is_not_declared():
+    members = word_members(
+        paragraph("Total 5"), '<w:headerReference r:id="header"/>', header=paragraph("Acme")
+    )
+    members["word/document.xml"] = members["word/document.xml"].replace(f'xmlns:r="{RELATIONSHIPS}"', "")
+    assert read_document(zipped(members)).text == "Acme\n\nTotal 5"
+
+
+def test_a_sheet_is_read_though_the_prefix_of_its_links_is_not_declared():
+    link = '</sheetData><hyperlinks><hyperlink ref="A1" r:id="a"/></hyperlinks>'
+    assert lines_of(replaced(xlsx(["Total", 5]), "</sheetData>", link)) == ["Total\t5"]
+
+
+@pytest.mark.parametrize("main", ["word/document.xml", "content.xml"])
+def test_a_document_that_lacks_its_main_part_is_called_damaged(main):
+    members = members_of(opendocument("text", "")) if main == "content.xml" else word_members("")
+    del members[main]
+    with pytest.raises(UnreadableDocument, match="main part is missing"):
+        read_document(zipped(members))
 
 
 def test_the_main_part_is_found_by_its_link():

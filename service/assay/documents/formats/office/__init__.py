@@ -37,6 +37,8 @@ def read_office(file: File) -> Iterator[Piece]:
             raise UnreadableDocument("The file is an encrypted ZIP archive. Send each file in it by itself.")
         package = Package(archive)
         found = _open_xml(package) or _opendocument(package)
+        if found is None and _was_office(package):
+            raise UnreadableDocument("The office file's main part is missing. Save or download it again.")
         if found is None:
             raise UnreadableDocument("The file is a ZIP archive. Send each file in it by itself.")
         kind, main = found
@@ -47,6 +49,14 @@ def read_office(file: File) -> Iterator[Piece]:
             )
         require_extra("office", "an Office or OpenDocument file")
         yield from resolve_name(f"{__name__}.{_READERS[kind]}")(main)
+
+
+def _was_office(package: Package) -> bool:
+    """Whether what is left of it says so."""
+    links, stated = package.find("_rels/.rels"), package.find("mimetype")
+    return bool(
+        (links and b'/officeDocument"' in links.content) or (stated and _MEDIA_TYPE.match(stated.content))
+    )
 
 
 def _open_xml(package: Package) -> tuple[str, Part] | None:

@@ -7,18 +7,22 @@ An attribute that holds a link's id keeps a prefix, as in `r:id`, since `id` may
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import IO
-from xml.etree.ElementTree import Element, fromstring, iterparse
+from typing import IO, cast
+from xml.etree.ElementTree import Element, XMLPullParser, fromstring
 
 # Ink, emoji and 3D models. The copy that is saved for other programs has them as a picture or as text.
 _BETTER_AS_FALLBACK = frozenset(("w16se", "wpi", "p14", "xdr14", "aink", "am3d"))
 _POINTS_PER_UNIT = {"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
 _MEASURE = re.compile(r"\s*([-+]?(?:\d{1,18}(?:\.\d*)?|\.\d+))\s*([a-z]*)")
+_ROOT_TAG = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<[\w:.-]+([^>]*)>")
+_LINKS_DECLARED = re.compile(rb"\sxmlns:r\s*=")
+_LINKS = b' xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
+_CHUNK_BYTES = 16 * 1024
 
 
 def parse(content: bytes) -> Element:
     """With one form only of whatever is saved in several."""
-    root = fromstring(content)  # Expat fetches no entity, and refuses those that multiply.
+    root = fromstring(_declaring_links(content))  # Expat fetches no entity, and refuses those that multiply.
     for element in root.iter():
         _drop_namespaces(element)
     if next(root.iter("AlternateContent"), None) is not None:
@@ -29,9 +33,15 @@ def parse(content: bytes) -> Element:
 
 def stream(source: IO[bytes]) -> Iterator[Element]:
     """Each element as it ends, and so the root last. To save memory, clear those that have been read."""
-    for _, element in iterparse(source):
-        _drop_namespaces(element)
-        yield element
+    parser: XMLPullParser[Element] = XMLPullParser()
+    chunk = _declaring_links(source.read(_CHUNK_BYTES))
+    while chunk:
+        parser.feed(chunk)
+        if not (chunk := source.read(_CHUNK_BYTES)):
+            parser.close()
+        for _, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
+            _drop_namespaces(element)
+            yield element
 
 
 def attribute(parent: Element | None, path: str, name: str = "val") -> str | None:
@@ -73,6 +83,14 @@ def points(written: str | None, per_point: float = 1, default: float = 0) -> flo
 def sheet_name_in(quoted: str) -> str:
     """From the start of a reference, such as `'Q1''s sales'` or `$Sales`."""
     return quoted.removeprefix("$").removeprefix("'").removesuffix("'").replace("''", "'")
+
+
+def _declaring_links(content: bytes) -> bytes:
+    """Programs that fill in templates add an `r:id` for a link or a picture, and don't declare its prefix."""
+    root = _ROOT_TAG.match(content)
+    if root is None or _LINKS_DECLARED.search(root[1]):
+        return content
+    return content[: root.start(1)] + _LINKS + content[root.start(1) :]
 
 
 def _drop_namespaces(element: Element) -> None:
