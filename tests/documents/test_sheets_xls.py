@@ -2,9 +2,10 @@ from struct import pack
 
 import pytest
 from PIL import Image
-from xlwt import easyxf
+from xlwt import Formula, easyxf
 
 from assay.documents.document import UnreadableDocument
+from assay.documents.reading import read_document
 from support.files import saved
 from support.workbooks import enclosed_in, lines_of, new_xls, record, saved_xls, unread_in
 
@@ -147,3 +148,30 @@ def test_a_chart_gives_its_text():
     chart = record(0x809, bytes(16)) + record(0x100D, pack("<HBB", 0, 5, 0) + b"Sales") + record(0x0A, b"")
     content = saved_xls(new_xls(["Tea"]), shape(CHART, properties=[UNFILLED]) + chart)
     assert lines_of(content) == ["Tea", "Sales"]
+
+
+def values_from(sheet_number):
+    return record(0x1051, pack("<BB4xHBH8x", 1, 2, 11, 0x3B, sheet_number))
+
+
+TYPED_VALUES, TREND_LINE = record(0x1051, pack("<BB6x", 1, 1)), record(0x104A, bytes(2))
+
+
+@pytest.mark.parametrize(
+    ("series", "is_unread"),
+    [
+        (values_from(2), False),
+        (values_from(1), True),
+        (TYPED_VALUES, True),
+        (values_from(2) + TYPED_VALUES + TREND_LINE, False),
+    ],
+    ids=["shown", "hidden", "typed in", "trend line"],
+)
+def test_a_chart_of_values_that_no_shown_sheet_holds_is_named(series, is_unread):
+    sheet = new_xls(["Tea", 5])
+    hidden = sheet.get_parent().add_sheet("Data")
+    hidden.visibility = 1
+    hidden.write(0, 0, Formula(f"Data!B1+'{sheet.name}'!B1"))  # So formulas know them as 1 and 2.
+    chart = record(0x809, bytes(16)) + series + record(0x0A, b"")
+    unread = read_document(saved_xls(sheet, shape(CHART, properties=[UNFILLED]) + chart)).unread
+    assert ["a chart of values" in reason for reason in unread] == [True] * is_unread

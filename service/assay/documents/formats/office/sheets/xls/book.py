@@ -10,7 +10,7 @@ from xlrd.biffh import bofcodes, error_text_from_code, unpack_unicode  # type: i
 from xlrd.formula import FMLA_TYPE_COND_FMT, decompile_formula  # type: ignore[import-untyped]
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.formats.office.blocks import Box, plain
+from assay.documents.formats.office.blocks import Box
 from assay.documents.formats.office.colours import BLACK, VARIED, WHITE, Colour, Paint
 from assay.documents.formats.office.figures.dates import MAC_EPOCH, USUAL_EPOCH
 from assay.documents.formats.office.figures.numbers import number_of
@@ -19,8 +19,9 @@ from assay.documents.formats.office.sheets.built_in import NUMBER_FORMATS
 from assay.documents.formats.office.sheets.cells import PLAIN, Cell, Span, Style, Value
 from assay.documents.formats.office.sheets.controls import References
 from assay.documents.formats.office.sheets.grid import Area, Sheet
+from assay.documents.formats.office.sheets.xls.charts import CHART_RECORDS, chart_blocks
 
-CONTINUE, CHART_TEXT = 0x3C, 0x100D
+CONTINUE = 0x3C
 _END, _SHEET = 0x0A, 0x85
 _SHOWN_CHART_SHEET = b"\0\2"
 _SYSTEM_COLOURS = {0x40: BLACK, 0x41: WHITE, 0x7FFF: BLACK}
@@ -62,11 +63,17 @@ class Book:
         for kind, data in self.records():
             if self.is_97 and kind == _SHEET and data[4:6] == _SHOWN_CHART_SHEET:
                 records = self.records(self._book.base + unpack_from("<I", data)[0])
-                texts = [plain(chart_text(each)) for kind, each in records if kind == CHART_TEXT]
-                yield Sheet(unpack_unicode(data, 6, lenlen=1), enclosed=[Box(texts)])
+                sheet = Sheet(unpack_unicode(data, 6, lenlen=1))
+                sheet.enclosed.append(Box(chart_blocks(sheet, list(records), self.is_shown)))
+                yield sheet
+
+    def is_shown(self, number: int) -> bool:
+        """Whether the sheet that formulas name by this number is in this workbook, and not hidden."""
+        index, _ = xlrd.formula.get_externsheet_local_range(self._book, number)
+        return bool(index >= 0 and not self._book._sheet_visibility[index])
 
     def records(self, start: int | None = None) -> Iterator[tuple[int, bytes]]:
-        """The type and content of each. Of a chart, only its texts. With no `start`, the workbook's own."""
+        """The type and content of each. Of a chart, only a few kinds. With no `start`, the workbook's own."""
         stream, position, depth = self._book.mem or b"", self._book.base if start is None else start, 0
         while position + 4 <= len(stream):
             kind, length = unpack_from("<HH", stream, position)
@@ -74,7 +81,7 @@ class Book:
             depth += (kind in bofcodes) - (kind == _END)
             if not depth:
                 return
-            if depth == 1 or kind == CHART_TEXT:
+            if depth == 1 or kind in CHART_RECORDS:
                 yield kind, stream[position - length : position]
 
     def colour(self, index: int) -> Paint:
@@ -149,8 +156,3 @@ class Book:
             case xlrd.XL_CELL_ERROR:
                 return str(error_text_from_code.get(value, "#N/A"))
         return number_of(value)
-
-
-def chart_text(record: bytes) -> str:
-    """A title, a label or the name of a series."""
-    return str(unpack_unicode(record, 2, lenlen=1))

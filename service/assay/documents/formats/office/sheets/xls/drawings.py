@@ -15,7 +15,8 @@ from assay.documents.formats.office.sheets.cells import Style, shown_spans
 from assay.documents.formats.office.sheets.controls import DropDown, add_control, add_drop_down
 from assay.documents.formats.office.sheets.grid import Hidden, Sheet
 from assay.documents.formats.office.sheets.xls.art import Shape, shapes_in
-from assay.documents.formats.office.sheets.xls.book import CHART_TEXT, CONTINUE, Book, chart_text
+from assay.documents.formats.office.sheets.xls.book import CONTINUE, Book
+from assay.documents.formats.office.sheets.xls.charts import CHART_RECORDS, chart_blocks
 from assay.documents.pieces import Attachment
 
 # A sheet's records.
@@ -32,7 +33,7 @@ _SMALL_BYTES = 20_000
 @dataclass
 class _Object:
     parts: dict[int, bytes]
-    chart_texts: list[str] = field(default_factory=list)
+    chart_records: list[tuple[int, bytes]] = field(default_factory=list)
     text: str = ""
     fonts: bytes = b""
     lengths: tuple[int, int] = (0, 0)
@@ -77,9 +78,8 @@ def _add_object(book: Book, sheet: Sheet, shape: Shape, found: _Object) -> None:
     elif shape.is_word_art:
         sheet.leave_unread("WordArt", is_small=True)
     else:
-        sheet.shapes.append(
-            (shape.anchor.area[:2], Box([plain(each) for each in found.chart_texts or [text]]))
-        )
+        blocks = chart_blocks(sheet, found.chart_records, book.is_shown) or [plain(text)]
+        sheet.shapes.append((shape.anchor.area[:2], Box(blocks)))
         if shape.is_cover and kind != _NOTE:  # A note that stays open can be moved aside.
             sheet.covered.append(shape.anchor.covered)
 
@@ -112,9 +112,9 @@ def _separated(records: list[tuple[int, bytes]]) -> tuple[bytearray, dict[int, _
     drawing, objects = bytearray(), {}
     last, current = 0, _Object({})
     for kind, data in records:
-        last = last if kind in (CONTINUE, CHART_TEXT) else kind
-        if kind == CHART_TEXT:
-            current.chart_texts.append(chart_text(data))
+        last = last if kind in (CONTINUE, *CHART_RECORDS) else kind
+        if kind in CHART_RECORDS:
+            current.chart_records.append((kind, data))
         elif kind == _OBJECT:
             current = objects[len(drawing)] = _Object(dict(_object_parts(data)))
         elif kind == _TEXT:
