@@ -130,3 +130,17 @@ def test_a_replacement_character_that_the_file_itself_holds_is_no_sign_of_a_wron
 )
 def test_text_that_is_made_to_run_backwards_reads_as_it_shows(written, text):
     assert read_document(written.encode()).text == text
+
+
+@pytest.mark.parametrize(
+    ("markup", "is_in_doubt"),
+    [
+        ('<Workbook xmlns="a"><Row ss:Hidden="1">99</Row></Workbook>', True),
+        ('<w:wordDocument xmlns:w="a"><w:vanish/>99</w:wordDocument>', True),
+        ('<office:document a="b"><table:table-row table:visibility="collapse"/></office:document>', True),
+        ('<Workbook xmlns="a"><Row ss:Hidden="0">99</Row></Workbook>', False),
+        ('<Invoice Hidden="1">99</Invoice>', False),
+    ],
+)
+def test_an_office_file_in_bare_xml_is_incomplete_if_it_hides_something(markup, is_in_doubt):
+    assert bool(read_document(f'<?xml version="1.0"?>\n{markup}'.encode()).unread) == is_in_doubt
