@@ -1,6 +1,8 @@
 import pytest
+from PIL import Image
 
 from assay.documents.reading import read_document
+from support.files import saved
 from support.office import Seen, opendocument
 
 
@@ -192,3 +194,26 @@ def test_slides_read_as_the_show_displays_them():
     )
     text = read_document(opendocument("presentation", pages, STYLES, master)).text
     assert text.split() == ["Total", "141.00", "Paid", "Acme"]
+
+
+@pytest.mark.parametrize(
+    ("fill", "content", "is_covered"),
+    [
+        ('draw:fill="gradient"', "", True),
+        ('draw:fill="gradient" draw:opacity="40%"', "", False),
+        ('draw:fill="gradient" draw:opacity-name="fade"', "", False),
+        ("", '<draw:image xlink:href="a.png"/>', True),
+        ('draw:image-opacity="40%"', '<draw:image xlink:href="a.png"/>', False),
+    ],
+)
+def test_an_opaque_gradient_or_picture_covers_a_slides_text(fill, content, is_covered):
+    style = (
+        f'<style:style style:name="a" style:family="graphic"><style:graphic-properties {fill}/></style:style>'
+    )
+    place = 'svg:x="1cm" svg:y="1cm" svg:width="9cm" svg:height="2cm"'
+    page = (
+        f"<draw:page><draw:frame {place}><draw:text-box>{p('99')}</draw:text-box></draw:frame>"
+        f'<draw:frame draw:style-name="a" {place}>{content}</draw:frame></draw:page>'
+    )
+    seen = Seen(opendocument("presentation", page, style, **{"a.png": saved(Image.new("L", (9, 9)))}))
+    assert seen.text == ("" if is_covered else "99")

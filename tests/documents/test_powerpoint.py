@@ -27,6 +27,11 @@ def shape(text="", at=(50, 50), fill="", role="", about='id="2"'):
     )
 
 
+def gradient(opacity=""):
+    stop = f'<a:gs pos="0"><a:srgbClr val="1F3864">{opacity}</a:srgbClr></a:gs>'
+    return f"<a:gradFill><a:gsLst>{stop}</a:gsLst></a:gradFill>"
+
+
 def group(shapes, outer, inner):
     inner = place(*inner).replace("a:off", "a:chOff").replace("a:ext", "a:chExt")
     return f"<p:grpSp><p:grpSpPr><a:xfrm>{place(*outer)}{inner}</a:xfrm></p:grpSpPr>{shapes}</p:grpSp>"
@@ -90,6 +95,8 @@ def test_shapes_are_read_by_their_place_with_the_title_first():
         (shape(fill=NAVY, at=(0, 200, 300, 300)) + shape(line(9, fill=WHITE)), ""),
         (picture((0, 0, 300, 300)) + shape(line(9, fill=WHITE)), "9"),
         (shape("9") + shape("8", (45, 45, 120, 30), WHITE), "8"),
+        (shape("9") + shape(fill=gradient()), ""),
+        (shape("9") + shape(fill=gradient('<a:alpha val="40000"/>')), "9"),
         (shape("9") + picture((0, 0, 300, 300)), ""),
         (shape("9") + shape(at=(45, 45, 120, 30), fill="<a:noFill/>"), "9"),
     ],

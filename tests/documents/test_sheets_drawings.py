@@ -4,8 +4,9 @@ import pytest
 from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 from openpyxl.workbook.defined_name import DefinedName
+from PIL import Image
 
-from support.files import zipped
+from support.files import saved, zipped
 from support.workbooks import (
     LINKS,
     anchored,
@@ -276,3 +277,11 @@ def with_chart(source):
 )
 def test_a_chart_gives_its_text_and_only_the_values_that_no_sheet_shows(source, rest):
     assert lines_of(with_chart(source)) == ["Tea\t5", "Sales", "Best", *rest]
+
+
+@pytest.mark.parametrize(("mode", "row"), [("RGB", "Total"), ("RGBA", "Total\t910")])
+def test_a_picture_covers_the_cells_under_it_unless_it_may_be_see_through(mode, row):
+    shape = PICTURE.replace("</pic>", '<spPr><a:prstGeom prst="rect"/></spPr></pic>')
+    members = members_of(with_drawing(new_sheet(["Total", 910]), anchored(shape, (0, 1, 1, 2))))
+    members["xl/media/image1.png"] = saved(Image.new(mode, (9, 9)))
+    assert lines_of(zipped(members)) == [row]

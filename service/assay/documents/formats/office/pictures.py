@@ -39,8 +39,8 @@ def embedded(part: Part | None, preview: Iterable[Block] = ()) -> list[Block]:
     ]
 
 
-def is_opaque(part: Part | None) -> bool:
-    image = _opened(part.content) if part else None
+def is_opaque(content: bytes) -> bool:
+    image = _opened(content)
     return image is not None and not image.has_transparency_data
 
 

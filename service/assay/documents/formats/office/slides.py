@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from assay.documents.formats.office.blocks import LOWEST_AREA, MAY_BE_COVERED, Block, Box, Grid, Paragraph
-from assay.documents.formats.office.colours import BLACK, VARIED, Colour, Paint, is_alike
+from assay.documents.formats.office.colours import BLACK, VARIED, Paint, is_alike
 from assay.documents.formats.office.runs import Run, has_text
 from assay.documents.pieces import Rectangle
 
@@ -88,7 +88,7 @@ def _ground(bounds: Rectangle, below: Sequence[Shape], background: Paint) -> Pai
 
 def _is_patch(cover: Shape, shape: Shape, ground: Paint) -> bool:
     """Whether it may be there to hide some of the shape's text. Only a layout would tell which words."""
-    if not isinstance(cover.fill, Colour) or min(_shared(cover.bounds, shape.bounds)) < LOWEST_AREA:
+    if min(_shared(cover.bounds, shape.bounds)) < LOWEST_AREA:
         return False
     if cover.blocks:  # Other words may have been put over its own.
         return is_alike(cover.fill, ground) and _share(cover.bounds, shape.bounds) > 0.5

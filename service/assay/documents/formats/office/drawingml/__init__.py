@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element
 from assay.documents.formats.office.blocks import Block, Box
 from assay.documents.formats.office.colours import VARIED
 from assay.documents.formats.office.drawingml.charts import chart_blocks
-from assay.documents.formats.office.drawingml.palette import Palette, share
+from assay.documents.formats.office.drawingml.palette import Palette, fill_in, share
 from assay.documents.formats.office.drawingml.text import list_style_of, text_blocks
 from assay.documents.formats.office.markup import attribute, child, is_true
 from assay.documents.formats.office.package import Part
-from assay.documents.formats.office.pictures import picture
+from assay.documents.formats.office.pictures import is_opaque, picture
 from assay.documents.pieces import Rectangle, Unread
 
 EMU_PER_POINT = 12_700
@@ -18,6 +18,18 @@ EMU_PER_POINT = 12_700
 
 def is_hidden(shape: Element) -> bool:
     return is_true(attribute(shape, "cNvPr", "hidden") or attribute(shape, "*/cNvPr", "hidden"))
+
+
+def has_opaque_art(shape: Element, part: Part) -> bool:
+    """Whether it is filled with a picture, a gradient or a pattern, through which nothing shows."""
+    if (source := shape.find("blipFill/blip")) is not None:
+        has_effects = any(effect.tag != "extLst" for effect in source)
+        image = part.linked(source.get("r:embed"))
+        return image is not None and not has_effects and is_opaque(image.content)
+    fill = fill_in(child(shape, "spPr"))
+    if fill is None or fill.tag not in ("gradFill", "pattFill") or not len(fill):
+        return False
+    return all(share(each.get("val")) >= 1 for each in fill.iter("alpha"))
 
 
 def shape_blocks(

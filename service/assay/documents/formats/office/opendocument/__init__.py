@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.blocks import Block, Patch, plain
-from assay.documents.formats.office.colours import VARIED, WHITE, Colour
+from assay.documents.formats.office.colours import VARIED, WHITE
 from assay.documents.formats.office.markup import attribute, child, is_false, is_true, points
 from assay.documents.formats.office.opendocument.shapes import Shapes, is_box, is_switched_off, members_of
 from assay.documents.formats.office.opendocument.styles import Properties, Styles, fill_of
@@ -113,12 +113,11 @@ def _slide(file: _File, page: Element, viewer: Viewer) -> Iterator[Piece]:
 
 
 def _shape(element: Element, shapes: Shapes, *, may_move: bool = False) -> Shape:
-    fill = shapes.fill(element)
     return Shape(
         bounds=_bounds(element),
         blocks=shapes.contents(element),
-        fill=fill,
-        is_cover=is_box(element) and isinstance(fill, Colour) and not may_move,
+        fill=shapes.fill(element),
+        is_cover=is_box(element) and shapes.is_opaque(element) and not may_move,
         is_title=element.get("class") == "title",
     )
 

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.blocks import LOWEST_AREA, Block, Box, Patch, plain
-from assay.documents.formats.office.colours import VARIED, Paint
+from assay.documents.formats.office.colours import VARIED, Colour, Paint
 from assay.documents.formats.office.markup import attribute, is_false, points, sheet_name_in
 from assay.documents.formats.office.opendocument.forms import entered_in
 from assay.documents.formats.office.opendocument.styles import Properties, Styles, fill_of, merged
 from assay.documents.formats.office.opendocument.tables import ReadBlocks
 from assay.documents.formats.office.package import Package
-from assay.documents.formats.office.pictures import embedded, picture, size_in_points
+from assay.documents.formats.office.pictures import embedded, is_opaque, picture, size_in_points
 from assay.documents.pieces import Attachment, File, Rectangle, Unread
 
 SHAPES = frozenset(
@@ -22,6 +22,7 @@ SHAPES = frozenset(
     )
 )
 
+_OPACITIES = ("opacity", "image-opacity")
 _AFTER_SHEET = re.compile(r"\.\$?[A-Z]+\$?\d")  # What follows its name, in `Sales.B2:Sales.B9`.
 _UNREAD_OBJECT = Unread("An embedded object is of a kind that Assay doesn't read. Save the file as a PDF.")
 
@@ -86,6 +87,18 @@ class Shapes:
             return VARIED
         stated = self._styles.of_shape(shape, "graphic")
         return fill_of(stated if shape.tag == "frame" else {"fill": "solid", **stated})
+
+    def is_opaque(self, shape: Element) -> bool:
+        """Whether nothing shows through its colour, its gradient or its picture."""
+        stated = self._styles.of_shape(shape, "graphic")
+        if stated.get("opacity-name") or any(
+            points(stated.get(name), default=100) < 100 for name in _OPACITIES
+        ):
+            return False
+        if (address := attribute(shape, "image", "href")) and shape[0].tag == "image":
+            image = self._package.find(address)
+            return image is not None and is_opaque(image.content)
+        return stated.get("fill") == "gradient" or isinstance(self.fill(shape), Colour)
 
     def wallpaper(self, stated: Properties) -> Iterator[Block]:
         """The picture that fills a shape or a page."""

@@ -13,6 +13,7 @@ from assay.documents.formats.office.colours import VARIED, WHITE, Colour, Paint
 from assay.documents.formats.office.drawingml import (
     EMU_PER_POINT,
     graphic_blocks,
+    has_opaque_art,
     is_hidden,
     pictures_in,
     shape_blocks,
@@ -21,7 +22,7 @@ from assay.documents.formats.office.drawingml.palette import Palette, fill_in
 from assay.documents.formats.office.drawingml.text import list_style_of
 from assay.documents.formats.office.markup import attribute, child, integer, is_false, is_true, points
 from assay.documents.formats.office.package import Part
-from assay.documents.formats.office.pictures import embedded, is_opaque
+from assay.documents.formats.office.pictures import embedded
 from assay.documents.formats.office.powerpoint.frames import TURN, Frame
 from assay.documents.formats.office.powerpoint.placeholders import models_of, placeholder_of, role_of
 from assay.documents.formats.office.powerpoint.tables import grid_of
@@ -102,7 +103,7 @@ class _Slide:
         if placeholder_of(element) is not None and not blocks:
             fill = None  # An empty placeholder is not drawn at all.
         is_cover = (
-            (isinstance(fill, Colour) or _is_opaque_picture(element, part))
+            (isinstance(fill, Colour) or has_opaque_art(element, part))
             and attribute(element, "spPr/prstGeom", "prst") in ("rect", "roundRect")
             and frame.is_exact
             and integer(transform.get("rot")) % (TURN // 4) == 0
@@ -133,10 +134,3 @@ class _Slide:
             yield from embedded(part.linked(source.get("r:id")), pictures_in(child(source, "pic"), part))
         else:
             yield from graphic_blocks(data, part, self._palette)
-
-
-def _is_opaque_picture(shape: Element, part: Part) -> bool:
-    source = shape.find("blipFill/blip")
-    if source is None or any(effect.tag != "extLst" for effect in source):
-        return False
-    return is_opaque(part.linked(source.get("r:embed")))

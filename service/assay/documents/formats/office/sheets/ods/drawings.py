@@ -3,7 +3,6 @@
 from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.blocks import Box
-from assay.documents.formats.office.colours import Colour
 from assay.documents.formats.office.markup import points
 from assay.documents.formats.office.opendocument.forms import chosen_in, entered_in
 from assay.documents.formats.office.opendocument.shapes import is_box, members_of
@@ -34,8 +33,8 @@ class Drawings:
             if shape.tag == "control":
                 self._add_control(sheet, self._shapes.control(shape), anchor)
                 continue
-            fill = self._shapes.fill(shape)
-            if isinstance(fill, Colour) and is_box(shape) and shape is element and anchor is not NOWHERE:
+            fill, is_whole = self._shapes.fill(shape), shape is element and anchor is not NOWHERE
+            if is_whole and is_box(shape) and self._shapes.is_opaque(shape):
                 sheet.covered.append(anchor.covered)
             sheet.shapes.append((anchor.area[:2], Box(self._shapes.contents(shape), fill)))
 

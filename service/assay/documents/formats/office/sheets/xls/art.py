@@ -19,6 +19,7 @@ _TURN, _WORD_ART, _SHOWN_PICTURE, _FILL_KIND, _FILL_COLOUR, _OPACITY = 0x04, 0xC
 _FILL_PICTURE, _FILL_FLAGS, _SHAPE_FLAGS = 0x186, 0x1BF, 0x3BF
 # Each flag has another, 16 bits up, that says whether it is set at all.
 _IS_HIDDEN, _IS_FILLED, _SETS_FILLED = 0x20002, 0x10, 0x100000
+_CLEAR_COLOUR = 0x107
 _RECTANGLES = (1, 202)
 _BITMAPS = (0xF01D, 0xF01E, 0xF029, 0xF02A)  # JPEG, PNG, TIFF, and JPEG in CMYK.
 
@@ -50,6 +51,12 @@ class Shape:
     def is_cover(self) -> bool:
         is_box = self.form in _RECTANGLES and not self.is_grouped and not self.properties.get(_TURN)
         return is_box and self.is_opaque
+
+    @property
+    def is_upright_picture(self) -> bool:
+        """Whether it is a picture that fills its anchor, with none of its colours made see-through."""
+        is_plain = not (self.is_grouped or self.properties.get(_TURN) or _CLEAR_COLOUR in self.properties)
+        return is_plain and _SHOWN_PICTURE in self.properties
 
     @property
     def is_word_art(self) -> bool:

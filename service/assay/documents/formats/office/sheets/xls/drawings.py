@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from struct import iter_unpack, unpack_from
 
 from assay.documents.formats.office.blocks import Box, plain
+from assay.documents.formats.office.pictures import is_opaque
 from assay.documents.formats.office.runs import tick_box
 from assay.documents.formats.office.sheets.anchors import Anchor
 from assay.documents.formats.office.sheets.cells import Style, shown_spans
@@ -103,6 +104,8 @@ def _add_picture(sheet: Sheet, shape: Shape, pictures: list[Attachment | int]) -
         picture = pictures[number - 1] if number <= len(pictures) else 0
         if isinstance(picture, Attachment):
             sheet.enclosed.append(picture)
+            if shape.is_upright_picture and is_opaque(picture.file.content):
+                sheet.covered.append(shape.anchor.covered)
         else:
             sheet.leave_unread("a picture that is no JPEG, PNG or TIFF", is_small=picture < _SMALL_BYTES)
 

@@ -5,7 +5,13 @@ from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.blocks import Block, Box
 from assay.documents.formats.office.colours import VARIED, WHITE, Colour
-from assay.documents.formats.office.drawingml import EMU_PER_POINT, graphic_blocks, is_hidden, shape_blocks
+from assay.documents.formats.office.drawingml import (
+    EMU_PER_POINT,
+    graphic_blocks,
+    has_opaque_art,
+    is_hidden,
+    shape_blocks,
+)
 from assay.documents.formats.office.markup import attribute, child, integer, points
 from assay.documents.formats.office.package import Part
 from assay.documents.formats.office.pictures import picture
@@ -54,7 +60,7 @@ class Drawings:
             for shape in self._shown_shapes(element):
                 fill = self._palette.fill_of_shape(shape) if shape.tag == "sp" else VARIED
                 is_whole = spans_cells and element.find("grpSp") is None
-                if is_whole and isinstance(fill, Colour) and _is_box(shape):
+                if is_whole and _is_box(shape) and (isinstance(fill, Colour) or has_opaque_art(shape, part)):
                     self._sheet.covered.append(anchor.covered)
                 if fill is None and is_bare and spans_cells and self._is_on_white(anchor.area):
                     fill = WHITE
