@@ -14,6 +14,7 @@ from assay.documents.reading import read_document
         "<table><tr><td>1</td></tr></table>\nWhy has that no border?",
         "<div> in a <p></p> breaks the page\nOrder: 77",
         "<div>s overlap\n\nFrom: Ann <ann@example.org>\nOrder: 77",
+        "<table><tr><td> shows no border.\nFrom: Ann <ann@example.org>\nOrder: 77",
         "<html> lacks a language",
         "<title> is stale. It should be:\n\n    <title>Bill</title>\n\nOrder: 77",
         "<main> INFO started\n<main> ERROR no List<String> at 10:02\n",

@@ -53,16 +53,20 @@ def is_html(content: bytes) -> bool:
 def _is_spoken_of(opening: re.Match[str], sample: str) -> bool:
     """As in "<table> has no border", or a log with "<main>" before each line."""
     name, rest = opening[1], sample[opening.end() :]
-    if not rest.strip() or rest.lstrip().startswith("<"):
+    lines = [line.strip() for line in sample.splitlines()[1:] if line.strip()]
+    is_mostly_bare = bool(lines) and 2 * sum(line.startswith("<") for line in lines) <= len(lines)
+    if not rest.strip():
         return False
+    if rest.lstrip().startswith("<"):  # As in "<table><tr><td> shows no border".
+        has_markup_below = any(tag[1] in _ELEMENTS for line in lines for tag in _TAG.findall(line))
+        is_markup = has_markup_below or "</" in sample or _ENTITY_OR_BREAK.search(sample)
+        return name == "table" and is_mostly_bare and not is_markup
     if name in _HOLD_NO_TEXT:
         return True
     tags = _TAG.findall(sample)
     opened, closed = (sum(tag[:2] == (slash, name) for tag in tags) for slash in ("", "/"))
     if closed >= opened or _ENTITY_OR_BREAK.search(sample):
         return False
-    lines = [line.strip() for line in sample.splitlines()[1:] if line.strip()]
-    is_mostly_bare = bool(lines) and 2 * sum(line.startswith("<") for line in lines) <= len(lines)
     if rest[0] in " \t:,'":
         return is_mostly_bare or not any(slash or more for slash, _, more in tags)
     return is_mostly_bare and sum(other in _ELEMENTS for _, other, _ in tags) == 1
