@@ -31,6 +31,7 @@ HIDING = [
     "color: rgba(0, 0, 0, 0)",
     "color: navy; background: #000080 none no-repeat",
     "background-color: black",
+    "filter: blur(6px)",
     "--ink: var(--paper); --paper: white; color: var(--ink)",
     "--shown: none; display: var(--shown)",
 ]
@@ -58,6 +59,7 @@ SHOWING = [
     "color: transparent; background: red; -webkit-background-clip: text",
     "color: var(--ink)",
     "color: color()",
+    "filter: blur(.5px)",
     "--ink: var(--ink) var(--ink); color: var(--ink)",
     "--brand: navy; color: white; background: var(--brand)",
 ]
@@ -109,6 +111,8 @@ def test_text_is_read_only_if_it_can_be_seen(form, style):
         "<style>p::after { content: attr(title); opacity: 0 } p::before { content: '\\f101' }</style>"
         "<p title=99>5",
         "<details open><summary></summary>5</details>",
+        "<video>99</video><progress>99</progress><iframe>99</iframe><input type=range value=99>5",
+        "<iframe hidden srcdoc=99></iframe>5",
         "<pre>5<span hidden>99</span></pre>",
         "<input placeholder=99><textarea placeholder=99></textarea><input value=5>",
         "<input value=99 style='visibility: hidden'>5",
@@ -145,6 +149,7 @@ def test_of_a_page_only_what_a_screen_shows_is_read(page):
         ("1<span style='font-size: 0'>9</span>00", "100"),
         ("<table><tr><td>a<td style='visibility: hidden'>9<td>1<tr><td>b<td>2<td>3", "a\t\t1\nb\t2\t3"),
         ("<style>b { display: block }</style><b>2</b><b>15</b>", "2\n15"),
+        ("<b style='margin-right: 6px'>-</b>34", "-34"),
         ("34<small>95</small>", "34^95"),
         ("<p style='display: flex'><b style='font-size: 32px'>34</b><b>95</b>", "34^95"),
         ("<p style='display: flex'><b>Seats</b><small>95</small>", "Seats 95"),
@@ -166,6 +171,7 @@ def test_what_is_struck_out_or_raised_is_marked(page, text):
         ("padding: 0 2px", "1203"),
         ("display: inline-block", "1203"),
         ("width: 6em", "1203"),
+        ("display: inline-block; width: 2px", "1203"),
     ],
 )
 def test_figures_that_a_style_sets_apart_are_not_one_number(style, text):
@@ -215,3 +221,26 @@ def test_a_folded_section_shows_only_its_summary():
     document = read_document(b"<!DOCTYPE html><details><summary>History</summary>99<p>98</details>5")
     assert document.text == "History\n5"
     assert "folded away" in document.small_unread[0]
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<ol><li>a<li hidden>x<li>b<ul><li>c</ul><li value=7>d<li>e</ol>", "1. a\n2. b\nc\n7. d\n8. e"),
+        ("<ol start=3 type=I><li>a<ol type=a><li>b</ol><li>c</ol>", "III. a\na. b\nIV. c"),
+        ("<ol reversed><li>a<li>b</ol>", "2. a\n1. b"),
+        ("<ol style='list-style: none'><li>a</ol><ol><li style='display: block'>b</ol>", "a\nb"),
+        ("<link rel=stylesheet href=site.css><ol class=crumbs><li>a</ol>", "a"),
+    ],
+)
+def test_a_lists_items_have_the_numbers_that_a_browser_gives_them(page, text):
+    assert read_document(f"<!DOCTYPE html>{page}".encode()).text == text
+
+
+def test_a_frame_that_the_page_itself_holds_is_read():
+    assert words("<iframe srcdoc='<p>Total 5<p hidden>99'></iframe>") == [
+        "Attachment:",
+        "frame",
+        "Total",
+        "5",
+    ]

@@ -35,6 +35,7 @@ def shape(properties, text=""):
         (r"1{\v 9}2\v 9\v0 3\v 9\plain 4", "1234"),
         (r"1{\cf1 9}2{\fs2 9}", "1 2"),
         (r"{\cf1\highlight2 8}{\cf1\chcbpat2 9}{\cf2\highlight2 7}", "89"),
+        (r"\fs48 34\fs20 95 each", "34^95 each"),
         (r"\cbpat2\cf1 8\par\pard 9", "8"),
         (r"{\strike 3}{\strike 0}{\strike0 40}{\striked1 5}", "~~30~~40~~5~~"),
         (r"{\deleted 910}{\revised 640}", "640"),

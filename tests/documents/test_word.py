@@ -98,6 +98,8 @@ RUNS = [
     (run(1) + run(9, '<w:highlight w:val="black"/>'), "1"),
     (run(9, '<w:highlight w:val="yellow"/>'), "9"),
     (run(9, '<w:shd w:val="clear" w:fill="000000"/>'), "9"),
+    (run(34, '<w:sz w:val="48"/>') + run(95, '<w:sz w:val="20"/>'), "34^95"),
+    (run(34, '<w:sz w:val="22"/>') + run(95, '<w:sz w:val="20"/>'), "3495"),
     (run(9, WHITE + DARK), "9"),
     (run(9, f'{WHITE}<w:shd w:val="solid" w:color="000000" w:fill="FFFFFF"/>'), "9"),
     (field("MERGEFIELD total", "12"), "12"),

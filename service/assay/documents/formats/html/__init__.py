@@ -1,7 +1,8 @@
 """Web pages and the HTML of mail, as a browser shows them. Nothing is fetched and no script is run.
 
 - `css`, `style`, `hiding` and `looks` work out how each element looks.
-- `text` writes what then shows, with the help of `line`, `tables` and `fields`. `pictures` gives the rest.
+- `text` writes what then shows, with the help of `line`, `lists`, `tables` and `fields`.
+- `pictures` gives what is shown and is no text.
 - `doubts` says where that may not be what a person sees.
 """
 

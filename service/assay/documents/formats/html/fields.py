@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+_SHOW_NO_VALUE = ("hidden", "password", "range", "file", "image", "color")
 _PROMPT = re.compile(
     r"\W*(?:please\b|(?:select|choose|pick)(?:\W*$| (?:an?|one|your|the) ))|[-–—].*[-–—]$", re.I
 )
@@ -13,7 +14,7 @@ def entered_in(field: LexborNode) -> str:
     kind = (field.attributes.get("type") or "").lower()
     if kind in ("checkbox", "radio"):
         return "☒" if "checked" in field.attributes else "☐"
-    return "" if kind in ("hidden", "password") else field.attributes.get("value") or ""
+    return "" if kind in _SHOW_NO_VALUE else field.attributes.get("value") or ""
 
 
 def chosen_in(field: LexborNode) -> str:

@@ -7,6 +7,7 @@ FAINTEST = 0.035  # Of the way from black to white. #f7f7f7 on white is fainter.
 TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
 _FAR = 900  # Pixels. What is moved off the screen is moved by 999 or 9999.
 _SMALLEST_PATCH = 8  # Pixels. A smaller box is a rule or a dot.
+_LEAST_BLUR = 4  # Pixels. Ordinary print can't be read through this much.
 _HOLD_OPEN = {
     "height": ("min-height", "padding-top", "padding-bottom"),
     "width": ("min-width", "flex", "flex-grow"),
@@ -21,6 +22,8 @@ def conceals(tag: str, style: Style, *, is_box: bool) -> bool:
     if (opacity is not None and opacity <= FAINTEST) or _is_far_off(style, is_box=is_box):
         return True
     if style.word("content-visibility") == "hidden" or _is_clipped_away(style):
+        return True
+    if (next(iter(style.calls("filter").get("blur", [])), 0) or 0) >= _LEAST_BLUR:
         return True
     if not is_box:
         return False

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 from operator import itemgetter
 
+from assay.documents.formats.cents import are_small_cents
 from assay.documents.formats.html.looks import Look
 from assay.documents.pieces import struck_out
 
@@ -12,8 +13,6 @@ EDGE = "\0"
 
 _STRETCH = re.compile(r"\S(?:[^\n]*\S)?")
 _DECIMALS = re.compile(r"[.,]\d")
-_CENTS = re.compile(r"\d\d\s*\Z")
-_CENTS_SIZE = 0.85  # Of the digits before them. `<small>` is 0.83.
 
 
 class Line:
@@ -35,13 +34,18 @@ class Line:
         """What follows is in another box."""
         self._wants_gap = True
 
+    def add_margin(self) -> None:
+        """What follows stands a little apart. A minus still belongs to it."""
+        self._wants_gap |= self._last not in "-−"
+
     def add_text(self, text: str, look: Look) -> None:
         if not look.shows_text and not text.isspace():
             text = "" if look.is_minute else " "
         if not text:
             return
         has_moved, starts_with_digit = look.level != self._level, text[0].isdigit()
-        if (look.level > 0 and has_moved and starts_with_digit) or self._is_cents(text, look):
+        are_cents = not has_moved and are_small_cents(self._last, text, self._font_size, look.font_size)
+        if (look.level > 0 and has_moved and starts_with_digit) or are_cents:
             text = f"^{text}"
         elif self._wants_gap and not (self._last.isspace() or text[0].isspace() or _DECIMALS.match(text)):
             self._stretches.append((" ", False))
@@ -51,11 +55,6 @@ class Line:
         self._last, self._wants_gap = text[-1], False
         self._font_size = look.font_size
         self._level = 0 if text.isspace() else look.level
-
-    def _is_cents(self, text: str, look: Look) -> bool:
-        """Two digits in far smaller print end a price, whether or not anything says that they are raised."""
-        is_smaller = look.font_size <= _CENTS_SIZE * self._font_size
-        return is_smaller and self._last.isdigit() and look.level == self._level and bool(_CENTS.match(text))
 
     def finish(self) -> str:
         parts = []

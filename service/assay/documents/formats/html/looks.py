@@ -24,9 +24,11 @@ _SMALLEST_FONT = 2  # Pixels. Mail hides its preview text at 0 or 1.
 _LEAST_GAP = 5  # Pixels. A space is about 4, and less than that sets a word's marked letters apart.
 
 _UNSHOWN = frozenset((
-    *("head", "script", "style", "template", "datalist", "title", "rt", "rp", "iframe", "noembed"),
+    *("head", "script", "style", "template", "datalist", "title", "rt", "rp", "noembed"),
     *("defs", "desc", "metadata", "symbol", "clipPath", "mask"),  # Of SVG.
 ))  # fmt: skip
+# What these hold is for browsers that lack them.
+_HOLD_FALLBACK = ("iframe", "audio", "video", "progress", "meter")
 _HOLD_NOTHING = ("br", "img", "input", "select", "textarea")
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure"
@@ -39,6 +41,7 @@ _BROWSERS_OWN = {
     "mark": "color: black; background: yellow",
     "dialog": "color: black; background: white",
     "bdo": "unicode-bidi: bidi-override",
+    "ol": "list-style-type: decimal",
     "small": "font-size: smaller",
     "sub": "vertical-align: sub",
     "svg": "color: var(--fill); background-image: url()",  # Its text is painted otherwise, over shapes.
@@ -53,6 +56,7 @@ _ATTRIBUTES = {
     "size": ("font-size", ("font",)),
     **{name: (name, ("g", "text", "tspan")) for name in ("display", "visibility", "opacity")},
 }
+_LIST_TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _UNMEASURED = {"size": "medium", "background": "url()"}  # Whatever they say, the text can be seen.
 _BARE_HEX = re.compile(r"[0-9a-f]{6}", re.IGNORECASE)
 
@@ -63,8 +67,13 @@ class Look(NamedTuple):
     is_block: bool = False
     parts_children: bool = False
     """Whether each child is a box of its own, as in `display: flex`."""
-    gaps: tuple[bool, bool] = (False, False)
+    is_column: bool = False
+    """Whether it stands in a place of its own on its line."""
+    margins: tuple[bool, bool] = (False, False)
     """Whether there is room before it, and after it, that parts it from its neighbours as a space would."""
+    numbering: str = ""
+    """Its `list-style-type`."""
+    is_list_item: bool = False
     is_reversed: bool = False
     """Whether its characters are set from right to left, whatever their script."""
     is_struck: bool = False
@@ -160,10 +169,13 @@ class _Stylist:
             implied.append("display: none")
         if tag == "a" and "href" in attributes:
             implied.append("color: #00e")
+        if tag in ("ol", "li") and (numbering := _LIST_TYPES.get(attributes.get("type") or "")):
+            implied.append(f"list-style-type: {numbering}")
         if tag == "table" and not self._has_doctype:  # A quirk that browsers keep for old pages.
             implied.append("font-size: medium")
         if not self._sheets.are_whole and ("class" in attributes or "id" in attributes):
             implied.append("color: var(--missing); background-color: var(--missing); font-size: medium")
+            implied.append("list-style-type: none")
         for name, written in attributes.items():
             stands_for, tags = _ATTRIBUTES.get(name, ("", ()))
             if written and tag in tags:
@@ -189,7 +201,10 @@ class _Stylist:
         return Look(
             is_block=is_block,
             parts_children=display.endswith(("flex", "grid")),
-            gaps=_gaps(style, is_box=is_box, is_placed=is_placed),
+            is_column=is_placed or _is_column(style, is_box=is_box),
+            margins=(_has_margin(style, "left"), _has_margin(style, "right")),
+            numbering=_numbering(tag, style, parent),
+            is_list_item=display == "list-item" or (tag == "li" and not display),
             is_reversed=style.word("unicode-bidi").endswith("override") and style.word("direction") == "rtl",
             is_struck=parent.is_struck
             or tag in ("del", "s", "strike")
@@ -241,7 +256,7 @@ def looks_of(
 
 def shown_children(element: LexborNode) -> Iterator[LexborNode]:
     """With its text. A `<details>` that is closed shows only its summary."""
-    children = element.iter(include_text=True)
+    children = iter(()) if element.tag in _HOLD_FALLBACK else element.iter(include_text=True)
     return (each for each in children if each.tag == "summary") if is_folded(element) else children
 
 
@@ -249,16 +264,22 @@ def is_folded(element: LexborNode) -> bool:
     return element.tag == "details" and "open" not in element.attributes
 
 
-def _gaps(style: Style, *, is_box: bool, is_placed: bool) -> tuple[bool, bool]:
-    """A box with a width of its own is a column. One without may be a single letter, such as an initial."""
-    is_column = is_box and (style.sign("width") > 0 or style.sign("min-width") > 0)
-    if is_column or is_placed or style.word("float") == "right" or style.word("display") == "table-cell":
-        return True, True
-    before, after = (
-        (style.length(f"margin-{side}") or 0) + (style.length(f"padding-{side}") or 0) >= _LEAST_GAP
-        for side in ("left", "right")
-    )
-    return before, after
+def _is_column(style: Style, *, is_box: bool) -> bool:
+    """A box without a width of its own may be a single letter, such as an initial."""
+    for name in ("width", "min-width") if is_box else ():
+        if style.sign(name) > 0 and (style.length(name) or _LEAST_GAP) >= _LEAST_GAP:
+            return True
+    return style.word("float") == "right" or style.word("display") == "table-cell"
+
+
+def _has_margin(style: Style, side: str) -> bool:
+    return (style.length(f"margin-{side}") or 0) + (style.length(f"padding-{side}") or 0) >= _LEAST_GAP
+
+
+def _numbering(tag: str, style: Style, parent: Look) -> str:
+    if "list-style-type" not in style.values:
+        return "" if tag in ("ul", "menu") else parent.numbering
+    return next((word for word in style.words("list-style-type") if word not in ("inside", "outside")), "")
 
 
 def _level(tag: str, style: Style, *, is_small_figure: bool) -> int:

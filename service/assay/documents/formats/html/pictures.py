@@ -1,4 +1,4 @@
-"""A page's pictures and drawings."""
+"""A page's pictures, drawings and frames."""
 
 import re
 from base64 import b64decode
@@ -27,6 +27,9 @@ def pictures_in(page: LexborHTMLParser, looks: Mapping[int, Look]) -> Iterator[P
     addresses = map(_address, shown("img, image"))
     for number, address in enumerate((each for each in addresses if each.startswith("data:")), start=1):
         yield Attachment(f"picture {number}", File(_data(address)), is_inline=True)
+    for frame in shown("iframe[srcdoc]"):
+        if content := frame.attributes.get("srcdoc"):
+            yield Attachment("frame", File(f"<!DOCTYPE html>{content}".encode(), "utf-8"))
     for drawing in shown("svg:not(svg svg)"):
         outlines = "".join(path.attributes.get("d") or "" for path in drawing.css("path"))
         if len(_PEN_DOWN.findall(outlines)) > _ICON_STROKES:

@@ -18,6 +18,7 @@ _SYNONYMS = {
     "-webkit-text-fill-color": "color",
     "-webkit-text-stroke": "text-shadow",
     "animation-name": "animation",
+    "list-style": "list-style-type",
     "text-decoration-line": "text-decoration",
 }
 _BACKGROUND_KEYWORD = re.compile(

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from assay.documents.formats.html.fields import chosen_in, entered_in
 from assay.documents.formats.html.line import EDGE, Line
+from assay.documents.formats.html.lists import labels_in
 from assay.documents.formats.html.looks import Generated, Look, shown_children
 from assay.documents.formats.html.tables import rows_of, with_tables
 from assay.documents.formats.overrides import END_OF_OVERRIDE, OVERRIDE
@@ -27,6 +28,7 @@ def _within(element: LexborNode, looks: Mapping[int, Look]) -> str:
     line = Line()
     opened = [(shown_children(element), looks[element.mem_id])]
     _open(line, looks[element.mem_id])
+    labels: dict[int, str] = {}
     while opened:
         children, look = opened[-1]
         child = next(children, None)
@@ -43,6 +45,10 @@ def _within(element: LexborNode, looks: Mapping[int, Look]) -> str:
         elif own := looks.get(child.mem_id):
             if own.is_block:
                 line.add_break(EDGE)
+            if child.tag == "ol":
+                labels.update(labels_in(child, looks))
+            elif label := labels.pop(child.mem_id, ""):
+                line.add_text(f"{label} ", own._replace(is_struck=False))
             if not _write_whole(child, line, looks):
                 _open(line, own)
                 opened.append((shown_children(child), own))
@@ -52,8 +58,10 @@ def _within(element: LexborNode, looks: Mapping[int, Look]) -> str:
 
 
 def _open(line: Line, look: Look) -> None:
-    if look.gaps[0]:
+    if look.is_column:
         line.add_gap()
+    elif look.margins[0]:
+        line.add_margin()
     if look.is_reversed:
         line.add_break(OVERRIDE)
     if look.before:
@@ -65,8 +73,10 @@ def _close(line: Line, look: Look) -> None:
         _add_generated(line, look.after)
     if look.is_reversed:
         line.add_break(END_OF_OVERRIDE)
-    if look.gaps[1]:
+    if look.is_column:
         line.add_gap()
+    elif look.margins[1]:
+        line.add_margin()
 
 
 def _add_generated(line: Line, generated: Generated) -> None:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from assay.documents.formats.cents import are_small_cents
 from assay.documents.formats.office.colours import Paint, is_alike
 from assay.documents.pieces import struck_out
 
@@ -40,6 +41,8 @@ class Look:
     is_superscript: bool = False
     rise: float = 0
     """In points above the line."""
+    size: float = 0
+    """In points, or 0 if it isn't stated."""
     font: str = ""
 
     def is_lost_on(self, ground: Paint) -> bool:
@@ -71,6 +74,9 @@ def tick_box(caption: str = "", *, is_ticked: bool) -> str:
 def shown_text(runs: Iterable[Run], ground: Paint) -> str:
     """`ground` is what lies behind them. Struck text is written `~~100~~`, and raised digits `34^95`."""
     shown = [_as_seen(run, ground) for run in runs if run.text and not run.look.is_hidden]
+    for at, (before, run) in enumerate(pairwise(shown), start=1):
+        if are_small_cents(before.text, run.text, before.look.size, run.look.size):
+            shown[at] = Run(run.text, replace(run.look, is_superscript=True))
     baseline = max(0, min((run.look.rise for run in shown if run.text.strip()), default=0))
 
     def marks(run: Run) -> tuple[bool, bool]:

@@ -105,5 +105,6 @@ def _look(layers: Sequence[Element], palette: Palette) -> Look:
         is_struck=stated.get("strike", "noStrike") != "noStrike",
         is_capitals=stated.get("cap") == "all",
         is_superscript=share(stated.get("baseline")) > 0,
+        size=points(stated.get("sz"), 100),
         font=parts["latin"].get("typeface", "") if "latin" in parts else "",
     )

@@ -99,5 +99,6 @@ def look_of(stated: Properties) -> Look:
         is_capitals=stated.get("text-transform") == "uppercase",
         # In per cent of the font's height. Converters from PDF move runs by less to keep them in place.
         is_superscript=position.startswith("super") or points(position) >= 15,
+        size=0 if size.endswith("%") else points(size),
         font=stated.get("font-family", stated.get("font-name", "")).strip("'"),
     )

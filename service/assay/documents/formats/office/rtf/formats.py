@@ -79,7 +79,8 @@ def _styled(look: Look, word: Word, tables: Tables) -> Look:
             distance = (_USUAL_RISE if word.number is None else word.number) / 2
             return replace(look, rise=distance if word.name == "up" else -distance)
         case "fs":
-            return replace(look, is_blank=0 < (word.number or 0) / 2 < SMALLEST_SIZE)
+            size = (word.number or 0) / 2
+            return replace(look, size=size, is_blank=0 < size < SMALLEST_SIZE)
         case "f":
             return replace(look, font=tables.font(word))
         case "cf":

@@ -119,6 +119,7 @@ class Styles:
             is_capitals=toggled("caps"),
             is_superscript=value("vertAlign") == "superscript",
             rise=points(value("position"), 2),
+            size=points(value("sz"), 2),
             font=value("rFonts", "ascii"),
         )
 
