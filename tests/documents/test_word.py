@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -366,3 +367,24 @@ def test_a_word_document_keeps_its_tables_with_the_heading_that_it_marks():
         [row and document.text[slice(*row)] for row in (each.heading, *each.rows())]
         for each in document.tables
     ] == [["Item\t2026", "Tea\t5"], [None, "Item\t2026", "Tea\t5"]]
+
+
+def placed_box(left, top):
+    place = (
+        f'<wp:positionH relativeFrom="column"><wp:posOffset>{left * 12_700}</wp:posOffset></wp:positionH>'
+        f'<wp:positionV relativeFrom="paragraph"><wp:posOffset>{top * 12_700}</wp:posOffset></wp:positionV>'
+    )
+    box = shape(solid("FFFFFF"), paragraph("640"))
+    return re.sub("<wp:extent[^>]*>", f'{place}<wp:extent cx="508000" cy="254000"/>', box)
+
+
+def older_placed_box(left, top):
+    style = f"position:absolute;margin-left:{left}pt;margin-top:{top}pt;width:40pt;height:20pt"
+    return f'<w:r><w:pict><v:rect fillcolor="#4472c4" style="{style}"/></w:pict></w:r>'
+
+
+@pytest.mark.parametrize("box", [placed_box, older_placed_box])
+@pytest.mark.parametrize(("left", "top", "covers"), [(25, -2, True), (200, -2, False), (25, 20, False)])
+def test_a_filled_box_over_the_line_that_it_is_tied_to_is_named(box, left, top, covers):
+    unread = read_document(docx(paragraph(run("Total 900") + box(left, top)))).unread
+    assert any("may cover" in reason for reason in unread) == covers

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.blocks import LOWEST_AREA, Block, Box, Patch, plain
-from assay.documents.formats.office.colours import VARIED, Paint, colour_of
+from assay.documents.formats.office.colours import VARIED, Colour, Paint, colour_of
 from assay.documents.formats.office.drawingml import EMU_PER_POINT, graphic_blocks, is_hidden, shape_blocks
 from assay.documents.formats.office.drawingml.palette import Palette
 from assay.documents.formats.office.markup import attribute, child, is_false, is_true, points
@@ -62,10 +62,7 @@ class Drawings:
     def _vml_shapes(self, holder: Element) -> Iterator[Block]:
         """VML is the older way to draw, and still that of watermarks and of embedded files' pictures."""
         for shape in holder:
-            style = {}
-            for declaration in shape.get("style", "").split(";"):
-                name, _, value = declaration.partition(":")
-                style[name.strip()] = value.strip()
+            style = _vml_style(shape)
             if style.get("visibility") == "hidden":
                 continue
             if shape.tag == "group":
@@ -81,11 +78,64 @@ class Drawings:
                 continue
             fill, text = _vml_fill(shape), child(shape, "textbox/txbxContent")
             yield Box(self._read(text), fill)
-            is_wrapped = attribute(shape, "wrap", "type") not in (None, "none")
-            floats = style.get("position") == "absolute" and not is_wrapped
-            if fill and floats and _is_blank_area(text, points(style.get("height"))):
+            if fill and _vml_floats(shape) and _is_blank_area(text, points(style.get("height"))):
                 may_cover = holder.tag != "group" and shape.tag != "shape"  # That may be a mere line.
                 yield Patch(fill, is_behind=style.get("z-index", "").startswith("-"), may_cover=may_cover)
+
+
+def covers_in(element: Element, palette: Palette) -> Iterator[Rectangle]:
+    """The filled boxes of a `drawing` or a `pict` that float in front of the text.
+
+    Each is in points from its paragraph's top left corner. One that is placed otherwise is left out.
+    """
+    for frame in element.iterfind("anchor[wrapNone]"):
+        shape = child(frame, "graphic/graphicData/wsp")
+        is_shown = not (is_true(frame.get("behindDoc")) or is_true(attribute(frame, "docPr", "hidden")))
+        is_box = attribute(shape, "spPr/prstGeom", "prst") in ("rect", "roundRect")
+        left = frame.findtext("positionH[@relativeFrom='column']/posOffset")
+        left = left or frame.findtext("positionH[@relativeFrom='margin']/posOffset")
+        top = frame.findtext("positionV[@relativeFrom='paragraph']/posOffset")
+        if is_shown and is_box and left and top and isinstance(palette.fill_of_shape(shape), Colour):
+            width, height = (attribute(frame, "extent", name) for name in ("cx", "cy"))
+            yield _box(*(points(each, EMU_PER_POINT) for each in (left, top, width, height)))
+    for shape in element:
+        style = _vml_style(shape)
+        is_box = shape.tag in ("rect", "roundrect") or (
+            shape.tag == "shape" and shape.find("textbox") is not None
+        )
+        is_shown = style.get("visibility") != "hidden" and not style.get("z-index", "").startswith("-")
+        is_by_paragraph = (
+            style.get("mso-position-vertical-relative", "text") == "text"
+            and style.get("mso-position-horizontal-relative", "text") in ("text", "margin")
+            and all(
+                style.get(f"mso-position-{way}", "absolute") == "absolute"
+                for way in ("horizontal", "vertical")
+            )
+        )
+        if (
+            is_box
+            and is_shown
+            and is_by_paragraph
+            and _vml_floats(shape)
+            and isinstance(_vml_fill(shape), Colour)
+        ):
+            yield _box(
+                *(points(style.get(name)) for name in ("margin-left", "margin-top", "width", "height"))
+            )
+
+
+def _box(left: float, top: float, width: float, height: float) -> Rectangle:
+    return Rectangle(left, top, left + width, top + height)
+
+
+def _vml_style(shape: Element) -> dict[str, str]:
+    declarations = (each.partition(":") for each in shape.get("style", "").split(";"))
+    return {name.strip(): value.strip() for name, _, value in declarations}
+
+
+def _vml_floats(shape: Element) -> bool:
+    is_wrapped = attribute(shape, "wrap", "type") not in (None, "none")
+    return _vml_style(shape).get("position") == "absolute" and not is_wrapped
 
 
 def _is_blank_area(text: Element, height: float) -> bool:

@@ -17,11 +17,12 @@ from assay.documents.formats.office.word.controls import (
     shown_within,
     shows_prompt,
 )
+from assay.documents.formats.office.word.covers import COVERED, covers_first_line
 from assay.documents.formats.office.word.lists import Numbering
-from assay.documents.formats.office.word.shapes import Drawings
+from assay.documents.formats.office.word.shapes import Drawings, covers_in
 from assay.documents.formats.office.word.styles import Properties, Styles, palette_of, properties_in
 from assay.documents.formats.office.word.tables import grid_of
-from assay.documents.pieces import Unread
+from assay.documents.pieces import Rectangle, Unread
 
 _CHARACTERS = {"noBreakHyphen": "-", "cr": "\n", "br": "\n", "tab": "\t", "ptab": "\t"}
 # What goes around each part of an equation, so that ½ is not read as 12.
@@ -71,6 +72,7 @@ class _Draft:
     styled: Sequence[Properties]
     runs: list[Run] = field(default_factory=list)
     anchored: list[Block] = field(default_factory=list)
+    covers: list[Rectangle] = field(default_factory=list)
 
 
 class Story:
@@ -118,6 +120,8 @@ class Story:
             if has_text(runs) or not self._styles.look(end, draft.styled).is_hidden:
                 stated = {**self._styles.properties(style, "pPr"), **properties_in(paragraph, "pPr")}
                 shown = Paragraph(labelled(label, runs), self._styles.shading(stated.get("shd")))
+                if any(covers_first_line(box, runs, stated) for box in draft.covers):
+                    draft.anchored.append(COVERED)
         return anchoring(shown, draft.anchored)
 
     def _label(self, paragraph: Element, style: str, end: Properties, draft: _Draft) -> Run | None:
@@ -186,6 +190,7 @@ class Story:
                 draft.runs.append(Run(self._note_mark, look))
             case "drawing" | "pict" | "object":
                 draft.anchored += self._drawings.blocks(element)
+                draft.covers += covers_in(element, self._document.palette)
             case "ruby":
                 self._add_within(element, draft)
             case tag if tag in _CHARACTERS:
