@@ -23,7 +23,7 @@ from assay.documents.reading import read_document
         ("<p>10<sup>2</sup> on the 5<sup>th</sup>", "10^2 on the 5th"),
         ("<p>Total<input value=5><input type=hidden value=6>", "Total 5"),
         ("<p><del>100</del>80 <b style='text-decoration: line-through'>9</b>7", "~~100~~80 ~~9~~7"),
-        ("<div style='display:flex'><span>2</span><span>15.00</span></div>", "2 15.00"),
+        ("<div style='display:flex'><span>2</span><span>15.00</span></div>", "2\t15.00"),
         ("<p><button>1</button><button>2</button>", "1  2"),
         ("<p><ruby>山田<rp>(</rp><rt>やまだ</rt><rp>)</rp></ruby>太郎", "山田太郎"),
         ("<div>" * 260 + "deep", "deep"),

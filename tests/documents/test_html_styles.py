@@ -162,12 +162,12 @@ def test_what_is_struck_out_or_raised_is_marked(page, text):
 @pytest.mark.parametrize(
     ("style", "text"),
     [
-        ("float: right", "1 20 3"),
-        ("display: inline-block; width: 6em", "1 20 3"),
-        ("display: table-cell", "1 20 3"),
-        ("position: absolute; left: 300px", "1 20 3"),
-        ("margin-left: 1em", "1 203"),
-        ("padding: 0 20px 0 0", "120 3"),
+        ("float: right", "1\t20\t3"),
+        ("display: inline-block; width: 6em", "1\t20\t3"),
+        ("display: table-cell", "1\t20\t3"),
+        ("position: absolute; left: 300px", "1\t20\t3"),
+        ("margin-left: 1em", "1\t203"),
+        ("padding: 0 20px 0 0", "120\t3"),
         ("padding: 0 2px", "1203"),
         ("display: inline-block", "1203"),
         ("width: 6em", "1203"),

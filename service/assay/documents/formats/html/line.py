@@ -48,7 +48,8 @@ class Line:
         if (look.level > 0 and has_moved and starts_with_digit) or are_cents:
             text = f"^{text}"
         elif self._wants_gap and not (self._last.isspace() or text[0].isspace() or _DECIMALS.match(text)):
-            self._stretches.append((" ", False))
+            # With a space, 12 and 482.15 could be read as one number.
+            self._stretches.append(("\t" if starts_with_digit and self._last.isdigit() else " ", False))
         elif has_moved and starts_with_digit and self._last.isdigit():
             text = f" {text}"  # Digits on two levels are not one number.
         self._stretches.append((text, look.is_struck))
