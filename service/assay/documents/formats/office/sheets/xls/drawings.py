@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from struct import iter_unpack, unpack_from
 
 from assay.documents.formats.office.blocks import Box, plain
+from assay.documents.formats.office.pictures import is_opaque
 from assay.documents.formats.office.runs import tick_box
 from assay.documents.formats.office.sheets.anchors import Anchor
 from assay.documents.formats.office.sheets.cells import Style, shown_spans
 from assay.documents.formats.office.sheets.controls import DropDown, add_control, add_drop_down
 from assay.documents.formats.office.sheets.grid import Hidden, Sheet
 from assay.documents.formats.office.sheets.xls.art import Shape, shapes_in
-from assay.documents.formats.office.sheets.xls.book import CHART_TEXT, CONTINUE, Book, chart_text
+from assay.documents.formats.office.sheets.xls.book import CONTINUE, Book
+from assay.documents.formats.office.sheets.xls.charts import CHART_RECORDS, chart_blocks
 from assay.documents.pieces import Attachment
 
 # A sheet's records.
@@ -32,7 +34,7 @@ _SMALL_BYTES = 20_000
 @dataclass
 class _Object:
     parts: dict[int, bytes]
-    chart_texts: list[str] = field(default_factory=list)
+    chart_records: list[tuple[int, bytes]] = field(default_factory=list)
     text: str = ""
     fonts: bytes = b""
     lengths: tuple[int, int] = (0, 0)
@@ -77,9 +79,8 @@ def _add_object(book: Book, sheet: Sheet, shape: Shape, found: _Object) -> None:
     elif shape.is_word_art:
         sheet.leave_unread("WordArt", is_small=True)
     else:
-        sheet.shapes.append(
-            (shape.anchor.area[:2], Box([plain(each) for each in found.chart_texts or [text]]))
-        )
+        blocks = chart_blocks(sheet, found.chart_records, book.is_shown) or [plain(text)]
+        sheet.shapes.append((shape.anchor.area[:2], Box(blocks)))
         if shape.is_cover and kind != _NOTE:  # A note that stays open can be moved aside.
             sheet.covered.append(shape.anchor.covered)
 
@@ -103,6 +104,8 @@ def _add_picture(sheet: Sheet, shape: Shape, pictures: list[Attachment | int]) -
         picture = pictures[number - 1] if number <= len(pictures) else 0
         if isinstance(picture, Attachment):
             sheet.enclosed.append(picture)
+            if shape.is_upright_picture and is_opaque(picture.file.content):
+                sheet.covered.append(shape.anchor.covered)
         else:
             sheet.leave_unread("a picture that is no JPEG, PNG or TIFF", is_small=picture < _SMALL_BYTES)
 
@@ -112,9 +115,9 @@ def _separated(records: list[tuple[int, bytes]]) -> tuple[bytearray, dict[int, _
     drawing, objects = bytearray(), {}
     last, current = 0, _Object({})
     for kind, data in records:
-        last = last if kind in (CONTINUE, CHART_TEXT) else kind
-        if kind == CHART_TEXT:
-            current.chart_texts.append(chart_text(data))
+        last = last if kind in (CONTINUE, *CHART_RECORDS) else kind
+        if kind in CHART_RECORDS:
+            current.chart_records.append((kind, data))
         elif kind == _OBJECT:
             current = objects[len(drawing)] = _Object(dict(_object_parts(data)))
         elif kind == _TEXT:
