@@ -1,6 +1,7 @@
 """What a PDF's text layer holds and its page doesn't show, or shows struck out."""
 
 import random
+import re
 
 import pytest
 
@@ -40,6 +41,7 @@ HIDDEN = {
     "under a black bar": [OLD, box(*OVER_IT, "0 g")],
     "under a picture": [OLD, Pasted(BLANK, *OVER_IT)],
     "clipped away": [f"q 0 0 50 50 re W n {OLD} Q"],
+    "too small to see": [at(100, 40, "910.00", 0.5)],
     "off the page": [at(700, 40, "910.00")],
 }
 
@@ -208,3 +210,81 @@ def test_so_is_text_that_lies_under_its_scan():
     scan = picture(*((10, top, WORDS[:38]) for top in tops))
     document = read_document(pdf([*(at(10, top + 27, WORDS[:38], 28) for top in tops), scan]))
     assert document.text.split() == WORDS[:38].split() * 4
+
+
+@pytest.mark.parametrize(
+    "stroke",
+    [
+        f"0.8 w 99 {HEIGHT - 37} m 110 {HEIGHT - 34} 120 {HEIGHT - 39} 132 {HEIGHT - 36} c S ",
+        "".join(box(left, 36, left + 1.4, 37, "0 g") for left in range(100, 131, 2)),
+        at(100, 40, "XXXXX"),
+        at(100, 40, "---------"),
+    ],
+    ids=["a pen's", "dotted", "typed over", "hyphens"],
+)
+def test_so_is_text_that_is_struck_out_by_other_means(stroke):
+    assert text_of(PRICES + stroke) == "Total\t~~910.00~~\t640.00"
+
+
+def test_the_edge_of_a_stamp_strikes_nothing():
+    assert text_of(LABEL + OLD + box(90, 37, 200, 70, "1 0 0 RG", "S")) == "Total\t910.00"
+
+
+def test_a_dash_that_is_drawn_before_a_number_leaves_its_sign_in_doubt():
+    document = read_document(pdf(PRICES + box(96, 36.5, 99.2, 37.3, "0 g")))
+    assert [document.is_doubtful(span_of(document, text)) for text in ("910.00", "640.00")] == [True, False]
+
+
+@pytest.mark.parametrize("line", ["." * 40, "_" * 20])
+def test_what_is_typed_on_a_dotted_line_is_read_alone(line):
+    assert text_of(LABEL + at(83.3, 40, line) + at(100, 40, "845.20")) == "Total\t845.20"
+
+
+def with_a_field(page, drawing, *, value="845.20", over="", form="/AcroForm << /Fields [4 0 R] >>"):
+    """The field has a drawing of its own, and may have another annotation `over` it."""
+    content = f"{drawing}\n"
+    frame = "/Subtype /Form /BBox [0 0 36 14] /Resources << /Font << /F 3 0 R >> >>"
+    others = [
+        f"<< /Type /Annot /Subtype /Widget /FT /Tx /T (a) /V ({value}) {AREA} /AP << /N 5 0 R >> >>",
+        f"<< {frame} /Length {len(content)} >>\nstream\n{content}endstream",
+        f"<< /Type /Annot {over or '/Subtype /Link /Rect [0 0 1 1]'} >>",
+    ]
+    return pdf(page, page_keys="/Annots [4 0 R 6 0 R]", catalog_keys=form, others=others)
+
+
+SHOWS = "BT /F 10 Tf 2 4 Td (845.20) Tj ET"
+STALE = "/AcroForm << /Fields [4 0 R] /NeedAppearances true >>"
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (with_a_field(LABEL + OLD, f"q 1 g 0 0 36 14 re f Q {SHOWS}"), "Total\t845.20"),
+        (with_a_field(LABEL, SHOWS, form=""), "Total\t845.20"),
+        (with_a_field(LABEL, SHOWS, value="845.2"), "Total\t845.20"),
+        (with_a_field(LABEL, SHOWS, value="640.00", form=STALE), "Total\t640.00"),
+        (with_a_field(LABEL, f"1 g {SHOWS}"), "Total"),
+        (with_a_field(LABEL, SHOWS, over=f"/Subtype /Square {AREA} /IC [0 0 0]"), "Total"),
+    ],
+    ids=["over old text", "in no form", "formatted", "to be redrawn", "white", "blacked out"],
+)
+def test_a_fields_drawing_is_judged_like_any_text(content, text):
+    document = read_document(content)
+    assert (document.text, document.is_doubtful(span_of(document, text))) == (text, False)
+
+
+def test_a_field_that_shows_another_value_than_it_holds_is_in_doubt():
+    document = read_document(with_a_field(LABEL, SHOWS, value="910.00"))
+    assert document.is_doubtful(span_of(document, "845.20"))
+
+
+def test_a_page_with_a_field_keeps_the_size_and_the_fonts_that_it_inherits():
+    content = with_a_field(LABEL, SHOWS).replace(b"/WinAnsiEncoding", b"<< /Differences [97 /Euro] >>")
+    inherited = (
+        re.search(rb"/MediaBox [^/]*", content)[0],
+        re.search(rb"/Resources.*?/XObject <<  >>  >>", content)[0],
+    )
+    for keys in inherited:
+        content = content.replace(keys, b"").replace(b"/Type /Pages", b"/Type /Pages " + keys)
+    document = read_document(content.replace(b"startxref", b""))  # Its table of offsets is now wrong.
+    assert (document.text, document.pages[0].aspect) == ("Tot€l\t845.20", 0.75)

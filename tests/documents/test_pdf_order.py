@@ -206,3 +206,39 @@ def test_a_row_takes_back_its_end_from_the_next_page(top_line, is_its_end):
     second = table([heading, [top_line], ["Pine stool", "3", "57.00"]], lefts, pitch=20)
     text = text_of(first, second)
     assert (f"boiler {top_line}\t1\t190.00" in text, text.count(top_line)) == (is_its_end, 1)
+
+
+def grid(lefts, tops):
+    return "".join(
+        [*(rule(x, tops[0], x, tops[-1]) for x in lefts), *(rule(lefts[0], y, lefts[-1], y) for y in tops)]
+    )
+
+
+def test_a_rule_divides_cells_that_are_only_a_space_apart():
+    assert text_of(at(40, 40, "Coats 12 40") + grid((38, 67.5, 81.5, 96), (30, 44))) == "Coats\t12\t40"
+
+
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [
+        (["1,284,5", "00.75"], "Crane hire\t1,284,500.75"),
+        (["45.00", "a night"], "Crane hire\t45.00\na night"),
+    ],
+)
+def test_a_label_that_is_centred_beside_two_lines_starts_their_row(lines, text):
+    assert text_of(at(40, 46, "Crane hire") + column(lines, 110, 40) + grid((36, 106, 200), (30, 57))) == text
+
+
+def test_a_table_of_two_wordy_columns_stays_in_rows():
+    rows = [["fitted a new valve to the hall radiator", "the old valve was left with the tenant"]] * 4
+    assert text_of(table(rows, lefts=(40, 250), pitch=18)) == "\n".join(map("\t".join, rows))
+
+
+def test_what_a_span_spells_out_stands_in_its_place_even_inside_a_form():
+    ligature = "/Span << /ActualText (ffi) >> BDC (ff) Tj (i) Tj EMC"
+    content = f"BT /F 10 Tf 0 0 Td (She) Tj {ligature} (eld) Tj ET"
+    keys = "/Subtype /Form /BBox [0 -9 99 20] /Resources << /Font << /F 3 0 R >> >>"
+    form = f"<< {keys} /Length {len(content)} >>"
+    file = pdf("1 0 0 1 200 700 cm /X Do", others=[f"{form}\nstream\n{content}\nendstream"])
+    file = file.replace(b"/XObject <<", b"/XObject << /X 4 0 R").replace(b"startxref", b"")
+    assert read_document(file).text == "Sheffield"

@@ -52,5 +52,11 @@ def test_boxes_may_hold_a_date(printed):
     assert faults_in(f"Date: {printed}", {"date": "2026-08-15"}, date=TEXT | DAY)
 
 
+@pytest.mark.parametrize("printed", ["14082026", "14 08 2026"])
+def test_digits_that_run_together_are_a_date_only_after_a_dates_label(printed):
+    assert not faults_in(f"Date\t{printed}", {"date": "2026-08-14"}, date=TEXT | DAY)
+    assert faults_in(f"Member\t{printed}", {"date": "2026-08-14"}, date=TEXT | DAY)
+
+
 def test_a_row_of_single_digits_still_prints_each():
     assert Printed("Home 1 4 0 3", None).numbers() == [1, 4, 0, 3, 1403]

@@ -26,7 +26,7 @@ def text_is_legible(task: Task, draft: Draft) -> Iterator[Finding]:
         message = "The raised digits may be cents or a footnote's mark. Compare them with the page."
         yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=raised)
     if unsure := tuple(path for path, spans in evidence.items() if any(map(document.is_doubtful, spans))):
-        message = "OCR was unsure of this print. Compare it with the page."
+        message = "This print is unclear, or partly hidden. Compare it with the page."
         yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=unsure)
     if document.guessed_encoding:
         yield from _check_guess(document, task.contract.schema.without_given(draft.values), evidence)

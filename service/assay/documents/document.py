@@ -54,7 +54,7 @@ class Word(NamedTuple):
     top: int
     right: int
     bottom: int
-    is_doubtful: bool  # OCR was not sure of it.
+    is_doubtful: bool  # OCR was not sure of it, or it is partly hidden.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,7 +159,7 @@ class Document:
         return "".join(parts).strip()
 
     def is_doubtful(self, span: Span) -> bool:
-        """Whether OCR was unsure of a word in the span."""
+        """Whether OCR was unsure of a word in the span, or a word is partly hidden."""
         pages = self.pages_between(span.start, span.end)
         return any(word.is_doubtful for page in pages for word in page.words_between(span.start, span.end))
 

@@ -8,7 +8,7 @@ from datetime import date
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
-from assay.evidence.boxes import boxed_in
+from assay.evidence.boxes import Boxed, boxed_in
 from assay.evidence.buddhist import has_thai_month_at, thai_month_names, with_christian_years
 from assay.evidence.conventions import Conventions, month_numbers
 from assay.evidence.date_parts import (
@@ -26,6 +26,7 @@ from assay.evidence.date_parts import (
 from assay.evidence.eras import EraDates
 from assay.evidence.folding import UNSPACED, fold
 from assay.evidence.matches import Matches
+from assay.evidence.naming import Term, terms_of
 from assay.evidence.partial_dates import PartialDates
 from assay.evidence.settling import own_date_order
 
@@ -54,6 +55,9 @@ _DAYS_AND_YEAR_AFTER = re.compile(rf"\.? ?{DAY}{RANGE_LINK}{DAY}(?:, ?| )([0-9]{
 _BOXED = (
     re.compile(r"([0-9]{2})[-/.]?([0-9]{2})[-/.]?((?:19|20)[0-9]{2}|(?<=[-/.])[0-9]{2})"),
     re.compile(r"((?:19|20)[0-9]{2})[-/.]?([0-9]{2})[-/.]?([0-9]{2})"),
+)
+_RUN_TOGETHER = re.compile(
+    r"(?<![0-9a-z./-])(?<![0-9] )[0-3][0-9]( ?)[0-3][0-9]\1(?:19|20)[0-9]{2}(?![0-9a-z]|[.,/-][0-9])"
 )
 _SEPARATOR = re.compile(r" ?([-/.]) ?")
 _Style: TypeAlias = tuple[str, int]
@@ -161,13 +165,20 @@ class Dates:
 
     def _boxed(self) -> Iterator[PrintedDate]:
         """`1 4 0 8 2 0 2 6`. It has its year in full, or marks between its parts."""
-        for start, end, joined in boxed_in(self._text):
+        for start, end, joined in (*boxed_in(self._text), *self._run_together()):
             readings: tuple[date, ...] = ()
             for pattern in _BOXED:
                 if parts := pattern.fullmatch(joined):
                     readings += _read_numeric(*parts.groups(), self._conventions.date_order)
             if readings:
                 yield PrintedDate(start, end, tuple(dict.fromkeys(readings)), certain=False)
+
+    def _run_together(self) -> Iterator[Boxed]:
+        """`14082026` or `14 08 2026`, as a page's boxes are read. Only a date's label makes it a date."""
+        for found in _RUN_TOGETHER.finditer(self._text):
+            label = self._text[max(0, found.start() - REACH) : found.start()].rpartition("\n")[2]
+            if Term.DATE in terms_of(label.rstrip().rpartition("\t")[2]):
+                yield Boxed(*found.span(), found[0].replace(" ", ""))
 
     def _settled(self, printed: PrintedDate, orders: Mapping[_Style, str | None]) -> PrintedDate:
         first, separator, second, _, third = _SEPARATOR.split(self._text[printed.start : printed.end])

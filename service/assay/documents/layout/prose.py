@@ -20,6 +20,7 @@ _RUNNING_ON = 0.2  # The least share of lines whose sentence goes on in the next
 _STRAY_CELLS = 0.2  # The share of lines that may be divided.
 _WIDEST_SPACE = 1
 _SENTENCE_END = re.compile(r"[.!?:;。！？؟]\W*$")
+_PUNCTUATION = re.compile(r"[.,;!?。，、،؟]")
 _DIGIT = re.compile(r"\d")
 
 
@@ -138,7 +139,9 @@ def _columns(lines: list[Line], gutter: _Gutter, ruling: Ruling) -> list[list[Li
 
 
 def _are_rows(left: list[Line], right: list[Line]) -> bool:
-    """Whether the paragraphs on the two sides keep starting level with one another, as a table's cells do."""
+    """Whether paragraphs on the two sides keep starting level with one another, as a table's cells do."""
+    if not any(_PUNCTUATION.search(cell.text) for line in (*left, *right) for cell in line):
+        return True  # There are no sentences at all.
     starts = []
     for side in (left, right):
         boxes = [line[0].bounds for line in side]

@@ -16,13 +16,14 @@ class Ruling:
         self._down.sort(key=lambda rule: rule.centre)
 
     def divides(self, upper: Rectangle, lower: Rectangle) -> bool:
-        """Whether a rule runs between the two, all along the lower. One that starts level with it is an
-        underline.
-        """
+        """Whether a rule runs between the two, all along the lower, that is no underline of the upper."""
         first = bisect_right(self._across, upper.middle, key=lambda rule: rule.middle)
         last = bisect_left(self._across, lower.middle, key=lambda rule: rule.middle)
         return any(
-            rule.left < lower.left - 1 and rule.right > lower.right for rule in self._across[first:last]
+            rule.left < lower.left + 0.5
+            and rule.right > lower.right
+            and max(abs(rule.left - upper.left), abs(rule.right - upper.right)) > 1.5
+            for rule in self._across[first:last]
         )
 
     def wall(self, beside: Rectangle, start: float, end: float) -> Rectangle | None:

@@ -50,12 +50,12 @@ def _as_one_row(band: list[Line], ruling: Ruling) -> list[Line] | None:
     if not 1 < len(band) <= _TALLEST_ROW:
         return None
     columns = _columns(band)
-    is_walled = len(columns) == 2 and ruling.wall(
-        columns[0][0].bounds, columns[0][0].bounds.right, _left(columns[1])
-    )
+    first = columns[0][0].bounds
+    is_walled = len(columns) > 1 and ruling.wall(first, first.right, _left(columns[1])) is not None
     if len(columns) < FEWEST_COLUMNS and not is_walled:
         return None
-    if not any(len(column) == 1 and has_digits(column[0].text) for column in columns):
+    singles = [column[0] for column in columns if len(column) == 1]
+    if not (singles if is_walled else any(has_digits(cell.text) for cell in singles)):
         return None
     spaces = []
     for column, limit in zip(columns, [*map(_left, columns[1:]), math.inf], strict=True):
@@ -64,11 +64,21 @@ def _as_one_row(band: list[Line], ruling: Ruling) -> list[Line] | None:
                 _space_if_wrapped(upper, lower, limit, ruling) if _is_close(upper, lower, ruling) else None
             )
             if space is None:
-                return None
+                return _with_centred_cells_first(band, singles) if is_walled else None
             spaces.append((column[0], lower, space))
     for cell, lower, space in spaces:
         _join(cell, lower, space)
     return [[column[0] for column in columns]]
+
+
+def _with_centred_cells_first(band: list[Line], singles: list[Cell]) -> list[Line] | None:
+    """A cell that is centred beside two lines would stand between them. It belongs with the first."""
+    for position, line in enumerate(band[1:-1], start=1):
+        is_between = line[0].bounds.top < band[position - 1][0].bounds.bottom - line[0].bounds.height / 5
+        if is_between and all(cell in singles for cell in line):
+            first = sorted([*band[0], *line], key=lambda cell: cell.bounds.left)
+            return [first, *band[1:position], *band[position + 1 :]]
+    return None
 
 
 def _columns(band: list[Line]) -> list[list[Cell]]:
@@ -179,6 +189,8 @@ def _is_close(upper: Cell, lower: Cell, ruling: Ruling) -> bool:
 def _space_if_wrapped(upper: Cell, lower: Cell, next_column: float, ruling: Ruling) -> str | None:
     """What goes between the two, if the lower cell's first word had no room at the end of the upper."""
     above, below = upper.last_run.bounds, lower.bounds
+    if _is_broken_amount(upper.last_run.text, lower.text):
+        return ""
     if abs(upper.bounds.left - below.left) >= below.height or below.right >= next_column:
         return None
     if _STATEMENT.fullmatch(lower.text[:200]) and not _GOES_ON.search(upper.last_run.text):
@@ -188,8 +200,6 @@ def _space_if_wrapped(upper: Cell, lower: Cell, next_column: float, ruling: Ruli
     # Room is counted in characters of the lower cell's average width.
     room = (end - above.right) / max(below.width / len(lower.text), 0.1)
     first_word, last_word = lower.first_run.text.split()[0], upper.last_run.text.split()[-1]
-    if wall and room < 1.5 and _is_broken_amount(upper.last_run.text, lower.text):
-        return ""
     if room >= len(first_word) + 1 or _FIGURE.fullmatch(lower.text) or _FIGURE.fullmatch(upper.last_run.text):
         return None
     if _CODE_SIGN.search(last_word) and _is_broken_code(
@@ -209,7 +219,9 @@ def _space_if_wrapped(upper: Cell, lower: Cell, next_column: float, ruling: Ruli
 
 
 def _is_broken_amount(start: str, rest: str) -> bool:
-    return bool(_WHOLE_AMOUNT.fullmatch(start + rest)) and not _WHOLE_AMOUNT.fullmatch(start)
+    """As `1,284,5` and `00.75` are. Neither `1.234,56` nor a plain `12` is the start of another amount."""
+    is_unfinished = not _WHOLE_AMOUNT.fullmatch(start) and bool(re.search(r"\d[.,]", start))
+    return is_unfinished and bool(_WHOLE_AMOUNT.fullmatch(start + rest))
 
 
 def _is_broken_code(code: str, upper: Cell, lower: Cell, *, is_full: bool, wall: Rectangle | None) -> bool:

@@ -53,13 +53,22 @@ def read_annotations(page: PdfPage) -> Annotations:
     return found
 
 
-def flatten(page: PdfPage) -> None:
-    """Make the annotations' drawings part of the page, as it will be when it is next loaded."""
-    page.render(
-        scale=1 / max(page.get_size()), may_draw_forms=False
-    )  # This makes any drawing that one lacks.
-    page.set_mediabox(*page.get_bbox())  # PDFium would take a size that the page inherits for US Letter.
-    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+def flatten(page: PdfPage, index: int) -> None:
+    """Make the annotations' drawings the page's last object.
+
+    PDFium adds that only to the page as it is next loaded, which has lost any fonts that it inherited.
+    So the object is taken from there.
+    """
+    page.render(scale=1 / max(page.get_size()), may_draw_forms=False)  # It makes any drawing that one lacks.
+    if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) != raw.FLATTEN_SUCCESS:
+        return
+    flat = raw.FPDF_LoadPage(page.pdf, index)
+    drawings = raw.FPDFPage_GetObject(flat, raw.FPDFPage_CountObjects(flat) - 1)
+    if raw.FPDFPageObj_GetType(drawings) == raw.FPDF_PAGEOBJ_FORM and raw.FPDFPage_RemoveObject(
+        flat, drawings
+    ):
+        raw.FPDFPage_InsertObject(page, drawings)
+    raw.FPDF_ClosePage(flat)
 
 
 def _add(annotation: Any, kind: int, page: PdfPage, found: Annotations) -> None:

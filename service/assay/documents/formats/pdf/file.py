@@ -38,9 +38,7 @@ def _load(document: PdfDocument, index: int) -> tuple[Canvas, Annotations]:
     own_count = raw.FPDFPage_CountObjects(page)
     annotations = read_annotations(page)
     if annotations.count:
-        with closing(page):
-            flatten(page)
-        page = document[index]
+        flatten(page, index)
     return Canvas(page, index, own_count), annotations
 
 

@@ -78,6 +78,11 @@ class Glyphs:
     def codes(self) -> Integers:
         return self.texts.view(np.uint32).astype(np.int64)
 
+    def stretches(self, is_chosen: Flags) -> list[Integers]:
+        """The positions of the chosen characters, in a group for each unbroken stretch of them."""
+        chosen = np.flatnonzero(is_chosen)
+        return np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1) if len(chosen) else []
+
     def doubt_cuts(self, is_gone: Flags) -> None:
         """What is left of a word that is partly covered or struck out may be taken for all of it."""
         is_letter = self.are_alphanumeric

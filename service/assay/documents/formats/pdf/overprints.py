@@ -48,18 +48,19 @@ def _are_printed_again(glyphs: Glyphs) -> Flags:
     is_again = np.zeros(len(glyphs), bool)
     if not glyphs.layers.any():
         return is_again
-    earlier: defaultdict[tuple[str, int], list[tuple[int, float, float]]] = defaultdict(list)
+    earlier: defaultdict[tuple[str, int, int], list[tuple[int, float, float]]] = defaultdict(list)
     reaches = (_SAME_PLACE * heights(glyphs.level)).tolist()
     places = zip(
         glyphs.layers.tolist(), glyphs.boxes[:, LEFT].tolist(), middles(glyphs.boxes).tolist(), strict=True
     )
     for position, (text, (layer, x, y)) in enumerate(zip(glyphs.texts.tolist(), places, strict=True)):
         band, reach = round(y / _BAND), reaches[position]
-        near = (place for row in (band - 1, band, band + 1) for place in earlier[text, row])
+        size = round(reach / _SAME_PLACE)
+        near = (place for row in (band - 1, band, band + 1) for place in earlier[text, size, row])
         if layer and any(other < layer and abs(x - a) < reach and abs(y - b) < reach for other, a, b in near):
             is_again[position] = True
         else:
-            earlier[text, band].append((layer, x, y))
+            earlier[text, size, band].append((layer, x, y))
     # A decimal point may happen to fall on a dot of the line under it.
     shares = np.bincount(glyphs.objects, is_again) / np.bincount(glyphs.objects).clip(min=1)
     return np.asarray(is_again & (glyphs.are_alphanumeric | (shares[glyphs.objects] > _MOSTLY)))

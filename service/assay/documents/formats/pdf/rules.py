@@ -17,7 +17,7 @@ from assay.documents.formats.pdf.native import Flags, Floats
 
 # In points.
 _THICKEST = 4.5
-_SHORTEST = 3
+_SHORTEST = 2
 _TALLEST_SLASH = 60
 
 _SEGMENTS_IN_A_BOX = 5

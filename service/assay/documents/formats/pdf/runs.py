@@ -17,6 +17,7 @@ _NARROWEST_SPACE = 0.12
 _WIDE_GAP = 0.34  # Wider than a space, unless the text is justified or from a typewriter.
 _WIDEST_SPACE = 1.0
 _WIDEST_SPACE_BETWEEN_OBJECTS = 0.8  # Word ends each cell of a table with a space.
+_WIDEST_SPACE_ON_A_SCAN = 1.3  # Its type is often smaller than the print.
 _STEP_BACK = 0.7
 _SHIFT = 0.13  # Text that is raised or lowered by more is a run of its own.
 _OTHER_SIZE = 0.77
@@ -63,6 +64,7 @@ def _as_printed(glyphs: Glyphs) -> list[TextRun]:
     starts_word &= is_spaced | (spacing == 0) | (gap > spacing + _NARROWEST_SPACE)
     gap -= 2 * spacing  # It comes before a space and after it.
     widest_space = np.where(is_new_object, _WIDEST_SPACE_BETWEEN_OBJECTS, _WIDEST_SPACE)
+    widest_space[glyphs.is_transcript[1:]] = _WIDEST_SPACE_ON_A_SCAN
     is_apart = gap > np.where(starts_word & ~is_one_space, _WIDE_GAP, widest_space)
 
     is_digit = np.strings.isdigit(glyphs.texts)

@@ -28,6 +28,7 @@ _EVEN_PAPER = 20
 
 _MOSTLY = 0.7
 _OVERSHOOT = 2  # In heights of the type: how far a stroke may run on past the text that it strikes.
+_CORNER = 2.5  # Lines meet if their ends are fewer points apart.
 _SAMPLES = 11
 
 
@@ -45,7 +46,13 @@ def strike_out(glyphs: Glyphs, lines: Lines, marked: Floats, canvas: Canvas, pap
             (glyphs.is_struck if is_a_stroke else is_on_ruling)[along] = True
         _doubt_signs(glyphs, text, levelled(lines.rules, angle))
     if paper.min() < paper.max():
-        glyphs.is_struck |= _have_a_line_through(glyphs, canvas, paper) & ~is_on_ruling
+        is_crossed = _have_a_line_through(glyphs, canvas, paper) & ~is_on_ruling & ~glyphs.is_struck
+        for crossed in glyphs.stretches(is_crossed):
+            # A line that goes on may cancel a whole row, or be the edge of a stamp.
+            is_sure = glyphs.follows_gap[crossed[1:]].any() or not _goes_on(
+                glyphs.boxes[crossed], canvas, paper
+            )
+            (glyphs.is_struck if is_sure else glyphs.is_doubtful)[crossed] = True
     if glyphs.is_struck.any():
         glyphs.doubt_cuts(glyphs.is_struck)
 
@@ -106,7 +113,7 @@ def _rules_through(
     """
     rules = levelled(displayed, text.angle)
     is_across = widths(rules) > heights(rules)
-    rules, displayed = rules[is_across], displayed[is_across]
+    walls, rules, displayed = rules[~is_across], rules[is_across], displayed[is_across]
     crossed = {
         index: along
         for index, along in text.crossed_by(rules).items()
@@ -125,7 +132,15 @@ def _rules_through(
         is_ruling = len(others) > 2 * crossing[extents[index]] and not _halves_a_row(
             downs[index], sorted(others)
         )
-        yield along, not is_ruling or text.is_fitted_by(rules[index], along)
+        is_a_stroke = not is_ruling or text.is_fitted_by(rules[index], along)
+        yield along, is_a_stroke and not _is_of_a_frame(rules[index], walls)
+
+
+def _is_of_a_frame(rule: Floats, walls: Floats) -> bool:
+    """Whether it makes a corner at both its ends, as the edge of a box or a stamp does."""
+    down = (rule[TOP] + rule[BOTTOM]) / 2
+    corners = centres(walls[abs(walls[:, [TOP, BOTTOM]] - down).min(axis=1) < _CORNER])
+    return all((abs(corners - rule[end]) < _CORNER).any() for end in (LEFT, RIGHT))
 
 
 def _halves_a_row(down: float, rules: list[float]) -> bool:
@@ -163,6 +178,16 @@ def _have_a_line_through(glyphs: Glyphs, canvas: Canvas, paper: Pixels) -> Flags
         np.bincount(words[each], minlength=len(glyphs) + 1) for each in (letters, letters[is_crossed])
     )
     return np.asarray(((crossed >= 2) & (crossed > _MOSTLY * counts))[words])
+
+
+def _goes_on(boxes: Floats, canvas: Canvas, paper: Pixels) -> bool:
+    """Whether there is still ink well to one side of these characters."""
+    left, top, right, bottom = enclosing(boxes)
+    reach = _OVERSHOOT * (bottom - top)
+    sides = (
+        paper[canvas.pixels_of((edge - 2, top, edge + 2, bottom))] for edge in (left - reach, right + reach)
+    )
+    return any(side.size and np.ptp(side, axis=0).max() >= _LEAST_CONTRAST for side in sides)
 
 
 def _doubt_signs(glyphs: Glyphs, text: _Text, rules: Floats) -> None:
