@@ -21,7 +21,7 @@ _WALLED_GAP = 0.2  # A rule in a wider gap divides cells.
 _WORD_GAP = 0.1  # A narrower gap lies within a word.
 
 
-class Part(NamedTuple):
+class PlacedRun(NamedTuple):
     """A run in its cell."""
 
     run: TextRun
@@ -33,7 +33,7 @@ class Part(NamedTuple):
 @dataclass(eq=False)
 class Cell:
     bounds: Rectangle
-    parts: list[Part]
+    parts: list[PlacedRun]
     extent: Extent = (0, 0)
 
     @property
@@ -53,7 +53,7 @@ class Cell:
         """Stops at the first, since a wrapped cell is asked again for each line that it gains."""
         return any(any(map(str.isalpha, part.run.text)) for part in self.parts)
 
-    def extend(self, parts: list[Part], right: float) -> None:
+    def extend(self, parts: list[PlacedRun], right: float) -> None:
         self.parts += parts
         self.bounds = self.bounds._replace(right=max(self.bounds.right, right))
 
@@ -116,17 +116,17 @@ def divided_at_walls(runs: list[TextRun], ruling: Ruling) -> Iterator[TextRun]:
 
 def cells_of(line: list[TextRun], ruling: Ruling) -> Line:
     first, *others = line
-    cells = [Cell(first.bounds, [Part(first)])]
+    cells = [Cell(first.bounds, [PlacedRun(first)])]
     for run in others:
         gap = (run.bounds.left - cells[-1].bounds.right) / max(run.bounds.height, 1)
         if gap > CELL_GAP or (
             gap > _WALLED_GAP and ruling.wall(run.bounds, cells[-1].bounds.right, run.bounds.left)
         ):
-            cells.append(Cell(run.bounds, [Part(run)]))
+            cells.append(Cell(run.bounds, [PlacedRun(run)]))
         else:
             # A PDF may print one word in several runs, which touch or overlap a little.
             is_same_word = not (run.is_loose or cells[-1].last_run.is_loose) and -CELL_GAP < gap < _WORD_GAP
-            cells[-1].extend([Part(run, "" if is_same_word else " ")], run.bounds.right)
+            cells[-1].extend([PlacedRun(run, "" if is_same_word else " ")], run.bounds.right)
     return cells
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from assay.documents.layout.cells import FEWEST_COLUMNS, Cell, Line, Part
+from assay.documents.layout.cells import FEWEST_COLUMNS, Cell, Line, PlacedRun
 from assay.documents.layout.ruling import Ruling
 from assay.documents.lines import has_digits
 from assay.documents.pieces import Rectangle, TextRun
@@ -246,4 +246,4 @@ def _is_broken_code(code: str, upper: Cell, lower: Cell, *, is_full: bool, wall:
 
 
 def _join(upper: Cell, lower: Cell, space: str) -> None:
-    upper.extend([Part(lower.first_run, space, starts_line=True), *lower.parts[1:]], lower.bounds.right)
+    upper.extend([PlacedRun(lower.first_run, space, starts_line=True), *lower.parts[1:]], lower.bounds.right)

@@ -14,7 +14,7 @@ from zipfile import ZipFile
 
 from assay.documents.document import UnreadableDocument
 from assay.documents.formats.office.markup import child
-from assay.documents.formats.office.package import Package, Part
+from assay.documents.formats.office.package import Package, PackagePart
 from assay.documents.pieces import File, Piece, require_extra
 
 _READERS = {
@@ -59,7 +59,7 @@ def _was_office(package: Package) -> bool:
     )
 
 
-def _open_xml(package: Package) -> tuple[str, Part] | None:
+def _open_xml(package: Package) -> tuple[str, PackagePart] | None:
     usual = filter(None, map(package.find, _USUAL_MAIN_PARTS))
     main = package.part("").related("officeDocument") or next(usual, None)
     if main and main.name.endswith(".bin"):
@@ -67,7 +67,7 @@ def _open_xml(package: Package) -> tuple[str, Part] | None:
     return (main.root.tag, main) if main else None
 
 
-def _opendocument(package: Package) -> tuple[str, Part] | None:
+def _opendocument(package: Package) -> tuple[str, PackagePart] | None:
     if package.root_of("META-INF/manifest.xml").find("file-entry/encryption-data") is not None:
         raise UnreadableDocument("The OpenDocument file is encrypted. Remove its password.")
     if (content := package.find("content.xml")) is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from assay.documents.formats.office.colours import VARIED, WHITE, Paint, is_alike
-from assay.documents.formats.office.runs import Run
+from assay.documents.formats.office.runs import StyledText
 from assay.documents.pieces import Attachment, Unread
 
 MAY_BE_COVERED = Unread(
@@ -15,7 +15,7 @@ LOWEST_AREA = 6
 
 
 class Paragraph(NamedTuple):
-    runs: Sequence[Run]
+    runs: Sequence[StyledText]
     fill: Paint | None = None
 
 
@@ -65,7 +65,7 @@ Block: TypeAlias = Paragraph | Box | Grid | Patch | Attachment | Unread
 
 
 def plain(text: str) -> Paragraph:
-    return Paragraph([Run(text)])
+    return Paragraph([StyledText(text)])
 
 
 def anchoring(paragraph: Paragraph | None, anchored: Sequence[Block]) -> Iterator[Block]:

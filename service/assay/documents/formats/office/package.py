@@ -20,18 +20,18 @@ class Package:
         self._archive = archive
         # Case doesn't count in a part's name, and some programs on Windows write backslashes.
         self._names = {unquote(name).replace("\\", "/").lower(): name for name in archive.namelist()}
-        self._parts: dict[str, Part] = {}
+        self._parts: dict[str, PackagePart] = {}
 
     def open(self, name: str) -> IO[bytes]:
         return self._archive.open(self._names[name.lower()])
 
-    def part(self, name: str) -> "Part":
+    def part(self, name: str) -> "PackagePart":
         """The package itself is the part with an empty name."""
         if name not in self._parts:
-            self._parts[name] = Part(self, name)
+            self._parts[name] = PackagePart(self, name)
         return self._parts[name]
 
-    def find(self, name: str) -> "Part | None":
+    def find(self, name: str) -> "PackagePart | None":
         """By a name as a link gives it."""
         name = posixpath.normpath(unquote(name).replace("\\", "/")).lstrip("/")
         return self.part(name) if name.lower() in self._names else None
@@ -42,7 +42,7 @@ class Package:
         return part.root if part else Element("")
 
 
-class Part:
+class PackagePart:
     def __init__(self, package: Package, name: str) -> None:
         self.package = package
         self.name = name
@@ -61,15 +61,15 @@ class Part:
         with self.package.open(self.name) as source:
             yield from stream(source)
 
-    def linked(self, link_id: str | None) -> "Part | None":
+    def linked(self, link_id: str | None) -> "PackagePart | None":
         """None if the link leads out of the file, or nowhere."""
         return self._links.by_id.get(link_id or "")
 
-    def all_related(self, kind: str) -> list["Part"]:
+    def all_related(self, kind: str) -> list["PackagePart"]:
         """A kind is the last word of a link's type, such as `styles` or `slideLayout`."""
         return self._links.by_kind[kind]
 
-    def related(self, kind: str) -> "Part | None":
+    def related(self, kind: str) -> "PackagePart | None":
         return next(iter(self.all_related(kind)), None)
 
     def related_root(self, kind: str) -> Element:
@@ -90,5 +90,5 @@ class Part:
 
 
 class _Links(NamedTuple):
-    by_id: dict[str, Part]
-    by_kind: defaultdict[str, list[Part]]
+    by_id: dict[str, PackagePart]
+    by_kind: defaultdict[str, list[PackagePart]]

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from PIL import Image
 
 from assay.documents.formats.office.blocks import Block
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.pieces import Attachment, File, Rectangle, Unread
 
 _UNCROPPED = Rectangle(0, 0, 0, 0)
@@ -21,14 +21,14 @@ _NOT_IN_FILE = Unread(
 )
 
 
-def picture(part: Part | None, crop: Rectangle = _UNCROPPED) -> Attachment | Unread:
+def picture(part: PackagePart | None, crop: Rectangle = _UNCROPPED) -> Attachment | Unread:
     """`crop` has the share of the picture that is cut off at each side."""
     if part is None:
         return _NOT_IN_FILE
     return Attachment(PurePosixPath(part.name).name, File(cropped(part.content, crop)), is_inline=True)
 
 
-def embedded(part: Part | None, preview: Iterable[Block] = ()) -> list[Block]:
+def embedded(part: PackagePart | None, preview: Iterable[Block] = ()) -> list[Block]:
     """Another file that is shown within this one, with the picture that stands for it."""
     if part is None:
         return [Unread("An object is linked to, and is not in the file. Save the file as a PDF."), *preview]
@@ -44,7 +44,7 @@ def is_opaque(content: bytes) -> bool:
     return image is not None and not image.has_transparency_data
 
 
-def size_in_points(part: Part | None) -> tuple[float, float] | None:
+def size_in_points(part: PackagePart | None) -> tuple[float, float] | None:
     if (image := _opened(part.content) if part else None) is None:
         return None
     across, down = image.info.get("dpi") or (0, 0)

@@ -49,37 +49,37 @@ class Look:
         return is_alike(self.colour, self.highlight or ground)
 
 
-class Run(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     look: Look = Look()
 
-    def on(self, fill: Paint | None) -> "Run":
+    def on(self, fill: Paint | None) -> "StyledText":
         """For a run that is to join a paragraph with some other fill."""
-        return Run(self.text, replace(self.look, highlight=self.look.highlight or fill))
+        return StyledText(self.text, replace(self.look, highlight=self.look.highlight or fill))
 
 
-def has_text(runs: Iterable[Run]) -> bool:
+def has_text(runs: Iterable[StyledText]) -> bool:
     return any(run.text.strip() and not run.look.is_hidden for run in runs)
 
 
-def labelled(label: Run | None, runs: Sequence[Run]) -> list[Run]:
+def labelled(label: StyledText | None, runs: Sequence[StyledText]) -> list[StyledText]:
     """A list's item. The tab keeps clause 7.2 from joining a number that follows it."""
-    return [label, Run("\t"), *runs] if label and has_text([label]) else list(runs)
+    return [label, StyledText("\t"), *runs] if label and has_text([label]) else list(runs)
 
 
 def tick_box(caption: str = "", *, is_ticked: bool) -> str:
     return f"{'☒' if is_ticked else '☐'} {caption}".strip()
 
 
-def shown_text(runs: Iterable[Run], ground: Paint) -> str:
+def shown_text(runs: Iterable[StyledText], ground: Paint) -> str:
     """`ground` is what lies behind them. Struck text is written `~~100~~`, and raised digits `34^95`."""
     shown = [_as_seen(run, ground) for run in runs if run.text and not run.look.is_hidden]
     for at, (before, run) in enumerate(pairwise(shown), start=1):
         if are_small_cents(before.text, run.text, before.look.size, run.look.size):
-            shown[at] = Run(run.text, replace(run.look, is_superscript=True))
+            shown[at] = StyledText(run.text, replace(run.look, is_superscript=True))
     baseline = max(0, min((run.look.rise for run in shown if run.text.strip()), default=0))
 
-    def marks(run: Run) -> tuple[bool, bool]:
+    def marks(run: StyledText) -> tuple[bool, bool]:
         return run.look.is_struck, run.look.is_superscript or run.look.rise - baseline >= _LEAST_RISE
 
     parts = []
@@ -92,12 +92,12 @@ def shown_text(runs: Iterable[Run], ground: Paint) -> str:
     return "".join(parts).strip(" ")
 
 
-def _as_seen(run: Run, ground: Paint) -> Run:
+def _as_seen(run: StyledText, ground: Paint) -> StyledText:
     text, look = run
     if look.is_blank or look.is_lost_on(ground):
-        return Run(_PHRASE.sub(" ", text))
+        return StyledText(_PHRASE.sub(" ", text))
     if symbols := _SYMBOLS.get(look.font.lower()):
         text = "".join(symbols.get(each, each) for each in text.translate(_FROM_PRIVATE_USE))
     elif look.is_capitals:
         text = "ß".join(part.upper() for part in text.split("ß"))  # It is not shown as SS.
-    return Run(text.translate(HYPHENS), look)
+    return StyledText(text.translate(HYPHENS), look)

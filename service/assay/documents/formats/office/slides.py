@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assay.documents.formats.office.blocks import LOWEST_AREA, MAY_BE_COVERED, Block, Box, Grid, Paragraph
 from assay.documents.formats.office.colours import BLACK, VARIED, Paint, is_alike
-from assay.documents.formats.office.runs import Run, has_text
+from assay.documents.formats.office.runs import StyledText, has_text
 from assay.documents.pieces import Rectangle
 
 # A shape is compared with this many painted ones on each side of it, so that time stays linear on a slide
@@ -16,7 +16,7 @@ _DEEPEST_CUT = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shape:
+class SlideShape:
     bounds: Rectangle
     """In points."""
     blocks: Sequence[Block]
@@ -26,7 +26,7 @@ class Shape:
     is_title: bool = False
 
 
-def slide_blocks(shapes: Sequence[Shape], slide: Rectangle, background: Paint) -> list[Block]:
+def slide_blocks(shapes: Sequence[SlideShape], slide: Rectangle, background: Paint) -> list[Block]:
     """What a slide shows, in reading order. The shapes are given from the back to the front."""
     shapes = [shape for shape in shapes if _is_on(slide, shape.bounds)]
     painted = [shape for shape in shapes if shape.fill]
@@ -42,7 +42,7 @@ def slide_blocks(shapes: Sequence[Shape], slide: Rectangle, background: Paint) -
         ground = shape.fill or _ground(shape.bounds, below, background if behind <= _NEIGHBOURS else VARIED)
         is_patched = _holds_text(shape) and any(_is_patch(cover, shape, ground) for cover in covers)
         blocks = [*shape.blocks, MAY_BE_COVERED] if is_patched else shape.blocks
-        shown.append(Shape(bounds=shape.bounds, blocks=blocks, fill=ground, is_title=shape.is_title))
+        shown.append(SlideShape(bounds=shape.bounds, blocks=blocks, fill=ground, is_title=shape.is_title))
     return [
         *(Box(shape.blocks, shape.fill) for shape in shown if shape.is_title),
         *_in_order([shape for shape in shown if _holds_text(shape) and not shape.is_title]),
@@ -50,7 +50,7 @@ def slide_blocks(shapes: Sequence[Shape], slide: Rectangle, background: Paint) -
     ]
 
 
-def _holds_text(shape: Shape) -> bool:
+def _holds_text(shape: SlideShape) -> bool:
     return any(isinstance(block, Paragraph | Grid | Box) for block in shape.blocks)
 
 
@@ -74,7 +74,7 @@ def _share(bounds: Rectangle, other: Rectangle) -> float:
     return width * height / (bounds.width * bounds.height)
 
 
-def _ground(bounds: Rectangle, below: Sequence[Shape], background: Paint) -> Paint:
+def _ground(bounds: Rectangle, below: Sequence[SlideShape], background: Paint) -> Paint:
     """What lies behind a shape. Where that is more than one colour, its text may show on any of them."""
     partial = []
     for shape in reversed(below):
@@ -86,7 +86,7 @@ def _ground(bounds: Rectangle, below: Sequence[Shape], background: Paint) -> Pai
     return background if all(is_alike(paint, background) for paint in partial) else VARIED
 
 
-def _is_patch(cover: Shape, shape: Shape, ground: Paint) -> bool:
+def _is_patch(cover: SlideShape, shape: SlideShape, ground: Paint) -> bool:
     """Whether it may be there to hide some of the shape's text. Only a layout would tell which words."""
     if min(_shared(cover.bounds, shape.bounds)) < LOWEST_AREA:
         return False
@@ -99,7 +99,7 @@ def _is_patch(cover: Shape, shape: Shape, ground: Paint) -> bool:
     )
 
 
-def _in_order(shapes: list[Shape], depth: int = 0) -> Iterator[Block]:
+def _in_order(shapes: list[SlideShape], depth: int = 0) -> Iterator[Block]:
     """Bands from the top down, and within each its columns from the left, and so on within those."""
     for band in _cut(shapes, is_across=True):
         columns = _cut(band, is_across=False)
@@ -113,16 +113,16 @@ def _in_order(shapes: list[Shape], depth: int = 0) -> Iterator[Block]:
                 yield from _in_order(column, depth + 1)
 
 
-def _cut(shapes: list[Shape], *, is_across: bool) -> list[list[Shape]]:
+def _cut(shapes: list[SlideShape], *, is_across: bool) -> list[list[SlideShape]]:
     """Divided at each gap that goes all the way across, or all the way down."""
 
-    def extent(shape: Shape) -> tuple[float, float]:
+    def extent(shape: SlideShape) -> tuple[float, float]:
         left, top, right, bottom = shape.bounds
         start, end = (top, bottom) if is_across else (left, right)
         margin = (end - start) * 0.15  # Boxes are drawn by hand, and often overlap where their text doesn't.
         return start + margin, end - margin
 
-    groups: list[list[Shape]] = []
+    groups: list[list[SlideShape]] = []
     reach = float("-inf")
     for shape in sorted(shapes, key=extent):
         start, end = extent(shape)
@@ -133,9 +133,9 @@ def _cut(shapes: list[Shape], *, is_across: bool) -> list[list[Shape]]:
     return groups
 
 
-def _as_line(columns: list[list[Shape]]) -> Paragraph | None:
+def _as_line(columns: list[list[SlideShape]]) -> Paragraph | None:
     """Boxes of one line each that stand side by side, such as a label and its amount."""
-    runs: list[Run] = []
+    runs: list[StyledText] = []
     for shape, *others in columns:
         paragraph, *more = shape.blocks
         if others or more or not isinstance(paragraph, Paragraph):
@@ -143,5 +143,5 @@ def _as_line(columns: list[list[Shape]]) -> Paragraph | None:
         if any("\n" in run.text for run in paragraph.runs):
             return None
         if has_text(paragraph.runs):
-            runs += [Run("\t"), *(run.on(paragraph.fill or shape.fill) for run in paragraph.runs)]
+            runs += [StyledText("\t"), *(run.on(paragraph.fill or shape.fill) for run in paragraph.runs)]
     return Paragraph(runs[1:])

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias, assert_never
 
 from assay.documents.formats.office.blocks import MAY_BE_COVERED, Block, Box, Grid, Paragraph, Patch
 from assay.documents.formats.office.colours import Paint, blots_out
-from assay.documents.formats.office.runs import Run, has_text, shown_text
+from assay.documents.formats.office.runs import StyledText, has_text, shown_text
 from assay.documents.pieces import (
     Attachment,
     Piece,
@@ -106,7 +106,7 @@ class Viewer:
                 waiting.append((SparseRow(texts, width), row.is_heading))
         yield from _lined_up(waiting)
 
-    def _text(self, runs: Sequence[Run], ground: Paint) -> str:
+    def _text(self, runs: Sequence[StyledText], ground: Paint) -> str:
         for run in runs:
             if run.look.is_lost_on(ground) and has_text([run]):
                 self._grounds_of_lost.add(run.look.highlight or ground)

@@ -9,7 +9,7 @@ from assay.documents.formats.office.drawingml.charts import chart_blocks
 from assay.documents.formats.office.drawingml.palette import Palette, fill_in, share
 from assay.documents.formats.office.drawingml.text import list_style_of, text_blocks
 from assay.documents.formats.office.markup import attribute, child, is_true
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.pictures import is_opaque, picture
 from assay.documents.pieces import Rectangle, Unread
 
@@ -20,7 +20,7 @@ def is_hidden(shape: Element) -> bool:
     return is_true(attribute(shape, "cNvPr", "hidden") or attribute(shape, "*/cNvPr", "hidden"))
 
 
-def has_opaque_art(shape: Element, part: Part) -> bool:
+def has_opaque_art(shape: Element, part: PackagePart) -> bool:
     """Whether it is filled with a picture, a gradient or a pattern, through which nothing shows."""
     if (source := shape.find("blipFill/blip")) is not None:
         has_effects = any(effect.tag != "extLst" for effect in source)
@@ -33,7 +33,7 @@ def has_opaque_art(shape: Element, part: Part) -> bool:
 
 
 def shape_blocks(
-    shape: Element, part: Part, palette: Palette, inherited: Sequence[Element] = ()
+    shape: Element, part: PackagePart, palette: Palette, inherited: Sequence[Element] = ()
 ) -> list[Block]:
     """Its text and its pictures. `inherited` are the list styles that it takes after, nearest first."""
     return [
@@ -43,7 +43,7 @@ def shape_blocks(
     ]
 
 
-def pictures_in(holder: Element, part: Part) -> Iterator[Block]:
+def pictures_in(holder: Element, part: PackagePart) -> Iterator[Block]:
     """That which fills a picture, a shape or a background."""
     for fill in holder.iterfind("blipFill[blip]"):
         crop = Rectangle(*(share(attribute(fill, "srcRect", side)) for side in "ltrb"))
@@ -54,7 +54,7 @@ def pictures_in(holder: Element, part: Part) -> Iterator[Block]:
 
 
 def graphic_blocks(
-    data: Element, part: Part, palette: Palette, shown_sheets: Collection[str] = ()
+    data: Element, part: PackagePart, palette: Palette, shown_sheets: Collection[str] = ()
 ) -> Iterator[Block]:
     """A chart or SmartArt, given the `graphicData` that leads to its part."""
     if chart := part.linked(attribute(data, "chart", "r:id")):

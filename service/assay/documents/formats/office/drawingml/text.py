@@ -7,7 +7,7 @@ from assay.documents.formats.office.blocks import Block, Paragraph
 from assay.documents.formats.office.drawingml.palette import FILLS, Palette, fill_in, share
 from assay.documents.formats.office.markup import attribute, child, integer, points
 from assay.documents.formats.office.numerals import LEVELS, UNKNOWN_NUMBERS, numeral
-from assay.documents.formats.office.runs import SMALLEST_SIZE, Look, Run, has_text, labelled
+from assay.documents.formats.office.runs import SMALLEST_SIZE, Look, StyledText, has_text, labelled
 
 # The name of an autonumber is its numerals, then its punctuation, as in `alphaLcParenR`.
 _NUMERALS = {
@@ -51,7 +51,7 @@ def text_blocks(body: Element, palette: Palette, inherited: Sequence[Element] = 
                 yield UNKNOWN_NUMBERS
         first = runs[0].look
         look = Look(colour=first.colour, is_blank=first.is_blank)
-        yield Paragraph(labelled(Run(label, look), runs))
+        yield Paragraph(labelled(StyledText(label, look), runs))
 
 
 def list_style_of(shape: Element) -> Element:
@@ -78,14 +78,14 @@ def _autonumber(count: int, scheme: str) -> str:
     return punctuation.format(written) if written else ""
 
 
-def _runs(paragraph: Element, palette: Palette, defaults: Sequence[Element]) -> Iterator[Run]:
+def _runs(paragraph: Element, palette: Palette, defaults: Sequence[Element]) -> Iterator[StyledText]:
     for element in paragraph:
         if element.tag == "br":
-            yield Run("\n")
+            yield StyledText("\n")
         elif element.tag in ("r", "fld"):
-            yield Run(element.findtext("t", ""), _look([child(element, "rPr"), *defaults], palette))
+            yield StyledText(element.findtext("t", ""), _look([child(element, "rPr"), *defaults], palette))
         elif element.tag == "m":  # An equation. The spaces keep a fraction's numbers apart.
-            yield Run(" ".join(each.text or "" for each in element.iter("t")))
+            yield StyledText(" ".join(each.text or "" for each in element.iter("t")))
 
 
 def _look(layers: Sequence[Element], palette: Palette) -> Look:

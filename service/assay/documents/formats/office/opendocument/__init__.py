@@ -14,8 +14,8 @@ from assay.documents.formats.office.markup import attribute, child, is_false, is
 from assay.documents.formats.office.opendocument.shapes import Shapes, is_box, is_switched_off, members_of
 from assay.documents.formats.office.opendocument.styles import Properties, Styles, fill_of
 from assay.documents.formats.office.opendocument.text import TextReader
-from assay.documents.formats.office.package import Part
-from assay.documents.formats.office.slides import Shape, slide_blocks
+from assay.documents.formats.office.package import PackagePart
+from assay.documents.formats.office.slides import SlideShape, slide_blocks
 from assay.documents.formats.office.viewer import Viewer
 from assay.documents.pieces import Piece, Rectangle
 
@@ -23,8 +23,8 @@ _ROTATION = re.compile(r"rotate\s*\(([^()]*)\)")
 _TRANSLATION = re.compile(r"translate\s*\(\s*([^\s,()]+)[\s,]+([^\s,()]+)\s*\)")
 
 
-def read_text(content: Part) -> Iterator[Piece]:
-    file, text = _File(content), child(content.root, "body/text")
+def read_text(content: PackagePart) -> Iterator[Piece]:
+    file, text = _Contents(content), child(content.root, "body/text")
     defaults = file.styles.defaults("paragraph", "text")
     body = list(file.reader.blocks(text, defaults))
     masters = _masters_in_use(file, text)
@@ -42,16 +42,16 @@ def read_text(content: Part) -> Iterator[Piece]:
     return Viewer().pages(parts, papers.pop() if len(papers) == 1 else WHITE)
 
 
-def read_slides(content: Part) -> Iterator[Piece]:
-    file, viewer = _File(content), Viewer()
+def read_slides(content: PackagePart) -> Iterator[Piece]:
+    file, viewer = _Contents(content), Viewer()
     for page in content.root.iterfind("body/*/page"):
         yield from _slide(file, page, viewer)
 
 
-class _File:
+class _Contents:
     """The content, and the master pages, which are in a part of their own with the common styles."""
 
-    def __init__(self, content: Part) -> None:
+    def __init__(self, content: PackagePart) -> None:
         common = content.package.root_of("styles.xml")
         self.styles = Styles(common, child(content.root, "automatic-styles"))
         self.master_styles = Styles(common, child(common, "automatic-styles"))
@@ -66,7 +66,7 @@ class _File:
         return self.master_styles.properties("page-layout", master.get("page-layout-name"), "page-layout")
 
 
-def _masters_in_use(file: _File, text: Element) -> list[Element]:
+def _masters_in_use(file: _Contents, text: Element) -> list[Element]:
     """A paragraph or a table names the master of the page that it starts, and a master that of the next."""
     names: list[str | None] = []
     for element in text.iter():
@@ -84,7 +84,7 @@ def _masters_in_use(file: _File, text: Element) -> list[Element]:
     return list(used.values())
 
 
-def _slide(file: _File, page: Element, viewer: Viewer) -> Iterator[Piece]:
+def _slide(file: _Contents, page: Element, viewer: Viewer) -> Iterator[Piece]:
     own = file.styles.properties("drawing-page", page.get("style-name"), "drawing-page")
     if own.get("visibility") == "hidden":
         return
@@ -100,7 +100,9 @@ def _slide(file: _File, page: Element, viewer: Viewer) -> Iterator[Piece]:
         elif is_true(own.get(f"display-{role}")) and (
             text := file.declared.get(page.get(f"use-{role}-name"))
         ):
-            shapes.append(Shape(bounds=_bounds(element), blocks=[plain(text)]))  # A footer, or a fixed date.
+            shapes.append(
+                SlideShape(bounds=_bounds(element), blocks=[plain(text)])
+            )  # A footer, or a fixed date.
     is_animated = next(page.iterfind(".//*[@targetElement]"), None) is not None
     for element in members_of(page, file.hidden_layers):
         if not is_true(element.get("placeholder")):
@@ -112,8 +114,8 @@ def _slide(file: _File, page: Element, viewer: Viewer) -> Iterator[Piece]:
     yield from viewer.pages([[*blocks, *file.reader.shapes.wallpaper(painted)]], background)
 
 
-def _shape(element: Element, shapes: Shapes, *, may_move: bool = False) -> Shape:
-    return Shape(
+def _shape(element: Element, shapes: Shapes, *, may_move: bool = False) -> SlideShape:
+    return SlideShape(
         bounds=_bounds(element),
         blocks=shapes.contents(element),
         fill=shapes.fill(element),

@@ -14,7 +14,7 @@ from assay.documents.formats.office.opendocument.shapes import SHAPES, Shapes
 from assay.documents.formats.office.opendocument.styles import Properties, Styles, look_of, merged
 from assay.documents.formats.office.opendocument.tables import Tables
 from assay.documents.formats.office.package import Package
-from assay.documents.formats.office.runs import Run, has_text, labelled
+from assay.documents.formats.office.runs import StyledText, has_text, labelled
 
 _UNSHOWN = frozenset(
     (
@@ -26,10 +26,10 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 @dataclass
-class _Draft:
+class _OpenParagraph:
     """A paragraph while it is read."""
 
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledText] = field(default_factory=list)
     anchored: list[Block] = field(default_factory=list)
     is_hidden: bool = False
 
@@ -79,27 +79,29 @@ class TextReader:
     def _paragraph(self, paragraph: Element, inherited: Properties, label: str | None) -> Iterator[Block]:
         style = paragraph.get("style-name")
         stated = merged([inherited, self._styles.properties("paragraph", style, "text")])
-        draft = _Draft()
+        draft = _OpenParagraph()
         self._add_within(paragraph, stated, draft)
         look = replace(look_of(stated), font="")
         if draft.is_hidden or (look.is_hidden and not has_text(draft.runs)):
             return
-        shown = Paragraph(labelled(Run(label or "", look), draft.runs), self._styles.fill("paragraph", style))
+        shown = Paragraph(
+            labelled(StyledText(label or "", look), draft.runs), self._styles.fill("paragraph", style)
+        )
         yield from anchoring(shown if has_text(draft.runs) else None, draft.anchored)
         if label is None:
             yield UNKNOWN_NUMBERS
 
-    def _add_within(self, holder: Element, stated: Properties, draft: _Draft) -> None:
+    def _add_within(self, holder: Element, stated: Properties, draft: _OpenParagraph) -> None:
         self._add_text(_SPACES.sub(" ", holder.text or ""), stated, draft)
         for element in holder:
             self._add(element, stated, draft)
             self._add_text(_SPACES.sub(" ", element.tail or ""), stated, draft)
 
-    def _add_text(self, text: str, stated: Properties, draft: _Draft) -> None:
+    def _add_text(self, text: str, stated: Properties, draft: _OpenParagraph) -> None:
         if text and not self._open_deletions:
-            draft.runs.append(Run(text, look_of(stated)))
+            draft.runs.append(StyledText(text, look_of(stated)))
 
-    def _add(self, element: Element, stated: Properties, draft: _Draft) -> None:
+    def _add(self, element: Element, stated: Properties, draft: _OpenParagraph) -> None:
         is_shown = stated.get("display") != "none" and not self._open_deletions
         match element.tag:
             case "span":
@@ -143,7 +145,7 @@ class TextReader:
         mark = f"[{note.findtext('note-citation') or self._note_count}]"
         blocks = list(self.blocks(child(note, "note-body"), {}))
         if blocks and isinstance(first := blocks[0], Paragraph):
-            blocks[0] = first._replace(runs=[Run(f"{mark} "), *first.runs])
+            blocks[0] = first._replace(runs=[StyledText(f"{mark} "), *first.runs])
         self.notes += blocks
         return mark
 

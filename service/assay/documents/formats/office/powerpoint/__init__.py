@@ -21,17 +21,17 @@ from assay.documents.formats.office.drawingml import (
 from assay.documents.formats.office.drawingml.palette import Palette, fill_in
 from assay.documents.formats.office.drawingml.text import list_style_of
 from assay.documents.formats.office.markup import attribute, child, integer, is_false, is_true, points
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.pictures import embedded
 from assay.documents.formats.office.powerpoint.frames import TURN, Frame
 from assay.documents.formats.office.powerpoint.placeholders import models_of, placeholder_of, role_of
 from assay.documents.formats.office.powerpoint.tables import grid_of
-from assay.documents.formats.office.slides import Shape, slide_blocks
+from assay.documents.formats.office.slides import SlideShape, slide_blocks
 from assay.documents.formats.office.viewer import Viewer
 from assay.documents.pieces import Piece, Rectangle
 
 
-def read_powerpoint(main: Part) -> Iterator[Piece]:
+def read_powerpoint(main: PackagePart) -> Iterator[Piece]:
     viewer = Viewer()
     entries = (main.linked(entry.get("r:id")) for entry in main.root.iterfind("sldIdLst/sldId"))
     for part in dict.fromkeys(entries):
@@ -42,7 +42,7 @@ def read_powerpoint(main: Part) -> Iterator[Piece]:
 
 
 class _Slide:
-    def __init__(self, part: Part, main: Part) -> None:
+    def __init__(self, part: PackagePart, main: PackagePart) -> None:
         self._part = part
         self._main = main
         layout = part.related("slideLayout")
@@ -60,7 +60,7 @@ class _Slide:
         self._background, self._wallpaper = self._background_of()
 
     def pieces(self, viewer: Viewer) -> Iterator[Piece]:
-        shapes: list[Shape] = []
+        shapes: list[SlideShape] = []
         for part in self._layers:
             shapes[:0] = self._shapes(child(part.root, "cSld/spTree"), part, Frame())
             if is_false(part.root.get("showMasterSp")):
@@ -78,7 +78,7 @@ class _Slide:
                 return (self._palette.paint(themed) or WHITE if is_plain else VARIED), []
         return self._palette.named("bg1") or WHITE, []
 
-    def _shapes(self, group: Element, part: Part, frame: Frame) -> Iterator[Shape]:
+    def _shapes(self, group: Element, part: PackagePart, frame: Frame) -> Iterator[SlideShape]:
         for element in group:
             if is_hidden(element):
                 continue
@@ -90,7 +90,7 @@ class _Slide:
                 if not is_prompt:
                     yield self._shape(element, part, frame)
 
-    def _shape(self, element: Element, part: Part, frame: Frame) -> Shape:
+    def _shape(self, element: Element, part: PackagePart, frame: Frame) -> SlideShape:
         lineage = [element, *models_of(element, self._layout, self._master)]
         placed = (found for each in lineage for found in (each.find("spPr/xfrm"), each.find("xfrm")))
         transform = next((each for each in placed if each is not None), Element(""))
@@ -109,7 +109,7 @@ class _Slide:
             and integer(transform.get("rot")) % (TURN // 4) == 0
             and self._animated.isdisjoint([attribute(element, "*/cNvPr", "id")])
         )
-        return Shape(
+        return SlideShape(
             bounds=frame.place(transform),
             blocks=blocks,
             fill=fill,
@@ -127,7 +127,7 @@ class _Slide:
             styles.append(child(self._master, f"txStyles/{role_of(shape)}Style"))
         return [*styles, child(self._main.root, "defaultTextStyle")]
 
-    def _graphic(self, data: Element, part: Part) -> Iterator[Block]:
+    def _graphic(self, data: Element, part: PackagePart) -> Iterator[Block]:
         if (table := data.find("tbl")) is not None:
             yield grid_of(table, part, self._palette)
         elif (source := data.find("oleObj")) is not None:

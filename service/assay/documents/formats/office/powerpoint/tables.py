@@ -7,14 +7,14 @@ from assay.documents.formats.office.colours import VARIED
 from assay.documents.formats.office.drawingml import pictures_in, shape_blocks
 from assay.documents.formats.office.drawingml.palette import Palette, fill_in
 from assay.documents.formats.office.markup import child, is_true
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.lines import has_digits
 
 # "No Style, No Grid" and "No Style, Table Grid".
 _PLAIN_TABLES = (None, "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}")
 
 
-def grid_of(table: Element, part: Part, palette: Palette) -> Grid:
+def grid_of(table: Element, part: PackagePart, palette: Palette) -> Grid:
     options = child(table, "tblPr")
     # PowerPoint knows its own table styles by heart, so a file needn't say what colours they have.
     is_styled = options.findtext("tableStyleId") not in _PLAIN_TABLES

@@ -8,7 +8,7 @@ import html
 from collections.abc import Iterator
 
 from assay.documents.formats.html import read_html
-from assay.documents.formats.office.rtf.story import CHARACTERS, SKIPPED, Document, Story
+from assay.documents.formats.office.rtf.story import CHARACTERS, SKIPPED, RtfFile, Story
 from assay.documents.formats.office.rtf.syntax import Group, Word, parse
 from assay.documents.formats.office.viewer import Viewer
 from assay.documents.pieces import File, Piece, Unread
@@ -21,7 +21,7 @@ def read_rtf(file: File) -> Iterator[Piece]:
     if "fromhtml" in root.words():
         yield from read_html(File("".join(_wrapped_html(root)).encode(), charset="utf-8"))
     else:
-        document = Document(root)
+        document = RtfFile(root)
         body = Story(document).read(root)
         parts = [document.headers, body, document.footers, document.notes]
         yield from Viewer().pages(parts, document.paper)

@@ -12,7 +12,7 @@ from assay.documents.formats.office.rtf.formats import Format, Tables, formatted
 from assay.documents.formats.office.rtf.shapes import blocks_of_shape, fill_of_shape, picture_of
 from assay.documents.formats.office.rtf.syntax import Group, Word
 from assay.documents.formats.office.rtf.tables import Flow, RowFormat
-from assay.documents.formats.office.runs import Look, Run, has_text, labelled, tick_box
+from assay.documents.formats.office.runs import Look, StyledText, has_text, labelled, tick_box
 from assay.documents.pieces import Unread
 
 CHARACTERS: dict[str, str] = {**specialchars, "column": "\n", "page": "\n"}
@@ -24,7 +24,7 @@ _UNSET = 25  # A form field's result, where its default holds.
 _EQUATION = Unread("An equation was not read. Save the file as DOCX or PDF.", is_small=True)
 
 
-class Document:
+class RtfFile:
     """What the body, the headers and the notes have in common."""
 
     def __init__(self, root: Group) -> None:
@@ -46,14 +46,14 @@ class Document:
 class Story:
     """One flow of text, such as the body, a header or a text box."""
 
-    def __init__(self, document: Document, note_mark: str = "") -> None:
+    def __init__(self, document: RtfFile, note_mark: str = "") -> None:
         self._document = document
         self._note_mark = note_mark
         self._format = Format()
         self._flow = Flow()
         self._row, self._inner_row = RowFormat(), RowFormat()
-        self._runs: list[Run] = []
-        self._label: Run | None = None
+        self._runs: list[StyledText] = []
+        self._label: StyledText | None = None
         self._anchored: list[Block] = []
 
     def read(self, group: Group) -> list[Block]:
@@ -83,7 +83,7 @@ class Story:
             if look.highlight and not look.colour:
                 # An automatic colour turns white on dark shading, but not under a highlighter.
                 look = replace(look, colour=BLACK)
-            run = Run(text, replace(look, font=font) if font else look)
+            run = StyledText(text, replace(look, font=font) if font else look)
             self._runs.append(run.on(self._format.shading) if self._format.shading else run)
 
     def _add_group(self, group: Group) -> None:
@@ -120,7 +120,7 @@ class Story:
         is_bullet = len(text) == 1 and not (
             text.isalnum() and look.font.lower() not in ("symbol", "wingdings")
         )
-        self._label = Run("•" if is_bullet else text, replace(look, font=""))
+        self._label = StyledText("•" if is_bullet else text, replace(look, font=""))
 
     def _add_field(self, code: Group) -> None:
         """Some fields have no result, and are drawn from their code."""
@@ -147,7 +147,7 @@ class Story:
                 if self._is_shown:  # Otherwise the paragraph runs on into the next.
                     self._end_paragraph(depth)
                 elif has_text(self._runs):
-                    self._runs.append(Run(" "))
+                    self._runs.append(StyledText(" "))
                 else:
                     self._label = None
             case "cell" | "nestcell":

@@ -45,7 +45,7 @@ class RowFormat:
 
 
 @dataclass
-class _Table:
+class _OpenTable:
     rows: list[tuple[list[tuple[list[Block], CellFormat]], bool]] = field(default_factory=list)
     cells: list[list[Block]] = field(default_factory=list)
     """Those of the row that is being read."""
@@ -57,7 +57,7 @@ class Flow:
     """Collects the blocks of the body, or of a header, a note or a text box. Depth 0 is outside any table."""
 
     def __init__(self) -> None:
-        self._open = [_Table()]
+        self._open = [_OpenTable()]
 
     def add(self, blocks: list[Block], depth: int) -> None:
         self._at(depth).blocks += blocks
@@ -80,10 +80,10 @@ class Flow:
     def finish(self) -> list[Block]:
         return self._at(0).blocks
 
-    def _at(self, depth: int) -> _Table:
+    def _at(self, depth: int) -> _OpenTable:
         """Ends the tables that lie deeper."""
         depth = min(max(depth, 0), _DEEPEST)
-        self._open += [_Table() for _ in range(depth + 1 - len(self._open))]
+        self._open += [_OpenTable() for _ in range(depth + 1 - len(self._open))]
         while len(self._open) > depth + 1:
             table = self._open.pop()
             unfinished = [block for blocks in (*table.cells, table.blocks) for block in blocks]
@@ -91,7 +91,7 @@ class Flow:
         return self._open[depth]
 
 
-def _grid(table: _Table) -> Grid:
+def _grid(table: _OpenTable) -> Grid:
     """Where rows differ in their number of cells, the cells' right edges tell which columns each spans."""
     is_regular = len({len(cells) for cells, _ in table.rows}) == 1
     edges = sorted({stated.right for cells, _ in table.rows for _, stated in cells})

@@ -14,7 +14,7 @@ from assay.documents.formats.office.colours import BLACK, VARIED, WHITE, Paint
 from assay.documents.formats.office.figures import shown_figure
 from assay.documents.formats.office.figures.numbers import number_of
 from assay.documents.formats.office.figures.sections import GENERAL, LITERAL, section_for, text_section
-from assay.documents.formats.office.runs import HYPHENS, Look, Run, shown_text
+from assay.documents.formats.office.runs import HYPHENS, Look, StyledText, shown_text
 from assay.documents.formats.office.sheets.built_in import PALETTE
 
 _TEXT_PART = re.compile(rf"@|{LITERAL.pattern}|( )")
@@ -94,7 +94,7 @@ def spans_of(value: bool | str | tuple[Span, ...]) -> tuple[Span, ...]:
 def shown_spans(spans: Sequence[Span], beneath: Style = PLAIN) -> str:
     if len(spans) == 1 and spans[0].style is PLAIN and _is_ordinary(beneath):  # As nearly every cell is.
         return spans[0].text.translate(HYPHENS).strip()
-    return shown_text([Run(text, _look_of(own.over(beneath))) for text, own in spans], WHITE).strip()
+    return shown_text([StyledText(text, _look_of(own.over(beneath))) for text, own in spans], WHITE).strip()
 
 
 def _in_format(spans: tuple[Span, ...], code: str) -> list[Span]:

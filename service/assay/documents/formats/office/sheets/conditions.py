@@ -13,7 +13,7 @@ from openpyxl.utils.cell import column_index_from_string
 
 from assay.documents.formats.office.figures.sections import COMPARISONS
 from assay.documents.formats.office.sheets.cells import PLAIN, Cell, Missing, Style, shown, spans_of
-from assay.documents.formats.office.sheets.grid import Finder, Place, Rule, Sheet
+from assay.documents.formats.office.sheets.grid import ConditionalFormat, Finder, Place, Sheet
 from assay.documents.pieces import Unread
 
 _LONGEST_FORMULA = 500
@@ -49,7 +49,7 @@ def apply_rules(sheet: Sheet, finder: Finder) -> set[Place]:
     """Restyle the cells. Gives those that may be hidden or struck out by a rule that can't be worked out."""
     if not _rules_matter(sheet):
         return set()
-    covering: dict[Place, list[Rule]] = defaultdict(list)
+    covering: dict[Place, list[ConditionalFormat]] = defaultdict(list)
     for rule in dict.fromkeys(sheet.rules):
         for area in rule.areas:
             for place in finder.cells_in(area):
@@ -86,7 +86,7 @@ def _rules_matter(sheet: Sheet) -> bool:
     )
 
 
-def _outcomes(sheet: Sheet, rules: list[Rule], row: int, column: int) -> Iterator[Style]:
+def _outcomes(sheet: Sheet, rules: list[ConditionalFormat], row: int, column: int) -> Iterator[Style]:
     """What the rules that are known to hold change. Then the same, with each that may hold."""
     certain, possible = PLAIN, []
     for rule in rules:
@@ -115,7 +115,7 @@ def _is_withdrawn(cell: Cell, sheet: Sheet) -> bool:
 class _Formula:
     """A rule's formula as it applies to one cell."""
 
-    def __init__(self, sheet: Sheet, rule: Rule, row: int, column: int) -> None:
+    def __init__(self, sheet: Sheet, rule: ConditionalFormat, row: int, column: int) -> None:
         self._sheet = sheet
         self._place = (row, column)
         self._down, self._across = row - rule.origin[0], column - rule.origin[1]

@@ -54,7 +54,7 @@ def area_of(reference: str) -> Area | None:
     )
 
 
-class Rule(NamedTuple):
+class ConditionalFormat(NamedTuple):
     """A conditional format."""
 
     areas: tuple[Area, ...]
@@ -81,7 +81,7 @@ class Sheet:
     """Where something other than a cell's own style gives its colours, such as a table's style."""
     covered: list[Area] = field(default_factory=list)
     """The cells that lie wholly under an opaque shape."""
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[ConditionalFormat] = field(default_factory=list)
     """The one that prevails comes first."""
     headers: list[str] = field(default_factory=list)
     footers: list[str] = field(default_factory=list)

@@ -8,15 +8,15 @@ from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.colours import WHITE
 from assay.documents.formats.office.markup import child, is_on
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.viewer import Viewer
-from assay.documents.formats.office.word.story import Document, Story
+from assay.documents.formats.office.word.story import Story, WordFile
 from assay.documents.pieces import Piece
 
 
-def read_word(main: Part) -> Iterator[Piece]:
+def read_word(main: PackagePart) -> Iterator[Piece]:
     settings = main.related_root("settings")
-    document = Document(main, settings)
+    document = WordFile(main, settings)
     body = Story(document, main).read(child(main.root, "body"))
     headers, footers = (
         [block for part in _margins(main, settings, kind) for block in Story(document, part).read(part.root)]
@@ -28,10 +28,10 @@ def read_word(main: Part) -> Iterator[Piece]:
     yield from Viewer().pages(parts, paper)
 
 
-def _margins(main: Part, settings: Element, kind: str) -> list[Part]:
+def _margins(main: PackagePart, settings: Element, kind: str) -> list[PackagePart]:
     """The headers or footers that some section shows. Word keeps those that are switched off."""
     has_even = is_on(settings.find("evenAndOddHeaders"))
-    current: dict[str, Part | None] = {}  # A section that names none has those of the one before.
+    current: dict[str, PackagePart | None] = {}  # A section that names none has those of the one before.
     shown = []
     for section in (*main.root.iterfind(".//p/pPr/sectPr"), *main.root.iterfind("body/sectPr")):
         for reference in section.iterfind(f"{kind}Reference"):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.markup import attribute
-from assay.documents.formats.office.runs import Run
+from assay.documents.formats.office.runs import StyledText
 from assay.documents.formats.office.word.styles import Properties
 from assay.documents.pieces import Rectangle, Unread
 
@@ -21,7 +21,7 @@ _LETTERS_TOP, _LETTERS_BOTTOM, _LETTER_WIDTH = 4, 10, 4.5
 _GAP = re.compile(r"[\t\n]|  ")
 
 
-def covers_first_line(box: Rectangle, runs: Sequence[Run], stated: Properties) -> bool:
+def covers_first_line(box: Rectangle, runs: Sequence[StyledText], stated: Properties) -> bool:
     """`box` is in points from the paragraph's top left corner. `stated` are the paragraph's properties."""
     alignment = attribute(stated.get("jc", Element("")), ".")
     if alignment not in (None, "left", "start", "both") or "ind" in stated or "bidi" in stated:

@@ -11,7 +11,7 @@ from assay.documents.formats.office.word.styles import Properties, Styles, prope
 _LEVEL_MARK = re.compile(r"%([1-9])")
 
 
-class Label(NamedTuple):
+class ClauseNumber(NamedTuple):
     text: str | None
     """None if its numerals are of an unknown style."""
     properties: Properties
@@ -39,7 +39,7 @@ class Numbering:
         self._counts: dict[str, dict[int, int]] = {}
         self._begun: set[tuple[str, int]] = set()
 
-    def next_label(self, paragraph: Element, style: str) -> Label | None:
+    def next_label(self, paragraph: Element, style: str) -> ClauseNumber | None:
         """Counts the paragraph, if it is in a list."""
         direct = properties_in(paragraph, "pPr/numPr")
         stated = {**self._styles.properties(style, "pPr/numPr"), **direct}
@@ -55,7 +55,7 @@ class Numbering:
         if level not in listed.levels:
             return None
         counts = self._count(name, listed, level)
-        return Label(_text(listed, level, counts), properties_in(listed.levels[level], "rPr"))
+        return ClauseNumber(_text(listed, level, counts), properties_in(listed.levels[level], "rPr"))
 
     def _list(self, name: str) -> _List:
         instance = self._instances[name]

@@ -8,7 +8,7 @@ from assay.documents.formats.office.colours import VARIED, Colour, Paint, colour
 from assay.documents.formats.office.drawingml import EMU_PER_POINT, graphic_blocks, is_hidden, shape_blocks
 from assay.documents.formats.office.drawingml.palette import Palette
 from assay.documents.formats.office.markup import attribute, child, is_false, is_true, points
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.pictures import embedded, picture
 from assay.documents.pieces import Rectangle
 
@@ -19,7 +19,7 @@ _VML_SHAPES = ("shape", "rect", "roundrect", "oval", "image", "polyline")
 class Drawings:
     """Those of one part. `read` gives the blocks of a text box."""
 
-    def __init__(self, part: Part, palette: Palette, read: Callable[[Element], list[Block]]) -> None:
+    def __init__(self, part: PackagePart, palette: Palette, read: Callable[[Element], list[Block]]) -> None:
         self._part = part
         self._palette = palette
         self._read = read

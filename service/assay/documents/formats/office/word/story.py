@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 from assay.documents.formats.office.blocks import Block, Paragraph, anchoring
 from assay.documents.formats.office.markup import attribute, child
 from assay.documents.formats.office.numerals import UNKNOWN_NUMBERS, numeral
-from assay.documents.formats.office.package import Part
-from assay.documents.formats.office.runs import Look, Run, has_text, labelled
+from assay.documents.formats.office.package import PackagePart
+from assay.documents.formats.office.runs import Look, StyledText, has_text, labelled
 from assay.documents.formats.office.word.controls import (
     UNSHOWN,
     choice_in,
@@ -41,10 +41,10 @@ _ENDLESS_FIELD = Unread("A field never ends, so the text after it was not read. 
 _NOT_IMPORTED = Unread("The document holds text that Word has yet to import. Open it there, and save it.")
 
 
-class Document:
+class WordFile:
     """What the body, the headers and the notes have in common."""
 
-    def __init__(self, main: Part, settings: Element) -> None:
+    def __init__(self, main: PackagePart, settings: Element) -> None:
         self._main = main
         self.palette = palette_of(main.related_root("theme"), settings)
         self.styles = Styles(main.related_root("styles"), self.palette)
@@ -66,11 +66,11 @@ class Document:
 
 
 @dataclass
-class _Draft:
+class _OpenParagraph:
     """A paragraph while it is read."""
 
     styled: Sequence[Properties]
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledText] = field(default_factory=list)
     anchored: list[Block] = field(default_factory=list)
     covers: list[Rectangle] = field(default_factory=list)
 
@@ -78,7 +78,7 @@ class _Draft:
 class Story:
     """One flow of text, such as the body, a header or a text box. A field may span its paragraphs."""
 
-    def __init__(self, document: Document, part: Part, note_mark: str = "") -> None:
+    def __init__(self, document: WordFile, part: PackagePart, note_mark: str = "") -> None:
         self._document = document
         self._styles = document.styles
         self._part = part
@@ -93,7 +93,7 @@ class Story:
 
     def _blocks(self, holder: Element, from_table: Properties) -> list[Block]:
         blocks: list[Block] = []
-        carried: list[Run] = []  # From paragraphs whose ends were deleted, so that they join the next.
+        carried: list[StyledText] = []  # From paragraphs whose ends were deleted, so that they join the next.
         for element in shown_within(holder, ("p", "tbl", "altChunk")):
             if element.tag == "p":
                 blocks += self._paragraph(element, from_table, carried)
@@ -105,9 +105,11 @@ class Story:
             carried = []
         return [*blocks, Paragraph(carried)] if carried else blocks
 
-    def _paragraph(self, paragraph: Element, from_table: Properties, carried: list[Run]) -> Iterator[Block]:
+    def _paragraph(
+        self, paragraph: Element, from_table: Properties, carried: list[StyledText]
+    ) -> Iterator[Block]:
         style = self._styles.style_of("paragraph", attribute(paragraph, "pPr/pStyle"))
-        draft = _Draft([from_table, self._styles.properties(style, "rPr")])
+        draft = _OpenParagraph([from_table, self._styles.properties(style, "rPr")])
         self._add_within(paragraph, draft)
         end = properties_in(paragraph, "pPr/rPr")
         shown = None
@@ -124,7 +126,9 @@ class Story:
                     draft.anchored.append(COVERED)
         return anchoring(shown, draft.anchored)
 
-    def _label(self, paragraph: Element, style: str, end: Properties, draft: _Draft) -> Run | None:
+    def _label(
+        self, paragraph: Element, style: str, end: Properties, draft: _OpenParagraph
+    ) -> StyledText | None:
         """A number looks like the end of its paragraph, unless the list says otherwise."""
         if paragraph.find("pPr/sectPr") is not None and not draft.runs:
             return None  # It only holds a section break.
@@ -135,12 +139,12 @@ class Story:
         look = self._styles.look({**end, **label.properties}, draft.styled)
         # A heading whose end is hidden runs on into the next paragraph, and keeps its number.
         is_hidden = look.is_hidden and "vanish" in label.properties
-        return Run(label.text or "", replace(look, font="", is_hidden=is_hidden))
+        return StyledText(label.text or "", replace(look, font="", is_hidden=is_hidden))
 
     def _text_box(self, content: Element) -> list[Block]:
         return Story(self._document, self._part).read(content)
 
-    def _add_within(self, holder: Element, draft: _Draft) -> None:
+    def _add_within(self, holder: Element, draft: _OpenParagraph) -> None:
         for element in holder:
             if element.tag == "r":
                 self._add_run(element, draft)
@@ -148,13 +152,13 @@ class Story:
                 self._add_control(element, draft)
             elif marks := _EQUATION_MARKS.get(element.tag):
                 if len(element):
-                    draft.runs.append(Run(marks[0]))
+                    draft.runs.append(StyledText(marks[0]))
                     self._add_within(element, draft)
-                    draft.runs.append(Run(marks[1]))
+                    draft.runs.append(StyledText(marks[1]))
             elif element.tag not in UNSHOWN:
                 self._add_within(element, draft)
 
-    def _add_control(self, control: Element, draft: _Draft) -> None:
+    def _add_control(self, control: Element, draft: _OpenParagraph) -> None:
         if shows_prompt(control):
             return
         start = len(draft.runs)
@@ -162,9 +166,9 @@ class Story:
         own = draft.runs[start:]
         # Word writes the label, but programs that fill in forms often write the value behind it.
         if label := label_of(control, "".join(run.text for run in own)):
-            draft.runs[start:] = [Run(label, own[0].look if own else Look())]
+            draft.runs[start:] = [StyledText(label, own[0].look if own else Look())]
 
-    def _add_run(self, run: Element, draft: _Draft) -> None:
+    def _add_run(self, run: Element, draft: _OpenParagraph) -> None:
         # An equation's run has two sets of properties.
         direct = {each.tag: each for properties in run.iterfind("rPr") for each in properties}
         look = self._styles.look(direct, draft.styled)
@@ -176,32 +180,32 @@ class Story:
             elif not (look.is_hidden or self._open_codes):
                 self._add_shown(element, look, draft)
 
-    def _add_shown(self, element: Element, look: Look, draft: _Draft) -> None:
+    def _add_shown(self, element: Element, look: Look, draft: _OpenParagraph) -> None:
         match element.tag:
             case "t":
-                draft.runs.append(Run((element.text or "").replace("\n", " "), look))
+                draft.runs.append(StyledText((element.text or "").replace("\n", " "), look))
             case "sym":
                 symbol = chr(int(element.get("char", "20")[-4:], 16)).encode(errors="ignore").decode()
-                draft.runs.append(Run(symbol, replace(look, font=element.get("font", ""))))
+                draft.runs.append(StyledText(symbol, replace(look, font=element.get("font", ""))))
             case "footnoteReference" | "endnoteReference":
                 mark = self._document.mark(element.tag.removesuffix("Reference"), element.get("id"))
-                draft.runs.append(Run(mark, look))
+                draft.runs.append(StyledText(mark, look))
             case "footnoteRef" | "endnoteRef":
-                draft.runs.append(Run(self._note_mark, look))
+                draft.runs.append(StyledText(self._note_mark, look))
             case "drawing" | "pict" | "object":
                 draft.anchored += self._drawings.blocks(element)
                 draft.covers += covers_in(element, self._document.palette)
             case "ruby":
                 self._add_within(element, draft)
             case tag if tag in _CHARACTERS:
-                draft.runs.append(Run(_CHARACTERS[tag], look))
+                draft.runs.append(StyledText(_CHARACTERS[tag], look))
 
-    def _mark_field(self, mark: Element, look: Look, draft: _Draft) -> None:
+    def _mark_field(self, mark: Element, look: Look, draft: _OpenParagraph) -> None:
         """A field is its start, a code, a separator, the result that is shown, and its end."""
         kind = mark.get("fldCharType")
         if kind == "begin":
             if not self._open_codes:
-                draft.runs.append(Run(choice_in(child(mark, "ffData")), look))
+                draft.runs.append(StyledText(choice_in(child(mark, "ffData")), look))
             self._fields.append(True)
             self._open_codes += 1
         elif self._fields:

@@ -24,7 +24,7 @@ _ReadCell: TypeAlias = Callable[[Element, Properties], list[Block]]
 """It is given the run properties that the table's style has for the cell."""
 
 
-class _Place(NamedTuple):
+class _Position(NamedTuple):
     """That of a row among a table's rows, or of a cell among its row's cells."""
 
     number: int
@@ -49,13 +49,13 @@ class _TableStyle:
             if (is_true(look.get(name)) if name in look.attrib else bits & bit)
         }
 
-    def properties(self, path: str, row: _Place, column: _Place) -> Properties:
+    def properties(self, path: str, row: _Position, column: _Position) -> Properties:
         found = dict(self.styles.properties(self._name, path))
         for region in self._regions(row, column):
             found.update(self.styles.properties(self._name, f"tblStylePr[@type='{region}']/{path}"))
         return found
 
-    def _regions(self, row: _Place, column: _Place) -> Iterator[str]:
+    def _regions(self, row: _Position, column: _Position) -> Iterator[str]:
         """Those that a cell is in. The later ones win."""
         is_top = row.number == 0 and "firstRow" in self._options
         is_bottom = row.number == row.among - 1 and "lastRow" in self._options
@@ -80,19 +80,19 @@ def grid_of(table: Element, styles: Styles, read: _ReadCell) -> Grid:
     rows = list(shown_within(table, ("tr",)))
     shown = []
     for number, element in enumerate(rows):
-        cells = list(_cells(element, style, _Place(number, len(rows)), read))  # Hidden clauses count too.
+        cells = list(_cells(element, style, _Position(number, len(rows)), read))  # Hidden clauses count too.
         row = Row(cells, is_on(element.find("trPr/tblHeader")))
         shown.append(row.emptied() if _is_hidden_row(element) else row)
     return Grid(shown)
 
 
-def _cells(row: Element, style: _TableStyle, place: _Place, read: _ReadCell) -> Iterator[Cell]:
+def _cells(row: Element, style: _TableStyle, place: _Position, read: _ReadCell) -> Iterator[Cell]:
     if (skipped := integer(attribute(row, "trPr/gridBefore"))) > 0:
         yield Cell(span=skipped)
     row_fill = style.styles.shading(row.find("tblPrEx/shd")) or style.fill
     cells = list(_cells_within(row))
     for number, (cell, is_prompt) in enumerate(cells):
-        column = _Place(number, len(cells))
+        column = _Position(number, len(cells))
         direct = properties_in(cell, "tcPr")
         shading = {**style.properties("tcPr", place, column), **direct}.get("shd")
         is_empty = is_prompt or "cellDel" in direct or row.find("trPr/del") is not None

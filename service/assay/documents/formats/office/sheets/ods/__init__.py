@@ -6,25 +6,25 @@ from xml.etree.ElementTree import Element
 from assay.documents.formats.office.markup import child, is_false
 from assay.documents.formats.office.opendocument.styles import Styles
 from assay.documents.formats.office.opendocument.text import TextReader
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.sheets.cells import shown_spans
 from assay.documents.formats.office.sheets.controls import References
 from assay.documents.formats.office.sheets.grid import Sheet
 from assay.documents.formats.office.sheets.ods.drawings import Drawings
 from assay.documents.formats.office.sheets.ods.styles import CellStyles, spans_in
-from assay.documents.formats.office.sheets.ods.table import Table
+from assay.documents.formats.office.sheets.ods.table import SheetMaker
 from assay.documents.formats.office.sheets.writing import pieces_of
 from assay.documents.pieces import Piece
 
 _PRINTED_FIELDS = ("page-number", "page-count", "date", "time", "file-name", "title")
 
 
-def read_ods(content: Part) -> Iterator[Piece]:
+def read_ods(content: PackagePart) -> Iterator[Piece]:
     return pieces_of(_Book(content).shown_sheets())
 
 
 class _Book:
-    def __init__(self, content: Part) -> None:
+    def __init__(self, content: PackagePart) -> None:
         self._content = content
         self._common = content.package.root_of("styles.xml")
         self._styles = CellStyles(content.package, Styles(self._common, Element("")))
@@ -51,14 +51,14 @@ class _Book:
                 drawings.add(table.sheet, element, anchor)
         return [table.sheet for table in shown]
 
-    def _tables(self) -> tuple[list[Table], Element]:
+    def _tables(self) -> tuple[list[SheetMaker], Element]:
         """With the root of the content, from which the rows are gone."""
-        tables, table, copies = [], Table(self._styles), 0
+        tables, table, copies = [], SheetMaker(self._styles), 0
         for element in self._content.stream():
             match element.tag:
                 case "automatic-styles":
                     self._styles = CellStyles(self._content.package, Styles(self._common, element))
-                    table = Table(self._styles)
+                    table = SheetMaker(self._styles)
                 case "table-column":
                     table.add_column(element)
                 case "table-row":
@@ -67,7 +67,7 @@ class _Book:
                 case "table":
                     table.finish(element)
                     tables.append(table)
-                    table = Table(self._styles)
+                    table = SheetMaker(self._styles)
         return tables, element
 
     def _add_margins(self, sheet: Sheet, page_name: str) -> None:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from assay.documents.formats.office.colours import VARIED
 from assay.documents.formats.office.sheets.cells import Style
 from assay.documents.formats.office.sheets.conditions import comparing
-from assay.documents.formats.office.sheets.grid import Area, Rule, area_of
+from assay.documents.formats.office.sheets.grid import Area, ConditionalFormat, area_of
 from assay.documents.formats.office.sheets.ods.styles import CellStyles
 
 _ADDRESSES = re.compile(r"(?:'[^']*'|\S)+")
@@ -27,9 +27,9 @@ def area_at(address: str) -> Area | None:
     return area_of(reference_of(address).rpartition("!")[2])
 
 
-def rules_of(table: Element, styled: Mapping[str, list[Area]], styles: CellStyles) -> list[Rule]:
+def rules_of(table: Element, styled: Mapping[str, list[Area]], styles: CellStyles) -> list[ConditionalFormat]:
     """`styled` has the cells of each style that holds conditional formats."""
-    rules: list[Rule] = []
+    rules: list[ConditionalFormat] = []
     for group in table.iterfind("conditional-formats/*"):
         addresses = _ADDRESSES.findall(group.get("target-range-address", ""))
         if areas := tuple(filter(None, map(area_at, addresses))):
@@ -40,13 +40,13 @@ def rules_of(table: Element, styled: Mapping[str, list[Area]], styles: CellStyle
     return rules
 
 
-def _rule(rule: Element, areas: tuple[Area, ...], styles: CellStyles) -> Rule:
+def _rule(rule: Element, areas: tuple[Area, ...], styles: CellStyles) -> ConditionalFormat:
     origin = area_at(rule.get("base-cell-address", "")) or areas[0]
     if rule.tag in ("color-scale", "data-bar"):
-        return Rule(areas, Style(fill=VARIED), "TRUE", origin[:2])
+        return ConditionalFormat(areas, Style(fill=VARIED), "TRUE", origin[:2])
     style = styles.change(rule.get("apply-style-name", ""))
     formula = _formula(rule.get("value") or rule.get("condition", ""))
-    return Rule(areas, style, formula, origin[:2], is_final=True)
+    return ConditionalFormat(areas, style, formula, origin[:2], is_final=True)
 
 
 def _formula(condition: str) -> str | None:

@@ -27,7 +27,7 @@ _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?"
 _FIGURE = re.compile(r"[-\d\s.,()\[\]]")
 
 
-class Table:
+class SheetMaker:
     """Makes a sheet from its columns and rows, as they come."""
 
     def __init__(self, styles: CellStyles) -> None:

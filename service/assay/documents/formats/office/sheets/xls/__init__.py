@@ -7,7 +7,7 @@ from xlrd.biffh import unpack_string, unpack_unicode_update_pos  # type: ignore[
 
 from assay.documents.formats.office.sheets.cells import Style
 from assay.documents.formats.office.sheets.conditions import OPERATORS, comparing
-from assay.documents.formats.office.sheets.grid import WHOLE_SHEET, Area, Rule, Sheet
+from assay.documents.formats.office.sheets.grid import WHOLE_SHEET, Area, ConditionalFormat, Sheet
 from assay.documents.formats.office.sheets.margins import margin_texts
 from assay.documents.formats.office.sheets.writing import pieces_of
 from assay.documents.formats.office.sheets.xls.art import stored_pictures
@@ -76,14 +76,14 @@ def _area(data: bytes, position: int) -> Area:
     return Area(top, left, bottom, right)
 
 
-def _rule(book: Book, data: bytes, areas: tuple[Area, ...]) -> Rule:
+def _rule(book: Book, data: bytes, areas: tuple[Area, ...]) -> ConditionalFormat:
     """The record ends in its formulas. Only the first of a range's rules that holds is applied."""
     kind, operator, first, second = unpack_from("<BBHH", data)
     origin = (min(area.top for area in areas), min(area.left for area in areas))
     tokens = data[len(data) - first - second :]
     formulas = [book.formula(each, *origin) for each in (tokens[:first], tokens[first:]) if each]
     formula = comparing(OPERATORS[operator - 1], formulas) if kind == 1 else next(iter(formulas), None)
-    return Rule(areas, _change(book, data[6:]), formula, origin, is_final=True)
+    return ConditionalFormat(areas, _change(book, data[6:]), formula, origin, is_final=True)
 
 
 def _change(book: Book, data: bytes) -> Style:

@@ -33,7 +33,7 @@ class _Record(NamedTuple):
 
 
 @dataclass
-class Shape:
+class ArtShape:
     anchor: Anchor = NOWHERE
     is_grouped: bool = False
     is_hidden: bool = False
@@ -74,9 +74,9 @@ class Shape:
         return book.colour(colour & 0xFF) if colour >> 24 else Colour(*colour.to_bytes(3, "little"))
 
 
-def shapes_in(drawing: bytes) -> Iterator[Shape]:
+def shapes_in(drawing: bytes) -> Iterator[ArtShape]:
     for whole in _records(memoryview(drawing)):
-        yield from _shapes(whole, Shape())
+        yield from _shapes(whole, ArtShape())
 
 
 def stored_pictures(book: Book) -> list[Attachment | int]:
@@ -111,7 +111,7 @@ def _within(record: _Record) -> Iterator[_Record]:
     return _records(record.content, record.end - len(record.content))
 
 
-def _shapes(group: _Record, parent: Shape) -> Iterator[Shape]:
+def _shapes(group: _Record, parent: ArtShape) -> Iterator[ArtShape]:
     """A group's first shape stands for the group. Only the outermost has an anchor."""
     for index, record in enumerate(_within(group)):
         if record.kind == _GROUP:
@@ -122,8 +122,8 @@ def _shapes(group: _Record, parent: Shape) -> Iterator[Shape]:
             yield shape
 
 
-def _shape(container: _Record, parent: Shape) -> Shape:
-    shape = Shape(parent.anchor, is_grouped=parent.anchor is not NOWHERE)
+def _shape(container: _Record, parent: ArtShape) -> ArtShape:
+    shape = ArtShape(parent.anchor, is_grouped=parent.anchor is not NOWHERE)
     for record in _within(container):
         if record.kind == _FORM:
             shape.form = record.instance

@@ -15,7 +15,7 @@ from assay.documents.formats.office.sheets.anchors import Anchor
 from assay.documents.formats.office.sheets.cells import Style, shown_spans
 from assay.documents.formats.office.sheets.controls import DropDown, add_control, add_drop_down
 from assay.documents.formats.office.sheets.grid import Hidden, Sheet
-from assay.documents.formats.office.sheets.xls.art import Shape, shapes_in
+from assay.documents.formats.office.sheets.xls.art import ArtShape, shapes_in
 from assay.documents.formats.office.sheets.xls.book import CONTINUE, Book
 from assay.documents.formats.office.sheets.xls.charts import CHART_RECORDS, chart_blocks
 from assay.documents.pieces import Attachment
@@ -60,7 +60,7 @@ def read_drawings(
         sheet.leave_unread("a picture or a shape of an old kind")
 
 
-def _add_object(book: Book, sheet: Sheet, shape: Shape, found: _Object) -> None:
+def _add_object(book: Book, sheet: Sheet, shape: ArtShape, found: _Object) -> None:
     kind, _, flags = unpack_from("<3H", found.parts.get(_COMMON, bytes(6)))
     spans = book.spans(found.text, list(iter_unpack("<HH4x", found.fonts)))
     text = shown_spans(spans, Style(fill=shape.fill(book)))
@@ -99,7 +99,7 @@ def _add_list(book: Book, sheet: Sheet, anchor: Anchor, parts: dict[int, bytes])
         add_drop_down(sheet, anchor, DropDown(chosen=chosen, link=link, source=source), book.references)
 
 
-def _add_picture(sheet: Sheet, shape: Shape, pictures: list[Attachment | int]) -> None:
+def _add_picture(sheet: Sheet, shape: ArtShape, pictures: list[Attachment | int]) -> None:
     if number := shape.picture_number:
         picture = pictures[number - 1] if number <= len(pictures) else 0
         if isinstance(picture, Attachment):

@@ -6,7 +6,7 @@ opens, so only its tables and its conversions are used.
 
 from collections.abc import Iterator
 
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.pictures import embedded, picture
 from assay.documents.formats.office.sheets.grid import Sheet
 from assay.documents.formats.office.sheets.writing import pieces_of
@@ -16,11 +16,11 @@ from assay.documents.formats.office.sheets.xlsx.drawings import Drawings
 from assay.documents.pieces import Piece
 
 
-def read_xlsx(main: Part) -> Iterator[Piece]:
+def read_xlsx(main: PackagePart) -> Iterator[Piece]:
     return pieces_of(_sheets(main))
 
 
-def _sheets(main: Part) -> Iterator[Sheet]:
+def _sheets(main: PackagePart) -> Iterator[Sheet]:
     book = Book(main)
     for name in book.shown_names:
         worksheet = book.read(name)

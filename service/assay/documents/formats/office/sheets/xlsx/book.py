@@ -14,7 +14,7 @@ from assay.documents.formats.office.figures.dates import MAC_EPOCH, USUAL_EPOCH,
 from assay.documents.formats.office.figures.numbers import number_of
 from assay.documents.formats.office.figures.sections import GENERAL, first_section
 from assay.documents.formats.office.markup import attribute, child, integer, is_true
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.runs import SMALLEST_SIZE
 from assay.documents.formats.office.sheets.built_in import MOMENT
 from assay.documents.formats.office.sheets.cells import Cell, Missing, Span, Style, Value, serial_of
@@ -26,7 +26,7 @@ from assay.documents.formats.office.sheets.xlsx.styles import Stylesheet, decode
 
 class Worksheet(NamedTuple):
     sheet: Sheet
-    part: Part
+    part: PackagePart
     root: Element
     """All but its rows."""
     rich_cells: list[tuple[Place, int]]
@@ -36,7 +36,7 @@ class Worksheet(NamedTuple):
 
 
 class Book:
-    def __init__(self, main: Part) -> None:
+    def __init__(self, main: PackagePart) -> None:
         self._main = main
         self.palette = Palette(self._root_of("theme"), {})
         self.styles = Stylesheet(self._root_of("styles"), self.palette)
@@ -65,7 +65,7 @@ class Book:
         return worksheet._replace(root=root)
 
     @cached_property
-    def cell_pictures(self) -> dict[int, Part | None]:
+    def cell_pictures(self) -> dict[int, PackagePart | None]:
         """Each picture that is placed in a cell, by the index in `Worksheet.rich_cells`."""
         if (listing := self._main.related("richValueRel")) is None:
             return {}
@@ -83,7 +83,7 @@ class Book:
                 found[index] = pictures[integer(number.text)]
         return found
 
-    def _part_of(self, kind: str) -> Part | None:
+    def _part_of(self, kind: str) -> PackagePart | None:
         return self._main.related(kind) or self._main.package.find(f"xl/{kind}.xml")
 
     def _root_of(self, kind: str) -> Element:

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from assay.documents.formats.office.blocks import Block, plain
 from assay.documents.formats.office.markup import attribute, child, parse
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.pictures import picture
 from assay.documents.formats.office.runs import tick_box
 from assay.documents.formats.office.sheets.anchors import NOWHERE, PIXEL, Anchor, Offsets
@@ -85,7 +85,7 @@ def _controls(worksheet: Worksheet, captions: dict[str, str]) -> list[_Control]:
     return list(controls.values())
 
 
-def _vml(part: Part | None, sheet: Sheet) -> Element:
+def _vml(part: PackagePart | None, sheet: Sheet) -> Element:
     """An empty element if there is none."""
     try:
         return (

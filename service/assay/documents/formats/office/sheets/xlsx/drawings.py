@@ -13,7 +13,7 @@ from assay.documents.formats.office.drawingml import (
     shape_blocks,
 )
 from assay.documents.formats.office.markup import attribute, child, integer, points
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.pictures import picture
 from assay.documents.formats.office.sheets.anchors import NOWHERE, Anchor, Offsets
 from assay.documents.formats.office.sheets.grid import Area, Finder, Hidden
@@ -49,7 +49,7 @@ class Drawings:
             self._sheet.enclosed.append(picture(part.linked(background)))
         self._read_cell_pictures()
 
-    def _read_drawing(self, part: Part) -> None:
+    def _read_drawing(self, part: PackagePart) -> None:
         is_bare = not self._has_wide_fills()  # Whether nothing but plain cells can lie under a shape.
         for element in part.root:
             anchor, spans_cells = anchor_of(element), element.tag == "twoCellAnchor"
@@ -77,7 +77,7 @@ class Drawings:
             elif shape.tag in ("sp", "pic", "graphicFrame") and not is_hidden(shape):
                 yield shape
 
-    def _blocks(self, shape: Element, part: Part) -> list[Block]:
+    def _blocks(self, shape: Element, part: PackagePart) -> list[Block]:
         if (data := shape.find("graphic/graphicData")) is not None:
             return list(graphic_blocks(data, part, self._palette, self._book.shown_names))
         return shape_blocks(shape, part, self._palette)

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from assay.documents.formats.office.colours import VARIED
 from assay.documents.formats.office.markup import attribute, integer, is_false, is_true
-from assay.documents.formats.office.package import Part
+from assay.documents.formats.office.package import PackagePart
 from assay.documents.formats.office.sheets.cells import Style
 from assay.documents.formats.office.sheets.conditions import comparing
-from assay.documents.formats.office.sheets.grid import WHOLE_SHEET, Area, Rule, Sheet, area_of
+from assay.documents.formats.office.sheets.grid import WHOLE_SHEET, Area, ConditionalFormat, Sheet, area_of
 from assay.documents.formats.office.sheets.margins import margin_texts
 from assay.documents.formats.office.sheets.xlsx.styles import Stylesheet, decoded
 
@@ -17,7 +17,7 @@ _NARROWEST_COLUMN = 0.1  # In characters: less than a pixel.
 _PALE_TABLE = re.compile(r"TableStyle(?:Light|Medium)\d+")
 
 
-def read_layout(sheet: Sheet, root: Element, part: Part, styles: Stylesheet) -> None:
+def read_layout(sheet: Sheet, root: Element, part: PackagePart, styles: Stylesheet) -> None:
     sheet.shows_zeros = not is_false(attribute(root, "sheetViews/sheetView", "showZeros"))
     sheet.rules += _rules(root, styles)
     sheet.painted += _painted(root, part)
@@ -34,7 +34,7 @@ def read_layout(sheet: Sheet, root: Element, part: Part, styles: Stylesheet) -> 
             sheet.footers += margin_texts(decoded(margins.findtext(f"{kind}Footer", "")), sheet.name)
 
 
-def _rules(root: Element, styles: Stylesheet) -> list[Rule]:
+def _rules(root: Element, styles: Stylesheet) -> list[ConditionalFormat]:
     ranked = []
     for group in root.iter("conditionalFormatting"):  # Those of an extension too.
         references = (group.get("sqref") or group.findtext("sqref", "")).split()
@@ -43,7 +43,7 @@ def _rules(root: Element, styles: Stylesheet) -> list[Rule]:
         origin = (min(area.top for area in areas), min(area.left for area in areas))
         for each in group.iterfind("cfRule"):
             style, formula = _effect(each, styles)
-            rule = Rule(areas, style, formula, origin, is_final=is_true(each.get("stopIfTrue")))
+            rule = ConditionalFormat(areas, style, formula, origin, is_final=is_true(each.get("stopIfTrue")))
             ranked.append((int(each.get("priority", 0)), rule))
     return [rule for _, rule in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -62,7 +62,7 @@ def _effect(rule: Element, styles: Stylesheet) -> tuple[Style, str | None]:
     return style, next(iter(formulas), None)
 
 
-def _painted(root: Element, part: Part) -> Iterator[Area]:
+def _painted(root: Element, part: PackagePart) -> Iterator[Area]:
     if root.find("picture") is not None:  # The sheet's background.
         yield WHOLE_SHEET
     for pivot in part.all_related("pivotTable"):
