@@ -10,6 +10,7 @@ import regex
 from assay.documents.formats.ocr import tesseract
 from assay.documents.formats.ocr.classifier import KINDS, Ink, Matrix
 from assay.documents.formats.ocr.lines import CERTAIN, LEGIBLE, SURE, Line, Word, confidence_of
+from assay.documents.formats.ocr.look_alikes import with_look_alikes
 from assay.documents.formats.ocr.merging import FOREIGN_WORD, in_reading_order, merged, native_words
 from assay.documents.formats.ocr.scripts import SCRIPTS, VIETNAMESE, Script
 
@@ -80,7 +81,7 @@ def read_foreign(lines: list[Line], setting: str | None) -> Reading:
     kept = [
         line for line in lines if line in foreign or not any(_is_mark_of(line, other) for other in foreign)
     ]
-    return Reading([reread.get(line, line) for line in kept], missing, illegible)
+    return Reading(with_look_alikes([reread.get(line, line) for line in kept], setting), missing, illegible)
 
 
 def _peak(foreignness: Matrix) -> float:

@@ -16,6 +16,7 @@ from PIL import Image, ImageOps
 
 from assay.documents.formats.ocr import tesseract
 from assay.documents.formats.ocr.classifier import Ink
+from assay.documents.formats.ocr.doubts import with_doubts_of_form
 from assay.documents.formats.ocr.foreign import Reading, is_foreign, read_foreign
 from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line
 from assay.documents.formats.ocr.recogniser import read_lines, turned_over
@@ -158,7 +159,7 @@ def _page(lines: list[Line], image: Image.Image, index: int, turn: int) -> Print
     slopes = [cmath.phase(line.baseline**4) / 4 for line in lines if len(line.text) > 8]
     level = cmath.rect(1, -median(slopes) if slopes else 0)
     runs = []
-    for line in lines:
+    for line in with_doubts_of_form(lines):
         marks = [Mark(word.text, _around(line.corners_of(word)), word.is_doubtful) for word in line.words]
         runs.append(TextRun(line.text, _around([at * level for at in line.corners]), marks, is_loose=True))
     width, height = image.size[::-1] if turn % 180 else image.size

@@ -6,11 +6,14 @@ odds of each character to itself.
 
 import math
 import os
+from bisect import bisect
 from collections.abc import Iterator
 from copy import copy
 from functools import cache
+from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import regex
@@ -19,7 +22,8 @@ from rapidocr import RapidOCR
 from rapidocr.utils.process_img import get_rotate_crop_image
 
 from assay.documents.formats.ocr.classifier import Matrix, classify
-from assay.documents.formats.ocr.lines import Line, Word
+from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line, Word
+from assay.documents.formats.ocr.shapes import ink_of, small_print
 
 _TALL = 1.5  # RapidOCR lays a box on its side if it is this many times as high as wide.
 _NARROWEST = 320 / 48  # The recogniser was trained on strips padded to this aspect.
@@ -29,6 +33,8 @@ _WORD_GAP = 7
 _HALF_LETTER = 1.5
 _HALF_IDEOGRAPH = 2.5
 _IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+_MORE_OF_A_NUMBER = regex.compile(r"[-.,:/]?\d")
+_SPECK = regex.compile(r"\D [-.,·'`]")
 
 
 class _Models(NamedTuple):
@@ -67,8 +73,9 @@ def turned_over(line: Line) -> Line:
 def read_part(line: Line, start: float, end: float) -> list[Word]:
     """The words of one stretch of a line, read by itself. Its ends are given as a word's are."""
     width, height = line.strip.size
-    odds = odds_of(line.strip.crop((round(start * width), 0, round(end * width), height)))
-    words = [_word(group, len(odds)) for group in _grouped(list(_characters(odds)))]
+    part = line.strip.crop((round(start * width), 0, round(end * width), height))
+    odds = odds_of(part)
+    words = [_word(group, len(odds)) for group in _grouped(_printed(part, odds))]
     span = end - start
     return [word._replace(start=start + word.start * span, end=start + word.end * span) for word in words]
 
@@ -83,7 +90,7 @@ def odds_of(strip: Image.Image) -> Matrix:
 
 def _read(strip: Image.Image, corners: list[complex]) -> Line:
     odds = odds_of(strip)
-    characters = list(_characters(odds))
+    characters = _printed(strip, odds)
     text = " ".join("".join(character.text for character in characters).split())
     return Line(
         corners=corners,
@@ -95,13 +102,55 @@ def _read(strip: Image.Image, corners: list[complex]) -> Line:
     )
 
 
+def _printed(strip: Image.Image, odds: Matrix) -> list[_Character]:
+    characters = _without_speck(list(_characters(odds)))
+    if any(character.text.isdecimal() for character in characters):
+        for small in small_print(ink_of(strip)):
+            _mark_small_digits(characters, small.start * len(odds), small.end * len(odds), small.is_raised)
+    return characters
+
+
 def _characters(odds: Matrix) -> Iterator[_Character]:
     """The likeliest in each slice. Slices in a row that agree are one character."""
-    alphabet, previous = load_models().recogniser.postprocess_op.character, 0
-    for place, index in enumerate(odds.argmax(axis=1)):
-        if index not in (0, previous):
-            yield _Character(alphabet[index], place, float(odds[place, index]))
-        previous = index
+    alphabet, place = load_models().recogniser.postprocess_op.character, 0
+    for index, slices in groupby(odds.argmax(axis=1)):
+        end = place + len(list(slices))
+        if index:
+            yield _Character(alphabet[index], place, float(odds[place:end, index].max()))
+        place = end
+
+
+def _without_speck(characters: list[_Character]) -> list[_Character]:
+    """Dirt past the end of a line reads as an unsure dot or dash. After a digit, that may be a minus sign."""
+    ending = "".join(character.text for character in characters[-3:])
+    return characters[:-2] if _SPECK.fullmatch(ending) and characters[-1].confidence < SURE else characters
+
+
+def _mark_small_digits(characters: list[_Character], start: float, end: float, is_raised: bool) -> None:
+    """Put a caret before the small digits between these slices, if they end a number: `34^95`.
+
+    Small digits on the line count only as a pair. They may be cents, or just the style of the font.
+    """
+    first, stop = (bisect(characters, edge, key=lambda each: each.place + 0.5) for edge in (start, end + 1))
+    while first and characters[first - 1].text.isspace():
+        first -= 1
+    after = "".join(character.text for character in characters[stop : stop + 2])
+    if not (first and characters[first - 1].text.isdecimal()) or _MORE_OF_A_NUMBER.match(after):
+        return
+    # The recogniser may read some of them as "⁹" or "₉", and the others not.
+    small = [
+        each._replace(text=normalize("NFKC", each.text))
+        for each in characters[first:stop]
+        if each.text.strip()
+    ]
+    text = "".join(character.text for character in small)
+    last_whole = characters[first - 1]
+    is_read = text.isdecimal() and (is_raised or len(text) == 2)
+    if is_read:
+        characters[first:stop] = [last_whole._replace(text="^"), *small]
+    is_misread = not text or (not text.isdecimal() and any(map(str.isdecimal, text)))
+    if is_misread if is_raised else is_read:
+        characters[first - 1] = last_whole._replace(confidence=LEGIBLE)
 
 
 def _grouped(characters: list[_Character]) -> Iterator[list[_Character]]:
@@ -110,7 +159,7 @@ def _grouped(characters: list[_Character]) -> Iterator[list[_Character]]:
     for character in characters:
         if word and (
             character.text.isspace()
-            or character.place - word[-1].place > _WORD_GAP
+            or (character.place - word[-1].place > _WORD_GAP and word[-1].text != "^")
             or _IDEOGRAPH.search(word[-1].text + character.text)
         ):
             yield word
@@ -125,8 +174,15 @@ def _word(characters: list[_Character], slices: int) -> Word:
     text = "".join(character.text for character in characters)
     reach = _HALF_IDEOGRAPH if _IDEOGRAPH.match(text) else _HALF_LETTER
     start, end = characters[0].place + 0.5 - reach, characters[-1].place + 0.5 + reach
-    confidence = fmean(character.confidence for character in characters)
-    return Word(text, max(start / slices, 0), min(end / slices, 1), confidence)
+    return Word(text, max(start / slices, 0), min(end / slices, 1), _confidence(characters))
+
+
+def _confidence(word: list[_Character]) -> float:
+    """The mean, but one unsure digit spoils a number. A point or a comma after a word doesn't count."""
+    if len(word) > 1 and word[-1].text in ".,:;":
+        word = word[:-1]
+    unsure_digits = [each.confidence for each in word if each.text.isdecimal() and each.confidence < SURE]
+    return min([fmean(each.confidence for each in word), *unsure_digits])
 
 
 def _blue_first(image: Image.Image) -> Any:
@@ -137,7 +193,8 @@ def _blue_first(image: Image.Image) -> Any:
 @cache
 def load_models() -> _Models:
     """With one thread each, they start no pool of threads, so the process can fork afterwards."""
-    # ONNX Runtime, which loads here, would otherwise start a thread that reports its use to Microsoft.
+    # ONNX Runtime would otherwise start a thread that reports its use to Microsoft: see its Privacy.md.
+    # It reads this as it starts, and RapidOCR imports it only to load a model.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     engine = RapidOCR(
         params={

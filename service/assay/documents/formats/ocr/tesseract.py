@@ -18,6 +18,7 @@ from assay.documents.formats.ocr.scripts import Script, package_of
 _MARGIN = 10  # Pixels. Tesseract loses print that touches the edge.
 _LOWEST_STRIP = 36  # It reads smaller print better when it is enlarged.
 _PAPER = 0.88  # A pixel is paper if it is nearly as light as the median one.
+_SURER = 0.02  # By this much, another language's reading of a word wins.
 _COLUMNS = 12  # Of its table of words.
 # It writes marks of direction, a micro sign for the Greek mu, and the Thai "am" in two parts.
 _SPELLINGS = {"\u200e": "", "\u200f": "", "\u00b5": "\u03bc", "\u0e4d\u0e32": "\u0e33"}
@@ -69,7 +70,21 @@ def read_strips(strips: list[Image.Image], script: Script, languages: list[str])
     if unsure:
         for at, words in zip(unsure, _read([pages[at] for at in unsure], script, languages), strict=True):
             readings[at] = max(readings[at], words, key=confidence_of)
+    for language in languages[1:]:
+        seconds = _read([_whitened(page) for page in pages], script, [language])
+        readings = [
+            [_surer(word, second) for word in words] for words, second in zip(readings, seconds, strict=True)
+        ]
     return readings
+
+
+def _surer(word: Word, second_reading: list[Word]) -> Word:
+    """Tesseract keeps its first language's reading if that is fair, and so gives "Евген" for "Євген"."""
+    for other in second_reading:
+        is_same_print = other.start < word.middle < other.end and len(other.text) == len(word.text)
+        if is_same_print and not other.is_doubtful and other.confidence > word.confidence + _SURER:
+            return other
+    return word
 
 
 def _read(pages: list[Image.Image], script: Script, languages: list[str]) -> list[list[Word]]:
