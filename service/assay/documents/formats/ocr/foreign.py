@@ -28,7 +28,7 @@ _LIKELY_LINES = 3  # So many in one script are as good as a plain one.
 _LOOK_ALIKES = regex.compile("[АВЕКМНОРСТУХІаеорсухіΑΒΕΖΗΙΚΜΝΟΡΤΥΧονυικ]")
 
 
-class Reading(NamedTuple):
+class ForeignPrint(NamedTuple):
     lines: list[Line]
     """All of the page's. One that wasn't read keeps only its native words."""
     missing: list[Script]
@@ -52,7 +52,7 @@ def _evidence(line: Line) -> float:
     return _peak(foreignness)
 
 
-def read_foreign(lines: list[Line], setting: str | None) -> Reading:
+def read_foreign(lines: list[Line], setting: str | None) -> ForeignPrint:
     """`setting` is ASSAY_OCR_LANGUAGES."""
     reread: dict[Line, Line] = {}
     missing: list[Script] = []
@@ -81,7 +81,9 @@ def read_foreign(lines: list[Line], setting: str | None) -> Reading:
     kept = [
         line for line in lines if line in foreign or not any(_is_mark_of(line, other) for other in foreign)
     ]
-    return Reading(with_look_alikes([reread.get(line, line) for line in kept], setting), missing, illegible)
+    return ForeignPrint(
+        with_look_alikes([reread.get(line, line) for line in kept], setting), missing, illegible
+    )
 
 
 def _peak(foreignness: Matrix) -> float:

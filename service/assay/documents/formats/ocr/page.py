@@ -17,7 +17,7 @@ from PIL import Image, ImageOps
 from assay.documents.formats.ocr import tesseract
 from assay.documents.formats.ocr.classifier import Ink
 from assay.documents.formats.ocr.doubts import with_doubts_of_form
-from assay.documents.formats.ocr.foreign import Reading, is_foreign, read_foreign
+from assay.documents.formats.ocr.foreign import ForeignPrint, is_foreign, read_foreign
 from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line
 from assay.documents.formats.ocr.recogniser import read_lines, turned_over
 from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
@@ -139,7 +139,7 @@ def _is_unread_print(line: Line) -> bool:
     return line.confidence < SURE and line.aspect >= _LINE_ASPECT and is_print
 
 
-def _unread_scripts(reading: Reading, subject: str) -> Iterator[str]:
+def _unread_scripts(reading: ForeignPrint, subject: str) -> Iterator[str]:
     for script in reading.missing:
         remedy = tesseract.how_to_read(script)
         yield f"{subject} has print that looks {script.name}, and wasn't read. {remedy}"
