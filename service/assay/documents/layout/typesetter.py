@@ -150,6 +150,8 @@ def _columns_under(ruler: list[Rectangle], line: Line) -> list[int] | None:
     """The column that each cell overlaps most, or is nearest to. None if the line doesn't fit them."""
     if len(line) > len(ruler):
         return None
+    if len(line) == len(ruler) and all(map(_is_flush, line, ruler)):  # As most rows do.
+        return list(range(len(line)))
     columns: list[int] = []
     for cell in line:
         reached = bisect_left(ruler, cell.bounds.left, key=lambda column: column.right)
@@ -161,6 +163,11 @@ def _columns_under(ruler: list[Rectangle], line: Line) -> list[int] | None:
             return None
         columns.append(column)
     return columns
+
+
+def _is_flush(cell: Cell, column: Rectangle) -> bool:
+    """Whether it starts or ends just where the column does."""
+    return cell.bounds.left == column.left or cell.bounds.right == column.right
 
 
 def _line_break(previous: Line, line: Line) -> str:
@@ -185,6 +192,7 @@ def _write(line: Line, fit: _Fit, start: int) -> str:
 
 def _words(cell: Cell, page: PrintedPage) -> Iterator[Word]:
     run_start = line_start = cell.extent[0]
+    width, height = page.width, page.height
     for run, space, starts_line in cell.parts:
         run_start += len(space)
         if starts_line:
@@ -195,16 +203,9 @@ def _words(cell: Cell, page: PrintedPage) -> Iterator[Word]:
             if start < 0:
                 continue
             end = start + len(mark.text)
-            yield Word(
-                start=run_start + start,
-                end=run_start + end,
-                cell=line_start,
-                left=_scaled(mark.bounds.left, page.width),
-                top=_scaled(mark.bounds.top, page.height),
-                right=_scaled(mark.bounds.right, page.width),
-                bottom=_scaled(mark.bounds.bottom, page.height),
-                is_doubtful=mark.is_doubtful,
-            )
+            left, top, right, bottom = mark.bounds
+            box = _scaled(left, width), _scaled(top, height), _scaled(right, width), _scaled(bottom, height)
+            yield Word(run_start + start, run_start + end, line_start, *box, mark.is_doubtful)
         run_start += len(run.text)
 
 

@@ -84,7 +84,7 @@ class Canvas:
     def grey(self, area: Rectangle | None = None, zoom: int = 1) -> Pixels:
         """A rough drawing, which is enough to see where there is ink."""
         bitmap = self._drawn(area or self.whole, self.scale * zoom, is_grey=True)
-        return np.array(bitmap.to_numpy())  # A copy, since the bitmap's memory goes with it.
+        return np.asarray(bitmap.to_numpy())
 
     def picture(self, area: Rectangle, scale: float) -> Image:
         """A drawing for OCR."""
