@@ -7,22 +7,13 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from assay.documents.layout.cells import FEWEST_COLUMNS, Cell, Line, PlacedRun
+from assay.documents.layout.line_breaks import TIGHT_GAP, goes_on, is_close, space_if_wrapped
 from assay.documents.layout.ruling import Ruling
 from assay.documents.lines import has_digits
 from assay.documents.pieces import Rectangle, TextRun
 
-_TIGHT_GAP = 0.5  # A wrapped line is put back in its cell only if it is this close under it.
-_TIGHT_GAP_BEFORE_A_CAPITAL = 0.33  # Such a line may be a title, at the pitch of the rows.
-_CELL_PADDING = 2  # Text wraps about this far short of the next column,
-_WALL_PADDING = 0.6  # or of a rule.
 _TALLEST_ROW = 12  # In lines.
 _RUNNING_LINES = 4  # The most in a page's header or footer.
-_FIGURE = re.compile(r"\W*\d[\d,. ]*[.,]\d\d\W*|\d{1,4}([./-])\d{1,2}\1\d{1,4}")  # An amount or a date.
-_STATEMENT = re.compile(r"[^\W\d_a-z].*[:\s]\W*\d[\d,. ]*[.,]\d\d\W*")  # As in "Total due: 141.00".
-_WHOLE_AMOUNT = re.compile(r"\W*\d{1,3}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d\d\W*")
-_CODE_SIGN = re.compile(r"[\d@]|://")
-_LINKING_WORDS = "a|and|at|by|for|from|in|of|on|or|the|to|with|und|für|mit|von|et|de|du|pour|y|para|con|van"
-_GOES_ON = re.compile(rf"(?:[,&/-]| (?:{_LINKING_WORDS}))$")
 
 
 def unwrapped(lines: list[Line], ruling: Ruling) -> list[Line]:
@@ -36,9 +27,8 @@ def _bands(lines: list[Line], ruling: Ruling) -> Iterator[list[Line]]:
     for line in lines:
         if band:
             upper, lower = band[-1][0].bounds, line[0].bounds
-            if not -lower.height < lower.top - upper.bottom < _TIGHT_GAP * lower.height or ruling.divides(
-                upper, lower
-            ):
+            is_tight = -lower.height < lower.top - upper.bottom < TIGHT_GAP * lower.height
+            if not is_tight or ruling.divides(upper, lower):
                 yield band
                 band = []
         band.append(line)
@@ -60,9 +50,7 @@ def _as_one_row(band: list[Line], ruling: Ruling) -> list[Line] | None:
     spaces = []
     for column, limit in zip(columns, [*map(_left, columns[1:]), math.inf], strict=True):
         for upper, lower in pairwise(column):
-            space = (
-                _space_if_wrapped(upper, lower, limit, ruling) if _is_close(upper, lower, ruling) else None
-            )
+            space = space_if_wrapped(upper, lower, limit, ruling) if is_close(upper, lower, ruling) else None
             if space is None:
                 return _with_centred_cells_first(band, singles) if is_walled else None
             spaces.append((column[0], lower, space))
@@ -102,7 +90,7 @@ def _with_lines_below(lines: list[Line], ruling: Ruling) -> Iterator[Line]:
     row: Line = []
     for line in lines:
         continued = _cells_continued(row, line, ruling)
-        if continued and all(_is_close(upper, lower, ruling) for upper, lower, _ in continued):
+        if continued and all(is_close(upper, lower, ruling) for upper, lower, _ in continued):
             for upper, lower, space in continued:
                 _join(upper, lower, space)
         else:
@@ -124,7 +112,7 @@ def carry_back(page: list[Line], next_page: list[Line], ruling: Ruling) -> None:
     # The rest of the row is the lines that stand close together at the top. It moves whole, or not at all.
     rest: list[Line] = []
     for line in next_page[first : first + _TALLEST_ROW]:
-        if 2 * len(line) > len(row) or (rest and not _is_close(rest[-1][0], line[0], Ruling(()))):
+        if 2 * len(line) > len(row) or (rest and not is_close(rest[-1][0], line[0], Ruling(()))):
             break
         rest.append(line)
     trial = [Cell(cell.bounds, list(cell.parts)) for cell in row]
@@ -132,7 +120,7 @@ def carry_back(page: list[Line], next_page: list[Line], ruling: Ruling) -> None:
         continued = _cells_continued(trial, line, ruling)
         # Nothing shows that the first is close under the row, and a section's title would fit there as well.
         if not continued or (
-            line is rest[0] and not all(_goes_on(upper, lower) for upper, lower, _ in continued)
+            line is rest[0] and not all(goes_on(upper, lower) for upper, lower, _ in continued)
         ):
             return
         for upper, lower, space in continued:
@@ -140,10 +128,6 @@ def carry_back(page: list[Line], next_page: list[Line], ruling: Ruling) -> None:
             _join(upper, Cell(lower.bounds, parts), space)
     row[:] = trial
     del next_page[first : first + len(rest)]
-
-
-def _goes_on(upper: Cell, lower: Cell) -> bool:
-    return bool(_GOES_ON.search(upper.last_run.text)) or not lower.text[0].isupper()
 
 
 def _in_place_of(run: TextRun, other: TextRun) -> TextRun:
@@ -172,77 +156,10 @@ def _cells_continued(row: Line, line: Line, ruling: Ruling) -> list[tuple[Cell, 
         limit = row[column + 1].bounds.left if column + 1 < len(row) else math.inf
         # Where no rule or space marks the end of a row, a title may follow a cell that happens to be full.
         walls = Ruling(()) if lower.text[0].isupper() else ruling
-        if (space := _space_if_wrapped(row[column], lower, limit, walls)) is None:
+        if (space := space_if_wrapped(row[column], lower, limit, walls)) is None:
             return []
         continued.append((row[column], lower, space))
     return continued
-
-
-def _is_close(upper: Cell, lower: Cell, ruling: Ruling) -> bool:
-    above, below = upper.last_run.bounds, lower.bounds
-    widest = _TIGHT_GAP if _goes_on(upper, lower) else _TIGHT_GAP_BEFORE_A_CAPITAL
-    is_tight = -_TIGHT_GAP * below.height < below.top - above.bottom < widest * below.height
-    is_same_font = upper.last_run.end_fonts[-1] == lower.first_run.end_fonts[0]  # A title is often bold.
-    return is_tight and is_same_font and not ruling.divides(above._replace(left=upper.bounds.left), below)
-
-
-def _space_if_wrapped(upper: Cell, lower: Cell, next_column: float, ruling: Ruling) -> str | None:
-    """What goes between the two, if the lower cell's first word had no room at the end of the upper."""
-    above, below = upper.last_run.bounds, lower.bounds
-    if _is_broken_amount(upper.last_run.text, lower.text):
-        return ""
-    if abs(upper.bounds.left - below.left) >= below.height or below.right >= next_column:
-        return None
-    if _STATEMENT.fullmatch(lower.text[:200]) and not _GOES_ON.search(upper.last_run.text):
-        return None
-    wall = ruling.wall(above, above.right - 1, next_column)
-    end = wall.centre - _WALL_PADDING * below.height if wall else next_column - _CELL_PADDING * below.height
-    # Room is counted in characters of the lower cell's average width.
-    room = (end - above.right) / max(below.width / len(lower.text), 0.1)
-    first_word, last_word = lower.first_run.text.split()[0], upper.last_run.text.split()[-1]
-    if room >= len(first_word) + 1 or _FIGURE.fullmatch(lower.text) or _FIGURE.fullmatch(upper.last_run.text):
-        return None
-    if _CODE_SIGN.search(last_word) and _is_broken_code(
-        last_word, upper, lower, is_full=room < 1.5, wall=wall
-    ):
-        return ""
-    # A section's title may stand just under the last row's code, which never had any words to wrap.
-    is_code = (
-        len(upper.parts) == 1
-        and upper.text == last_word
-        and last_word[-1].isalnum()
-        and has_digits(last_word)
-    )
-    return (
-        " " if upper.has_letters and lower.has_letters and (has_digits(lower.text) or not is_code) else None
-    )
-
-
-def _is_broken_amount(start: str, rest: str) -> bool:
-    """As `1,284,5` and `00.75` are. Neither `1.234,56` nor a plain `12` is the start of another amount."""
-    is_unfinished = not _WHOLE_AMOUNT.fullmatch(start) and bool(re.search(r"\d[.,]", start))
-    return is_unfinished and bool(_WHOLE_AMOUNT.fullmatch(start + rest))
-
-
-def _is_broken_code(code: str, upper: Cell, lower: Cell, *, is_full: bool, wall: Rectangle | None) -> bool:
-    """Whether a code or an address was cut after a hyphen, or wherever it reached the end of its cell."""
-    rest = lower.first_run.text.split()[0]
-    if len(code) > 1 and code[-1] in "-/_" and rest[0].isalnum():
-        return True
-    fills_line = upper.last_run.text == code and (len(upper.parts) == 1 or upper.parts[-1].starts_line)
-    # Another code, with a prefix of its own, may stand under this one. So may a word.
-    is_a_tail = (
-        len(rest) <= len(code) and not re.match(r"[A-Z]{2,}[-/]|[A-Z][a-z]", rest) and rest == lower.text
-    )
-    if wall is None:  # Where the cell ends is then a guess.
-        is_a_tail = is_a_tail and len(rest) < len(code) and has_digits(rest) and not code.isdigit()
-    return (
-        fills_line
-        and is_full
-        and is_a_tail
-        and len(code) >= 8
-        and not (len(rest) == len(code) and code.isdigit())
-    )
 
 
 def _join(upper: Cell, lower: Cell, space: str) -> None:

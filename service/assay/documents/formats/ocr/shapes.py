@@ -49,7 +49,7 @@ class SmallPrint(NamedTuple):
     is_raised: bool
 
 
-class _Shape(NamedTuple):
+class _Outline(NamedTuple):
     whole: Rectangle
     body: Rectangle
     """Its tallest blot, without any speck or underline."""
@@ -121,11 +121,11 @@ def small_print(ink: Matrix) -> Iterator[SmallPrint]:
             yield SmallPrint(host.right / width, last.right / width, all(rises))
 
 
-def _shapes(is_ink: NDArray[np.bool_]) -> list[_Shape]:
+def _shapes(is_ink: NDArray[np.bool_]) -> list[_Outline]:
     """The characters, from the left. Blots that lie one over another are one, as in `%` or a broken digit."""
     underlines = ndimage.maximum_filter1d(_unbroken(is_ink, _LONG_STROKE), _LONG_STROKE)
     found = ndimage.find_objects(ndimage.label(is_ink & ~underlines, np.ones((3, 3)))[0])
-    shapes: list[_Shape] = []
+    shapes: list[_Outline] = []
     for blot in sorted(Rectangle(x.start, y.start, x.stop, y.stop) for y, x in found):
         is_cut_off = blot.top == 0 or blot.bottom == _HEIGHT
         if is_cut_off and blot.height < _LOWEST_DIGIT:
@@ -133,8 +133,8 @@ def _shapes(is_ink: NDArray[np.bool_]) -> list[_Shape]:
         if shapes and shapes[-1].whole.overlap(blot) > min(shapes[-1].whole.width, blot.width) / 3:
             whole, body = shapes.pop()
             shapes.append(
-                _Shape(Rectangle.around([whole, blot]), blot if blot.height > body.height else body)
+                _Outline(Rectangle.around([whole, blot]), blot if blot.height > body.height else body)
             )
         else:
-            shapes.append(_Shape(blot, blot))
+            shapes.append(_Outline(blot, blot))
     return [shape for shape in shapes if shape.body.height >= _LOWEST_DIGIT]

@@ -16,8 +16,9 @@ from rapidfuzz.fuzz import partial_ratio
 from assay.documents.formats.pdf import native
 from assay.documents.formats.pdf.canvas import Canvas
 from assay.documents.formats.pdf.glyphs import Glyphs
-from assay.documents.formats.pdf.ink import MARGIN, InkReader
+from assay.documents.formats.pdf.ink import MARGIN
 from assay.documents.formats.pdf.native import Flags, Integers
+from assay.documents.formats.pdf.recognition import InkReader
 from assay.documents.pieces import PrintedPage
 from assay.extras import has_extra
 

@@ -17,6 +17,7 @@ from assay.documents.formats.pdf.geometry import levelled
 from assay.documents.formats.pdf.glyphs import Glyphs
 from assay.documents.formats.pdf.native import Floats, Integers
 from assay.documents.formats.pdf.overprints import without_overprints
+from assay.documents.formats.pdf.recognition import InkReader, not_among, unturned
 from assay.documents.formats.pdf.rules import Lines, lines_on
 from assay.documents.formats.pdf.runs import runs_of
 from assay.documents.formats.pdf.strikes import strike_out
@@ -32,7 +33,7 @@ class PageReader:
     """Reads the pages of one file, which share their fonts and often their pictures."""
 
     def __init__(self, ocr_languages: str | None, *, are_drawings_stale: bool) -> None:
-        self._ink = ink.InkReader(ocr_languages)
+        self._ink = InkReader(ocr_languages)
         self._fonts = FontJudge(self._ink)
         self._are_drawings_stale = are_drawings_stale
 
@@ -72,7 +73,7 @@ class PageReader:
             elif piece.turn and not layer.runs:
                 layer = piece
             else:
-                added = ink.not_among(ink.unturned(piece).runs, known)
+                added = not_among(unturned(piece).runs, known)
                 layer = replace(layer, runs=[*layer.runs, *added], is_scanned=True)
         yield layer
 
