@@ -11,8 +11,9 @@ from assay.documents.pieces import Rectangle, TextRun
 
 FEWEST_COLUMNS = 3
 """Two cells are more often a label and its value than a table's row."""
-CELL_GAP = 0.7
-"""A wider gap divides cells."""
+CELL_GAP = 0.62
+"""A wider gap divides cells. A typewriter's space is 0.52."""
+_CELL_GAP_ROUGHLY = 0.7
 
 # Runs are level if their middles are no further apart. One centred between two lines is 0.5 from each.
 _SAME_LINE, _SAME_LINE_ROUGHLY = 0.42, 0.5
@@ -119,7 +120,8 @@ def cells_of(line: list[TextRun], ruling: Ruling) -> Line:
     cells = [Cell(first.bounds, [PlacedRun(first)])]
     for run in others:
         gap = (run.bounds.left - cells[-1].bounds.right) / max(run.bounds.height, 1)
-        if gap > CELL_GAP or (
+        widest = _CELL_GAP_ROUGHLY if run.is_loose else CELL_GAP
+        if gap > widest or (
             gap > _WALLED_GAP and ruling.wall(run.bounds, cells[-1].bounds.right, run.bounds.left)
         ):
             cells.append(Cell(run.bounds, [PlacedRun(run)]))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from assay.documents.layout.cells import Cell, Line
 from assay.documents.layout.ruling import Ruling
 
-_NARROWEST_GUTTER = 0.7
+_NARROWEST_GUTTER = 0.62
 _WIDEST_GAP = 2.5  # More space across all the columns ends them.
 _LINE_GAP = 0.7
 _WORDY = 18  # Characters.
