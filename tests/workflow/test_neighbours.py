@@ -74,6 +74,7 @@ async def test_the_parts_of_long_tables_stay_within_the_concurrency(on_sqlite):
         nonlocal flying, most
         flying += 1
         most = max(most, flying)
+        await eventually(lambda: most >= 3)  # However slowly the three documents start.
         await asyncio.sleep(0.05)
         flying -= 1
         return read(request)
