@@ -6,8 +6,6 @@ from collections.abc import AsyncIterator
 import typer
 
 from assay.cli.terminal import ERROR, printable
-from assay.documents.formats.ocr.scripts import SCRIPTS
-from assay.documents.formats.ocr.tesseract import languages_for
 from assay.engines.choose import choose_engine
 from assay.engines.kind import Diagnosis, Severity
 from assay.errors import AssayError
@@ -52,6 +50,10 @@ async def _examine(settings: Settings) -> bool:
 async def _scripts(settings: Settings) -> AsyncIterator[Diagnosis]:
     if not has_extra("ocr"):
         return
+    # Here, since every other command would otherwise load Pillow too.
+    from assay.documents.formats.ocr.scripts import SCRIPTS
+    from assay.documents.formats.ocr.tesseract import languages_for
+
     read, unread = ["Latin", "Chinese", "Japanese"], []
     for script in SCRIPTS:
         if languages := languages_for(script, settings.ocr_languages):
