@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from PIL import Image, ImageOps
 
 from assay.documents.document import UnreadableDocument
-from assay.documents.formats.pictures import read_picture, read_scan
+from assay.documents.formats.pictures import MAX_PIXELS, read_picture, read_scan
 from assay.documents.pieces import File, PageCount, Piece, PrintedPage, require_extra
 
 # Pillow knows dozens more, and would hand PostScript to Ghostscript.
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP", "AVIF")
-_MAX_PIXELS = 4_000_000  # An A4 page at 200 dpi. More slows OCR, and doesn't help it.
 
 # In pixels. A picture with less room than this holds no more than a logo, a stamp or a signature does.
 _SMALL_AREA = 250_000
@@ -52,13 +51,13 @@ def draw_image(file: File, index: int) -> Image.Image:
     opened = _open(file)
     if opened.format == "TIFF":  # Any other opens at the frame that a viewer shows.
         opened.seek(index)
-    if (shrink := math.sqrt(_MAX_PIXELS / (opened.width * opened.height))) < 1:
+    if (shrink := math.sqrt(MAX_PIXELS / (opened.width * opened.height))) < 1:
         opened.draft(None, (round(opened.width * shrink), round(opened.height * shrink)))
     image = ImageOps.exif_transpose(opened)
     if image.mode.startswith("I;16"):
         image = image.convert("I").point(lambda level: level / 256)
     image = image.convert("RGBA")
-    if (shrink := math.sqrt(_MAX_PIXELS / (image.width * image.height))) < 1:
+    if (shrink := math.sqrt(MAX_PIXELS / (image.width * image.height))) < 1:
         image.thumbnail((image.width * shrink, image.height * shrink), Image.Resampling.LANCZOS)
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 

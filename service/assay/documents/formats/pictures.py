@@ -8,6 +8,9 @@ from assay.documents.formats.ocr.ink import may_hold_words
 from assay.documents.pieces import Piece, Unread
 from assay.extras import has_extra, how_to_install
 
+MAX_PIXELS = 4_000_000
+"""An A4 page at 200 dpi. More slows OCR, and doesn't help it."""
+
 
 def read_scan(image: Image, index: int, languages: str | None) -> Iterator[Piece]:
     """A whole page, which may lie any way up. Bounds are in pixels."""

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from assay.documents.layout.cells import Cell, Line
+from assay.documents.layout.cells import CELL_GAP, Cell, Line
 from assay.documents.layout.ruling import Ruling
 
-_NARROWEST_GUTTER = 0.62
 _WIDEST_GAP = 2.5  # More space across all the columns ends them.
 _LINE_GAP = 0.7
 _WORDY = 18  # Characters.
@@ -39,8 +38,8 @@ def in_reading_order(lines: list[Line], ruling: Ruling) -> list[Line]:
             if any(seed.left < gutter.right and gutter.left < seed.right for gutter, _ in refused):
                 continue
             # Something else may follow the columns after a gap, without crossing the gutter.
-            for widest_gap in (_WIDEST_GAP, _LINE_GAP):
-                gutter, start, end = _extent(lines, seed, index, done, ruling, widest_gap)
+            extents = (_extent(lines, seed, index, done, ruling, gap) for gap in (_WIDEST_GAP, _LINE_GAP))
+            for gutter, start, end in dict.fromkeys(extents):
                 first, last = _trimmed(lines, start, end)
                 if columns := _columns(lines[first:last], gutter, ruling):
                     break
@@ -61,7 +60,7 @@ def _seeds(lines: list[Line]) -> Iterator[_Gutter]:
         cell for line in lines[1:] for cell in line if cell.bounds.top < first.bottom - 1 and _is_wordy(cell)
     )
     for left, right in pairwise(sorted(cell.bounds for cell in wordy)):
-        if right.left - left.right >= _NARROWEST_GUTTER * left.height:
+        if right.left - left.right >= CELL_GAP * left.height:
             yield _Gutter(left.right, right.left)
 
 
@@ -100,7 +99,7 @@ def _narrowed(gutter: _Gutter, line: Line) -> _Gutter | None:
                 right = bounds.left
             else:
                 left = bounds.right
-    return _Gutter(left, right) if right - left >= _NARROWEST_GUTTER * line[0].bounds.height else None
+    return _Gutter(left, right) if right - left >= CELL_GAP * line[0].bounds.height else None
 
 
 def _trimmed(lines: list[Line], start: int, end: int) -> tuple[int, int]:

@@ -37,7 +37,7 @@ _NEARBY = 3  # Characters.
 
 def with_marks_on_letters(glyphs: Glyphs) -> Glyphs:
     """A mark of Thai, Hindi, Hebrew or Arabic is drawn off the line. It takes the place of its letter."""
-    text = "".join(glyphs.texts.tolist())
+    text = glyphs.text
     marks = [match.start() for match in _MARK.finditer(text)]
     is_base = ~glyphs.are_spaces
     is_base[marks] = False

@@ -15,11 +15,12 @@ from rapidfuzz.fuzz import partial_ratio
 
 from assay.documents.formats.pdf import native
 from assay.documents.formats.pdf.canvas import Canvas
+from assay.documents.formats.pdf.geometry import BOTTOM
 from assay.documents.formats.pdf.glyphs import Glyphs
 from assay.documents.formats.pdf.ink import MARGIN
 from assay.documents.formats.pdf.native import Flags, Integers
 from assay.documents.formats.pdf.recognition import InkReader
-from assay.documents.pieces import PrintedPage
+from assay.documents.pieces import PrintedPage, Unread
 from assay.extras import has_extra
 
 _NO_CHARACTER = regex.compile(r"[\p{Co}\p{Cn}\ufffd]")
@@ -64,17 +65,18 @@ class FontJudge:
                 is_garbled |= is_in_font & _have_no_character(glyphs)
             elif _NO_CHARACTER.search(text):
                 glyphs.is_doubtful |= is_in_font & _have_no_character(glyphs) & _touch_letters(glyphs)
-            if name not in self._is_garbled and _looks_garbled(text, glyphs.is_unmapped[is_in_font]):
-                if not has_extra("ocr"):
-                    is_suspected |= not is_garbled[is_in_font].any()
-                elif not is_garbled[is_in_font].any():
+            is_settled = name in self._is_garbled or is_garbled[is_in_font].any()
+            if not is_settled and _looks_garbled(text, glyphs.is_unmapped[is_in_font]):
+                if has_extra("ocr"):
                     self._is_garbled[name] = self._reads_otherwise(glyphs.take(is_in_font), canvas)
+                else:
+                    is_suspected = True
             is_garbled |= is_in_font & self._is_garbled.get(name, False)
         return Garbling(np.unique(glyphs.objects[is_garbled]), is_suspected)
 
     def _reads_otherwise(self, glyphs: Glyphs, canvas: Canvas) -> bool:
         """Tried on the font's longest line."""
-        rows = np.rint(glyphs.level[:, 3])
+        rows = np.rint(glyphs.level[:, BOTTOM])
         downs, counts = np.unique(rows, return_counts=True)
         sample = glyphs.take(np.flatnonzero(rows == downs[np.argmax(counts)])[:_SAMPLE_LENGTH])
         canvas.show_only(sample.objects.tolist())
@@ -82,7 +84,7 @@ class FontJudge:
         seen = "".join(run.text for piece in pieces if isinstance(piece, PrintedPage) for run in piece.runs)
         stated = "".join(sample.texts[~sample.are_spaces])
         if not seen:  # OCR saw nothing, as in a barcode's font, or a script that it lacks.
-            return bool(pieces) and not all(isinstance(piece, PrintedPage) for piece in pieces)
+            return any(isinstance(piece, Unread) for piece in pieces)
         seen = seen.replace(" ", "")
         is_wording = sum(map(str.isalnum, seen)) > _WORDING * len(seen)  # OCR is poor at rows of signs.
         return is_wording and partial_ratio(stated.casefold(), seen.casefold()) < _AGREEMENT
@@ -106,7 +108,7 @@ def _spelt(glyphs: Glyphs, is_chosen: Flags) -> str:
 
 
 def _have_no_character(glyphs: Glyphs) -> Flags:
-    return np.isin(glyphs.texts, list(set(_NO_CHARACTER.findall("".join(glyphs.texts.tolist())))))
+    return np.isin(glyphs.texts, list(set(_NO_CHARACTER.findall(glyphs.text))))
 
 
 def _touch_letters(glyphs: Glyphs) -> Flags:

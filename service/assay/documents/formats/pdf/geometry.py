@@ -1,10 +1,21 @@
 """Many rectangles at once. Each is a row of its left, top, right and bottom, in points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from assay.documents.formats.pdf.native import Flags, Floats
+from assay.documents.formats.pdf.native import Flags, Floats, Integers
+from assay.documents.pieces import Rectangle
 
 LEFT, TOP, RIGHT, BOTTOM = range(4)
+
+
+def boxes_of(rectangles: Sequence[Rectangle]) -> Floats:
+    return np.array(rectangles, np.float64).reshape(-1, 4)
+
+
+def rectangles_of(boxes: Floats) -> list[Rectangle]:
+    return list(map(Rectangle._make, boxes.tolist()))
 
 
 def widths(boxes: Floats) -> Floats:
@@ -28,6 +39,11 @@ def middles(boxes: Floats) -> Floats:
 def enclosing(boxes: Floats) -> Floats:
     """The one box that holds them all."""
     return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def enclosing_each(boxes: Floats, starts: Integers) -> Floats:
+    """The box that holds each stretch of them, from one start to the next."""
+    return np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
 
 
 def lie_in(boxes: Floats, area: Floats) -> Flags:

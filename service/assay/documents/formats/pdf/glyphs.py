@@ -13,6 +13,7 @@ from assay.documents.formats.pdf.canvas import Canvas
 from assay.documents.formats.pdf.geometry import (
     RIGHT,
     centres,
+    enclosing_each,
     heights,
     levelled,
     middles,
@@ -21,6 +22,9 @@ from assay.documents.formats.pdf.geometry import (
 )
 from assay.documents.formats.pdf.native import Flags, Floats, Integers
 from assay.documents.formats.pdf.text_objects import TextObjects
+
+OTHER_SIZE = 0.77
+"""A digit under this share of its neighbour's height is no part of the same number."""
 
 _LINE_END_HYPHENS = (0x2, 0xAD, 0xFFFE)  # PDFium's marks for one, and a soft hyphen that was drawn.
 _OVERHANG = 0.04
@@ -65,6 +69,10 @@ class Glyphs:
         return Glyphs(
             *(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Glyphs))
         )
+
+    @property
+    def text(self) -> str:
+        return "".join(self.texts.tolist())
 
     @property
     def are_spaces(self) -> Flags:
@@ -156,9 +164,8 @@ def _spread(boxes: Floats, objects: Integers, texts: TextObjects) -> Floats:
     is_first = np.diff(objects, prepend=-1) != 0
     if not is_first.any():
         return boxes
-    starts, owners = np.flatnonzero(is_first), np.cumsum(is_first) - 1
-    firsts, lasts = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
-    shares = (boxes - np.tile(firsts[owners], 2)) / np.tile((lasts - firsts)[owners], 2).clip(min=1e-6)
+    old = enclosing_each(boxes, np.flatnonzero(is_first))[np.cumsum(is_first) - 1]
+    shares = (boxes - np.tile(old[:, :2], 2)) / np.tile(old[:, 2:] - old[:, :2], 2).clip(min=1e-6)
     frames = texts.boxes[objects]
     return np.asarray(np.tile(frames[:, :2], 2) + shares * np.tile(frames[:, 2:] - frames[:, :2], 2))
 

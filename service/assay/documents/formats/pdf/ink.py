@@ -7,7 +7,7 @@ from pypdfium2 import raw
 
 from assay.documents.formats.pdf import native
 from assay.documents.formats.pdf.canvas import Canvas, Pixels
-from assay.documents.formats.pdf.geometry import BOTTOM, TOP, heights, lie_in, widths
+from assay.documents.formats.pdf.geometry import BOTTOM, TOP, boxes_of, heights, lie_in, widths
 from assay.documents.formats.pdf.native import Flags
 from assay.documents.pieces import Rectangle
 
@@ -25,7 +25,7 @@ _RULE_STEPS = np.arange(3, 9)  # An edge that stays the same this far along is a
 
 _FLAT = 20  # A picture whose levels of grey differ by less is blank.
 _CORNER_CONTRAST = 30  # In levels of grey.
-_SEGMENTS_IN_A_BOX = 6
+_FEWEST_SEGMENTS = 7  # In the outline of a letter.
 _MOST_LONE_LETTERS = 500  # More make busy areas.
 _MOST_AREAS = 6  # More are read in one go.
 
@@ -61,8 +61,8 @@ def _lone_letters(canvas: Canvas, words: list[Rectangle]) -> list[Rectangle]:
         (tall > _LOWEST_WORD) & (tall < _TALLEST_LETTER) & (wide > 0.2 * tall) & (wide < 0.85 * tall)
     ]
     segments = np.array([native.segment_count(canvas.handles[path]) for path in paths.tolist()])
-    paths = paths[segments > _SEGMENTS_IN_A_BOX]
-    lines, boxes = np.array(words).reshape(-1, 4), canvas.boxes[paths[:_MOST_LONE_LETTERS]]
+    paths = paths[segments >= _FEWEST_SEGMENTS]
+    lines, boxes = boxes_of(words), canvas.boxes[paths[:_MOST_LONE_LETTERS]]
     return [
         canvas.around(box[None], MARGIN)
         for box in boxes

@@ -18,7 +18,7 @@ _CANCELLING = re.compile(r"([-–—=/Xx█])\1{2,}")
 
 def without_overprints(glyphs: Glyphs) -> Glyphs:
     """A dotted line gives way to what is typed on it, and `XXXX` strikes out what it is typed over."""
-    text = "".join(glyphs.texts.tolist())
+    text = glyphs.text
     is_kept = ~_are_printed_again(glyphs)
     for pattern, reach in ((_BLANK, 0.7), (_CANCELLING, 0.3)):
         fillers = [np.arange(*match.span()) for match in pattern.finditer(text)]

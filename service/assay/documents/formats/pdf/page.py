@@ -13,9 +13,9 @@ from assay.documents.formats.pdf.annotations import Annotations
 from assay.documents.formats.pdf.canvas import Canvas, Pixels
 from assay.documents.formats.pdf.entries import with_entries
 from assay.documents.formats.pdf.garbling import FontJudge
-from assay.documents.formats.pdf.geometry import levelled
+from assay.documents.formats.pdf.geometry import boxes_of, levelled, rectangles_of
 from assay.documents.formats.pdf.glyphs import Glyphs
-from assay.documents.formats.pdf.native import Floats, Integers
+from assay.documents.formats.pdf.native import Integers
 from assay.documents.formats.pdf.overprints import without_overprints
 from assay.documents.formats.pdf.recognition import InkReader, not_among, unturned
 from assay.documents.formats.pdf.rules import Lines, lines_on
@@ -99,20 +99,12 @@ def _text_layer(
     canvas: Canvas, glyphs: Glyphs, entries: list[TextRun], annotations: Annotations, paper: Pixels
 ) -> PrintedPage:
     lines = lines_on(canvas)
-    strokes = Lines(lines.rules, np.vstack([lines.slashes, _boxes(annotations.lines)]))
-    strike_out(glyphs, strokes, _boxes(annotations.struck), canvas, paper)
+    strokes = Lines(lines.rules, np.vstack([lines.slashes, boxes_of(annotations.lines)]))
+    strike_out(glyphs, strokes, boxes_of(annotations.struck), canvas, paper)
     runs = runs_of(glyphs)
     angles = Counter(run.angle for run in runs)
     angle = max((0, 90, 180, 270), key=angles.__getitem__)
-    places = _levelled(_boxes([entry.bounds for entry in entries]), angle)
+    places = rectangles_of(levelled(boxes_of([entry.bounds for entry in entries]), angle))
     runs += (entry._replace(bounds=place, angle=angle) for entry, place in zip(entries, places, strict=True))
-    rules = _levelled(lines.rules, angle)
+    rules = rectangles_of(levelled(lines.rules, angle))
     return PrintedPage(index=canvas.index, width=canvas.width, height=canvas.height, runs=runs, rules=rules)
-
-
-def _levelled(boxes: Floats, angle: int) -> list[Rectangle]:
-    return list(map(Rectangle._make, levelled(boxes, angle).tolist()))
-
-
-def _boxes(rectangles: list[Rectangle]) -> Floats:
-    return np.array(rectangles, np.float64).reshape(-1, 4)

@@ -8,12 +8,11 @@ from hashlib import blake2b
 import numpy as np
 
 from assay.documents.formats.pdf.canvas import Canvas
-from assay.documents.formats.pdf.geometry import lie_in
-from assay.documents.formats.pictures import read_picture, read_scan
+from assay.documents.formats.pdf.geometry import boxes_of, lie_in
+from assay.documents.formats.pictures import MAX_PIXELS, read_picture, read_scan
 from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
 
 _OCR_SCALE = 200 / 72
-_OCR_PIXELS = 4_000_000
 _SMALLEST_AREA = 4  # Points.
 
 
@@ -49,7 +48,7 @@ class InkReader:
 
 
 def _scale_for(area: Rectangle) -> float:
-    return min(_OCR_SCALE, math.sqrt(_OCR_PIXELS / (area.width * area.height)))
+    return min(_OCR_SCALE, math.sqrt(MAX_PIXELS / (area.width * area.height)))
 
 
 def _placed(page: PrintedPage, scale: float, area: Rectangle) -> PrintedPage:
@@ -87,7 +86,7 @@ def unturned(page: PrintedPage) -> PrintedPage:
 
 def not_among(recognised: list[TextRun], known: list[Rectangle]) -> Iterator[TextRun]:
     """The text layer is exact, so OCR adds only the words that lie outside it."""
-    boxes = np.array(known).reshape(-1, 4)
+    boxes = boxes_of(known)
 
     def is_new(mark: Mark) -> bool:
         left, top, right, bottom = mark.bounds

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 
 from assay.documents.formats.pdf.geometry import LEFT, RIGHT, heights, middles
-from assay.documents.formats.pdf.glyphs import Glyphs
+from assay.documents.formats.pdf.glyphs import OTHER_SIZE, Glyphs
 from assay.documents.formats.pdf.native import Integers
 from assay.documents.layout.cells import CELL_GAP
 from assay.documents.layout.directions import RIGHT_TO_LEFT, is_right_to_left
@@ -23,7 +23,6 @@ from assay.documents.layout.directions import RIGHT_TO_LEFT, is_right_to_left
 _SAME_LINE = 0.5
 _WORD_GAP = 0.13
 _WORD_GAP_BY_A_SPAN = 0.2
-_OTHER_SIZE = 0.77
 
 SPACE = -1
 """Stands among the positions of characters."""
@@ -43,7 +42,7 @@ _ARABIC_FORMS = range(0xFB50, 0xFEFD)
 
 def phrases_from_the_right(glyphs: Glyphs) -> Iterator[list[int]]:
     """The positions of the characters in each cell that needs putting in order, as they are read."""
-    text = "".join(glyphs.texts.tolist())
+    text = glyphs.text
     if not RIGHT_TO_LEFT.search(text):
         return
     is_page_from_right = is_right_to_left(text)
@@ -123,7 +122,7 @@ def _is_a_space(glyphs: Glyphs, one: int, other: int) -> bool:
     if not (glyphs.texts[one].isdigit() and glyphs.texts[other].isdigit()):
         return False
     smaller, larger = sorted(heights(glyphs.level[[one, other]]))
-    return bool(smaller < _OTHER_SIZE * larger)
+    return bool(smaller < OTHER_SIZE * larger)
 
 
 def _as_read(glyphs: Glyphs, cell: list[list[int]], *, is_page_from_right: bool) -> list[int]:

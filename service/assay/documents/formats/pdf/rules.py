@@ -9,6 +9,7 @@ from pypdfium2 import raw
 from assay.documents.formats.pdf import native
 from assay.documents.formats.pdf.canvas import Canvas, own_matrix
 from assay.documents.formats.pdf.geometry import (
+    enclosing_each,
     heights,
     moved,
     widths,
@@ -71,5 +72,5 @@ def _parts(canvas: Canvas, path: int, count: int, *, stroked: bool) -> Iterator[
         yield boxes if count <= 4 else boxes[_are_thin(boxes)]  # One slash, or two that cross.
     else:
         starts = np.flatnonzero(kinds == raw.FPDF_SEGMENT_MOVETO)
-        boxes = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
+        boxes = enclosing_each(np.tile(points, 2), starts)
         yield boxes[_are_thin(boxes)]

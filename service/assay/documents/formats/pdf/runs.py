@@ -4,11 +4,20 @@ from itertools import chain, groupby, pairwise
 
 import numpy as np
 
-from assay.documents.formats.pdf.geometry import BOTTOM, LEFT, RIGHT, centres, heights, middles
-from assay.documents.formats.pdf.glyphs import Glyphs
-from assay.documents.formats.pdf.native import Flags, Floats, Integers
+from assay.documents.formats.pdf.geometry import (
+    BOTTOM,
+    LEFT,
+    RIGHT,
+    centres,
+    enclosing_each,
+    heights,
+    middles,
+    rectangles_of,
+)
+from assay.documents.formats.pdf.glyphs import OTHER_SIZE, Glyphs
+from assay.documents.formats.pdf.native import Flags, Floats
 from assay.documents.formats.pdf.right_to_left import SPACE, phrases_from_the_right
-from assay.documents.pieces import Mark, Rectangle, TextRun, struck_out
+from assay.documents.pieces import Mark, TextRun, struck_out
 
 # In heights of the type.
 _TOUCHING = 0.06
@@ -20,7 +29,6 @@ _WIDEST_SPACE_BETWEEN_OBJECTS = 0.8  # Word ends each cell of a table with a spa
 _WIDEST_SPACE_ON_A_SCAN = 1.3  # Its type is often smaller than the print.
 _STEP_BACK = 0.7
 _SHIFT = 0.13  # Text that is raised or lowered by more is a run of its own.
-_OTHER_SIZE = 0.77
 
 _FEWEST_SPACED = 5  # Gaps in a row. Three words of one letter make four.
 _BAND, _BAND_LENGTH = 2, 1e6  # In points.
@@ -69,7 +77,7 @@ def _as_printed(glyphs: Glyphs) -> list[TextRun]:
 
     is_digit = np.strings.isdigit(glyphs.texts)
     is_shifted = abs(after[:, BOTTOM] - before[:, BOTTOM]) > _SHIFT * taller
-    is_resized = np.minimum(heights(before), heights(after)) < _OTHER_SIZE * taller
+    is_resized = np.minimum(heights(before), heights(after)) < OTHER_SIZE * taller
     is_off_the_line = is_new_object & (is_shifted | (is_resized & (is_digit[:-1] | is_digit[1:])))
     is_elsewhere = (after[:, LEFT] - before[:, LEFT] < -_STEP_BACK * taller) | (np.diff(glyphs.angles) != 0)
 
@@ -104,10 +112,10 @@ def _runs(glyphs: Glyphs, starts_word: Flags, starts_run: Flags) -> list[TextRun
     changes = np.insert(glyphs.is_struck[1:] != glyphs.is_struck[:-1], 0, True)
     word_starts = np.flatnonzero(starts_word | starts_run | changes)
     run_starts = np.flatnonzero(starts_run)
-    text = "".join(glyphs.texts.tolist())
+    text = glyphs.text
     words = [text[start:end] for start, end in pairwise([*word_starts.tolist(), len(text)])]
     doubts = np.logical_or.reduceat(glyphs.is_doubtful, word_starts).tolist()
-    marks = list(map(Mark, words, _around(glyphs.boxes, word_starts), doubts))
+    marks = list(map(Mark, words, rectangles_of(enclosing_each(glyphs.boxes, word_starts)), doubts))
     are_struck = glyphs.is_struck[word_starts].tolist()
 
     runs = []
@@ -116,7 +124,7 @@ def _runs(glyphs: Glyphs, starts_word: Flags, starts_run: Flags) -> list[TextRun
     fonts = zip(glyphs.fonts[run_starts].tolist(), glyphs.fonts[run_ends].tolist(), strict=True)
     for (first, last), bounds, angle, end_fonts in zip(
         pairwise(first_words),
-        _around(glyphs.level, run_starts),
+        rectangles_of(enclosing_each(glyphs.level, run_starts)),
         glyphs.angles[run_starts].tolist(),
         fonts,
         strict=True,
@@ -134,9 +142,3 @@ def _written(words: list[str], are_struck: list[bool]) -> str:
         phrase = " ".join(word for word, _ in group)
         parts.append(struck_out(phrase) if is_struck else phrase)
     return " ".join(parts)
-
-
-def _around(boxes: Floats, starts: Integers) -> list[Rectangle]:
-    """A rectangle for each stretch of boxes, from one start to the next."""
-    edges = np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
-    return list(map(Rectangle._make, edges.tolist()))
