@@ -24,8 +24,8 @@ from assay.learning.likeness import sketch
 from assay.settings import Settings
 from assay.store import tables
 from assay.store.columns import new_id
-from assay.store.database import open_database
 from assay.workflow.learning.examples import Examples
+from assay.workflow.service import open_service
 
 BRANCHES, BATCH, QUERIES = 5000, 1000, 200
 PLACE = {"tenant": "default", "name": "receipts"}
@@ -62,7 +62,8 @@ async def main(options, data_dir):
     contract = build_contract(
         jsonvalues.loads((folder / "schema.json").read_bytes()), name="receipts", version=1
     )
-    async with open_database(Settings(data_dir=data_dir, database_url=options.database_url)) as database:
+    async with open_service(Settings(data_dir=data_dir, database_url=options.database_url)) as service:
+        database = service.database
         for first in range(0, options.records, BATCH):
             batch = [receipt(cases, (first + index) % BRANCHES, pick) for index in range(BATCH)]
             await database.write(add, contract, first + 1, batch)
@@ -70,7 +71,7 @@ async def main(options, data_dir):
         for _ in range(QUERIES):
             text, _ = receipt(cases, pick.randrange(min(BRANCHES, options.records)), pick)
             started = time.perf_counter()
-            found = await Examples(database).similar("default", contract, text)
+            found = await Examples(database, service.contracts).similar("default", contract, text)
             times.append(1000 * (time.perf_counter() - started))
             hits += found[0].text.partition("\n")[0] == text.partition("\n")[0]
     print(f"median {statistics.median(times):.1f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.1f} ms")

@@ -51,7 +51,7 @@ class LabelledSet:
             cache=self.cache,
             deadline_seconds=_DEADLINE_SECONDS,
         )
-        return await with_reviews(plain, self.service.database, DEFAULT_TENANT, await self.engine.ready())
+        return await with_reviews(plain, self.service.tasks, DEFAULT_TENANT, await self.engine.ready())
 
 
 @asynccontextmanager

@@ -42,7 +42,12 @@ async def teach(service, bills, name="bill"):
 
 
 async def texts(service, contract, text=TEXT, tenant="default", **options):
-    return [each.text for each in await Examples(service.database).similar(tenant, contract, text, **options)]
+    return [
+        each.text
+        for each in await Examples(service.database, service.contracts).similar(
+            tenant, contract, text, **options
+        )
+    ]
 
 
 async def prompt_for(service, engine):
@@ -110,7 +115,7 @@ async def test_an_evaluation_gets_the_tenants_examples_and_salt_and_never_its_ow
         deadline_seconds=60,
         validator=lambda record: [Finding(code=Code.RULE_FAILED, message="The caller objects.")],
     )
-    taught = await with_reviews(plain, service.database, "default", await engine.ready())
+    taught = await with_reviews(plain, service.tasks, "default", await engine.ready())
     task = await taught.task_for(taught.cases[0])
     assert [each.text for each in task.reviewed] == [other_text]
     assert task.cache_salt == await service.access.cache_salt("default")

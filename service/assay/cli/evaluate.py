@@ -30,9 +30,9 @@ from assay.evaluation.thresholds import Thresholds
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import dumps
 from assay.settings import Settings
-from assay.store.database import open_database
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.learning.evaluating import with_reviews
+from assay.workflow.service import open_service
 
 
 def _threshold(description: str) -> Any:
@@ -140,8 +140,8 @@ async def _run(
     async with open_engine(settings) as engine, AsyncExitStack() as stack:
         info = await wait_until_ready(engine)
         if tenant and evaluation.contract.name != INLINE:
-            database = await stack.enter_async_context(open_database(settings))
-            evaluation = await with_reviews(evaluation, database, tenant, info)
+            service = await stack.enter_async_context(open_service(settings))
+            evaluation = await with_reviews(evaluation, service.tasks, tenant, info)
         if min_confidence is not None:
             evaluation = replace(evaluation, gate=replace(evaluation.gate, min_confidence=min_confidence))
         with Progress(

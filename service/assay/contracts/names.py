@@ -24,3 +24,8 @@ def parse_reference(reference: str) -> tuple[str, int | None]:
             f"`gst-invoice@2`: up to 64 letters, digits, dots, dashes and underscores, other than `{INLINE}`."
         )
     return match[1], int(match[2]) if match[2] else None
+
+
+def learning_name(name: str, digest: str) -> str:
+    """What a contract's reviews are kept under: its name or, since inline ones share theirs, its digest."""
+    return f"{INLINE}@{digest}" if name == INLINE else name

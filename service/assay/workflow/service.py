@@ -66,7 +66,7 @@ class Service:
         self.contracts = Contracts(database, self.checker, settings.grammar_backend)
         self.documents = Documents(database, settings)
         self.uploads = largest_documents(settings.max_body_bytes)
-        self.tasks = TaskBuilder(database, self.access)
+        self.tasks = TaskBuilder(database, self.access, self.contracts)
         self.promotions = Promotions(settings, database, self.contracts, self.tasks, self.pool)
         self.bounds = Bounds(database, self.contracts)
         self.calibration = Calibration(settings, database, self.contracts, self.tasks, self.pool)

@@ -11,15 +11,14 @@
 from dataclasses import dataclass
 
 from assay.contracts.contract import Contract
-from assay.contracts.names import INLINE
 from assay.documents.document import Document
 from assay.jsonvalues import JsonObject
 from assay.learning.gate import Gate
-from assay.learning.reviewed import Reviewed
 from assay.learning.snapshot import Cutoff
 from assay.store.database import Database
 from assay.task import Task, Validator
 from assay.workflow.access.keys import Access
+from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.examples import Examples
 
 
@@ -27,6 +26,7 @@ from assay.workflow.learning.examples import Examples
 class TaskBuilder:
     database: Database
     access: Access
+    contracts: Contracts
 
     async def build(
         self,
@@ -45,16 +45,14 @@ class TaskBuilder:
         A `cutoff` limits those to what a snapshot was trained on. Whoever measures accuracy asks for them
         `without_copies`, or a labelled document would be shown its own answer.
         """
-        reviewed: tuple[Reviewed, ...] = ()
-        if contract.name != INLINE:  # Reviews belong to a contract's name.
-            reviewed = await Examples(self.database).similar(
-                tenant,
-                contract,
-                document.text,
-                up_to=cutoff.last_serial if cutoff else None,
-                before=cutoff.last_id if cutoff else None,
-                without_copies=without_copies,
-            )
+        reviewed = await Examples(self.database, self.contracts).similar(
+            tenant,
+            contract,
+            document.text,
+            up_to=cutoff.last_serial if cutoff else None,
+            before=cutoff.last_id if cutoff else None,
+            without_copies=without_copies,
+        )
         return Task(
             contract=contract,
             document=document,

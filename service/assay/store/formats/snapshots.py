@@ -6,8 +6,8 @@ from typing import TypedDict
 import msgspec
 
 from assay.learning.bound import Look, Plan, Point
-from assay.learning.confidence import FieldFeatures, RecordFeatures, Scorer
 from assay.learning.snapshot import Basis, Cutoff, Progress, Snapshot
+from assay.store.formats.scorers import StoredScorer, scorer_from, stored_scorer
 
 
 class StoredBasis(TypedDict):
@@ -17,13 +17,6 @@ class StoredBasis(TypedDict):
     assay: str
     max_error: float | None
     counted_paths: list[str]
-
-
-class StoredScorer(TypedDict):
-    weights: dict[str, float]
-    """By the feature's name, and then each field's own weight by its `field_key`."""
-    record_weights: dict[str, float]
-    calibrated: bool
 
 
 class StoredLook(TypedDict):
@@ -70,7 +63,7 @@ def stored_snapshot(snapshot: Snapshot) -> str:
         up_to=snapshot.cutoff.last_serial,
         examples=snapshot.examples,
         taught=snapshot.reviewed,
-        scorer=_stored_scorer(snapshot.scorer),
+        scorer=stored_scorer(snapshot.scorer),
         plan=_stored_plan(snapshot.plan) if snapshot.plan else None,
         number=snapshot.number,
         origin=snapshot.series_start,
@@ -86,7 +79,7 @@ def snapshot_from(text: str) -> Snapshot:
         cutoff=Cutoff(last_id=stored["boundary"], last_serial=stored["up_to"]),
         examples=stored["examples"],
         reviewed=stored["taught"],
-        scorer=_scorer_from(stored["scorer"]),
+        scorer=scorer_from(stored["scorer"]),
         plan=_plan_from(stored["plan"]) if stored["plan"] else None,
         number=stored["number"],
         series_start=stored["origin"],
@@ -132,80 +125,6 @@ def _basis_from(stored: StoredBasis) -> Basis:
         assay_version=stored["assay"],
         max_error=stored["max_error"],
         counted_paths=tuple(stored["counted_paths"]),
-    )
-
-
-def _stored_scorer(scorer: Scorer) -> StoredScorer:
-    weights, of_record = scorer.weights, scorer.record_weights
-    return StoredScorer(
-        weights={
-            "base": weights.base,
-            "token_odds": weights.token_odds,
-            "agrees": weights.agrees,
-            "disagrees": weights.disagrees,
-            "layout_odds": weights.layout_odds,
-            "layout_doubt": weights.layout_doubt,
-            "similarity": weights.similarity,
-            "precedent": weights.precedent,
-            "is_near_miss": weights.is_near_miss,
-            "is_respelled": weights.is_respelled,
-            "is_null": weights.is_null,
-            "has_evidence": weights.has_evidence,
-            "is_repaired": weights.is_repaired,
-            "has_finding": weights.has_finding,
-            "choice_odds": weights.choice_odds,
-            "prose_odds": weights.prose_odds,
-            "lacks_tokens": weights.lacks_tokens,
-            "is_read_again": weights.is_read_again,
-            "is_read_otherwise": weights.is_read_otherwise,
-            "many_choices": weights.many_choices,
-            "is_repaired_phrase": weights.is_repaired_phrase,
-            "fit": weights.fit,
-            "is_confirmed": weights.is_confirmed,
-            "has_rivals": weights.has_rivals,
-            "nearness": weights.nearness,
-            **scorer.own_weights,
-        },
-        record_weights={"base": of_record.base, "product_odds": of_record.product_odds},
-        calibrated=scorer.calibrated,
-    )
-
-
-def _scorer_from(stored: StoredScorer) -> Scorer:
-    left, of_record = dict(stored["weights"]), stored["record_weights"]
-    # A feature that a stored snapshot lacks has a weight of 0, since the snapshot was tested without it.
-    weights = FieldFeatures(
-        base=left.pop("base"),
-        token_odds=left.pop("token_odds"),
-        agrees=left.pop("agrees"),
-        disagrees=left.pop("disagrees"),
-        layout_odds=left.pop("layout_odds"),
-        layout_doubt=left.pop("layout_doubt"),
-        similarity=left.pop("similarity"),
-        precedent=left.pop("precedent"),
-        is_near_miss=left.pop("is_near_miss"),
-        is_respelled=left.pop("is_respelled"),
-        is_null=left.pop("is_null"),
-        has_evidence=left.pop("has_evidence"),
-        is_repaired=left.pop("is_repaired"),
-        has_finding=left.pop("has_finding"),
-        choice_odds=left.pop("choice_odds", 0.0),
-        prose_odds=left.pop("prose_odds", 0.0),
-        lacks_tokens=left.pop("lacks_tokens", 0.0),
-        is_read_again=left.pop("is_read_again", 0.0),
-        is_read_otherwise=left.pop("is_read_otherwise", 0.0),
-        many_choices=left.pop("many_choices", 0.0),
-        is_repaired_phrase=left.pop("is_repaired_phrase", 0.0),
-        fit=left.pop("fit", 0.0),
-        is_confirmed=left.pop("is_confirmed", 0.0),
-        has_rivals=left.pop("has_rivals", 0.0),
-        nearness=left.pop("nearness", 0.0),
-    )
-    return Scorer(
-        weights=weights,
-        own_weights=left,
-        record_weights=RecordFeatures(base=of_record["base"], product_odds=of_record["product_odds"]),
-        calibrated=stored["calibrated"],
     )
 
 

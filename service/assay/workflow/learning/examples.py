@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from assay import pointers
 from assay.contracts.contract import Contract
-from assay.contracts.names import INLINE
+from assay.contracts.names import learning_name
 from assay.learning.likeness import is_copy, most_promising, similarities, sketch
 from assay.learning.reviewed import MAX_CHARACTERS, Reviewed
 from assay.store import examples
 from assay.store.database import Database
 from assay.store.rows import ExampleRow, ExtractionRow
+from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.versions import as_reviewed
 
 _COMPARED = 32
 
@@ -19,8 +20,9 @@ _COMPARED = 32
 def remember(connection: Connection, row: ExtractionRow, text: str) -> None:
     """A record that is corrected again gets a new serial, and so leaves any snapshot that had it."""
     forget(connection, row.id)
-    if row.contract_name != INLINE and (words := _sketch(row.tenant, row.contract_name, text)):
-        examples.add(connection, row.id, row.tenant, row.contract_name, words)
+    name = learning_name(row.contract_name, row.contract_digest)
+    if words := _sketch(row.tenant, name, text):
+        examples.add(connection, row.id, row.tenant, name, words)
 
 
 def forget(connection: Connection, extraction_id: str) -> None:
@@ -30,6 +32,7 @@ def forget(connection: Connection, extraction_id: str) -> None:
 @dataclass(frozen=True)
 class Examples:
     database: Database
+    contracts: Contracts
 
     async def similar(
         self,
@@ -42,15 +45,16 @@ class Examples:
         without_copies: bool = False,
     ) -> tuple[Reviewed, ...]:
         """The nearest first. `up_to` is the last serial to use, and `before` the last extraction."""
-        if not await self.database.look_up(examples.latest_serial, tenant, contract.name):
+        name = learning_name(contract.name, contract.digest)
+        if not await self.database.look_up(examples.latest_serial, tenant, name):
             return ()
-        rows = await self.database.read(_candidates, tenant, contract.name, text, up_to)
+        rows = await self.database.read(_candidates, tenant, name, text, up_to)
         usable = []
         # Of two that are as near, the later review is the better guide, so it comes first.
         for row in sorted(rows, key=lambda row: -row.serial):
             if before is not None and row.extraction_id > before:
                 continue
-            reviewed = _reviewed(row, contract)
+            reviewed = await as_reviewed(self.contracts, tenant, contract, row)
             if reviewed and not (without_copies and is_copy(text, reviewed.text)):
                 usable.append(reviewed)
         if not usable:
@@ -71,15 +75,3 @@ def _candidates(
 
 def _sketch(tenant: str, name: str, text: str) -> list[int]:
     return sketch(text, tenant, name) if len(text) <= MAX_CHARACTERS else []
-
-
-def _reviewed(row: ExampleRow, contract: Contract) -> Reviewed | None:
-    record = row.result["record"]
-    if record is None or not row.text:
-        return None
-    unlabelled = list(row.result.get("unlabelled", ()))
-    if row.contract_digest != contract.digest:  # What it lacks may be a field that its version lacked.
-        for name in contract.schema.fields:
-            if name not in record and name not in contract.schema.given:
-                unlabelled.append(pointers.join("", name))
-    return Reviewed(text=row.text, record=record, unlabelled=unlabelled)
