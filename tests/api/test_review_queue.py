@@ -164,7 +164,7 @@ async def test_an_export_migrates_older_records_and_leaves_out_those_that_it_can
     schema = BILL["schema"] | {"properties": BILL["schema"]["properties"] | {"paid": {"type": "boolean"}}}
     migrate = {"from": 1, "set": {"/paid": "false"}}
     await client.put("/v1/contracts/bill/versions/2", json={"schema": schema, "migrate": migrate})
-    await client.put("/v1/contracts/bill/versions/3", json={"schema": schema | {"required": ["paid"]}})
+    await client.put("/v1/contracts/bill/versions/3", json={"schema": schema | {"minProperties": 4}})
 
     case = loads((await client.get("/v1/contracts/bill/labels?version=2")).text)
     assert (case["expected"], case["unlabelled"]) == (RIGHT | {"paid": False}, ["/paid"])

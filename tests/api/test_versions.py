@@ -118,11 +118,24 @@ async def test_an_old_record_reads_as_a_newer_version_and_stays_as_stored(client
         "version": 3,
     }
     assert shown["fields"]["/total"] == old["fields"]["/total"]
-    assert shown["fields"]["/supplier"] == {"source": "migration", "confidence": None, "evidence": []}
+    assert shown["fields"]["/supplier"] == old["fields"]["/vendor"]
+    assert shown["fields"]["/payer"] == {"source": "migration", "confidence": None, "evidence": []}
     assert "/vendor" not in shown["fields"]
     assert (await client.get(f"/v1/extractions/{old['id']}")).json() == old
     assert (await client.get(f"/v1/extractions/{old['id']}?as_version=1")).json()["data"] == RECORD
     assert await everything_stored(client.service) == stored
+
+
+async def test_a_renamed_value_keeps_its_evidence_and_findings_under_a_version_with_no_migration(client):
+    schema = closed(vendor=STRING, gross=NUMBER, total=NUMBER, kind=KIND)
+    migrate = {"from": 1, "rename": {"/total": "/gross"}, "set": {"/total": "9500"}}
+    await client.put("/v1/contracts/bill/versions/4", json={"schema": schema, "migrate": migrate})
+    await client.put("/v1/contracts/bill/versions/5", json={"schema": schema, "prompt": "Be brief."})
+    old = await submit(client, 9500)
+    shown = (await client.get(f"/v1/extractions/{old['id']}?as_version=5")).json()
+    assert (shown["candidate"]["gross"], shown["fields"]["/gross"]) == (9500, old["fields"]["/total"])
+    assert (shown["candidate"]["total"], shown["fields"]["/total"]["source"]) == (9500, "migration")
+    assert (old["findings"][0]["paths"], shown["findings"][0]["paths"]) == (["/total"], ["/gross"])
 
 
 async def test_a_record_that_does_not_fit_the_version_is_never_given_as_its_data(client):

@@ -51,6 +51,7 @@ class Migration(_Section):
     """How a record of an earlier version reads as this one. Values in `set` are CEL over the old record."""
 
     from_version: StrictInt = Field(alias="from", ge=1)
+    rename: dict[Pointer, Pointer] = {}
     set: dict[Pointer, str] = {}
     remove: list[Pointer] = []
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from assay import pointers
 from assay.contracts.changes import Change, Party
 from assay.contracts.contract import Contract
-from assay.contracts.migration import check_migration, is_under
+from assay.contracts.migration import Migrator, check_migration
 from assay.contracts.problems import UnusableContract
+from assay.contracts.renames import is_under
 from assay.contracts.schema_diff import schema_changes
 from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, JsonObject, dumps
@@ -20,39 +21,89 @@ _NO_CHAIN = Change(
 
 def diff(old: Contract, new: Contract, steps: Sequence[Contract] | None) -> list[Change]:
     """`steps` are the versions whose migrations lead from `old` to `new`, oldest first, if any do."""
-    records = schema_changes(
-        "schema", (old.definition.record_schema, old.shape), (new.definition.record_schema, new.shape)
-    )
     broken = [_NO_CHAIN] if steps is None else list(_broken_migrations(old, steps))
-    working_steps = steps if steps and not broken else ()  # A migration that is broken excuses nothing.
-    changes = [_judged(change, old, new, working_steps) for change in records]
+    # A migration that is broken excuses nothing.
+    migrators = [Migrator(step) for step in steps] if steps and not broken else []
+    schemas = [(each.definition.record_schema, each.shape) for each in (old, new)]
+    records = schema_changes("schema", schemas[0], schemas[1], _renamed(old, new, migrators))
+    changes = [_judged(change, old, new, migrators) for change in records]
     return [*changes, *_input_changes(old, new), *broken, *_harmless(old, new)]
 
 
-def _judged(change: Change, old: Contract, new: Contract, steps: Sequence[Contract]) -> Change:
+def _renamed(old: Contract, new: Contract, steps: Sequence[Migrator]) -> dict[str, str]:
+    """The new pattern of each field that some step renames, by its old one."""
+    renamed = {}
+    for index, step in enumerate(steps):
+        for source, target in step.renames.pairs.items():
+            was, now = _before(source, steps[:index]), _after(target, steps[index + 1 :])
+            if was and now and old.shape.at(was) and new.shape.at(now) and not _is_implied(was, now, steps):
+                renamed[was] = now
+    return renamed
+
+
+def _is_implied(was: str, now: str, steps: Sequence[Migrator]) -> bool:
+    """Whether a field has kept its name in its object, wherever that has gone."""
+    holder, _, name = was.rpartition("/")
+    return now == f"{_after(holder, steps)}/{name}"
+
+
+def _before(path: str | None, steps: Sequence[Migrator]) -> str | None:
+    for step in reversed(steps):
+        path = None if path is None else step.renames.old_path(path)
+    return path
+
+
+def _after(path: str | None, steps: Sequence[Migrator]) -> str | None:
+    for step in steps:
+        path = None if path is None else step.renames.new_path(path)
+    return path
+
+
+def _judged(change: Change, old: Contract, new: Contract, steps: Sequence[Migrator]) -> Change:
     """A change to the schema, in the light of the inputs and the migrations."""
     if Party.STORED not in change.breaks:
         return change
     field = next(iter(pointers.split(change.path)), None)
     if field in old.schema.input_fields and field in new.schema.input_fields:
         change = replace(change, breaks=(*change.breaks, Party.CALLERS))
-    if steps and (field in new.schema.constants or _is_covered(change.path, steps)):
+    if steps and (field in new.schema.constants or _is_covered(change.path, new, steps)):
         still_broken = tuple(party for party in change.breaks if party is not Party.STORED)
         return replace(change, breaks=still_broken, migrated=True)
     return change
 
 
-def _is_covered(path: str, steps: Sequence[Contract]) -> bool:
-    """Whether a migration sets or removes the path.
+def _is_covered(path: str, new: Contract, steps: Sequence[Migrator]) -> bool:
+    """Whether a migration sets or removes the path, or makes it an object of renamed fields.
 
     A value that a migration computes is taken on trust here, and validated when a record is read.
     """
     # Only the last one's values were checked against the new schema, but an earlier one supplies a field.
-    for step in steps:
-        migration = step.definition.migrate
-        if migration and any(is_under(path, pattern) for pattern in (*migration.set, *migration.remove)):
-            return True
-    return False
+    for index, step in enumerate(steps):
+        if migration := step.contract.definition.migrate:
+            patterns = [_named_at_last(each, steps[index + 1 :]) for each in migration.set]
+            removed = [each for each in migration.remove if each not in step.renames.pairs]
+            patterns += [_named_at_last(each, steps[index:]) for each in removed]
+            if any(is_under(path, pattern) for pattern in patterns):
+                return True
+    return _is_assembled(path, new, steps)
+
+
+def _named_at_last(path: str, steps: Sequence[Migrator]) -> str:
+    """A field that is dropped on the way is shown under its object's last name."""
+    holder, _, name = path.rpartition("/")
+    return _after(path, steps) or (path and f"{_named_at_last(holder, steps)}/{name}")
+
+
+def _is_assembled(path: str, new: Contract, steps: Sequence[Migrator]) -> bool:
+    """Whether it is an object into which fields are moved, and that requires no other."""
+    shape = new.shape.at(path)
+    moved = []
+    for index, step in enumerate(steps):
+        moved += [_after(target, steps[index + 1 :]) for target in step.renames.pairs.values()]
+    if not (shape and shape.objects and any(each and each.startswith(f"{path}/") for each in moved)):
+        return False
+    required = [pointers.join(path, name) for branch in shape.objects for name in branch.required]
+    return all(each in moved or _is_covered(each, new, steps) for each in required)
 
 
 def _broken_migrations(old: Contract, steps: Sequence[Contract]) -> Iterator[Change]:
@@ -74,7 +125,7 @@ def _input_changes(old: Contract, new: Contract) -> Iterator[Change]:
             yield Change(part="inputs", path=path, message="The field is no longer an input.", breaks=breaks)
         elif name not in before and name in new.schema.required:
             yield Change(part="inputs", path=path, message="A new required input.", breaks=_CALLERS)
-    for change in schema_changes("inputs", _declared_inputs(old), _declared_inputs(new)):
+    for change in schema_changes("inputs", _declared_inputs(old), _declared_inputs(new), {}):
         yield replace(change, breaks=_CALLERS if _refuses_more(change, old, new) else ())
 
 

@@ -1,51 +1,27 @@
 """Reading a record of an earlier version as a later one, by what the later one declares in `migrate`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from assay import pointers
 from assay.contracts.cel import types
 from assay.contracts.cel.checker import TypeChecker
+from assay.contracts.cel.hints import suggest
 from assay.contracts.cel.syntax import BadExpression, names_in
 from assay.contracts.cel.values import EvaluationError
 from assay.contracts.contract import Contract
+from assay.contracts.definition import Migration
 from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.renames import Renames, indexed_list
+from assay.contracts.renames import is_under as is_under
 from assay.contracts.rules import MigratedValue, compile_migration
+from assay.contracts.shapes import Shape, type_name
+from assay.contracts.tracing import traces_of
 from assay.errors import AssayError
-from assay.jsonvalues import Json, JsonObject, same
+from assay.jsonvalues import Json, JsonObject
 
 
 class NotMigrated(AssayError):
     """A record can't be read as the version that was asked for."""
-
-
-def steps_from(source: Contract, lineage: Sequence[Contract]) -> list[Contract]:
-    """The versions whose migrations lead from `source` to the first of `lineage`, oldest first.
-
-    Each of `lineage` migrates from the next. A version with the schema of `source` stands in for it, and
-    one that declares no migration is offered earlier records as they are.
-    """
-    if source.version and source.version > (lineage[0].version or source.version):
-        if same(source.definition.record_schema, lineage[0].definition.record_schema):
-            return []
-        raise NotMigrated(
-            f"{source.reference} is later than {lineage[0].reference}, and migrations lead only forwards. "
-            f"Run the document again under {lineage[0].reference}."
-        )
-    for index, contract in enumerate(lineage):
-        migrate = contract.definition.migrate
-        if contract.digest == source.digest:
-            return list(reversed(lineage[:index]))
-        # A file has no number, and is taken for the version that the other one migrates from.
-        if migrate and source.version in (None, migrate.from_version):
-            return list(reversed(lineage[: index + 1]))
-        if same(contract.definition.record_schema, source.definition.record_schema):
-            return list(reversed(lineage[:index]))
-    if lineage[-1].definition.migrate is None:
-        return list(reversed(lineage[:-1]))
-    raise NotMigrated(
-        f"No chain of migrations leads from {source.reference} to {lineage[0].reference}. "
-        "Store a version that declares one in `migrate`, or run the document again."
-    )
 
 
 class Migrator:
@@ -54,20 +30,46 @@ class Migrator:
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
         self._values = compile_migration(contract.definition, contract.shape)
-        self._removed = contract.definition.migrate.remove if contract.definition.migrate else []
+        migrate = contract.definition.migrate
+        pairs, removed = (dict(migrate.rename), migrate.remove) if migrate else ({}, [])
+        self._declared = Renames(dict(pairs), removed, ())
+        self.computed: dict[str, tuple[str, ...]] = {}
+        """The new patterns that `set` works out, each with the old ones that it reads."""
+        self.made_up: list[str] = []
+        """Those that it gives a value without reading the old record."""
+        for pattern, value in self._values.items():
+            for trace in traces_of(pattern, value.expression, contract.shape):
+                if trace.is_copy and trace.reads[0] not in pairs and self._is_vacated(trace.reads[0]):
+                    pairs[trace.reads[0]] = trace.pattern
+                elif trace.reads:
+                    self.computed[trace.pattern] = trace.reads
+                else:
+                    self.made_up.append(trace.pattern)
+        self.renames = Renames(pairs, removed, [*self.computed, *self.made_up])
+        """Those in `rename`, and each `set` that copies a field which doesn't stay where it was."""
 
     def apply(self, old: JsonObject) -> JsonObject:
-        """A new record: `remove` first, then `set`, whose values read the old record, then the constants."""
-        record: Json = old
-        for pattern in self._removed:
-            record = _without(record, pointers.split(pattern))
+        """A new record: `rename` and `remove`, then `set`, which reads the old record, then the constants."""
+        record: Json = self._declared.move(old, self.contract.shape)
         for pattern, value in self._values.items():
             computed = self._computed(pattern, value, old)
+            if computed is None and self._stays_unstated(pattern):
+                continue
             for pointer in pointers.expand(record, pattern):
                 record = pointers.put(record, pointer, computed)
         if not isinstance(record, dict):
             raise NotMigrated(f"The migration to {self.contract.reference} doesn't give an object.")
         return self.contract.filled(record | self.contract.schema.constants, {})
+
+    def _is_vacated(self, old: str) -> bool:
+        if self._declared.new_path(old) != old or not self.contract.shape.at(old):
+            return True
+        return any(is_under(old, pattern) for pattern in self._values)
+
+    def _stays_unstated(self, pattern: str) -> bool:
+        """CEL reads an absent field as null, which a renamed optional field may not take."""
+        field = self.contract.shape.at(pattern)
+        return bool(field and not field.nullable) and self.renames.old_path(pattern) not in (None, pattern)
 
     def _computed(self, pattern: str, value: MigratedValue, old: JsonObject) -> Json:
         try:
@@ -91,18 +93,49 @@ def placeholders(contract: Contract) -> list[str]:
     return [pattern for pattern, value in values.items() if _is_fixed(value)]
 
 
-def is_under(pointer: str, pattern: str) -> bool:
-    """Whether `pointer` is at or below a place that `pattern` names."""
-    wanted, steps = pointers.split(pattern), pointers.split(pointer)
-    return len(wanted) <= len(steps) and all(
-        want in ("*", step) for want, step in zip(wanted, steps, strict=False)
-    )
-
-
 def check_migration(old: Contract, new: Contract) -> None:
     """Raises `UnusableContract` if the migration of `new` can't work on the records of `old`."""
-    if problems := [*_set_problems(old, new), *_remove_problems(old, new)]:
+    if problems := [*_rename_problems(old, new), *_set_problems(old, new), *_remove_problems(old, new)]:
         raise UnusableContract(*problems)
+
+
+def _rename_problems(old: Contract, new: Contract) -> Iterator[Problem]:
+    if (migrate := new.definition.migrate) is None:
+        return
+    vacated = [*migrate.rename, *migrate.remove]
+    for source, target in migrate.rename.items():
+        at = pointers.join("/migrate/rename", source)
+        was, now = old.shape.at(source), new.shape.at(target)
+        if was is None or now is None:
+            above, _, name = source.rpartition("/")
+            parent = old.shape.at(above)
+            fix = suggest(name, parent.fields() if parent else ()) or "Write the old pointer, then the new."
+            yield Problem(at, f"{old.reference} has no field `{source}`. {fix}")
+        elif path := indexed_list(source, old.shape):
+            yield Problem(at, f"A field is renamed in every item of a list. Write `{path}/*/`.")
+        elif not _may_agree(was, now):
+            types_ = f"`{source}` is {type_name(was)}, and `{target}` is {type_name(now)}."
+            yield Problem(at, f"{types_} Convert the value in `set`, and list `{source}` in `remove`.")
+        elif _declares(old, target) and not any(is_under(target, each) for each in vacated):
+            yield Problem(at, f"{old.reference} has `{target}` too. Rename that one, or list it in `remove`.")
+        elif _is_required(new, source) and not _is_refilled(source, migrate):
+            yield Problem(at, f"The new schema still requires `{source}`. Give it a value in `set`.")
+
+
+def _may_agree(was: Shape, now: Shape) -> bool:
+    """Whether some value but null could fit both. An enum's members are judged when a record is read."""
+    ours, theirs = (set(type_name(each).replace("integer", "number").split(" or ")) for each in (was, now))
+    return "enum" in ours | theirs or bool(ours & theirs - {"null"})
+
+
+def _declares(contract: Contract, path: str) -> bool:
+    *above, name = pointers.split(path)
+    parent = contract.shape.at(pointers.join("", *above))
+    return bool(parent and name in parent.fields())
+
+
+def _is_refilled(path: str, migrate: Migration) -> bool:
+    return any(pointers.overlap(path, each) for each in (*migrate.set, *migrate.rename.values()))
 
 
 def _set_problems(old: Contract, new: Contract) -> Iterator[Problem]:
@@ -136,7 +169,7 @@ def _remove_problems(old: Contract, new: Contract) -> Iterator[Problem]:
         at = f"/migrate/remove/{index}"
         if not path or old.shape.at(path) is None:
             yield Problem(at, f"{old.reference} has no field `{path}`. Mend the pointer, or leave it out.")
-        elif _is_required(new, path) and not any(pointers.overlap(path, each) for each in migrate.set):
+        elif _is_required(new, path) and not _is_refilled(path, migrate):
             yield Problem(at, f"The new schema requires `{path}`. Keep it, or give it a value in `set`.")
 
 
@@ -144,18 +177,3 @@ def _is_required(contract: Contract, path: str) -> bool:
     *above, name = pointers.split(path)
     parent = contract.shape.at(pointers.join("", *above))
     return bool(parent and parent.objects and all(name in each.required for each in parent.objects))
-
-
-def _without(value: Json, steps: Sequence[str]) -> Json:
-    """A copy of the value that lacks whatever `steps` lead to. The step `*` is every member."""
-    if not steps or not isinstance(value, dict | list):
-        return value
-    members = value if isinstance(value, dict) else {str(index): item for index, item in enumerate(value)}
-    step, further = steps[0], steps[1:]
-    kept = {}
-    for key, member in members.items():
-        if step not in ("*", key):
-            kept[key] = member
-        elif further:
-            kept[key] = _without(member, further)
-    return kept if isinstance(value, dict) else list(kept.values())

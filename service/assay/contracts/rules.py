@@ -15,8 +15,9 @@ from assay.contracts.cel.evaluator import Evaluator
 from assay.contracts.cel.hints import suggest
 from assay.contracts.cel.syntax import BadExpression, Node, parse
 from assay.contracts.cel.values import ValueKind, to_json
-from assay.contracts.definition import Definition, Rule
+from assay.contracts.definition import Definition, Migration, Rule
 from assay.contracts.problems import MAX_PROBLEMS, Problem, UnusableContract
+from assay.contracts.renames import Renames, indexed_list, is_under
 from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, JsonObject
 
@@ -132,7 +133,7 @@ def compile_migration(
     """The values of `migrate.set` by pointer. Raises `UnusableContract`.
 
     The old version's schema is not at hand, so the fields that they read are taken on trust, as are
-    those in `migrate.remove`.
+    those in `migrate.remove` and the old pointers in `migrate.rename`.
     """
     sources = definition.migrate.set if definition.migrate else {}
     if len(sources) > MAX_MIGRATED_FIELDS:
@@ -140,6 +141,12 @@ def compile_migration(
         raise UnusableContract(Problem("/migrate/set", message))
     problems = _Problems()
     checker = _checker(is_stored, {"data": types.UNKNOWN})
+    if migrate := definition.migrate:
+        if len(migrate.rename) > MAX_MIGRATED_FIELDS:
+            message = f"It renames {len(migrate.rename)} fields and the limit is {MAX_MIGRATED_FIELDS}."
+            raise UnusableContract(Problem("/migrate/rename", f"{message} Rename whole objects."))
+        for path in migrate.rename:
+            problems.attempt(pointers.join("/migrate/rename", path), _require_rename, path, migrate, shape)
     compiled = {}
     for path, source in sources.items():
         at = pointers.join("/migrate/set", path)
@@ -188,6 +195,35 @@ def _migrated_value(source: str, checker: TypeChecker) -> MigratedValue:
     node = parse(source)
     checker.type_of(node)
     return MigratedValue(node)
+
+
+def _require_rename(source: str, migrate: Migration, shape: Shape) -> None:
+    target = migrate.rename[source]
+    if any(not path or path.endswith("/*") for path in (source, target)):
+        raise BadExpression("Both pointers must end in a field's name, such as `/items/*/qty`.")
+    _require_field(target, shape)
+    if list(migrate.rename.values()).count(target) > 1:
+        raise BadExpression(f"Another field is renamed to `{target}` too. Join the two in `set`.")
+    if source in migrate.remove:
+        raise BadExpression(f"`{source}` is in `remove` too. Leave it out there: a rename removes it.")
+    if any(is_under(target, pattern) for pattern in migrate.set):
+        raise BadExpression(f"`set` would overwrite `{target}`. Keep only one of the two.")
+    _require_same_list(source, target, migrate, shape)
+
+
+def _require_same_list(source: str, target: str, migrate: Migration, shape: Shape) -> None:
+    """A value is renamed within its own item, so no list may come or go above it."""
+    if path := indexed_list(target, shape):
+        raise BadExpression(f"A field is renamed in every item of a list. Write `{path}/*/`.")
+    if pointers.split(source).count("*") != pointers.split(target).count("*"):
+        raise BadExpression("A rename can't move a value into a list or out of one. Work it out in `set`.")
+    old_list, new_list = (path.rpartition("/*/")[0] for path in (source, target))
+    lists = {old: new for old, new in migrate.rename.items() if old.count("/*/") == new.count("/*/")}
+    if old_list and Renames(lists, migrate.remove, ()).new_path(old_list) != new_list:
+        raise BadExpression(
+            f"`{old_list}` doesn't become `{new_list}`. A field stays in its own list, so rename that too, "
+            "and write the field's old pointer with the list's old name."
+        )
 
 
 def _require_field(path: str, shape: Shape) -> None:

@@ -5,10 +5,10 @@ and a keyword that changed in a way that isn't understood here is taken to break
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import jsonschema_rs
 
@@ -53,11 +53,15 @@ _IN_SHAPES = {"type", "enum", "const", "required"}
 _FOLLOWED = {"properties", "items", "additionalProperties", "allOf", "anyOf", "$ref", "$defs", "definitions"}
 _NAMING = {"$schema", "$id", "$anchor"}
 
+_Keys: TypeAlias = tuple[dict[str, None], dict[str, None]]
+"""Those of one object, in the old schema and in the new."""
+
 
 class _Difference(NamedTuple):
     path: str
     message: str
     breaks: tuple[Party, ...]
+    is_rename: bool = False
 
 
 @dataclass(frozen=True)
@@ -129,19 +133,32 @@ class _SchemaSpot:
             either([each.extra for each in self.shape.objects]), having, "additionalProperties"
         )
 
+    def at(self, pattern: str) -> "_SchemaSpot":
+        spot = self
+        for step in pointers.split(pattern):
+            if step != "*":
+                spot = spot.field(step)
+            elif spot.shape.lists:
+                spot = spot.items()
+            else:
+                spot = spot.extra()
+        return spot
+
     def _below(self, shape: Shape, parents: list[Subschema], *steps: str) -> "_SchemaSpot":
         return replace(
             self, shape=shape, written=tuple(self.expander.below(each, *steps) for each in parents)
         )
 
 
-def schema_changes(part: str, old: tuple[JsonObject, Shape], new: tuple[JsonObject, Shape]) -> list[Change]:
-    """`old` and `new` are each a schema with its shape.
+def schema_changes(
+    part: str, old: tuple[JsonObject, Shape], new: tuple[JsonObject, Shape], renamed: Mapping[str, str]
+) -> list[Change]:
+    """`old` and `new` are each a schema with its shape. A `renamed` field is compared with its old self.
 
     A walk through both finds and words the changes. jsonschema-rs also compares the schemas whole, which
     gives no places, but clears parties that can't be harmed and catches harm that the walk missed.
     """
-    if dumps(old[0]) == dumps(new[0]):
+    if dumps(old[0]) == dumps(new[0]) and not renamed:
         return []
     old_schema, new_schema = standardised(old[0]), standardised(new[0])
     is_safe = {Party.STRICT: _covers(old_schema, new_schema), Party.STORED: _covers(new_schema, old_schema)}
@@ -151,13 +168,15 @@ def schema_changes(part: str, old: tuple[JsonObject, Shape], new: tuple[JsonObje
     if not is_safe[Party.STORED]:
         at_risk += _NARROWER
 
-    differences = list(_Walk(at_risk).run(_root(old_schema, old[1]), _root(new_schema, new[1])))
+    differences = list(_Walk(at_risk, renamed).run(_root(old_schema, old[1]), _root(new_schema, new[1])))
     if unexplained := _unexplained_harm(is_safe, differences):
         message = "The schemas can't be shown to admit the same records."
         differences.append(_Difference("", message, unexplained))
-    return [
-        Change(part=part, path=each.path, message=each.message, breaks=each.breaks) for each in differences
-    ]
+    changes = []
+    for path, message, breaks, is_rename in differences:
+        still_broken = _SURPRISE if is_rename else breaks
+        changes.append(Change(part=part, path=path, message=message, breaks=still_broken, migrated=is_rename))
+    return changes
 
 
 def _unexplained_harm(is_safe: dict[Party, bool | None], differences: list[_Difference]) -> tuple[Party, ...]:
@@ -199,6 +218,7 @@ def _canonical(schema: JsonObject) -> jsonschema_rs.CanonicalSchema:
 class _Visit(NamedTuple):
     """One place that both schemas have, waiting to be compared."""
 
+    old_path: str
     path: str
     old: _SchemaSpot
     new: _SchemaSpot
@@ -213,33 +233,46 @@ class _Walk:
 
     at_risk: tuple[Party, ...]
     """Whom a change that isn't understood may break."""
+    renamed: Mapping[str, str]
+    """Each new pattern, by its old one."""
 
     def run(self, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Difference]:
-        pending = deque([_Visit("", old, new, in_branch=False, ancestors=frozenset())])
+        pending = deque([_Visit("", "", old, new, in_branch=False, ancestors=frozenset())])
         try:
+            for old_path, path in self.renamed.items():
+                yield _Difference(path, f"It was `{old_path}`.", _SURPRISE + _NARROWER, is_rename=True)
+                yield from _requirement_change(path, _is_required(old, old_path), _is_required(new, path))
+                is_branched = _is_in_branch(old, old_path) or _is_in_branch(new, path)
+                pending.append(
+                    _Visit(old_path, path, old.at(old_path), new.at(path), is_branched, frozenset())
+                )
             for _ in range(MAX_PLACES):
                 if not pending:
                     return
-                path, old, new, in_branch, ancestors = pending.popleft()
+                old_path, path, old, new, in_branch, ancestors = pending.popleft()
                 pair = (old.identity, new.identity)
                 if pair in ancestors:  # Recursion shows once.
                     continue
                 in_branch = in_branch or old.is_branched or new.is_branched
-                yield from self._here(path, old, new, in_branch)
-                for step, was, now in _children(old, new):
-                    pending.append(_Visit(pointers.join(path, step), was, now, in_branch, ancestors | {pair}))
+                keys = _keys(old, old_path, self.renamed), _keys(new, path, self.renamed.values())
+                yield from self._here(path, old, new, keys, in_branch)
+                for step, was, now in _children(old, new, keys):
+                    below = pointers.join(old_path, step), pointers.join(path, step)
+                    pending.append(_Visit(*below, was, now, in_branch, ancestors | {pair}))
         except UnusableContract:  # The expansion's budget is spent.
             pass
         yield _Difference("", "The schemas are too large to compare to the end.", self.at_risk)
 
-    def _here(self, path: str, old: _SchemaSpot, new: _SchemaSpot, in_branch: bool) -> Iterator[_Difference]:
+    def _here(
+        self, path: str, old: _SchemaSpot, new: _SchemaSpot, keys: _Keys, in_branch: bool
+    ) -> Iterator[_Difference]:
         """The differences at one place, without those below it."""
         value_changes = list(_value_changes(path, old.shape, new.shape))
         yield from value_changes
         if old.shape.declared_origin is None and new.shape.declared_origin is None:
             yield from _implied_origin_change(path, old.shape, new.shape)
         if old.shape.objects and new.shape.objects:
-            yield from _object_changes(path, old, new)
+            yield from _object_changes(path, old, new, keys)
         if (old.is_branched or new.is_branched) and _branches(old.shape) != _branches(new.shape):
             yield _Difference(path, "The branches of the union changed.", self.at_risk)
 
@@ -297,11 +330,13 @@ def _broken_by_bound(keyword: str, was: list[Any], now: list[Any]) -> tuple[Part
     return _WIDER if is_raised else _NARROWER
 
 
-def _children(old: _SchemaSpot, new: _SchemaSpot) -> Iterator[tuple[str, _SchemaSpot, _SchemaSpot]]:
+def _children(
+    old: _SchemaSpot, new: _SchemaSpot, keys: _Keys
+) -> Iterator[tuple[str, _SchemaSpot, _SchemaSpot]]:
     """The places one level down that both schemas have, each with the step that leads to it."""
-    new_names = _names(new.shape)
-    for name in _names(old.shape):
-        if name in new_names:
+    before, after = keys
+    for name in before:
+        if name in after:
             yield name, old.field(name), new.field(name)
     if old.shape.lists and new.shape.lists:
         yield "*", old.items(), new.items()
@@ -309,8 +344,8 @@ def _children(old: _SchemaSpot, new: _SchemaSpot) -> Iterator[tuple[str, _Schema
         yield "*", old.extra(), new.extra()
 
 
-def _object_changes(path: str, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_Difference]:
-    before, after = _names(old.shape), _names(new.shape)
+def _object_changes(path: str, old: _SchemaSpot, new: _SchemaSpot, keys: _Keys) -> Iterator[_Difference]:
+    before, after = keys
     old_required, new_required = old.required, new.required
     for name in before | after:
         at = pointers.join(path, name)
@@ -319,10 +354,8 @@ def _object_changes(path: str, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_
             yield _removed_field(at, new, was_required=was_required)
         elif name not in before:
             yield _added_field(at, old, is_required=is_required)
-        elif is_required and not was_required:
-            yield _Difference(at, "It is now required.", _NARROWER)
-        elif was_required and not is_required:
-            yield _Difference(at, "It is now optional.", _SURPRISE)
+        else:
+            yield from _requirement_change(at, was_required, is_required)
 
     if new.is_open and not old.is_open:
         yield _Difference(path, "Other keys are now allowed.", _WIDER)
@@ -333,6 +366,22 @@ def _object_changes(path: str, old: _SchemaSpot, new: _SchemaSpot) -> Iterator[_
     new_order = [name for name in after if name in before]
     if old_order != new_order:
         yield _Difference(path, "The fields are in another order.", ())
+
+
+def _requirement_change(path: str, was_required: bool, is_required: bool) -> Iterator[_Difference]:
+    if is_required and not was_required:
+        yield _Difference(path, "It is now required.", _NARROWER)
+    elif was_required and not is_required:
+        yield _Difference(path, "It is now optional.", _SURPRISE)
+
+
+def _is_required(root: _SchemaSpot, path: str) -> bool:
+    holder = root.at(next(pointers.ancestors(path)))
+    return bool(holder.shape.objects) and pointers.split(path)[-1] in holder.required
+
+
+def _is_in_branch(root: _SchemaSpot, path: str) -> bool:
+    return any(root.at(above).is_branched for above in pointers.ancestors(path))
 
 
 def _removed_field(path: str, new: _SchemaSpot, *, was_required: bool) -> _Difference:
@@ -421,12 +470,15 @@ def _key(value: Json) -> object:
     return (dumps(value),) if isinstance(value, bool | list | dict) else value
 
 
-def _names(shape: Shape) -> dict[str, None]:
-    """The declared keys that can hold a value, over every branch, as a set that keeps their order."""
+def _keys(spot: _SchemaSpot, path: str, renamed: Collection[str]) -> dict[str, None]:
+    """The declared keys that can hold a value, over every branch, as a set that keeps their order.
+
+    Those that are `renamed` are compared apart.
+    """
     names: dict[str, None] = {}
-    for branch in shape.objects:
+    for branch in spot.shape.objects:
         for name, field in branch.fields.items():
-            if field.variants:
+            if field.variants and pointers.join(path, name) not in renamed:
                 names[name] = None
     return names
 

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, insert, select
 
+from assay.contracts.names import INLINE
 from assay.jsonvalues import JsonObject
 from assay.store.columns import new_id
 from assay.store.formats.results import StoredResult
@@ -29,14 +30,25 @@ def of(connection: Connection, extraction_id: str) -> list[ReviewRow]:
 
 
 def decided(
-    connection: Connection, tenant: str, name: str, after: str | None, limit: int, newest_first: bool
+    connection: Connection,
+    tenant: str,
+    name: str,
+    digest: str,
+    after: str | None,
+    limit: int,
+    newest_first: bool,
 ) -> list[LabelledRow]:
-    """A page of the extractions that a reviewer decided and that haven't expired, with their documents."""
+    """A page of the extractions that a reviewer decided and that haven't expired, with their documents.
+
+    The `digest` tells inline contracts apart. The versions of any other name belong together.
+    """
     row = extractions.c
     order = row.id.desc() if newest_first else row.id
     ids = select(row.id).where(
         row.tenant == tenant, row.contract_name == name, IS_REVIEWED, row.expired_at.is_(None)
     )
+    if name == INLINE:
+        ids = ids.where(row.contract_digest == digest)
     if after is not None:
         ids = ids.where(row.id < after if newest_first else row.id > after)
     query = (

@@ -273,6 +273,7 @@ class LabelledRow(ExtractionRow):
 class ExampleRow(TypedRow):
     serial: int
     extraction_id: str
+    contract_version: int | None
     contract_digest: str
     text: str | None
     result: StoredResult

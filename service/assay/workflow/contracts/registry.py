@@ -6,7 +6,6 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
 from difflib import get_close_matches
 from hashlib import sha256
 from itertools import islice
@@ -21,10 +20,12 @@ from assay.contracts.bundled import bundled_contracts
 from assay.contracts.changes import Change, Party
 from assay.contracts.contract import Contract, build_contract
 from assay.contracts.diff import diff
-from assay.contracts.migration import NotMigrated, check_migration, steps_from
+from assay.contracts.lineage import Lineage, meet
+from assay.contracts.migration import NotMigrated, check_migration
 from assay.contracts.names import INLINE, parse_reference
 from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
 from assay.contracts.shapes import Shape, either
+from assay.contracts.translation import Translation
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
@@ -36,6 +37,7 @@ from assay.store.formats.releases import StoredCanary
 from assay.store.reach import Reach
 from assay.store.rows import ResolvedRow
 from assay.workflow.contracts.admitting import admit, admit_inline
+from assay.workflow.contracts.descent import Descent
 from assay.workflow.refusals import Conflict, Invalid, NotFound, no_such_contract, no_such_digest
 from assay.workflow.views import View
 
@@ -113,13 +115,16 @@ class Contracts:
         self._backend = backend
         # A contract is in here only once it is in the database too.
         self._kept: OrderedDict[tuple[str, str, int | None, str], Contract] = OrderedDict()
+        self._translations: dict[tuple[object, ...], Translation | None] = {}
 
     async def add(self, tenant: str, name: str, version: int, written: Json) -> tuple[Contract, bool]:
         """Store a version, and say whether it is new. Storing the same content again changes nothing."""
         parse_reference(f"{name}@{version}")
         contract = await asyncio.to_thread(admit, written, name, version, self._backend)
         await self._check_migration(tenant, contract, version)
-        return contract, await self._database.write(_add_version, tenant, contract, version)
+        if is_new := await self._database.write(_add_version, tenant, contract, version):
+            self._translations.clear()  # It may lie between two that are stored already.
+        return contract, is_new
 
     async def find(self, tenant: str, asked: str | JsonObject | Contract) -> Contract:
         """The contract for a `name`, a `name@version`, or one written inline. Nothing is stored."""
@@ -158,21 +163,26 @@ class Contracts:
         else:
             contract.check_inputs({})
 
-    async def lineage(self, tenant: str, contract: Contract, since: int) -> list[Contract]:
-        """The contract and those that its migrations lead back through, down to just after `since`."""
-        found = [contract]
-        with suppress(NotFound):
-            while (migrate := found[-1].definition.migrate) and contract.name != INLINE:
-                if not since < migrate.from_version < (found[-1].version or MAX_VERSION):
-                    break
-                found.append(await self.find(tenant, f"{contract.name}@{migrate.from_version}"))
-        return found
-
     async def steps(self, tenant: str, old: Contract, new: Contract) -> list[Contract]:
         """The versions whose migrations lead from `old` to `new`, oldest first, or `NotMigrated`."""
-        # A file is taken for a version of the contract that it is compared with.
-        named = replace(new, name=old.name) if new.name == INLINE else new
-        return steps_from(old, await self.lineage(tenant, named, old.version or 0))
+        return await asyncio.to_thread((await self._lineage(tenant, old, new)).steps)
+
+    async def translation(self, tenant: str, source: Contract, target: Contract) -> Translation | None:
+        """How a review under one version reads as another, either way. None if no migrations join them."""
+        key = (tenant, source.name, source.version, source.digest, target.version, target.digest)
+        if key not in self._translations:
+            found = None
+            with suppress(UnusableContract):  # The Python rule of a version between was uninstalled, say.
+                if (lineage := await self._lineage(tenant, source, target)).is_joined:
+                    found = await asyncio.to_thread(Translation, lineage)
+            self._translations[key] = found
+            if len(self._translations) > _CACHED:
+                del self._translations[next(iter(self._translations))]
+        return self._translations[key]
+
+    async def versions(self, tenant: str, name: str) -> list[int]:
+        """In ascending order. Inline contracts have none."""
+        return next((each.versions for each in await self.listed(tenant) if each.name == name), [])
 
     async def diff(self, tenant: str, old: Contract, new: Contract) -> Diff:
         try:
@@ -240,6 +250,13 @@ class Contracts:
             await self._database.write(snapshots.want, tenant, name)
         return await self.policy(tenant, name)
 
+    async def _lineage(self, tenant: str, source: Contract, target: Contract) -> Lineage:
+        # A file is taken for a version of the contract that it is compared with.
+        name = source.name if target.name == INLINE else target.name
+        versions = [] if meet(source, target) else await self.versions(tenant, name)
+        descent = Descent(versions, lambda version: self.find(tenant, f"{name}@{version}"))
+        return await descent.lineage(source, target)
+
     async def _resolved(
         self, tenant: str, name: str, version: int | None, row: ResolvedRow | None
     ) -> Contract:
@@ -274,11 +291,11 @@ class Contracts:
 
     async def _require_fields(self, tenant: str, name: str, paths: list[str]) -> None:
         """A misspelt path would erase nothing, and nobody would know."""
-        versions = next(each.versions for each in await self.listed(tenant) if each.name == name)
+        versions = await self.versions(tenant, name)
         known = [await self.find(tenant, f"{name}@{version}") for version in versions]
         known += bundled_contracts().get(name, {}).values()  # Its records outlive its being hidden.
         for path in paths:
-            if not any(_has_field(contract.shape, path) for contract in known):
+            if not any(has_field(contract.shape, path) for contract in known):
                 hint = _hint(known[len(versions) - 1], path)
                 raise Invalid(f"No version of {name} has `{path}`, so it would erase nothing.{hint}")
 
@@ -312,7 +329,7 @@ def _hint(contract: Contract, path: str) -> str:
     return "".join(f" Did you mean `{each}`?" for each in get_close_matches(path, fields, n=1))
 
 
-def _has_field(shape: Shape, path: str) -> bool:
+def has_field(shape: Shape, path: str) -> bool:
     for step in pointers.split(path):
         below = [shape.child(step), *(shape.fields().values() if step == "*" else ())]
         shape = either([each for each in below if each])

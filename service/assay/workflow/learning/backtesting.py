@@ -13,6 +13,7 @@ from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.engines.base import Engine
 from assay.evaluation.grading import Truth
 from assay.findings import Status
+from assay.jsonvalues import JsonObject
 from assay.learning.confidence import Scorer
 from assay.learning.gate import Gate
 from assay.learning.snapshot import Cutoff
@@ -35,6 +36,7 @@ class Labelled:
     row: LabelledRow
     truth: Truth
     """What the reviewer settled on, in the terms of the version that is being tested."""
+    inputs: JsonObject
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,14 +67,14 @@ class Backtester:
         except (NotMigrated, InvalidInputs, UnusableContract):
             return None
         truth = Truth(case.get("expected"), case.get("unlabelled", ()), case.get("normalized", {}))
-        return Labelled(row, truth)
+        return Labelled(row, truth, case["inputs"])
 
     async def extract(self, label: Labelled, cutoff: Cutoff) -> Outcome:
         task = await self.tasks.build(
             self.tenant,
             self.contract,
             await self.database.read(files.document_of, label.row.id, label.row.text),
-            label.row.inputs,
+            label.inputs,
             gate=_AS_IF_CALIBRATED,
             cutoff=cutoff,
             without_copies=True,

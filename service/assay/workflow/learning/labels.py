@@ -1,5 +1,6 @@
 """Reviewed records, which are labels: to replay under a new version, or to export for `assay eval`."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -8,8 +9,10 @@ from sqlalchemy import Connection
 
 from assay import pointers
 from assay.contracts.contract import Contract
-from assay.contracts.migration import Migrator, NotMigrated, placeholders, require_fit
+from assay.contracts.migration import NotMigrated, require_fit
+from assay.contracts.names import learning_name
 from assay.contracts.problems import InvalidInputs, UnusableContract
+from assay.contracts.translation import Translation
 from assay.findings import Status
 from assay.jsonvalues import JsonObject, same
 from assay.store import labels, reviews
@@ -55,7 +58,7 @@ def add_label(
     connection: Connection, row: ExtractionRow, digest: str, way: Way, snapshot_id: str | None = None
 ) -> None:
     """`digest` is the document's `text_digest`, and `snapshot_id` the bound that it was drawn under."""
-    place = {"tenant": row.tenant, "name": row.contract_name}
+    place = {"tenant": row.tenant, "name": learning_name(row.contract_name, row.contract_digest)}
     labels.add(connection, row.id, **place, way=way, text_digest=digest, snapshot_id=snapshot_id)
 
 
@@ -73,18 +76,18 @@ def label_of(row: LabelledRow) -> Label:
 
 
 async def labels_of(
-    database: Database, tenant: str, name: str, *, newest_first: bool = False
+    database: Database, tenant: str, contract: Contract, *, newest_first: bool = False
 ) -> AsyncIterator[Label]:
-    """Every extraction of a contract's name that a reviewer has decided, and whose document is still kept."""
-    after = None
-    while rows := await database.read(reviews.decided, tenant, name, after, _AT_ONCE, newest_first):
+    """Each extraction, of any version, that a reviewer has decided and whose document is still kept."""
+    of, after = (tenant, contract.name, contract.digest), None
+    while rows := await database.read(reviews.decided, *of, after, _AT_ONCE, newest_first):
         after = rows[-1].id
         for row in rows:
             yield label_of(row)
 
 
 class Export:
-    """A contract's labels as cases of one version. Those of earlier versions are migrated."""
+    """A contract's labels as cases of one version. Those of other versions are migrated."""
 
     def __init__(self, database: Database, contracts: Contracts, tenant: str, contract: Contract) -> None:
         self.left_out = 0
@@ -93,10 +96,9 @@ class Export:
         self._contracts = contracts
         self._tenant = tenant
         self._contract = contract
-        self._migrators: dict[str, list[Migrator]] = {contract.digest: []}
 
     async def cases(self) -> AsyncIterator[JsonObject]:
-        async for label in labels_of(self._database, self._tenant, self._contract.name):
+        async for label in labels_of(self._database, self._tenant, self._contract):
             try:
                 case = await self.case(label)
             except (NotMigrated, InvalidInputs, UnusableContract):
@@ -105,32 +107,27 @@ class Export:
                 yield case
 
     async def case(self, label: Label) -> JsonObject:
-        await self._contracts.check_inputs(self._contract, label.inputs)
-        case: JsonObject = {"id": label.id, "text": label.text, "inputs": label.inputs}
-        if (record := label.record) is None:
+        source = await self._contracts.load(self._tenant, self._contract.name, label.version, label.digest)
+        translation = await self._contracts.translation(self._tenant, source, self._contract)
+        inputs = translation.inputs(label.inputs) if translation else label.inputs
+        await self._contracts.check_inputs(self._contract, inputs)
+        case: JsonObject = {"id": label.id, "text": label.text, "inputs": inputs}
+        if label.record is None:
             # The most that the checks can do with a document that a person rejects is to ask one.
             return case | {"expected_status": Status.NEEDS_REVIEW}
-        unlabelled = list(label.unlabelled)
-        for migrator in await self._migrators_for(label):
-            record = migrator.apply(record)
-            unlabelled += placeholders(migrator.contract)
-        require_fit(record, self._contract)
-        # Nobody has reviewed the values that a migration makes up.
-        unlabelled = [path for path in dict.fromkeys(unlabelled) if self._contract.shape.at(path)]
-        normalized = {
-            path: spelling
-            for path, spelling in label.normalized.items()
-            if self._contract.shape.at(path)
-            and same(pointers.get(label.record, path), pointers.get(record, path))
-        }
-        notes = {"unlabelled": unlabelled, "normalized": normalized}
-        return case | {"expected": record} | {name: note for name, note in notes.items() if note}
+        if translation is None:
+            raise NotMigrated(f"No chain of migrations joins {source.reference} to this version.")
+        return case | await asyncio.to_thread(_expectation, label, label.record, translation)
 
-    async def _migrators_for(self, label: Label) -> list[Migrator]:
-        if label.digest not in self._migrators:
-            source = await self._contracts.load(
-                self._tenant, self._contract.name, label.version, label.digest
-            )
-            steps = await self._contracts.steps(self._tenant, source, self._contract)
-            self._migrators[label.digest] = [Migrator(step) for step in steps]
-        return self._migrators[label.digest]
+
+def _expectation(label: Label, reviewed: JsonObject, translation: Translation) -> JsonObject:
+    record = translation.record(reviewed)
+    require_fit(record, translation.target)
+    normalized = {}
+    for old, spelling in label.normalized.items():
+        new = translation.path(old)
+        is_kept = new is not None and same(pointers.get(reviewed, old), pointers.get(record, new))
+        if new and is_kept and translation.target.shape.at(new):
+            normalized[new] = spelling
+    notes = {"unlabelled": translation.unlabelled(label.unlabelled), "normalized": normalized}
+    return {"expected": record} | {name: note for name, note in notes.items() if note}

@@ -76,12 +76,31 @@ def _migrated(extraction: Extraction, migrators: Sequence[Migrator], target: Con
             require_fit(record, target)
         changes["candidate" if extraction.data is None else "data"] = record
         changes["fields"] = {
-            at: _field(extraction.fields.get(at), pointers.get(stored, at), value)
-            for at, value in pointers.leaves(record)
+            at: _field(extraction, _old_path(at, migrators), value) for at, value in pointers.leaves(record)
         }
+        changes["findings"] = [_finding(each, migrators) for each in extraction.findings]
     return extraction.model_copy(update=changes)
 
 
-def _field(stored: FieldView | None, was: Json, value: Json) -> FieldView:
-    """Evidence belongs to the value that was read, so a migrated one has none."""
-    return stored if stored and same(was, value) else FieldView(source="migration")
+def _old_path(path: str, migrators: Sequence[Migrator]) -> str | None:
+    """None under a name that another field has given up. A value that is set may happen to stay the same."""
+    for migrator in reversed(migrators):
+        old = migrator.renames.old_path(path)
+        if old is None and migrator.renames.new_path(path) is not None:
+            return None
+        path = old or path
+    return path
+
+
+def _field(extraction: Extraction, old_path: str | None, value: Json) -> FieldView:
+    """Evidence belongs to the value that was read, so one that a migration changed has none."""
+    if old_path in extraction.fields and same(pointers.get(_record(extraction), old_path), value):
+        return extraction.fields[old_path]
+    return FieldView(source="migration")
+
+
+def _finding(finding: FindingView, migrators: Sequence[Migrator]) -> FindingView:
+    paths = list(finding.paths)
+    for migrator in migrators:
+        paths = [migrator.renames.new_path(path) or path for path in paths]
+    return finding.model_copy(update={"paths": paths})

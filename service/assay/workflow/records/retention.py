@@ -1,8 +1,9 @@
 """Expiry: the document goes, with all that quotes it. The record stays, less its redacted values."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 from sqlalchemy import Connection
 
@@ -15,13 +16,19 @@ from assay.store import deliveries, extractions, labels, retention
 from assay.store.database import Database
 from assay.store.formats.results import StoredResult
 from assay.store.rows import ExtractionRow, RetentionRow
-from assay.workflow.contracts.registry import Contracts
+from assay.workflow.contracts.registry import Contracts, has_field
 from assay.workflow.learning.examples import forget
 from assay.workflow.records.records import found
 from assay.workflow.records.showing import extraction_of
 
 ERASED = "Erased with the document."
 _AT_ONCE = 100
+
+
+class _Overdue(NamedTuple):
+    id: str
+    contract: Contract | None
+    redact_paths: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -33,12 +40,32 @@ class Retention:
         """Expire every decided extraction that has outlived its policy."""
         for policy in await self.database.read(retention.limited_policies):
             while overdue := await self.database.read(retention.overdue, policy, _AT_ONCE):
-                batch = [(row.id, await self._contract_of(row)) for row in overdue]
+                batch = await self._batch(policy, overdue)
                 await self.database.write(_expire, policy, batch)
                 await self.database.scrub()
         if await self.database.read(retention.has_spent_webhooks):
             await self.database.write(retention.erase_spent_webhooks)
             await self.database.scrub()
+
+    async def _batch(self, policy: RetentionRow, overdue: Sequence[ExtractionRow]) -> list[_Overdue]:
+        batch = []
+        patterns: dict[Contract | None, Sequence[str]] = {None: policy.redact_paths}
+        for row in overdue:
+            if (contract := await self._contract_of(row)) not in patterns and contract:
+                patterns[contract] = await self._under_any_name(policy, contract)
+            batch.append(_Overdue(row.id, contract, patterns[contract]))
+        return batch
+
+    async def _under_any_name(self, policy: RetentionRow, contract: Contract) -> list[str]:
+        """The values to redact in this version. A policy may name a field as any version does."""
+        patterns = list(policy.redact_paths)
+        for version in await self.contracts.versions(policy.tenant, policy.name) if patterns else ():
+            with suppress(UnusableContract):
+                other = await self.contracts.find(policy.tenant, f"{policy.name}@{version}")
+                if translation := await self.contracts.translation(policy.tenant, other, contract):
+                    named = [path for path in policy.redact_paths if has_field(other.shape, path)]
+                    patterns += translation.paths(named)
+        return list(dict.fromkeys(patterns))
 
     async def _contract_of(self, row: ExtractionRow) -> Contract | None:
         try:
@@ -74,14 +101,12 @@ def redacted(result: StoredResult, patterns: Sequence[str], contract: Contract |
     return left
 
 
-def _expire(
-    connection: Connection, policy: RetentionRow, batch: Sequence[tuple[str, Contract | None]]
-) -> None:
-    for id_, contract in batch:
+def _expire(connection: Connection, policy: RetentionRow, batch: Sequence[_Overdue]) -> None:
+    for id_, contract, patterns in batch:
         if retention.expire(connection, id_):
             forget(connection, id_)
             labels.forget(connection, id_)
             row = found(connection, policy.tenant, id_)
-            result = redacted(row.final_result, policy.redact_paths, contract)
+            result = redacted(row.final_result, patterns, contract)
             extractions.replace_result(connection, id_, result)
             deliveries.replace_data(connection, id_, extraction_of(row, result).model_dump())

@@ -113,6 +113,7 @@ class Promotions:
             asked_by=caller.name,
             reason=asked.reason,
             max_records=asked.max_records,
+            translation=await self._contracts.translation(tenant, live, target),
         )
         if asked.force or asked.roll_back:
             status = State.FORCED if asked.force else State.ROLLED_BACK
@@ -176,7 +177,8 @@ class Promotions:
                 renew=lambda: self._save(claimed, pairs, self._lease_seconds),
                 lease_seconds=self._lease_seconds,
             )
-            await self._database.write(releases.conclude, claimed, replay)
+            translation = await self._contracts.translation(claimed.tenant, *await self._versions(claimed))
+            await self._database.write(releases.conclude, claimed, replay, translation)
         except LeaseLost:
             return
         except (EngineUnavailable, DatabaseUnavailable):
@@ -192,11 +194,12 @@ class Promotions:
     async def _replay(
         self, row: PromotionRow, engine: Engine, pairs: dict[str, Pair], on_progress: Callable[[int], None]
     ) -> Replay:
-        old, new = [
-            Side(await self._contracts.load(row.tenant, row.name, version, digest), engine)
-            for version, digest in ((row.from_version, row.from_digest), (row.version, row.digest))
-        ]
+        old, new = [Side(contract, engine) for contract in await self._versions(row)]
         return await self.replayer.replay(row.tenant, old, new, row.max_records, pairs, on_progress)
+
+    async def _versions(self, row: PromotionRow) -> tuple[Contract, Contract]:
+        old = await self._contracts.load(row.tenant, row.name, row.from_version, row.from_digest)
+        return old, await self._contracts.load(row.tenant, row.name, row.version, row.digest)
 
     async def _save(self, claimed: PromotionRow, pairs: dict[str, Pair], seconds: float) -> bool:
         stored = {label_id: stored_pair(pair) for label_id, pair in pairs.items()}

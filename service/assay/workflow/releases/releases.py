@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
+from assay.contracts.translation import Translation
 from assay.store import contracts, promotions
 from assay.store.promotions import State
 from assay.store.rows import PromotionRow
@@ -23,6 +24,8 @@ class Move:
     asked_by: str
     reason: str | None
     max_records: int
+    translation: Translation | None
+    """From `live` to `target`."""
 
 
 def begin(connection: Connection, move: Move, delay: float) -> PromotionRow:
@@ -42,11 +45,13 @@ def switch(connection: Connection, move: Move, status: State) -> PromotionRow:
     if under_way := _hold(connection, move):
         promotions.decide(connection, under_way.id, State.CANCELLED, detail)
     row = _add(connection, move, status, detail, 0)
-    _make_live(connection, row)
+    _make_live(connection, row, move.translation)
     return row
 
 
-def conclude(connection: Connection, claimed: PromotionRow, replay: Replay) -> None:
+def conclude(
+    connection: Connection, claimed: PromotionRow, replay: Replay, translation: Translation | None
+) -> None:
     is_current = _is_live(connection, claimed.tenant, claimed.name, claimed.from_version, claimed.from_digest)
     if not promotions.renew(connection, claimed, 0, pairs=None):
         return
@@ -54,7 +59,7 @@ def conclude(connection: Connection, claimed: PromotionRow, replay: Replay) -> N
         status, detail = State.CANCELLED, "The live version changed during the replay. Promote again."
     elif replay.judgement.verdict == "no_worse":
         status, detail = State.PROMOTED, replay.summary
-        _make_live(connection, claimed)
+        _make_live(connection, claimed, translation)
     else:
         advice = (
             "Review more records" if replay.judgement.verdict == "too_few" else "Mend it in a new version"
@@ -107,9 +112,12 @@ def _add(connection: Connection, move: Move, status: State, detail: str, delay: 
     return promotions.add(connection, move.tenant, move.live.name, columns, delay)
 
 
-def _make_live(connection: Connection, promotion: PromotionRow) -> None:
+def _make_live(connection: Connection, promotion: PromotionRow, translation: Translation | None) -> None:
+    """The policy's `counted_paths` are those of the live version, so they follow its renames."""
     canary = contracts.hold(connection, promotion.tenant, promotion.name).canary
     changes = contracts.PolicyChanges(live_version=promotion.version)
     if canary and canary["version"] == promotion.version:
         changes["canary"] = None
+    if translation and (policy := contracts.policy(connection, promotion.tenant, promotion.name)):
+        changes["counted_paths"] = translation.paths(policy.counted_paths)
     contracts.change_policy(connection, promotion.tenant, promotion.name, changes)

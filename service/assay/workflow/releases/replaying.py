@@ -150,7 +150,8 @@ class _Replaying:
     async def labels(self, most: int) -> AsyncGenerator[Label, None]:
         """Accepted ones, newest first. A document counts once, or the test would take copies for proof."""
         seen = set()
-        async for label in labels_of(self._replayer.database, self._tenant, self._name, newest_first=True):
+        database, contract = self._replayer.database, self._sides[0].contract
+        async for label in labels_of(database, self._tenant, contract, newest_first=True):
             digest = await asyncio.to_thread(_digest, label.text)
             if label.record is None or digest in seen:
                 continue
