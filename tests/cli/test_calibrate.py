@@ -46,3 +46,37 @@ def test_an_imported_cases_other_spelling_is_right_too(assay, monkeypatch):
     assay("labels", "import", "bill", "cases.jsonl")
     assert assay("calibrate", "bill").lines[0]["shown"]["error"] == 0
     assert assay("labels", "export", "bill").lines[0]["normalized"] == spelled["normalized"]
+
+
+def test_a_file_learns_from_imported_cases_in_every_command(assay, monkeypatch):
+    engine = ScriptedEngine(RIGHT)
+    for module in ("waiting", "evaluate"):
+        monkeypatch.setattr(f"assay.cli.{module}.open_engine", lambda _: nullcontext(engine))
+    write_cases({"id": str(number), "text": f"{TEXT}\nOrder {number}"} for number in range(50))
+
+    def is_shown_an_example(*options):
+        engine.requests.clear()
+        assay("eval", "bill.json", "cases.jsonl", "--limit", "1", "--no-cache", *options)
+        return len(engine.requests[0].messages) > 2
+
+    assert not is_shown_an_example()
+    assert not Path(".data").exists()
+    assert assay("calibrate", "bill.json").status == 3
+    assert assay("labels", "import", "bill.json", "cases.jsonl").lines[0]["imported"] == 50
+    assert is_shown_an_example()
+    assert not is_shown_an_example("--no-reviews")
+    done = assay("calibrate", "bill.json")
+    assert (done.status, done.lines[0]["calibrated"]) == (0, True)
+    Path("new.txt").write_text(f"{TEXT}\nOrder 77")
+    [extraction] = assay("extract", "bill.json", "new.txt", engine=engine).lines
+    assert (extraction["contract"], extraction["calibrated"]) == (done.lines[0]["contract"], True)
+
+
+def test_a_files_reviews_can_be_copied_to_a_name(assay):
+    write_cases([{"id": "one", "text": TEXT}])
+    reference = assay("labels", "import", "bill.json", "cases.jsonl").lines[0]["contract"]
+    Path("other.json").write_text(dumps({"type": "object", "properties": {"total": {"type": "number"}}}))
+    assert assay("labels", "export", "other.json").lines == []
+    assert "assay labels export bill.json" in assay("contracts", "add", "bill@1", "bill.json").err
+    Path("cases.jsonl").write_text(assay("labels", "export", reference).out)
+    assert assay("labels", "import", "bill@1", "cases.jsonl", "--examples-only").lines[0]["imported"] == 1

@@ -21,15 +21,17 @@ from assay.cli.models import file_of_model, load_model
 from assay.cli.terminal import console, plain_table, print_json, printable, say
 from assay.contracts.contract import Contract
 from assay.contracts.files import read_written
-from assay.contracts.names import parse_reference
+from assay.contracts.names import INLINE, learning_name, parse_reference
 from assay.contracts.shapes import Origin
 from assay.grammar.cache import grammar_for
 from assay.grammar.report import Enforcer, FieldEnforcement, enforcement_report
 from assay.jsonvalues import JsonObject, dumps
 from assay.library.advice import INFERRED
 from assay.settings import Settings
+from assay.store import labels
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.contracts.registry import Policy
+from assay.workflow.service import Service
 
 app = typer.Typer(help="Check, store, compare and promote contracts.", no_args_is_help=True)
 app.add_typer(releases.app)
@@ -75,12 +77,21 @@ def add(
         raise typer.BadParameter(f"Give a version too, such as {name}@1.")
     loaded = load_model(path)
     written = loaded.written if loaded else read_written(Path(path))
-    stored, is_new = with_service(
-        Settings(), lambda service: service.contracts.add(tenant, name, version, written)
-    )
+
+    async def run(service: Service) -> tuple[Contract, bool, int]:
+        stored, is_new = await service.contracts.add(tenant, name, version, written)
+        as_file = learning_name(INLINE, stored.digest)
+        return stored, is_new, await service.database.read(labels.count_reviewed, tenant, as_file)
+
+    stored, is_new, reviewed_as_file = with_service(Settings(), run)
     print_json(dumps({"name": name, "version": version, "digest": stored.digest}))
     if not is_new:
         say(f"{reference} already held this content.")
+    elif reviewed_as_file:
+        say(
+            f"Reviews made under {path} itself ({reviewed_as_file}) don't teach {name}. To copy them, give "
+            f"what `assay labels export {path}` prints to `assay labels import {reference} --examples-only`."
+        )
     if loaded:
         consequence = f"{reference} may accept what they would refuse. Write each as a `Rule` to store it."
         say_validators_are_left_out(loaded, consequence)

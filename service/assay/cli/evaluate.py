@@ -139,7 +139,8 @@ async def _run(
     """With a `tenant`, cases are read and judged as that tenant's would be now."""
     async with open_engine(settings) as engine, AsyncExitStack() as stack:
         info = await wait_until_ready(engine)
-        if tenant and evaluation.contract.name != INLINE:
+        # A file needs no database, so none is made for it.
+        if tenant and (evaluation.contract.name != INLINE or _has_database(settings)):
             service = await stack.enter_async_context(open_service(settings))
             evaluation = await with_reviews(evaluation, service.tasks, tenant, info)
         if min_confidence is not None:
@@ -153,6 +154,10 @@ async def _run(
             except EngineUnavailable as error:
                 raise _stopped(error, evaluation, done=int(progress.tasks[0].completed)) from error
     return build_report(evaluation, info, results, thresholds)
+
+
+def _has_database(settings: Settings) -> bool:
+    return settings.database_url is not None or any(settings.data_dir.glob("*.db"))
 
 
 def _stopped(error: EngineUnavailable, evaluation: Evaluation, *, done: int) -> EngineUnavailable:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from assay.cli.arguments import Tenant, with_service
+from assay.cli.arguments import ContractArgument, Tenant, resolve_contract, with_service
 from assay.cli.terminal import print_json, say
 from assay.evaluation.cases import read_cases
 from assay.jsonvalues import dumps
@@ -17,12 +17,10 @@ from assay.workflow.service import Service
 
 app = typer.Typer(help="Work with the records that people have reviewed.", no_args_is_help=True)
 
-Stored = Annotated[str, typer.Argument(metavar="CONTRACT", help="A name, or name@version.")]
-
 
 @app.command("import")
 def import_labels(
-    contract: Stored,
+    contract: ContractArgument,
     cases: Annotated[Path, typer.Argument(metavar="CASES.jsonl", help="Cases, as for `assay eval`.")],
     examples_only: Annotated[
         bool, typer.Option("--examples-only", help="They are no fair sample, so they may not test a bound.")
@@ -30,9 +28,9 @@ def import_labels(
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Store labelled cases as reviewed records. No model is called."""
+    wanted = resolve_contract(contract, Settings(), tenant)
 
     async def run(service: Service) -> Imported:
-        wanted = await service.contracts.find(tenant, contract)
         read = read_cases(cases, wanted)
         return await service.importer.add(operator(tenant), wanted, read, examples_only=examples_only)
 
@@ -41,13 +39,13 @@ def import_labels(
 
 @app.command("export")
 def export_labels(
-    contract: Stored,
+    contract: ContractArgument,
     tenant: Tenant = DEFAULT_TENANT,
 ) -> None:
     """Print each reviewed record with its document, as a case for `assay eval`."""
+    wanted = resolve_contract(contract, Settings(), tenant)
 
     async def run(service: Service) -> None:
-        wanted = await service.contracts.find(tenant, contract)
         export, count = Export(service.database, service.contracts, tenant, wanted), 0
         async for case in export.cases():
             print_json(dumps(case))

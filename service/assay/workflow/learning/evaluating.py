@@ -5,8 +5,7 @@ from functools import partial
 
 from assay.engines.base import EngineInfo
 from assay.evaluation.run import Evaluation
-from assay.workflow.learning.gating import gating_of
-from assay.workflow.learning.snapshots import learning_state_of
+from assay.workflow.learning.gating import gating_of, state_for
 from assay.workflow.tasks import TaskBuilder
 
 
@@ -15,7 +14,7 @@ async def with_reviews(
 ) -> Evaluation:
     """No case is drawn for an audit, or held back because a bound is still to be shown."""
     contract = evaluation.contract
-    gating = gating_of(await tasks.database.read(learning_state_of, tenant, contract.name), contract, engine)
+    gating = gating_of(await tasks.database.read(state_for, tenant, contract), contract, engine)
     return replace(
         evaluation,
         build_task=partial(tasks.build, tenant, cutoff=gating.cutoff, without_copies=True),

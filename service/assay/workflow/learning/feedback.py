@@ -2,10 +2,11 @@
 
 from sqlalchemy import Connection
 
-from assay.contracts.names import INLINE
+from assay.contracts.names import INLINE, learning_name
 from assay.evaluation.grading import Truth
 from assay.jsonvalues import JsonObject
-from assay.store import extractions, snapshots
+from assay.learning.confidence import MIN_LESSONS
+from assay.store import extractions, labels, snapshots
 from assay.store.labels import Way
 from assay.store.off_loop import off_loop
 from assay.store.rows import ExtractionRow
@@ -21,10 +22,11 @@ def learn_from_review(
 
     `shown` is the record that the reviewer was given. `accepted` is None if they rejected the document.
     """
-    if row.contract_name == INLINE:
-        return
-    # This takes the name's lock, so that two reviews that end together can't each miss the other.
-    snapshots.want(connection, row.tenant, row.contract_name)
+    name = learning_name(row.contract_name, row.contract_digest)
+    # Programs make inline contracts by the thousand, so one is looked at only once it can be calibrated.
+    if row.contract_name != INLINE or labels.count_reviewed(connection, row.tenant, name) + 1 >= MIN_LESSONS:
+        # This takes the name's lock, so that two reviews that end together can't each miss the other.
+        snapshots.want(connection, row.tenant, name)
     if (submission := extractions.submission_of(connection, row.id)) and submission.text:
         add_label(connection, row, off_loop(text_digest, submission.text), Way.CHOSEN)
         if accepted is None:
@@ -35,4 +37,4 @@ def learn_from_review(
     if audited := snapshots.audited_by(connection, row.id):
         is_wrong = Truth(accepted).refutes(shown, audited.snapshot.basis.counted_paths)
         snapshots.grade_audit(connection, row.id, is_wrong)
-        check_audits(connection, learning_state_of(connection, row.tenant, row.contract_name))
+        check_audits(connection, learning_state_of(connection, row.tenant, name))

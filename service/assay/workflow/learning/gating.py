@@ -7,7 +7,7 @@ from hashlib import sha256
 from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
-from assay.contracts.names import INLINE
+from assay.contracts.names import INLINE, learning_name
 from assay.engines.base import EngineInfo
 from assay.findings import Code
 from assay.learning.confidence import Scorer
@@ -56,13 +56,23 @@ class Gating:
             snapshots.add_audit(connection, bound_id, row.id)
 
 
+def state_for(connection: Connection, tenant: str, contract: Contract) -> LearningState:
+    """Inline contracts share a policy, which has no bound, and each learns from its own reviews."""
+    state = learning_state_of(connection, tenant, learning_name(contract.name, contract.digest))
+    if contract.name != INLINE:
+        return state
+    return replace(state, min_confidence=learning_state_of(connection, tenant, INLINE).min_confidence)
+
+
 def gating_of(state: LearningState, contract: Contract, engine: EngineInfo) -> Gating:
     """For a document that is not drawn."""
     usable = [row for row in state.active if row.snapshot.basis == state.basis(contract, engine)]
     bound = state.in_force if usable and usable[0] is state.in_force else None
+    # A version that isn't live may know a counted field by another name, so all its fields count.
+    has_counted = all(contract.shape.at(path) for path in state.counted_paths)
     gate = Gate(
         scorer=usable[0].snapshot.scorer if usable else Scorer(),
-        counted_paths=state.counted_paths,
+        counted_paths=state.counted_paths if has_counted else (),
         min_confidence=state.min_confidence,
         max_error=state.max_error,
         threshold=bound.threshold if bound else None,
@@ -73,9 +83,7 @@ def gating_of(state: LearningState, contract: Contract, engine: EngineInfo) -> G
 async def gating_for(
     database: Database, row: ExtractionRow, contract: Contract, engine: EngineInfo
 ) -> Gating:
-    state = await database.look_up(learning_state_of, row.tenant, row.contract_name)
-    if row.contract_name == INLINE:  # Inline contracts share a policy, and learn nothing from reviews.
-        return Gating(gate=Gate(min_confidence=state.min_confidence), bound=None)
+    state = await database.look_up(state_for, row.tenant, contract)
     # Until a bound is shown every record is reviewed anyway, so all of them make the fair sample.
     is_warming_up = state.max_error is not None and state.in_force is None
     rate = 1 if is_warming_up else state.audit_rate

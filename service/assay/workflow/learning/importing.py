@@ -11,7 +11,7 @@ from assay.apart.checking import Checker, size_of_check
 from assay.apart.pool import TooLarge
 from assay.checks.run import check
 from assay.contracts.contract import Contract
-from assay.contracts.names import INLINE
+from assay.contracts.names import learning_name
 from assay.documents.document import Document, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
@@ -65,8 +65,6 @@ class Importer:
         self, caller: Caller, contract: Contract, cases: Sequence[Case], *, examples_only: bool
     ) -> Imported:
         """Nothing is stored unless every case can be. After an interruption, it adds the rest."""
-        if contract.name == INLINE:
-            raise Invalid("Labels belong to a contract's name. Store the contract first.")
         checked = await self._check_all(contract, cases)
         # A file is often sorted by sender or date, and its first cases will teach while the rest test.
         await asyncio.to_thread(checked.sort, key=lambda each: sha256(each.document.text.encode()).digest())
@@ -76,7 +74,8 @@ class Importer:
             imported += await self.database.write(
                 _store_all, caller, contract, checked[start : start + _AT_ONCE], way
             )
-        await self.database.write(snapshots.want, caller.tenant, contract.name)
+        name = learning_name(contract.name, contract.digest)
+        await self.database.write(snapshots.want, caller.tenant, name)
         return Imported(contract=contract.reference, imported=imported, already_there=len(cases) - imported)
 
     async def _check_all(self, contract: Contract, cases: Sequence[Case]) -> list[_Checked]:
@@ -115,12 +114,12 @@ def _result_of(contract: Contract, case: Case, document: Document) -> StoredResu
 def _store_all(
     connection: Connection, caller: Caller, contract: Contract, batch: Sequence[_Checked], way: Way
 ) -> int:
-    count = 0
+    count, name = 0, learning_name(contract.name, contract.digest)
     for each in batch:
         digest = off_loop(text_digest, each.document.text)
-        if not labels.has_text(connection, caller.tenant, contract.name, digest):
+        if not labels.has_text(connection, caller.tenant, name, digest):
             id_ = _store(connection, caller, contract, each)
-            labels.add(connection, id_, tenant=caller.tenant, name=contract.name, way=way, text_digest=digest)
+            labels.add(connection, id_, tenant=caller.tenant, name=name, way=way, text_digest=digest)
             count += 1
     return count
 
