@@ -4,8 +4,10 @@ import pytest
 
 from assay.contracts.contract import build_contract
 from assay.contracts.diff import diff
+from assay.contracts.lineage import Lineage
 from assay.contracts.migration import Migrator, check_migration
 from assay.contracts.problems import UnusableContract
+from assay.contracts.translation import Translation
 from support.records import NULLABLE, NUMBER, STRING, closed
 from support.renames import (
     LINES,
@@ -134,3 +136,13 @@ def test_the_diff_follows_a_field_through_several_renames():
     assert changes(SUPPLIER, again) == [renamed("/vendor", "/seller")]
     back = version({"from": 2, "rename": {"/supplier": "/vendor"}})
     assert changes(SUPPLIER, back) == []
+
+
+def test_a_rename_does_not_reach_into_a_recursion_and_says_so():
+    def tree(name):
+        return closed(**{name: STRING}, parts={"type": "array", "items": {"$ref": "#"}}) | {"required": []}
+
+    old = build_contract(tree("name"))
+    new = build_contract({"schema": tree("title"), "migrate": {"from": 1, "rename": {"/name": "/title"}}})
+    assert [each.path for each in diff(old, new, [new]) if "stored" in each.breaks] == ["/parts/*/name"]
+    assert "/parts/*" in Translation(Lineage([old], [new, old])).unlabelled([])

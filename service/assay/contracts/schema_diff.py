@@ -256,9 +256,12 @@ class _Walk:
                 in_branch = in_branch or old.is_branched or new.is_branched
                 keys = _keys(old, old_path, self.renamed), _keys(new, path, self.renamed.values())
                 yield from self._here(path, old, new, keys, in_branch)
+                # A rename applies at one depth, so a recursion below it is compared again.
+                if not any(each.startswith(f"{old_path}/") for each in self.renamed):
+                    ancestors |= {pair}
                 for step, was, now in _children(old, new, keys):
                     below = pointers.join(old_path, step), pointers.join(path, step)
-                    pending.append(_Visit(*below, was, now, in_branch, ancestors | {pair}))
+                    pending.append(_Visit(*below, was, now, in_branch, ancestors))
         except UnusableContract:  # The expansion's budget is spent.
             pass
         yield _Difference("", "The schemas are too large to compare to the end.", self.at_risk)

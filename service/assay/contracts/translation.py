@@ -31,6 +31,8 @@ class Translation:
         steps.append(_Step(lineage.back[-1], lineage.forth[-1], _NO_RENAMES))
         steps += [_Step.forth(parent, child) for parent, child in pairwise(reversed(lineage.forth))]
         self._steps = [step for step in steps if not step.changes_nothing]
+        self.computes = any(step.computed for step in self._steps)
+        """Whether it runs expressions that may take long, and doesn't only move values."""
 
     def record(self, reviewed: JsonObject) -> JsonObject:
         """It may not fit the target's schema. Raises `NotMigrated` if a migration fails on it."""
@@ -90,11 +92,13 @@ class _Step:
         self._before = before
         self._after = after
         self._migrator = migrator
-        self._computed = migrator.computed if migrator else {}
+        self.computed = migrator.computed if migrator else {}
         has_one_schema = before.definition.record_schema == after.definition.record_schema
         self.changes_nothing = has_one_schema and renames is _NO_RENAMES
         self._unknown = [] if self.changes_nothing else list(self._unknown_fields())
         self._unknown += migrator.made_up if migrator else []
+        if self._unknown or renames.pairs or self.computed:
+            self._unknown += _recursions(after)  # What changed at one depth has changed at every depth.
 
     @classmethod
     def forth(cls, parent: Contract, child: Contract) -> "_Step":
@@ -117,7 +121,7 @@ class _Step:
         patterns = list(self._unknown)
         for pattern in before:
             patterns += self.renames.new_paths(pattern)
-        for pattern, reads in self._computed.items():
+        for pattern, reads in self.computed.items():
             if any(is_under(read, each) or is_under(each, read) for read in reads for each in before):
                 patterns.append(pattern)
         return [pattern for pattern in dict.fromkeys(patterns) if self._is_read(pattern)]
@@ -129,12 +133,12 @@ class _Step:
 
     def _unknown_fields(self) -> Iterator[str]:
         """The outermost fields that get no value from the version before."""
-        supplied = [*self.renames.pairs.values(), *self._computed]
+        supplied = [*self.renames.pairs.values(), *self.computed]
         settled = None  # The outline gives each field just before those that it holds.
         for path, shape in _outline(self._after):
             if settled is not None and pointers.within(path, settled):
                 continue
-            if path in self._computed:
+            if path in self.computed:
                 settled = path
             elif not (self._has_source(path, shape) or any(is_under(each, path) for each in supplied)):
                 settled = path
@@ -160,6 +164,16 @@ class _Step:
 def _outline(contract: Contract) -> Iterator[tuple[str, Shape]]:
     """Without the root."""
     return islice(contract.shape.outline(), 1, _MOST_FIELDS)
+
+
+def _recursions(contract: Contract) -> Iterator[str]:
+    """The places that hold an object of a kind that they are in, where an outline stops."""
+    shapes = {"": contract.shape}
+    for path, shape in _outline(contract):
+        shapes[path] = shape
+        around = [id(kind) for above in pointers.ancestors(path) for kind in shapes[above].objects]
+        if any(id(kind) in around for kind in shape.objects):
+            yield path
 
 
 def _arranged(value: Json, shape: Shape) -> Json:

@@ -14,6 +14,8 @@ from assay.learning.reviewed import Reviewed
 from assay.store.rows import ExampleRow
 from assay.workflow.contracts.registry import Contracts
 
+_SHORT_TEXT = 2_000
+"""Moving the values of so short a document takes less time than a change of thread."""
 _ITEM = re.compile(r"/(\*|[0-9]+)$")
 
 
@@ -28,11 +30,13 @@ async def as_reviewed(
         return Reviewed(text=row.text, record=record, unlabelled=unlabelled)
     try:
         source = await contracts.load(tenant, contract.name, row.contract_version, row.contract_digest)
-        if translation := await contracts.translation(tenant, source, contract):
-            return await asyncio.to_thread(_translated, translation, row.text, record, unlabelled)
+        if (translation := await contracts.translation(tenant, source, contract)) is None:
+            return None
+        if len(row.text) <= _SHORT_TEXT and not translation.computes:
+            return _translated(translation, row.text, record, unlabelled)
+        return await asyncio.to_thread(_translated, translation, row.text, record, unlabelled)
     except (NotMigrated, UnusableContract):
-        pass
-    return None
+        return None
 
 
 def _translated(translation: Translation, text: str, record: JsonObject, unlabelled: list[str]) -> Reviewed:
