@@ -12,15 +12,21 @@ import random
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, median
+from itertools import accumulate
+from statistics import NormalDist, mean, median
 
-from assay.learning.bound import Graded, Plan, contradicted, plan_tests, shown, spent_at
+from assay.learning.bound import Graded, Plan
+from assay.learning.bound.contradiction import CORRECTION_ODDS, bad_stretch, is_past_the_bound
+from assay.learning.bound.plan import RISK
+from assay.learning.bound.planning import plan_tests
+from assay.learning.bound.prospects import spent_at
+from assay.learning.bound.showing import shown
 from assay.learning.confidence import MIN_LESSONS, Lesson, Scorer, fit
 from assay.learning.signals import Signals
 
 NORMAL = NormalDist()
 REVIEWS_BETWEEN_LOOKS = 10
-MOST_AUDITS = 1000
+MOST_AUDITS = MOST_ACCEPTED = 1000
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,12 @@ REVIEWERS = {
     "wrong records last": putting_off(lambda record: record.wrong),
     "doubtful records first": putting_off(lambda record: record.score > 1),
 }
+SCENARIOS = [
+    *((Traffic(), 0.1, name) for name in REVIEWERS),
+    *((Traffic(right=right), 0.05, "in order") for right in (1, 0.99, 0.96, 0.88)),
+    # Here every threshold is just over the bound, so whatever is shown is false.
+    *((Traffic(right=0.899, auroc=0.5), 0.1, name) for name in list(REVIEWERS)[:2]),
+]
 
 
 @dataclass(frozen=True)
@@ -96,7 +108,7 @@ class Snapshot:
         return high
 
 
-def freeze(taught: Sequence[Record], max_error: float, number: int, first: int) -> Snapshot:
+def freeze(taught: Sequence[Record], max_error: float, risk: float, first: int) -> Snapshot:
     lessons = [
         Lesson(
             signals=signals_of(each.score),
@@ -107,15 +119,16 @@ def freeze(taught: Sequence[Record], max_error: float, number: int, first: int) 
         for each in taught
     ]
     scorer = fit(lessons)
-    return Snapshot(
-        scorer, plan_tests(max_error, [scorer.of_lesson(each) for each in lessons], number=number), first
-    )
+    graded = [Graded(scorer.of_lesson(each), each.wrong) for each in lessons]
+    return Snapshot(scorer, plan_tests(max_error, graded, risk=risk), first)
 
 
-def cuts_shown(queue: Sequence[Record], order: Sequence[int], max_error: float) -> Iterator[float]:
-    """Every cut that is shown to be safe, at any time while the queue is being reviewed."""
+def cuts_shown(
+    queue: Sequence[Record], order: Sequence[int], max_error: float
+) -> Iterator[tuple[int, float]]:
+    """Every cut that is shown to be safe while the queue is being reviewed, after how many reviews."""
     reviewed: set[int] = set()
-    snapshot, number, first, last = None, 1, MIN_LESSONS, None
+    snapshot, risk, first, last = None, RISK, MIN_LESSONS, None
     graded: list[Graded] = []
     for done in range(0, len(order), REVIEWS_BETWEEN_LOOKS):
         reviewed.update(order[done : done + REVIEWS_BETWEEN_LOOKS])
@@ -123,7 +136,7 @@ def cuts_shown(queue: Sequence[Record], order: Sequence[int], max_error: float) 
             taught = [queue[at] for at in range(first) if at in reviewed]
             if len(taught) < MIN_LESSONS:
                 continue
-            snapshot = freeze(taught[-300:], max_error, number, first)
+            snapshot = freeze(taught[-300:], max_error, risk, first)
             graded = [
                 Graded(confidence_of(snapshot.scorer, each.score), each.wrong) for each in queue[first:]
             ]
@@ -131,19 +144,24 @@ def cuts_shown(queue: Sequence[Record], order: Sequence[int], max_error: float) 
             each if at in reviewed else None
             for at, each in enumerate(graded[: max(reviewed) + 1 - first], first)
         ]
-        if (point := shown(snapshot.plan, labels)) and point.threshold != last:
-            last = point.threshold
-            yield snapshot.cut(last)
-        if used := spent_at(snapshot.plan, labels):
-            snapshot, number, first = None, number + 1, first + used
+        point = shown(snapshot.plan, labels)
+        threshold = point.threshold if point else None
+        if threshold != last:
+            yield len(reviewed), math.inf if threshold is None else snapshot.cut(threshold)
+            last = threshold
+        if not point and (used := spent_at(snapshot.plan, labels)):
+            snapshot, risk, first = None, snapshot.plan.risk_left, first + used
 
 
 @dataclass(frozen=True)
 class Simulation:
     broken: bool
     """Whether a false bound was shown at any time."""
+    reviews: float
+    """Until a bound was first shown."""
     automation: float
     error: float
+    """Both at the end."""
 
 
 def simulate(
@@ -152,40 +170,50 @@ def simulate(
     """`labels` counts every review, those that fit the scorer too."""
     chance = random.Random(seed)
     queue = [traffic.draw(chance) for _ in range(labels)]
-    truths = [traffic.truth(cut) for cut in cuts_shown(queue, reviewer(queue, chance), max_error)]
-    return Simulation(any(error > max_error for _, error in truths), *max(truths, default=(0, 0)))
+    cuts = list(cuts_shown(queue, reviewer(queue, chance), max_error))
+    if not cuts:
+        return Simulation(False, math.inf, 0, 0)
+    truths = [traffic.truth(cut) for _, cut in cuts]
+    return Simulation(any(error > max_error for _, error in truths), cuts[0][0], *truths[-1])
 
 
 def audits_to_withdraw(seed: int, max_error: float, before: float, after: float) -> float:
     """Audits from a change in the error until the bound is withdrawn. Up to 200 passed before the change."""
     chance = random.Random(seed)
-    while contradicted(max_error, past := [chance.random() < before for _ in range(chance.randrange(200))]):
+    while bad_stretch(max_error, past := [chance.random() < before for _ in range(chance.randrange(200))]):
         pass
     audits = [chance.random() < after for _ in range(MOST_AUDITS)]
     needed = bisect_left(
-        range(MOST_AUDITS + 1), True, key=lambda n: contradicted(max_error, past + audits[:n])
+        range(MOST_AUDITS + 1), True, key=lambda n: bool(bad_stretch(max_error, past + audits[:n]))
     )
     return needed if needed <= MOST_AUDITS else math.inf
+
+
+def is_reported_away(seed: int, max_error: float, reported: float) -> bool:
+    """Whether reports withdraw a bound, if this share of its first records is corrected at once."""
+    chance = random.Random(seed)
+    wrong = [chance.random() < reported for _ in range(MOST_ACCEPTED)]
+    so_far = enumerate(accumulate(wrong), start=1)
+    is_past = any(is_past_the_bound(max_error, corrected, accepted) for accepted, corrected in so_far)
+    return is_past or bad_stretch(max_error, wrong, CORRECTION_ODDS) is not None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000)
     seeds = range(parser.parse_args().runs)
-    usual = Traffic()
-    settings = [("75% right, AUROC 0.88", usual, name) for name in REVIEWERS]
-    # Here every threshold is just over the bound, so whatever is shown is false.
-    settings += [
-        ("89.9% right, AUROC 0.5", Traffic(right=0.899, auroc=0.5), name) for name in list(REVIEWERS)[:2]
-    ]
-    print("| Traffic | Reviewers | Bound ever broken | Shown | Median automation |\n|---|---|---|---|---|")
+    print("| Right | AUROC | Bound | Reviewers | Ever broken | Shown | Median reviews | Median automation |")
     errors = []
-    for title, traffic, name in settings:
-        runs = [simulate(seed, traffic, 0.1, REVIEWERS[name]) for seed in seeds]
+    for traffic, max_error, name in SCENARIOS:
+        runs = [simulate(seed, traffic, max_error, REVIEWERS[name]) for seed in seeds]
         errors = errors or [run.error for run in runs if run.automation]
         broken, showed = sum(run.broken for run in runs), sum(run.automation > 0 for run in runs)
-        figures = (broken / len(runs), showed / len(runs), median(run.automation for run in runs))
-        print(f"| {title} | {name} | " + " | ".join(f"{each:.1%}" for each in figures) + " |", flush=True)
+        print(
+            f"| {traffic.right:.1%} | {traffic.auroc} | {max_error:.0%} | {name} | {broken / len(runs):.1%} "
+            f"| {showed / len(runs):.1%} | {median(run.reviews for run in runs):g} "
+            f"| {median(run.automation for run in runs):.1%} |",
+            flush=True,
+        )
     print(f"\nMedian true error under a bound of 10%: {median(errors):.1%}")
     for title, factor in (("triples", 3), ("stays", 1)):
         audits = [audits_to_withdraw(seed, 0.1, error, factor * error) for seed, error in enumerate(errors)]
@@ -193,6 +221,11 @@ def main() -> None:
         ever = sum(each <= MOST_AUDITS for each in audits) / len(audits)
         print(f"When it {title}: withdrawn within 100 audits in {early:.1%}", end=", ")
         print(f"within {MOST_AUDITS} in {ever:.1%}; median {median(audits)}")
+    for title, factor, reported in (("triples", 3, 1), ("stays", 1, 1), ("stays", 1, 0.25)):
+        ended = [is_reported_away(seed, 0.1, factor * error * reported) for seed, error in enumerate(errors)]
+        print(
+            f"When it {title}, and {reported:.0%} of wrong records are reported: {mean(ended):.1%} withdrawn"
+        )
 
 
 if __name__ == "__main__":

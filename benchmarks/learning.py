@@ -21,7 +21,9 @@ from assay.evaluation.grading import Truth, grade
 from assay.evaluation.matching import Match, fingerprints
 from assay.evaluation.run import run_cases
 from assay.findings import Status
-from assay.learning.bound import curve, plan_tests, shown
+from assay.learning.bound import curve
+from assay.learning.bound.planning import with_look
+from assay.learning.bound.showing import shown
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.contracts.registry import Policy
 from assay.workflow.learning.snapshots import learning_state_of
@@ -112,8 +114,8 @@ async def measure_bound(bench, cases):
     policy = Policy(max_error=MAX_ERROR, counted_paths=COUNTED)
     await service.contracts.change_policy(DEFAULT_TENANT, name, policy, merge=True)
     await bench.teach(cases[-EXAMPLES:], calibrate=True)
-    snapshot = (await service.database.read(learning_state_of, DEFAULT_TENANT, name)).fitted.snapshot
-    plan = replace(snapshot.plan, looks=plan_tests(MAX_ERROR, [], at_hand=LABELS).looks)
+    plan = (await service.database.read(learning_state_of, DEFAULT_TENANT, name)).fitted.snapshot.plan
+    plan = with_look(plan, LABELS)
     gate = replace((await bench.evaluation([])).gate, min_confidence=0)
     results = await read(bench, cases[:-EXAMPLES])
     graded = [grade(each.outcome, truth_of(each.case), gate) for each in results]

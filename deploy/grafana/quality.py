@@ -150,21 +150,27 @@ BOUND = [
     ),
     graph(
         "Bound and automation",
-        "The most that may be wrong of what is accepted, and how much the bound accepted of its labels.",
+        "The most that may be wrong of what is accepted, and how much is accepted: in its test, and of late.",
         {
             "{{contract}} max_error": most("bound_max_error"),
-            "{{contract}} accepted": most("bound_automation"),
+            "{{contract}} accepted in its test": most("bound_automation"),
+            "{{contract}} accepted of late": most("bound_measured_automation"),
         },
         SHARE,
     ),
     graph(
         "Audits",
-        "Records that the bound in force would have accepted. Those that wait two weeks count as wrong.",
+        "Records that the bound would have accepted. Those that wait two weeks count as wrong.",
         {"{{contract}} {{result}}": most("bound_audits", "result")},
     ),
     graph(
+        "Accepted under the bound",
+        "It is withdrawn if more than max_error of them are reported and corrected.",
+        {"{{contract}} {{result}}": most("bound_accepted", "result")},
+    ),
+    graph(
         "Reviews needed",
-        "Roughly, until a bound is shown or its next look may widen it.",
+        "Roughly, until a bound is shown or may widen.",
         {"{{contract}}": most("bound_reviews_needed")},
     ),
 ]

@@ -12,7 +12,8 @@ from assay.engines.base import EngineInfo, Finish
 from assay.evaluation.paired import Judgement, Pair, SideScore, SignTest
 from assay.findings import Code, Finding
 from assay.jsonvalues import dumps, loads
-from assay.learning.bound import Look, Plan, Point
+from assay.learning.bound import Look, Plan, Point, Step
+from assay.learning.bound.prospects import Support
 from assay.learning.confidence import FieldFeatures, RecordFeatures, Scorer, field_key
 from assay.learning.snapshot import Basis, Cutoff, Progress, Snapshot
 from assay.pipeline.outcome import Outcome
@@ -175,8 +176,17 @@ def test_a_snapshot():
             record_weights=RecordFeatures(base=-0.07, product_odds=4.3),
             calibrated=True,
         ),
-        plan=Plan(max_error=0.4, thresholds=(0.9968981344736662, 0.0), looks=(Look(labels=25, risk=0.025),)),
-        number=2,
+        plan=Plan(
+            max_error=0.4,
+            steps=tuple(
+                Step(taught=Point(threshold=at, labels=0, accepted=0, wrong=0), expected_wrong=0, share=share)
+                for at, share in ((0.9968981344736662, 1), (0.0, 0))
+            ),
+            betting_risk=0,
+            looks=(Look(labels=25, risk=0.025),),
+            risk_left=0.05 / 7,
+            most_labels=25,
+        ),
         series_start="0663",
     )
     assert snapshot_from(text) == snapshot
@@ -196,6 +206,14 @@ def test_a_snapshot():
     }
     text = text.replace('"has_finding":1.4,', f'"has_finding":1.4,{dumps(later)[1:-1]},')
     snapshot = replace(snapshot, scorer=replace(snapshot.scorer, weights=weights._replace(**later)))
+    text = text[: text.index('"plan"')] + (
+        '"plan":{"max_error":0.4,"looks":[],"steps":[{"taught":{"threshold":0.5,"labels":50,"accepted":40,'
+        '"wrong":2},"expected_wrong":1.5,"share":1.0}],"betting_risk":0.04,"risk_left":0.01,'
+        '"most_labels":360},"origin":"0663"}'
+    )
+    step = Step(taught=Point(threshold=0.5, labels=50, accepted=40, wrong=2), expected_wrong=1.5, share=1.0)
+    plan = Plan(max_error=0.4, steps=(step,), betting_risk=0.04, risk_left=0.01, most_labels=360)
+    snapshot = replace(snapshot, plan=plan)
     assert stored_snapshot(snapshot) == text
     assert snapshot_from(text) == snapshot
 
@@ -211,6 +229,14 @@ def test_a_snapshots_progress():
         shown=Point(threshold=0.03, labels=25, accepted=18, wrong=1),
         curve=[Point(threshold=0.99, labels=26, accepted=3, wrong=0)],
     )
+    assert stored_progress(progress) == text
+    assert progress_from(text) == progress
+
+    text = (
+        text[:-1]
+        + ',"supports":[0.45,{"threshold":0.03,"labels":25,"accepted":18,"wrong":1}],"stalled":true}'
+    )
+    progress = replace(progress, supports=Support(0.45, progress.shown), is_stalled=True)
     assert stored_progress(progress) == text
     assert progress_from(text) == progress
 

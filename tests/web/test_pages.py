@@ -15,6 +15,7 @@ from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
 from assay.workflow.records import search
 from support import shops
+from support.pages import words_of
 from support.records import NUMBER, STRING, closed
 from support.scripted import reply
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored
@@ -41,10 +42,6 @@ async def walk(client, id_, form, headers=None, methods=("GET", "POST"), spare=(
                 method, where, headers=headers, follow_redirects=False, **body
             )
     return answers
-
-
-def words_of(response):
-    return " ".join(unescape(re.sub("<[^>]*>", " ", response.text)).split())
 
 
 def listed(response):
@@ -324,7 +321,7 @@ async def test_until_a_bound_is_shown_the_pages_say_what_it_needs_and_why_an_ite
         for path, words in [
             (f"/extractions/{imported}", "Accepted by a reviewer"),
             ("/contracts/bill/bound", "--max-error 0.02"),
-            ("/contracts/shop/bound", f"More reviews needed, roughly {needed} "),
+            ("/contracts/shop/bound", f"More reviews needed, at least {needed} "),
             (f"/review/{agreed}", "Check every value"),
             (f"/review/{agreed}", "%, uncalibrated"),
             (f"/review/{disputed}", f"Two readings disagree. The model read {net}."),

@@ -7,15 +7,18 @@ from dataclasses import replace
 from hashlib import sha256
 from itertools import count
 
+import httpx
 import pytest
 
 from assay.engines.base import RequestRefused, Token
 from assay.jsonvalues import dumps, loads
 from assay.store.columns import NOW
 from assay.store.tables import audits
+from assay.web.app import create_site
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.queue.intake import Submission
 from support.monitoring import scrape
+from support.pages import words_of
 from support.readers import shown
 from support.scripted import ScriptedEngine, reply
 from support.service import assert_problem, everything_stored, serving
@@ -56,7 +59,16 @@ class Depot:
         for each in extractions:
             await self.service.reviewing.decide(LOCAL_CALLER, each.id, "accept", RIGHT, None)
 
-    async def load(self, how_many, **query):
+    async def report(self, extractions):
+        for each in extractions:
+            await self.service.reviewing.report(LOCAL_CALLER, each.id, "Wrong.")
+
+    async def page(self):
+        transport = httpx.ASGITransport(create_site(self.service))
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as browser:
+            return words_of(await browser.get("/contracts/parcel/bound"))
+
+    async def load(self, how_many, *, case=case, **query):
         lines = "\n".join(dumps(case(next(self.numbers))) for _ in range(how_many))
         (await self.client.post(f"{URL}/labels", content=lines, params=query)).raise_for_status()
 
@@ -93,7 +105,7 @@ async def depot(on_sqlite):
 @pytest.fixture(autouse=True)
 def few_lessons(monkeypatch):
     """Ten labels teach, in place of fifty. Each is read through the whole pipeline, which takes time."""
-    monkeypatch.setattr("assay.workflow.learning.bound.MIN_LESSONS", 10)
+    monkeypatch.setattr("assay.workflow.learning.bound.state.MIN_LESSONS", 10)
     monkeypatch.setattr("assay.workflow.learning.succession.MIN_LESSONS", 10)
     monkeypatch.setattr("assay.workflow.learning.calibration.ENOUGH_LESSONS", 8)
 
@@ -113,9 +125,9 @@ async def test_a_bound_is_shown_by_reviews_and_withdrawn_by_audits(on_each_datab
         assert (bound.status, bound.calibrated, bound.snapshot.labels) == ("not_shown", True, 0)
 
         tests = await depot.send(bound.reviews_needed)
-        await depot.review(tests[:-8])
+        await depot.review(tests[:-1])
         assert (await depot.calibrate()).status == "not_shown"
-        await depot.review(tests[-8:])
+        await depot.review(tests[-1:])
         assert (await depot.calibrate()).status == "shown"
         [accepted] = await depot.send()
         assert (accepted.status, accepted.calibrated) == ("accepted", True)
@@ -128,15 +140,116 @@ async def test_a_bound_is_shown_by_reviews_and_withdrawn_by_audits(on_each_datab
         drawn = await depot.send(9)
         assert reasons(drawn) == {"audit"}
         await depot.review(drawn[:8])
-        assert dict((await depot.bound()).audits) == {"reviewed": 11, "wrong": 8, "waiting": 1}
+        assert dict((await depot.bound()).audits) == {"reviewed": 11, "wrong": 8, "overdue": 0, "waiting": 1}
         await depot.review(drawn[8:])
-        assert "Audits contradicted" in (await depot.client.get(f"{URL}/bound")).json()["detail"]
+        told = (await depot.client.get(f"{URL}/bound")).json()
+        assert "of 40%, was withdrawn. Audits contradicted it: 9 of 9 in a row were wrong." in told["detail"]
+        assert (told["audits"]["wrong"], told["withdrawal"]["shown"]["labels"]) == (9, len(tests))
         assert (await scrape(depot.service))("bound_status", "status") == {"withdrawn": 1}
 
         depot.answer()
         assert reasons(await depot.send()) == {"bound_not_shown"}
         bound = await depot.calibrate()
         assert (bound.status, bound.snapshot.labels) == ("withdrawn", 0)
+
+
+async def test_corrected_records_past_the_bound_withdraw_it(on_each_database):
+    async with depot_on(on_each_database) as depot:
+        await depot.show()
+        right = await depot.send(4)
+        depot.answer(box="large")
+        wrong_where_it_does_not_count = await depot.send(1)
+        depot.answer(size="large")
+        wrong = await depot.send(5)
+        assert reasons(right + wrong) == {"accepted"}
+
+        reported = right[:1] + wrong_where_it_does_not_count + wrong
+        await depot.report(reported)
+        await depot.review(reported[:-1])
+        await depot.service.records.erase(TENANT, wrong[0].id)
+        bound = await depot.bound()
+        assert (bound.status, bound.measured.corrected, bound.measured.reported) == ("shown", 4, 1)
+        assert "Of all 10 that it accepted, reports have shown 4 to be wrong, with 1 yet" in bound.detail
+        counted = (await scrape(depot.service))("bound_accepted", "result")
+        assert counted == {"unchallenged": 5, "reported": 1, "corrected": 4}
+
+        await depot.service.reviewing.decide(LOCAL_CALLER, wrong[-1].id, "reject", None, None)
+        bound = await depot.bound()
+        assert (bound.status, bound.shown, bound.measured.corrected) == ("withdrawn", None, 5)
+        assert "5 of the 10 records that it accepted were found wrong" in bound.withdrawal.reason
+        assert reasons(await depot.send()) == {"bound_not_shown"}
+        page = await depot.page()
+        assert "under the last bound, then reported and found wrong 5 of 10" in page
+        assert "at most" not in page
+
+
+async def test_a_long_good_past_does_not_hide_a_stretch_of_corrected_records(depot):
+    await depot.show()
+    await depot.send(30)
+    depot.answer(size="large")
+    await depot.report(wrong := await depot.send(17))
+    await depot.review(wrong)
+    assert "17 of 17 records that it accepted in a row" in (await depot.bound()).withdrawal.reason
+
+
+async def test_a_bound_that_accepts_nothing_says_so_and_has_every_review_test_its_successor(
+    depot, monkeypatch
+):
+    monkeypatch.setattr("assay.workflow.learning.oversight.LATEST", 12)
+    first = await depot.show()
+    assert "about 100% of records will be accepted" in first.detail
+    depot.engine.script = ("Hm.",)
+    await depot.review(await depot.send(12))
+    depot.answer()
+    bound = await depot.calibrate()
+    assert (bound.shown.automation, bound.measured.automation) == (1, 0)
+    assert "Of the latest 12 records it accepted 0 (0%), where its test suggested 100%." in bound.detail
+    assert "Expected to need no person 100% Needed no person, of the latest 12 0%" in await depot.page()
+
+    drawn = await depot.send(bound.reviews_needed)
+    assert reasons(drawn) == {"audit"}
+    await depot.review(drawn)
+    assert (await depot.calibrate()).snapshot.id == bound.successor.id
+    assert reasons(await depot.send()) == {"accepted"}
+
+
+async def test_a_failed_test_is_told_with_the_bound_that_its_labels_would_support(depot):
+    def with_a_fifth_rejected(number):
+        return case(number) if number % 5 else case(number, expected_status="rejected")
+
+    await depot.policy(max_error=0.1)
+    await depot.load(10, case=with_a_fifth_rejected, examples_only=True)
+    await depot.load(60, case=with_a_fifth_rejected)
+    bound = await depot.calibrate()
+    assert (bound.on_course, bound.failed_test) == (False, None)
+    assert "12 of the 60 records that passed the checks were wrong" in bound.detail
+    assert "it won't be shown" in bound.detail
+
+    await depot.load(30, case=with_a_fifth_rejected)
+    bound = await depot.calibrate()
+    supported = bound.failed_test.supports.max_error
+    assert "The last test failed: 18 of the 90 records" in bound.detail
+    assert f"would support a bound of about {supported:.0%}" in bound.detail
+    assert "which failed" in await depot.page()
+    await depot.policy(max_error=supported)
+    assert (await depot.calibrate()).status == "shown"
+
+
+async def test_a_change_of_policy_is_named_as_the_cause_at_once(depot):
+    await depot.show()
+    await depot.policy(max_error=0.01)
+    for bound in (await depot.bound(), await depot.calibrate()):
+        assert "The last bound, of 40%, was withdrawn. The policy's max_error changed." in bound.detail
+        assert bound.withdrawal.shown.labels == 20
+
+
+async def test_reported_examples_are_named_as_the_cause(depot, caplog):
+    await depot.show()
+    oldest = (await depot.service.records.page(TENANT, limit=1000)).items[::-1]
+    await depot.report(oldest[:4])
+    await depot.service.records.erase(TENANT, oldest[4].id)
+    await depot.calibrate()
+    assert "Of its 10 examples, it has lost 5: 1 erased or expired, and 4 reported as wrong." in caplog.text
 
 
 async def test_only_records_above_the_threshold_are_accepted(depot):
@@ -170,7 +283,10 @@ async def test_a_new_model_must_show_the_bound_anew(on_each_database):
         depot.answer(size="large")
         assert reasons(await depot.send()) == {"bound_not_shown"}
         bound = await depot.calibrate()
-        assert (bound.status, bound.withdrawal.reason) == ("withdrawn", "The model changed.")
+        assert (bound.status, bound.withdrawal.reason) == (
+            "withdrawn",
+            "The model changed, from scripted to worse.",
+        )
 
         depot.engine.info = replace(depot.engine.info, model="better")
         depot.answer()
@@ -194,7 +310,7 @@ async def test_a_successor_is_shown_on_fresh_labels_while_the_bound_holds(on_eac
         assert (bound.status, bound.snapshot.id) == ("shown", first.snapshot.id)
         assert (bound.successor.examples, bound.successor.labels) == (48, 0)
 
-        await depot.load(bound.successor.looks[0])
+        await depot.load(15)
         later = await depot.calibrate()
         assert (later.snapshot.id, later.shown.automation) == (bound.successor.id, 1)
 
@@ -252,7 +368,9 @@ async def test_audits_that_nobody_reviews_come_to_count_as_wrong(depot):
     assert (await depot.calibrate()).status == "shown"
     aged = audits.update().values(created_at=NOW - 15 * 86_400.0)
     await depot.service.database.write(lambda connection: connection.execute(aged))
-    assert (await depot.calibrate()).status == "withdrawn"
+    bound = await depot.calibrate()
+    assert bound.withdrawal.reason.startswith("Audits were left unreviewed: 9 waited over 14 days")
+    assert (bound.status, bound.audits.overdue) == ("withdrawn", 9)
 
 
 async def test_a_running_service_shows_a_bound_by_itself(on_sqlite):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assay.learning.bound import Plan, Point
+from assay.learning.bound.prospects import Support
 from assay.learning.confidence import Scorer
 
 
@@ -23,7 +24,7 @@ class Basis:
         if self.contract_digest != now.contract_digest:
             return "The live version changed."
         if self.model != now.model:
-            return "The model changed."
+            return f"The model changed, from {self.model} to {now.model}."
         if self.backend != now.backend:
             return "The grammar backend changed."
         if self.assay_version != now.assay_version:
@@ -58,10 +59,8 @@ class Snapshot:
     scorer: Scorer
     plan: Plan | None
     """None without `max_error`."""
-    number: int
-    """Its place in its series: the snapshots that succeed one another, and share one allowance of risk."""
     series_start: str
-    """The `last_id` of the first in its series."""
+    """The `last_id` of the first in its series: those that succeed one another, and share the risk."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,3 +72,7 @@ class Progress:
     shown: Point | None = None
     """The laxest threshold that has passed."""
     curve: Sequence[Point] = ()
+    supports: Support | None = None
+    """What the labels would show, while they don't show the bound."""
+    is_stalled: bool = False
+    """Whether it is in force, and of late accepts next to nothing."""

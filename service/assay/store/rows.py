@@ -312,7 +312,7 @@ class SnapshotRow(TypedRow):
 
 
 @dataclass(frozen=True)
-class WithdrawalRow(TypedRow):
+class WithdrawalRow(SnapshotRow):
     resume_after: str
     reason: str
     ended_at: datetime

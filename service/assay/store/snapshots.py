@@ -12,6 +12,7 @@ from sqlalchemy import (
     and_,
     bindparam,
     delete,
+    func,
     insert,
     or_,
     select,
@@ -22,9 +23,20 @@ from assay.findings import Status
 from assay.learning.bound import Graded
 from assay.learning.snapshot import Progress, Snapshot
 from assay.store.columns import NOW, new_id, upsert
+from assay.store.fates import Fate
 from assay.store.formats.snapshots import stored_progress, stored_snapshot
 from assay.store.rows import AuditRow, BoundPolicyRow, NameRow, SnapshotRow, TrialRow, WithdrawalRow
-from assay.store.tables import audits, calibrations, extractions, labels, policies, snapshots, trials
+from assay.store.tables import (
+    audits,
+    calibrations,
+    extractions,
+    fates,
+    labels,
+    policies,
+    reviews,
+    snapshots,
+    trials,
+)
 
 
 class State(StrEnum):
@@ -36,7 +48,8 @@ class State(StrEnum):
 
 _row = snapshots.c
 _IS_ACTIVE = _row.state.in_([State.FITTED, State.IN_FORCE])
-_COLUMNS = SnapshotRow.columns(snapshots, snapshot_json=_row.frozen, progress_json=_row.progress)
+_JSON = {"snapshot_json": _row.frozen, "progress_json": _row.progress}
+_COLUMNS = SnapshotRow.columns(snapshots, **_JSON)
 _POLICY_COLUMNS = BoundPolicyRow.columns(policies)
 _WITH_POLICY = select(*_POLICY_COLUMNS, *_COLUMNS).select_from(
     policies.outerjoin(
@@ -70,11 +83,16 @@ def bounded_names(connection: Connection) -> list[NameRow]:
 def last_withdrawn(
     connection: Connection, tenant: str, name: str, *, was_shown: bool = False
 ) -> WithdrawalRow | None:
-    query = select(*WithdrawalRow.columns(snapshots))
+    query = select(*WithdrawalRow.columns(snapshots, **_JSON))
     query = query.where(_row.tenant == tenant, _row.name == name, _row.resume_after.is_not(None))
     if was_shown:
         query = query.where(_row.shown_at.is_not(None))
     return WithdrawalRow.first(connection.execute(query.order_by(_row.id.desc()).limit(1)))
+
+
+def last_succeeded(connection: Connection, tenant: str, name: str) -> SnapshotRow | None:
+    query = select(*_COLUMNS).where(_row.tenant == tenant, _row.name == name, _row.state == State.SUCCEEDED)
+    return SnapshotRow.first(connection.execute(query.order_by(_row.id.desc()).limit(1)))
 
 
 def state_of(connection: Connection, id_: str) -> str | None:
@@ -138,6 +156,13 @@ def audited_by(connection: Connection, extraction_id: str) -> SnapshotRow | None
     return SnapshotRow.first(connection.execute(query))
 
 
+def reported_under(connection: Connection, extraction_id: str) -> SnapshotRow | None:
+    """The snapshot whose bound accepted this record, if a report of it waits for a review."""
+    query = select(*_COLUMNS).join_from(snapshots, fates)
+    reported = query.where(fates.c.extraction_id == extraction_id, fates.c.fate == Fate.REPORTED)
+    return SnapshotRow.first(connection.execute(reported))
+
+
 def grade_audit(connection: Connection, extraction_id: str, wrong: bool) -> None:
     """An audit that a review once found wrong stays so, whatever later reviews make of the correction."""
     open_ = update(audits).where(audits.c.extraction_id == extraction_id, audits.c.wrong.is_not(True))
@@ -158,12 +183,14 @@ def audits_of(connection: Connection, id_: str, most: int, overdue_seconds: floa
     return AuditRow.all(connection.execute(latest))[::-1]
 
 
-def latest_draws(connection: Connection, tenant: str, name: str, id_: str, most: int) -> Sequence[bool]:
-    """For each document lately drawn under a bound, whether it would have been accepted."""
-    joined = labels.outerjoin(audits, audits.c.extraction_id == labels.c.extraction_id)
-    query = select(audits.c.extraction_id.is_not(None)).select_from(joined)
-    query = query.where(labels.c.tenant == tenant, labels.c.name == name, labels.c.snapshot_id == id_)
-    return connection.scalars(query.order_by(labels.c.extraction_id.desc()).limit(most)).all()
+def examples_reported(connection: Connection, tenant: str, name: str, row: SnapshotRow) -> int:
+    """How many of the records that it was trained on have since been reported."""
+    query = select(func.count(labels.c.extraction_id.distinct())).select_from(
+        labels.join(reviews, reviews.c.extraction_id == labels.c.extraction_id)
+    )
+    query = query.where(labels.c.tenant == tenant, labels.c.name == name)
+    query = query.where(labels.c.extraction_id <= row.snapshot.cutoff.last_id)
+    return connection.execute(query.where(reviews.c.decision == "report", reviews.c.id > row.id)).scalar_one()
 
 
 def want(connection: Connection, tenant: str, name: str) -> None:

@@ -351,8 +351,8 @@ def _of_snapshot() -> list[Column[str]]:
     ]
 
 
-# The labels that test a snapshot, and those that audit it. They have no foreign key to the extraction, so
-# that erasing a wrong record does not erase its count.
+# The labels that test a snapshot, those that audit it, and the records read under its bound. They have no
+# foreign key to the extraction, so that erasing a wrong record does not erase its count.
 trials = Table(
     "trials",
     schema,
@@ -370,6 +370,15 @@ audits = Table(
     Column("wrong", Boolean),
     _created_at(),
     Index("audits_by_extraction", "extraction_id"),
+)
+
+fates = Table(
+    "fates",
+    schema,
+    *_of_snapshot(),
+    Column("fate", Text, nullable=False),
+    Index("fates_by_extraction", "extraction_id"),
+    Index("fates_by_fate", "snapshot_id", "fate", "extraction_id"),
 )
 
 # When each name is next calibrated, and who is at it.

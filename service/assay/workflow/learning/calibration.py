@@ -2,7 +2,7 @@
 
 One pass over a contract's name does this:
 
-1. Withdraw the bound if audits contradict it, or if the version, the model or the policy has changed.
+1. Withdraw the bound if overdue audits contradict it, or if the version, the model or the policy has changed.
 2. Test each active snapshot on the labels that have come in. Put one in force once it shows the bound.
 3. Train a new snapshot if one is due.
 
@@ -12,7 +12,6 @@ accepting while its successor is tested, and imported cases serve as well as liv
 
 import asyncio
 import logging
-import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,30 +25,30 @@ from assay.concurrency import for_each
 from assay.engines.base import Engine, EngineUnavailable
 from assay.errors import AssayError
 from assay.evaluation.grading import Truth, grade, lesson_of
-from assay.learning.bound import Graded, Plan, Point, curve, plan_tests, reviews_needed, shown
+from assay.learning.bound import Graded, Plan
+from assay.learning.bound.planning import plan_tests, with_look
 from assay.learning.confidence import fit
 from assay.learning.gate import Gate
-from assay.learning.snapshot import Basis, Cutoff, Progress, Snapshot
+from assay.learning.snapshot import Basis, Cutoff, Snapshot
 from assay.pipeline.outcome import Outcome
 from assay.settings import Settings
 from assay.store import labels, snapshots
 from assay.store.contracts import hold
 from assay.store.database import Database, DatabaseUnavailable
-from assay.store.labels import FAIR, Way
+from assay.store.labels import Way
 from assay.store.rows import SnapshotRow
 from assay.store.snapshots import State
-from assay.telemetry.logs import fields
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning import succession
 from assay.workflow.learning.backtesting import Backtester
+from assay.workflow.learning.oversight import check_audits
 from assay.workflow.learning.snapshots import (
     LearningState,
-    check_audits,
     learning_state_of,
-    start_afresh,
     withdraw,
 )
 from assay.workflow.learning.succession import ENOUGH_LESSONS, MOST_AT_HAND, Split
+from assay.workflow.learning.trials import conclude, enrol
 from assay.workflow.loops import LeaseLost, repeat, while_leased
 from assay.workflow.tasks import TaskBuilder
 
@@ -61,11 +60,8 @@ _REST_SECONDS = 60.0
 """Between passes over a name that has no new review. It bounds how late a change of model is noted."""
 _TRIALS_A_PASS = 100
 """Then other names get their turn."""
-_RECENT_DRAWS = 200
-"""With this many drawn under a bound, they say more of what it accepts than its test did."""
 _EXAMPLES_LEFT = 0.9
 """A bound is withdrawn once less than this share of its snapshot's examples is left."""
-_POINTS_PLOTTED = 50
 
 log = logging.getLogger(__name__)
 
@@ -173,14 +169,14 @@ class _Pass:
 
     async def _test(self, row: SnapshotRow, plan: Plan, backtester: Backtester) -> bool:
         """Grade the snapshot on labels that it hasn't seen, and say whether there were any."""
-        waiting = await self._write(_enrol, row, plan)
+        waiting = await self._write(enrol, row, plan)
 
         async def test_on(id_: str) -> None:
             graded = await _grade(row.snapshot, id_, backtester)
             await self._write(lambda connection, _: snapshots.grade_trial(connection, row.id, id_, graded))
 
         await for_each(waiting[:_TRIALS_A_PASS], test_on, at_once=backtester.at_once)
-        await self._write(_conclude, row, plan)
+        await self._write(conclude, row, plan)
         return bool(waiting)
 
     async def _train(
@@ -212,7 +208,6 @@ class _Pass:
             reviewed=await read(labels.count_reviewed, *place, up_to_id=split.last_id),
             scorer=scorer,
             plan=plan,
-            number=split.number,
             series_start=split.series_start or split.last_id,
         )
 
@@ -220,11 +215,11 @@ class _Pass:
         self, max_error: float, gate: Gate, sample: Sequence[tuple[Outcome, Truth]], split: Split
     ) -> Plan:
         """The thresholds to test are spread over the confidences of a typical sample of training data."""
-        confidences = await asyncio.to_thread(lambda: [grade(*each, gate).confidence for each in sample])
+        taught = await asyncio.to_thread(lambda: [grade(*each, gate) for each in sample])
         at_hand = await self._database.read(
             labels.ids_after, self._tenant, self._name, split.last_id, [Way.IMPORTED], MOST_AT_HAND
         )
-        return plan_tests(max_error, confidences, number=split.number, at_hand=len(at_hand))
+        return with_look(plan_tests(max_error, taught, risk=split.risk), len(at_hand))
 
     async def _backtester(self, engine: Engine, on_extracted: Callable[[], None]) -> Backtester:
         """For the live version."""
@@ -286,7 +281,7 @@ def _withdraw_outdated(connection: Connection, state: LearningState, basis: Basi
         return
     oldest = state.active[0]
     snapshot = oldest.snapshot
-    reason = snapshot.basis.change_to(basis) or _lost_examples(connection, state, snapshot)
+    reason = snapshot.basis.change_to(basis) or _lost_examples(connection, state, oldest)
     if reason is None:
         return
     # What was held out from the old snapshot can test the new one, which learns nothing from it either.
@@ -294,13 +289,17 @@ def _withdraw_outdated(connection: Connection, state: LearningState, basis: Basi
     withdraw(connection, state, reason, resume_after=held_out_after if snapshot.plan else None)
 
 
-def _lost_examples(connection: Connection, state: LearningState, snapshot: Snapshot) -> str | None:
+def _lost_examples(connection: Connection, state: LearningState, row: SnapshotRow) -> str | None:
     """An erased example is shown no more, so a snapshot that has lost many reads in another way."""
-    cutoff = snapshot.cutoff
-    left, _ = labels.examples_up_to(connection, state.tenant, state.name, cutoff.last_id, cutoff.last_serial)
-    if snapshot.plan and left < _EXAMPLES_LEFT * snapshot.examples:
-        return "Over a tenth of its examples were erased or corrected."
-    return None
+    snapshot, place = row.snapshot, (state.tenant, state.name)
+    left, _ = labels.examples_up_to(connection, *place, snapshot.cutoff.last_id, snapshot.cutoff.last_serial)
+    if not snapshot.plan or left >= _EXAMPLES_LEFT * snapshot.examples:
+        return None
+    lost = snapshot.examples - left
+    reported = min(lost, snapshots.examples_reported(connection, *place, row))
+    causes = {"erased or expired": lost - reported, "reported as wrong": reported}
+    counts = ", and ".join(f"{count:,} {cause}" for cause, count in causes.items() if count)
+    return f"Of its {snapshot.examples:,} examples, it has lost {lost:,}: {counts}."
 
 
 def _add(connection: Connection, state: LearningState, snapshot: Snapshot) -> None:
@@ -308,62 +307,3 @@ def _add(connection: Connection, state: LearningState, snapshot: Snapshot) -> No
     if state.fitted:
         snapshots.end(connection, state.fitted.id, State.SUCCEEDED)
     snapshots.add(connection, state.tenant, state.name, snapshot)
-
-
-def _enrol(connection: Connection, state: LearningState, row: SnapshotRow, plan: Plan) -> Sequence[str]:
-    """Take the next fair labels, as many as the looks have room for. Gives those that can now be read."""
-    trials = snapshots.trials_of(connection, row.id)
-    room = plan.looks[-1].labels - len(succession.usable_trials(trials))
-    after = trials[-1].extraction_id if trials else row.snapshot.cutoff.last_id
-    if fresh := labels.ids_after(connection, state.tenant, state.name, after, FAIR, max(room, 0)):
-        snapshots.enrol(connection, row.id, fresh)
-        trials = snapshots.trials_of(connection, row.id)
-    return succession.unread(succession.usable_trials(trials))
-
-
-def _conclude(connection: Connection, state: LearningState, row: SnapshotRow, plan: Plan) -> None:
-    """Store what the trials show. If that accepts more than the bound in force does, it takes over."""
-    trials = succession.usable_trials(snapshots.trials_of(connection, row.id))
-    graded = succession.graded(trials)
-    point = shown(plan, graded)
-    is_in_force = state.in_force is not None and state.in_force.id == row.id
-    if is_in_force and point is None:
-        # A label that was reviewed anew counts as wrong only until it has been read again.
-        if not succession.unread(trials):
-            start_afresh(connection, state, "Labels that had shown it were corrected.")
-        return
-    reviewed = [each for each in graded if each]
-    progress = Progress(
-        reviewed=len(reviewed),
-        reviews_needed=reviews_needed(plan, graded),
-        shown=point,
-        curve=curve(_thresholds_to_plot(reviewed, point), reviewed),
-    )
-    snapshots.set_progress(connection, row.id, progress)
-    if point and not is_in_force and point.automation > _automation(connection, state):
-        if state.in_force:
-            snapshots.end(connection, state.in_force.id, State.SUCCEEDED)
-        snapshots.put_in_force(connection, row.id)
-        told = fields(event="bound_shown", tenant=state.tenant, name=state.name)
-        log.info("The error bound of %s is shown.", state.name, extra=told)
-
-
-def _thresholds_to_plot(reviewed: Sequence[Graded], point: Point | None) -> list[float]:
-    """From strict to lax: confidences at even steps through the labels, the lowest, and the one shown."""
-    scores = sorted((each.confidence for each in reviewed if each.confidence is not None), reverse=True)
-    stride = max(1, math.ceil(len(scores) / _POINTS_PLOTTED))
-    thresholds = {*scores[::stride], *scores[-1:]}
-    if point:
-        thresholds.add(point.threshold)
-    return sorted(thresholds, reverse=True)
-
-
-def _automation(connection: Connection, state: LearningState) -> float:
-    """The share of documents that the bound in force accepts now, which falls as its examples age."""
-    if state.in_force is None:
-        return 0
-    draws = snapshots.latest_draws(connection, state.tenant, state.name, state.in_force.id, _RECENT_DRAWS)
-    if len(draws) == _RECENT_DRAWS:
-        return sum(draws) / len(draws)
-    point = state.in_force.progress.shown
-    return point.automation if point else 0

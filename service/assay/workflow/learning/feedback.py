@@ -3,7 +3,6 @@
 from sqlalchemy import Connection
 
 from assay.contracts.names import INLINE, learning_name
-from assay.evaluation.grading import Truth
 from assay.jsonvalues import JsonObject
 from assay.learning.confidence import MIN_LESSONS
 from assay.store import extractions, labels, snapshots
@@ -12,7 +11,7 @@ from assay.store.off_loop import off_loop
 from assay.store.rows import ExtractionRow
 from assay.workflow.learning.examples import forget, remember
 from assay.workflow.learning.labels import add_label, text_digest
-from assay.workflow.learning.snapshots import check_audits, learning_state_of
+from assay.workflow.learning.oversight import note_review
 
 
 def learn_from_review(
@@ -34,7 +33,4 @@ def learn_from_review(
         else:
             remember(connection, row, submission.text)
     snapshots.reopen_trials(connection, row.id)
-    if audited := snapshots.audited_by(connection, row.id):
-        is_wrong = Truth(accepted).refutes(shown, audited.snapshot.basis.counted_paths)
-        snapshots.grade_audit(connection, row.id, is_wrong)
-        check_audits(connection, learning_state_of(connection, row.tenant, name))
+    note_review(connection, row, shown, accepted)

@@ -9,18 +9,14 @@ from sqlalchemy import Connection
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE, learning_name
 from assay.engines.base import EngineInfo
-from assay.findings import Code
 from assay.learning.confidence import Scorer
 from assay.learning.gate import Gate
 from assay.learning.snapshot import Cutoff
 from assay.pipeline.outcome import Outcome
 from assay.store import snapshots
 from assay.store.database import Database
-from assay.store.formats.results import StoredResult
-from assay.store.labels import Way
 from assay.store.rows import ExtractionRow, SnapshotRow
 from assay.store.snapshots import State
-from assay.workflow.learning.labels import add_label
 from assay.workflow.learning.snapshots import LearningState, learning_state_of
 
 
@@ -45,15 +41,6 @@ class Gating:
         if is_withdrawn or (outcome.engine and outcome.engine.model != self.bound.snapshot.basis.model):
             return await asyncio.to_thread(outcome.through, replace(self.gate, threshold=None))
         return outcome
-
-    def record_draw(
-        self, connection: Connection, row: ExtractionRow, digest: str, result: StoredResult
-    ) -> None:
-        """For a drawn document, in the transaction that stores its outcome. Nobody reviews a failure."""
-        bound_id = self.bound.id if self.bound else None
-        add_label(connection, row, digest, Way.DRAWN, bound_id)
-        if bound_id and any(finding["code"] == Code.AUDIT for finding in result["findings"]):
-            snapshots.add_audit(connection, bound_id, row.id)
 
 
 def state_for(connection: Connection, tenant: str, contract: Contract) -> LearningState:
@@ -84,11 +71,8 @@ async def gating_for(
     database: Database, row: ExtractionRow, contract: Contract, engine: EngineInfo
 ) -> Gating:
     state = await database.look_up(state_for, row.tenant, contract)
-    # Until a bound is shown every record is reviewed anyway, so all of them make the fair sample.
-    is_warming_up = state.max_error is not None and state.in_force is None
-    rate = 1 if is_warming_up else state.audit_rate
     # People rerun what went wrong, so a rerun is no part of a fair sample.
-    is_drawn = row.rerun_of is None and lot_of(row.id) < rate
+    is_drawn = row.rerun_of is None and lot_of(row.id) < state.draw_rate
     gating = gating_of(state, contract, engine)
     return replace(gating, gate=replace(gating.gate, is_drawn=is_drawn))
 

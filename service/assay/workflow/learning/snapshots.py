@@ -1,4 +1,4 @@
-"""A name's active snapshots, and withdrawing them when audits or a change of circumstances call for it."""
+"""A name's active snapshots, and their withdrawal."""
 
 import logging
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
 from assay.engines.base import EngineInfo
-from assay.learning.bound import contradicted
 from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from assay.learning.snapshot import Basis
 from assay.store import snapshots
@@ -19,9 +18,6 @@ from assay.store.snapshots import State
 from assay.telemetry.logs import fields
 
 DEFAULT_AUDIT_RATE = 0.05
-OVERDUE_DAYS = 14
-"""An audit that waits this long counts as wrong, or putting off the hard ones would keep a bound alive."""
-_AUDITS_WATCHED = 5000
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +40,17 @@ class LearningState:
     @property
     def active(self) -> list[SnapshotRow]:
         return [each for each in (self.in_force, self.fitted) if each]
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether the bound accepts next to nothing, while a successor waits for labels."""
+        return bool(self.in_force and self.fitted and self.in_force.progress.is_stalled)
+
+    @property
+    def draw_rate(self) -> float:
+        """Where (nearly) every record is reviewed anyway, all of them make the fair sample."""
+        is_warming_up = self.max_error is not None and self.in_force is None
+        return 1 if is_warming_up or self.is_stalled else self.audit_rate
 
     def basis(self, contract: Contract, engine: EngineInfo) -> Basis:
         return Basis(
@@ -72,28 +79,6 @@ def learning_state_of(connection: Connection, tenant: str, name: str) -> Learnin
         in_force=by_state.get(State.IN_FORCE),
         fitted=by_state.get(State.FITTED),
     )
-
-
-def audit_results(connection: Connection, snapshot_id: str) -> list[bool | None]:
-    """Whether each of the latest audits was wrong, oldest first. None for one that is waiting."""
-    results: list[bool | None] = []
-    for audit in snapshots.audits_of(connection, snapshot_id, _AUDITS_WATCHED, OVERDUE_DAYS * 86_400.0):
-        if audit.is_waiting:
-            results.append(True if audit.is_old else None)
-        elif audit.wrong is not None:  # Otherwise it was erased before anyone reviewed it.
-            results.append(audit.wrong)
-    return results
-
-
-def check_audits(connection: Connection, state: LearningState) -> bool:
-    """Withdraw the bound if audits contradict it, and say whether they did."""
-    if not (state.in_force and (plan := state.in_force.snapshot.plan)):
-        return False
-    results = [each for each in audit_results(connection, state.in_force.id) if each is not None]
-    if not contradicted(plan.max_error, results):
-        return False
-    start_afresh(connection, state, "Audits contradicted it, or were left unreviewed.")
-    return True
 
 
 def start_afresh(connection: Connection, state: LearningState, reason: str) -> None:

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from assay.findings import Status
-from assay.learning.bound import Graded, spent_at
+from assay.learning.bound import Graded
+from assay.learning.bound.plan import RISK
+from assay.learning.bound.prospects import spent_at
 from assay.learning.confidence import MIN_LESSONS
 from assay.store import labels, snapshots
 from assay.store.columns import new_id
@@ -21,7 +23,7 @@ from assay.workflow.learning.snapshots import LearningState
 ENOUGH_LESSONS = MIN_LESSONS * 4 // 5
 """Of the first `MIN_LESSONS` that were drawn, so that a few left in the queue hold nothing up."""
 MOST_AT_HAND = 2000
-"""No more imported labels than this are kept for a first look. Each costs a model call."""
+"""No more imported labels than this are kept for a look. Each costs a model call."""
 _TYPICAL_LESSONS = 200
 _ALL_LESSONS = 300
 
@@ -30,8 +32,8 @@ _ALL_LESSONS = 300
 class Split:
     last_id: str
     """The last extraction to train on. A `new_id()` takes in all that there are."""
-    number: int = 1
-    """The new snapshot's place in its series."""
+    risk: float = RISK
+    """What its series has left."""
     series_start: str | None = None
     """None where it begins a series."""
 
@@ -49,9 +51,9 @@ def splits_due(
     if newest is None:
         candidates = dict.fromkeys(_first_split_points(connection, state, contract_digest))
         return [Split(last_id=each) for each in candidates]
-    if last_id := _successors_split_point(connection, state, newest):
-        earlier = newest.snapshot
-        return [Split(last_id=last_id, number=earlier.number + 1, series_start=earlier.series_start)]
+    earlier = newest.snapshot
+    if earlier.plan and (last_id := _successors_split_point(connection, state, newest)):
+        return [Split(last_id=last_id, risk=earlier.plan.risk_left, series_start=earlier.series_start)]
     return []
 
 
@@ -102,7 +104,7 @@ def _successors_split_point(connection: Connection, state: LearningState, newest
         # A successor costs many labels to show, which is worth it once it has twice the examples.
         fresh = _reviewed_after(connection, state, newest.shown_after or "")
         return new_id() if fresh >= newest.snapshot.reviewed else None
-    # If a snapshot can no longer pass its test, the labels that tested it train the next one.
+    # If a snapshot's test is hopeless, the labels that tested it train the next one.
     plan = newest.snapshot.plan
     trials = usable_trials(snapshots.trials_of(connection, newest.id))
     used = spent_at(plan, graded(trials)) if plan else None

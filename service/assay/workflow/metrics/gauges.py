@@ -84,8 +84,12 @@ class Gauges:
         status = _gauge("bound_status", "1 for the state that the error bound is in.", "status")
         most = _gauge("bound_max_error", "The policy's max_error.")
         automation = _gauge("bound_automation", "The share that the bound accepted of its labels.")
+        measured = _gauge("bound_measured_automation", "The share that it accepted of the latest documents.")
+        accepted = _gauge(
+            "bound_accepted", "Records accepted under the bound, by what reports showed.", "result"
+        )
         needed = _gauge("bound_reviews_needed", "Roughly, until a bound is shown or may widen.")
-        audits = _gauge("bound_audits", "Audits of the bound in force.", "result")
+        audits = _gauge("bound_audits", "Audits of the bound in force, or of the one withdrawn.", "result")
         for labels, bound in {
             self._metrics.labels(at, each.contract): each for at, each in self._bounded
         }.items():
@@ -93,11 +97,17 @@ class Gauges:
                 status.add_metric((*labels, each), each is bound.status)
             most.add_metric(labels, bound.max_error or 0)
             automation.add_metric(labels, bound.shown.automation if bound.shown else 0)
+            seen = bound.measured
+            if bound.shown and seen.automation is not None:
+                measured.add_metric(labels, seen.automation)
+            accepted.add_metric((*labels, "unchallenged"), seen.accepted - seen.corrected - seen.reported)
+            accepted.add_metric((*labels, "reported"), seen.reported)
+            accepted.add_metric((*labels, "corrected"), seen.corrected)
             needed.add_metric(labels, bound.reviews_needed or 0)
             audits.add_metric((*labels, "right"), bound.audits.reviewed - bound.audits.wrong)
             audits.add_metric((*labels, "wrong"), bound.audits.wrong)
             audits.add_metric((*labels, "waiting"), bound.audits.waiting)
-        return [status, most, automation, needed, audits]
+        return [status, most, automation, measured, accepted, needed, audits]
 
 
 def _gauge(name: str, description: str, *labels: str) -> GaugeMetricFamily:

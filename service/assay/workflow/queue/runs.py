@@ -32,13 +32,15 @@ from assay.store.formats.results import (
     stored_provenance,
     stored_usage,
 )
+from assay.store.labels import Way
 from assay.store.rows import LeasedRow
 from assay.task import Validator
 from assay.telemetry import Metrics
 from assay.telemetry.logs import bind
 from assay.workflow.contracts.registry import Contracts
-from assay.workflow.learning.gating import Gating, gating_for
-from assay.workflow.learning.labels import text_digest
+from assay.workflow.learning.gating import gating_for
+from assay.workflow.learning.labels import add_label, text_digest
+from assay.workflow.learning.oversight import note_outcome
 from assay.workflow.metrics.runs import Refusal, RunMetrics, count_outcome
 from assay.workflow.queue.blame import FULL_BLAME, EngineHistory
 from assay.workflow.queue.watching import Partial, Watches
@@ -93,8 +95,10 @@ class Run:
         self._context = context
         self._row = row
         self._engine = engine
-        self._drawn: tuple[Gating, str] | None = None
-        """If the document was drawn by lot, how it was gated and the digest of its text."""
+        self._drawn_digest: str | None = None
+        """Of the document's text, if it was drawn by lot."""
+        self._bound_id: str | None = None
+        """The snapshot whose bound it is read under."""
         self._earlier: list[StoredAttempt] = []
         self._attempts: list[StoredAttempt] = []
         self._metrics = RunMetrics(context.metrics, row.tenant, row.contract_reference, row.waited_seconds)
@@ -169,8 +173,9 @@ class Run:
                 on_text=self._text_listener(),
                 turn=self._turn,
             )
+            self._bound_id = gating.bound.id if gating.bound else None
             if gating.gate.is_drawn:
-                self._drawn = gating, await asyncio.to_thread(text_digest, document.text)
+                self._drawn_digest = await asyncio.to_thread(text_digest, document.text)
         return await gating.reconsider(context.database, outcome)
 
     async def _after_engine_failure(self, outage: EngineUnavailable, started: float) -> None:
@@ -232,9 +237,10 @@ class Run:
             return None
         extractions.add_result(connection, self.id, result)
         extractions.add_attempts(connection, self.id, self._attempts)
-        if self._drawn and status is not Status.FAILED:
-            gating, digest = self._drawn
-            gating.record_draw(connection, self._row, digest, result)
+        if self._drawn_digest and status is not Status.FAILED:  # Nobody reviews a failure.
+            add_label(connection, self._row, self._drawn_digest, Way.DRAWN, self._bound_id)
+        if self._bound_id:
+            note_outcome(connection, self._bound_id, self.id, status, result)
         row = replace(self._row, status=status, decided_by=decided_by, decided_at=finished.decided_at)
         return announce(connection, "extraction.finished", row, result)
 

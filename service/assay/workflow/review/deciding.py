@@ -26,6 +26,7 @@ from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.examples import forget
 from assay.workflow.learning.feedback import learn_from_review
+from assay.workflow.learning.oversight import note_report
 from assay.workflow.records.records import found, found_with_submission
 from assay.workflow.records.showing import extraction_in
 from assay.workflow.records.webhooks import announce
@@ -212,6 +213,7 @@ def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: 
     extractions.replace_result(connection, id_, result)
     review_queue.enter(connection, id_, [finding])
     forget(connection, id_)
+    note_report(connection, id_)
     reviews.add(
         connection, id_, decision="report", reviewer=caller.name, note=note, data=None, previous=previous
     )

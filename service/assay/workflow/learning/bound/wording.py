@@ -1,0 +1,95 @@
+"""The state of an error bound in a few sentences. Each says what was counted, and marks what is a guess."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from assay.contracts.contract import Contract
+from assay.contracts.prose import is_prose
+from assay.learning.gate import counted_among
+from assay.workflow.learning.bound.views import Bound, CurvePoint, SnapshotView
+from assay.workflow.learning.snapshots import LearningState
+
+_FIELDS_SEARCHED = 500
+
+
+def detail_of(bound: Bound, state: LearningState, contract: Contract) -> str:
+    if state.max_error is None:
+        return (
+            "The policy has no max_error, so a record that passes the checks is accepted if its confidence "
+            f"is at least {state.min_confidence:g}."
+        )
+    if bound.shown:
+        return " ".join(_in_force(bound, bound.shown, state))
+    if unknown := [path for path in state.counted_paths if not contract.shape.at(path)]:
+        return f"{contract.reference} has no field {unknown[0]}. Change the policy's counted_paths."
+    return " ".join([*_sought(bound), *_warnings(state, contract)])
+
+
+def _in_force(bound: Bound, point: CurvePoint, state: LearningState) -> Iterator[str]:
+    measured, most = bound.measured, _percent(bound.max_error)
+    yield f"At 95% confidence, at most {most} of the records accepted without a review are wrong."
+    estimate = f"{point.automation * (1 - bound.audit_rate):.0%}"
+    if measured.automation is None:
+        yield f"Going by its test, about {estimate} of records will be accepted."
+    else:
+        accepted = round(measured.automation * measured.latest)
+        yield (
+            f"Of the latest {measured.latest:,} records it accepted {accepted:,} "
+            f"({measured.automation:.0%}), where its test suggested {estimate}."
+        )
+    if measured.corrected or measured.reported:
+        waiting = f", with {measured.reported:,} yet to be reviewed" if measured.reported else ""
+        yield (
+            f"Of all {measured.accepted:,} that it accepted, reports have shown {measured.corrected:,} "
+            f"to be wrong{waiting}."
+        )
+    if state.is_stalled:
+        yield "It accepts so little that every document is drawn for review, to test its successor sooner."
+
+
+def _sought(bound: Bound) -> Iterator[str]:
+    if withdrawal := bound.withdrawal:
+        yield f"The last bound, of {_percent(withdrawal.max_error)}, was withdrawn. {withdrawal.reason}"
+    yield f"Everything goes to review until a bound of {_percent(bound.max_error)} is shown."
+    if bound.failed_test:
+        yield f"The last test failed: {_findings(bound.failed_test)}"
+        yield "Assay has learnt from those reviews, and started a new test."
+    if bound.snapshot and bound.snapshot.labels:
+        yield f"So far in this test, {_findings(bound.snapshot, is_early=bound.on_course)}"
+    needed = bound.reviews_needed
+    if not needed:
+        yield "The labels at hand have yet to be read, by `assay serve` or `assay calibrate`."
+    elif bound.on_course:
+        yield f"At the rate of errors so far, it takes roughly {needed:,} more reviews, oldest first."
+    elif bound.snapshot:
+        yield (
+            "At the rate of errors so far, it won't be shown. Assay may do better once it has learnt from "
+            f"more reviews, and that takes at least {needed:,}. Or raise max_error, or count fewer paths."
+        )
+    else:
+        yield f"That takes at least {needed:,} more reviews, oldest first."
+
+
+def _findings(tested: SnapshotView, *, is_early: bool = False) -> str:
+    if not tested.curve:
+        return f"none of {tested.labels:,} reviewed records passed the checks."
+    passed = tested.curve[-1]
+    counts = f"{passed.wrong:,} of the {passed.accepted:,} records that passed the checks were wrong."
+    if supports := tested.supports:
+        return (
+            f"{counts} Those labels would support a bound of about {_percent(supports.max_error)}, "
+            f"accepting {supports.shown.automation:.0%} of records."
+        )
+    return counts if is_early else f"{counts} Those labels would support no bound of up to 50%."
+
+
+def _warnings(state: LearningState, contract: Contract) -> list[str]:
+    prose = (path for path, shape in islice(contract.shape.outline(), _FIELDS_SEARCHED) if is_prose(shape))
+    return [
+        f"{path} is free text, and any other wording counts as wrong. Leave it out of counted_paths."
+        for path in counted_among(prose, state.counted_paths)[:1]
+    ]
+
+
+def _percent(share: float | None) -> str:
+    return f"{(share or 0) * 100:g}%"
