@@ -3,10 +3,13 @@ import random
 import pytest
 
 from assay.contracts.contract import build_contract
-from assay.evaluation.pair_scoring import MigrationPath, PairScorer
+from assay.contracts.lineage import Lineage
+from assay.contracts.translation import Translation
+from assay.evaluation.pair_scoring import PairScorer
 from assay.evaluation.paired import MIN_RECORDS, Pair, SideScore, judge, sign_test
 from assay.pipeline.outcome import Outcome
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed
+from support.renames import LINES, ORDER, RECORD, SUPPLIER, SUPPLIER_BY_SET, SWAPPED, changed, version
 
 
 def pair(old="", new="", fields="abc", accepted=(False, False)):
@@ -55,12 +58,32 @@ def test_an_equally_good_version_is_seldom_refused_even_when_fields_fail_togethe
 
 def measured(old, new, reviewed, answer):
     old, new = build_contract(old), build_contract(new)
-    pair_scorer = PairScorer(
-        source=old,
-        old=MigrationPath(old, ()),
-        new=MigrationPath(new, [new] if new.definition.migrate else ()),
-    )
-    return pair_scorer.pair(reviewed, *(Outcome(record=each) for each in (reviewed, answer)))
+    lineages = Lineage([old], [old]), Lineage([old], [new, old] if new.definition.migrate else [new])
+    pair_scorer = PairScorer(old=Translation(lineages[0]), new=Translation(lineages[1]))
+    return pair_scorer.pair(reviewed, (), *(Outcome(record=each) for each in (reviewed, answer)))
+
+
+@pytest.mark.parametrize(
+    ("written", "changes", "wrong"),
+    [
+        (SUPPLIER, {"vendor": ("supplier", "Stork")}, "/supplier"),
+        (SUPPLIER_BY_SET, {"vendor": ("supplier", "Stork")}, "/supplier"),
+        (
+            LINES,
+            {"items": ("lines", [{"name": "Tea", "quantity": 2}, {"name": "Salt", "quantity": 6}])},
+            "/lines/*/quantity",
+        ),
+        (SWAPPED, {"net": 12, "total": 12}, "/total"),
+        (
+            version({"rename": {"/vendor": "/seller/name"}}, vendor=("seller", closed(name=STRING))),
+            {"vendor": ("seller", {"name": "Stork"})},
+            "/seller/name",
+        ),
+    ],
+)
+def test_a_renamed_field_is_compared_with_its_old_self(written, changes, wrong):
+    found = measured(ORDER, written, RECORD, changed(RECORD, **changes))
+    assert (len(found.fields), found.old.wrong, found.new.wrong) == (8, (), (wrong,))
 
 
 def test_constants_prose_and_fields_of_only_one_version_are_not_scored():

@@ -87,12 +87,6 @@ def require_fit(record: JsonObject, contract: Contract) -> None:
         )
 
 
-def placeholders(contract: Contract) -> list[str]:
-    """The patterns that a version's migration sets without reading the old record."""
-    values = compile_migration(contract.definition, contract.shape)
-    return [pattern for pattern, value in values.items() if _is_fixed(value)]
-
-
 def check_migration(old: Contract, new: Contract) -> None:
     """Raises `UnusableContract` if the migration of `new` can't work on the records of `old`."""
     if problems := [*_rename_problems(old, new), *_set_problems(old, new), *_remove_problems(old, new)]:

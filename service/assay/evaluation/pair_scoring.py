@@ -1,15 +1,15 @@
 """Scoring two versions' answers against one reviewed record, on the fields that all three share."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
+from itertools import islice
 
 from assay import pointers
-from assay.contracts.contract import Contract
-from assay.contracts.migration import Migrator, NotMigrated, is_under, placeholders
+from assay.contracts.migration import NotMigrated
 from assay.contracts.prose import is_prose
 from assay.contracts.shapes import Shape
+from assay.contracts.translation import Translation
 from assay.evaluation.cases import is_scored
 from assay.evaluation.matching import Match
 from assay.evaluation.paired import Pair, SideScore
@@ -18,86 +18,98 @@ from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject
 from assay.pipeline.outcome import Outcome
 
-
-@dataclass(frozen=True)
-class MigrationPath:
-    """A version, with those whose migrations lead to it from the one that was reviewed."""
-
-    contract: Contract
-    steps: Sequence[Contract]
-
-    @cached_property
-    def _migrators(self) -> list[Migrator]:
-        return [Migrator(step) for step in self.steps]
-
-    def label(self, reviewed: JsonObject) -> JsonObject:
-        """The reviewed record in this version's terms or, where the migration fails on it, as it is."""
-        with suppress(NotMigrated):
-            migrated = reviewed
-            for migrator in self._migrators:
-                migrated = migrator.apply(migrated)
-            return migrated
-        return reviewed
+_FIELDS_SEARCHED = 500
 
 
 @dataclass(frozen=True, kw_only=True)
 class PairScorer:
-    """Measures an old and a new version against the records that were reviewed under `source`."""
+    """Measures an old and a new version against the records that were reviewed under one source.
 
-    source: Contract
-    old: MigrationPath
-    new: MigrationPath
+    A field goes by its name in the new version, so a renamed one is compared with its old self.
+    """
 
-    def pair(self, reviewed: JsonObject, old: Outcome, new: Outcome) -> Pair:
-        old_scores = self._scores(self.old, reviewed, old)
-        new_scores = self._scores(self.new, reviewed, new)
+    old: Translation
+    new: Translation
+
+    def pair(self, reviewed: JsonObject, unlabelled: Sequence[str], old: Outcome, new: Outcome) -> Pair:
+        sides = [(side, side.unlabelled(unlabelled)) for side in (self.old, self.new)]
+        old_scores = self._scores(self.old, sides, reviewed, old)
+        new_scores = self._scores(self.new, sides, reviewed, new)
         unjudged = self._unjudged(self.old, old_scores) | self._unjudged(self.new, new_scores)
-        fields = {self._name(score) for score in (*old_scores, *new_scores)} - unjudged
+        fields = {name for name, _ in (*old_scores, *new_scores)} - unjudged
         return Pair(
             fields=tuple(sorted(fields)),
-            old=self._side_score(old, old_scores, unjudged),
-            new=self._side_score(new, new_scores, unjudged),
+            old=_side_score(old, old_scores, unjudged),
+            new=_side_score(new, new_scores, unjudged),
             unjudged=len(unjudged),
         )
 
-    def _unjudged(self, migration: MigrationPath, scores: Sequence[Score]) -> set[str]:
+    def _unjudged(self, side: Translation, scores: Sequence[tuple[str, Score]]) -> set[str]:
         """The fields whose answer is an enum's new member. No reviewer could have chosen it."""
-        names = set()
-        for score in scores:
-            if not score.right and _is_new_member(score, self.source.shape, migration.contract.shape):
-                names.add(self._name(score))
-        return names
+        return {name for name, score in scores if not score.right and _is_new_member(score, side)}
 
-    def _side_score(self, outcome: Outcome, scores: Sequence[Score], unjudged: set[str]) -> SideScore:
-        wrong = {self._name(score) for score in scores if not score.right} - unjudged
-        return SideScore(wrong=tuple(sorted(wrong)), accepted=outcome.status is Status.ACCEPTED)
+    def _scores(
+        self,
+        side: Translation,
+        sides: Sequence[tuple[Translation, list[str]]],
+        reviewed: JsonObject,
+        outcome: Outcome,
+    ) -> list[tuple[str, Score]]:
+        """Each with its field's name. Where a migration fails on the record, it is taken as it is."""
+        try:
+            label = side.record(reviewed)
+        except NotMigrated:
+            label = reviewed
+        expected = _completed(label, side.target.shape)
+        labels = Labels(expected=expected, normalized={}, is_scored=partial(_is_shared, side, sides))
+        scores = score_record(labels, outcome.record, Match.FOLDED, outcome.unread)
+        return [(self._name(side, score), score) for score in scores]
 
-    @cached_property
-    def _placeholders(self) -> list[str]:
-        return [pattern for step in (*self.old.steps, *self.new.steps) for pattern in placeholders(step)]
-
-    def _scores(self, migration: MigrationPath, reviewed: JsonObject, outcome: Outcome) -> tuple[Score, ...]:
-        expected = _completed(migration.label(reviewed), migration.contract.shape)
-        labels = Labels(expected=expected, normalized={}, is_scored=self._is_shared)
-        return score_record(labels, outcome.record, Match.FOLDED, outcome.unread)
-
-    def _is_shared(self, pointer: str) -> bool:
-        """Whether all three versions have the field, and a reviewer's value for it can judge an answer."""
-        if any(is_under(pointer, pattern) for pattern in self._placeholders):
-            return False
-        for contract in (self.source, self.old.contract, self.new.contract):
-            field = contract.shape.at(pointer)
-            if not field or is_prose(field) or not is_scored(contract.shape, [], pointer):
-                return False
-        return True
-
-    def _name(self, score: Score) -> str:
+    def _name(self, side: Translation, score: Score) -> str:
         """A map's keys come from the document, so they are `*` like a list's indexes."""
         name = ""
-        for step in pointers.split(score.field):
-            parent = self.source.shape.at(name)
+        for step in pointers.split(_counterpart(score.field, side, self.new) or score.field):
+            parent = self.new.target.shape.at(name)
             name = pointers.join(name, step if parent and step in parent.fields() else "*")
         return name
+
+
+def _side_score(outcome: Outcome, scores: Sequence[tuple[str, Score]], unjudged: set[str]) -> SideScore:
+    wrong = {name for name, score in scores if not score.right} - unjudged
+    return SideScore(wrong=tuple(sorted(wrong)), accepted=outcome.status is Status.ACCEPTED)
+
+
+def _is_shared(ours: Translation, sides: Sequence[tuple[Translation, list[str]]], pointer: str) -> bool:
+    """Whether all three versions have the field, and a reviewer's value for it can judge an answer."""
+    field = ours.target.shape.at(pointer)
+    # An object that only one version has may hold a field that was moved into it.
+    paths = (path for path, _ in islice(field.outline(pointer), _FIELDS_SEARCHED)) if field else ()
+    return any(_has_counterparts(ours, sides, path) for path in paths)
+
+
+def _has_counterparts(
+    ours: Translation, sides: Sequence[tuple[Translation, list[str]]], pointer: str
+) -> bool:
+    places = [(ours.source, _origin(pointer, ours), list[str]())]
+    places += [(side.target, _counterpart(pointer, ours, side), unlabelled) for side, unlabelled in sides]
+    for contract, path, unlabelled in places:
+        field = None if path is None else contract.shape.at(path)
+        if path is None or not field or is_prose(field) or not is_scored(contract.shape, unlabelled, path):
+            return False
+    return True
+
+
+def _origin(pointer: str, side: Translation) -> str | None:
+    """The field's pointer in the source. One that a migration computes anew has kept its own."""
+    origin = side.source_path(pointer)
+    return pointer if origin is None and side.path(pointer) is None else origin
+
+
+def _counterpart(pointer: str, ours: Translation, theirs: Translation) -> str | None:
+    if (origin := _origin(pointer, ours)) is None:
+        return None
+    path = theirs.path(origin)
+    return origin if path is None and theirs.source_path(origin) is None else path
 
 
 def _completed(record: JsonObject, shape: Shape) -> JsonObject:
@@ -114,9 +126,10 @@ def _completed(record: JsonObject, shape: Shape) -> JsonObject:
     return dict.fromkeys(shape.fields()) | members
 
 
-def _is_new_member(score: Score, reviewed_under: Shape, read_under: Shape) -> bool:
+def _is_new_member(score: Score, side: Translation) -> bool:
     """Whether the answer is a member that an enum has gained. One that also lost some was renamed."""
-    was, now = reviewed_under.at(score.field), read_under.at(score.field)
+    was = side.source.shape.at(_origin(score.field, side) or score.field)
+    now = side.target.shape.at(score.field)
     if not (was and now and was.is_choice and now.is_choice) or score.actual is None:
         return False
     grew = all(now.variants_for(value) for value in was.choices)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Self, cast
@@ -12,10 +12,11 @@ from assay.apart.extracting import extract
 from assay.apart.pool import Pool
 from assay.concurrency import for_each
 from assay.contracts.contract import Contract
-from assay.contracts.migration import NotMigrated
+from assay.contracts.lineage import Lineage
 from assay.contracts.problems import InvalidInputs, UnusableContract
+from assay.contracts.translation import Translation
 from assay.engines.base import Engine
-from assay.evaluation.pair_scoring import MigrationPath, PairScorer
+from assay.evaluation.pair_scoring import PairScorer
 from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
 from assay.findings import Code
 from assay.jsonvalues import JsonObject
@@ -156,9 +157,9 @@ class _Replaying:
             if label.record is None or digest in seen:
                 continue
             try:
-                for side in self._sides:
-                    await self._replayer.contracts.check_inputs(side.contract, _inputs(label, side.contract))
-                await self._scorer_for(label)  # The version that it was reviewed under must still build.
+                scorer = await self._scorer_for(label)  # The version that it was reviewed under must build.
+                for each in (scorer.old, scorer.new):
+                    await self._replayer.contracts.check_inputs(each.target, _inputs(label, each))
             except (InvalidInputs, UnusableContract):
                 self.left_out += 1
                 continue
@@ -168,16 +169,17 @@ class _Replaying:
                 return
 
     async def pair(self, label: Label) -> Pair:
-        old, new = [_own(await self._extract(label, side), label) for side in self._sides]
         scorer = await self._scorer_for(label)
-        return await asyncio.to_thread(scorer.pair, _blanked(label.record or {}, label.unlabelled), old, new)
+        sides = zip(self._sides, (scorer.old, scorer.new), strict=True)
+        old, new = [_own(await self._extract(label, side, _inputs(label, way))) for side, way in sides]
+        return await asyncio.to_thread(scorer.pair, label.record or {}, label.unlabelled, old, new)
 
-    async def _extract(self, label: Label, side: Side) -> Outcome:
+    async def _extract(self, label: Label, side: Side, inputs: JsonObject) -> Outcome:
         task = await self._replayer.tasks.build(
             self._tenant,
             side.contract,
             await self._replayer.database.read(files.document_of, label.id, label.text),
-            _inputs(label, side.contract),
+            inputs,
             gate=Gate(
                 min_confidence=0
             ),  # The versions are compared on their checks, and no doubt hides a fault.
@@ -192,24 +194,22 @@ class _Replaying:
         key = (label.version, label.digest)
         if key not in self._scorers:
             source = await self._replayer.contracts.load(self._tenant, self._name, *key)
-            old, new = [await self._migration_path(source, side.contract) for side in self._sides]
-            self._scorers[key] = PairScorer(source=source, old=old, new=new)
+            old, new = [await self._translation(source, side.contract) for side in self._sides]
+            self._scorers[key] = PairScorer(old=old, new=new)
         return self._scorers[key]
 
-    async def _migration_path(self, source: Contract, contract: Contract) -> MigrationPath:
-        with suppress(NotMigrated):
-            return MigrationPath(
-                contract, await self._replayer.contracts.steps(self._tenant, source, contract)
-            )
-        return MigrationPath(contract, ())  # The fields that they share need no migration.
+    async def _translation(self, source: Contract, contract: Contract) -> Translation:
+        found = await self._replayer.contracts.translation(self._tenant, source, contract)
+        # The fields that they share need no migration.
+        return found or await asyncio.to_thread(Translation, Lineage([source], [contract]))
 
 
-def _own(outcome: Outcome, label: Label) -> Outcome:
-    """Less what the label can't judge, and what the layout reader put right: that would hide a bad prompt."""
+def _own(outcome: Outcome) -> Outcome:
+    """Less what the layout reader put right, which would hide a bad prompt."""
     if outcome.record is None:
         return outcome
     overruled = [path for each in outcome.findings if each.code is Code.CONFLICT for path in each.paths]
-    return replace(outcome, record=_blanked(outcome.record, [*label.unlabelled, *overruled]))
+    return replace(outcome, record=_blanked(outcome.record, overruled))
 
 
 def _blanked(record: JsonObject, patterns: Sequence[str]) -> JsonObject:
@@ -219,8 +219,9 @@ def _blanked(record: JsonObject, patterns: Sequence[str]) -> JsonObject:
     return record
 
 
-def _inputs(label: Label, contract: Contract) -> JsonObject:
-    return {name: value for name, value in label.inputs.items() if contract.inputs_shape.child(name)}
+def _inputs(label: Label, translation: Translation) -> JsonObject:
+    known = translation.target.inputs_shape
+    return {name: value for name, value in translation.inputs(label.inputs).items() if known.child(name)}
 
 
 def _digest(text: str) -> bytes:
