@@ -53,7 +53,7 @@ class RightModel:
             raise PromptTooLong("The prompt is too long.")
         shown = _DOCUMENT.search(request.messages[-1].content)[2]
         record = self._expected if shown == self._task.document.text else self._seen_in(shown)
-        text = jsonvalues.dumps(_with_keys_of(request.grammar, record), indent=0)
+        text = jsonvalues.dumps(with_keys_of(request.grammar, record), indent=0)
         tokens, room = estimate_tokens(text), min(request.max_tokens, CONTEXT_TOKENS - prompt_tokens)
         return Completion(
             text=text if tokens <= room else text[: len(text) * room // tokens],
@@ -93,10 +93,10 @@ class RightModel:
         return seen(self._expected, "")
 
 
-def _with_keys_of(grammar, value):
+def with_keys_of(grammar, value):
     """Only the fields that were asked for, so that the others cost no tokens."""
     if isinstance(value, list):
-        return [_with_keys_of(grammar, item) for item in value]
+        return [with_keys_of(grammar, item) for item in value]
     if isinstance(value, dict):
-        return {key: _with_keys_of(grammar, each) for key, each in value.items() if f'"{key}\\"' in grammar}
+        return {key: with_keys_of(grammar, each) for key, each in value.items() if f'"{key}\\"' in grammar}
     return value

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from sys import getsizeof
 from typing import cast
 
 from assay.contracts.contract import Contract
@@ -11,6 +12,7 @@ from assay.evidence.matches import Extent
 from assay.evidence.quotes import needs_evidence, quotes_of
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.learning.likeness import similarities
+from assay.learning.recent import Recent
 from assay.learning.reviewed import Reviewed, places_of
 
 _MOST_FOR_JUDGEMENTS = 6
@@ -20,6 +22,9 @@ _LABEL_CHARACTERS = 40
 _TRAILING_CHARACTERS = 20
 _OPENING_CHARACTERS = 600
 _GAP = "\n…\n"
+_BYTES_AN_ENTRY = 400
+
+_excerpts = Recent[str](most_bytes=8 << 20)
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,12 @@ def choose_examples(
     chosen: list[Example] = []
     for each in usable:
         answer = cast(JsonObject, _shortened(_without(each.record, unasked), contract.shape))
-        is_judged = _is_judged(contract.shape, answer)
-        example = Example(_excerpt(contract, each.text, answer, with_opening=is_judged), answer)
+        example = Example(_excerpt(contract, each.text, answer), answer)
         if (size := len(example.text) + len(dumps(answer))) <= room:
             chosen.append(example)
             room -= size
             # One shows where printed values stand. A judgement takes several, or it is merely copied.
-            if not is_judged or len(chosen) == _MOST_FOR_JUDGEMENTS:
+            if not _is_judged(contract.shape, answer) or len(chosen) == _MOST_FOR_JUDGEMENTS:
                 break
     return chosen[::-1] or own
 
@@ -85,10 +89,19 @@ def _is_judged(shape: Shape, answer: JsonObject) -> bool:
     return any(child.origin_of(value) is Origin.INFERRED for value, child in scalars)
 
 
-def _excerpt(contract: Contract, text: str, answer: JsonObject, *, with_opening: bool) -> str:
+def _excerpt(contract: Contract, text: str, answer: JsonObject) -> str:
+    written = dumps(answer)
+    return _excerpts.get(
+        (contract.digest, text, written),
+        lambda: _cut(contract, text, answer),
+        lambda excerpt: _BYTES_AN_ENTRY + sum(map(getsizeof, (text, written, excerpt))),
+    )
+
+
+def _cut(contract: Contract, text: str, answer: JsonObject) -> str:
     """Each value with its label and the rest of its line. What a judgement rests on is unknown."""
     extents = [_around(text, *place) for place in _cited(contract, text, answer)]
-    if with_opening or not extents:
+    if _is_judged(contract.shape, answer) or not extents:
         extents.append(_around(text, 0, min(len(text), _OPENING_CHARACTERS)))
     merged: list[Extent] = []
     for start, end in sorted(extents):

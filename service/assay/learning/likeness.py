@@ -5,10 +5,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from sys import getsizeof
 
 import regex
 
 from assay.evidence.folding import UNSPACED
+from assay.learning.recent import Recent
 
 SKETCH_SIZE = 48
 """How many of a document's words are indexed."""
@@ -20,10 +22,21 @@ _LIKE_A_COPY = 0.9
 """Two copies share this much of all their words, and of all their numbers. OCR may misread the rest."""
 _LEAST_VOTE = 0.1
 """What the commonest word counts for, so that documents which share only common words are still ranked."""
+_BYTES_A_WORD = 70
+
+_words = Recent[frozenset[str]](most_bytes=16 << 20)
 
 
 def words_in(text: str) -> frozenset[str]:
     """In a script without spaces, each pair of characters stands for a word."""
+    return _words.get(
+        text,
+        lambda: _find_words(text),
+        lambda words: getsizeof(text) + getsizeof(words) + _BYTES_A_WORD * len(words),
+    )
+
+
+def _find_words(text: str) -> frozenset[str]:
     text = text.casefold()
     pairs = [] if text.isascii() else _UNSPACED_PAIR.findall(text, overlapped=True)
     return frozenset(_WORD.findall(text)).union(pairs)

@@ -4,12 +4,14 @@ A feature is a number that stands for one fact, such as "an amount, and the word
 kind of fact is a column with an entry for every token, so that NumPy computes it for all of them at once.
 """
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import TypeAlias
+from zlib import crc32
 
 import numpy as np
 import regex
@@ -20,6 +22,10 @@ from assay.evidence.folding import UNSPACED
 from assay.evidence.labels import label_before
 
 Ids: TypeAlias = NDArray[np.int64]
+Features: TypeAlias = NDArray[np.int32]
+"""One row for each token. Equal numbers mean the same feature."""
+TokenRun: TypeAlias = tuple[int, int]
+"""The first token and the last."""
 
 # A currency stands apart from its amount, and a number or a date in digits stays whole.
 _TOKEN = regex.compile(rf"\p{{L}}{{1,3}}(?=\d[\d,]*[.,]\d\d\b)|\d+(?:[.,/:-]\d+)+|[^\W_{UNSPACED}]+|\S")
@@ -33,28 +39,35 @@ _MOST_REPEATS = 4
 _LABELS_TRIED = 8
 _MOST_DATES = 100
 _MIX = np.int64(1_000_003)  # A large prime, so that different facts seldom make the same number.
+_SCATTER = np.int64(0x5851F42D4C957F2D)  # Times this, a number's upper half depends on all of its bits.
 
 
 class Tokens:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, printed: Printed) -> None:
         matches = list(_TOKEN.finditer(text))
         self.text = text
-        self.starts = [match.start() for match in matches]
-        self.ends = [match.end() for match in matches]
-        self.words = [match[0].casefold() for match in matches]
+        self.starts = array("i", [match.start() for match in matches])
+        self.ends = array("i", [match.end() for match in matches])
+        columns = np.array([*self._columns([match[0].casefold() for match in matches], printed)]).T
         # The column's number is mixed in, so that "this word is total" differs from "the next word is total".
-        columns = [column * _MIX + number for number, column in enumerate(self._columns())]
-        self.features = np.stack(columns, axis=1)
-        """One row for each token. Equal numbers mean the same feature."""
+        mixed = _both(columns, np.arange(columns.shape[1])) * _SCATTER
+        self.features: Features = (mixed >> 32).astype(np.int32, order="C")
 
-    def between(self, start: int, end: int) -> tuple[int, int]:
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def nbytes(self) -> int:
+        return self.features.nbytes + 2 * self.starts.itemsize * len(self)
+
+    def between(self, start: int, end: int) -> TokenRun:
         """The first and the last token that overlap these offsets."""
         return bisect_right(self.ends, start), bisect_left(self.starts, end) - 1
 
-    def text_of(self, run: tuple[int, int]) -> str:
+    def text_of(self, run: TokenRun) -> str:
         return self.text[self.starts[run[0]] : self.ends[run[1]]]
 
-    def label_word(self, run: tuple[int, int]) -> str:
+    def label_word(self, run: TokenRun) -> str:
         """The last word of the run's label, or of an earlier label if that is only a code, as `INV7` is."""
         offset = self.starts[run[0]]
         for _ in range(_LABELS_TRIED):
@@ -62,26 +75,25 @@ class Tokens:
             end = offset - len(label.gap)
             offset = end - len(label.text)
             first, last = self.between(offset, end)
-            for word in reversed(self.words[first : min(last + 1, run[0])]):
-                if word.isalpha():
+            for token in reversed(range(first, min(last + 1, run[0]))):
+                if (word := self.text_of((token, token)).casefold()).isalpha():
                     return word
         return ""
 
-    def _columns(self) -> Iterator[Ids]:
+    def _columns(self, words: list[str], printed: Printed) -> Iterator[Ids]:
         gaps = self._gaps()
-        word, gap_before = _ids(self.words), _ids(gaps)
+        word, shape, outline, is_letters = np.array([*map(_traits, words)], np.int64).T
+        gap_before = _ids(gaps)
         gap_after = _shifted(gap_before, -1)
-        shape = _ids([_shape(each) for each in self.words])
-        outline = _ids([_outline(each) for each in self.words])
 
         yield np.zeros_like(word)  # Every token has this one, so its weight is a bias.
         yield from (word, shape, outline, gap_before, gap_after, _both(gap_before, gap_after, outline))
         yield from (_both(word, gap_before), _both(word, gap_after))
         yield from (_both(shape, gap_before), _both(shape, gap_after))
-        yield from self._neighbour_columns(word, outline)
+        yield from self._neighbour_columns(word, outline, is_letters == 1)
         line_numbers = np.array(list(accumulate(gap == "\n" for gap in gaps))) - 1
-        yield from self._line_columns(line_numbers, outline, gap_before, gap_after)
-        yield from self._value_columns(outline)
+        yield from self._line_columns(words, line_numbers, outline, gap_before, gap_after)
+        yield from self._value_columns(words, outline, printed)
 
     def _gaps(self) -> list[str]:
         """What stands before each token: a line break, a tab, a space or nothing."""
@@ -96,9 +108,8 @@ class Tokens:
                 gaps.append(gap[:1])
         return gaps
 
-    def _neighbour_columns(self, word: Ids, outline: Ids) -> Iterator[Ids]:
+    def _neighbour_columns(self, word: Ids, outline: Ids, is_letters: NDArray[np.bool_]) -> Iterator[Ids]:
         """The tokens before each token, and then those after it."""
-        is_letters = np.array([each.isalpha() for each in self.words])
         for step in (1, -1):
             next_word, next_outline = _shifted(word, step), _shifted(outline, step)
             yield from (next_word, _shifted(word, 2 * step), _both(word, next_word))
@@ -110,11 +121,11 @@ class Tokens:
             yield from (_both(outline, first, second), _both(outline, first, second, third))
 
     def _line_columns(
-        self, line_numbers: Ids, outline: Ids, gap_before: Ids, gap_after: Ids
+        self, words: list[str], line_numbers: Ids, outline: Ids, gap_before: Ids, gap_after: Ids
     ) -> Iterator[Ids]:
         """Where a token's line is, and what that line and those above and below it are like."""
         lines: list[list[str]] = []
-        for number, word in zip(line_numbers, self.words, strict=True):
+        for number, word in zip(line_numbers.tolist(), words, strict=True):
             if number == len(lines):
                 lines.append([])
             lines[-1].append(word)
@@ -126,18 +137,17 @@ class Tokens:
         last_word = _ids([line[-1] for line in lines])
         first_shape = _ids([_shape(line[0]) for line in lines])
         pattern = _ids([_pattern(line) for line in lines])
-        has_digits = _ids([any(map(_DIGIT.search, line)) for line in lines])
+        has_digits = np.array([bool(_DIGIT.search("".join(line))) for line in lines], np.int64)
         for by_line in (first_word, last_word, first_shape, pattern, has_digits):
             own = by_line[line_numbers]
             above, below = _shifted(by_line, 1)[line_numbers], _shifted(by_line, -1)[line_numbers]
             yield from (_both(own, outline), _both(above, gap_before), _both(below, gap_after))
             yield from (_both(own, gap_before), _both(own, gap_after))
 
-    def _value_columns(self, outline: Ids) -> Iterator[Ids]:
+    def _value_columns(self, words: list[str], outline: Ids, printed: Printed) -> Iterator[Ids]:
         """How often a token is printed, and whether it is part of a date, however that is written."""
-        counts = Counter(self.words)
-        yield _both(outline, np.array([min(counts[each], _MOST_REPEATS) for each in self.words]))
-        printed = Printed(self.text, None)
+        counts = Counter(words)
+        yield _both(outline, np.array([min(counts[each], _MOST_REPEATS) for each in words]))
         opens, within, closes = np.zeros((3, len(outline)), np.int64)
         for day in printed.dates()[:_MOST_DATES]:
             for span in printed.find(day.isoformat()):
@@ -147,6 +157,11 @@ class Tokens:
 
 
 @lru_cache(maxsize=20_000)
+def _traits(word: str) -> tuple[int, int, int, bool]:
+    """The ids of a word, of its shape and of its outline, and whether it is all letters."""
+    return _id(word), _id(_shape(word)), _id(_outline(word)), word.isalpha()
+
+
 def _shape(word: str) -> str:
     """`12/03/2026` is `99/99/9999`, and `INV7` is `a9`."""
     return _DIGIT.sub("9", _LETTERS.sub("a", word))
@@ -163,8 +178,13 @@ def _pattern(line: list[str]) -> str:
     return " ".join(outline for outline, _ in groupby(map(_outline, line[:_WORDS_ON_A_LINE])))
 
 
-def _ids(values: Sequence[object]) -> Ids:
-    return np.fromiter(map(hash, values), np.int64, len(values))
+def _id(text: str) -> int:
+    """`hash` differs from one process to the next, and a reading must not."""
+    return crc32(text.encode(errors="surrogatepass"))
+
+
+def _ids(texts: Sequence[str]) -> Ids:
+    return np.fromiter(map(_id, texts), np.int64, len(texts))
 
 
 def _both(first: Ids, *others: Ids) -> Ids:
@@ -176,8 +196,11 @@ def _both(first: Ids, *others: Ids) -> Ids:
 
 def _shifted(values: Ids, step: int) -> Ids:
     """For each entry, the one `step` before it, or -1 past the edge."""
-    shifted = np.roll(values, step)
-    shifted[slice(0, step) if step > 0 else slice(step, None)] = -1
+    shifted = np.full_like(values, -1)
+    if step > 0:
+        shifted[step:] = values[:-step]
+    else:
+        shifted[:step] = values[-step:]
     return shifted
 
 

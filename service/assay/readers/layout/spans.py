@@ -3,8 +3,13 @@
 A run scores the weights of its first token's features, its last token's, and those of each token in it. Its
 probability is the softmax of that over every run in the document, and "none". This is a conditional random
 field with one segment, so prefix sums give all the runs' scores in linear time.
+
+A model is fitted for one new document, on only the features that this document has. That is a fraction of the
+work, and it reads better: given all features, a fit explains each review by what is peculiar to it, such as
+its shop's name, and has little left to learn about the rest.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -13,156 +18,185 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from assay.readers.layout.features import Ids
+from assay.readers.layout.features import Features, Ids, TokenRun
 
 Floats: TypeAlias = NDArray[np.float64]
-TokenRun: TypeAlias = tuple[int, int]
-"""The first token and the last."""
+Weights: TypeAlias = NDArray[np.float32]
+"""A row for each feature or token, and a column for each role of each field."""
 
 _ROLES = 3  # A token is scored as a run's first, as one inside it, and as its last.
 
-_STEPS = 10  # Of gradient descent. Stopping this early keeps a few samples from being learned by heart.
+_STEPS = 8  # Of gradient descent. Stopping this early keeps a few samples from being learned by heart.
+_BATCH_TOKENS = 1_000  # A step reads about so many, unless that would make too many batches.
+_MOST_BATCHES = 4  # So each sample is read at least twice.
 _EDGE_RATE = 0.15  # The learning rate for a run's first and last token.
 _INSIDE_RATE = 0.02  # Lower, because these weights add up over every token of a run.
 _NONE_RATE = 10  # Higher, because "none" has one weight, where a run has the sum of hundreds.
-_DECAY = 0.01  # The L2 penalty, which pulls each weight towards zero.
-_DAMP = 1.0  # Adagrad's starting divisor. From zero, the faintest feature would take a full first step.
-_PADDING = -1e4  # The score past the end of a shorter sample, so that no run reaches there.
+_DAMP = 0.3  # Adagrad's starting divisor. From zero, the faintest feature would take a full first step.
+_BORDER = -1e4  # The score for running on from one sample into the next, so that no run does.
 _LENGTH_COST = 0.5  # Taken off for each token, so that with nothing learned a short run is likelier.
 _ENDS_COMPARED = 8  # So many likeliest first tokens are paired with so many last ones.
+_SLOTS_A_FEATURE = 32
+_MOST_SLOT_BITS = 22
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sample:
-    features: Ids
+    features: Features
     weight: float
     runs: Sequence[Sequence[TokenRun] | None]
     """For each field, every run that prints its value. Empty if it has none, and None if that is unknown."""
 
 
-def likely_runs(samples: Sequence[Sample], features: Ids) -> list[dict[TokenRun | None, float]]:
-    """For each field, the probability of its likeliest runs in a new document, and of there being none."""
-    rows = _one_hot(np.concatenate([*(each.features for each in samples), features]))
-    token_count = len(features)
-    weights, none = _fit(rows[:-token_count], samples)
-    scores = np.asarray(rows[-token_count:] @ weights, np.float64)
-    lattice = _Lattice(scores.reshape(1, token_count, _ROLES, -1), none)
-    return [lattice.likeliest(field) for field in range(len(none))]
+def likely_runs(samples: Sequence[Sample], features: Features) -> list[dict[TokenRun | None, float]]:
+    """For each field, the probability of its likeliest runs in a new document, and of there being none.
+
+    The samples come nearest first. They are dealt into batches like cards, and the nearest's is read last.
+    """
+    vocabulary = _Vocabulary(features)
+    token_count = sum(len(each.features) for each in samples)
+    count = min(math.ceil(token_count / _BATCH_TOKENS), len(samples), _MOST_BATCHES)
+    weights, none = _fit([_Batch(samples[first::count], vocabulary) for first in range(count)])
+    return _Lattice(vocabulary.one_hot(features) @ weights, np.array([len(features)]), none).likeliest()
 
 
-def _one_hot(features: Ids) -> csr_array:
-    """A row for each token and a column for each distinct feature, with a 1 where the token has it."""
-    token_count, per_token = features.shape
-    distinct, columns = np.unique(features, return_inverse=True)
-    ones = np.ones(features.size, np.float32)
-    row_starts = np.arange(0, features.size + 1, per_token)
-    return csr_array((ones, columns.ravel(), row_starts), shape=(token_count, len(distinct)))
+class _Vocabulary:
+    """A document's distinct features, in a hash table in which NumPy can look up a whole array at once.
+
+    Of two features that want one slot, one is lost. That befalls about one in a hundred, and a token has many.
+    """
+
+    def __init__(self, features: Features) -> None:
+        ordered = np.sort(features, axis=None)
+        self._features = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+        bits = min((_SLOTS_A_FEATURE * len(self._features)).bit_length(), _MOST_SLOT_BITS)
+        self._mask = 2**bits - 1
+        self._columns = np.zeros(2**bits, np.int32)
+        np.maximum.at(
+            self._columns, self._features & self._mask, np.arange(len(self._features), dtype=np.int32)
+        )
+
+    def one_hot(self, features: Features) -> csr_array:
+        """A row for each token and a column for each known feature, with a 1 where the token has it."""
+        columns = self._columns.take(features & self._mask)
+        is_known = self._features.take(columns) == features
+        row_starts = np.append(0, is_known.sum(axis=1).cumsum()).astype(np.int32)
+        entries = np.ones(row_starts[-1], np.float32), columns.compress(is_known.ravel()), row_starts
+        return csr_array(entries, shape=(len(features), len(self._features)))
 
 
-class _RightRuns:
-    """What the reviews say, as arrays."""
+class _Batch:
+    """Some samples, laid end to end, and what their reviews say."""
 
-    def __init__(self, samples: Sequence[Sample]) -> None:
-        shape = len(samples), len(samples[0].runs)
+    def __init__(self, samples: Sequence[Sample], vocabulary: _Vocabulary) -> None:
+        self.rows = vocabulary.one_hot(np.concatenate([each.features for each in samples]))
+        self.lengths = np.array([len(each.features) for each in samples])
+        shape = len(samples[0].runs), len(samples)
         self.weight = np.zeros(shape)
-        """By sample and field. It is 0 where the value is unknown, so that nothing is learned from it."""
+        """By field and sample. It is 0 where the value is unknown, so that nothing is learned from it."""
         self.is_none = np.zeros(shape, bool)
-        right_runs = []
+        right_runs, start = [], 0
         for number, sample in enumerate(samples):
             for field, runs in enumerate(sample.runs):
                 if runs is not None:
-                    self.weight[number, field] = sample.weight
-                    self.is_none[number, field] = not runs
-                    right_runs += [(number, field, first, last) for first, last in runs]
+                    self.weight[field, number] = sample.weight
+                    self.is_none[field, number] = not runs
+                    right_runs += [(field, number, start + first, start + last) for first, last in runs]
+            start += len(sample.features)
         self.runs = np.array(right_runs, int).reshape(-1, 4).T
-        """Four arrays with an entry for each right run: its sample, field, first token and last token."""
+        """Four arrays with an entry for each right run: its field, sample, first token and last token."""
 
 
-def _fit(rows: csr_array, samples: Sequence[Sample]) -> tuple[NDArray[np.float32], Floats]:
+def _fit(batches: Sequence[_Batch]) -> tuple[Weights, Floats]:
     """The weight of each feature in each role for each field, and each field's score for "none".
 
     It raises the likelihood of any run that prints the reviewed value. The gradient for a token is how
     probable the model finds its role, less how probable that is once the right runs are known. Adagrad
     divides each step by the gradients so far, so a rare label learns as fast as a common shape.
     """
-    truth = _RightRuns(samples)
-    field_count = len(samples[0].runs)
-    lengths = np.array([len(each.features) for each in samples])
-    is_token = np.arange(lengths.max()) < lengths[:, None]  # All samples are padded to the longest.
-    scores = np.full((*is_token.shape, _ROLES, field_count), _PADDING)
-
-    weights = np.zeros((rows.shape[1], _ROLES * field_count), np.float32)
+    usual_weight = np.mean([batch.weight.sum(axis=1) for batch in batches], axis=0)
+    field_count = len(usual_weight)
+    weights = np.zeros((batches[0].rows.shape[1], _ROLES * field_count), np.float32)
     none = np.zeros(field_count)
     squared_gradients = np.full_like(weights, _DAMP**2)
     rates = np.repeat(np.array([_EDGE_RATE, _INSIDE_RATE, _EDGE_RATE], np.float32), field_count)
-    for _ in range(_STEPS):
-        scores[is_token] = (rows @ weights).reshape(-1, _ROLES, field_count)
-        lattice = _Lattice(scores, none)
-        errors = (lattice.expected() - lattice.given(*truth.runs)) * truth.weight[:, None, None, :]
-        token_errors = errors[is_token].reshape(-1, _ROLES * field_count).astype(np.float32)
-        gradient = rows.T @ token_errors + _DECAY * weights
+    for steps_left in reversed(range(_STEPS)):
+        batch = batches[steps_left % len(batches)]
+        lattice = _Lattice(batch.rows @ weights, batch.lengths, none)
+        errors = (lattice.expected() - lattice.given(*batch.runs)) * batch.weight.repeat(
+            batch.lengths, axis=1
+        )
+        gradient = batch.rows.T @ _with_inside(*errors)
         squared_gradients += gradient**2
         weights -= rates * gradient / np.sqrt(squared_gradients)
-        none_errors = (lattice.of_none() - truth.is_none) * truth.weight
-        none -= none_errors.sum(axis=0) / truth.weight.sum(axis=0) * _NONE_RATE
+        none_errors = (lattice.of_none() - batch.is_none) * batch.weight
+        none -= none_errors.sum(axis=1) / usual_weight * _NONE_RATE
     return weights, none
 
 
 class _Lattice:
-    """Every run of every document. Arrays are by document, token and field, and scores are logarithms.
+    """Every run of some documents, laid end to end. Arrays are by field and token, and scores are logarithms.
 
     The run from token i to token j scores first[i] + (inside[i] + ... + inside[j]) + last[j]. With `through`
     as the running sum of `inside`, the bracket is through[j] - through[i] + inside[i]. So the score parts
     into opens[i] + closes[j], and a sum over all pairs becomes two running sums.
     """
 
-    def __init__(self, scores: Floats, none: Floats) -> None:
-        first, inside, last = scores[:, :, 0], scores[:, :, 1] - _LENGTH_COST, scores[:, :, 2]
-        through = inside.cumsum(axis=1)
+    def __init__(self, scores: Weights, lengths: Ids, none: Floats) -> None:
+        first, inside, last = scores.T.astype(np.float64, order="C").reshape(_ROLES, len(none), -1)
+        inside -= _LENGTH_COST
+        starts = lengths.cumsum() - lengths
+        through = inside.cumsum(axis=1) + _BORDER * np.arange(len(lengths)).repeat(lengths)
         self._opens = first - through + inside
         self._closes = last + through
         # All the ways to open at or before a token, and to close at or after it.
         self._opened = np.logaddexp.accumulate(self._opens, axis=1)
         self._closed = np.logaddexp.accumulate(self._closes[:, ::-1], axis=1)[:, ::-1]
-        self._none = none
-        all_runs = np.logaddexp.reduce(self._opened + self._closes, axis=1)
-        self._total = np.logaddexp(all_runs, none)  # The softmax's divisor.
+        self._lengths = lengths
+        self._none = none[:, None]
+        all_runs = _log_sums(self._opened + self._closes, starts, lengths)
+        self._total = np.logaddexp(all_runs, self._none)  # The softmax's divisor, by field and document.
 
     def of_none(self) -> Floats:
         return np.exp(self._none - self._total)
 
     def expected(self) -> Floats:
-        """The probability that each token is the first, is inside, and is the last."""
-        total = self._total[:, None]
-        firsts = np.exp(self._opens + self._closed - total)
-        lasts = np.exp(self._opened + self._closes - total)
-        return _with_inside(firsts, lasts)
+        """The probability that each token is the first, and that it is the last."""
+        total = self._total.repeat(self._lengths, axis=1)
+        return np.exp([self._opens + self._closed - total, self._opened + self._closes - total])
 
-    def given(self, document: Ids, field: Ids, first: Ids, last: Ids) -> Floats:
+    def given(self, field: Ids, document: Ids, first: Ids, last: Ids) -> Floats:
         """As `expected`, if it is known that one of these runs is right."""
-        scores = self._opens[document, first, field] + self._closes[document, last, field]
+        scores = self._opens[field, first] + self._closes[field, last]
         totals = np.full(self._total.shape, -np.inf)
-        np.logaddexp.at(totals, (document, field), scores)
-        shares = np.exp(scores - totals[document, field])
-        firsts, lasts = np.zeros_like(self._opens), np.zeros_like(self._opens)
-        np.add.at(firsts, (document, first, field), shares)
-        np.add.at(lasts, (document, last, field), shares)
-        return _with_inside(firsts, lasts)
+        np.logaddexp.at(totals, (field, document), scores)
+        shares = np.exp(scores - totals[field, document])
+        ends = np.zeros((2, *self._opens.shape))
+        np.add.at(ends, (0, field, first), shares)
+        np.add.at(ends, (1, field, last), shares)
+        return ends
 
-    def likeliest(self, field: int) -> dict[TokenRun | None, float]:
-        """In the first document."""
-        by_role = self.expected()[0, :, :, field]
-        firsts, _, lasts = (-by_role).argsort(axis=0)[:_ENDS_COMPARED].T.tolist()
-        opens, closes = self._opens[0, :, field], self._closes[0, :, field] - self._total[0, field]
-        chances: dict[TokenRun | None, float] = {None: float(self.of_none()[0, field])}
-        for first in firsts:
-            for last in lasts:
-                if first <= last:
-                    chances[first, last] = float(np.exp(opens[first] + closes[last]))
-        return chances
+    def likeliest(self) -> list[dict[TokenRun | None, float]]:
+        """By field, in a lattice of one document."""
+        by_field = []
+        all_firsts, all_lasts = (-self.expected()).argsort(axis=2, kind="stable")[:, :, :_ENDS_COMPARED]
+        for field, (firsts, lasts) in enumerate(zip(all_firsts, all_lasts, strict=True)):
+            scores = self._opens[field, firsts, None] + self._closes[field, lasts] - self._total[field]
+            chances: dict[TokenRun | None, float] = {None: float(self.of_none()[field, 0])}
+            for row, column in np.argwhere(firsts[:, None] <= lasts).tolist():
+                chances[int(firsts[row]), int(lasts[column])] = math.exp(scores[row, column])
+            by_field.append(chances)
+        return by_field
 
 
-def _with_inside(firsts: Floats, lasts: Floats) -> Floats:
+def _log_sums(scores: Floats, starts: Ids, lengths: Ids) -> Floats:
+    """As `np.logaddexp.reduceat` over each document's tokens, which takes several times as long."""
+    peaks = np.maximum.reduceat(scores, starts, axis=1)
+    shares = np.exp(scores - peaks.repeat(lengths, axis=1))
+    return np.asarray(peaks + np.log(np.add.reduceat(shares, starts, axis=1)))
+
+
+def _with_inside(firsts: Floats, lasts: Floats) -> Weights:
     """A token is inside the run if that has opened by it, and has not closed before it."""
     inside = (firsts - lasts).cumsum(axis=1) + lasts
-    return np.stack([firsts, inside, lasts], axis=2)
+    return np.concatenate([firsts, inside, lasts]).T.astype(np.float32, order="C")

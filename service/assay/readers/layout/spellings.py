@@ -50,12 +50,27 @@ _SPELLINGS: tuple[Spelling, ...] = (
 )
 
 
-def usual_spelling(pairs: Sequence[tuple[str, Json]], locale: str | None) -> Spelling | None:
+class Spelled:
+    """A print with its reviewed value. It remembers which spellings turn the one into the other."""
+
+    def __init__(self, text: str, value: Json, locale: str | None) -> None:
+        self.text = text
+        self.value = value
+        self._locale = locale
+        self._tried: dict[Spelling, bool] = {}
+
+    def follows(self, spelling: Spelling) -> bool:
+        if spelling not in self._tried:
+            self._tried[spelling] = same(spelling(self.text, self._locale), self.value)
+        return self._tried[spelling]
+
+
+def usual_spelling(prints: Sequence[Spelled]) -> Spelling | None:
     """The one that turns the most of these prints into their reviewed values. The plainest wins a tie."""
     best, most = None, 0
     for spelling in _SPELLINGS:
-        if (hits := sum(same(spelling(text, locale), value) for text, value in pairs)) > most:
+        if (hits := sum(each.follows(spelling) for each in prints)) > most:
             best, most = spelling, hits
-        if most == len(pairs):
+        if most == len(prints):
             break
     return best

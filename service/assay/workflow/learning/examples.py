@@ -1,5 +1,7 @@
 """Reviewed records as examples: keeping the index true, and finding those most like a new document."""
 
+import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -54,14 +56,16 @@ class Examples:
         for row in sorted(rows, key=lambda row: -row.serial):
             if before is not None and row.extraction_id > before:
                 continue
-            reviewed = await as_reviewed(self.contracts, tenant, contract, row)
-            if reviewed and not (without_copies and is_copy(text, reviewed.text)):
+            if reviewed := await as_reviewed(self.contracts, tenant, contract, row):
                 usable.append(reviewed)
-        if not usable:
-            return ()
-        likeness = similarities(text, (each.text for each in usable))
-        found = (replace(each, similarity=near) for each, near in zip(usable, likeness, strict=True))
-        return tuple(sorted(found, key=lambda each: -each.similarity))
+        return await asyncio.to_thread(_nearest_first, text, usable, without_copies) if usable else ()
+
+
+def _nearest_first(text: str, reviewed: Sequence[Reviewed], without_copies: bool) -> tuple[Reviewed, ...]:
+    usable = [each for each in reviewed if not (without_copies and is_copy(text, each.text))]
+    likeness = similarities(text, (each.text for each in usable))
+    found = (replace(each, similarity=near) for each, near in zip(usable, likeness, strict=True))
+    return tuple(sorted(found, key=lambda each: -each.similarity))
 
 
 def _candidates(
