@@ -38,6 +38,7 @@ _BANDS = 6  # Further down, it counts only which sixth of the document a line is
 _MOST_REPEATS = 4
 _LABELS_TRIED = 8
 _MOST_DATES = 100
+_BYTES_A_DATE = 200
 _MIX = np.int64(1_000_003)  # A large prime, so that different facts seldom make the same number.
 _SCATTER = np.int64(0x5851F42D4C957F2D)  # Times this, a number's upper half depends on all of its bits.
 
@@ -48,7 +49,8 @@ class Tokens:
         self.text = text
         self.starts = array("i", [match.start() for match in matches])
         self.ends = array("i", [match.end() for match in matches])
-        columns = np.array([*self._columns([match[0].casefold() for match in matches], printed)]).T
+        self.dates = self._date_runs(printed)
+        columns = np.array([*self._columns([match[0].casefold() for match in matches])]).T
         # The column's number is mixed in, so that "this word is total" differs from "the next word is total".
         mixed = _both(columns, np.arange(columns.shape[1])) * _SCATTER
         self.features: Features = (mixed >> 32).astype(np.int32, order="C")
@@ -58,7 +60,7 @@ class Tokens:
 
     @property
     def nbytes(self) -> int:
-        return self.features.nbytes + 2 * self.starts.itemsize * len(self)
+        return self.features.nbytes + 2 * self.starts.itemsize * len(self) + _BYTES_A_DATE * len(self.dates)
 
     def between(self, start: int, end: int) -> TokenRun:
         """The first and the last token that overlap these offsets."""
@@ -80,7 +82,11 @@ class Tokens:
                     return word
         return ""
 
-    def _columns(self, words: list[str], printed: Printed) -> Iterator[Ids]:
+    def _date_runs(self, printed: Printed) -> frozenset[TokenRun]:
+        spans = (span for day in printed.dates()[:_MOST_DATES] for span in printed.find(day.isoformat()))
+        return frozenset(self.between(span.start, span.end) for span in spans)
+
+    def _columns(self, words: list[str]) -> Iterator[Ids]:
         gaps = self._gaps()
         word, shape, outline, is_letters = np.array([*map(_traits, words)], np.int64).T
         gap_before = _ids(gaps)
@@ -93,7 +99,7 @@ class Tokens:
         yield from self._neighbour_columns(word, outline, is_letters == 1)
         line_numbers = np.array(list(accumulate(gap == "\n" for gap in gaps))) - 1
         yield from self._line_columns(words, line_numbers, outline, gap_before, gap_after)
-        yield from self._value_columns(words, outline, printed)
+        yield from self._value_columns(words, outline)
 
     def _gaps(self) -> list[str]:
         """What stands before each token: a line break, a tab, a space or nothing."""
@@ -144,15 +150,13 @@ class Tokens:
             yield from (_both(own, outline), _both(above, gap_before), _both(below, gap_after))
             yield from (_both(own, gap_before), _both(own, gap_after))
 
-    def _value_columns(self, words: list[str], outline: Ids, printed: Printed) -> Iterator[Ids]:
+    def _value_columns(self, words: list[str], outline: Ids) -> Iterator[Ids]:
         """How often a token is printed, and whether it is part of a date, however that is written."""
         counts = Counter(words)
         yield _both(outline, np.array([min(counts[each], _MOST_REPEATS) for each in words]))
         opens, within, closes = np.zeros((3, len(outline)), np.int64)
-        for day in printed.dates()[:_MOST_DATES]:
-            for span in printed.find(day.isoformat()):
-                first, last = self.between(span.start, span.end)
-                opens[first] = within[first : last + 1] = closes[last] = 1
+        for first, last in self.dates:
+            opens[first] = within[first : last + 1] = closes[last] = 1
         yield from (opens, within, closes, _both(opens, within), _both(closes, within))
 
 

@@ -1,6 +1,5 @@
 """Fits a span model on the nearest reviewed documents, and reads a new one with it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import TypeAlias
@@ -10,6 +9,7 @@ from assay.evidence import Printed, respells
 from assay.jsonvalues import Json
 from assay.learning.reviewed import Reviewed
 from assay.readers.layout.features import TokenRun, Tokens
+from assay.readers.layout.forms import towards_forms
 from assay.readers.layout.spans import Sample, likely_runs
 from assay.readers.layout.spellings import usual_spelling
 from assay.readers.layout.teachers import Teacher, teachers_among
@@ -17,13 +17,13 @@ from assay.readers.layout.teachers import Teacher, teachers_among
 Ranking: TypeAlias = list[tuple[Json, float]]
 """Distinct values with their chances, the likeliest first. None is "not stated"."""
 
-_UNSEEN_HEIGHT = 0.5
-"""Added to the weight of the reviews for one line and for several, so that neither is ruled out."""
 _SAME_KIND = 0.2
 """If the nearest reviewed document is less similar, all chances shrink in step: at 0.1, to half."""
 _UNANCHORED = 0.75
 """What a run keeps of its chance if neither its label nor its value has been seen in a review."""
 _LEAST_CHANCE = 0.002
+_LEAST_WEIGHED = 1e-4
+"""A run that is less likely than this stays unlikely, whatever its form."""
 _SPELLINGS_COMPARED = 6
 _FIELDS_AT_ONCE = 16
 """Each field has weights of its own, so this bounds the memory and changes no reading."""
@@ -67,15 +67,17 @@ def _values(
 ) -> list[tuple[Json, float]]:
     """The value of each likely run, as reviewers would spell it, with its chance."""
     prints = [each.prints[path] for each in teachers if path in each.prints]
-    spelling = usual_spelling([each.first for each in prints[:_SPELLINGS_COMPARED]])
+    spelling = usual_spelling([each.spelled for each in prints[:_SPELLINGS_COMPARED]])
     unstated = next((each.unstated[path] for each in teachers if path in each.unstated), None)
     chances: list[tuple[Json, float]] = [(unstated, runs[None])]
     labels = set[str]().union(*(each.labels for each in prints))
-    reviewed = (each.first.value for each in prints)
+    reviewed = (each.spelled.value for each in prints)
     names = {value for value in reviewed if isinstance(value, str) and any(map(str.isalpha, value))}
+    forms = [(each.prints[path].form, each.weight) for each in teachers if path in each.prints]
+    likely = {run: chance for run, chance in runs.items() if run and chance >= _LEAST_WEIGHED}
     # The span model must choose something, even where the field's line is missing, or in a document that is
     # like none that it has seen.
-    for run, chance in _by_height(path, runs, tokens, teachers).items():
+    for run, chance in towards_forms(likely, tokens, forms).items():
         value = spelling(tokens.text_of(run), locale) if spelling and chance >= _LEAST_CHANCE else None
         if value is not None:
             is_anchored = value in names or tokens.label_word(run) in labels
@@ -93,19 +95,3 @@ def _merged(chances: Iterable[tuple[Json, float]]) -> Ranking:
         value = next((each for each in values if respells(each, spelling)), spelling)
         values[value] = values.get(value, 0) + spellings[spelling]
     return sorted(values.items(), key=lambda pair: -pair[1])
-
-
-def _by_height(
-    path: str, runs: Mapping[TokenRun | None, float], tokens: Tokens, teachers: Sequence[Teacher]
-) -> dict[TokenRun, float]:
-    """The same chance in all, moved towards runs on one line or on several, as the reviewed values are."""
-    seen: defaultdict[bool, float] = defaultdict(float)
-    for each in teachers:
-        if path in each.prints:
-            seen["\n" in each.prints[path].first.text] += each.weight
-    chances = {run: chance for run, chance in runs.items() if run}
-    moved = {
-        run: chance * (seen["\n" in tokens.text_of(run)] + _UNSEEN_HEIGHT) for run, chance in chances.items()
-    }
-    scale = sum(chances.values()) / (sum(moved.values()) or 1)
-    return {run: chance * scale for run, chance in moved.items()}

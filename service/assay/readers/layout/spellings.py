@@ -1,5 +1,6 @@
 """The ways in which a piece of print becomes a value. Reviewed records show which one a field uses."""
 
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import TypeAlias
@@ -9,6 +10,8 @@ from assay.jsonvalues import Json, same
 
 Spelling: TypeAlias = Callable[[str, str | None], Json]
 """From the print and the contract's locale to a value, or None if it isn't exactly one such value."""
+
+_ONE_MARK = re.compile(r"\D*\d{1,3}[.,]\d{3}\D*")
 
 
 def _as_printed(text: str, locale: str | None) -> Json:
@@ -35,6 +38,14 @@ def _number(text: str, locale: str | None) -> int | Decimal | None:
     return int(numbers[0]) if numbers[0].as_tuple().exponent == 0 else numbers[0]
 
 
+def _grouped_number(text: str, locale: str | None) -> Json:
+    """With no locale, `58,000` and `58.000` each have two readings. This takes the mark to group thousands."""
+    if not _ONE_MARK.fullmatch(text):
+        return _number(text, locale)
+    numbers = Printed(text, locale).numbers()
+    return int(max(numbers, key=abs)) if len(numbers) == 2 else _number(text, locale)
+
+
 def _number_in_a_string(text: str, locale: str | None) -> Json:
     number = _number(text, locale)
     return None if number is None else f"{Decimal(number):f}"
@@ -46,6 +57,7 @@ _SPELLINGS: tuple[Spelling, ...] = (
     _unspaced,
     _date,
     _number,
+    _grouped_number,
     _number_in_a_string,
 )
 
@@ -53,9 +65,10 @@ _SPELLINGS: tuple[Spelling, ...] = (
 class Spelled:
     """A print with its reviewed value. It remembers which spellings turn the one into the other."""
 
-    def __init__(self, text: str, value: Json, locale: str | None) -> None:
+    def __init__(self, text: str, value: Json, locale: str | None, *, is_mended: bool) -> None:
         self.text = text
         self.value = value
+        self.is_mended = is_mended
         self._locale = locale
         self._tried: dict[Spelling, bool] = {}
 
@@ -73,4 +86,5 @@ def usual_spelling(prints: Sequence[Spelled]) -> Spelling | None:
             best, most = spelling, hits
         if most == len(prints):
             break
-    return best
+    # A reviewer who mends what OCR misread leaves a value that no spelling gives.
+    return best or (_as_printed if any(each.is_mended for each in prints) else None)

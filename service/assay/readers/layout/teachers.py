@@ -4,8 +4,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from itertools import product
 from sys import getsizeof
 from typing import NamedTuple
+
+from rapidfuzz import fuzz
 
 from assay import pointers
 from assay.contracts.shapes import Shape
@@ -16,13 +19,15 @@ from assay.jsonvalues import Json
 from assay.learning.recent import Recent
 from assay.learning.reviewed import Reviewed, places_of
 from assay.readers.layout.features import TokenRun, Tokens
+from assay.readers.layout.forms import Form, form_of
 from assay.readers.layout.spellings import Spelled
 
 _MAX_TOKENS = 6_000
 """Over all the teachers. Time is linear in this."""
 _LEAST_WEIGHT = 0.05
 """A reviewed document that would count for less, beside the nearest, is left out."""
-_POW = 2
+_SHIFTS = (0, -1, 1, -2, 2)
+"""In tokens. The least comes first, and so wins a tie."""
 _BYTES_A_FIELD = 1_000
 _BYTES_A_RUN = 130
 
@@ -33,7 +38,8 @@ class Prints(NamedTuple):
     runs: Sequence[TokenRun]
     labels: frozenset[str]
     """The `label_word` of each run."""
-    first: Spelled
+    spelled: Spelled
+    form: Form
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +101,7 @@ def teachers_among(
 
 def _weight(reviewed: Reviewed, nearest: Reviewed) -> float:
     """Squared, so that the same sender's documents lead: one half as similar counts for a quarter."""
-    return (reviewed.similarity / nearest.similarity) ** _POW if nearest.similarity else 1
+    return (reviewed.similarity / nearest.similarity) ** 2 if nearest.similarity else 1
 
 
 def _search(text: str, sought: Sequence[_Sought], locale: str | None) -> _Searched:
@@ -103,10 +109,27 @@ def _search(text: str, sought: Sequence[_Sought], locale: str | None) -> _Search
     tokens, prints = Tokens(text, printed), {}
     for path, value, value_format in sought:
         places = (tokens.between(*place) for place in places_of(value, value_format, text, printed))
-        if runs := [(first, last) for first, last in places if first <= last]:
-            labels = frozenset(map(tokens.label_word, runs))
-            prints[path] = Prints(runs, labels, Spelled(tokens.text_of(runs[0]), value, locale))
+        runs = [(first, last) for first, last in places if first <= last]
+        if not runs:
+            continue
+        if is_mended := not any(printed.matches(value, value_format)):
+            runs = [_closest_run(runs[0], str(value), tokens)]
+        # A total of `4,500.00` may be printed as `4500` too, which shows nothing of its spelling.
+        plainest = next((run for run in runs if tokens.text_of(run) == value), runs[0])
+        prints[path] = Prints(
+            runs=runs,
+            labels=frozenset(map(tokens.label_word, runs)),
+            spelled=Spelled(tokens.text_of(plainest), value, locale, is_mended=is_mended),
+            form=form_of(plainest, tokens),
+        )
     return _Searched(tokens, prints)
+
+
+def _closest_run(run: TokenRun, value: str, tokens: Tokens) -> TokenRun:
+    """A mended value is found in a stretch of its own length, which may take in a neighbour or clip an end."""
+    firsts, lasts = ([end + shift for shift in _SHIFTS] for end in run)
+    runs = [(first, last) for first, last in product(firsts, lasts) if 0 <= first <= last < len(tokens)]
+    return max(runs, key=lambda each: fuzz.ratio(value, " ".join(tokens.text_of(each).split())))
 
 
 def _bytes_of(searched: _Searched) -> int:
