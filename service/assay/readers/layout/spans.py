@@ -63,7 +63,7 @@ def likely_runs(samples: Sequence[Sample], features: Features) -> list[dict[Toke
 class _Vocabulary:
     """A document's distinct features, in a hash table in which NumPy can look up a whole array at once.
 
-    Of two features that want one slot, one is lost. That befalls about one in a hundred, and a token has many.
+    Of two features that want one slot, one is lost. That is about one in a hundred, and a token has many.
     """
 
     def __init__(self, features: Features) -> None:

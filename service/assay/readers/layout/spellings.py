@@ -39,7 +39,7 @@ def _number(text: str, locale: str | None) -> int | Decimal | None:
 
 
 def _grouped_number(text: str, locale: str | None) -> Json:
-    """With no locale, `58,000` and `58.000` each have two readings. This takes the mark to group thousands."""
+    """With no locale, `58,000` and `58.000` have two readings. In this one the mark groups thousands."""
     if not _ONE_MARK.fullmatch(text):
         return _number(text, locale)
     numbers = Printed(text, locale).numbers()

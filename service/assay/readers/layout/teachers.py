@@ -126,7 +126,7 @@ def _search(text: str, sought: Sequence[_Sought], locale: str | None) -> _Search
 
 
 def _closest_run(run: TokenRun, value: str, tokens: Tokens) -> TokenRun:
-    """A mended value is found in a stretch of its own length, which may take in a neighbour or clip an end."""
+    """A mended value is found in a stretch of its own length, which may run on or be clipped."""
     firsts, lasts = ([end + shift for shift in _SHIFTS] for end in run)
     runs = [(first, last) for first, last in product(firsts, lasts) if 0 <= first <= last < len(tokens)]
     return max(runs, key=lambda each: fuzz.ratio(value, " ".join(tokens.text_of(each).split())))

@@ -1,16 +1,18 @@
 """The mapping that a reviewed document shows, for the next one that has the same headings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from assay import pointers
 from assay.documents.document import Document
 from assay.documents.lines import has_digits
+from assay.evidence import Printed
 from assay.evidence.index import Index
+from assay.learning.recent import Recent
 from assay.learning.reviewed import Reviewed
 from assay.readers.table.candidates import Candidates
 from assay.readers.table.doubts import has_two_readings
-from assay.readers.table.fields import Field
+from assay.readers.table.fields import Field, ItemList
 from assay.readers.table.mapping import ColumnMapping, mapping_of
 from assay.readers.table.matching import tables_for
 from assay.readers.table.membership import openings
@@ -20,6 +22,10 @@ from assay.readers.table.votes import RowSample, variants_of
 from assay.task import Task
 
 _MOST_TEACHERS = 3
+_BYTES_A_CHARACTER = 100
+"""What a document's index, lines and cells take, where nearly all of it is a table."""
+
+_searched = Recent[tuple[Sequence[Candidates], Printed]](most_bytes=32 << 20)
 
 
 def taught_mapping(task: Task, ours: Candidates) -> tuple[ColumnMapping, Tried] | None:
@@ -32,18 +38,28 @@ def taught_mapping(task: Task, ours: Candidates) -> tuple[ColumnMapping, Tried] 
         written = pointers.get(reviewed.record, items.path)
         if not (written and isinstance(written, list) and _vouches_for_all(reviewed, ours)):
             continue
-        document = Document(reviewed.text)
-        index = Index(document, task.contract.definition.locale, task.outline.item_words)
-        for theirs in tables_for([items], document, index).get(items, ()):
+        tables, printed = _tables_in(reviewed.text, items, task)
+        for theirs in tables:
             rows = theirs.table.regular_rows
             if not _is_the_same_layout(theirs, ours):
                 continue
             if len(rows) != len(written):  # A reviewer who left some out went by something that no rule has.
                 return None
             pairs = zip(rows, written, strict=True)
-            samples = [RowSample(row, item, index.printed) for row, item in pairs if isinstance(item, dict)]
+            samples = [RowSample(row, item, printed) for row, item in pairs if isinstance(item, dict)]
             return _carried_over(theirs, samples, ours)
     return None
+
+
+def _tables_in(text: str, items: ItemList, task: Task) -> tuple[Sequence[Candidates], Printed]:
+    """Where a reviewed document prints the list. `items` belongs to one contract, and so stands for it."""
+
+    def search() -> tuple[Sequence[Candidates], Printed]:
+        document = Document(text)
+        index = Index(document, task.contract.definition.locale, task.outline.item_words)
+        return tables_for([items], document, index).get(items, ()), index.printed
+
+    return _searched.get((items, text), search, lambda _: _BYTES_A_CHARACTER * len(text))
 
 
 def _vouches_for_all(reviewed: Reviewed, candidates: Candidates) -> bool:
