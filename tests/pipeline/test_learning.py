@@ -147,6 +147,15 @@ async def test_nor_may_an_unspaced_text_a_sentences_first_word_or_a_key(field, t
         assert set(found(outcome)) == set(findings)
 
 
+async def test_a_corrected_review_is_cut_around_its_new_value():
+    text = "Goods 10.00\n" + "Small print.\n" * 40 + "Total 12.50"
+    for total in ("10.00", "12.50"):
+        engine = ScriptedEngine({"total": total})
+        await run(engine, closed(total=STRING), text, [Reviewed(text=text, record={"total": total})])
+        [(example, _)] = shown(engine)
+        assert [each for each in ("10.00", "12.50") if each in example] == [total]
+
+
 async def test_agreement_is_accepted_and_signalled():
     outcome = await run(ScriptedEngine(with_total(RIGHT["total"], 0.5)))
     signals = outcome.signals["/total"]

@@ -1,5 +1,8 @@
 """The layout reader, on layouts and fields that it has no built-in knowledge of."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from decimal import Decimal
 
@@ -9,7 +12,7 @@ from assay.contracts.contract import build_contract
 from assay.contracts.outline import outline_of
 from assay.learning.reviewed import Reviewed
 from assay.readers.layout.ranking import _merged, rank_values
-from support.records import STRING, closed
+from support.records import NUMBER, STRING, closed
 from support.shops import LAYOUTS, SCHEMA, bill, reviewed_for
 
 
@@ -65,6 +68,84 @@ def test_it_spells_values_as_reviewers_do(layout, spelled, new, expected):
 def test_any_text_gives_chances(text):
     for reading in read(text, reviewed_for(text, 2)).values():
         assert 0 <= sum(chance for _, chance in reading) <= 1.001
+
+
+def taught_by(*pairs):
+    return [Reviewed(text=text, record={"x": value}) for text, value in pairs]
+
+
+@pytest.mark.parametrize(
+    ("reviewed", "printed", "expected"),
+    [
+        (["58,000", "12,500"], "7,250", 7250),
+        (["58.000", "12.500"], "7.250", 7250),
+        (["58,000", "12.500"], "7.250", 7250),
+        (["58,000", "12,500"], "7.250", None),
+    ],
+)
+def test_reviews_show_which_marks_group_thousands(reviewed, printed, expected):
+    pairs = ((f"Total {each}\nThanks", int(each[:2] + each[3:])) for each in reviewed)
+    assert values(read(f"Total {printed}\nThanks", taught_by(*pairs), closed(x=NUMBER))) == {"x": expected}
+
+
+def test_a_value_that_every_reviewer_mended_still_teaches_its_place():
+    layout = "Quill 7\n{}\nTel 555"
+    misread = ["12 Harbor Rod, Leith", "12 Harbur Road, Leth", "12 Hrbour Rad, Leith"]
+    reviewed = taught_by(*((layout.format(each), "12 Harbour Road, Leith") for each in misread))
+    assert values(read(layout.format("12 Harbour Road, Leith"), reviewed, closed(x=STRING))) == {
+        "x": "12 Harbour Road, Leith"
+    }
+
+
+def test_a_value_printed_in_two_ways_teaches_the_reviewers_spelling():
+    reviewed = taught_by(*((f"Goods {n}500\nTotal {n},500.00", f"{n},500.00") for n in (2, 4, 7)))
+    assert values(read("Goods 9100\nTotal 9,100.00", reviewed, closed(x=STRING))) == {"x": "9,100.00"}
+
+
+def test_a_date_in_words_is_read_whole_where_the_reviewed_ones_are_in_digits():
+    layout = "Quill\nDate {} 10:15\nThanks"
+    reviewed = taught_by(
+        *((layout.format(each), each) for each in ("24/03/2018", "17/05/2018", "30/01/2019"))
+    )
+    assert values(read(layout.format("24 MAR 2018"), reviewed, closed(x=STRING))) == {"x": "24 MAR 2018"}
+
+
+def test_a_corrected_review_teaches_its_new_value():
+    layout = "Goods {0}.10\nTotal {0}.90"
+    for cents in ("10", "90"):
+        reviewed = taught_by((layout.format(4), f"4.{cents}"))
+        assert values(read(layout.format(6), reviewed, closed(x=STRING))) == {"x": f"6.{cents}"}
+
+
+def test_a_senders_first_review_outweighs_many_of_other_senders():
+    text, record = bill("Quill & Sons", "new")
+    first_text, first_record = bill("Quill & Sons", 0)
+    others = [each for each in reviewed_for(text, 15) if each.record["shop"] != record["shop"]]
+    assert (
+        values(read(text, [Reviewed(text=first_text, record=first_record, similarity=0.6), *others]))
+        == record
+    )
+
+
+def test_a_review_that_is_all_struck_out_teaches_nothing():
+    text, _ = bill("Café Nord", "new")
+    reviewed = reviewed_for(text)
+    blank = replace(reviewed[0], text="   ")
+    assert read(text, [blank, *reviewed]) == read(text, reviewed)
+
+
+def test_a_reading_is_the_same_in_a_new_process():
+    text, _ = bill("Café Nord", "new")
+    read(text, reviewed_for(text)[3:])
+    script = (
+        "import runpy, sys; here = runpy.run_path(sys.argv[1]); text = sys.argv[2]; "
+        "print(ascii(here['read'](text, here['reviewed_for'](text))))"
+    )
+    elsewhere = os.environ | {"PYTHONHASHSEED": "7", "PYTHONPATH": os.pathsep.join(sys.path)}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script, __file__, text], env=elsewhere, text=True
+    )
+    assert printed.strip() == ascii(read(text, reviewed_for(text)))
 
 
 def test_a_wide_record_is_read_as_far_as_its_64th_field():

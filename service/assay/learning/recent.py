@@ -17,7 +17,7 @@ class Recent(Generic[T]):
     """
 
     def __init__(self, *, most_bytes: int) -> None:
-        self._room = most_bytes
+        self._most_bytes = self._room = most_bytes
         self._entries: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
         self._lock = Lock()
 
@@ -30,7 +30,7 @@ class Recent(Generic[T]):
         value = make()
         size = bytes_of(value)
         with self._lock:
-            if key not in self._entries:
+            if size <= self._most_bytes and key not in self._entries:
                 self._entries[key] = value, size
                 self._room -= size
             while self._room < 0:

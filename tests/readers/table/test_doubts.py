@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -147,6 +148,15 @@ async def test_a_review_gives_the_mapping_for_the_next_document_with_no_call(cou
     engine = ScriptedEngine(AssertionError("No call is needed."))
     outcome = await extract(task_of(READING, text, reviewed=taught(readings(4), heading, change)), engine)
     assert (outcome.data, engine.requests) == ({"lines": [change(row) for row in rows]}, [])
+
+
+async def test_a_corrected_review_gives_its_new_mapping():
+    heading, rows = ("Meter", "T1", "T2"), readings(30, 50)
+    task = task_of(READING, f"Heron Energy\n{delimited(cells_of(rows, heading))}")
+    for change in (dict, swapping("day", "night")):
+        taught_task = replace(task, reviewed=taught(readings(4), heading, change))
+        outcome = await extract(taught_task, ScriptedEngine(AssertionError("No call is needed.")))
+        assert outcome.data == {"lines": [change(row) for row in rows]}
 
 
 async def test_a_review_under_other_headings_teaches_nothing():

@@ -1,6 +1,7 @@
 """What a run of tokens is like as a whole. The span model scores one token at a time, and can't see this."""
 
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,11 @@ _UNSEEN = 0.5
 """Added to the weight of the reviews that show a trait, so that no form is ruled out."""
 _LENGTH_SPREAD = 0.4
 """Of a length's logarithm. A run that is half as long again as a reviewed value is 0.6 like it."""
+_LEAST_DEVIATION = 0.1
+"""Added to the standard deviation of the reviewed lengths' logarithms, which is 0 for a single review."""
+_ODD_LENGTH_COST, _MOST_DEVIATIONS = 0.01, 3
+"""A run loses this share of its chance for each squared deviation from the usual length, so up to 9%. That
+changes few readings, but the model is asked about a value that is far longer or shorter than the others."""
 
 
 class Form(NamedTuple):
@@ -28,10 +34,17 @@ def form_of(run: TokenRun, tokens: Tokens) -> Form:
 def towards_forms(
     chances: Mapping[TokenRun, float], tokens: Tokens, reviewed: Sequence[tuple[Form, float]]
 ) -> dict[TokenRun, float]:
-    """The same chance in all, moved towards the runs that are formed like these weighted reviewed values."""
-    moved = {run: chance * _likeness(form_of(run, tokens), reviewed) for run, chance in chances.items()}
+    """The chances, moved towards the runs that are formed like these weighted reviewed values."""
+    forms = {run: form_of(run, tokens) for run in chances}
+    moved = {run: chance * _likeness(forms[run], reviewed) for run, chance in chances.items()}
     scale = sum(chances.values()) / (sum(moved.values()) or 1)
-    return {run: chance * scale for run, chance in moved.items()}
+    lengths = [form.log_length for form, _ in reviewed]
+    usual = statistics.fmean(lengths)
+    deviation = math.sqrt(statistics.fmean((each - usual) ** 2 for each in lengths)) + _LEAST_DEVIATION
+    for run, form in forms.items():
+        oddness = min(abs(form.log_length - usual) / deviation, _MOST_DEVIATIONS)
+        moved[run] *= scale * (1 - _ODD_LENGTH_COST * oddness**2)
+    return moved
 
 
 def _likeness(form: Form, reviewed: Sequence[tuple[Form, float]]) -> float:

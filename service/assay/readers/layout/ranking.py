@@ -21,7 +21,7 @@ _SAME_KIND = 0.2
 """If the nearest reviewed document is less similar, all chances shrink in step: at 0.1, to half."""
 _UNANCHORED = 0.75
 """What a run keeps of its chance if neither its label nor its value has been seen in a review."""
-_LEAST_CHANCE = 0.002
+_LEAST_CHANCE = 0.01
 _LEAST_WEIGHED = 1e-4
 """A run that is less likely than this stays unlikely, whatever its form."""
 _SPELLINGS_COMPARED = 6

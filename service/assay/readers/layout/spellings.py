@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import TypeAlias
 
 from assay.evidence import Printed
@@ -11,7 +12,7 @@ from assay.jsonvalues import Json, same
 Spelling: TypeAlias = Callable[[str, str | None], Json]
 """From the print and the contract's locale to a value, or None if it isn't exactly one such value."""
 
-_ONE_MARK = re.compile(r"\D*\d{1,3}[.,]\d{3}\D*")
+_ONE_MARK = re.compile(r"\D*\d{1,3}([.,])\d{3}\D*")
 
 
 def _as_printed(text: str, locale: str | None) -> Json:
@@ -38,12 +39,13 @@ def _number(text: str, locale: str | None) -> int | Decimal | None:
     return int(numbers[0]) if numbers[0].as_tuple().exponent == 0 else numbers[0]
 
 
-def _grouped_number(text: str, locale: str | None) -> Json:
-    """With no locale, `58,000` and `58.000` have two readings. In this one the mark groups thousands."""
-    if not _ONE_MARK.fullmatch(text):
-        return _number(text, locale)
-    numbers = Printed(text, locale).numbers()
-    return int(max(numbers, key=abs)) if len(numbers) == 2 else _number(text, locale)
+def _number_grouped_by(marks: str, text: str, locale: str | None) -> Json:
+    """With no locale, `58,000` and `58.000` have two readings. Reviews show which marks group thousands."""
+    if (found := _ONE_MARK.fullmatch(text)) and found[1] in marks:
+        readings = Printed(text, locale).numbers()
+        if len(readings) == 2:
+            return int(max(readings, key=abs))
+    return _number(text, locale)
 
 
 def _number_in_a_string(text: str, locale: str | None) -> Json:
@@ -57,7 +59,7 @@ _SPELLINGS: tuple[Spelling, ...] = (
     _unspaced,
     _date,
     _number,
-    _grouped_number,
+    *(partial(_number_grouped_by, marks) for marks in (",", ".", ",.")),
     _number_in_a_string,
 )
 

@@ -114,13 +114,13 @@ def _search(text: str, sought: Sequence[_Sought], locale: str | None) -> _Search
             continue
         if is_mended := not any(printed.matches(value, value_format)):
             runs = [_closest_run(runs[0], str(value), tokens)]
-        # A total of `4,500.00` may be printed as `4500` too, which shows nothing of its spelling.
-        plainest = next((run for run in runs if tokens.text_of(run) == value), runs[0])
+        # A total of `4,500.00` may be printed as `4500` too, which is not the print that its reviewer copied.
+        runs = [run for run in runs if tokens.text_of(run) == value] or runs
         prints[path] = Prints(
             runs=runs,
             labels=frozenset(map(tokens.label_word, runs)),
-            spelled=Spelled(tokens.text_of(plainest), value, locale, is_mended=is_mended),
-            form=form_of(plainest, tokens),
+            spelled=Spelled(tokens.text_of(runs[0]), value, locale, is_mended=is_mended),
+            form=form_of(runs[0], tokens),
         )
     return _Searched(tokens, prints)
 
