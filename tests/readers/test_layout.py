@@ -6,11 +6,13 @@ import sys
 from dataclasses import replace
 from decimal import Decimal
 
+import numpy as np
 import pytest
 
 from assay.contracts.contract import build_contract
 from assay.contracts.outline import outline_of
 from assay.learning.reviewed import Reviewed
+from assay.readers.layout.lattice import Lattice, running_log_sums
 from assay.readers.layout.ranking import _merged, rank_values
 from support.records import NUMBER, STRING, closed
 from support.shops import LAYOUTS, SCHEMA, bill, reviewed_for
@@ -153,6 +155,21 @@ def test_a_wide_record_is_read_as_far_as_its_64th_field():
     text = "\n".join(record.values())
     readings = read(text, [Reviewed(text=text, record=record)], closed(**dict.fromkeys(record, STRING)))
     assert list(values(readings).items()) == list(record.items())[:64]
+
+
+@pytest.mark.parametrize("length", [1, 16, 17, 1000])
+@pytest.mark.parametrize("step", [1, 30, 300, 10_000])
+def test_running_sums_are_exact_however_far_apart_the_scores_are(length, step):
+    scores = np.random.default_rng(0).normal(0, step, (3, length)).cumsum(axis=1)
+    assert running_log_sums(scores) == pytest.approx(np.logaddexp.accumulate(scores, axis=1), rel=1e-12)
+
+
+def test_documents_laid_end_to_end_get_the_chances_that_each_gets_alone():
+    lengths, none = np.array([1, 40, 3]), np.zeros(2)
+    scores = np.random.default_rng(0).normal(1, 3, (lengths.sum(), 6)).astype(np.float32)
+    parts = np.split(scores, lengths.cumsum()[:-1])
+    alone = [Lattice(part, np.array([len(part)]), none).expected() for part in parts]
+    assert Lattice(scores, lengths, none).expected() == pytest.approx(np.concatenate(alone, axis=2))
 
 
 def test_the_places_and_spellings_of_one_value_add_up():

@@ -55,7 +55,7 @@ def postings(connection: Connection, words: Sequence[int], up_to: int | None) ->
     rows = connection.execute(
         _postings(len(words)), values | {"up_to": _LAST_SERIAL if up_to is None else up_to}
     )
-    for word, serial in rows:
+    for word, serial in rows.all():
         found[word].append(serial)
     return found
 

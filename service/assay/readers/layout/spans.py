@@ -12,19 +12,12 @@ its shop's name, and has little left to learn about the rest.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from assay.readers.layout.features import Features, Ids, TokenRun
-
-Floats: TypeAlias = NDArray[np.float64]
-Weights: TypeAlias = NDArray[np.float32]
-"""A row for each feature or token, and a column for each role of each field."""
-
-_ROLES = 3  # A token is scored as a run's first, as one inside it, and as its last.
+from assay.readers.layout.features import Features, TokenRun
+from assay.readers.layout.lattice import ROLES, Floats, Lattice, Table, by_role
 
 _STEPS = 8  # Of gradient descent. Stopping this early keeps a few samples from being learned by heart.
 _BATCH_TOKENS = 1_000  # A step reads about so many, unless that would make too many batches.
@@ -33,9 +26,6 @@ _EDGE_RATE = 0.15  # The learning rate for a run's first and last token.
 _INSIDE_RATE = 0.02  # Lower, because these weights add up over every token of a run.
 _NONE_RATE = 10  # Higher, because "none" has one weight, where a run has the sum of hundreds.
 _DAMP = 0.3  # Adagrad's starting divisor. From zero, the faintest feature would take a full first step.
-_BORDER = -1e4  # The score for running on from one sample into the next, so that no run does.
-_LENGTH_COST = 0.5  # Taken off for each token, so that with nothing learned a short run is likelier.
-_ENDS_COMPARED = 8  # So many likeliest first tokens are paired with so many last ones.
 _SLOTS_A_FEATURE = 32
 _MOST_SLOT_BITS = 22
 
@@ -57,7 +47,7 @@ def likely_runs(samples: Sequence[Sample], features: Features) -> list[dict[Toke
     token_count = sum(len(each.features) for each in samples)
     count = min(math.ceil(token_count / _BATCH_TOKENS), len(samples), _MOST_BATCHES)
     weights, none = _fit([_Batch(samples[first::count], vocabulary) for first in range(count)])
-    return _Lattice(vocabulary.one_hot(features) @ weights, np.array([len(features)]), none).likeliest()
+    return Lattice(vocabulary.one_hot(features) @ weights, np.array([len(features)]), none).likeliest()
 
 
 class _Vocabulary:
@@ -107,7 +97,7 @@ class _Batch:
         """Four arrays with an entry for each right run: its field, sample, first token and last token."""
 
 
-def _fit(batches: Sequence[_Batch]) -> tuple[Weights, Floats]:
+def _fit(batches: Sequence[_Batch]) -> tuple[Table, Floats]:
     """The weight of each feature in each role for each field, and each field's score for "none".
 
     It raises the likelihood of any run that prints the reviewed value. The gradient for a token is how
@@ -116,87 +106,19 @@ def _fit(batches: Sequence[_Batch]) -> tuple[Weights, Floats]:
     """
     usual_weight = np.mean([batch.weight.sum(axis=1) for batch in batches], axis=0)
     field_count = len(usual_weight)
-    weights = np.zeros((batches[0].rows.shape[1], _ROLES * field_count), np.float32)
+    weights = np.zeros((batches[0].rows.shape[1], ROLES * field_count), np.float32)
     none = np.zeros(field_count)
     squared_gradients = np.full_like(weights, _DAMP**2)
     rates = np.repeat(np.array([_EDGE_RATE, _INSIDE_RATE, _EDGE_RATE], np.float32), field_count)
     for steps_left in reversed(range(_STEPS)):
         batch = batches[steps_left % len(batches)]
-        lattice = _Lattice(batch.rows @ weights, batch.lengths, none)
+        lattice = Lattice(batch.rows @ weights, batch.lengths, none)
         errors = (lattice.expected() - lattice.given(*batch.runs)) * batch.weight.repeat(
             batch.lengths, axis=1
         )
-        gradient = batch.rows.T @ _with_inside(*errors)
+        gradient = batch.rows.T @ by_role(*errors)
         squared_gradients += gradient**2
         weights -= rates * gradient / np.sqrt(squared_gradients)
         none_errors = (lattice.of_none() - batch.is_none) * batch.weight
         none -= none_errors.sum(axis=1) / usual_weight * _NONE_RATE
     return weights, none
-
-
-class _Lattice:
-    """Every run of some documents, laid end to end. Arrays are by field and token, and scores are logarithms.
-
-    The run from token i to token j scores first[i] + (inside[i] + ... + inside[j]) + last[j]. With `through`
-    as the running sum of `inside`, the bracket is through[j] - through[i] + inside[i]. So the score parts
-    into opens[i] + closes[j], and a sum over all pairs becomes two running sums.
-    """
-
-    def __init__(self, scores: Weights, lengths: Ids, none: Floats) -> None:
-        first, inside, last = scores.T.astype(np.float64, order="C").reshape(_ROLES, len(none), -1)
-        inside -= _LENGTH_COST
-        starts = lengths.cumsum() - lengths
-        through = inside.cumsum(axis=1) + _BORDER * np.arange(len(lengths)).repeat(lengths)
-        self._opens = first - through + inside
-        self._closes = last + through
-        # All the ways to open at or before a token, and to close at or after it.
-        self._opened = np.logaddexp.accumulate(self._opens, axis=1)
-        self._closed = np.logaddexp.accumulate(self._closes[:, ::-1], axis=1)[:, ::-1]
-        self._lengths = lengths
-        self._none = none[:, None]
-        all_runs = _log_sums(self._opened + self._closes, starts, lengths)
-        self._total = np.logaddexp(all_runs, self._none)  # The softmax's divisor, by field and document.
-
-    def of_none(self) -> Floats:
-        return np.exp(self._none - self._total)
-
-    def expected(self) -> Floats:
-        """The probability that each token is the first, and that it is the last."""
-        total = self._total.repeat(self._lengths, axis=1)
-        return np.exp([self._opens + self._closed - total, self._opened + self._closes - total])
-
-    def given(self, field: Ids, document: Ids, first: Ids, last: Ids) -> Floats:
-        """As `expected`, if it is known that one of these runs is right."""
-        scores = self._opens[field, first] + self._closes[field, last]
-        totals = np.full(self._total.shape, -np.inf)
-        np.logaddexp.at(totals, (field, document), scores)
-        shares = np.exp(scores - totals[field, document])
-        ends = np.zeros((2, *self._opens.shape))
-        np.add.at(ends, (0, field, first), shares)
-        np.add.at(ends, (1, field, last), shares)
-        return ends
-
-    def likeliest(self) -> list[dict[TokenRun | None, float]]:
-        """By field, in a lattice of one document."""
-        by_field = []
-        all_firsts, all_lasts = (-self.expected()).argsort(axis=2, kind="stable")[:, :, :_ENDS_COMPARED]
-        for field, (firsts, lasts) in enumerate(zip(all_firsts, all_lasts, strict=True)):
-            scores = self._opens[field, firsts, None] + self._closes[field, lasts] - self._total[field]
-            chances: dict[TokenRun | None, float] = {None: float(self.of_none()[field, 0])}
-            for row, column in np.argwhere(firsts[:, None] <= lasts).tolist():
-                chances[int(firsts[row]), int(lasts[column])] = math.exp(scores[row, column])
-            by_field.append(chances)
-        return by_field
-
-
-def _log_sums(scores: Floats, starts: Ids, lengths: Ids) -> Floats:
-    """As `np.logaddexp.reduceat` over each document's tokens, which takes several times as long."""
-    peaks = np.maximum.reduceat(scores, starts, axis=1)
-    shares = np.exp(scores - peaks.repeat(lengths, axis=1))
-    return np.asarray(peaks + np.log(np.add.reduceat(shares, starts, axis=1)))
-
-
-def _with_inside(firsts: Floats, lasts: Floats) -> Weights:
-    """A token is inside the run if that has opened by it, and has not closed before it."""
-    inside = (firsts - lasts).cumsum(axis=1) + lasts
-    return np.concatenate([firsts, inside, lasts]).T.astype(np.float32, order="C")

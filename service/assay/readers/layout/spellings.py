@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
+from itertools import islice
 from typing import TypeAlias
 
 from assay.evidence import Printed
@@ -82,11 +83,11 @@ class Spelled:
 
 def usual_spelling(prints: Sequence[Spelled]) -> Spelling | None:
     """The one that turns the most of these prints into their reviewed values. The plainest wins a tie."""
-    best, most = None, 0
+    best, fewest = None, len(prints)
     for spelling in _SPELLINGS:
-        if (hits := sum(each.follows(spelling) for each in prints)) > most:
-            best, most = spelling, hits
-        if most == len(prints):
-            break
+        # Trying one takes a search of the print, so counting stops once a spelling can't be the best.
+        misses = len(list(islice((each for each in prints if not each.follows(spelling)), fewest)))
+        if misses < fewest:
+            best, fewest = spelling, misses
     # A reviewer who mends what OCR misread leaves a value that no spelling gives.
     return best or (_as_printed if any(each.is_mended for each in prints) else None)
