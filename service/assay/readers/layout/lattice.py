@@ -61,8 +61,8 @@ class Lattice:
         np.logaddexp.at(totals, (field, document), scores)
         shares = np.exp(scores - totals[field, document])
         ends = np.zeros((2, *self._opens.shape))
-        np.add.at(ends, (0, field, first), shares)
-        np.add.at(ends, (1, field, last), shares)
+        np.add.at(ends[0], (field, first), shares)
+        np.add.at(ends[1], (field, last), shares)
         return ends
 
     def likeliest(self) -> list[dict[TokenRun | None, float]]:

@@ -22,8 +22,8 @@ from assay.readers.layout.features import TokenRun, Tokens
 from assay.readers.layout.forms import Form, form_of
 from assay.readers.layout.spellings import Spelled
 
-_MAX_TOKENS = 6_000
-"""Over all the teachers. Time is linear in this."""
+_MAX_TOKENS = 5_000
+"""No teacher is added once they have so many in all. Time is linear in this."""
 _LEAST_WEIGHT = 0.05
 """A reviewed document that would count for less, beside the nearest, is left out."""
 _SHIFTS = (0, -1, 1, -2, 2)
