@@ -147,12 +147,25 @@ def test_tests_start_short_of_the_records_that_confidence_expects_to_be_wrong():
     sure = [Graded(0.99 - at / 10_000, wrong=False) for at in range(25)]
     plan = plan_tests(0.1, sure + [Graded(0.3, wrong=True), Graded(0.3, wrong=False)] * 10 + [HELD_BACK] * 5)
     assert {step.taught.accepted: step.share for step in plan.steps if step.share} == {13: 0.2, 25: 0.8}
-    assert plan.thresholds[-2:] == [pytest.approx((0.9876 + 0.3) / 2), 0]
+    assert plan.thresholds[24:26] == pytest.approx([(0.9876 + 0.3) / 2, 3 / 17])
 
 
 def test_a_good_model_shows_its_bound_though_confidence_runs_lower_than_in_training():
     plan = plan_tests(0.1, [SURE] * 49 + [Graded(0.1, wrong=True)])
     assert shown(plan, [Graded(0.4, wrong=False)] * 150).automation == 1
+
+
+def test_a_model_that_was_never_wrong_is_not_trusted_far_below_the_confidences_that_were_tested():
+    plan, labels = plan_tests(0.05, [Graded(0.99, wrong=False)] * 50), [Graded(0.985, wrong=False)] * 200
+    point = shown(plan, labels)
+    assert (point.threshold, point.automation) == (pytest.approx(0.98, abs=0.001), 1)
+    assert reviews_needed(plan, labels, point) is None
+
+
+def test_labels_that_were_passed_over_are_still_needed_and_support_nothing():
+    plan, labels = plan_tests(0.05, [SURE] * 50), [None] * 20 + [SURE] * 120
+    assert reviews_needed(plan, labels) == 20
+    assert supported(plan, labels).max_error > 0.15
 
 
 def test_reviews_needed_count_down_rise_with_errors_and_end_where_there_is_no_hope():

@@ -141,6 +141,7 @@ async def test_a_bound_is_shown_by_reviews_and_withdrawn_by_audits(on_each_datab
         assert reasons(drawn) == {"audit"}
         await depot.review(drawn[:8])
         assert dict((await depot.bound()).audits) == {"reviewed": 11, "wrong": 8, "overdue": 0, "waiting": 1}
+        assert "Audits have found 8 of 11 wrong." in (await depot.bound()).detail
         await depot.review(drawn[8:])
         told = (await depot.client.get(f"{URL}/bound")).json()
         assert "of 40%, was withdrawn. Audits contradicted it: 9 of 9 in a row were wrong." in told["detail"]
@@ -176,7 +177,7 @@ async def test_corrected_records_past_the_bound_withdraw_it(on_each_database):
         await depot.service.reviewing.decide(LOCAL_CALLER, wrong[-1].id, "reject", None, None)
         bound = await depot.bound()
         assert (bound.status, bound.shown, bound.measured.corrected) == ("withdrawn", None, 5)
-        assert "5 of the 10 records that it accepted were found wrong" in bound.withdrawal.reason
+        assert "5 of the 10 records that it accepted had been found wrong" in bound.withdrawal.reason
         assert reasons(await depot.send()) == {"bound_not_shown"}
         page = await depot.page()
         assert "under the last bound, then reported and found wrong 5 of 10" in page
@@ -189,7 +190,7 @@ async def test_a_long_good_past_does_not_hide_a_stretch_of_corrected_records(dep
     depot.answer(size="large")
     await depot.report(wrong := await depot.send(17))
     await depot.review(wrong)
-    assert "17 of 17 records that it accepted in a row" in (await depot.bound()).withdrawal.reason
+    assert "17 of 17 accepted in a row" in (await depot.bound()).withdrawal.reason
 
 
 async def test_a_bound_that_accepts_nothing_says_so_and_has_every_review_test_its_successor(
@@ -241,6 +242,50 @@ async def test_a_change_of_policy_is_named_as_the_cause_at_once(depot):
     for bound in (await depot.bound(), await depot.calibrate()):
         assert "The last bound, of 40%, was withdrawn. The policy's max_error changed." in bound.detail
         assert bound.withdrawal.shown.labels == 20
+
+
+async def test_a_tighter_bound_is_not_shown_by_old_labels_once_reports_speak_against_it(on_each_database):
+    async with depot_on(on_each_database) as depot:
+        await depot.show()
+        await depot.send(7)
+        depot.answer(size="large")
+        await depot.report(wrong := await depot.send(3))
+        await depot.review(wrong)
+        depot.answer()
+        await depot.policy(max_error=0.25)
+        bound = await depot.calibrate()
+        assert (bound.status, bound.snapshot.labels) == ("withdrawn", 0)
+        assert "Reports put its error above 25%: 3 of the 10" in bound.detail
+        await depot.load(20)
+        assert (await depot.calibrate()).status == "shown"
+
+
+async def test_reports_still_count_once_the_same_labels_have_shown_the_bound_again(depot):
+    await depot.show()
+    depot.answer(size="large")
+    await depot.report(wrong := await depot.send(3))
+    depot.answer()
+    depot.engine.info = replace(depot.engine.info, model="other")
+    assert (await depot.calibrate()).measured.reported == 3
+    await depot.review(wrong)
+    assert "2 of the 3 records" in (await depot.bound()).withdrawal.reason
+
+
+async def test_documents_that_a_rule_rejects_do_not_stand_in_for_training_labels(depot):
+    rule = {"name": "box", "check": "data.box == 'small'", "on_fail": "reject"}
+    await depot.service.contracts.add(TENANT, "parcel", 2, {"schema": PARCEL, "rules": [rule]})
+    forced = await depot.client.post(
+        f"{URL}/promotions", json={"version": 2, "force": True, "reason": "New."}
+    )
+    forced.raise_for_status()
+    depot.answer(box="large")
+    assert reasons(await depot.send(5)) == {"rule_failed"}
+    depot.answer()
+    sent = await depot.send(25)
+    await depot.review(sent[3:])
+    assert (await depot.calibrate()).reviews_needed == 3
+    await depot.review(sent[:3])
+    assert (await depot.calibrate()).status == "shown"
 
 
 async def test_reported_examples_are_named_as_the_cause(depot, caplog):

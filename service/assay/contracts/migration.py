@@ -106,7 +106,9 @@ def _rename_problems(old: Contract, new: Contract) -> Iterator[Problem]:
             fix = suggest(name, parent.fields() if parent else ()) or "Write the old pointer, then the new."
             yield Problem(at, f"{old.reference} has no field `{source}`. {fix}")
         elif path := indexed_list(source, old.shape):
-            yield Problem(at, f"A field is renamed in every item of a list. Write `{path}/*/`.")
+            yield Problem(
+                at, f"A field is renamed in every item of a list. Write `{path}/*` in place of the index."
+            )
         elif not _may_agree(was, now):
             types_ = f"`{source}` is {type_name(was)}, and `{target}` is {type_name(now)}."
             yield Problem(at, f"{types_} Convert the value in `set`, and list `{source}` in `remove`.")

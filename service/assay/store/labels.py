@@ -64,10 +64,13 @@ def ids_after(
     ways: Sequence[Way],
     most: int | None = None,
     contract_digest: str | None = None,
+    *,
+    for_reviewers: bool = False,
 ) -> Sequence[str]:
     """In the order of submission, up to the first extraction that is still to be read.
 
     Hard documents take longer, so those that have finished beyond it are no fair sample yet.
+    `for_reviewers` leaves out those that a rule rejected, which nobody reviews.
     """
     row = extractions.c
     unfinished = select(func.min(row.id)).where(row.tenant == tenant, row.contract_name == name)
@@ -78,6 +81,8 @@ def ids_after(
     query = _ids(tenant, name).where(_row.extraction_id > after, _row.way.in_(ways))
     if Way.DRAWN in ways:
         query = query.where(*(_row.extraction_id < end for end in ends if end))
+    if for_reviewers:
+        query = query.where(row.decided_by.is_distinct_from("checks"))
     if contract_digest:
         query = query.where(row.contract_digest == contract_digest)
     return connection.scalars(query.order_by(_row.extraction_id).limit(most)).all()

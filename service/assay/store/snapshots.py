@@ -121,6 +121,13 @@ def end(
     connection.execute(delete(trials).where(trials.c.snapshot_id == id_))
 
 
+def bar_labels(connection: Connection, tenant: str, name: str, id_: str, reason: str) -> None:
+    """For a bound that is already withdrawn: no label from before now may show the next."""
+    since = update(snapshots).where(_row.tenant == tenant, _row.name == name, _row.id >= id_)
+    connection.execute(since.where(_row.resume_after.is_not(None)).values(resume_after=new_id()))
+    connection.execute(update(snapshots).where(_row.id == id_).values(reason=reason))
+
+
 def enrol(connection: Connection, id_: str, extraction_ids: Sequence[str]) -> None:
     if extraction_ids:
         connection.execute(

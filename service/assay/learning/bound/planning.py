@@ -10,6 +10,8 @@ from assay.learning.bound.plan import RISK, Graded, Look, Plan, Step, curve
 
 _STEPS = 50
 """About this many thresholds are tested, and up to twice as many."""
+_BELOW_THE_LOWEST = (2, 4, 16, 256)
+"""Further thresholds have odds so many times lower than the least sure training label."""
 _LEAST_START = 0.2
 """The likeliest threshold accepts at least this share of the records. Fewer would take too long to test."""
 _RESERVE = 0.1
@@ -48,9 +50,9 @@ def with_look(plan: Plan, at_hand: int) -> Plan:
 
 def _plan(max_error: float, steps: Sequence[Step], risk: float) -> Plan:
     likeliest = _likeliest(steps, max_error)
-    # If the likeliest fails, a stricter one may pass. So may the last, if confidence has shifted.
+    # If the likeliest fails, a stricter one may pass. So may a laxer one, if confidence has shifted.
     stricter = next(step for step in steps if 2 * step.taught.accepted >= likeliest.taught.accepted)
-    laxer = steps[-1] if steps[-1].taught.error < max_error else stricter
+    laxer = steps[-2] if steps[1:] and steps[-2].taught.error < max_error else stricter
     is_promising = likeliest.expected_wrong < max_error * likeliest.taught.accepted
     own_risk = risk * (_IF_PROMISING if is_promising else _IF_NOT)
 
@@ -84,7 +86,9 @@ def _steps(taught: Sequence[Graded]) -> list[Step]:
     ranked = sorted((each.confidence for each in taught if each.confidence is not None), reverse=True)
     # Confidences come in clusters. A threshold halfway between two lets either shift a little.
     between = [(higher + lower) / 2 for higher, lower in pairwise(ranked) if higher > lower]
-    points = curve([*between[:: max(1, len(between) // _STEPS)], 0.0], taught)
+    below = [each / (each + (1 - each) * times) for each in ranked[-1:] for times in _BELOW_THE_LOWEST]
+    thresholds = {*between[:: max(1, len(between) // _STEPS)], *below, 0.0}
+    points = curve(sorted(thresholds, reverse=True), taught)
     # Confidence says where the wrong records lie, and the labels say how many there are.
     doubts = list(accumulate((1 - each for each in ranked), initial=0.0))
     scale = points[-1].wrong / (doubts[-1] or 1)

@@ -31,10 +31,16 @@ def reviews_needed(plan: Plan, labels: Labels, point: Point | None = None) -> in
     reviewed = [each for each in labels if each]
     steps, risk = [step for step in plan.steps if step.share], plan.betting_risk
     if point:
-        steps = [replace(step, share=1) for step in plan.steps if step.threshold < point.threshold][:1]
+        so_far = curve(plan.thresholds, reviewed)
+        wider = [
+            step for step, each in zip(plan.steps, so_far, strict=True) if each.accepted > point.accepted
+        ]
+        steps = [replace(step, share=1) for step in wider[:1]]
     room = min(plan.most_labels - len(reviewed), _PATIENCE * fewest_labels(plan.max_error))
-    needs = (_labels_to_pass(plan.max_error, step, step.share * risk, reviewed, room) for step in steps)
-    return min((each for each in needs if each is not None), default=None)
+    needs = [_labels_to_pass(plan.max_error, step, step.share * risk, reviewed, room) for step in steps]
+    needed = min(filter(None, needs), default=None)
+    # Those that were passed over count as wrong until they are reviewed.
+    return needed and max(needed, labels[: len(reviewed) + needed].count(None))
 
 
 def fewest_reviews(max_error: float, risk: float = RISK) -> int:
@@ -70,10 +76,9 @@ def verdict_sizes(plan: Plan) -> Iterator[int]:
 
 def supported(plan: Plan, labels: Labels) -> Support | None:
     """About the tightest bound that these labels would have shown, were they a series' first test."""
-    reviewed = [each for each in labels if each]
 
     def point_at(percent: int) -> Point | None:
-        return shown(with_max_error(plan, percent / 100), reviewed)
+        return shown(with_max_error(plan, percent / 100), labels)
 
     at = bisect_left(_PERCENTS, True, key=lambda percent: point_at(percent) is not None)
     if at < len(_PERCENTS) and (point := point_at(_PERCENTS[at])):

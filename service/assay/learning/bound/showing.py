@@ -11,7 +11,7 @@ _AT_WORST = Graded(math.inf, wrong=True)
 
 
 def shown(plan: Plan, labels: Labels) -> Point | None:
-    """The laxest threshold that is shown to be safe, with its counts over all the reviewed labels.
+    """Of the thresholds that are shown to be safe, the one that accepts the most reviewed labels.
 
     An unreviewed label counts as accepted and wrong. Its review can only add to what a test shows, so
     reviewing the easy ones first gains nothing.
@@ -22,8 +22,10 @@ def shown(plan: Plan, labels: Labels) -> Point | None:
         if len(sample) >= look.labels:
             passed.update(_passing(plan, look.risk, partial(_by_count, plan, sample[: look.labels])))
     # A test may pass on a lucky start. What came after it is known too, and must not say otherwise.
-    points = curve(sorted(passed), [each for each in labels if each])
-    return next((point for point in points if point.error <= plan.max_error), None)
+    points = curve(sorted(passed, reverse=True), [each for each in labels if each])
+    # Of those that accept as many, the first is the strictest. No label speaks for confidences below it.
+    safe = (point for point in points if point.error <= plan.max_error)
+    return max(safe, key=lambda point: point.accepted, default=None)
 
 
 def _passing(plan: Plan, risk: float, p_value_of: Callable[[Step], float]) -> Iterator[float]:

@@ -41,7 +41,7 @@ from assay.store.snapshots import State
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning import succession
 from assay.workflow.learning.backtesting import Backtester
-from assay.workflow.learning.oversight import check_audits
+from assay.workflow.learning.oversight import check_audits, check_reused_labels
 from assay.workflow.learning.snapshots import (
     LearningState,
     learning_state_of,
@@ -150,6 +150,8 @@ class _Pass:
         contract = backtester.contract
         basis = (await self._state()).basis(contract, await engine.ready())
         await self._write(_withdraw_outdated, basis)
+        if await self._write(check_reused_labels):
+            return _After.MORE_TO_DO
         if not all(contract.shape.at(path) for path in basis.counted_paths):
             return _After.DONE  # Nothing could be wrong at such a path, so any bound would seem to hold.
 

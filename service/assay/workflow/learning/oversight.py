@@ -12,7 +12,7 @@ from assay.learning.bound.contradiction import CORRECTION_ODDS, bad_stretch, is_
 from assay.store import fates, snapshots
 from assay.store.fates import WAS_ACCEPTED, Fate
 from assay.store.formats.results import StoredResult
-from assay.store.rows import ExtractionRow, SnapshotRow
+from assay.store.rows import ExtractionRow, SnapshotRow, WithdrawalRow
 from assay.workflow.learning.snapshots import LearningState, learning_state_of, start_afresh
 
 OVERDUE_DAYS = 14
@@ -69,7 +69,10 @@ def note_review(
     """In the transaction of the review, so that a bound which it refutes is withdrawn at once."""
 
     def is_wrong(bound: SnapshotRow) -> bool:
-        return Truth(accepted).refutes(shown, bound.snapshot.basis.counted_paths)
+        basis = bound.snapshot.basis
+        # A record of an earlier version may know the counted fields by other names.
+        counted_paths = basis.counted_paths if basis.contract_digest == row.contract_digest else ()
+        return Truth(accepted).refutes(shown, counted_paths)
 
     place = row.tenant, row.contract_name
     if bound := snapshots.audited_by(connection, row.id):
@@ -77,12 +80,35 @@ def note_review(
         check_audits(connection, learning_state_of(connection, *place))
     elif bound := snapshots.reported_under(connection, row.id):
         fates.change(connection, row.id, Fate.REPORTED, Fate.CORRECTED if is_wrong(bound) else Fate.ACCEPTED)
-        _withdraw_for(_by_corrections, connection, learning_state_of(connection, *place))
+        state = learning_state_of(connection, *place)
+        _withdraw_for(_by_corrections, connection, state)
+        check_reused_labels(connection, state)
 
 
 def check_audits(connection: Connection, state: LearningState) -> bool:
     """Withdraw the bound if audits contradict it, and say whether they did."""
     return _withdraw_for(_by_audits, connection, state)
+
+
+def bound_to_resume(connection: Connection, state: LearningState) -> WithdrawalRow | None:
+    """The last bound, if it ended only for a change of circumstances, so that its labels may be reused."""
+    last = (
+        None
+        if state.in_force
+        else snapshots.last_withdrawn(connection, state.tenant, state.name, was_shown=True)
+    )
+    return last if last and last.resume_after < (last.shown_after or "") else None
+
+
+def check_reused_labels(connection: Connection, state: LearningState) -> bool:
+    """Bar the last bound's labels if reports put its error above today's `max_error`, and say if they did."""
+    last = bound_to_resume(connection, state)
+    if last and state.max_error and (objection := _by_corrections(connection, last.id, state.max_error)):
+        reason = f"{last.reason} The next takes new labels. {objection}"
+        snapshots.bar_labels(connection, state.tenant, state.name, last.id, reason)
+        start_afresh(connection, state, reason)
+        return True
+    return False
 
 
 def passing_share(connection: Connection, row: SnapshotRow) -> float | None:
@@ -116,15 +142,10 @@ def _by_audits(connection: Connection, snapshot_id: str, max_error: float) -> st
 def _by_corrections(connection: Connection, snapshot_id: str, max_error: float) -> str | None:
     counts = fates.counts(connection, snapshot_id)
     corrected, accepted = counts[Fate.CORRECTED], counts.total()
+    verdict = f"Reports put its error above {max_error * 100:g}%"
     if is_past_the_bound(max_error, corrected, accepted):
-        return (
-            f"Reports contradicted it: {corrected:,} of the {accepted:,} records that it accepted were found "
-            f"wrong, so its error was at least {corrected / accepted:.1%}."
-        )
+        return f"{verdict}: {corrected:,} of the {accepted:,} records that it accepted had been found wrong."
     latest = fates.latest(connection, snapshot_id, _WATCHED, among=WAS_ACCEPTED)
     if stretch := bad_stretch(max_error, (each == Fate.CORRECTED for each in latest), CORRECTION_ODDS):
-        return (
-            f"Reports contradicted it: {stretch.wrong:,} of {stretch.length:,} records that it accepted "
-            "in a row were found wrong."
-        )
+        return f"{verdict}: {stretch.wrong:,} of {stretch.length:,} accepted in a row were wrong."
     return None

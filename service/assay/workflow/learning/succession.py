@@ -131,7 +131,7 @@ def _first_split_points(connection: Connection, state: LearningState, contract_d
             # A third train, and the rest test: 900 split into 300 and 600, and 6,000 into 4,000 and 2,000.
             to_train = max(MIN_LESSONS, len(imported) // 3, len(imported) - MOST_AT_HAND)
             yield imported[to_train - 1]
-        drawn = labels.ids_after(connection, *place, after, FAIR, MIN_LESSONS, digest)
+        drawn = labels.ids_after(connection, *place, after, FAIR, MIN_LESSONS, digest, for_reviewers=True)
         if len(drawn) == MIN_LESSONS:
             yield drawn[-1]
 

@@ -18,7 +18,7 @@ from assay.store.rows import SnapshotRow
 from assay.store.snapshots import State
 from assay.telemetry.logs import fields
 from assay.workflow.learning import succession
-from assay.workflow.learning.oversight import passing_share
+from assay.workflow.learning.oversight import bound_to_resume, passing_share
 from assay.workflow.learning.snapshots import LearningState, start_afresh
 
 _POINTS_PLOTTED = 50
@@ -59,12 +59,13 @@ def conclude(connection: Connection, state: LearningState, row: SnapshotRow, pla
 
 def _progress(plan: Plan, graded: Labels) -> Progress:
     point, reviewed = shown(plan, graded), [each for each in graded if each]
+    support = None if point else supported(plan, graded)
     return Progress(
         reviewed=len(reviewed),
         reviews_needed=reviews_needed(plan, graded, point),
         shown=point,
         curve=curve(_thresholds_to_plot(reviewed, point), reviewed),
-        supports=None if point else supported(plan, graded),
+        supports=support if support and support.max_error > plan.max_error else None,
     )
 
 
@@ -91,7 +92,8 @@ def _automation(connection: Connection, state: LearningState) -> float:
 def _put_in_force(connection: Connection, state: LearningState, row: SnapshotRow) -> None:
     if state.in_force:
         snapshots.end(connection, state.in_force.id, State.SUCCEEDED)
-        fates.hand_over(connection, state.in_force.id, row.id)
+    if earlier := state.in_force or bound_to_resume(connection, state):
+        fates.hand_over(connection, earlier.id, row.id)
     else:
         fates.forget(connection, state.tenant, state.name)
     snapshots.put_in_force(connection, row.id)

@@ -153,8 +153,13 @@ def _fewest_reviews(connection: Connection, state: LearningState, current: list[
         return given_up_at - reviewed + fewest_reviews(plan.max_error, plan.risk_left)
     withdrawn = snapshots.last_withdrawn(connection, state.tenant, state.name)
     after, to_teach = (withdrawn.resume_after, 0) if withdrawn else ("", MIN_LESSONS)
-    have = labels.count_reviewed(connection, state.tenant, state.name, after=after, ways=FAIR)
-    return max(0, to_teach + fewest_reviews(state.max_error or 1) - have)
+    place = (connection, state.tenant, state.name)
+    have = labels.count_reviewed(*place, after=after, ways=FAIR)
+    first = labels.ids_after(*place, after, FAIR, MIN_LESSONS, for_reviewers=True)
+    passed_over = len(first) - labels.count_reviewed(
+        *place, after=after, up_to_id=max(first, default=""), ways=FAIR
+    )
+    return max(passed_over, to_teach + fewest_reviews(state.max_error or 1) - have)
 
 
 def _audits(connection: Connection, snapshot_id: str) -> Audits:

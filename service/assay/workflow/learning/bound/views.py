@@ -46,7 +46,7 @@ class SnapshotView(View):
     curve: list[CurvePoint]
     """From strict to lax. The last point accepts all that passed the checks."""
     supports: Supported | None
-    """Null once it shows the bound, or if its labels would support none up to 50%."""
+    """Null unless that lies between `max_error` and 50%."""
     created_at: datetime
 
 

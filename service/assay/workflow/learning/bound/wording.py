@@ -37,6 +37,10 @@ def _in_force(bound: Bound, point: CurvePoint, state: LearningState) -> Iterator
             f"Of the latest {measured.latest:,} records it accepted {accepted:,} "
             f"({measured.automation:.0%}), where its test suggested {estimate}."
         )
+    if reviewed := bound.audits.reviewed - bound.audits.overdue:
+        yield f"Audits have found {bound.audits.wrong - bound.audits.overdue:,} of {reviewed:,} wrong."
+    if bound.audits.overdue:
+        yield f"Audits that are overdue count as wrong, and there are {bound.audits.overdue:,}."
     if measured.corrected or measured.reported:
         waiting = f", with {measured.reported:,} yet to be reviewed" if measured.reported else ""
         yield (
@@ -53,9 +57,11 @@ def _sought(bound: Bound) -> Iterator[str]:
     yield f"Everything goes to review until a bound of {_percent(bound.max_error)} is shown."
     if bound.failed_test:
         yield f"The last test failed: {_findings(bound.failed_test)}"
+        if not bound.failed_test.supports:
+            yield "Those labels would support no bound of up to 50%."
         yield "Assay has learnt from those reviews, and started a new test."
     if bound.snapshot and bound.snapshot.labels:
-        yield f"So far in this test, {_findings(bound.snapshot, is_early=bound.on_course)}"
+        yield f"So far in this test, {_findings(bound.snapshot)}"
     needed = bound.reviews_needed
     if not needed:
         yield "The labels at hand have yet to be read, by `assay serve` or `assay calibrate`."
@@ -70,7 +76,7 @@ def _sought(bound: Bound) -> Iterator[str]:
         yield f"That takes at least {needed:,} more reviews, oldest first."
 
 
-def _findings(tested: SnapshotView, *, is_early: bool = False) -> str:
+def _findings(tested: SnapshotView) -> str:
     if not tested.curve:
         return f"none of {tested.labels:,} reviewed records passed the checks."
     passed = tested.curve[-1]
@@ -80,7 +86,7 @@ def _findings(tested: SnapshotView, *, is_early: bool = False) -> str:
             f"{counts} Those labels would support a bound of about {_percent(supports.max_error)}, "
             f"accepting {supports.shown.automation:.0%} of records."
         )
-    return counts if is_early else f"{counts} Those labels would support no bound of up to 50%."
+    return counts
 
 
 def _warnings(state: LearningState, contract: Contract) -> list[str]:
