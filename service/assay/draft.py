@@ -25,6 +25,7 @@ class Source(StrEnum):
     REPAIR = "repair"  # The model, when it was asked again.
     LAYOUT = "layout"
     TABLE = "table"
+    CLASSIFIER = "classifier"
     INPUT = "input"  # The caller, or the contract for a constant.
     REVIEWER = "reviewer"
 
@@ -114,7 +115,8 @@ class Draft:
 
     def is_vouched_for(self, path: str) -> bool:
         """Whether a reader is sure of the value from more than the document, which the checks see as well."""
-        others = [each for each in self.rivals.get(path, ()) if each.source not in (*BY_MODEL, Source.TABLE)]
+        unable = (*BY_MODEL, Source.TABLE, Source.CLASSIFIER)  # The classifier may go by a name alone.
+        others = [each for each in self.rivals.get(path, ()) if each.source not in unable]
         return vouch_for(self.value_at(path), others)
 
     @cached_property

@@ -55,6 +55,9 @@ class Settings(BaseSettings):
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         description="What matches labels to fields by meaning: a name on Hugging Face, a folder, or `none`.",
     )
+    english_embedding_model: str | None = Field(
+        None, description="A second one, for the choices in English messages: a name, a folder, or `none`."
+    )
 
     data_dir: Path = Field(
         default_factory=lambda: user_data_path("assay"), description="Where the SQLite database is kept."

@@ -15,6 +15,7 @@ from assay.evidence.placement import Placement
 from assay.evidence.struck import standing, without_struck
 from assay.findings import Finding
 from assay.jsonvalues import JsonObject
+from assay.learning.choices.ranking import Ranking
 from assay.learning.gate import Gate
 from assay.learning.reviewed import Reviewed
 
@@ -38,6 +39,8 @@ class Task:
     """The caller's own code, such as a Pydantic model's validators. It is given only valid, whole records."""
     reviewed: Sequence[Reviewed] = ()
     """Like documents that a person has reviewed, the nearest first."""
+    rankings: Mapping[str, Ranking] | None = None
+    """What the classifier makes of each choice, from all the reviews. If None, it goes by names alone."""
     gate: Gate = field(default_factory=Gate)
     """What reviews have taught about confidence, and how much of it a record needs."""
     cache_salt: str | None = None

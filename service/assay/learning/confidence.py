@@ -49,12 +49,17 @@ class FieldFeatures(NamedTuple):
     disagrees: float
     layout_odds: float
     """The log-odds that the layout reader gives to this value."""
+    is_classified: float
+    classified_odds: float
+    """For a value that the classifier chose, the log-odds that it gives to it."""
     # The rest are the `Signals` of the same names.
     fit: float
     is_confirmed: float
     has_rivals: float
     nearness: float
     """Scaled to run from −0.5 to 2."""
+    classifier_lift: float
+    """No less than `_LEAST_LIFT`."""
     layout_doubt: float
     similarity: float
     precedent: float
@@ -90,6 +95,9 @@ _DEFAULT_WEIGHTS = FieldFeatures(
     is_confirmed=1.0,
     has_rivals=-1.0,
     nearness=1.5,
+    classifier_lift=1.0,
+    is_classified=-1.6,  # With `base` undone, the classifier's own chance is the confidence.
+    classified_odds=1.0,
     agrees=1.0,
     disagrees=-1.0,
     layout_odds=0.2,
@@ -124,6 +132,9 @@ _FEW_CHOICES = 4
 _CLEAR_NEARNESS = 0.1
 """A choice that is this much nearer than any other is nearly always right. One that is much further may be
 right too, since a name says only part of what its choice covers, so distance counts for less."""
+_LEAST_LIFT = -2.0
+"""The classifier is blind to much that a model sees, such as a "not". So it can hold back the choice of a
+model that hesitates, and not of one that is sure."""
 _WEAKEST_VALUES = 3
 """The default weights can't tell 0.99 from 0.9999, and over 500 cells that is 0.007 or 0.95."""
 _MIN_RECORDS_FOR_OWN_WEIGHT = 5
@@ -234,12 +245,13 @@ def _features(signals: Signals) -> FieldFeatures:
             choice_odds = min(max(choice_odds, -_MOST_CHOICE_ODDS), _MOST_CHOICE_ODDS)
     if signals.layout_support or signals.layout_doubt:  # Otherwise the layout reader had no opinion.
         layout_odds = _tempered_odds(signals.layout_support)
+    classified = signals.classifier_chance
     return FieldFeatures(
         base=1,
         token_odds=token_odds,
         choice_odds=choice_odds,
         prose_odds=token_odds if signals.is_prose else 0,
-        lacks_tokens=signals.logprob is None or signals.is_prose,
+        lacks_tokens=(signals.logprob is None and classified is None) or signals.is_prose,
         is_read_again=signals.second_reading is True,
         is_read_otherwise=signals.second_reading is False,
         many_choices=math.log(max(1, signals.choices / _FEW_CHOICES)),
@@ -248,6 +260,9 @@ def _features(signals: Signals) -> FieldFeatures:
         is_confirmed=signals.is_confirmed,
         has_rivals=signals.has_rivals,
         nearness=min(max(signals.nearness / _CLEAR_NEARNESS, -0.5), 2),
+        classifier_lift=max(signals.classifier_lift, _LEAST_LIFT),
+        is_classified=classified is not None,
+        classified_odds=0 if classified is None else _tempered_odds(classified),
         agrees=signals.agreement is True,
         disagrees=signals.agreement is False,
         layout_odds=layout_odds,

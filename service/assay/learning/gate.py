@@ -64,7 +64,7 @@ class Gate:
         disputed = [path for path in signals if signals[path].agreement is False and confidences[path] < 0.5]
         if not (disputed and self.is_calibrated):
             return None
-        message = "The model and the layout reader disagree, and the value is more likely wrong than right."
+        message = "The model and another reader disagree, and the value is more likely wrong than right."
         return Finding(code=Code.LOW_CONFIDENCE, message=message, paths=tuple(disputed))
 
     def _shortfall(self, confidence: float, counted: Mapping[str, float]) -> Finding | None:

@@ -24,9 +24,17 @@ class Signals:
     choices: int = 0
     """How many an enum or a boolean has."""
     nearness: float = 0
-    """How much nearer in meaning the document is to this choice's name than to any other's."""
+    """How much nearer in meaning the document is to this choice's name than to any other's.
+
+    It is 0 once reviews have taught the classifier, since `classifier_lift` then says more."""
+    classifier_lift: float = 0
+    """For a choice of the model's: the log-odds that the classifier gives it, less those of a blind guess."""
+    classifier_chance: float | None = None
+    """For a choice that is the classifier's and not the model's: the chance that it gives it."""
     agreement: bool | None = None
-    """Whether the model and the layout reader gave the same value. None unless both gave one."""
+    """Whether the model and the layout reader gave the same value. None unless both gave one.
+
+    It is False too where the classifier's choice took the place of the model's."""
     layout_support: float = 0
     """From 0 to 1: how sure the layout reader is of this very value."""
     layout_doubt: float = 0

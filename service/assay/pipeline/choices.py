@@ -1,35 +1,82 @@
-"""What is known of a value that was chosen from a list, which no print can bear out."""
+"""The classifier's choice against the model's: which of them stands, and what that says for confidence.
 
-from assay.contracts.kinds import words_of
-from assay.contracts.shapes import Shape
-from assay.evidence.embeddings import similarities
-from assay.jsonvalues import Json
+The classifier goes by likeness, and a capable model by what the document says. So the surer the model is, the
+more evidence it takes to go against it.
+
+| The model's choice                       | To doubt it takes          | To replace it takes              |
+|------------------------------------------|----------------------------|----------------------------------|
+| Would be held as too unsure              | A name that is nearer      | The same                         |
+| Would be accepted, with a chance of <0.9 | The same                   | Reviews of that choice           |
+| Has a chance of 0.9, or none is known    | Reviews of that choice     | Those, and a reliable classifier |
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from assay import pointers
+from assay.draft import Draft, Source
+from assay.learning.choices.ranking import SURE, Ranking
+from assay.learning.confidence import Scorer
+from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
+from assay.learning.signals import Signals
+from assay.readers.base import Reading
+from assay.readers.choices import is_printed
+from assay.readers.model.drafting import USUAL_CHANCE
 from assay.task import Task
 
-_LONGEST_MESSAGE = 600
-"""In characters. The embedding model reads only the start of a text, which says little of a longer one."""
-_FEWEST_COMPARED = 8
-"""Fewer choices are often grades or states, such as `low` and `high`, which no message is about."""
-_MOST_COMPARED = 300
-"""Each choice's name takes a few milliseconds, the first time that a process sees it."""
+_LEAST_LEAD = 1.5
+"""However unsure the model is, the classifier must find its own choice this many times as likely."""
+_LEAST_CHANCE = 1e-4
 
 
-def nearness_of(task: Task, shape: Shape, value: Json) -> float:
-    """How much nearer in meaning the document is to this choice's name than to any other's.
+def rankings_of(readings: Sequence[Reading]) -> dict[str, Ranking]:
+    return {path: ranking for each in readings for path, ranking in each.rankings.items()}
 
-    It is a difference of cosines: "I want to close my account" is 0.3 nearer to `terminate_account` than to
-    the next of a bank's intents. It is 0 where the two can't be compared.
+
+def classifier_prevails(task: Task, draft: Draft, path: str, ranking: Ranking, chance: float) -> bool:
+    """Whether its choice takes the place of the draft's, to which the model gave `chance`.
+
+    Each of the two scores the product of what both readers give it, as with the layout reader. A model with a
+    chance of 0.5 gives way to a choice that the classifier finds twice as likely, and one of 0.8 to 8 times.
     """
-    names = list(dict.fromkeys(each for each in shape.choices if isinstance(each, str)))
-    text = task.document.text
-    if (
-        value not in names
-        or not _FEWEST_COMPARED <= len(names) <= _MOST_COMPARED
-        or len(text) > _LONGEST_MESSAGE
-    ):
-        return 0
-    cosines = similarities(text, [" ".join(words_of(name)) or name for name in names])
-    if cosines is None:
-        return 0
-    own = cosines.pop(names.index(str(value)))
-    return own - max(cosines)
+    best, theirs = ranking.best, ranking.of(draft.value_at(path))
+    has_a_place = isinstance(pointers.get(draft.record, path.rpartition("/")[0]), dict)
+    if theirs is None or not (has_a_place and draft.has_reached(path)):
+        return False
+    if best.chance * (1 - chance) / 2 <= theirs.chance * chance or best.chance < _LEAST_LEAD * theirs.chance:
+        return False
+    if chance and is_printed(task, theirs.value):
+        return False
+    if chance >= USUAL_CHANCE:
+        return ranking.knows(theirs) and ranking.is_reliable and best.chance >= SURE
+    return ranking.knows(theirs) or (theirs.is_named and not _would_be_accepted(chance, ranking))
+
+
+def with_ranking(signals: Signals, ranking: Ranking, draft: Draft, path: str, *, was_asked: bool) -> Signals:
+    """A choice's signals, with what the classifier makes of it."""
+    guess, proposal = ranking.of(draft.value_at(path)), draft.proposal_for(path)
+    if guess is None:
+        return signals
+    if proposal and proposal.source is Source.CLASSIFIER:
+        # Its chance has the like documents in it already.
+        own = replace(signals, classifier_chance=guess.chance, similarity=0, precedent=0, is_near_miss=False)
+        return replace(own, agreement=False if was_asked else None, is_respelled=False)
+    is_sure = proposal is None or proposal.chance >= USUAL_CHANCE
+    least = -math.inf if ranking.knows(guess) or (guess.is_named and not is_sure) else 0
+    if not ranking.is_taught:
+        # Names alone make up for some of the doubt about a model's tokens, so they count only beside those.
+        return signals if signals.logprob is None else replace(signals, nearness=max(guess.nearness, least))
+    lift = _log_odds(guess.chance) - _log_odds(1 / len(ranking.guesses))
+    return replace(signals, classifier_lift=max(lift, least), precedent=0, is_near_miss=False)
+
+
+def _would_be_accepted(chance: float, ranking: Ranking) -> bool:
+    """By default, on the model's word alone. That takes 0.66 among 9 choices, and 0.99 among 77."""
+    logprob = math.log(max(chance, _LEAST_CHANCE))
+    signals = Signals(logprob=logprob, choice_logprob=logprob, choices=len(ranking.guesses))
+    return Scorer().of_fields({"": signals})[""] >= DEFAULT_MIN_CONFIDENCE
+
+
+def _log_odds(chance: float) -> float:
+    return math.log(max(chance, _LEAST_CHANCE) / max(1 - chance, _LEAST_CHANCE))

@@ -4,7 +4,7 @@ The last reading, the model's, is the starting point. For each path, the surest 
 contest it. Its value takes the place of the model's if it is the likelier of the two (`_prevails`), and
 breaks no check that the model's passed (`_with_harmless`). The disagreement is then a `conflict` for a person
 to settle, unless calibrated confidence can weigh it (`_may_overrule`). A list that was read from a table is
-weighed as a whole (`lists.py`).
+weighed as a whole (`lists.py`), and the classifier's choice by a rule of its own (`choices.py`).
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -14,10 +14,11 @@ from assay import jsonvalues, pointers
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
 from assay.contracts.shapes import Shape
-from assay.draft import BY_MODEL, Draft, Proposal, support_for, vouch_for
+from assay.draft import BY_MODEL, Draft, Proposal, Source, support_for, vouch_for
 from assay.evidence import respells
 from assay.findings import Code, Finding, Status, status_of
 from assay.jsonvalues import Json, same
+from assay.pipeline.choices import classifier_prevails, rankings_of
 from assay.pipeline.lists import with_better_list
 from assay.readers.base import Reading, proposals_by_path
 from assay.task import Task
@@ -56,14 +57,28 @@ def _contested(task: Task, draft: Draft, others: Sequence[Reading], decided: Col
     if not challengers:
         return draft
     verdict = check(task, draft)
-    winners = [each for each in challengers if _prevails(draft.rivals[each.path], verdict)]
+    rankings = rankings_of(others)
+    winners = []
+    for each in challengers:
+        if ranking := rankings.get(each.path):
+            chance = _chance_after_checks(verdict, each.path)
+            prevails = classifier_prevails(task, draft, each.path, ranking, chance)
+        else:
+            prevails = _prevails(draft.rivals[each.path], verdict)
+        if prevails:
+            winners.append(each)
     if not winners:
         return draft
     new = _with_harmless(task, draft, winners)
     conflicts = []
     for winner in winners:
         old = draft.value_at(winner.path)
-        if not respells(winner.value, old) and not _may_overrule(task, draft.rivals[winner.path], old, new):
+        if ranking := rankings.get(winner.path):
+            is_left_to_confidence = ranking.is_taught and _may_overrule(task, [winner], old, new)
+        else:
+            rivals = draft.rivals[winner.path]
+            is_left_to_confidence = respells(winner.value, old) or _may_overrule(task, rivals, old, new)
+        if not is_left_to_confidence:
             basis = next(each.basis for each in others if winner in each.proposals)
             conflicts.append(_conflict(winner, old, basis))
     return new.doubting(conflicts)
@@ -137,7 +152,8 @@ def _with(task: Task, draft: Draft, winners: Sequence[Proposal]) -> Draft:
     for winner in winners:
         old = draft.proposal_for(winner.path)
         old = old and replace(old, path=winner.path, value=draft.value_at(winner.path))
-        if old and respells(old.value, winner.value):  # It was read by the same reader as before.
+        # In another spelling, it was read by the same reader as before. Two choices are never one.
+        if old and respells(old.value, winner.value) and winner.source is not Source.CLASSIFIER:
             taken.append(replace(old, value=winner.value))
         else:
             taken.append(winner)

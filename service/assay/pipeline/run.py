@@ -17,6 +17,7 @@ from assay.pipeline.doubts import doubted_paths, with_second_reading
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.signals import signals_of
 from assay.readers.base import Reader, Reading, SoFar
+from assay.readers.choices import ChoiceReader
 from assay.readers.events import Listener, ignore
 from assay.readers.layout.reader import LayoutReader
 from assay.readers.model.reader import ModelReader
@@ -30,6 +31,7 @@ from assay.text import is_blank
 READERS: list[Reader] = [
     LayoutReader(),
     TableReader(),
+    ChoiceReader(),
 ]
 """Those that read before the model. It costs the most, so it comes last and gets what they leave."""
 

@@ -16,7 +16,7 @@ from assay.findings import Code
 from assay.jsonvalues import Json
 from assay.learning.precedents import is_alike, is_near_miss, precedent_for
 from assay.learning.signals import Signals
-from assay.pipeline.choices import nearness_of
+from assay.pipeline.choices import rankings_of, with_ranking
 from assay.readers.base import Reading, proposals_by_path
 from assay.readers.model.confirm import is_phrase
 from assay.task import Task
@@ -29,13 +29,18 @@ _NO_PLACE = Placement()
 def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dict[str, Signals]:
     """By path, for each value that the caller didn't give."""
     *others, last = readings
-    # What the model wrote for another reader is no second opinion.
-    by_others = {at: each for at, each in proposals_by_path(others).items() if each[0].source not in BY_MODEL}
+    rankings = rankings_of(others)
+    by_others = {}
+    for path, proposals in proposals_by_path(others).items():
+        # What the model wrote for another reader is no second opinion, and a ranking has signals of its own.
+        if proposals[0].source not in BY_MODEL and path not in rankings:
+            by_others[path] = proposals
+    taught = [path for path, ranking in rankings.items() if ranking.is_taught]
     by_model = Draft(is_partial=last.unread is not None).taking(last.likeliest)
     faulted = {path for each in verdict.findings if each.code not in _NO_FAULTS for path in each.paths}
     ruled = _tied_by_rules(task, verdict)
     signals = {}
-    for path, value, source in _answers(task, verdict, list(by_others)):
+    for path, value, source in _answers(task, verdict, [*by_others, *taught]):
         second = by_others.get(path, ())
         first = by_model.chosen.get(path)
         written = by_model.value_at(path)
@@ -61,6 +66,8 @@ def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dic
         )
         if first and first.logprob is not None and source in BY_MODEL:
             signals[path] = _with_tokens(signals[path], task, first)
+        if ranking := rankings.get(path):
+            signals[path] = with_ranking(signals[path], ranking, verdict.draft, path, was_asked=was_asked)
     return signals
 
 
@@ -86,7 +93,6 @@ def _with_tokens(signals: Signals, task: Task, written: Proposal) -> Signals:
         signals,
         choice_logprob=math.log(written.chance) if written.chance else -math.inf,
         choices=len(shape.choices),
-        nearness=nearness_of(task, shape, written.value) if written.path in task.outline.values else 0,
     )
 
 

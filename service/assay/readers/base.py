@@ -10,6 +10,7 @@ from assay.documents.lines import Extent
 from assay.draft import Proposal
 from assay.findings import Finding
 from assay.jsonvalues import same
+from assay.learning.choices.ranking import Ranking
 from assay.readers.session import ModelSession
 from assay.task import Task
 
@@ -39,6 +40,8 @@ class Reading:
     """Those of `proposals`, for top-level fields or in whole lists, that the model needn't be asked for."""
     lists: Mapping[str, ListOnPage] = field(default_factory=dict)
     """By path. Those that it proposes are weighed whole."""
+    rankings: Mapping[str, Ranking] = field(default_factory=dict)
+    """By path, for the choices that it proposes: what it makes of every other choice too."""
     unread: Sequence[str] | None = None
     """If the reading broke off, the top-level fields that it never reached."""
     basis: str = "another reading"

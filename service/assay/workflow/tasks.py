@@ -9,6 +9,7 @@
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from assay.contracts.contract import Contract
 from assay.documents.document import Document
@@ -19,6 +20,7 @@ from assay.store.database import Database
 from assay.task import Task, Validator
 from assay.workflow.access.keys import Access
 from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.classifiers import Classifiers
 from assay.workflow.learning.examples import Examples
 
 
@@ -27,6 +29,10 @@ class TaskBuilder:
     database: Database
     access: Access
     contracts: Contracts
+
+    @cached_property
+    def _classifiers(self) -> Classifiers:
+        return Classifiers(self.database, self.contracts)
 
     async def build(
         self,
@@ -40,7 +46,7 @@ class TaskBuilder:
         without_copies: bool,
         validator: Validator | None = None,
     ) -> Task:
-        """The task, with the tenant's cache salt and the reviewed documents that are most like this one.
+        """The task, with the tenant's cache salt and what its reviewed documents say of this one.
 
         A `cutoff` limits those to what a snapshot was trained on. Whoever measures accuracy asks for them
         `without_copies`, or a labelled document would be shown its own answer.
@@ -53,12 +59,16 @@ class TaskBuilder:
             before=cutoff.last_id if cutoff else None,
             without_copies=without_copies,
         )
+        rankings = await self._classifiers.rank(
+            tenant, contract, document.text, cutoff=cutoff, without_copies=without_copies
+        )
         return Task(
             contract=contract,
             document=document,
             inputs=inputs,
             validator=validator,
             reviewed=reviewed,
+            rankings=rankings,
             gate=gate,
             cache_salt=await self.access.cache_salt(tenant),
         )

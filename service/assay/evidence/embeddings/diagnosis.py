@@ -1,6 +1,6 @@
 """What `assay doctor` says of the embedding model."""
 
-from assay.evidence.embeddings.files import HOW_TO_SUPPLY, NO_MODEL, NoEmbeddingModel, find
+from assay.evidence.embeddings.files import NO_MODEL, SETTING, NoEmbeddingModel, find, how_to_supply
 from assay.extras import has_extra, how_to_install
 
 _BY_WORDS = "labels are matched to fields by words alone"
@@ -15,10 +15,10 @@ def diagnose_embeddings(model: str) -> tuple[bool, str]:
     try:
         folder = find(model)
     except NoEmbeddingModel as error:
-        return False, f"{error} So {_BY_WORDS}. {HOW_TO_SUPPLY}"
+        return False, f"{error} So {_BY_WORDS}. {how_to_supply(SETTING)}"
     if folder is None:
         return False, (
             f"The embedding model {model} is not on this machine, and is downloaded when first needed. "
-            f"If it can't be, {_BY_WORDS}. {HOW_TO_SUPPLY}"
+            f"If it can't be, {_BY_WORDS}. {how_to_supply(SETTING)}"
         )
     return True, f"Embedding model: {model}."

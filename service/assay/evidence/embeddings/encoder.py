@@ -5,7 +5,8 @@ The steps and the weights' names are those of `BertModel` in the transformers li
 """
 
 import json
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -20,10 +21,10 @@ from assay.evidence.embeddings.files import CONFIG, TOKENIZER, WEIGHTS, NoEmbedd
 
 Matrix: TypeAlias = NDArray[np.float32]
 
-_MOST_TOKENS = 48
-"""Of one text. A label has a handful, and a field's description says what matters in its first sentence."""
-_TEXTS_AT_ONCE = 24
+_TOKENS_AT_ONCE = 192
 """Enough to share the cost of reading the weights. Attention grows with the square of a batch's tokens."""
+_ONE_AT_A_TIME = threading.Lock()
+"""The limit on threads is the whole process's, and each batch puts back what it found."""
 _WORDS = "embeddings.word_embeddings.weight"
 
 
@@ -34,7 +35,7 @@ class Encoder:
             raise NoEmbeddingModel(f"The embedding model in {folder} is not of the BERT family.")
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._tokenizer.no_truncation()
         self._weights: dict[str, Matrix] = {}
         with safe_open(folder / WEIGHTS, "numpy") as stored:
             for name in set(stored.keys()) - {_WORDS}:
@@ -42,15 +43,32 @@ class Encoder:
         # Four fifths of a multilingual model are a row for each token. Each stays on disk until needed.
         self._words = safe_open(folder / WEIGHTS, "numpy").get_slice(_WORDS)  # type: ignore[no-untyped-call]
         self._threads = ThreadpoolController()
+        self.width: int = self._config["hidden_size"]
 
-    def encode(self, texts: Sequence[str]) -> list[Matrix]:
-        """A vector of length 1 for each text. It takes one core, and one caller at a time."""
+    def encode(self, texts: Sequence[str], most_tokens: int) -> list[Matrix]:
+        """A vector of length 1 for the start of each text. It takes one core."""
         vectors = []
-        with self._threads.limit(limits=1, user_api="blas"):
-            for start in range(0, len(texts), _TEXTS_AT_ONCE):
-                batch = texts[start : start + _TEXTS_AT_ONCE]
-                vectors += self._encode_batch([self._tokenizer.encode(text).ids for text in batch])
+        for batch in self._batches(texts, most_tokens):
+            with _ONE_AT_A_TIME, self._threads.limit(limits=1, user_api="blas"):
+                vectors += self._encode_batch(batch)
         return vectors
+
+    def pieces_of(self, text: str) -> list[str]:
+        """The words, and the parts of words, into which the model's vocabulary cuts a text."""
+        pieces: list[str] = self._tokenizer.encode(text, add_special_tokens=False).tokens
+        return pieces
+
+    def _batches(self, texts: Sequence[str], most_tokens: int) -> Iterator[list[list[int]]]:
+        batch: list[list[int]] = []
+        for text in texts:
+            *tokens, end_mark = self._tokenizer.encode(text).ids
+            tokens = [*tokens[: most_tokens - 1], end_mark]
+            if batch and sum(map(len, batch)) + len(tokens) > _TOKENS_AT_ONCE:
+                yield batch
+                batch = []
+            batch.append(tokens)
+        if batch:
+            yield batch
 
     def _encode_batch(self, texts: Sequence[Sequence[int]]) -> list[Matrix]:
         """The texts' tokens are laid end to end, one to a row, so that none needs padding."""

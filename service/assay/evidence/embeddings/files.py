@@ -3,15 +3,29 @@
 from pathlib import Path
 
 from assay.errors import AssayError
+from assay.settings import Settings
 
 NO_MODEL = "none"
 """The value of `ASSAY_EMBEDDING_MODEL` that turns embeddings off."""
 CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
-HOW_TO_SUPPLY = f"Set ASSAY_EMBEDDING_MODEL to a folder with {', '.join(FILES)}, or to `{NO_MODEL}`."
+SETTING, ENGLISH_SETTING = "ASSAY_EMBEDDING_MODEL", "ASSAY_ENGLISH_EMBEDDING_MODEL"
+DEFAULT_ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 class NoEmbeddingModel(AssayError):
     """The model can't be had, or is not one that Assay can run."""
+
+
+def how_to_supply(setting: str) -> str:
+    return f"Set {setting} to a folder with {', '.join(FILES)}, or to `{NO_MODEL}`."
+
+
+def english_model(settings: Settings) -> str:
+    """Whoever names a model of their own may have no internet, so the default comes only with the default."""
+    if settings.embedding_model.lower() == NO_MODEL:
+        return NO_MODEL
+    has_the_default = settings.embedding_model == Settings.model_fields["embedding_model"].default
+    return settings.english_embedding_model or (DEFAULT_ENGLISH_MODEL if has_the_default else NO_MODEL)
 
 
 def find(model: str) -> Path | None:

@@ -1,0 +1,142 @@
+"""How well enums and booleans are read, with no reviews and with half a set teaching the other half.
+
+    python -m benchmarks.choices DATA_FOLDER support-messages|tickets|receipts [--no-reviews | --calibrate]
+
+Set ASSAY_ENGINE_URL first. With `--right CHANCE`, a scripted model that is never wrong takes the real one's
+place, so whatever is wrong or held is the classifier's doing.
+
+Each half is read in turn, taught by the other. The classifier's constants were chosen on `tickets` and on the
+first of the two lines for `support-messages`, as the seeded shuffle splits it.
+
+`tickets` is tickets.tsv: 90 messages in ten languages, written and labelled by a model. `receipts` asks two
+things that likeness can't tell: whether the total is over 20, and in which part of its month the date falls.
+"""
+
+import argparse
+import asyncio
+import csv
+import math
+import re
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from assay.engines.base import Completion, EngineInfo, Finish, Token
+from assay.evaluation.run import run_cases
+from assay.jsonvalues import dumps, loads
+from assay.settings import Backend
+from benchmarks.learning import report
+from loadtests.labelled import open_set
+
+_DOCUMENT = re.compile(r"(?s)<(document[\w-]*)>\n(.*)\n</\1>")
+
+
+class RightModel:
+    """It gives each label with the same chance. At 0, it gives no probabilities."""
+
+    concurrency = 8
+
+    def __init__(self, cases, chance):
+        self._labels = {case.source.strip(): case.labels.expected for case in cases}
+        self._chance = chance
+
+    async def ready(self, *, fresh=False):
+        model = f"right at {self._chance}"
+        return EngineInfo(engine="scripted", model=model, backend=Backend.LLGUIDANCE, context_tokens=8192)
+
+    async def complete(self, request):
+        tokens = []
+        for name, value in self._labels[_DOCUMENT.search(request.messages[-1].content)[2].strip()].items():
+            tokens.append(Token(f"{', ' if tokens else '{'}{dumps(name)}: ", 0))
+            tokens.append(Token(dumps(value), math.log(self._chance or 1)))
+        tokens.append(Token("}", 0))
+        return Completion(
+            text="".join(each.text for each in tokens),
+            finish=Finish.STOP,
+            prompt_tokens=0,
+            output_tokens=0,
+            tokens=tuple(tokens) if self._chance else (),
+        )
+
+
+def tickets():
+    with Path(__file__).with_name("tickets.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return [(row.pop("text"), row | {"wants_refund": row["wants_refund"] == "true"}) for row in rows]
+
+
+def receipts(data):
+    labelled = []
+    for case in map(loads, (data / "receipts/cases.jsonl").read_text().splitlines()):
+        total = re.search(r"\d+", str(case["expected"].get("total")))
+        day = re.match(r"\d\d?\b", str(case["expected"].get("date")))
+        if total and day:
+            part = ("early", "middle", "late")[min(int(day[0]) // 11, 2)]
+            labelled.append((case["text"], {"total_is_over_20": int(total[0]) >= 20, "part_of_month": part}))
+    return labelled
+
+
+def write_set(folder, labelled):
+    fields = {}
+    for name, value in labelled[0][1].items():
+        choices = sorted({record[name] for _, record in labelled})
+        fields[name] = {"type": "boolean"} if isinstance(value, bool) else {"enum": choices}
+    folder.mkdir()
+    (folder / "schema.json").write_text(
+        dumps({"type": "object", "properties": fields, "required": [*fields]})
+    )
+    cases = ({"id": id_, "text": text, "expected": record} for id_, (text, record) in enumerate(labelled))
+    (folder / "cases.jsonl").write_text("\n".join(map(dumps, cases)))
+
+
+async def measure(folder, cache, options, half):
+    async with open_set(folder, cache) as bench:
+        if options.right is not None:
+            bench = replace(bench, engine=RightModel(bench.cases, options.right))
+        if options.even_odd:
+            halves = bench.cases[1::2], bench.cases[::2]
+        else:
+            shuffled, middle = bench.shuffled(), len(bench.cases) // 2
+            halves = shuffled[middle:], shuffled[:middle]
+        unseen, reviewed = halves[half], [] if options.no_reviews else halves[1 - half]
+        if reviewed:
+            await bench.teach(reviewed, calibrate=options.calibrate)
+        evaluation = await bench.evaluation(unseen)
+        results = await run_cases(evaluation, bench.engine, lambda: None)
+        report(f"Half {half + 1}, {len(reviewed)} reviewed", results)
+        started = time.process_time()  # Again, now that models are loaded and replies are cached.
+        await run_cases(evaluation, bench.engine, lambda: None)
+        milliseconds = (time.process_time() - started) * 1000 / len(unseen)
+        sources = [field.source for each in results for field in each.outcome.fields.values()]
+        unasked = sum(not each.outcome.attempts for each in results)
+        print(
+            f"  classifier values {sources.count('classifier')}, records with no call {unasked}, "
+            f"CPU {milliseconds:.0f} ms each",
+            flush=True,
+        )
+
+
+async def main(options):
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.data / options.what
+        if options.what != "support-messages":
+            folder = Path(temporary) / options.what
+            write_set(folder, tickets() if options.what == "tickets" else receipts(options.data))
+        cache = options.cache if options.right is None else Path(temporary) / "replies"
+        for half in range(options.halves):
+            await measure(folder, cache, options, half)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("what", choices=["support-messages", "tickets", "receipts"])
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--no-reviews", action="store_true")
+    mode.add_argument("--calibrate", action="store_true")
+    parser.add_argument("--even-odd", action="store_true", help="Split by the file's even and odd lines.")
+    parser.add_argument("--halves", type=int, choices=[1, 2], default=2, help="With 1, read only the first.")
+    parser.add_argument("--right", type=float, metavar="CHANCE", help="With 0, it gives no probabilities.")
+    parser.add_argument("--cache", type=Path)
+    asyncio.run(main(parser.parse_args()))
