@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from assay.evidence.embeddings import vectors
-from assay.evidence.embeddings.files import fetch
+from assay.evidence.embeddings.files import DEFAULT_ENGLISH_MODEL, fetch
 from assay.settings import Settings
 from assay.telemetry.logs import QuietFormatter
 
@@ -40,6 +40,17 @@ def embedding_model(embedding_folder):
 @pytest.fixture
 def with_embeddings(embedding_model, monkeypatch):
     monkeypatch.setattr(vectors, "_source", embedding_model.vectors_of)
+
+
+@pytest.fixture(scope="session")
+def english_model():
+    return vectors.EmbeddingModel(str(fetch(DEFAULT_ENGLISH_MODEL)), wait_seconds=200)
+
+
+@pytest.fixture
+def with_message_embeddings(embedding_model, english_model, monkeypatch):
+    """Both models, as the classifier of choices has them by default."""
+    monkeypatch.setattr(vectors, "_models", vectors.Models(embedding_model, english_model))
 
 
 @pytest.fixture

@@ -12,9 +12,10 @@ import pytest
 from assay import extras
 from assay.apart.messages import Order
 from assay.apart.pool import Pool
-from assay.evidence.embeddings import similarities, vectors
+from assay.evidence.embeddings import embedding_in_use, similarities, vectors
 from assay.evidence.embeddings.diagnosis import diagnose_embeddings
-from assay.evidence.embeddings.files import FILES, fetch
+from assay.evidence.embeddings.files import DEFAULT_ENGLISH_MODEL, FILES, english_model, fetch
+from assay.evidence.embeddings.messages import message_encoder
 from assay.evidence.embeddings.vectors import EmbeddingModel
 from assay.settings import Settings
 
@@ -131,10 +132,41 @@ def test_without_the_extra_or_turned_off_nothing_is_fetched(
 ):
     monkeypatch.setattr(extras, "find_spec", lambda module: has_extra)
     monkeypatch.setenv("ASSAY_EMBEDDING_MODEL", setting)
-    monkeypatch.setattr(vectors, "_source", None)
+    monkeypatch.setattr(vectors, "_models", None)
 
     assert similarities("Miete", ["rent"]) is None
+    assert message_encoder().name == embedding_in_use() == "none"
     assert (downloads, caplog.text) == ([], "")
+
+
+@pytest.mark.parametrize(
+    ("general", "english", "chosen"),
+    [
+        (Settings.model_fields["embedding_model"].default, None, DEFAULT_ENGLISH_MODEL),
+        ("/models/own", None, "none"),
+        ("/models/own", "/models/english", "/models/english"),
+        ("none", "/models/english", "none"),
+    ],
+)
+def test_the_english_model_comes_unasked_only_with_the_default_one(general, english, chosen):
+    assert english_model(Settings(embedding_model=general, english_embedding_model=english)) == chosen
+
+
+def test_a_model_is_in_use_only_once_it_is_here(embedding_folder, downloads, monkeypatch):
+    general, absent = EmbeddingModel(str(embedding_folder)), EmbeddingModel(ABSENT)
+    monkeypatch.setattr(vectors, "_models", vectors.Models(general, absent))
+    assert (embedding_in_use(), downloads) == (str(embedding_folder), [])
+    assert message_encoder().name == embedding_in_use() == str(embedding_folder)
+
+    monkeypatch.setattr(vectors, "_models", vectors.Models(absent, general))
+    assert message_encoder().name == embedding_in_use() == "none"
+
+
+def test_only_an_english_message_is_shown_to_the_english_model(with_message_embeddings):
+    encoder = message_encoder()
+    texts = ["My parcel is late.", "Meine Lieferung ist verspätet.", "Где моя посылка?", "我的包裹在哪里？"]
+    assert [each[encoder.general.width :].any() for each in encoder.encode(texts)] == [True] + [False] * 3
+    assert encoder.name == embedding_in_use()
 
 
 async def test_a_process_apart_borrows_the_services_model(monkeypatch):

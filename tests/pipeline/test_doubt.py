@@ -1,7 +1,6 @@
 """With no reviews and no bound, how sure the model was decides whether a sound record is accepted."""
 
 import math
-import re
 
 import pytest
 
@@ -11,7 +10,6 @@ from assay.engines.base import Completion, Finish, RequestRefused, Token
 from assay.jsonvalues import dumps
 from assay.learning.gate import Gate
 from assay.learning.signals import Signals
-from assay.pipeline import choices
 from assay.pipeline.run import extract
 from assay.task import Task
 from support.grammars import matcher_for
@@ -21,11 +19,6 @@ from support.scripted import ScriptedEngine, written_with
 TEXT = "Café Nord\nHeron Freight\nNet 100.00\nTotal 118.00"
 SHOP = closed(shop=STRING)
 TEAMS = closed(team={"enum": ["billing", "shipping", "other"]})
-
-
-@pytest.fixture(autouse=True)
-def without_embeddings(monkeypatch):
-    monkeypatch.setattr(choices, "similarities", lambda text, names: None)
 
 
 async def through(gate, schema, engine):
@@ -136,20 +129,6 @@ async def test_a_choice_has_the_chance_of_all_its_tokens():
     first = Completion(text=text, finish=Finish.STOP, prompt_tokens=1, output_tokens=4, tokens=tokens)
     outcome = await run(TEAMS, TEXT, ScriptedEngine(first))
     assert math.exp(outcome.signals["/team"].choice_logprob) == pytest.approx(0.25)
-
-
-@pytest.mark.parametrize(
-    ("intent", "chance", "status"),
-    [("close_account", 0.7, "accepted"), ("other_7", 0.85, "needs_review"), ("other_7", 0.999, "accepted")],
-)
-async def test_among_many_choices_the_meaning_of_the_name_counts(monkeypatch, intent, chance, status):
-    def shared_words(text, names):
-        return [0.2 * len(set(name.split()) & set(re.findall(r"\w+", text))) for name in names]
-
-    monkeypatch.setattr(choices, "similarities", shared_words)
-    schema = closed(intent={"enum": ["close_account", *(f"other_{number}" for number in range(70))]})
-    engine = ScriptedEngine(written_with({"intent": intent}, intent=chance), {"intent": "other_69"})
-    assert (await run(schema, "Please close my account.", engine)).status == status
 
 
 async def test_a_rule_that_ties_two_printed_values_raises_their_confidence():

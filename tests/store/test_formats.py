@@ -156,6 +156,10 @@ def test_a_snapshot():
         is_confirmed=0.0,
         has_rivals=0.0,
         nearness=0.0,
+        classifier_odds=0.0,
+        classifier_lift=0.0,
+        is_classified=-0.1,
+        classified_odds=1.0,
     )
     snapshot = Snapshot(
         basis=Basis(
@@ -193,6 +197,10 @@ def test_a_snapshot():
         "is_confirmed": 7.5,
         "has_rivals": 8.5,
         "nearness": 9.5,
+        "classifier_odds": 0.35,
+        "classifier_lift": 0.45,
+        "is_classified": 0.55,
+        "classified_odds": 0.65,
     }
     text = text.replace('"has_finding":1.4,', f'"has_finding":1.4,{dumps(later)[1:-1]},')
     snapshot = replace(snapshot, scorer=replace(snapshot.scorer, weights=weights._replace(**later)))

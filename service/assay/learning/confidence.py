@@ -49,9 +49,10 @@ class FieldFeatures(NamedTuple):
     disagrees: float
     layout_odds: float
     """The log-odds that the layout reader gives to this value."""
-    is_classified: float
+    classifier_odds: float
+    """For a choice of the model's: how far the classifier puts it above even odds, or below a blind guess."""
     classified_odds: float
-    """For a value that the classifier chose, the log-odds that it gives to it."""
+    """For a choice of the classifier's own: the log-odds that it gives to it."""
     # The rest are the `Signals` of the same names.
     fit: float
     is_confirmed: float
@@ -59,7 +60,7 @@ class FieldFeatures(NamedTuple):
     nearness: float
     """Scaled to run from −0.5 to 2."""
     classifier_lift: float
-    """No less than `_LEAST_LIFT`."""
+    is_classified: float
     layout_doubt: float
     similarity: float
     precedent: float
@@ -95,7 +96,8 @@ _DEFAULT_WEIGHTS = FieldFeatures(
     is_confirmed=1.0,
     has_rivals=-1.0,
     nearness=1.5,
-    classifier_lift=1.0,
+    classifier_odds=1.0,
+    classifier_lift=0.0,  # The model is shown like reviews too, so it tends to err as the classifier does.
     is_classified=-1.6,  # With `base` undone, the classifier's own chance is the confidence.
     classified_odds=1.0,
     agrees=1.0,
@@ -245,13 +247,13 @@ def _features(signals: Signals) -> FieldFeatures:
             choice_odds = min(max(choice_odds, -_MOST_CHOICE_ODDS), _MOST_CHOICE_ODDS)
     if signals.layout_support or signals.layout_doubt:  # Otherwise the layout reader had no opinion.
         layout_odds = _tempered_odds(signals.layout_support)
-    classified = signals.classifier_chance
+    support_odds, lift = _tempered_odds(signals.classifier_support), max(signals.classifier_lift, _LEAST_LIFT)
     return FieldFeatures(
         base=1,
         token_odds=token_odds,
         choice_odds=choice_odds,
         prose_odds=token_odds if signals.is_prose else 0,
-        lacks_tokens=(signals.logprob is None and classified is None) or signals.is_prose,
+        lacks_tokens=(signals.logprob is None and not signals.is_classified) or signals.is_prose,
         is_read_again=signals.second_reading is True,
         is_read_otherwise=signals.second_reading is False,
         many_choices=math.log(max(1, signals.choices / _FEW_CHOICES)),
@@ -260,9 +262,10 @@ def _features(signals: Signals) -> FieldFeatures:
         is_confirmed=signals.is_confirmed,
         has_rivals=signals.has_rivals,
         nearness=min(max(signals.nearness / _CLEAR_NEARNESS, -0.5), 2),
-        classifier_lift=max(signals.classifier_lift, _LEAST_LIFT),
-        is_classified=classified is not None,
-        classified_odds=0 if classified is None else _tempered_odds(classified),
+        classifier_odds=0 if signals.is_classified else max(support_odds, 0) + min(lift, 0),
+        classified_odds=support_odds if signals.is_classified else 0,
+        classifier_lift=lift,
+        is_classified=signals.is_classified,
         agrees=signals.agreement is True,
         disagrees=signals.agreement is False,
         layout_odds=layout_odds,

@@ -26,11 +26,13 @@ class Signals:
     nearness: float = 0
     """How much nearer in meaning the document is to this choice's name than to any other's.
 
-    It is 0 once reviews have taught the classifier, since `classifier_lift` then says more."""
+    It is 0 once reviews have taught the classifier, which then says more."""
+    classifier_support: float = 0
+    """From 0 to 1: how sure the classifier is of this very choice."""
     classifier_lift: float = 0
-    """For a choice of the model's: the log-odds that the classifier gives it, less those of a blind guess."""
-    classifier_chance: float | None = None
-    """For a choice that is the classifier's and not the model's: the chance that it gives it."""
+    """The log-odds of that, less those of a blind guess."""
+    is_classified: bool = False
+    """Whether the choice is the classifier's, and not the model's."""
     agreement: bool | None = None
     """Whether the model and the layout reader gave the same value. None unless both gave one.
 

@@ -27,6 +27,7 @@ from assay.task import Task
 
 _LEAST_LEAD = 1.5
 """However unsure the model is, the classifier must find its own choice this many times as likely."""
+_MANY_CHOICES = 20
 _LEAST_CHANCE = 1e-4
 
 
@@ -44,7 +45,9 @@ def classifier_prevails(task: Task, draft: Draft, path: str, ranking: Ranking, c
     has_a_place = isinstance(pointers.get(draft.record, path.rpartition("/")[0]), dict)
     if theirs is None or not (has_a_place and draft.has_reached(path)):
         return False
-    if best.chance * (1 - chance) / 2 <= theirs.chance * chance or best.chance < _LEAST_LEAD * theirs.chance:
+    # Among many choices a model is surer than it should be, so all of the rest counts, and not half.
+    rest = (1 - chance) / (1 if len(ranking.guesses) >= _MANY_CHOICES else 2)
+    if best.chance * rest <= theirs.chance * chance or best.chance < _LEAST_LEAD * theirs.chance:
         return False
     if chance and is_printed(task, theirs.value):
         return False
@@ -58,17 +61,18 @@ def with_ranking(signals: Signals, ranking: Ranking, draft: Draft, path: str, *,
     guess, proposal = ranking.of(draft.value_at(path)), draft.proposal_for(path)
     if guess is None:
         return signals
+    # The classifier has weighed every like document, so those that the model was shown don't count again.
+    weighed = replace(signals, classifier_support=guess.chance, precedent=0, is_near_miss=False)
     if proposal and proposal.source is Source.CLASSIFIER:
-        # Its chance has the like documents in it already.
-        own = replace(signals, classifier_chance=guess.chance, similarity=0, precedent=0, is_near_miss=False)
-        return replace(own, agreement=False if was_asked else None, is_respelled=False)
+        agreement = False if was_asked else None
+        return replace(weighed, is_classified=True, agreement=agreement, similarity=0, is_respelled=False)
     is_sure = proposal is None or proposal.chance >= USUAL_CHANCE
     least = -math.inf if ranking.knows(guess) or (guess.is_named and not is_sure) else 0
-    if not ranking.is_taught:
-        # Names alone make up for some of the doubt about a model's tokens, so they count only beside those.
-        return signals if signals.logprob is None else replace(signals, nearness=max(guess.nearness, least))
-    lift = _log_odds(guess.chance) - _log_odds(1 / len(ranking.guesses))
-    return replace(signals, classifier_lift=max(lift, least), precedent=0, is_near_miss=False)
+    if ranking.is_taught:
+        lift = _log_odds(guess.chance) - _log_odds(1 / len(ranking.guesses))
+        return replace(weighed, classifier_lift=max(lift, least))
+    # A near name only makes up for the doubt that many choices cast on the model's tokens.
+    return signals if signals.logprob is None else replace(signals, nearness=max(guess.nearness, least))
 
 
 def _would_be_accepted(chance: float, ranking: Ranking) -> bool:

@@ -13,7 +13,7 @@ A = G Y, a held-out row would get Y − A / diag(G): Rasmussen and Williams, Gau
 Learning, equation 5.12.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -26,11 +26,17 @@ from assay.learning.choices.ranking import SURE, Guess, Ranking, can_teach
 Floats: TypeAlias = NDArray[np.floating]
 Indexes: TypeAlias = NDArray[np.intp]
 
-_RIDGE = 0.05
+_RIDGE = 0.1
 """How far a review's label is taken to be noise."""
-_USUAL_WEIGHTS = (16.0, 5.0)
-"""Of names and of reviews, for choices that are topics. A name that is nearer by 0.1 is then 5 times as
-likely. Any other field's weights start from 0, and only reviews can raise them."""
+_NEAREST_NAMES = 10
+_CROWDING = 0.35
+"""A name that is near many others, such as `card payment`, is near many messages too. So its score loses this
+much of its mean cosine to the nearest names."""
+_SHRINKAGE = 2
+"""The regression gives a choice with n rows about n / (n + 2) of its due, so rare ones would seldom win."""
+_USUAL_WEIGHTS = (15.0, 1.5)
+"""Of the two scores, for choices that are topics: a name that is nearer by 0.1 is about 5 times as likely.
+Any other field's weights start from 0, and only reviews can raise them."""
 _WEIGHT_SPREAD = 5.0
 _MOST_NEWTON_STEPS = 50
 _FEWEST_SURE = 50
@@ -46,17 +52,22 @@ class Regression:
     """The choice that each of those has."""
     by_names: Floats
     """The first score of each of those, for each choice."""
+    crowding: Floats
+    """What each name's cosine loses."""
     inverse: Floats
     """G, over those reviews and then the names."""
 
     @classmethod
     def fit(cls, field: ChoiceField, rows: Indexes, labels: Indexes, cosines: Floats) -> "Regression":
         """`cosines` are between every two of the reviews at `rows` and the field's names, in that order."""
+        to_names = cosines[:, len(rows) :]
+        crowding = _crowding(to_names[len(rows) :]) if field.has_topics else np.zeros(to_names.shape[1])
         return cls(
             field=field,
             rows=rows,
             labels=labels,
-            by_names=_name_scores(field, cosines[: len(rows), len(rows) :]),
+            by_names=_name_scores(field, to_names[: len(rows)] - crowding),
+            crowding=crowding,
             inverse=np.linalg.inv(_kernel(cosines) + _RIDGE * np.eye(len(cosines))),
         )
 
@@ -69,8 +80,8 @@ class Regression:
         kept = np.setdiff1d(np.arange(len(self.inverse)), gone)
         between = self.inverse[np.ix_(kept, gone)]
         lost = between @ np.linalg.solve(self.inverse[np.ix_(gone, gone)], between.T)
-        return Regression(
-            field=self.field,
+        return replace(
+            self,
             rows=self.rows[is_kept],
             labels=self.labels[is_kept],
             by_names=self.by_names[is_kept],
@@ -84,8 +95,9 @@ class Regression:
 
     def rank(self, to_reviews: Floats, to_names: Floats, *, by_meaning: bool) -> Ranking:
         """From a document's cosines to all of the classifier's reviews, and to the field's names."""
-        by_names = _name_scores(self.field, to_names[None])[0]
+        by_names = _name_scores(self.field, to_names[None] - self.crowding)[0]
         by_reviews = _kernel(np.concatenate([to_reviews[self.rows], to_names])) @ self._coefficients
+        by_reviews = _unshrunk(by_reviews, self._targets.sum(axis=0))
         chances = _softmax(np.stack([by_names, by_reviews], axis=-1) @ self._weights)
         second, first = np.sort(by_names)[-2:]
         leads = by_names - np.where(by_names == first, second, first)
@@ -116,6 +128,7 @@ class Regression:
     def _held_out(self) -> Floats:
         """Both scores of each choice, for each review, as if that review had not been made."""
         by_reviews = self._targets - self._coefficients / np.diag(self.inverse)[:, None]
+        by_reviews = _unshrunk(by_reviews, self._targets.sum(axis=0) - self._targets)
         return np.stack([self.by_names, by_reviews[: len(self.rows)]], axis=-1)
 
     @cached_property
@@ -179,9 +192,19 @@ def _name_scores(field: ChoiceField, cosines: Floats) -> Floats:
     return scores
 
 
+def _crowding(among_names: Floats) -> Floats:
+    nearest = np.sort(among_names, axis=1)[:, -_NEAREST_NAMES - 1 : -1]  # The last is the name itself.
+    crowding: Floats = _CROWDING * nearest.mean(axis=1)
+    return crowding
+
+
+def _unshrunk(by_reviews: Floats, rows_by_choice: Floats) -> Floats:
+    return by_reviews * (1 + _SHRINKAGE / np.maximum(rows_by_choice, 1))
+
+
 def _kernel(cosines: Floats) -> Floats:
-    """For vectors of length 1, this is the Gaussian kernel."""
-    return np.exp(cosines - 1)
+    """The Gaussian kernel, e to the minus squared distance, for vectors of length 1."""
+    return np.exp(2 * (cosines - 1))
 
 
 def _softmax(scores: Floats) -> Floats:

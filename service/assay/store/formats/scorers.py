@@ -41,6 +41,7 @@ def stored_scorer(scorer: Scorer) -> StoredScorer:
             "is_confirmed": weights.is_confirmed,
             "has_rivals": weights.has_rivals,
             "nearness": weights.nearness,
+            "classifier_odds": weights.classifier_odds,
             "classifier_lift": weights.classifier_lift,
             "is_classified": weights.is_classified,
             "classified_odds": weights.classified_odds,
@@ -80,6 +81,7 @@ def scorer_from(stored: StoredScorer) -> Scorer:
         is_confirmed=left.pop("is_confirmed", 0.0),
         has_rivals=left.pop("has_rivals", 0.0),
         nearness=left.pop("nearness", 0.0),
+        classifier_odds=left.pop("classifier_odds", 0.0),
         classifier_lift=left.pop("classifier_lift", 0.0),
         # Such a snapshot never scored a value of the classifier's, and with 0 it would believe every one.
         is_classified=left.pop("is_classified", -stored["weights"]["base"]),
