@@ -44,6 +44,7 @@ def test_it_reads_judged_enums_and_booleans_outside_lists():
             {"enum": ["cardArrival", "TOP_UP", "Kündigung", "退款"]},
             ("card arrival", "top up", "kündigung", "退款"),
         ),
+        ({"enum": ["_" * 60 + "tax", "1" * 60]}, ("tax", "")),
         ({"enum": ["EUR", "P1", "de", "Other", 3, None]}, ("",) * 6),
         (
             {

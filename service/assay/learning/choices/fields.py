@@ -25,7 +25,8 @@ _CATCH_ALLS = frozenset(
     | {"другое", "其他", "その他", "기타"}
 )
 _BETWEEN_WORDS = re.compile(r"[\s_./-]+|(?<=[a-z])(?=[A-Z])")
-_CODE = re.compile(r"[A-Z]{3}|[A-Za-z]{0,2}([\W\d_]+[A-Za-z]{0,2})*", re.ASCII)
+_THREE_CAPITALS = re.compile(r"[A-Z]{3}")
+_WORDY = re.compile(r"[a-z]{3}|[^\x00-\x7f]")
 _BETWEEN_STATEMENTS = re.compile(r"[\n;]|(?<=\.)\s")
 _DEFINITION = re.compile(r"\W{0,8}(\w[\w ./-]{0,80}?)[`'\"*]{0,3} ?(?::|=| [-–—] )(.+)")
 
@@ -85,7 +86,7 @@ def _meaning(value: Json, described: Mapping[str, str]) -> str:
     name = _spaced(str(value))
     if name in _CATCH_ALLS:
         return ""
-    is_code = str(value).isascii() and len(name) < 12 and _CODE.fullmatch(str(value))
+    is_code = _THREE_CAPITALS.fullmatch(str(value)) or not _WORDY.search(name)
     return ": ".join(filter(None, ("" if is_code else name, described.get(name))))
 
 
