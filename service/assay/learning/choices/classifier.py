@@ -7,21 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from assay.evidence.embeddings.messages import MessageEncoder, message_encoder
-from assay.learning.choices.features import (
-    SPELLING_WIDTH,
-    Vector,
-    is_message,
-    meanings_of,
-    spelt_alike,
-    vector_of,
-)
-from assay.learning.choices.fields import ChoiceField
+from assay.learning.choices.features import SPELLING_WIDTH, Vector, meanings_of, spelt_alike, vector_of
+from assay.learning.choices.fields import ChoiceField, is_message
 from assay.learning.choices.ranking import Ranking, can_teach
 from assay.learning.choices.regression import Floats, Indexes, Regression
 from assay.learning.likeness import is_copy
 
-_LONGEST_BY_NAMES = 2_000
-"""In characters. A longer document is about many things, and only reviews can tell which one matters."""
 _MAY_BE_A_COPY = 0.5
 """A copy has nine words in ten of a document, so the cosine of their spellings is far above this."""
 
@@ -74,7 +65,7 @@ class Classifier:
             regressions = [(each.without(copies), names) for each, names in regressions]
         speaking = []
         for regression, names in regressions:
-            if can_teach(regression.counts) or goes_by_names(regression.field, text):
+            if can_teach(regression.counts) or regression.field.goes_by_names(text):
                 speaking.append((regression, names))
         if not speaking:
             return {}
@@ -92,13 +83,9 @@ class Classifier:
         return np.array([row for row in suspects if is_copy(text, self._texts[row])], np.intp)
 
 
-def goes_by_names(field: ChoiceField, text: str) -> bool:
-    return field.has_topics and len(text) <= _LONGEST_BY_NAMES and is_message(text)
-
-
 def rank_by_names(fields: Sequence[ChoiceField], text: str) -> dict[str, Ranking]:
     """With no reviews. No embedding model is loaded unless there is something to say."""
-    fields = [each for each in fields if goes_by_names(each, text)]
+    fields = [each for each in fields if each.goes_by_names(text)]
     return Classifier(fields, (), message_encoder()).rank(text) if fields else {}
 
 

@@ -25,14 +25,6 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 """2^64 over the golden ratio. Multiplying by it spreads like numbers over all of the top bits."""
 _CURRENCY_SIGN = re.compile(r"[$£¥\u20a0-\u20c0]")
 _NUMBER = re.compile(r"\d+")
-_OPENING = 600
-_MOST_NUMBERS = 12
-"""In a message's opening. A receipt or an invoice has twice as many."""
-
-
-def is_message(text: str) -> bool:
-    """Whether it is prose. An embedding of a form's first lines would cost much, and say little."""
-    return len(_NUMBER.findall(text, 0, _OPENING)) <= _MOST_NUMBERS
 
 
 def meanings_of(texts: Sequence[str], encoder: MessageEncoder, *, are_names: bool = False) -> list[bytes]:

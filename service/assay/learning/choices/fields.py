@@ -18,7 +18,13 @@ _MOST_CHOICES = 300
 """Each choice's name takes about 10 ms, the first time that a process sees it."""
 _FEWEST_TOPICS = 8
 """Fewer choices are often grades or states, such as `low` and `high`, which no message is about."""
+_LONGEST_BY_NAMES = 2_000
+"""In characters. A longer document is about many things, and only reviews can tell which one matters."""
+_OPENING = 600
+_MOST_NUMBERS = 12
+"""In a message's opening. A receipt or an invoice has twice as many."""
 
+_NUMBER = re.compile(r"\d+")
 _CATCH_ALLS = frozenset(
     {"other", "others", "none", "unknown", "unclear", "misc", "miscellaneous", "general", "not applicable"}
     | {"sonstiges", "sonstige", "andere", "autre", "autres", "otro", "otros", "outro", "outros", "altro"}
@@ -41,8 +47,12 @@ class ChoiceField:
 
     @property
     def has_topics(self) -> bool:
-        """Whether the names alone are worth going by."""
+        """Whether its choices are things that a message may be about."""
         return sum(map(bool, self.meanings)) >= _FEWEST_TOPICS
+
+    def goes_by_names(self, text: str) -> bool:
+        """Whether the names alone can tell something of this document."""
+        return self.has_topics and len(text) <= _LONGEST_BY_NAMES and is_message(text)
 
     def label_of(self, reviewed: Reviewed) -> int | None:
         """The index of its value. None if nobody vouched for that, or this version has no such choice."""
@@ -50,6 +60,11 @@ class ChoiceField:
             return None
         value = pointers.get(reviewed.record, self.path)
         return next((index for index, each in enumerate(self.values) if same(each, value)), None)
+
+
+def is_message(text: str) -> bool:
+    """Whether it is prose. An embedding of a form's first lines would cost much, and say little."""
+    return len(_NUMBER.findall(text, 0, _OPENING)) <= _MOST_NUMBERS
 
 
 @lru_cache(maxsize=256)

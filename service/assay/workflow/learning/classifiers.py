@@ -16,7 +16,7 @@ from assay.contracts.contract import Contract
 from assay.contracts.names import learning_name
 from assay.evidence.embeddings.messages import MessageEncoder, message_encoder
 from assay.evidence.struck import without_struck
-from assay.learning.choices.fields import choice_fields
+from assay.learning.choices.fields import choice_fields, is_message
 from assay.learning.choices.ranking import TEACHING_REVIEWS, Ranking
 from assay.learning.reviewed import MAX_CHARACTERS
 from assay.learning.snapshot import Cutoff
@@ -69,21 +69,20 @@ class Classifiers:
             return {}
         name = learning_name(contract.name, contract.digest)
         serials = await self._database.look_up(meanings.newest_serials, tenant, name, cutoff)
-        if len(serials) < TEACHING_REVIEWS and not any(each.has_topics for each in fields):
+        text = without_struck(text)
+        if len(serials) < TEACHING_REVIEWS and not any(each.goes_by_names(text) for each in fields):
             return {}
-        from assay.learning.choices.classifier import rank_by_names
-
         if not serials:
-            return await asyncio.to_thread(rank_by_names, fields, without_struck(text))
+            from assay.learning.choices.classifier import rank_by_names
+
+            return await asyncio.to_thread(rank_by_names, fields, text)
         key = _Key(tenant, contract, cutoff, await asyncio.to_thread(message_encoder))
         async with self._locks.setdefault(key, asyncio.Lock()):  # Documents that come together share one fit.
             fitted = self._fitted.get(key)
             if fitted is None or list(fitted.samples) != serials:
                 fitted = await self._fit(key, serials, fitted.samples if fitted else {})
             self._keep(key, fitted)
-        return await asyncio.to_thread(
-            fitted.classifier.rank, without_struck(text), without_copies=without_copies
-        )
+        return await asyncio.to_thread(fitted.classifier.rank, text, without_copies=without_copies)
 
     async def _fit(self, key: _Key, serials: Sequence[int], known: Mapping[int, "Sample | None"]) -> _Fitted:
         from assay.learning.choices.classifier import Classifier
@@ -98,7 +97,7 @@ class Classifiers:
 
     async def _samples(self, key: _Key, serials: Sequence[int]) -> dict[int, "Sample"]:
         from assay.learning.choices.classifier import Sample
-        from assay.learning.choices.features import is_message, vector_of
+        from assay.learning.choices.features import vector_of
 
         texts, labels = {}, {}
         for row in await self._database.read(examples.load, key.tenant, key.name, serials):
