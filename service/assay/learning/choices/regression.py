@@ -96,8 +96,8 @@ class Regression:
     def rank(self, to_reviews: Floats, to_names: Floats, *, by_meaning: bool) -> Ranking:
         """From a document's cosines to all of the classifier's reviews, and to the field's names."""
         by_names = _name_scores(self.field, to_names[None] - self.crowding)[0]
-        by_reviews = _kernel(np.concatenate([to_reviews[self.rows], to_names])) @ self._coefficients
-        by_reviews = _unshrunk(by_reviews, self._targets.sum(axis=0))
+        shrunk = _kernel(np.concatenate([to_reviews[self.rows], to_names])) @ self._coefficients
+        by_reviews = _unshrunk(shrunk, self._targets.sum(axis=0))
         chances = _softmax(np.stack([by_names, by_reviews], axis=-1) @ self._weights)
         second, first = np.sort(by_names)[-2:]
         leads = by_names - np.where(by_names == first, second, first)
@@ -127,8 +127,8 @@ class Regression:
     @cached_property
     def _held_out(self) -> Floats:
         """Both scores of each choice, for each review, as if that review had not been made."""
-        by_reviews = self._targets - self._coefficients / np.diag(self.inverse)[:, None]
-        by_reviews = _unshrunk(by_reviews, self._targets.sum(axis=0) - self._targets)
+        shrunk = self._targets - self._coefficients / np.diag(self.inverse)[:, None]
+        by_reviews = _unshrunk(shrunk, self._targets.sum(axis=0) - self._targets)
         return np.stack([self.by_names, by_reviews[: len(self.rows)]], axis=-1)
 
     @cached_property
