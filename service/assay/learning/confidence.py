@@ -175,8 +175,12 @@ class Scorer:
         """The chance that each value is right, by path."""
         confidences = {}
         for path, each in signals.items():
-            own_weight = self.own_weights.get(field_key(path), 0)
-            confidences[path] = _chance(_weighted_sum(self.weights, _features(each)) + own_weight)
+            key, features = field_key(path), _features(each)
+            odds = _weighted_sum(self.weights, features) + self.own_weights.get(key, 0)
+            # That other fields proved easy says nothing of one that next to no review has labelled.
+            if self.calibrated and key not in self.own_weights:
+                odds = min(odds, _weighted_sum(_DEFAULT_WEIGHTS, features))
+            confidences[path] = _chance(odds)
         return confidences
 
     def of_record(self, counted: Iterable[float]) -> float:

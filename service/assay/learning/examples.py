@@ -61,10 +61,14 @@ def choose_examples(
 
 
 def _fits(contract: Contract, reviewed: Reviewed, unasked: frozenset[str]) -> bool:
-    """Whether all that would be shown was reviewed, and is an answer under this version."""
-    if any(path.split("/")[1] not in unasked for path in reviewed.unlabelled if path):
+    """Whether all that would be shown was reviewed, and is an answer under this version.
+
+    It may lack a required field that nobody labelled, since the grammar makes the model write that anyway.
+    """
+    may_lack = unasked | (contract.schema.required - reviewed.record.keys())
+    if any(path.split("/")[1] not in may_lack for path in reviewed.unlabelled if path):
         return False
-    return not any(contract.schema.problems(reviewed.record, "", may_lack=unasked))
+    return not any(contract.schema.problems(reviewed.record, "", may_lack=may_lack))
 
 
 def _without(record: JsonObject, names: frozenset[str]) -> JsonObject:

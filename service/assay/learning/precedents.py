@@ -17,7 +17,9 @@ _SHORTEST_NAME = 12
 
 def precedent_for(value: Json, path: str, reviewed: Sequence[Reviewed]) -> float:
     """How like this one the nearest document with the same value is. 0 if there is none."""
-    alike = (each for each in reviewed if is_alike(value, pointers.get(each.record, path)))
+    alike = (
+        each for each in reviewed if each.knows(path) and is_alike(value, pointers.get(each.record, path))
+    )
     return next((each.similarity for each in alike), 0)
 
 
