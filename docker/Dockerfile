@@ -13,10 +13,12 @@ RUN python -m venv --without-pip /app
 COPY pyproject.toml requirements.lock ./
 RUN /tools/bin/uv pip install --quiet --python /app --compile-bytecode \
     --constraints requirements.lock --requirements pyproject.toml --extra "$EXTRAS"
-# The embedding model is in the image, so that the service needs no internet.
+# The embedding models are in the image, so that the service needs no internet.
 RUN case "$EXTRAS" in *embeddings*) /app/bin/hf download --quiet --local-dir /app/embedding-model \
     sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 config.json tokenizer.json model.safetensors && \
-    chmod -R a+rX /app/embedding-model;; esac
+    /app/bin/hf download --quiet --local-dir /app/english-embedding-model \
+    sentence-transformers/all-mpnet-base-v2 config.json tokenizer.json model.safetensors && \
+    chmod -R a+rX /app/embedding-model /app/english-embedding-model;; esac
 COPY . ./
 RUN /tools/bin/uv pip install --quiet --python /app --compile-bytecode --no-deps .
 
@@ -31,7 +33,7 @@ RUN useradd --uid 10001 --user-group --no-create-home --home-dir /data assay && 
     install --directory --owner assay --group assay --mode 700 /data
 COPY --from=build /app /app
 COPY --chmod=755 docker/bin /usr/local/bin
-ENV ASSAY_DATA_DIR=/data ASSAY_EMBEDDING_MODEL=/app/embedding-model
+ENV ASSAY_DATA_DIR=/data ASSAY_EMBEDDING_MODEL=/app/embedding-model ASSAY_ENGLISH_EMBEDDING_MODEL=/app/english-embedding-model
 USER 10001:10001
 EXPOSE 8080
 # Not /readyz: the service is of use while the engine loads or is away.

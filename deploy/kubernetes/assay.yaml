@@ -75,7 +75,7 @@ spec:
             preStop:
               exec: {command: [sleep, "5"]}
           resources:
-            requests: {cpu: "1", memory: 1Gi} # Half of it is for the embedding model.
+            requests: {cpu: "1", memory: 1536Mi} # Over half of it is for the embedding models.
             limits: {memory: 4Gi} # Shared with the processes that read files. See docs/guides/sizing.md.
           securityContext:
             allowPrivilegeEscalation: false

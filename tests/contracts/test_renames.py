@@ -80,8 +80,8 @@ def test_what_was_not_stated_stays_so():
         ({"rename": {"/net": "/sum"}, "remove": ["/net"]}, {"net": ("sum", NUMBER)}, "in `remove` too"),
         ({"rename": {"/net": "/sum"}, "set": {"/sum": "1"}}, {"net": ("sum", NUMBER)}, "would overwrite"),
         ({"rename": {"/items/*/qty": "/count"}}, {"count": NUMBER}, "into a list or out of one"),
-        ({"rename": {"/items/0/qty": "/items/0/quantity"}}, {"items": QUANTITIES}, "Write `/items/*/`"),
-        ({"rename": {"/items/0/qty": "/count"}}, {"count": NUMBER}, "Write `/items/*/`"),
+        ({"rename": {"/items/0/qty": "/items/0/quantity"}}, {"items": QUANTITIES}, "Write `/items/*` in"),
+        ({"rename": {"/items/0/qty": "/count"}}, {"count": NUMBER}, "Write `/items/*` in"),
         ({"rename": {"/items/*/qty": "/lines/*/quantity"}}, {"lines": QUANTITIES}, "rename that too"),
         ({"rename": {"/items/*": "/lines/*"}}, {"items": ("lines", QUANTITIES)}, "end in a field's name"),
         ({"rename": {"": "/buyer"}}, {}, "end in a field's name"),
@@ -146,3 +146,8 @@ def test_a_rename_does_not_reach_into_a_recursion_and_says_so():
     new = build_contract({"schema": tree("title"), "migrate": {"from": 1, "rename": {"/name": "/title"}}})
     assert [each.path for each in diff(old, new, [new]) if "stored" in each.breaks] == ["/parts/*/name"]
     assert "/parts/*" in Translation(Lineage([old], [new, old])).unlabelled([])
+
+
+def test_a_pointer_without_its_slash_is_explained():
+    with pytest.raises(UnusableContract, match="A pointer starts with a slash"):
+        build_contract(version({"rename": {"vendor": "/supplier"}}))

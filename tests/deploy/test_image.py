@@ -4,6 +4,7 @@ import json
 
 from openpyxl import Workbook
 
+from assay.evidence.embeddings.files import DEFAULT_ENGLISH_MODEL, find
 from assay.settings import Settings
 from deploy.files import ROOT, pins
 from deploy.image import environment, last
@@ -47,6 +48,8 @@ def test_the_image_holds_the_default_embedding_model_and_runs_it_with_no_interne
     rent, surname = map(float, printed.split())
     assert rent > surname + 0.2
     assert Settings.model_fields["embedding_model"].default in (ROOT / "docker/Dockerfile").read_text()
+    assert find(str(image.root / environment()["ASSAY_ENGLISH_EMBEDDING_MODEL"].lstrip("/")))
+    assert DEFAULT_ENGLISH_MODEL in (ROOT / "docker/Dockerfile").read_text()
 
 
 def test_the_images_user_is_a_number_so_that_kubernetes_can_tell_it_is_not_root():

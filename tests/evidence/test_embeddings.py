@@ -13,7 +13,7 @@ from assay import extras
 from assay.apart.messages import Order
 from assay.apart.pool import Pool
 from assay.evidence.embeddings import embedding_in_use, similarities, vectors
-from assay.evidence.embeddings.diagnosis import diagnose_embeddings
+from assay.evidence.embeddings.diagnosis import diagnose_embeddings, diagnose_english_model
 from assay.evidence.embeddings.files import DEFAULT_ENGLISH_MODEL, FILES, english_model, fetch
 from assay.evidence.embeddings.messages import message_encoder
 from assay.evidence.embeddings.vectors import EmbeddingModel
@@ -66,6 +66,24 @@ def test_the_vectors_are_those_of_the_transformers_library(embedding_model, embe
         assert np.allclose(ours, (mean / mean.norm()).numpy(), atol=1e-4)
 
 
+@pytest.mark.model  # It needs torch.
+def test_the_english_models_vectors_are_those_of_the_transformers_library(english_model):
+    import torch
+    from tokenizers import Tokenizer
+    from transformers import MPNetModel
+
+    texts = ["My card hasn't come.", "", " ".join(f"Parcel {number} is late." for number in range(32))]
+    reference = MPNetModel.from_pretrained(english_model.name)
+    tokenizer = Tokenizer.from_file(f"{english_model.name}/tokenizer.json")
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+
+    for text, ours in zip(texts, english_model.loaded().encode(texts, 190), strict=True):
+        with torch.no_grad():
+            mean = reference(torch.tensor([tokenizer.encode(text).ids])).last_hidden_state[0].mean(0)
+        assert np.allclose(ours, (mean / mean.norm()).numpy(), atol=1e-4)
+
+
 def test_threads_get_their_own_vectors_from_a_cache_that_stays_bounded(embedding_model, monkeypatch):
     texts = ["tenant", "landlord", "deposit", "rent", "term", "x" * 100_000]
     expected = embedding_model.vectors_of(texts)
@@ -113,7 +131,7 @@ def test_a_download_that_stalls_keeps_nobody_waiting(monkeypatch, caplog):
 @pytest.mark.parametrize(
     ("config", "reason"),
     [
-        ({"model_type": "t5"}, "not of the BERT family"),
+        ({"model_type": "t5"}, "not of the BERT or MPNet family"),
         ({"model_type": "bert", "hidden_act": "gelu"}, "loaded"),
     ],
 )
@@ -189,4 +207,8 @@ def test_the_diagnosis_says_whether_the_model_is_here_and_what_to_do(embedding_f
         is_ready, line = diagnose_embeddings(model)
         assert not is_ready
         assert reason in line
+    assert diagnose_english_model(str(embedding_folder))[0]
+    for model in (ABSENT, str(tmp_path)):
+        is_ready, line = diagnose_english_model(model)
+        assert (is_ready, "ASSAY_ENGLISH_EMBEDDING_MODEL" in line) == (False, True)
     assert downloads == []

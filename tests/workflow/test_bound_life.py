@@ -288,6 +288,14 @@ async def test_documents_that_a_rule_rejects_do_not_stand_in_for_training_labels
     assert (await depot.calibrate()).status == "shown"
 
 
+async def test_a_bound_on_choices_ends_with_the_embedding_models_that_read_them(depot, monkeypatch, caplog):
+    await depot.show()
+    monkeypatch.setattr("assay.workflow.learning.snapshots.embedding_in_use", lambda: "another")
+    assert reasons(await depot.send()) == {"bound_not_shown"}
+    await depot.calibrate()
+    assert "The embedding models changed." in caplog.text
+
+
 async def test_reported_examples_are_named_as_the_cause(depot, caplog):
     await depot.show()
     oldest = (await depot.service.records.page(TENANT, limit=1000)).items[::-1]

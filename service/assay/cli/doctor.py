@@ -9,7 +9,9 @@ from assay.cli.terminal import ERROR, printable
 from assay.engines.choose import choose_engine
 from assay.engines.kind import Diagnosis, Severity
 from assay.errors import AssayError
-from assay.evidence.embeddings.diagnosis import diagnose_embeddings
+from assay.evidence.embeddings.diagnosis import diagnose_embeddings, diagnose_english_model
+from assay.evidence.embeddings.files import english_model
+from assay.evidence.embeddings.vectors import is_wanted
 from assay.extras import has_extra, how_to_install, installed_extras
 from assay.settings import Settings
 from assay.workflow.access.keys import DEFAULT_TENANT
@@ -33,6 +35,9 @@ async def _examine(settings: Settings) -> bool:
             _report("note", f"{formats} can't be read without the `{extra}` extra. {how_to_install(extra)}")
     is_ready, line = diagnose_embeddings(settings.embedding_model)
     _report("ok" if is_ready else "note", line)
+    if is_wanted(english := english_model(settings)):
+        is_ready, line = diagnose_english_model(english)
+        _report("ok" if is_ready else "note", line)
     healthy = True
     for examine in (_scripts, _database, _engine):
         try:

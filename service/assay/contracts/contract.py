@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from assay import jsonvalues, pointers
-from assay.contracts.definition import Definition
+from assay.contracts.definition import POINTER_PATTERN, Definition
 from assay.contracts.limits import require_short_pointers
 from assay.contracts.names import INLINE
 from assay.contracts.problems import MAX_PROBLEMS, InvalidInputs, Problem, UnusableContract
@@ -139,6 +139,8 @@ def _definition(written: JsonObject) -> Definition:
 
 def _format_problem(error: Mapping[str, Any]) -> Problem:
     message = error["msg"].removeprefix("Value error, ") + "."
+    if error["type"] == "string_pattern_mismatch" and error["ctx"]["pattern"] == POINTER_PATTERN:
+        message = "A pointer starts with a slash, as `/total` and `/items/*/price` do."
     if error["type"] == "extra_forbidden":
         schema = Definition.model_json_schema()
         known_keys: set[str] = set()

@@ -9,7 +9,8 @@ from zoneinfo import available_timezones
 from babel import Locale, UnknownLocaleError
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
 
-Pointer = Annotated[str, Field(pattern=r"^(/.*)?$")]
+POINTER_PATTERN = r"^(/.*)?$"
+Pointer = Annotated[str, Field(pattern=POINTER_PATTERN)]
 
 
 class OnFail(StrEnum):

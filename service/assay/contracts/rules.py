@@ -214,7 +214,9 @@ def _require_rename(source: str, migrate: Migration, shape: Shape) -> None:
 def _require_same_list(source: str, target: str, migrate: Migration, shape: Shape) -> None:
     """A value is renamed within its own item, so no list may come or go above it."""
     if path := indexed_list(target, shape):
-        raise BadExpression(f"A field is renamed in every item of a list. Write `{path}/*/`.")
+        raise BadExpression(
+            f"A field is renamed in every item of a list. Write `{path}/*` in place of the index."
+        )
     if pointers.split(source).count("*") != pointers.split(target).count("*"):
         raise BadExpression("A rename can't move a value into a list or out of one. Work it out in `set`.")
     old_list, new_list = (path.rpartition("/*/")[0] for path in (source, target))

@@ -16,6 +16,8 @@ class Basis:
     model: str
     backend: str
     assay_version: str
+    embeddings: str
+    """The models that its choices are read with, or `none`."""
     max_error: float | None
     counted_paths: tuple[str, ...]
 
@@ -29,6 +31,8 @@ class Basis:
             return "The grammar backend changed."
         if self.assay_version != now.assay_version:
             return "Assay's version changed."
+        if self.embeddings != now.embeddings:
+            return "The embedding models changed."
         if self.max_error != now.max_error:
             return "The policy's max_error changed."
         if self.counted_paths != now.counted_paths:

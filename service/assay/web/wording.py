@@ -38,6 +38,7 @@ _REASONS = {
 _SOURCES = {
     "repair": "From the model's second try",
     "layout": "Read from its place in similar documents",
+    "classifier": "Chosen by likeness to its name and to reviewed documents",
     "table": "Read from its column",
     "reviewer": "From a reviewer",
 }

@@ -71,7 +71,7 @@ class Evidence(View):
 
 class FieldView(View):
     source: str
-    """An open list: `model`, `repair`, `layout`, `table`, `input`, `reviewer` or `migration`."""
+    """An open list: model, repair, layout, table, classifier, input, reviewer or migration."""
     confidence: float | None = None
     evidence: list[Evidence] = []
 

@@ -1,4 +1,4 @@
-"""A sentence-transformers model of the BERT family, run with numpy.
+"""A sentence-transformers model of the BERT or MPNet family, run with numpy.
 
 Its forward pass is a few matrix products, so it needs neither torch nor a converted copy of the weights.
 The steps and the weights' names are those of `BertModel` in the transformers library.
@@ -17,6 +17,7 @@ from scipy.special import erf, softmax
 from threadpoolctl import ThreadpoolController
 from tokenizers import Tokenizer
 
+from assay.evidence.embeddings import mpnet
 from assay.evidence.embeddings.files import CONFIG, TOKENIZER, WEIGHTS, NoEmbeddingModel
 
 Matrix: TypeAlias = NDArray[np.float32]
@@ -31,15 +32,18 @@ _WORDS = "embeddings.word_embeddings.weight"
 class Encoder:
     def __init__(self, folder: Path) -> None:
         self._config = json.loads((folder / CONFIG).read_bytes())
-        if (self._config.get("model_type"), self._config.get("hidden_act")) != ("bert", "gelu"):
-            raise NoEmbeddingModel(f"The embedding model in {folder} is not of the BERT family.")
+        family = self._config.get("model_type")
+        if family not in ("bert", "mpnet") or self._config.get("hidden_act") != "gelu":
+            raise NoEmbeddingModel(f"The embedding model in {folder} is not of the BERT or MPNet family.")
+        self._is_mpnet = family == "mpnet"
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._weights: dict[str, Matrix] = {}
         with safe_open(folder / WEIGHTS, "numpy") as stored:
             for name in set(stored.keys()) - {_WORDS}:
-                self._weights[name] = stored.get_tensor(name).astype(np.float32, copy=False)
+                weights = stored.get_tensor(name).astype(np.float32, copy=False)
+                self._weights[mpnet.named_as_in_bert(name)] = weights
         # Four fifths of a multilingual model are a row for each token. Each stays on disk until needed.
         self._words = safe_open(folder / WEIGHTS, "numpy").get_slice(_WORDS)  # type: ignore[no-untyped-call]
         self._threads = ThreadpoolController()
@@ -73,11 +77,14 @@ class Encoder:
     def _encode_batch(self, texts: Sequence[Sequence[int]]) -> list[Matrix]:
         """The texts' tokens are laid end to end, one to a row, so that none needs padding."""
         owners = np.repeat(np.arange(len(texts)), [len(tokens) for tokens in texts])
-        are_of_one_text = owners[:, None] == owners[None, :]
+        # No token attends to another text's.
+        bias = np.where(owners[:, None] == owners, np.float32(0), np.float32(-np.inf))
+        if self._is_mpnet:
+            bias = bias + self._weights[mpnet.DISTANCE_BIAS].T[:, mpnet.distance_buckets(len(owners))]
         states = self._normalised(np.concatenate([self._embed(tokens) for tokens in texts]), "embeddings")
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
-            attended = self._attend(states, f"{layer}.attention.self", are_of_one_text)
+            attended = self._attend(states, f"{layer}.attention.self", bias)
             states = self._added(states, attended, f"{layer}.attention.output")
             widened = _gelu(self._linear(states, f"{layer}.intermediate.dense"))
             states = self._added(states, widened, f"{layer}.output")
@@ -86,18 +93,21 @@ class Encoder:
 
     def _embed(self, tokens: Sequence[int]) -> Matrix:
         words: Matrix = np.concatenate([self._words[token : token + 1] for token in tokens], dtype=np.float32)
-        positions = self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
-        words += positions + self._weights["embeddings.token_type_embeddings.weight"][0]
+        positions = self._weights["embeddings.position_embeddings.weight"]
+        if self._is_mpnet:
+            words += positions[mpnet.FIRST_POSITION :][: len(tokens)]
+        else:
+            words += positions[: len(tokens)] + self._weights["embeddings.token_type_embeddings.weight"][0]
         return words
 
-    def _attend(self, states: Matrix, name: str, may_attend: NDArray[np.bool_]) -> Matrix:
+    def _attend(self, states: Matrix, name: str, bias: Matrix) -> Matrix:
         by_head = (len(states), self._config["num_attention_heads"], -1)
         query, key, value = (
             self._linear(states, f"{name}.{part}").reshape(by_head).swapaxes(0, 1)
             for part in ("query", "key", "value")
         )
         scores = query @ key.swapaxes(1, 2) / query.shape[-1] ** 0.5
-        attended: Matrix = softmax(np.where(may_attend, scores, -np.inf), axis=-1) @ value
+        attended: Matrix = softmax(scores + bias, axis=-1) @ value
         return attended.swapaxes(0, 1).reshape(states.shape)
 
     def _added(self, states: Matrix, update: Matrix, name: str) -> Matrix:

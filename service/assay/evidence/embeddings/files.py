@@ -9,7 +9,7 @@ NO_MODEL = "none"
 """The value of `ASSAY_EMBEDDING_MODEL` that turns embeddings off."""
 CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
 SETTING, ENGLISH_SETTING = "ASSAY_EMBEDDING_MODEL", "ASSAY_ENGLISH_EMBEDDING_MODEL"
-DEFAULT_ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_ENGLISH_MODEL = "sentence-transformers/all-mpnet-base-v2"
 
 
 class NoEmbeddingModel(AssayError):

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from assay.evidence.embeddings.encoder import Encoder, Matrix
 
 _MOST_TOKENS = 128
-"""What these models were trained on: about 500 characters."""
+"""What the multilingual model was trained on: about 500 characters."""
+_MOST_ENGLISH_TOKENS = 64
+"""A token costs the English model four times as much."""
 _MOST_CHARACTERS = 1_000
 _ENGLISH_WEIGHT = 2
 """In the cosine of two English messages, the English model counts twice as much as the other."""
@@ -47,7 +49,7 @@ class MessageEncoder:
         if self.english is None:
             return vectors
         in_english = [text for text in texts if as_english or _is_english(self.english.pieces_of(text))]
-        seconds = dict(zip(in_english, self.english.encode(in_english, _MOST_TOKENS), strict=True))
+        seconds = dict(zip(in_english, self.english.encode(in_english, _MOST_ENGLISH_TOKENS), strict=True))
         nothing = np.zeros(self.english.width, np.float32)
         joined = []
         for text, first in zip(texts, vectors, strict=True):

@@ -38,6 +38,9 @@ _USUAL_WEIGHTS = (15.0, 1.5)
 """Of the two scores, for choices that are topics: a name that is nearer by 0.1 is about 5 times as likely.
 Any other field's weights start from 0, and only reviews can raise them."""
 _WEIGHT_SPREAD = 5.0
+_FEW_REVIEWS = 4
+"""Choices with up to so many weigh by their reviews. One with a single review has none when that is held out,
+so to make it count for more would hide what reviews are worth."""
 _MOST_NEWTON_STEPS = 50
 _FEWEST_SURE = 50
 _MOST_SURE_WRONG = 0.02
@@ -135,9 +138,9 @@ class Regression:
     def _importance(self) -> Floats:
         """Each choice counts alike, or always to say the commonest would pass for skill.
 
-        They sum to Kish's effective sample size: 98 of `false` and 2 of `true` are worth only 8 reviews.
+        They sum to Kish's effective sample size: 98 of `false` and 2 of `true` are worth only 17 reviews.
         """
-        shares: Floats = 1 / np.array(self.counts)[self.labels]
+        shares: Floats = 1 / np.maximum(self.counts, _FEW_REVIEWS)[self.labels]
         return shares * float(shares.sum() / (shares @ shares))
 
     @cached_property

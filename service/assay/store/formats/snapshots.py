@@ -17,6 +17,7 @@ class StoredBasis(TypedDict):
     model: str
     backend: str
     assay: str
+    embeddings: NotRequired[str]
     max_error: float | None
     counted_paths: list[str]
 
@@ -133,6 +134,7 @@ def _stored_basis(basis: Basis) -> StoredBasis:
         model=basis.model,
         backend=basis.backend,
         assay=basis.assay_version,
+        embeddings=basis.embeddings,
         max_error=basis.max_error,
         counted_paths=list(basis.counted_paths),
     )
@@ -144,6 +146,7 @@ def _basis_from(stored: StoredBasis) -> Basis:
         model=stored["model"],
         backend=stored["backend"],
         assay_version=stored["assay"],
+        embeddings=stored.get("embeddings", "none"),
         max_error=stored["max_error"],
         counted_paths=tuple(stored["counted_paths"]),
     )

@@ -9,6 +9,9 @@ from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
 from assay.engines.base import EngineInfo
+from assay.evidence.embeddings import embedding_in_use
+from assay.evidence.embeddings.files import NO_MODEL
+from assay.learning.choices.fields import choice_fields
 from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from assay.learning.snapshot import Basis
 from assay.store import snapshots
@@ -58,6 +61,7 @@ class LearningState:
             model=engine.model,
             backend=engine.backend.value,
             assay_version=_own_version(),
+            embeddings=embedding_in_use() if choice_fields(contract) else NO_MODEL,
             max_error=self.max_error,
             counted_paths=self.counted_paths,
         )

@@ -205,7 +205,7 @@ class _Replaying:
 
 
 def _own(outcome: Outcome) -> Outcome:
-    """Less what the layout reader put right, which would hide a bad prompt."""
+    """Less what other readers put right, which would hide a bad prompt."""
     if outcome.record is None:
         return outcome
     overruled = [path for each in outcome.findings if each.code is Code.CONFLICT for path in each.paths]
