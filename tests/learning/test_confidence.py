@@ -6,6 +6,7 @@ from statistics import mean
 import pytest
 
 from assay.learning.confidence import Lesson, Scorer, fit
+from assay.learning.gate import Gate
 from assay.learning.signals import Signals
 
 USUAL = Signals(logprob=-0.1, has_evidence=True)
@@ -72,3 +73,16 @@ def test_a_records_confidence_allows_for_fields_that_go_wrong_together():
 def test_rejections_alone_can_be_fitted():
     rejected = Lesson(signals={"/total": USUAL}, wrong_paths=None, counted=["/total"], wrong=True)
     assert fit([rejected] * 50).of_lesson(rejected) < 0.5
+
+
+@pytest.mark.parametrize(("seen_right", "is_held"), [(0, True), (2, True), (3, False)])
+def test_another_reader_overrules_the_model_only_once_reviews_have_shown_it_to_be_right(seen_right, is_held):
+    agreed = {"/vendor": Signals(logprob=-0.01, agreement=True, layout_support=0.95)}
+    overruled = {"/vendor": Signals(agreement=False, layout_support=0.95)}
+    lessons = [
+        Lesson(signals=signals, wrong_paths=(), counted=["/vendor"], wrong=False)
+        for signals in [agreed] * 50 + [overruled] * seen_right
+    ]
+    gate = Gate(scorer=fit(lessons))
+    assert gate.assess(agreed).hold is None
+    assert (gate.assess(overruled).hold is not None) is is_held

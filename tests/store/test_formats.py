@@ -216,6 +216,8 @@ def test_a_snapshot():
     text = text.replace('"has_finding":1.4,', f'"has_finding":1.4,{dumps(later)[1:-1]},')
     snapshot = replace(snapshot, scorer=replace(snapshot.scorer, weights=weights._replace(**later)))
     text = text.replace('"assay":"0.1.0",', '"assay":"0.1.0","embeddings":"none",')
+    text = text.replace('"calibrated":true', '"calibrated":true,"prefers_the_model":true')
+    snapshot = replace(snapshot, scorer=replace(snapshot.scorer, prefers_the_model=True))
     text = text[: text.index('"plan"')] + (
         '"plan":{"max_error":0.4,"looks":[],"steps":[{"taught":{"threshold":0.5,"labels":50,"accepted":40,'
         '"wrong":2},"expected_wrong":1.5,"share":1.0}],"betting_risk":0.04,"risk_left":0.01,'

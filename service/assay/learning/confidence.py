@@ -140,6 +140,7 @@ model that hesitates, and not of one that is sure."""
 _WEAKEST_VALUES = 3
 """The default weights can't tell 0.99 from 0.9999, and over 500 cells that is 0.007 or 0.95."""
 _MIN_RECORDS_FOR_OWN_WEIGHT = 5
+_FEWEST_OVERRULINGS = 3
 _NEARLY_ZERO = 1e-12
 _ITEM_INDEX = re.compile(r"/[0-9]+(?=/|$)")
 
@@ -170,6 +171,8 @@ class Scorer:
     """How much easier or harder than others a field has proved, by its `field_key`."""
     record_weights: RecordFeatures = _DEFAULT_RECORD_WEIGHTS
     calibrated: bool = False
+    prefers_the_model: bool = False
+    """Whether its reviews hardly ever showed another reader to be right against the model."""
 
     def of_fields(self, signals: Mapping[str, Signals]) -> dict[str, float]:
         """The chance that each value is right, by path."""
@@ -218,7 +221,7 @@ def field_key(path: str) -> str:
 def _fit_fields(lessons: Sequence[Lesson]) -> Scorer:
     """Each value is one sample. After its features comes a 1 or a 0 for each field with its own weight."""
     own_keys = _common_fields(lessons)
-    samples = []
+    samples, right_overrulings = [], 0
     for lesson in lessons:
         if lesson.wrong_paths is None:
             continue
@@ -226,10 +229,14 @@ def _fit_fields(lessons: Sequence[Lesson]) -> Scorer:
             key = field_key(path)
             which_field = [key == each for each in own_keys]
             samples.append(([*_features(signals), *which_field], path not in lesson.wrong_paths))
+            right_overrulings += signals.overrules_the_model and path not in lesson.wrong_paths
     fitted = _regress([*_DEFAULT_WEIGHTS, *[0.0] * len(own_keys)], samples)
     shared, own = fitted[: len(_DEFAULT_WEIGHTS)], fitted[len(_DEFAULT_WEIGHTS) :]
     return Scorer(
-        weights=FieldFeatures(*shared), own_weights=dict(zip(own_keys, own, strict=True)), calibrated=True
+        weights=FieldFeatures(*shared),
+        own_weights=dict(zip(own_keys, own, strict=True)),
+        calibrated=True,
+        prefers_the_model=right_overrulings < _FEWEST_OVERRULINGS,
     )
 
 

@@ -61,6 +61,12 @@ class Gate:
 
     def _dispute(self, signals: Mapping[str, Signals], confidences: Mapping[str, float]) -> Finding | None:
         """Calibration ends the `conflict` between two readers, so likely losers are held back here."""
+        overruled = [path for path in signals if signals[path].overrules_the_model]
+        if overruled and self.scorer.prefers_the_model:
+            message = (
+                "Another reader's value replaced the model's, and reviews have seldom shown that to be right."
+            )
+            return Finding(code=Code.LOW_CONFIDENCE, message=message, paths=tuple(overruled))
         disputed = [path for path in signals if signals[path].agreement is False and confidences[path] < 0.5]
         if not (disputed and self.is_calibrated):
             return None

@@ -54,3 +54,8 @@ class Signals:
     is_repaired: bool = False
     has_finding: bool = False
     """Whether a check found fault with it. A `conflict` or an `unconfirmed_repair` doesn't count."""
+
+    @property
+    def overrules_the_model(self) -> bool:
+        """Whether it is another reader's value, in place of one that the model gave."""
+        return self.agreement is False and (self.is_classified or self.layout_support > self.layout_doubt)

@@ -1,6 +1,6 @@
 """The fitted weights of confidence, as a stored snapshot holds them."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from assay.learning.confidence import FieldFeatures, RecordFeatures, Scorer
 
@@ -10,6 +10,7 @@ class StoredScorer(TypedDict):
     """By the feature's name, and then each field's own weight by its `field_key`."""
     record_weights: dict[str, float]
     calibrated: bool
+    prefers_the_model: NotRequired[bool]
 
 
 def stored_scorer(scorer: Scorer) -> StoredScorer:
@@ -49,6 +50,7 @@ def stored_scorer(scorer: Scorer) -> StoredScorer:
         },
         record_weights={"base": of_record.base, "product_odds": of_record.product_odds},
         calibrated=scorer.calibrated,
+        prefers_the_model=scorer.prefers_the_model,
     )
 
 
@@ -92,4 +94,5 @@ def scorer_from(stored: StoredScorer) -> Scorer:
         own_weights=left,
         record_weights=RecordFeatures(base=of_record["base"], product_odds=of_record["product_odds"]),
         calibrated=stored["calibrated"],
+        prefers_the_model=stored.get("prefers_the_model", False),
     )
