@@ -3,6 +3,7 @@
 import pytest
 
 from assay.contracts.contract import build_contract
+from assay.evidence.embeddings.messages import message_encoder
 from assay.learning.choices.classifier import rank_by_names
 from assay.learning.choices.fields import choice_fields
 from support.messages import INTENTS, TEAM, TEAMS, chances, classifier_of, messages
@@ -93,20 +94,32 @@ def test_names_say_nothing_of_grades_long_documents_or_forms(schema, text):
 def test_reviews_teach_what_words_can_tell_and_leave_the_rest_even():
     rankings = classifier_of(closed(team=TEAM, is_odd=BOOLEAN), messages(120)).rank(LOST)
     team, is_odd = rankings["/team"], rankings["/is_odd"]
-    assert (team.best.value, team.best.chance > 0.95, team.is_reliable) == ("shipping", True, True)
-    assert (is_odd.best.chance < 0.65, is_odd.is_reliable) == (True, False)
+    assert (team.best.value, team.best.chance > 0.95) == ("shipping", True)
+    assert is_odd.best.chance < 0.65
 
 
 def test_always_saying_the_commonest_choice_is_no_skill():
     reviews = [(text, {"is_fraud": n % 50 == 7}) for n, (text, _) in enumerate(messages(300))]
     ranking = classifier_of(closed(is_fraud=BOOLEAN), reviews).rank(LOST)["/is_fraud"]
-    assert (ranking.best.chance < 0.7, ranking.is_reliable) == (True, False)
+    assert ranking.best.chance < 0.7
 
 
 def test_a_text_that_is_reviewed_again_and_again_proves_nothing():
     ranking = classifier_of(closed(is_odd=BOOLEAN), messages(40) * 5).rank(LOST)["/is_odd"]
     assert sum(each.reviews for each in ranking.guesses) == 40
-    assert not ranking.is_reliable
+    assert ranking.best.chance < 0.7
+
+
+def test_a_long_mail_is_familiar_only_among_long_reviews(with_message_embeddings):
+    encoder, greeting = (
+        message_encoder(with_english=False),
+        "I hope that you and your family are all well. " * 7,
+    )
+    short = messages(42)
+    long = [(greeting + text, record) for text, record in short]
+    text = long.pop()[0]
+    assert classifier_of(TEAMS, long, encoder=encoder).rank(text)["/team"].is_taught
+    assert not classifier_of(TEAMS, short[:30] + long[30:], encoder=encoder).rank(text)["/team"].is_taught
 
 
 def test_few_reviews_or_reviews_of_one_choice_or_unlabelled_ones_teach_nothing():

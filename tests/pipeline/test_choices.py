@@ -9,11 +9,11 @@ from assay.documents.document import Document
 from assay.pipeline.run import extract
 from assay.task import Task
 from support.messages import INTENTS, TEAM, TEAMS, classifier_of, messages
-from support.records import JUDGED, closed, found, gate, run
+from support.records import closed, found, gate, run
 from support.scripted import ScriptedEngine, written_with
 
 RATES = "Which rates do you use when exchanging?"
-LOST = "Hi, my parcel was lost by the courier."
+LOST = "Hello, the courier lost the parcel. Please call me."
 
 
 async def taught(schema, reviews, engine, *, text=LOST, is_calibrated=False):
@@ -77,10 +77,19 @@ async def test_reviews_overrule_a_hesitant_model_and_calibration_ends_the_confli
     assert (outcome.signals["/team"].is_classified, outcome.signals["/team"].agreement) == (True, False)
 
 
-@pytest.mark.parametrize(("reviews", "team"), [(30, "billing"), (120, "shipping")])
-async def test_only_a_classifier_that_has_proved_reliable_overrules_a_sure_model(reviews, team):
-    outcome = await taught(TEAMS, messages(reviews), ScriptedEngine({"team": "billing"}))
-    assert outcome.record == {"team": team}
+@pytest.mark.parametrize("reply", [{"team": "billing"}, written_with({"team": "billing"}, team=0.99)])
+async def test_a_sure_model_is_asked_and_stands_however_sure_the_classifier_is(reply):
+    text = "Hello, my parcel has not arrived is not my trouble. Thanks."
+    outcome = await taught(TEAMS, messages(120), ScriptedEngine(reply), text=text, is_calibrated=True)
+    assert (outcome.record, outcome.fields["/team"].source) == ({"team": "billing"}, "model")
+
+
+async def test_reviews_say_nothing_against_the_model_on_a_document_that_is_unlike_them_all():
+    engine = ScriptedEngine(written_with({"team": "billing"}, team=0.7))
+    text = "The parcel of land beside the courier depot was taxed at a higher rate this spring."
+    assert classifier_of(TEAMS, messages(120)).rank(text)["/team"].best.value == "shipping"
+    outcome = await taught(TEAMS, messages(120), engine, text=text, is_calibrated=True)
+    assert outcome.data == {"team": "billing"}
 
 
 async def test_reviews_that_never_show_a_choice_say_nothing_against_it():
@@ -104,29 +113,6 @@ async def test_a_printed_currency_stands_against_the_senders_usual_one(amount):
     engine = ScriptedEngine(written_with({"currency": "EUR"}, currency=0.85))
     outcome = await taught(schema, reviews, engine, text=f"{LOST} {amount}", is_calibrated=True)
     assert outcome.record == {"currency": "EUR"}
-
-
-async def test_a_reliable_classifier_spares_the_call():
-    engine = ScriptedEngine({"team": "billing"})
-    outcome = await taught(TEAMS, messages(120), engine, is_calibrated=True)
-    assert (outcome.data, engine.requests) == ({"team": "shipping"}, [])
-    assert outcome.fields["/team"].source == "classifier"
-
-
-@pytest.mark.parametrize(
-    ("schema", "reviews", "is_calibrated"),
-    [
-        (TEAMS, 120, False),
-        (TEAMS, 30, True),
-        (TEAMS | {"required": []}, 120, True),
-        (closed(team=TEAM, summary=JUDGED), 120, True),
-    ],
-)
-async def test_otherwise_the_model_is_asked_for_the_choice(schema, reviews, is_calibrated):
-    engine = ScriptedEngine({"team": "shipping", "summary": "a parcel is lost"})
-    outcome = await taught(schema, messages(reviews), engine, is_calibrated=is_calibrated)
-    assert outcome.fields["/team"].source == "model"
-    assert "team" in engine.requests[0].grammar
 
 
 async def test_a_choice_is_not_put_into_an_object_that_the_model_left_null():

@@ -13,6 +13,7 @@ from assay.learning.reviewed import Reviewed
 from assay.pipeline.run import extract
 from assay.readers.model.logprobs import value_logprobs
 from assay.task import Task
+from benchmarks.right_model import with_keys_of
 from support.grammars import matcher_for
 from support.records import JUDGED, NUMBER, STRING, closed, found, gate, purposes
 from support.scripted import ScriptedEngine, reply
@@ -223,6 +224,38 @@ async def test_a_settled_record_takes_no_call():
     text, record = bill("Heron Freight", "new")
     outcome = await run(ScriptedEngine(), text=text, reviewed=reviewed_for(text, 20), is_calibrated=True)
     assert (outcome.data, outcome.attempts) == (record, ())
+
+
+@pytest.mark.parametrize(
+    ("opening", "right"),
+    [
+        ("Alder Tools Ltd\nDelivery Date: 2026-02-01\nDate: 2026-03-14", {"issued": "2026-03-14"}),
+        ("Birch Stores Ltd\nDate: 2026-03-14\nSupplier: Alder Tools Ltd", {"vendor": "Alder Tools Ltd"}),
+    ],
+)
+async def test_the_model_is_asked_where_a_known_sender_has_changed_a_label_or_its_opening(opening, right):
+    def invoice(opening, number):
+        return f"{opening}\nInvoice for goods supplied\nTotal due: {number}.50\nPayment within thirty days"
+
+    reviewed = [
+        Reviewed(
+            text=invoice(f"Alder Tools Ltd\nDate: 2026-01-{day}", day),
+            record={"vendor": "Alder Tools Ltd", "issued": f"2026-01-{day}"},
+            similarity=0.9,
+        )
+        for day in range(10, 30)
+    ]
+    record = {"vendor": "Alder Tools Ltd", "issued": "2026-03-14"}
+    engine = ScriptedEngine(lambda request: with_keys_of(request.grammar, record))
+    task = Task(
+        contract=build_contract(closed(vendor=STRING, issued=STRING | {"format": "date"})),
+        document=Document(invoice(opening, 77)),
+        reviewed=reviewed,
+        gate=gate(is_calibrated=True),
+    )
+    outcome = await extract(task, engine)
+    assert all(name in engine.requests[0].grammar for name in right)
+    assert outcome.data in (record, None)
 
 
 def test_each_value_gets_its_own_tokens():

@@ -6,7 +6,7 @@ from itertools import product
 from assay.contracts.contract import build_contract
 from assay.evidence.embeddings.messages import MessageEncoder
 from assay.learning.choices.classifier import Classifier, Sample
-from assay.learning.choices.features import vector_of
+from assay.learning.choices.features import meanings_of, vector_of
 from assay.learning.choices.fields import choice_fields
 from assay.learning.reviewed import Reviewed
 from support.records import closed
@@ -38,14 +38,16 @@ def messages(count):
     return made[:count]
 
 
-def classifier_of(schema, reviews, unlabelled=()):
-    """With no embedding model."""
-    fields, encoder = choice_fields(build_contract(schema)), MessageEncoder()
+def classifier_of(schema, reviews, unlabelled=(), encoder=None):
+    """By default, with no embedding model."""
+    fields, encoder = choice_fields(build_contract(schema)), encoder or MessageEncoder()
     samples = []
     for text, record in reviews:
         reviewed = Reviewed(text=text, record=record, unlabelled=unlabelled)
         labels = [each.label_of(reviewed) for each in fields]
-        samples.append(Sample(text=text, labels=labels, vector=vector_of(text, b"", encoder)))
+        samples.append(
+            Sample(text=text, labels=labels, vector=vector_of(text, *meanings_of([text], encoder), encoder))
+        )
     return Classifier(fields, samples, encoder)
 
 

@@ -7,7 +7,7 @@ more evidence it takes to go against it.
 |------------------------------------------|----------------------------|----------------------------------|
 | Would be held as too unsure              | A name that is nearer      | The same                         |
 | Would be accepted, with a chance of <0.9 | The same                   | Reviews of that choice           |
-| Has a chance of 0.9, or none is known    | Reviews of that choice     | Those, and a reliable classifier |
+| Has a chance of 0.9, or none is known    | Reviews of that choice     | It is never replaced             |
 """
 
 import math
@@ -16,7 +16,7 @@ from dataclasses import replace
 
 from assay import pointers
 from assay.draft import Draft, Source
-from assay.learning.choices.ranking import SURE, Ranking
+from assay.learning.choices.ranking import Ranking
 from assay.learning.confidence import Scorer
 from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from assay.learning.signals import Signals
@@ -52,18 +52,19 @@ def classifier_prevails(task: Task, draft: Draft, path: str, ranking: Ranking, c
     if chance and is_printed(task, theirs.value):
         return False
     if chance >= USUAL_CHANCE:
-        return ranking.knows(theirs) and ranking.is_reliable and best.chance >= SURE
+        return False
     return ranking.knows(theirs) or (theirs.is_named and not _would_be_accepted(chance, ranking))
 
 
 def with_ranking(signals: Signals, ranking: Ranking, draft: Draft, path: str, *, was_asked: bool) -> Signals:
     """A choice's signals, with what the classifier makes of it."""
     guess, proposal = ranking.of(draft.value_at(path)), draft.proposal_for(path)
-    if guess is None:
+    is_classified = proposal is not None and proposal.source is Source.CLASSIFIER
+    if guess is None or not (ranking.is_familiar or is_classified):
         return signals
     # The classifier has weighed every like document, so those that the model was shown don't count again.
     weighed = replace(signals, classifier_support=guess.chance, precedent=0, is_near_miss=False)
-    if proposal and proposal.source is Source.CLASSIFIER:
+    if is_classified:
         agreement = False if was_asked else None
         return replace(weighed, is_classified=True, agreement=agreement, similarity=0, is_respelled=False)
     is_sure = proposal is None or proposal.chance >= USUAL_CHANCE

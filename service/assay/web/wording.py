@@ -38,7 +38,7 @@ _REASONS = {
 _SOURCES = {
     "repair": "From the model's second try",
     "layout": "Read from its place in similar documents",
-    "classifier": "Chosen by likeness to its name and to reviewed documents",
+    "classifier": "Chosen by likeness, in place of the model's choice",
     "table": "Read from its column",
     "reviewer": "From a reviewer",
 }

@@ -18,6 +18,8 @@ _MOST_TOKENS = 128
 """What the multilingual model was trained on: about 500 characters."""
 _MOST_ENGLISH_TOKENS = 64
 """A token costs the English model four times as much."""
+READ_WHOLE = 300
+"""A message of up to about this many characters fits in those."""
 _MOST_CHARACTERS = 1_000
 _ENGLISH_WEIGHT = 2
 """In the cosine of two English messages, the English model counts twice as much as the other."""
@@ -58,12 +60,12 @@ class MessageEncoder:
         return joined
 
 
-def message_encoder() -> MessageEncoder:
+def message_encoder(*, with_english: bool = True) -> MessageEncoder:
     """It blocks while the models are loaded, and for a while if they must be downloaded."""
     general, english = models()
     if general is None or (first := general.loaded()) is None:
         return MessageEncoder()
-    if english is None or (second := english.loaded()) is None:
+    if not with_english or english is None or (second := english.loaded()) is None:
         return MessageEncoder(general.name, first)
     return MessageEncoder(_joined(general.name, english.name), first, second)
 

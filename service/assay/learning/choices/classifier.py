@@ -1,12 +1,12 @@
 """The classifier of one contract: a regression for each of its choices, on one set of reviews."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from assay.evidence.embeddings.messages import MessageEncoder, message_encoder
+from assay.evidence.embeddings.messages import READ_WHOLE, MessageEncoder, message_encoder
 from assay.learning.choices.features import SPELLING_WIDTH, Vector, meanings_of, spelt_alike, vector_of
 from assay.learning.choices.fields import ChoiceField, is_message
 from assay.learning.choices.ranking import Ranking, can_teach
@@ -15,6 +15,8 @@ from assay.learning.likeness import is_copy
 
 _MAY_BE_A_COPY = 0.5
 """A copy has nine words in ten of a document, so the cosine of their spellings is far above this."""
+_STRANGEST = 0.02
+"""A document is unlike the reviews if its nearest one is further than that of all but this share of them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,9 @@ class Classifier:
         self._vectors = _stacked([each.vector for each in samples], encoder)
         self._regressions: list[tuple[Regression, Vector]] = []
         cosines = self._vectors @ self._vectors.T
+        to_nearest = (cosines - np.eye(len(cosines))).max(axis=1, initial=0)
+        self._least_likeness = float(np.quantile(to_nearest, _STRANGEST)) if samples else 0
+        self._are_mostly_cut = 2 * sum(map(_is_cut, self._texts)) >= len(samples)
         for index, field in enumerate(fields):
             known = {row: each.labels[index] for row, each in enumerate(samples)}
             known = {row: label for row, label in known.items() if label is not None}
@@ -59,7 +64,7 @@ class Classifier:
 
     def rank(self, text: str, *, without_copies: bool = False) -> dict[str, Ranking]:
         """By path, for the fields of which it has something to say."""
-        regressions = self._regressions
+        regressions, copies = self._regressions, np.array([], np.intp)
         if without_copies and regressions:
             copies = self._copies_of(text)
             regressions = [(each.without(copies), names) for each, names in regressions]
@@ -72,10 +77,14 @@ class Classifier:
         [meaning] = meanings_of([text], self._encoder) if is_message(text) else [b""]
         vector = vector_of(text, meaning, self._encoder)
         to_reviews = _cosines(self._vectors, vector)
-        return {
-            each.field.path: each.rank(to_reviews, _cosines(names, vector), by_meaning=bool(meaning))
-            for each, names in speaking
-        }
+        is_alike = np.delete(to_reviews, copies).max(initial=0) >= self._least_likeness
+        # The start of a long mail may be all greeting. Only reviews that are as long show what it is worth.
+        is_familiar = bool(is_alike) and (self._are_mostly_cut or not (meaning and _is_cut(text)))
+        rankings = {}
+        for each, names in speaking:
+            ranking = each.rank(to_reviews, _cosines(names, vector), by_meaning=bool(meaning))
+            rankings[each.field.path] = replace(ranking, is_familiar=is_familiar or not ranking.is_taught)
+        return rankings
 
     def _copies_of(self, text: str) -> Indexes:
         likeness = spelt_alike(self._vectors, vector_of(text, b"", self._encoder))
@@ -93,6 +102,10 @@ def rank_by_names(fields: Sequence[ChoiceField], text: str) -> dict[str, Ranking
 def _names_of(names: tuple[str, ...], encoder: MessageEncoder) -> Vector:
     meanings = meanings_of(names, encoder, are_names=True)
     return _stacked([vector_of(*each, encoder) for each in zip(names, meanings, strict=True)], encoder)
+
+
+def _is_cut(text: str) -> bool:
+    return len(text) > READ_WHOLE and is_message(text)
 
 
 def _stacked(vectors: Sequence[Vector], encoder: MessageEncoder) -> Vector:

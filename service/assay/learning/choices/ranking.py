@@ -8,7 +8,6 @@ from assay.jsonvalues import Json, same
 TEACHING_REVIEWS = 20
 """With fewer, holding each out in turn says too little of how far the classifier can be trusted."""
 _KNOWING_REVIEWS = 3
-SURE = 0.95
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +28,8 @@ class Guess:
 class Ranking:
     guesses: Sequence[Guess]
     """One for each choice, the likeliest first."""
-    is_reliable: bool = False
-    """Whether held-out reviews have shown that the classifier is hardly ever wrong where it is sure."""
+    is_familiar: bool = True
+    """Whether the document is of the reviews' kind. Their chances were measured on no other."""
 
     @property
     def best(self) -> Guess:
@@ -38,8 +37,8 @@ class Ranking:
 
     @property
     def is_taught(self) -> bool:
-        """Whether the chances have been measured on reviews. Otherwise they rest on the choices' names."""
-        return can_teach([each.reviews for each in self.guesses])
+        """Whether the chances have been measured on reviews like the document."""
+        return self.is_familiar and can_teach([each.reviews for each in self.guesses])
 
     def knows(self, guess: Guess) -> bool:
         """Whether reviews have shown it what this choice looks like, so that it can tell when it is not."""

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assay.learning.choices.fields import ChoiceField
-from assay.learning.choices.ranking import SURE, Guess, Ranking, can_teach
+from assay.learning.choices.ranking import Guess, Ranking, can_teach
 
 Floats: TypeAlias = NDArray[np.floating]
 Indexes: TypeAlias = NDArray[np.intp]
@@ -42,8 +42,6 @@ _FEW_REVIEWS = 4
 """Choices with up to so many weigh by their reviews. One with a single review has none when that is held out,
 so to make it count for more would hide what reviews are worth."""
 _MOST_NEWTON_STEPS = 50
-_FEWEST_SURE = 50
-_MOST_SURE_WRONG = 0.02
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,7 +114,7 @@ class Regression:
                     nearness=float(leads[index]) if is_named and by_meaning else 0,
                 )
             )
-        return Ranking(tuple(guesses), is_reliable=self._is_reliable)
+        return Ranking(tuple(guesses))
 
     @cached_property
     def _targets(self) -> Floats:
@@ -171,16 +169,6 @@ class Regression:
                 break
         # Holding a review out lowers its own choice's score a little, which is no reason to turn scores over.
         return np.array([max(each, 0) for each in weights])
-
-    @cached_property
-    def _is_reliable(self) -> bool:
-        if not can_teach(self.counts):
-            return False
-        chances = _softmax(self._held_out @ self._weights)
-        is_sure = chances.max(axis=1) >= SURE
-        is_wrong = chances.argmax(axis=1) != self.labels
-        sure, wrong = self._importance[is_sure].sum(), self._importance[is_sure & is_wrong].sum()
-        return bool(sure >= _FEWEST_SURE and wrong <= _MOST_SURE_WRONG * sure)
 
 
 def _named(field: ChoiceField) -> Indexes:

@@ -37,6 +37,7 @@ _TOP_LINES = 12  # These are told apart by their number. A sender's name and add
 _BANDS = 6  # Further down, it counts only which sixth of the document a line is in.
 _MOST_REPEATS = 4
 _LABELS_TRIED = 8
+_LEAD_TOKENS = 4
 _MOST_DATES = 100
 _BYTES_A_DATE = 200
 _MIX = np.int64(1_000_003)  # A large prime, so that different facts seldom make the same number.
@@ -81,6 +82,13 @@ class Tokens:
                 if (word := self.text_of((token, token)).casefold()).isalpha():
                     return word
         return ""
+
+    def lead(self, run: TokenRun) -> tuple[str, ...]:
+        """The last two words before the run on its line, which tell `Delivery date:` from `Date:`."""
+        line_start = self.text.rfind("\n", 0, self.starts[run[0]])
+        tokens = range(max(0, run[0] - _LEAD_TOKENS), run[0])
+        words = (self.text_of((at, at)).casefold() for at in tokens if self.starts[at] > line_start)
+        return tuple(filter(str.isalpha, words))[-2:]
 
     def _date_runs(self, printed: Printed) -> frozenset[TokenRun]:
         spans = (span for day in printed.dates()[:_MOST_DATES] for span in printed.find(day.isoformat()))

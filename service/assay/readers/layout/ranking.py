@@ -21,6 +21,8 @@ _SAME_KIND = 0.2
 """If the nearest reviewed document is less similar, all chances shrink in step: at 0.1, to half."""
 _UNANCHORED = 0.75
 """What a run keeps of its chance if neither its label nor its value has been seen in a review."""
+_LOOSELY_ANCHORED = 0.94
+"""What it keeps if it has no label, or only the label's last word has been seen. The model is then asked."""
 _LEAST_CHANCE = 0.01
 _LEAST_WEIGHED = 1e-4
 """A run that is less likely than this stays unlikely, whatever its form."""
@@ -71,6 +73,7 @@ def _values(
     unstated = next((each.unstated[path] for each in teachers if path in each.unstated), None)
     chances: list[tuple[Json, float]] = [(unstated, runs[None])]
     labels = set[str]().union(*(each.labels for each in prints))
+    leads = set[tuple[str, ...]]().union(*(each.leads for each in prints))
     reviewed = (each.spelled.value for each in prints)
     names = {value for value in reviewed if isinstance(value, str) and any(map(str.isalpha, value))}
     forms = [(each.prints[path].form, each.weight) for each in teachers if path in each.prints]
@@ -79,9 +82,13 @@ def _values(
     # like none that it has seen.
     for run, chance in towards_forms(likely, tokens, forms).items():
         value = spelling(tokens.text_of(run), locale) if spelling and chance >= _LEAST_CHANCE else None
-        if value is not None:
-            is_anchored = value in names or tokens.label_word(run) in labels
-            chances.append((value, chance if is_anchored else chance * _UNANCHORED))
+        if value is None:
+            continue
+        label = tokens.label_word(run)
+        if value in names or (label and label in labels and tokens.lead(run) in leads):
+            chances.append((value, chance))
+        else:
+            chances.append((value, chance * (_LOOSELY_ANCHORED if label in labels else _UNANCHORED)))
     return chances
 
 

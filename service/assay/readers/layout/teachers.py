@@ -38,6 +38,7 @@ class Prints(NamedTuple):
     runs: Sequence[TokenRun]
     labels: frozenset[str]
     """The `label_word` of each run."""
+    leads: frozenset[tuple[str, ...]]
     spelled: Spelled
     form: Form
 
@@ -119,6 +120,7 @@ def _search(text: str, sought: Sequence[_Sought], locale: str | None) -> _Search
         prints[path] = Prints(
             runs=runs,
             labels=frozenset(map(tokens.label_word, runs)),
+            leads=frozenset(map(tokens.lead, runs)),
             spelled=Spelled(tokens.text_of(runs[0]), value, locale, is_mended=is_mended),
             form=form_of(runs[0], tokens),
         )

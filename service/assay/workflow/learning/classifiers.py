@@ -76,7 +76,11 @@ class Classifiers:
             from assay.learning.choices.classifier import rank_by_names
 
             return await asyncio.to_thread(rank_by_names, fields, text)
-        key = _Key(tenant, contract, cutoff, await asyncio.to_thread(message_encoder))
+        # The English model costs the most, and it takes many choices for some to be hard to tell apart.
+        encoder = await asyncio.to_thread(
+            message_encoder, with_english=any(each.has_topics for each in fields)
+        )
+        key = _Key(tenant, contract, cutoff, encoder)
         async with self._locks.setdefault(key, asyncio.Lock()):  # Documents that come together share one fit.
             fitted = self._fitted.get(key)
             if fitted is None or list(fitted.samples) != serials:
