@@ -20,10 +20,10 @@ async def taught(schema, reviews, engine, *, text=LOST, is_calibrated=False):
     task = Task(
         contract=build_contract(schema),
         document=Document(text),
-        rankings=classifier_of(schema, reviews).rank(text),
+        rankings=pickle.loads(pickle.dumps(classifier_of(schema, reviews).rank(text))),  # As for a long text.
         gate=gate(is_calibrated),
     )
-    return await extract(pickle.loads(pickle.dumps(task)), engine)
+    return await extract(task, engine)
 
 
 @pytest.mark.parametrize("is_calibrated", [False, True])

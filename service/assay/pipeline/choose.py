@@ -18,9 +18,11 @@ from assay.draft import BY_MODEL, Draft, Proposal, Source, support_for, vouch_fo
 from assay.evidence import respells
 from assay.findings import Code, Finding, Status, status_of
 from assay.jsonvalues import Json, same
+from assay.learning.precedents import precedent_for
 from assay.pipeline.choices import classifier_prevails, rankings_of
 from assay.pipeline.lists import with_better_list
 from assay.readers.base import Reading, proposals_by_path
+from assay.readers.choices import is_printed
 from assay.task import Task
 
 _LEAST_CHANCE = 0.2
@@ -170,6 +172,9 @@ def _may_overrule(task: Task, proposals: Sequence[Proposal], old: Json, new: Dra
             return False  # Whether a value is there at all is what these readers know least.
     if not task.gate.is_calibrated:
         return False
+    ours, theirs = (precedent_for(value, best.path, task.reviewed) for value in (best.value, old))
+    if theirs and not ours and is_printed(task, old):
+        return False  # Reviewers chose the model's value before, and it is here again.
     return vouch_for(new.value_at(best.path), proposals) or _is_confirmed_by_place(task, new, best.path)
 
 
