@@ -5,8 +5,8 @@
 Set ASSAY_ENGINE_URL first. With `--right CHANCE`, a scripted model that is never wrong takes the real one's
 place, so whatever is wrong or held is the classifier's doing.
 
-Each half is read in turn, taught by the other. The classifier's constants were chosen on `tickets`, and on
-the scores of the seeded shuffle's half 1 of `support-messages`. Its half 2 served only to teach.
+Each half is read in turn, taught by the other. The classifier's constants were chosen on `tickets` and on
+`support-messages`, so expect less of other messages.
 
 `tickets` is tickets.tsv: 90 messages in ten languages, written and labelled by a model. `receipts` asks two
 things that likeness can't tell: whether the total is over 20, and in which part of its month the date falls.
