@@ -173,6 +173,7 @@ async def test_corrected_records_past_the_bound_withdraw_it(on_each_database):
         assert "Of all 10 that it accepted, reports have shown 4 to be wrong, with 1 yet" in bound.detail
         counted = (await scrape(depot.service))("bound_accepted", "result")
         assert counted == {"unchallenged": 5, "reported": 1, "corrected": 4}
+        assert (await scrape(depot.service))("bound_measured_automation", "contract") == {"parcel@1": 1}
 
         await depot.service.reviewing.decide(LOCAL_CALLER, wrong[-1].id, "reject", None, None)
         bound = await depot.bound()

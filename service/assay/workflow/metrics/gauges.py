@@ -98,8 +98,8 @@ class Gauges:
             most.add_metric(labels, bound.max_error or 0)
             automation.add_metric(labels, bound.shown.automation if bound.shown else 0)
             seen = bound.measured
-            if bound.shown and seen.automation is not None:
-                measured.add_metric(labels, seen.automation)
+            # While no bound is in force, nothing is accepted.
+            measured.add_metric(labels, (seen.automation or 0) if bound.shown else 0)
             accepted.add_metric((*labels, "unchallenged"), seen.accepted - seen.corrected - seen.reported)
             accepted.add_metric((*labels, "reported"), seen.reported)
             accepted.add_metric((*labels, "corrected"), seen.corrected)
