@@ -22,7 +22,7 @@ from assay import jsonvalues, pointers
 from assay.cli.waiting import ready_engine
 from assay.concurrency import for_each
 from assay.contracts.contract import build_contract
-from assay.contracts.migration import is_under
+from assay.contracts.renames import is_under
 from assay.documents.document import Document
 from assay.documents.reading import read_document
 from assay.evaluation.cache import CachedEngine, ReplyCache

@@ -11,8 +11,7 @@ from assay.contracts.cel.values import EvaluationError
 from assay.contracts.contract import Contract
 from assay.contracts.definition import Migration
 from assay.contracts.problems import Problem, UnusableContract
-from assay.contracts.renames import Renames, indexed_list
-from assay.contracts.renames import is_under as is_under
+from assay.contracts.renames import Renames, indexed_list, is_under
 from assay.contracts.rules import MigratedValue, compile_migration
 from assay.contracts.shapes import Shape, type_name
 from assay.contracts.tracing import traces_of

@@ -13,8 +13,8 @@ import msgspec
 
 from assay import pointers
 from assay.contracts.contract import Contract
-from assay.contracts.migration import is_under
 from assay.contracts.problems import InvalidInputs
+from assay.contracts.renames import is_under
 from assay.contracts.shapes import Origin, Shape
 from assay.documents.document import Document, UnreadableDocument
 from assay.documents.pieces import File

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assay import pointers
-from assay.contracts.migration import is_under
+from assay.contracts.renames import is_under
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
 from assay.findings import Status

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from assay.contracts.migration import is_under
+from assay.contracts.renames import is_under
 from assay.evidence import Printed
 from assay.evidence.matches import Extent
 from assay.evidence.printed import Value, ValueFormat

@@ -41,6 +41,8 @@ def classifier_prevails(task: Task, draft: Draft, path: str, ranking: Ranking, c
     Each of the two scores the product of what both readers give it, as with the layout reader. A model with a
     chance of 0.5 gives way to a choice that the classifier finds twice as likely, and one of 0.8 to 8 times.
     """
+    if chance >= USUAL_CHANCE:
+        return False
     best, theirs = ranking.best, ranking.of(draft.value_at(path))
     has_a_place = isinstance(pointers.get(draft.record, path.rpartition("/")[0]), dict)
     if theirs is None or not (has_a_place and draft.has_reached(path)):
@@ -50,8 +52,6 @@ def classifier_prevails(task: Task, draft: Draft, path: str, ranking: Ranking, c
     if best.chance * rest <= theirs.chance * chance or best.chance < _LEAST_LEAD * theirs.chance:
         return False
     if chance and is_printed(task, theirs.value):
-        return False
-    if chance >= USUAL_CHANCE:
         return False
     return ranking.knows(theirs) or (theirs.is_named and not _would_be_accepted(chance, ranking))
 

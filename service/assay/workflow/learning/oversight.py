@@ -92,11 +92,9 @@ def check_audits(connection: Connection, state: LearningState) -> bool:
 
 def bound_to_resume(connection: Connection, state: LearningState) -> WithdrawalRow | None:
     """The last bound, if it ended only for a change of circumstances, so that its labels may be reused."""
-    last = (
-        None
-        if state.in_force
-        else snapshots.last_withdrawn(connection, state.tenant, state.name, was_shown=True)
-    )
+    if state.in_force:
+        return None
+    last = snapshots.last_withdrawn(connection, state.tenant, state.name, was_shown=True)
     return last if last and last.resume_after < (last.shown_after or "") else None
 
 
