@@ -1,63 +1,22 @@
-"""Past extractions: finding one, seeing how it came about, and reporting it as wrong."""
+"""One extraction: its outcome, its document, and how it came about."""
 
 import asyncio
-import re
-from typing import Annotated, Literal
 
-from fastapi import Query, Request, Response
+from fastapi import Request, Response
 
 from assay import pointers
-from assay.api.extractions import Cursor, ExtractionId, RoomForDocument
+from assay.api.extractions import ExtractionId, RoomForDocument
 from assay.api.guard import TheService
-from assay.api.reviews import require_short_note
 from assay.documents.formats import suffix_of
-from assay.findings import Status
 from assay.jsonvalues import Json, same
-from assay.store.columns import ID_PATTERN
 from assay.web.forms.annotations import Annotations
 from assay.web.forms.fields import fields_of
-from assay.web.forms.values import plain_lines
-from assay.web.pages.queue import PAGE_SIZE
-from assay.web.rendering import from_script, go, page_router, render, url
-from assay.web.visitors import Anyone, Posted, Reporter
+from assay.web.rendering import from_script, page_router, render
+from assay.web.visitors import Anyone
 from assay.workflow.access.keys import Role
 from assay.workflow.records.records import Review
-from assay.workflow.records.search import openings, search
 
 router = page_router()
-
-
-@router.get("/extractions")
-async def list_page(
-    request: Request,
-    caller: Anyone,
-    service: TheService,
-    q: Annotated[str, Query(max_length=500)] = "",
-    status: Status | Literal[""] = "",
-    contract: str = "",
-    cursor: Cursor = None,
-) -> Response:
-    if re.fullmatch(ID_PATTERN, q.strip()) and await service.records.has(caller.reach, q.strip()):
-        return go(request, url(request, f"/extractions/{q.strip()}"))
-    page = await search(
-        service.database,
-        caller.reach,
-        q,
-        status=status or None,
-        contract=contract or None,
-        cursor=cursor,
-        limit=PAGE_SIZE,
-    )
-    return await render(
-        request,
-        "extractions.html",
-        page=page,
-        openings=await openings(service.database, [item.id for item in page.items]),
-        names=[each.name for each in await service.contracts.listed(caller.reach)],
-        statuses=list(Status),
-        asked={"q": q, "status": status, "contract": contract},
-        cursor=cursor,
-    )
 
 
 @router.get("/extractions/{id}")
@@ -97,17 +56,6 @@ async def page_image(
     id_: ExtractionId, n: int, caller: Anyone, service: TheService, _room: RoomForDocument
 ) -> Response:
     return Response(await service.documents.page_image(caller.tenant, id_, n), media_type="image/jpeg")
-
-
-@router.post("/extractions/{id}/report")
-async def report(
-    request: Request, id_: ExtractionId, caller: Reporter, service: TheService, form: Posted
-) -> Response:
-    note = plain_lines(form.get("note", ""))
-    require_short_note(note)
-    paths = [path] if (path := form.get("path", "")).startswith("/") else []
-    await service.reviewing.report(caller, id_, note, paths)
-    return go(request, url(request, f"/review/{id_}" if caller.may(Role.REVIEW) else f"/extractions/{id_}"))
 
 
 def _changes(review: Review) -> list[tuple[str, Json, Json]]:
