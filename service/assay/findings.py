@@ -1,13 +1,14 @@
 """A finding is one reason not to accept a record. The findings on a record decide its status."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from assay import pointers
 from assay.contracts.definition import OnFail
 from assay.documents.document import Span
-from assay.jsonvalues import JsonObject
+from assay.jsonvalues import Json, JsonObject
 
 
 class Code(StrEnum):
@@ -31,12 +32,20 @@ class Code(StrEnum):
     LOW_CONFIDENCE = "low_confidence"
     BOUND_NOT_SHOWN = "bound_not_shown"  # The policy sets `max_error`, and reviews have yet to show it.
     AUDIT = "audit"  # Drawn at random from what would have been accepted.
+    REPORTED = "reported"  # Someone said that the accepted record is wrong.
     DEADLINE_EXCEEDED = "deadline_exceeded"
     UNREADABLE_DOCUMENT = "unreadable_document"
     ENGINE_ERROR = "engine_error"  # A request that the engine will never take.
     UNUSABLE_CONTRACT = "unusable_contract"  # It was usable when the document was submitted.
     WORKER_CRASHED = "worker_crashed"  # The document kept killing the process that ran it.
     INTERNAL_ERROR = "internal_error"
+
+
+class OtherValue(NamedTuple):
+    """What another reader, or another reply, gave in place of the record's value."""
+
+    path: str
+    value: Json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,9 +60,27 @@ class Finding:
     """Whether the record is no valid instance of its schema. Not even a reviewer may accept such a one."""
     rivals: tuple[Span, ...] = field(default=(), compare=False)
     """The prints that stand where the value should, for a repair to choose from. The message names one."""
+    other_values: tuple[OtherValue, ...] = field(default=(), compare=False)
+    spans: tuple[Span, ...] = field(default=(), compare=False)
+    """Places in the document for a reviewer to look at, such as where an unread part starts."""
+    details: tuple["Finding", ...] = field(default=(), compare=False)
+    """For one that names a whole list, the findings on rows, cells or columns that a reviewer gets instead.
+
+    A column's path has `*` for the row, as in `/items/*/amount`.
+    """
 
     def as_json(self) -> JsonObject:
         return {"code": self.code, "rule": self.rule, "paths": list(self.paths), "message": self.message}
+
+    def moved(self, path: str, *, to: str) -> "Finding":
+        """The finding on the values at or below `path`, for a record that has them at `to`."""
+        paths = [to + at.removeprefix(path) for at in self.paths if pointers.within(at, path)]
+        others = [
+            OtherValue(to + at.removeprefix(path), value)
+            for at, value in self.other_values
+            if pointers.within(at, path)
+        ]
+        return replace(self, paths=tuple(paths), other_values=tuple(others))
 
     def overlaps(self, other: "Finding") -> bool:
         """Whether the two are about a common value."""

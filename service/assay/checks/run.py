@@ -60,7 +60,11 @@ def check(task: Task, draft: Draft) -> Verdict:
     for path, _ in pointers.leaves(draft.values):
         if path:  # An empty record is its own leaf, and has no fields.
             spans = tuple(as_stored(span, task.document) for span in evidence.get(path, ()))
-            fields[path] = FieldReport(source=draft.source_of(path), evidence=spans)
+            fields[path] = FieldReport(
+                source=draft.source_of(path),
+                evidence=spans,
+                is_vouched_for=path in draft.rivals and draft.is_vouched_for(path),
+            )
     found = set(findings)
     findings = tuple(each for each in findings if not _is_explained(each, draft))
     findings = tuple(_reviewed_if_in_doubt(each, draft) for each in findings)

@@ -15,6 +15,8 @@ _CUT_SHORT = (Code.TRUNCATED, Code.REPETITION, Code.REFUSED, Code.MALFORMED_JSON
 class FieldReport:
     source: str
     evidence: tuple[Span, ...] = ()
+    is_vouched_for: bool = False
+    """Whether reviews have taught that the value is right, so that the rules of thumb on places gave way."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,6 +19,8 @@ class Placement:
     """Other values that stand under a label which fits about as well, or better. The best comes first."""
     adds_up: bool = False
     """Whether it is part of a sum or a product that holds on the page."""
+    is_whole: bool = False
+    """Of a list: whether its items are a table's rows, and a search of the document left no such row over."""
     fault: Finding | None = None
 
     @property

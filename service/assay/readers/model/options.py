@@ -44,7 +44,7 @@ def among_rivals(task: Task, shape: Shape, old: Json, rivals: Sequence[Span]) ->
     for variant in shape.variants:
         if isinstance(variant, Text | Number) and variant.origin is Origin.DOCUMENT:
             for rival in rivals[:_MOST_RIVALS]:
-                values += _readings(task, variant, rival)
+                values += readings_of(task, variant, rival)
         else:
             others.append(variant)
     if not values:
@@ -56,7 +56,7 @@ def among_rivals(task: Task, shape: Shape, old: Json, rivals: Sequence[Span]) ->
     return replace(shape, variants=[Choice(origin=Origin.DOCUMENT, values=_spellings(values)), *others])
 
 
-def _readings(task: Task, variant: Text | Number, rival: Span) -> list[Json]:
+def readings_of(task: Task, variant: Text | Number, rival: Span) -> list[Json]:
     """What the print would be as a value of this type. The whole document settles its sign and its marks."""
     printed, alone = task.index.printed, task.index.of_text(rival.text)
     if isinstance(variant, Number):

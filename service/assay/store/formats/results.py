@@ -7,10 +7,15 @@ from assay.checks.verdict import FieldReport, Verdict
 from assay.documents.document import Box, Span
 from assay.engines.base import EngineInfo
 from assay.findings import Code, Finding
-from assay.jsonvalues import JsonObject
+from assay.jsonvalues import Json, JsonObject
 from assay.pipeline.outcome import Outcome
 from assay.readers.events import Attempt
 from assay.store.formats import Fraction
+
+
+class StoredOtherValue(TypedDict):
+    path: str
+    value: Json
 
 
 class StoredFinding(TypedDict):
@@ -18,6 +23,10 @@ class StoredFinding(TypedDict):
     rule: NotRequired[str | None]
     paths: NotRequired[list[str]]
     message: str
+    other_values: NotRequired[list[StoredOtherValue]]
+    """This and the next two are for a reviewer. Like the message, they hold words of the document."""
+    spans: NotRequired[list["StoredSpan"]]
+    details: NotRequired[list["StoredFinding"]]
 
 
 class StoredBox(TypedDict):
@@ -40,6 +49,7 @@ class StoredField(TypedDict):
     source: str
     confidence: Fraction | None
     evidence: list[StoredSpan]
+    is_vouched_for: NotRequired[bool]
 
 
 class StoredUsage(TypedDict):
@@ -89,7 +99,7 @@ class StoredAttempt(TypedDict):
 def stored_outcome(outcome: Outcome) -> StoredResult:
     return StoredResult(
         record=outcome.record,
-        findings=[_stored_finding(each) for each in outcome.findings],
+        findings=[_stored_for_review(each) for each in outcome.findings],
         confidence=_rounded(outcome.confidence),
         calibrated=outcome.calibrated,
         fields=_stored_fields(outcome.fields, outcome.confidences),
@@ -150,6 +160,27 @@ def _stored_finding(finding: Finding) -> StoredFinding:
     )
 
 
+def span_from(stored: StoredSpan) -> Span:
+    boxes = []
+    for box in stored["boxes"]:
+        left, top, right, bottom = map(float, (box["left"], box["top"], box["right"], box["bottom"]))
+        boxes.append(Box(page=box["page"], left=left, top=top, right=right, bottom=bottom))
+    return Span(stored["start"], stored["end"], stored["text"], stored["page"], tuple(boxes))
+
+
+def _stored_for_review(finding: Finding) -> StoredFinding:
+    stored = _stored_finding(finding)
+    if finding.other_values:
+        stored["other_values"] = [
+            StoredOtherValue(path=at, value=value) for at, value in finding.other_values
+        ]
+    if finding.spans:
+        stored["spans"] = [_stored_span(span) for span in finding.spans]
+    if finding.details:
+        stored["details"] = [_stored_for_review(each) for each in finding.details]
+    return stored
+
+
 def _stored_fields(
     reports: Mapping[str, FieldReport], confidences: Mapping[str, float]
 ) -> dict[str, StoredField]:
@@ -160,6 +191,8 @@ def _stored_fields(
             confidence=_rounded(confidences.get(path)),
             evidence=[_stored_span(span) for span in report.evidence],
         )
+        if report.is_vouched_for:
+            fields[path]["is_vouched_for"] = True
     return fields
 
 

@@ -1,26 +1,22 @@
 """A person's decision on an extraction that the checks couldn't settle, or settled wrongly."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from assay import pointers
 from assay.apart.checking import Checker, size_of_check
 from assay.apart.pool import TooLarge
-from assay.checks.run import check
 from assay.checks.verdict import Verdict
 from assay.contracts.contract import Contract, build_contract
 from assay.contracts.problems import UnusableContract
 from assay.documents.document import Document
-from assay.draft import Draft, Proposal, Source
-from assay.findings import Code, Finding, Status
+from assay.findings import Code, Status
 from assay.jsonvalues import JsonObject, dumps, same
 from assay.store import extractions, files, review_queue, reviews
 from assay.store.database import Database
 from assay.store.formats.results import StoredFinding, StoredResult, stored_verdict
 from assay.store.rows import FoundRow, SubmissionRow
-from assay.task import Task
 from assay.telemetry import Metrics
 from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import Contracts
@@ -32,11 +28,11 @@ from assay.workflow.records.showing import extraction_in
 from assay.workflow.records.webhooks import announce
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
 from assay.workflow.review.claims import ReviewQueue, not_yours
+from assay.workflow.review.lineage import Lineage
+from assay.workflow.review.standing import Standing, standing_by_schema, standing_of
+from assay.workflow.review.stored import StoredReading, stored_reading
 from assay.workflow.views import Decision, Extraction
 
-REPORTED = "reported"
-"""The code of the finding that a report adds."""
-_NOTHING_READ = Finding(code=Code.INCOMPLETE, message="The model gave no record, and nothing is filled in.")
 _ANY_RECORD = {"type": "object", "additionalProperties": {}}
 
 
@@ -49,33 +45,11 @@ class ExtractionDetail:
     document: Document | None
     """None once it has expired."""
     inputs: JsonObject
+    stored: StoredReading
 
     @property
     def record(self) -> JsonObject | None:
         return self.extraction.candidate if self.extraction.data is None else self.extraction.data
-
-    def check(self, record: JsonObject) -> Verdict:
-        task = Task(contract=self.contract, document=self.document or Document(""), inputs=self.inputs)
-        verdict = check(task, Draft.of(record, Source.REVIEWER).taking(self._unchanged(record)))
-        stored = self.contract.filled(self.record or {}, self.inputs)
-        if not same(pointers.stated(stored), pointers.stated(verdict.record)):
-            return verdict
-        return verdict.doubting(gap for gap in self._gaps() if gap not in verdict.findings)
-
-    def _unchanged(self, record: JsonObject) -> Iterator[Proposal]:
-        """The values that the reviewer left as they were, which keep their sources."""
-        for path, value in pointers.leaves(record):
-            if path in self.extraction.fields and same(value, pointers.get(self.record, path)):
-                yield Proposal(path, value, self.extraction.fields[path].source)
-
-    def _gaps(self) -> list[Finding]:
-        """No check can see what a record lacks, so these hold for as long as it stays as it was stored."""
-        gaps = [
-            Finding(code=Code.INCOMPLETE, message=each.message, paths=tuple(each.paths))
-            for each in self.extraction.findings
-            if each.code == Code.INCOMPLETE
-        ]
-        return gaps or ([_NOTHING_READ] if self.record is None else [])
 
 
 @dataclass(frozen=True)
@@ -97,21 +71,28 @@ class Reviewing:
             contract = build_contract(_ANY_RECORD)
         return await self._detail_of(row, submission, contract)
 
-    async def check(self, detail: ExtractionDetail, record: JsonObject) -> Verdict:
-        text = detail.document.text if detail.document else ""
-        size = size_of_check(detail.contract.written, len(dumps(record)), text)
+    async def check(
+        self, detail: ExtractionDetail, record: JsonObject, lineage: Lineage | None = None
+    ) -> Standing:
+        """What stands against a reviewer's record. Without a `lineage`, rows are told by their values."""
+        stored, document = detail.stored, detail.document
+        written, length = detail.contract.written, len(dumps(record))
         try:
-            return await self.checker.run(detail.check, record, size=size)
+            size = size_of_check(written, length, document.text if document else "")
+            return await self.checker.run(standing_of, stored, document, record, lineage, size=size)
         except TooLarge as error:
             # A document that was too much for its extraction is what a reviewer gets, so it must still open.
-            size = size_of_check(detail.contract.written, len(dumps(record)), "")
-            blind = await self.checker.run(replace(detail, document=None).check, record, size=size)
-            broken = [each for each in blind.findings if each.breaks_schema]
-            unchecked = Finding(code=Code.INCOMPLETE, message=f"Only the schema could be checked. {error}")
-            return replace(blind, findings=(*broken, unchecked))
+            size = size_of_check(written, length, "")
+            return await self.checker.run(standing_by_schema, stored, str(error), record, lineage, size=size)
 
     async def decide(
-        self, caller: Caller, id_: str, decision: Decision, data: JsonObject | None, note: str | None
+        self,
+        caller: Caller,
+        id_: str,
+        decision: Decision,
+        data: JsonObject | None,
+        note: str | None,
+        lineage: Lineage | None = None,
     ) -> Extraction:
         """Accept the candidate, accept `data` in its place, or reject. It must not be claimed by another."""
         row, submission = await self.database.read(found_with_submission, caller.tenant, id_)
@@ -123,7 +104,7 @@ class Reviewing:
             if record is None:
                 raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
             detail = await self._detail_of(row, submission, await self._contract_of(row))
-            verdict = await self.check(detail, record)
+            verdict = (await self.check(detail, record, lineage)).verdict
             _require_acceptable(verdict, note)
             result = result | stored_verdict(verdict) | {"unlabelled": [], "normalized": {}}
         elif data is not None:
@@ -148,6 +129,7 @@ class Reviewing:
             contract=contract,
             document=await self._document_of(submission),
             inputs=submission.inputs,
+            stored=stored_reading(row.result, contract, submission.inputs),
         )
 
     async def _contract_of(self, row: FoundRow) -> Contract:
@@ -207,9 +189,11 @@ def _reopen(connection: Connection, caller: Caller, id_: str, note: str, paths: 
         )
     if not reopened:
         raise Conflict(f"Only an accepted record can be reported, and this extraction is {row.status}.")
-    finding = StoredFinding(code=REPORTED, rule=None, paths=list(paths), message=note)
+    finding = StoredFinding(code=Code.REPORTED, rule=None, paths=list(paths), message=note)
     previous = row.final_result
-    result = previous | {"findings": [finding, *previous["findings"]]}
+    # An earlier report was answered when the record was accepted again, and stays among the decisions.
+    overridden = [each for each in previous["findings"] if each["code"] != Code.REPORTED]
+    result = previous | {"findings": [finding, *overridden]}
     extractions.replace_result(connection, id_, result)
     review_queue.enter(connection, id_, [finding])
     forget(connection, id_)

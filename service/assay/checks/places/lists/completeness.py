@@ -62,6 +62,17 @@ class Completeness:
             return _overlooked(printed, message, spans_of([line]), printed.length)
         return None
 
+    def is_shown(
+        self, printed: PrintedList, headings: HeadingsInForce, sums: ColumnSums, scope: RowScope
+    ) -> bool:
+        """Whether a list with no shortfall is known to be whole. A short one was only looked at nearby."""
+        if printed not in self._lengths:
+            return False
+        if sums.holding or printed.length > LONGEST_REWRITTEN:
+            return True
+        taken = self._taken_lines(printed)
+        return not FurtherItems(printed, headings, scope, taken, self.single_lines).anywhere()
+
     def _taken_lines(self, printed: PrintedList) -> set[int]:
         """The cited lines, less any that only lends a value to other rows, as a group's first row does."""
         lending, own = set[int](), set(printed.at_home)

@@ -1,5 +1,6 @@
 """The findings on a list's values."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from assay.checks.places.lists.grid_line import GridLine
@@ -23,7 +24,13 @@ class ItemFault(NamedTuple):
     code: Code = Code.MISPLACED
 
     def finding(self, item: ListItem, list_path: str) -> Finding:
-        subject = self.field.quoted if self.field else f"Item {item.path.rpartition('/')[2]}"
+        if self.field:
+            return self._finding(self.field.quoted, item.path + self.field.key)
+        # Only a new list can be without the item. A reviewer removes the row itself.
+        whole = self._finding(f"Item {item.path.rpartition('/')[2]}", list_path)
+        return replace(whole, details=(self._finding("This row", item.path),))
+
+    def _finding(self, subject: str, path: str) -> Finding:
         if self.rival:
             rival = " ".join(self.rival.text.split())[:_LONGEST_RIVAL]
             message = f"{subject} {self.reason}. {rival} stands in its place in {self.row.quoted}."
@@ -32,8 +39,7 @@ class ItemFault(NamedTuple):
         return Finding(
             code=self.code,
             message=message,
-            # Only a new list can be without the item.
-            paths=(item.path + self.field.key if self.field else list_path,),
+            paths=(path,),
             on_fail=OnFail.REPAIR,
             rivals=(self.rival,) if self.rival else (),
         )

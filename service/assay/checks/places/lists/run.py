@@ -71,13 +71,15 @@ def _place_list(printed: PrintedList, whole: Completeness, *, is_cut_short: bool
     faults: list[tuple[ListItem, ItemFault]] = []
     left_over: list[Span] = []
     shortfall: Finding | None = None
+    is_whole = False
     if printed.has_rows:
         headings, sums = HeadingsInForce(printed), ColumnSums(printed, single_lines)
         faults = _judge_rows(printed, headings, sums, scope, placements)
         if should_be_whole and not faults:
             left_over = spans_of(LeftoverSearch(printed, headings, sums, scope, cited).rows())
             shortfall = None if left_over else whole.shortfall(printed, headings, sums, scope)
-        placements[printed.path] = Placement(adds_up=bool(sums.holding))
+            is_whole = not (left_over or shortfall) and whole.is_shown(printed, headings, sums, scope)
+        placements[printed.path] = Placement(adds_up=bool(sums.holding), is_whole=is_whole)
     elif printed.items:
         faults = list(crossed_values(printed))
         left_over = amounts_left_over(printed) if should_be_whole and not faults else []
@@ -156,7 +158,10 @@ def _within_bounds(printed: PrintedList, findings: dict[str, Finding]) -> dict[s
     if len(findings) > _MOST_FAULTS:
         path, first = next(iter(findings.items()))
         message = f"{len(findings):,} of the list's values are out of place. At {path}: {first.message}"
-        summary = Finding(code=first.code, message=message, paths=(printed.path,), on_fail=on_fail)
+        details = tuple(detail for each in findings.values() for detail in each.details or [each])
+        summary = Finding(
+            code=first.code, message=message, paths=(printed.path,), on_fail=on_fail, details=details
+        )
         return dict.fromkeys([printed.path, *findings], summary)
     if printed.path in findings and on_fail is OnFail.REVIEW:
         return findings | {printed.path: replace(findings[printed.path], on_fail=on_fail)}

@@ -1,0 +1,168 @@
+"""What stands against a reviewer's record: the checks' findings, and the stored ones not yet answered."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from assay.checks.run import check
+from assay.checks.verdict import Verdict
+from assay.documents.document import Document, Span
+from assay.draft import Source
+from assay.findings import Code, Finding
+from assay.jsonvalues import JsonObject
+from assay.store.formats.results import span_from
+from assay.task import Task
+from assay.workflow.review.answers import Answers, Unanswered
+from assay.workflow.review.changes import Changes
+from assay.workflow.review.clues import Clues, Rival, rivals_in
+from assay.workflow.review.lineage import Lineage, guess_lineage
+from assay.workflow.review.stored import StoredReading
+
+__all__ = ["Doubt", "Rival", "Standing", "doubts_as_stored", "standing_by_schema", "standing_of"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Doubt:
+    """A finding as a reviewer gets it. One about a whole list is told cell by cell, where that is known."""
+
+    code: str
+    rule: str | None = None
+    message: str
+    paths: tuple[str, ...] = ()
+    """In the reviewer's record."""
+    needs_note: bool = False
+    """Whether the record can be accepted only with a note. Otherwise it just asks for a look."""
+    breaks_schema: bool = False
+    """Whether not even a note will do."""
+    rivals: tuple[Rival, ...] = ()
+    spans: tuple[Span, ...] = ()
+    """Places in the document to show for it, besides its values' evidence."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    verdict: Verdict
+    """Its findings are just those that take a note, which an accepted record is stored with."""
+    doubts: tuple[Doubt, ...]
+
+
+class _Detail(Protocol):
+    @property
+    def stored(self) -> StoredReading: ...
+
+
+def standing_of(
+    stored: StoredReading, document: Document | None, record: JsonObject, lineage: Lineage | None
+) -> Standing:
+    """It blocks for as long as the checks take."""
+    corrected = _Corrected(stored, document, record, lineage)
+    return corrected.standing(corrected.checked())
+
+
+def standing_by_schema(
+    stored: StoredReading, reason: str, record: JsonObject, lineage: Lineage | None
+) -> Standing:
+    """For a document that can't be checked against, for this `reason`."""
+    corrected = _Corrected(stored, None, record, lineage)
+    verdict = corrected.checked()
+    broken = [each for each in verdict.findings if each.breaks_schema]
+    unchecked = Finding(code=Code.INCOMPLETE, message=f"Only the schema could be checked. {reason}")
+    return corrected.standing(replace(verdict, findings=(*broken, unchecked)))
+
+
+def doubts_as_stored(detail: _Detail) -> tuple[Doubt, ...]:
+    """For a page that only shows an extraction. No check runs, and nothing here asks for a note."""
+    stored = detail.stored
+    changes = Changes(stored.values, stored.values, Lineage({}))
+    doubts = []
+    for whole in stored.findings:
+        for finding in whole.get("details", [whole]):
+            paths = tuple(path for each in finding.get("paths", ()) for path in changes.named_by(each))
+            doubts.append(_stored_doubt(Unanswered(finding, paths, False, whole), stored, changes))
+    return tuple(doubts)
+
+
+class _Corrected:
+    def __init__(
+        self, stored: StoredReading, document: Document | None, record: JsonObject, lineage: Lineage | None
+    ) -> None:
+        self._stored, self._record = stored, record
+        self._lineage = lineage or guess_lineage(stored.record or {}, record)
+        self._task = Task(contract=stored.contract, document=document or Document(""), inputs=stored.inputs)
+
+    def checked(self) -> Verdict:
+        return check(self._task, self._stored.draft_of(self._record, self._lineage))
+
+    def standing(self, verdict: Verdict) -> Standing:
+        changes = Changes(self._stored.values, verdict.draft.values, self._lineage)
+        left = Answers(self._stored, changes, verdict, self._task.document).unanswered()
+        clues = Clues(self._task, verdict)
+        doubts = []
+        for each in left:
+            doubt = _stored_doubt(each, self._stored, changes)
+            if doubt.code == Code.INCOMPLETE and not doubt.spans:
+                gap = Finding(code=Code.INCOMPLETE, message=doubt.message, paths=doubt.paths)
+                doubt = replace(doubt, rivals=clues.rivals_for(gap), spans=clues.spans_for(gap))
+            else:
+                doubt = replace(doubt, rivals=tuple(map(clues.with_span, doubt.rivals)))
+            doubts.append(doubt)
+        doubts += _fresh_doubts(verdict, clues)
+        fresh = [each for each in verdict.findings if each.code is not Code.DOUBTFUL_TEXT]
+        findings = (*_to_override(left, changes), *fresh)
+        return Standing(replace(verdict, findings=findings), tuple(doubts))
+
+
+def _stored_doubt(left: Unanswered, stored: StoredReading, changes: Changes) -> Doubt:
+    finding, in_doubt = left.finding, set(left.paths)
+    rivals: list[Rival] = []
+    for other in finding.get("other_values", ()):
+        if other["path"] in in_doubt and (path := changes.after(other["path"])) is not None:
+            rivals += rivals_in(other["value"], path, changes.record, stored.contract.shape)
+    return Doubt(
+        code=finding["code"],
+        rule=finding.get("rule"),
+        message=finding["message"],
+        paths=_present(left.paths, changes),
+        needs_note=left.needs_note,
+        rivals=tuple(rivals),
+        spans=tuple(map(span_from, finding.get("spans", ()))),
+    )
+
+
+def _fresh_doubts(verdict: Verdict, clues: Clues) -> Iterator[Doubt]:
+    # That a value is not printed says nothing more about one that is not even of the right form.
+    misfits = {path for each in verdict.findings if each.code is Code.SCHEMA_INVALID for path in each.paths}
+    for finding in (each for whole in verdict.findings for each in whole.details or [whole]):
+        if finding.code is Code.NOT_IN_DOCUMENT and not misfits.isdisjoint(finding.paths):
+            continue
+        paths, asks_for_a_look = finding.paths, finding.code is Code.DOUBTFUL_TEXT
+        if asks_for_a_look:  # Whoever wrote a value has looked at its print.
+            paths = tuple(path for path in paths if verdict.draft.source_of(path) != Source.REVIEWER)
+        if paths or not finding.paths:
+            yield Doubt(
+                code=finding.code.value,
+                rule=finding.rule,
+                message=finding.message,
+                paths=paths,
+                needs_note=not asks_for_a_look,
+                breaks_schema=finding.breaks_schema,
+                rivals=clues.rivals_for(finding),
+                spans=clues.spans_for(finding),
+            )
+
+
+def _to_override(left: Sequence[Unanswered], changes: Changes) -> Iterator[Finding]:
+    """One for each stored finding that takes a note, however many of its details are left."""
+    by_whole = defaultdict[int, list[Unanswered]](list)
+    for each in left:
+        if each.needs_note:
+            by_whole[id(each.whole)].append(each)
+    for first, *others in by_whole.values():
+        whole = first.whole
+        paths = _present([path for each in (first, *others) for path in each.paths], changes)
+        yield Finding(code=Code(whole["code"]), rule=whole.get("rule"), message=whole["message"], paths=paths)
+
+
+def _present(paths: Sequence[str], changes: Changes) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(path for path in map(changes.after, paths) if path is not None))
