@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from assay.store import edits
 from assay.store.columns import NOW, upsert
 from assay.store.rows import KeyRow, SecretsRow
 from assay.store.tables import extractions, keys, sessions, tenants
@@ -43,7 +44,16 @@ def all_keys(connection: Connection) -> list[KeyRow]:
 
 def revoke_key(connection: Connection, id_: str) -> bool:
     revoke = update(keys).where(keys.c.id == id_).values(revoked_at=func.coalesce(keys.c.revoked_at, NOW))
-    return connection.execute(revoke).rowcount == 1
+    if connection.execute(revoke).rowcount == 0:
+        return False
+    edits.forget_person(connection, id_)
+    return True
+
+
+def is_revoked(connection: Connection, id_: str) -> bool:
+    """If it isn't, revoking it waits until this transaction ends."""
+    query = select(keys.c.revoked_at).where(keys.c.id == id_).with_for_update(read=True)
+    return connection.scalar(query) is not None
 
 
 def add_session(connection: Connection, digest: str, key_id: str, seconds: float) -> None:

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, delete, exists, select, update
 
 from assay.store.columns import NOW
+from assay.store.edits import edits
 from assay.store.rows import ExtractionRow, RetentionRow
 from assay.store.tables import (
     HOOK_OUTLIVES_TEXT,
@@ -40,7 +41,7 @@ def expire(connection: Connection, id_: str) -> bool:
     mark = update(extractions).where(_row.id == id_, MAY_EXPIRE).values(expired_at=NOW)
     if connection.execute(mark).rowcount == 0:
         return False
-    for table in (attempts, files):
+    for table in (attempts, files, edits):
         connection.execute(delete(table).where(table.c.extraction_id == id_))
     connection.execute(
         update(submissions).where(submissions.c.extraction_id == id_).values(text=None, inputs={})

@@ -20,6 +20,7 @@ from sqlalchemy import (
 )
 
 from assay.store.columns import NOW, upsert
+from assay.store.edits import edits
 from assay.store.formats.results import StoredFinding
 from assay.store.reach import Reach
 from assay.store.tables import IN_REVIEW, extractions, reasons, skips
@@ -59,7 +60,7 @@ def leave(connection: Connection, id_: str, holder: str) -> bool:
     mine = update(extractions).where(_row.id == id_, IN_REVIEW, _free_for(holder))
     if connection.execute(mine.values(_NO_CLAIM)).rowcount == 0:
         return False
-    for table in (reasons, skips):
+    for table in (reasons, skips, edits):
         connection.execute(delete(table).where(table.c.extraction_id == id_))
     return True
 

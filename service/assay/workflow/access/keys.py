@@ -48,6 +48,8 @@ class Caller:
     """The names that it is limited to."""
     submitter: str = ""
     """What its extractions are filed under. Empty with no key."""
+    person: str = "local"
+    """A stamp of its key, the same in any browser. It is no secret."""
     browser: str = ""
     """In the review app, what tells apart people who share a key."""
 
@@ -202,7 +204,12 @@ def _caller(key: KeyRow | None) -> Caller | None:
     name = f"{key.name} ({key.id})" if key.name else key.id
     contracts = None if key.contracts is None else frozenset(key.contracts)
     return Caller(
-        tenant=key.tenant, roles=_roles(key), name=name, contracts=contracts, submitter=_submitter(key)
+        tenant=key.tenant,
+        roles=_roles(key),
+        name=name,
+        contracts=contracts,
+        submitter=_submitter(key),
+        person=key.id,
     )
 
 

@@ -32,6 +32,7 @@ from assay.workflow.records.showing import extraction_in
 from assay.workflow.records.webhooks import announce
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
 from assay.workflow.review.claims import ReviewQueue, not_yours
+from assay.workflow.review.edits import Edits
 from assay.workflow.views import Decision, Extraction
 
 REPORTED = "reported"
@@ -88,6 +89,10 @@ class Reviewing:
     @property
     def queue(self) -> ReviewQueue:
         return ReviewQueue(self.database)
+
+    @property
+    def edits(self) -> Edits:
+        return Edits(self.database)
 
     async def detail(self, tenant: str, id_: str) -> ExtractionDetail:
         row, submission = await self.database.read(found_with_submission, tenant, id_)
