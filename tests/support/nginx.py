@@ -1,4 +1,4 @@
-"""A real nginx on loopback, set up as docs/guides/access.md shows."""
+"""A real nginx on loopback: as docs/guides/access.md sets it up, or in front of replicas."""
 
 import asyncio
 import re
@@ -22,9 +22,9 @@ http {{
     fastcgi_temp_path temp;
     scgi_temp_path temp;
     uwsgi_temp_path temp;
+    {upstream}
     server {{
         listen 127.0.0.1:{port};
-        location / {{ return 418; }}
         {location}
     }}
 }}
@@ -36,8 +36,26 @@ async def nginx(folder, upstream, *, strips):
     """Gives its URL. It passes `/assay/` to `upstream`, and answers anything else with 418."""
     location = re.search(r"```nginx\n(.*?)```", _DOCS.read_text(encoding="utf-8"), re.DOTALL)[1]
     location = location.replace("http://127.0.0.1:8080", f"{upstream}/" if strips else upstream)
+    async with _running(folder, f"location / {{ return 418; }}\n{location}") as url:
+        yield url
+
+
+def balancer(folder, urls):
+    """Gives its URL. It passes each request to the next of `urls`, in turn."""
+    servers = "".join(f"server {url.removeprefix('http://')};" for url in urls)
+    location = """location / {
+        proxy_pass http://replicas;
+        proxy_set_header Host $http_host;
+        proxy_next_upstream off;
+        client_max_body_size 64m;
+    }"""
+    return _running(folder, location, f"upstream replicas {{ {servers} }}")
+
+
+@asynccontextmanager
+async def _running(folder, location, upstream=""):
     port = reserved_port()
-    (folder / "nginx.conf").write_text(_CONFIGURATION.format(port=port, location=location))
+    (folder / "nginx.conf").write_text(_CONFIGURATION.format(port=port, location=location, upstream=upstream))
     arguments = ("-p", folder, "-c", "nginx.conf", "-e", "stderr")
     process = await asyncio.create_subprocess_exec(program("nginx"), *arguments)
     try:

@@ -13,21 +13,24 @@ from playwright.async_api import async_playwright, expect
 
 from assay.api.server import Server
 from assay.jsonvalues import dumps
+from assay.settings import Settings
 from assay.web.app import create_site
 from assay.workflow.contracts.registry import Policy
 from assay.workflow.queue.intake import Submission
 from support import shops
+from support.nginx import balancer
 from support.programs import program
 from support.readers import shown
 from support.scripted import ScriptedEngine
-from support.service import BILL, TEXT, TOO_LARGE, working
+from support.service import BILL, TEXT, TOO_LARGE, changed, working
 
 expect.set_options(timeout=30_000)
 
 
 class Site:
-    def __init__(self, service, url):
+    def __init__(self, service, url, *others):
         self.service = service
+        self.services = [service, *others]
         self.url = url
 
     async def add(self, reply=TOO_LARGE, text=TEXT, contract="bill", **more):
@@ -76,10 +79,9 @@ def root_path():
     return ""
 
 
-@pytest.fixture
-async def site(on_sqlite, root_path):
-    async with working(on_sqlite, ScriptedEngine(TOO_LARGE), root_path=root_path) as service:
-        await service.contracts.add("default", "bill", 1, BILL)
+@asynccontextmanager
+async def listening(settings, engine):
+    async with working(settings, engine) as service:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             server = Server(service, create_site)
@@ -90,17 +92,55 @@ async def site(on_sqlite, root_path):
 
 
 @pytest.fixture
+async def site(on_sqlite, root_path):
+    async with listening(changed(on_sqlite, root_path=root_path), ScriptedEngine(TOO_LARGE)) as site:
+        await site.service.contracts.add("default", "bill", 1, BILL)
+        yield site
+
+
+@pytest.fixture
+async def replicas(postgres_url, root_path, tmp_path):
+    """Two servers on one PostgreSQL, which take the requests to one address in turn. They share an engine.
+
+    To have `site` and `new_page` be this, a module defines a fixture `site` that returns it.
+    """
+    settings, engine = Settings(database_url=postgres_url, root_path=root_path), ScriptedEngine(TOO_LARGE)
+    async with (
+        listening(settings, engine) as one,
+        listening(settings, engine) as other,
+        balancer(tmp_path, [one.url, other.url]) as url,
+    ):
+        await one.service.contracts.add("default", "bill", 1, BILL)
+        yield Site(one.service, url, other.service)
+
+
+@pytest.fixture
 async def new_page(site):
-    """Opens a page with cookies of its own. A script error, a blocked resource or another host is a fault."""
+    """Opens a page with cookies of its own. A script error, a blocked resource or another host is a fault.
+
+    So is a dialog, outside `browsing.warned_of_leaving`. `beside=page` opens another tab in that page's
+    browser. `restarting=page` ends that browser, and starts it with its lasting cookies and local storage.
+    """
     faults = []
 
-    async def open_page(**options):
-        page = await (await browser.new_context(base_url=site.url, **options)).new_page()
+    async def open_page(*, beside=None, restarting=None, **options):
+        if restarting:
+            state = await restarting.context.storage_state()
+            await restarting.context.close()
+            lasting = [cookie for cookie in state["cookies"] if cookie["expires"] > 0]
+            options["storage_state"] = state | {"cookies": lasting}
+        context = beside.context if beside else await browser.new_context(base_url=site.url, **options)
+        page = await context.new_page()
+        page.on_dialog = refuse
         page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
+        page.on("dialog", lambda dialog: page.on_dialog(dialog))
         page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
         return page
+
+    async def refuse(dialog):
+        faults.append(f"A dialog: {dialog.type} {dialog.message}")
+        await dialog.accept()
 
     chromium = program("chromium")
     async with async_playwright() as playwright:

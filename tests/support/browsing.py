@@ -1,0 +1,40 @@
+"""What people do in a browser, for the tests that drive one."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from playwright.async_api import expect
+
+
+async def sign_in(page, key):
+    await expect(page.get_by_label("Your key")).to_be_focused()
+    await page.keyboard.insert_text(key)
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+async def leave_by(page, *keys):
+    async with page.expect_navigation():
+        for key in keys:
+            await page.keyboard.press(key)
+
+
+async def change_all(site, statement):
+    await site.service.database.write(lambda connection: connection.execute(statement))
+
+
+@asynccontextmanager
+async def warned_of_leaving(page, *, stay=False):
+    """What is done inside must make the browser ask whether to leave the page. It leaves, or will `stay`."""
+    usual, answered = page.on_dialog, asyncio.Event()
+
+    async def answer(dialog):
+        if dialog.type != "beforeunload":
+            return await usual(dialog)
+        await (dialog.dismiss() if stay else dialog.accept())
+        return answered.set()
+
+    page.on_dialog = answer
+    yield
+    await asyncio.wait_for(answered.wait(), 30)
+    page.on_dialog = usual
