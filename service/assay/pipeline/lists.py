@@ -9,7 +9,7 @@ from assay.checks.run import check
 from assay.checks.verdict import Verdict
 from assay.draft import BY_MODEL, Draft, Proposal
 from assay.evidence import respells
-from assay.findings import Code, Finding
+from assay.findings import Code, Finding, OtherValue
 from assay.jsonvalues import Json
 from assay.readers.base import Reading
 from assay.task import Task
@@ -98,17 +98,34 @@ def _chance_of(draft: Draft, path: str) -> float:
 
 
 def _conflict(rival: Proposal, written: Json, basis: str) -> Finding:
-    message = (
-        f"The model's list is not the one that {basis} gives. {next(_differences(written, rival.value))}"
-    )
-    return Finding(code=Code.CONFLICT, message=message, paths=(rival.path,))
+    """Between lists of one length, a reviewer gets each cell in which they differ, with both readings."""
+    message = f"The model's list is not the one that {basis} gives."
+    if _count(written) != _count(rival.value):
+        message += f" It has {_count(written):,} items, against {_count(rival.value):,}."
+        return Finding(code=Code.CONFLICT, message=message, paths=(rival.path,))
+    differences = list(_differences(written, rival.value))
+    for at, ours, theirs in differences[:1]:
+        message += f" At {at} it has {_shown(ours)}, against {_shown(theirs)}."
+    details = []
+    for at, ours, theirs in differences:
+        cell = rival.path + at
+        details.append(
+            Finding(
+                code=Code.CONFLICT,
+                message=f"The model read {_shown(ours)}. Going by {basis}, it is {_shown(theirs)}.",
+                paths=(cell,),
+                other_values=(OtherValue(cell, ours), OtherValue(cell, theirs)),
+            )
+        )
+    return Finding(code=Code.CONFLICT, message=message, paths=(rival.path,), details=tuple(details))
 
 
-def _differences(written: Json, rival: Json) -> Iterator[str]:
-    if _count(written) != _count(rival):
-        yield f"It has {_count(written):,} items, against {_count(rival):,}."
+def _differences(written: Json, rival: Json) -> Iterator[tuple[str, Json, Json]]:
     for at in pointers.stated(written) | pointers.stated(rival):
         ours, theirs = pointers.get(written, at), pointers.get(rival, at)
         if not respells(ours, theirs):
-            yield f"At {at} it has {jsonvalues.dumps(ours)[:60]}, against {jsonvalues.dumps(theirs)[:60]}."
-    yield ""
+            yield at, ours, theirs
+
+
+def _shown(value: Json) -> str:
+    return "no value" if value is None else jsonvalues.dumps(value)[:60]

@@ -14,6 +14,7 @@ from assay.engines.base import Engine, RequestRefused
 from assay.findings import Code, Finding
 from assay.pipeline.choose import choose
 from assay.pipeline.doubts import doubted_paths, with_second_reading
+from assay.pipeline.other_values import with_other_values
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.signals import signals_of
 from assay.readers.base import Reader, Reading, SoFar
@@ -69,7 +70,7 @@ async def extract(
         agreements = await read_again(task, verdict, doubted, model)
         outcome = replace(outcome, attempts=tuple(model.attempts))
         outcome = await asyncio.to_thread(with_second_reading, task, outcome, agreements)
-    return outcome
+    return with_other_values(outcome, verdict.draft, readings)
 
 
 async def _read_if_possible(reader: Reader, task: Task, so_far: SoFar, model: ModelSession) -> Reading:

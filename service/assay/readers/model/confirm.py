@@ -20,7 +20,7 @@ from assay.draft import Draft, Source
 from assay.evidence import respells
 from assay.evidence.placement import CLEAR_FIT, Placement
 from assay.evidence.quotes import needs_evidence
-from assay.findings import Code, Finding
+from assay.findings import Code, Finding, OtherValue
 from assay.jsonvalues import Json, JsonObject, same
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.drafting import by_model, check_written
@@ -54,9 +54,7 @@ def check_repaired(
     changed = [path for path in changed if not _place_supports(task, old, new, path, is_alone=is_alone)]
     rules = list(passed_rules(task, new)) if changed else []
     return verdict.doubting(
-        Finding(code=Code.UNCONFIRMED_REPAIR, message=_message(old, path), paths=(path,) if path else ())
-        for path in changed
-        if not _a_rule_vouches(task, old, new, path, rules)
+        _unconfirmed(old, path) for path in changed if not _a_rule_vouches(task, old, new, path, rules)
     )
 
 
@@ -211,6 +209,12 @@ def _is_kept(old: JsonObject | None, new: JsonObject | None, path: str) -> bool:
     return old is not None and same(pointers.get(old, path), pointers.get(new, path))
 
 
-def _message(old: JsonObject | None, path: str) -> str:
-    was = "a reply that looped" if old is None else jsonvalues.dumps(pointers.get(old, path))[:120]
-    return f"A repair replaced {was}, and nothing else confirms the new value."
+def _unconfirmed(old: JsonObject | None, path: str) -> Finding:
+    first = pointers.get(old, path)
+    was = "a reply that looped" if old is None else jsonvalues.dumps(first)[:120]
+    return Finding(
+        code=Code.UNCONFIRMED_REPAIR,
+        message=f"A repair replaced {was}, and nothing else confirms the new value.",
+        paths=(path,) if path else (),
+        other_values=() if first is None or isinstance(first, list) else (OtherValue(path, first),),
+    )

@@ -46,6 +46,10 @@ class Entry:
         return self.may_be_no_item and self.answer is not None and self.answer.item is not None
 
     @property
+    def is_listed(self) -> bool:
+        return not self.may_be_no_item or self.is_taken_on_the_models_word
+
+    @property
     def was_missed(self) -> bool:
         """Whether it has fields that neither a rule nor a reply gave."""
         if self.answer is None:
@@ -124,11 +128,8 @@ def proposals_of(items: ItemList, entries: Sequence[Entry], chance: float) -> li
     rows: list[Json] = []
     by_model: list[Proposal] = []
     wrapped: dict[str, tuple[Span, ...]] = {}
-    for entry in entries:
-        answer = entry.answer
-        if entry.may_be_no_item and (answer is None or answer.item is None):
-            continue
-        values = dict(entry.item)
+    for entry in (each for each in entries if each.is_listed):
+        answer, values = entry.answer, dict(entry.item)
         if answer and answer.item is not None:
             for each in entry.unread:
                 values[each.key] = answer.item.get(each.key)
@@ -165,4 +166,21 @@ def gaps_in(items: ItemList, entries: Sequence[Entry]) -> Iterator[Finding]:
         message = (
             f"Neither a rule nor a reply gives all the values of “{missed[0].lines[0].text[:100]}”{more}."
         )
-        yield Finding(code=Code.INCOMPLETE, message=message, paths=(items.path,))
+        details = tuple(_gaps_by_row(items, entries))
+        yield Finding(code=Code.INCOMPLETE, message=message, paths=(items.path,), details=details)
+
+
+def _gaps_by_row(items: ItemList, entries: Sequence[Entry]) -> Iterator[Finding]:
+    """A row that is in the list lacks some cells. One that may be no item is not in the list at all."""
+    index = 0
+    for entry in entries:
+        if entry.was_missed:
+            line = entry.lines[0]
+            cells = tuple(pointers.join(items.path, index, each.key) for each in entry.unread)
+            yield Finding(
+                code=Code.INCOMPLETE,
+                message=f"Neither a rule nor a reply gives all the values of “{line.text[:100]}”.",
+                paths=cells if entry.is_listed else (items.path,),
+                spans=(Span(line.start, line.end, line.text),),
+            )
+        index += entry.is_listed

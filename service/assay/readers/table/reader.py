@@ -24,7 +24,7 @@ from assay.readers.session import ModelSession
 from assay.readers.table.asking import Excerpt, RowAsker, text_of
 from assay.readers.table.candidates import Candidates
 from assay.readers.table.cards import cards_beside, sentences_beside
-from assay.readers.table.fields import ItemList, lists_of
+from assay.readers.table.fields import Field, ItemList, lists_of
 from assay.readers.table.listing import Entry, entries_of, gaps_in, proposals_of
 from assay.readers.table.mapping import ColumnMapping, mapping_of
 from assay.readers.table.matching import is_named, tables_for
@@ -76,6 +76,7 @@ class _ListReader:
         self._asker = RowAsker(task, items, model)
         self._entries: list[Entry] = []
         self._doubts: list[str] = []
+        self._doubted_columns: dict[str, Field] = {}  # By the doubt's sentence.
         self._questions: list[str] = []
         self._was_sampled = False
 
@@ -148,6 +149,7 @@ class _ListReader:
     def _read_by_rule(self, candidates: Candidates, mapping: ColumnMapping, tried: Tried | None) -> None:
         self._entries += entries_of(candidates, mapping, tried)
         self._doubts += [*mapping.doubts.values(), *doubts_about_rows(candidates)]
+        self._doubted_columns |= {doubt: field for field, doubt in mapping.doubts.items()}
         self._questions += questions_about_rows(candidates)
 
     def _add_cards(self, *, with_sentences: bool = False) -> None:
@@ -215,9 +217,7 @@ class _ListReader:
 
     def _reading(self, *, chance_in_doubt: float) -> Reading:
         path = self._items.path
-        doubts = [
-            Finding(code=Code.CONFLICT, message=each, paths=(path,)) for each in dict.fromkeys(self._doubts)
-        ]
+        doubts = map(self._conflict, dict.fromkeys(self._doubts))
         findings = (*doubts, *gaps_in(self._items, self._entries))
         proposals = proposals_of(self._items, self._entries, chance_in_doubt if findings else _SURE)
         on_page = ListOnPage(
@@ -227,6 +227,13 @@ class _ListReader:
             most_items=self._most_items(),
         )
         return Reading(proposals=proposals, findings=findings, lists={path: on_page})
+
+    def _conflict(self, doubt: str) -> Finding:
+        finding = Finding(code=Code.CONFLICT, message=doubt, paths=(self._items.path,))
+        if field := self._doubted_columns.get(doubt):
+            column = pointers.join(self._items.path, "*", field.key)
+            return replace(finding, details=(replace(finding, paths=(column,)),))
+        return finding
 
     def _most_items(self) -> int | None:
         """Only a total shows that the search found all the rows, or nearly."""

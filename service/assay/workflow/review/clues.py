@@ -1,6 +1,7 @@
 """What helps a reviewer to settle a finding: other values for the field, and where to look."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -40,6 +41,15 @@ def rivals_in(other: Json, path: str, record: JsonObject, root: Shape) -> Iterat
             yield Rival(path, other)
 
 
+def distinct(rivals: Iterable[Rival]) -> tuple[Rival, ...]:
+    """Each value once, and no more than a few for one field."""
+    by_path = defaultdict[str, list[Rival]](list)
+    for rival in rivals:
+        if not any(same(rival.value, each.value) for each in by_path[rival.path]):
+            by_path[rival.path].append(rival)
+    return tuple(rival for kept in by_path.values() for rival in kept[:_MOST_RIVALS])
+
+
 class Clues:
     def __init__(self, task: Task, verdict: Verdict) -> None:
         self._task, self._verdict = task, verdict
@@ -51,10 +61,9 @@ class Clues:
         rivals: list[Rival] = []
         for span in self._rival_prints(finding)[:_MOST_RIVALS]:
             for value in self._readings(shape, span):
-                known = [self._verdict.draft.value_at(path), *(each.value for each in rivals)]
-                if not any(same(value, each) for each in known):
+                if not same(value, self._verdict.draft.value_at(path)):
                     rivals.append(Rival(path, value, self._located(span)))
-        return tuple(rivals[:_MOST_RIVALS])
+        return distinct(rivals)
 
     def with_span(self, rival: Rival) -> Rival:
         """Another reader's value, with its print: in a list the nearest to its row, and else the first."""

@@ -15,7 +15,7 @@ from assay.store.formats.results import span_from
 from assay.task import Task
 from assay.workflow.review.answers import Answers, Unanswered
 from assay.workflow.review.changes import Changes
-from assay.workflow.review.clues import Clues, Rival, rivals_in
+from assay.workflow.review.clues import Clues, Rival, distinct, rivals_in
 from assay.workflow.review.lineage import Lineage, guess_lineage
 from assay.workflow.review.stored import StoredReading
 
@@ -50,6 +50,8 @@ class Standing:
 class _Detail(Protocol):
     @property
     def stored(self) -> StoredReading: ...
+    @property
+    def document(self) -> Document | None: ...
 
 
 def standing_of(
@@ -79,7 +81,8 @@ def doubts_as_stored(detail: _Detail) -> tuple[Doubt, ...]:
     for whole in stored.findings:
         for finding in whole.get("details", [whole]):
             paths = tuple(path for each in finding.get("paths", ()) for path in changes.named_by(each))
-            doubts.append(_stored_doubt(Unanswered(finding, paths, False, whole), stored, changes))
+            left = Unanswered(finding, paths, needs_note=False, whole=whole)
+            doubts.append(_stored_doubt(left, stored, changes, detail.document or Document("")))
     return tuple(doubts)
 
 
@@ -100,20 +103,31 @@ class _Corrected:
         clues = Clues(self._task, verdict)
         doubts = []
         for each in left:
-            doubt = _stored_doubt(each, self._stored, changes)
+            doubt = _stored_doubt(each, self._stored, changes, self._task.document)
             if doubt.code == Code.INCOMPLETE and not doubt.spans:
                 gap = Finding(code=Code.INCOMPLETE, message=doubt.message, paths=doubt.paths)
                 doubt = replace(doubt, rivals=clues.rivals_for(gap), spans=clues.spans_for(gap))
             else:
                 doubt = replace(doubt, rivals=tuple(map(clues.with_span, doubt.rivals)))
             doubts.append(doubt)
-        doubts += _fresh_doubts(verdict, clues)
+        doubts += (self._with_readers_rivals(each, changes, clues) for each in _fresh_doubts(verdict, clues))
         fresh = [each for each in verdict.findings if each.code is not Code.DOUBTFUL_TEXT]
         findings = (*_to_override(left, changes), *fresh)
         return Standing(replace(verdict, findings=findings), tuple(doubts))
 
+    def _with_readers_rivals(self, doubt: Doubt, changes: Changes, clues: Clues) -> Doubt:
+        """A check's finding on an untouched value also offers what other readers gave for it."""
+        rivals = list(doubt.rivals)
+        for path in doubt.paths if self._stored.other_values else ():
+            before = self._lineage.before(path)
+            if before and before in self._stored.other_values and not changes.is_changed(before):
+                for value in self._stored.other_values[before]:
+                    found = rivals_in(value, path, changes.record, self._stored.contract.shape)
+                    rivals += map(clues.with_span, found)
+        return replace(doubt, rivals=distinct(rivals))
 
-def _stored_doubt(left: Unanswered, stored: StoredReading, changes: Changes) -> Doubt:
+
+def _stored_doubt(left: Unanswered, stored: StoredReading, changes: Changes, document: Document) -> Doubt:
     finding, in_doubt = left.finding, set(left.paths)
     rivals: list[Rival] = []
     for other in finding.get("other_values", ()):
@@ -125,8 +139,8 @@ def _stored_doubt(left: Unanswered, stored: StoredReading, changes: Changes) -> 
         message=finding["message"],
         paths=_present(left.paths, changes),
         needs_note=left.needs_note,
-        rivals=tuple(rivals),
-        spans=tuple(map(span_from, finding.get("spans", ()))),
+        rivals=distinct(rivals),
+        spans=tuple(document.locate(span_from(span)) for span in finding.get("spans", ())),
     )
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from assay import pointers
 from assay.contracts.contract import Contract
 from assay.draft import Draft, Proposal, Source
-from assay.jsonvalues import JsonObject, same
+from assay.jsonvalues import Json, JsonObject, same
 from assay.store.formats.results import StoredField, StoredFinding, StoredResult, span_from
 from assay.workflow.review.lineage import Lineage
 
@@ -24,6 +24,15 @@ class StoredReading:
     def values(self) -> JsonObject:
         """The record that the reviewer started from."""
         return self.contract.filled(self.record or {}, self.inputs)
+
+    @cached_property
+    def other_values(self) -> Mapping[str, Sequence[Json]]:
+        """What other readers gave for the values that findings name, by path."""
+        others: dict[str, list[Json]] = {}
+        for finding in self.findings:
+            for each in finding.get("other_values", ()):
+                others.setdefault(each["path"], []).append(each["value"])
+        return others
 
     def draft_of(self, record: JsonObject, lineage: Lineage) -> Draft:
         """The reviewer's record, in which each value that was left alone keeps what was known of it."""

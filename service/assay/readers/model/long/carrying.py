@@ -1,10 +1,13 @@
 """What a value brings along when it moves from one part's draft into the whole record."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from assay import pointers
 from assay.checks.verdict import Verdict
+from assay.documents.document import Span
+from assay.documents.lines import Extent
 from assay.draft import Proposal, Source
 from assay.findings import Code, Finding
 from assay.readers.model.long.parts import Verdicts, joined
@@ -21,6 +24,8 @@ _LASTING = {
     Code.UNCONFIRMED_REPAIR,
 }
 _REFUSALS = {Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT}
+_LINE = re.compile(r"\S.{0,200}")
+_MOST_SHOWN = 20
 
 
 def repairs_within(verdict: Verdict, path: str, *, to: str) -> Iterator[Proposal]:
@@ -34,8 +39,8 @@ def repairs_within(verdict: Verdict, path: str, *, to: str) -> Iterator[Proposal
 def findings_within(verdict: Verdict, path: str, *, to: str) -> Iterator[Finding]:
     """The lasting findings on the same values."""
     for finding in lasting(verdict):
-        if paths := [to + at.removeprefix(path) for at in finding.paths if pointers.within(at, path)]:
-            yield replace(finding, paths=tuple(paths))
+        if (moved := finding.moved(path, to=to)).paths:
+            yield moved
 
 
 def lasting(verdict: Verdict) -> Iterator[Finding]:
@@ -55,4 +60,11 @@ def gaps(task: Task, path: str, verdicts: Verdicts) -> Iterator[Finding]:
         first, last = text.count("\n", 0, start) + 1, text.count("\n", 0, end - 1) + 1
         more = f", nor for {len(unread) - 1:,} later parts" if unread[1:] else ""
         message = f"There is no usable reply for lines {first:,} to {last:,}{more}."
-        yield Finding(code=Code.INCOMPLETE, message=message, paths=(path,) if path else ())
+        starts = tuple(_first_line(text, extent) for extent in unread[:_MOST_SHOWN])
+        yield Finding(code=Code.INCOMPLETE, message=message, paths=(path,) if path else (), spans=starts)
+
+
+def _first_line(text: str, extent: Extent) -> Span:
+    """The first that isn't blank."""
+    found = _LINE.search(text, *extent)
+    return Span(found.start(), found.end(), found[0]) if found else Span(extent[0], extent[0], "")

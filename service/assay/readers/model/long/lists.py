@@ -9,7 +9,7 @@ from assay import jsonvalues, pointers
 from assay.checks.verdict import Verdict
 from assay.documents.lines import Extent
 from assay.draft import Proposal
-from assay.findings import Code, Finding
+from assay.findings import Code, Finding, OtherValue
 from assay.jsonvalues import Json, same
 from assay.readers.base import Reading
 from assay.readers.model.drafting import by_model
@@ -59,7 +59,7 @@ def read_list(task: Task, path: str, verdicts: Verdicts) -> Reading:
         at = pointers.join(path, index)
         repairs += repairs_within(item.verdict, item.path, to=at)
         findings += findings_within(item.verdict, item.path, to=at)
-        findings += [replace(doubt, paths=(at,)) for doubt in doubts[item]]
+        findings += [replace(doubt.moved("", to=at), paths=(at,)) for doubt in doubts[item]]
     is_stated = any(verdict.draft.value_at(path) is not None for verdict in asked.values())
     value: Json = [item.value for item in items] if is_stated else None
     return Reading(proposals=[by_model(path, value), *repairs], findings=tuple(findings))
@@ -117,7 +117,8 @@ def _against_overlaps(kept: list[_Item], items: list[_Item]) -> Iterator[tuple[_
                 owners[item.position] = item
                 yield item, Finding(code=Code.INCOMPLETE, message=_MISSED)
             elif not same(owner.value, item.value) and _printed(owner) != _printed(item):
-                yield owner, Finding(code=Code.CONFLICT, message=_DISPUTED)
+                others = (OtherValue("", item.value),)
+                yield owner, Finding(code=Code.CONFLICT, message=_DISPUTED, other_values=others)
 
 
 def _printed(item: _Item) -> dict[str, int]:

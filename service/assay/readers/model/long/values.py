@@ -1,7 +1,6 @@
 """Single values: the parts that they are read from, and which part's answer to believe."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from assay import jsonvalues
 from assay.checks.verdict import Verdict
@@ -9,7 +8,7 @@ from assay.contracts.outline import below, grows_with_document
 from assay.contracts.shapes import Shape
 from assay.draft import Proposal
 from assay.evidence import respells
-from assay.findings import Code, Finding
+from assay.findings import Code, Finding, OtherValue
 from assay.jsonvalues import Json, same
 from assay.readers.base import Reading
 from assay.readers.model.drafting import by_model
@@ -74,8 +73,7 @@ def read_value(task: Task, path: str, verdicts: Verdicts) -> Reading:
         findings += findings_within(verdict, path, to=path)
     for verdict in asked.values():
         findings += [each for each in lasting(verdict) if not each.paths]
-    for doubt in _doubts(task.outline.values[path], [each.draft.value_at(path) for each in answers]):
-        findings.append(replace(doubt, paths=(path,) if path else ()))
+    findings += _doubts(path, task.outline.values[path], [each.draft.value_at(path) for each in answers])
     return Reading(proposals=[by_model(path, value), *repairs], findings=tuple(findings))
 
 
@@ -93,12 +91,14 @@ def _is_unprinted(verdict: Verdict, path: str) -> bool:
     return any(each.code is Code.NOT_IN_DOCUMENT and path in each.paths for each in verdict.findings)
 
 
-def _doubts(shape: Shape, values: list[Json]) -> Iterator[Finding]:
+def _doubts(path: str, shape: Shape, values: list[Json]) -> Iterator[Finding]:
+    paths = (path,) if path else ()
     if rivals := [value for value in values[1:] if not _agree(values[0], value)]:
         message = f"Another part of the document gives {jsonvalues.dumps(rivals[0])[:_MAX_QUOTE]}."
-        yield Finding(code=Code.CONFLICT, message=message)
+        others = tuple(OtherValue(path, value) for value in rivals)
+        yield Finding(code=Code.CONFLICT, message=message, paths=paths, other_values=others)
     if values and any(grows_with_document(each) for _, each in below(shape)):
-        yield Finding(code=Code.INCOMPLETE, message=_UNSPLIT)
+        yield Finding(code=Code.INCOMPLETE, message=_UNSPLIT, paths=paths)
 
 
 def _agree(one: Json, other: Json) -> bool:
