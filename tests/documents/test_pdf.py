@@ -24,7 +24,8 @@ def test_an_area_gives_the_whole_words_that_it_touches():
     document = read_document(pdf(at(40, 40, "Cover"), table(ROWS)))
 
     def text_in(left, top, right, bottom, page=2):
-        return document.text_in(Box(page, left / WIDTH, top / HEIGHT, right / WIDTH, bottom / HEIGHT))
+        span = document.span_in(Box(page, left / WIDTH, top / HEIGHT, right / WIDTH, bottom / HEIGHT))
+        return span.text if span else ""
 
     assert text_in(310, 51, 310, 51) == "42.50"
     assert text_in(30, 42, 45, 70) == "Bolt Nut"

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from math import hypot
 from typing import NamedTuple
 
 from assay.documents.lines import Extent
@@ -88,6 +89,28 @@ class Page:
         last = bisect_left(indexes, end - self.start, key=lambda index: self._word(index).start)
         return map(self._word, indexes[first:last])
 
+    def words_touching(self, area: Box) -> list[Word]:
+        left, top, right, bottom = (edge * SCALE for edge in (area.left, area.top, area.right, area.bottom))
+        touched = []
+        for word in self.words_between(self.start, self.end):
+            # Boxes stand taller than their letters, so a graze of the next line doesn't count.
+            margin = (word.bottom - word.top) / 5
+            is_level = top <= word.bottom - margin and word.top + margin <= bottom
+            if is_level and left <= word.right and word.left <= right:
+                touched.append(word)
+        return touched
+
+    def word_near(self, area: Box, slack: float) -> list[Word]:
+        """The nearest word, or none if it is further away than this fraction of the page's width."""
+
+        def distance(word: Word) -> float:
+            across = max(word.left / SCALE - area.right, area.left - word.right / SCALE, 0)
+            down = max(word.top / SCALE - area.bottom, area.top - word.bottom / SCALE, 0)
+            return hypot(across, down / self.aspect)
+
+        nearest = min(self.words_between(self.start, self.end), key=distance, default=None)
+        return [nearest] if nearest and distance(nearest) < slack else []
+
     def clipped(self, start: int, end: int, *, shift: int) -> "Page":
         """The part between these offsets of the document, moved along it by `shift`."""
         start, end = max(start, self.start), min(end, self.end)
@@ -140,23 +163,21 @@ class Document:
                 boxes.append(_box(page.number, list(words)))
         return replace(span, page=boxes[0].page, boxes=tuple(boxes)) if boxes else span
 
-    def text_in(self, area: Box) -> str:
-        """The words that an area touches, in reading order. Lines are joined, as a wrapped value's are."""
-        left, top, right, bottom = (edge * SCALE for edge in (area.left, area.top, area.right, area.bottom))
+    def span_in(self, area: Box, slack: float = 0) -> Span | None:
+        """From the first word that an area touches to the last, with the text of the touched words only.
+
+        Lines are joined, as a wrapped value's are. If it touches none, the nearest word counts, up to `slack`
+        away, which is a fraction of the page's width.
+        """
+        page = next((page for page in self.pages if page.number == area.page), None)
+        if page is None or not (words := page.words_touching(area) or page.word_near(area, slack)):
+            return None
         parts: list[str] = []
-        for page in (page for page in self.pages if page.number == area.page):
-            end = None
-            for word in page.words_between(page.start, page.end):
-                # Boxes stand taller than their letters, so a graze of the next line doesn't count.
-                margin = (word.bottom - word.top) / 5
-                is_level = top <= word.bottom - margin and word.top + margin <= bottom
-                if is_level and left <= word.right and word.left <= right:
-                    parts += (
-                        " " * (word.start != end),
-                        self.text[page.start + word.start : page.start + word.end],
-                    )
-                    end = word.end
-        return "".join(parts).strip()
+        end = words[0].start
+        for word in words:
+            parts += (" " * (word.start != end), self.text[page.start + word.start : page.start + word.end])
+            end = word.end
+        return Span(page.start + words[0].start, page.start + end, "".join(parts), page.number)
 
     def is_doubtful(self, span: Span) -> bool:
         """Whether OCR was unsure of a word in the span, or a word is partly hidden."""

@@ -1,57 +1,38 @@
 // The document pane: it shows evidence in the text or on the pages, and says what is selected.
+// A span is `{start, end, boxes}`. Its offsets count code points here, as on the server, and UTF-16 units in pane/.
 
-import * as pages from "./pages.js";
-import * as text from "./text.js";
+import { onKeys } from "./keys.js";
+import * as cursor from "./pane/cursor.js";
+import * as pages from "./pane/pages.js";
+import * as paging from "./pane/paging.js";
+import * as searching from "./pane/search.js";
+import { toPoints, toUnits } from "./pane/source.js";
+import * as text from "./pane/text.js";
+import * as views from "./pane/views.js";
 
-const views = [text, pages].filter((view) => view.pane);
-const [viewButton, zoomButton] = ["view", "zoom"].map((name) => document.getElementById(`document-${name}`));
-
-let shown = text;
-let wantsText = false;
-let current = new Map(); // In each view, the first mark of the current evidence.
-
-function show(view) {
-  if (!pages.pane) return;
-  const hadFocus = document.activeElement === shown.pane;
-  shown = view;
-  for (const each of views) each.pane.hidden = each !== view;
-  viewButton.hidden = false;
-  viewButton.textContent = view === text ? "Show the pages" : "Show the text";
-  zoomButton.hidden = view === text;
-  if (hadFocus) view.pane.focus();
-}
-
-function scrollToCurrent() {
-  if (!current.get(shown)) return;
-  const [place, frame] = [current.get(shown), shown.pane].map((each) => each.getBoundingClientRect());
-  if (place.top < frame.top || place.bottom > frame.bottom) shown.pane.scrollBy(0, place.top - frame.top - frame.height / 3);
-  if (place.left < frame.left || place.right > frame.right) shown.pane.scrollBy(place.left - frame.left - frame.width / 5, 0);
-}
+const footer = document.querySelector(".document > footer");
+const inUnits = (spans) => spans.map(({ start, end, boxes }) => ({ start: toUnits(start), end: toUnits(end), boxes }));
 
 /** Faintly mark the evidence of every field. */
 export function markAll(spans) {
-  for (const view of views) view.paint("evidence", spans);
+  views.paint("evidence", inUnits(spans));
+}
+
+/** Put a faint band on the lines that hold these spans. */
+export function markRow(spans) {
+  views.paint("band", inUnits(spans));
 }
 
 /** Highlight one field's evidence, and bring it into view. */
-export function markCurrent(spans, { reveal = true } = {}) {
-  current = new Map(views.map((view) => [view, view.paint("current", spans)[0]]));
-  if (!reveal || !spans.length) return;
-  // A mail's own words lie on no page of its attachment.
-  show(current.get(pages) && !wantsText ? pages : text);
-  scrollToCurrent();
+export function markCurrent(spans, { reveal: isRevealed = true } = {}) {
+  views.paint("current", inUnits(spans));
+  views.aimAt(inUnits(spans));
+  if (isRevealed) reveal(spans);
 }
 
-export function switchView() {
-  wantsText = shown === pages;
-  show(wantsText ? text : pages);
-  scrollToCurrent();
-}
-
-export function zoom() {
-  if (shown !== pages) return;
-  zoomButton.ariaPressed = pages.zoom();
-  scrollToCurrent();
+/** Bring the first of these spans into view. */
+export function reveal(spans) {
+  views.reveal(inUnits(spans));
 }
 
 export function hint(words) {
@@ -60,19 +41,28 @@ export function hint(words) {
 
 /** Take the focus. False if the pane has it already. */
 export function enter() {
-  if (!shown.pane || document.activeElement === shown.pane) return false;
-  shown.pane.focus();
+  if (!text.pane || document.activeElement === views.shown.pane) return false;
+  cursor.enter();
   return true;
 }
 
-/** Call back with the form fields that say what is selected. */
+/** Call back with the form fields that say what is selected: `start` and `end`, or `area` and `slack`. */
 export function onSelection(callback) {
-  if (text.pane) text.onSelection((selection) => callback({ selection }));
-  if (pages.pane) pages.onSelection((area) => callback({ area: JSON.stringify(area) }));
+  if (!text.pane) return;
+  footer.hidden = false;
+  const take = ({ start, end }) => callback({ start: String(toPoints(start)), end: String(toPoints(end)) });
+  for (const part of [text, cursor, searching]) part.onSelection(take);
+  if (pages.pane) pages.onSelection((area, slack) => callback({ area: JSON.stringify(area), slack: String(slack) }));
 }
 
-if (pages.pane) {
-  viewButton.addEventListener("click", switchView);
-  zoomButton.addEventListener("click", zoom);
-  show(pages.comeFirst ? pages : text);
+/** While on, a plain click in the text selects the word or cell under it, as one on a page always does. */
+export function pointing(isOn) {
+  text.pointing(isOn);
+  pages.pane?.classList.toggle("is-pointing", isOn);
 }
+
+export const { switchView, zoom } = views;
+export const search = searching.focus;
+export const goToPage = paging.focus;
+
+onKeys({ "Alt+F": search, "Alt+G": goToPage });
