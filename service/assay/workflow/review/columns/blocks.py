@@ -4,13 +4,15 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from assay.documents.document import Span
 from assay.documents.lines import has_digits
 from assay.evidence.folding import fold
-from assay.readers.table.search.cells import Line, Lines
+from assay.readers.table.search.cells import Cell, Line, Lines
 from assay.readers.table.search.columns import Column, Columns
 from assay.readers.table.search.headings import headings_in
+from assay.workflow.review.columns.lookup import touches
 
 
 @dataclass(eq=False)
@@ -22,6 +24,43 @@ class Block:
     columns: Columns
     names: list[Hashable]
     """One for each column. Those of two blocks are equal if they are the same column of the table."""
+
+    def column_under(self, picked: Span, line: Line, lines: Lines) -> int | None:
+        """For a pick in the heading, or in a row that the list lacks."""
+        second_lines = self._second_lines(lines)
+        if line in self.heading:
+            # If each row has two lines, one line of the heading may name the values of the second.
+            if any(len(each.cells) >= len(line.cells) for each in second_lines):
+                return None
+            return self._column_headed(next(each for each in line.cells if touches(picked, each)), picked)
+        kinds = {row.kind for row in self.rows}
+        first, last = self.rows[0].number, self.rows[-1].number
+        on_the_way = [line, *lines.all[line.number : first], *lines.all[last : line.number]]
+        if second_lines or len(line.cells) < 2 or any(each.kind not in kinds for each in on_the_way):
+            return None
+        for at, cell in (self.columns.place(line) or {}).items():
+            if touches(picked, cell) and self._overlap(cell, at) > 0:
+                return at
+        return None
+
+    def _second_lines(self, lines: Lines) -> list[Line]:
+        """The line of cells under each row, if every row has one before the next row."""
+        pairs = list(pairwise(self.rows))
+        below = [lines.all[upper.number + 1] for upper, lower in pairs if lower.number > upper.number + 1]
+        return below if len(below) == len(pairs) and all(len(each.cells) > 1 for each in below) else []
+
+    def _column_headed(self, cell: Cell, picked: Span) -> int | None:
+        """By its words, since a heading that is set left may miss the numbers under it."""
+        named = [at for at, each in enumerate(self.columns.all) if cell.text in each.heading]
+        if not named:  # Two headings stand so close that they are one cell.
+            word = picked.text.split()[0]
+            own = (at for at, each in enumerate(self.columns.all) if word in " ".join(each.heading))
+            named = [at for at in own if self._overlap(cell, at) > 0]
+        under = [at for at in named if self._overlap(cell, at) > 0] if len(named) > 1 else named
+        return under[0] if len(under) == 1 else None
+
+    def _overlap(self, cell: Cell, column: int) -> float:
+        return cell.overlap(self.columns.all[column].left, self.columns.all[column].right)
 
 
 def blocks_of(homes: Sequence[Line], lines: Lines) -> list[Block]:
@@ -35,6 +74,8 @@ def blocks_of(homes: Sequence[Line], lines: Lines) -> list[Block]:
         elif _lines_up(columns, earlier.columns, rows[0]):
             earlier.rows += rows
         elif _looks(columns) == _looks(earlier.columns):
+            for column, twin in zip(columns.all, earlier.columns.all, strict=True):
+                column.heading = twin.heading
             blocks.append(Block((), rows, columns, earlier.names))
         else:
             blocks.append(Block((), rows, columns, _names_of(columns)))

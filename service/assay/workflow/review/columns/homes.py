@@ -1,100 +1,126 @@
 """The line that each row of a list was read from: its home.
 
-A row's evidence points to a line, and proves little by itself: `Bolt, 2` is cited in the first line that
-prints it, though the next may print it too. So a row is placed only if no other line would do as well.
+Evidence points to a line, and proves little by itself. `Bolt, 2` is cited in the first line that prints it,
+though the next may print it too, and a value from the wrong row draws the row's other evidence after it. So
+a row is placed by the words that it cites, and only if no other line would do as well.
 """
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple, TypeAlias
 
 from assay.documents.document import Span
-from assay.readers.table.search.cells import Line, Lines
+from assay.readers.table.search.cells import Line
+from assay.workflow.review.columns.lookup import LineLookup, touches
 
-_TALLEST_ROW = 12  # In lines.
+TALLEST_ROW = 16
+"""In lines. A card may have this many."""
 
-
-class LineFinder:
-    """Looks up a document's lines by an offset, or by the words that they print."""
-
-    def __init__(self, lines: Lines) -> None:
-        self.all = lines.all
-        # By cell, since the lines of a page interleave in the text where a cell wraps.
-        cells = sorted((cell.start, cell.end, line.number) for line in lines.all for cell in line.cells)
-        self._ends = [end for _, end, _ in cells]
-        self._cells = cells
-        self._with_word = defaultdict[str, set[int]](set)
-        for line in lines.all:
-            for word in line.text.split():
-                self._with_word[word].add(line.number)
-
-    def at(self, span: Span) -> Line | None:
-        """The line of the first cell that the span touches."""
-        position = bisect_right(self._ends, span.start)
-        if position == len(self._cells):
-            return None
-        start, _, number = self._cells[position]
-        return self.all[number] if start < span.end else None
-
-    def printing(self, words: frozenset[str]) -> list[int]:
-        """The numbers of the lines that have all these words, in order."""
-        rarest, *others = sorted((self._with_word[word] for word in words), key=len)
-        return sorted(rarest.intersection(*others))
+_Cited: TypeAlias = dict[Line, list[Span]]
+"""A row's evidence, by line."""
 
 
-def homes_of(rows: Sequence[Sequence[Span]], finder: LineFinder) -> list[Line | None]:
+class Home(NamedTuple):
+    line: Line
+    top: int
+    bottom: int
+    """The numbers of the first and the last line that the row cites as its own."""
+    evidence: Sequence[Span]
+
+
+def homes_of(rows: Sequence[Sequence[Span]], lines: LineLookup) -> list[Home | None]:
     """None for a row with no evidence, or that could as well be another line."""
+    cited = _cited_by(rows, lines)
+    citers = Counter(line for row in cited for line in row)
+    usual = Counter(_fullest(row).kind for row in cited if row)
+    further = [_further_lines(row, citers) for row in cited]
+    options = [_possible_lines(row, own, lines) for row, own in zip(cited, further, strict=True)]
+    numbers = _settled_by_order(options)
+    claims = Counter(number for number in numbers if number is not None)
+    # Many lines with two rows each are tables side by side. Even a line with one may then be the other's.
+    are_side_by_side = 4 * sum(count for count in claims.values() if count > 1) > max(claims.total(), 8)
+    homes: list[Home | None] = []
+    for number, evidence, own in zip(numbers, rows, further, strict=True):
+        if number is None or claims[number] > 1 or are_side_by_side:
+            homes.append(None)
+            continue
+        near = [lines.all[number], *(line for line in own if abs(line.number - number) < TALLEST_ROW)]
+        extent = [line.number for line in near]
+        homes.append(Home(_main_line(near, usual), min(extent), max(extent), evidence))
+    return homes
+
+
+def _main_line(own: Sequence[Line], usual: Counter[tuple[bool, ...]]) -> Line:
+    """The first has most of the row's evidence. But every row of two lines must have the same one as home."""
+    widest = max(own, key=lambda line: len(line.cells))
+    if 2 * len(widest.cells) > 3 * len(own[0].cells):
+        return widest
+    return next((line for line in own if 2 * usual[line.kind] > usual.total()), own[0])
+
+
+def _cited_by(rows: Sequence[Sequence[Span]], lines: LineLookup) -> list[_Cited]:
+    """A print that several rows cite, such as their group's heading, counts only in a row's own line."""
     citations = Counter(span.start for row in rows for span in row)
-    known: dict[frozenset[str], list[int]] = {}
-    options: list[list[int]] = []
+    cited = []
     for row in rows:
-        numbers: list[list[int]] = []
-        for line, spans in _most_cited(row, citations, finder):
-            words = _words_under(spans, line)
-            if words not in known:
-                known[words] = finder.printing(words) if words else []
-            numbers.append(known[words])
-        options.append(numbers[0] if len(numbers) == 1 else sorted(set().union(*numbers)))
-    homes = _settled_by_order(options)
-    claims = Counter(homes)
-    return [finder.all[home] if home is not None and claims[home] == 1 else None for home in homes]
+        by_line = defaultdict[Line, list[Span]](list)
+        for span in row:
+            if line := lines.at(span):
+                by_line[line].append(span)
+        counts = Counter(span.start for span in row)
+        own = {
+            line: spans
+            for line, spans in by_line.items()
+            if any(citations[span.start] == counts[span.start] for span in spans)
+        }
+        cited.append(own or dict(by_line))
+    return cited
 
 
-def _most_cited(
-    row: Sequence[Span], citations: Counter[int], finder: LineFinder
-) -> Iterator[tuple[Line, list[Span]]]:
-    """The line with most of the row's evidence, and any like it that has as much.
-
-    A print that several rows cite, such as their group's heading, counts for each as a fraction.
-    """
-    by_line = defaultdict[Line, list[Span]](list)
-    for span in row:
-        if line := finder.at(span):
-            by_line[line].append(span)
-    if len(by_line) < 2:
-        yield from by_line.items()
-        return
-    weights = {line: sum(Fraction(1, citations[each.start]) for each in by_line[line]) for line in by_line}
-    best = max(weights, key=lambda line: (weights[line], len(line.cells), -line.number))
-    near = sum(weights[line] for line in weights if abs(line.number - best.number) < _TALLEST_ROW)
-    if 2 * near < sum(weights.values()):  # Its values are scattered, as those of an invented row are.
-        return
-    for line, spans in by_line.items():
-        if weights[line] == weights[best] and line.kind == best.kind:
-            yield line, spans
+def _fullest(row: _Cited) -> Line:
+    return max(row, key=lambda line: (len(line.cells) > 1, len(row[line]), len(line.cells), -line.number))
 
 
-def _words_under(spans: Sequence[Span], line: Line) -> frozenset[str]:
-    """The line's words that print these values, with their signs and units."""
-    words: set[str] = set()
-    for span in spans:
-        for cell in line.cells:
-            if cell.start < span.end and span.start < cell.end:
-                own, cited = cell.text.split(), span.text.split()
-                words.update([word for word in own if any(part in word for part in cited)] or own)
-    return frozenset(words)
+def _further_lines(row: _Cited, citers: Counter[Line]) -> list[Line]:
+    """Those that hold the rest of the row, such as a wrapped cell's end. Any other may be another row's."""
+    if len(row) < 2:
+        return []
+    fullest = _fullest(row)
+    others = (line for line in row if line is not fullest and citers[line] == 1)
+    return [line for line in others if line.kind != fullest.kind or _is_labelled(line)]
+
+
+def _is_labelled(line: Line) -> bool:
+    return len(line.cells) == 1 or line.cells[0].text.endswith(":") or ": " in line.cells[0].text
+
+
+def _possible_lines(row: _Cited, further: Sequence[Line], lines: LineLookup) -> Sequence[int]:
+    """Those that print all of the row's values or, if none does, all but one: the one to be replaced."""
+    values = [_words_of(span, line) for line, spans in row.items() if line not in further for span in spans]
+    if not values:
+        return []
+    if whole := lines.printing(frozenset().union(*values)):
+        return whole
+    numbers: set[int] = set()
+    for left_out in range(len(values)):
+        numbers.update(lines.printing(frozenset().union(*values[:left_out], *values[left_out + 1 :])))
+    # Failing that, it is the line that has two thirds of them. An invented row's values are scattered.
+    fullest = _fullest(row)
+    if numbers or 3 * len(row[fullest]) < 2 * len(values):
+        return sorted(numbers)
+    return lines.printing(frozenset().union(*(_words_of(span, fullest) for span in row[fullest])))
+
+
+def _words_of(span: Span, line: Line) -> list[str]:
+    """The line's words that print the value, with its sign and unit."""
+    words, cited = [], span.text.split()
+    for cell in line.cells:
+        if touches(span, cell):
+            own = cell.text.split()
+            words += [word for word in own if any(part in word for part in cited)] or own
+    return words
 
 
 def _settled_by_order(options: Sequence[Sequence[int]]) -> list[int | None]:
