@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from assay.evaluation.estimates import Estimate
 from assay.evaluation.report import Report
 from assay.evaluation.summary import Summary
+from assay.shares import percent
 
 Row = tuple[str, ...]
 
-_PERCENT = "{:.1%}".format
+_PERCENT = partial(percent, decimals=1)
 _SECONDS = "{:.2f} s".format
 
 

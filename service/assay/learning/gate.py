@@ -7,6 +7,7 @@ from assay import pointers
 from assay.findings import Code, Finding
 from assay.learning.confidence import Scorer
 from assay.learning.signals import Signals
+from assay.shares import decimals_between, exact_percent, percent
 
 GATE_CODES = (Code.LOW_CONFIDENCE, Code.BOUND_NOT_SHOWN, Code.AUDIT)
 """The findings that the gate gives, and nothing else does."""
@@ -77,14 +78,19 @@ class Gate:
         if self.max_error is None:
             least, asker = self.min_confidence, "min_confidence"
         else:
-            bound = f"{self.max_error * 100:g}%"
+            bound = exact_percent(self.max_error)
             if self.threshold is None:
-                message = f"Reviews have yet to show that at most {bound} of accepted records would be wrong."
+                message = (
+                    f"Reviews have yet to show that at most {bound} of this version's accepted records "
+                    "would be wrong."
+                )
                 return Finding(code=Code.BOUND_NOT_SHOWN, message=message)
             least, asker = self.threshold, f"an error bound of {bound}"
         if confidence >= least:
             return None
-        message = f"Confidence is {confidence:.3f}, and {asker} takes {least:.3f}."
+        decimals = decimals_between(confidence, least)
+        needed = exact_percent(least) if self.max_error is None else percent(least, decimals)
+        message = f"Confidence is {percent(confidence, decimals)}, and {asker} takes {needed}."
         return Finding(code=Code.LOW_CONFIDENCE, message=message, paths=self._weakest(counted, least))
 
     def _weakest(self, counted: Mapping[str, float], least: float) -> tuple[str, ...]:

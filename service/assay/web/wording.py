@@ -9,6 +9,7 @@ from babel.dates import format_timedelta
 
 from assay.checks.printed import ORIGIN_HINT
 from assay.jsonvalues import Json, dumps
+from assay.shares import exact_percent, percent
 
 _REASONS = {
     "truncated": "The answer was cut off",
@@ -34,6 +35,7 @@ _REASONS = {
     "unreadable_document": "The file can't be read",
     "deadline_exceeded": "Took too long",
     "reported": "Reported as wrong",
+    "expired": "Reason erased with the document",
 }
 _SOURCES = {
     "repair": "From the model's second try",
@@ -43,7 +45,6 @@ _SOURCES = {
     "reviewer": "From a reviewer",
 }
 _WORD_GAP = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])")
-# An HTML parser would merge or drop these, and move every later offset. Each gets one character in its place.
 
 
 def words(name: str, acronyms: Collection[str] = ()) -> str:
@@ -80,6 +81,11 @@ def _person(name: str) -> str:
     return name.rpartition(" (")[0] or name
 
 
+def _confidence(share: float) -> str:
+    """In whole points, since it is an estimate. Nothing is certain, either way."""
+    return "<1%" if share < 0.01 else percent(min(share, 0.99))
+
+
 def _ago(moment: datetime) -> str:
     passed = datetime.now(UTC) - moment
     return (
@@ -100,6 +106,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "ago": _ago,
     "json": dumps,
     "count": "{:,}".format,
-    "confidence": lambda share: f"{min(share, 0.99):.0%}",  # Nothing is certain.
-    "percent": "{:.0%}".format,
+    "confidence": _confidence,
+    "percent": percent,
+    "exact_percent": exact_percent,
 }

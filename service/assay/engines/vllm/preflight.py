@@ -17,6 +17,7 @@ from assay.engines.vllm import gpus, launch
 from assay.engines.vllm.demands import Demands, demands_of
 from assay.engines.vllm.gpus import Card
 from assay.engines.vllm.installation import Installation, describe, environment_for
+from assay.shares import exact_percent
 
 # By CUDA's major version, from NVIDIA's release notes.
 _OLDEST_DRIVER = {12: 525, 13: 580}
@@ -182,7 +183,7 @@ def _memory(card: Card, demands: Demands) -> Diagnosis:
     if card.free_mib is None or not card.total_mib:
         return Diagnosis(Severity.NOTE, f"{card} doesn't report its memory, so that is not checked.")
     taken_mib = demands.share * card.total_mib
-    takes = f"vLLM takes {demands.share:.0%} of it, {_gib(taken_mib)}"
+    takes = f"vLLM takes {exact_percent(demands.share)} of it, {_gib(taken_mib)}"
     if demands.least_mib and taken_mib < demands.least_mib:
         message = (
             f"{card} has {_gib(card.total_mib)}, and {takes}. {launch.GPU_MODEL} needs at least "

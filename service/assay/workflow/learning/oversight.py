@@ -9,6 +9,7 @@ from assay.evaluation.grading import Truth
 from assay.findings import Code, Status
 from assay.jsonvalues import JsonObject
 from assay.learning.bound.contradiction import CORRECTION_ODDS, bad_stretch, is_past_the_bound
+from assay.shares import exact_percent
 from assay.store import fates, snapshots
 from assay.store.fates import WAS_ACCEPTED, Fate
 from assay.store.formats.results import StoredResult
@@ -140,7 +141,7 @@ def _by_audits(connection: Connection, snapshot_id: str, max_error: float) -> st
 def _by_corrections(connection: Connection, snapshot_id: str, max_error: float) -> str | None:
     counts = fates.counts(connection, snapshot_id)
     corrected, accepted = counts[Fate.CORRECTED], counts.total()
-    verdict = f"Reports put its error above {max_error * 100:g}%"
+    verdict = f"Reports put its error above {exact_percent(max_error)}"
     if is_past_the_bound(max_error, corrected, accepted):
         return f"{verdict}: {corrected:,} of the {accepted:,} records that it accepted had been found wrong."
     latest = fates.latest(connection, snapshot_id, _WATCHED, among=WAS_ACCEPTED)

@@ -65,6 +65,10 @@ def _bound_of(connection: Connection, tenant: str, contract: Contract) -> Bound:
     watched = in_force or withdrawn
     failed = _failed_test(connection, state, current[0]) if is_sought and current else None
     needed = _reviews_on_course(current)
+    on_course = bool(point or needed)
+    # No number of reviews shows a bound that counts a field which the live version lacks.
+    if is_sought and not needed and all(contract.shape.at(path) for path in state.counted_paths):
+        needed = _fewest_reviews(connection, state, current)
     views = [_snapshot_view(each) for each in current]
     bound = Bound(
         contract=contract.reference,
@@ -74,8 +78,8 @@ def _bound_of(connection: Connection, tenant: str, contract: Contract) -> Bound:
         counted_paths=list(state.counted_paths),
         audit_rate=state.audit_rate,
         calibrated=bool(current),
-        reviews_needed=_fewest_reviews(connection, state, current) if is_sought and not needed else needed,
-        on_course=bool(point or needed),
+        reviews_needed=needed,
+        on_course=on_course,
         shown=_point_view(point) if point else None,
         audits=_audits(connection, watched.id) if watched else Audits(),
         measured=_measured(connection, watched.id) if watched else Measured(),
