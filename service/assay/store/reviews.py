@@ -37,10 +37,12 @@ def decided(
     after: str | None,
     limit: int,
     newest_first: bool,
+    others_only: bool,
 ) -> list[LabelledRow]:
     """A page of the extractions that a reviewer decided and that haven't expired, with their documents.
 
-    The `digest` tells inline contracts apart. The versions of any other name belong together.
+    The `digest` tells inline contracts apart. The versions of any other name belong together, and
+    `others_only` leaves out those with this digest.
     """
     row = extractions.c
     order = row.id.desc() if newest_first else row.id
@@ -49,6 +51,8 @@ def decided(
     )
     if name == INLINE:
         ids = ids.where(row.contract_digest == digest)
+    if others_only:
+        ids = ids.where(row.contract_digest != digest)
     if after is not None:
         ids = ids.where(row.id < after if newest_first else row.id > after)
     query = (

@@ -8,8 +8,6 @@ from assay.apart.extracting import extract
 from assay.apart.pool import Pool
 from assay.concurrency import for_each
 from assay.contracts.contract import Contract
-from assay.contracts.migration import NotMigrated
-from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.engines.base import Engine
 from assay.evaluation.grading import Truth
 from assay.findings import Status
@@ -22,6 +20,7 @@ from assay.store import files, labels
 from assay.store.database import Database
 from assay.store.rows import LabelledRow
 from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.contents import Omission
 from assay.workflow.learning.labels import Export, label_of
 from assay.workflow.tasks import TaskBuilder
 
@@ -58,13 +57,12 @@ class Backtester:
         return max(1, self.engine.concurrency // _ENGINE_SHARE)
 
     async def label(self, id_: str) -> Labelled | None:
-        """None if it is gone, or can't be read as this version. A rejected one has no right record."""
+        """None if it is gone, or can't be read whole as this version. A rejected one has no right record."""
         row = await self.database.read(labels.with_document, id_)
         if row is None or row.status == Status.NEEDS_REVIEW:
             return None
-        try:
-            case = await self._export.case(label_of(row))
-        except (NotMigrated, InvalidInputs, UnusableContract):
+        case = await self._export.case(label_of(row))
+        if isinstance(case, Omission) or "partial" in case:
             return None
         truth = Truth(case.get("expected"), case.get("unlabelled", ()), case.get("normalized", {}))
         return Labelled(row, truth, case["inputs"])

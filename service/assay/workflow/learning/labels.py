@@ -1,7 +1,9 @@
 """Reviewed records, which are labels: to replay under a new version, or to export for `assay eval`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -9,17 +11,20 @@ from sqlalchemy import Connection
 
 from assay import pointers
 from assay.contracts.contract import Contract
-from assay.contracts.migration import NotMigrated, require_fit
+from assay.contracts.migration import NotMigrated
 from assay.contracts.names import learning_name
 from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.contracts.translation import Translation
 from assay.findings import Status
 from assay.jsonvalues import JsonObject, same
-from assay.store import labels, reviews
+from assay.store import labels, reviews, tallies
 from assay.store.database import Database
 from assay.store.labels import Way
 from assay.store.rows import ExtractionRow, LabelledRow
 from assay.workflow.contracts.registry import Contracts
+from assay.workflow.learning.contents import Contents, LeftOut, Omission
+from assay.workflow.learning.versions import translated
+from assay.workflow.refusals import NotFound
 
 _AT_ONCE = 20
 _DIGESTED_AT_ONCE = 65_536
@@ -76,18 +81,27 @@ def label_of(row: LabelledRow) -> Label:
 
 
 async def labels_of(
-    database: Database, tenant: str, contract: Contract, *, newest_first: bool = False
+    database: Database,
+    tenant: str,
+    contract: Contract,
+    *,
+    newest_first: bool = False,
+    others_only: bool = False,
 ) -> AsyncIterator[Label]:
     """Each extraction, of any version, that a reviewer has decided and whose document is still kept."""
     of, after = (tenant, contract.name, contract.digest), None
-    while rows := await database.read(reviews.decided, *of, after, _AT_ONCE, newest_first):
+    while rows := await database.read(reviews.decided, *of, after, _AT_ONCE, newest_first, others_only):
         after = rows[-1].id
         for row in rows:
             yield label_of(row)
 
 
 class Export:
-    """A contract's labels as cases of one version. Those of other versions are migrated."""
+    """A contract's labels as cases of one version. Those of other versions are migrated.
+
+    A value that this version refuses, such as a canary's new enum member, costs the case only that field.
+    Such a case is marked `partial`.
+    """
 
     def __init__(self, database: Database, contracts: Contracts, tenant: str, contract: Contract) -> None:
         self.left_out = 0
@@ -97,37 +111,75 @@ class Export:
         self._tenant = tenant
         self._contract = contract
 
-    async def cases(self) -> AsyncIterator[JsonObject]:
+    async def cases(self) -> AsyncGenerator[JsonObject, None]:
         async for label in labels_of(self._database, self._tenant, self._contract):
-            try:
-                case = await self.case(label)
-            except (NotMigrated, InvalidInputs, UnusableContract):
-                self.left_out += 1
-            else:
+            if not isinstance(case := await self.case(label), Omission):
                 yield case
+            else:
+                self.left_out += 1
 
-    async def case(self, label: Label) -> JsonObject:
-        source = await self._contracts.load(self._tenant, self._contract.name, label.version, label.digest)
-        translation = await self._contracts.translation(self._tenant, source, self._contract)
-        inputs = translation.inputs(label.inputs) if translation else label.inputs
-        await self._contracts.check_inputs(self._contract, inputs)
-        case: JsonObject = {"id": label.id, "text": label.text, "inputs": inputs}
-        if label.record is None:
-            # The most that the checks can do with a document that a person rejects is to ask one.
-            return case | {"expected_status": Status.NEEDS_REVIEW}
-        if translation is None:
-            raise NotMigrated(f"No chain of migrations joins {source.reference} to this version.")
-        return case | await asyncio.to_thread(_expectation, label, label.record, translation)
+    async def contents(self) -> Contents:
+        """What `cases` would give now, and every review that it wouldn't."""
+        contract, read = self._contract, self._database.read
+        cases, expired, reported = await read(tallies.reviewed, self._tenant, contract.name, contract.digest)
+        partial, omitted = 0, Counter[tuple[Omission, int | None, str]]()
+        # This version's own labels are cases as they stand, so only the others have to be tried.
+        async for label in labels_of(self._database, self._tenant, contract, others_only=True):
+            if isinstance(case := await self.case(label), Omission):
+                omitted[case, label.version, label.digest] += 1
+            else:
+                cases += 1
+                partial += "partial" in case
+        left_out = [
+            LeftOut(why, count, version, await self._is_stored(version, digest))
+            for (why, version, digest), count in omitted.items()
+        ]
+        left_out += [LeftOut(Omission.EXPIRED, expired), LeftOut(Omission.REPORTED, reported)]
+        return Contents(cases, partial, [each for each in left_out if each.count])
+
+    async def case(self, label: Label) -> JsonObject | Omission:
+        contracts, contract = self._contracts, self._contract
+        try:
+            source = await contracts.load(self._tenant, contract.name, label.version, label.digest)
+            translation = await contracts.translation(self._tenant, source, contract)
+            inputs = translation.inputs(label.inputs) if translation else label.inputs
+            await contracts.check_inputs(contract, inputs)
+            case: JsonObject = {"id": label.id, "text": label.text, "inputs": inputs}
+            if label.record is None:
+                # The most that the checks can do with a document that a person rejects is to ask one.
+                return case | {"expected_status": Status.NEEDS_REVIEW}
+            if translation is None:
+                return Omission.NO_MIGRATION
+            return case | await asyncio.to_thread(_expectation, label, label.record, translation)
+        except NotMigrated:
+            return Omission.MISFIT
+        except InvalidInputs:
+            return Omission.INPUTS
+        except UnusableContract:
+            return Omission.UNUSABLE
+
+    async def _is_stored(self, version: int | None, digest: str) -> bool:
+        """A bundled version that the tenant's own has since hidden is not."""
+        with suppress(NotFound, UnusableContract):
+            found = await self._contracts.find(self._tenant, f"{self._contract.name}@{version}")
+            return found.digest == digest
+        return False
 
 
 def _expectation(label: Label, reviewed: JsonObject, translation: Translation) -> JsonObject:
-    record = translation.record(reviewed)
-    require_fit(record, translation.target)
+    target = translation.target
+    record, unlabelled = translation.record(reviewed), translation.unlabelled(label.unlabelled)
+    is_partial = any(target.schema.problems(record, "", may_lack=frozenset()))
+    if is_partial:
+        rest = translated(translation, label.text, reviewed, list(label.unlabelled))
+        record, unlabelled = rest.record, list(rest.unlabelled)
+        if not target.schema.without_given(record):
+            raise NotMigrated(f"None of the record's values fits {target.reference}.")
     normalized = {}
     for old, spelling in label.normalized.items():
         new = translation.path(old)
         is_kept = new is not None and same(pointers.get(reviewed, old), pointers.get(record, new))
-        if new and is_kept and translation.target.shape.at(new):
+        if new and is_kept and target.shape.at(new):
             normalized[new] = spelling
-    notes = {"unlabelled": translation.unlabelled(label.unlabelled), "normalized": normalized}
+    notes = {"unlabelled": unlabelled, "normalized": normalized, "partial": is_partial}
     return {"expected": record} | {name: note for name, note in notes.items() if note}

@@ -33,13 +33,13 @@ async def as_reviewed(
         if (translation := await contracts.translation(tenant, source, contract)) is None:
             return None
         if len(row.text) <= _SHORT_TEXT and not translation.computes:
-            return _translated(translation, row.text, record, unlabelled)
-        return await asyncio.to_thread(_translated, translation, row.text, record, unlabelled)
+            return translated(translation, row.text, record, unlabelled)
+        return await asyncio.to_thread(translated, translation, row.text, record, unlabelled)
     except (NotMigrated, UnusableContract):
         return None
 
 
-def _translated(translation: Translation, text: str, record: JsonObject, unlabelled: list[str]) -> Reviewed:
+def translated(translation: Translation, text: str, record: JsonObject, unlabelled: list[str]) -> Reviewed:
     """A value that the version refuses, such as an enum's former member, costs only its own field."""
     contract = translation.target
     record = translation.record(record)
