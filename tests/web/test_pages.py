@@ -115,7 +115,7 @@ async def test_a_role_or_another_tenant_sees_no_more_than_over_the_api(site):
         return {path for (_, path), each in answers.items() if each.status_code == status}
 
     reviewing = {"/review/{id}", "/review/{id}/claim", "/review/{id}/readings", "/contracts/{name}/labels"}
-    reviewing.add("/next")
+    reviewing |= {"/next", "/contracts/{name}/export"}
     assert await refused(403, role="submit") == reviewing | {"/contracts/{name}/bound"}
     assert await refused(403, role="read") == reviewing | {"/try", "/extractions/{id}/report"}
     assert await refused(403, role=["submit", "read"]) == reviewing
@@ -212,7 +212,7 @@ async def test_the_pages_say_how_much_confidence_the_policy_takes(site):
         assert "Confidence needed 100%" in words_of(await client.get("/contracts/bill"))
         page = words_of(await client.get(f"/review/{id_}"))
         assert "Not sure enough." in page
-        assert "the contract's policy takes 1.000. Compare the values" in page
+        assert "the contract's policy takes 100%. Compare the values" in page
         await client.send_form(f"/review/{id_}", action="accept", record=dumps(RIGHT))
     assert (await site.get(id_)).status == "accepted"
 
@@ -298,7 +298,7 @@ async def test_a_contracts_page_sets_the_canary_beside_the_live_version(site):
         page = words_of(await client.get("/contracts/bill"))
         assert (await client.get("/contracts/bill/labels")).json()["expected"]["total"] == 7400.1
     for words in (
-        "1 Accepted by the checks 1 Accepted by a reviewer 1 Need a review",
+        "1 Accepted by the checks 1 Accepted by a reviewer 0 Waiting for a review",
         "v1 Live v2 Canary · 25%",
         "Went to review 50% 1 of 2 (9%–91%) 100% 1 of 1",
         "/kind – 100% work 1",

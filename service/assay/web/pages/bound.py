@@ -50,7 +50,8 @@ class Plot:
 @router.get("/contracts/{name}/bound")
 async def bound_page(request: Request, name: Name, caller: Reader, service: TheService) -> Response:
     bound = await service.bounds.get(caller.tenant, name)
-    return await render(request, "bound.html", name=name, bound=bound, plot=_plot_for(bound))
+    policy = await service.contracts.policy(caller.tenant, name)
+    return await render(request, "bound.html", name=name, bound=bound, policy=policy, plot=_plot_for(bound))
 
 
 def _plot_for(bound: Bound) -> Plot:

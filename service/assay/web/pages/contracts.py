@@ -1,6 +1,7 @@
 """Contracts: what each asks for, how that is enforced, and how its versions have done."""
 
 import asyncio
+from contextlib import aclosing
 
 from fastapi import Request, Response
 
@@ -9,10 +10,13 @@ from assay.api.parameters import Name
 from assay.api.reviews import LabelsVersion, export_labels
 from assay.evaluation.summary import Layer
 from assay.grammar.report import enforcement_report
-from assay.web.rendering import page_router, render
+from assay.store import tallies
+from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Anyone, Reviewer
 from assay.workflow.access.keys import Role
-from assay.workflow.releases.comparison import WINDOW, compare_versions
+from assay.workflow.learning.bound.wording import acceptance_without_bound
+from assay.workflow.learning.labels import Export
+from assay.workflow.releases.comparison import compare_versions
 
 router = page_router()
 
@@ -35,19 +39,28 @@ async def contract_page(
 ) -> Response:
     tenant, contracts = caller.tenant, service.contracts
     contract = await contracts.find(tenant, f"{name}@{version}" if version else name)
+    policy = await contracts.policy(tenant, name)
+    listed = next(each for each in await contracts.listed(caller.reach) if each.name == name)
     bound, promotions, comparison = None, [], None
     if caller.may(Role.READ):  # These are drawn from everyone's documents.
         bound = await service.bounds.get(tenant, name)
         promotions = await service.promotions.history(tenant, name)
         comparison = await compare_versions(service.database, contracts, tenant, name)
+    # Only the live version is ever calibrated. None means that this caller can't know.
+    calibrated = contract.version == listed.live_version and (bound.calibrated if bound else None)
     return await render(
         request,
         "contract.html",
         contract=contract,
-        listed=next(each for each in await contracts.listed(caller.reach) if each.name == name),
-        policy=await contracts.policy(tenant, name),
+        listed=listed,
+        policy=policy,
+        calibrated=calibrated,
+        acceptance=acceptance_without_bound(
+            policy.min_confidence, policy.audit_rate, calibrated is not False
+        ),
         enforcement=await asyncio.to_thread(enforcement_report, contract),
-        outcomes=await service.records.statuses(caller.reach, name, WINDOW),
+        outcomes=await service.database.read(tallies.by_outcome, caller.reach, name, contract.version),
+        waiting=await service.database.read(tallies.waiting_by_version, caller.reach, name),
         bound=bound,
         promotions=promotions[:_PROMOTIONS],
         layers=list(Layer),
@@ -55,10 +68,25 @@ async def contract_page(
     )
 
 
+@router.get("/contracts/{name}/export")
+async def export_page(
+    request: Request, name: Name, caller: Reviewer, service: TheService, version: LabelsVersion = None
+) -> Response:
+    contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)
+    contents = await Export(service.database, service.contracts, caller.tenant, contract).contents()
+    return await render(request, "export.html", contract=contract, contents=contents)
+
+
 @router.get("/contracts/{name}/labels")
 async def download_labels(
-    name: Name, caller: Reviewer, service: TheService, version: LabelsVersion = None
+    request: Request, name: Name, caller: Reviewer, service: TheService, version: LabelsVersion = None
 ) -> Response:
+    contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)
+    export = Export(service.database, service.contracts, caller.tenant, contract)
+    # The last case may have expired since the page offered the file.
+    async with aclosing(export.cases()) as cases:
+        if await anext(cases, None) is None:
+            return go(request, url(request, f"/contracts/{name}/export", version=version))
     response = await export_labels(name, caller, service, version)
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}-cases.jsonl"'
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}-v{contract.version}-cases.jsonl"'
     return response

@@ -1,7 +1,6 @@
 """Reading and erasing a tenant's extractions."""
 
 import re
-from collections import Counter
 from datetime import datetime
 from typing import Any, Literal
 
@@ -46,10 +45,6 @@ class Records:
 
     async def has(self, reach: Reach, id_: str) -> bool:
         return await self._database.read(extractions.is_within, reach, id_)
-
-    async def statuses(self, reach: Reach, name: str, most: int) -> Counter[tuple[str, str | None]]:
-        """A contract's latest extractions, counted by status and by who decided."""
-        return Counter(await self._database.read(extractions.latest_statuses, reach, name, most))
 
     async def page(
         self,

@@ -11,7 +11,7 @@ from assay.contracts.contract import Contract
 from assay.contracts.shapes import Origin, Shape
 from assay.evaluation.estimates import Estimate, ratio, share
 from assay.evaluation.summary import Layer, layer_rates
-from assay.findings import Status
+from assay.findings import Code, Status
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.store import recent
 from assay.store.database import Database
@@ -37,6 +37,8 @@ class VersionFigures(View):
     """Each layer's pass rate, among the first attempts that passed the layers before it."""
     review_rate: Estimate
     """The share that went to a person, whether or not one has decided since."""
+    review_reasons: dict[str, int]
+    """How many of those went for each finding's code, commonest first. `expired` ones no longer say."""
     tokens_per_extraction: Estimate
     attempts_per_extraction: Estimate
     enums: dict[str, list[EnumCount]]
@@ -88,7 +90,8 @@ def _figures(contract: Contract, rows: Sequence[OutcomeRow]) -> VersionFigures:
         version=contract.version,
         extractions=len(rows),
         layers=layer_rates([findings_from(row.first_attempt) for row in rows if row.first_attempt], contract),
-        review_rate=share(row.status == Status.NEEDS_REVIEW or row.decided_by == "reviewer" for row in rows),
+        review_rate=share(map(_went_to_review, rows)),
+        review_reasons=_review_reasons(rows),
         tokens_per_extraction=ratio([(each.prompt_tokens + each.output_tokens, 1) for each in usages]),
         attempts_per_extraction=ratio([(each.attempts, 1) for each in usages]),
         enums={
@@ -97,6 +100,22 @@ def _figures(contract: Contract, rows: Sequence[OutcomeRow]) -> VersionFigures:
             if len(members := _members(shape)) > 1
         },
     )
+
+
+def _went_to_review(row: OutcomeRow) -> bool:
+    return row.status == Status.NEEDS_REVIEW or row.decided_by == "reviewer"
+
+
+def _review_reasons(rows: Sequence[OutcomeRow]) -> dict[str, int]:
+    reasons = Counter[str]()
+    for row in filter(_went_to_review, rows):
+        if row.expired_at:
+            reasons["expired"] += 1
+        else:
+            # A record with no finding was accepted, so only a report can have sent it.
+            codes = {each["code"] for each in (row.before_review or row.result)["findings"]}
+            reasons.update(sorted(codes) or [Code.REPORTED.value])
+    return dict(reasons.most_common())
 
 
 def _members(shape: Shape) -> dict[str, Json]:
