@@ -105,11 +105,10 @@ async def run(settings, items):
                 "One item's page": f"/review/{ids[0]}",
             }.items():
                 await measure(name, lambda path=path: client.get(path))
-            csrf, waiting = re.search(r'name="csrf" value="(\w+)"', first)[1], iter(ids)
-            form = {"csrf": csrf, "action": "accept", "record": dumps(RECORD), "note": "It is printed so."}
-            form["seen"] = re.search(
-                r'name="seen" value="(.*?)"', (await client.get(f"/review/{ids[0]}")).text
-            )[1]
+            page, waiting = (await client.get(f"/review/{ids[0]}")).text, iter(ids)
+            form = dict(re.findall(r'name="(csrf|person|basis)" value="(\w+)"', page))
+            form |= {"action": "accept", "work": dumps({"note": "It is printed so."})}
+            form["seen"] = re.search(r'data-seen="(.*?)"', page)[1]
             await measure(
                 "Accept, and claim the next", lambda: client.post(f"/review/{next(waiting)}", data=form)
             )

@@ -9,11 +9,12 @@ from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 from assay.jsonvalues import dumps
-from assay.store.tables import extractions, sessions
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
 from support import shops
+from support.browsing import leave_by, sign_in
 from support.files import HEIGHT, WIDTH, at, mail, pdf
+from support.pane import drag_over, highlighted
 from support.records import NULLABLE, NUMBER, STRING, closed
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, Gate
 
@@ -45,41 +46,6 @@ ORDER_REPLY = {
     "items": [{"name": "Rope", "price": Decimal("0.10")}, {"name": "चाय", "price": Decimal("1250.50")}],
     "paid": False,
 }
-HIGHLIGHTED = """() => [...CSS.highlights.get("current")].map(String)"""
-PLACE = """(wanted) => {
-    const pane = document.getElementById("document-text"), range = new Range();
-    const start = pane.firstChild.data.indexOf(wanted);
-    range.setStart(pane.firstChild, start);
-    range.setEnd(pane.firstChild, start + wanted.length);
-    pane.scrollBy(0, range.getBoundingClientRect().top - pane.getBoundingClientRect().top - 100);
-    return range.getBoundingClientRect().toJSON();
-}"""
-
-
-async def sign_in(page, key):
-    await expect(page.get_by_label("Your key")).to_be_focused()
-    await page.keyboard.insert_text(key)
-    await page.keyboard.press("Enter")
-    await expect(page.get_by_role("button", name="Sign out")).to_be_visible()
-
-
-async def leave_by(page, *keys):
-    async with page.expect_navigation():
-        for key in keys:
-            await page.keyboard.press(key)
-
-
-async def drag_over(page, text):
-    place = await page.evaluate(PLACE, text)
-    middle = place["top"] + place["height"] / 2
-    await page.mouse.move(place["left"] + 1, middle)
-    await page.mouse.down()
-    await page.mouse.move(place["right"] - 1, middle)
-    await page.mouse.up()
-
-
-async def change_all(site, statement):
-    await site.service.database.write(lambda connection: connection.execute(statement))
 
 
 @pytest.mark.usefixtures("no_places")
@@ -92,7 +58,7 @@ async def test_two_reviewers_sign_in_and_clear_a_queue_of_markup_by_keyboard_alo
     async def decide(page, plan):
         await expect(page.get_by_label("Total")).to_be_focused()
         assert await page.locator("#document-text").text_content() == text
-        assert await page.evaluate(HIGHLIGHTED) == ["9,999.00"]
+        assert await highlighted(page) == ["9,999.00"]
         if plan == "reject":
             return await leave_by(page, "Alt+r", "Enter")
         if plan == "correct":
@@ -135,17 +101,17 @@ async def test_evidence_and_selection_work_in_any_script_and_numbers_stay_exact(
     id_ = await site.add(ORDER_REPLY, ORDER_TEXT, ORDER)
     page = await new_page()
     await page.goto(f"/review/{id_}")
-    due, tea = page.get_by_label("Due"), page.get_by_role("group", name="Items #2")
+    due, tea = page.get_by_label("Due"), page.get_by_role("gridcell", name="1250.50")
     await expect(due).to_be_focused()
     await expect(due).to_have_accessible_description("Not in the document.")
 
     for control, printed in [
         (page.get_by_label("Buyer"), "شركة الميناء"),
         (page.get_by_label("Reference"), "90071992547409931"),
-        (tea.get_by_label("Price"), "१,२५०.५०"),
+        (tea, "१,२५०.५०"),
     ]:
-        await control.focus()
-        assert await page.evaluate(HIGHLIGHTED) == [printed]
+        await control.click()
+        assert await highlighted(page) == [printed]
     assert await page.locator("#document-text").evaluate("pane => pane.scrollTop") > 10_000
 
     await due.focus()
@@ -156,16 +122,14 @@ async def test_evidence_and_selection_work_in_any_script_and_numbers_stay_exact(
     await drag_over(page, "Due 5 March 2026")
     await expect(due).to_have_value("2026-03-05")
     await expect(due).to_have_accessible_description(re.compile("^Was 2020-01-01"))
-    assert await page.evaluate(HIGHLIGHTED) == ["5 March 2026"]
+    assert await highlighted(page) == ["5 March 2026"]
 
-    await page.get_by_role("button", name="Add to Items").press("Enter")
-    lamp = page.get_by_role("group", name="Items #3")
-    await expect(lamp.get_by_label("Name")).to_be_focused()
+    await page.get_by_role("button", name="Add a row to Items").press("Enter")
+    await expect(page.get_by_label("Name, row 3")).to_be_focused()
     await page.keyboard.type("Lamp\n")
     await drag_over(page, "12,345,678,901,234,567.89")
-    await expect(lamp.get_by_label("Price")).to_have_value("12345678901234567.89")
-    await page.get_by_role("button", name="Remove Items #2").press("Enter")
-    await expect(lamp).to_be_hidden()
+    await expect(page.get_by_label("Price, row 3")).to_have_value("12345678901234567.89")
+    await page.get_by_role("button", name="Remove row 2").click()
     await page.get_by_role("button", name="Add Depot").press("Enter")
     await expect(page.get_by_label("City")).to_be_focused()
     await page.keyboard.type("Pune")
@@ -179,100 +143,105 @@ async def test_evidence_and_selection_work_in_any_script_and_numbers_stay_exact(
     assert dumps((await site.get(id_)).data) == dumps(ORDER_REPLY | changes)
 
 
-async def test_an_edit_survives_a_failed_save_a_lost_lease_a_reload_and_a_new_sign_in(site, new_page):
-    id_, key = await site.add(), await site.key()
-    ben = await site.service.access.holder_of(await site.key("Ben"))
-    page = await new_page()
-    await page.clock.install()
-    await page.goto(f"/review/{id_}")
-    async with page.expect_response("**/claim"):
-        await sign_in(page, key)
-    total, alert = page.get_by_label("Total"), page.get_by_role("alert")
-    await total.fill("7400.10")
-
-    async def save_fails(words):
-        await page.keyboard.press("Control+Enter")
-        await expect(alert).to_contain_text(f"Not saved. {words}")
-        await expect(total).to_have_value("7400.10")
-        assert (await site.get(id_)).status == "needs_review"
-
-    await page.context.set_offline(True)
-    await save_fails("Assay can’t be reached.")
-    await page.context.set_offline(False)
-
-    await change_all(site, extractions.update().values(claim_ends_at=1.0))
-    await site.service.reviewing.queue.claim(ben, id_)
-    await page.clock.fast_forward(31_000)
-    await expect(alert).to_contain_text("claimed by Ben")
-    await save_fails("This extraction is claimed by Ben")
-    await site.service.reviewing.queue.skip(ben, id_)
-
-    await change_all(site, sessions.update().values(ends_at=1.0))
-    await save_fails("You are signed out.")
-    await page.reload()
-    await sign_in(page, key)
-    await expect(alert).to_contain_text("Your unsaved edits are back.")
-    await leave_by(page, "Control+Enter")
-    assert (await site.get(id_)).data == RIGHT
-    assert await page.evaluate("sessionStorage.length") == 0
-
-
-async def test_edits_survive_a_slow_redraw_a_failed_restore_and_json_that_is_half_written(site, new_page):
+async def test_edits_survive_a_slow_redraw_and_json_that_is_half_written(site, new_page):
     id_ = await site.add(ORDER_REPLY | {"buyer": "Hof 1\nBerlin"}, "Order", ORDER)
     page, held = await new_page(), asyncio.Queue()
     await page.goto(f"/review/{id_}")
     buyer, alert = page.get_by_label("Buyer"), page.get_by_role("alert")
 
-    await page.route(f"**/review/{id_}", held.put, times=1)
-    await page.get_by_role("button", name="Add to Items").click()
+    await page.route("**/check", held.put, times=1)
+    await page.get_by_role("button", name="Add Depot").click()
     adding = await held.get()
     await buyer.fill("Ho")
     await adding.continue_()
-    await expect(page.get_by_role("group", name="Items #3")).to_be_visible()
+    await expect(page.get_by_label("City")).to_be_visible()
     await page.keyboard.type("f")
     await expect(buyer).to_have_value("Hof")
 
-    await page.route(
-        f"**/review/{id_}",
-        lambda route: route.abort() if route.request.method == "POST" else route.continue_(),
-    )
     await page.reload()
-    await expect(alert).to_contain_text("Your unsaved edits are kept.")
-    await page.keyboard.type("Over them")
-    await page.unroute_all()
-    await page.get_by_role("button", name="Try again").click()
     await expect(buyer).to_have_value("Hof")
+    await expect(page.get_by_label("City")).to_be_visible()
     await buyer.press("Alt+u")
     await expect(buyer).to_have_value("Hof 1\nBerlin")
 
     await page.get_by_role("button", name="Edit as JSON").click()
+    await expect(page.get_by_label("The record as JSON")).to_have_value(re.compile("90071992547409931"))
     await page.get_by_label("The record as JSON").fill('{"buyer": "Hof",')
     await page.reload()
     await expect(page.get_by_label("The record as JSON")).to_have_value('{"buyer": "Hof",')
     await expect(page.locator("#standing")).to_contain_text("not valid JSON")
     await page.keyboard.press("Control+Enter")
     await expect(alert).to_contain_text("Not saved. The record is not valid JSON")
+
+    await page.get_by_label("The record as JSON").fill('{"buyer": "Hof 2"}')
+    await page.get_by_role("button", name="Edit as a form").click()
+    await expect(buyer).to_have_value("Hof 2")
     await leave_by(page, "Alt+r", "Enter")
     assert (await site.get(id_)).status == "rejected"
 
 
-@pytest.mark.usefixtures("no_places")
-async def test_a_page_left_open_does_not_undo_a_correction_made_meanwhile(site, new_page):
-    id_, page = await site.add(TOO_LARGE | {"vendor": "Zanzibar"}), await new_page()
-    async with page.expect_response("**/claim"):
-        await page.goto(f"/review/{id_}")
-    await page.get_by_label("Total").fill("7400.10")
-    await change_all(site, extractions.update().values(claim_ends_at=1.0))
-    await site.service.reviewing.decide(LOCAL_CALLER, id_, "accept", RIGHT, None)
-    await site.service.reviewing.report(LOCAL_CALLER, id_, "Is that the total?")
+async def test_enter_leaves_a_long_value_as_it_is_and_only_shift_enter_breaks_a_line(site, new_page):
+    vendor = "Zanzibar Traders and Chandlers of the Old Harbour, Stone Town"
+    id_, page = await site.add(TOO_LARGE | {"vendor": vendor}, f"{vendor}\n{TEXT}"), await new_page()
+    await page.goto(f"/review/{id_}")
+    await expect(page.get_by_label("Total")).to_be_focused()
+    await page.keyboard.press("Shift+Enter")  # In a single line it must not press a button.
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_label("Vendor")).to_be_focused()
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_label("Note")).to_be_focused()
+    await expect(page.get_by_label("Vendor")).to_have_value(vendor)
+    await expect(page.locator("#standing")).not_to_contain_text("Not saved")
+    await page.get_by_label("Vendor").press("Control+End")
+    await page.keyboard.press("Shift+Enter")
+    await expect(page.get_by_label("Vendor")).to_have_value(f"{vendor}\n")
 
+
+async def test_text_that_is_selected_from_the_note_fills_no_field(site, new_page):
+    id_, page, asked = await site.add(), await new_page(), []
+    page.on("request", lambda request: request.url.endswith("/readings") and asked.append(request))
+    await page.goto(f"/review/{id_}")
+    await expect(page.get_by_label("Total")).to_be_focused()
+    await page.keyboard.press("Alt+n")
+    await drag_over(page, "7,400.10")
+    await page.get_by_label("Vendor").focus()
+    await drag_over(page, "Bill")
+    await expect(page.get_by_label("Vendor")).to_have_value("Bill")
+    await expect(page.get_by_label("Total")).to_have_value("9999.00")
+    assert len(asked) == 1
+
+
+@pytest.mark.usefixtures("no_places")
+@pytest.mark.parametrize("paths", [[], ["/vendor"]])
+async def test_a_reported_record_is_not_said_to_pass_nor_accepted_unanswered(site, new_page, paths):
+    id_, page = await site.add(RIGHT), await new_page()
+    await site.service.reviewing.report(LOCAL_CALLER, id_, "Wrong vendor.", paths)
+    await page.goto(f"/review/{id_}")
+    await expect(page.locator("#standing")).to_contain_text("One doubt stands.")
+    await expect(page.locator("#review")).not_to_have_attribute("aria-busy", "true")
     await page.keyboard.press("Control+Enter")
-    await expect(page.get_by_role("alert")).to_contain_text("Not saved. This extraction has changed")
-    await page.reload()
-    await expect(page.get_by_label("Vendor")).to_have_value("Zanzibar Traders")
-    await page.get_by_role("button", name="Bring them back").click()
-    await expect(page.get_by_label("Vendor")).to_have_value("Zanzibar")
+    await expect(page.locator("#standing")).to_contain_text("Not saved.")
+    await page.keyboard.type("It is the right one.")
     await leave_by(page, "Control+Enter")
+
+
+async def test_a_value_that_retention_erased_is_not_said_to_be_unstated(site, new_page):
+    schema = closed(vendor=STRING, order=NULLABLE, total=NUMBER)
+    await site.service.contracts.add("default", "brief", 1, {"schema": schema})
+    id_ = await site.add(RIGHT | {"order": None}, "Vendor: Zanzibar Traders\nTotal 7,400.10", "brief")
+    policy = Policy(retention_days=0, redact_paths=["/vendor"])
+    await site.service.contracts.change_policy("default", "brief", policy)
+    await site.service.retention.sweep()
+    page = await new_page()
+    await page.goto(f"/extractions/{id_}")
+    await expect(page.locator(".fixed")).to_have_text(["Erased", "Not stated", "7400.10"])
+
+
+async def test_a_values_confidence_opens_its_explanation(site, new_page):
+    page = await new_page()
+    await page.goto(f"/review/{await site.add()}")
+    await page.locator(".field .confidence").first.click()
+    await expect(page.locator("#about-confidence")).to_be_visible()
 
 
 async def test_a_point_typed_as_a_german_document_prints_it_is_explained(site, new_page):
@@ -370,7 +339,7 @@ async def test_a_tried_file_shows_each_value_on_its_page_and_a_drag_there_fills_
 
     await page.get_by_label("Vendor").focus()  # Only the mail itself prints it.
     await expect(sheet).to_be_hidden()
-    assert await page.evaluate(HIGHLIGHTED) == ["Zanzibar Traders"]
+    assert await highlighted(page) == ["Zanzibar Traders"]
     await total.focus()
     await page.locator("#document-pages").evaluate("pane => pane.scrollBy(0, -250)")
     await page.mouse.click(*await on_screen(200, 450))

@@ -1,4 +1,7 @@
+"""From a record and a reviewer's steps to the record that is stored."""
+
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -6,18 +9,19 @@ from hypothesis import strategies as st
 
 from assay.contracts.contract import build_contract
 from assay.jsonvalues import dumps
-from assay.web.forms.annotations import Annotations, still_standing
-from assay.web.forms.editing import EditedRecord
+from assay.web.forms.edits import MAX_STEPS, Step, edits_of, parse_work
+from assay.web.forms.form import Form
 from assay.web.forms.values import readings, typed
 from assay.workflow.refusals import Invalid
 from assay.workflow.views import Extraction, FieldView, FindingView
 from support.records import NULLABLE, NUMBER, STRING, closed
-from support.service import BILL
 
 DATE = {"type": "string", "format": "date"}
 INTEGER = {"type": "integer"}
 EITHER = {"anyOf": [NUMBER, STRING]}
 PAYMENT = {"oneOf": [closed(by={"const": "card"}, last4=STRING), closed(by={"const": "bank"}, iban=NULLABLE)]}
+DEPOT = {"anyOf": [closed(city=STRING, gate=NULLABLE), {"type": "null"}]}
+ROW = {"type": "object", "properties": {"a": NULLABLE, "c": DEPOT, "d": {"type": "array", "items": STRING}}}
 FIELDS = {
     "a": NULLABLE,
     "b": NUMBER,
@@ -25,6 +29,7 @@ FIELDS = {
     "d": {"type": "array", "items": {"$ref": "#"}, "maxItems": 2},
     "e": {"type": "object", "additionalProperties": NUMBER},
     "f": PAYMENT,
+    "g": {"type": "array", "items": ROW},
 }
 LOOSE = build_contract({"type": "object", "properties": FIELDS})
 KEYS = st.sampled_from([*FIELDS, "", "~/", "*", "0"])
@@ -43,21 +48,29 @@ def shape_of(schema):
     return build_contract(closed(it=schema)).shape.at("/it")
 
 
-def at(editing, pointer):
-    return next(field for field in editing.root.walk() if field.pointer == pointer)
+def form_of(contract, record, *steps, findings=(), fields=None):
+    stored = Extraction.model_construct(findings=findings, fields=fields or {}, expired_at=None)
+    detail = SimpleNamespace(extraction=stored, contract=contract, record=record, inputs={}, erased=None)
+    return Form(detail, edits_of([Step(**step) for step in steps]))
 
 
-def edited(editing, **texts):
-    editing.edit({at(editing, "/" + name.replace("_", "/")).id: text for name, text in texts.items()})
-    return editing.record
+def texts(**by_address):
+    return {"texts": {"/" + name.replace("_", "/"): text for name, text in by_address.items()}}
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(st.dictionaries(KEYS.filter(lambda key: key != "f"), VALUES))
-def test_an_untouched_form_gives_back_exactly_its_record_whatever_that_holds(record):
-    editing = EditedRecord(build_contract({"type": "object", "properties": FIELDS | {"f": {}}}), record)
-    editing.edit({field.id: field.text.replace("\n", "\r\n") for field in editing.root.walk()})
-    assert dumps(editing.record) == dumps(record)
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(
+    st.dictionaries(KEYS.filter(lambda key: key != "f"), VALUES),
+    st.lists(st.none() | st.dictionaries(st.sampled_from("acd"), VALUES), max_size=3),
+)
+def test_an_untouched_form_gives_back_exactly_its_record_whatever_that_holds(record, rows):
+    loose_rows = {
+        "type": "array",
+        "items": ROW | {"properties": ROW["properties"] | {"c": {"type": "object"}}},
+    }
+    contract = build_contract({"type": "object", "properties": FIELDS | {"f": {}, "g": loose_rows}})
+    record = contract.filled(record | {"g": rows}, {})
+    assert dumps(form_of(contract, record).record) == dumps(record)
 
 
 @pytest.mark.parametrize(
@@ -101,76 +114,90 @@ def test_a_selection_is_read_as_its_field_asks(text, schema, values):
 
 
 def test_an_emptied_field_is_null_where_it_may_be_and_otherwise_left_out():
-    assert edited(EditedRecord(LOOSE, {"a": "x", "b": 1, "c": 1}), a=" ", b="", c='"x"') == {
-        "a": None,
-        "c": "x",
-    }
+    form = form_of(LOOSE, {"a": "x", "b": 1, "c": 1}, texts(a=" ", b="", c='"x"'))
+    assert form.record == {"a": None, "c": "x"}
 
 
 def test_changing_a_unions_tag_brings_the_other_branchs_fields():
-    editing = EditedRecord(LOOSE, {"f": {"by": "card", "last4": "1234"}})
-    assert edited(editing, f_by='"bank"') == {"f": {"by": "bank", "last4": "1234", "iban": None}}
-    editing.remove(at(editing, "/f/last4"))
-    assert editing.record == {"f": {"by": "bank", "iban": None}}
+    record, switched = {"f": {"by": "card", "last4": "1234"}}, texts(f_by='"bank"')
+    assert form_of(LOOSE, record, switched).record == {"f": {"by": "bank", "last4": "1234", "iban": None}}
+    assert form_of(LOOSE, record, switched, {"remove": "/f/last4"}).record == {
+        "f": {"by": "bank", "iban": None}
+    }
 
 
-def test_lists_and_maps_grow_as_far_as_the_schema_lets_them():
-    editing = EditedRecord(LOOSE, {})
-    assert [editing.add(at(editing, path)) for path in ("/d", "/d", "/d/1/d", "/e")] == [
-        "/d/0",
-        "/d/1",
-        "/d/1/d/0",
-        "/e",
-    ]
-    editing.edit({at(editing, editing.add(at(editing, "/e"), "a/b")).id: "2.50"})
-    assert dumps(editing.record) == '{"d":[{},{"d":[{}]}],"e":{"a/b":2.50}}'
-    with pytest.raises(Invalid, match="no room"):
-        editing.add(at(editing, "/d"))
-    with pytest.raises(Invalid, match="no other has"):
-        editing.add(at(editing, "/e"), "a/b")
+def test_lists_and_maps_grow_and_a_full_list_offers_no_more():
+    steps = [{"add": address} for address in ("/d/n0", "/d/n1", "/d/n1/d/n2", "/e", "/e/a%2Fb")]
+    form = form_of(LOOSE, {}, *steps, {"texts": {"/e/a%2Fb": "2.50"}})
+    assert dumps(form.record) == '{"d":[{},{"d":[{}]}],"e":{"a/b":2.50}}'
+    assert (form.field("/d").has_room, form.field("/d/n1/d").has_room) == (False, True)
+
+
+def test_an_edit_stays_with_its_row_whatever_happens_above_it():
+    steps = [texts(g_2_a="z"), {"remove": "/g/0"}, {"add": "/g/n2", "before": "/g/1"}, texts(g_n2_a="new")]
+    form = form_of(LOOSE, {"g": [{"a": "w"}, {"a": "x"}, {"a": "y"}]}, *steps)
+    assert form.record == {"g": [{"a": "new"}, {"a": "x"}, {"a": "z"}]}
+    assert form.lineage().rows["/g"] == [None, 1, 2]
+    assert form.nearest("/g/2/a").address == "/g/2/a"
+    assert form.nearest("/g/0/a").address == "/g/n2/a"
+
+
+def test_a_grid_has_columns_for_an_object_in_its_rows_and_one_cell_for_a_list_of_words():
+    record = {"g": [{"c": None, "d": ["red", "big"]}, {"c": {"city": "Pune", "gate": None}}]}
+    columns = form_of(LOOSE, record).field("/g").columns
+    assert [column.label for column in columns] == ["A", "C: City", "C: Gate", "D"]
+    form = form_of(LOOSE, record, texts(g_0_c_city="Goa", g_0_d="big\n\nblue\n", g_1_c_city=""))
+    assert form.record == {"g": [{"c": {"city": "Goa", "gate": None}, "d": ["big", "blue"]}, {"c": None}]}
+    assert form.lineage().rows["/g/0/d"] == [1, None]
+
+
+@pytest.mark.parametrize("rows", [[{"a": "x", "unknown": 1}], ["no object"], [{"c": 3}]])
+def test_a_list_with_a_value_that_no_column_would_show_is_no_grid(rows):
+    form = form_of(LOOSE, {"g": rows})
+    assert form.field("/g").control == "list"
+    assert form.record == {"g": rows}
+
+
+def test_rows_typed_as_json_are_told_by_their_values():
+    fields = {"/g/1/a": FieldView(source="table"), "/g/0/a": FieldView(source="model")}
+    typed_out = {"json": '{"g": [{"a": "y"}, {"a": "new"}]}'}
+    form = form_of(LOOSE, {"g": [{"a": "x"}, {"a": "y"}]}, texts(a="forgotten"), typed_out, fields=fields)
+    assert form.record == {"g": [{"a": "y"}, {"a": "new"}]}
+    assert [form.report_of(row.cells[0]) for row in form.field("/g").children] == [fields["/g/1/a"], None]
 
 
 def test_what_the_caller_gave_cannot_be_edited():
     contract = build_contract(closed(ticket=STRING | {"x-assay-origin": "input"}, name=STRING))
-    assert edited(EditedRecord(contract, {"ticket": "T1"}), ticket="T2", name="Ann") == {
-        "ticket": "T1",
-        "name": "Ann",
-    }
+    form = form_of(contract, {"ticket": "T1"}, texts(ticket="T2", name="Ann"), {"remove": "/ticket"})
+    assert form.record == {"ticket": "T1", "name": "Ann"}
+
+
+@pytest.mark.parametrize(
+    ("work", "words"),
+    [
+        ("{", "can't be read"),
+        ('{"steps": [{"move": 1}]}', "move"),
+        (dumps({"steps": [{}] * (MAX_STEPS + 1)}), "20,000"),
+    ],
+    ids=["broken", "unknown", "many"],
+)
+def test_edits_that_no_page_would_send_are_refused(work, words):
+    with pytest.raises(Invalid, match=words):
+        parse_work(work)
 
 
 def test_faulted_fields_come_first_and_then_the_least_confident_and_an_edit_moves_none():
     contract = build_contract(closed(a=NUMBER, b=NUMBER, c=closed(x=NUMBER), d=NUMBER, e=NUMBER, f=NUMBER))
     record = {"a": 1, "b": 2, "c": {"x": 3}, "d": 4, "e": 5, "f": 6}
     confidences = {"/a": 0.99, "/b": 0.6, "/c/x": 0.0, "/d": 0.9, "/e": 0.95, "/f": None}
-    stored = Extraction.model_construct(
-        data=None,
-        candidate=record,
-        findings=[FindingView(code="conflict", paths=["/e"], message="It may be 3.")],
-        fields={path: FieldView(source="model", confidence=each) for path, each in confidences.items()},
-    )
-    for now, unsure in [(record, ["/b", "/c/x"]), (record | {"b": 7}, ["/c/x"])]:
-        annotations = Annotations(EditedRecord(contract, now).root, stored, [], {})
-        assert {
-            heading: [each.pointer for each in fields] for heading, fields in annotations.sections().items()
-        } == {
+    stored = {
+        "findings": [FindingView(code="conflict", paths=["/e"], message="It may be 3.")],
+        "fields": {path: FieldView(source="model", confidence=each) for path, each in confidences.items()},
+    }
+    for steps in ([], [texts(b="7", e="3")]):
+        sections = form_of(contract, record, *steps, **stored).sections()
+        assert {heading: [each.pointer for each in fields] for heading, fields in sections.items()} == {
             "Check first": ["/e"],
             "Least sure": ["/c", "/b"],
             "The rest": ["/a", "/d", "/f"],
         }
-        assert [field.pointer for field in annotations.root.walk() if annotations.is_unsure(field)] == unsure
-
-
-def test_a_doubt_about_the_model_lasts_until_its_value_changes():
-    record = {"a": "x", "b": 1, "e": {"k": 2}}
-    stored = [FindingView(code="unconfirmed_repair", paths=["/e/k"], message="It was 3.")]
-    contract = build_contract(BILL)
-    assert still_standing(stored, [], record, record | {"b": 2}, contract) == stored
-    assert still_standing(stored, [], record, record | {"e": {"k": 3}}, contract) == []
-
-
-def test_a_validators_finding_lasts_too_but_a_rule_of_the_contract_is_run_again():
-    stored = [
-        FindingView(code="rule_failed", rule=rule, paths=["/total"], message="No.")
-        for rule in ("small", "in_python")
-    ]
-    assert still_standing(stored, [], {"total": 1}, {"total": 1}, build_contract(BILL)) == stored[1:]

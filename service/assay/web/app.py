@@ -6,7 +6,21 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
 from assay.api.app import create_app
-from assay.web.pages import bound, contracts, extractions, queue, report, review, search, sign_in, trial, words
+from assay.web.pages import (
+    bound,
+    claim,
+    contracts,
+    deciding,
+    extractions,
+    filling,
+    queue,
+    report,
+    review,
+    search,
+    sign_in,
+    trial,
+    words,
+)
 from assay.workflow.service import Service
 
 
@@ -20,7 +34,21 @@ class _Static(StaticFiles):
 
 def create_site(service: Service) -> FastAPI:
     app = create_app(service)
-    for page in (sign_in, queue, review, search, extractions, words, report, contracts, bound, trial):
+    for page in (
+        sign_in,
+        queue,
+        review,
+        claim,
+        filling,
+        deciding,
+        search,
+        extractions,
+        words,
+        report,
+        contracts,
+        bound,
+        trial,
+    ):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", _Static(packages=[("assay.web", "static")]))
     return app

@@ -76,7 +76,7 @@ def _plain(value: Json) -> str:
     return value if isinstance(value, str) else "" if value is None else dumps(value)
 
 
-def _person(name: str) -> str:
+def person(name: str) -> str:
     """A key's name without its id."""
     return name.rpartition(" (")[0] or name
 
@@ -102,7 +102,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "source": lambda source: _SOURCES.get(source, ""),
     "as_shown": as_shown,
     "plain": _plain,
-    "person": _person,
+    "person": person,
     "ago": _ago,
     "json": dumps,
     "count": "{:,}".format,

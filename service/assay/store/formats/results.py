@@ -77,6 +77,8 @@ class StoredResult(TypedDict):
     """The fields of which an imported case says nothing."""
     normalized: NotRequired[JsonObject]
     """The other right spellings that an imported case gives, by pointer."""
+    erased: NotRequired[list[str]]
+    """The pointers that retention has set to null, whether or not they had a value."""
     breaks_schema: NotRequired[bool]
     """Whether retention has erased a value that the schema requires."""
 

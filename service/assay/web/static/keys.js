@@ -1,26 +1,32 @@
 // Shortcuts that work from inside any field. On a Mac, Option alone types letters, so they take Control too.
 
 const isMac = /Mac|iPad|iPhone/.test(navigator.platform);
+const spelt = (keys) => (isMac ? keys.replace("Ctrl+", "⌘").replace("Alt+", "⌃⌥").replace("Shift+", "⇧") : keys);
 
-if (isMac) {
-  for (const label of document.querySelectorAll("[data-keys]")) {
-    label.textContent = label.dataset.keys.replace("Ctrl+", "⌘").replace("Alt+", "⌃⌥");
-  }
+export function spellKeys(root) {
+  for (const label of root.querySelectorAll("[data-keys]")) label.textContent = spelt(label.dataset.keys);
 }
+
+export const keyLabel = (keys) => Object.assign(document.createElement("kbd"), { textContent: spelt(keys), ariaHidden: "true" });
 
 function nameOf(event) {
-  if (event.shiftKey) return null;
-  if (event.key === "Enter" && !event.altKey) return event.ctrlKey || event.metaKey ? "Ctrl+Enter" : "Enter";
-  if (!event.altKey || event.ctrlKey !== isMac || event.metaKey) return null;
-  // On a layout with another alphabet, the key goes by its place.
-  return `Alt+${/^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "")}`;
+  // On a layout with another alphabet, a letter goes by its place.
+  const key = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.startsWith("Key") ? event.code.slice(3) : event.key;
+  const shift = event.shiftKey ? "Shift+" : "";
+  if (event.altKey) return event.ctrlKey === isMac && !event.metaKey ? `Alt+${shift}${key}` : null;
+  return `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${shift}${key}`;
 }
+
+/** A key that is held down must not go on to decide the next extraction unseen, nor add 30 rows. */
+export const once = (action) => (event) => event.repeat || action(event);
 
 /** An action that returns false leaves the key to the browser. */
 export function onKeys(actions) {
   addEventListener("keydown", (event) => {
-    const name = event.isComposing || document.querySelector("dialog[open]") ? null : nameOf(event);
-    // A key that is held down must not go on to decide the next extraction unseen.
-    if (actions[name] && (event.repeat || actions[name](event) !== false)) event.preventDefault();
+    if (!event.key || event.isComposing || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+    const action = actions[nameOf(event)];
+    if (action && action(event) !== false) event.preventDefault();
   });
 }
+
+spellKeys(document);

@@ -1,13 +1,14 @@
 const PATIENCE_MS = 30_000;
 
 /** Post the fields or, with none, get the address. It never throws: status 0 means that no answer came. */
-export async function ask(url, fields) {
+export async function ask(url, fields, { keepalive = false } = {}) {
   try {
     const response = await fetch(url, {
       method: fields ? "POST" : "GET",
       body: fields && new URLSearchParams(fields),
       headers: { "X-Requested-With": "fetch" },
       signal: AbortSignal.timeout(PATIENCE_MS),
+      keepalive,
     });
     const [text, type] = [await response.text(), response.headers.get("Content-Type") ?? ""];
     return {

@@ -90,6 +90,7 @@ def redacted(result: StoredResult, patterns: Sequence[str], contract: Contract |
 
     left = result.copy()
     left["record"] = record
+    left["erased"] = sorted(filter(kept, erased))
     left["normalized"] = {}
     left["findings"] = []
     for finding in result["findings"]:

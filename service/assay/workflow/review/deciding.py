@@ -47,6 +47,8 @@ class ExtractionDetail:
     """None once it has expired."""
     inputs: JsonObject
     stored: StoredReading
+    erased: frozenset[str] | None
+    """The values that retention has set to null. None where that was not recorded."""
 
     @property
     def record(self) -> JsonObject | None:
@@ -135,6 +137,7 @@ class Reviewing:
             document=await self._document_of(submission),
             inputs=submission.inputs,
             stored=stored_reading(row.result, contract, submission.inputs),
+            erased=frozenset(row.result["erased"]) if row.result and "erased" in row.result else None,
         )
 
     async def _contract_of(self, row: FoundRow) -> Contract:

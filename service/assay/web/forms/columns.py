@@ -1,0 +1,68 @@
+"""A grid's column, filled again from the one that a reviewer picks in the document."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from assay.checks.verdict import FieldReport
+from assay.documents.document import Document, Span
+from assay.web.forms.controls import Control, text_in
+from assay.web.forms.fields import Field
+from assay.workflow.refusals import Invalid
+from assay.workflow.review.columns import Unfit, column_at, values_in
+
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refilled:
+    heading: str | None
+    texts: dict[str, str]
+    """By address."""
+    left: list[Field]
+    """The cells that stay as they were, since their place or their reading is not certain."""
+
+    @property
+    def first_left(self) -> list[tuple[str, int | None]]:
+        return [(cell.address, cell.row_number) for cell in self.left[:_MOST_NAMED]]
+
+    @property
+    def message(self) -> str:
+        source = f"“{self.heading}”" if self.heading else "that column"
+        if not self.left:
+            return f"Filled {'the row' if len(self.texts) == 1 else f'all {len(self.texts):,} rows'} from {source}."
+        rows = len(self.texts) + len(self.left)
+        return f"Filled {len(self.texts):,} of {rows:,} rows from {source}. The others are as they were, so check them:"
+
+
+def refill(
+    column: Field, picked: Span, reports: Mapping[str, FieldReport], document: Document, locale: str | None
+) -> Refilled:
+    """`reports` has the evidence of the edited record, by which each row is found in the document."""
+    if not ((grid := column.grid) and column in grid.columns):
+        raise Invalid("That field is not a column of a list.")
+    if column.control not in (Control.LINE, Control.CHOICE):
+        raise Invalid(f"Each cell of “{column.label}” holds a list, so it can't be filled from one column.")
+    rows = [row.cells for row in grid.children if row.pointer]
+    if not rows:
+        raise Invalid("The list has no rows to fill. Add them first.")
+    evidence = [[span for cell in row for span in _evidence_of(cell, reports)] for row in rows]
+    found = column_at(document, picked, evidence)
+
+    place = grid.columns.index(column)
+    cells = [row[place] for row in rows]
+    values = values_in(found.cells, column.shape, document, locale, path=cells[0].pointer or "")
+    texts, left = {}, []
+    for cell, value in zip(cells, values, strict=True):
+        if isinstance(value, Unfit):
+            left.append(cell)
+        else:
+            texts[cell.address] = text_in(cell.control, value)
+    # A column of names is no column of prices, and its few blanks must not empty any.
+    if not any(texts.values()) and left:
+        raise Invalid(f"Nothing in that column can be read as “{column.label}”.")
+    return Refilled(heading=found.heading, texts=texts, left=left)
+
+
+def _evidence_of(cell: Field, reports: Mapping[str, FieldReport]) -> tuple[Span, ...]:
+    report = reports.get(cell.pointer or "")
+    return report.evidence if report else ()

@@ -1,0 +1,70 @@
+// Accepting, rejecting and skipping. Whatever goes wrong, the edits stay, and the message says only what is known.
+
+import { outline, showChecked } from "./checking.js";
+import { keepClaim, waysOn } from "./claim.js";
+import { firstStop, goTo } from "./current.js";
+import { byId, record } from "./fields.js";
+import { whenFilled } from "./filling.js";
+import { forget, send } from "./keeping.js";
+import { dismiss, notify } from "./notices.js";
+import { ask } from "./server.js";
+import { form, note, work } from "./work.js";
+
+const SLOW_MS = 400;
+const confirmation = byId("confirm");
+const stopClaiming = keepClaim(form);
+
+const isLost = ({ status }) => status === 0 || status >= 500;
+
+/** What is typed after a decision is sent would not be in it, so nothing can be. */
+export function freeze(isFrozen) {
+  form.ariaBusy = isFrozen ? "true" : null;
+  record.inert = note.readOnly = isFrozen;
+}
+
+async function act(action) {
+  if (form.ariaBusy) return;
+  const focused = document.activeElement;
+  const { seen } = byId("standing").dataset;
+  freeze(true);
+  dismiss("save");
+  const slow = setTimeout(notify, SLOW_MS, "save", "Saving… The form is locked until Assay answers.", { bad: false });
+  await whenFilled();
+  if (action === "skip") await send();
+  const request = () => ask(form.getAttribute("action"), { ...work(), action, seen, outline: outline() });
+  const first = await request();
+  // It may be the answer that was lost. The server knows a decision that it has stored, so it is safe to ask again.
+  const answer = isLost(first) ? await request() : first;
+  clearTimeout(slow);
+  dismiss("save");
+  if (answer.location) {
+    if (action !== "skip") forget();
+    stopClaiming();
+    return location.assign(answer.location);
+  }
+
+  freeze(false);
+  focused.focus({ preventScroll: true });
+  if (answer.page?.getElementById("standing")) {
+    showChecked(answer.page);
+    return byId("standing").dataset.standing === "overriding" ? note.focus() : goTo(firstStop());
+  }
+  dismiss("claim");
+  const isUnknown = isLost(answer) || (isLost(first) && answer.status === 401);
+  const words = isUnknown
+    ? `${answer.trouble} It may or may not have been saved. It is safe to ${action} again.`
+    : `Not saved. ${answer.trouble}`;
+  notify("save", action === "skip" ? `Not skipped. ${answer.trouble}` : words, { more: waysOn(form, answer.status) });
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const action = event.submitter?.value;
+  if (action === "accept" || action === "skip") act(action);
+  if (action !== "reject" || form.ariaBusy) return;
+  confirmation.returnValue = "";
+  confirmation.showModal();
+});
+confirmation.addEventListener("close", () => confirmation.returnValue && act("reject"));
+// Back and Forward can bring the page out of the browser's cache as it was left: decided, and busy.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
