@@ -21,6 +21,7 @@ import assay
 from assay.jsonvalues import dumps as as_json
 from assay.settings import Settings
 from assay.store.tables import schema
+from assay.workflow.review.edits import UnsavedEdits
 from released import answers, depot, dumps
 from released.names import public_names
 from support.files import at, pdf
@@ -101,6 +102,9 @@ class Office:
         url = await self.submit("claimed", "bill@1", depot.bill("9400.00"))
         await self.call("POST", f"{url}/claim?seconds=3600")
         await self.submit("waiting", "bill@1", depot.bill("9500.00"))
+        reviewer = await self.service.access.holder_of(self.notes["keys"]["review"])
+        unsaved = UnsavedEdits(basis="basis", page="page", revision=1, content="{}")
+        await self.service.reviewing.edits.keep(reviewer, self.ids["waiting"], unsaved, loaded=0)
         url = await self.submit("reported", "bill@1", depot.bill("15.00"))
         await post(f"{url}/report", note="The total is disputed.", paths=["/total"])
 

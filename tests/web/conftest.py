@@ -62,7 +62,7 @@ class Site:
         """A client that keeps cookies and runs no script. `send_form` posts as the site's forms do."""
         async with httpx.AsyncClient(base_url=self.url, trust_env=False, follow_redirects=True) as client:
             client.csrf = hidden((await client.get("/try")).text)["csrf"]
-            client.send_form = lambda path, **form: client.post(path, data={"csrf": client.csrf, **form})
+            client.send_form = lambda path, /, **form: client.post(path, data={"csrf": client.csrf, **form})
             if key:
                 await client.send_form("/sign-in", key=key)
             yield client

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Double,
     Select,
     Text,
     bindparam,
@@ -16,6 +17,7 @@ from sqlalchemy import (
     insert,
     or_,
     select,
+    type_coerce,
     update,
 )
 
@@ -89,6 +91,30 @@ def claim(connection: Connection, id_: str, holder: str, reviewer: str, seconds:
     mine = update(extractions).where(_row.id == id_, IN_REVIEW, _free_for(holder))
     lease = {"claim_holder": holder, "claimed_by": reviewer, "claim_ends_at": NOW + float(seconds)}
     return connection.execute(mine.values(lease)).rowcount == 1
+
+
+def claim_end(connection: Connection, id_: str) -> float:
+    """In seconds since 1970, for an extraction that is claimed."""
+    end = select(type_coerce(_row.claim_ends_at, Double)).where(_row.id == id_)
+    return float(connection.execute(end).scalar_one())
+
+
+def cut_short(connection: Connection, id_: str, holder: str, until: float, seconds: float) -> None:
+    """Have a claim end within `seconds`, unless it has been renewed to last beyond `until`."""
+    soon = NOW + float(seconds)
+    mine = update(extractions).where(_row.id == id_, _row.claim_holder == holder)
+    connection.execute(mine.where(_row.claim_ends_at.between(soon, until)).values(claim_ends_at=soon))
+
+
+def end_reviewers_claim(connection: Connection, id_: str, reviewer: str) -> None:
+    """Whichever of the reviewer's browsers or programs holds it."""
+    theirs = update(extractions).where(_row.id == id_, _row.claimed_by == reviewer)
+    connection.execute(theirs.values(_NO_CLAIM))
+
+
+def end_holders_claims(connection: Connection, tenant: str, holder: str) -> None:
+    held = update(extractions).where(_row.tenant == tenant, IN_REVIEW, _row.claim_holder == holder)
+    connection.execute(held.values(_NO_CLAIM))
 
 
 def skip(connection: Connection, id_: str, holder: str, seconds: float) -> None:

@@ -22,8 +22,8 @@ from assay.web.visitors import (
     browser_secret,
     cookie,
     csrf_token,
+    remember_browser,
     root_of,
-    set_cookie,
 )
 
 _HEADERS = {
@@ -98,7 +98,7 @@ class _PageRoute(APIRoute):
                 response = await _refusal(request, error)
             response.headers.update(_HEADERS)
             if request.method == "GET" and cookie(request, BROWSER_COOKIE) != browser_secret(request):
-                set_cookie(request, response, BROWSER_COOKIE, browser_secret(request))
+                remember_browser(request, response)
             return response
 
         return answer

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import secrets
+from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
 from typing import Annotated
@@ -15,9 +16,11 @@ from starlette.requests import cookie_parser
 from assay.api.bodies import read_bytes
 from assay.api.guard import TheService, admit, require_local
 from assay.workflow.access.keys import LOCAL_CALLER, Caller, Role
+from assay.workflow.service import Service
 
 BROWSER_COOKIE = "assay_browser"
 SESSION_COOKIE = "assay_session"
+_BROWSER_SECONDS = 400 * 86_400  # The longest that browsers allow.
 _SECRET = re.compile("[0-9a-f]{48}")
 _MAX_FIELDS = 100_000
 _MAX_FORM_BYTES = 16 * 2**20
@@ -47,7 +50,7 @@ def cookie(request: Request, name: str) -> str:
 
 
 def browser_secret(request: Request) -> str:
-    """A random value that stays with the browser from one sign-in to the next."""
+    """A random value that stays with the browser from one sign-in to the next, and through a restart."""
     if not hasattr(request.state, "browser"):
         sent = cookie(request, BROWSER_COOKIE)
         request.state.browser = sent if _SECRET.fullmatch(sent) else secrets.token_hex(24)
@@ -58,9 +61,11 @@ def csrf_token(request: Request) -> str:
     return _derived(request, "csrf")
 
 
-def set_cookie(
-    request: Request, response: Response, name: str, value: str, seconds: int | None = None
-) -> None:
+def remember_browser(request: Request, response: Response) -> None:
+    set_cookie(request, response, BROWSER_COOKIE, browser_secret(request), _BROWSER_SECONDS)
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
     is_secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
     path = root_of(request) or "/"  # Other applications on the host are not sent it.
     response.set_cookie(
@@ -79,6 +84,12 @@ def require_own_page(request: Request, token: object) -> None:
         raise HTTPException(
             403, "This form didn't come from a current page of Assay's. Reload, and try again."
         )
+
+
+def require_same_person(caller: Caller, form: Mapping[str, str]) -> None:
+    """A page that says who opened it must not act for whoever has signed in on that browser since."""
+    if form.get("person", caller.person) != caller.person:
+        raise HTTPException(401, "Since this page was opened, this browser has signed in with another key.")
 
 
 def is_own_path(request: Request, path: str) -> bool:
@@ -104,17 +115,26 @@ async def _posted(request: Request) -> dict[str, str]:
     return form
 
 
+async def signed_in(request: Request, service: Service) -> Caller | None:
+    caller = await service.access.signed_in(cookie(request, SESSION_COOKIE))
+    return caller and _at_browser(request, caller)
+
+
 async def _visitor(request: Request, service: TheService, needed: SecurityScopes) -> Caller:
     if await service.access.has_keys():
-        caller = await service.access.signed_in(cookie(request, SESSION_COOKIE))
+        caller = await signed_in(request, service)
     else:
         require_local(request)
-        caller = LOCAL_CALLER
+        caller = _at_browser(request, LOCAL_CALLER)
     if caller is None:
         raise SignedOut
-    request.state.caller = caller = replace(caller, browser=_derived(request, "claims")[:16])
+    request.state.caller = caller
     await admit(request, caller, needed.scopes)
     return caller
+
+
+def _at_browser(request: Request, caller: Caller) -> Caller:
+    return replace(caller, browser=_derived(request, "claims")[:16])
 
 
 def _derived(request: Request, purpose: str) -> str:

@@ -1,22 +1,39 @@
-// Keeping the claim while someone is at the page, and saying so when it is lost.
+// Keeping the claim while someone is at the page, giving it up when they leave, and saying when it is lost.
 
-import { dismiss, link, notify } from "./notices.js";
+import { button, dismiss, link, notify } from "./notices.js";
 import { ask } from "./server.js";
 
 const RENEW_MS = 30_000;
 const IDLE_MS = 600_000;
+const HELD_ELSEWHERE = 423; // Under the same key, in another browser.
 
+let takeOver = null; // A function, for as long as the claim is held elsewhere.
+
+/** Gives a function that stops it, for when the extraction has been decided or skipped. */
 export function keepClaim(form) {
+  const here = location.pathname;
+  const sender = () => ({ csrf: form.elements.csrf.value, person: form.elements.person.value });
+  // The tabs of one browser share a claim, so one that leaves tells the others to renew it.
+  const tabs = new BroadcastChannel(`assay-claim ${here}`);
   let activeAt = Date.now();
   let stopped = false;
+  let asked = 0;
+  let until = null;
   const isIdle = () => Date.now() - activeAt > IDLE_MS;
 
-  async function renew() {
+  async function renew(more = {}) {
     if (stopped) return;
-    const { status, trouble } = await ask(`${location.pathname}/claim`, { csrf: form.elements.csrf.value });
-    if (stopped) return;
-    if (status === 204) dismiss("claim");
-    else notify("claim", `${trouble} Your edits are kept.`, { more: waysOn(form, status) });
+    const turn = (asked += 1);
+    const { status, json, trouble } = await ask(`${here}/claim`, { ...sender(), ...more });
+    if (stopped || turn !== asked) return;
+    takeOver = status === HELD_ELSEWHERE ? () => renew({ take_over: "" }) : null;
+    if (status === 200 && json) {
+      until = json.until;
+      return dismiss("claim");
+    }
+    const isUnanswered = status === 0 || status >= 500;
+    const words = isUnanswered ? `${trouble} Until it answers, someone else may claim this extraction.` : trouble;
+    notify("claim", words, { more: waysOn(form, status) });
   }
 
   function wake() {
@@ -25,15 +42,25 @@ export function keepClaim(form) {
     if (wasIdle) renew();
   }
 
+  function leave() {
+    if (stopped || until === null) return;
+    navigator.sendBeacon(`${here}/release`, new URLSearchParams({ ...sender(), until }));
+    tabs.postMessage("left");
+  }
+
   for (const event of ["keydown", "pointerdown", "wheel"]) addEventListener(event, wake, { passive: true });
   document.addEventListener("visibilitychange", () => document.hidden || renew());
+  for (const event of ["focus", "online"]) addEventListener(event, () => isIdle() || renew());
+  tabs.addEventListener("message", () => isIdle() || renew());
+  addEventListener("pagehide", leave);
   setInterval(() => isIdle() || renew(), RENEW_MS);
   renew();
   return () => (stopped = true);
 }
 
-/** Links to offer beside a refusal. */
+/** Links and buttons to offer beside a refusal. */
 export function waysOn(form, status) {
   if (status === 401) return [link("Sign in", form.dataset.signIn)];
-  return status === 409 ? [link("See how it stands", form.dataset.extraction)] : [];
+  if (status !== 409 && status !== HELD_ELSEWHERE) return [];
+  return [takeOver ? button("Take it over", takeOver) : link("See how it stands", form.dataset.extraction)];
 }

@@ -21,7 +21,13 @@ from assay.workflow.views import Extraction, View
 
 CLAIM_SECONDS = 300
 SKIP_SECONDS = 3600
+RELOAD_SECONDS = 5
+"""How long a claim outlasts its page. A page that is only being reloaded renews it within that time."""
 REASON_PATTERN = r"^[a-z_]{1,64}(:[\w.-]{1,64})?$"
+
+
+class ClaimedElsewhere(Conflict):
+    """The claim is under the caller's own name. It may be the caller's, or that of one who shares the key."""
 
 
 class Claim(View):
@@ -97,6 +103,21 @@ class ReviewQueue:
         """Claim this one, or renew the claim on it."""
         return await self.database.write(_claim, caller, id_, seconds)
 
+    async def hold(self, caller: Caller, id_: str, seconds: float, *, take_over: bool = False) -> float:
+        """As `claim`, for an open page. Gives the moment at which the claim ends, which `release` takes.
+
+        With `take_over`, a claim under the caller's name in another browser passes to this one.
+        """
+        return await self.database.write(_hold, caller, id_, seconds, take_over)
+
+    async def release(self, caller: Caller, id_: str, until: float) -> None:
+        """Give up the claim of a page that was left, unless another page has renewed it since."""
+        await self.database.write(_release, caller, id_, until)
+
+    async def release_all(self, caller: Caller) -> None:
+        """End the claims that the caller holds from this browser."""
+        await self.database.write(review_queue.end_holders_claims, caller.tenant, caller.holder)
+
     async def skip(self, caller: Caller, id_: str) -> None:
         """Leave it to others. For `SKIP_SECONDS`, `claim_next` passes over it for this caller."""
         await self.database.write(_skip, caller, id_)
@@ -131,6 +152,8 @@ def _item_of(row: FoundRow) -> QueueItem:
 def _claim_next(
     connection: Connection, caller: Caller, part: Filter, seconds: float, resume: bool
 ) -> QueueItem | None:
+    if resume:  # The two requests of a double click take turns, or each would pass over the other's row.
+        extractions.hold_idempotency(connection, caller.tenant, f"next for {caller.holder}")
     id_ = review_queue.next_free(connection, part, caller.holder, resume=resume)
     return None if id_ is None else _claim(connection, caller, id_, seconds)
 
@@ -140,6 +163,25 @@ def _claim(connection: Connection, caller: Caller, id_: str, seconds: float) -> 
     if not review_queue.claim(connection, id_, caller.holder, caller.name, seconds):
         raise not_yours(connection, caller.tenant, id_)
     return _item_of(found(connection, caller.tenant, id_))
+
+
+def _hold(connection: Connection, caller: Caller, id_: str, seconds: float, take_over: bool) -> float:
+    found(connection, caller.tenant, id_)
+    if take_over:
+        review_queue.end_reviewers_claim(connection, id_, caller.name)
+    if review_queue.claim(connection, id_, caller.holder, caller.name, seconds):
+        return review_queue.claim_end(connection, id_)
+    if found(connection, caller.tenant, id_).claimed_by == caller.name:
+        raise ClaimedElsewhere(
+            "This extraction is claimed under your name, but not from this browser. "
+            "If nobody is working on it there, take it over."
+        )
+    raise not_yours(connection, caller.tenant, id_)
+
+
+def _release(connection: Connection, caller: Caller, id_: str, until: float) -> None:
+    found(connection, caller.tenant, id_)
+    review_queue.cut_short(connection, id_, caller.holder, until, RELOAD_SECONDS)
 
 
 def _skip(connection: Connection, caller: Caller, id_: str) -> None:
