@@ -114,6 +114,7 @@ async def walk(client, contracts, extraction=NO_ID, promotion=NO_ID):
         for options in requests_to(method, path, client.csrf, id_, contracts):
             response = await client.request(method, url, **options)
             shown = f"{response.headers.get('location')} {response.text}".replace(id_, NO_ID)
+            shown = re.sub(r'name="once" value="\w+"', "", shown)  # Random on each page.
             answers[method, path].append(SimpleNamespace(status=response.status_code, shown=shown))
     return answers
 

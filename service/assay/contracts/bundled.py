@@ -10,14 +10,14 @@ from assay.contracts.names import parse_reference
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries them inside the package; a checkout keeps them at its root.
-_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
+BUNDLED_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 
 
 @cache
 def bundled_contracts() -> Mapping[str, Mapping[int, Contract]]:
     """Every version of every bundled contract, by name and then by version."""
     found: dict[str, dict[int, Contract]] = {}
-    for path in sorted(_ROOT.glob("schemas/*/v*.yaml")):
+    for path in sorted(BUNDLED_ROOT.glob("schemas/*/v*.yaml")):
         name, version = path.parent.name, int(path.stem.removeprefix("v"))
         found.setdefault(name, {})[version] = build_contract(read_written(path), name=name, version=version)
     return found

@@ -192,6 +192,16 @@ def has_suspects(connection: Connection, among: Sequence[str] | None) -> bool:
     return connection.scalar(query if among is None else query.where(_row.id.in_(among))) is not None
 
 
+def is_any_running(connection: Connection) -> bool:
+    """Whether a worker that is still alive has an extraction, in whichever process."""
+    return connection.scalar(select(_row.id).where(IS_RUNNING, _row.due_at >= NOW).limit(1)) is not None
+
+
+def has_lapsed(connection: Connection, id_: str) -> bool:
+    """Whether its worker has gone silent, and `recover` has yet to queue it again."""
+    return connection.scalar(select(_row.id).where(_row.id == id_, IS_RUNNING, _row.due_at < NOW)) is not None
+
+
 def unfinished(connection: Connection, ids: Sequence[str]) -> set[str]:
     """Those of `ids` that are queued or running."""
     rows = connection.execute(select(_row.id, _row.status).where(_row.id.in_(ids)))

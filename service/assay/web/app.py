@@ -6,7 +6,19 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
 from assay.api.app import create_app
-from assay.web.pages import bound, contracts, extractions, queue, report, review, search, sign_in, trial
+from assay.web.pages import (
+    bound,
+    claim,
+    contracts,
+    extractions,
+    pending,
+    queue,
+    report,
+    review,
+    search,
+    sign_in,
+    trial,
+)
 from assay.workflow.service import Service
 
 
@@ -20,7 +32,19 @@ class _Static(StaticFiles):
 
 def create_site(service: Service) -> FastAPI:
     app = create_app(service)
-    for page in (sign_in, queue, review, search, extractions, report, contracts, bound, trial):
+    for page in (
+        sign_in,
+        queue,
+        claim,
+        review,
+        search,
+        extractions,
+        pending,
+        report,
+        contracts,
+        bound,
+        trial,
+    ):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", _Static(packages=[("assay.web", "static")]))
     return app

@@ -1,20 +1,25 @@
 """Trying a contract on a pasted or uploaded document. It is an ordinary submission."""
 
+import asyncio
+import secrets
 from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
 
 from fastapi import Request, Response
 
 from assay.api.guard import TheService
-from assay.api.problems import Problem, problem_of
+from assay.api.problems import problem_of
 from assay.api.uploads import read_form
 from assay.contracts.contract import Contract
-from assay.contracts.problems import Unusable
+from assay.contracts.problems import InvalidInputs, Unusable
 from assay.documents.pieces import File
-from assay.web.forms.editing import value_of
-from assay.web.forms.fields import Field, label_for
+from assay.jsonvalues import JsonObject, dumps
 from assay.web.forms.values import plain_lines
-from assay.web.rendering import go, page_router, render, url
-from assay.web.visitors import Submitter, require_own_page
+from assay.web.inputs import InputField, form_of, has_errors, input_fields, place_problems, read_inputs
+from assay.web.rendering import from_script, go, page_router, render, url
+from assay.web.samples import samples_for
+from assay.web.visitors import Submitter, require_own_page, require_same_person
 from assay.workflow.access.keys import Caller
 from assay.workflow.access.reach import require_contract
 from assay.workflow.queue.intake import Submission
@@ -27,9 +32,27 @@ _WAIT_SECONDS = 1
 _MAX_PARTS = 1000
 
 
+@dataclass(kw_only=True)
+class TryForm:
+    """The form as it was filled in, and what is wrong with it."""
+
+    contract: Contract
+    inputs: list[InputField]
+    form: Mapping[str, str]
+    file: File | None = None
+    document_error: str | None = None
+    refusal: str | None = None
+
+
 @router.get("/try")
-async def try_page(request: Request, caller: Submitter, service: TheService, contract: str = "") -> Response:
-    return await _show(request, service, caller, {"contract": contract})
+async def try_page(
+    request: Request, caller: Submitter, service: TheService, contract: str = "", sample: int = 0
+) -> Response:
+    chosen = await _contract(service, caller, contract)
+    fields, samples, form = input_fields(chosen), samples_for(chosen), {}
+    if 1 <= sample <= len(samples):
+        form = form_of(fields, samples[sample - 1].inputs) | {"text": samples[sample - 1].text}
+    return await _show(request, service, caller, TryForm(contract=chosen, inputs=fields, form=form), 200)
 
 
 @router.post("/try")
@@ -37,65 +60,75 @@ async def submit(request: Request, caller: Submitter, service: TheService) -> Re
     parts = await read_form(request, _MAX_PARTS)
     require_own_page(request, parts.get("csrf"))
     form = {name: plain_lines(part) for name, part in parts.items() if isinstance(part, str)}
+    require_same_person(caller, form)
     contract = await _contract(service, caller, form.get("contract", ""))
-    locale = contract.definition.locale
-    given = {name: value_of(each, form.get(each.id, ""), locale) for name, each in _inputs(contract).items()}
+    file = part if isinstance(part := parts.get("file"), File) and part.content else None
+    filled = TryForm(contract=contract, inputs=input_fields(contract), form=form, file=file)
     try:
         submission = Submission(
             contract=contract.reference,
-            content=_content(parts.get("file"), form.get("text", "")),
-            inputs={name: value for name, value in given.items() if value is not None},
+            content=file or form.get("text", ""),
+            inputs=await _checked_inputs(service, filled),
+            idempotency_key=await asyncio.to_thread(_idempotency_key, form, file),
             caller=caller,
         )
         extraction = await service.submit(caller.tenant, submission, awaited=True)
     except (Invalid, Unusable, QueueFull) as refusal:
-        return await _show(request, service, caller, form, problem_of(refusal))
+        problem = problem_of(refusal)
+        filled.refusal = problem.detail
+        return await _show(request, service, caller, filled, problem.status)
     await service.wait(caller.tenant, extraction, _WAIT_SECONDS)
     return go(request, url(request, f"/extractions/{extraction.id}"))
 
 
 async def _contract(service: Service, caller: Caller, reference: str) -> Contract:
+    """With no reference, the tenant's first own contract, or else the first bundled one."""
+    if not reference:
+        if not (listed := await service.contracts.listed(caller.reach)):
+            raise NotFound("Your key reaches no stored contract, so there is none to try.")
+        reference = min(listed, key=lambda each: each.bundled).name
     await require_contract(service.database, caller.reach, reference)
     return await service.contracts.find(caller.tenant, reference)
 
 
-def _content(part: str | File | None, text: str) -> str | File:
-    file = part if isinstance(part, File) and part.content else None
-    if bool(file) == bool(text.strip()):
-        raise Invalid(
-            "Paste a document or choose a file, and not both."
-            if file
-            else "Paste a document, or choose a file that isn't empty."
-        )
-    return file or text
+async def _checked_inputs(service: Service, filled: TryForm) -> JsonObject:
+    """Raises `Invalid` if anything in the form is wrong, having marked all of it."""
+    has_text = bool(filled.form.get("text", "").strip())
+    if filled.file and has_text:
+        filled.document_error = "Paste a document or choose a file, and not both."
+    elif not filled.file and not has_text:
+        filled.document_error = "Paste a document, or choose a file that isn't empty."
+    inputs = await asyncio.to_thread(
+        read_inputs, filled.inputs, filled.form, filled.contract.definition.locale
+    )
+    try:
+        await service.contracts.check_inputs(filled.contract, inputs)
+    except InvalidInputs as refusal:
+        if unplaced := place_problems(filled.inputs, refusal.problems):
+            raise Invalid(f"These inputs don't go together: {unplaced[0].message}") from refusal
+    if filled.document_error or has_errors(filled.inputs):
+        raise Invalid("Nothing was submitted. Correct what is marked above.")
+    return inputs
 
 
-def _inputs(contract: Contract) -> dict[str, Field]:
-    return {
-        name: Field(pointer=name, label=label_for(name, shape), shape=shape, value=None)
-        for name, shape in contract.inputs_shape.fields().items()
-    }
+def _idempotency_key(form: Mapping[str, str], file: File | None) -> str | None:
+    """The same for a form that is sent twice unchanged. Each page that is shown has another `once`."""
+    if "once" not in form:
+        return None
+    digest = sha256(dumps(dict(form)).encode())
+    if file:
+        digest.update(file.content)
+    return digest.hexdigest()
 
 
-async def _show(
-    request: Request,
-    service: Service,
-    caller: Caller,
-    form: Mapping[str, str],
-    problem: Problem | None = None,
-) -> Response:
-    listed = await service.contracts.listed(caller.reach)
-    if not listed:
-        raise NotFound("Your key reaches no stored contract, so there is none to try.")
-    own_first = min(listed, key=lambda each: each.bundled)
-    contract = await _contract(service, caller, form.get("contract") or own_first.name)
+async def _show(request: Request, service: Service, caller: Caller, filled: TryForm, status: int) -> Response:
     return await render(
         request,
         "try.html",
-        problem.status if problem else 200,
-        listed=listed,
-        contract=contract,
-        inputs=_inputs(contract).values(),
-        form=form,
-        problem=problem,
+        status,
+        listed=await service.contracts.listed(caller.reach),
+        samples=samples_for(filled.contract),
+        once=secrets.token_hex(12),
+        lost_file=filled.file and not from_script(request),
+        **vars(filled),
     )

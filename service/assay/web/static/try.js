@@ -1,17 +1,93 @@
-// Each contract has inputs of its own. Only they are replaced, so that a pasted document stays.
+// The page is never left before the document is stored, since a browser can't be given a chosen file back.
 
 import { ask } from "./server.js";
 
-const form = document.getElementById("try");
-const choice = form.elements.contract;
+const byId = (id) => document.getElementById(id);
+const form = byId("try");
+const { contract, text, file } = form.elements;
+let edition = 0; // An answer about an earlier choice of contract or sample is out of date.
 
-choice.addEventListener("change", async () => {
-  const contract = choice.value;
-  const { page } = await ask(`?${new URLSearchParams({ contract })}`);
-  const inputs = page?.getElementById("inputs");
-  if (inputs && choice.value === contract) document.getElementById("inputs").replaceWith(inputs);
+function show(page, ...ids) {
+  for (const id of ids) byId(id).replaceWith(page.getElementById(id));
+}
+
+function complain(words, ...more) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" });
+  notice.append(words, " ", ...more);
+  byId("refusal").replaceChildren(notice);
+}
+
+function clearDocumentError() {
+  byId("document-error").textContent = "";
+  text.ariaInvalid = null;
+}
+
+function setFile(chosen) {
+  if (!chosen) file.value = "";
+  byId("remove").hidden = !chosen;
+  clearDocumentError();
+}
+
+async function load(query) {
+  const asked = (edition += 1);
+  const { page, trouble } = await ask(`${form.getAttribute("action")}?${new URLSearchParams(query)}`);
+  if (asked !== edition) return null;
+  if (page?.getElementById("inputs")) return page;
+  complain(trouble);
+  return null;
+}
+
+contract.addEventListener("change", async () => {
+  const page = await load({ contract: contract.value });
+  if (!page) return;
+  const typed = new FormData(form);
+  show(page, "inputs", "samples", "refusal");
+  // Versions of a contract mostly have the same inputs.
+  for (const control of byId("inputs").querySelectorAll("[name]:not([type=checkbox])")) {
+    control.value = typed.get(control.name) ?? "";
+  }
 });
 
-const button = form.querySelector("button");
-form.addEventListener("submit", () => (button.disabled = true));
-addEventListener("pageshow", () => (button.disabled = false));
+form.addEventListener("click", async (event) => {
+  const sample = event.target.closest("#samples a");
+  if (!sample) return;
+  event.preventDefault();
+  const page = await load(sample.search);
+  if (!page) return;
+  show(page, "inputs", "refusal");
+  text.value = page.getElementById("text").value;
+  setFile(false);
+});
+
+text.addEventListener("input", clearDocumentError);
+file.addEventListener("change", () => setFile(file.files.length > 0));
+byId("remove").addEventListener("click", () => {
+  setFile(false);
+  file.focus();
+});
+
+async function send() {
+  const headers = { "X-Requested-With": "fetch" };
+  const response = await fetch(form.getAttribute("action"), { method: "POST", body: new FormData(form), headers });
+  if (response.status === 204) return location.assign(response.headers.get("Location"));
+  const [body, type] = [await response.text(), response.headers.get("Content-Type") ?? ""];
+  const page = type.startsWith("text/html") && new DOMParser().parseFromString(body, "text/html");
+  if (page && page.getElementById("inputs")) {
+    show(page, "inputs", "refusal", "document-error");
+    text.ariaInvalid = page.getElementById("text").ariaInvalid;
+    return form.querySelector("[aria-invalid=true]")?.focus();
+  }
+  const signIn = { href: form.dataset.signIn, target: "_blank", textContent: "Sign in" };
+  const more = response.status === 401 ? [Object.assign(document.createElement("a"), signIn)] : [];
+  complain(type.startsWith("text/plain") ? body : `The server answered with status ${response.status}.`, ...more);
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  await send().catch(() => complain("No answer came from Assay. Press Extract again: it won’t be stored twice."));
+  form.ariaBusy = null;
+});
+
+byId("remove").hidden = !file.files.length;
