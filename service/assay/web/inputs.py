@@ -78,7 +78,7 @@ class InputField:
         """How to fill it in, where its control doesn't show that."""
         takes = expectation(self.item)
         match self.kind:
-            case Kind.LINE if takes != "text" and not self.error:  # An error says the same.
+            case Kind.LINE if takes != "text" and takes not in (self.error or ""):
                 return f"{takes[0].upper()}{takes[1:]}."
             case Kind.LINES:
                 return "One on each line" + ("." if takes == "text" else f": {takes}.")

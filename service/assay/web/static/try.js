@@ -67,12 +67,14 @@ byId("remove").addEventListener("click", () => {
 });
 
 async function send() {
+  const asked = edition;
   const headers = { "X-Requested-With": "fetch" };
   const response = await fetch(form.getAttribute("action"), { method: "POST", body: new FormData(form), headers });
   if (response.status === 204) return location.assign(response.headers.get("Location"));
   const [body, type] = [await response.text(), response.headers.get("Content-Type") ?? ""];
   const page = type.startsWith("text/html") && new DOMParser().parseFromString(body, "text/html");
   if (page && page.getElementById("inputs")) {
+    if (asked !== edition) return;
     show(page, "inputs", "refusal", "document-error");
     text.ariaInvalid = page.getElementById("text").ariaInvalid;
     return form.querySelector("[aria-invalid=true]")?.focus();
@@ -86,8 +88,10 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
+  byId("inputs").inert = true; // A refusal draws them anew, which would drop what was typed meanwhile.
   await send().catch(() => complain("No answer came from Assay. Press Extract again: it won’t be stored twice."));
   form.ariaBusy = null;
+  byId("inputs").inert = false;
 });
 
 byId("remove").hidden = !file.files.length;
