@@ -118,16 +118,13 @@ async def test_a_reviewer_signs_in_corrects_a_record_and_signs_out(proxied, new_
     assert dumps((await proxied.get(id_)).data) == dumps(RIGHT)
 
     await expect(page.get_by_label("Total")).to_be_focused()
-    await page.evaluate("sessionStorage.setItem('another application', 'its own')")
-    # The edit is checked after a pause. If that fell after the sign-out, the check would rightly be refused.
-    async with page.expect_response(
-        lambda response: "/review/" in response.url and response.request.method == "POST"
-    ):
-        await page.keyboard.type("1")
-    await page.wait_for_function("() => sessionStorage.length === 2")
+    await page.evaluate("""() => {
+        localStorage.setItem("another application", "its own");
+        localStorage.setItem("assay-edits of an earlier page", "{}");
+    }""")
     await page.get_by_role("button", name="Sign out").click()
     await expect(page.get_by_label("Your key")).to_be_visible()
-    assert await page.evaluate("Object.keys(sessionStorage)") == ["another application"]
+    assert await page.evaluate("Object.keys(localStorage)") == ["another application"]
     assert failed == []
 
 
