@@ -13,6 +13,7 @@ from assay.web.pages import (
     deciding,
     extractions,
     filling,
+    pending,
     queue,
     report,
     review,
@@ -34,21 +35,9 @@ class _Static(StaticFiles):
 
 def create_site(service: Service) -> FastAPI:
     app = create_app(service)
-    for page in (
-        sign_in,
-        queue,
-        review,
-        claim,
-        filling,
-        deciding,
-        search,
-        extractions,
-        words,
-        report,
-        contracts,
-        bound,
-        trial,
-    ):
+    of_reviews = (queue, review, claim, filling, deciding)
+    of_extractions = (search, extractions, words, pending, report, trial)
+    for page in (sign_in, *of_reviews, *of_extractions, contracts, bound):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", _Static(packages=[("assay.web", "static")]))
     return app
