@@ -44,7 +44,7 @@ async def test_a_file_is_kept_as_sent_before_anything_reads_it(on_sqlite):
     async with serving(on_sqlite, engine) as client:
         location, _ = await send(client, headers=LATER)
         file = await client.get(f"{location}/file")
-        assert (file.content, file.headers["content-disposition"]) == (PDF, "attachment")
+        assert (file.content, file.headers["content-disposition"].partition(";")[0]) == (PDF, "attachment")
         assert_problem(await client.get(f"{location}/document"), 409, "not been read")
 
 

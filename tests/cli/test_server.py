@@ -3,9 +3,12 @@
 import asyncio
 from pathlib import Path
 
+import httpx
 import pytest
 
 from support.replicas import Replica, stand_in_engine
+from support.scripted import ScriptedEngine
+from support.service import RIGHT
 from support.stand_in import bill_text
 
 
@@ -53,3 +56,13 @@ def test_an_inline_contract_can_be_named_by_its_digest(assay, server):
     [first] = assay("extract", "bill.json", "1.txt", "--server", server).lines
     ran = assay("extract", first["contract"], "1.txt", "--server", server, "--format", "csv")
     assert ran.out.splitlines()[1].endswith(f",accepted,{first['data']['vendor']},1,,")
+
+
+def test_a_file_is_known_by_its_name_whether_it_is_read_here_or_on_the_server(assay, server):
+    Path("in").mkdir()
+    Path("in/März.txt").write_text(bill_text(1))
+    here = assay("extract", "bill.json", "in", engine=ScriptedEngine(RIGHT))
+    there = assay("extract", "bill.json", "in", "--server", server)
+    for ran in (here, there):
+        file = httpx.get(f"{server}/v1/extractions/{ran.lines[0]['id']}/file", trust_env=False)
+        assert file.headers["content-disposition"].endswith("''M%C3%A4rz.txt")

@@ -22,6 +22,7 @@ from assay.api.submissions import (
     read_submission,
     read_verification,
 )
+from assay.api.uploads import as_attachment
 from assay.documents.document import Document, UnreadableDocument
 from assay.findings import Status
 from assay.store.columns import ID_PATTERN
@@ -104,6 +105,7 @@ async def create_extraction(
     caller: Submitter,
     service: TheService,
     contract: Annotated[str | None, Query(description="Makes the body the document itself.")] = None,
+    file_name: Annotated[str | None, Query(description="With a raw body: the file's name.")] = None,
     inputs: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
     metadata: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
     webhook: Annotated[str | None, Query(description="With a raw body: where to send the outcome.")] = None,
@@ -111,7 +113,13 @@ async def create_extraction(
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Read a document under a contract. With `Accept: text/event-stream`, follow it as it is read."""
-    given = {"contract": contract, "inputs": inputs, "metadata": metadata, "webhook": webhook}
+    given = {
+        "contract": contract,
+        "file_name": file_name,
+        "inputs": inputs,
+        "metadata": metadata,
+        "webhook": webhook,
+    }
     query = {name: value for name, value in given.items() if value is not None}
     return await _submit(request, service, caller, read_submission(request, query, idempotency_key), prefer)
 
@@ -224,9 +232,7 @@ async def get_file(
 ) -> Response:
     """The file, byte for byte as it was sent. Posted text comes as UTF-8."""
     file = await service.documents.file(caller.tenant, id_)
-    return Response(
-        file.content, media_type=_BYTES, headers=_NOT_A_PAGE | {"Content-Disposition": "attachment"}
-    )
+    return Response(file.content, media_type=_BYTES, headers=_NOT_A_PAGE | as_attachment(file, id_))
 
 
 @router.get(

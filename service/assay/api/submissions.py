@@ -21,7 +21,7 @@ from assay.api.bodies import (
     takes,
     validated,
 )
-from assay.api.uploads import file_of, is_multipart, read_form
+from assay.api.uploads import file_of, is_multipart, name_in, read_form
 from assay.contracts.files import parse_contract
 from assay.documents.pieces import File
 from assay.jsonvalues import Json, JsonObject, MalformedJson, loads
@@ -42,6 +42,8 @@ class Checked(Body):
 
 
 class NewExtraction(Checked):
+    file_name: str | None = None
+    """What reviewers know the document by. By default, the name that a file is sent under."""
     metadata: dict[str, Any] | None = None
     """The caller's own. It comes back with the extraction, and is never shown to the model."""
     webhook: Annotated[str, Field(max_length=2000)] | None = None
@@ -63,6 +65,7 @@ class Rerun(Body):
     webhook: Annotated[str, Field(max_length=2000)] | None = None
 
 
+_TEXT = {"type": "string"}
 _JSON_TEXT = {"type": "string", "contentMediaType": "application/json"}
 _PARTS = {
     "file": BINARY,
@@ -72,7 +75,7 @@ _PARTS = {
 _FORM = {
     "type": "object",
     "required": ["file"],
-    "properties": _PARTS | {"metadata": _JSON_TEXT, "webhook": {"type": "string"}},
+    "properties": _PARTS | {"file_name": _TEXT, "metadata": _JSON_TEXT, "webhook": _TEXT},
 }
 _VERIFICATION_FORM = {
     "type": "object",
@@ -100,7 +103,8 @@ async def read_submission(
         fields |= others
     elif "contract" in query:
         # The content type is no guide: curl calls any body a form, and a JSON file is a document too.
-        file = file_of(await read_bytes(request), request.headers.get("content-type"))
+        name = name_in(request.headers.get("content-disposition", ""))
+        file = file_of(await read_bytes(request), request.headers.get("content-type"), name)
         if request.headers.get("content-type", "").lower().startswith("application/json"):
             await asyncio.to_thread(_refuse_submission_as_document, file.content)
     elif isinstance(posted := await parse_json(await read_bytes(request), hint=_RAW_HINT), dict):
@@ -111,6 +115,7 @@ async def read_submission(
     return Submission(
         contract=new.contract,
         content=new.text if file is None else file,
+        file_name=new.file_name,
         inputs=new.inputs or {},
         metadata=new.metadata or {},
         webhook=new.webhook,

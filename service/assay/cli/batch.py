@@ -28,6 +28,8 @@ _CLUTTER = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNOREC
 @dataclass(frozen=True, kw_only=True)
 class Upload:
     content: bytes
+    file_name: str | None
+    """None for standard input."""
     inputs: JsonObject
     metadata: JsonObject
     fingerprint: str
@@ -89,6 +91,7 @@ class Batch:
         name = _spelled(str(path))
         return Upload(
             content=content,
+            file_name=None if path == STANDARD_INPUT else os.fsencode(path.name).decode(errors="replace"),
             inputs=self._inputs_for(path),
             metadata={"file": name},
             fingerprint=sha256(dumps([self._run_id, name]).encode() + content).hexdigest(),

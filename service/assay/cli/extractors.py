@@ -101,6 +101,7 @@ class _InProcess:
         submission = Submission(
             contract=self._contract,
             content=upload.content,
+            file_name=upload.file_name,
             inputs=upload.inputs,
             metadata=upload.metadata,
             idempotency_key=_key(upload, identity),
@@ -154,6 +155,7 @@ class _OnServer:
             lambda: self._client.submit(
                 self._contract,
                 upload.content,
+                file_name=upload.file_name,
                 inputs=upload.inputs,
                 metadata=upload.metadata,
                 idempotency_key=_key(upload, self._identity),

@@ -27,6 +27,8 @@ class File:
     """The encoding to take where nothing declares one."""
     ocr_languages: str | None = None
     """The languages of its scans, as `ASSAY_OCR_LANGUAGES` gives them."""
+    name: str | None = None
+    """What its sender called it. That has no bearing on how it is read."""
 
 
 class Rectangle(NamedTuple):

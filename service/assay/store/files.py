@@ -8,7 +8,7 @@ from assay.documents.document import Document
 from assay.documents.pieces import File
 from assay.store import documents
 from assay.store.off_loop import off_loop
-from assay.store.tables import files, submissions
+from assay.store.tables import file_names, files, submissions
 
 _row = files.c
 
@@ -17,6 +17,15 @@ def add(connection: Connection, id_: str, file: File, document: Document | None)
     layout = documents.encode(document) if document else None
     row = {"extraction_id": id_, "charset": file.charset, "layout": layout, "content": file.content}
     connection.execute(insert(files), row)
+
+
+def add_name(connection: Connection, id_: str, name: str) -> None:
+    connection.execute(insert(file_names), {"extraction_id": id_, "name": name})
+
+
+def name_of(connection: Connection, id_: str) -> str | None:
+    name: str | None = connection.scalar(select(file_names.c.name).where(file_names.c.extraction_id == id_))
+    return name
 
 
 def stored_bytes(connection: Connection, id_: str) -> int:

@@ -204,6 +204,9 @@ files = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
+# Not in `files`: short text has no row there, and SQLite would read through the content to reach the name.
+file_names = Table("file_names", schema, _extraction_id(), Column("name", Text, nullable=False))
+
 results = Table("results", schema, _extraction_id(), Column("result", ExactJson, nullable=False))
 
 attempts = Table(

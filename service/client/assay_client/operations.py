@@ -60,6 +60,7 @@ class Operations:
         contract: AnyContract[Record],
         document: Document,
         *,
+        file_name: str | None = None,
         inputs: Values | None = None,
         metadata: Values | None = None,
         webhook: str | None = None,
@@ -69,7 +70,7 @@ class Operations:
         """Read a document, and wait for its outcome. Past `timeout` seconds, raise `StillPending`."""
         deadline = deadline_in(timeout)
         prefer = f"wait={math.ceil(min(_HELD_SECONDS, max(0, deadline - time.monotonic())))}"
-        fields = {"inputs": inputs, "metadata": metadata, "webhook": webhook}
+        fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
         with _idempotent(idempotency_key) as key:
             state = yield from self._submit(contract, document, fields, key, prefer, deadline)
             return (yield from self._poll(state, unpacked(contract)[1], deadline))
@@ -79,13 +80,14 @@ class Operations:
         contract: AnyContract[Record],
         document: Document,
         *,
+        file_name: str | None = None,
         inputs: Values | None = None,
         metadata: Values | None = None,
         webhook: str | None = None,
         idempotency_key: str | None = None,
     ) -> Steps[Outcome[Record] | Pending]:
         """Store a document to be read in the background, behind the work of callers who wait."""
-        fields = {"inputs": inputs, "metadata": metadata, "webhook": webhook}
+        fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
         with _idempotent(idempotency_key) as key:
             return (yield from self._submit(contract, document, fields, key, "respond-async", math.inf))
 
@@ -272,7 +274,9 @@ def _body(document: Document, fields: dict[str, Any], headers: Mapping[str, Any]
         return {"content": dumps(fields | {"text": document}), "headers": {**headers, **_JSON}}
     content = document if isinstance(document, bytes) else (yield Path(document))
     parts = {name: each if isinstance(each, str) else dumps(each) for name, each in fields.items()}
-    return {"data": parts, "files": {"file": ("document", content)}, "headers": headers}
+    own_name = "document" if isinstance(document, bytes) else Path(document).name
+    file_name = _UNSENDABLE.sub("\ufffd", parts.pop("file_name", "") or own_name)
+    return {"data": parts, "files": {"file": (file_name, content)}, "headers": headers}
 
 
 @contextmanager

@@ -115,7 +115,7 @@ def refusal_of_compound(has_stream: Callable[[str], bool]) -> UnreadableDocument
 
 
 def suffix_of(content: bytes) -> str:
-    """What the file's name must end in for a desktop to open it. The sender's name is not kept."""
+    """What the file's name must end in for a desktop to open it."""
     try:
         kind = format_of(content)
     except UnreadableDocument:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 import msgspec
@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
 from assay.documents.document import Document, UnreadableDocument
+from assay.documents.names import kept_name
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader, is_short_text
 from assay.findings import Code, Status
@@ -46,6 +47,8 @@ class Submission:
     """A `name` or `name@version`, a contract as written, or one that is already built."""
     content: str | bytes | File
     """Text, which is kept as it is, or a file: its bytes alone, or with their declared encoding."""
+    file_name: str | None = None
+    """What people know the document by. Without it, a `File` goes by its own name."""
     inputs: JsonObject = field(default_factory=dict)
     metadata: JsonObject = field(default_factory=dict)
     webhook: str | None = None
@@ -62,6 +65,7 @@ class _Content:
     file: File | None = None
     document: Document | None = None
     unreadable: str | None = None
+    name: str | None = None
 
 
 async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
@@ -73,6 +77,7 @@ async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
     return Submission(
         contract=row.contract_name if row.contract_version else f"{INLINE}@{row.contract_digest}",
         content=file or sent.text,
+        file_name=await database.read(files.name_of, row.id),
         inputs=sent.inputs,
         metadata=sent.metadata,
         rerun_of=row.id,
@@ -111,7 +116,7 @@ class Intake:
             tenant, submission.contract, submission.inputs, submission.idempotency_key
         )
         await self._contracts.check_inputs(contract, submission.inputs)
-        content = await self._content_of(_sent(submission))
+        content = replace(await self._content_of(_sent(submission)), name=_name_of(submission))
         columns = {
             "id": new_id(),
             "contract_name": contract.name,
@@ -176,7 +181,7 @@ class Intake:
 
 
 def _digests(submission: Submission) -> JsonObject:
-    """What identifies a request that has an idempotency key."""
+    """What identifies a request that has an idempotency key. Under another name, it is the same request."""
     contract, content = submission.contract, _sent(submission)
     asked = [contract.reference, contract.digest] if isinstance(contract, Contract) else dumps(contract)
     request = [asked, submission.inputs, submission.metadata, submission.webhook, submission.rerun_of]
@@ -205,6 +210,11 @@ def _earlier(connection: Connection, caller: Caller, digests: JsonObject) -> Ext
 
 def _sent(submission: Submission) -> str | File:
     return File(submission.content) if isinstance(submission.content, bytes) else submission.content
+
+
+def _name_of(submission: Submission) -> str | None:
+    own = submission.content.name if isinstance(submission.content, File) else None
+    return kept_name(submission.file_name or own or "")
 
 
 def _posted(text: str) -> _Content:
@@ -236,6 +246,8 @@ def _store(
         return None
     if content.file:
         files.add(connection, row.id, content.file, content.document)
+    if content.name:
+        files.add_name(connection, row.id, content.name)
     if content.unreadable is None:
         return extraction_of(row, None)
     result = stored_failure(Code.UNREADABLE_DOCUMENT, content.unreadable)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -15,6 +16,7 @@ from assay.sharing.quota import largest_documents
 from assay.store import extractions, files, queue
 from assay.store.database import Database
 from assay.store.off_loop import off_loop
+from assay.store.reach import Reach
 from assay.store.rows import LeasedRow
 from assay.workflow.records.records import found_with_submission
 from assay.workflow.refusals import Conflict, Expired, Invalid, NotFound
@@ -59,8 +61,12 @@ class Documents:
         return await self.database.read(_document, tenant, id_)
 
     async def file(self, tenant: str, id_: str) -> File:
-        """The file as it was sent. For plain text, that is the document's text."""
+        """The file as it was sent, with its name. For plain text, that is the document's text."""
         return await self.database.read(_file, tenant, id_)
+
+    async def name(self, tenant: str, id_: str) -> str | None:
+        """The name of its file. None if it was sent without one, or has been erased."""
+        return await self.database.look_up(_name, tenant, id_)
 
     async def page_image(self, tenant: str, id_: str, number: int) -> bytes:
         pages = (await self.get(tenant, id_)).pages
@@ -94,7 +100,12 @@ def _document(connection: Connection, tenant: str, id_: str) -> Document:
 
 def _file(connection: Connection, tenant: str, id_: str) -> File:
     _, text = _kept(connection, tenant, id_)
-    return files.file_of(connection, id_) or File(off_loop(str.encode, text))
+    file = files.file_of(connection, id_) or File(off_loop(str.encode, text))
+    return replace(file, name=files.name_of(connection, id_))
+
+
+def _name(connection: Connection, tenant: str, id_: str) -> str | None:
+    return files.name_of(connection, id_) if extractions.is_within(connection, Reach(tenant), id_) else None
 
 
 def _kept(connection: Connection, tenant: str, id_: str) -> tuple[str, str]:
