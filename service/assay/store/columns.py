@@ -42,6 +42,12 @@ def new_id() -> str:
     return f"{_CLOCK.next():014x}{secrets.token_hex(9)}"
 
 
+def first_id_at(moment: datetime) -> str:
+    """What sorts after every id made before this moment, and before every other."""
+    microseconds = int(moment.timestamp() * 1_000_000)
+    return f"{min(max(microseconds, 0), 16**14 - 1):014x}{'0' * 18}"
+
+
 class ExactJson(TypeDecorator[Any]):
     """JSON kept as text. PostgreSQL's `jsonb` would reorder properties and refuse an escaped NUL."""
 

@@ -9,9 +9,10 @@ from sqlalchemy import (
     BigInteger,
     Connection,
     Double,
-    LargeBinary,
+    Select,
     bindparam,
     delete,
+    false,
     func,
     insert,
     literal,
@@ -130,23 +131,29 @@ def page(
     after: str | None,
     limit: int,
 ) -> list[FoundRow]:
-    order = _row.id.desc()
-    query = select(_row.id).order_by(order).limit(limit)
+    newest = newest_ids(
+        Reach.of(within).under(name), status=status, version=version, after=after, limit=limit
+    )
+    # The ids are chosen first, or PostgreSQL may walk the joined tables from their start up to the cursor.
+    return FoundRow.all(connection.execute(_SHOWN.where(_row.id.in_(newest)).order_by(_row.id.desc())))
+
+
+def newest_ids(
+    reach: Reach, *conditions: Any, status: Status | None, version: int | None, after: str | None, limit: int
+) -> Select[Any]:
+    query = select(_row.id).where(*conditions).order_by(_row.id.desc()).limit(limit)
     for column, wanted in ((_row.status, status), (_row.contract_version, version)):
         if wanted is not None:
             query = query.where(column == wanted)
     if after is not None:
         query = query.where(_row.id < after)
-    parts = Reach.of(within).under(name).by_contract()
-    pages = [query.where(*part.conditions(_row)).correlate(None) for part in parts]
+    pages = [query.where(*part.conditions(_row)).correlate(None) for part in reach.by_contract()]
     if not pages:
-        return []
-    newest = pages[0]
-    if len(pages) > 1:
-        merged = union_all(*(select(each.subquery()) for each in pages)).subquery()
-        newest = select(merged.c.id).order_by(merged.c.id.desc()).limit(limit)
-    # The ids are chosen first, or PostgreSQL may walk the joined tables from their start up to the cursor.
-    return FoundRow.all(connection.execute(_SHOWN.where(_row.id.in_(newest)).order_by(order)))
+        return query.where(false()).correlate(None)
+    if len(pages) == 1:
+        return pages[0]
+    merged = union_all(*(select(each.subquery()) for each in pages)).subquery()
+    return select(merged.c.id).order_by(merged.c.id.desc()).limit(limit)
 
 
 def submission_of(connection: Connection, id_: str) -> SubmissionRow | None:
@@ -197,13 +204,6 @@ def lock(connection: Connection, id_: str, status: Status) -> bool:
 def erase(connection: Connection, tenant: str, id_: str) -> bool:
     """Delete an extraction and, by cascade, everything that is kept about it."""
     return connection.execute(delete(extractions).where(_row.tenant == tenant, _row.id == id_)).rowcount == 1
-
-
-def openings(connection: Connection, ids: Sequence[str], size: int) -> dict[str, str]:
-    """The first `size` bytes of each document that is still kept."""
-    start = func.substr(submissions.c.text, 1, size, type_=LargeBinary)
-    query = select(submissions.c.extraction_id, start).where(submissions.c.extraction_id.in_(ids))
-    return {id_: text.decode(errors="ignore") for id_, text in connection.execute(query) if text is not None}
 
 
 def latest_statuses(

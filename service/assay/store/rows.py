@@ -134,6 +134,29 @@ class SubmissionRow(TypedRow):
 
 
 @dataclass(frozen=True)
+class SearchedRow(TypedRow):
+    """All that a search looks in, as it is stored: the text in UTF-8, and the metadata and result as JSON."""
+
+    id: str
+    created_at: datetime
+    name: str | None
+    metadata: str
+    result: str | None
+    text: bytes | None
+    text_bytes: int | None
+
+    def is_longer_than(self, size: int) -> bool:
+        return max(self.text_bytes or 0, len(self.result or "")) > size
+
+
+@dataclass(frozen=True)
+class OpeningRow(TypedRow):
+    extraction_id: str
+    name: str | None
+    start: bytes | None
+
+
+@dataclass(frozen=True)
 class OutcomeRow(ExtractionRow):
     result: StoredResult
     first_attempt: StoredAttempt | None

@@ -40,6 +40,7 @@ from assay.workflow.queue.workers import Workers
 from assay.workflow.records.documents import Documents
 from assay.workflow.records.records import Records
 from assay.workflow.records.retention import Retention
+from assay.workflow.records.search import Search
 from assay.workflow.records.webhooks import WebhookSender
 from assay.workflow.releases.promotions import Promotions
 from assay.workflow.review.deciding import Reviewing
@@ -73,6 +74,7 @@ class Service:
         self.importer = Importer(database, self.contracts, self.documents.reader, self.checker)
         self.gauges = Gauges(database, self.bounds, self.metrics)
         self.records = Records(database)
+        self.search = Search(database)
         self.reviewing = Reviewing(database, self.contracts, self.checker, self.metrics)
         self.retention = Retention(database, self.contracts)
         self.watches = Watches(database)

@@ -9,11 +9,12 @@ from assay.api.extractions import Cursor
 from assay.api.guard import TheService
 from assay.api.reviews import ReasonFilter
 from assay.store.columns import ID_PATTERN
+from assay.store.reach import Reach
 from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Anyone, Posted, Reviewer
 from assay.workflow.access.keys import Caller, Role
 from assay.workflow.contracts.registry import parse_filter
-from assay.workflow.records.search import openings
+from assay.workflow.review.claims import Counts, ReviewQueue
 from assay.workflow.service import Service
 
 router = page_router()
@@ -58,19 +59,35 @@ async def queue_page(
 ) -> Response:
     if not caller.may(Role.REVIEW):
         return go(request, url(request, "/try" if caller.may(Role.SUBMIT) else "/extractions"))
-    queue, (name, _) = service.reviewing.queue, parse_filter(part.contract)
+    queue = service.reviewing.queue
     page = await queue.page(caller.reach, part.contract, part.reason, cursor, PAGE_SIZE)
     return await render(
         request,
         "queue.html",
         page=page,
-        openings=await openings(service.database, [item.id for item in page.items]),
-        counts=await queue.counts(caller.reach, name, part.reason),
+        openings=await service.search.openings([item.id for item in page.items]),
+        counts=await _facets(queue, caller.reach, part),
         waiting=await queue.size(caller.reach, part.contract, part.reason),
         part=part,
         last=last,
         cursor=cursor,
     )
+
+
+async def _facets(queue: ReviewQueue, reach: Reach, part: QueueFilter) -> Counts:
+    """How many each facet's link leads to. The chosen ones are there even if they lead to none."""
+    name, version = parse_filter(part.contract)
+    counts = await queue.counts(reach, name, part.reason)
+    by_contract, by_reason = dict(counts.by_contract), dict(counts.by_reason)
+    if part.contract and version is not None:
+        by_contract[part.contract] = await queue.size(reach, part.contract, part.reason)
+        sizes = {reason: await queue.size(reach, part.contract, reason) for reason in by_reason}
+        by_reason = {reason: size for reason, size in sizes.items() if size}
+    if name:
+        by_contract.setdefault(name, 0)
+    if part.reason:
+        by_reason.setdefault(part.reason, 0)
+    return Counts(by_contract=by_contract, by_reason=by_reason)
 
 
 @router.post("/next")
