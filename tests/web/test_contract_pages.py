@@ -160,6 +160,16 @@ async def test_a_canary_under_a_bound_says_why_it_all_goes_to_review(site, new_p
     await assert_says(page, "/contracts/shop?version=1", "This version is not live.", never=["canary"])
 
 
+async def test_a_review_keeps_its_reason_once_decided_until_its_document_is_erased(site, new_page):
+    await reviewed(site)
+    await site.service.reviewing.report(LOCAL_CALLER, await site.add(RIGHT), "Wrong.", [])
+    page = await new_page()
+    await assert_says(page, "/contracts/bill", "1 Breaks a rule", "1 Reported as wrong")
+    await set_policy(site, retention_days=0)
+    await site.service.retention.sweep()
+    await assert_says(page, "/contracts/bill", "1 Reason erased with the document", "1 Reported as wrong")
+
+
 async def test_the_pages_say_what_each_policy_accepts(site, new_page):
     page = await new_page()
     for policy, sentence in [

@@ -11,7 +11,7 @@ from assay.contracts.contract import Contract
 from assay.contracts.shapes import Origin, Shape
 from assay.evaluation.estimates import Estimate, ratio, share
 from assay.evaluation.summary import Layer, layer_rates
-from assay.findings import Code, Status
+from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject, dumps
 from assay.store import recent
 from assay.store.database import Database
@@ -114,7 +114,7 @@ def _review_reasons(rows: Sequence[OutcomeRow]) -> dict[str, int]:
         else:
             # A record with no finding was accepted, so only a report can have sent it.
             codes = {each["code"] for each in (row.before_review or row.result)["findings"]}
-            reasons.update(sorted(codes) or [Code.REPORTED.value])
+            reasons.update(sorted(codes) or ["reported"])
     return dict(reasons.most_common())
 
 
