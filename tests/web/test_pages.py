@@ -9,8 +9,9 @@ import pytest
 from assay.engines.base import Finish
 from assay.jsonvalues import dumps
 from assay.store.tables import contracts
-from assay.web.pages import bound, extractions, queue, review, sign_in, trial
+from assay.web.pages import bound, extractions, queue, report, review, sign_in, trial
 from assay.web.pages import contracts as contract_pages
+from assay.web.pages import search as search_page
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
 from assay.workflow.records import search
@@ -23,7 +24,7 @@ from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored
 MARKUP = "<x-y a='\"'>"
 ROUTES = [
     (method, route.path)
-    for page in (bound, contract_pages, extractions, queue, review, sign_in, trial)
+    for page in (bound, contract_pages, extractions, queue, report, review, search_page, sign_in, trial)
     for route in page.router.routes
     for method in route.methods
 ]
