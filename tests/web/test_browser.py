@@ -103,7 +103,7 @@ async def test_evidence_and_selection_work_in_any_script_and_numbers_stay_exact(
     await page.goto(f"/review/{id_}")
     due, tea = page.get_by_label("Due"), page.get_by_role("gridcell", name="1250.50")
     await expect(due).to_be_focused()
-    await expect(due).to_have_accessible_description("Not in the document.")
+    await expect(due).to_have_accessible_description("Not in the document. Take 2026-03-05")
 
     for control, printed in [
         (page.get_by_label("Buyer"), "شركة الميناء"),

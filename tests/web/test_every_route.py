@@ -12,7 +12,6 @@ import pytest
 
 from assay.contracts.contract import build_contract
 from assay.web.app import create_site
-from assay.web.forms.fields import Field
 from assay.workflow.access.keys import operator
 from assay.workflow.queue.intake import Submission
 from assay.workflow.releases.promotions import NewPromotion
@@ -30,7 +29,6 @@ ROUTES = [
 ]
 INLINE = BILL | {"prompt": "Someone else's prompt."}
 NO_ID = "0" * 32
-TOTAL = Field(pointer="/total", label="Total", shape=None, value=None)
 JSON_BODIES = {
     "/v1/extractions/{id}/review": {"decision": "reject"},
     "/v1/extractions/{id}/report": {"note": "Wrong."},
@@ -95,7 +93,8 @@ def requests_to(method, path, csrf, id_, contracts):
             queries += [{"contract": each} for each in ("bill", "bill@1", "inline", *contracts)]
             queries.append({"contract": "bill", "as_version": 1})
         return [{"params": query} for query in queries]
-    form = {"csrf": csrf, "record": "{}", "note": "Wrong.", "field": TOTAL.id, "selection": "5"}
+    form = {"csrf": csrf, "note": "Wrong.", "action": "reject", "field": "/total", "start": 0, "end": 4}
+    form |= {"basis": "b", "page": "p", "revision": 1, "loaded": 0}
     if path == "/try":
         return [{"data": form | {"contract": each}, "files": {"file": TEXT.encode()}} for each in contracts]
     if path in NAMES_A_CONTRACT:

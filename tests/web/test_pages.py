@@ -1,16 +1,14 @@
-"""The pages as a browser with no script sees them."""
+"""The pages as the server sends them, with no script run."""
 
 import re
 from decimal import Decimal
-from html import unescape
 
 import pytest
 
 from assay.engines.base import Finish
 from assay.jsonvalues import dumps
 from assay.store.tables import contracts
-from assay.web.pages import bound, extractions, queue, report, review, sign_in, trial
-from assay.web.pages import contracts as contract_pages
+from assay.web.pages import bound
 from assay.web.pages import search as search_page
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
@@ -45,6 +43,19 @@ async def walk(client, id_, form, headers=None, methods=("GET", "POST"), spare=(
     return answers
 
 
+async def act(client, page, action="accept", record=None, note=""):
+    """Post from a review page as its script would, with the record typed as JSON."""
+    form = dict(re.findall(r'name="(person|basis)" value="(\w+)"', page.text))
+    form["seen"] = re.search(r'data-seen="(.*?)"', page.text)[1]
+    form["work"] = dumps({"steps": [] if record is None else [{"json": dumps(record)}], "note": note})
+    path = f"{page.url.path}/check" if action == "check" else str(page.url)
+    return await client.send_form(path, action=action, **form)
+
+
+def topics_in(response):
+    return re.findall(r'<div class="doubt[ "].*?<strong>(.*?)\.</strong>', response.text, re.DOTALL)
+
+
 def listed(response):
     return re.findall(r'class="opening" dir="auto" href="/\w+/(\w+)', response.text)
 
@@ -61,7 +72,7 @@ async def test_once_a_key_exists_no_page_answers_without_a_session(site, ending)
         elif ending == "revoked":
             await site.service.access.revoke_key(key)
         before = await everything_stored(site.service)
-        answers = await walk(client, id_, {"csrf": client.csrf, "action": "reject", "record": "{}"})
+        answers = await walk(client, id_, {"csrf": client.csrf, "action": "reject"})
     assert {each.headers["location"].partition("?")[0] for each in answers.values()} == {"/sign-in"}
     assert await everything_stored(site.service) == before
 
@@ -93,7 +104,7 @@ async def test_no_form_works_without_its_token_or_from_another_site(site, keyed)
             (client.csrf, {"Origin": "null"}),
             (client.csrf, {"Sec-Fetch-Site": "same-site"}),
         ]:
-            form = {"csrf": token, "action": "reject", "record": "{}", "key": key}
+            form = {"csrf": token, "action": "reject", "key": key}
             answers = await walk(client, id_, form, headers, methods=["POST"], spare=())
             assert {each.status_code for each in answers.values()} == {403}
     assert await everything_stored(site.service) == before
@@ -110,7 +121,7 @@ async def test_a_role_or_another_tenant_sees_no_more_than_over_the_api(site):
 
     async def refused(status, **key):
         async with site.visitor(await site.key(**key)) as client:
-            answers = await walk(client, id_, {"csrf": client.csrf, "record": "{}", "note": "Wrong."})
+            answers = await walk(client, id_, {"csrf": client.csrf, "note": "Wrong."})
         if "tenant" in key:
             assert not any("Zanzibar" in each.text for each in answers.values())
         return {path for (_, path), each in answers.items() if each.status_code == status}
@@ -118,9 +129,9 @@ async def test_a_role_or_another_tenant_sees_no_more_than_over_the_api(site):
     reviewing = {"/review/{id}", "/review/{id}/claim", "/review/{id}/readings", "/contracts/{name}/labels"}
     reviewing |= {"/next", "/contracts/{name}/export"}
     assert await refused(403, role="submit") == reviewing | {"/contracts/{name}/bound"}
-    assert await refused(403, role="read") == reviewing | {"/try", "/extractions/{id}/report"}
+    assert await refused(403, role="read") == reviewing | trying | {"/extractions/{id}/report"}
     assert await refused(403, role=["submit", "read"]) == reviewing
-    assert await refused(403, role="review") == {"/try"}
+    assert await refused(403, role="review") == trying
     everything = {path for _, path in ROUTES if "{" in path}
     assert await refused(404, role="admin", tenant="other") == everything
 
@@ -155,19 +166,18 @@ async def test_people_who_share_a_key_get_different_items_of_the_part_they_chose
             f"{site.url}/review/{invented[n]}{part}" for n in (0, 1, 0)
         ]
         assert "x-assay-origin" not in pages[0].text
-        done = await one.send_form(f"/review/{invented[0]}{part}", action="accept", record=dumps(RIGHT))
+        done = await act(one, pages[0], record=RIGHT)
         assert "1 waiting" in words_of(done)
         assert "Claimed by Asha" in words_of(done)
 
 
-async def test_a_refused_record_comes_back_with_what_was_typed(site):
+async def test_no_note_overrides_the_schema(site):
     id_ = await site.add()
     async with site.visitor() as client:
-        name = re.search(r'<label for="(\w+)"><bdi>Total', (await client.get(f"/review/{id_}")).text)[1]
-        form = {"action": "accept", "record": dumps(TOO_LARGE), "note": "Trust me.", name: "5k"}
-        response = await client.send_form(f"/review/{id_}", **form)
-    assert (response.status_code, 'value="5k"' in response.text) == (422, True)
-    for words in ("This is not a number.", "Not saved. Fix the marked values", "Trust me."):
+        page = await client.get(f"/review/{id_}")
+        response = await act(client, page, record=RIGHT | {"total": "5k"}, note="Trust me.")
+    assert response.status_code == 422
+    for words in ("This is not a number.", "Not saved. Fix the marked values"):
         assert words in words_of(response)
 
 
@@ -183,12 +193,10 @@ async def test_a_finding_on_a_values_place_follows_the_edits_and_yields_to_a_not
     async with site.visitor() as client:
         page = await client.get(f"/review/{id_}")
         assert said in words_of(page)
-        assert said not in words_of(await client.send_form(f"/review/{id_}", record=dumps(right)))
+        assert said not in words_of(await act(client, page, "check", right))
 
-        [seen] = re.findall(r'name="seen" value="([^"]*)"', page.text)
-        form = {"action": "accept", "seen": seen, "record": dumps(right | wrong)}
-        assert "say why in the note" in words_of(await client.send_form(f"/review/{id_}", **form))
-        await client.send_form(f"/review/{id_}", note="The shop's labels are wrong.", **form)
+        assert "say why in the note" in words_of(await act(client, page))
+        await act(client, page, note="The shop's labels are wrong.")
     assert (await site.get(id_)).data == right | wrong
 
 
@@ -200,9 +208,7 @@ async def test_a_file_of_several_documents_says_so_once_and_can_be_accepted_with
     async with site.visitor() as client:
         page = await client.get(f"/review/{id_}")
         assert words_of(page).count("More than one document.") == 1
-        [seen] = re.findall(r'name="seen" value="([^"]*)"', page.text)
-        form = {"action": "accept", "seen": seen, "record": dumps(record), "note": "The first one."}
-        await client.send_form(f"/review/{id_}", **form)
+        await act(client, page, note="The first one.")
     assert (await site.get(id_)).data == record
 
 
@@ -214,14 +220,14 @@ async def test_the_pages_say_how_much_confidence_the_policy_takes(site):
         page = words_of(await client.get(f"/review/{id_}"))
         assert "Not sure enough." in page
         assert "the contract's policy takes 100%. Compare the values" in page
-        await client.send_form(f"/review/{id_}", action="accept", record=dumps(RIGHT))
+        await act(client, await client.get(f"/review/{id_}"))
     assert (await site.get(id_)).status == "accepted"
 
 
 async def test_with_no_record_or_no_usable_contract_an_item_can_still_be_decided(site):
     garbled, stranded = await site.add("Sorry, no."), await site.add()
     async with site.visitor() as client:
-        page = words_of(await client.get(f"/review/{garbled}"))
+        page = topics_in(await client.get(f"/review/{garbled}"))
         assert ("The answer was garbled" in page, page.count("A value is missing")) == (True, 2)
 
         uninstalled = BILL | {"rules": [{"name": "known", "python": "uninstalled"}]}
@@ -229,10 +235,10 @@ async def test_with_no_record_or_no_usable_contract_an_item_can_still_be_decided
             lambda db: db.execute(contracts.update().values(written=uninstalled))
         )
         site.service.contracts._kept.clear()
-        assert "Zanzibar Traders" in (await client.get(f"/review/{stranded}")).text
-        form = {"record": dumps(RIGHT)}
-        assert "uninstalled" in (await client.send_form(f"/review/{stranded}", action="accept", **form)).text
-        await client.send_form(f"/review/{stranded}", action="reject", **form)
+        page = await client.get(f"/review/{stranded}")
+        assert "Zanzibar Traders" in page.text
+        assert "uninstalled" in (await act(client, page, record=RIGHT)).text
+        await act(client, page, "reject")
     assert (await site.get(stranded)).status == "rejected"
 
 
@@ -246,18 +252,15 @@ async def test_what_no_reply_got_to_stays_marked_and_is_not_accepted_as_it_is_wi
     async with site.visitor() as client:
         for id_, warnings in [(partial, 2), (empty, 1)]:
             page = await client.get(f"/review/{id_}")
-            assert words_of(page).count("Part of it was not read") == warnings
-            [seen] = re.findall(r'name="seen" value="([^"]*)"', page.text)
-            [record] = re.findall(r'name="record" value="([^"]*)"', page.text)
-            form = {"action": "accept", "seen": seen, "record": unescape(record)}
-            assert "say why in the note" in words_of(await client.send_form(f"/review/{id_}", **form))
+            assert topics_in(page).count("Part of it was not read") == warnings
+            assert "say why in the note" in words_of(await act(client, page))
             assert (await site.get(id_)).status == "needs_review"
-        await client.send_form(f"/review/{empty}", note="There are none.", **form)
+        await act(client, page, note="There are none.")
         assert (await site.get(empty)).data == {"items": []}
 
-        record = dumps({"vendor": "Zanzibar Traders", "items": [], "order": "Total"})
-        page = await client.send_form(f"/review/{partial}", action="check", record=record)
-        assert words_of(page).count("Part of it was not read") == 1
+        record = {"vendor": "Zanzibar Traders", "items": [], "order": "Total"}
+        page = await act(client, await client.get(f"/review/{partial}"), "check", record)
+        assert topics_in(page).count("Part of it was not read") == 1
 
 
 async def test_search_finds_words_of_documents_records_and_metadata_until_they_are_erased(site, monkeypatch):
@@ -346,7 +349,7 @@ async def test_a_trial_that_is_refused_keeps_the_pasted_text(site):
             return await client.post("/try", data=form, files={"file": ("a.txt", file)})
 
         for response, words in [
-            (await tried("ticket-triage", "My kettle leaks."), "ticket_id"),
+            (await tried("ticket-triage", "My kettle leaks."), "Fill this in."),
             (await tried("bill", "My kettle leaks.", b"Another."), "not both"),
         ]:
             assert (response.status_code, words in response.text) == (422, True)

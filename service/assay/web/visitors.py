@@ -112,6 +112,8 @@ async def _posted(request: Request) -> dict[str, str]:
         raise HTTPException(413, f"A form may have {_MAX_FIELDS:,} fields. Use the HTTP API.") from error
     form = dict(fields)
     require_own_page(request, form.get("csrf"))
+    if is_known:
+        require_same_person(request.state.caller, form)
     return form
 
 

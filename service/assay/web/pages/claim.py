@@ -7,7 +7,7 @@ from assay.api.extractions import ExtractionId
 from assay.api.guard import TheService
 from assay.web.pages.queue import CLAIM_SECONDS
 from assay.web.rendering import page_router
-from assay.web.visitors import Posted, Reviewer, require_same_person
+from assay.web.visitors import Posted, Reviewer
 from assay.workflow.refusals import Invalid
 from assay.workflow.review.claims import ClaimedElsewhere
 
@@ -17,7 +17,6 @@ router = page_router()
 @router.post("/review/{id}/claim")
 async def renew_claim(id_: ExtractionId, caller: Reviewer, service: TheService, form: Posted) -> Response:
     """Answers with when the claim ends, or with 423 if it could be taken over."""
-    require_same_person(caller, form)
     try:
         until = await service.reviewing.queue.hold(caller, id_, CLAIM_SECONDS, take_over="take_over" in form)
     except ClaimedElsewhere as refusal:

@@ -6,12 +6,12 @@ from fastapi import Request, Response
 
 from assay.api.extractions import ExtractionId, RoomForDocument
 from assay.api.guard import TheService
-from assay.documents.formats import suffix_of
+from assay.api.uploads import as_attachment
 from assay.web.forms.checked import CheckedForm, with_doubts
 from assay.web.forms.edits import Edits
 from assay.web.forms.form import Form
 from assay.web.history import changes_in
-from assay.web.rendering import from_script, page_router, render
+from assay.web.rendering import page_router, render
 from assay.web.visitors import Anyone
 from assay.workflow.access.keys import Role
 from assay.workflow.review.deciding import ExtractionDetail
@@ -24,8 +24,6 @@ router = page_router()
 async def extraction_page(
     request: Request, id_: ExtractionId, caller: Anyone, service: TheService, _room: RoomForDocument
 ) -> Response:
-    if from_script(request):  # The page of a pending extraction asks until there is an outcome.
-        return Response(status_code=202 if (await service.records.get(caller.tenant, id_)).pending else 204)
     detail = await service.reviewing.detail(caller.tenant, id_)
     checked = await asyncio.to_thread(_as_stored, detail)
     return await render(
@@ -33,6 +31,7 @@ async def extraction_page(
         "extraction.html",
         detail=detail,
         extraction=detail.extraction,
+        file_name=await service.documents.name(caller.tenant, id_),
         checked=checked,
         attempts=await service.records.attempts(caller.tenant, id_),
         reviews=await service.records.reviews(caller.tenant, id_) if caller.may(Role.REVIEW) else [],
@@ -45,10 +44,7 @@ async def download_file(
     id_: ExtractionId, caller: Anyone, service: TheService, _room: RoomForDocument
 ) -> Response:
     file = await service.documents.file(caller.tenant, id_)
-    disposition = f'attachment; filename="{id_}{suffix_of(file.content)}"'
-    return Response(
-        file.content, media_type="application/octet-stream", headers={"Content-Disposition": disposition}
-    )
+    return Response(file.content, media_type="application/octet-stream", headers=as_attachment(file, id_))
 
 
 @router.get("/extractions/{id}/pages/{n}")

@@ -42,6 +42,7 @@ async def review_page(
         "review.html",
         detail=detail,
         extraction=detail.extraction,
+        file_name=await service.documents.name(caller.tenant, id_),
         checked=await check(service.reviewing, detail, form),
         basis=basis_of(detail),
         page_name=secrets.token_hex(8),

@@ -2,8 +2,8 @@
 
 import { current, goTo } from "./current.js";
 import { edits, noEdits, onEdit } from "./edits.js";
-import { byId, editorIn, holderOf, isCell, isValue, setText, startOf } from "./fields.js";
-import { arrange, insertRow, onward } from "./grid.js";
+import { byId, holderOf, isCell, isValue, setText, startOf } from "./fields.js";
+import { arrange, insertRow, listOf, onward } from "./grid.js";
 import { spellKeys } from "./keys.js";
 import { describe } from "./notes.js";
 
@@ -38,8 +38,9 @@ export function draw() {
   byId("fields").inert = wanted.json !== shown.json;
   if (byId("fields").inert) return;
 
-  const [inUse, focused] = [current(), document.activeElement];
-  const neighbours = isCell(inUse) ? [1, -1].map((step) => rowBeside(inUse, step)) : [];
+  const inUse = current();
+  const list = isCell(inUse) && listOf(inUse);
+  const neighbour = list && (rowBeside(inUse, 1) ?? rowBeside(inUse, -1));
   const [gone, come] = [difference(shown.added, wanted.added), difference(wanted.added, shown.added)];
   const toggled = [...difference(shown.removed, wanted.removed), ...difference(wanted.removed, shown.removed)];
   for (const address of gone) takeOut(address);
@@ -54,8 +55,8 @@ export function draw() {
   shown = wanted;
 
   if (gone.length || come.length || toggled.length) arrange();
-  const isLost = inUse && (!inUse.isConnected || inUse.closest("tr")?.hidden);
-  if (isLost && focused === editorIn(inUse) && neighbours.some(Boolean)) goTo(neighbours.find(Boolean), "nearest");
+  const hasVanished = list && (!inUse.isConnected || inUse.parentElement.hidden);
+  if (hasVanished) goTo(neighbour ?? list, "nearest");
   else if (current()) describe(current());
 }
 
