@@ -1,6 +1,6 @@
 """How quick the review page is on a long list, in Chromium.
 
-    PYTHONPATH=tests python -m benchmarks.grid [--rows 2000]
+    python -m benchmarks.grid [--rows 2000]
 
 A delivery note of five fields to a row is put in the queue, as text and as a PDF, with a wrong value in every
 twentieth row. A key's time runs from the browser's time stamp on it until the next frame has been painted.
@@ -10,14 +10,18 @@ import argparse
 import asyncio
 import socket
 import statistics
+import sys
 import tempfile
 import time
+from pathlib import Path
 
 from playwright.async_api import async_playwright, expect
 
 from assay.api.server import Server
 from assay.settings import Settings
 from assay.web.app import create_site
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.deliveries import Delivery, plant
 from support.programs import program
 from support.scripted import ScriptedEngine
@@ -51,10 +55,8 @@ async def time_key(page, name, keys, *, moves):
         times.append(await page.evaluate("window.painted"))
         places.add(await page.evaluate(IN_USE))
     assert not moves or len(places) > PRESSES / 2, f"{name} went nowhere."
-    ninety_fifth = statistics.quantiles(times, n=20)[-1]
-    print(
-        f"  {name:22} median {statistics.median(times):4.0f} ms, 95% {ninety_fifth:4.0f}, most {max(times):4.0f}"
-    )
+    middle, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"  {name:22} median {middle:.0f} ms, 95th percentile {high:.0f} ms, most {max(times):.0f} ms")
 
 
 async def measure(page, url):

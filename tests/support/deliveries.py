@@ -1,4 +1,4 @@
-"""Delivery notes with as many rows as a test wants, and a way to put any reading of one in the review queue."""
+"""Delivery notes of any length, and a way to put any reading of one in the review queue."""
 
 import random
 from decimal import Decimal

@@ -8,23 +8,24 @@ import pytest
 from assay.engines.base import Finish
 from assay.jsonvalues import dumps
 from assay.store.tables import contracts
+from assay.web.app import create_site
 from assay.web.pages import bound
-from assay.web.pages import search as search_page
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
 from assay.workflow.records import search
 from support import shops
 from support.pages import words_of
 from support.records import NUMBER, STRING, closed
+from support.routes import routes_of
 from support.scripted import reply
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, everything_stored
 
 MARKUP = "<x-y a='\"'>"
 ROUTES = [
     (method, route.path)
-    for page in (bound, contract_pages, extractions, queue, report, review, search_page, sign_in, trial)
-    for route in page.router.routes
-    for method in route.methods
+    for route in routes_of(create_site(None))
+    for method in getattr(route, "methods", None) or ()
+    if not route.path.startswith(("/v1/", "/healthz", "/readyz", "/metrics", "/openapi"))
 ]
 
 
@@ -121,13 +122,15 @@ async def test_a_role_or_another_tenant_sees_no_more_than_over_the_api(site):
 
     async def refused(status, **key):
         async with site.visitor(await site.key(**key)) as client:
-            answers = await walk(client, id_, {"csrf": client.csrf, "note": "Wrong."})
+            edits = {"basis": "b", "page": "p", "revision": 1, "loaded": 0}
+            answers = await walk(client, id_, {"csrf": client.csrf, "note": "Wrong.", **edits})
         if "tenant" in key:
             assert not any("Zanzibar" in each.text for each in answers.values())
         return {path for (_, path), each in answers.items() if each.status_code == status}
 
-    reviewing = {"/review/{id}", "/review/{id}/claim", "/review/{id}/readings", "/contracts/{name}/labels"}
-    reviewing |= {"/next", "/contracts/{name}/export"}
+    reviewing = {path for _, path in ROUTES if path.startswith("/review/")}
+    reviewing |= {"/next", "/contracts/{name}/labels", "/contracts/{name}/export"}
+    trying = {"/try", "/try/engine"}
     assert await refused(403, role="submit") == reviewing | {"/contracts/{name}/bound"}
     assert await refused(403, role="read") == reviewing | trying | {"/extractions/{id}/report"}
     assert await refused(403, role=["submit", "read"]) == reviewing
@@ -329,9 +332,9 @@ async def test_until_a_bound_is_shown_the_pages_say_what_it_needs_and_why_an_ite
             (f"/review/{agreed}", "Check every value"),
             (f"/review/{agreed}", "%, uncalibrated"),
             (f"/review/{disputed}", f"Two readings disagree. The model read {net}."),
-            (f"/review/{disputed}", "Read from its place in similar documents"),
         ]:
             assert words in words_of(await client.get(path))
+        assert "Read from its place in similar documents" in (await client.get(f"/review/{disputed}")).text
 
 
 def test_the_plot_holds_every_error_and_puts_more_of_it_higher():

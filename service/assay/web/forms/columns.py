@@ -28,10 +28,10 @@ class Refilled:
     @property
     def message(self) -> str:
         source = f"“{self.heading}”" if self.heading else "that column"
-        if not self.left:
-            return f"Filled {'the row' if len(self.texts) == 1 else f'all {len(self.texts):,} rows'} from {source}."
-        rows = len(self.texts) + len(self.left)
-        return f"Filled {len(self.texts):,} of {rows:,} rows from {source}. The others are as they were, so check them:"
+        filled, rows = len(self.texts), len(self.texts) + len(self.left)
+        if self.left:
+            return f"Filled {filled:,} of {rows:,} rows from {source}. Check those that stay as they were:"
+        return f"Filled the row from {source}." if rows == 1 else f"Filled all {rows:,} rows from {source}."
 
 
 def refill(

@@ -167,7 +167,7 @@ def _is_unsure(report: FieldView | None) -> bool:
 
 
 def packed(spans: Sequence[Evidence | Span]) -> str:
-    """Spans for static/evidence.js, as `[start, end, ...boxes]`. A grid may have 10,000, so they are terse."""
+    """Spans for static/evidence.js, as `[start, end, ...boxes]`. It is terse, for long grids."""
     return dumps(
         [
             [
