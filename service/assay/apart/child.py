@@ -1,6 +1,7 @@
 """The process's own side. It carries out one order at a time, and ends when the service does."""
 
 import asyncio
+import gc
 import inspect
 import logging
 import os
@@ -19,6 +20,10 @@ from assay.apart.messages import CancelCall, Order, Returned, ServiceCall, recei
 from assay.errors import AssayError
 
 log = logging.getLogger("assay.apart")
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""A long list's indexes are a million small objects that all stay in use. At Python's own 700, looking
+for garbage among them takes as long as the checks do."""
 
 
 class Parent:
@@ -127,6 +132,7 @@ def main() -> None:
 
     configure_logging(logging.WARNING)
     use_log_format(Settings().log_format)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     asyncio.run(_serve())
 
 

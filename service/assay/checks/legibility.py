@@ -11,6 +11,7 @@ from assay.task import Task
 
 # Past this share of characters outside ASCII, a wrong guess garbles the sense and not just a name or two.
 _FOREIGN_SHARE = 0.1
+_MANY_VALUES = 500
 
 
 def text_is_legible(task: Task, draft: Draft) -> Iterator[Finding]:
@@ -25,11 +26,20 @@ def text_is_legible(task: Task, draft: Draft) -> Iterator[Finding]:
     if raised := tuple(path for path, spans in evidence.items() if any(map(is_in_doubt, spans))):
         message = "The raised digits may be cents or a footnote's mark. Compare them with the page."
         yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=raised)
-    if unsure := tuple(path for path, spans in evidence.items() if any(map(document.is_doubtful, spans))):
+    if unsure := _resting_on_doubtful_words(document, evidence):
         message = "This print is unclear, or partly hidden. Compare it with the page."
         yield Finding(code=Code.DOUBTFUL_TEXT, message=message, paths=unsure)
     if document.guessed_encoding:
         yield from _check_guess(document, task.contract.schema.without_given(draft.values), evidence)
+
+
+def _resting_on_doubtful_words(
+    document: Document, evidence: Mapping[str, tuple[Span, ...]]
+) -> tuple[str, ...]:
+    # Most documents have no such word. Under a long list, one pass tells that sooner than a search per value.
+    if len(evidence) > _MANY_VALUES and not document.is_doubtful(Span(0, len(document.text), "")):
+        return ()
+    return tuple(path for path, spans in evidence.items() if any(map(document.is_doubtful, spans)))
 
 
 def _unstated(task: Task, draft: Draft) -> Iterator[str]:

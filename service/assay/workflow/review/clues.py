@@ -10,6 +10,8 @@ from assay.checks.verdict import Verdict
 from assay.contracts.kinds import words_of
 from assay.contracts.shapes import Number, Shape, Text
 from assay.documents.document import Span
+from assay.evidence.notations.asked import NumberFormat
+from assay.evidence.quotes import number_format_of
 from assay.evidence.struck import as_stored
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject, same
@@ -60,7 +62,7 @@ class Clues:
             return ()
         rivals: list[Rival] = []
         for span in self._rival_prints(finding)[:_MOST_RIVALS]:
-            for value in self._readings(shape, span):
+            for value in self._readings(path, shape, span):
                 if not same(value, self._verdict.draft.value_at(path)):
                     rivals.append(Rival(path, value, self._located(span)))
         return distinct(rivals)
@@ -90,15 +92,25 @@ class Clues:
             return finding.rivals
         return placement.rivals
 
-    def _readings(self, shape: Shape, span: Span) -> Iterator[Json]:
+    def _readings(self, path: str, shape: Shape, span: Span) -> Iterator[Json]:
         if shape.is_choice:
             printed = self._task.index.of_text(span.text)
             yield from (each for each in shape.choices if isinstance(each, str) and printed.find(each))
         for variant in shape.variants:
-            if isinstance(variant, Text | Number):
-                for value in readings_of(self._task, variant, span):
-                    is_whole = isinstance(variant, Number) and variant.integer
-                    yield int(value) if is_whole and isinstance(value, Decimal) else value
+            if isinstance(variant, Text):
+                yield from readings_of(self._task, variant, span)
+            elif isinstance(variant, Number):
+                for number in self._numbers_at(span, number_format_of(path, shape)):
+                    if not variant.integer:
+                        yield number
+                    elif number == int(number):
+                        yield int(number)
+
+    def _numbers_at(self, span: Span, asked: NumberFormat) -> Sequence[Decimal]:
+        """Read in its place, where a sign or a scale may stand. `2 150.00` is read whole, and not as 150."""
+        printed = self._task.index.printed
+        found = printed.numbers_between(*printed.folded.extent(span), asked)
+        return max(found, key=lambda each: each[0][1] - each[0][0], default=(None, ()))[1]
 
     def _row_of(self, path: str) -> list[Span]:
         """The first print of the innermost list item that the path is in."""

@@ -8,7 +8,7 @@ from typing import Protocol
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
 from assay.documents.document import Document, Span
-from assay.draft import Source
+from assay.draft import Draft, Source
 from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
 from assay.store.formats.results import span_from
@@ -113,7 +113,9 @@ class _Corrected:
         doubts += (self._with_readers_rivals(each, changes, clues) for each in _fresh_doubts(verdict, clues))
         fresh = [each for each in verdict.findings if each.code is not Code.DOUBTFUL_TEXT]
         findings = (*_to_override(left, changes), *fresh)
-        return Standing(replace(verdict, findings=findings), tuple(doubts))
+        # It may have to travel from another process, so what only the checks needed stays behind.
+        draft = Draft(record=verdict.record, evidence=verdict.draft.evidence)
+        return Standing(Verdict(draft=draft, findings=findings, fields=verdict.fields), tuple(doubts))
 
     def _with_readers_rivals(self, doubt: Doubt, changes: Changes, clues: Clues) -> Doubt:
         """A check's finding on an untouched value also offers what other readers gave for it."""
