@@ -36,7 +36,7 @@ class NewReview(Body):
     data: dict[str, Any] | None = None
     """The corrected record. Without it, the candidate is accepted as it stands."""
     note: Annotated[str, Field(max_length=MAX_NOTE)] | None = None
-    """Why. Accepting a record that fails a rule, or that the document doesn't print, takes one."""
+    """Why. It takes one to accept a record that fails a check, is incomplete, or is still as reported."""
 
 
 class NewReport(Body):

@@ -1,17 +1,20 @@
 """What answers a stored finding. Changing an unrelated value never does.
 
-| Finding                               | Stands until                                 | Takes a note      |
-|---------------------------------------|----------------------------------------------|-------------------|
-| One that the checks make              | they no longer make it                       | yes               |
-| `incomplete`                          | the field is filled, or the list shown whole | yes               |
-| `reported`, a model's `repetition` or | each value that it names is changed          | yes               |
-| `not_in_document`                     |                                              |                   |
-| A Pydantic validator's                | each value that it names is changed          | until one is      |
-| Why the reading broke off             | what it left unread is filled in             | only if alone     |
-| Any other, which asks for a look      | each value that it names is changed          | no                |
+| Finding                         | Stands until                                 | Takes a note    |
+|---------------------------------|----------------------------------------------|-----------------|
+| One that the checks make        | they no longer make it                       | yes             |
+| `incomplete`                    | the field is filled, or the list shown whole | yes             |
+| `reported`                      | each value that it names is changed          | yes             |
+| A reader's `not_in_document`    | its value is changed                         | yes             |
+| A reader's `repetition`         | its list is changed                          | yes             |
+| A Pydantic validator's          | each value that it names is changed          | until one is    |
+| Why a reply broke off           | what it left unread is filled in             | only when alone |
+| Any other, asking for a look    | each value that it names is changed          | no              |
 """
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from assay import pointers
@@ -56,6 +59,7 @@ class Answers:
         self._has_gaps = any(
             each["code"] == Code.INCOMPLETE and each.get("paths") for each in stored.findings
         )
+        self._still_in_doubt = cache(self._find_in_doubt)  # Many findings may name one long list.
 
     def unanswered(self) -> list[Unanswered]:
         """The stored findings that still stand, and that the checks don't make themselves."""
@@ -88,6 +92,8 @@ class Answers:
         return is_of_a_reply and not finding.get("paths")
 
     def _endings(self, endings: Sequence[StoredFinding], left: Sequence[Unanswered]) -> Iterator[Unanswered]:
+        if not endings:
+            return
         # With no other finding beside them, nothing tells what is missing, so no change can answer them.
         are_alone = self._stored.record is not None and len(endings) == len(self._stored.findings)
         if (
@@ -113,7 +119,7 @@ class Answers:
             needs_note = code in (Code.INCOMPLETE, Code.NOT_IN_DOCUMENT, Code.REPETITION)
         yield Unanswered(finding, paths, needs_note, whole)
 
-    def _still_in_doubt(self, code: str, named: str) -> list[str]:
+    def _find_in_doubt(self, code: str, named: str) -> list[str]:
         changes = self._changes
         present = [path for path in changes.named_by(named) if changes.after(path) is not None]
         if code == Code.INCOMPLETE:
@@ -136,10 +142,9 @@ class Answers:
         if not (field and field["evidence"]):
             return self._changes.old(path) is None
         cell = field["evidence"][0]
-        before = text[text.rfind("\n", 0, cell["start"]) + 1 : cell["start"]]
-        line_end = text.find("\n", cell["end"])
-        after = text[cell["end"] : line_end if line_end >= 0 else None]
-        return cell["text"] in before or cell["text"] in after
+        end = text.find("\n", cell["end"])
+        line = text[text.rfind("\n", 0, cell["start"]) + 1 : end if end >= 0 else None]
+        return len(re.findall(rf"(?<![\w.]){re.escape(cell['text'])}(?![\w.])", line)) > 1
 
     def _is_filled(self, path: str) -> bool:
         """Whether what was left unread there has been made up for."""

@@ -1,12 +1,14 @@
 """What a reviewer has done to the stored record. Every pointer that is asked about is the stored record's."""
 
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from assay import pointers
 from assay.jsonvalues import Json, JsonObject, same
 from assay.workflow.review.lineage import Lineage
+
+_INDEX = re.compile("0|[1-9][0-9]*")
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Changes:
     def after(self, path: str) -> str | None:
         """Where the value is now. None if its row is gone."""
         present = self.lineage.after(path)
-        if present is None or _row_beyond_its_list(self.record, present):
+        if present is None or _missing_row(self.record, present):
             return None
         return present
 
@@ -57,23 +59,22 @@ class Changes:
         return False
 
     def named_by(self, path: str) -> list[str]:
-        """A column's cells, or else the path itself. A report may name a row that the list lacks."""
-        if "*" in pointers.split(path):
-            return pointers.expand(self.stored, path)
-        row = _row_beyond_its_list(self.stored, path)
+        """A column's cells, or else the path itself. A report may name a row that its list lacks."""
+        if "*" in pointers.split(path) and (cells := pointers.expand(self.stored, path)):
+            return cells
+        row = _missing_row(self.stored, path)
         return [row.rpartition("/")[0] if row else path]
 
 
-def _row_beyond_its_list(record: Json, path: str) -> str | None:
+def _missing_row(record: Json, path: str) -> str | None:
     """The pointer of a row that the path goes through, and that is not there."""
-    for row in _outermost_first(path):
-        parent, _, step = row.rpartition("/")
-        if step.isdecimal():
-            rows = pointers.get(record, parent)
-            if not isinstance(rows, dict) and int(step) >= len(rows if isinstance(rows, list) else ()):
-                return row
+    value, pointer = record, ""
+    for step in pointers.split(path):
+        pointer = pointers.join(pointer, step)
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and _INDEX.fullmatch(step) and int(step) < len(value):
+            value = value[int(step)]
+        elif isinstance(value, list) or _INDEX.fullmatch(step):
+            return pointer
     return None
-
-
-def _outermost_first(path: str) -> Iterator[str]:
-    return reversed([path, *pointers.ancestors(path)])

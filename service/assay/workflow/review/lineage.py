@@ -1,6 +1,6 @@
 """Which stored row each row of a reviewer's record is, once rows were inserted, removed or moved."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -124,6 +124,8 @@ class _Pairing:
                 self._pair(index, origin)
 
     def _pair_by_position(self, old: Mapping[int, _Traits], new: Mapping[int, _Traits]) -> None:
+        """A row that is little like the one in its place is still that one, if it kept a code or name."""
+        counts = Counter(trait for row in self._stored for trait in _traits(row))
         expected = 0
         for index in range(len(self._rows)):
             if self._origins[index] is None:
@@ -131,6 +133,8 @@ class _Pairing:
                 likeness = {each: _likeness(old[each], new[index]) for each in near}
                 if any(likeness.values()):
                     self._pair(index, max(likeness, key=likeness.__getitem__))
+                elif expected in self._free and any(counts[each] == 1 for each in old[expected] & new[index]):
+                    self._pair(index, expected)
             if (origin := self._origins[index]) is not None:
                 expected = origin + 1
 
