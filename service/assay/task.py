@@ -45,6 +45,8 @@ class Task:
     """What reviews have taught about confidence, and how much of it a record needs."""
     cache_salt: str | None = None
     """Keeps one tenant's prompts apart from another's in the engine's cache."""
+    asks_if_lists_are_whole: bool = False
+    """Whether placements say so. It takes a further search, and only a review of a gap has a use for it."""
 
     def __post_init__(self) -> None:
         reviewed = tuple(replace(each, text=without_struck(each.text)) for each in self.reviewed)

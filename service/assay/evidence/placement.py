@@ -20,7 +20,7 @@ class Placement:
     adds_up: bool = False
     """Whether it is part of a sum or a product that holds on the page."""
     is_whole: bool = False
-    """Of a list: whether its items are a table's rows, and a search of the document left no such row over."""
+    """Of a list, if the task asks: whether its items are a table's rows, and no such row is left over."""
     fault: Finding | None = None
 
     @property

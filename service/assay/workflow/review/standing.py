@@ -43,7 +43,7 @@ class Doubt:
 @dataclass(frozen=True)
 class Standing:
     verdict: Verdict
-    """Its findings are just those that take a note, which an accepted record is stored with."""
+    """Its findings are just those that take a note, and its draft has only the record and the evidence."""
     doubts: tuple[Doubt, ...]
 
 
@@ -92,7 +92,12 @@ class _Corrected:
     ) -> None:
         self._stored, self._record = stored, record
         self._lineage = lineage or guess_lineage(stored.record or {}, record)
-        self._task = Task(contract=stored.contract, document=document or Document(""), inputs=stored.inputs)
+        self._task = Task(
+            contract=stored.contract,
+            document=document or Document(""),
+            inputs=stored.inputs,
+            asks_if_lists_are_whole=any(each["code"] == Code.INCOMPLETE for each in stored.findings),
+        )
 
     def checked(self) -> Verdict:
         return check(self._task, self._stored.draft_of(self._record, self._lineage))

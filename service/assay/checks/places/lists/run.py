@@ -54,11 +54,15 @@ def place_items(task: Task, draft: Draft) -> dict[str, Placement]:
     placements: dict[str, Placement] = {}
     for printed in lists:
         if printed.fields:
-            placements |= _place_list(printed, whole, is_cut_short=draft.is_partial)
+            placements |= _place_list(
+                printed, whole, is_cut_short=draft.is_partial, asks_if_whole=task.asks_if_lists_are_whole
+            )
     return placements
 
 
-def _place_list(printed: PrintedList, whole: Completeness, *, is_cut_short: bool) -> dict[str, Placement]:
+def _place_list(
+    printed: PrintedList, whole: Completeness, *, is_cut_short: bool, asks_if_whole: bool
+) -> dict[str, Placement]:
     cited, single_lines = whole.cited, whole.single_lines
     placements = {printed.path: Placement()}
     for item in printed.items:
@@ -78,7 +82,8 @@ def _place_list(printed: PrintedList, whole: Completeness, *, is_cut_short: bool
         if should_be_whole and not faults:
             left_over = spans_of(LeftoverSearch(printed, headings, sums, scope, cited).rows())
             shortfall = None if left_over else whole.shortfall(printed, headings, sums, scope)
-            is_whole = not (left_over or shortfall) and whole.is_shown(printed, headings, sums, scope)
+            if asks_if_whole and not (left_over or shortfall):
+                is_whole = whole.is_shown(printed, headings, sums, scope)
         placements[printed.path] = Placement(adds_up=bool(sums.holding), is_whole=is_whole)
     elif printed.items:
         faults = list(crossed_values(printed))
