@@ -57,7 +57,7 @@ class Depot:
 
     async def review(self, extractions):
         for each in extractions:
-            await self.service.reviewing.decide(LOCAL_CALLER, each.id, "accept", RIGHT, None)
+            await self.service.reviewing.decide(LOCAL_CALLER, each.id, "accept", RIGHT, "Checked.")
 
     async def report(self, extractions):
         for each in extractions:
