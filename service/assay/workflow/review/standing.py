@@ -8,7 +8,7 @@ from typing import Protocol
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
 from assay.documents.document import Document, Span
-from assay.draft import Source
+from assay.draft import Draft, Source
 from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
 from assay.store.formats.results import span_from
@@ -43,7 +43,7 @@ class Doubt:
 @dataclass(frozen=True)
 class Standing:
     verdict: Verdict
-    """Its findings are just those that take a note, which an accepted record is stored with."""
+    """Its findings are just those that take a note, and its draft has only the record and the evidence."""
     doubts: tuple[Doubt, ...]
 
 
@@ -92,7 +92,12 @@ class _Corrected:
     ) -> None:
         self._stored, self._record = stored, record
         self._lineage = lineage or guess_lineage(stored.record or {}, record)
-        self._task = Task(contract=stored.contract, document=document or Document(""), inputs=stored.inputs)
+        self._task = Task(
+            contract=stored.contract,
+            document=document or Document(""),
+            inputs=stored.inputs,
+            asks_if_lists_are_whole=any(each["code"] == Code.INCOMPLETE for each in stored.findings),
+        )
 
     def checked(self) -> Verdict:
         return check(self._task, self._stored.draft_of(self._record, self._lineage))
@@ -113,7 +118,9 @@ class _Corrected:
         doubts += (self._with_readers_rivals(each, changes, clues) for each in _fresh_doubts(verdict, clues))
         fresh = [each for each in verdict.findings if each.code is not Code.DOUBTFUL_TEXT]
         findings = (*_to_override(left, changes), *fresh)
-        return Standing(replace(verdict, findings=findings), tuple(doubts))
+        # It may have to travel from another process, so what only the checks needed stays behind.
+        draft = Draft(record=verdict.record, evidence=verdict.draft.evidence)
+        return Standing(Verdict(draft=draft, findings=findings, fields=verdict.fields), tuple(doubts))
 
     def _with_readers_rivals(self, doubt: Doubt, changes: Changes, clues: Clues) -> Doubt:
         """A check's finding on an untouched value also offers what other readers gave for it."""
