@@ -8,8 +8,8 @@ import { cellsOf } from "./tables.js";
 export const pane = document.getElementById("document-text");
 
 // A small chunk is quick to lay out, but each one costs a little at every scroll.
-const MOST_LINES = Math.max(16, lineCount / 1000);
-const MOST_CHARACTERS = Math.max(2000, text.length / 1000);
+const MOST_LINES = Math.max(8, lineCount / 1000);
+const MOST_CHARACTERS = Math.max(1500, text.length / 1000);
 const CHARACTERS_ACROSS = 80; // For a guess at the height of a chunk that was never in view.
 
 const create = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
@@ -46,7 +46,7 @@ function createLine(number) {
   if (cells?.[0].width === undefined) return create("div", cells ? "line is-tabular" : "line", textOf(line(number)));
   const row = create("div", "line is-tabular", "");
   for (const cell of cells) {
-    row.appendChild(create("span", cell.isNumber ? "cell is-number" : "cell", textOf(cell))).style.width = `${cell.width + 0.5}ch`;
+    row.appendChild(create("span", cell.isNumber ? "cell is-number" : "cell", textOf(cell))).style.width = cell.width;
   }
   return row;
 }
@@ -55,6 +55,7 @@ export function linesOf(chunk) {
   if (!chunk.lines) {
     chunk.lines = Array.from({ length: chunk.lineCount }, (_, index) => createLine(chunk.firstLine + index));
     chunk.element.replaceChildren(...chunk.lines);
+    chunk.element.classList.add("has-lines");
   }
   return chunk.lines;
 }

@@ -101,18 +101,19 @@ async function start(span) {
 }
 
 async function move(key, isExtending) {
-  const here = ends && (await around(ends[1]));
+  const [anchor, moving] = ends ?? [];
+  const here = moving && (await around(moving));
   // After Page Down, say, the cursor comes to where the reviewer now is.
   if (!here || !isInView(views.shown.pane, here.row[here.index].place)) {
     const clicked = views.shown === text && text.selected();
     return start(clicked ? { start: clicked.start, end: Math.max(clicked.end, clicked.start + 1) } : views.target);
   }
   const [go, step] = ARROWS[key];
-  // As in any editor, a plain move back starts from the front of what is selected.
-  const isFromFirst = !isExtending && step < 0 && ends[0].start < ends[1].start;
-  const word = (await go((isFromFirst && (await around(ends[0]))) || here, step)) ?? ends[1];
-  if (!ends) return;
-  set([isExtending ? ends[0] : word, word]);
+  // As in any editor, a plain move starts from the end of the selection that it goes towards.
+  const onward = go === across && isRightToLeft(moving) ? -step : step;
+  const isFromAnchor = !isExtending && (anchor.start - moving.start) * onward > 0;
+  const word = (await go((isFromAnchor && (await around(anchor))) || here, step)) ?? moving;
+  set([isExtending ? anchor : word, word]);
   views.scrollToSpan(word);
 }
 

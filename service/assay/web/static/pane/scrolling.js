@@ -11,7 +11,7 @@ export function partAt(pane, parts, share) {
 /** The indexes of the parts that are in view, or nearly. */
 export function partsNear(pane, parts) {
   if (pane.hidden) return [];
-  const [first, last] = [partAt(pane, parts, -0.25), partAt(pane, parts, 1.25)];
+  const [first, last] = [partAt(pane, parts, -0.15), partAt(pane, parts, 1.15)];
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 

@@ -7,11 +7,13 @@ const TAB = { pattern: /(\t)/g, fewestCells: 2, fewestRows: 1 };
 const BAR = { pattern: /(\|)/g, fewestCells: 3, fewestRows: 2 };
 const SEMICOLON = { pattern: /"[^"]*"|(;)(?! )/g, fewestCells: 2, fewestRows: 3 };
 const COMMA = { pattern: /"[^"]*"|(?<![^\s(-])[^\w,]?\d{1,3}(?:[.,]\d{2,3})+(?![^\s)])|(,)(?! )/g, fewestCells: 2, fewestRows: 3 };
-// Spaces have aligned these already. Two after a sentence are no gap.
-const GAP = { pattern: /(?<=\S)( {3,}|(?<![.!?:]) {2})(?=\S)/g, fewestCells: 2, fewestRows: 2 };
+// Spaces have aligned these already. Two after punctuation are no gap.
+const GAP = { pattern: /(?<=\S)( {3,}|(?<![.,;!?]) {2})(?=\S)/g, fewestCells: 2, fewestRows: 2 };
 
 const MOST_LINES_BETWEEN_ROWS = 8; // A note, or the foot of one page and the head of the next.
-const WIDEST_COLUMN = 44; // In characters. A longer cell wraps within its column.
+const LONGEST_PHRASE = 100; // A line with more between two commas or gaps is prose, unless it is in a table already.
+// In characters. A cell that is longer than its column wraps within it.
+const [NARROWEST_WRAPPED, WIDEST_COLUMN, GUTTER] = [28, 60, 2];
 const ROWS_THAT_TELL_NUMBERS = 20;
 const DOUBLE_WIDTH = /[\u1100-\u115f\u2e80-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
 const NUMBER = /^\P{L}*\d\P{L}*$/u;
@@ -27,9 +29,11 @@ function split(row, { pattern }) {
   return cells;
 }
 
+const isProse = (cells) => cells.some((cell) => cell.trim().length > LONGEST_PHRASE || cell.includes("。"));
+
 function fits(table, row, cells, isNext) {
   // A rule of dashes has no gaps.
-  if (table.delimiter === GAP) return cells.length > 1 || (isNext && /^\s*[-=_+─]{3}/.test(row));
+  if (table.delimiter === GAP) return (cells.length > 1 && !isProse(cells)) || (isNext && /^\s*[-=_+─]{3}/.test(row));
   const [fewer, more] = [Math.min(cells.length, table.columns.length), Math.max(cells.length, table.columns.length)];
   // A sheet's rows may leave out the empty cells at their ends.
   return fewer === more || (table.delimiter === TAB && isNext && fewer > 1 && 2 * fewer >= more);
@@ -37,6 +41,9 @@ function fits(table, row, cells, isNext) {
 
 function addRow(table, number, cells) {
   table.rowCount += 1;
+  // Lines of one form may be chance, unless several stand together, with at most one line between them.
+  table.rowsTogether = number - table.lastLine <= 2 ? table.rowsTogether + 1 : 1;
+  table.isSure ||= table.rowsTogether >= table.delimiter.fewestRows;
   table.lastLine = number;
   if (table.delimiter === GAP) return;
   cells.forEach((cell, index) => {
@@ -61,7 +68,9 @@ function tableFor(number, open) {
   // A tab that only indents a line starts no table.
   const start = row.trimStart();
   const delimiter = [TAB, BAR, GAP, SEMICOLON, COMMA].find((each) => split(start, each).length >= each.fewestCells);
-  return delimiter ? [{ delimiter, columns: [], rowCount: 0 }, split(row, delimiter)] : [];
+  const cells = delimiter && split(row, delimiter);
+  if (!cells || (delimiter !== TAB && isProse(cells))) return [];
+  return [{ delimiter, columns: [], rowCount: 0, rowsTogether: 0, isSure: false }, cells];
 }
 
 const tables = new Array(lineCount);
@@ -72,16 +81,29 @@ for (let number = 0, open = []; number < lineCount; number += 1) {
   if (table?.rowCount === 1) open.unshift(table);
 }
 
+/** Each column's width, in CSS. The wide ones give way so that the table fits the pane, as far as they can. */
+function widthsOf({ columns }) {
+  const sum = (widths) => widths.reduce((total, width) => total + width, 0);
+  const whole = sum(columns.map(({ width }) => width + GUTTER));
+  const spare = sum(columns.map(({ width }) => Math.max(width - NARROWEST_WRAPPED, 0)));
+  return columns.map(({ width }) => {
+    if (width <= NARROWEST_WRAPPED) return `${width}.1ch`; // A tenth more, or rounding would wrap the longest cell.
+    const share = (width - NARROWEST_WRAPPED) / spare;
+    return `clamp(${NARROWEST_WRAPPED}ch, ${width}.1ch - ${share} * (${whole + 1}ch + 2 * var(--inset) - 100cqi), ${width}.1ch)`;
+  });
+}
+
 /** A line's cells, with their delimiters, or null if it is no row. Each has a `width` unless spaces align it. */
 export function cellsOf(number) {
   const table = tables[number];
-  if (!table || table.rowCount < table.delimiter.fewestRows) return null;
+  if (!table?.isSure) return null;
+  table.widths ??= widthsOf(table);
   let { start } = line(number);
   return split(textOf(line(number)), table.delimiter).map((cell, index, { length }) => ({
     start,
     end: (start += cell.length),
     isDelimited: index < length - 1,
-    width: table.columns[index]?.width,
+    width: table.widths[index],
     isNumber: table.columns[index]?.leadOfNumbers > 0,
   }));
 }

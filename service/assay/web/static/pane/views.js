@@ -63,6 +63,7 @@ export function reveal(spans) {
 
 export function scrollToPage(number) {
   const { pane } = shown;
+  if (shown === text) pane.scrollLeft = 0;
   for (let turn = 0; turn < 2; turn += 1) {
     pane.scrollBy(0, shown.startOfPage(number).getBoundingClientRect().top - pane.getBoundingClientRect().top);
     landing = { number, pane, top: pane.scrollTop };
