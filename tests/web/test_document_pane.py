@@ -172,7 +172,11 @@ async def test_the_cursor_goes_by_words_in_any_script_and_follows_page_down(revi
 @pytest.mark.parametrize("row", ["{}\t{}\t{}", '{},"{}",{}', "{};{};{}", "| {} | {} | {} |", "{:<9}{:<90}{}"])
 async def test_columns_line_up_while_prose_wraps_and_a_click_can_point_at_a_cell(review, row):
     prose = "It goes on,  and on. " * 30
-    cells = [("Id", "Name", "Depot"), ("1", "Hemp rope, " + "long " * 5 + "ish", "Pune"), ("2222", "Oil", "Agra")]
+    cells = [
+        ("Id", "Name", "Depot"),
+        ("1", "Hemp rope, " + "long " * 5 + "ish", "Pune"),
+        ("2222", "Oil", "Agra"),
+    ]
     text = "\n".join([f"😀 {prose}End", "", *(row.format(*each) for each in cells)])
     page = await review(text)
     assert await page.locator("#document-text").text_content() == text

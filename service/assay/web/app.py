@@ -6,7 +6,18 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
 from assay.api.app import create_app
-from assay.web.pages import bound, contracts, extractions, queue, report, review, search, sign_in, trial, words
+from assay.web.pages import (
+    bound,
+    contracts,
+    extractions,
+    queue,
+    report,
+    review,
+    search,
+    sign_in,
+    trial,
+    words,
+)
 from assay.workflow.service import Service
 
 

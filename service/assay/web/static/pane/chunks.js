@@ -8,8 +8,8 @@ import { cellsOf } from "./tables.js";
 export const pane = document.getElementById("document-text");
 
 // A small chunk is quick to lay out, but each one costs a little at every scroll.
-const MOST_LINES = Math.max(8, lineCount / 1000);
-const MOST_CHARACTERS = Math.max(1500, text.length / 1000);
+const MOST_LINES = Math.max(16, lineCount / 1000);
+const MOST_CHARACTERS = Math.max(3000, text.length / 1000);
 const CHARACTERS_ACROSS = 80; // For a guess at the height of a chunk that was never in view.
 
 const create = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });

@@ -20,11 +20,11 @@ let near = [];
 let banded = [];
 let isPointing = false;
 
-function band(spans) {
+function band(spans, stretch) {
   for (const element of banded) element.classList.remove("is-row");
   banded = spans.flatMap(({ start, end }) => {
-    const first = lineAt(start);
-    return Array.from({ length: lineAt(end - 1) - first + 1 }, (_, index) => elementOfLine(first + index));
+    const [first, last] = [lineAt(Math.max(start, stretch.start)), lineAt(Math.min(end, stretch.end) - 1)];
+    return Array.from({ length: last - first + 1 }, (_, index) => elementOfLine(first + index));
   });
   for (const element of banded) element.classList.add("is-row");
 }
@@ -32,10 +32,10 @@ function band(spans) {
 export function paint(kind, spans) {
   marks.set(kind, spans);
   const stretch = near.length ? { start: near[0].start, end: near.at(-1).end } : NOTHING;
-  const painted = spans.length <= FEW ? spans : spans.filter((span) => overlaps(span, stretch));
-  if (kind === "band") return band(painted);
+  const nearby = spans.filter((span) => overlaps(span, stretch));
+  if (kind === "band") return band(nearby, stretch);
   const highlight = Object.assign(new Highlight(), { priority: KINDS.indexOf(kind) });
-  for (const span of painted) highlight.add(rangeOf(span));
+  for (const span of spans.length <= FEW ? spans : nearby) highlight.add(rangeOf(span));
   CSS.highlights.set(kind, highlight);
 }
 
@@ -127,5 +127,5 @@ export function onSelection(callback) {
   pane.addEventListener("keydown", (event) => event.key === "Enter" && !event.ctrlKey && !event.metaKey && offer());
   use.addEventListener("pointerdown", (event) => event.preventDefault());
   use.addEventListener("click", offer);
-  document.addEventListener("selectionchange", () => (use.hidden = isOffered || !hasSelection()));
+  document.addEventListener("selectionchange", () => (use.hidden = !hasSelection()));
 }
