@@ -159,7 +159,7 @@ async def test_reviewed_records_export_as_cases_that_eval_reads(client, database
     assert run.stdout == exported
 
 
-async def test_an_export_migrates_older_records_and_leaves_out_those_that_it_cannot(client):
+async def test_an_export_migrates_older_records_and_leaves_out_those_that_it_cannot(client, database_url):
     await post(client, await add(client), "review", decision="accept", data=RIGHT)
     schema = BILL["schema"] | {"properties": BILL["schema"]["properties"] | {"paid": {"type": "boolean"}}}
     migrate = {"from": 1, "set": {"/paid": "false"}}
@@ -168,4 +168,19 @@ async def test_an_export_migrates_older_records_and_leaves_out_those_that_it_can
 
     case = loads((await client.get("/v1/contracts/bill/labels?version=2")).text)
     assert (case["expected"], case["unlabelled"]) == (RIGHT | {"paid": False}, ["/paid"])
-    assert (await client.get("/v1/contracts/bill/labels?version=3")).text == ""
+    empty = await client.get("/v1/contracts/bill/labels?version=3")
+    assert (empty.text, empty.headers["assay-cases"], empty.headers["assay-left-out"]) == (
+        "",
+        "0",
+        "misfit=1",
+    )
+    env = {"ASSAY_DATABASE_URL": database_url}
+    run = await asyncio.to_thread(CliRunner().invoke, app, ["labels", "export", "bill@3"], env=env)
+    assert "Left out: 1 of version 1. The migration fails" in run.stderr
+    assert "Export bill@1 for them." in run.stderr
+
+    schema = BILL["schema"] | {"properties": BILL["schema"]["properties"] | {"due": {"type": "string"}}}
+    await client.put("/v1/contracts/bill/versions/4", json={"schema": schema | {"required": ["due"]}})
+    partial = await client.get("/v1/contracts/bill/labels?version=4")
+    assert (partial.headers["assay-partial-cases"], "assay-left-out" in partial.headers) == ("1", False)
+    assert (loads(partial.text)["expected"], loads(partial.text)["partial"]) == (RIGHT, True)

@@ -1,6 +1,7 @@
 """The review queue, and decisions on what is in it."""
 
 import asyncio
+from collections import Counter
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -13,6 +14,7 @@ from assay.api.guard import Reporter, Reviewer, TheService
 from assay.api.parameters import KNOWN_QUERY, Name
 from assay.api.problems import may_answer
 from assay.jsonvalues import JsonObject, dumps
+from assay.workflow.learning.contents import Contents
 from assay.workflow.learning.labels import Export
 from assay.workflow.records.records import Review
 from assay.workflow.refusals import Invalid
@@ -149,11 +151,25 @@ async def export_labels(
     service: TheService,
     version: LabelsVersion = None,
 ) -> Response:
-    """Each reviewed record with its document, one to a line, as cases for `assay eval`."""
+    """Each reviewed record with its document, one to a line, as cases for `assay eval`.
+
+    The headers `Assay-Cases` and `Assay-Partial-Cases` count them. If any review is left out,
+    `Assay-Left-Out` counts those by cause, as in `inputs=1, expired=20`.
+    """
     contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)
     export = Export(service.database, service.contracts, caller.tenant, contract)
     lines = (await asyncio.to_thread(_line_of, case) async for case in export.cases())
-    return StreamingResponse(lines, media_type=JSON_LINES)
+    return StreamingResponse(lines, media_type=JSON_LINES, headers=_headers_of(await export.contents()))
+
+
+def _headers_of(contents: Contents) -> dict[str, str]:
+    headers = {"Assay-Cases": str(contents.cases), "Assay-Partial-Cases": str(contents.partial)}
+    causes = Counter[str]()
+    for each in contents.left_out:
+        causes[each.omission] += each.count
+    if causes:
+        headers["Assay-Left-Out"] = ", ".join(f"{cause}={count}" for cause, count in causes.items())
+    return headers
 
 
 def _line_of(case: JsonObject) -> bytes:

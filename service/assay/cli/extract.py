@@ -167,9 +167,11 @@ def _as_the_model_sees_it(extraction: JsonObject, model: LoadedModel) -> JsonObj
     record = extraction["data"]
     if record is None or not (findings := model.findings_on(record)):
         return extraction
+    # A reviewer may have overridden these very findings, which the extraction then has already.
+    further = [each for each in shown_findings(findings) if each not in extraction["findings"]]
     return extraction | {
         "status": UNFIT,
         "data": None,
         "candidate": record,
-        "findings": [*extraction["findings"], *shown_findings(findings)],
+        "findings": [*extraction["findings"], *further],
     }

@@ -46,12 +46,16 @@ def export_labels(
     wanted = resolve_contract(contract, Settings(), tenant)
 
     async def run(service: Service) -> None:
-        export, count = Export(service.database, service.contracts, tenant, wanted), 0
+        export = Export(service.database, service.contracts, tenant, wanted)
+        contents = await export.contents()
         async for case in export.cases():
             print_json(dumps(case))
-            count += 1
-        say(f"Cases for {wanted.reference}: {count}.")
-        if export.left_out:
-            say(f"Left out, because they can't be read as this version: {export.left_out}. Name their own.")
+        say(f"Cases for {wanted.reference}: {contents.cases:,}.")
+        if contents.partial:
+            say(f"Partial, since a field has no reviewed value that fits: {contents.partial:,}.")
+        for each in contents.left_out:
+            source = f" of version {each.version}" if each.version else ""
+            advice = f" Export {wanted.name}@{each.version} for them." if each.has_own_export else ""
+            say(f"Left out: {each.count:,}{source}. {each.why}{advice}")
 
     with_service(Settings(), run)

@@ -1,10 +1,13 @@
 """A diff, versions side by side and a replay, for a terminal."""
 
+from collections.abc import Callable
+
 from assay.cli.terminal import console, plain_table, printable
 from assay.contracts.changes import Party
 from assay.evaluation.estimates import Estimate
 from assay.evaluation.summary import Layer
 from assay.jsonvalues import dumps
+from assay.shares import percent
 from assay.workflow.contracts.registry import Diff
 from assay.workflow.releases.comparison import Comparison, EnumCount
 from assay.workflow.releases.replaying import Replay
@@ -36,26 +39,40 @@ def print_comparison(comparison: Comparison) -> None:
     table = plain_table("", *(f"Version {each.version}{roles.get(each.version, '')}" for each in versions))
     table.add_row("Extractions", *(f"{each.extractions:,}" for each in versions))
     for layer in Layer:
-        table.add_row(f"Passed {layer}", *(_figure(each.layers.get(layer), ".0%") for each in versions))
-    table.add_row("Went to review", *(_figure(each.review_rate, ".0%") for each in versions))
-    table.add_row("Tokens each", *(_figure(each.tokens_per_extraction, ",.0f") for each in versions))
-    table.add_row("Attempts each", *(_figure(each.attempts_per_extraction, ".2f") for each in versions))
+        table.add_row(f"Passed {layer}", *(_figure(each.layers.get(layer), percent) for each in versions))
+    table.add_row("Went to review", *(_figure(each.review_rate, percent) for each in versions))
+    table.add_row("Why", *(_reasons(each.review_reasons) for each in versions))
+    table.add_row(
+        "Tokens each", *(_figure(each.tokens_per_extraction, "{:,.0f}".format) for each in versions)
+    )
+    table.add_row(
+        "Attempts each", *(_figure(each.attempts_per_extraction, "{:.2f}".format) for each in versions)
+    )
     for path in dict.fromkeys(path for each in versions for path in each.enums):
         table.add_row(printable(path), *(_spread(each.enums.get(path, [])) for each in versions))
     console().print(table, "\nThe ranges are 95% intervals.", sep="")
+    others = [each for each in versions if each.version != comparison.live_version]
+    if any("bound_not_shown" in each.review_reasons for each in others):
+        console().print("An error bound covers only the live version, so no other accepts without a review.")
 
 
-def _figure(estimate: Estimate | None, form: str) -> str:
+def _figure(estimate: Estimate | None, spell: Callable[[float], str]) -> str:
     if estimate is None or estimate.value is None:
         return "n/a"
     if estimate.low is None or estimate.high is None:
-        return format(estimate.value, form)
-    return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
+        return spell(estimate.value)
+    return f"{spell(estimate.value)} ({spell(estimate.low)} to {spell(estimate.high)})"
+
+
+def _reasons(counts: dict[str, int]) -> str:
+    return "\n".join(f"{count:,} {code}" for code, count in counts.items()) or "n/a"
 
 
 def _spread(members: list[EnumCount]) -> str:
     total = sum(each.count for each in members)
-    given = (f"{each.count / total:.0%} {printable(dumps(each.value))}" for each in members if each.count)
+    given = (
+        f"{percent(each.count / total)} {printable(dumps(each.value))}" for each in members if each.count
+    )
     return "\n".join(given) or "n/a"
 
 

@@ -11,6 +11,7 @@ from assay.store.tables import (
     attempts,
     deliveries,
     extractions,
+    file_names,
     files,
     policies,
     reviews,
@@ -41,7 +42,7 @@ def expire(connection: Connection, id_: str) -> bool:
     mark = update(extractions).where(_row.id == id_, MAY_EXPIRE).values(expired_at=NOW)
     if connection.execute(mark).rowcount == 0:
         return False
-    for table in (attempts, files, edits):
+    for table in (attempts, files, file_names, edits):
         connection.execute(delete(table).where(table.c.extraction_id == id_))
     connection.execute(
         update(submissions).where(submissions.c.extraction_id == id_).values(text=None, inputs={})

@@ -1,7 +1,6 @@
 """Contracts: what each asks for, how that is enforced, and how its versions have done."""
 
 import asyncio
-from contextlib import aclosing
 
 from fastapi import Request, Response
 
@@ -81,12 +80,9 @@ async def export_page(
 async def download_labels(
     request: Request, name: Name, caller: Reviewer, service: TheService, version: LabelsVersion = None
 ) -> Response:
-    contract = await service.contracts.find(caller.tenant, f"{name}@{version}" if version else name)
-    export = Export(service.database, service.contracts, caller.tenant, contract)
-    # The last case may have expired since the page offered the file.
-    async with aclosing(export.cases()) as cases:
-        if await anext(cases, None) is None:
-            return go(request, url(request, f"/contracts/{name}/export", version=version))
     response = await export_labels(name, caller, service, version)
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}-v{contract.version}-cases.jsonl"'
+    if response.headers["Assay-Cases"] == "0":  # The last may have expired since the page offered the file.
+        return go(request, url(request, f"/contracts/{name}/export", version=version))
+    stem = f"{name}-v{version}" if version else name
+    response.headers["Content-Disposition"] = f'attachment; filename="{stem}-cases.jsonl"'
     return response

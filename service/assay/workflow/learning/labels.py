@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -104,19 +104,15 @@ class Export:
     """
 
     def __init__(self, database: Database, contracts: Contracts, tenant: str, contract: Contract) -> None:
-        self.left_out = 0
-        """How many labels so far can't be read as this version."""
         self._database = database
         self._contracts = contracts
         self._tenant = tenant
         self._contract = contract
 
-    async def cases(self) -> AsyncGenerator[JsonObject, None]:
+    async def cases(self) -> AsyncIterator[JsonObject]:
         async for label in labels_of(self._database, self._tenant, self._contract):
             if not isinstance(case := await self.case(label), Omission):
                 yield case
-            else:
-                self.left_out += 1
 
     async def contents(self) -> Contents:
         """What `cases` would give now, and every review that it wouldn't."""

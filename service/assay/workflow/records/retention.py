@@ -14,7 +14,7 @@ from assay.contracts.problems import UnusableContract
 from assay.jsonvalues import JsonObject
 from assay.store import deliveries, extractions, labels, retention
 from assay.store.database import Database
-from assay.store.formats.results import StoredResult
+from assay.store.formats.results import StoredFinding, StoredResult
 from assay.store.rows import ExtractionRow, RetentionRow
 from assay.workflow.contracts.registry import Contracts, has_field
 from assay.workflow.learning.examples import forget
@@ -95,7 +95,10 @@ def redacted(result: StoredResult, patterns: Sequence[str], contract: Contract |
     left["findings"] = []
     for finding in result["findings"]:
         paths = [path for path in finding.get("paths", ()) if kept(path)]
-        left["findings"].append(finding | {"message": ERASED, "paths": paths})
+        # Built anew, since what a finding holds for a reviewer quotes the document too.
+        left["findings"].append(
+            StoredFinding(code=finding["code"], rule=finding.get("rule"), paths=paths, message=ERASED)
+        )
     left["fields"] = {at: field | {"evidence": []} for at, field in result["fields"].items() if kept(at)}
     is_changed = record is not result["record"]
     left["breaks_schema"] = is_changed and (not contract or bool(check_schema(contract.schema, record or {})))
