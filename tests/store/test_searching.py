@@ -113,9 +113,9 @@ def test_a_word_is_found_wherever_a_piece_of_the_text_ends():
     words = Words("カード münchen")
     for shift in range(-30, 500):
         text = "x" * (matching._PIECE_BYTES + shift) + " カード Mu\u0308nchen " + "y" * 600
-        places = words.places(text.encode(), words.patterns)
-        assert len(places) == 2
-        assert not Words("カート").places(text.encode(), Words("カート").patterns)
+        occurrences = words.occurrences(text.encode(), words.patterns)
+        assert len(occurrences) == 2
+        assert not Words("カート").occurrences(text.encode(), Words("カート").patterns)
 
 
 async def test_each_word_may_be_anywhere_in_the_document_its_name_record_or_metadata(database):

@@ -35,14 +35,14 @@ _BEFORE, _AFTER = 40, 80
 """How many characters are shown around a match."""
 
 
-class Part(NamedTuple):
-    """A stretch of text to show."""
+class Stretch(NamedTuple):
+    """Text to show, marked or not."""
 
     text: str
     is_match: bool
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     """Where a word was found."""
 
     piece: str
@@ -99,9 +99,11 @@ class Words:
         # Room for the longest word in the widest characters, with a mark and a line break after each.
         self._overlap = 16 * self._longest + 4 * _AFTER
 
-    def places(self, text: bytes, wanted: Sequence[re.Pattern[str]]) -> dict[re.Pattern[str], Place]:
-        """The first place of each of these patterns in a UTF-8 text, which is folded a piece at a time."""
-        found: dict[re.Pattern[str], Place] = {}
+    def occurrences(
+        self, text: bytes, wanted: Sequence[re.Pattern[str]]
+    ) -> dict[re.Pattern[str], Occurrence]:
+        """Where each of these patterns first occurs in a UTF-8 text, which is folded a piece at a time."""
+        found: dict[re.Pattern[str], Occurrence] = {}
         for start in range(0, len(text), _PIECE_BYTES):
             if len(found) == len(wanted):
                 break
@@ -114,28 +116,28 @@ class Words:
                 match = None if pattern in found else pattern.search(searched)
                 # What touches the end of a piece may go on, and the next piece has all of it.
                 if match and (is_last or match.end() < len(searched)):
-                    found[pattern] = Place(piece, match.start(), start == 0, is_last)
+                    found[pattern] = Occurrence(piece, match.start(), start == 0, is_last)
         return found
 
-    def passage(self, place: Place) -> str:
-        """The text around a place, cut between words where it has any."""
-        piece = place.piece
-        at = bisect_right(_folded_ends(piece), place.folded_start)
+    def passage(self, occurrence: Occurrence) -> str:
+        """The text around an occurrence, cut between words where it has any."""
+        piece = occurrence.piece
+        at = bisect_right(_folded_ends(piece), occurrence.folded_start)
         before, after = piece[max(0, at - _BEFORE) : at], piece[at : at + _AFTER + self._longest]
-        if at > _BEFORE or not place.is_first:
+        if at > _BEFORE or not occurrence.is_first:
             before = "…" + re.sub(r"\A\S*\s+", "", before)
-        if at + len(after) < len(piece) or not place.is_last:
+        if at + len(after) < len(piece) or not occurrence.is_last:
             after = re.sub(r"\s+\S{0,20}\Z", "", after) + "…"
         return on_one_line(before + after)
 
-    def marked(self, text: str) -> list[Part]:
+    def marked(self, text: str) -> list[Stretch]:
         """A short text in parts, with each match as one of its own."""
         parts, done = [], 0
         for start, end in sorted(self._spans(text)):
             if end > done:
-                parts += [Part(text[done:start], False), Part(text[max(start, done) : end], True)]
+                parts += [Stretch(text[done:start], False), Stretch(text[max(start, done) : end], True)]
                 done = end
-        return [part for part in (*parts, Part(text[done:], False)) if part.text]
+        return [part for part in (*parts, Stretch(text[done:], False)) if part.text]
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         ends, searched = _folded_ends(text), folded(text)

@@ -20,7 +20,7 @@ from assay.store import extractions, search
 from assay.store.database import Database
 from assay.store.rows import SearchedRow
 from assay.store.search import Scope
-from assay.workflow.records.matching import Place, Words, folded, give_way
+from assay.workflow.records.matching import Occurrence, Words, folded, give_way
 from assay.workflow.records.showing import extractions_in
 from assay.workflow.views import Extraction
 
@@ -152,20 +152,20 @@ def _hits_among(rows: Sequence[SearchedRow], words: Words, most: int) -> dict[st
 def _passages_in(row: SearchedRow, words: Words) -> list[Passage] | None:
     """Those that show why it is a hit. None if a word is missing."""
     missing = list(words.patterns)
-    places: list[tuple[str, re.Pattern[str], Place]] = []
+    occurrences: list[tuple[str, re.Pattern[str], Occurrence]] = []
     for source, text in _texts_of(row):
-        for pattern, place in words.places(text, missing).items():
-            places.append((source, pattern, place))
+        for pattern, occurrence in words.occurrences(text, missing).items():
+            occurrences.append((source, pattern, occurrence))
             missing.remove(pattern)
         if not missing:
             break
     if missing:
         return None
     passages: list[Passage] = []
-    for source, pattern, place in places:
+    for source, pattern, occurrence in occurrences:
         is_shown = source == "name" or any(pattern.search(folded(each.text)) for each in passages)
         if not is_shown and len(passages) < _PASSAGES:
-            passages.append(Passage(source, words.passage(place)))
+            passages.append(Passage(source, words.passage(occurrence)))
     return passages
 
 
