@@ -53,7 +53,7 @@ class Office:
         return f"/extractions/{self.ids[name]}"
 
     async def upload(self, name, content, headers=None):
-        url = "/extractions?contract=bill@1"
+        url = f"/extractions?contract=bill@1&file_name={name}.pdf"
         self.ids[name] = (await self.call("POST", url, headers=headers, content=content))["id"]
 
     async def make_keys(self):
