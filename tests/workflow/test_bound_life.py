@@ -199,13 +199,13 @@ async def test_a_bound_that_accepts_nothing_says_so_and_has_every_review_test_it
 ):
     monkeypatch.setattr("assay.workflow.learning.oversight.LATEST", 12)
     first = await depot.show()
-    assert "about 100% of records will be accepted" in first.detail
+    assert "suggests that >99.9% of records will be accepted" in first.detail
     depot.engine.script = ("Hm.",)
     await depot.review(await depot.send(12))
     depot.answer()
     bound = await depot.calibrate()
     assert (bound.shown.automation, bound.measured.automation) == (1, 0)
-    assert "Of the latest 12 records it accepted 0 (0%), where its test suggested 100%." in bound.detail
+    assert "Of the latest 12 records it accepted 0 (0%), where its test suggested >99.9%." in bound.detail
     assert "Expected to need no person 100% Needed no person, of the latest 12 0%" in await depot.page()
 
     drawn = await depot.send(bound.reviews_needed)

@@ -23,7 +23,7 @@ from assay.store.labels import Way
 from assay.store.rows import ExtractionRow, LabelledRow
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.contents import Contents, LeftOut, Omission
-from assay.workflow.learning.versions import translated
+from assay.workflow.learning.versions import is_quick, translated
 from assay.workflow.refusals import NotFound
 
 _AT_ONCE = 20
@@ -150,6 +150,8 @@ class Export:
                 return case | {"expected_status": Status.NEEDS_REVIEW}
             if translation is None:
                 return Omission.NO_MIGRATION
+            if is_quick(translation, label.text):
+                return case | _expectation(label, label.record, translation)
             return case | await asyncio.to_thread(_expectation, label, label.record, translation)
         except NotMigrated:
             return Omission.MISFIT

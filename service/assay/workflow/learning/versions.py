@@ -32,11 +32,15 @@ async def as_reviewed(
         source = await contracts.load(tenant, contract.name, row.contract_version, row.contract_digest)
         if (translation := await contracts.translation(tenant, source, contract)) is None:
             return None
-        if len(row.text) <= _SHORT_TEXT and not translation.computes:
+        if is_quick(translation, row.text):
             return translated(translation, row.text, record, unlabelled)
         return await asyncio.to_thread(translated, translation, row.text, record, unlabelled)
     except (NotMigrated, UnusableContract):
         return None
+
+
+def is_quick(translation: Translation, text: str) -> bool:
+    return len(text) <= _SHORT_TEXT and not translation.computes
 
 
 def translated(translation: Translation, text: str, record: JsonObject, unlabelled: list[str]) -> Reviewed:

@@ -48,7 +48,7 @@ def _in_force(bound: Bound, point: CurvePoint, state: LearningState) -> Iterator
     yield f"At 95% confidence, at most {most} of the records accepted without a review are wrong."
     estimate = percent(point.automation * (1 - bound.audit_rate))
     if measured.automation is None:
-        yield f"Going by its test, about {estimate} of records will be accepted."
+        yield f"Its test suggests that {estimate} of records will be accepted."
     else:
         accepted = round(measured.automation * measured.latest)
         yield (
