@@ -206,7 +206,7 @@ async def test_a_bound_that_accepts_nothing_says_so_and_has_every_review_test_it
     bound = await depot.calibrate()
     assert (bound.shown.automation, bound.measured.automation) == (1, 0)
     assert "Of the latest 12 records it accepted 0 (0%), where its test suggested >99.9%." in bound.detail
-    assert "Expected to need no person 100% Needed no person, of the latest 12 0%" in await depot.page()
+    assert "going by its test >99.9% Needed no person, of the latest 12 0%" in await depot.page()
 
     drawn = await depot.send(bound.reviews_needed)
     assert reasons(drawn) == {"audit"}
