@@ -187,20 +187,21 @@ async def test_an_edit_survives_a_lost_claim_a_reload_and_a_new_sign_in(site, ne
     await change_all(
         site, extractions.update().values(claim_holder=ben.holder, claimed_by="Ben", claim_ends_at=4e9)
     )
-    await total.fill("7400")
+    await total.fill("7400.10")
     await page.keyboard.press("Control+Enter")
     await expect(alert).to_contain_text("Not saved. This extraction is claimed by Ben")
     await site.service.reviewing.queue.skip(ben, id_)
 
     await change_all(site, sessions.update().values(ends_at=1.0))
-    await total.fill("7400.10")
+    await page.get_by_label("Note").fill("Typed while signed out.")
     await page.keyboard.press("Control+Enter")
     await expect(alert).to_contain_text("Not saved. You are signed out.")
     await page.reload()
     await sign_in(page, key)
     await expect(alert).to_contain_text("Your unsaved edits are back.")
     await leave_by(page, "Control+Enter")
-    assert (await site.get(id_)).data == RIGHT
+    [review] = await site.service.records.reviews("default", id_)
+    assert (review.data, review.note) == (RIGHT, "Typed while signed out.")
     assert await page.evaluate(IN_BROWSER) == "[{},{}]"
 
 

@@ -456,7 +456,12 @@ async def test_an_import_is_whole_or_nothing_adds_no_copy_and_exports_as_it_came
     assert_problem(await post(good, case(2, expected={"size": "small"})), 422, 'Case "2"', "Nothing")
     assert_problem(await post({"id": "1", "file": "parcel.txt", "expected": RIGHT}), 422, "`text`")
     again = case(2, text=text_of(1).upper())
-    assert (await post(good, again)).json() == {"contract": "parcel@1", "imported": 1, "already_there": 1}
+    assert (await post(good, again)).json() == {
+        "contract": "parcel@1",
+        "imported": 1,
+        "already_there": 1,
+        "partial": 0,
+    }
     assert depot.engine.requests == []
 
     await post(case(4, expected_status="rejected"))

@@ -43,6 +43,8 @@ class Case:
     labels: Labels
     unlabelled: Sequence[str] = ()
     expected_status: Status | None
+    is_partial: bool = False
+    """Whether an export left out values that this version refuses, so that it is no whole record."""
 
     async def read(self, reader: FileReader) -> tuple[File | None, Document]:
         """Its file if it has one, and its document. Nothing is kept, so a run holds only those in flight."""
@@ -65,6 +67,7 @@ class _WrittenCase(msgspec.Struct, kw_only=True):
     unlabelled: list[str] | None = None
     normalized: dict[str, Any] | None = None
     group: str | int | None = None
+    partial: Any = None  # Only `true` counts, since a file's author may have a key of this name.
 
 
 def read_cases(path: Path, contract: Contract) -> list[Case]:
@@ -143,6 +146,7 @@ def _case(line: _WrittenCase, folder: Path | None, contract: Contract) -> Case:
         labels=labels,
         unlabelled=[_pointer(name) for name in line.unlabelled or ()],
         expected_status=Status(line.expected_status) if line.expected_status else None,
+        is_partial=line.partial is True,
     )
 
 

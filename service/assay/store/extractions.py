@@ -204,11 +204,3 @@ def lock(connection: Connection, id_: str, status: Status) -> bool:
 def erase(connection: Connection, tenant: str, id_: str) -> bool:
     """Delete an extraction and, by cascade, everything that is kept about it."""
     return connection.execute(delete(extractions).where(_row.tenant == tenant, _row.id == id_)).rowcount == 1
-
-
-def latest_statuses(
-    connection: Connection, reach: Reach, name: str, most: int
-) -> list[tuple[str, str | None]]:
-    """Each status with who decided it."""
-    query = select(_row.status, _row.decided_by).where(*reach.under(name).conditions(_row))
-    return [(row[0], row[1]) for row in connection.execute(query.order_by(_row.id.desc()).limit(most))]

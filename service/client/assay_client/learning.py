@@ -24,6 +24,8 @@ class Imported(View):
     contract: str
     imported: int
     already_there: int
+    partial: int = 0
+    """Cases that an export marked `partial`, which are passed over."""
 
 
 class Threshold(View):

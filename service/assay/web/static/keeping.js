@@ -7,6 +7,7 @@ import { button, dismiss, notify } from "./notices.js";
 import * as outbox from "./outbox.js";
 import { form, note, work } from "./work.js";
 
+const KEPT = "Your edits are kept.";
 const PAUSE_MS = 350;
 const RETRY_MS = 5000;
 const MOST_BYTES_ON_LEAVING = 60_000; // Browsers send up to 64 KiB for a page that is closing.
@@ -17,15 +18,16 @@ const onServer = JSON.parse(form.dataset.kept);
 let loaded = onServer?.revision ?? 0;
 let revision = loaded;
 let arrived = loaded;
+let isHeld = false; // Whether the browser has a copy of what has yet to arrive.
 let timer;
 
 const parcel = () => ({ ...work(), page: form.dataset.page, loaded, revision });
 const say = (words) => (byId("kept").textContent = words);
-const isHeld = () => outbox.waitingFor(here)?.page === form.dataset.page;
 
 function keep() {
   revision += 1;
-  if (!outbox.hold(here, parcel())) outbox.drop(here);
+  isHeld = outbox.hold(here, parcel());
+  if (!isHeld) outbox.drop(here);
   say("Keeping your edits…");
   clearTimeout(timer);
   timer = setTimeout(send, PAUSE_MS);
@@ -40,13 +42,14 @@ export async function send({ isLeaving = false } = {}) {
   if (status === 204) arrived = Math.max(arrived, sent.revision);
   if (arrived === revision) {
     dismiss("elsewhere");
-    return say("Your edits are kept.");
+    return say(KEPT);
   }
   if (sent.revision !== revision) return;
-  say(isHeld() ? "Your last edits are kept only in this browser." : "Your last edits are only on this page.");
+  isHeld &&= outbox.mayGoBetter(status);
+  say(isHeld ? "Your last edits are kept only in this browser." : "Your last edits are only on this page.");
   if (status === 412) return askWhichToKeep(json);
   if (status >= 400 && status < 500) notify("claim", trouble, { more: waysOn(form, status) });
-  if (isHeld() || status === 0 || status >= 500) timer = setTimeout(send, RETRY_MS);
+  if (outbox.mayGoBetter(status)) timer = setTimeout(send, RETRY_MS);
 }
 
 function askWhichToKeep(theirs) {
@@ -94,6 +97,7 @@ export function resume() {
   note.addEventListener("input", keep);
   if (isUnsent) keep();
   if (!steps.length && !words) return;
+  if (!isUnsent) say(KEPT);
   const discard = button("Discard them", () => {
     note.value = "";
     load([]);
@@ -104,4 +108,4 @@ export function resume() {
 }
 
 document.addEventListener("visibilitychange", () => document.hidden && send({ isLeaving: true }));
-addEventListener("beforeunload", (event) => arrived !== revision && !isHeld() && event.preventDefault());
+addEventListener("beforeunload", (event) => arrived !== revision && !isHeld && event.preventDefault());

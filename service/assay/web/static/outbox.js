@@ -21,12 +21,13 @@ export function hold(path, fields) {
   }
 }
 
+export const mayGoBetter = (status) => [0, 401, 412, 429].includes(status) || status >= 500;
+
 /** Post them, and drop them unless another try may go better. */
 export async function deliver(path, fields, options) {
   const answer = await ask(`${path}/edits`, fields, options);
-  const mayGoBetter = [0, 401, 412, 429].includes(answer.status) || answer.status >= 500;
   const { page, revision } = waitingFor(path) ?? {};
-  if (!mayGoBetter && page === fields.page && revision === fields.revision) drop(path);
+  if (!mayGoBetter(answer.status) && page === fields.page && revision === fields.revision) drop(path);
   return answer;
 }
 

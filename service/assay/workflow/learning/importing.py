@@ -44,6 +44,8 @@ class Imported(View):
     imported: int
     already_there: int
     """Cases whose document has been reviewed or imported before. They change nothing."""
+    partial: int
+    """Cases that an export marked `partial`. Only whole records can teach, so they are passed over."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Importer:
         self, caller: Caller, contract: Contract, cases: Sequence[Case], *, examples_only: bool
     ) -> Imported:
         """Nothing is stored unless every case can be. After an interruption, it adds the rest."""
-        checked = await self._check_all(contract, cases)
+        checked = await self._check_all(contract, [case for case in cases if not case.is_partial])
         # A file is often sorted by sender or date, and its first cases will teach while the rest test.
         await asyncio.to_thread(checked.sort, key=lambda each: sha256(each.document.text.encode()).digest())
         await self.contracts.keep(caller.tenant, contract)
@@ -76,7 +78,12 @@ class Importer:
             )
         name = learning_name(contract.name, contract.digest)
         await self.database.write(snapshots.want, caller.tenant, name)
-        return Imported(contract=contract.reference, imported=imported, already_there=len(cases) - imported)
+        return Imported(
+            contract=contract.reference,
+            imported=imported,
+            already_there=len(checked) - imported,
+            partial=len(cases) - len(checked),
+        )
 
     async def _check_all(self, contract: Contract, cases: Sequence[Case]) -> list[_Checked]:
         checked, problems = [], []
