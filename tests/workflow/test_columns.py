@@ -14,10 +14,10 @@ from assay.evidence.index import Index
 from assay.evidence.quotes import Quote
 from assay.workflow.refusals import Invalid
 from assay.workflow.review.columns import UNFIT, column_at, values_in
-from tests.support import office
-from tests.support.files import at, pdf, picture, saved, span_of, table
-from tests.support.scans import require_language
-from tests.support.workbooks import xlsx
+from support import office
+from support.files import at, pdf, picture, saved, span_of, table
+from support.scans import require_language
+from support.workbooks import xlsx
 
 HEADING = ("Code", "Article", "Qty", "Net amount", "Gross")
 ROWS = [
@@ -170,8 +170,21 @@ def test_a_column_is_followed_by_its_heading_and_not_into_another():
         return (*row[:3], row[4], row[3])
 
     renamed = (*HEADING[:3], "Deposit", "Gross")
-    sections = [HEADING, *ROWS[:2]], map(swapped, [HEADING, *ROWS[2:4]]), [renamed, *ROWS[4:]]
+    sections = [HEADING, ROWS[0]], map(swapped, [HEADING, *ROWS[1:4]]), [renamed, *ROWS[4:]]
     assert texts("\n".join(map(aligned, sections)), "7.00") == [*NET[:4], None, None]
+
+
+def test_rows_with_different_blanks_are_not_counted_off():
+    text = (
+        "Rent       900.00\nSales                 120.00\nPower       55.00\nRefund                  9.00\n"
+    )
+    paid = texts(text, "900.00", [("Rent",), ("Sales",), ("Power",), ("Refund",)])
+    assert [each or "" for each in paid] == ["900.00", "", "55.00", ""]
+
+
+def test_cells_that_do_not_line_up_are_counted_off():
+    text = "".join("  ".join(row) + "\n" for row in [HEADING, *ROWS])
+    assert texts(text, "7.00") == ["1,204.50", "7.00", None, None, "3.10", "55.00"]
 
 
 def test_a_quoted_cell_may_have_commas_quotes_and_line_breaks():

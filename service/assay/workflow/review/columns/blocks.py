@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from assay.documents.document import Span
 from assay.documents.lines import has_digits
@@ -33,21 +33,28 @@ class Block:
             if any(len(each.cells) >= len(line.cells) for each in second_lines):
                 return None
             return self._column_headed(next(each for each in line.cells if touches(picked, each)), picked)
-        kinds = {row.kind for row in self.rows}
-        first, last = self.rows[0].number, self.rows[-1].number
-        on_the_way = [line, *lines.all[line.number : first], *lines.all[last : line.number]]
-        if second_lines or len(line.cells) < 2 or any(each.kind not in kinds for each in on_the_way):
+        if second_lines or not self._reaches(line, lines):
             return None
         for at, cell in (self.columns.place(line) or {}).items():
             if touches(picked, cell) and self._overlap(cell, at) > 0:
                 return at
         return None
 
+    def _reaches(self, line: Line, lines: Lines) -> bool:
+        """Whether the line is among the rows, or only other rows stand between. A heading would end them."""
+        first, last = self.rows[0], self.rows[-1]
+        on_the_way = [line, *lines.all[line.number : first.number], *lines.all[last.number : line.number]]
+        return first.page <= line.page <= last.page and all(
+            len(each.cells) > max(1, len(self.columns.all) / 2) and each.has_figures == last.has_figures
+            for each in on_the_way
+        )
+
     def _second_lines(self, lines: Lines) -> list[Line]:
-        """The line of cells under each row, if every row has one before the next row."""
-        pairs = list(pairwise(self.rows))
-        below = [lines.all[upper.number + 1] for upper, lower in pairs if lower.number > upper.number + 1]
-        return below if len(below) == len(pairs) and all(len(each.cells) > 1 for each in below) else []
+        """The line under each row, if every row has one with several cells that is no row itself."""
+        kinds = {row.kind for row in self.rows}
+        below = [line for row in self.rows for line in lines.all[row.number + 1 : row.number + 2]]
+        are_second = all(len(line.cells) > 1 and line.kind not in kinds for line in below)
+        return below if are_second and len(below) > 1 else []
 
     def _column_headed(self, cell: Cell, picked: Span) -> int | None:
         """By its words, since a heading that is set left may miss the numbers under it."""
@@ -67,7 +74,7 @@ def blocks_of(homes: Sequence[Line], lines: Lines) -> list[Block]:
     """`homes` are in the document's order."""
     blocks: list[Block] = []
     for heading, rows in _runs(homes, lines):
-        columns = Columns(lines, rows, heading)
+        columns = _columns_of(rows, heading, lines)
         earlier = blocks[-1] if blocks and blocks[-1].rows[0].measure is rows[0].measure else None
         if heading or not earlier:
             blocks.append(Block(heading, rows, columns, _names_of(columns)))
@@ -80,6 +87,14 @@ def blocks_of(homes: Sequence[Line], lines: Lines) -> list[Block]:
         else:
             blocks.append(Block((), rows, columns, _names_of(columns)))
     return blocks
+
+
+def _columns_of(rows: Sequence[Line], heading: Sequence[Line], lines: Lines) -> Columns:
+    """A few rows with different blanks seem not to line up. Those that fill the heading then show how."""
+    columns = Columns(lines, rows, heading)
+    width = max((len(line.cells) for line in heading), default=0)
+    full = [row for row in rows if len(row.cells) == width]
+    return Columns(lines, full, heading) if full and len(columns.all) < width else columns
 
 
 def _runs(homes: Sequence[Line], lines: Lines) -> Iterator[tuple[Sequence[Line], list[Line]]]:

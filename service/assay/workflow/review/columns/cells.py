@@ -1,8 +1,9 @@
 """A row's cell in one column of a block, with the lines that it wraps onto."""
 
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from assay.checks.places.lists.grid_line import looks_like_money
 from assay.documents.lines import Separator
 from assay.readers.table.search.cells import FIGURES, Cell, Line, Lines, Look
 from assay.readers.table.search.columns import Columns, Placed
@@ -20,7 +21,7 @@ def rows_of(block: Block, lines: Lines, homes: set[Line]) -> dict[Line, Row]:
     width = _usual_width(block, lines)
     for line in block.rows:
         placed = block.columns.place(line)
-        if placed and _is_sound(line, placed, block.columns) and _width(line, lines) == width:
+        if placed and _is_sound(line, placed, block) and _width(line, lines) == width:
             rows[line] = Row(line, placed, [line])
     if block.rows[0].is_delimited:
         return rows
@@ -55,13 +56,23 @@ def _may_go_on(line: Line, placed: Placed | None, columns: Columns, lines: Lines
     """Whether the line may be the rest of a row. A total isn't, and nor is a row that the list lacks."""
     if placed is None or lines.is_furniture(line) or len(placed) == len(columns.all):
         return False
+    if any(cell.look in FIGURES and looks_like_money(cell.text) for cell in line.cells):
+        return False
     return not any(cell.look in FIGURES and columns.all[at].look in FIGURES for at, cell in placed.items())
 
 
-def _is_sound(line: Line, placed: Mapping[int, Cell], columns: Columns) -> bool:
-    """Whether each cell has a column to itself, where `place` would settle for the nearest."""
+def _is_sound(line: Line, placed: Mapping[int, Cell], block: Block) -> bool:
+    """Whether each cell stands in a column of its own, where `place` would settle for the nearest.
+
+    Cells that don't line up may be counted off, if the heading or an even spacing shows that none is blank.
+    """
+    columns = block.columns
     if [*placed.values()] == line.cells and len(placed) == len(columns.all):
-        return True
+        gaps = {right.left - left.right for left, right in pairwise(line.cells)}
+        if (len(gaps) == 1 and len(placed) > 2) or any(
+            len(each.cells) == len(placed) for each in block.heading
+        ):
+            return True
     for at, cell in placed.items():
         is_two = not any(own.start <= cell.start and cell.end <= own.end for own in line.cells)
         if is_two and cell.look is not Look.NUMBER:  # `$` may stand far from its amount.

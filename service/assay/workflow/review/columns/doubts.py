@@ -1,4 +1,4 @@
-"""Which of a column's cells can be trusted. The record teaches Assay, so no cell is better than a wrong one."""
+"""Which of a column's cells can be trusted. The record teaches Assay, so a wrong cell is worse than none."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,16 +24,18 @@ def certain_cells(cells: ColumnCells, picked: Span, homes: Sequence[Home], lines
     mixed = {home for home, cell in filled.items() if _is_cited_in_part(cell, home, cited[home], lines)}
     if 2 * len(mixed) > len(filled):
         cells, mixed = _with_part_picked(cells, picked, lines), set()
-    kept, stated = {}, set[Span]()
+    kept, stated = {}, set[str]()
     for home in homes:
         pieces = cells.get(home.line)
         if pieces is None:
             continue
         if not pieces:
             # A value that is printed once for a group of rows is not blank in the others.
-            is_in_doubt = not stated.isdisjoint(home.evidence)
+            is_in_doubt = any(
+                span.text in stated and lines.at(span) is not home.line for span in home.evidence
+            )
         else:
-            stated.update(span for span in home.evidence if touches(span, pieces[0]))
+            stated = {span.text for span in home.evidence if span.text == pieces[0].text}
             is_in_doubt = (
                 _has_several_values(pieces[0], home)
                 or (home.line in mixed and _has_a_cited_figure(pieces[0], home.line, cited[home.line], lines))

@@ -12,7 +12,8 @@ from assay.readers.table.search.cells import Cell, Line, Lines, cell_of
 
 # A line of JSON or XML that is printed with one value to a line.
 _ONE_VALUE = re.compile(
-    r'\s*+(?:"(?P<key>[^"]+)": *+"?+|<(?P<tag>[\w:.-]+)>)(?P<value>[^"<>{\[\\]{1,500}?)(?:"?,?|</(?P=tag)>)\s*+'
+    r'\s*+(?:"(?P<key>[^"]+)": *+"?+|<(?P<tag>[\w:.-]+)>)'
+    r'(?P<value>[^"<>{\[\\]{1,500}?)(?:"?,?|</(?P=tag)>)\s*+'
 )
 
 
