@@ -16,10 +16,12 @@ ColumnCells: TypeAlias = Mapping[Line, list[Cell]]
 
 def certain_cells(cells: ColumnCells, picked: Span, homes: Sequence[Home], lines: LineLookup) -> ColumnCells:
     """Without those in doubt. Where only single spaces divide several columns, it is the picked one's."""
-    cited = defaultdict[Line | None, set[Span]](set)
+    cited = defaultdict[Line, set[Span]](set)
     for home in homes:
         for span in home.evidence:
-            cited[lines.at(span)].add(span)
+            line = lines.at(span)
+            if line and not _belongs_elsewhere(span, line):
+                cited[line].add(span)
     filled = {home: pieces[0] for home, pieces in cells.items() if pieces}
     mixed = {home for home, cell in filled.items() if _is_cited_in_part(cell, home, cited[home], lines)}
     if 2 * len(mixed) > len(filled):
@@ -44,6 +46,11 @@ def certain_cells(cells: ColumnCells, picked: Span, homes: Sequence[Home], lines
         if not is_in_doubt:
             kept[home.line] = pieces
     return kept
+
+
+def _belongs_elsewhere(span: Span, line: Line) -> bool:
+    """A state `LA` may be cited within the licence `LA J100`, though the line has a cell for it."""
+    return any(cell.text == span.text and not touches(span, cell) for cell in line.cells)
 
 
 def _parts_of(cell: Cell, line: Line, lines: LineLookup) -> list[Cell]:
