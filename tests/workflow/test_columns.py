@@ -165,6 +165,17 @@ def test_a_page_with_no_heading_may_leave_a_column_empty():
     assert texts(read_document(pdf(first, table(rows[-1:], SHIFTED))), "7.00", grid)[-1] is None
 
 
+def test_a_page_of_other_columns_in_the_same_positions_is_left_alone():
+    others = [("K-7", "Tape", "Leeds", "closed", "B12"), ("K-8", "Saw", "York", "open", "B13")]
+    document = read_document(pdf(table([HEADING, *ROWS]), table(others)))
+    assert texts(document, "7.00", [row[:2] for row in [*ROWS, *others]]) == [*NET, None, None]
+
+
+def test_a_cell_that_repeats_another_cells_value_stays_whole():
+    text = "Name,Licence,State\nAnn,LA 100 200,LA\nBob,CO 101 237,CO\n"
+    assert texts(text, "237", [("Ann", "LA"), ("Bob", "CO")]) == ["LA 100 200", "CO 101 237"]
+
+
 def test_a_column_is_followed_by_its_heading_and_not_into_another():
     def swapped(row):
         return (*row[:3], row[4], row[3])

@@ -133,17 +133,18 @@ def _looks(columns: Columns) -> list[object]:
 
 
 def _lines_up(columns: Columns, earlier: Columns, row: Line) -> bool:
-    """Whether each column stands where one of the earlier page's does."""
+    """Whether each column stands where one of the earlier page's does, and nearly all hold the like."""
     if row.is_delimited:
         return True
     character = sum(cell.right - cell.left for cell in row.cells) / len(row.text)
-    twins = set()
+    twins, unlike = set(), 0
     for column in columns.all:
         under = [each for each in earlier.all if each.left < column.right and column.left < each.right]
         if len(under) != 1 or not _is_flush(column, under[0], character):
             return False
         twins.add(under[0])
-    return len(twins) == len(columns.all)
+        unlike += under[0].look not in (None, column.look)
+    return len(twins) == len(columns.all) and 4 * unlike <= len(twins)
 
 
 def _is_flush(column: Column, other: Column, character: float) -> bool:
