@@ -171,6 +171,12 @@ def test_a_page_of_other_columns_in_the_same_positions_is_left_alone():
     assert texts(document, "7.00", [row[:2] for row in [*ROWS, *others]]) == [*NET, None, None]
 
 
+def test_the_heading_of_an_empty_table_does_not_head_the_next():
+    others = [("Ref", "Article", "Bin", "Town", "State"), ("K-7", "Tape", "B12", "Leeds", "open")]
+    text = aligned([HEADING, *ROWS]) + "\n" + aligned([HEADING]) + "No orders in May\n" + aligned(others)
+    assert texts(text, "7.00", [row[:2] for row in [*ROWS, others[1]]]) == [*NET, None]
+
+
 def test_a_cell_that_repeats_another_cells_value_stays_whole():
     text = "Name,Licence,State\nAnn,LA 100 200,LA\nBob,CO 101 237,CO\n"
     assert texts(text, "237", [("Ann", "LA"), ("Bob", "CO")]) == ["LA 100 200", "CO 101 237"]

@@ -104,12 +104,21 @@ def _runs(homes: Sequence[Line], lines: Lines) -> Iterator[tuple[Sequence[Line],
     headings = [each for each in headings_in(lines.all, titles.__contains__) if own.isdisjoint(each)]
     starts = [heading[0].number for heading in headings]
     previous = 0
-    for (count, _, measure), rows in groupby(
+    for (count, _, measure), run in groupby(
         homes, key=lambda line: (bisect_right(starts, line.number), line.page, line.measure)
     ):
         is_headed = count > previous and headings[count - 1][0].measure is measure
-        yield headings[count - 1] if is_headed else (), list(rows)
+        heading, rows = headings[count - 1] if is_headed else (), list(run)
+        # The search finds only headings over figures, so what it found may be an earlier table's.
+        above = lines.all[rows[0].number - 1]
+        if heading and above not in heading and above not in own and _heads(above, rows[0]):
+            heading = [above]
+        yield heading, rows
         previous = count
+
+
+def _heads(line: Line, row: Line) -> bool:
+    return len(line.cells) == len(row.cells) > 2 and has_digits(row.text) and not has_digits(line.text)
 
 
 def _first_titles(first: Line, lines: Lines) -> set[str]:
