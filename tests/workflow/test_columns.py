@@ -14,10 +14,10 @@ from assay.evidence.index import Index
 from assay.evidence.quotes import Quote
 from assay.workflow.refusals import Invalid
 from assay.workflow.review.columns import UNFIT, column_at, values_in
-from tests.support import office
-from tests.support.files import at, pdf, picture, saved, span_of, table
-from tests.support.scans import require_language
-from tests.support.workbooks import xlsx
+from support import office
+from support.files import at, pdf, picture, saved, span_of, table
+from support.scans import require_language
+from support.workbooks import xlsx
 
 HEADING = ("Code", "Article", "Qty", "Net amount", "Gross")
 ROWS = [
@@ -165,13 +165,43 @@ def test_a_page_with_no_heading_may_leave_a_column_empty():
     assert texts(read_document(pdf(first, table(rows[-1:], SHIFTED))), "7.00", grid)[-1] is None
 
 
+def test_a_page_of_other_columns_in_the_same_positions_is_left_alone():
+    others = [("K-7", "Tape", "Leeds", "closed", "B12"), ("K-8", "Saw", "York", "open", "B13")]
+    document = read_document(pdf(table([HEADING, *ROWS]), table(others)))
+    assert texts(document, "7.00", [row[:2] for row in [*ROWS, *others]]) == [*NET, None, None]
+
+
+def test_the_heading_of_an_empty_table_does_not_head_the_next():
+    others = [("Ref", "Article", "Bin", "Town", "State"), ("K-7", "Tape", "B12", "Leeds", "open")]
+    text = aligned([HEADING, *ROWS]) + "\n" + aligned([HEADING]) + "No orders in May\n" + aligned(others)
+    assert texts(text, "7.00", [row[:2] for row in [*ROWS, others[1]]]) == [*NET, None]
+
+
+def test_a_cell_that_repeats_another_cells_value_stays_whole():
+    text = "Name,Licence,State\nAnn,LA 100 200,LA\nBob,CO 101 237,CO\n"
+    assert texts(text, "237", [("Ann", "LA"), ("Bob", "CO")]) == ["LA 100 200", "CO 101 237"]
+
+
 def test_a_column_is_followed_by_its_heading_and_not_into_another():
     def swapped(row):
         return (*row[:3], row[4], row[3])
 
     renamed = (*HEADING[:3], "Deposit", "Gross")
-    sections = [HEADING, *ROWS[:2]], map(swapped, [HEADING, *ROWS[2:4]]), [renamed, *ROWS[4:]]
+    sections = [HEADING, ROWS[0]], map(swapped, [HEADING, *ROWS[1:4]]), [renamed, *ROWS[4:]]
     assert texts("\n".join(map(aligned, sections)), "7.00") == [*NET[:4], None, None]
+
+
+def test_rows_with_different_blanks_are_not_counted_off():
+    text = (
+        "Rent       900.00\nSales                 120.00\nPower       55.00\nRefund                  9.00\n"
+    )
+    paid = texts(text, "900.00", [("Rent",), ("Sales",), ("Power",), ("Refund",)])
+    assert [each or "" for each in paid] == ["900.00", "", "55.00", ""]
+
+
+def test_cells_that_do_not_line_up_are_counted_off():
+    text = "".join("  ".join(row) + "\n" for row in [HEADING, *ROWS])
+    assert texts(text, "7.00") == ["1,204.50", "7.00", None, None, "3.10", "55.00"]
 
 
 def test_a_quoted_cell_may_have_commas_quotes_and_line_breaks():
