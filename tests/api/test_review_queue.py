@@ -184,3 +184,5 @@ async def test_an_export_migrates_older_records_and_leaves_out_those_that_it_can
     partial = await client.get("/v1/contracts/bill/labels?version=4")
     assert (partial.headers["assay-partial-cases"], "assay-left-out" in partial.headers) == ("1", False)
     assert (loads(partial.text)["expected"], loads(partial.text)["partial"]) == (RIGHT, True)
+    imported = (await client.post("/v1/contracts/bill/labels?version=4", content=partial.text)).json()
+    assert (imported["imported"], imported["already_there"], imported["partial"]) == (0, 0, 1)

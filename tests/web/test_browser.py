@@ -275,7 +275,7 @@ async def test_skipping_undoing_and_a_slip_that_a_note_must_not_cover(site, new_
     await leave_by(page, "Control+Enter")
 
     assert (await site.get(second)).data == TOO_LARGE
-    await expect(page.get_by_text("You have skipped the rest")).to_be_visible()
+    await expect(page.get_by_text("You had skipped the rest")).to_be_visible()
     await leave_by(page, "Enter")
     assert f"/review/{first}" in page.url
 

@@ -45,11 +45,14 @@ def refill(
     rows = [row.cells for row in grid.children if row.pointer]
     if not rows:
         raise Invalid("The list has no rows to fill. Add them first.")
-    evidence = [[span for cell in row for span in _evidence_of(cell, reports)] for row in rows]
-    found = column_at(document, picked, evidence)
-
     place = grid.columns.index(column)
     cells = [row[place] for row in rows]
+    evidence = []
+    for row, cell in zip(rows, cells, strict=True):
+        # The column is in doubt, and may have slipped by a row. So it counts only where there is no other.
+        others = [span for each in row if each is not cell for span in _evidence_of(each, reports)]
+        evidence.append(others or list(_evidence_of(cell, reports)))
+    found = column_at(document, picked, evidence)
     values = values_in(found.cells, column.shape, document, locale, path=cells[0].pointer or "")
     texts, left = {}, []
     for cell, value in zip(cells, values, strict=True):
