@@ -68,7 +68,10 @@ def measure_column(task, items, rows, field, picked):
     path, locale = pointers.join(items.path, 0, field.key), task.contract.definition.locale
     tally, slowest = Counter(), 0
     for grid in spoilt(rows, field.key, neighbour=keys[keys.index(field.key) - 1]):
-        evidence = [sum(row.values(), ()) for row in evidence_of(task, items, grid)]
+        evidence = []
+        for row in evidence_of(task, items, grid):  # As the review app gives it.
+            others = [span for key, spans in row.items() if key != field.key for span in spans]
+            evidence.append(others or row.get(field.key, ()))
         started = time.process_time()
         try:
             cells = column_at(task.document, picked, evidence).cells

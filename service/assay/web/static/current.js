@@ -10,6 +10,7 @@ import { readRemarks } from "./remarks.js";
 const panel = record.parentElement;
 const listeners = [];
 let address = null;
+let lit = []; // The field in use, and what holds it.
 let lastStop = null; // The doubt that was last stepped to, and whether it was only an unsure value.
 
 export const current = () => byId(address);
@@ -19,8 +20,9 @@ export const onCurrent = (listener) => listeners.push(listener);
 export function choose(element, options) {
   const previous = current();
   address = element?.id ?? null;
-  for (const each of record.querySelectorAll(".is-current")) each.classList.remove("is-current");
-  for (const each of [element, element?.closest(".field, tbody tr")]) each?.classList.add("is-current");
+  for (const each of lit) each.classList.remove("is-current");
+  lit = element ? [element, element.closest(".field, tbody tr"), element.closest("tbody")].filter(Boolean) : [];
+  for (const each of lit) each.classList.add("is-current");
   const left = previous && listOf(previous);
   if (left && !left.contains(element)) describe(left);
   if (element) {
@@ -48,8 +50,8 @@ export function refresh() {
 
 /** Doubts come first, and then the values of low confidence. */
 function stops() {
-  const standing = (selector) => [...record.querySelectorAll(selector)].filter((each) => !isRemoved(each));
-  return [standing(".is-doubted"), standing(".is-unsure:not(.is-doubted, .is-changed)")];
+  const standing = (mark) => [...record.getElementsByClassName(mark)].filter((each) => !isRemoved(each));
+  return [standing("is-doubted"), standing("is-unsure").filter((each) => !each.matches(".is-doubted, .is-changed"))];
 }
 
 export const firstStop = () => stops().flat()[0];

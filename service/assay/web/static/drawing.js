@@ -3,7 +3,7 @@
 import { current, goTo } from "./current.js";
 import { edits, noEdits, onEdit } from "./edits.js";
 import { byId, holderOf, isCell, isValue, setText, startOf } from "./fields.js";
-import { arrange, insertRow, listOf, onward } from "./grid.js";
+import { arrange, insertRow, keptRowBeside, listOf } from "./grid.js";
 import { spellKeys } from "./keys.js";
 import { describe } from "./notes.js";
 
@@ -40,7 +40,7 @@ export function draw() {
 
   const inUse = current();
   const list = isCell(inUse) && listOf(inUse);
-  const neighbour = list && (rowBeside(inUse, 1) ?? rowBeside(inUse, -1));
+  const neighbour = list && (keptRowBeside(inUse.parentElement, 1) ?? keptRowBeside(inUse.parentElement, -1));
   const [gone, come] = [difference(shown.added, wanted.added), difference(wanted.added, shown.added)];
   const toggled = [...difference(shown.removed, wanted.removed), ...difference(wanted.removed, shown.removed)];
   for (const address of gone) takeOut(address);
@@ -56,13 +56,8 @@ export function draw() {
 
   if (gone.length || come.length || toggled.length) arrange();
   const hasVanished = list && (!inUse.isConnected || inUse.parentElement.hidden);
-  if (hasVanished) goTo(neighbour ?? list, "nearest");
+  if (hasVanished) goTo(neighbour?.cells[inUse.cellIndex] ?? list, "nearest");
   else if (current()) describe(current());
-}
-
-function rowBeside(cell, step) {
-  const edge = cell.parentElement.cells[step > 0 ? cell.parentElement.cells.length - 1 : 1];
-  return onward(edge, step)?.parentElement.cells[cell.cellIndex];
 }
 
 /** Put in the fields that the server drew from `json`, keeping the focus, the caret and the place. */

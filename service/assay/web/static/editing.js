@@ -4,7 +4,7 @@ import { whenChecked } from "./checking.js";
 import { current, goTo, onCurrent } from "./current.js";
 import * as edits from "./edits.js";
 import { beyond, byId, columnOf, fieldAt, holderOf, isCell, isColumn, isRemoved, isValue, record, setText, startOf, textOf } from "./fields.js";
-import { firstCellOf, listOf, onward } from "./grid.js";
+import { firstCellOf, lastCellOf, listOf, onward, rowBeside } from "./grid.js";
 import { dismiss, notify } from "./notices.js";
 import { note } from "./work.js";
 
@@ -18,7 +18,7 @@ export function fill(value, text) {
 export const revert = (value) => isValue(value) && fill(value, startOf(value));
 
 export function takeOffer() {
-  const offer = current() && byId(`${(listOf(current()) ?? current()).id}:notes`).querySelector(".offer");
+  const offer = current() && byId(`${(listOf(current()) ?? current()).id}:notes`).querySelector(".rival");
   if (offer) fill(current(), offer.dataset.text);
 }
 
@@ -37,12 +37,12 @@ function addRow(list, before) {
 /** Above the row in use, or with a step of 1 below it. */
 export function insertRow(step, list = current() && listOf(current())) {
   if (!list || isRemoved(list)) return;
-  const row = list.querySelector("tbody .editor")?.closest("tr");
-  addRow(list, step > 0 ? row?.nextElementSibling : row);
+  const row = lastCellOf(list)?.parentElement;
+  addRow(list, row && step > 0 ? rowBeside(row) : row);
 }
 
 export function goToColumn(list = current() && listOf(current())) {
-  const cell = list?.querySelector("tbody .editor")?.parentElement;
+  const cell = list && lastCellOf(list);
   if (cell && !(isColumn(current()) && list.contains(current()))) goTo(columnOf(cell), "nearest");
 }
 

@@ -3,24 +3,30 @@
 import { byId, columnOf, editorIn, isCell, isColumn, isRemoved, nameOf, record, textOf } from "./fields.js";
 
 const PAGE_ROWS = 10;
+const editors = new WeakMap(); // By list. Searching 10,000 cells for one would take longer than the rest of a move.
 
 export const listOf = (element) => element.closest(".list");
-export const rowsOf = (list) => [...list.querySelector("tbody").rows];
+export const rowsOf = (list) => [...list.querySelector("table").rows].slice(1);
 export const firstCellOf = (list) => rowsOf(list).find((row) => !isRemoved(row))?.cells[1];
 
-/** The cell of this column, in the row that was last in use. */
-export function cellUnder(column) {
-  return listOf(column).querySelector("tbody .editor")?.closest("tr").cells[column.cellIndex];
+/** The cell that was last in use. */
+export function lastCellOf(list) {
+  const cell = editors.get(list)?.parentElement;
+  return cell?.isConnected && !cell.parentElement.hidden ? cell : undefined;
 }
+
+/** The cell of this column, in the row that was last in use. */
+export const cellUnder = (column) => lastCellOf(listOf(column))?.parentElement.cells[column.cellIndex];
 
 function moveEditorTo(cell) {
   if (!editorIn(cell)) {
-    listOf(cell).querySelector("tbody .editor")?.remove();
+    editors.get(listOf(cell))?.remove();
     const editor = columnOf(cell).lastChild.content.firstElementChild.cloneNode(true);
     editor.value = textOf(cell);
     // A choice that the schema doesn't allow is still what the cell holds.
     if (editor.options && editor.value !== textOf(cell)) editor.add(new Option(cell.textContent, textOf(cell), true, true));
     cell.append(editor);
+    editors.set(listOf(cell), editor);
   }
   editorIn(cell).ariaLabel = nameOf(cell);
   editorIn(cell).ariaInvalid = cell.classList.contains("is-doubted") ? "true" : null;
@@ -39,15 +45,17 @@ export function enter(target, scroll = "nearest") {
   listOf(target).scrollIntoView({ block: "nearest" });
 }
 
-/** Add a blank row to the grid that its address is in. Null if that is no grid. */
+/** Add a blank row to the grid that its address is in. If that is no grid, the server draws the item. */
 export function insertRow(address, before) {
   const list = byId(address.slice(0, address.lastIndexOf("/")));
-  if (!list?.matches(".list")) return null;
+  if (!list?.matches(".list")) return;
   const row = list.querySelector("template.blank").content.firstElementChild.cloneNode(true);
   for (const each of [row, ...row.cells]) if (each.id) each.id = address + each.id.slice(row.dataset.address.length);
   row.dataset.address = address;
   row.classList.add("is-new");
-  return list.querySelector("tbody").insertBefore(row, byId(before)?.closest("tr") ?? null);
+  const next = byId(before)?.closest("tr");
+  if (next) next.before(row);
+  else list.querySelector("tbody:last-child").append(row);
 }
 
 /** Bring each grid's row numbers and editor up to date with its rows. */
@@ -64,7 +72,7 @@ export function arrange() {
       if (button) button.ariaLabel = words === "–" ? "Restore the removed row" : `Remove row ${words}`;
     }
     list.querySelector(".count").textContent = `${count.toLocaleString("en")} row${count === 1 ? "" : "s"}`;
-    const cell = list.querySelector("tbody tr:not([hidden]) .editor")?.parentElement ?? firstCellOf(list);
+    const cell = lastCellOf(list) ?? firstCellOf(list);
     if (cell) moveEditorTo(cell);
   }
 }
@@ -79,12 +87,21 @@ function down(cell, count) {
 
 const beside = (cell, step) => (cell.cellIndex + step > 0 && cell.parentElement.cells[cell.cellIndex + step]) || null;
 
+/** The row under this one or, with a step of -1, over it. */
+export function rowBeside(row, step = 1) {
+  return row.rowIndex + step > 0 ? row.closest("table").rows[row.rowIndex + step] : undefined;
+}
+
+export function keptRowBeside(row, step) {
+  do row = rowBeside(row, step);
+  while (row && isRemoved(row));
+  return row;
+}
+
 /** The next cell in reading order, or the one before. Removed rows are passed over. */
 export function onward(cell, step = 1) {
   if (beside(cell, step) && !isRemoved(cell)) return beside(cell, step);
-  let row = cell.parentElement;
-  do row = step > 0 ? row.nextElementSibling : row.previousElementSibling;
-  while (row && isRemoved(row));
+  const row = keptRowBeside(cell.parentElement, step);
   return row?.cells[step > 0 ? 1 : row.cells.length - 1];
 }
 

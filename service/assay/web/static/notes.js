@@ -8,7 +8,7 @@ import { remarksOn } from "./remarks.js";
 const MOST_REMARKS = 3;
 
 function offerButton({ textContent, dataset }, index) {
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "offer", tabIndex: -1 });
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "rival", tabIndex: -1 });
   Object.assign(button.dataset, { do: "take", text: dataset.text });
   button.append("Take ", Object.assign(document.createElement("bdi"), { textContent }));
   if (index === 0) button.append(" ", keyLabel("Alt+V"));
@@ -24,7 +24,7 @@ export function describe(element) {
   const shown = notes.firstElementChild;
   const fresh = shown.cloneNode();
   const doubts = remarks.filter((each) => each.matches(".why")).slice(0, MOST_REMARKS);
-  const offers = remarks.filter((each) => each.matches(".offer"));
+  const offers = remarks.filter((each) => each.matches(".rival"));
   fresh.append(...doubts.map((each) => each.cloneNode(true)), ...offers.map(offerButton));
   // A button that is replaced between the press and the release is never clicked.
   if (!shown.isEqualNode(fresh)) shown.replaceWith(fresh);
@@ -36,9 +36,9 @@ export function describe(element) {
     if (isValue(element)) was.querySelector("bdi").textContent = wordsFor(element, startOf(element)) || "empty";
   }
   if (!list) return;
-  const [where, confidence] = list.querySelector(".where").children;
+  const [where, confidence] = notes.previousElementSibling.children;
   where.textContent = isColumn(element) ? `${nameOf(element)} column` : nameOf(element);
-  const remove = list.querySelector("[data-do=remove-row]");
+  const remove = list.lastElementChild.querySelector("[data-do=remove-row]");
   if (remove) {
     remove.disabled = !isCell(element);
     remove.firstChild.textContent = isRemoved(element) ? "Restore" : "Remove";
@@ -50,5 +50,5 @@ export function describe(element) {
 
 export function describeAll() {
   for (const element of record.querySelectorAll(".value > [id], .group")) describe(element);
-  for (const list of record.querySelectorAll(".list")) describe(list.querySelector(".is-current:not(tr)") ?? list);
+  for (const list of record.querySelectorAll(".list")) describe(list.querySelector(":is(td, th).is-current") ?? list);
 }
