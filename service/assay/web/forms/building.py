@@ -70,7 +70,7 @@ class _Builder:
             is_kept = address not in self._edits.removed
             item = self._item(field, address, len(items), starts)
             item.pointer = _below(field.pointer, len(items)) if is_kept else None
-            item.label = f"{field.label} #{len(items) + 1}" if is_kept else f"Removed from {field.label}"
+            item.label = f"{field.label} #{len(items) + 1}" if is_kept else f"{field.label} (removed)"
             field.children.append(self.complete(item))
             if is_kept:
                 items.append(item.value)

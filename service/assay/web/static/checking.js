@@ -19,12 +19,19 @@ export const outline = () => byId("fields").dataset.outline;
 export const isChecked = () => checked === edition && byId("standing").dataset.standing !== "unchecked";
 
 /** Show an answer, which is about the record that starts from `json`. */
-export function showChecked(page, json = edits().json) {
+function showChecked(page, json) {
   for (const id of ["doubts", "remarks", "standing"]) {
     if (id === "remarks" || !byId(id).isEqualNode(page.getElementById(id))) byId(id).replaceWith(page.getElementById(id));
   }
   if (page.getElementById("fields")) redraw(page.getElementById("fields"), json);
   refresh();
+}
+
+/** A refused decision is the check of the edits as they are, so no other answer may take its place. */
+export function showRefusal(page) {
+  clearTimeout(timer);
+  checked = edition;
+  showChecked(page, edits().json);
 }
 
 function say(standing, words) {
@@ -35,10 +42,11 @@ async function checkUntilCurrent() {
   while (checked !== edition) {
     const [asked, { json }] = [edition, edits()];
     const { page, status, trouble } = await post("check", { outline: outline() });
+    if (asked <= checked) continue;
     if (page?.getElementById("standing") && json === edits().json) showChecked(page, json);
     else if (asked === edition) {
       say("unchecked", status === 422 ? trouble : `Not checked. ${trouble}`);
-      if (status === 0 || status === 401 || status >= 500) timer = setTimeout(() => schedule(0), RETRY_MS);
+      if (status === 0 || status === 401 || status >= 500) timer = setTimeout(checkAgain, RETRY_MS);
     }
     checked = asked;
     // What is said of an earlier record may no longer be true.
@@ -50,6 +58,11 @@ async function checkUntilCurrent() {
 export function whenChecked() {
   clearTimeout(timer);
   return (running ??= checkUntilCurrent().finally(() => (running = null)));
+}
+
+function checkAgain() {
+  edition += 1;
+  whenChecked();
 }
 
 function schedule(wait) {

@@ -1,6 +1,6 @@
 // Accepting, rejecting and skipping. Whatever goes wrong, the edits stay, and the message says only what is known.
 
-import { outline, showChecked } from "./checking.js";
+import { outline, showRefusal } from "./checking.js";
 import { keepClaim, waysOn } from "./claim.js";
 import { firstStop, goTo } from "./current.js";
 import { byId, record } from "./fields.js";
@@ -46,7 +46,7 @@ async function act(action) {
   freeze(false);
   focused.focus({ preventScroll: true });
   if (answer.page?.getElementById("standing")) {
-    showChecked(answer.page);
+    showRefusal(answer.page);
     return byId("standing").dataset.standing === "overriding" ? note.focus() : goTo(firstStop());
   }
   dismiss("claim");

@@ -3,7 +3,7 @@
 import { current, goTo, onCurrent } from "./current.js";
 import * as pane from "./document.js";
 import { fill } from "./editing.js";
-import { make } from "./edits.js";
+import { edits, make } from "./edits.js";
 import { byId, isColumn, isRemoved, isValue, nameOf, wordsFor } from "./fields.js";
 import { button, dismiss, notify } from "./notices.js";
 import { form, post } from "./work.js";
@@ -12,8 +12,15 @@ let filling = Promise.resolve(); // Selections are read in turn.
 
 export const whenFilled = () => filling;
 
+/** If the record is typed as JSON meanwhile, the address may have come to mean another value. */
+async function read(path, field, selection) {
+  const { json } = edits();
+  const answer = await post(path, { field, ...selection });
+  return json === edits().json ? answer : { trouble: "The record has changed since. Select it again." };
+}
+
 async function fillValue(address, selection) {
-  const { json: readings, trouble } = await post("readings", { field: address, ...selection });
+  const { json: readings, trouble } = await read("readings", address, selection);
   const value = byId(address);
   if (!value) return;
   const take = (text) => {
@@ -32,9 +39,10 @@ async function fillValue(address, selection) {
 
 async function fillColumn(address, selection) {
   notify("selection", "Reading the column…", { bad: false });
-  const { json: picked, trouble } = await post("column", { field: address, ...selection });
+  const { json: picked, trouble } = await read("column", address, selection);
   if (!picked) return notify("selection", trouble);
-  if (Object.keys(picked.texts).length) make({ texts: picked.texts });
+  const texts = Object.entries(picked.texts).filter(([cell]) => byId(cell)); // A row may have been undone since.
+  if (texts.length) make({ texts: Object.fromEntries(texts) });
   const more = picked.left.map(([cell, number]) => button(`Row ${number}`, () => goTo(byId(cell))));
   notify("selection", picked.message, { bad: more.length > 0, more });
   // Off the heading, so that the next click in the document doesn't fill the column again.

@@ -28,7 +28,7 @@ from assay.workflow.records.showing import extraction_in
 from assay.workflow.records.webhooks import announce
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
 from assay.workflow.review.claims import ReviewQueue, not_yours
-from assay.workflow.review.edits import Edits
+from assay.workflow.review.edits import KeptEdits
 from assay.workflow.review.lineage import Lineage
 from assay.workflow.review.standing import Standing, standing_by_schema, standing_of
 from assay.workflow.review.stored import StoredReading, stored_reading
@@ -67,8 +67,8 @@ class Reviewing:
         return ReviewQueue(self.database)
 
     @property
-    def edits(self) -> Edits:
-        return Edits(self.database)
+    def edits(self) -> KeptEdits:
+        return KeptEdits(self.database)
 
     async def detail(self, tenant: str, id_: str) -> ExtractionDetail:
         row, submission = await self.database.read(found_with_submission, tenant, id_)

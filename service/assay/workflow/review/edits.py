@@ -16,11 +16,11 @@ from assay.workflow.access.keys import Caller
 from assay.workflow.records.records import found
 from assay.workflow.refusals import Conflict, Forbidden
 
-__all__ = ["Edits", "UnsavedEdits"]
+__all__ = ["KeptEdits", "UnsavedEdits"]
 
 
 @dataclass(frozen=True)
-class Edits:
+class KeptEdits:
     database: Database
 
     async def get(self, caller: Caller, id_: str) -> UnsavedEdits | None:
