@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 
@@ -38,3 +39,13 @@ async def warned_of_leaving(page, *, stay=False):
     yield
     await asyncio.wait_for(answered.wait(), 30)
     page.on_dialog = usual
+
+
+async def assert_accessible(page):
+    """It passes axe and fits the window, both wide and light, and narrow and dark."""
+    for width, scheme in [(1280, "light"), (360, "dark")]:
+        await page.set_viewport_size({"width": width, "height": 800})
+        await page.emulate_media(color_scheme=scheme)
+        results = await Axe().run(page)
+        assert not results.violations_count, f"{page.url} {scheme}\n{results.generate_report()}"
+        assert await page.evaluate("document.documentElement.scrollWidth") <= width, page.url

@@ -12,7 +12,7 @@ from assay.jsonvalues import dumps
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
 from support import shops
-from support.browsing import leave_by, sign_in
+from support.browsing import assert_accessible, leave_by, sign_in
 from support.files import HEIGHT, WIDTH, at, mail, pdf
 from support.pane import drag_over, highlighted
 from support.records import NULLABLE, NUMBER, STRING, closed
@@ -376,26 +376,18 @@ async def test_every_page_passes_axe_and_fits_wide_and_light_or_narrow_and_dark(
     await site.bound(labels=70)
     text, record = shops.bill("Heron Freight", "new")
     audited = await site.add(record, text, "shop")
-    key, page, axe = await site.key(role="admin"), await new_page(), Axe()
-
-    async def audit():
-        for width, scheme in [(1280, "light"), (360, "dark")]:
-            await page.set_viewport_size({"width": width, "height": 800})
-            await page.emulate_media(color_scheme=scheme)
-            results = await axe.run(page)
-            assert not results.violations_count, f"{page.url} {scheme}\n{results.generate_report()}"
-            assert await page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+    key, page = await site.key(role="admin"), await new_page()
 
     await page.goto("/")
-    await audit()
+    await assert_accessible(page)
     await sign_in(page, key)
     extraction_pages = [f"/review/{waiting}", f"/extractions/{accepted}", "/extractions/none"]
     for path in ["/", "/extractions", "/contracts", "/contracts/bill", "/try", *extraction_pages]:
         await page.goto(path)
-        await audit()
+        await assert_accessible(page)
     await page.goto(f"/review/{audited}")
     await expect(page.get_by_text("Random audit.")).to_be_visible()
     await page.goto("/contracts/shop")
     await page.get_by_role("link", name="Error bound").click()
     await expect(page.get_by_role("img", name="The share of accepted records")).to_contain_text("In force")
-    await audit()
+    await assert_accessible(page)

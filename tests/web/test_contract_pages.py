@@ -1,7 +1,6 @@
 """What the pages of a contract say, in Chromium, under each state of its policy."""
 
 import pytest
-from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 from assay.evaluation.cases import read_cases
@@ -10,6 +9,7 @@ from assay.workflow.contracts.registry import Canary, Policy
 from assay.workflow.releases import comparison
 from assay.workflow.releases.promotions import NewPromotion
 from support import shops
+from support.browsing import assert_accessible
 from support.records import STRING, closed
 from support.service import BILL, RIGHT, TOO_LARGE
 
@@ -43,15 +43,6 @@ async def assert_says(page, path, *sentences, never=()):
         assert sentence in said
     for sentence in never:
         assert sentence not in said
-
-
-async def assert_accessible(page):
-    for width, scheme in [(1280, "light"), (360, "dark")]:
-        await page.set_viewport_size({"width": width, "height": 800})
-        await page.emulate_media(color_scheme=scheme)
-        results = await Axe().run(page)
-        assert not results.violations_count, results.generate_report()
-        assert await page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 async def test_an_export_keeps_a_canarys_reviews_and_says_what_it_leaves_out(site, new_page, tmp_path):

@@ -5,12 +5,11 @@ import re
 from decimal import Decimal
 
 import pytest
-from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 from assay.findings import Code, Finding
 from assay.jsonvalues import dumps
-from support.browsing import leave_by
+from support.browsing import assert_accessible, leave_by
 from support.deliveries import ITEM, SUPPLIER, Delivery, plant
 from support.files import HEIGHT, WIDTH
 from support.pane import click_on, drag_over, highlighted
@@ -269,12 +268,7 @@ async def test_a_grid_can_be_read_and_walked_on_an_extractions_page_and_passes_a
     for path in (None, f"/extractions/{id_}"):
         if path:
             await page.goto(path)
-        for width, scheme in [(1280, "light"), (360, "dark")]:
-            await page.set_viewport_size({"width": width, "height": 800})
-            await page.emulate_media(color_scheme=scheme)
-            results = await Axe().run(page)
-            assert not results.violations_count, results.generate_report()
-            assert await page.evaluate("document.documentElement.scrollWidth") <= width
+        await assert_accessible(page)
     await cell(page, 1, "code").click()
     await press(page, "ArrowDown", "x")
     await expect(page.get_by_label("Code, row 2")).to_have_value("HC-1002")

@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 import pytest
-from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 from assay.contracts.bundled import bundled_contracts
@@ -12,7 +11,7 @@ from assay.store.tables import extractions, sessions
 from assay.web.inputs import form_of, input_fields, read_inputs
 from assay.web.samples import samples_for
 from assay.workflow.queue.intake import Submission
-from support.browsing import change_all, sign_in
+from support.browsing import assert_accessible, change_all, sign_in
 from support.records import NULLABLE, NUMBER, STRING, closed
 from support.service import BILL, RIGHT, TEXT, Gate
 
@@ -82,12 +81,7 @@ async def test_inputs_have_fields_with_plain_errors_and_a_refusal_keeps_the_file
 
     await expect(control(page, "Ticket")).to_be_focused()
     await expect(control(page, "Currency")).to_have_accessible_description("Choose one.")
-    for width, scheme in [(1280, "light"), (360, "dark")]:
-        await page.set_viewport_size({"width": width, "height": 800})
-        await page.emulate_media(color_scheme=scheme)
-        results = await Axe().run(page)
-        assert not results.violations_count, results.generate_report()
-        assert await page.evaluate("document.documentElement.scrollWidth") <= width
+    await assert_accessible(page)
     for label, _, error, right in entries:
         notes = await control(page, label).get_attribute("aria-describedby")
         await expect(page.locator(f"#{notes}")).to_contain_text(error)
