@@ -376,3 +376,7 @@ def test_choices_and_text():
     assert values({"enum": ["open", "paid_up"]}, "Open", "Paid up", "void") == ["open", "paid_up", UNFIT]
     assert values({"type": "boolean"}, "Yes", "N") == [True, False]
     assert values({"type": "string", "maxLength": 4}, "007", "too long") == ["007", UNFIT]
+
+
+def test_thousands_that_a_space_groups_are_one_number():
+    assert values(NUMBER, "10,25", "1 250,75", "12 345") == [Decimal("10.25"), Decimal("1250.75"), 12345]

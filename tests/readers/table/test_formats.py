@@ -96,3 +96,13 @@ async def test_a_cell_has_the_letters_that_it_shows(saved):
     rows, table = goods(50), cells_of(goods(50))
     rows[9]["description"], table[10][1] = "Café table", saved
     assert (await run(ORDER, as_csv(table), writing(rows))).data == {"lines": rows}
+
+
+@pytest.mark.parametrize("space", [" ", "\u00a0", "\u202f"])
+async def test_thousands_that_a_space_groups_in_one_cell_are_one_number(space):
+    rows = goods(50)
+    table = cells_of(rows)
+    for cells, row in zip(table[1:], rows, strict=True):
+        cells[4] = f"{row['amount']:,}".replace(",", space)
+    assert sum(space in cells[4] for cells in table) > 20
+    await assert_read_by_rule(ORDER, as_csv(table, delimiter=";"), {"lines": rows})

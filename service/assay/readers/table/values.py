@@ -109,7 +109,9 @@ class Values:
         found = self._grid.printed.numbers_between(start, end, field.number_format)
         text = self._grid.printed.folded.text
         # A cell may be the start of a longer numeral, where a space was lost or may group thousands.
-        return next((list(own) for (_, last), own in found if not has_digits(text[end:last])), [])
+        within = [(extent, own) for extent, own in found if not has_digits(text[end : extent[1]])]
+        # Elsewhere `1 250` may be two numbers. In one cell it is one, so the first at its longest is taken.
+        return list(min(within, key=lambda each: (each[0][0], -each[0][1]))[1]) if within else []
 
     def _number(self, cell: Cell, field: Field, notation: Notation) -> Json | Unfit:
         rough = figure_of(cell.text.lstrip("xX× "))  # A count may be written `x2`.
