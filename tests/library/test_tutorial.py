@@ -2,6 +2,7 @@
 
 import asyncio
 import csv
+import json
 import re
 import runpy
 import shlex
@@ -56,9 +57,10 @@ async def correct_the_total(url):
         queue = await browser.get("/")
         item = await browser.post("/next", data={"csrf": hidden_inputs(queue.text)["csrf"]})
         assert "Net plus tax is not the total." in item.text
-        field = re.search(r'<label for="(\w+)"><bdi>Total', item.text)[1]
-        edited = await browser.post(item.url, data=hidden_inputs(item.text) | {field: total})
-        form = hidden_inputs(edited.text) | {"action": "accept", "note": note}
+        work = {"steps": [{"texts": {"/total": total}}], "note": note}
+        form = hidden_inputs(item.text) | {"work": json.dumps(work)}
+        checked = await browser.post(f"{item.url.path}/check", data=form)
+        form |= {"action": "accept", "seen": re.search(r'data-seen="(.*?)"', checked.text)[1]}
         (await browser.post(item.url, data=form)).raise_for_status()
 
 

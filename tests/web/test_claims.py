@@ -144,10 +144,8 @@ async def test_a_page_left_open_claims_nothing_for_the_next_person_to_sign_in(si
     id_, page = await site.add(), await new_page()
     await page.clock.install()
     await reviewing(page, id_, await site.key())
-    tab = await new_page(beside=page)
-    await tab.goto("/sign-in")
-    await tab.get_by_label("Your key").fill(await site.key("Ben"))
-    await press_twice(tab, "Sign in")
+    csrf = await page.locator("#review [name=csrf]").input_value()
+    await page.request.post("/sign-in", form={"csrf": csrf, "key": await site.key("Ben")})
 
     await page.clock.fast_forward(31_000)
 

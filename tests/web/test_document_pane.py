@@ -79,7 +79,7 @@ async def test_search_ignores_case_accents_and_line_breaks_and_its_match_fills_a
 
 
 async def test_search_boxes_its_matches_on_the_pages_and_escape_leaves_the_cursor_there(review):
-    page = await review(mail("The cafe is shut.", bill=PDF).as_bytes())
+    page = await review(mail("The cafe is shut.", bill=PDF).as_bytes(), vendor="The cafe")
     number, found = page.get_by_label("Go to page"), page.locator(".box.found")
     await page.evaluate("addEventListener('keydown', ({key}) => (window.bubbled = key))")
 
@@ -237,3 +237,14 @@ def test_a_selection_is_read_without_the_space_around_it():
 def test_a_selection_that_gives_no_words_is_refused(form, message):
     with pytest.raises(Invalid, match=message):
         selected(Document("  " + "a" * 10_001), form)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Paid -1.351,38 in March.", "Date;Amount;Balance\n01.03.;-1.351,38;2.461,57\n02.03.;5,00;2.466,57"],
+)
+async def test_a_double_click_takes_a_number_with_its_sign_and_no_more(review, text):
+    page = await review(text)
+    place = await place_of(page, "351")
+    await page.mouse.dblclick(place["left"] + place["width"] / 2, place["top"] + place["height"] / 2)
+    await expect(vendor_of(page)).to_have_value("-1.351,38")

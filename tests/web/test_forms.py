@@ -120,10 +120,14 @@ def test_an_emptied_field_is_null_where_it_may_be_and_otherwise_left_out():
 
 def test_changing_a_unions_tag_brings_the_other_branchs_fields():
     record, switched = {"f": {"by": "card", "last4": "1234"}}, texts(f_by='"bank"')
-    assert form_of(LOOSE, record, switched).record == {"f": {"by": "bank", "last4": "1234", "iban": None}}
-    assert form_of(LOOSE, record, switched, {"remove": "/f/last4"}).record == {
-        "f": {"by": "bank", "iban": None}
-    }
+    assert form_of(LOOSE, record, switched).record == {"f": {"by": "bank", "iban": None}}
+    assert form_of(LOOSE, record, switched, texts(f_by=None)).record == record
+
+
+def test_a_key_that_the_schema_has_no_place_for_goes_when_it_is_removed_or_emptied():
+    contract = build_contract(closed(a=STRING))
+    for step in ({"remove": "/b"}, texts(b="")):
+        assert form_of(contract, {"a": "x", "b": "y"}, step).record == {"a": "x"}
 
 
 def test_lists_and_maps_grow_and_a_full_list_offers_no_more():

@@ -1,5 +1,6 @@
 """Lists as grids, in Chromium."""
 
+import asyncio
 import random
 import re
 from decimal import Decimal
@@ -171,7 +172,7 @@ async def test_a_row_keeps_its_doubts_its_earlier_value_and_its_source_whatever_
     await is_at(page, "Code, row 7")
     await cell(page, 4, "code").click()
     await page.keyboard.type("slip")
-    await page.get_by_role("button", name="Undo").click()
+    await page.get_by_role("button", name="Undo", exact=True).click()
     await expect(cell(page, 4, "code")).to_contain_text("HC-1004")
     await cell(page, 7, "code").click()
     await press(page, "Alt+x")
@@ -298,6 +299,70 @@ async def test_choices_and_lists_of_words_have_cells_and_other_items_are_forms_o
     assert stored.data == {"crates": [{"mark": "B2", "parts": [part]}], "ports": ["Pune", "Goa"]}
     by_reviewer = {path for path, field in stored.fields.items() if field.source == "reviewer"}
     assert by_reviewer == {"/crates/0/parts/0/kind", "/crates/0/parts/0/colours/1", "/ports/1"}
+
+
+async def test_the_row_tools_stay_under_the_mouse_and_a_blank_row_is_one_doubt(site, new_page):
+    delivery = Delivery(40)
+    _, page = await opened(site, new_page, delivery.text, delivery.record())
+    await cell(page, 3, "price").click()
+    await press(page, "ArrowDown")
+    tool = page.get_by_role("button", name="Insert below")
+    place = await tool.bounding_box()
+    await tool.click(click_count=2)
+    await is_at(page, "Code, row 6")
+    await expect(page.locator(".doubt", has_text="A value is missing")).to_have_text(re.compile("in 2 rows"))
+    assert await tool.bounding_box() == place
+
+
+async def test_a_double_click_picks_a_column_once_the_page_stays_and_a_button_undoes_it(site, new_page):
+    delivery = Delivery(100)
+    _, page = await opened(site, new_page, delivery.pdf, delivery.with_list_prices())
+    sheet, alert = page.locator(".sheet").first, page.get_by_role("alert")
+    frame = await sheet.bounding_box()
+    x, y = frame["width"] * 440 / WIDTH, frame["height"] * 152 / HEIGHT
+    await page.mouse.dblclick(frame["x"] + x, frame["y"] + y)
+    await expect(page.locator("#standing")).to_contain_text("It passes the checks.")
+    await expect(alert).to_contain_text("Filled all 100 rows")
+    assert await sheet.bounding_box() == frame
+    await page.get_by_role("button", name="Undo the last edit").click()
+    await expect(cell(page, 2, "price")).to_have_text(str(delivery.list_prices[1]))
+    await expect(alert).to_be_empty()
+
+
+async def test_a_late_reading_does_not_replace_what_was_typed_and_a_pasted_cell_is_one_line(site, new_page):
+    delivery, held = Delivery(5), asyncio.Queue()
+    _, page = await opened(site, new_page, delivery.text, delivery.record())
+    await page.route("**/readings", held.put, times=1)
+    await cell(page, 2, "code").click()
+    await drag_over(page, "HC-1004")
+    reading = await held.get()
+    await press(page, "Escape")
+    await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    await page.evaluate("navigator.clipboard.writeText('Pasted\\r\\n')")
+    await press(page, "Control+v")
+    await reading.continue_()
+    await cell(page, 3, "code").click()
+    await drag_over(page, "HC-1005")
+    await expect(page.get_by_label("Code, row 3")).to_have_value("HC-1005")
+    assert (await page.evaluate(SHOWN))[1][0] == "Pasted"
+
+
+async def test_an_inner_lists_heading_removes_nothing_and_a_new_entry_takes_typing_at_once(site, new_page):
+    crates = {"type": "array", "items": closed(parts={"type": "array", "items": closed(name=STRING)})}
+    written = closed(crates=crates, marks={"type": "object", "additionalProperties": STRING})
+    record, held = {"crates": [{"parts": [{"name": "Line"}]}], "marks": {}}, asyncio.Queue()
+    id_, page = await opened(site, new_page, "Line. Weight: heavy", record, written=written)
+    await page.get_by_role("gridcell", name="Line").click()
+    await press(page, "ArrowUp", "Alt+x")
+
+    await page.route("**/check", held.put, times=1)
+    await page.get_by_label("Name of a new entry in Marks").focus()
+    await page.keyboard.type("Weight\nhea")
+    await (await held.get()).continue_()
+    await is_at(page, "Weight")
+    await page.keyboard.type("vy")
+    await accept(page, "As marked.")
+    assert (await site.get(id_)).data == record | {"marks": {"Weight": "heavy"}}
 
 
 class Reviewer:

@@ -120,7 +120,7 @@ async def test_a_reviewer_signs_in_corrects_a_record_and_signs_out(proxied, new_
     await expect(page.get_by_label("Total")).to_be_focused()
     await page.evaluate("""() => {
         localStorage.setItem("another application", "its own");
-        localStorage.setItem("assay-edits /assay/review/earlier", "{}");
+        localStorage.setItem("assay-edits /assay/review/earlier p", '{"person": "another"}');
     }""")
     await page.get_by_role("button", name="Sign out").click()
     await expect(page.get_by_label("Your key")).to_be_visible()

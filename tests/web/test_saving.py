@@ -56,6 +56,12 @@ async def test_edits_outlast_a_tab_that_is_closed_at_once_and_follow_the_key(sit
         await expect(each.get_by_label("Note")).to_have_value("Half a thought")
     assert "7400" not in await again.evaluate(IN_BROWSER)
 
+    await again.get_by_role("button", name="Discard them").click()
+    await expect(again.get_by_label("Total")).to_have_value("9999.00")
+    await again.get_by_role("button", name="Bring them back").click()
+    await expect(again.get_by_label("Total")).to_have_value("7400.10")
+    await expect(again.get_by_label("Note")).to_have_value("Half a thought")
+
 
 async def test_edits_made_offline_reach_the_server_from_any_later_page(site, new_page):
     id_ = await site.add()
@@ -136,6 +142,10 @@ async def test_while_no_answer_comes_the_page_claims_neither_that_it_saved_nor_t
     await page.keyboard.press("Control+Enter")
     await expect(alert).to_contain_text("Not saved. You have already accepted it, with other values")
     await total.fill("7400.10")
+    await page.get_by_label("Note").fill("An afterthought.")
+    await page.keyboard.press("Control+Enter")
+    await expect(alert).to_contain_text("Not saved. You have already accepted it, with another note")
+    await page.get_by_label("Note").fill("")
     await leave_by(page, "Control+Enter")
     assert (await site.get(id_)).data == RIGHT
 
@@ -168,9 +178,8 @@ async def test_the_next_person_at_the_tab_gets_none_of_the_edits_and_their_autho
 async def test_a_page_left_open_neither_keeps_nor_decides_under_the_next_persons_name(site, new_page):
     id_, asha, ben = await site.add(), await site.key(), await site.key("Ben")
     page = await at_work(new_page, id_, asha)
-    other = await new_page(beside=page)
-    await other.goto("/sign-in")
-    await sign_in(other, ben)
+    csrf = await page.locator("#review [name=csrf]").input_value()
+    await page.request.post("/sign-in", form={"csrf": csrf, "key": ben})  # No page is there to tell this one.
 
     await page.get_by_label("Total").fill("7400.10")
     await page.keyboard.press("Control+Enter")
@@ -239,3 +248,73 @@ async def test_a_page_left_open_does_not_undo_a_correction_made_meanwhile(site, 
     await expect(page.get_by_role("alert")).to_contain_text("Not saved. This extraction has changed")
     await page.reload()
     await expect(page.get_by_label("Vendor")).to_have_value("Zanzibar Traders")
+
+
+async def test_two_tabs_that_are_offline_each_keep_their_own_edits(site, new_page):
+    id_ = await site.add()
+    one = await at_work(new_page, id_)
+    other = await at_work(new_page, id_, beside=one)
+    await one.context.set_offline(True)
+    await one.get_by_label("Note").fill("From the first")
+    await other.get_by_label("Total").fill("7400.10")
+    await one.close()
+    await other.context.set_offline(False)
+    await is_kept(other)
+
+    await other.reload()
+    await expect(other.get_by_label("Note")).to_have_value("From the first")
+    await other.get_by_role("button", name="Show those").click()
+    await expect(other.get_by_label("Total")).to_have_value("7400.10")
+
+
+async def test_signing_out_asks_before_it_discards_edits_and_then_closes_the_other_tabs(site, new_page):
+    id_, questions = await site.add(), asyncio.Queue()
+    page = await at_work(new_page, id_, await site.key())
+    other = await new_page(beside=page)
+    await other.goto(f"/extractions/{id_}")
+    await page.route("**/edits", lambda route: route.fulfill(status=503))
+    await page.get_by_label("Note").fill("Not stored")
+
+    async def answer(dialog):
+        await (dialog.dismiss() if questions.empty() else dialog.accept())
+        questions.put_nowait(dialog.message)
+
+    page.on_dialog = answer
+    async with page.expect_event("dialog") as asked:
+        await page.get_by_role("button", name="Sign out").click()
+    assert "signing out discards them" in (await asked.value).message
+    await expect(page.get_by_label("Note")).to_have_value("Not stored")
+    await page.get_by_role("button", name="Sign out").click()
+    for each in (page, other):
+        await expect(each.get_by_label("Your key")).to_be_visible()
+
+
+async def test_a_report_that_is_refused_says_so_and_keeps_its_words(site, new_page):
+    id_, key = await site.add(RIGHT), await site.key()
+    page = await new_page()
+    await page.goto(f"/extractions/{id_}")
+    await sign_in(page, key)
+    await page.get_by_text("Report as wrong").click()
+    await page.get_by_label("What is wrong").fill("The total.")
+    await site.service.reviewing.report(LOCAL_CALLER, id_, "The vendor.")
+    await page.get_by_role("button", name="Report").click()
+    await expect(page.get_by_role("alert")).to_contain_text("Not reported. It is no longer accepted")
+    await change_all(site, sessions.update().values(ends_at=1.0))
+    await page.get_by_role("button", name="Report").click()
+    await expect(page.get_by_role("alert")).to_contain_text("Not reported. You are signed out.")
+    await expect(page.get_by_label("What is wrong")).to_have_value("The total.")
+
+
+async def test_a_decision_from_a_browser_that_lost_its_claim_offers_to_take_it_back(site, new_page):
+    id_, key = await site.add(), await site.key()
+    page = await at_work(new_page, id_, key)
+    await page.get_by_label("Total").fill("7400.10")
+    await is_kept(page)
+    elsewhere = await at_work(new_page, id_, key)
+    async with elsewhere.expect_response("**/claim"):
+        await elsewhere.get_by_role("button", name="Take it over").click()
+    await page.get_by_role("button", name="Accept").click()
+    await expect(page.get_by_role("alert")).to_contain_text("Not saved.")
+    await page.get_by_role("button", name="Take it over").click()
+    await expect(page.get_by_role("alert")).to_be_empty()
+    await leave_by(page, "Control+Enter")

@@ -137,8 +137,11 @@ async def test_a_sample_fills_in_the_document_and_its_inputs(site, new_page):
     await site.service.contracts.add("default", "bill", 2, BILL | {"examples": examples})
     page = await new_page()
     await page.goto("/try?contract=bill@2")
+    await page.get_by_label("Paste a document").fill("My own")
     await page.get_by_role("link", name="Example 1").click()
     await expect(page.get_by_label("Paste a document")).to_have_value(TEXT)
+    await page.get_by_role("button", name="Put back what I had").click()
+    await expect(page.get_by_label("Paste a document")).to_have_value("My own")
 
     await page.get_by_label("Or choose a file").set_input_files(FILE)
     await page.get_by_label("Contract").select_option("ticket-triage@2")
@@ -187,7 +190,7 @@ class TestOnTwoReplicas:
         await expect(page.get_by_role("heading", name="History")).to_be_visible()
 
 
-async def test_this_servers_engine_is_not_blamed_while_another_process_is_reading(site):
+async def test_while_another_process_is_reading_both_that_and_this_servers_trouble_are_told(site):
     site.service.engine.outage = EngineUnavailable("Away.")
     submission = Submission(contract="bill", content=TEXT)
     elsewhere, waiting = [(await site.service.submit("default", submission)).id for _ in range(2)]
@@ -195,5 +198,19 @@ async def test_this_servers_engine_is_not_blamed_while_another_process_is_readin
     await change_all(site, taken.values(status="running", lease="theirs", due_at=1e12))
     async with site.visitor() as client:
         assert "The model is reading it." in (await client.get(f"/extractions/{elsewhere}/pending")).text
-        assert "waiting its turn" in (await client.get(f"/extractions/{waiting}/pending")).text
-        assert (await client.get("/try/engine")).text == ""
+        reason = (await client.get(f"/extractions/{waiting}/pending")).text
+        assert reason.startswith("It is waiting its turn, behind other documents. This server can’t reach")
+        assert (await client.get("/try/engine")).text.startswith("This server can’t reach the model.")
+
+
+async def test_inputs_come_back_after_another_contract_was_chosen(site, new_page):
+    await site.service.contracts.add("default", "order", 1, BILL | {"inputs": INPUTS})
+    page = await new_page()
+    await page.goto("/try?contract=order")
+    await control(page, "Copies").fill("3")
+    await page.get_by_label("fax").check()
+    await page.get_by_label("Contract").select_option("bill@1")
+    await expect(control(page, "Copies")).to_be_hidden()
+    await page.get_by_label("Contract").select_option("order@1")
+    await expect(control(page, "Copies")).to_have_value("3")
+    await expect(page.get_by_label("fax")).to_be_checked()

@@ -131,7 +131,8 @@ async def test_a_field_that_no_reply_reached_stands_until_it_is_filled():
 
 
 def test_a_reply_that_broke_off_takes_a_note_if_nothing_says_what_is_missing():
-    assert held(order(), finding("truncated")).doubts(order(supplier=RENAMED)) == [("truncated", True)]
+    stored = held(order(ROWS[:12]), finding("truncated"))
+    assert ("truncated", True) in stored.doubts(order(ROWS[:12], supplier=RENAMED))
 
 
 async def test_cells_that_no_reply_gave_are_named_and_shown():
@@ -373,3 +374,21 @@ async def test_a_report_takes_a_change_or_a_note_and_is_not_raised_again(on_sqli
         assert [(each["code"], each["message"]) for each in overridden] == [("reported", "Wrong price.")]
         await client.post(f"{client.item}/report", json={"note": "Wrong name.", "paths": ["/supplier"]})
         assert (await accept(client, order(supplier=RENAMED))).json()["findings"] == []
+
+
+def test_with_no_record_a_list_stays_unread_until_it_is_shown_whole():
+    stored = held(None, finding("malformed_json"), draft=Draft())
+    assert ("incomplete", "/lines", True) in stored.doubts(order(rows=[]))
+    assert ("incomplete", "/lines", True) in stored.doubts(order(rows=ROWS[:12]))
+    assert stored.doubts(order()) == []
+
+
+def test_a_reply_that_broke_off_takes_no_note_where_the_record_is_shown_whole():
+    assert held(order(), finding("truncated")).doubts(order()) == [("truncated", False)]
+    unstated = order(supplier=None)
+    assert ("truncated", True) in held(order(), finding("truncated")).doubts(unstated)
+
+
+def test_a_row_that_is_listed_twice_is_named():
+    twice = order([*ROWS[:3], ROWS[2], *ROWS[3:]])
+    assert ("repetition", "/lines/3", True) in held(twice).doubts(twice)

@@ -14,6 +14,7 @@ from assay.findings import Code, Finding
 from assay.jsonvalues import Json
 from assay.task import Task
 
+_A_COPY = "It is the same as an earlier one, and is listed more often than the document prints it."
 _MAX_QUOTE = 120
 ORIGIN_HINT = (
     " If this field is judged rather than copied, add `x-assay-origin: inferred` to it in the schema."
@@ -48,15 +49,25 @@ def _repeated(value: Json, spans: Mapping[str, Span], text: str, path: str = "")
     """Lists with equal items that rest on the same print. Real duplicates each have their own."""
     if isinstance(value, list):
         equals = defaultdict[str, list[tuple[Span, ...]]](list)
+        last_copies = {}
         for index, item in enumerate(value):
             if cited := tuple(spans[at] for at, _ in pointers.leaves(item, f"{path}/{index}") if at in spans):
-                equals[jsonvalues.dumps(item)].append(cited)
+                written = jsonvalues.dumps(item)
+                equals[written].append(cited)
+                last_copies[written] = f"{path}/{index}"
         citers = Counter(span for copies in equals.values() for copy in copies for span in set(copy))
         for written, copies in equals.items():
             have_their_own = all(any(citers[span] == 1 for span in copy) for copy in copies)
             if len(copies) > 1 and (not have_their_own or _share_a_row(copies, text)):
                 message = f"{written[:_MAX_QUOTE]} is listed more often than the document prints it."
-                yield Finding(code=Code.REPETITION, message=message, paths=(path,), on_fail=OnFail.REPAIR)
+                copy = Finding(code=Code.REPETITION, message=_A_COPY, paths=(last_copies[written],))
+                yield Finding(
+                    code=Code.REPETITION,
+                    message=message,
+                    paths=(path,),
+                    on_fail=OnFail.REPAIR,
+                    details=(copy,),
+                )
                 return
     if isinstance(value, dict | list):
         for step, member in value.items() if isinstance(value, dict) else enumerate(value):

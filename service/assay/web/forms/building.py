@@ -4,6 +4,7 @@ Only what an edit names is read from text. Every other value is carried over exa
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache, partial
 from typing import cast
 from urllib.parse import quote, unquote
@@ -102,7 +103,9 @@ class _Builder:
         if field.start is None and not field.row:
             return  # It has a button that adds it. In a grid it has its cells all the same.
         start = cast(JsonObject, field.start or {})
-        branch = self._branch(field, start)
+        branch = self._branch(field, start, self._edits.texts)
+        if branch is not self._branch(field, start, {}):  # It is of another kind now, with other keys.
+            start = {key: member for key, member in start.items() if branch.member(key).variants}
         added = [unquote(address.rpartition("/")[2]) for address in self._edits.added_in(field.address)]
         members = dict(start)
         for key in dict.fromkeys([*branch.fields, *start, *added]):
@@ -150,13 +153,13 @@ class _Builder:
             member.pointer = None
         return member
 
-    def _branch(self, field: Field, start: JsonObject) -> Object:
+    def _branch(self, field: Field, start: JsonObject, texts: Mapping[str, str]) -> Object:
         """The kind of object that the value is, or else comes closest to: by its tags, then by its keys."""
         if len(field.shape.objects) == 1:
             return field.shape.objects[0]
         value = dict(start)
         for key, shape in field.shape.fields().items():
-            if shape.is_choice and (text := self._edits.texts.get(_address(field, key))) is not None:
+            if shape.is_choice and (text := texts.get(_address(field, key))) is not None:
                 value[key] = value_in(Control.CHOICE, text, shape, None, None)
 
         def closeness(branch: Object) -> tuple[bool, bool, int]:
@@ -185,7 +188,9 @@ def blank(shape: Shape, depth: int = 0, *, wanted: bool = False) -> Json:
 
 def _is_null_when_empty(field: Field) -> bool:
     """Otherwise its key is left out, or stays as it was if it was empty all along."""
-    return field.is_required or field.is_entry or (field.shape.nullable and field.start is not None)
+    if field.is_entry:  # Emptying a key that the schema has no place for removes it.
+        return bool(field.shape.variants)
+    return field.is_required or (field.shape.nullable and field.start is not None)
 
 
 def _goes_with_its_values(field: Field) -> bool:

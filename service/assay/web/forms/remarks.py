@@ -117,11 +117,18 @@ def remarks_on(form: Form, doubts: Iterable[Doubt]) -> list[Remark]:
 
 
 def topics_of(remarks: Iterable[Remark]) -> list[Topic]:
+    """Those that stand in the way of accepting come first."""
     topics: dict[object, list[Remark]] = {}
-    for remark in remarks:
-        about = frozenset(field.column or field.grid or field for field in remark.fields)
+    for remark in sorted(remarks, key=lambda each: (not each.doubt.breaks_schema, not each.doubt.needs_note)):
+        about = frozenset(map(_subject_of, remark.fields))
         topics.setdefault((remark.title, remark.doubt.rule, about), []).append(remark)
     return [Topic(each) for each in topics.values()]
+
+
+def _subject_of(field: Field) -> Field:
+    """A cell's is its column. In a new row it is the list, or a blank row would bring one topic a cell."""
+    is_new = field.origin is None and field.row_number is not None
+    return (None if is_new else field.column) or field.grid or field
 
 
 def offers_in(form: Form, remarks: Iterable[Remark]) -> list[Offer]:
@@ -149,6 +156,7 @@ def _words_for(doubt: Doubt, fields: list[Field]) -> tuple[str, str]:
     title, message = wording.reason(doubt.code), wording.for_reviewer(doubt.message)
     for field in {field.column or field for field in fields}:  # A message names a field by its key.
         message = message.replace(f"`{unquote(field.address.rpartition('/')[2])}`", f"“{field.label}”")
+    message = message.removeprefix(f"{title}. ")
     if doubt.code in _ADVICE:
         return title, f"{message} {_ADVICE[doubt.code]}"
     if doubt.code == Code.NOT_IN_DOCUMENT and fields:

@@ -52,7 +52,7 @@ async def act(
         elif refusal := await _accept(request, service, caller, detail, posted, note):
             return refusal
     except Conflict:
-        if not await _is_repeat(service, caller, detail, decision, posted):
+        if not await _is_repeat(service, caller, detail, decision, note, posted):
             raise
     return await to_next(request, service, caller, part, Last(decision, id_))
 
@@ -81,7 +81,12 @@ async def _accept(
 
 
 async def _is_repeat(
-    service: Service, caller: Caller, detail: ExtractionDetail, decision: Decision, posted: Mapping[str, str]
+    service: Service,
+    caller: Caller,
+    detail: ExtractionDetail,
+    decision: Decision,
+    note: str | None,
+    posted: Mapping[str, str],
 ) -> bool:
     """Whether this very decision is stored already, as it is when its answer was lost on the way.
 
@@ -102,4 +107,6 @@ async def _is_repeat(
         and same((await posted_form(as_reviewed, posted)).record, last.data)
     ):
         raise Conflict("You have already accepted it, with other values than these. Report it to correct it.")
+    if last.note != note:
+        raise Conflict(f"You have already {did} it, with another note than this.")
     return True

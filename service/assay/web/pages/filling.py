@@ -15,6 +15,7 @@ from assay.web.forms.values import readings
 from assay.web.rendering import page_router
 from assay.web.selections import selected
 from assay.web.visitors import Posted, Reviewer
+from assay.workflow.refusals import Invalid
 from assay.workflow.review.deciding import ExtractionDetail
 
 router = page_router()
@@ -42,7 +43,10 @@ async def read_column(
     detail = await service.reviewing.detail(caller.tenant, id_)
     form, document = await posted_form(detail, posted), _document_of(detail)
     column = form.field(posted.get("field", ""))
-    picked = await asyncio.to_thread(selected, document, posted)
+    try:
+        picked = await asyncio.to_thread(selected, document, posted)
+    except Invalid as error:
+        raise Invalid("Click one cell of the column that has text in it, or its heading.") from error
     standing = await service.reviewing.check(detail, form.record, await asyncio.to_thread(form.lineage))
     locale = detail.contract.definition.locale
     refilled = await asyncio.to_thread(refill, column, picked, standing.verdict.fields, document, locale)

@@ -1,8 +1,7 @@
 """Why an extraction has no outcome yet, and why a new one would have to wait.
 
 Each replica has its own view of the engine, and any of them may take the work. So the database is asked
-first. A replica whose engine works takes queued work within a second, and this one's view of the engine
-counts only while no replica is reading anything.
+first, and what is said of the engine is said of this server.
 """
 
 import asyncio
@@ -36,7 +35,10 @@ async def why_pending(id_: ExtractionId, caller: Anyone, service: TheService) ->
     elif extraction.status is Status.RUNNING:
         reason = "The model is reading it."
     elif await read(queue.is_any_running):
-        reason = "It is waiting its turn, while the model reads other documents."
+        # The others may be with a replica whose engine works, or may not have got as far as the engine.
+        reason = (
+            f"It is waiting its turn, behind other documents. {await _engine_trouble(service) or ''}".strip()
+        )
     elif trouble := await _engine_trouble(service):
         reason = f"{trouble} The document is stored, and will be read as soon as the model is ready."
     else:
@@ -47,7 +49,7 @@ async def why_pending(id_: ExtractionId, caller: Anyone, service: TheService) ->
 @router.get("/try/engine")
 async def warn_of_engine(_: Submitter, service: TheService) -> Response:
     """A warning in words, or none."""
-    if await service.database.read(queue.is_any_running) or not (trouble := await _engine_trouble(service)):
+    if not (trouble := await _engine_trouble(service)):
         return PlainTextResponse("")
     return PlainTextResponse(
         f"{trouble} What you submit is stored, and is read as soon as the model is ready."

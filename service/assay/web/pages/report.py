@@ -24,9 +24,9 @@ async def report(
     paths = [path] if (path := form.get("path", "")).startswith("/") else []
     try:
         await service.reviewing.report(caller, id_, note, paths)
-    except Conflict:
+    except Conflict as refusal:
         if not await _is_repeat(service, caller, id_, note, paths):
-            raise
+            raise Conflict("It is no longer accepted: someone may have reported it already.") from refusal
     return go(request, url(request, f"/review/{id_}" if caller.may(Role.REVIEW) else f"/extractions/{id_}"))
 
 

@@ -5,11 +5,11 @@ import { ask } from "./server.js";
 
 const RENEW_MS = 30_000;
 const IDLE_MS = 600_000;
-const HELD_ELSEWHERE = 423; // Under the same key, in another browser.
+export const HELD_ELSEWHERE = 423; // Under the same key, in another browser.
 
 let takeOver = null; // A function, for as long as the claim is held elsewhere.
 
-/** Gives a function that stops it, for when the extraction has been decided or skipped. */
+/** `stop` is for when the extraction has been decided or skipped. `renew` gives the answer's status. */
 export function keepClaim(form) {
   const here = location.pathname;
   const sender = () => ({ csrf: form.elements.csrf.value, person: form.elements.person.value });
@@ -19,21 +19,26 @@ export function keepClaim(form) {
   let stopped = false;
   let asked = 0;
   let until = null;
+  let wasRefused = false;
   const isIdle = () => Date.now() - activeAt > IDLE_MS;
 
   async function renew(more = {}) {
     if (stopped) return;
     const turn = (asked += 1);
     const { status, json, trouble } = await ask(`${here}/claim`, { ...sender(), ...more });
-    if (stopped || turn !== asked) return;
+    if (stopped || turn !== asked) return status;
     takeOver = status === HELD_ELSEWHERE ? () => renew({ take_over: "" }) : null;
     if (status === 200 && json) {
       until = json.until;
-      return dismiss("claim");
+      for (const topic of wasRefused ? ["claim", "save"] : ["claim"]) dismiss(topic);
+      wasRefused = false;
+      return status;
     }
     const isUnanswered = status === 0 || status >= 500;
     const words = isUnanswered ? `${trouble} Until it answers, someone else may claim this extraction.` : trouble;
+    wasRefused ||= !isUnanswered;
     notify("claim", words, { more: waysOn(form, status) });
+    return status;
   }
 
   function wake() {
@@ -55,7 +60,7 @@ export function keepClaim(form) {
   addEventListener("pagehide", leave);
   setInterval(() => isIdle() || renew(), RENEW_MS);
   renew();
-  return () => (stopped = true);
+  return { renew, stop: () => (stopped = true) };
 }
 
 /** Links and buttons to offer beside a refusal. */

@@ -1,7 +1,7 @@
 // Accepting, rejecting and skipping. Whatever goes wrong, the edits stay, and the message says only what is known.
 
 import { outline, showRefusal } from "./checking.js";
-import { keepClaim, waysOn } from "./claim.js";
+import { HELD_ELSEWHERE, keepClaim, waysOn } from "./claim.js";
 import { firstStop, goTo } from "./current.js";
 import { byId, record } from "./fields.js";
 import { whenFilled } from "./filling.js";
@@ -12,7 +12,7 @@ import { form, note, work } from "./work.js";
 
 const SLOW_MS = 400;
 const confirmation = byId("confirm");
-const stopClaiming = keepClaim(form);
+const claim = keepClaim(form);
 
 const isLost = ({ status }) => status === 0 || status >= 500;
 
@@ -39,7 +39,7 @@ async function act(action) {
   dismiss("save");
   if (answer.location) {
     if (action !== "skip") forget();
-    stopClaiming();
+    claim.stop();
     return location.assign(answer.location);
   }
 
@@ -49,6 +49,8 @@ async function act(action) {
     showRefusal(answer.page);
     return byId("standing").dataset.standing === "overriding" ? note.focus() : goTo(firstStop());
   }
+  // The claim knows whether it can be taken over, and takes this notice down once it is held again.
+  if ([401, 409].includes(answer.status) && (await claim.renew()) === HELD_ELSEWHERE) return notify("save", "Not saved.");
   dismiss("claim");
   const isUnknown = isLost(answer) || (isLost(first) && answer.status === 401);
   const words = isUnknown
@@ -66,5 +68,3 @@ form.addEventListener("submit", (event) => {
   confirmation.showModal();
 });
 confirmation.addEventListener("close", () => confirmation.returnValue && act("reject"));
-// Back and Forward can bring the page out of the browser's cache as it was left: decided, and busy.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -6,7 +6,7 @@ import * as edits from "./edits.js";
 import { beyond, byId, columnOf, fieldAt, holderOf, isCell, isColumn, isRemoved, isValue, record, setText, startOf, textOf } from "./fields.js";
 import { firstCellOf, lastCellOf, listOf, onward, rowBeside } from "./grid.js";
 import { dismiss, notify } from "./notices.js";
-import { note } from "./work.js";
+import { form, note } from "./work.js";
 
 const textStep = (value, text) => ({ texts: { [value.id]: text === startOf(value) ? null : text.toWellFormed() } });
 
@@ -25,7 +25,10 @@ export function takeOffer() {
 /** Remove the row, entry or group that holds the element, or bring it back. */
 export function toggle(element) {
   const holder = holderOf(element);
-  if (holder) edits.make({ [holder.classList.contains("is-removed") ? "restore" : "remove"]: holder.dataset.address });
+  // A whole list, or a column, doesn't stand for the item that the list is in.
+  if (!holder || isColumn(element) || (element.matches(".list") && holder !== element)) return;
+  edits.make({ [holder.classList.contains("is-removed") ? "restore" : "remove"]: holder.dataset.address });
+  if (holder.matches(".group, .list")) goTo(holder); // Its fields may just have been hidden.
 }
 
 function addRow(list, before) {
@@ -46,21 +49,26 @@ export function goToColumn(list = current() && listOf(current())) {
   if (cell && !(isColumn(current()) && list.contains(current()))) goTo(columnOf(cell), "nearest");
 }
 
-/** Anything but a row is drawn by the server. */
-async function add(address) {
+/** Anything but a row is drawn by the server. What is typed in `input` until then is meant for the new value. */
+async function add(address, input) {
   const focused = document.activeElement;
   edits.make({ add: address });
   await whenChecked();
   const added = byId(address);
   if (!focused.isConnected && document.activeElement === document.body) goTo(added?.querySelector(".value > [id], .add button") ?? added);
+  if (!input?.value || !isValue(current()) || !added?.contains(current())) return;
+  edits.type(current().id, textStep(current(), input.value));
+  document.activeElement.setSelectionRange?.(input.value.length, input.value.length);
 }
 
 function addEntry(button) {
-  const key = button.previousElementSibling.value.trim().toWellFormed();
+  const input = button.previousElementSibling;
+  const key = input.value.trim().toWellFormed();
   const address = `${button.dataset.in}/${encodeURIComponent(key)}`;
   if (!key || byId(address)) return notify("entry", "Give the new entry a name that no other has.");
   dismiss("entry");
-  add(address);
+  input.value = "";
+  add(address, input);
 }
 
 /** After Undo or Redo, go to where it happened. */
@@ -106,7 +114,7 @@ const BUTTONS = {
 record.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("[data-do]");
   // The second click of a double click would undo the first, or act on whatever has come under the mouse.
-  if (button && detail < 2) BUTTONS[button.dataset.do](button);
+  if (button && (detail < 2 || button.dataset.do.match(/append|insert/))) BUTTONS[button.dataset.do](button);
 });
 record.addEventListener("input", ({ target }) => {
   const value = fieldAt(target);
@@ -115,5 +123,15 @@ record.addEventListener("input", ({ target }) => {
   setText(value, edits.edits().texts.get(value.id) ?? startOf(value));
   notify("removed", "That has been removed. Restore it before you change it.", { bad: false });
 });
+// A spreadsheet ends the cell that it copies with a line break.
+record.addEventListener("paste", (event) => {
+  const pasted = event.clipboardData.getData("text/plain");
+  if (!isValue(fieldAt(event.target)) || !pasted.endsWith("\n") || !event.target.setRangeText) return;
+  event.preventDefault();
+  event.target.setRangeText(pasted.trimEnd(), event.target.selectionStart, event.target.selectionEnd, "end");
+  event.target.dispatchEvent(new Event("input", { bubbles: true }));
+});
+byId("undo").addEventListener("click", () => form.ariaBusy || follow(edits.undo()));
+edits.onEdit(() => (byId("undo").disabled = !edits.allSteps().length));
 onCurrent(() => dismiss("removed"));
 record.addEventListener("focusout", edits.endTyping);

@@ -17,9 +17,18 @@ function show(json) {
   if (json !== null) text.value = json;
 }
 
+function isWellFormed(json) {
+  try {
+    return Boolean(JSON.parse(json));
+  } catch {
+    return false;
+  }
+}
+
 async function open() {
   const asked = JSON.stringify(allSteps());
-  const { json, trouble } = await post("json");
+  const typed = allSteps().at(-1)?.json;
+  const { json, trouble } = typed === undefined ? await post("json") : { json: typed };
   // What was typed in the meantime would be missing from it.
   if (asked !== JSON.stringify(allSteps())) return open();
   if (typeof json !== "string") return notify("json", trouble);
@@ -45,6 +54,6 @@ text.addEventListener("blur", endTyping);
 
 // JSON that comes back after a reload, or by Undo, may be half written, and no form could show it.
 onEdit(() => {
-  const last = allSteps().at(-1);
-  if (document.activeElement !== text || !last) show(last?.json ?? null);
+  const typed = allSteps().at(-1)?.json ?? null;
+  if (isShown() ? text.value !== typed : typed !== null && !isWellFormed(typed)) show(typed);
 });

@@ -1,7 +1,7 @@
 // Keeping the edits on the server as they are made, and bringing them back when the page opens.
 
 import { waysOn } from "./claim.js";
-import { load, onEdit } from "./edits.js";
+import { allSteps, load, onEdit } from "./edits.js";
 import { byId } from "./fields.js";
 import { button, dismiss, notify } from "./notices.js";
 import * as outbox from "./outbox.js";
@@ -12,7 +12,7 @@ const PAUSE_MS = 350;
 const RETRY_MS = 5000;
 const MOST_BYTES_ON_LEAVING = 60_000; // Browsers send up to 64 KiB for a page that is closing.
 
-const here = location.pathname;
+const here = { path: location.pathname, page: form.dataset.page };
 const onServer = JSON.parse(form.dataset.kept);
 // Revisions count on from the one that was loaded. By them the server tells a later page from a stale one.
 let loaded = onServer?.revision ?? 0;
@@ -21,13 +21,13 @@ let arrived = loaded;
 let isHeld = false; // Whether the browser has a copy of what has yet to arrive.
 let timer;
 
-const parcel = () => ({ ...work(), page: form.dataset.page, loaded, revision });
+const parcel = () => ({ ...work(), ...here, loaded, revision, at: Date.now() });
 const say = (words) => (byId("kept").textContent = words);
 
 function keep() {
   revision += 1;
-  isHeld = outbox.hold(here, parcel());
-  if (!isHeld) outbox.drop(here);
+  isHeld = outbox.hold(parcel());
+  dismiss("resumed");
   say("Keeping your edits…");
   clearTimeout(timer);
   timer = setTimeout(send, PAUSE_MS);
@@ -38,7 +38,7 @@ export async function send({ isLeaving = false } = {}) {
   if (arrived === revision) return;
   const sent = parcel();
   const keepalive = isLeaving && String(new URLSearchParams(sent)).length < MOST_BYTES_ON_LEAVING;
-  const { status, json, trouble } = await outbox.deliver(here, sent, { keepalive });
+  const { status, json, trouble } = await outbox.deliver(sent, { keepalive });
   if (status === 204) arrived = Math.max(arrived, sent.revision);
   if (arrived === revision) {
     dismiss("elsewhere");
@@ -72,39 +72,46 @@ export function forget() {
   outbox.drop(here);
 }
 
-/** The reviewer's latest edits to this record, if they have any. */
-function latest() {
+/** The latest edits to this record that one of the reviewer's pages left in the browser, and that never arrived. */
+function takeUnsent() {
   const { basis, person } = work();
-  const unsent = outbox.waitingFor(here);
-  if (unsent?.person === person && unsent.basis === basis) {
+  const left = outbox.parcels().filter((each) => each.path === here.path && each.person === person);
+  for (const unsent of left.sort((one, other) => other.at - one.at)) {
+    outbox.drop(unsent);
     const isSamePage = onServer?.page === unsent.page;
-    if (!isSamePage || unsent.revision > onServer.revision) {
-      // If some other page has stored edits meanwhile, the server will say so, and the reviewer chooses.
-      loaded = isSamePage || loaded <= unsent.loaded ? unsent.revision : unsent.loaded;
-      revision = Math.max(revision, unsent.revision);
-      return { ...JSON.parse(unsent.work), isUnsent: true };
-    }
+    if (unsent.basis !== basis || (isSamePage && unsent.revision <= onServer.revision)) continue;
+    // If some other page has stored edits meanwhile, the server will say so, and the reviewer chooses.
+    loaded = isSamePage || loaded <= unsent.loaded ? unsent.revision : unsent.loaded;
+    revision = Math.max(revision, unsent.revision);
+    return unsent.work;
   }
-  outbox.drop(here);
-  return onServer?.basis === basis ? JSON.parse(onServer.content) : {};
+  return null;
 }
 
 export function resume() {
-  const { steps = [], note: words = "", isUnsent } = latest();
+  const unsent = takeUnsent();
+  const { steps = [], note: words = "" } = JSON.parse(unsent ?? (onServer?.basis === work().basis ? onServer.content : "{}"));
   note.value = words;
   if (steps.length) load(steps);
   onEdit(keep);
   note.addEventListener("input", keep);
-  if (isUnsent) keep();
+  if (unsent) keep();
   if (!steps.length && !words) return;
-  if (!isUnsent) say(KEPT);
+  if (!unsent) say(KEPT);
+  offerToDiscard();
+}
+
+function offerToDiscard() {
+  const replace = (steps, words) => {
+    note.value = words;
+    load(steps);
+  };
   const discard = button("Discard them", () => {
-    note.value = "";
-    load([]);
-    dismiss("resumed");
+    const discarded = [allSteps(), note.value];
+    replace([], "");
+    notify("resumed", "Your edits are discarded.", { bad: false, more: [button("Bring them back", () => replace(...discarded))] });
   });
   notify("resumed", "Your unsaved edits are back.", { bad: false, more: [discard] });
-  onEdit(() => dismiss("resumed"));
 }
 
 document.addEventListener("visibilitychange", () => document.hidden && send({ isLeaving: true }));

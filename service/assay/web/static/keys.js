@@ -5,6 +5,7 @@ const spelt = (keys) => (isMac ? keys.replace("Ctrl+", "âŒ˜").replace("Alt+", "â
 
 export function spellKeys(root) {
   for (const label of root.querySelectorAll("[data-keys]")) label.textContent = spelt(label.dataset.keys);
+  for (const button of root.querySelectorAll("button[title]")) button.title = spelt(button.title);
 }
 
 export const keyLabel = (keys) => Object.assign(document.createElement("kbd"), { textContent: spelt(keys), ariaHidden: "true" });

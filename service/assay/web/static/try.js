@@ -5,6 +5,7 @@ import { ask } from "./server.js";
 const byId = (id) => document.getElementById(id);
 const form = byId("try");
 const { contract, text, file } = form.elements;
+let [ownText, sampleText] = ["", null];
 let edition = 0; // An answer about an earlier choice of contract or sample is out of date.
 
 function show(page, ...ids) {
@@ -37,15 +38,24 @@ async function load(query) {
   return null;
 }
 
+const inputs = () => [...byId("inputs").querySelectorAll("[name]")];
+const stateOf = (control) => (control.type === "checkbox" ? "checked" : "value");
+const typed = new Map(); // By the input's name. Versions of a contract mostly have the same ones.
+
+function rememberInputs() {
+  for (const control of inputs()) typed.set(control.name, control[stateOf(control)]);
+}
+
+function restoreInputs() {
+  for (const control of inputs()) if (typed.has(control.name)) control[stateOf(control)] = typed.get(control.name);
+}
+
 contract.addEventListener("change", async () => {
   const page = await load({ contract: contract.value });
   if (!page) return;
-  const typed = new FormData(form);
+  rememberInputs();
   show(page, "inputs", "samples", "refusal");
-  // Versions of a contract mostly have the same inputs.
-  for (const control of byId("inputs").querySelectorAll("[name]:not([type=checkbox])")) {
-    control.value = typed.get(control.name) ?? "";
-  }
+  restoreInputs();
 });
 
 form.addEventListener("click", async (event) => {
@@ -54,9 +64,22 @@ form.addEventListener("click", async (event) => {
   event.preventDefault();
   const page = await load(sample.search);
   if (!page) return;
+  // The visitor's own text and inputs are set aside once, however many samples follow.
+  if (text.value !== sampleText) {
+    ownText = text.value;
+    rememberInputs();
+  }
   show(page, "inputs", "refusal");
-  text.value = page.getElementById("text").value;
+  sampleText = text.value = page.getElementById("text").value;
   setFile(false);
+  byId("put-back").hidden = !ownText;
+});
+
+byId("put-back").addEventListener("click", () => {
+  text.value = ownText;
+  restoreInputs();
+  byId("put-back").hidden = true;
+  text.focus();
 });
 
 text.addEventListener("input", clearDocumentError);

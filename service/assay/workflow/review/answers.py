@@ -40,6 +40,7 @@ _ENDINGS = {Code.TRUNCATED, Code.REFUSED, Code.MALFORMED_JSON, Code.DEADLINE_EXC
 _NOTHING_READ = StoredFinding(
     code=Code.INCOMPLETE, message="The model gave no record, and nothing is filled in."
 )
+_LIST_UNREAD = "The model gave no record, and nothing shows that this list is now whole."
 
 
 class Unanswered(NamedTuple):
@@ -49,6 +50,12 @@ class Unanswered(NamedTuple):
     needs_note: bool
     whole: StoredFinding
     """The finding of which it is a detail, or else itself."""
+
+
+def may_lack_rows(stored: StoredReading) -> bool:
+    """Whether an answer may depend on a list being shown whole."""
+    codes = {each["code"] for each in stored.findings}
+    return stored.record is None or not codes.isdisjoint({Code.INCOMPLETE, *_ENDINGS})
 
 
 class Answers:
@@ -66,11 +73,41 @@ class Answers:
         lasting = [each for each in self._stored.findings if not self._is_remade(each)]
         left: list[Unanswered] = []
         for whole in (each for each in lasting if not self._is_an_ending(each)):
-            for finding in whole.get("details", [whole]):
+            # Any copy of a repeated row may be the one to go, so a change anywhere in its list answers it.
+            for finding in [whole] if whole["code"] == Code.REPETITION else whole.get("details", [whole]):
                 left += self._what_is_left(finding, whole)
-        if self._stored.record is None and self._changes.are_none and not self._has_gaps:
-            left.append(Unanswered(_NOTHING_READ, (), needs_note=True, whole=_NOTHING_READ))
+        if self._stored.record is None and not self._has_gaps:
+            left += self._without_a_record()
         return [*self._endings([each for each in lasting if self._is_an_ending(each)], left), *left]
+
+    def _without_a_record(self) -> Iterator[Unanswered]:
+        """The checks can tell a value that is missing, but not always a list's rows."""
+        if self._changes.are_none:
+            yield Unanswered(_NOTHING_READ, (), needs_note=True, whole=_NOTHING_READ)
+            return
+        for path in self._lists():
+            unread = StoredFinding(code=Code.INCOMPLETE, message=_LIST_UNREAD, paths=[path])
+            yield from self._what_is_left(unread, unread)
+
+    def _lists(self) -> Iterator[str]:
+        """Those that the record has a place for, and that are not in another."""
+        schema, record = self._stored.contract.schema, self._changes.record
+        for path, shape in schema.shape.outline():
+            if not shape.lists or shape.objects or pointers.split(path)[0] in schema.given:
+                continue
+            if isinstance(pointers.get(record, path.rpartition("/")[0]), dict):
+                yield path
+
+    def _is_shown_whole(self) -> bool:
+        """Whether every value is stated, and the checks find no row of any list left over."""
+        record, placements = self._changes.record, self._verdict.draft.placements
+        if any(
+            pointers.get(record, pointers.join("", key)) is None
+            for key in self._stored.contract.schema.fields
+        ):
+            return False
+        lists = [placements.get(path) for path in self._lists()]
+        return bool(lists) and all(each is not None and each.is_whole for each in lists)
 
     def _is_remade(self, finding: StoredFinding) -> bool:
         code = finding["code"]
@@ -103,7 +140,7 @@ class Answers:
         ):
             for each in endings:
                 paths = tuple(path for path in each.get("paths", ()) if self._changes.after(path) is not None)
-                yield Unanswered(each, paths, needs_note=are_alone, whole=each)
+                yield Unanswered(each, paths, needs_note=are_alone and not self._is_shown_whole(), whole=each)
 
     def _what_is_left(self, finding: StoredFinding, whole: StoredFinding) -> Iterator[Unanswered]:
         code, named = finding["code"], finding.get("paths", [])

@@ -13,7 +13,7 @@ from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
 from assay.store.formats.results import span_from
 from assay.task import Task
-from assay.workflow.review.answers import Answers, Unanswered
+from assay.workflow.review.answers import Answers, Unanswered, may_lack_rows
 from assay.workflow.review.changes import Changes
 from assay.workflow.review.clues import Clues, Rival, distinct, rivals_in
 from assay.workflow.review.lineage import Lineage, guess_lineage
@@ -96,7 +96,7 @@ class _Corrected:
             contract=stored.contract,
             document=document or Document(""),
             inputs=stored.inputs,
-            asks_if_lists_are_whole=any(each["code"] == Code.INCOMPLETE for each in stored.findings),
+            asks_if_lists_are_whole=may_lack_rows(stored),
         )
 
     def checked(self) -> Verdict:

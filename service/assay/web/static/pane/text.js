@@ -121,6 +121,14 @@ export function onSelection(callback) {
     };
     addEventListener("pointerup", release, { once: true });
   });
+  // The browser's idea of a word leaves out a minus sign, and runs on from one cell of a CSV into the next.
+  pane.addEventListener("mousedown", (event) => {
+    const span = event.detail === 2 ? pointedAt(event) : NOTHING;
+    if (span.start === span.end) return;
+    event.preventDefault();
+    getSelection().removeAllRanges();
+    getSelection().addRange(rangeOf(span));
+  });
   pane.addEventListener("click", (event) => isPointing && !isOffered && callback(pointedAt(event)));
   pane.addEventListener("pointermove", (event) => isPointing && paint("cursor", [pointedAt(event)]));
   pane.addEventListener("pointerleave", () => isPointing && paint("cursor", []));
