@@ -173,7 +173,11 @@ async def test_edits_survive_a_slow_redraw_and_json_that_is_half_written(site, n
     await page.keyboard.press("Control+Enter")
     await expect(alert).to_contain_text("Not saved. The record is not valid JSON")
 
-    await page.get_by_label("The record as JSON").fill('{"buyer": "Hof 2"}')
+    async with page.expect_request(
+        lambda sent: sent.url.endswith("/edits") and "Hof+2" in sent.post_data
+    ) as sent:
+        await page.get_by_label("The record as JSON").fill('{"buyer": "Hof 2"}')
+    assert (await sent.value).post_data.count("%22json%22") == 1
     await page.get_by_role("button", name="Edit as a form").click()
     await expect(buyer).to_have_value("Hof 2")
     await leave_by(page, "Alt+r", "Enter")

@@ -84,6 +84,7 @@ def test_an_untouched_form_gives_back_exactly_its_record_whatever_that_holds(rec
         ("2½", NUMBER, None, "2½"),
         ("5²", NUMBER, None, "5²"),
         ("1e999", NUMBER, None, "1e999"),
+        pytest.param("9" * 5000, INTEGER, None, "9" * 5000, id="5,000 digits"),
         ("12", STRING, None, "12"),
         ("true", NULLABLE, None, "true"),
         ("12", EITHER, None, 12),
@@ -205,3 +206,24 @@ def test_faulted_fields_come_first_and_then_the_least_confident_and_an_edit_move
             "Least sure": ["/c", "/b"],
             "The rest": ["/a", "/d", "/f"],
         }
+
+
+def test_the_outline_changes_when_a_union_brings_other_columns():
+    def kind(name, **columns):
+        return closed(kind={"const": name}, items={"type": "array", "items": closed(name=STRING, **columns)})
+
+    contract = build_contract(closed(it={"oneOf": [kind("goods", count=NUMBER), kind("work", hours=NUMBER)]}))
+    record = {"it": {"kind": "goods", "items": []}}
+    before = form_of(contract, record).outline
+    assert form_of(contract, record, {"add": "/it/items/n0"}).outline == before
+    assert form_of(contract, record, texts(it_kind='"work"')).outline != before
+
+
+def test_a_line_that_is_left_alone_in_a_cell_keeps_its_type():
+    rows = {"type": "array", "items": closed(tags={"type": "array", "items": EITHER})}
+    form = form_of(build_contract(closed(g=rows)), {"g": [{"tags": ["12"]}]}, texts(g_0_tags="12\n13"))
+    assert dumps(form.record) == '{"g":[{"tags":["12",13]}]}'
+
+
+def test_a_null_item_can_be_made_an_object():
+    assert form_of(LOOSE, {"d": [None]}, {"add": "/d/0"}, texts(d_0_a="x")).record == {"d": [{"a": "x"}]}

@@ -358,3 +358,10 @@ async def test_a_trial_that_is_refused_keeps_the_pasted_text(site):
             assert (response.status_code, words in response.text) == (422, True)
             assert "My kettle leaks." in response.text
         assert "The file can't be read. The document is empty." in words_of(await tried("bill", "", b" "))
+
+
+async def test_a_report_names_no_longer_a_path_than_over_the_api(site):
+    id_ = await site.add(RIGHT)
+    async with site.visitor() as client:
+        refused = await client.send_form(f"/extractions/{id_}/report", note="Wrong.", path="/" + "9" * 5000)
+    assert (refused.status_code, (await site.get(id_)).status) == (422, "accepted")

@@ -392,3 +392,15 @@ def test_a_reply_that_broke_off_takes_no_note_where_the_record_is_shown_whole():
 def test_a_row_that_is_listed_twice_is_named():
     twice = order([*ROWS[:3], ROWS[2], *ROWS[3:]])
     assert ("repetition", "/lines/3", True) in held(twice).doubts(twice)
+
+
+def test_a_reply_that_broke_off_is_not_answered_by_correcting_another_finding():
+    schema, text = closed(marks={"type": "object", "additionalProperties": NUMBER}), "Red 4\nBlue 5\nGreen 6"
+    stored = held({"marks": {"Red": 99}}, finding("truncated"), schema=schema, text=text)
+    assert stored.doubts({"marks": {"Red": 4}}) == [("truncated", True)]
+
+
+def test_an_object_that_was_not_read_is_not_filled_while_its_list_is_empty():
+    stored = held({"order": None}, finding("incomplete", "/order"), schema=closed(order=ORDER))
+    assert ("incomplete", "/order", True) in stored.doubts({"order": order(rows=[])})
+    assert stored.doubts({"order": order()}) == []

@@ -83,7 +83,12 @@ class _Builder:
 
     def _item(self, parent: Field, address: str, position: int, starts: dict[str, Json]) -> Field:
         shape = either([each.member(str(position)) for each in parent.shape.lists])
-        start = starts[address] if address in starts else blank(shape, wanted=True)
+        is_added = address in self._edits.added_in(
+            parent.address
+        )  # A null item is added to, as an object is.
+        start = starts.get(address)
+        if address not in starts or (start is None and is_added):
+            start = blank(shape, wanted=True)
         in_grid = parent.control is Control.GRID
         item = Field(
             address=address,
@@ -106,7 +111,9 @@ class _Builder:
         branch = self._branch(field, start, self._edits.texts)
         if branch is not self._branch(field, start, {}):  # It is of another kind now, with other keys.
             start = {key: member for key, member in start.items() if branch.member(key).variants}
-        added = [unquote(address.rpartition("/")[2]) for address in self._edits.added_in(field.address)]
+        added = dict.fromkeys(
+            unquote(each.rpartition("/")[2]) for each in self._edits.added_in(field.address)
+        )
         members = dict(start)
         for key in dict.fromkeys([*branch.fields, *start, *added]):
             if not (branch.member(key).variants or key in start):

@@ -52,7 +52,8 @@ def value_in(control: Control, text: str, shape: Shape, was: Json, locale: str |
     text = plain_lines(text).strip()
     if control is Control.ITEMS:
         lines = filter(None, map(str.strip, text.split("\n")))
-        return [typed(line, shape.lists[0].items, locale) for line in lines]
+        kept = {text_of(item): item for item in was} if isinstance(was, list) else {}
+        return [kept[line] if line in kept else typed(line, shape.lists[0].items, locale) for line in lines]
     if not text:
         return None
     if control in (Control.LINE, Control.LINES):

@@ -67,10 +67,11 @@ class Form:
     @property
     def outline(self) -> str:
         """Changes when the page needs other controls than it has. A grid's rows are its script's to draw."""
-        drawn = [
-            (each.address, each.label, each.has_room, each.control)
-            for each in self.root.walk(into_grids=False)
-        ]
+        drawn = []
+        for field in self.root.walk(into_grids=False):
+            # Another branch of a union may have other columns, or other choices, under the same names.
+            for each in (field, *field.columns):
+                drawn.append((each.address, each.label, each.has_room, each.control, each.shape.pointer))
         return sha256(dumps([self.edits.json, drawn]).encode()).hexdigest()[:16]
 
     @property

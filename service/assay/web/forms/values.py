@@ -65,7 +65,7 @@ def readings(text: str, shape: Shape, locale: str | None) -> list[Json]:
         return [each for each in choices_of(shape) if isinstance(each, str) and printed.find(each)]
     if takes_number(shape) and (numbers := printed.numbers()):
         whole = all(each.integer for each in shape.variants if isinstance(each, Number))
-        with suppress(MalformedJson):
+        with suppress(MalformedJson, ValueError):  # Python won't write an integer of over 4,300 digits.
             found = [loads(f"{int(each) if whole and each == int(each) else each}") for each in numbers]
             # In a field that takes text too, `Flat 12` is text.
             if not takes_text(shape) or not any(map(str.isalpha, text)):

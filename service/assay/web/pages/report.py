@@ -2,9 +2,10 @@
 
 from fastapi import Request, Response
 
+from assay.api.bodies import validated
 from assay.api.extractions import ExtractionId
 from assay.api.guard import TheService
-from assay.api.reviews import require_short_note
+from assay.api.reviews import NewReport, require_short_note
 from assay.web.forms.values import plain_lines
 from assay.web.rendering import go, page_router, url
 from assay.web.visitors import Posted, Reporter
@@ -22,6 +23,7 @@ async def report(
     note = plain_lines(form.get("note", ""))
     require_short_note(note)
     paths = [path] if (path := form.get("path", "")).startswith("/") else []
+    validated(NewReport, {"note": note, "paths": paths})
     try:
         await service.reviewing.report(caller, id_, note, paths)
     except Conflict as refusal:

@@ -52,7 +52,7 @@ async function act(action) {
   // The claim knows whether it can be taken over, and takes this notice down once it is held again.
   if ([401, 409].includes(answer.status) && (await claim.renew()) === HELD_ELSEWHERE) return notify("save", "Not saved.");
   dismiss("claim");
-  const isUnknown = isLost(answer) || (isLost(first) && answer.status === 401);
+  const isUnknown = isLost(answer) || (isLost(first) && answer.status !== 409);
   const words = isUnknown
     ? `${answer.trouble} It may or may not have been saved. It is safe to ${action} again.`
     : `Not saved. ${answer.trouble}`;

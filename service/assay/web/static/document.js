@@ -62,7 +62,5 @@ export function pointing(isOn) {
 }
 
 export const { switchView, zoom } = views;
-export const search = searching.focus;
-export const goToPage = paging.focus;
 
-onKeys({ "Alt+F": search, "Alt+G": goToPage });
+onKeys({ "Alt+F": searching.focus, "Alt+G": paging.focus });

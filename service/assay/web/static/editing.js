@@ -10,7 +10,8 @@ import { form, note } from "./work.js";
 
 const textStep = (value, text) => ({ texts: { [value.id]: text === startOf(value) ? null : text.toWellFormed() } });
 
-export function fill(value, text) {
+export function fill(value, given) {
+  const text = value instanceof HTMLInputElement ? given.replaceAll("\n", " ") : given; // It would hide the break.
   if (isValue(value) && !isRemoved(value) && text !== textOf(value)) edits.make(textStep(value, text));
   if (value?.contains(document.activeElement)) document.activeElement.select?.();
 }

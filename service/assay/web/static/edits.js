@@ -30,7 +30,8 @@ export function make(step) {
 }
 
 export function type(place, step) {
-  if (typingIn === place) steps.pop();
+  // JSON is the whole record, so one copy after another would soon be more than can be sent.
+  if (typingIn === place || ("json" in step && "json" in (steps.at(-1) ?? {}))) steps.pop();
   make(step);
   typingIn = place;
 }

@@ -40,6 +40,13 @@ export function wordsFor(value, text) {
   return (text && [...(control.options ?? [])].find((option) => option.value === text)?.textContent) || text;
 }
 
+export function showIn(control, text) {
+  if (control.value === text) return; // Setting it would move the caret.
+  control.value = text;
+  // A choice that the schema doesn't allow is still what the record holds.
+  if (control.options && control.value !== text) control.add(new Option(text, text, false, true));
+}
+
 export function setText(value, text) {
   const control = isCell(value) ? editorIn(value) : value;
   if (isCell(value)) {
@@ -47,8 +54,7 @@ export function setText(value, text) {
     if (!wordsIn(value)) value.prepend("");
     wordsIn(value).data = wordsFor(value, text);
   }
-  // Setting it to what it holds would move the caret.
-  if (control && control.value !== text) control.value = text;
+  if (control) showIn(control, text);
   value.classList.toggle("is-changed", text !== startOf(value));
 }
 

@@ -1,6 +1,6 @@
 // Lists as grids. Each has one control, its editor, which moves to the cell in use.
 
-import { byId, columnOf, editorIn, isCell, isColumn, isRemoved, nameOf, record, textOf } from "./fields.js";
+import { byId, columnOf, editorIn, isCell, isColumn, isRemoved, nameOf, record, showIn, textOf } from "./fields.js";
 
 const PAGE_ROWS = 10;
 const editors = new WeakMap(); // By list. Searching 10,000 cells for one would take longer than the rest of a move.
@@ -22,9 +22,7 @@ function moveEditorTo(cell) {
   if (!editorIn(cell)) {
     editors.get(listOf(cell))?.remove();
     const editor = columnOf(cell).lastChild.content.firstElementChild.cloneNode(true);
-    editor.value = textOf(cell);
-    // A choice that the schema doesn't allow is still what the cell holds.
-    if (editor.options && editor.value !== textOf(cell)) editor.add(new Option(cell.textContent, textOf(cell), true, true));
+    showIn(editor, textOf(cell));
     cell.append(editor);
     editors.set(listOf(cell), editor);
   }

@@ -2,7 +2,7 @@
 
 import { isChecked, whenChecked } from "./checking.js";
 import { firstStop, goTo } from "./current.js";
-import { allSteps, endTyping, onEdit, type } from "./edits.js";
+import { allSteps, onEdit, type } from "./edits.js";
 import { byId, record } from "./fields.js";
 import { dismiss, notify } from "./notices.js";
 import { form, post } from "./work.js";
@@ -50,7 +50,6 @@ toggle.addEventListener("click", () => {
   else open();
 });
 text.addEventListener("input", () => type("json", { json: text.value.toWellFormed() }));
-text.addEventListener("blur", endTyping);
 
 // JSON that comes back after a reload, or by Undo, may be half written, and no form could show it.
 onEdit(() => {

@@ -99,7 +99,7 @@ class Answers:
                 yield path
 
     def _is_shown_whole(self) -> bool:
-        """Whether every value is stated, and the checks find no row of any list left over."""
+        """Whether every value is stated, and no list has a row left over. Nothing can show a map whole."""
         record, placements = self._changes.record, self._verdict.draft.placements
         if any(
             pointers.get(record, pointers.join("", key)) is None
@@ -107,7 +107,10 @@ class Answers:
         ):
             return False
         lists = [placements.get(path) for path in self._lists()]
-        return bool(lists) and all(each is not None and each.is_whole for each in lists)
+        has_map = any(
+            each.is_map for _, shape in self._stored.contract.shape.outline() for each in shape.objects
+        )
+        return not has_map and all(each is not None and each.is_whole for each in lists)
 
     def _is_remade(self, finding: StoredFinding) -> bool:
         code = finding["code"]
@@ -131,8 +134,12 @@ class Answers:
     def _endings(self, endings: Sequence[StoredFinding], left: Sequence[Unanswered]) -> Iterator[Unanswered]:
         if not endings:
             return
-        # With no other finding beside them, nothing tells what is missing, so no change can answer them.
-        are_alone = self._stored.record is not None and len(endings) == len(self._stored.findings)
+        # Where no finding says what is missing, no change can answer them. But beside other findings, a
+        # deadline has only cut their repair short.
+        is_of_a_repair = len(endings) < len(self._stored.findings) and all(
+            each["code"] == Code.DEADLINE_EXCEEDED for each in endings
+        )
+        are_alone = self._stored.record is not None and not (self._has_gaps or is_of_a_repair)
         if (
             are_alone
             or self._changes.are_none
@@ -196,6 +203,8 @@ class Answers:
             placement = self._verdict.draft.placements.get(present)
             return placement is not None and placement.is_whole and changes.has_new_rows(path)
         if isinstance(new, dict) and not path.rpartition("/")[2].isdecimal():
-            lists = [key for key, member in new.items() if isinstance(member, list) and member]
-            return all(self._is_filled(pointers.join(path, key)) for key in lists)
+            lists = {pointers.join(path, key) for key, member in new.items() if isinstance(member, list)}
+            return all(
+                map(self._is_filled, lists | {each for each in self._lists() if each.startswith(f"{path}/")})
+            )
         return True

@@ -8,7 +8,7 @@ from assay import pointers
 from assay.jsonvalues import Json, JsonObject, same
 from assay.workflow.review.lineage import Lineage
 
-_INDEX = re.compile("0|[1-9][0-9]*")
+_INDEX = re.compile("0|[1-9][0-9]{0,8}")
 
 
 @dataclass(frozen=True)
