@@ -142,7 +142,7 @@ def test_an_edit_stays_with_its_row_whatever_happens_above_it():
     steps = [texts(g_2_a="z"), {"remove": "/g/0"}, {"add": "/g/n2", "before": "/g/1"}, texts(g_n2_a="new")]
     form = form_of(LOOSE, {"g": [{"a": "w"}, {"a": "x"}, {"a": "y"}]}, *steps)
     assert form.record == {"g": [{"a": "new"}, {"a": "x"}, {"a": "z"}]}
-    assert form.lineage().rows["/g"] == [None, 1, 2]
+    assert form.lineage.rows["/g"] == [None, 1, 2]
     assert form.nearest("/g/2/a").address == "/g/2/a"
     assert form.nearest("/g/0/a").address == "/g/n2/a"
 
@@ -153,7 +153,7 @@ def test_a_grid_has_columns_for_an_object_in_its_rows_and_one_cell_for_a_list_of
     assert [column.label for column in columns] == ["A", "C: City", "C: Gate", "D"]
     form = form_of(LOOSE, record, texts(g_0_c_city="Goa", g_0_d="big\n\nblue\n", g_1_c_city=""))
     assert form.record == {"g": [{"c": {"city": "Goa", "gate": None}, "d": ["big", "blue"]}, {"c": None}]}
-    assert form.lineage().rows["/g/0/d"] == [1, None]
+    assert form.lineage.rows["/g/0/d"] == [1, None]
 
 
 @pytest.mark.parametrize("rows", [[{"a": "x", "unknown": 1}], ["no object"], [{"c": 3}]])

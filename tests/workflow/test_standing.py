@@ -252,7 +252,7 @@ async def test_a_repairs_first_answer_is_offered_and_erased_with_the_rest():
     stored, record = await read(schema, text, ScriptedEngine({"code": "QX-9999"}, {"code": "ZB-1902"}))
     assert stored.doubts(record) == [("unconfirmed_repair", "/code", False)]
     assert stored.rivals(record) == [("/code", "QX-9999", None)]
-    assert [each.value for each in doubts_as_stored(stored)[0].rivals] == ["QX-9999"]
+    assert [each.value for each in doubts_as_stored(stored.stored, stored.document)[0].rivals] == ["QX-9999"]
     assert "QX-9999" not in dumps(redacted(stored.result, [], None))
 
 
@@ -274,7 +274,9 @@ async def test_a_doubt_about_a_column_names_its_cells_and_goes_with_its_values(d
     stored, record = await read(METERS, text, writing(rows, swapped))
     columns = [("conflict", *(f"/lines/{n}/{key}" for n in range(300)), False) for key in ("day", "night")]
     assert stored.doubts(record) == columns
-    assert [each.paths for each in doubts_as_stored(stored)] == [each[1:-1] for each in columns]
+    assert [each.paths for each in doubts_as_stored(stored.stored, stored.document)] == [
+        each[1:-1] for each in columns
+    ]
     one_mended = [swapped(record["lines"][0]), *record["lines"][1:]]
     assert [len(each.paths) for each in stored.standing({"lines": one_mended}).doubts[:2]] == [299, 299]
     assert stored.doubts({"lines": list(map(swapped, record["lines"]))}) == []

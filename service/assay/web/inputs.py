@@ -198,7 +198,7 @@ def place_problems(fields: Sequence[InputField], problems: Sequence[Problem]) ->
     unplaced = []
     # The deepest come first. An object's own problem, such as a missing member, is often said there already.
     for problem in sorted(problems, key=lambda each: -each.path.count("/")):
-        holders = [each for each in _walk(fields) if f"{problem.path}/".startswith(f"{each.pointer}/")]
+        holders = [each for each in _walk(fields) if pointers.within(problem.path, each.pointer)]
         if holders and not has_errors(holders[-1:]):
             holders[-1].error = holders[-1].explain(problem)
         elif not holders and not has_errors(fields):

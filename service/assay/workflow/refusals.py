@@ -52,3 +52,7 @@ def no_such_contract(name: str, version: int | None) -> NotFound:
 
 def no_such_digest() -> NotFound:
     return NotFound("No contract with that digest has been used here. Send the contract itself.")
+
+
+def needs_no_review(status: str) -> Conflict:
+    return Conflict(f"This extraction is {status}, so it doesn't need a review.")

@@ -83,11 +83,9 @@ class _Builder:
 
     def _item(self, parent: Field, address: str, position: int, starts: dict[str, Json]) -> Field:
         shape = either([each.member(str(position)) for each in parent.shape.lists])
-        is_added = address in self._edits.added_in(
-            parent.address
-        )  # A null item is added to, as an object is.
         start = starts.get(address)
-        if address not in starts or (start is None and is_added):
+        # A stored item that is null can be added too, as a missing object can.
+        if address not in starts or (start is None and address in self._edits.added_in(parent.address)):
             start = blank(shape, wanted=True)
         in_grid = parent.control is Control.GRID
         item = Field(
@@ -207,11 +205,7 @@ def _goes_with_its_values(field: Field) -> bool:
 
 def _address(parent: Field, key: str) -> str:
     """Keys may come from the document, so they are escaped, as JavaScript's `encodeURIComponent` does."""
-    return f"{parent.address}/{_escaped(key)}"
-
-
-def _escaped(key: str) -> str:
-    return key if key.isascii() and key.isidentifier() else quote(key, safe="!'()*")
+    return parent.address + "/" + quote(key, safe="!'()*")
 
 
 def _below(pointer: str | None, step: str | int) -> str | None:

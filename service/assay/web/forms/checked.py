@@ -12,9 +12,9 @@ from assay.jsonvalues import dumps
 from assay.web.forms.edits import edits_of, parse_work
 from assay.web.forms.form import Form, packed
 from assay.web.forms.remarks import Offer, Remark, Topic, offers_in, remarks_on, topics_of
-from assay.workflow.refusals import Conflict
+from assay.workflow.refusals import Conflict, needs_no_review
 from assay.workflow.review.deciding import ExtractionDetail, Reviewing
-from assay.workflow.review.standing import Doubt
+from assay.workflow.review.standing import Doubt, Standing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +53,13 @@ def with_doubts(form: Form, doubts: Sequence[Doubt], reports: Mapping[str, Field
     )
 
 
+async def standing_of(reviewing: Reviewing, detail: ExtractionDetail, form: Form) -> Standing:
+    lineage = await asyncio.to_thread(lambda: form.lineage)
+    return await reviewing.check(detail, form.record, lineage)
+
+
 async def check(reviewing: Reviewing, detail: ExtractionDetail, form: Form) -> CheckedForm:
-    standing = await reviewing.check(detail, form.record, await asyncio.to_thread(form.lineage))
+    standing = await standing_of(reviewing, detail, form)
     return await asyncio.to_thread(with_doubts, form, standing.doubts, standing.verdict.fields)
 
 
@@ -67,7 +72,7 @@ def basis_of(detail: ExtractionDetail) -> str:
 def require_current(detail: ExtractionDetail, posted: Mapping[str, str]) -> None:
     """Edits to an earlier state of the record would land on the wrong values, or undo another's work."""
     if detail.extraction.status is not Status.NEEDS_REVIEW:
-        raise Conflict(f"This extraction is {detail.extraction.status}, so it doesn't need a review.")
+        raise needs_no_review(detail.extraction.status)
     if posted.get("basis") != basis_of(detail):
         raise Conflict("This extraction has changed since you opened it. Reload the page.")
 

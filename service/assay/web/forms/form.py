@@ -1,6 +1,7 @@
 """An extraction's record as a form: its fields, and where each of them came from."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from hashlib import sha256
 from typing import cast
 
@@ -50,6 +51,7 @@ class Form:
             pointer = pointer.rpartition("/")[0]
         return self._by_pointer[pointer]
 
+    @cached_property
     def lineage(self) -> Lineage:
         """Which stored item each item of the edited record is."""
         rows: dict[str, Sequence[int | None]] = {}

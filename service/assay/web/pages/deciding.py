@@ -75,8 +75,7 @@ async def _accept(
         return await render(
             request, "parts/checked.html", 422, checked=checked, drawn=drawn, refused=note or ""
         )
-    lineage = await asyncio.to_thread(form.lineage)
-    await service.reviewing.decide(caller, detail.extraction.id, "accept", form.record, note, lineage)
+    await service.reviewing.decide(caller, detail.extraction.id, "accept", form.record, note, form.lineage)
     return None
 
 

@@ -55,4 +55,4 @@ async def page_image(
 
 
 def _as_stored(detail: ExtractionDetail) -> CheckedForm:
-    return with_doubts(Form(detail, Edits()), doubts_as_stored(detail), {})
+    return with_doubts(Form(detail, Edits()), doubts_as_stored(detail.stored, detail.document), {})

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from assay.api.extractions import ExtractionId, RoomForDocument
 from assay.api.guard import TheService
 from assay.documents.document import Document
-from assay.web.forms.checked import posted_form
+from assay.web.forms.checked import posted_form, standing_of
 from assay.web.forms.columns import refill
 from assay.web.forms.controls import text_in
 from assay.web.forms.values import readings
@@ -47,7 +47,7 @@ async def read_column(
         picked = await asyncio.to_thread(selected, document, posted)
     except Invalid as error:
         raise Invalid("Click one cell of the column that has text in it, or its heading.") from error
-    standing = await service.reviewing.check(detail, form.record, await asyncio.to_thread(form.lineage))
+    standing = await standing_of(service.reviewing, detail, form)
     locale = detail.contract.definition.locale
     refilled = await asyncio.to_thread(refill, column, picked, standing.verdict.fields, document, locale)
     return JSONResponse({"texts": refilled.texts, "message": refilled.message, "left": refilled.first_left})

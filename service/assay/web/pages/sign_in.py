@@ -47,7 +47,7 @@ async def sign_out(request: Request, service: TheService, _: Posted) -> Response
     response = go(request, url(request, "/sign-in"))
     set_cookie(request, response, SESSION_COOKIE, "", 0)
     # Edits that never reached the server must not stay for the next person. But this header clears the whole
-    # origin's storage, which under a sub-path is other applications' too. There, sign-out.js alone does it.
+    # origin's storage, which under a sub-path is other applications' too. There, visitor.js alone does it.
     if not root_of(request):
         response.headers["Clear-Site-Data"] = '"storage"'
     return response

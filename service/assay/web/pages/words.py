@@ -8,7 +8,6 @@ from assay.api.guard import TheService
 from assay.documents.document import SCALE
 from assay.web.rendering import page_router
 from assay.web.visitors import Anyone
-from assay.workflow.refusals import NotFound
 
 router = page_router()
 
@@ -17,10 +16,7 @@ router = page_router()
 async def page_words(
     id_: ExtractionId, n: int, caller: Anyone, service: TheService, _room: RoomForDocument
 ) -> Response:
-    pages = (await service.documents.get(caller.tenant, id_)).pages
-    if not 1 <= n <= len(pages):
-        raise NotFound(f"The document has no page {n}. Only PDFs and images have pages.")
-    page = pages[n - 1]
+    page = await service.documents.page(caller.tenant, id_, n)
     return JSONResponse(
         [
             {

@@ -4,6 +4,7 @@ import { refresh } from "./current.js";
 import { redraw } from "./drawing.js";
 import { allSteps, edits, onEdit } from "./edits.js";
 import { byId } from "./fields.js";
+import { isLost } from "./server.js";
 import { post } from "./work.js";
 
 const PAUSE_MS = 350;
@@ -46,7 +47,7 @@ async function checkUntilCurrent() {
     if (page?.getElementById("standing") && json === edits().json) showChecked(page, json);
     else if (asked === edition) {
       say("unchecked", status === 422 ? trouble : `Not checked. ${trouble}`);
-      if (status === 0 || status === 401 || status >= 500) timer = setTimeout(checkAgain, RETRY_MS);
+      if (isLost(status) || status === 401) timer = setTimeout(checkAgain, RETRY_MS);
     }
     checked = asked;
     // What is said of an earlier record may no longer be true.

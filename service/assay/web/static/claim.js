@@ -1,7 +1,7 @@
 // Keeping the claim while someone is at the page, giving it up when they leave, and saying when it is lost.
 
 import { button, dismiss, link, notify } from "./notices.js";
-import { ask } from "./server.js";
+import { ask, isLost } from "./server.js";
 
 const RENEW_MS = 30_000;
 const IDLE_MS = 600_000;
@@ -34,9 +34,8 @@ export function keepClaim(form) {
       wasRefused = false;
       return status;
     }
-    const isUnanswered = status === 0 || status >= 500;
-    const words = isUnanswered ? `${trouble} Until it answers, someone else may claim this extraction.` : trouble;
-    wasRefused ||= !isUnanswered;
+    const words = isLost(status) ? `${trouble} Until it answers, someone else may claim this extraction.` : trouble;
+    wasRefused ||= !isLost(status);
     notify("claim", words, { more: waysOn(form, status) });
     return status;
   }

@@ -7,14 +7,12 @@ import { byId, record } from "./fields.js";
 import { whenFilled } from "./filling.js";
 import { forget, send } from "./keeping.js";
 import { dismiss, notify } from "./notices.js";
-import { ask } from "./server.js";
+import { ask, isLost } from "./server.js";
 import { form, note, work } from "./work.js";
 
 const SLOW_MS = 400;
 const confirmation = byId("confirm");
 const claim = keepClaim(form);
-
-const isLost = ({ status }) => status === 0 || status >= 500;
 
 /** What is typed after a decision is sent would not be in it, so nothing can be. */
 export function freeze(isFrozen) {
@@ -34,7 +32,7 @@ async function act(action) {
   const request = () => ask(form.getAttribute("action"), { ...work(), action, seen, outline: outline() });
   const first = await request();
   // It may be the answer that was lost. The server knows a decision that it has stored, so it is safe to ask again.
-  const answer = isLost(first) ? await request() : first;
+  const answer = isLost(first.status) ? await request() : first;
   clearTimeout(slow);
   dismiss("save");
   if (answer.location) {
@@ -52,7 +50,7 @@ async function act(action) {
   // The claim knows whether it can be taken over, and takes this notice down once it is held again.
   if ([401, 409].includes(answer.status) && (await claim.renew()) === HELD_ELSEWHERE) return notify("save", "Not saved.");
   dismiss("claim");
-  const isUnknown = isLost(answer) || (isLost(first) && answer.status !== 409);
+  const isUnknown = isLost(answer.status) || (isLost(first.status) && answer.status !== 409);
   const words = isUnknown
     ? `${answer.trouble} It may or may not have been saved. It is safe to ${action} again.`
     : `Not saved. ${answer.trouble}`;

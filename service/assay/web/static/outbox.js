@@ -1,7 +1,7 @@
 // Edits on their way to the server. They wait in the browser's storage, and only until they have arrived.
 // A parcel is the form fields that keep them. Each page has at most one, so two tabs can't overwrite each other's.
 
-import { ask } from "./server.js";
+import { ask, isLost } from "./server.js";
 
 // Other applications may share this host, and so its storage.
 const PREFIX = `assay-edits ${new URL("..", import.meta.url).pathname}review/`;
@@ -25,7 +25,7 @@ export function hold(parcel) {
   }
 }
 
-export const mayGoBetter = (status) => [0, 401, 412, 429].includes(status) || status >= 500;
+export const mayGoBetter = (status) => isLost(status) || [401, 412, 429].includes(status);
 
 /** Post it, and drop it unless another try may go better. */
 export async function deliver(parcel, options) {

@@ -1,7 +1,7 @@
 // Reporting a record as wrong. The page stays until the report is stored, so that a refusal loses no words.
 
 import { link } from "./notices.js";
-import { ask } from "./server.js";
+import { ask, isLost } from "./server.js";
 
 const form = document.getElementById("report");
 
@@ -12,9 +12,8 @@ form.addEventListener("submit", async (event) => {
   const { location: next, status, trouble } = await ask(form.getAttribute("action"), Object.fromEntries(new FormData(form)));
   if (next) return location.assign(next);
   form.ariaBusy = null;
-  const isUnknown = status === 0 || status >= 500;
   const notice = Object.assign(document.createElement("p"), { className: "notice bad" });
-  notice.append(isUnknown ? `${trouble} It may or may not have been reported. It is safe to report again.` : `Not reported. ${trouble}`);
+  notice.append(isLost(status) ? `${trouble} It may or may not have been reported. It is safe to report again.` : `Not reported. ${trouble}`);
   if (status === 401) notice.append(" ", link("Sign in", form.dataset.signIn));
   form.querySelector("[role=alert]").replaceChildren(notice);
 });

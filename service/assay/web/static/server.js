@@ -1,5 +1,8 @@
 const PATIENCE_MS = 30_000;
 
+/** Whether no answer came from Assay itself, so that the request may or may not have been carried out. */
+export const isLost = (status) => status === 0 || status >= 500;
+
 /** Post the fields or, with none, get the address. It never throws: status 0 means that no answer came. */
 export async function ask(url, fields, { keepalive = false } = {}) {
   try {

@@ -1,5 +1,6 @@
 // The page is never left before the document is stored, since a browser can't be given a chosen file back.
 
+import { link } from "./notices.js";
 import { ask } from "./server.js";
 
 const byId = (id) => document.getElementById(id);
@@ -102,8 +103,7 @@ async function send() {
     text.ariaInvalid = page.getElementById("text").ariaInvalid;
     return form.querySelector("[aria-invalid=true]")?.focus();
   }
-  const signIn = { href: form.dataset.signIn, target: "_blank", textContent: "Sign in" };
-  const more = response.status === 401 ? [Object.assign(document.createElement("a"), signIn)] : [];
+  const more = response.status === 401 ? [link("Sign in", form.dataset.signIn)] : [];
   complain(type.startsWith("text/plain") ? body : `The server answered with status ${response.status}.`, ...more);
 }
 

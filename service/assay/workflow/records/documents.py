@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from assay.documents.document import Document, UnreadableDocument
+from assay.documents.document import Document, Page, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
 from assay.findings import Status
@@ -68,12 +68,16 @@ class Documents:
         """The name of its file. None if it was sent without one, or has been erased."""
         return await self.database.look_up(_name, tenant, id_)
 
-    async def page_image(self, tenant: str, id_: str, number: int) -> bytes:
+    async def page(self, tenant: str, id_: str, number: int) -> Page:
         pages = (await self.get(tenant, id_)).pages
         if not 1 <= number <= len(pages):
             raise NotFound(f"The document has no page {number}. Only PDFs and images have pages.")
+        return pages[number - 1]
+
+    async def page_image(self, tenant: str, id_: str, number: int) -> bytes:
+        page = await self.page(tenant, id_, number)
         try:
-            return await self.reader.draw(await self.file(tenant, id_), pages[number - 1].source)
+            return await self.reader.draw(await self.file(tenant, id_), page.source)
         except UnreadableDocument as error:
             raise Invalid(f"The page can't be drawn. {error}") from error
 

@@ -1,15 +1,6 @@
 """What answers a stored finding. Changing an unrelated value never does.
 
-| Finding                         | Stands until                                 | Takes a note    |
-|---------------------------------|----------------------------------------------|-----------------|
-| One that the checks make        | they no longer make it                       | yes             |
-| `incomplete`                    | the field is filled, or the list shown whole | yes             |
-| `reported`                      | each value that it names is changed          | yes             |
-| A reader's `not_in_document`    | its value is changed                         | yes             |
-| A reader's `repetition`         | its list is changed                          | yes             |
-| A Pydantic validator's          | each value that it names is changed          | until one is    |
-| Why a reply broke off           | what it left unread is filled in             | only when alone |
-| Any other, asking for a look    | each value that it names is changed          | no              |
+docs/reference/findings.md has the table of what answers each, and which take a note.
 """
 
 import re

@@ -16,7 +16,7 @@ from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.records.records import found
 from assay.workflow.records.showing import extraction_of
-from assay.workflow.refusals import Conflict
+from assay.workflow.refusals import Conflict, needs_no_review
 from assay.workflow.views import Extraction, View
 
 CLAIM_SECONDS = 300
@@ -132,7 +132,7 @@ def not_yours(connection: Connection, tenant: str, id_: str) -> Conflict:
     if row is None:
         return Conflict("This extraction has just been erased.")
     if row.status != Status.NEEDS_REVIEW:
-        return Conflict(f"This extraction is {row.status}, so it doesn't need a review.")
+        return needs_no_review(row.status)
     return Conflict(
         f"This extraction is claimed by {row.claimed_by or 'someone else'}. "
         "Take another, or try again when the claim has ended."

@@ -26,7 +26,7 @@ from assay.workflow.learning.oversight import note_report
 from assay.workflow.records.records import found, found_with_submission
 from assay.workflow.records.showing import extraction_in
 from assay.workflow.records.webhooks import announce
-from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused
+from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused, needs_no_review
 from assay.workflow.review.claims import ReviewQueue, not_yours
 from assay.workflow.review.edits import KeptEdits
 from assay.workflow.review.lineage import Lineage
@@ -104,7 +104,7 @@ class Reviewing:
         """Accept the candidate, accept `data` in its place, or reject. It must not be claimed by another."""
         row, submission = await self.database.read(found_with_submission, caller.tenant, id_)
         if row.status != Status.NEEDS_REVIEW:
-            raise Conflict(f"This extraction is {row.status}, so it doesn't need a review.")
+            raise needs_no_review(row.status)
         result = previous = row.final_result
         if decision == "accept":
             record = result["record"] if data is None else data

@@ -14,7 +14,7 @@ from assay.store.database import Database
 from assay.store.edits import UnsavedEdits
 from assay.workflow.access.keys import Caller
 from assay.workflow.records.records import found
-from assay.workflow.refusals import Conflict, Forbidden
+from assay.workflow.refusals import Forbidden, needs_no_review
 
 __all__ = ["KeptEdits", "UnsavedEdits"]
 
@@ -48,8 +48,7 @@ def _keep(
     found(connection, caller.tenant, id_)
     # With these two locks, whatever deletes edits either has finished, or waits and then finds the new row.
     if not extractions.lock(connection, id_, Status.NEEDS_REVIEW):
-        status = found(connection, caller.tenant, id_).status
-        raise Conflict(f"This extraction is {status}, so it doesn't need a review.")
+        raise needs_no_review(found(connection, caller.tenant, id_).status)
     if access.is_revoked(connection, caller.person):
         raise Forbidden("Your key has been revoked.")
     if edits.keep(connection, id_, caller.person, unsaved, loaded):

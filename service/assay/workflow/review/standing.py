@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
@@ -47,13 +46,6 @@ class Standing:
     doubts: tuple[Doubt, ...]
 
 
-class _Detail(Protocol):
-    @property
-    def stored(self) -> StoredReading: ...
-    @property
-    def document(self) -> Document | None: ...
-
-
 def standing_of(
     stored: StoredReading, document: Document | None, record: JsonObject, lineage: Lineage | None
 ) -> Standing:
@@ -73,16 +65,15 @@ def standing_by_schema(
     return corrected.standing(replace(verdict, findings=(*broken, unchecked)))
 
 
-def doubts_as_stored(detail: _Detail) -> tuple[Doubt, ...]:
+def doubts_as_stored(stored: StoredReading, document: Document | None) -> tuple[Doubt, ...]:
     """For a page that only shows an extraction. No check runs, and nothing here asks for a note."""
-    stored = detail.stored
     changes = Changes(stored.values, stored.values, Lineage({}))
     doubts = []
     for whole in stored.findings:
         for finding in whole.get("details", [whole]):
             paths = tuple(path for each in finding.get("paths", ()) for path in changes.named_by(each))
             left = Unanswered(finding, paths, needs_note=False, whole=whole)
-            doubts.append(_stored_doubt(left, stored, changes, detail.document or Document("")))
+            doubts.append(_stored_doubt(left, stored, changes, document or Document("")))
     return tuple(doubts)
 
 
