@@ -31,6 +31,12 @@ async def is_kept(page):
     await expect(page.locator("#kept")).to_have_text("Your edits are kept.")
 
 
+async def close_while_offline(page):
+    """Chromium stops playing offline for a closing tab, whose last request would then sometimes arrive."""
+    await page.evaluate("window.fetch = () => Promise.reject(new TypeError('Failed to fetch')); undefined")
+    await page.close()
+
+
 def decisions(page, id_, handle, **options):
     def route(route):
         return handle(route) if route.request.method == "POST" else route.continue_()
@@ -38,16 +44,20 @@ def decisions(page, id_, handle, **options):
     return page.route(f"**/review/{id_}", route, **options)
 
 
-async def test_edits_outlast_a_tab_that_is_closed_at_once_and_follow_the_key(site, new_page):
+@pytest.mark.parametrize("is_last_request_lost", [False, True])
+async def test_edits_outlast_a_tab_that_is_closed_at_once_and_follow_the_key(
+    site, new_page, is_last_request_lost
+):
     id_, key = await site.add(), await site.key()
     page = await at_work(new_page, id_, key)
     await page.clock.install()
     await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 5"))  # No pause in typing ever ends.
     await page.get_by_label("Total").fill("7400.10")
     await page.get_by_label("Note").fill("Half a thought")
-    await page.close(run_before_unload=True)
+    await (close_while_offline(page) if is_last_request_lost else page.close(run_before_unload=True))
 
     again = await at_work(new_page, id_, beside=page)
+    await again.clock.resume()  # All tabs of a browser share the clock.
     await expect(again.get_by_role("alert")).to_contain_text("Your unsaved edits are back.")
     await is_kept(again)
     elsewhere = await at_work(new_page, id_, key)
@@ -70,7 +80,7 @@ async def test_edits_made_offline_reach_the_server_from_any_later_page(site, new
     await page.get_by_label("Total").fill("7400.10")
     await expect(page.locator("#kept")).to_have_text("Your last edits are kept only in this browser.")
     await expect(page.locator("#standing")).to_have_text("Not checked. Assay can’t be reached.")
-    await page.close()
+    await close_while_offline(page)
     await page.context.set_offline(False)
 
     queue = await new_page(beside=page)
@@ -257,7 +267,7 @@ async def test_two_tabs_that_are_offline_each_keep_their_own_edits(site, new_pag
     await one.context.set_offline(True)
     await one.get_by_label("Note").fill("From the first")
     await other.get_by_label("Total").fill("7400.10")
-    await one.close()
+    await close_while_offline(one)
     await other.context.set_offline(False)
     await is_kept(other)
 
