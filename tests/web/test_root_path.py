@@ -113,6 +113,9 @@ async def test_a_reviewer_signs_in_corrects_a_record_and_signs_out(proxied, new_
     await expect(page.get_by_label("Total")).to_be_focused()
     await expect(page.locator("#document-pages img")).not_to_have_js_property("naturalWidth", 0)
     await page.keyboard.type("7,400.10")
+    # A check or edits that arrived after the decision would be refused.
+    await expect(page.locator("#standing")).not_to_have_attribute("data-standing", "waiting")
+    await expect(page.locator("#kept")).to_have_text("Your edits are kept.")
     async with page.expect_navigation():
         await page.keyboard.press("Control+Enter")
     assert dumps((await proxied.get(id_)).data) == dumps(RIGHT)
