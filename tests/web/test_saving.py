@@ -89,6 +89,26 @@ async def test_edits_made_offline_reach_the_server_from_any_later_page(site, new
     await expect((await at_work(new_page, id_)).get_by_label("Total")).to_have_value("7400.10")
 
 
+async def test_edits_that_arrive_while_a_reload_is_on_its_way_are_on_the_new_page(site, new_page):
+    id_ = await site.add()
+    page = await at_work(new_page, id_)
+
+    async def answer_slowly(reload):
+        without_the_edits = await reload.fetch()
+        async with asyncio.timeout(30):
+            while "Half a thought" not in await everything_stored(site.service):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        await asyncio.sleep(0.5)  # The old page hears of it. It can't be asked while it is being left.
+        await reload.fulfill(response=without_the_edits)
+
+    await page.route(f"**/review/{id_}", answer_slowly)
+    await page.evaluate("addEventListener('input', () => location.reload())")
+    async with page.expect_navigation():
+        await page.get_by_label("Note").fill("Half a thought")
+    await expect(page.get_by_label("Note")).to_have_value("Half a thought")
+    await is_kept(page)
+
+
 async def test_where_nothing_can_keep_the_edits_the_browser_asks_before_leaving(site, new_page):
     page = await at_work(new_page, await site.add())
     await page.evaluate("Storage.prototype.setItem = () => { throw new Error('Full'); }; undefined")

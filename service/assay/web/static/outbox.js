@@ -10,6 +10,10 @@ const keyOf = ({ path, page }) => `assay-edits ${path} ${page}`;
 const keys = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 const read = (key) => JSON.parse(localStorage.getItem(key));
 
+// Once the browser asks for the next page, that may be written before a parcel arrives, and will look for it here.
+let isLeaving = false;
+addEventListener("beforeunload", () => (isLeaving = true));
+
 export const parcels = () => keys().map(read);
 export const drop = (parcel) => localStorage.removeItem(keyOf(parcel));
 export const dropAll = () => keys().forEach((key) => localStorage.removeItem(key));
@@ -27,15 +31,16 @@ export function hold(parcel) {
 
 export const mayGoBetter = (status) => isLost(status) || [401, 412, 429].includes(status);
 
-/** Post it, and drop it unless another try may go better. */
+/** Post it, and drop it unless another try may go better or the next page may need it. */
 export async function deliver(parcel, options) {
   const answer = await ask(`${parcel.path}/edits`, parcel, options);
-  if (!mayGoBetter(answer.status) && read(keyOf(parcel))?.revision === parcel.revision) drop(parcel);
+  if (!isLeaving && !mayGoBetter(answer.status) && read(keyOf(parcel))?.revision === parcel.revision) drop(parcel);
   return answer;
 }
 
 /** Send what this person's pages have left, and drop what anyone else's have. */
 export async function deliverAll(person, except) {
+  isLeaving = false; // The page has just opened, or was not left after all.
   for (const parcel of parcels()) if (parcel.person !== person) drop(parcel);
   for (const parcel of parcels()) if (parcel.path !== except) await deliver(parcel);
 }
