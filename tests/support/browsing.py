@@ -14,6 +14,10 @@ async def sign_in(page, key):
     await expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
+async def is_kept(page):
+    await expect(page.locator("#kept")).to_have_text("Your edits are kept.")
+
+
 async def leave_by(page, *keys):
     async with page.expect_navigation():
         for key in keys:

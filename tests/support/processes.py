@@ -1,6 +1,7 @@
 """Watching processes that a test started."""
 
 import asyncio
+import inspect
 import subprocess
 
 
@@ -23,6 +24,8 @@ def descendants(pid):
 
 
 async def eventually(condition, seconds=60):
+    """Wait until `condition`, a plain function or an async one, gives something true."""
+    is_async = inspect.iscoroutinefunction(condition)
     async with asyncio.timeout(seconds):
-        while not condition():  # noqa: ASYNC110
+        while not (await condition() if is_async else condition()):  # noqa: ASYNC110
             await asyncio.sleep(0.05)

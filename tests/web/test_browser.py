@@ -12,7 +12,7 @@ from assay.jsonvalues import dumps
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.contracts.registry import Canary, Policy
 from support import shops
-from support.browsing import assert_accessible, leave_by, sign_in
+from support.browsing import assert_accessible, is_kept, leave_by, sign_in
 from support.files import HEIGHT, WIDTH, at, mail, pdf
 from support.pane import drag_over, highlighted
 from support.records import NULLABLE, NUMBER, STRING, closed
@@ -274,7 +274,7 @@ async def test_skipping_undoing_and_a_slip_that_a_note_must_not_cover(site, new_
     await page.keyboard.press("Control+Enter")
     await expect(page.locator("#standing")).to_contain_text("Your last edit raised a new doubt.")
     await page.clock.run_for(2000)
-    await expect(page.locator("#kept")).to_have_text("Your edits are kept.")
+    await is_kept(page)
     await expect(page.locator("#standing")).to_contain_text("Your last edit raised a new doubt.")
     await page.clock.resume()
     await page.keyboard.press("Alt+u")

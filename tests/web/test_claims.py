@@ -10,6 +10,7 @@ from assay.store.columns import NOW
 from assay.store.tables import extractions
 from assay.workflow.review.claims import RELOAD_SECONDS
 from support.browsing import leave_by, sign_in
+from support.processes import eventually
 from support.service import RIGHT
 
 
@@ -36,9 +37,10 @@ async def claims(site):
 
 
 async def until_claims(site, wanted):
-    async with asyncio.timeout(30):
-        while await claims(site) != wanted:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    async def are_as_wanted():
+        return await claims(site) == wanted
+
+    await eventually(are_as_wanted, seconds=30)
 
 
 async def press_twice(page, name):

@@ -13,6 +13,7 @@ from assay.jsonvalues import dumps, loads
 from assay.settings import Settings
 from assay.web.app import create_site
 from assay_client import AsyncAssay
+from support.browsing import is_kept
 from support.files import at, pdf
 from support.nginx import nginx
 from support.programs import output_of
@@ -115,7 +116,7 @@ async def test_a_reviewer_signs_in_corrects_a_record_and_signs_out(proxied, new_
     await page.keyboard.type("7,400.10")
     # A check or edits that arrived after the decision would be refused.
     await expect(page.locator("#standing")).not_to_have_attribute("data-standing", "waiting")
-    await expect(page.locator("#kept")).to_have_text("Your edits are kept.")
+    await is_kept(page)
     async with page.expect_navigation():
         await page.keyboard.press("Control+Enter")
     assert dumps((await proxied.get(id_)).data) == dumps(RIGHT)

@@ -7,7 +7,8 @@ from playwright.async_api import expect
 
 from assay.store.tables import extractions, sessions
 from assay.workflow.access.keys import LOCAL_CALLER
-from support.browsing import change_all, leave_by, sign_in, warned_of_leaving
+from support.browsing import change_all, is_kept, leave_by, sign_in, warned_of_leaving
+from support.processes import eventually
 from support.service import RIGHT, TOO_LARGE, everything_stored
 
 IN_BROWSER = "JSON.stringify([localStorage, sessionStorage])"
@@ -25,10 +26,6 @@ async def at_work(new_page, id_, key=None, **options):
         await sign_in(page, key)
     await expect(page.locator("#review")).not_to_have_attribute("aria-busy", "true")
     return page
-
-
-async def is_kept(page):
-    await expect(page.locator("#kept")).to_have_text("Your edits are kept.")
 
 
 async def close_while_offline(page):
@@ -93,11 +90,12 @@ async def test_edits_that_arrive_while_a_reload_is_on_its_way_are_on_the_new_pag
     id_ = await site.add()
     page = await at_work(new_page, id_)
 
+    async def have_arrived():
+        return "Half a thought" in await everything_stored(site.service)
+
     async def answer_slowly(reload):
         without_the_edits = await reload.fetch()
-        async with asyncio.timeout(30):
-            while "Half a thought" not in await everything_stored(site.service):  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        await eventually(have_arrived, seconds=30)
         await asyncio.sleep(0.5)  # The old page hears of it. It can't be asked while it is being left.
         await reload.fulfill(response=without_the_edits)
 
