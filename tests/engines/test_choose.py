@@ -125,7 +125,7 @@ async def test_a_url_that_does_not_answer_opens_but_is_not_waited_for():
         deaf.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         async with open_engine(Settings(engine_url=url)) as engine:
-            with pytest.raises(EngineUnavailable, match=f"No answer from vLLM at {url}"):
+            with pytest.raises(EngineUnavailable, match=f"No answer from the engine at {url}"):
                 await wait_until_ready(engine)
 
 

@@ -85,7 +85,7 @@ async def test_the_api_key_is_sent(server):
 
 async def test_a_password_in_the_url_stays_out_of_errors(server):
     server.overrides["/v1/models"] = None
-    with pytest.raises(EngineUnavailable, match=f"No answer from vLLM at {server.url}") as raised:
+    with pytest.raises(EngineUnavailable, match=f"No answer from the engine at {server.url}") as raised:
         await ready(server.url.replace("//", "//ada:sesame@"))
     assert "sesame" not in str(raised.value)
 

@@ -109,10 +109,10 @@ async def test_an_error_is_classed_and_quotes_nothing(server, engine, answer, ki
         (chat(None, reasoning='{"ref": "ZX-9"}'), EngineMisconfigured, "--reasoning-parser"),
         ((200, {"choices": [], "usage": USAGE}), EngineUnavailable, "broke off"),
         ((200, {"choices": chat("{}")[1]["choices"]}), EngineUnavailable, "token counts"),
-        ((200, {"choices": SECRET}), EngineUnavailable, "not one that vLLM gives"),
-        ((200, SECRET.encode()), EngineUnavailable, "not one that vLLM gives"),
+        ((200, {"choices": SECRET}), EngineUnavailable, "not one that a model"),
+        ((200, SECRET.encode()), EngineUnavailable, "not one that a model"),
         ((200, b'{"choices": [{"message": {"content": "\xff"}}]}'), EngineUnavailable, "not one that"),
-        ((200, b""), EngineUnavailable, "not one that vLLM gives"),
+        ((200, b""), EngineUnavailable, "not one that a model"),
     ],
 )
 async def test_a_200_that_holds_no_usable_reply_is_an_error(server, engine, answer, kind, advice):

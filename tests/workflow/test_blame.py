@@ -6,14 +6,16 @@ import pytest
 from tenacity import wait_none
 
 from assay.engines.base import EngineUnavailable
-from assay.engines.vllm.replies import Tokens, decode, error_for
+from assay.engines.chat.errors import error_for
+from assay.engines.chat.replies import decode
+from assay.engines.vllm.routes import Tokens
 from assay.readers import session
 from assay.workflow.queue import runs, workers
 from support.scripted import ScriptedEngine
 from support.service import RIGHT, bill, label_of, working
 
 TRIES = 1 + session.MAX_RETRIES
-NO_ANSWER = EngineUnavailable("No answer from vLLM at gpu-7.internal (ReadError).")
+NO_ANSWER = EngineUnavailable("No answer from the engine at gpu-7.internal (ReadError).")
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +40,7 @@ async def outcomes(service, labels):
     ("error", "reason"),
     [
         *((error_for(status, b""), f"HTTP {status}") for status in (504, 502, 429, 503, 408, 404)),
-        (garbled(), "not one that vLLM gives"),
+        (garbled(), "not one that a model"),
         (NO_ANSWER, "gave no answer"),
     ],
 )

@@ -15,17 +15,27 @@ TEMPLATE_OPTIONS = {"enable_thinking": False, "thinking": False}
 
 
 @dataclass(frozen=True)
+class Picture:
+    data: bytes = field(repr=False)
+    media_type: Literal["image/jpeg", "image/png"]
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
     """Plain text. The engine sees to it that nothing in it becomes a control token."""
+    pictures: tuple[Picture, ...] = ()
+    """Shown before the text, in a user's message only. They count against the context."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
     messages: tuple[Message, ...]
     grammar: str
-    """Lark, in the dialect of the engine's backend."""
+    """In the language of the engine's backend: a dialect of Lark, or a JSON Schema."""
     max_tokens: int
     """The most to write. The engine grants less where the context has less room."""
     max_repeats: int | None = None
@@ -46,7 +56,7 @@ class Finish(StrEnum):
 class Token(NamedTuple):
     text: str
     logprob: float
-    """Among the tokens that the grammar allowed."""
+    """Among the tokens that the grammar allowed. Some servers give it among all, which is never higher."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +75,10 @@ class EngineInfo:
     model: str
     backend: Backend
     context_tokens: int
+    max_pictures: int = 0
+    """How many pictures one request may hold. It is 0 without vision."""
+    has_logprobs: bool = True
+    """Whether it says how likely the model found each token."""
 
 
 class Engine(Protocol):

@@ -1,8 +1,8 @@
 """The client of a vLLM server."""
 
-import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from assay.engines import budget, control_tokens
@@ -17,10 +17,13 @@ from assay.engines.base import (
     Request,
     RequestRefused,
 )
+from assay.engines.chat.connections import Connections
+from assay.engines.chat.messages import CHAT, chat_messages
+from assay.engines.chat.proofs import KeptProof
+from assay.engines.chat.replies import Reply, decode, events
 from assay.engines.control_tokens import Defused
-from assay.engines.vllm.connections import Connections
-from assay.engines.vllm.probes import CHAT, GREEDY, Proof, prove
-from assay.engines.vllm.replies import Reply, Tokens, decode, events
+from assay.engines.vllm.probes import GREEDY, Proof, prove
+from assay.engines.vllm.routes import Tokens
 from assay.jsonvalues import JsonObject
 from assay.settings import Backend
 
@@ -43,17 +46,13 @@ class VllmEngine:
         """`address` is the server's URL, or the path of its Unix socket."""
         self.concurrency = concurrency or DEFAULT_CONCURRENCY
         self._server = Connections(address, api_key)
-        self._backend = backend
-        self._model = model
-        self._proof: Proof | None = None
-        self._probing: asyncio.Task[Proof] | None = None
-        self._is_control_token: dict[str, bool] = {}
+        self._proof = KeptProof(partial(prove, self._server, model=model, backend=backend))
 
     async def ready(self, *, fresh: bool = False) -> EngineInfo:
-        return (await self._proven(fresh=fresh)).info
+        return (await self._proof.get(fresh=fresh)).info
 
     async def complete(self, request: Request) -> Completion:
-        proof = await self._proven()
+        proof = await self._proof.get()
         try:
             return await self._complete(request, proof)
         except EngineUnavailable:
@@ -63,7 +62,7 @@ class VllmEngine:
             raise
         except RequestRefused:
             # A refusal is final, so first rule out a server that came back with another backend.
-            await self._proven(fresh=True)
+            await self._proof.get(fresh=True)
             raise
 
     async def answers(self) -> bool:
@@ -74,35 +73,11 @@ class VllmEngine:
         return False
 
     def forget(self) -> None:
-        """Trust nothing learnt so far: the server may come back with another model."""
-        self._proof = None
-        self._is_control_token = {}
+        self._proof.forget()
 
     async def aclose(self) -> None:
-        if self._probing:
-            self._probing.cancel()
-            await asyncio.wait([self._probing])
+        await self._proof.aclose()
         await self._server.aclose()
-
-    async def _proven(self, *, fresh: bool = False) -> Proof:
-        if self._proof and not fresh:
-            return self._proof
-        if self._probing is None or self._probing.done():
-            self._probing = asyncio.create_task(self._probe())
-            # Its error is for whoever still waits, and is no news if they have all left.
-            self._probing.add_done_callback(lambda task: task.cancelled() or task.exception())
-        return await asyncio.shield(self._probing)
-
-    async def _probe(self) -> Proof:
-        try:
-            proof = await prove(self._server, model=self._model, backend=self._backend)
-        except EngineUnavailable:
-            self.forget()
-            raise
-        if proof != self._proof:
-            self.forget()
-        self._proof = proof
-        return proof
 
     async def _complete(self, request: Request, proof: Proof) -> Completion:
         budget.refuse_huge(request.messages, proof.info.context_tokens)
@@ -126,7 +101,7 @@ class VllmEngine:
 
     async def _control_tokens(self, messages: Sequence[Message], proof: Proof) -> list[str]:
         """The bracketed words in the messages that this model reads as one token."""
-        remembered = self._is_control_token
+        remembered = proof.is_control_token
         verdicts = {word: remembered.get(word) for word in control_tokens.candidates(messages)}
         if unknown := [word for word, verdict in verdicts.items() if verdict is None]:
             tokens = await self._token_texts("\n".join(unknown), proof)
@@ -161,7 +136,11 @@ class VllmEngine:
 
 
 def _chat(messages: Sequence[Message], proof: Proof) -> JsonObject:
-    return {"model": proof.info.model, "messages": messages, "chat_template_kwargs": TEMPLATE_OPTIONS}
+    return {
+        "model": proof.info.model,
+        "messages": chat_messages(messages),
+        "chat_template_kwargs": TEMPLATE_OPTIONS,
+    }
 
 
 def _decoding(request: Request, max_tokens: int) -> JsonObject:

@@ -1,15 +1,16 @@
 """Proof that a server is fit for use. vLLM ignores fields that it doesn't know, so a 200 proves nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from assay.engines.base import TEMPLATE_OPTIONS, EngineInfo, EngineMisconfigured, RequestRefused
-from assay.engines.vllm.connections import Connections
+from assay.engines.chat.connections import Connections
+from assay.engines.chat.messages import CHAT
+from assay.engines.chat.replies import Reply, decode
 from assay.engines.vllm.launch import BACKEND_NAMES, structured_outputs_config
-from assay.engines.vllm.replies import Reply, ServedModels, Version, decode
+from assay.engines.vllm.routes import ServedModels, Version
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Backend
 
-CHAT = "/v1/chat/completions"
 # Whatever is left out here would be filled in from the model's generation_config.json.
 GREEDY = {
     "temperature": 0,
@@ -38,6 +39,8 @@ class Proof:
     info: EngineInfo
     template_tokens: int
     """No fewer than the chat template adds to a prompt of one message."""
+    is_control_token: dict[str, bool] = field(default_factory=dict, compare=False)
+    """What requests have since shown of the bracketed words in them."""
 
 
 async def prove(server: Connections, *, model: str | None, backend: Backend) -> Proof:
@@ -68,7 +71,7 @@ async def _served_model(server: Connections, wanted: str | None) -> tuple[str, i
     if not context_tokens:
         raise EngineMisconfigured(
             f"The server at {server.name} gives no context size for its model, as vLLM would. "
-            "Set ASSAY_ENGINE_URL to a vLLM server."
+            "If it is another server, set ASSAY_ENGINE_KIND=openai."
         )
     return model.id, context_tokens
 

@@ -12,7 +12,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 
 from assay.engines.base import Engine, EngineMisconfigured, EngineUnavailable
-from assay.engines.vllm.replies import BUSY_STATUSES
+from assay.engines.chat.errors import BUSY_STATUSES
 from assay.sharing.quota import Quota
 
 FULL_BLAME = 100

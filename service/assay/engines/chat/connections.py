@@ -1,4 +1,4 @@
-"""HTTP to one vLLM server, with every failure to get an answer turned into one of our errors."""
+"""HTTP to one model's server, with every failure to get an answer turned into one of our errors."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 
 from assay.engines.base import EngineMisconfigured, EngineUnavailable
-from assay.engines.vllm.replies import error_for
+from assay.engines.chat.errors import error_for
 from assay.jsonvalues import JsonObject, dumps
 
 _CONNECT_SECONDS = 5
@@ -42,7 +42,7 @@ class Connections:
     async def stream(
         self, path: str, body: JsonObject | None, *, patience: float | None
     ) -> AsyncIterator[httpx.Response]:
-        """A 200 as it arrives. Leaving early drops the connection, which makes vLLM stop decoding."""
+        """A 200 as it arrives. Leaving early drops the connection, which stops the decoding."""
         method, content = ("GET", None) if body is None else ("POST", dumps(body))
         timeout = httpx.Timeout(patience, connect=_CONNECT_SECONDS)
         client = self._idle.pop() if self._idle else self._new_client()
@@ -53,7 +53,7 @@ class Connections:
                 yield response
         except httpx.RequestError as error:
             raise EngineUnavailable(
-                f"No answer from vLLM at {self.name} ({type(error).__name__}). Check that it is running."
+                f"No answer from the engine at {self.name} ({type(error).__name__}). Check that it runs."
             ) from error
         finally:
             self._idle.append(client)
