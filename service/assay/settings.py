@@ -23,6 +23,12 @@ class Backend(StrEnum):
 
     LLGUIDANCE = "llguidance"
     XGRAMMAR = "xgrammar"
+    JSON_SCHEMA = "json_schema"  # Whichever one an `openai` engine has. It is given a schema, not a grammar.
+
+
+class ServerKind(StrEnum):
+    VLLM = "vllm"
+    OPENAI = "openai"
 
 
 class LogFormat(StrEnum):
@@ -34,16 +40,21 @@ class LogFormat(StrEnum):
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ASSAY_", env_ignore_empty=True, frozen=True)
 
-    engine_url: str | None = Field(None, description="The root of a running vLLM.")
-    engine_api_key: SecretStr | None = Field(None, description="That vLLM's `--api-key`.")
-    model: str | None = Field(None, description="A model's name on Hugging Face, or its folder.")
-    grammar_backend: Backend = Field(Backend.LLGUIDANCE, description="`llguidance` or `xgrammar`.")
+    engine_kind: ServerKind = Field(
+        ServerKind.VLLM, description="`vllm`, or `openai` for another server, such as llama.cpp or Ollama."
+    )
+    engine_url: str | None = Field(None, description="The root of a running server of that kind.")
+    engine_api_key: SecretStr | None = Field(None, description="That server's API key.")
+    model: str | None = Field(
+        None, description="A model's name on that server or on Hugging Face, or its folder."
+    )
+    grammar_backend: Backend = Field(Backend.LLGUIDANCE, description="vLLM's: `llguidance` or `xgrammar`.")
     vllm_command: str | None = Field(
         None, description="The `vllm` program to supervise. When set, it is started even with no GPU."
     )
     vllm_args: str = Field("", description="More arguments for the supervised `vllm serve`.")
     context_tokens: int | None = Field(
-        None, ge=512, description="The context size of a supervised or embedded model."
+        None, ge=512, description="The model's context size. A remote vLLM gives its own."
     )
     concurrency: int | None = Field(
         None, ge=1, description="Calls to the engine in flight at once. The default suits the engine."
@@ -110,6 +121,18 @@ class Settings(BaseSettings):
         LogFormat.AUTO,
         description="The service's log: `json`, `text`, or `auto` for text on a terminal and JSON elsewhere.",
     )
+
+    @property
+    def backend(self) -> Backend:
+        """What a contract is lowered for."""
+        return Backend.JSON_SCHEMA if self.engine_kind is ServerKind.OPENAI else self.grammar_backend
+
+    @field_validator("grammar_backend")
+    @classmethod
+    def _one_of_vllms(cls, backend: Backend) -> Backend:
+        if backend is Backend.JSON_SCHEMA:
+            raise ValueError("give llguidance or xgrammar; for another server, set ASSAY_ENGINE_KIND=openai")
+        return backend
 
     @field_validator("legacy_encoding")
     @classmethod

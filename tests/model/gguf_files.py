@@ -1,4 +1,4 @@
-"""The test models as GGUF files, for llama.cpp and Ollama. It knows only SmolLM2's layout, which is Llama's."""
+"""The test models as GGUF files, for llama.cpp and Ollama. It knows only SmolLM2's layout."""
 
 import json
 from pathlib import Path

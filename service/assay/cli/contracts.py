@@ -49,18 +49,14 @@ def check(
     """Check a contract, and show each field's origin and what enforces each of its keywords."""
     settings = Settings()
     resolved = resolve_contract(contract, settings, tenant)
-    lowered = grammar_for(resolved, settings.grammar_backend)
+    lowered = grammar_for(resolved, settings.backend)
     report = enforcement_report(resolved)
     if grammar:
         typer.echo(lowered.encode(), nl=False)
     elif json:
-        print_json(
-            dumps({"digest": resolved.digest, "backend": settings.grammar_backend, "enforcement": report})
-        )
+        print_json(dumps({"digest": resolved.digest, "backend": settings.backend, "enforcement": report}))
     else:
-        typer.echo(
-            f"The contract is usable with {settings.grammar_backend}. Its digest is {resolved.digest}.\n"
-        )
+        typer.echo(f"The contract is usable with {settings.backend}. Its digest is {resolved.digest}.\n")
         console().print(_table(report))
         _advise(resolved, report, is_model=file_of_model(contract) is not None)
 

@@ -84,7 +84,7 @@ def evaluate(
         _require_place_for_page(html, cases)
     settings = Settings()
     resolved, validator = resolve_with_validator(contract, settings, tenant)
-    grammar_for(resolved, settings.grammar_backend)  # An unusable contract is refused before a model loads.
+    grammar_for(resolved, settings.backend)  # An unusable contract is refused before a model loads.
     evaluation = Evaluation(
         contract=resolved,
         cases=_select(read_cases(cases, resolved), offset, limit),

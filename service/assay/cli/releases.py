@@ -1,7 +1,7 @@
 """The commands of `assay contracts` that change a contract safely."""
 
 from contextlib import AsyncExitStack, suppress
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from pydantic import SecretStr, ValidationError
@@ -12,7 +12,7 @@ from assay.cli.terminal import NOT_ACCEPTED, console, print_json, say
 from assay.cli.waiting import counting, ready_engine
 from assay.contracts.changes import Party
 from assay.contracts.names import parse_reference
-from assay.settings import Backend, Settings
+from assay.settings import Backend, ServerKind, Settings
 from assay.store.promotions import State
 from assay.workflow.access.keys import DEFAULT_TENANT, operator
 from assay.workflow.refusals import Conflict
@@ -72,18 +72,22 @@ def replay(
         str, typer.Argument(metavar="NAME[@N]", help="What to try against the live version.")
     ],
     engine_url: Annotated[
-        str | None, typer.Option(help="A running vLLM with another model.", rich_help_panel=_OTHER_ENGINE)
+        str | None, typer.Option(help="A running server with another model.", rich_help_panel=_OTHER_ENGINE)
+    ] = None,
+    engine_kind: Annotated[
+        ServerKind | None, typer.Option(help="That server's kind.", rich_help_panel=_OTHER_ENGINE)
     ] = None,
     model: Annotated[
         str | None, typer.Option(help="Another model's name.", rich_help_panel=_OTHER_ENGINE)
     ] = None,
     grammar_backend: Annotated[
-        Backend | None, typer.Option(help="Its backend.", rich_help_panel=_OTHER_ENGINE)
+        Literal["llguidance", "xgrammar"] | None,
+        typer.Option(help="Its backend, if it is vLLM.", rich_help_panel=_OTHER_ENGINE),
     ] = None,
     engine_api_key: Annotated[
         str | None,
         typer.Option(
-            envvar="ASSAY_NEW_ENGINE_API_KEY", help="That vLLM's key.", rich_help_panel=_OTHER_ENGINE
+            envvar="ASSAY_NEW_ENGINE_API_KEY", help="That server's key.", rich_help_panel=_OTHER_ENGINE
         ),
     ] = None,
     max_records: MaxRecords = DEFAULT_RECORDS,
@@ -93,8 +97,10 @@ def replay(
     """Try another version or another model on the reviewed records. Nothing is changed."""
     name, _ = parse_reference(contract)
     settings = Settings()
-    given = {"engine_url": engine_url, "model": model, "grammar_backend": grammar_backend}
+    given = {"engine_url": engine_url, "engine_kind": engine_kind, "model": model}
     other: dict[str, object] = {key: value for key, value in given.items() if value}
+    if grammar_backend:
+        other["grammar_backend"] = Backend(grammar_backend)
     if engine_url:  # The configured model and key belong to the configured engine.
         other |= {"model": model, "engine_api_key": SecretStr(engine_api_key) if engine_api_key else None}
 

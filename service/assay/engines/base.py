@@ -77,8 +77,6 @@ class EngineInfo:
     context_tokens: int
     max_pictures: int = 0
     """How many pictures one request may hold. It is 0 without vision."""
-    has_logprobs: bool = True
-    """Whether it says how likely the model found each token."""
 
 
 class Engine(Protocol):

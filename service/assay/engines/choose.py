@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from assay.engines.base import Engine, EngineInfo, EngineMisconfigured, EngineStarting
 from assay.engines.embedded.engine import EMBEDDED
 from assay.engines.kind import EngineKind, Unwanted
+from assay.engines.openai.remote import OPENAI
 from assay.engines.vllm.remote import REMOTE
 from assay.engines.vllm.supervisor import SUPERVISED
 from assay.settings import Settings
 
-ENGINE_KINDS = [REMOTE, SUPERVISED, EMBEDDED]
+ENGINE_KINDS = [OPENAI, REMOTE, SUPERVISED, EMBEDDED]
 """In order of preference. The last is the fallback, and is always wanted."""
 
 _POLL_SECONDS = 0.1

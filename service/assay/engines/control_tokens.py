@@ -12,6 +12,9 @@ from assay.engines.base import Message, Request
 
 # A lookahead, so that the token inside `[<think>]` is found too.
 _BRACKETED = re.compile(r"(?=(<[^<>\s]{1,64}>|\[[^\[\]\s]{1,64}\]))")
+# What models have used: `<|im_end|>`, `<start_of_turn>`, `</s>`, `[INST]`, and Ollama's `[img-0]`. The tags
+# that our own prompt puts around a document are none.
+_LIKELY = re.compile(r"<.*[|｜].*>|<(?!/?document)[/\w:▁-]+>|\[(/?[A-Z_]{3,}|gMASK|img-\d+)\]")
 _LARK_TERMINAL = re.compile(r'"(?:[^"\\]|\\.)*+"|/(?:[^/\\]|\\.)++/')
 _MARKS = "\u200b\u2060\u200c\u2062\u2063\u2064"
 
@@ -29,6 +32,13 @@ class Defused:
 def candidates(messages: Sequence[Message]) -> set[str]:
     """Everything in the messages that has the shape of a control token."""
     return {found for message in messages for found in _BRACKETED.findall(message.content)}
+
+
+def defuse_likely(request: Request) -> Defused:
+    """For a server that can't be asked which are control tokens. The request's schema is left as it is."""
+    likely = [each for each in candidates(request.messages) if _LIKELY.fullmatch(each)]
+    defused = defuse(replace(request, grammar=""), likely)
+    return replace(defused, request=replace(defused.request, grammar=request.grammar))
 
 
 def defuse(request: Request, control_tokens: Collection[str]) -> Defused:

@@ -18,7 +18,7 @@ needs 1.5 MB. On Linux a thread has 8 MB by default, and 2 MB where the stack is
 MAX_SYMBOLS = 60_000
 """llguidance numbers its symbols in 16 bits, and finds that out only when the engine compiles the grammar."""
 
-MAX_CHARACTERS = {Backend.LLGUIDANCE: 2_000_000, Backend.XGRAMMAR: 500_000}
+MAX_CHARACTERS = {Backend.LLGUIDANCE: 2_000_000, Backend.XGRAMMAR: 500_000, Backend.JSON_SCHEMA: 2_000_000}
 """Compiling takes time by the character, and far more of it under XGrammar."""
 
 MAX_LITERAL_BYTES = 10_000

@@ -5,8 +5,10 @@ from functools import lru_cache
 from llguidance import LLMatcher
 
 from assay.contracts.contract import Contract
+from assay.contracts.outline import written_part
 from assay.contracts.problems import Problem, UnusableContract
 from assay.extras import has_extra
+from assay.grammar.json_schema import lower_to_schema
 from assay.grammar.lowering import lower
 from assay.settings import Backend
 from assay.telemetry import grammars
@@ -21,6 +23,8 @@ def grammar_for(contract: Contract, backend: Backend) -> str:
 @lru_cache(maxsize=256)
 def _compiled(contract: Contract, backend: Backend) -> str:
     with grammars.COMPILE_SECONDS.labels(grammars.LABELS.label(contract.reference)).time():
+        if backend is Backend.JSON_SCHEMA:
+            return lower_to_schema(written_part(contract.schema))
         grammar = lower(contract.schema, backend)
         fault = fault_in(grammar, backend)
     if fault:
@@ -34,6 +38,8 @@ def fault_in(grammar: str, backend: Backend) -> str | None:
 
     XGrammar's library needs torch. Without it, llguidance reads the Lark and the engine has the last word.
     """
+    if backend is Backend.JSON_SCHEMA:
+        return None  # Only the server can tell.
     if backend is Backend.XGRAMMAR and has_extra("xgrammar"):
         import xgrammar
 

@@ -6,6 +6,7 @@ true value instead, and a person decides. What the model judges has no printed t
 """
 
 from assay.contracts.shapes import List, Number, Object, Origin, Text
+from assay.grammar import terminals
 from assay.grammar.patterns import plain_regex
 
 # The grammar spells out each integer of a range and each counted item, so longer ones are the validator's.
@@ -17,6 +18,15 @@ _MAX_OPTIONAL_IN_A_ROW = 300  # Well under the 500 or so at which llguidance giv
 def pattern_of(text: Text) -> str | None:
     """The Lark regex for the string's `pattern`, if the grammar enforces it."""
     return text.pattern and plain_regex(text.pattern, fixed_width=text.origin is Origin.DOCUMENT)
+
+
+def regex_of(text: Text) -> str | None:
+    """The Lark regex that the string is held to, for its pattern or its format. None for free text."""
+    if pattern := pattern_of(text):
+        return pattern
+    return (
+        terminals.times_spelt(text.spellings) if text.spellings else terminals.FORMATS.get(text.format or "")
+    )
 
 
 def integers_of(number: Number) -> range | None:

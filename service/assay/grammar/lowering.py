@@ -79,12 +79,8 @@ class Lowering:
 
     def text(self, text: Text) -> list[str]:
         """The alternatives for a string. A repair's grammar overrides this, `number` and `listed`."""
-        if pattern := fit.pattern_of(text):
-            return [self.terminal(pattern)]
-        if text.spellings:
-            return [self.terminal(terminals.times_spelt(text.spellings))]
-        if text.format in terminals.FORMATS:
-            return [self.terminal(terminals.FORMATS[text.format])]
+        if regex := fit.regex_of(text):
+            return [self.terminal(regex)]
         return [self.terminal(terminals.NON_EMPTY_STRING if text.min_length else terminals.STRING)]
 
     def number(self, number: Number) -> list[str]:

@@ -11,14 +11,15 @@ import regex
 from assay import jsonvalues, pointers
 from assay.contracts.shapes import Choice, Number, Object, Origin, Shape, Text
 from assay.grammar import bounds, terminals
+from assay.grammar.json_schema import lower_to_schema
 from assay.grammar.lowering import Lowering
 from assay.grammar.spellings import composed
 from assay.jsonvalues import Json
 from assay.settings import Backend
 
 # llguidance gives up while decoding somewhere past 60 KB of words, or 8 KB of single characters. XGrammar
-# spends half a second and 25 MB on each kilobyte.
-MAX_CHUNKS = {Backend.LLGUIDANCE: 6_000, Backend.XGRAMMAR: 400}
+# spends half a second and 25 MB on each kilobyte. A JSON Schema can't say "some of this text".
+MAX_CHUNKS = {Backend.LLGUIDANCE: 6_000, Backend.XGRAMMAR: 400, Backend.JSON_SCHEMA: 0}
 MAX_OPTIONS = 1_000
 _BYTES_PER_CHUNK = 32
 
@@ -40,6 +41,27 @@ class Printable:
     options: Mapping[str, Sequence[str]]
     """The only strings for some fields, by pointer."""
 
+    def values_for(self, variant: Text | Number) -> list[Json] | None:
+        """The printed dates or numbers, as the variant holds them. None if it is not limited to a list."""
+        values: list[Json]
+        if variant.origin is not Origin.DOCUMENT:
+            return None
+        if isinstance(variant, Text):
+            if variant.format != "date":
+                return None
+            values = [day.isoformat() for day in self.dates]
+        elif len(self.numbers) > MAX_OPTIONS:
+            return None
+        else:
+            # A model writes 7400.00 or 7400 as it likes, and must not be steered to another number by that.
+            values = [*_whole(self.numbers), *(() if variant.integer else self.numbers)]
+        # Twice, since a whole number comes in two spellings. With nothing printed, only null is left.
+        return values[: 2 * MAX_OPTIONS] or [None]
+
+    def values_with_default(self, shape: Shape, variant: Text | Number) -> list[Json] | None:
+        values = self.values_for(variant)
+        return values and [*values, *_default_spellings(shape)]
+
 
 def chunks_of(text: str) -> list[str]:
     """The text's words and signs, in NFC. Evidence is found whichever way an accent is spelt."""
@@ -58,6 +80,8 @@ def repair_grammar(fields: Mapping[str, Shape], backend: Backend, printable: Pri
     for path, shape in fields.items():
         steps = tuple(pointers.split(path))
         shapes_by_steps[steps] = _among(options[path], shape) if path in options else shape
+    if backend is Backend.JSON_SCHEMA:
+        return lower_to_schema(_nested(shapes_by_steps), printable.values_with_default if printable else None)
     lowering = _PrintedLowering(backend, printable) if printable else Lowering(backend, closed=True)
     return lowering.grammar(_nested(shapes_by_steps))
 
@@ -91,34 +115,26 @@ class _PrintedLowering(Lowering):
     def __init__(self, backend: Backend, printable: Printable) -> None:
         super().__init__(backend, closed=True)
         self._printable = printable
+        self._listed: dict[Text | Number, list[str] | None] = {}
 
     def text(self, text: Text) -> list[str]:
         if text.origin is not Origin.DOCUMENT or text.format in ("time", "date-time"):
             return super().text(text)
-        return self._dates if text.format == "date" else [self._substring]
+        return self._printed(text) or [self._substring]
 
     def number(self, number: Number) -> list[str]:
-        if number.origin is not Origin.DOCUMENT or len(self._printable.numbers) > MAX_OPTIONS:
-            return super().number(number)
-        return self._integers if number.integer else self._numbers
+        return self._printed(number) or super().number(number)
 
     def listed(self, shape: Shape) -> list[str]:
         return [*super().listed(shape), *self.one_of(_default_spellings(shape))]
 
     # Each of these is worked out once, however many fields take it.
 
-    @cached_property
-    def _dates(self) -> list[str]:
-        return self._printed([day.isoformat() for day in self._printable.dates])
-
-    @cached_property
-    def _integers(self) -> list[str]:
-        return self._printed(_whole(self._printable.numbers))
-
-    @cached_property
-    def _numbers(self) -> list[str]:
-        # A model writes 7400.00 or 7400 as it likes, and must not be steered to another number by that.
-        return self._printed([*_whole(self._printable.numbers), *self._printable.numbers])
+    def _printed(self, variant: Text | Number) -> list[str] | None:
+        if variant not in self._listed:
+            values = self._printable.values_for(variant)
+            self._listed[variant] = self.one_of(values) if values else None
+        return self._listed[variant]
 
     @cached_property
     def _substring(self) -> str:
@@ -133,10 +149,6 @@ class _PrintedLowering(Lowering):
             # Not empty, and with no space at either end. XGrammar has no `&`.
             body = f"({body} & /[^ ](.*[^ ])?/)"
         return self.terminal(f"{terminals.QUOTE} {body} {terminals.QUOTE}")
-
-    def _printed(self, values: Sequence[Json]) -> list[str]:
-        # Twice, since a whole number comes in two spellings. With nothing printed, only null is left.
-        return self.one_of(values[: 2 * MAX_OPTIONS] or [None])
 
 
 def _default_spellings(shape: Shape) -> list[Json]:

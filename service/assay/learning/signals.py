@@ -7,6 +7,8 @@ from dataclasses import dataclass
 class Signals:
     logprob: float | None = None
     """Of the value's least likely token. None where the model didn't write it, or the engine gives none."""
+    is_unweighed: bool = False
+    """Whether the model wrote it on an engine that may give no logprobs, and none came with it."""
     choice_logprob: float | None = None
     """Of all the tokens of an enum or a boolean. The rest of the chance is that of the other choices."""
     is_prose: bool = False
@@ -54,6 +56,11 @@ class Signals:
     is_repaired: bool = False
     has_finding: bool = False
     """Whether a check found fault with it. A `conflict` or an `unconfirmed_repair` doesn't count."""
+
+    @property
+    def is_by_the_model(self) -> bool:
+        """Whether its confidence rests on the model's tokens, or on their lack."""
+        return self.logprob is not None or self.is_unweighed
 
     @property
     def overrules_the_model(self) -> bool:

@@ -94,7 +94,7 @@ async def _extract(
     gate = gate_with(min_confidence)
     arguments = await asyncio.to_thread(check_arguments, contract, document, inputs)
     settings = arguments.settings
-    await asyncio.to_thread(grammar_for, arguments.contract, settings.grammar_backend)
+    await asyncio.to_thread(grammar_for, arguments.contract, settings.backend)
     try:
         task = replace(await arguments.task(host), gate=gate)
     except UnreadableDocument as error:

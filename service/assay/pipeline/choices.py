@@ -67,13 +67,13 @@ def with_ranking(signals: Signals, ranking: Ranking, draft: Draft, path: str, *,
     if is_classified:
         agreement = False if was_asked else None
         return replace(weighed, is_classified=True, agreement=agreement, similarity=0, is_respelled=False)
-    is_sure = proposal is None or proposal.chance >= USUAL_CHANCE
+    is_sure = not signals.is_unweighed and (proposal is None or proposal.chance >= USUAL_CHANCE)
     least = -math.inf if ranking.knows(guess) or (guess.is_named and not is_sure) else 0
     if ranking.is_taught:
         lift = _log_odds(guess.chance) - _log_odds(1 / len(ranking.guesses))
         return replace(weighed, classifier_lift=max(lift, least))
     # A near name only makes up for the doubt that many choices cast on the model's tokens.
-    return signals if signals.logprob is None else replace(signals, nearness=max(guess.nearness, least))
+    return replace(signals, nearness=max(guess.nearness, least)) if signals.is_by_the_model else signals
 
 
 def _would_be_accepted(chance: float, ranking: Ranking) -> bool:

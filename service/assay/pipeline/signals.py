@@ -26,7 +26,9 @@ _NO_FAULTS = (Code.CONFLICT, Code.UNCONFIRMED_REPAIR)
 _NO_PLACE = Placement()
 
 
-def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dict[str, Signals]:
+def signals_of(
+    task: Task, readings: Sequence[Reading], verdict: Verdict, *, may_lack_logprobs: bool = False
+) -> dict[str, Signals]:
     """By path, for each value that the caller didn't give."""
     *others, last = readings
     rankings = rankings_of(others)
@@ -66,6 +68,8 @@ def signals_of(task: Task, readings: Sequence[Reading], verdict: Verdict) -> dic
         )
         if first and first.logprob is not None and source in BY_MODEL:
             signals[path] = _with_tokens(signals[path], task, first)
+        elif may_lack_logprobs and source in BY_MODEL:
+            signals[path] = _without_tokens(signals[path], task, path, value)
         if ranking := rankings.get(path):
             signals[path] = with_ranking(signals[path], ranking, verdict.draft, path, was_asked=was_asked)
     return signals
@@ -93,6 +97,16 @@ def _with_tokens(signals: Signals, task: Task, written: Proposal) -> Signals:
         signals,
         choice_logprob=math.log(written.chance) if written.chance else -math.inf,
         choices=len(shape.choices),
+    )
+
+
+def _without_tokens(signals: Signals, task: Task, path: str, value: Json) -> Signals:
+    shape = task.contract.shape.at(path)
+    return replace(
+        signals,
+        is_unweighed=True,
+        is_prose=bool(shape and isinstance(value, str) and is_prose(shape)),
+        choices=len(shape.choices) if shape and shape.is_choice else 0,
     )
 
 

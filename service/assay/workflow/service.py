@@ -64,7 +64,7 @@ class Service:
         self.access = Access(database)
         self.pool = Pool(settings.read_memory_bytes)
         self.checker = Checker(self.pool, settings.deadline_seconds)
-        self.contracts = Contracts(database, self.checker, settings.grammar_backend)
+        self.contracts = Contracts(database, self.checker, settings.backend)
         self.documents = Documents(database, settings)
         self.uploads = largest_documents(settings.max_body_bytes)
         self.tasks = TaskBuilder(database, self.access, self.contracts)
@@ -121,7 +121,7 @@ class Service:
     ) -> str:
         """The checks on a given reply, as the JSON of a `Verification`. Nothing is stored."""
         found = await self.contracts.find(tenant, contract) if isinstance(contract, str) else contract
-        backend = self.settings.grammar_backend
+        backend = self.settings.backend
         check = NewCheck(contract=found, document=document, reply=reply, inputs=inputs, backend=backend)
         return await self.checker.run(check.answer, size=check.size)
 

@@ -14,12 +14,12 @@ class KeptProof(Generic[P]):
 
     def __init__(self, prove: Callable[[], Coroutine[Any, Any, P]]) -> None:
         self._prove = prove
-        self._proof: P | None = None
+        self.kept: P | None = None
         self._probing: asyncio.Task[P] | None = None
 
     async def get(self, *, fresh: bool = False) -> P:
-        if self._proof and not fresh:
-            return self._proof
+        if self.kept and not fresh:
+            return self.kept
         if self._probing is None or self._probing.done():
             self._probing = asyncio.create_task(self._probe())
             # Its error is for whoever still waits, and is no news if they have all left.
@@ -28,7 +28,7 @@ class KeptProof(Generic[P]):
 
     def forget(self) -> None:
         """Trust nothing learnt so far: the server may come back with another model."""
-        self._proof = None
+        self.kept = None
 
     async def aclose(self) -> None:
         if self._probing:
@@ -42,6 +42,6 @@ class KeptProof(Generic[P]):
             self.forget()
             raise
         # An equal proof stays, with whatever has been learnt under it.
-        if self._proof is None or proof != self._proof:
-            self._proof = proof
-        return self._proof
+        if self.kept is None or proof != self.kept:
+            self.kept = proof
+        return self.kept

@@ -71,13 +71,17 @@ class Reply:
         self._finish_reason: str | None = None
         self._reasoned = self._refused = False
 
+    @property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+    @property
+    def is_finished(self) -> bool:
+        return self._finish_reason is not None
+
     def add(self, payload: bytes) -> str:
         """Take in a body or an event, and return the text that it adds."""
-        chunk = decode(payload, ChatChunk)
-        if chunk.error:
-            code = getattr(chunk.error, "code", None)
-            raise error_for(code if isinstance(code, int) else 500, payload)
-        return self.take(chunk)
+        return self.take(chunk_in(payload))
 
     def take(self, chunk: ChatChunk) -> str:
         choice = chunk.choices[0] if chunk.choices else ChatChoice()
@@ -91,7 +95,7 @@ class Reply:
         return self._pieces[-1]
 
     def completion(self, restore: Callable[[str], str] = str) -> Completion:
-        text, finish = "".join(self._pieces), self._finish()
+        text, finish = self.text, self._finish()
         if self.usage is None:
             raise EngineUnavailable("The engine's reply ended before its token counts.", status=200)
         if not text and finish is not Finish.REFUSAL and self._reasoned:
@@ -119,6 +123,15 @@ class Reply:
         if self._finish_reason not in _FINISHES:
             raise EngineFault("The engine ended its reply with an error or a tool call. Its log says why.")
         return _FINISHES[self._finish_reason]
+
+
+def chunk_in(payload: bytes) -> ChatChunk:
+    """An error in mid-stream comes as an event, after the status has said 200."""
+    chunk = decode(payload, ChatChunk)
+    if chunk.error:
+        code = getattr(chunk.error, "code", None)
+        raise error_for(code if isinstance(code, int) else 500, payload)
+    return chunk
 
 
 def _logprob_of(token: Logprob) -> float:
