@@ -26,7 +26,7 @@ from assay.engines.base import Completion, EngineInfo, Finish, Token
 from assay.evaluation.run import run_cases
 from assay.jsonvalues import dumps, loads
 from assay.settings import Backend
-from benchmarks.learning import report
+from benchmarks.learning import WithoutLogprobs, report
 from loadtests.labelled import open_set
 
 _DOCUMENT = re.compile(r"(?s)<(document[\w-]*)>\n(.*)\n</\1>")
@@ -94,6 +94,8 @@ async def measure(folder, cache, options, half):
     async with open_set(folder, cache) as bench:
         if options.right is not None:
             bench = replace(bench, engine=RightModel(bench.cases, options.right))
+        if options.without_logprobs:
+            bench = replace(bench, cache=WithoutLogprobs(bench.cache.folder))
         if options.even_odd:
             halves = bench.cases[1::2], bench.cases[::2]
         else:
@@ -136,6 +138,7 @@ if __name__ == "__main__":
     mode.add_argument("--no-reviews", action="store_true")
     mode.add_argument("--calibrate", action="store_true")
     parser.add_argument("--even-odd", action="store_true", help="Split by the file's even and odd lines.")
+    parser.add_argument("--without-logprobs", action="store_true", help="For ASSAY_ENGINE_KIND=openai.")
     parser.add_argument("--halves", type=int, choices=[1, 2], default=2, help="With 1, read only the first.")
     parser.add_argument("--right", type=float, metavar="CHANCE", help="With 0, it gives no probabilities.")
     parser.add_argument("--cache", type=Path)

@@ -17,6 +17,7 @@ from pathlib import Path
 from scipy.stats import mannwhitneyu
 
 from assay.draft import Source
+from assay.evaluation.cache import ReplyCache
 from assay.evaluation.grading import Truth, grade
 from assay.evaluation.matching import Match, fingerprints
 from assay.evaluation.run import run_cases
@@ -37,6 +38,19 @@ FLOORS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 VENDOR = {"receipts": "company", "gst-invoices": "supplier_name"}
 MAX_ERROR, COUNTED = 0.15, ["/company", "/date", "/total"]
 EXAMPLES, LABELS, SPLITS = 100, 140, 20
+
+
+class WithoutLogprobs(ReplyCache):
+    """Gives the same replies as a server with no logprobs would."""
+
+    def get(self, key):
+        return (reply := super().get(key)) and self._stripped(reply)
+
+    def keep(self, key, reply):
+        return self._stripped(super().keep(key, reply))
+
+    def _stripped(self, reply):
+        return replace(reply, completion=replace(reply.completion, tokens=()))
 
 
 async def read(bench, cases):
@@ -137,6 +151,8 @@ async def measure_bound(bench, cases):
 async def main(options):
     name = "receipts" if options.what == "bound" else options.what
     async with open_set(options.data / name, options.cache) as bench:
+        if options.without_logprobs:
+            bench = replace(bench, cache=WithoutLogprobs(bench.cache.folder))
         cases = bench.cases if options.in_file_order else bench.shuffled()
         if options.what == "bound":
             await measure_bound(bench, cases)
@@ -156,5 +172,6 @@ if __name__ == "__main__":
     parser.add_argument(
         "--in-file-order", action="store_true", help="Don't shuffle the cases before splitting."
     )
+    parser.add_argument("--without-logprobs", action="store_true", help="For ASSAY_ENGINE_KIND=openai.")
     parser.add_argument("--cache", type=Path)
     asyncio.run(main(parser.parse_args()))

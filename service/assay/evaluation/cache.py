@@ -31,7 +31,7 @@ class ReplyCache:
     """A folder with one file for each reply. Runs may share it, and it may be deleted between them."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # Replies quote documents.
         except OSError as error:
@@ -43,7 +43,7 @@ class ReplyCache:
         except (FileNotFoundError, msgspec.DecodeError):  # A kill in mid-write leaves half a file.
             return None
         except OSError as error:
-            raise UnusableCache(self._folder, error) from error
+            raise UnusableCache(self.folder, error) from error
 
     def keep(self, key: str, reply: TimedReply) -> TimedReply:
         """The reply that a re-run will get: this one, unless a case with the same request finished first."""
@@ -52,11 +52,11 @@ class ReplyCache:
         try:
             self._file(key).write_bytes(msgspec.json.encode(reply))
         except OSError as error:
-            raise UnusableCache(self._folder, error) from error
+            raise UnusableCache(self.folder, error) from error
         return reply
 
     def _file(self, key: str) -> Path:
-        return self._folder / f"{key}.json"
+        return self.folder / f"{key}.json"
 
 
 class CachedEngine:

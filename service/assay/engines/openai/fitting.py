@@ -24,7 +24,7 @@ _TOKENS_PER_SEAM = 4  # How far off a piece's count may be, for its two ends.
 _BYTES_PER_CHARACTER = 4
 _REMEMBERED_PIECES = 1024
 _SUSPECT_SHARE = 0.7
-"""A count that is under this share of the usual estimate is checked."""
+_ROUND_SIZE = 256
 _PIXELS_PER_TOKEN = 28 * 28
 _LEAST_PICTURE_TOKENS = 1500
 # Two small letters, with a space or a capital before them. Any other byte counts as a token.
@@ -60,8 +60,7 @@ class Fitter:
         """By the count in its reply. A server may have reloaded its model with a smaller context."""
         if self._context.refuses_long_prompts or not self._context.counts_tokens:
             return False
-        usual = sum(estimate_tokens(each.content) for each in messages)
-        if self._surely_fits(messages, max_tokens) and counted >= usual * _SUSPECT_SHARE:
+        if self._surely_fits(messages, max_tokens) and not _looks_cut(messages, max_tokens, counted):
             return False
         return counted < (await self._count(messages)).least
 
@@ -105,6 +104,13 @@ class Fitter:
                 self._counted.clear()
             self._counted[key] = tokens
         return tokens
+
+
+def _looks_cut(messages: Sequence[Message], max_tokens: int, counted: int) -> bool:
+    """Whether the count is far too low, or all but fills a context of some round size."""
+    usual = sum(estimate_tokens(each.content) for each in messages)
+    is_round = any(-tokens % _ROUND_SIZE <= _TOKENS_PER_SEAM for tokens in (counted, counted + max_tokens))
+    return is_round or counted < usual * _SUSPECT_SHARE
 
 
 def _high_estimate(messages: Sequence[Message]) -> int:
