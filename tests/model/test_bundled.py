@@ -1,6 +1,7 @@
-"""Each bundled contract reads its main sample rightly, over HTTP, on a vLLM that `assay serve` started."""
+"""Each bundled contract reads its main sample rightly, over HTTP, on vLLM and on llama.cpp."""
 
 import asyncio
+import shutil
 from contextlib import aclosing
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from assay.documents.document import Document
 from assay.engines.vllm import VllmEngine
 from assay.pipeline.run import extract
 from assay.task import Task
-from model.servers import Server, on_vllm
+from model.other_servers import llama_cpp
+from model.servers import Server, assay_serving, on_vllm
+from model.weights import LARGEST
 
 pytestmark = pytest.mark.model
 
@@ -23,6 +26,10 @@ SAMPLES = {
     "ci-run-status": ("failed.txt", {}),
     "incident-digest": ("status-update.txt", {}),
 }
+
+on_both_servers = pytest.mark.parametrize(
+    "vllm", [None, Server.CAPABLE], indirect=True, ids=["llama.cpp", "vllm"]
+)
 
 
 async def submit_samples(assay, names):
@@ -40,19 +47,30 @@ async def submit_samples(assay, names):
 
 
 @pytest.fixture(scope="module")
-def outcomes(vllm):
-    return asyncio.run(submit_samples(vllm.assay, SAMPLES))
+def outcomes(vllm, require, tmp_path_factory):
+    """From the vLLM that `assay serve` started or, while none runs, from llama.cpp."""
+    if vllm:
+        engine, found = "vllm ", asyncio.run(submit_samples(vllm.assay, SAMPLES))
+    else:
+        require(shutil.which("llama-server"), "llama-server, from `.ci/tools`,")
+        folder = tmp_path_factory.mktemp("llama.cpp")
+        with (
+            llama_cpp(LARGEST, folder) as url,
+            assay_serving(folder, engine_kind="openai", engine_url=url) as assay,
+        ):
+            engine, found = "llama.cpp ", asyncio.run(submit_samples(assay, SAMPLES))
+    assert all(each["provenance"]["engine"].startswith(engine) for each in found.values())
+    return found
 
 
 def checked(extraction):
     """The record, which passed every check. Its confidence is near the line, and moves with the dtype."""
     codes = {finding["code"] for finding in extraction["findings"]}
     assert codes <= {"low_confidence"}, (extraction["candidate"], extraction["findings"])
-    assert extraction["provenance"]["engine"].startswith("vllm ")
     return dict(extraction["data"] or extraction["candidate"])
 
 
-@on_vllm(Server.CAPABLE)
+@on_both_servers
 @pytest.mark.parametrize(("version", "added"), [(2, {}), (3, {"place_of_supply": "Maharashtra"})])
 def test_an_invoice_within_a_state_is_read(outcomes, version, added):
     assert checked(outcomes[f"gst-invoice@{version}"]) == {
@@ -72,7 +90,7 @@ def test_an_invoice_within_a_state_is_read(outcomes, version, added):
     }
 
 
-@on_vllm(Server.CAPABLE)
+@on_both_servers
 @pytest.mark.parametrize(("version", "added"), [(1, {}), (2, {"language": "en"})])
 def test_a_disputed_charge_is_routed_to_a_person_in_billing(outcomes, version, added):
     record = checked(outcomes[f"ticket-triage@{version}"])
@@ -90,14 +108,14 @@ def test_a_disputed_charge_is_routed_to_a_person_in_billing(outcomes, version, a
     }
 
 
-@on_vllm(Server.CAPABLE)
+@on_both_servers
 def test_a_failed_run_is_quoted_with_its_job(outcomes):
     record = checked(outcomes["ci-run-status@1"])
     assert "RUN-4821 failed" in record.pop("evidence_quote")
     assert record == {"run_id": "RUN-4821", "status": "failed", "failing_job": "integration-tests"}
 
 
-@on_vllm(Server.CAPABLE)
+@on_both_servers
 def test_each_service_gets_its_state(outcomes):
     assert checked(outcomes["incident-digest@1"])["mentions"] == [
         {"service": "auth-api", "status": "outage"},

@@ -3,7 +3,7 @@
 import pytest
 
 from assay.settings import Backend
-from support.records import JUDGED, NUMBER, STRING, closed, found, purposes, run
+from support.records import JUDGED, NUMBER, STRING, closed, purposes, run
 from support.scripted import ScriptedEngine, written_with
 
 TEXT = "Café Nord\nHeron Freight\nNet 100.00\nTotal 118.00"

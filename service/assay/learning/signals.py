@@ -8,7 +8,7 @@ class Signals:
     logprob: float | None = None
     """Of the value's least likely token. None where the model didn't write it, or the engine gives none."""
     is_unweighed: bool = False
-    """Whether the model wrote it on an engine that may give no logprobs, and none came with it."""
+    """Whether the model wrote it on a server that gave no logprobs."""
     choice_logprob: float | None = None
     """Of all the tokens of an enum or a boolean. The rest of the chance is that of the other choices."""
     is_prose: bool = False

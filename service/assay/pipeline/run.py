@@ -25,7 +25,6 @@ from assay.readers.model.reader import ModelReader
 from assay.readers.model.second import read_again
 from assay.readers.session import ModelSession
 from assay.readers.table.reader import TableReader
-from assay.settings import Backend
 from assay.sharing.turns import Turn
 from assay.task import Task
 from assay.text import is_blank
@@ -97,9 +96,7 @@ def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> t
         record=verdict.record,
         findings=verdict.causes_first,
         fields=verdict.fields,
-        signals=signals_of(
-            task, readings, verdict, may_lack_logprobs=model.info.backend is Backend.JSON_SCHEMA
-        ),
+        signals=signals_of(task, readings, verdict, lacks_logprobs=model.has_lacked_logprobs),
         attempts=tuple(model.attempts),
         engine=model.info,
     )

@@ -27,7 +27,7 @@ _NO_PLACE = Placement()
 
 
 def signals_of(
-    task: Task, readings: Sequence[Reading], verdict: Verdict, *, may_lack_logprobs: bool = False
+    task: Task, readings: Sequence[Reading], verdict: Verdict, *, lacks_logprobs: bool = False
 ) -> dict[str, Signals]:
     """By path, for each value that the caller didn't give."""
     *others, last = readings
@@ -68,7 +68,7 @@ def signals_of(
         )
         if first and first.logprob is not None and source in BY_MODEL:
             signals[path] = _with_tokens(signals[path], task, first)
-        elif may_lack_logprobs and source in BY_MODEL:
+        elif lacks_logprobs and source in BY_MODEL:
             signals[path] = _without_tokens(signals[path], task, path, value)
         if ranking := rankings.get(path):
             signals[path] = with_ranking(signals[path], ranking, verdict.draft, path, was_asked=was_asked)

@@ -14,6 +14,7 @@ from assay.engines.base import (
     EngineInfo,
     EngineMisconfigured,
     EngineUnavailable,
+    Finish,
     PromptTooLong,
     Request,
     RequestRefused,
@@ -21,6 +22,7 @@ from assay.engines.base import (
 from assay.errors import AssayError
 from assay.findings import Code, Finding
 from assay.readers.events import Attempt, CallBegan, CallEnded, CallFailed, CallRetried, Listener
+from assay.settings import Backend
 from assay.sharing.turns import Turn
 
 MAX_RETRIES = 3
@@ -45,7 +47,13 @@ class ModelSession:
     on_text: Callable[[str], None] | None
     turn: Turn | None
     attempts: list[Attempt] = field(default_factory=list)
+    _had_logprobs: list[bool] = field(default_factory=list)  # For each whole reply.
     started: float = field(default_factory=lambda: asyncio.get_running_loop().time())
+
+    @property
+    def has_lacked_logprobs(self) -> bool:
+        """Whether a reply came without them. Only a server that takes no grammars may leave them out."""
+        return self.info.backend is Backend.JSON_SCHEMA and not all(self._had_logprobs)
 
     def until_deadline(self) -> asyncio.Timeout:
         """Raises `TimeoutError` out of its block. The reader should then give what it has."""
@@ -69,6 +77,8 @@ class ModelSession:
             call = await self._with_retries(request, list(simpler_grammars))
         finally:
             self.on_event(CallEnded(is_answered=call is not None))
+        if call.completion.finish is Finish.STOP:
+            self._had_logprobs.append(bool(call.completion.tokens))
         if self.turn:
             await self.turn.take()
         return call
