@@ -110,6 +110,18 @@ def find_by_idempotency(connection: Connection, tenant: str, digest: str) -> lis
     return sorted(rows, key=lambda row: row.id)
 
 
+def newest_by_idempotency(
+    connection: Connection, tenant: str, submitter: str, least: str, greatest: str
+) -> FoundRow | None:
+    """The submitter's extraction with the greatest idempotency digest in this range."""
+    query = _SHOWN.where(
+        _row.tenant == tenant,
+        _row.idempotency_digest.between(least, greatest),
+        _row.submitted_by == submitter,
+    )
+    return FoundRow.first(connection.execute(query.order_by(_row.idempotency_digest.desc()).limit(1)))
+
+
 def hold_idempotency(connection: Connection, tenant: str, digest: str) -> None:
     """Until this transaction ends, any other that holds the same idempotency key waits.
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 import msgspec
@@ -20,7 +21,7 @@ from assay.jsonvalues import JsonObject, dumps, has_lone_surrogate
 from assay.settings import Settings
 from assay.sharing.quota import SMALL_DOCUMENT_BYTES
 from assay.store import extractions, files, queue
-from assay.store.columns import new_id
+from assay.store.columns import first_id_at, new_id
 from assay.store.database import Database
 from assay.store.formats.results import stored_failure
 from assay.store.off_loop import off_loop_if
@@ -39,6 +40,8 @@ from assay.workflow.views import Extraction
 
 MAX_METADATA_BYTES = 64 * 1024
 _RECOUNT_SECONDS = 1
+_RETRIED_WITHIN = timedelta(hours=1)
+_LAST_ID = "f" * 32
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +56,11 @@ class Submission:
     metadata: JsonObject = field(default_factory=dict)
     webhook: str | None = None
     idempotency_key: str | None = None
+    earlier_tries: int | None = None
+    """For a caller that retries with no idempotency key, but says how often it has sent this before.
+
+    0 always makes a new extraction. More gives the caller's latest of the same request, if that is recent.
+    """
     rerun_of: str | None = None
     caller: Caller | None = None
     """Who submits it, and so what it may use. None is the operator, who reaches all of the tenant."""
@@ -105,10 +113,8 @@ class Intake:
 
     async def submit(self, tenant: str, submission: Submission, lane: Lane, delay: float) -> Extraction:
         caller = submission.caller or operator(tenant)
-        digests = (
-            await asyncio.to_thread(_digests, submission) if submission.idempotency_key is not None else {}
-        )
-        if digests and (earlier := await self._database.read(_earlier, caller, digests)):
+        digests, earlier = await self._recognise(caller, submission)
+        if earlier:
             return earlier
         self._check(submission)
         await require_contract(self._database, caller.reach, submission.contract)
@@ -138,6 +144,25 @@ class Intake:
         if not extraction.pending:
             count_outcome(self._metrics, tenant, extraction)
         return extraction
+
+    async def _recognise(
+        self, caller: Caller, submission: Submission
+    ) -> tuple[JsonObject, Extraction | None]:
+        """The columns by which a retry will find this submission, and the extraction that it retries."""
+        key = submission.idempotency_key
+        if key is None and submission.earlier_tries is None:
+            return {}, None
+        request = await asyncio.to_thread(_request_digest, submission)
+        if key is not None:
+            key_digest = sha256(key.encode(errors="surrogatepass")).hexdigest()
+            digests = {"idempotency_digest": key_digest, "request_digest": request}
+            return digests, await self._database.read(_earlier, caller, digests)
+        # In place of a key's digest goes the request's, and then a new id. So the same request may be made
+        # again on purpose, and the index on that column still gives the latest, since ids sort by age.
+        digests = {"idempotency_digest": request + new_id(), "request_digest": request}
+        if not submission.earlier_tries:
+            return digests, None
+        return digests, await self._database.read(_latest_try, caller, request)
 
     def _check(self, submission: Submission) -> None:
         if submission.webhook is not None and not is_allowed(
@@ -180,15 +205,24 @@ class Intake:
             self._arriving[tenant] += 1
 
 
-def _digests(submission: Submission) -> JsonObject:
-    """What identifies a request that has an idempotency key. Under another name, it is the same request."""
+def _request_digest(submission: Submission) -> str:
+    """What identifies a request. With its file under another name, it is the same request."""
     contract, content = submission.contract, _sent(submission)
     asked = [contract.reference, contract.digest] if isinstance(contract, Contract) else dumps(contract)
     request = [asked, submission.inputs, submission.metadata, submission.webhook, submission.rerun_of]
     digest = sha256(msgspec.json.Encoder(order="sorted", decimal_format="number").encode(request))
     digest.update(content.encode(errors="surrogatepass") if isinstance(content, str) else content.content)
-    key = str(submission.idempotency_key).encode(errors="surrogatepass")
-    return {"idempotency_digest": sha256(key).hexdigest(), "request_digest": digest.hexdigest()}
+    return digest.hexdigest()
+
+
+def _latest_try(connection: Connection, caller: Caller, request_digest: str) -> Extraction | None:
+    since = first_id_at(datetime.now(UTC) - _RETRIED_WITHIN)
+    row = extractions.newest_by_idempotency(
+        connection, caller.tenant, caller.submitter, request_digest + since, request_digest + _LAST_ID
+    )
+    if row is None or not caller.reach.has_extraction(row):
+        return None
+    return off_loop_if(is_long(row.result), extraction_of, row, row.result)
 
 
 def _earlier(connection: Connection, caller: Caller, digests: JsonObject) -> Extraction | None:
