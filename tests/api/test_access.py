@@ -3,6 +3,7 @@ import pytest
 
 from assay.api.app import create_app
 from assay.engines.base import EngineUnavailable
+from support.chat import ASKED, assert_openai_error
 from support.scripted import ScriptedEngine
 from support.service import BILL, POSTED, RIGHT, TOO_LARGE, assert_problem, bearer, everything_stored, serving
 
@@ -16,6 +17,8 @@ OPEN = {"GET /healthz", "GET /readyz"}
 ROUTES = {
     "POST /v1/extractions": (SUBMIT, POSTED | {"contract": "bill"}),
     "POST /v1/verifications": (SUBMIT, POSTED | {"contract": "bill", "reply": "{}"}),
+    "POST /v1/chat/completions": (SUBMIT, ASKED | {"model": "bill"}),
+    "GET /v1/models": (EVERYONE, None),
     "GET /v1/extractions": (EVERYONE, None),
     "GET /v1/extractions/{id}": (EVERYONE, None),
     "GET /v1/extractions/{id}/document": (EVERYONE, None),
@@ -84,7 +87,8 @@ async def test_once_a_key_exists_no_route_answers_without_a_valid_one(client):
     for route in ROUTES:
         for headers in [{}, revoked, {"Authorization": "Bearer guess"}, {"Authorization": "Basic YTpi"}]:
             response = await call(client, route, headers, id_)
-            assert_problem(response, 401)
+            is_openai = route in ("POST /v1/chat/completions", "GET /v1/models")
+            (assert_openai_error if is_openai else assert_problem)(response, 401)
             assert response.headers["www-authenticate"] == "Bearer"
     assert await everything_stored(client.service) == before
     assert {(await client.get(route.split()[1])).status_code for route in OPEN} == {200}

@@ -42,11 +42,14 @@ OPERATION_IDS = {
     "GET /v1/contracts/{name}/policy": "get_policy",
     "PUT /v1/contracts/{name}/policy": "replace_policy",
     "PATCH /v1/contracts/{name}/policy": "change_policy",
+    "POST /v1/chat/completions": "create_chat_completion",
+    "GET /v1/models": "list_models",
     "GET /healthz": "is_alive",
     "GET /readyz": "is_ready",
     "GET /metrics": "get_metrics",
 }
 PROBLEM = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+OPENAI_ERROR = {"application/json": {"schema": {"$ref": "#/components/schemas/ChatError"}}}
 
 
 @pytest.fixture(scope="module")
@@ -83,18 +86,20 @@ def test_each_model_is_described_once_under_a_name_that_can_be_a_class(document)
     assert [name for name in schemas if not name.isalnum()] == []
 
 
-def test_every_error_is_a_problem_and_says_when_to_try_again(operations):
+def test_every_error_is_a_problem_or_has_openais_shape_and_says_when_to_try_again(operations):
     for route, operation in operations.items():
-        errors = {status: each for status, each in operation["responses"].items() if int(status) >= 400}
+        errors = {status: each for status, each in operation["responses"].items() if status >= "400"}
         assert "500" in errors, route
         for status, response in errors.items():
-            assert response["content"] == PROBLEM, route
+            assert response["content"] == (
+                OPENAI_ERROR if "openai" in operation.get("tags", ()) else PROBLEM
+            ), route
             assert ("Retry-After" in response.get("headers", {})) == (status in ("429", "503")), route
 
 
 def test_every_success_has_a_typed_body(operations):
     for route, operation in operations.items():
-        successes = {status: each for status, each in operation["responses"].items() if int(status) < 300}
+        successes = {status: each for status, each in operation["responses"].items() if status < "300"}
         assert successes, route
         for status, response in successes.items():
             schemas = [each["schema"] for each in response.get("content", {}).values()]

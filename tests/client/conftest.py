@@ -1,30 +1,15 @@
 """The real service on a loopback port, with a scripted engine, and each kind of client."""
 
 import asyncio
-import socket
-from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from assay.api.server import Server
 from assay.settings import Settings
 from assay_client import Assay, AsyncAssay
+from support.listening import listening
 from support.scripted import ScriptedEngine
-from support.service import working
-
-
-@asynccontextmanager
-async def _listening(settings, engine):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        async with working(settings, engine) as service:
-            server = Server(service)
-            serving = asyncio.create_task(server.serve([listener]))
-            yield service, f"http://127.0.0.1:{listener.getsockname()[1]}"
-            server.should_exit = True
-            await serving
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +19,7 @@ def running(tmp_path_factory):
     engine = ScriptedEngine()
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(_listening(settings, engine)) as (service, url),
+        portal.wrap_async_context_manager(listening(settings, engine)) as (service, url),
     ):
         yield SimpleNamespace(url=url, engine=engine, service=service, call=portal.call)
 

@@ -15,6 +15,7 @@ from assay.web.app import create_site
 from assay.workflow.access.keys import operator
 from assay.workflow.queue.intake import Submission
 from assay.workflow.releases.promotions import NewPromotion
+from support.chat import ASKED
 from support.files import at, pdf
 from support.routes import routes_of
 from support.scripted import ScriptedEngine
@@ -97,6 +98,8 @@ def requests_to(method, path, csrf, id_, contracts):
     form |= {"basis": "b", "page": "p", "revision": 1, "loaded": 0}
     if path == "/try":
         return [{"data": form | {"contract": each}, "files": {"file": TEXT.encode()}} for each in contracts]
+    if path == "/v1/chat/completions":
+        return [{"json": ASKED | {"model": each}} for each in contracts]
     if path in NAMES_A_CONTRACT:
         reply = {"reply": "{}"} if path == "/v1/verifications" else {}
         return [{"json": {"contract": each, "text": TEXT, **reply}} for each in contracts]

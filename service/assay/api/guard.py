@@ -9,7 +9,7 @@ from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
 from assay.sharing.party import work_for
-from assay.workflow.access.keys import LOCAL_CALLER, Caller, Role
+from assay.workflow.access.keys import KEY_PREFIX, LOCAL_CALLER, Caller, Role
 from assay.workflow.access.reach import require_extraction, require_name
 from assay.workflow.refusals import Forbidden
 from assay.workflow.service import Service
@@ -60,6 +60,14 @@ async def _caller(request: Request, credentials: _Credentials, needed: SecurityS
     return caller
 
 
+async def _sdk_caller(request: Request, credentials: _Credentials, needed: SecurityScopes) -> Caller:
+    """OpenAI's SDK always sends a key. While Assay has none, one that is not of its making counts as none."""
+    is_foreign = credentials is not None and not credentials.credentials.startswith(KEY_PREFIX)
+    if is_foreign and not await (await _service(request)).access.has_keys():
+        credentials = None
+    return await _caller(request, credentials, needed)
+
+
 async def admit(request: Request, caller: Caller, roles: Sequence[str]) -> None:
     """Refuse a caller who has none of `roles`, or who doesn't reach what the path names.
 
@@ -108,4 +116,6 @@ Reader = Annotated[Caller, Security(_caller, scopes=[Role.READ])]
 Reporter = Annotated[Caller, Security(_caller, scopes=[Role.SUBMIT, Role.REVIEW])]
 Reviewer = Annotated[Caller, Security(_caller, scopes=[Role.REVIEW])]
 Admin = Annotated[Caller, Security(_caller, scopes=[Role.ADMIN])]
+AnySdk = Annotated[Caller, Security(_sdk_caller)]
+SubmittingSdk = Annotated[Caller, Security(_sdk_caller, scopes=[Role.SUBMIT])]
 MetricsTenant = Annotated[str | None, Security(_metrics_tenant, scopes=[Role.ADMIN])]

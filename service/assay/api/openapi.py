@@ -7,6 +7,7 @@ from fastapi import FastAPI
 
 from assay.api import problems
 from assay.api.bodies import REFERENCE
+from assay.api.chat.errors import is_openai_path
 from assay.jsonvalues import JsonObject
 from assay.workflow.records.webhooks import Event
 
@@ -16,8 +17,11 @@ class DescribedApp(FastAPI):
         document = deepcopy(super().openapi())  # FastAPI keeps its own, and shares parts between routes.
         schemas = document["components"]["schemas"]
         answered = set(schemas)
-        for operation in (each for path in document["paths"].values() for each in path.values()):
-            _describe_errors(operation["responses"])
+        operations = [
+            (path, each) for path, methods in document["paths"].items() for each in methods.values()
+        ]
+        for path, operation in operations:
+            _describe_errors(operation["responses"], is_openai=is_openai_path(path))
             _list_roles_apart(operation)
             if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
                 # In an answer every key is present. Sent as a body, the same model may leave keys out.
@@ -28,14 +32,14 @@ class DescribedApp(FastAPI):
         return document
 
 
-def _describe_errors(responses: JsonObject) -> None:
+def _describe_errors(responses: JsonObject, *, is_openai: bool) -> None:
     """FastAPI files every response's model under its route's media type, and errors have their own."""
-    problem = {"$ref": REFERENCE.format(model="Problem")}
+    media_type, model = ("application/json", "ChatError") if is_openai else (problems.MEDIA_TYPE, "Problem")
     responses["500"] = {"description": "Assay failed on this request. The service's log shows where."}
     for status, response in responses.items():
-        if int(status) >= 400:
-            response["content"] = {problems.MEDIA_TYPE: {"schema": problem}}
-        if int(status) in problems.TEMPORARY:
+        if status.startswith(("4", "5")):
+            response["content"] = {media_type: {"schema": {"$ref": REFERENCE.format(model=model)}}}
+        if status in map(str, problems.TEMPORARY):
             response["headers"] = {"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}}
 
 

@@ -1,6 +1,6 @@
 """Every error as an RFC 9457 problem document, the framework's own included."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -49,6 +49,7 @@ _MEANINGS = {
     422: "The request can't be carried out as it stands.",
     429: "The tenant's queue is full. Try again after `Retry-After` seconds.",
     503: "The service can't do this now. Try again after `Retry-After` seconds.",
+    504: "The extraction is stored, and has no outcome yet.",
 }
 
 
@@ -100,19 +101,22 @@ def problem_of(error: Exception) -> Problem:
     return _problem(500, "Assay failed on this request. The service's log shows where.")
 
 
-def handle_errors(app: FastAPI) -> None:
+def handle_errors(app: FastAPI, answer: Callable[[Request, Exception], Awaitable[Response]]) -> None:
     # Starlette raises an `Exception` again after its handler has answered, so that the server logs it.
     known = (HTTPException, RequestValidationError, ClientDisconnect, DatabaseUnavailable, *_STATUSES)
     for kind in (*known, Exception):
-        app.add_exception_handler(kind, _answer)
+        app.add_exception_handler(kind, answer)
 
 
-async def _answer(request: Request, error: Exception) -> Response:
+async def answer_problem(request: Request, error: Exception) -> Response:
     problem = problem_of(error)
-    headers = {"Retry-After": "5"} if problem.status in TEMPORARY else getattr(error, "headers", None)
+    return Response(problem.to_json(), problem.status, headers_of(request, error, problem), MEDIA_TYPE)
+
+
+def headers_of(request: Request, error: Exception, problem: Problem) -> Mapping[str, str] | None:
     if problem.status == 405 and (allowed := _methods_at(request)):
-        headers = {"Allow": ", ".join(allowed)}
-    return Response(problem.to_json(), problem.status, headers, MEDIA_TYPE)
+        return {"Allow": ", ".join(allowed)}
+    return {"Retry-After": "5"} if problem.status in TEMPORARY else getattr(error, "headers", None)
 
 
 def _methods_at(request: Request) -> list[str]:

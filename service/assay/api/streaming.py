@@ -14,6 +14,7 @@ from assay.workflow.service import Service
 from assay.workflow.views import Extraction
 
 EVENT_STREAM = "text/event-stream"
+UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 _KEEP_ALIVE_SECONDS = 15
 
 
@@ -21,7 +22,7 @@ def stream(service: Service, tenant: str, extraction: Extraction, location: str)
     # The watch opens before the response starts, since a worker may have the extraction by then.
     watch = service.watches.open(extraction.id)
     watch.wants_text = True
-    headers = {"Location": location, "Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    headers = {"Location": location} | UNBUFFERED
     return StreamingResponse(_events(service, tenant, extraction, watch), 200, headers, EVENT_STREAM)
 
 

@@ -17,6 +17,7 @@ from assay.store.rows import KeyRow
 from assay.workflow.refusals import Invalid, NotFound
 from assay.workflow.views import View
 
+KEY_PREFIX = "assay_"
 DEFAULT_TENANT = "default"
 SESSION_SECONDS = 12 * 3600
 _NO_SUCH_KEY = "There is no such key. `assay keys list` shows their ids."
@@ -111,7 +112,7 @@ class Access:
         role, *more_roles = dict.fromkeys(map(Role, [roles] if isinstance(roles, str) else roles))
         submits_as = None if replaces is None else await self._submitter_of(tenant, replaces)
         id_ = secrets.token_hex(6)
-        key = f"assay_{id_}_{secrets.token_hex(24)}"
+        key = f"{KEY_PREFIX}{id_}_{secrets.token_hex(24)}"
         await self._database.write(
             access.add_key,
             id=id_,
@@ -222,7 +223,7 @@ def _submitter(key: KeyRow) -> str:
 
 
 def _id_of(id_or_key: str) -> str:
-    return id_or_key.removeprefix("assay_").partition("_")[0]
+    return id_or_key.removeprefix(KEY_PREFIX).partition("_")[0]
 
 
 def _check_contracts(names: Collection[str]) -> None:
