@@ -3,7 +3,7 @@
 import pytest
 
 from assay.settings import Backend
-from support.records import JUDGED, NUMBER, STRING, closed, purposes, run
+from support.records import JUDGED, NUMBER, STRING, closed, found, purposes, run
 from support.scripted import ScriptedEngine, written_with
 
 TEXT = "Café Nord\nHeron Freight\nNet 100.00\nTotal 118.00"
@@ -37,3 +37,14 @@ async def test_the_wording_of_a_summary_needs_no_logprobs():
     assert (
         await run(closed(summary=JUDGED), TEXT, another_server({"summary": "a bill"}))
     ).status == "accepted"
+
+
+async def test_a_choice_is_held_however_often_the_model_would_repeat_it():
+    outcome = await run(TEAMS, TEXT, another_server({"team": "billing"}))
+    assert (found(outcome), outcome.candidate) == ([("low_confidence", "/team")], {"team": "billing"})
+
+
+@pytest.mark.parametrize(("again", "status"), [("Café Nord", "accepted"), ("Heron Freight", "needs_review")])
+async def test_a_name_with_no_label_must_come_again(again, status):
+    outcome = await run(closed(shop=STRING), TEXT, another_server({"shop": "Café Nord"}, {"shop": again}))
+    assert (outcome.status, purposes(outcome)) == (status, ["first", "second_reading"])

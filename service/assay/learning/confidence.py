@@ -38,10 +38,6 @@ class FieldFeatures(NamedTuple):
     """For prose, `token_odds` again, so that its weight can cancel theirs."""
     lacks_tokens: float
     """Whether its tokens are unknown, or are those of prose."""
-    is_unweighed: float
-    """Takes the place of `lacks_tokens` where the engine keeps the model's doubt from us."""
-    is_unweighed_twice: float
-    """Whether such a value came again in a second reading. It adds to `is_read_again`."""
     is_read_again: float
     is_read_otherwise: float
     """What a second reading gave: the same value, or another."""
@@ -92,8 +88,6 @@ _DEFAULT_WEIGHTS = FieldFeatures(
     choice_odds=1.3,
     prose_odds=-0.7,
     lacks_tokens=1.0,
-    is_unweighed=-1.3,  # As if its least likely token had been a toss-up. By itself, that is held.
-    is_unweighed_twice=1.0,
     is_read_again=0.5,
     is_read_otherwise=-2.0,
     many_choices=-1.2,
@@ -264,21 +258,17 @@ def _features(signals: Signals) -> FieldFeatures:
             choice_odds = min(max(choice_odds, -_MOST_CHOICE_ODDS), _MOST_CHOICE_ODDS)
     if signals.layout_support or signals.layout_doubt:  # Otherwise the layout reader had no opinion.
         layout_odds = _tempered_odds(signals.layout_support)
-    # The tokens of prose or of a repair would not have counted.
-    is_blind = signals.is_unweighed and not (signals.is_prose or signals.is_repaired)
     support_odds, lift = _tempered_odds(signals.classifier_support), max(signals.classifier_lift, _LEAST_LIFT)
     return FieldFeatures(
         base=1,
         token_odds=token_odds,
         choice_odds=choice_odds,
         prose_odds=token_odds if signals.is_prose else 0,
-        lacks_tokens=(not signals.is_by_the_model and not signals.is_classified) or signals.is_prose,
-        is_unweighed=is_blind,
-        is_unweighed_twice=is_blind and signals.second_reading is True,
+        lacks_tokens=(signals.logprob is None and not signals.is_classified) or signals.is_prose,
         is_read_again=signals.second_reading is True,
         is_read_otherwise=signals.second_reading is False,
         many_choices=math.log(max(1, signals.choices / _FEW_CHOICES)),
-        is_repaired_phrase=signals.is_repaired and signals.is_bare_phrase and signals.is_by_the_model,
+        is_repaired_phrase=signals.is_repaired and signals.is_bare_phrase and signals.logprob is not None,
         fit=signals.fit,
         is_confirmed=signals.is_confirmed,
         has_rivals=signals.has_rivals,

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 @dataclass(frozen=True, kw_only=True)
 class Signals:
     logprob: float | None = None
-    """Of the value's least likely token. None where the model didn't write it, or the engine gives none."""
+    """Of the value's least likely token. None where the model didn't write it, or its tokens weren't kept."""
     is_unweighed: bool = False
-    """Whether the model wrote it on a server that gave no logprobs."""
+    """Whether the server gave no logprobs, so that `logprob` is that of a toss-up."""
     choice_logprob: float | None = None
     """Of all the tokens of an enum or a boolean. The rest of the chance is that of the other choices."""
     is_prose: bool = False
@@ -56,11 +56,6 @@ class Signals:
     is_repaired: bool = False
     has_finding: bool = False
     """Whether a check found fault with it. A `conflict` or an `unconfirmed_repair` doesn't count."""
-
-    @property
-    def is_by_the_model(self) -> bool:
-        """Whether its confidence rests on the model's tokens, or on their lack."""
-        return self.logprob is not None or self.is_unweighed
 
     @property
     def overrules_the_model(self) -> bool:

@@ -73,7 +73,7 @@ def with_ranking(signals: Signals, ranking: Ranking, draft: Draft, path: str, *,
         lift = _log_odds(guess.chance) - _log_odds(1 / len(ranking.guesses))
         return replace(weighed, classifier_lift=max(lift, least))
     # A near name only makes up for the doubt that many choices cast on the model's tokens.
-    return replace(signals, nearness=max(guess.nearness, least)) if signals.is_by_the_model else signals
+    return signals if signals.logprob is None else replace(signals, nearness=max(guess.nearness, least))
 
 
 def _would_be_accepted(chance: float, ranking: Ranking) -> bool:

@@ -7,8 +7,6 @@ from assay.findings import Code
 from assay.pipeline.outcome import Outcome
 from assay.task import Task
 
-_MOST_READ_AGAIN = 64
-
 
 def doubted_paths(task: Task, outcome: Outcome) -> list[str]:
     """The values to read again, if confidence alone holds the record and their coming back would free it."""
@@ -18,12 +16,7 @@ def doubted_paths(task: Task, outcome: Outcome) -> list[str]:
         return []
     if [finding.code for finding in outcome.findings] != [Code.LOW_CONFIDENCE]:
         return []
-    # A finding names only the weakest few. Without logprobs, all that nothing confirms are as weak.
-    unweighed = [
-        path for path, each in outcome.signals.items() if each.is_unweighed and not each.is_confirmed
-    ]
-    weakest = dict.fromkeys([*outcome.findings[0].paths, *unweighed])
-    paths = [path for path in weakest if _can_be_asked(task, outcome, path)][:_MOST_READ_AGAIN]
+    paths = [path for path in outcome.findings[0].paths if _can_be_asked(task, outcome, path)]
     at_best = with_second_reading(task, outcome, dict.fromkeys(paths, True))
     return paths if (at_best.confidence or 0) >= gate.min_confidence else []
 
@@ -43,5 +36,5 @@ def _can_be_asked(task: Task, outcome: Outcome, path: str) -> bool:
     if pointers.get(outcome.record, path) == []:
         return False
     signals = outcome.signals[path]
-    is_telling = signals.is_by_the_model and not (signals.is_repaired or signals.is_prose)
-    return is_telling and path in task.outline.values
+    was_weighed = signals.logprob is not None and not (signals.is_repaired or signals.is_prose)
+    return was_weighed and path in task.outline.values

@@ -24,6 +24,8 @@ from assay.task import Task
 _NO_FAULTS = (Code.CONFLICT, Code.UNCONFIRMED_REPAIR)
 """These say how a value was read, which has its own signals, and not that anything is wrong with it."""
 _NO_PLACE = Placement()
+_TOSS_UP = 0.5
+"""For a value from a server that hides the model's doubt. Something else must speak for it, or it is held."""
 
 
 def signals_of(
@@ -69,7 +71,8 @@ def signals_of(
         if first and first.logprob is not None and source in BY_MODEL:
             signals[path] = _with_tokens(signals[path], task, first)
         elif lacks_logprobs and source in BY_MODEL:
-            signals[path] = _without_tokens(signals[path], task, path, value)
+            guess = Proposal(path, value, source, _TOSS_UP, logprob=math.log(_TOSS_UP))
+            signals[path] = _with_tokens(replace(signals[path], is_unweighed=True), task, guess)
         if ranking := rankings.get(path):
             signals[path] = with_ranking(signals[path], ranking, verdict.draft, path, was_asked=was_asked)
     return signals
@@ -97,16 +100,6 @@ def _with_tokens(signals: Signals, task: Task, written: Proposal) -> Signals:
         signals,
         choice_logprob=math.log(written.chance) if written.chance else -math.inf,
         choices=len(shape.choices),
-    )
-
-
-def _without_tokens(signals: Signals, task: Task, path: str, value: Json) -> Signals:
-    shape = task.contract.shape.at(path)
-    return replace(
-        signals,
-        is_unweighed=True,
-        is_prose=bool(shape and isinstance(value, str) and is_prose(shape)),
-        choices=len(shape.choices) if shape and shape.is_choice else 0,
     )
 
 

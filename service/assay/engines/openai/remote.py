@@ -17,8 +17,8 @@ _NO_GRAMMARS = (
     "the document's own words, so more records go to review. Every check still runs."
 )
 _NO_LOGPROBS = (
-    "No logprobs: the model's doubt can't be seen. Unless the document confirms a value, it is read a second "
-    "time, and more records go to review."
+    "No logprobs: the model's doubt can't be seen. Each value counts as a toss-up, so a record goes to "
+    "review unless its labels, sums or earlier reviews speak for it."
 )
 _NO_COUNTS = (
     "No token counts: usage is estimated, and about half of the context is left unused, so that no prompt is "

@@ -46,8 +46,6 @@ def stored_scorer(scorer: Scorer) -> StoredScorer:
             "classifier_lift": weights.classifier_lift,
             "is_classified": weights.is_classified,
             "classified_odds": weights.classified_odds,
-            "is_unweighed": weights.is_unweighed,
-            "is_unweighed_twice": weights.is_unweighed_twice,
             **scorer.own_weights,
         },
         record_weights={"base": of_record.base, "product_odds": of_record.product_odds},
@@ -77,8 +75,6 @@ def scorer_from(stored: StoredScorer) -> Scorer:
         choice_odds=left.pop("choice_odds", 0.0),
         prose_odds=left.pop("prose_odds", 0.0),
         lacks_tokens=left.pop("lacks_tokens", 0.0),
-        is_unweighed=left.pop("is_unweighed", Scorer().weights.is_unweighed),  # It never met such an engine.
-        is_unweighed_twice=left.pop("is_unweighed_twice", 0.0),
         is_read_again=left.pop("is_read_again", 0.0),
         is_read_otherwise=left.pop("is_read_otherwise", 0.0),
         many_choices=left.pop("many_choices", 0.0),
