@@ -67,13 +67,15 @@ services:
     entrypoint: [vllm]
     # Up to --host, a test holds these equal to assay.engines.vllm.launch.serve_arguments. They are one string,
     # which Compose splits as a shell would, so that ASSAY_VLLM_ARGS can add any number of arguments.
+    # Compose can only tell whether ASSAY_VISION is set, so any value turns vision on here, even `false`.
     command: >-
       serve "${ASSAY_MODEL:-Qwen/Qwen3.5-4B}"
       --structured-outputs-config '{"backend":"guidance","disable_any_whitespace":true}'
       --max-model-len ${ASSAY_CONTEXT_TOKENS:-32768}
       --max-num-seqs ${ASSAY_CONCURRENCY:-32}
       --generation-config vllm
-      --language-model-only
+      --${ASSAY_VISION:+no-}language-model-only
+      ${ASSAY_VISION:+--limit-mm-per-prompt.image=8 --limit-mm-per-prompt.video=0 --mm-processor-cache-gb=0}
       --disable-uvicorn-access-log
       --host=0.0.0.0
       --port=8000

@@ -9,6 +9,9 @@ resources:
   - assay.yaml
   - vllm.yaml
 
+# For contracts with `images: true`, uncomment this. It loads the model's vision.
+# patches: [{path: vision.yaml, target: {kind: StatefulSet, name: vllm}}]
+
 images:
   - name: assay
     newName: registry.example.com/assay

@@ -42,7 +42,7 @@ spec:
             - $(MAX_NUM_SEQS)
             - --generation-config
             - vllm
-            - --language-model-only
+            - --language-model-only # For contracts with `images`, see vision.yaml.
             - --disable-uvicorn-access-log
             - --host=0.0.0.0
             - --port=8000

@@ -45,6 +45,9 @@ class Settings(BaseSettings):
     context_tokens: int | None = Field(
         None, ge=512, description="The context size of a supervised or embedded model."
     )
+    vision: bool = Field(
+        False, description="Whether a supervised vLLM loads its model's vision, for contracts with `images`."
+    )
     concurrency: int | None = Field(
         None, ge=1, description="Calls to the engine in flight at once. The default suits the engine."
     )

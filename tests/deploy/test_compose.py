@@ -68,6 +68,12 @@ def test_the_env_file_changes_the_model_the_gpus_the_address_and_any_setting(tmp
     assert services["assay"]["build"]["args"] == {"EXTRAS": "postgres,ocr", "OCR_LANGUAGES": "tam"}
 
 
+def test_the_env_file_loads_the_models_vision(tmp_path):
+    *shared, _, _, _ = compose_services(tmp_path, "ASSAY_VISION=true")["vllm"]["command"]
+
+    assert shared == launch.serve_arguments(concurrency=DEFAULT_CONCURRENCY, vision=True)
+
+
 def test_the_operators_arguments_come_last_and_their_sampler_wins(tmp_path):
     vllm = compose_services(
         tmp_path,

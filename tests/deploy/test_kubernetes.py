@@ -46,6 +46,18 @@ def test_vllm_starts_as_the_supervisor_would_start_it_with_a_copy_on_each_gpu(tm
     assert pod("StatefulSet", "vllm")["enableServiceLinks"] is False
 
 
+def test_the_patch_for_vision_adds_what_the_supervisor_would(tmp_path):
+    folder = shutil.copytree(ROOT / "deploy/kubernetes", tmp_path / "kubernetes")
+    kustomization = folder / "kustomization.yaml"
+    kustomization.write_text(kustomization.read_text().replace("# patches:", "patches:"))
+    rendered = YAML(typ="safe").load_all(output_of([program("kubectl"), "kustomize", folder]))
+    [vllm] = [each["spec"]["template"]["spec"] for each in rendered if each["kind"] == "StatefulSet"]
+
+    without, wanted = (launch.serve_arguments(concurrency=32, vision=each) for each in (False, True))
+    before = pod("StatefulSet", "vllm")["containers"][0]["args"]
+    assert vllm["containers"][0]["args"] == before + [each for each in wanted if each not in without]
+
+
 def test_vllm_follows_the_concurrency_and_is_not_restarted_for_another_setting(tmp_path):
     folder = shutil.copytree(ROOT / "deploy/kubernetes", tmp_path / "kubernetes")
     original = (folder / "kustomization.yaml").read_text()

@@ -47,6 +47,7 @@ class FakeVllm:
         self.obeys_grammars = True
         self.models = [{"id": "tiny", "max_model_len": 1000}]
         self.api_key = None
+        self.max_pictures, self.picture_tokens = 0, 300
         self.script = deque()
         self.overrides = {}  # Answers by path.
         self.chats, self.tokenized = [], []
@@ -95,12 +96,25 @@ class FakeVllm:
             case "/v1/models":
                 return 200, {"data": self.models}
             case "/tokenize":
-                self.tokenized.append(body)
-                tokens = TOKEN.findall(body.get("prompt") or " ".join(m["content"] for m in body["messages"]))
-                return 200, {"count": len(tokens), "token_strs": tokens}
+                return self._tokenize(body)
             case "/v1/chat/completions":
                 return self._chat(body)
         return 404, {"detail": "Not Found"}
+
+    def _tokenize(self, body):
+        parts = []
+        for content in (
+            [body["prompt"]] if "prompt" in body else [each["content"] for each in body["messages"]]
+        ):
+            parts += [{"text": content}] if isinstance(content, str) else content
+        text = " ".join(part.get("text", "") for part in parts)
+        pictures = sum("image_url" in part for part in parts)
+        if text.strip() != "What is this?":  # The probe for vision.
+            self.tokenized.append(body)
+        if pictures > self.max_pictures:
+            return error(400, f"At most {self.max_pictures} image(s) may be provided in one prompt.", "image")
+        tokens = ["<image>"] * self.picture_tokens * pictures + TOKEN.findall(text)
+        return 200, {"count": len(tokens), "token_strs": tokens}
 
     def _chat(self, body):
         constraint = body["structured_outputs"]

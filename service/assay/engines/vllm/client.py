@@ -124,9 +124,11 @@ class VllmEngine:
     async def _grant(self, max_tokens: int, messages: Sequence[Message], proof: Proof) -> int:
         """vLLM would cut `max_tokens` to fit, and not say so."""
         context_tokens = proof.info.context_tokens
-        # A token is at least one byte, which often settles it without asking.
+        # A token is at least one byte, which often settles it without asking. Only the server knows
+        # what a picture takes.
         at_most = sum(len(message.content.encode()) + _TEMPLATE_TOKENS_PER_MESSAGE for message in messages)
-        if proof.template_tokens + at_most + max_tokens <= context_tokens:
+        has_pictures = any(message.pictures for message in messages)
+        if not has_pictures and proof.template_tokens + at_most + max_tokens <= context_tokens:
             return max_tokens
         prompt_tokens = (await self._tokenize(_chat(messages, proof))).count
         return budget.grant(max_tokens, prompt_tokens=prompt_tokens, context_tokens=context_tokens)

@@ -14,6 +14,7 @@ DEFAULT_SHARE = 0.92  # vLLM's `--gpu-memory-utilization`.
 # are kept low: a card is refused only if the model can't fit on it.
 _WEIGHTS_MIB = 7800  # A little over 4 billion parameters, at two bytes each.
 _WORKING_MIB = 1024  # Activations and CUDA graphs.
+_VISION_MIB = 600  # The vision encoder's weights: about 0.3 billion parameters more.
 _BLOCK_MIB = 16.5  # One block of the cache holds the state of one sequence, or the keys and values of
 _BLOCK_TOKENS = 528  # this many tokens.
 
@@ -55,7 +56,8 @@ def demands_of(arguments: Sequence[str]) -> Demands | None:
     if model == launch.GPU_MODEL and not options.saving_memory:
         context_tokens = int(options.max_model_len) if options.max_model_len.isdecimal() else 0
         blocks = max(options.max_num_seqs, context_tokens / _BLOCK_TOKENS)
-        least_mib = round((_WEIGHTS_MIB + blocks * _BLOCK_MIB) / cards_per_copy + _WORKING_MIB)
+        weights_mib = _WEIGHTS_MIB + (0 if options.language_model_only else _VISION_MIB)
+        least_mib = round((weights_mib + blocks * _BLOCK_MIB) / cards_per_copy + _WORKING_MIB)
     return Demands(
         cards=cards_per_copy * options.data_parallel_size,
         device_ids=options.device_ids,
@@ -77,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--device-ids")
     parser.add_argument("--max-model-len", default="auto")
     parser.add_argument("--max-num-seqs", type=int, default=1)
+    parser.add_argument("--language-model-only", action=argparse.BooleanOptionalAction)
     parser.add_argument(*_SAVING_MEMORY, dest="saving_memory")
     parser.add_argument(*_BEYOND_READING, dest="beyond_reading")
     return parser

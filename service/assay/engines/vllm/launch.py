@@ -10,6 +10,16 @@ GPU_MODEL = "Qwen/Qwen3.5-4B"
 GPU_CONTEXT_TOKENS = 32_768
 # vLLM refuses more sequences than the tokens of one batch, which on most cards are 2,048. The rest can queue.
 _MOST_SEQUENCES = 1024
+MOST_PICTURES = 8
+"""In one request. With their text, so many pages take about two thirds of the default model's context."""
+_VISION = (
+    "--no-language-model-only",
+    # vLLM would allow 999 of each, and set memory aside for a video.
+    f"--limit-mm-per-prompt.image={MOST_PICTURES}",
+    "--limit-mm-per-prompt.video=0",
+    # A page is seldom seen again, and this cache would keep 4 GiB of them in each of vLLM's processes.
+    "--mm-processor-cache-gb=0",
+)
 BACKEND_NAMES = {Backend.LLGUIDANCE: "guidance", Backend.XGRAMMAR: "xgrammar"}
 ENVIRONMENT = {
     "VLLM_NO_USAGE_STATS": "1",
@@ -25,6 +35,7 @@ def serve_arguments(
     model: str | None = None,
     backend: Backend = Backend.LLGUIDANCE,
     context_tokens: int | None = None,
+    vision: bool = False,
     socket: Path | None = None,
 ) -> list[str]:
     """What follows `vllm` on the command line. With no `socket`, the caller adds a host and port."""
@@ -41,7 +52,7 @@ def serve_arguments(
         # vLLM's own default, 256 or 1,024, asks for gigabytes of blocks that Assay would never fill.
         *("--max-num-seqs", str(min(concurrency, _MOST_SEQUENCES))),
         *("--generation-config", "vllm"),
-        "--language-model-only",
+        *(_VISION if vision else ["--language-model-only"]),
         "--disable-uvicorn-access-log",
     ]
 

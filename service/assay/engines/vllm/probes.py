@@ -7,6 +7,7 @@ from assay.engines.chat.connections import Connections
 from assay.engines.chat.messages import CHAT
 from assay.engines.chat.replies import Reply, decode
 from assay.engines.vllm.launch import BACKEND_NAMES, structured_outputs_config
+from assay.engines.vllm.pictures import most_pictures
 from assay.engines.vllm.routes import ServedModels, Version
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Backend
@@ -54,7 +55,13 @@ async def prove(server: Connections, *, model: str | None, backend: Backend) -> 
             f"and {_pin(backend)}."
         ) from error
     await _prove_backend(server, model, backend)
-    info = EngineInfo(engine=f"vllm {version}", model=model, backend=backend, context_tokens=context_tokens)
+    info = EngineInfo(
+        engine=f"vllm {version}",
+        model=model,
+        backend=backend,
+        context_tokens=context_tokens,
+        max_pictures=await most_pictures(server, model),
+    )
     return Proof(info, template_tokens)
 
 

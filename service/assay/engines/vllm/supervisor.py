@@ -145,6 +145,7 @@ def vllm_arguments(settings: Settings, socket: Path | None = None) -> list[str]:
         model=settings.model,
         backend=settings.grammar_backend,
         context_tokens=settings.context_tokens,
+        vision=settings.vision,
         socket=socket,
     )
     return ours + more
@@ -229,7 +230,13 @@ def _why_no_gpu() -> str | None:
 
 async def _examine(settings: Settings) -> list[Diagnosis]:
     command = [str(vllm_program(settings)), *vllm_arguments(settings)]
-    return await asyncio.to_thread(preflight.check_host, command)
+    return [*await asyncio.to_thread(preflight.check_host, command), _vision(settings)]
+
+
+def _vision(settings: Settings) -> Diagnosis:
+    if settings.vision:
+        return Diagnosis(Severity.OK, "Vision: on, if the model has it.")
+    return Diagnosis(Severity.NOTE, "Vision: off. For contracts with `images: true`, set ASSAY_VISION=true.")
 
 
 SUPERVISED = EngineKind(name="supervised", assess=_assess, open=supervise, examine=_examine)
