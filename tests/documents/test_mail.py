@@ -40,7 +40,7 @@ def test_pages_are_numbered_through_all_attachments_and_each_can_be_drawn():
     document = read_document(file)
     span = span_of(document, "42.50")
     assert span.page == 3
-    assert ink_in(draw_page(file, document.pages[2].source), span.boxes[0]) > 0.1
+    assert ink_in(draw_page(file, document.pages[2].source).jpeg, span.boxes[0]) > 0.1
 
 
 def test_an_attachment_that_cannot_be_read_is_named_and_the_rest_is_read():

@@ -49,7 +49,7 @@ def test_a_message_reads_as_its_headers_its_body_and_its_attachments(packed):
         "Subject: Order\n\nTwo lamps\n\nAttachment: bill.pdf\n\f42.50"
     )
     assert (document.unread, document.guessed_encoding) == ((), None)
-    assert ink_in(draw_page(file, document.pages[0].source), span_of(document, "42.50").boxes[0]) > 0.1
+    assert ink_in(draw_page(file, document.pages[0].source).jpeg, span_of(document, "42.50").boxes[0]) > 0.1
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def test_a_turned_or_cropped_page_reads_the_same_and_its_boxes_fit_its_image(key
     file = File(pdf(table(ROWS), page_keys=keys))
     document = read_document(file)
     assert document.text == TEXT
-    assert ink_in(draw_page(file, document.pages[0].source), span_of(document, "42.50").boxes[0]) > 0.1
+    assert ink_in(draw_page(file, document.pages[0].source).jpeg, span_of(document, "42.50").boxes[0]) > 0.1
 
 
 @pytest.mark.parametrize(

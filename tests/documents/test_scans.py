@@ -45,7 +45,8 @@ def test_a_picture_reads_the_same_however_it_lies_and_its_boxes_fit_its_image(co
     document = read_document(content)
     assert (document.text, document.unread) == (TEXT, ())
     assert (
-        ink_in(draw_page(File(content), document.pages[0].source), span_of(document, "47.25").boxes[0]) > 0.05
+        ink_in(draw_page(File(content), document.pages[0].source).jpeg, span_of(document, "47.25").boxes[0])
+        > 0.05
     )
 
 

@@ -5,11 +5,11 @@ Offsets count Unicode code points. A tab divides the cells of a row, and `PAGE_B
 
 import struct
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from math import hypot
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from assay.documents.lines import Extent
 from assay.documents.tables import Table, excerpt_tables, moved
@@ -67,6 +67,16 @@ class PageSource:
     index: int = 0
     turn: int = 0
     """The degrees, anticlockwise, by which a scan was turned to stand upright."""
+
+
+class DrawnPage(NamedTuple):
+    jpeg: bytes
+    width: int
+    height: int
+
+
+DrawPage: TypeAlias = Callable[[PageSource], Awaitable[DrawnPage]]
+"""Draws a page of one file, or raises `UnreadableDocument`."""
 
 
 @dataclass(frozen=True, kw_only=True)

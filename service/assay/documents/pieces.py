@@ -29,6 +29,8 @@ class File:
     """The languages of its scans, as `ASSAY_OCR_LANGUAGES` gives them."""
     name: str | None = None
     """What its sender called it. That has no bearing on how it is read."""
+    is_for_pictures: bool = False
+    """Whether a model will see its pages. One with no words is then a page too, and may be the only one."""
 
 
 class Rectangle(NamedTuple):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from assay.documents.document import Document, PageSource, UnreadableDocument
+from assay.documents.document import Document, DrawnPage, PageSource, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reading import Limits, draw_page, read_document
 
@@ -37,11 +37,12 @@ class FileRequest(msgspec.Struct):
     seconds: float
     memory_bytes: int
     page: PageSource | None = None
+    longest_side: int | None = None
 
 
 class FileResult(msgspec.Struct):
     document: Document | None = None
-    image: bytes | None = None
+    image: DrawnPage | None = None
     refusal: str | None = None
     loaded: tuple[str, ...] = ()
     """Modules that the file needed, and functions that load the models it needed, by their full names."""
@@ -68,7 +69,7 @@ def answer(channel: socket.socket) -> None:
     restart_clock()
     try:
         if request.page:
-            result = FileResult(image=draw_page(request.file, request.page))
+            result = FileResult(image=draw_page(request.file, request.page, request.longest_side))
         else:
             result = FileResult(document=read_document(request.file, request.limits, restart_clock))
     except UnreadableDocument as error:

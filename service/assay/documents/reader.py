@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import msgspec
 
-from assay.documents.document import Document, PageSource, UnreadableDocument
+from assay.documents.document import Document, DrawnPage, DrawPage, PageSource, UnreadableDocument
 from assay.documents.forks import Ended, ForkLost, keep_loaded, run_forked
 from assay.documents.formats import Format, format_of
 from assay.documents.pieces import File
@@ -16,6 +16,10 @@ from assay.documents.reading import Limits, module_for, read_document
 from assay.settings import Settings
 from assay.sharing.cores import usable_cores
 from assay.sharing.quota import Quota
+
+PICTURE_SIDE = 1536
+"""The longest side of a page that a model is shown, in pixels. That is 130 dpi for A4, where 8-point print is
+still 14 pixels high. The tokens that a picture takes grow with the square of this."""
 
 _SHORT_TEXT_BYTES = 2**20
 _TRIES = 2
@@ -32,10 +36,18 @@ class FileReader:
         # Apart, so that a reviewer never waits for a long scan.
         self._drawing = Quota(total=_DRAWINGS + _FOR_OTHER_TENANTS, per_tenant=_DRAWINGS)
 
-    async def read(self, file: File) -> Document:
-        """The file's document, or `UnreadableDocument` with the cause."""
+    async def read(self, file: File, *, for_pictures: bool = False) -> Document:
+        """The file's document, or `UnreadableDocument` with the cause.
+
+        `for_pictures` says that a model will see its pages, which then needn't have any text.
+        """
         settings = self._settings
-        file = replace(file, usual_charset=settings.legacy_encoding, ocr_languages=settings.ocr_languages)
+        file = replace(
+            file,
+            usual_charset=settings.legacy_encoding,
+            ocr_languages=settings.ocr_languages,
+            is_for_pictures=for_pictures,
+        )
         if is_short_text(file):
             return await asyncio.to_thread(read_document, file, self._limits)
         async with self._reading.take():
@@ -48,11 +60,26 @@ class FileReader:
         async with self._drawing.take():
             result = await self._ask(file, page)
         assert result.image is not None
-        return result.image
+        return result.image.jpeg
 
-    async def _ask(self, file: File, page: PageSource | None = None) -> FileResult:
+    def pages_of(self, file: File) -> DrawPage:
+        """What draws the file's pages for a model, each only when it is asked for."""
+
+        async def draw(page: PageSource) -> DrawnPage:
+            async with self._reading.take():
+                result = await self._ask(file, page, PICTURE_SIDE)
+            assert result.image is not None
+            return result.image
+
+        return draw
+
+    async def _ask(
+        self, file: File, page: PageSource | None = None, longest_side: int | None = None
+    ) -> FileResult:
         settings = self._settings
-        request = FileRequest(file, self._limits, settings.read_seconds, settings.read_memory_bytes, page)
+        request = FileRequest(
+            file, self._limits, settings.read_seconds, settings.read_memory_bytes, page, longest_side
+        )
         ended = await _in_own_process(request)
         if ended.status:
             raise self._failure(ended.status)

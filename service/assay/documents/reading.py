@@ -10,7 +10,15 @@ from itertools import islice
 from pkgutil import resolve_name
 from typing import Any, assert_never
 
-from assay.documents.document import PAGE_BREAK, Document, Page, PageSource, UnreadableDocument, pack
+from assay.documents.document import (
+    PAGE_BREAK,
+    Document,
+    DrawnPage,
+    Page,
+    PageSource,
+    UnreadableDocument,
+    pack,
+)
 from assay.documents.formats import Format, format_of
 from assay.documents.formats.overrides import in_shown_order
 from assay.documents.layout import LaidPage, typeset
@@ -58,22 +66,26 @@ def read_document(
     file: File | bytes, limits: Limits | None = None, on_scan: Callable[[], object] = lambda: None
 ) -> Document:
     """The text of a file. `on_scan` is called after each page that OCR has read."""
+    file = File(file) if isinstance(file, bytes) else file
     assembler = _Assembler(limits or Limits(), on_scan)
-    assembler.add(File(file) if isinstance(file, bytes) else file, (), "")
-    return assembler.document()
+    assembler.add(file, (), "")
+    return assembler.document(are_pages_enough=file.is_for_pictures)
 
 
-def draw_page(file: File, source: PageSource) -> bytes:
-    """A page as a JPEG, turned as it was read, so that its boxes fit it."""
+def draw_page(file: File, source: PageSource, longest_side: int | None = None) -> DrawnPage:
+    """A page, turned as it was read, so that its boxes fit it. A larger one is shrunk to `longest_side`."""
     is_inline = False
     for wanted in source.attachments:
         attachments = (piece for piece in _pieces(file, is_inline) if isinstance(piece, Attachment))
         attachment = next(islice(attachments, wanted, None))
         file, is_inline = attachment.file, attachment.is_inline
     draw = _function("pdf:draw_pdf" if format_of(file.content) is Format.PDF else "images:draw_image")
+    image = draw(file, source.index).rotate(source.turn, expand=True)
+    if longest_side:
+        image.thumbnail((longest_side, longest_side))
     drawn = io.BytesIO()
-    draw(file, source.index).rotate(source.turn, expand=True).save(drawn, "JPEG", quality=85)
-    return drawn.getvalue()
+    image.save(drawn, "JPEG", quality=85)
+    return DrawnPage(drawn.getvalue(), *image.size)
 
 
 def extras_named_in(reason: str) -> list[str]:
@@ -111,7 +123,9 @@ class _Assembler:
                 case LaidPage():
                     self._add_page(piece, path)
                 case Attachment():
-                    enclosed = replace(piece.file, ocr_languages=file.ocr_languages)
+                    enclosed = replace(
+                        piece.file, ocr_languages=file.ocr_languages, is_for_pictures=file.is_for_pictures
+                    )
                     self._add_attachment(replace(piece, file=enclosed), (*path, attachments))
                     attachments += 1
                 case PageCount():
@@ -121,9 +135,9 @@ class _Assembler:
                 case _:
                     assert_never(piece)
 
-    def document(self) -> Document:
+    def document(self, *, are_pages_enough: bool) -> Document:
         text, unread, small = "".join(self._parts), _listed(self._unread), _listed(self._small_unread)
-        if not text.strip():
+        if not text.strip() and not (are_pages_enough and self._pages):
             blank = "No text was found on the file's pages." if self._pages else "The document is empty."
             # The first reason, unless a later one names an extra.
             reasons = sorted(unread + small, key=lambda reason: not extras_named_in(reason))

@@ -22,22 +22,39 @@ _WORD_WIDTH = 20
 
 
 def read_image(file: File) -> Iterator[Piece]:
-    require_extra("ocr", "an image")
+    if not file.is_for_pictures:
+        require_extra("ocr", "an image")
     count = _count_pages(file)
     yield PageCount(count)
     for index in range(count):
-        yield from read_scan(draw_image(file, index), index, file.ocr_languages)
+        image = draw_image(file, index)
+        yield from _with_a_page(read_scan(image, index, file.ocr_languages), image, index)
 
 
 def read_inline(file: File) -> Iterator[Piece]:
-    """A picture among the text of an office file, a web page or a mail. It is a page only if it has words."""
+    """A picture among the text of an office file, a web page or a mail. It is a page only if it has words.
+
+    For a model that sees pictures, so is any that is larger than a logo: it may be a photo of handwriting.
+    """
     width, height = _open(file).size
     is_small = width * height < _SMALL_AREA or min(width, height) < _SMALL_SIDE
     for index in range(count := _count_pages(file)):
-        for piece in read_picture(draw_image(file, index), index, file.ocr_languages, is_small=is_small):
+        image = draw_image(file, index)
+        pieces = read_picture(image, index, file.ocr_languages, is_small=is_small)
+        if file.is_for_pictures and not is_small:
+            pieces = _with_a_page(pieces, image, index)
+        for piece in pieces:
             if isinstance(piece, PrintedPage):
                 yield PageCount(count - index)
             yield piece
+
+
+def _with_a_page(pieces: Iterator[Piece], image: Image.Image, index: int) -> Iterator[Piece]:
+    """What was read of an image, and a page with no words if that gave none."""
+    read = list(pieces)
+    yield from read
+    if not any(isinstance(piece, PrintedPage) for piece in read):
+        yield PrintedPage(index=index, width=image.width, height=image.height, runs=[], is_scanned=True)
 
 
 def is_decoration(file: File) -> bool:
