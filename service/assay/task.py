@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from assay.contracts.contract import Contract
 from assay.contracts.outline import Outline, outline_of
-from assay.documents.document import Document, Span
+from assay.documents.document import Document, DrawPage, Page, Span
 from assay.evidence.index import Index
 from assay.evidence.labelled.statements import Statements
 from assay.evidence.naming import name_of
@@ -18,6 +18,7 @@ from assay.jsonvalues import JsonObject
 from assay.learning.choices.ranking import Ranking
 from assay.learning.gate import Gate
 from assay.learning.reviewed import Reviewed
+from assay.text import is_blank
 
 Validator: TypeAlias = Callable[[JsonObject], Iterable[Finding]]
 
@@ -33,6 +34,10 @@ class Task:
     contract: Contract
     document: Document
     """What is struck out in it is blank here, so that no reader, check or rule can go by that."""
+    draw_page: DrawPage | None = None
+    """Draws the document's pages. Only an extraction under a contract with `images` needs it."""
+    only_pages: tuple[Page, ...] | None = None
+    """Where the model is shown only some of the pages, those. Their offsets are the whole document's."""
     inputs: JsonObject = field(default_factory=dict)
     """Already passed by `Contract.check_inputs`."""
     validator: Validator | None = None
@@ -56,6 +61,17 @@ class Task:
     @property
     def outline(self) -> Outline:
         return outline_of(self.contract)
+
+    @property
+    def pictured_pages(self) -> tuple[Page, ...]:
+        """The pages that the model sees as pictures. With none, the task is read and checked as any other."""
+        if not self.contract.definition.images:
+            return ()
+        return self.document.pages if self.only_pages is None else self.only_pages
+
+    @property
+    def is_empty(self) -> bool:
+        return is_blank(self.document.text) and not self.pictured_pages
 
     @cached_property
     def index(self) -> Index:

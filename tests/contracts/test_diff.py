@@ -139,6 +139,14 @@ def test_the_prompt_and_rules_are_listed_and_break_nobody():
     assert changes(new, new) == []
 
 
+def test_pictures_are_listed_only_when_they_are_turned_on_or_off():
+    old = {"schema": record(a=NUMBER)}
+    assert (
+        changes(old, old | {"images": True}) == changes(old | {"images": True}, old) == [("images", "", "")]
+    )
+    assert changes(old, old | {"images": False}) == []
+
+
 def test_the_bundled_migrations_cover_every_stored_record():
     versions = bundled_contracts()["ticket-triage"]
     found = diff(versions[1], versions[2], [versions[2]])

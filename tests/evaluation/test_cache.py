@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from assay.engines.base import EngineUnavailable, Message, Request, RequestRefused
+from assay.engines.base import EngineUnavailable, Message, Picture, Request, RequestRefused
 from assay.evaluation.cache import CachedEngine, ReplyCache, UnusableCache
 from assay.settings import Backend
 from support.scripted import ScriptedEngine
@@ -28,6 +28,7 @@ async def test_a_kept_reply_comes_back_with_its_first_duration(tmp_path):
     [
         ({"messages": (Message("user", "Total 6"),)}, {}),
         ({"messages": (Message("system", "Total 5"),)}, {}),
+        ({"messages": (Message("user", "Total 5", (Picture(b"1", "image/png", 1, 1),)),)}, {}),
         ({"grammar": "start: /a/"}, {}),
         ({"max_tokens": 51}, {}),
         ({"max_repeats": 3}, {}),

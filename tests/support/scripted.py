@@ -29,12 +29,16 @@ class ScriptedEngine:
 
     concurrency = 8
 
-    def __init__(self, *script, backend=Backend.LLGUIDANCE, context_tokens=8192):
+    def __init__(self, *script, backend=Backend.LLGUIDANCE, context_tokens=8192, max_pictures=0):
         self.script = script
         self.requests = []
         self.outage = None  # An exception for `ready` to raise.
         self.info = EngineInfo(
-            engine="scripted 1", model="scripted", backend=backend, context_tokens=context_tokens
+            engine="scripted 1",
+            model="scripted",
+            backend=backend,
+            context_tokens=context_tokens,
+            max_pictures=max_pictures,
         )
 
     async def ready(self, *, fresh=False):

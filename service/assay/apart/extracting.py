@@ -60,7 +60,10 @@ async def extract(
         "text": on_text or (lambda text: None),
         "event": hear,
     }
-    order = Order(_extract_here, (task, engine.concurrency, deadline_seconds))
+    if task.draw_page:  # The file stays here, and the process asks for each page that it shows.
+        offers["draw"] = task.draw_page
+    sent = replace(task, draw_page=None) if task.draw_page else task
+    order = Order(_extract_here, (sent, engine.concurrency, deadline_seconds, "draw" in offers))
     seconds = deadline_seconds + grace_after(deadline_seconds)
     try:
         outcome: Outcome = await pool.carry_out(
@@ -85,7 +88,11 @@ def _has_slow_keys(contract: Contract) -> bool:
     return "patternProperties" in backtracking_keywords(contract.definition.record_schema)
 
 
-async def _extract_here(parent: Parent, task: Task, concurrency: int, deadline_seconds: float) -> Outcome:
+async def _extract_here(
+    parent: Parent, task: Task, concurrency: int, deadline_seconds: float, can_draw: bool
+) -> Outcome:
+    if can_draw:
+        task = replace(task, draw_page=partial(parent.ask, "draw"))
     outcome = await run.extract(
         task,
         _ParentsEngine(parent, concurrency),

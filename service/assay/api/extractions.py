@@ -274,7 +274,7 @@ async def verify_reply(request: Request, caller: Submitter, service: TheService)
     else:
         contract = await service.contracts.find(caller.tenant, new.contract)  # Before the costly reading.
         try:
-            document = await service.documents.reader.read(sent)
+            document = await service.documents.reader.read(sent, for_pictures=contract.definition.images)
         except UnreadableDocument as error:
             return answer(verification_of(unreadable(error), contract))
     verification = await service.verify(caller.tenant, new.contract, document, new.reply, new.inputs or {})

@@ -23,6 +23,8 @@ ORIGIN_HINT = (
 
 
 def values_are_printed(task: Task, draft: Draft) -> Iterator[Finding]:
+    if task.pictured_pages:  # `values_rest_on_text` then finds these, and names their pages.
+        return
     schema = task.contract.schema
     for quote in quotes_of(schema, draft.values):
         if quote.path not in draft.evidence:

@@ -9,6 +9,7 @@ from assay.checks.emptiness import something_is_found
 from assay.checks.inventions import nothing_is_invented
 from assay.checks.legibility import text_is_legible
 from assay.checks.parse import parse_reply
+from assay.checks.pictured import rests_on_a_picture, values_rest_on_text
 from assay.checks.places.run import values_are_in_place, with_placements
 from assay.checks.printed import items_are_not_repeated, values_are_printed
 from assay.checks.rules import rules_hold
@@ -35,6 +36,7 @@ CHECKS: list[Check] = [
     file_is_one_document,
     schema_holds,
     values_are_printed,
+    values_rest_on_text,
     nothing_is_invented,
     times_have_their_zone,
     items_are_not_repeated,
@@ -65,6 +67,9 @@ def check(task: Task, draft: Draft) -> Verdict:
                 evidence=spans,
                 is_vouched_for=path in draft.rivals and draft.is_vouched_for(path),
             )
+    # The reader of a part knows better than the checks on the whole record which pages it was shown.
+    placed = {each.paths for each in draft.doubts if rests_on_a_picture(each)}
+    findings = tuple(each for each in findings if not (rests_on_a_picture(each) and each.paths in placed))
     found = set(findings)
     findings = tuple(each for each in findings if not _is_explained(each, draft))
     findings = tuple(_reviewed_if_in_doubt(each, draft) for each in findings)

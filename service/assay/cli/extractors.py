@@ -28,6 +28,7 @@ from assay.contracts.schema import Schema
 from assay.contracts.shapes import Shape
 from assay.engines.base import EngineStarting, EngineUnavailable
 from assay.engines.choose import wait_until_ready
+from assay.engines.vision import require_vision
 from assay.errors import AssayError
 from assay.jsonvalues import Json, JsonObject
 from assay.settings import Settings
@@ -81,6 +82,7 @@ async def in_process(
         except EngineStarting as starting:
             say(str(starting))
             await wait_until_ready(service.engine)
+        await require_vision(contract, service.engine)
         yield _InProcess(service, tenant, contract, identity)
 
 

@@ -48,7 +48,8 @@ def verify(
     resolved, validator = resolve_with_validator(contract, settings, tenant)
     resolved.check_inputs(given)
     try:
-        read = asyncio.run(FileReader(settings).read(File(read_file(document, settings))))
+        file = File(read_file(document, settings))
+        read = asyncio.run(FileReader(settings).read(file, for_pictures=resolved.definition.images))
     except UnreadableDocument as error:
         raise AssayError(f"{document}: {error}") from error
     if (text := decode(read_file(reply, settings))) is None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from zoneinfo import available_timezones
 
 from babel import Locale, UnknownLocaleError
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, field_validator, model_validator
 
 POINTER_PATTERN = r"^(/.*)?$"
 Pointer = Annotated[str, Field(pattern=POINTER_PATTERN)]
@@ -63,6 +63,7 @@ class Definition(_Section):
     inputs: dict[str, Any] | None = None
     locale: str | None = None
     timezone: str | None = None
+    images: StrictBool = False
     catalogs: dict[str, list[Any]] = {}
     examples: list[WrittenExample] = []
     max_repairs: StrictInt = Field(1, ge=0, le=3)

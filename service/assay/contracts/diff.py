@@ -14,6 +14,8 @@ from assay.contracts.shapes import Shape
 from assay.jsonvalues import Json, JsonObject, dumps
 
 _CALLERS = (Party.CALLERS,)
+_PICTURES_ON = "Pages now go to the model as pictures too, which takes an engine with vision."
+_PICTURES_OFF = "Pages no longer go to the model as pictures."
 _NO_CHAIN = Change(
     part="migrate", message="No chain of migrations leads from the old version.", breaks=(Party.STORED,)
 )
@@ -157,6 +159,8 @@ def _harmless(old: Contract, new: Contract) -> Iterator[Change]:
             yield from _named(part, old_rules, new_rules)
         elif part == "catalogs":
             yield from _named(part, before[part], after[part])
+        elif part == "images" and before[part] != after[part]:
+            yield Change(part=part, message=_PICTURES_ON if after[part] else _PICTURES_OFF)
         elif dumps(before[part]) != dumps(after[part]):
             yield Change(part=part, message=_fate(before[part], after[part]))
 

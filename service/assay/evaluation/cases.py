@@ -46,7 +46,7 @@ class Case:
     is_partial: bool = False
     """Whether an export left out values that this version refuses, so that it is no whole record."""
 
-    async def read(self, reader: FileReader) -> tuple[File | None, Document]:
+    async def read(self, reader: FileReader, *, for_pictures: bool = False) -> tuple[File | None, Document]:
         """Its file if it has one, and its document. Nothing is kept, so a run holds only those in flight."""
         if isinstance(self.source, str):
             return None, Document(self.source)
@@ -54,7 +54,7 @@ class Case:
             file = File(await asyncio.to_thread(self.source.read_bytes))
         except OSError as error:
             raise UnreadableDocument(f"The file can't be read: {error.strerror}.") from error
-        return file, await reader.read(file)
+        return file, await reader.read(file, for_pictures=for_pictures)
 
 
 class _WrittenCase(msgspec.Struct, kw_only=True):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from assay.concurrency import for_each
@@ -11,6 +11,7 @@ from assay.documents.document import Document, UnreadableDocument
 from assay.documents.reader import FileReader
 from assay.engines.base import Engine
 from assay.engines.slots import SlottedEngine
+from assay.engines.vision import require_vision
 from assay.evaluation.cache import CachedEngine, ReplyCache
 from assay.evaluation.cases import Case
 from assay.evaluation.matching import Match
@@ -56,14 +57,17 @@ class Evaluation:
     """With a tenant's reviews it is the service's own builder, which is in a layer above this one."""
 
     async def task_for(self, case: Case) -> Task:
-        _, document = await case.read(self.reader)
-        return await self.build_task(
+        has_images = self.contract.definition.images
+        file, document = await case.read(self.reader, for_pictures=has_images)
+        task = await self.build_task(
             self.contract, document, case.inputs, gate=self.gate, validator=self.validator
         )
+        return replace(task, draw_page=self.reader.pages_of(file)) if file and has_images else task
 
 
 async def run_cases(evaluation: Evaluation, engine: Engine, on_result: Callable[[], None]) -> list[Result]:
     """A result for each case, in their order. An outage raises `EngineUnavailable`, and is not scored."""
+    await require_vision(evaluation.contract, engine)
     engine = SlottedEngine(engine)  # The parts of long documents count too.
     results: dict[str, Result] = {}
 

@@ -51,13 +51,21 @@ class Arguments:
     async def task(self, host: Host) -> Task:
         """Reads the document, and raises `UnreadableDocument` if it can't. Run it on the host's loop."""
         if isinstance(self.document, str):
-            document = _text(self.document)
+            document, draw_page = _text(self.document), None
         else:
-            document = await host.file_reader(self.settings).read(self.document)
-        if is_blank(document.text):
+            reader = host.file_reader(self.settings)
+            document = await reader.read(self.document, for_pictures=self.contract.definition.images)
+            draw_page = reader.pages_of(self.document)
+        if is_blank(document.text) and not document.pages:
             raise UnreadableDocument("The document is empty.")
         validator = ModelValidator(self.model, self.contract) if self.model else None
-        return Task(contract=self.contract, document=document, inputs=self.inputs, validator=validator)
+        return Task(
+            contract=self.contract,
+            document=document,
+            draw_page=draw_page,
+            inputs=self.inputs,
+            validator=validator,
+        )
 
 
 def check_arguments(contract: object, document: object, inputs: object) -> Arguments:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, cast
 from assay.checks import run as checks
 from assay.documents.document import UnreadableDocument
 from assay.engines.base import EngineUnavailable
+from assay.engines.vision import require_vision
 from assay.errors import AssayError, raising_first_error
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import JsonObject
@@ -100,6 +101,7 @@ async def _extract(
     except UnreadableDocument as error:
         return _outcome(arguments, shown_result(unreadable(error)))
     async with host.engine.use(settings) as engine:
+        await require_vision(arguments.contract, engine)
         with raising_first_error(ValidatorCrashed):  # A long document's parts are read in a task group.
             outcome = await pipeline.extract(task, engine, deadline_seconds=settings.deadline_seconds)
     result = await asyncio.to_thread(shown_result, outcome)

@@ -10,10 +10,13 @@ from functools import partial
 
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
+from assay.contracts.problems import UnusableContract
 from assay.engines.base import Engine, RequestRefused
+from assay.engines.vision import require_vision
 from assay.findings import Code, Finding
 from assay.pipeline.choose import choose
 from assay.pipeline.doubts import doubted_paths, with_second_reading
+from assay.pipeline.judgements import without_judgements_of_text
 from assay.pipeline.other_values import with_other_values
 from assay.pipeline.outcome import Outcome
 from assay.pipeline.signals import signals_of
@@ -27,7 +30,6 @@ from assay.readers.session import ModelSession
 from assay.readers.table.reader import TableReader
 from assay.sharing.turns import Turn
 from assay.task import Task
-from assay.text import is_blank
 
 READERS: list[Reader] = [
     LayoutReader(),
@@ -51,8 +53,13 @@ async def extract(
     `on_text` is called with each piece of each reply, before any check has seen it. `turn` is for a service
     that runs many extractions at once.
     """
-    if is_blank(task.document.text):
+    if task.is_empty:
         return Outcome(findings=(Finding(code=Code.UNREADABLE_DOCUMENT, message="The document is empty."),))
+    try:
+        await require_vision(task.contract, engine)
+    except UnusableContract as error:
+        refusal = Finding(code=Code.UNUSABLE_CONTRACT, message=str(error))
+        return Outcome(findings=(refusal,), engine=await engine.ready())
     model = ModelSession(
         engine=engine,
         info=await engine.ready(),
@@ -62,10 +69,14 @@ async def extract(
         turn=turn,
     )
     readings: tuple[Reading, ...] = ()
-    for reader in READERS:
+    # The other readers go by the text, and would settle a value that a hand has since crossed out.
+    for reader in () if task.pictured_pages else READERS:
         readings += (await _read_if_possible(reader, task, _so_far(task, readings), model),)
     readings += (await ModelReader().read(task, _so_far(task, readings), model),)
     verdict, outcome = await asyncio.to_thread(_conclude, task, readings, model)
+    if task.pictured_pages and verdict.findings:
+        verdict = await without_judgements_of_text(task, verdict, model)
+        outcome = await asyncio.to_thread(_outcome_of, task, readings, verdict, model)
     if outcome.findings and (doubted := await asyncio.to_thread(doubted_paths, task, outcome)):
         agreements = await read_again(task, verdict, doubted, model)
         outcome = replace(outcome, attempts=tuple(model.attempts))
@@ -92,6 +103,10 @@ def _judge(task: Task, *readings: Reading) -> Verdict:
 
 def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> tuple[Verdict, Outcome]:
     verdict = _judge(task, *readings)
+    return verdict, _outcome_of(task, readings, verdict, model)
+
+
+def _outcome_of(task: Task, readings: Sequence[Reading], verdict: Verdict, model: ModelSession) -> Outcome:
     outcome = Outcome(
         record=verdict.record,
         findings=verdict.causes_first,
@@ -100,4 +115,4 @@ def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> t
         attempts=tuple(model.attempts),
         engine=model.info,
     )
-    return verdict, outcome.through(task.gate)
+    return outcome.through(task.gate)

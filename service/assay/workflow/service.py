@@ -12,10 +12,12 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from assay.apart.checking import Checker
 from assay.apart.pool import Pool
+from assay.contracts.contract import Contract
 from assay.documents.document import Document
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.engines.choose import open_engine
 from assay.engines.slots import SlottedEngine
+from assay.engines.vision import require_vision
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
 from assay.sharing.quota import largest_documents
@@ -50,6 +52,7 @@ from assay.workflow.views import Extraction
 
 RESERVED_SECONDS = 3600
 """How long other processes leave alone what an `own_only` one has submitted."""
+_ASKING_ENGINE_SECONDS = 3
 _SWEEP_SECONDS = 10
 _WATCH_SECONDS = 0.2
 
@@ -67,7 +70,7 @@ class Service:
         self.contracts = Contracts(database, self.checker, settings.grammar_backend)
         self.documents = Documents(database, settings)
         self.uploads = largest_documents(settings.max_body_bytes)
-        self.tasks = TaskBuilder(database, self.access, self.contracts)
+        self.tasks = TaskBuilder(database, self.access, self.contracts, self.documents.reader)
         self.promotions = Promotions(settings, database, self.contracts, self.tasks, self.pool)
         self.bounds = Bounds(database, self.contracts)
         self.calibration = Calibration(settings, database, self.contracts, self.tasks, self.pool)
@@ -78,7 +81,9 @@ class Service:
         self.reviewing = Reviewing(database, self.contracts, self.checker, self.metrics)
         self.retention = Retention(database, self.contracts)
         self.watches = Watches(database)
-        self._intake = Intake(settings, database, self.contracts, self.documents.reader, self.metrics)
+        self._intake = Intake(
+            settings, database, self.contracts, self.documents.reader, self.metrics, self._require_vision
+        )
         self._given_engine = engine
         self._engine: Engine | None = None
         self._workers: Workers | None = None
@@ -164,6 +169,13 @@ class Service:
 
     async def poll_watches(self) -> None:
         await self.watches.poll(self._workers.running if self._workers else ())
+
+    async def _require_vision(self, contract: Contract) -> None:
+        """If the engine can't say at once, the document is taken, and its run is what refuses it."""
+        if contract.definition.images:
+            with suppress(EngineUnavailable, TimeoutError):
+                async with asyncio.timeout(_ASKING_ENGINE_SECONDS):
+                    await require_vision(contract, self.engine)
 
     def _run_context(self, engine: Engine, validator: Validator | None) -> RunContext:
         return RunContext(

@@ -12,10 +12,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assay.contracts.contract import Contract
-from assay.documents.document import Document
+from assay.documents.document import Document, DrawPage
+from assay.documents.reader import FileReader
 from assay.jsonvalues import JsonObject
 from assay.learning.gate import Gate
 from assay.learning.snapshot import Cutoff
+from assay.store import files
 from assay.store.database import Database
 from assay.task import Task, Validator
 from assay.workflow.access.keys import Access
@@ -29,6 +31,7 @@ class TaskBuilder:
     database: Database
     access: Access
     contracts: Contracts
+    reader: FileReader
 
     @cached_property
     def _classifiers(self) -> Classifiers:
@@ -45,11 +48,13 @@ class TaskBuilder:
         cutoff: Cutoff | None,
         without_copies: bool,
         validator: Validator | None = None,
+        extraction_id: str | None = None,
     ) -> Task:
         """The task, with the tenant's cache salt and what its reviewed documents say of this one.
 
         A `cutoff` limits those to what a snapshot was trained on. Whoever measures accuracy asks for them
-        `without_copies`, or a labelled document would be shown its own answer.
+        `without_copies`, or a labelled document would be shown its own answer. `extraction_id` says whose
+        file has the document's pages, which a contract with `images` needs.
         """
         reviewed = await Examples(self.database, self.contracts).similar(
             tenant,
@@ -65,6 +70,9 @@ class TaskBuilder:
         return Task(
             contract=contract,
             document=document,
+            draw_page=await self._pages_of(extraction_id)
+            if contract.definition.images and document.pages
+            else None,
             inputs=inputs,
             validator=validator,
             reviewed=reviewed,
@@ -72,3 +80,8 @@ class TaskBuilder:
             gate=gate,
             cache_salt=await self.access.cache_salt(tenant),
         )
+
+    async def _pages_of(self, extraction_id: str | None) -> DrawPage | None:
+        """None if the file has just been erased. The extraction then fails, and is not read as text alone."""
+        file = await self.database.read(files.file_of, extraction_id) if extraction_id else None
+        return self.reader.pages_of(file) if file else None

@@ -74,6 +74,8 @@ class Contract(Generic[Record]):
     locale: str | None = None
     timezone: str | None = None
     """An IANA name: the zone of a time that the document prints with none."""
+    images: bool = False
+    """Whether a vision model is shown the pages as pictures too, for handwriting, ticks and stamps."""
     catalogs: Mapping[str, Sequence[Any]] | None = None
     examples: Sequence[tuple[str, Record]] = ()
     """Pairs of a document's text and its record."""
@@ -88,6 +90,7 @@ class Contract(Generic[Record]):
             "inputs": self.inputs and _schema_of(self.inputs),
             "locale": self.locale,
             "timezone": self.timezone,
+            "images": self.images or None,
             "catalogs": self.catalogs,
             "examples": examples or None,
             "max_repairs": self.max_repairs,

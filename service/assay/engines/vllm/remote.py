@@ -3,6 +3,7 @@
 from contextlib import AbstractAsyncContextManager, aclosing
 
 from assay.engines.kind import Diagnosis, EngineKind, Severity, Unwanted, Wanted
+from assay.engines.vision import diagnose_vision
 from assay.engines.vllm.client import VllmEngine
 from assay.settings import Settings
 
@@ -29,7 +30,7 @@ async def _examine(settings: Settings) -> list[Diagnosis]:
     async with _connect(settings) as engine:
         info = await engine.ready()
     served = f"Model: {info.model} on {info.engine}, {info.context_tokens:,} tokens, under {info.backend}."
-    return [Diagnosis(Severity.OK, served)]
+    return [Diagnosis(Severity.OK, served), diagnose_vision(info)]
 
 
 REMOTE = EngineKind(name="remote", assess=_assess, open=_connect, examine=_examine)

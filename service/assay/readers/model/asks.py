@@ -12,7 +12,7 @@ from assay import jsonvalues, pointers
 from assay.checks.validator import is_from_validator
 from assay.checks.verdict import Verdict
 from assay.contracts.shapes import Origin, Shape, Text
-from assay.engines.base import Message, Request
+from assay.engines.base import Message, Picture, Request
 from assay.evidence.quotes import number_formats_in
 from assay.findings import Code, Finding
 from assay.grammar.bounds import GrammarTooLarge
@@ -50,6 +50,11 @@ class Ask:
             record = cast(JsonObject, pointers.put(record, path, value))
         return record or {}
 
+    def showing(self, pictures: tuple[Picture, ...]) -> "Ask":
+        """With pictures beside the document, which is in the last message. Examples have none."""
+        *earlier, last = self.messages
+        return replace(self, messages=(*earlier, replace(last, pictures=pictures)))
+
     def request(self, task: Task, shown: str | None = None) -> Request:
         """`shown` is the text that the model is shown, if that is not the task's document."""
         return Request(
@@ -64,7 +69,7 @@ class Ask:
         """The record of a call that answered this."""
         return Attempt(
             purpose=purpose,
-            prompt_digest=sha256(jsonvalues.dumps(self.messages).encode()).hexdigest(),
+            prompt_digest=_digest_of(self.messages),
             reply=call.completion.text,
             finish=call.completion.finish,
             findings=findings,
@@ -73,6 +78,16 @@ class Ask:
             retries=call.retries,
             seconds=call.seconds,
         )
+
+
+def _digest_of(messages: Sequence[Message]) -> str:
+    described = []
+    for message in messages:
+        parts: JsonObject = {"role": message.role, "content": message.content}
+        if message.pictures:
+            parts["pictures"] = [sha256(each.data).hexdigest() for each in message.pictures]
+        described.append(parts)
+    return sha256(jsonvalues.dumps(described).encode()).hexdigest()
 
 
 def first_ask(assignment: Assignment, backend: Backend) -> Ask:
@@ -89,7 +104,7 @@ def first_ask(assignment: Assignment, backend: Backend) -> Ask:
     return Ask(
         messages=first_prompt(assignment),
         grammars=tuple(grammars),
-        max_tokens=token_budget(assignment.fields.values(), assignment.task.document.text),
+        max_tokens=_budget(assignment.fields, assignment.task),
         fields=assignment.fields,
     )
 
@@ -100,7 +115,8 @@ def repair_ask(
     fields = _failing_fields(assignment, verdict, findings)
     grammars = [repair_grammar(fields, backend, None)]
     # A reply that only failed to parse has no wrong value to steer away from.
-    if verdict.record is not None or _has_looped(findings):
+    # And a picture may show a value that the text doesn't print.
+    if (verdict.record is not None or _has_looped(findings)) and not assignment.task.pictured_pages:
         with suppress(GrammarTooLarge):  # The values are then as free as at first.
             shapes = _open_to_respelling(assignment.task, fields, findings)
             shapes |= _narrowed_to_rivals(assignment.task, verdict, fields, findings)
@@ -110,7 +126,7 @@ def repair_ask(
     return Ask(
         messages=repair_prompt(assignment, fields, findings, verdict.record),
         grammars=tuple(grammars),
-        max_tokens=token_budget(fields.values(), assignment.task.document.text),
+        max_tokens=_budget(fields, assignment.task),
         fields=fields,
     )
 
@@ -121,16 +137,21 @@ def second_ask(
     """Any printed value may be the answer. A repair's few options would leave only the first one."""
     task = assignment.task
     grammars = [repair_grammar(fields, backend, None)]
-    with suppress(GrammarTooLarge):
-        limited = repair_grammar(fields, backend, _all_printed(task, verdict, fields, backend))
-        if limited not in grammars and not fault_in(limited, backend):
-            grammars.insert(0, limited)
+    if not task.pictured_pages:
+        with suppress(GrammarTooLarge):
+            limited = repair_grammar(fields, backend, _all_printed(task, verdict, fields, backend))
+            if limited not in grammars and not fault_in(limited, backend):
+                grammars.insert(0, limited)
     return Ask(
         messages=second_prompt(assignment, fields),
         grammars=tuple(grammars),
         max_tokens=token_budget(fields.values(), task.document.text),
         fields=fields,
     )
+
+
+def _budget(fields: Mapping[str, Shape], task: Task) -> int:
+    return token_budget(fields.values(), task.document.text, pictures=len(task.pictured_pages))
 
 
 def _open_to_respelling(

@@ -8,6 +8,7 @@ from typing import cast
 from assay import pointers
 from assay.contracts.outline import written_part
 from assay.contracts.shapes import List, Shape
+from assay.documents.document import Page
 from assay.draft import Proposal
 from assay.jsonvalues import Json, JsonObject
 from assay.learning.examples import Example, choose_examples
@@ -35,12 +36,15 @@ class Assignment:
     """All that other readers have proposed, by path. It can confirm what the model writes."""
     example_characters: int = EXAMPLE_CHARACTERS
 
-    def part(self, paths: tuple[str, ...], extents: Iterable[tuple[int, int]]) -> "Assignment":
-        """Some fields, from some of the text. Rules and validators are for the whole record."""
+    def part(
+        self, paths: tuple[str, ...], extents: Iterable[tuple[int, int]], pages: tuple[Page, ...] = ()
+    ) -> "Assignment":
+        """Some fields, from some of the text and pictures. Rules and validators are for the whole record."""
         task = replace(
             self.task,
             contract=replace(self.task.contract, rules=()),
             document=self.task.document.excerpt(extents),
+            only_pages=pages,
             validator=None,
             reviewed=(),
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from assay.checks.verdict import Verdict
 from assay.contracts.problems import UnusableContract
+from assay.documents.document import UnreadableDocument
 from assay.engines.base import Completion, Message, PromptTooLong, RequestRefused
 from assay.engines.budget import refuse_huge
 from assay.findings import Code, Finding
@@ -19,6 +20,7 @@ from assay.readers.model.confirm import check_repaired
 from assay.readers.model.decide import decide, repairable
 from assay.readers.model.drafting import check_written
 from assay.readers.model.logprobs import Logprobs, reading_of, value_logprobs
+from assay.readers.model.pictures import pictures_for
 from assay.readers.session import ModelSession
 
 
@@ -54,6 +56,9 @@ class AttemptLoop:
                 self.was_too_long = isinstance(error, PromptTooLong)
                 code = Code.UNUSABLE_CONTRACT if isinstance(error, UnusableContract) else Code.ENGINE_ERROR
                 self.verdict = Verdict().doubting([Finding(code=code, message=str(error))])
+        except UnreadableDocument as error:
+            self.was_refused = True
+            self.verdict = Verdict().doubting([Finding(code=Code.UNREADABLE_DOCUMENT, message=str(error))])
 
     async def _attempt_until_decided(self) -> None:
         assignment, info = self.assignment, self.model.info
@@ -61,7 +66,8 @@ class AttemptLoop:
             self.verdict = await asyncio.to_thread(check_written, assignment, assignment.settled_record)
             return
         refuse_huge([Message("user", assignment.task.document.text)], info.context_tokens)
-        ask = await asyncio.to_thread(first_ask, assignment, info.backend)
+        pictures = await pictures_for(assignment.task, info)
+        ask = (await asyncio.to_thread(first_ask, assignment, info.backend)).showing(pictures)
         await self._attempt(Purpose.PART if assignment.paths else Purpose.FIRST, ask)
         while True:
             findings = await self._open_findings()
@@ -71,7 +77,7 @@ class AttemptLoop:
             if purpose is Purpose.LARGER_BUDGET:
                 ask = replace(ask, max_tokens=ask.max_tokens * budget.LARGER)
             else:
-                ask = await self._repair_ask(findings)
+                ask = (await self._repair_ask(findings)).showing(pictures)
             await self._attempt(purpose, ask)
 
     async def _open_findings(self) -> Sequence[Finding]:
@@ -89,9 +95,15 @@ class AttemptLoop:
     def _decide(self, findings: Sequence[Finding]) -> Purpose | None:
         last = self.made[-1]
         has_room = last.prompt_tokens + last.output_tokens < self.model.info.context_tokens
+        task = self.assignment.task
+        repairs_left = task.contract.definition.max_repairs - self._count(Purpose.REPAIR)
+        if task.pictured_pages and self.verdict.record is not None:
+            # A repair steers a value towards the text, and the picture may overrule the text: a 100 that is
+            # crossed out and corrected to 150 would become 100, which its label would then confirm.
+            repairs_left = 0
         return decide(
             findings,
-            repairs_left=self.assignment.task.contract.definition.max_repairs - self._count(Purpose.REPAIR),
+            repairs_left=repairs_left,
             may_enlarge=has_room and not self._count(Purpose.LARGER_BUDGET),
         )
 

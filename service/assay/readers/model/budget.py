@@ -21,11 +21,12 @@ _PER_KEY = 3
 _PER_VALUE = 12
 _PER_STRING = 48
 _PER_JUDGED_STRING = 160
+_PER_PICTURE = 1024  # For rows that are written by hand, and so add nothing to the text.
 _LEAST_REPEATS = 24
 _MOST_VALUES = LONGEST_REPLY // _PER_VALUE
 
 
-def token_budget(fields: Iterable[Shape], document: str) -> int:
+def token_budget(fields: Iterable[Shape], document: str, *, pictures: int = 0) -> int:
     """An allowance for each value and, where the record has a list, room to repeat the whole document.
 
     A table's rows take more tokens as JSON than as print: about one for each character, and then the keys.
@@ -35,6 +36,7 @@ def token_budget(fields: Iterable[Shape], document: str) -> int:
     tokens = sum(map(_allowance, shapes))
     if growing := list(filter(grows_with_document, shapes)):
         tokens += len(document) + document.count("\n") * max(map(tokens_per_item, growing))
+        tokens += pictures * _PER_PICTURE
     return max(_LEAST, min(LONGEST_REPLY, tokens))
 
 

@@ -11,6 +11,7 @@ from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.logprobs import reading_of
 from assay.readers.model.long.needs import has_long_table, is_mostly_settled, is_wide, needs_parts
 from assay.readers.model.long.reading import PartByPart
+from assay.readers.model.pictures import PICTURE_TOKENS
 from assay.readers.model.salvage import salvage
 from assay.readers.session import ModelSession, missed_deadline
 from assay.task import Task
@@ -22,6 +23,7 @@ class ModelReader:
         assignment = replace(assignment, most_items=_room_for_items(assignment))
         if task.reviewed:  # An example must not crowd out the document or its reply.
             room = model.info.context_tokens - 2 * task.index.tokens
+            room -= PICTURE_TOKENS * len(task.pictured_pages)
             assignment = replace(assignment, example_characters=min(EXAMPLE_CHARACTERS, room))
         whole = AttemptLoop(assignment, model, so_far)
         parts: PartByPart | None = None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from assay import pointers
 from assay.checks.verdict import Verdict
+from assay.documents.document import UnreadableDocument
 from assay.engines.base import RequestRefused
 from assay.evidence import respells
 from assay.findings import Finding
@@ -12,6 +13,7 @@ from assay.readers.events import Purpose
 from assay.readers.model.asks import second_ask
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.completion import read_completion
+from assay.readers.model.pictures import pictures_for
 from assay.readers.session import ModelSession
 from assay.task import Task
 
@@ -24,8 +26,9 @@ async def read_again(
     ask = await asyncio.to_thread(second_ask, Assignment(task), verdict, fields, model.info.backend)
     try:
         async with model.until_deadline():
+            ask = ask.showing(await pictures_for(task, model.info))
             call = await model.call(ask.request(task), ask.grammars[1:])
-    except (TimeoutError, RequestRefused):
+    except (TimeoutError, RequestRefused, UnreadableDocument):
         return {}
     # A stream ends with the reply that gave the record, so this one is kept out of it.
     model.report(ask.attempt(Purpose.SECOND_READING, call, verdict.findings), was_streamed=True)

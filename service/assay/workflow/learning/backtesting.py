@@ -9,6 +9,7 @@ from assay.apart.pool import Pool
 from assay.concurrency import for_each
 from assay.contracts.contract import Contract
 from assay.engines.base import Engine
+from assay.engines.vision import require_vision
 from assay.evaluation.grading import Truth
 from assay.findings import Status
 from assay.jsonvalues import JsonObject
@@ -68,6 +69,7 @@ class Backtester:
         return Labelled(row, truth, case["inputs"])
 
     async def extract(self, label: Labelled, cutoff: Cutoff) -> Outcome:
+        await require_vision(self.contract, self.engine)  # A refusal is no outcome to learn from.
         task = await self.tasks.build(
             self.tenant,
             self.contract,
@@ -76,6 +78,7 @@ class Backtester:
             gate=_AS_IF_CALIBRATED,
             cutoff=cutoff,
             without_copies=True,
+            extraction_id=label.row.id,
         )
         outcome = await extract(self.pool, task, self.engine, deadline_seconds=self.deadline_seconds)
         self.on_extracted()

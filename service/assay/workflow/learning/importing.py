@@ -98,7 +98,7 @@ class Importer:
         return checked
 
     async def _check(self, contract: Contract, case: Case) -> _Checked:
-        file, document = await case.read(self.reader)
+        file, document = await case.read(self.reader, for_pictures=contract.definition.images)
         size = size_of_check(contract.written, len(dumps(case.labels.expected)), document.text)
         result = await self.checker.run(_result_of, contract, case, document, size=size)
         return _Checked(case, file, document, result)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
@@ -92,12 +93,15 @@ class Intake:
         contracts: Contracts,
         reader: FileReader,
         metrics: Metrics,
+        require_readable: Callable[[Contract], Awaitable[None]],
     ) -> None:
+        """`require_readable` raises if the engine is known to be unable to read under a contract."""
         self._settings = settings
         self._database = database
         self._contracts = contracts
         self._reader = reader
         self._metrics = metrics
+        self._require_readable = require_readable
         self._backlogs: dict[str, tuple[float, int]] = {}
         self._arriving = Counter[str]()
         """Those that have room, and may not be stored yet."""
@@ -116,6 +120,7 @@ class Intake:
             tenant, submission.contract, submission.inputs, submission.idempotency_key
         )
         await self._contracts.check_inputs(contract, submission.inputs)
+        await self._require_readable(contract)
         content = replace(await self._content_of(_sent(submission)), name=_name_of(submission))
         columns = {
             "id": new_id(),

@@ -151,7 +151,7 @@ class Run:
         contract = await context.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
-        async with context.documents.for_run(row, self.lease) as (document, inputs):
+        async with context.documents.for_run(row, self.lease, contract) as (document, inputs):
             self._metrics.begin(contract)
             gating = await gating_for(context.database, row, contract, self._engine)
             task = await context.tasks.build(
@@ -163,6 +163,7 @@ class Run:
                 cutoff=gating.cutoff,
                 without_copies=False,
                 validator=context.validator,
+                extraction_id=row.id,
             )
             outcome = await extract(
                 context.pool,

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from assay.contracts.contract import Contract
 from assay.documents.document import Document, Page, UnreadableDocument
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
@@ -33,23 +34,25 @@ class Documents:
         self._shown = largest_documents(settings.max_body_bytes, each=1)
 
     @asynccontextmanager
-    async def for_run(self, row: LeasedRow, lease: str) -> AsyncIterator[tuple[Document, JsonObject]]:
+    async def for_run(
+        self, row: LeasedRow, lease: str, contract: Contract
+    ) -> AsyncIterator[tuple[Document, JsonObject]]:
         """The document and inputs of a claimed extraction. A long one waits here until memory has room."""
         if row.file_bytes is None and row.text is not None and row.inputs is not None:
             yield Document(row.text), row.inputs
             return
         size = row.sent_bytes
         if row.file_bytes is not None and not row.text_bytes:
-            size += await self._read_file(row.id, row.file_bytes, lease)
+            size += await self._read_file(row.id, row.file_bytes, lease, contract)
         async with self._loaded.take(size):
             yield await self.database.read(_submitted, row.id)
 
-    async def _read_file(self, id_: str, size: int, lease: str) -> int:
+    async def _read_file(self, id_: str, size: int, lease: str, contract: Contract) -> int:
         """Keeps the file's text, so that a later run need not read it again. Gives the text's length."""
         async with self._loaded.take(size):
             if (file := await self.database.read(files.file_of, id_)) is None:
                 raise UnreadableDocument(_ERASED)
-            document = await self.reader.read(file)
+            document = await self.reader.read(file, for_pictures=contract.definition.images)
             await self.database.write(_keep, id_, lease, document)
         return len(document.text)
 

@@ -16,6 +16,7 @@ from assay.contracts.lineage import Lineage
 from assay.contracts.problems import InvalidInputs, UnusableContract
 from assay.contracts.translation import Translation
 from assay.engines.base import Engine
+from assay.engines.vision import require_vision
 from assay.evaluation.pair_scoring import PairScorer
 from assay.evaluation.paired import MIN_RECORDS, Judgement, Pair, judge
 from assay.findings import Code
@@ -114,6 +115,8 @@ class Replayer:
 
         `pairs` is filled by extraction id as it goes, and what it holds already is not read again.
         """
+        for side in (old, new):
+            await require_vision(side.contract, side.engine)
         models = [(await side.engine.ready()).model for side in (old, new)]
         replaying = _Replaying(self, tenant, old, new)
         chosen: list[str] = []
@@ -185,6 +188,7 @@ class _Replaying:
             ),  # The versions are compared on their checks, and no doubt hides a fault.
             cutoff=None,
             without_copies=True,
+            extraction_id=label.id,
         )
         return await extract(
             self._replayer.pool, task, side.engine, deadline_seconds=self._replayer.settings.deadline_seconds

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from assay import pointers
+from assay.checks.pictured import named_pages, top_of
 from assay.checks.verdict import Verdict
 from assay.documents.document import Span
 from assay.documents.lines import Extent
@@ -23,7 +24,7 @@ _LASTING = {
     Code.NOT_IN_DOCUMENT,
     Code.UNCONFIRMED_REPAIR,
 }
-_REFUSALS = {Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT}
+_REFUSALS = {Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT, Code.UNREADABLE_DOCUMENT}
 _LINE = re.compile(r"\S.{0,200}")
 _MOST_SHOWN = 20
 
@@ -44,7 +45,7 @@ def findings_within(verdict: Verdict, path: str, *, to: str) -> Iterator[Finding
 
 
 def lasting(verdict: Verdict) -> Iterator[Finding]:
-    """A part that the engine refused is a gap in the record, and doesn't fail the rest."""
+    """A part that was refused, or can't be drawn, is a gap in the record, and doesn't fail the rest."""
     for finding in verdict.findings:
         if finding.code in _REFUSALS:
             yield replace(finding, code=Code.INCOMPLETE)
@@ -54,8 +55,12 @@ def lasting(verdict: Verdict) -> Iterator[Finding]:
 
 def gaps(task: Task, path: str, verdicts: Verdicts) -> Iterator[Finding]:
     """A finding that names the lines that no reply was had for, if there are any."""
-    unread = joined(part.extents[-1] for part, verdict in verdicts.items() if verdict.record is None)
-    if unread:
+    parts = [part for part, verdict in verdicts.items() if verdict.record is None]
+    if pages := sorted({page for part in parts for page in part.pages}, key=lambda page: page.number):
+        message = f"There is no usable reply for {named_pages(pages)}."
+        tops = tuple(map(top_of, pages[:_MOST_SHOWN]))
+        yield Finding(code=Code.INCOMPLETE, message=message, paths=(path,) if path else (), spans=tops)
+    if unread := joined(part.extents[-1] for part in parts if not part.pages):
         text, (start, end) = task.document.text, unread[0]
         first, last = text.count("\n", 0, start) + 1, text.count("\n", 0, end - 1) + 1
         more = f", nor for {len(unread) - 1:,} later parts" if unread[1:] else ""

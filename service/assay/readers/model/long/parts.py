@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from assay.checks.verdict import Verdict
+from assay.documents.document import Page
 from assay.documents.lines import Extent
 from assay.readers.model.prompt import DESCRIBED_FIELDS
 
@@ -17,6 +18,8 @@ class Part:
     paths: tuple[str, ...]
     extents: tuple[Extent, ...]
     """In order. Their texts are shown end to end."""
+    pages: tuple[Page, ...] = ()
+    """Those that are shown as pictures."""
 
     def offset(self, shown: int) -> int:
         """Where in the document a character stands, given where it was shown."""

@@ -22,6 +22,7 @@ from assay.readers.model.drafting import check_written
 from assay.readers.model.long.around import around_rows
 from assay.readers.model.long.lists import read_list
 from assay.readers.model.long.needs import SMALLEST_ROOM, needs_parts, room_for
+from assay.readers.model.long.page_windows import PageWindows
 from assay.readers.model.long.parts import Part, Verdicts, in_groups
 from assay.readers.model.long.values import passage_parts, read_value, unanswered
 from assay.readers.model.long.windows import Window, Windows
@@ -78,6 +79,9 @@ class PartByPart:
         task = self._task
         if not task.outline.values:
             return
+        if task.pictured_pages:  # No search of the text can tell which page has a stamp, so all are shown.
+            await gather(map(self._read_windows, in_groups(list(task.outline.values))))
+            return
         everything: tuple[Extent, ...] = ((0, len(task.document.text)),)
         if self._assignment.settled_lists:
             everything = await asyncio.to_thread(around_rows, task, self._assignment.settled_lists.values())
@@ -101,8 +105,13 @@ class PartByPart:
         room = self._room if paths[0] in self._task.outline.lists else self._room_for_values()
         everything = Part(paths=paths, extents=((0, len(self._task.document.text)),))
         self._verdicts[everything] = Verdict()
-        cutter = await asyncio.to_thread(Windows, self._task, paths, room)
+        cutter = await asyncio.to_thread(self._cutter, paths, room)
         await self._replace(everything, await asyncio.to_thread(cutter.over_all), cutter, MAX_HALVINGS)
+
+    def _cutter(self, paths: tuple[str, ...], room: int) -> Windows:
+        if self._task.pictured_pages:
+            return PageWindows(self._task, paths, room, self._model.info.max_pictures)
+        return Windows(self._task, paths, room)
 
     async def _replace(self, part: Part, windows: list[Window], cutter: Windows, halvings: int) -> None:
         del self._verdicts[part]
@@ -120,7 +129,7 @@ class PartByPart:
 
     async def _read(self, part: Part) -> AttemptLoop:
         async with self._slots:
-            assignment = self._assignment.part(part.paths, part.extents)
+            assignment = self._assignment.part(part.paths, part.extents, part.pages)
             if isinstance(part, Window) and part.rows:
                 most_items = dict.fromkeys(part.paths, part.most_items)
                 assignment = replace(assignment, rows_shown=part.rows, most_items=most_items)

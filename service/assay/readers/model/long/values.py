@@ -63,8 +63,10 @@ def read_value(task: Task, path: str, verdicts: Verdicts) -> Reading:
     """The first answer stands, since parts come in order of promise. Another that differs is a `conflict`."""
     asked = {part: verdict for part, verdict in verdicts.items() if path in part.paths}
     answers = _answers(task, path, asked)
-    # A value that its own passages don't print is no rival to one that is printed.
-    answers = [each for each in answers if not _is_unprinted(each, path)] or answers
+    if task.pictured_pages:
+        answers = _with_pictures_weighed(answers, path, task.outline.values[path])
+    else:  # A value that its own passages don't print is no rival to one that is printed.
+        answers = [each for each in answers if not _is_unprinted(each, path)] or answers
     value, repairs, findings = None, list[Proposal](), list(gaps(task, path, asked))
     for verdict in answers[:1] or asked.values():  # With no answer, "not stated" rests on every part.
         if value is None:
@@ -85,6 +87,19 @@ def _answers(task: Task, path: str, verdicts: Verdicts) -> list[Verdict]:
         if value is not None and not shape.is_default(value):
             answers.append(verdict)
     return answers
+
+
+def _with_pictures_weighed(answers: list[Verdict], path: str, shape: Shape) -> list[Verdict]:
+    """The likeliest first. What only a picture shows is kept, since it may correct another page's print."""
+    printed = [each for each in answers if not _is_unprinted(each, path)]
+    pictured = []
+    for answer in answers:
+        value = answer.draft.value_at(path)
+        if not any(_agree(value, each.draft.value_at(path)) for each in printed):
+            pictured.append(answer)
+    if shape.is_choice:  # A part that doesn't have the box at all is apt to guess, or to call it unticked.
+        return sorted([*printed, *pictured], key=lambda each: each.draft.value_at(path) is False)
+    return [*pictured, *printed]
 
 
 def _is_unprinted(verdict: Verdict, path: str) -> bool:

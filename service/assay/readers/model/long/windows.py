@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from assay.contracts.outline import below
-from assay.documents.lines import Extent
+from assay.documents.lines import Extent, TextLine
 from assay.documents.table_search import long_tables
 from assay.grammar.fit import MAX_COUNTED_ITEMS
 from assay.readers.model import budget
@@ -42,7 +42,7 @@ class Window(Part):
 class Windows:
     def __init__(self, task: Task, paths: Iterable[str], room: int) -> None:
         """`room` is how many tokens a window and its reply may take together."""
-        self._paths, self._index, self._lines = tuple(paths), task.index, task.index.lines
+        self._paths, self._index, self._lines = tuple(paths), task.index, self._lines_of(task)
         self._text = task.document.text
         self._tables = set(long_tables(task.index.tables))
         lists = [shape for path, shape in task.outline.lists.items() if path in self._paths]
@@ -69,6 +69,9 @@ class Windows:
         room = sum(self._costs[index] for index in window.lines) // 2
         halves = window.lines[:middle], window.lines[middle:]
         return [self._window(half, room) for half in halves] if middle else []
+
+    def _lines_of(self, task: Task) -> list[TextLine]:
+        return task.index.lines
 
     def _over(self, lines: range, room: int) -> Iterator[Window]:
         while lines:
@@ -129,7 +132,7 @@ class Windows:
         if self._text[heading_start:heading_end] in self._text[start : row.extent[0]]:
             return None
         first, last = self._index.line_at(heading_start), self._index.line_at(heading_end - 1)
-        return self._extent(range(first, last + 1))
+        return self._index.lines[first].start, self._index.lines[last].end
 
     def _extent(self, lines: range) -> Extent:
         return self._lines[lines[0]].start, self._lines[lines[-1]].end
