@@ -159,6 +159,8 @@ def _words_for(doubt: Doubt, fields: list[Field]) -> tuple[str, str]:
     message = message.removeprefix(f"{title}. ")
     if doubt.code in _ADVICE:
         return title, f"{message} {_ADVICE[doubt.code]}"
+    if doubt.code == Code.NOT_IN_DOCUMENT and doubt.spans and not doubt.needs_note:
+        return "Only in the picture", message
     if doubt.code == Code.NOT_IN_DOCUMENT and fields:
         return title, _about_the_point(fields[0])  # Its own would only quote the value beside it.
     if doubt.code in (Code.SCHEMA_INVALID, Code.MISSING_VALUE) and len(fields) == 1:

@@ -49,6 +49,11 @@ def may_lack_rows(stored: StoredReading) -> bool:
     return stored.record is None or not codes.isdisjoint({Code.INCOMPLETE, *_ENDINGS})
 
 
+def _rests_on_a_picture(finding: StoredFinding) -> bool:
+    """As `checks.pictured.rests_on_a_picture`, for one that is stored."""
+    return finding["code"] == Code.NOT_IN_DOCUMENT and bool(finding.get("spans"))
+
+
 class Answers:
     def __init__(self, stored: StoredReading, changes: Changes, verdict: Verdict, document: Document) -> None:
         """`verdict` is of the checks on the reviewer's record."""
@@ -109,6 +114,8 @@ class Answers:
             return not is_from_validator(finding.get("rule"), self._stored.contract)
         if code == Code.INCOMPLETE and not finding.get("paths"):
             return finding["message"].startswith((*self._document.unread, *self._document.small_unread))
+        if _rests_on_a_picture(finding):  # It knows its pages, which the checks on a whole record don't.
+            return False
         if code in (Code.NOT_IN_DOCUMENT, Code.REPETITION):
             # Readers make these too, as for a value that was copied from an example.
             return (code, tuple(map(self._changes.after, finding.get("paths", ())))) in self._found_again
@@ -150,6 +157,8 @@ class Answers:
             needs_note = len(paths) == len(named)
         elif code in (Code.RULE_FAILED, Code.REPORTED):
             needs_note = bool(named) or self._changes.are_none
+        elif _rests_on_a_picture(finding):  # To look at the page is all that it asks.
+            needs_note = False
         else:
             needs_note = code in (Code.INCOMPLETE, Code.NOT_IN_DOCUMENT, Code.REPETITION)
         yield Unanswered(finding, paths, needs_note, whole)

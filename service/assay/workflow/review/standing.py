@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
+from assay.checks.pictured import rests_on_a_picture
 from assay.checks.run import check
 from assay.checks.verdict import Verdict
 from assay.documents.document import Document, Span
@@ -91,7 +93,9 @@ class _Corrected:
         )
 
     def checked(self) -> Verdict:
-        return check(self._task, self._stored.draft_of(self._record, self._lineage))
+        """A reviewer sees the pages, so it is no fault in their record that only a picture shows a value."""
+        verdict = check(self._task, self._stored.draft_of(self._record, self._lineage))
+        return replace(verdict, findings=tuple(filterfalse(rests_on_a_picture, verdict.findings)))
 
     def standing(self, verdict: Verdict) -> Standing:
         changes = Changes(self._stored.values, verdict.draft.values, self._lineage)

@@ -112,7 +112,8 @@ export function refresh() {
 
 /** Where a span starts on the screen, or null if it is on no page. */
 export function placeOf(span) {
-  for (const page of pagesOf(span)) {
+  // A page with no text has no offsets to be found by.
+  for (const page of span.boxes ? span.boxes.map((box) => pages[box.page - 1]) : pagesOf(span)) {
     const [box] = boxesOn(page, span);
     if (!box) continue;
     const { x, y, width, height } = page.sheet.getBoundingClientRect();
