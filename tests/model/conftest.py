@@ -1,6 +1,7 @@
 """One real vLLM at a time, to save memory. The tests are put in order so that each server starts once."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ SERVERS = {
     Server.XGRAMMAR: (servers.remote, Backend.XGRAMMAR, weights.SMALL),
     Server.LLGUIDANCE: (servers.supervised, Backend.LLGUIDANCE, weights.SMALL),
     Server.CAPABLE: (servers.supervised, Backend.LLGUIDANCE, weights.LARGEST),
+    Server.VISION: (partial(servers.supervised, vision=True), Backend.LLGUIDANCE, weights.VISION),
 }
 
 
@@ -52,7 +54,8 @@ def vllm(request, require, tmp_path_factory):
         return
     start, backend, model = SERVERS[request.param]
     folder = tmp_path_factory.mktemp(request.param)
-    if url := os.environ.get(f"ASSAY_TEST_{backend.name}_URL"):
+    kind = "VISION" if request.param is Server.VISION else backend.name
+    if url := os.environ.get(f"ASSAY_TEST_{kind}_URL"):
         with servers.assay_serving(folder, engine_url=url, grammar_backend=backend) as assay:
             yield servers.Vllm(url, backend, assay)
         return

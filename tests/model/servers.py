@@ -39,6 +39,12 @@ CPU_ENVIRONMENT = {
     "VLLM_HOST_IP": "127.0.0.1",
     "GLOO_SOCKET_IFNAME": "lo",
 }
+MOST_PICTURES = 3
+VISION_ARGUMENTS = (
+    f"--limit-mm-per-prompt.image={MOST_PICTURES}",
+    # One tile for a page. The model's own setting makes 13, which take a CPU as many times as long.
+    "--mm-processor-kwargs.size.longest_edge=512",
+)
 
 
 class Server(StrEnum):
@@ -48,6 +54,7 @@ class Server(StrEnum):
     LLGUIDANCE = "llguidance"  # The same model, supervised.
     # Supervised, with llguidance and a model that is five times slower. For tests that need right values.
     CAPABLE = "capable"
+    VISION = "vision"  # Supervised, with a model that sees pictures.
 
 
 BOTH_BACKENDS = (Server.XGRAMMAR, Server.LLGUIDANCE)
@@ -97,10 +104,11 @@ def tether_of(assay):
 
 
 @contextmanager
-def supervised(program, model, backend, folder):
+def supervised(program, model, backend, folder, *, vision=False):
     settings = {
         "vllm_command": program,
-        "vllm_args": shlex.join(cpu_arguments()),
+        "vllm_args": shlex.join([*cpu_arguments(), *(VISION_ARGUMENTS if vision else ())]),
+        "vision": vision,
         "model": model,
         "grammar_backend": backend,
         "context_tokens": CONTEXT_TOKENS,
