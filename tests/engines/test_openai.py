@@ -48,7 +48,7 @@ def ask(text="Total 5", *, pictures=(), max_tokens=20, **options):
 
 async def notes_of(server, **settings):
     found = await OPENAI.examine(Settings(engine_kind="openai", engine_url=server.url, **settings))
-    return [each.message.partition(":")[0].partition(". ")[0] for each in found[1:]]
+    return [each.message.partition(":")[0].partition(". ")[0] for each in found[1:-1]]
 
 
 def test_it_is_chosen_only_on_request_and_needs_a_url():
@@ -249,7 +249,7 @@ def test_tokens_are_kept_only_if_they_can_be_made_to_spell_the_reply(pieces, spe
 
 
 async def test_doctor_says_what_is_lost(server):
-    counting = ["No grammars", "No token counts before a request", "No vision"]
+    counting = ["No grammars", "No token counts before a request"]
     assert await notes_of(server) == [*counting, "The server gives no context size"]
     assert await notes_of(server, context_tokens=4096) == counting
     assert "takes only 4,096" in (await notes_of(server, context_tokens=16384))[-1]

@@ -78,7 +78,7 @@ async def test_every_kind_of_pattern_that_is_sent_is_enforced(engine):
     sent = json.loads(request.grammar)["properties"]
     record = json.loads((await engine.complete(request)).text)
     assert list(record) == list(sent)
-    assert all(re.match(sent[name]["pattern"], record[name]) for name in ("day", "time", "code"))
+    assert all(re.match(sent[name]["anyOf"][0]["pattern"], record[name]) for name in ("day", "time", "code"))
 
 
 async def test_a_reply_ends_at_its_budget_or_when_it_loops(engine):

@@ -21,12 +21,14 @@ class Connections:
     httpx's pool walks all its connections for every request, which costs 20 ms of CPU with 256 in flight.
     """
 
-    def __init__(self, address: str | Path, api_key: str | None = None) -> None:
+    def __init__(self, address: str | Path, api_key: str | None = None, *, keeps_alive: bool = True) -> None:
         """`address` is a URL, or the path of a Unix socket."""
         self._socket = str(address) if isinstance(address, Path) else None
         self._url = httpx.URL("http://vllm") if isinstance(address, Path) else _root(address)
         self.name = self._socket or str(self._url.copy_with(userinfo=b"", query=None))
         self._headers = {"Content-Type": "application/json"}
+        if not keeps_alive:
+            self._headers["Connection"] = "close"
         if api_key:
             self._headers["Authorization"] = f"Bearer {_checked(api_key)}"
         self._tls = httpx.create_ssl_context()

@@ -67,7 +67,8 @@ class OpenAIEngine:
         concurrency: int | None = None,
     ) -> None:
         self.concurrency = concurrency or _DEFAULT_CONCURRENCY
-        self._connections = Connections(url, api_key)
+        # llama.cpp drops a connection after a streamed reply, without saying that it will.
+        self._connections = Connections(url, api_key, keeps_alive=False)
         self._model = model
         self._context_tokens = context_tokens
         self._proof = KeptProof(self._prove)

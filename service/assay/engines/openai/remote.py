@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager, aclosing
 from assay.engines.kind import Diagnosis, EngineKind, Severity, Unwanted, Wanted
 from assay.engines.openai.client import Abilities, OpenAIEngine
 from assay.engines.openai.context import Context, SizeIs
+from assay.engines.vision import diagnose_vision
 from assay.settings import ServerKind, Settings
 
 _NO_URL = (
@@ -57,7 +58,11 @@ async def _examine(settings: Settings) -> list[Diagnosis]:
         f"Model: {info.model} on {info.engine}, {info.context_tokens:,} tokens. It enforces a JSON Schema."
     )
     notes = [*_losses(abilities), *_on_the_size(abilities.context, settings.context_tokens)]
-    return [Diagnosis(Severity.OK, served), *(Diagnosis(Severity.NOTE, note) for note in notes)]
+    return [
+        Diagnosis(Severity.OK, served),
+        *(Diagnosis(Severity.NOTE, note) for note in notes),
+        diagnose_vision(info),
+    ]
 
 
 def _losses(abilities: Abilities) -> Iterator[str]:
@@ -68,8 +73,6 @@ def _losses(abilities: Abilities) -> Iterator[str]:
         yield _NO_COUNTS
     elif not abilities.context.refuses_long_prompts:
         yield _COUNTS_BY_ASKING
-    if not abilities.has_vision:
-        yield "No vision: a contract with `images: true` is refused."
 
 
 def _on_the_size(context: Context, configured: int | None) -> Iterator[str]:
