@@ -19,6 +19,11 @@ def has_a_better_rival(field: SingleField, rivals: tuple[Span, ...], label: Valu
     return _finding(Code.MISPLACED, field, message, rivals)
 
 
+def is_only_in_a_sentence(field: SingleField, entry: Span, label: ValueLabel) -> Finding:
+    message = f"Only a sentence gives this. The document has {_quoted(entry)} under {_named(label)}."
+    return _finding(Code.MISPLACED, field, message, (entry,))
+
+
 def does_not_add_up(field: SingleField, rival: Span) -> Finding:
     message = f"The document's other figures come to {_quoted(rival)}."
     return _finding(Code.MISPLACED, field, message, (rival,))

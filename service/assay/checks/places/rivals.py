@@ -12,12 +12,15 @@ from assay.checks.places.forms import has_sign
 from assay.checks.places.page import Fitted, FormPage
 from assay.draft import Draft
 from assay.evidence.folding import fold
+from assay.evidence.labelled.label import MOST_WORDS
 from assay.evidence.matches import Extent, overlap
 from assay.evidence.naming import Term
 from assay.evidence.naming.terms import PARTS, SETTLEMENT
+from assay.evidence.placement import CLEAR_FIT
 
 _MOST_REPEATS = 3
 """A label with more different values than this is an item's, and says nothing of the whole document."""
+_MOST_WORDS_OF_AN_ENTRY = 3
 _SAME_TEXT = 85  # Out of 100. OCR reads a name a little differently each time.
 
 
@@ -51,6 +54,26 @@ class RivalFinder:
             elif repeats[place.label.terms] <= _MOST_REPEATS and not self._is_taken(field, place):
                 stated.rivals.append(place)
         return stated
+
+    def entry_against(self, field: SingleField, stated: Stated) -> Fitted | None:
+        """Another amount that is entered under the field's label, where only a sentence gives its own.
+
+        "Pay a total of 400" may be a correction, a part payment or words meant for the model.
+        """
+        if field.form is not Form.NUMBER or not stated.own or not all(map(self._is_in_passing, stated.own)):
+            return None
+        least = max(stated.own[0].fit, CLEAR_FIT)
+        entries = (each for each in stated.rivals if self._words_around(each) <= _MOST_WORDS_OF_AN_ENTRY)
+        return next((each for each in entries if each.fit >= least and not each.is_zero), None)
+
+    def _is_in_passing(self, place: Fitted) -> bool:
+        is_run_on = self._page.lines.at(place.extent[0]).is_run_on  # There, every value has words around it.
+        return not is_run_on and self._words_around(place) > MOST_WORDS
+
+    def _words_around(self, place: Fitted) -> int:
+        """In its cell, or else on its line."""
+        start, end = self._page.lines.at(place.extent[0]).cell_at(place.extent[0])
+        return sum(word.strip(".,:;").isalpha() for word in self._page.text[start:end].split())
 
     def _is_taken(self, field: SingleField, place: Fitted) -> bool:
         """Whether it is an item's value, or that of another field which its label fits as well."""

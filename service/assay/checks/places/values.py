@@ -11,7 +11,7 @@ from assay.checks.places.hints import fault_by_hints
 from assay.checks.places.meanings import weigh_by_meaning
 from assay.checks.places.order import end_passed_over, out_of_order
 from assay.checks.places.page import Fitted, FormPage
-from assay.checks.places.rivals import RivalFinder
+from assay.checks.places.rivals import RivalFinder, Stated
 from assay.checks.places.sums import Sums
 from assay.checks.places.unlabelled import Unlabelled
 from assay.documents.document import Span
@@ -55,15 +55,18 @@ class _PlaceJudge:
     def place(self, field: SingleField) -> Placement:
         if field.form is Form.CHOICE:
             return place_choice(self._page, field)
-        if field.is_empty:
-            return self._place_empty(field)
-        if field.evidence:
-            return self._place_printed(field)
-        # Another check reports a value that isn't printed.
-        return Placement(rivals=self._spans(self._rivals.stated_for(field).rivals))
-
-    def _place_empty(self, field: SingleField) -> Placement:
         stated = self._rivals.stated_for(field)
+        if entry := self._rivals.entry_against(field, stated):
+            span = self._page.span(entry.extent)
+            return Placement(rivals=(span,), fault=faults.is_only_in_a_sentence(field, span, entry.label))
+        if field.is_empty:
+            return self._place_empty(field, stated)
+        if field.evidence:
+            return self._place_printed(field, stated)
+        # Another check reports a value that isn't printed.
+        return Placement(rivals=self._spans(stated.rivals))
+
+    def _place_empty(self, field: SingleField, stated: Stated) -> Placement:
         if stated.own:  # The default is what the document says.
             return Placement(fit=stated.own[0].fit)
         if rivals := [each for each in stated.rivals if not each.is_zero]:  # That is as good as no amount.
@@ -76,11 +79,10 @@ class _PlaceJudge:
         spans = (self._page.span(implied),) if implied else self._unlabelled.overlooked(field)
         return Placement(rivals=spans, fault=faults.overlooked(field, spans) if spans else None)
 
-    def _place_printed(self, field: SingleField) -> Placement:
+    def _place_printed(self, field: SingleField, stated: Stated) -> Placement:
         places = self._places_of(field)
         best = max(places, key=_by_fit)
         is_better_evidence = best.fit >= CLEAR_FIT and best.fit > places[0].fit and len(field.evidence) == 1
-        stated = self._rivals.stated_for(field)
         own = max([best, *stated.own], key=_by_fit)  # Its label may be a word away: "Buyer: Mr Alder".
         rivals = [each for each in stated.rivals if each.fit > own.fit - _CLEARLY_BETTER]
         if own.fit == NAMES_IT and field.form is not Form.TEXT:
