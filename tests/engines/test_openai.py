@@ -3,18 +3,19 @@
 import json
 import random
 from contextlib import aclosing
-from dataclasses import replace
 
 import pytest
 
 from assay.engines.base import (
     EngineMisconfigured,
     EngineStarting,
+    EngineUnavailable,
     Finish,
     Message,
     Picture,
     PromptTooLong,
     Request,
+    RequestRefused,
     Token,
 )
 from assay.engines.choose import choose_engine
@@ -23,9 +24,11 @@ from assay.engines.openai.remote import OPENAI
 from assay.engines.openai.replies import spelling
 from assay.settings import Backend, Settings
 from support.fake_openai import PICTURE_TOKENS, FakeOpenAI, tokens_in
-from support.fake_vllm import chat, delta, error, stream
+from support.fake_vllm import chat, error
 from support.records import NUMBER, closed, run
 
+COLOURS = ["red", "green", "blue"]
+PAGE = Picture(b"x", "image/png", 800, 1100)
 SCHEMA = json.dumps(closed(total=NUMBER))
 
 
@@ -148,15 +151,18 @@ async def test_no_prompt_is_cut_whatever_the_context_is_said_to_be(real, configu
     assert all(tokens_in(each["messages"]) + each["max_tokens"] <= real for each in server.chats)
 
 
-async def test_a_prompt_that_surely_fits_is_sent_once_and_a_longer_one_is_counted_once(server, engine):
-    await engine.ready()
+async def test_a_prompt_is_counted_once_and_not_at_all_by_a_server_that_refuses_long_ones(server, engine):
+    await engine.complete(ask("word " * 200))
     server.counted.clear()
-    await engine.complete(ask())
+    await engine.complete(ask("word " * 200))
     assert not server.counted
-    await engine.complete(ask("word " * 2000))
-    counted = len(server.counted)
-    await engine.complete(ask("word " * 2000))
-    assert len(server.counted) == counted > 0
+
+    server.models = [{"id": "tiny", "owned_by": "sglang", "max_model_len": server.context}]
+    server.refuses_long_prompts = True
+    await engine.ready(fresh=True)
+    server.counted.clear()
+    await engine.complete(ask("other " * 200))
+    assert not server.counted
 
 
 async def test_a_fresh_proof_does_not_measure_the_context_again(server, engine):
@@ -166,13 +172,34 @@ async def test_a_fresh_proof_does_not_measure_the_context_again(server, engine):
     assert (server.proofs, server.counted) == (2, [])
 
 
-@pytest.mark.parametrize("words", [700, 2500])
-async def test_a_server_that_comes_back_smaller_is_caught_and_measured_again(server, engine, words):
+@pytest.mark.parametrize("stated", [None, 16384])
+@pytest.mark.parametrize("words", [730, 2500])
+async def test_a_server_that_comes_back_smaller_is_caught_and_measured_again(server, engine, words, stated):
+    server.models = [{"id": "tiny", "max_model_len": stated}]
     await engine.ready()
-    server.context = 512
+    server.context = 700
     with pytest.raises(PromptTooLong, match="cut the prompt"):
         await engine.complete(ask("word " * words))
-    assert (await engine.ready()).context_tokens == 512
+    assert 700 <= (await engine.ready()).context_tokens <= 708
+
+
+@pytest.mark.parametrize("change", [{"models": [{"id": "other"}]}, {"gives_usage": False}])
+async def test_a_reply_from_a_server_that_has_changed_is_not_taken(server, engine, change):
+    await engine.ready()
+    vars(server).update(change)
+    with pytest.raises(EngineUnavailable):
+        await engine.complete(ask())
+    assert (await engine.complete(ask())).finish is Finish.STOP
+
+
+async def test_without_counts_a_smaller_stated_context_is_noticed(server, engine):
+    server.gives_usage, server.models = False, [{"id": "tiny", "max_model_len": 16384}]
+    await engine.ready()
+    server.models[0]["max_model_len"] = 4096
+    with pytest.raises(EngineUnavailable, match="has changed"):
+        await engine.complete(ask("word " * 5000))
+    with pytest.raises(PromptTooLong):
+        await engine.complete(ask("word " * 5000))
 
 
 async def test_a_reply_that_ran_past_the_context_is_not_whole(server, engine):
@@ -205,13 +232,35 @@ async def test_vision_is_believed_only_once_it_has_been_shown(server, engine, co
     assert ((await engine.ready()).max_pictures > 0) is sees
 
 
+async def test_vision_that_is_turned_on_later_is_found(server, engine):
+    await engine.ready()
+    server.colours = [*COLOURS]
+    assert (await engine.ready(fresh=True)).max_pictures
+
+
+async def test_a_model_that_has_begun_to_drop_pictures_is_not_taken_to_have_seen_them(server, engine):
+    server.colours = [*COLOURS]
+    await engine.ready()
+    server.picture_tokens, server.colours = 0, ["red"] * 9
+    with pytest.raises(EngineUnavailable, match="dropped a picture"):
+        await engine.complete(ask(pictures=(PAGE,)))
+    with pytest.raises(RequestRefused, match="takes no pictures"):
+        await engine.complete(ask(pictures=(PAGE,)))
+
+
+async def test_several_pictures_that_are_refused_can_be_sent_in_parts(server, engine):
+    server.colours = COLOURS * 2
+    server.script.append(error(400, "At most 1 image"))
+    with pytest.raises(PromptTooLong, match="several pictures"):
+        await engine.complete(ask(pictures=(PAGE, PAGE)))
+
+
 async def test_pictures_count_against_the_context(server, engine):
-    server.colours = ["red", "green", "blue"]
-    page = Picture(b"x", "image/png", 800, 1100)
-    await engine.complete(ask(pictures=(page,) * 3))
+    server.colours = [*COLOURS]
+    await engine.complete(ask(pictures=(PAGE,) * 3))
     assert server.chats[0]["messages"][1]["content"][0]["image_url"]["url"] == "data:image/png;base64,eA=="
     with pytest.raises(PromptTooLong):
-        await engine.complete(ask(pictures=(page,) * (server.context // PICTURE_TOKENS + 1)))
+        await engine.complete(ask(pictures=(PAGE,) * (server.context // PICTURE_TOKENS + 1)))
     assert not server.cut
 
 
@@ -227,11 +276,10 @@ async def test_a_control_token_stays_text(server, engine, token):
     assert "".join(each.text for each in completion.tokens) == completion.text
 
 
-async def test_a_streamed_loop_is_left(server, engine):
-    pieces = []
-    server.script.append(stream(delta('{"total": '), *[delta("1"), delta("2")] * 50, delta("}", "stop")))
-    completion = await engine.complete(replace(ask(max_repeats=4), on_text=pieces.append))
-    assert (completion.finish, "".join(pieces)) == (Finish.REPETITION, '{"total": 12121212')
+async def test_an_unknown_servers_reply_is_handed_over_whole(server, engine):
+    pieces, server.reply = [], '{"total": 5}'
+    await engine.complete(ask(on_text=pieces.append))
+    assert (pieces, "stream" in server.chats[0]) == (['{"total": 5}'], False)
 
 
 @pytest.mark.parametrize(
@@ -249,7 +297,7 @@ def test_tokens_are_kept_only_if_they_can_be_made_to_spell_the_reply(pieces, spe
 
 
 async def test_doctor_says_what_is_lost(server):
-    counting = ["No grammars", "No token counts before a request"]
+    counting = ["No grammars", "No refusal of long prompts"]
     assert await notes_of(server) == [*counting, "The server gives no context size"]
     assert await notes_of(server, context_tokens=4096) == counting
     assert "takes only 4,096" in (await notes_of(server, context_tokens=16384))[-1]

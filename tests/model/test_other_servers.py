@@ -107,6 +107,7 @@ async def test_no_prompt_is_cut_behind_a_gateway_that_hides_what_the_server_is(u
 
     monkeypatch.setattr(client, "recognise", unrecognised)
     async with aclosing(OpenAIEngine(url, context_tokens=5000)) as hidden:
+        assert (await hidden.complete(ask("Tell me, " * 60))).finish is Finish.STOP
         assert abs((await hidden.ready()).context_tokens - other_servers.CONTEXT_TOKENS) <= 8
         with pytest.raises(PromptTooLong):
             await hidden.complete(ask("word " * 4200))

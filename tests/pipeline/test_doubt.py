@@ -6,7 +6,7 @@ import pytest
 
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
-from assay.engines.base import Completion, Finish, RequestRefused, Token
+from assay.engines.base import Completion, Finish, PromptTooLong, RequestRefused, Token
 from assay.jsonvalues import dumps
 from assay.learning.gate import Gate
 from assay.learning.signals import Signals
@@ -147,3 +147,15 @@ async def test_an_empty_list_is_not_asked_for_again():
     outcome = await run(schema, TEXT, ScriptedEngine(written_with({"total": 118, "flags": []}, flags=0.55)))
     assert (found(outcome), purposes(outcome)) == ([("low_confidence", "/flags")], ["first"])
     assert outcome.confidence > 0.5, "A second reading would have been made of any other value."
+
+
+@pytest.mark.parametrize(("chance", "status"), [(0.99, "accepted"), (0.05, "needs_review")])
+async def test_a_guess_is_held_in_a_document_that_is_read_in_parts_too(chance, status):
+    def answer(request):
+        if len(request.messages[-1].content) > 8000:
+            return PromptTooLong("Too long.")
+        return written_with({"team": "billing"}, team=chance)
+
+    text = "".join(f"Line {number} of my letter to the billing team.\n" for number in range(400))
+    outcome = await run(TEAMS, text, ScriptedEngine(answer, context_tokens=2048))
+    assert (outcome.status, "part" in purposes(outcome)) == (status, True)

@@ -9,13 +9,13 @@ TEMPLATE_TOKENS = 20
 PICTURE_TOKENS = 300
 
 
-def tokens_in(messages):
+def tokens_in(messages, picture_tokens=PICTURE_TOKENS):
     """A word, a digit or a sign is one token."""
     count = TEMPLATE_TOKENS
     for message in messages:
         parts = message["content"]
         for part in [{"text": parts}] if isinstance(parts, str) else parts:
-            count += len(re.findall(r"[a-zA-Z]+|\S", part["text"])) if "text" in part else PICTURE_TOKENS
+            count += len(re.findall(r"[a-zA-Z]+|\S", part["text"])) if "text" in part else picture_tokens
     return count
 
 
@@ -35,6 +35,7 @@ class FakeOpenAI(FakeVllm):
         self.logprob = -0.01  # Of every token. None for no logprobs.
         self.unknown_options = ()  # It refuses a request with any of these.
         self.colours = None  # Its answers on the probes' pictures. With None it refuses a picture.
+        self.picture_tokens = PICTURE_TOKENS
         self.reply = "{}"
         self.counted = []  # The requests that had no schema.
         self.cut = []  # The requests for a record whose prompts it cut.
@@ -45,7 +46,7 @@ class FakeOpenAI(FakeVllm):
         return self._chat(body) if path == "/v1/chat/completions" else (404, {"error": "Not found"})
 
     def _chat(self, body):
-        tokens = tokens_in(body["messages"])
+        tokens = tokens_in(body["messages"], self.picture_tokens)
         if any(name in body for name in self.unknown_options):
             return error(400, "Unrecognized request argument")
         if self.colours is None and "image_url" in json.dumps(body):

@@ -7,7 +7,7 @@ from assay.engines.kind import Diagnosis, Severity
 
 _FIX = (
     "Use a vision model: set ASSAY_VISION=true for a supervised vLLM or for Compose, or start your own vLLM "
-    "without --language-model-only, or llama.cpp with --mmproj. The embedded engine has no vision."
+    "without --language-model-only, or load such a model on another server. The embedded engine has none."
 )
 
 

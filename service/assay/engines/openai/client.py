@@ -6,6 +6,7 @@ from assay.documents.tokens import estimate_tokens
 from assay.engines import control_tokens
 from assay.engines.base import (
     Completion,
+    EngineFault,
     EngineInfo,
     EngineUnavailable,
     Finish,
@@ -19,16 +20,17 @@ from assay.engines.chat.replies import Reply, TokenCounts
 from assay.engines.control_tokens import Defused
 from assay.engines.openai.context import Context, find_context
 from assay.engines.openai.fitting import Fitter
-from assay.engines.openai.probes import Enforcing, prove_schemas_bind, sees_pictures
+from assay.engines.openai.ollama import OllamaServer
+from assay.engines.openai.probes import Enforcing, most_pictures, prove_schemas_bind
 from assay.engines.openai.recognising import recognise
 from assay.engines.openai.replies import spelling, streamed_reply
-from assay.engines.openai.server import Chat
+from assay.engines.openai.server import Chat, ChatServer
 from assay.settings import Backend
 
 # Ollama decodes one request at a time by default, and llama.cpp's slots share one context. More calls would
 # wait there with their deadlines running, or fail together.
 _DEFAULT_CONCURRENCY = 1
-_MOST_PICTURES = 16
+_CHANGED = "The engine has changed its model or its context, and is being tried afresh."
 _ROOM_FOR_SPACING = 1.5
 """A schema leaves white space to the model, and most models indent."""
 
@@ -37,7 +39,7 @@ _ROOM_FOR_SPACING = 1.5
 class Abilities:
     enforcing: Enforcing
     context: Context
-    has_vision: bool
+    max_pictures: int
     fitter: Fitter = field(compare=False)
 
     @property
@@ -47,7 +49,7 @@ class Abilities:
             model=self.enforcing.server.model,
             backend=Backend.JSON_SCHEMA,
             context_tokens=self.context.tokens,
-            max_pictures=_MOST_PICTURES if self.has_vision else 0,
+            max_pictures=self.max_pictures,
         )
 
     def has_run_past_context(self, usage: TokenCounts) -> bool:
@@ -71,6 +73,7 @@ class OpenAIEngine:
         self._connections = Connections(url, api_key, keeps_alive=False)
         self._model = model
         self._context_tokens = context_tokens
+        self._has_cut: ChatServer | None = None  # The server, as it was when it last cut a prompt.
         self._proof = KeptProof(self._prove)
 
     async def ready(self, *, fresh: bool = False) -> EngineInfo:
@@ -83,34 +86,43 @@ class OpenAIEngine:
         abilities = await self._proof.get()
         try:
             return await self._complete(request, abilities)
-        except EngineUnavailable:
-            self._proof.forget()
-            raise
         except PromptTooLong:
             raise
-        except RequestRefused:
+        except (RequestRefused, EngineFault) as error:
             # A refusal is final, so first rule out a server that has come back as another.
-            await self._proof.get(fresh=True)
+            if await self._proof.get(fresh=True) is not abilities:
+                raise EngineUnavailable(_CHANGED) from error
+            if sum(len(each.pictures) for each in request.messages) > 1:  # No server says what its limit is.
+                raise PromptTooLong("The engine failed on a request with several pictures.") from error
+            raise
+        except EngineUnavailable:
+            self._proof.forget()
             raise
 
     async def aclose(self) -> None:
         await self._proof.aclose()
         await self._connections.aclose()
 
+    async def _recognised(self) -> ChatServer:
+        return await recognise(self._connections, model=self._model, context_tokens=self._context_tokens)
+
     async def _prove(self) -> Abilities:
-        server = await recognise(self._connections, model=self._model, context_tokens=self._context_tokens)
-        enforcing = await prove_schemas_bind(server)
-        if (kept := self._proof.kept) and kept.enforcing == enforcing:
-            return kept  # Measuring a context takes as long as reading a document that fills it.
-        context = await find_context(enforcing.server, self._context_tokens)
+        enforcing = await prove_schemas_bind(await self._recognised())
+        server, kept = enforcing.server, self._proof.kept
+        if kept and kept.enforcing == enforcing:
+            context = kept.context  # Measuring it takes as long as reading a document that fills it.
+        else:
+            context = await find_context(server, self._context_tokens, has_cut=server == self._has_cut)
         return Abilities(
             enforcing=enforcing,
             context=context,
-            has_vision=await sees_pictures(enforcing.server),
-            fitter=Fitter(enforcing.server, context),
+            max_pictures=await most_pictures(server, counts_tokens=context.counts_tokens),
+            fitter=Fitter(server, context),
         )
 
     async def _complete(self, request: Request, abilities: Abilities) -> Completion:
+        if not abilities.max_pictures and any(each.pictures for each in request.messages):
+            raise RequestRefused("The engine's model has changed to one that takes no pictures.")
         defused = control_tokens.defuse_likely(request)
         messages = defused.request.messages
         chat = Chat(
@@ -120,29 +132,45 @@ class OpenAIEngine:
             with_logprobs=abilities.enforcing.has_logprobs,
             cache_salt=request.cache_salt,
         )
-        reply = await _reply_to(chat, defused, abilities.enforcing)
-        if not (reply.usage and abilities.context.counts_tokens):
-            asked = sum(estimate_tokens(each.content) for each in messages)
-            reply.usage = TokenCounts(asked, estimate_tokens(reply.text))
-        elif await abilities.fitter.was_cut(messages, chat.max_tokens, reply.usage.prompt_tokens):
+        reply = await _reply_to(chat, defused, abilities.enforcing.server)
+        await self._require_same(abilities.enforcing.server)
+        usage = reply.usage if abilities.context.counts_tokens else None
+        asked = sum(estimate_tokens(each.content) for each in messages)
+        reply.usage = usage or TokenCounts(asked, estimate_tokens(reply.text))
+        completion = reply.completion(defused.restore)
+        if usage is None and abilities.context.counts_tokens and completion.finish is Finish.STOP:
+            raise EngineUnavailable(
+                "The engine's reply lacks the token counts that it gave before.", status=200
+            )
+        if usage and await abilities.fitter.was_cut(messages, usage.prompt_tokens):
+            self._has_cut = abilities.enforcing.server
             self._proof.forget()
             raise PromptTooLong("The engine cut the prompt short. Give its model a larger context.")
-        elif abilities.has_run_past_context(reply.usage):
+        if usage and abilities.has_run_past_context(usage):
             # To write on, the server has thrown away a part of the prompt.
-            return replace(reply.completion(defused.restore), finish=Finish.LENGTH)
-        completion = reply.completion(defused.restore)
-        tokens = spelling(completion.text, completion.tokens) if chat.with_logprobs else ()
-        return replace(completion, tokens=tokens)
+            return replace(completion, finish=Finish.LENGTH)
+        return replace(
+            completion, tokens=spelling(completion.text, completion.tokens) if chat.with_logprobs else ()
+        )
+
+    async def _require_same(self, server: ChatServer) -> None:
+        """Between two calls, a desktop's server may get another model or context, and take our old name."""
+        if isinstance(server, OllamaServer):
+            return  # Each request names both.
+        if replace(await self._recognised(), is_strict=server.is_strict) != server:
+            raise EngineUnavailable(_CHANGED)
 
 
-async def _reply_to(chat: Chat, defused: Defused, enforcing: Enforcing) -> Reply:
+async def _reply_to(chat: Chat, defused: Defused, server: ChatServer) -> Reply:
     """Waits for as long as it takes: the caller has the deadline."""
-    request, server = defused.request, enforcing.server
-    if not (server.is_known or request.on_text):
-        return await server.ask(chat, patience=None)
 
     def on_text(piece: str) -> None:
-        if request.on_text and (restored := defused.restore(piece)):
-            request.on_text(restored)
+        if defused.request.on_text and (restored := defused.restore(piece)):
+            defused.request.on_text(restored)
 
-    return await streamed_reply(server, chat, on_text, request.max_repeats)
+    if server.is_known:
+        return await streamed_reply(server, chat, on_text, defused.request.max_repeats)
+    # Some servers leave the counts or the logprobs out of a stream.
+    reply = await server.ask(chat, patience=None)
+    on_text(reply.text)
+    return reply

@@ -33,22 +33,26 @@ class Context:
     """What the chat template adds to one message, if tokens are counted."""
 
 
-async def find_context(server: ChatServer, configured: int | None) -> Context:
-    """`configured` is a claim, which the server's own word or a measurement overrules if that is smaller."""
+async def find_context(server: ChatServer, configured: int | None, *, has_cut: bool) -> Context:
+    """`configured` is a claim, which the server's own word or a measurement overrules if that is smaller.
+
+    Once a server `has_cut` a prompt, its own word is only a claim too.
+    """
     short, longer = [await prompt_tokens(server, _filled(words)) for words in (_SHORT, _LONGER)]
     per_word = (longer - short) / (_LONGER - _SHORT)
     # A count that leaves out what was cached comes out lower the second time.
     counts = short > 0 and per_word >= 0.5 and short == await prompt_tokens(server, _filled(_SHORT))
     template = max(0, round(short - _SHORT * per_word)) if counts else 0
-    if stated := server.context_tokens:
+    stated = server.context_tokens
+    claimed = min(filter(None, (stated, configured)), default=ASSUMED_CONTEXT_TOKENS)
+    if stated and not has_cut:
         return Context(
-            tokens=min(stated, configured or stated),
+            tokens=claimed,
             size_is=SizeIs.STATED,
-            refuses_long_prompts=server.is_known and counts and await _refuses(server, stated),
+            refuses_long_prompts=server.may_refuse and counts and await _refuses(server, stated),
             counts_tokens=counts,
             template_tokens=template,
         )
-    claimed = configured or ASSUMED_CONTEXT_TOKENS
     if not counts:
         return Context(tokens=claimed, size_is=SizeIs.ASSUMED, counts_tokens=False)
     tokens = await _measured(server, claimed, template, per_word)

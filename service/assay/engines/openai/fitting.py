@@ -1,10 +1,12 @@
 """Sees that a prompt and its reply fit the context, on servers that would cut the prompt without a word.
 
-| The server                      | What is done before a request                                          |
-|---------------------------------|------------------------------------------------------------------------|
-| Refuses a long prompt           | Nothing                                                                |
-| Counts the tokens of a request  | If the prompt may not fit, it is counted in pieces that each surely do |
-| Does neither                    | The prompt must fit by an estimate that errs on the high side          |
+| The server                     | What is done                                                      |
+|--------------------------------|-------------------------------------------------------------------|
+| Refuses a long prompt          | No more than to leave the reply its room                          |
+| Counts the tokens of a request | The prompt is counted in pieces, and the reply must count as many |
+| Does neither                   | The prompt must fit by an estimate that errs on the high side     |
+
+A count is checked on every request, since a server may reload its model with a smaller context at any time.
 """
 
 import re
@@ -12,9 +14,8 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from assay.documents.tokens import estimate_tokens
 from assay.engines import budget
-from assay.engines.base import Message, Picture
+from assay.engines.base import EngineUnavailable, Message, Picture
 from assay.engines.openai.context import Context, prompt_tokens
 from assay.engines.openai.server import ChatServer
 
@@ -23,10 +24,11 @@ _UNCOUNTED_TEMPLATE_TOKENS = 96
 _TOKENS_PER_SEAM = 4  # How far off a piece's count may be, for its two ends.
 _BYTES_PER_CHARACTER = 4
 _REMEMBERED_PIECES = 1024
-_SUSPECT_SHARE = 0.7
-_ROUND_SIZE = 256
+_NEVER_CUT_BYTES = 256
+"""No context is too small for a message of this length."""
+_FEWEST_PICTURE_TOKENS = 16
 _PIXELS_PER_TOKEN = 28 * 28
-_LEAST_PICTURE_TOKENS = 1500
+_UNCOUNTED_PICTURE_TOKENS = 1500
 # Two small letters, with a space or a capital before them. Any other byte counts as a token.
 _LETTER_PAIR = re.compile(rb" ?[A-Z]?[a-z]{2}")
 
@@ -46,7 +48,7 @@ class Fitter:
         """How many tokens the reply may have. Raises `PromptTooLong` if there is no room for one."""
         context = self._context
         budget.refuse_huge(messages, context.tokens)
-        if context.refuses_long_prompts:
+        if context.refuses_long_prompts and self._server.is_known:
             return min(max_tokens, context.tokens)
         if not context.counts_tokens:
             most = _high_estimate(messages)
@@ -56,11 +58,9 @@ class Fitter:
             most = (await self._count(messages)).most
         return budget.grant(max_tokens, prompt_tokens=most, context_tokens=context.tokens)
 
-    async def was_cut(self, messages: Sequence[Message], max_tokens: int, counted: int) -> bool:
-        """By the count in its reply. A server may have reloaded its model with a smaller context."""
+    async def was_cut(self, messages: Sequence[Message], counted: int) -> bool:
+        """`counted` is the count in the prompt's reply."""
         if self._context.refuses_long_prompts or not self._context.counts_tokens:
-            return False
-        if self._surely_fits(messages, max_tokens) and not _looks_cut(messages, max_tokens, counted):
             return False
         return counted < (await self._count(messages)).least
 
@@ -87,7 +87,9 @@ class Fitter:
         room = (self._context.tokens - self._context.template_tokens) // 2
         for message in messages:
             yield from (Message("user", "", (picture,)) for picture in message.pictures)
-            length = room if message.content.isascii() else room // _BYTES_PER_CHARACTER
+            # With two pieces or more, even pieces that were cut add up to more than a prompt that was.
+            length = min(room, max(_NEVER_CUT_BYTES, len(message.content) // 2 + 1))
+            length = length if message.content.isascii() else min(length, room // _BYTES_PER_CHARACTER)
             for start in range(0, len(message.content), length):
                 yield Message("user", message.content[start : start + length])
 
@@ -100,17 +102,12 @@ class Fitter:
             tokens = (
                 0 if is_blank else await prompt_tokens(self._server, piece) - self._context.template_tokens
             )
+            if piece.pictures and tokens < _FEWEST_PICTURE_TOKENS:
+                raise EngineUnavailable("The engine dropped a picture. Its model may have changed.")
             if len(self._counted) >= _REMEMBERED_PIECES:
                 self._counted.clear()
             self._counted[key] = tokens
         return tokens
-
-
-def _looks_cut(messages: Sequence[Message], max_tokens: int, counted: int) -> bool:
-    """Whether the count is far too low, or all but fills a context of some round size."""
-    usual = sum(estimate_tokens(each.content) for each in messages)
-    is_round = any(-tokens % _ROUND_SIZE <= _TOKENS_PER_SEAM for tokens in (counted, counted + max_tokens))
-    return is_round or counted < usual * _SUSPECT_SHARE
 
 
 def _high_estimate(messages: Sequence[Message]) -> int:
@@ -123,4 +120,4 @@ def _high_estimate(messages: Sequence[Message]) -> int:
 
 
 def _high_estimate_of(picture: Picture) -> int:
-    return max(_LEAST_PICTURE_TOKENS, picture.width * picture.height // _PIXELS_PER_TOKEN)
+    return max(_UNCOUNTED_PICTURE_TOKENS, picture.width * picture.height // _PIXELS_PER_TOKEN)

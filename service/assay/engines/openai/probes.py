@@ -25,6 +25,7 @@ _FORCED = "k7-lantern"
 _UNFORESEEABLE = ["heron", "basalt", "quince", "ferry"]
 _COLOURS = ["red", "green", "blue"]
 _SWATCH_PIXELS = 224
+_MOST_PICTURES = 8
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,15 @@ async def prove_schemas_bind(server: ChatServer) -> Enforcing:
     )
 
 
-async def sees_pictures(server: ChatServer) -> bool:
-    """A server without vision may drop a picture and answer all the same, so it must name each colour."""
-    if server.has_vision is not None:
-        return server.has_vision
+async def most_pictures(server: ChatServer, *, counts_tokens: bool) -> int:
+    """For one request. A server may drop a picture and answer all the same, which only its counts show."""
+    if not counts_tokens:
+        return 1 if server.has_vision else 0
+    has_vision = await _names_colours(server) if server.has_vision is None else server.has_vision
+    return _MOST_PICTURES if has_vision else 0
+
+
+async def _names_colours(server: ChatServer) -> bool:
     schema = _object_of({"colour": _COLOURS})
     for colour in _COLOURS:
         question = Message("user", "Which colour is the picture? Answer in JSON.", (_swatch(colour),))

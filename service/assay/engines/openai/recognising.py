@@ -72,6 +72,7 @@ async def recognise(connections: Connections, *, model: str | None, context_toke
             model=listed.id,
             context_tokens=props.default_generation_settings.n_ctx or None,  # It is 0 in router mode.
             has_vision=props.modalities.get("vision"),
+            may_refuse=True,
         )
     if ollama := await _ollama(connections, listed.id, context_tokens):
         return ollama
@@ -83,6 +84,7 @@ async def recognise(connections: Connections, *, model: str | None, context_toke
         model=listed.id,
         context_tokens=listed.context_tokens,
         has_vision=listed.type == "vlm" if listed.type in ("llm", "vlm") else None,
+        may_refuse=listed.owned_by in ("sglang", "vllm"),
     )
 
 
@@ -125,6 +127,7 @@ async def _ollama(connections: Connections, model: str, context_tokens: int | No
         model=model,
         context_tokens=contexts.get(model),
         has_vision="vision" in shown.capabilities,
+        may_refuse=True,
     )
 
 

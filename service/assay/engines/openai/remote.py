@@ -26,8 +26,8 @@ _NO_COUNTS = (
     "cut. Longer documents are read in parts."
 )
 _COUNTS_BY_ASKING = (
-    "No token counts before a request: a prompt that may not fit is first sent in pieces to be counted, so "
-    "that none is cut. The server reads such a prompt twice."
+    "No refusal of long prompts: each is also sent in pieces to be counted, so that a cut is seen. The "
+    "server reads a document twice, and replies don't stream."
 )
 
 

@@ -30,7 +30,7 @@ class ChatServer:
     """A server of which nothing is assumed. It is equal to another while it says the same of itself."""
 
     is_known: ClassVar[bool] = False
-    """Whether it has been seen to stream well, and to refuse a long prompt at no cost."""
+    """Whether it has been seen to stream well, and to end a reply where the context does."""
 
     connections: Connections = field(compare=False)
     name: str
@@ -39,6 +39,8 @@ class ChatServer:
     context_tokens: int | None = None
     has_vision: bool | None = None
     """None where it doesn't say."""
+    may_refuse: bool = False
+    """Whether servers of its kind refuse a long prompt. Trying that on one that cuts could take minutes."""
     is_strict: bool = False
     """Whether it refuses an option that OpenAI doesn't have."""
 

@@ -77,11 +77,12 @@ def _rests_on_settled_values(whole: AttemptLoop) -> bool:
 def _best_reading(whole: AttemptLoop, parts: PartByPart | None, late: list[Finding]) -> Reading:
     """The parts' record if they gave one, or else the whole reply's, or else what was salvaged of that."""
     draft: Draft = whole.verdict.draft
+    logprobs = whole.logprobs
     if parts:
         merged = parts.draft()
         if merged.record is not None or draft.record is None:
-            draft = merged
+            draft, logprobs = merged, parts.logprobs_of(merged)
     draft = draft.doubting(late)
     if draft.record is None and status_of(draft.doubts) is Status.NEEDS_REVIEW:
         return salvage(whole, draft.doubts)
-    return reading_of(draft, {})
+    return reading_of(draft, logprobs)

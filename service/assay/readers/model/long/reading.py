@@ -14,11 +14,12 @@ from assay.documents.lines import Extent
 from assay.documents.tokens import estimate_tokens
 from assay.draft import Draft, Proposal
 from assay.findings import Finding
-from assay.jsonvalues import Json, JsonObject
+from assay.jsonvalues import Json, JsonObject, same
 from assay.readers.model import budget
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.drafting import check_written
+from assay.readers.model.logprobs import Logprobs
 from assay.readers.model.long.around import around_rows
 from assay.readers.model.long.lists import read_list
 from assay.readers.model.long.needs import SMALLEST_ROOM, needs_parts, room_for
@@ -40,6 +41,7 @@ class PartByPart:
         self._room = max(SMALLEST_ROOM, room_for(assignment, model.info))
         self._slots = asyncio.Semaphore(model.engine.concurrency)
         self._verdicts: Verdicts = {}
+        self._logprobs: dict[Part, Logprobs] = {}
         self._has_replies = False
         self._lists = [path for path in self._task.outline.lists if assignment.asks_for(path)]
 
@@ -70,6 +72,17 @@ class PartByPart:
         record = cast(JsonObject, _nested(task.contract.shape, "", values))
         draft = check_written(self._assignment, record, repairs).draft
         return draft.doubting(each for each in dict.fromkeys(doubts) if each not in draft.doubts)
+
+    def logprobs_of(self, draft: Draft) -> Logprobs:
+        """Of each single value that is stated, from the part that was surest of it."""
+        surest: Logprobs = {}
+        for part, verdict in self._verdicts.items():
+            for path, tokens in self._logprobs.get(part, {}).items():
+                value = verdict.draft.value_at(path)
+                is_taken = path in self._task.outline.values and same(value, draft.value_at(path))
+                if is_taken and value is not None:
+                    surest[path] = max(surest.get(path, tokens), tokens, key=sum)
+        return surest
 
     async def _read_lists(self) -> None:
         if self._lists:
@@ -138,7 +151,7 @@ class PartByPart:
                 await attempts.run()
             finally:
                 self._has_replies |= bool(attempts.made)
-        self._verdicts[part] = attempts.verdict
+        self._verdicts[part], self._logprobs[part] = attempts.verdict, attempts.logprobs
         return attempts
 
     def _room_for_values(self) -> int:
