@@ -148,7 +148,7 @@ DECISION = {"enum": ["approved", "rejected"]}
         ("insured", BOOLEAN, True, "Fragile ☒\tInsured ☐", False),
         ("insured", BOOLEAN | {"default": False}, False, "Insured", False),
         ("payment", METHOD, "card", "Payment: card", True),
-        ("payment", METHOD, "card", "Thank you. You paid by card.", True),
+        ("payment", METHOD, "card", "Thank you. You paid by card.", False),
         ("payment", METHOD, "card", "☐ Cash ☒ Card", True),
         ("payment", METHOD, "card", "Cash ☒ Card ☐", False),
         ("payment", METHOD, "cash", "Cash ☒ Card ☐", True),
@@ -173,6 +173,153 @@ async def test_a_choice_is_accepted_only_if_the_text_states_it(name, schema, val
     assert outcome.record[name] == value
     held = [each.paths for each in outcome.findings if each.code is Code.NOT_IN_DOCUMENT]
     assert (outcome.status is Status.ACCEPTED, held) == (is_accepted, [] if is_accepted else [(f"/{name}",)])
+
+
+STRING, INTEGER, NUMBER = {"type": "string"}, {"type": "integer"}, {"type": "number"}
+DATE = {"type": "string", "format": "date"}
+PAID = {"enum": ["paid", "void"]}
+CURRENCY = {"enum": ["EUR", "USD"]}
+EXTRAS = {"type": "array", "items": {"enum": ["fragile", "express"]}}
+
+
+async def read_form(name, schema, value, text):
+    task = of_pages(with_images(**{name: schema}), text)
+    return await extract(task, seeing({name: value}))
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "value", "text"),
+    [
+        # A choice's word in running text.
+        ("stamp", PAID, "paid", "Total 500.00, to be paid within 30 days"),
+        ("status", DECISION, "approved", "Status (stamp here):\nGoods ship only once approved."),
+        ("status", DECISION, "approved", "Status: not yet approved"),
+        ("status", DECISION, "approved", "Previous status: approved"),
+        ("payment", METHOD, "cash", "Payment: ____\nWe do not accept cash."),
+        ("currency", CURRENCY, "USD", "Ask us about paying in USD."),
+        ("insured", BOOLEAN, True, "Not insured: yes"),
+        # A label before a blank.
+        ("signed_by", STRING, "John Smith", "Signed by: ____\nDriver: John Smith"),
+        ("signed_by", STRING, "John Smith", "Signed by ........\nDriver: John Smith"),
+        ("signed_by", STRING, "John Smith", "Signed by:\nDriver: John Smith"),
+        ("signed_by", STRING, "John Smith", "Signed by:\nYour driver is John Smith"),
+        ("signed_by", STRING, "John Smith", "Signed by:\tDriver: John Smith"),
+        ("signed_by", STRING, "John Smith", "Signed by: ____ Driver: John Smith"),
+        ("signed_by", STRING, "John Smith", "Driver: John Smith Signed by: ____"),
+        ("signed_by", STRING, "John Smith", "Driver: John Smith\nSigned by (print name): ____"),
+        ("signed_by", STRING, "John Smith", "Driver: John Smith\n________\nSigned by\tDate"),
+        ("signed_by", STRING, "John Smith", "Signed by: ____\nJohn Smith"),
+        ("quantity", INTEGER, 30, "Qty: ____ pcs\nReturn within 30 days"),
+        ("quantity", INTEGER | {"default": 1}, 1, "Quantity: ____"),
+        ("total", NUMBER, 50, "Amount: 50.00\nTip: $____\nTotal: $____"),
+        ("rating", INTEGER, 5, "Rating: ____ / 5"),
+        ("rating", INTEGER, 5, "Rating (1 to 5): ____"),
+        ("rating", INTEGER, 5, "Rating (1 to 5):"),
+        ("payment", METHOD, "card", "Payment: ____\nDeposit: ☒ Card"),
+        ("currency", CURRENCY, "EUR", "Currency: ____\nFee: €12.00"),
+        # A scale, or a row of options.
+        ("rating", INTEGER, 4, "Rating: 1 2 3 4 5"),
+        ("rating", INTEGER, 1, "Rating:\t1\t2\t3\t4\t5"),
+        ("rating", INTEGER, 4, "Room 4\nRating: 1 2 3 4 5"),
+        ("rating", INTEGER, 4, "How did we do?\n5  4  3  2  1"),
+        ("rating", INTEGER, 2, "How did we do? 1 Poor 2 Fair 3 Good"),
+        ("rating", INTEGER, 1, "Rating:\n1 Poor\n2 Fair\n3 Good"),
+        ("rating", {"enum": [1, 2, 3]}, 1, "Rating: 1 2 3"),
+        ("size", INTEGER, 20, "Size: 10 20 50"),
+        ("size", STRING, "Medium", "Size: Small / Medium / Large"),
+        ("payment", METHOD, "cash", "Payment:\tCash\tVisa"),
+        ("insured", BOOLEAN, True, "Insured: Yes\nNo"),
+        ("insured", BOOLEAN, False, "Insured: No\n\nYes (give the policy)"),
+        ("insured", BOOLEAN, True, "Insured: Yes\tFragile: Yes\nNo\tNo"),
+        ("insured", BOOLEAN, False, "Insured: ☐ Yes\n☐ No"),
+        ("insured", BOOLEAN, True, "Insured: Yes [ ] No [x]"),
+        # Several ticks.
+        ("payment", METHOD, "card", "[x] Cash [x] Card"),
+        ("payment", METHOD, "card", "Payment: ☒ Cash\n☒ Card"),
+        ("payment", METHOD, "card", "☒ Card ☒ Voucher"),
+        ("payment", STRING, "Card", "☒ Cash\n☒ Card"),
+        ("insured", BOOLEAN, True, "Insured: ☒ Yes ☒ No"),
+        ("insured", BOOLEAN, True, "Insured: ☒ Yes\n☒ No"),
+    ],
+)
+async def test_what_only_a_mark_can_settle_is_held(name, schema, value, text):
+    outcome = await read_form(name, schema, value, text)
+
+    held = [each.paths for each in outcome.findings if each.code is Code.NOT_IN_DOCUMENT]
+    assert (outcome.status, held) == (Status.NEEDS_REVIEW, [(f"/{name}",)])
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "value", "text"),
+    [
+        ("insured", BOOLEAN, False, "Insured: Yes [ ] No [x]"),
+        ("insured", BOOLEAN, True, "Insured: ☐ No ☒ Yes"),
+        ("insured", BOOLEAN, False, "Insured:\n☐ Yes\n☒ No"),
+        ("insured", BOOLEAN, True, "Insured: Yes\nNo. of parcels: 3"),
+        ("insured", BOOLEAN, True, "Insured: Yes\nNo returns after 30 days"),
+        ("insured", BOOLEAN, True, "Fragile: No\tInsured: Yes\tUrgent: No"),
+        ("insured", BOOLEAN, True, "Fragile: No  Insured: Yes"),
+        ("payment", METHOD, "card", "Payment method: Card"),
+        ("payment_method", METHOD, "card", "Payment: Card"),
+        ("payment", METHOD, "card", "Payment\tCard"),
+        ("payment", METHOD, "card", "Payment:\nCard"),
+        ("payment", METHOD, "card", "Payment: Card\tDate: 3 March 2026"),
+        ("payment", METHOD, "card", "Payment:\n☐ Cash\n☒ Card\nA card costs no more."),
+        ("payment", METHOD, "card", "Deposit: ☒ Cash ☐ Card\nPayment: ☐ Cash ☒ Card"),
+        ("payment", STRING, "Card", "Payment: ☐ Cash ☒ Card\nDelivery: ☒ Post ☐ Courier"),
+        ("extras", EXTRAS, ["fragile", "express"], "☒ Fragile ☒ Express"),
+        ("status", PAID, "paid", "Invoice\tStatus\tTotal\nA-17\tPaid\t12.00"),
+        ("currency", CURRENCY, "EUR", "Item\tAmount (EUR)\nRope\t12.00"),
+        ("rating", INTEGER, 4, "Rating: 4\nOur scale is 1 2 3 4 5"),
+        ("rating", INTEGER, 4, "Rating: 4 / 5"),
+        ("shop_name", STRING, "Heron Stores", "Heron Stores\n12 Mill Lane\nTotal 12.00\nName: ____"),
+        ("signed_by", STRING, "John Smith", "Signed by: John Smith\nSignature: ____"),
+        ("signed_by", STRING, "John Smith", "Signed by: __John Smith__"),
+        ("signed_by", STRING, "John Smith", "Signed by:\nJohn Smith"),
+        ("customer", STRING, "Heron Freight", "Bill to:\tShip to:\nHeron Freight\tAlder Mills"),
+        ("customer_city", STRING, "Leeds", "Bill to:\nHeron Freight\n12 Mill Lane, Leeds"),
+        ("customer", STRING, "John Smith", "Customer:\nMr John Smith"),
+        ("total", NUMBER, 12, "Total:\nEUR 12.00"),
+        ("total", NUMBER, 12, "Total ........ 12.00"),
+        ("total", NUMBER, 12, "Item\tTotal\nRope\t7.00\nTape\t5.00\nAmount due: 12.00"),
+        ("invoice_date", DATE, "2026-03-03", "Date: 3 March 2026\nSigned: ____ Date: ____"),
+    ],
+)
+async def test_what_the_text_of_a_form_states_is_accepted(name, schema, value, text):
+    outcome = await read_form(name, schema, value, text)
+
+    assert (outcome.findings, outcome.data) == ((), {name: value})
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "cells", "is_accepted"),
+    [
+        ({"enum": ["sound", "broken"]}, "broken", "broken", True),
+        ({"enum": ["sound", "broken"]}, "broken", "☐ sound ☒ broken", True),
+        ({"enum": ["sound", "broken"]}, "broken", "☒ sound ☒ broken", False),
+        ({"enum": ["sound", "broken"]}, "broken", "return it if broken", False),
+        (INTEGER, 4, "4", True),
+        (INTEGER, 4, "1 2 3 4 5", False),
+        (INTEGER, 4, "____\nReturn within 4 days", False),
+    ],
+)
+async def test_a_rows_value_must_be_stated_too(schema, value, cells, is_accepted):
+    contract = with_images(rows={"type": "array", "items": closed(item=STRING, state=schema)})
+    task = of_pages(contract, f"Item\tState\nLadder\t{cells}")
+    outcome = await extract(task, seeing({"rows": [{"item": "Ladder", "state": value}]}))
+
+    held = [each.paths for each in outcome.findings if each.code is Code.NOT_IN_DOCUMENT]
+    assert (outcome.status is Status.ACCEPTED, held) == (
+        is_accepted,
+        [] if is_accepted else [("/rows/0/state",)],
+    )
+
+
+async def test_numbers_that_happen_to_count_down_are_no_scale():
+    record = {"ordered": 3, "sent": 2, "owed": 1}
+    task = of_pages(with_images(**dict.fromkeys(record, INTEGER)), "Ordered\tSent\tOwed\n3\t2\t1")
+
+    assert (await extract(task, seeing(record))).data == record
 
 
 async def test_a_choice_in_a_list_is_judged_by_its_own_row():

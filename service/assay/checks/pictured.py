@@ -5,9 +5,11 @@ docs/guides/pictures.md has the table of what counts as support in the text.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from assay import jsonvalues
-from assay.checks.stated_choices import StatedChoices, row_of
+from assay.checks.form_fields import FormFields, row_of
+from assay.checks.stated_choices import StatedChoices
 from assay.contracts.shapes import Shape
 from assay.documents.document import Box, Page, Span
 from assay.draft import Draft
@@ -18,18 +20,20 @@ from assay.task import Task
 
 _MAX_QUOTE = 120
 _MOST_RUNS_NAMED = 8
+_MOST_PRINTS = 50
 
 
 def values_rest_on_text(task: Task, draft: Draft) -> Iterator[Finding]:
     """For a task with pictures. It takes the place of `values_are_printed`, and covers judged values too."""
     if not task.pictured_pages:
         return
-    schema, choices = task.contract.schema, StatedChoices(task, draft)
+    schema, fields = task.contract.schema, FormFields(task, draft)
+    choices = StatedChoices(task, draft, fields)
     for path, value, shape in schema.shape.walk(schema.without_given(draft.values)):
         if not (
             value is None
             or isinstance(value, dict | list)
-            or _is_supported(task, draft, choices, path, shape)
+            or _is_supported(task, draft, fields, choices, path, shape)
         ):
             yield _only_in_a_picture(task, draft, path, choices.labels_of(path, shape))
 
@@ -57,7 +61,9 @@ def top_of(page: Page) -> Span:
     return Span(page.start, page.start, "", page.number, (Box(page.number, 0, 0, 1, 0.02),))
 
 
-def _is_supported(task: Task, draft: Draft, choices: StatedChoices, path: str, shape: Shape) -> bool:
+def _is_supported(
+    task: Task, draft: Draft, fields: FormFields, choices: StatedChoices, path: str, shape: Shape
+) -> bool:
     value = draft.value_at(path)
     if needs_evidence(value, shape) and path not in draft.evidence:
         return False
@@ -66,10 +72,15 @@ def _is_supported(task: Task, draft: Draft, choices: StatedChoices, path: str, s
         is_constant = shape.is_choice and len(shape.choices) == 1
         return is_constant or choices.states(path, shape)
     if path in draft.evidence:
-        return not choices.is_unticked(draft.spans[path])
-    if value == "" or shape.is_default(value):
+        span = draft.spans[path]
+        if fields.form.box_of(span) is not None:
+            return choices.is_picked(path, span)
+        return not (fields.is_on_a_scale(path, span) or fields.is_left_to_a_pen(path, shape, [span]))
+    if value == "":
         return True
-    return isinstance(value, str) and any(task.index.printed.matches(value))
+    prints = task.index.printed.find(value)[:_MOST_PRINTS] if isinstance(value, str | int | Decimal) else []
+    is_plausible = shape.is_default(value) or (isinstance(value, str) and bool(prints))
+    return is_plausible and not fields.is_left_to_a_pen(path, shape, prints)
 
 
 def _only_in_a_picture(task: Task, draft: Draft, path: str, labels: Sequence[Span]) -> Finding:
