@@ -4,24 +4,15 @@ import asyncio
 from types import SimpleNamespace
 
 import pytest
-from anyio.from_thread import start_blocking_portal
 
-from assay.settings import Settings
 from assay_client import Assay, AsyncAssay
-from support.listening import listening
-from support.scripted import ScriptedEngine
+from support.listening import on_its_own_thread
 
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    """The service has a thread of its own, so that a blocking client can call it."""
-    settings = Settings(data_dir=tmp_path_factory.mktemp("data"), database_url=None)
-    engine = ScriptedEngine()
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(listening(settings, engine)) as (service, url),
-    ):
-        yield SimpleNamespace(url=url, engine=engine, service=service, call=portal.call)
+    with on_its_own_thread(tmp_path_factory.mktemp("data")) as found:
+        yield found
 
 
 @pytest.fixture

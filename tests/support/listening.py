@@ -2,9 +2,14 @@
 
 import asyncio
 import socket
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
+from types import SimpleNamespace
+
+from anyio.from_thread import start_blocking_portal
 
 from assay.api.server import Server
+from assay.settings import Settings
+from support.scripted import ScriptedEngine
 from support.service import working
 
 
@@ -21,3 +26,14 @@ async def listening(settings, engine, **changes):
             finally:
                 server.should_exit = True
                 await serving
+
+
+@contextmanager
+def on_its_own_thread(data_dir):
+    """The service with a scripted engine, so that a blocking client can call it."""
+    settings, engine = Settings(data_dir=data_dir, database_url=None), ScriptedEngine()
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(listening(settings, engine)) as (service, url),
+    ):
+        yield SimpleNamespace(url=url, engine=engine, service=service, call=portal.call)

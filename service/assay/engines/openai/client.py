@@ -1,6 +1,7 @@
 """The client of any server with OpenAI's chat completions and JSON Schema output."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from assay.documents.tokens import estimate_tokens
 from assay.engines import control_tokens
@@ -10,6 +11,7 @@ from assay.engines.base import (
     EngineInfo,
     EngineUnavailable,
     Finish,
+    Message,
     PromptTooLong,
     Request,
     RequestRefused,
@@ -18,14 +20,14 @@ from assay.engines.chat.connections import Connections
 from assay.engines.chat.proofs import KeptProof
 from assay.engines.chat.replies import Reply, TokenCounts
 from assay.engines.control_tokens import Defused
-from assay.engines.openai.context import Context, find_context
+from assay.engines.openai.abilities import Abilities
+from assay.engines.openai.context import find_context
 from assay.engines.openai.fitting import Fitter
 from assay.engines.openai.ollama import OllamaServer
-from assay.engines.openai.probes import Enforcing, most_pictures, prove_schemas_bind
+from assay.engines.openai.probes import most_pictures, prove_schemas_bind
 from assay.engines.openai.recognising import recognise
 from assay.engines.openai.replies import spelling, streamed_reply
 from assay.engines.openai.server import Chat, ChatServer
-from assay.settings import Backend
 
 # Ollama decodes one request at a time by default, and llama.cpp's slots share one context. More calls would
 # wait there with their deadlines running, or fail together.
@@ -33,29 +35,6 @@ _DEFAULT_CONCURRENCY = 1
 _CHANGED = "The engine has changed its model or its context, and is being tried afresh."
 _ROOM_FOR_SPACING = 1.5
 """A schema leaves white space to the model, and most models indent."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Abilities:
-    enforcing: Enforcing
-    context: Context
-    max_pictures: int
-    fitter: Fitter = field(compare=False)
-
-    @property
-    def info(self) -> EngineInfo:
-        return EngineInfo(
-            engine=self.enforcing.server.name,
-            model=self.enforcing.server.model,
-            backend=Backend.JSON_SCHEMA,
-            context_tokens=self.context.tokens,
-            max_pictures=self.max_pictures,
-        )
-
-    def has_run_past_context(self, usage: TokenCounts) -> bool:
-        """The last token is never fed back, so it takes no room."""
-        real_size = self.enforcing.server.context_tokens or self.context.tokens
-        return usage.prompt_tokens + usage.completion_tokens - 1 > real_size
 
 
 class OpenAIEngine:
@@ -138,20 +117,25 @@ class OpenAIEngine:
         asked = sum(estimate_tokens(each.content) for each in messages)
         reply.usage = usage or TokenCounts(asked, estimate_tokens(reply.text))
         completion = reply.completion(defused.restore)
-        if usage is None and abilities.context.counts_tokens and completion.finish is Finish.STOP:
+        # A stream that is left in a loop never gets to its counts.
+        if abilities.context.counts_tokens and completion.finish is not Finish.REPETITION:
+            await self._require_uncut(messages, usage, abilities)
+        if usage and abilities.fitter.has_run_past(usage):
+            return replace(completion, finish=Finish.LENGTH)
+        tokens = spelling(completion.text, completion.tokens) if chat.with_logprobs else ()
+        return replace(completion, tokens=tokens)
+
+    async def _require_uncut(
+        self, messages: Sequence[Message], usage: TokenCounts | None, abilities: Abilities
+    ) -> None:
+        if usage is None:
             raise EngineUnavailable(
-                "The engine's reply lacks the token counts that it gave before.", status=200
+                "The engine's reply lacks the token counts that it once gave.", status=200
             )
-        if usage and await abilities.fitter.was_cut(messages, usage.prompt_tokens):
+        if await abilities.fitter.was_cut(messages, usage.prompt_tokens):
             self._has_cut = abilities.enforcing.server
             self._proof.forget()
             raise PromptTooLong("The engine cut the prompt short. Give its model a larger context.")
-        if usage and abilities.has_run_past_context(usage):
-            # To write on, the server has thrown away a part of the prompt.
-            return replace(completion, finish=Finish.LENGTH)
-        return replace(
-            completion, tokens=spelling(completion.text, completion.tokens) if chat.with_logprobs else ()
-        )
 
     async def _require_same(self, server: ChatServer) -> None:
         """Between two calls, a desktop's server may get another model or context, and take our old name."""

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from assay.engines import budget
 from assay.engines.base import EngineUnavailable, Message, Picture
+from assay.engines.chat.replies import TokenCounts
 from assay.engines.openai.context import Context, prompt_tokens
 from assay.engines.openai.server import ChatServer
 
@@ -63,6 +64,11 @@ class Fitter:
         if self._context.refuses_long_prompts or not self._context.counts_tokens:
             return False
         return counted < (await self._count(messages)).least
+
+    def has_run_past(self, usage: TokenCounts) -> bool:
+        """If so, the server threw away a part of the prompt to write on. The last token takes no room."""
+        real_size = self._server.context_tokens or self._context.tokens
+        return usage.prompt_tokens + usage.completion_tokens - 1 > real_size
 
     def _surely_fits(self, messages: Sequence[Message], max_tokens: int) -> bool:
         """A token is at least one byte, which often settles it without asking."""

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import AbstractAsyncContextManager, aclosing
 
 from assay.engines.kind import Diagnosis, EngineKind, Severity, Unwanted, Wanted
-from assay.engines.openai.client import Abilities, OpenAIEngine
+from assay.engines.openai.abilities import Abilities
+from assay.engines.openai.client import OpenAIEngine
 from assay.engines.openai.context import Context, SizeIs
 from assay.engines.vision import diagnose_vision
 from assay.settings import ServerKind, Settings
