@@ -1,6 +1,6 @@
 """A line of print, and what OCR made of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -75,6 +75,9 @@ class Line:
         """For each slice, the probability that it is in a script that RapidOCR can't read."""
         sums: Matrix = self.kinds[:, len(Ink) :].sum(axis=1)
         return sums
+
+    def doubted(self) -> "Line":
+        return replace(self, words=[word.doubted() for word in self.words])
 
     def foreignness_of(self, word: Word) -> float:
         return float(self.kinds[self.slices_of(word), len(Ink) :].sum(axis=1).mean())

@@ -1,7 +1,8 @@
 """A scan or a picture, as a page of words and as what couldn't be read.
 
 RapidOCR finds the lines and reads them all, and the classifier says what each holds. That settles which way
-up the page lies. Lines in a script that RapidOCR lacks are then read again by Tesseract.
+up the page lies. Ink that lies in none of the lines is read too, in case it is print. Lines in a script that
+RapidOCR lacks are then read again by Tesseract.
 """
 
 import cmath
@@ -16,16 +17,20 @@ from PIL import Image, ImageOps
 
 from assay.documents.formats.ocr import tesseract
 from assay.documents.formats.ocr.classifier import Ink
+from assay.documents.formats.ocr.coverage import bounds_of, is_solid
 from assay.documents.formats.ocr.doubts import with_doubts_of_form
 from assay.documents.formats.ocr.foreign import ForeignPrint, is_foreign, read_foreign
-from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line
-from assay.documents.formats.ocr.recogniser import read_lines, turned_over
-from assay.documents.pieces import Mark, Piece, PrintedPage, Rectangle, TextRun, Unread
+from assay.documents.formats.ocr.lines import CERTAIN, LEGIBLE, SURE, Line
+from assay.documents.formats.ocr.recogniser import read_lines, read_rest, turned_over
+from assay.documents.formats.ocr.shapes import ink_of
+from assay.documents.pieces import Mark, Piece, PrintedPage, TextRun, Unread
 
 _UPRIGHT = 0.9  # A page that reads this clearly is tried no other way up.
 _ILLEGIBLE_SHARE = 0.1  # A few specks and scribbles are on any scan.
 _MOSTLY = 0.5
+_FIRM_INK = 0.5
 _LINE_ASPECT = 4  # Anything shorter that can't be read is more likely a logo than a line of print.
+_MOST_FALSE_ALARMS = 12  # A photo of a rough surface has hundreds, and each takes time to read.
 
 # The detector does best if the shorter side is this long, but its time grows with the pixels.
 _DETECTOR_SIDE = 736
@@ -41,9 +46,10 @@ def recognise_scan(image: Image.Image, index: int, languages: str | None) -> Ite
     turn, lines = _read_upright(image, _enlargement(image, _SCAN_PIXELS), is_page=True)
     reading = read_foreign(lines, languages)
     yield from map(Unread, _unread_scripts(reading, f"Page {index + 1}"))
-    printed = [line for line in reading.lines if line.text or _is_unread_print(line)]
+    printed = [line for line in reading.lines if (line.text and not _is_blot(line)) or _is_unread_print(line)]
     legible = [line for line in printed if line.confidence >= LEGIBLE]
-    if _length(legible) < (1 - _ILLEGIBLE_SHARE) * _length(printed):
+    has_lost_a_line = any(map(_is_lost_line, printed))
+    if has_lost_a_line or _length(legible) < (1 - _ILLEGIBLE_SHARE) * _length(printed):
         yield Unread(f"Part of page {index + 1} is illegible. Send a sharper scan.")
     yield _page(legible, image, index, turn)
 
@@ -77,7 +83,21 @@ def _read_upright(image: Image.Image, enlargement: float, *, is_page: bool) -> t
         if max(map(_clarity, tries.values())) < _UPRIGHT:
             tries[turn] = read(image.rotate(turn, expand=True), enlargement)
     turn, lines = max(tries.items(), key=lambda tried: _clarity(tried[1]))
-    return turn, [_right_way_up(line) for line in lines]
+    missed = _missed_lines(image.rotate(turn, expand=True), lines)
+    return turn, [_right_way_up(line) for line in [*lines, *missed]]
+
+
+def _missed_lines(image: Image.Image, lines: list[Line]) -> Iterator[Line]:
+    """The print that the detector passed over, legible or not. Other ink is a logo, a barcode or dirt."""
+    false_alarms = 0
+    for line in read_rest(image, lines):
+        has_words = line.confidence >= SURE and len(regex.findall(r"[\p{L}\p{N}]", line.text)) > 1
+        is_digit = line.confidence >= CERTAIN and line.text.isdecimal()
+        if ((has_words or is_digit) and line.share_of(Ink.NOT_PRINT) < _MOSTLY) or _is_unread_print(line):
+            # A lone "1" may be a piece of a rule, and an unsure row may be two lines that touch.
+            yield line if has_words and line.confidence >= CERTAIN else line.doubted()
+        elif (false_alarms := false_alarms + 1) == _MOST_FALSE_ALARMS:
+            return
 
 
 def _read_with_margin(image: Image.Image, enlargement: float) -> list[Line]:
@@ -134,9 +154,20 @@ def _is_plainly_words(line: Line) -> bool:
     return line.confidence >= (LEGIBLE if is_number else SURE)
 
 
+def _is_blot(line: Line) -> bool:
+    """A punched hole or a block of colour reads as one unsure character."""
+    is_suspect = len(line.text) == 1 and line.confidence < SURE and line.share_of(Ink.NOT_PRINT) > _MOSTLY
+    return is_suspect and is_solid(ink_of(line.strip) > _FIRM_INK)
+
+
 def _is_unread_print(line: Line) -> bool:
     is_print = line.share_of(Ink.NOT_PRINT) + line.share_of(Ink.NEUTRAL) < _MOSTLY
     return line.confidence < SURE and line.aspect >= _LINE_ASPECT and is_print
+
+
+def _is_lost_line(line: Line) -> bool:
+    """Plainly a line of letters, so no speck or scribble, and yet illegible."""
+    return line.confidence < LEGIBLE and line.aspect >= _LINE_ASPECT and line.share_of(Ink.NATIVE) > _MOSTLY
 
 
 def _unread_scripts(reading: ForeignPrint, subject: str) -> Iterator[str]:
@@ -160,12 +191,7 @@ def _page(lines: list[Line], image: Image.Image, index: int, turn: int) -> Print
     level = cmath.rect(1, -median(slopes) if slopes else 0)
     runs = []
     for line in with_doubts_of_form(lines):
-        marks = [Mark(word.text, _around(line.corners_of(word)), word.is_doubtful) for word in line.words]
-        runs.append(TextRun(line.text, _around([at * level for at in line.corners]), marks, is_loose=True))
+        marks = [Mark(word.text, bounds_of(line.corners_of(word)), word.is_doubtful) for word in line.words]
+        runs.append(TextRun(line.text, bounds_of([at * level for at in line.corners]), marks, is_loose=True))
     width, height = image.size[::-1] if turn % 180 else image.size
     return PrintedPage(index=index, width=width, height=height, runs=runs, turn=turn, is_scanned=True)
-
-
-def _around(points: list[complex]) -> Rectangle:
-    across, down = [point.real for point in points], [point.imag for point in points]
-    return Rectangle(min(across), min(down), max(across), max(down))

@@ -22,11 +22,16 @@ from rapidocr import RapidOCR
 from rapidocr.utils.process_img import get_rotate_crop_image
 
 from assay.documents.formats.ocr.classifier import Matrix, classify
-from assay.documents.formats.ocr.lines import LEGIBLE, SURE, Line, Word
+from assay.documents.formats.ocr.coverage import Corners, bounds_of, inked_areas, rows_outside, share_covered
+from assay.documents.formats.ocr.lines import CERTAIN, LEGIBLE, SURE, Line, Word
 from assay.documents.formats.ocr.shapes import ink_of, small_print
 
 _TALL = 1.5  # RapidOCR lays a box on its side if it is this many times as high as wide.
 _NARROWEST = 320 / 48  # The recogniser was trained on strips padded to this aspect.
+
+# Shares of an image.
+_SPARSE = 0.05  # Lines that cover less are looked for again.
+_MOST_INKED = 0.75  # Cutting away less than the rest would show the detector nothing new.
 
 # Distances are in slices, of which there are six to the height of a line.
 _WORD_GAP = 7
@@ -50,20 +55,62 @@ class _Character(NamedTuple):
 
 def read_lines(image: Image.Image, enlargement: float) -> list[Line]:
     """The detector sees the image enlarged, which helps it to part small print, and takes longer."""
-    detector = copy(load_models().detector)
-    detector.limit_side_len = min(image.size) * enlargement
-    boxes = detector(_blue_first(image)).boxes
+    boxes = _detect(image, enlargement)
+    if share_covered(image, boxes) >= _SPARSE:
+        return _read_boxes(image, boxes)
+    lines = _read_boxes(image, _detect_closely(image, enlargement, boxes))
+    # Seen closely, two specks may pass for an "8".
+    return [line.doubted() if len(line.text) == 1 and line.confidence < CERTAIN else line for line in lines]
+
+
+def _read_boxes(image: Image.Image, boxes: list[Corners]) -> list[Line]:
     pixels, lines = np.asarray(image), []
-    for box in () if boxes is None else boxes:
-        points = np.asarray(box, np.float32)
-        corners = [complex(x, y) for x, y in points]
+    for corners in boxes:
         width, height = abs(corners[1] - corners[0]), abs(corners[3] - corners[0])
         if min(width, height) < 2:
             continue
+        points = np.array([(at.real, at.imag) for at in corners], np.float32)
         strip = Image.fromarray(get_rotate_crop_image(pixels, points))
         is_laid_down = height > width and strip.width >= _TALL * strip.height
         lines.append(_read(strip, corners[1:] + corners[:1] if is_laid_down else corners))
     return lines
+
+
+def read_rest(image: Image.Image, lines: list[Line]) -> Iterator[Line]:
+    """Each row of ink that is in none of these lines, read without the detector. Many are no print."""
+    for left, top, right, bottom in rows_outside(image, [line.corners for line in lines]):
+        corners = [complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)]
+        yield _read(image.crop((left, top, right, bottom)), corners)
+
+
+def _detect(image: Image.Image, enlargement: float) -> list[Corners]:
+    detector = copy(load_models().detector)
+    detector.limit_side_len = min(image.size) * enlargement
+    boxes = detector(_blue_first(image)).boxes
+    return [] if boxes is None else [[complex(x, y) for x, y in box] for box in boxes]
+
+
+def _detect_closely(image: Image.Image, enlargement: float, boxes: list[Corners]) -> list[Corners]:
+    """Amid much blank paper, the detector drops or shortens clear lines. So show it only the ink."""
+    areas = inked_areas(image, boxes)
+    if sum(area.width * area.height for area in areas) > _MOST_INKED * image.width * image.height:
+        return boxes
+    closer = [
+        [at + complex(area.left, area.top) for at in box]
+        for area in areas
+        for box in _detect(image.crop(area), enlargement)
+    ]
+    return closer + [box for box in boxes if not _meets_any(box, closer)]
+
+
+def _meets_any(box: Corners, others: list[Corners]) -> bool:
+    """Whether its middle is in one of them, or one of theirs in it."""
+    return any(_is_middle_in(box, other) or _is_middle_in(other, box) for other in others)
+
+
+def _is_middle_in(box: Corners, other: Corners) -> bool:
+    middle, (left, top, right, bottom) = sum(box) / 4, bounds_of(other)
+    return left <= middle.real <= right and top <= middle.imag <= bottom
 
 
 def turned_over(line: Line) -> Line:
