@@ -1,6 +1,7 @@
 """The `openai` engine, on servers that lack things and misbehave. tests/model has it on real ones."""
 
 import json
+import math
 import random
 from contextlib import aclosing
 
@@ -96,6 +97,20 @@ async def test_logprobs_that_are_always_certain_count_as_none(server, engine):
     server.logprob = 0
     assert (await engine.complete(ask())).tokens == ()
     assert "No logprobs" in await notes_of(server)
+
+
+async def test_a_doubt_about_what_follows_a_value_is_no_doubt_about_the_value(server, engine):
+    rivals = {'",': 0.6, '"': 0.3, "0": 0.1}
+    top = [{"token": token, "logprob": math.log(chance)} for token, chance in rivals.items()]
+    tokens = [
+        {"token": '{"a":"5', "logprob": 0},
+        top[1] | {"top_logprobs": top},
+        {"token": "}", "logprob": 0},
+    ]
+    status, body = chat('{"a":"5"}')
+    body["choices"][0]["logprobs"] = {"content": tokens}
+    server.script.append((status, body | {"usage": {"prompt_tokens": 30, "completion_tokens": 3}}))
+    assert math.exp((await engine.complete(ask())).tokens[1].logprob) == pytest.approx(0.9)
 
 
 async def test_among_several_models_one_must_be_named(server):

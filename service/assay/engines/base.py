@@ -56,7 +56,7 @@ class Finish(StrEnum):
 class Token(NamedTuple):
     text: str
     logprob: float
-    """Among the tokens that the grammar allowed. Some servers give it among all, which is never higher."""
+    """Among the tokens that the grammar allowed. Most servers but vLLM give it among all tokens."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,7 @@
 """A server's replies, read into our types."""
 
+import math
+import re
 from collections.abc import AsyncIterator, Callable
 from typing import TypeVar
 
@@ -17,6 +19,8 @@ from assay.engines.chat.errors import ErrorDetail, error_for
 
 T = TypeVar("T")
 
+_QUOTE_AND_PUNCTUATION = re.compile(r'\s*"[\s,}\]]*$')
+_NEVER = -9999  # As OpenAI and vLLM write minus infinity.
 _FINISHES = {
     "stop": Finish.STOP,
     "length": Finish.LENGTH,
@@ -32,9 +36,13 @@ class ChatMessage(msgspec.Struct):
     refusal: str | None = None
 
 
-class Logprob(msgspec.Struct):
+class Alternative(msgspec.Struct):
     token: str
     logprob: float | None  # llama.cpp writes minus infinity as null.
+
+
+class Logprob(Alternative):
+    top_logprobs: list[Alternative] | None = None
 
 
 class Logprobs(msgspec.Struct):
@@ -135,7 +143,17 @@ def chunk_in(payload: bytes) -> ChatChunk:
 
 
 def _logprob_of(token: Logprob) -> float:
-    return -9999 if token.logprob is None else token.logprob  # As OpenAI and vLLM write minus infinity.
+    """With that of its alternatives that differ only in the punctuation around a quotation mark.
+
+    Most servers give logprobs from before the schema was applied. A model that would have gone on with `",`
+    where the schema ends the object has no doubt about the value.
+    """
+    own = _QUOTE_AND_PUNCTUATION.sub('"', token.token)
+    others = [each for each in token.top_logprobs or () if each.token != token.token]
+    alike = [each for each in others if _QUOTE_AND_PUNCTUATION.sub('"', each.token) == own]
+    logprobs = [each.logprob for each in (token, *alike) if each.logprob is not None] or [_NEVER]
+    likeliest = max(logprobs)
+    return min(0, likeliest + math.log(sum(math.exp(each - likeliest) for each in logprobs)))
 
 
 async def lines(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

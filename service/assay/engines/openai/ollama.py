@@ -22,7 +22,7 @@ from assay.engines.chat.replies import (
     decode,
     lines,
 )
-from assay.engines.openai.server import Chat, ChatServer
+from assay.engines.openai.server import TOP_LOGPROBS, Chat, ChatServer
 from assay.jsonvalues import JsonObject, loads
 
 OLLAMA_CHAT = "/api/chat"
@@ -67,6 +67,7 @@ class OllamaServer(ChatServer):
             "model": self.model,
             "messages": messages,
             "logprobs": chat.with_logprobs,
+            "top_logprobs": TOP_LOGPROBS if chat.with_logprobs else 0,
             "think": False,
             "options": {**_GREEDY, "num_predict": chat.max_tokens, **sized(self.context_tokens)},
             **NEVER_CUT,

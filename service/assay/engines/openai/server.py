@@ -13,6 +13,7 @@ from assay.jsonvalues import JsonObject, loads
 # These are not OpenAI's. Each server reads some, and would otherwise let a model think first, or penalise a
 # digit for coming twice.
 _OWN_OPTIONS = {"chat_template_kwargs": TEMPLATE_OPTIONS, "repeat_penalty": 1, "repetition_penalty": 1}
+TOP_LOGPROBS = 5
 _GREEDY = {"temperature": 0, "top_p": 1, "presence_penalty": 0, "frequency_penalty": 0}
 
 
@@ -67,7 +68,7 @@ class ChatServer:
             named = {"name": "record", "strict": True, "schema": loads(chat.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": named}
         if chat.with_logprobs:
-            body |= {"logprobs": True, "top_logprobs": 1}  # llama.cpp sends 20 unless told, and none at 0.
+            body |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
         if not self.is_strict:
             body |= _OWN_OPTIONS | ({"cache_salt": chat.cache_salt} if chat.cache_salt else {})
         return body
