@@ -24,6 +24,8 @@ def rows(page, start):
 
 def test_the_settings_page_gives_every_setting_with_its_default_and_meaning():
     def default(field):
+        if isinstance(field.default, bool):
+            return f"`{field.default}`".lower()
         return "" if field.default_factory or field.default in (None, "", ()) else f"`{field.default}`"
 
     assert rows("settings.md", "ASSAY_") == [

@@ -1,7 +1,6 @@
 """Slow extractions, and the retries that OpenAI's SDK makes by itself."""
 
 import asyncio
-import logging
 from contextlib import asynccontextmanager
 
 import openai
@@ -49,13 +48,19 @@ async def test_it_waits_past_the_time_at_which_a_submission_gets_202(on_sqlite):
     assert completion.choices[0].message.parsed == BILLED
 
 
-async def test_a_retry_after_the_sdks_timeout_joins_the_first_extraction(on_each_database, caplog):
-    caplog.set_level(logging.INFO)
-    gate = Gate()
+async def test_a_retry_after_the_sdks_timeout_joins_the_first_extraction(on_each_database, monkeypatch):
+    gate, tries = Gate(), []
     async with sdk(on_each_database, ScriptedEngine(gate)) as (service, client):
+        submit = service.submit
+
+        async def counted(*arguments, **options):
+            tries.append(await submit(*arguments, **options))
+            return tries[-1]
+
+        monkeypatch.setattr(service, "submit", counted)
         impatient = client.with_options(timeout=1, max_retries=5)
         asking = asyncio.create_task(impatient.chat.completions.parse(**TYPED))
-        await eventually(lambda: caplog.text.count("was submitted") > 1)
+        await eventually(lambda: len(tries) > 1)
         gate.opened.set()
         completion = await asking
 

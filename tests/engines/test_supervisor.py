@@ -90,7 +90,7 @@ def test_vllm_takes_as_many_sequences_as_assay_sends_unless_the_operator_says(op
     assert [value for flag, value in pairwise(arguments) if flag == "--max-num-seqs"][-1] == sequences
 
 
-@pytest.mark.parametrize("backend", Backend)
+@pytest.mark.parametrize("backend", [Backend.LLGUIDANCE, Backend.XGRAMMAR])
 async def test_the_child_serves_in_private_and_leaves_nothing_behind(starts, backend, capfd):
     async with open_engine(Settings(grammar_backend=backend)) as engine:
         assert (await wait_until_ready(engine)).backend is backend

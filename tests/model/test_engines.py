@@ -127,7 +127,7 @@ async def test_a_cancelled_request_goes_quiet_and_frees_the_engine(engine):
 
 @on_vllm(*BOTH_BACKENDS)
 async def test_the_probes_tell_the_real_backends_apart(vllm):
-    [other] = set(Backend) - {vllm.backend}
+    [other] = {Backend.LLGUIDANCE, Backend.XGRAMMAR} - {vllm.backend}
     async with aclosing(VllmEngine(vllm.url, backend=other)) as engine:
         with pytest.raises(EngineMisconfigured, match=f"ASSAY_GRAMMAR_BACKEND={vllm.backend}"):
             await engine.ready()
