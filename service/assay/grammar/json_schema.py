@@ -63,6 +63,8 @@ class _SchemaLowering:
     def _alternatives(self, shape: Shape) -> list[JsonObject]:
         values, others = shape.choices, []
         for variant in shape.variants:
+            if isinstance(variant, Choice):
+                continue  # The shape has listed its values.
             if (only := self._only_values(shape, variant)) is None:
                 others.append(self._variant(variant))
             else:
@@ -75,8 +77,6 @@ class _SchemaLowering:
         ]
 
     def _only_values(self, shape: Shape, variant: Variant) -> Sequence[Json] | None:
-        if isinstance(variant, Choice):
-            return ()  # The shape has listed them.
         if isinstance(variant, Number) and (integers := fit.integers_of(variant)):
             return integers
         if self._narrowing and isinstance(variant, Text | Number):
@@ -95,7 +95,7 @@ class _SchemaLowering:
             self._definitions[self._enums[encoded]] = self._counted(enum)
         return _reference(self._enums[encoded])
 
-    def _variant(self, variant: Variant) -> JsonObject:
+    def _variant(self, variant: Text | Number | List | Object) -> JsonObject:
         match variant:
             case Text():
                 pattern = _pattern_of(variant)
@@ -106,8 +106,6 @@ class _SchemaLowering:
                 return self._list(variant)
             case Object():
                 return self._object(variant)
-            case Choice():
-                return {"enum": list(variant.values)}
             case _:
                 assert_never(variant)
 

@@ -73,10 +73,10 @@ async def extract(
     for reader in () if task.pictured_pages else READERS:
         readings += (await _read_if_possible(reader, task, _so_far(task, readings), model),)
     readings += (await ModelReader().read(task, _so_far(task, readings), model),)
-    verdict, outcome = await asyncio.to_thread(_conclude, task, readings, model)
-    if task.pictured_pages and verdict.findings:
+    verdict = await asyncio.to_thread(_judge, task, *readings)
+    if task.pictured_pages:
         verdict = await without_judgements_of_text(task, verdict, model)
-        outcome = await asyncio.to_thread(_outcome_of, task, readings, verdict, model)
+    outcome = await asyncio.to_thread(_outcome_of, task, readings, verdict, model)
     if outcome.findings and (doubted := await asyncio.to_thread(doubted_paths, task, outcome)):
         agreements = await read_again(task, verdict, doubted, model)
         outcome = replace(outcome, attempts=tuple(model.attempts))
@@ -99,11 +99,6 @@ def _so_far(task: Task, readings: Sequence[Reading]) -> SoFar:
 
 def _judge(task: Task, *readings: Reading) -> Verdict:
     return check(task, choose(task, readings))
-
-
-def _conclude(task: Task, readings: Sequence[Reading], model: ModelSession) -> tuple[Verdict, Outcome]:
-    verdict = _judge(task, *readings)
-    return verdict, _outcome_of(task, readings, verdict, model)
 
 
 def _outcome_of(task: Task, readings: Sequence[Reading], verdict: Verdict, model: ModelSession) -> Outcome:

@@ -60,8 +60,8 @@ class Fitter:
         return budget.grant(max_tokens, prompt_tokens=most, context_tokens=context.tokens)
 
     async def was_cut(self, messages: Sequence[Message], counted: int) -> bool:
-        """`counted` is the count in the prompt's reply."""
-        if self._context.refuses_long_prompts or not self._context.counts_tokens:
+        """For a server that counts tokens. `counted` is the count in the prompt's reply."""
+        if self._context.refuses_long_prompts:
             return False
         return counted < (await self._count(messages)).least
 

@@ -251,6 +251,8 @@ def _all_printed(task: Task, verdict: Verdict, fields: Mapping[str, Shape], back
 
 def _passages(text: str, clues: str, max_chunks: int) -> str:
     """As much of the text as a grammar can hold, first the parts that share rare words with `clues`."""
+    if not max_chunks:
+        return ""
     passages = _PASSAGE.findall(text)
     counts, wanted = word_counts(text), word_counts(clues).keys()
 
