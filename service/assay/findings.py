@@ -23,6 +23,10 @@ class Code(StrEnum):
     MISPLACED = "misplaced"  # Printed, but where another field's or item's value stands, or only in part.
     OVERLOOKED = "overlooked"  # A null, a default or a short list, where the document states more.
     SEVERAL_DOCUMENTS = "several_documents"  # The file holds more than the one that the contract is for.
+    UNRECOGNISED = "unrecognised"  # These pages of a bundle fit none of its contracts.
+    UNSURE_SPLIT = "unsure_split"  # Its bundle may have been cut in the wrong place, or given the wrong type.
+    REPLACED = "replaced"  # A reviewer cut its bundle anew, and other extractions now have its pages.
+    DUPLICATE = "duplicate"  # An earlier accepted record of the contract has the same identity.
     RULE_FAILED = "rule_failed"
     EMPTY_RECORD = "empty_record"  # Nothing but nulls and defaults: probably the wrong document.
     UNCONFIRMED_REPAIR = "unconfirmed_repair"  # A repair replaced a value, and nothing else supports it.

@@ -61,6 +61,10 @@ class ExtractionRow(TypedRow):
     status: str
     decided_by: str | None
     rerun_of: str | None
+    bundle_id: str | None
+    first_page: int | None
+    last_page: int | None
+    duplicate_of: str | None
     submitted_by: str
     created_at: datetime
     decided_at: datetime | None
@@ -69,6 +73,13 @@ class ExtractionRow(TypedRow):
     @property
     def contract_reference(self) -> str:
         return f"{self.contract_name}@{self.contract_version or self.contract_digest}"
+
+    @property
+    def pages(self) -> tuple[int, int] | None:
+        """The first and the last that it has of its bundle."""
+        if self.first_page is None or self.last_page is None:
+            return None
+        return self.first_page, self.last_page
 
 
 @dataclass(frozen=True)

@@ -154,6 +154,10 @@ extractions = Table(
     Column("submitted_by", Text, nullable=False, server_default=""),
     # How far the engine's failures point to this document, in percent. See workflow/queue/blame.py.
     Column("engine_blame", Integer, nullable=False, server_default="0"),
+    Column("bundle_id", Text),  # No foreign key, which SQLite could add only by copying the table.
+    Column("first_page", Integer),  # Of its bundle. Null for a file that has no pages.
+    Column("last_page", Integer),
+    Column("duplicate_of", Text),  # No foreign key: the earlier extraction may be erased.
     Index("extractions_by_tenant", "tenant", "id"),
     Index("extractions_by_status", "tenant", "status", "id"),
     Index("extractions_by_contract", "tenant", "contract_name", "id"),

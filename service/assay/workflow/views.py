@@ -112,6 +112,12 @@ class Extraction(View):
     """Under `as_version`, the version that the record has been migrated to."""
     rerun_of: str | None = None
     """The id of the extraction whose document this one reads again."""
+    bundle_id: str | None = None
+    """The id of the bundle that its document was cut from."""
+    pages: tuple[int, int] | None = None
+    """The first and the last page that it has of its bundle, counted from 1."""
+    duplicate_of: str | None = None
+    """The id of an earlier extraction of the same document."""
     status: Status
     decided_by: Literal["checks", "reviewer"] | None
     data: dict[str, Any] | None

@@ -75,6 +75,10 @@ class Extraction(View):
     id: str
     contract: str
     status: Literal["queued", "running", "accepted", "needs_review", "rejected", "failed"]
+    bundle_id: str | None = None
+    pages: tuple[int, int] | None = None
+    """The first and the last page that it has of its bundle."""
+    duplicate_of: str | None = None
     decided_by: str | None = None
     findings: list[Finding] = []
     confidence: float | None = None

@@ -1,0 +1,1 @@
+"""Splitting a bundle: where each of its documents starts, and which contract it belongs to."""
