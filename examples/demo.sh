@@ -3,6 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# A database of its own, or the next demo would find that the invoice is a duplicate.
+ASSAY_DATA_DIR=$(mktemp -d)
+export ASSAY_DATA_DIR
+export ASSAY_DATABASE_URL="sqlite:///$ASSAY_DATA_DIR/assay.db"
+trap 'rm -rf "$ASSAY_DATA_DIR"' EXIT
+
 demo() {
     local title=$1 contract=$2 file=examples/$2/$3
     shift 3

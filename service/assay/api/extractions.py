@@ -160,12 +160,14 @@ async def _submit(
     await release_room(request)
     location = f"{request.scope.get('root_path', '')}/v1/extractions/{extraction.id}"
     if streaming:
-        return stream(service, tenant, extraction, location)
+        return stream(service, caller.reach, extraction, location)
     if seconds is None:
         return await answer_with(
-            extraction, 202, {"Location": location, "Preference-Applied": "respond-async"}
+            extraction.seen_by(caller.reach),
+            202,
+            {"Location": location, "Preference-Applied": "respond-async"},
         )
-    extraction = await service.wait(tenant, extraction, seconds)
+    extraction = (await service.wait(tenant, extraction, seconds)).seen_by(caller.reach)
     return await answer_with(extraction, 202 if extraction.pending else 200, {"Location": location})
 
 
@@ -193,7 +195,7 @@ async def get_extraction(
     id_: ExtractionId, caller: Anyone, service: TheService, as_version: AsVersion = None
 ) -> Response:
     """One extraction, exactly as it is stored unless `as_version` is given."""
-    extraction = await service.records.get(caller.tenant, id_)
+    extraction = (await service.records.get(caller.tenant, id_)).seen_by(caller.reach)
     if as_version:
         view = await view_as_version(service.contracts, caller.reach, extraction.contract, as_version)
         extraction = await view.read(extraction)

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from assay import jsonvalues, pointers
 from assay.contracts.definition import POINTER_PATTERN, Definition
+from assay.contracts.identity import identity_problems
 from assay.contracts.limits import require_short_pointers
 from assay.contracts.names import INLINE
 from assay.contracts.problems import MAX_PROBLEMS, InvalidInputs, Problem, UnusableContract
@@ -103,6 +104,8 @@ def build_contract(
     inputs_schema = Schema(definition.inputs or _NO_INPUTS, "/inputs", is_stored=is_stored)
     inputs_shape = _all_inputs(schema, inputs_schema)
     if problems := list(islice(_example_problems(definition, schema), MAX_PROBLEMS)):
+        raise UnusableContract(*problems)
+    if problems := list(islice(identity_problems(definition.identity, schema.shape), MAX_PROBLEMS)):
         raise UnusableContract(*problems)
     compile_migration(definition, schema.shape, is_stored=is_stored)
     return Contract(

@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 from babel import Locale, UnknownLocaleError
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, field_validator, model_validator
 
+MAX_IDENTITY = 20
 POINTER_PATTERN = r"^(/.*)?$"
 Pointer = Annotated[str, Field(pattern=POINTER_PATTERN)]
 
@@ -68,6 +69,7 @@ class Definition(_Section):
     examples: list[WrittenExample] = []
     max_repairs: StrictInt = Field(1, ge=0, le=3)
     rules: list[Rule] = []
+    identity: list[Pointer] = Field([], max_length=MAX_IDENTITY)
     migrate: Migration | None = None
 
     @field_validator("locale")

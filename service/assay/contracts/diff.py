@@ -6,6 +6,7 @@ from dataclasses import replace
 from assay import pointers
 from assay.contracts.changes import Change, Party
 from assay.contracts.contract import Contract
+from assay.contracts.identity import YEAR_STARTS
 from assay.contracts.migration import Migrator, check_migration
 from assay.contracts.problems import UnusableContract
 from assay.contracts.renames import is_under
@@ -29,7 +30,13 @@ def diff(old: Contract, new: Contract, steps: Sequence[Contract] | None) -> list
     schemas = [(each.definition.record_schema, each.shape) for each in (old, new)]
     records = schema_changes("schema", schemas[0], schemas[1], _renamed(old, new, migrators))
     changes = [_judged(change, old, new, migrators) for change in records]
-    return [*changes, *_input_changes(old, new), *broken, *_harmless(old, new)]
+    return [
+        *changes,
+        *_input_changes(old, new),
+        *broken,
+        *_harmless(old, new),
+        *_identity_changes(old, new, migrators),
+    ]
 
 
 def _renamed(old: Contract, new: Contract, steps: Sequence[Migrator]) -> dict[str, str]:
@@ -151,7 +158,9 @@ def _refuses_more(change: Change, old: Contract, new: Contract) -> bool:
 
 def _harmless(old: Contract, new: Contract) -> Iterator[Change]:
     """What changes the records that are made, but not the form that they may take."""
-    before, after = (each.definition.model_dump(exclude={"record_schema", "inputs"}) for each in (old, new))
+    before, after = (
+        each.definition.model_dump(exclude={"record_schema", "inputs", "identity"}) for each in (old, new)
+    )
     for part in before:
         if part == "rules":
             old_rules = {rule["name"]: rule for rule in before[part]}
@@ -163,6 +172,25 @@ def _harmless(old: Contract, new: Contract) -> Iterator[Change]:
             yield Change(part=part, message=_PICTURES_ON if after[part] else _PICTURES_OFF)
         elif dumps(before[part]) != dumps(after[part]):
             yield Change(part=part, message=_fate(before[part], after[part]))
+
+
+def _identity_changes(old: Contract, new: Contract, steps: Sequence[Migrator]) -> Iterator[Change]:
+    """Neither the order of the pointers nor a rename that the identity follows is a change."""
+    before = {_after(path, steps): _year_start(old, path) for path in old.definition.identity}
+    after = {path: _year_start(new, path) for path in new.definition.identity}
+    if before == after:
+        return
+    if not after:
+        yield Change(part="identity", message="It is gone, so no record is held as a duplicate.")
+        return
+    named = [f"{path} (its year, from month {month})" if month else path for path, month in after.items()]
+    effect = f"A record goes to review if an accepted one has the same {', '.join(named)}."
+    yield Change(part="identity", message=f"{'It changed' if before else 'It is new'}. {effect}")
+
+
+def _year_start(contract: Contract, path: str) -> Json:
+    shape = contract.shape.at(path)
+    return shape.keywords.get(YEAR_STARTS) if shape else None
 
 
 def _named(part: str, before: JsonObject, after: JsonObject) -> Iterator[Change]:

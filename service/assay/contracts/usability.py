@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from assay.contracts.formats import MOST_PATTERNS, are_disjoint
+from assay.contracts.identity import YEAR_STARTS
 from assay.contracts.kinds import KIND, Kind
 from assay.contracts.normalise import ORIGIN
 from assay.contracts.problems import MAX_PROBLEMS, Problem, UnusableContract
@@ -50,8 +51,9 @@ def _bad_keywords(shapes: list[Shape]) -> Iterator[Problem]:
         if shape.keywords.get("enum") == []:
             yield Problem(shape.pointer, "This `enum` is empty. List its values, or remove the field.")
         for keyword in shape.keywords:
-            if keyword.lower().startswith("x-assay") and keyword not in (ORIGIN, KIND):
-                yield Problem(shape.pointer, f"`{keyword}` is unknown. Write `{ORIGIN}` or `{KIND}`.")
+            if keyword.lower().startswith("x-assay") and keyword not in (ORIGIN, KIND, YEAR_STARTS):
+                known = f"`{ORIGIN}`, `{KIND}` or `{YEAR_STARTS}`"
+                yield Problem(shape.pointer, f"`{keyword}` is unknown. Write {known}.")
         if shape.keywords.get(KIND, Kind.TEXT) not in list(Kind):
             yield Problem(shape.pointer, f"`{KIND}` is one of: {', '.join(Kind)}.")
 

@@ -23,8 +23,10 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 
 from assay.contracts.names import INLINE
+from assay.documents.document import Document
+from assay.documents.pieces import File
 from assay.findings import Status
-from assay.store import review_queue
+from assay.store import copies, files, review_queue
 from assay.store.columns import NOW
 from assay.store.formats.results import StoredAttempt, StoredResult
 from assay.store.queue import NEXT_TURN, Lane
@@ -48,6 +50,7 @@ _ADD = {
         lane=bindparam("to_lane"),
         turn=NEXT_TURN,
         due_at=NOW + bindparam("delay", type_=Double),
+        **copies.MARKS_OF_NEW,
     )
     .on_conflict_do_nothing()
     .returning(*ExtractionRow.columns(extractions))
@@ -72,11 +75,45 @@ def add(
 ) -> SubmittedRow | None:
     """Queue an extraction. None means that its idempotency key is taken."""
     place = {"of_tenant": tenant, "to_lane": lane, "delay": delay}
-    row = connection.execute(_ADD[connection.dialect.name], {**extraction, **place}).first()
+    copy = {
+        "of_file": extraction.get("file_digest"),
+        "of_submitter": extraction.get("submitted_by", ""),
+        "of_reading": extraction.get("first_reading") or extraction["id"],
+    }
+    row = connection.execute(_ADD[connection.dialect.name], {**extraction, **place, **copy}).first()
     if row is None:
         return None
     connection.execute(_ADD_SUBMISSION, {"extraction_id": row.id, **submission})
     return SubmittedRow(**row._asdict(), metadata=submission["metadata"], webhook=submission.get("webhook"))
+
+
+def add_with_file(
+    connection: Connection,
+    tenant: str,
+    extraction: Mapping[str, Any],
+    submission: Mapping[str, Any],
+    *,
+    file: File | None,
+    document: Document | None,
+    file_name: str | None,
+    lane: Lane,
+    delay: float,
+) -> SubmittedRow | None:
+    """As `add`, with its document. If its contract has had the same file before, `duplicate_of` says so.
+
+    A `file` with no `document` is left for a worker to read. A `document` with no `file` was sent as text.
+    """
+    text, columns = document.text if document else "", dict(extraction)
+    if content := file.content if file else text:
+        columns["file_digest"] = copies.file_digest(tenant, columns, content)
+    if earlier := columns.get("rerun_of"):
+        columns["first_reading"] = copies.first_reading_of(connection, earlier)
+    row = add(connection, tenant, columns, {**submission, "text": text}, lane=lane, delay=delay)
+    if row and file:
+        files.add(connection, row.id, file, document)
+    if row and file_name:
+        files.add_name(connection, row.id, file_name)
+    return row
 
 
 def find(connection: Connection, tenant: str, id_: str) -> FoundRow | None:

@@ -124,11 +124,12 @@ def examples_up_to(
 
 
 def with_document(connection: Connection, extraction_id: str) -> LabelledRow | None:
-    """None once it is erased or has expired."""
+    """None once it is erased, has expired, or was rejected as a duplicate."""
     query = (
         select(*LabelledRow.columns(extractions, submissions, results))
         .select_from(extractions.join(submissions).join(results))
         .where(extractions.c.id == extraction_id, extractions.c.expired_at.is_(None))
+        .where(extractions.c.rejected_as_duplicate.is_(None))
     )
     return LabelledRow.first(connection.execute(query))
 

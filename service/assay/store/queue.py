@@ -18,6 +18,7 @@ from sqlalchemy import (
 )
 
 from assay.findings import Status
+from assay.store import copies
 from assay.store.columns import NOW
 from assay.store.rows import FinishedRow, LeasedRow
 from assay.store.tables import IS_QUEUED, IS_RUNNING, extractions, files, submissions
@@ -88,7 +89,7 @@ _TAKE = (
 _FINISH = (
     update(extractions)
     .where(*_HELD)
-    .values(lease=None, decided_at=case((bindparam("decided"), NOW)))
+    .values(lease=None, decided_at=case((bindparam("decided"), NOW)), **copies.MARKS)
     .returning(*FinishedRow.columns(extractions))
 )
 

@@ -39,7 +39,7 @@ def overdue(connection: Connection, policy: RetentionRow, most: int) -> list[Ext
 
 def expire(connection: Connection, id_: str) -> bool:
     """Erase all that is kept of an extraction beside its result. False means that it was already gone."""
-    mark = update(extractions).where(_row.id == id_, MAY_EXPIRE).values(expired_at=NOW)
+    mark = update(extractions).where(_row.id == id_, MAY_EXPIRE).values(expired_at=NOW, file_digest=None)
     if connection.execute(mark).rowcount == 0:
         return False
     for table in (attempts, files, file_names, edits):

@@ -57,6 +57,12 @@ def enter(connection: Connection, id_: str, findings: Sequence[StoredFinding]) -
         connection.execute(_ADD_REASON, {"of_id": id_, "why": reason})
 
 
+def add_reason(connection: Connection, id_: str, reason: str) -> None:
+    """For an extraction that is in the queue already, perhaps for this very reason."""
+    connection.execute(delete(reasons).where(reasons.c.extraction_id == id_, reasons.c.reason == reason))
+    connection.execute(_ADD_REASON, {"of_id": id_, "why": reason})
+
+
 def leave(connection: Connection, id_: str, holder: str) -> bool:
     """Take an extraction out of the queue. False means that it isn't there, or is someone else's."""
     mine = update(extractions).where(_row.id == id_, IN_REVIEW, _free_for(holder))

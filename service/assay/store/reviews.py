@@ -49,6 +49,7 @@ def decided(
     ids = select(row.id).where(
         row.tenant == tenant, row.contract_name == name, IS_REVIEWED, row.expired_at.is_(None)
     )
+    ids = ids.where(row.rejected_as_duplicate.is_(None))
     if name == INLINE:
         ids = ids.where(row.contract_digest == digest)
     if others_only:

@@ -65,6 +65,11 @@ class ExtractionRow(TypedRow):
     first_page: int | None
     last_page: int | None
     duplicate_of: str | None
+    """Whoever reaches this extraction may be shown it."""
+    tenant_duplicate_of: str | None
+    """It may be another submitter's, and so is only for a key that reaches those."""
+    file_digest: str | None
+    first_reading: str | None
     submitted_by: str
     created_at: datetime
     decided_at: datetime | None
@@ -133,6 +138,8 @@ class LeasedRow(SubmittedRow):
 class FinishedRow(TypedRow):
     decided_at: datetime | None
     """None if it needs a review."""
+    duplicate_of: str | None
+    tenant_duplicate_of: str | None
 
 
 @dataclass(frozen=True)

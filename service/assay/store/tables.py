@@ -31,6 +31,7 @@ schema = MetaData(
 IS_QUEUED = text("status = 'queued'")
 IS_RUNNING = text("status = 'running'")
 IN_REVIEW = text("status = 'needs_review'")
+IS_ACCEPTED = text("status = 'accepted'")
 IS_REVIEWED = text("decided_by = 'reviewer'")
 MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
 HAS_SUBMITTER = text("submitted_by <> ''")
@@ -157,7 +158,12 @@ extractions = Table(
     Column("bundle_id", Text),  # No foreign key, which SQLite could add only by copying the table.
     Column("first_page", Integer),  # Of its bundle. Null for a file that has no pages.
     Column("last_page", Integer),
-    Column("duplicate_of", Text),  # No foreign key: the earlier extraction may be erased.
+    # The earlier copy, among those that its submitter may know of, and among all. Either may be erased.
+    Column("duplicate_of", Text),
+    Column("tenant_duplicate_of", Text),
+    Column("file_digest", Text),  # See store/copies.py. Null once expired.
+    Column("first_reading", Text),  # Of a rerun: the extraction that its chain of reruns began with.
+    Column("rejected_as_duplicate", Boolean),  # True or null. Such a rejection says nothing of the reading.
     Index("extractions_by_tenant", "tenant", "id"),
     Index("extractions_by_status", "tenant", "status", "id"),
     Index("extractions_by_contract", "tenant", "contract_name", "id"),
@@ -178,6 +184,15 @@ extractions = Table(
         where=text("idempotency_digest IS NOT NULL"),
         unique=True,
     ),
+    _partial_index("extractions_by_file", "file_digest", "id", where=text("file_digest IS NOT NULL")),
+    _partial_index(
+        "extractions_by_file_and_submitter",
+        "file_digest",
+        "submitted_by",
+        "id",
+        where=text("file_digest IS NOT NULL AND submitted_by <> ''"),
+    ),
+    _partial_index("extractions_accepted", "tenant", "contract_name", "decided_at", where=IS_ACCEPTED),
     _partial_index("extractions_queued", "lane", "turn", where=IS_QUEUED),
     _partial_index("extractions_queued_by_tenant", "tenant", "lane", "turn", where=IS_QUEUED),
     _partial_index("extractions_running", "due_at", where=IS_RUNNING),

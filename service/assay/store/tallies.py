@@ -28,7 +28,7 @@ def waiting_by_version(connection: Connection, reach: Reach, name: str) -> dict[
 
 def reviewed(connection: Connection, tenant: str, name: str, digest: str) -> tuple[int, int, int]:
     """Of those that a person has decided: the kept ones with this digest, the expired, and the reported."""
-    family = [_row.tenant == tenant, _row.contract_name == name]
+    family = [_row.tenant == tenant, _row.contract_name == name, _row.rejected_as_duplicate.is_(None)]
     if name == INLINE:
         family.append(_row.contract_digest == digest)
     counted = select(func.count()).where(*family)

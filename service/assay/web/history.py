@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from assay import pointers
-from assay.jsonvalues import Json, same
+from assay.jsonvalues import Json, JsonObject, same
 from assay.workflow.records.records import Review
 from assay.workflow.review.lineage import Lineage, guess_lineage
 
@@ -23,8 +23,11 @@ def changes_in(review: Review) -> list[Correction]:
     """Rows are matched first, so that removing one is one change, and not one for every value below it."""
     if review.data is None or review.previous is None:
         return []
-    before = review.previous.candidate or {}
-    return list(_corrections(before, review.data, "", guess_lineage(before, review.data)))
+    return differences(review.previous.candidate or {}, review.data)
+
+
+def differences(before: JsonObject, after: JsonObject) -> list[Correction]:
+    return list(_corrections(before, after, "", guess_lineage(before, after)))
 
 
 def _corrections(before: Json, after: Json, pointer: str, lineage: Lineage) -> Iterator[Correction]:

@@ -23,6 +23,7 @@ _REASONS = {
     "misplaced": "Taken from the wrong place",
     "overlooked": "Left out",
     "several_documents": "More than one document",
+    "duplicate": "Duplicate",
     "rule_failed": "Breaks a rule",
     "empty_record": "Nothing was found",
     "unconfirmed_repair": "Changed on a second try",

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import msgspec
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from assay.checks.verdict import Verdict
 from assay.contracts.contract import Contract
@@ -13,6 +13,7 @@ from assay.documents.document import UnreadableDocument
 from assay.findings import Code, Finding, Status
 from assay.jsonvalues import JsonObject, dumps
 from assay.pipeline.outcome import Outcome
+from assay.store.reach import Reach
 
 Decision = Literal["accept", "reject"]
 
@@ -117,7 +118,7 @@ class Extraction(View):
     pages: tuple[int, int] | None = None
     """The first and the last page that it has of its bundle, counted from 1."""
     duplicate_of: str | None = None
-    """The id of an earlier extraction of the same document."""
+    """The id of an earlier extraction of the same file or with the same identity, if the key reaches it."""
     status: Status
     decided_by: Literal["checks", "reviewer"] | None
     data: dict[str, Any] | None
@@ -138,6 +139,21 @@ class Extraction(View):
     decided_at: datetime | None
     expired_at: datetime | None
     """When retention erased the document."""
+    _withheld_duplicate_of: str | None = PrivateAttr(None)
+
+    def withholding(self, duplicate_of: str | None) -> Self:
+        """With an earlier copy that may be another submitter's, and that only `seen_by` shows."""
+        if duplicate_of == self.duplicate_of:
+            return self
+        copy = self.model_copy()
+        copy._withheld_duplicate_of = duplicate_of
+        return copy
+
+    def seen_by(self, reach: Reach) -> Self:
+        """A copy is of the same contract, so only a limit to one submitter can put it out of reach."""
+        if self._withheld_duplicate_of is None or reach.submitter is not None:
+            return self
+        return self.model_copy(update={"duplicate_of": self._withheld_duplicate_of})
 
     @property
     def pending(self) -> bool:

@@ -80,6 +80,8 @@ class Contract(Generic[Record]):
     examples: Sequence[tuple[str, Record]] = ()
     """Pairs of a document's text and its record."""
     max_repairs: int | None = None
+    identity: Sequence[str] = ()
+    """JSON Pointers to the values that make two records one. The service holds the second for review."""
 
     def to_json(self) -> str:
         """The contract as the service reads it, which `assay eval` takes as a file."""
@@ -95,6 +97,7 @@ class Contract(Generic[Record]):
             "examples": examples or None,
             "max_repairs": self.max_repairs,
             "rules": [given(vars(rule)) for rule in self.rules] or None,
+            "identity": self.identity or None,
         }
         return dumps(given(written))
 

@@ -2,18 +2,20 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Literal
 
 from assay.checks.verdict import FieldReport
-from assay.findings import Status
+from assay.findings import Code, Status
 from assay.jsonvalues import dumps
 from assay.web.forms.edits import edits_of, parse_work
 from assay.web.forms.form import Form, packed
 from assay.web.forms.remarks import Offer, Remark, Topic, offers_in, remarks_on, topics_of
+from assay.web.forms.twin import SideBySide, side_by_side
 from assay.workflow.refusals import Conflict, needs_no_review
 from assay.workflow.review.deciding import ExtractionDetail, Reviewing
+from assay.workflow.review.duplicates import earlier_record
 from assay.workflow.review.standing import Doubt, Standing
 
 
@@ -25,6 +27,7 @@ class CheckedForm:
     offers: list[Offer]
     evidence: dict[str, str]
     """By address, for the values that were typed."""
+    twin: SideBySide | None = None
 
     @property
     def standing(self) -> Literal["broken", "overriding", "doubted", "clear"]:
@@ -60,12 +63,17 @@ async def standing_of(reviewing: Reviewing, detail: ExtractionDetail, form: Form
 
 async def check(reviewing: Reviewing, detail: ExtractionDetail, form: Form) -> CheckedForm:
     standing = await standing_of(reviewing, detail, form)
-    return await asyncio.to_thread(with_doubts, form, standing.doubts, standing.verdict.fields)
+    checked = await asyncio.to_thread(with_doubts, form, standing.doubts, standing.verdict.fields)
+    place = (reviewing.database, reviewing.contracts, detail.row.tenant, detail.contract)
+    if standing.twin and (earlier := await earlier_record(*place, standing.twin)):
+        return replace(checked, twin=await asyncio.to_thread(side_by_side, form, earlier))
+    return checked
 
 
 def basis_of(detail: ExtractionDetail) -> str:
     """Names the record that edits start from. It changes if that is decided and then reported."""
-    findings = [each.message for each in detail.extraction.findings]
+    # A twin may come to light during the review, and changes nothing in the record.
+    findings = [each.message for each in detail.extraction.findings if each.code != Code.DUPLICATE]
     return sha256(dumps([detail.record, findings]).encode()).hexdigest()[:16]
 
 

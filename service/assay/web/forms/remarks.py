@@ -24,6 +24,7 @@ _MISFITS = {
 _ADVICE: dict[str, str] = {
     Code.BOUND_NOT_SHOWN: "Check every value: the bound will rest on this review.",
     Code.LOW_CONFIDENCE: "Compare the values with the document, and accept them if they are right.",
+    Code.DUPLICATE: "Reject this one, or say in the note why it is another.",
     Code.SEVERAL_DOCUMENTS: "Reject this file, or say in the note which document the record is of.",
 }
 

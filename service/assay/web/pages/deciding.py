@@ -18,7 +18,7 @@ from assay.web.rendering import page_router, render
 from assay.web.visitors import Posted, Reviewer
 from assay.web.wording import person
 from assay.workflow.access.keys import Caller
-from assay.workflow.refusals import Conflict, Invalid
+from assay.workflow.refusals import Conflict, Invalid, RecordRefused
 from assay.workflow.review.deciding import ExtractionDetail
 from assay.workflow.service import Service
 from assay.workflow.views import Decision
@@ -70,13 +70,15 @@ async def _accept(
     checked = await check(service.reviewing, detail, form)
     # A note overrides only what the page has shown, and not a slip made a moment before accepting.
     is_overridden = note is not None and checked.marks <= set(posted.get("seen", "").split())
-    if checked.standing == "broken" or (checked.marks and not is_overridden):
-        drawn = posted.get("outline")
-        return await render(
-            request, "parts/checked.html", 422, checked=checked, drawn=drawn, refused=note or ""
-        )
-    await service.reviewing.decide(caller, detail.extraction.id, "accept", form.record, note, form.lineage)
-    return None
+    if checked.standing != "broken" and (is_overridden or not checked.marks):
+        id_, twin = detail.extraction.id, checked.twin.earlier.row.id if checked.twin else None
+        try:
+            await service.reviewing.decide(caller, id_, "accept", form.record, note, form.lineage, twin)
+            return None
+        except RecordRefused:  # Its twin has been accepted in this very moment.
+            checked = await check(service.reviewing, detail, form)
+    drawn = posted.get("outline")
+    return await render(request, "parts/checked.html", 422, checked=checked, drawn=drawn, refused=note or "")
 
 
 async def _is_repeat(

@@ -26,11 +26,14 @@ async def extraction_page(
 ) -> Response:
     detail = await service.reviewing.detail(caller.tenant, id_)
     checked = await asyncio.to_thread(_as_stored, detail)
+    extraction = detail.extraction.seen_by(caller.reach)
     return await render(
         request,
         "extraction.html",
         detail=detail,
-        extraction=detail.extraction,
+        extraction=extraction,
+        has_earlier=extraction.duplicate_of
+        and await service.records.has(caller.reach, extraction.duplicate_of),
         file_name=await service.documents.name(caller.tenant, id_),
         checked=checked,
         attempts=await service.records.attempts(caller.tenant, id_),

@@ -21,7 +21,7 @@ export const isChecked = () => checked === edition && byId("standing").dataset.s
 
 /** Show an answer, which is about the record that starts from `json`. */
 function showChecked(page, json) {
-  for (const id of ["doubts", "remarks", "standing"]) {
+  for (const id of ["doubts", "twin", "remarks", "standing"]) {
     if (id === "remarks" || !byId(id).isEqualNode(page.getElementById(id))) byId(id).replaceWith(page.getElementById(id));
   }
   if (page.getElementById("fields")) redraw(page.getElementById("fields"), json);

@@ -5,13 +5,21 @@ from sqlalchemy import Connection
 from assay.contracts.names import INLINE, learning_name
 from assay.jsonvalues import JsonObject
 from assay.learning.confidence import MIN_LESSONS
-from assay.store import extractions, labels, snapshots
+from assay.store import copies, extractions, labels, snapshots
 from assay.store.labels import Way
 from assay.store.off_loop import off_loop
 from assay.store.rows import ExtractionRow
 from assay.workflow.learning.examples import forget, remember
 from assay.workflow.learning.labels import add_label, text_digest
-from assay.workflow.learning.oversight import note_review
+from assay.workflow.learning.oversight import note_duplicate, note_review
+
+
+def learn_nothing(connection: Connection, row: ExtractionRow) -> None:
+    """For a duplicate that is rejected. It may have been read rightly, so it is no label, and no audit."""
+    copies.note_rejection(connection, row.id)
+    labels.forget(connection, row.id)
+    snapshots.reopen_trials(connection, row.id)
+    note_duplicate(connection, row.id)
 
 
 def learn_from_review(

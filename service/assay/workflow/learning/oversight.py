@@ -64,6 +64,11 @@ def note_report(connection: Connection, id_: str) -> None:
     fates.change(connection, id_, Fate.ACCEPTED, Fate.REPORTED)
 
 
+def note_duplicate(connection: Connection, id_: str) -> None:
+    """A record that was reported, and then rejected as a duplicate, was not found wrong."""
+    fates.change(connection, id_, Fate.REPORTED, Fate.ACCEPTED)
+
+
 def note_review(
     connection: Connection, row: ExtractionRow, shown: JsonObject | None, accepted: JsonObject | None
 ) -> None:

@@ -120,7 +120,7 @@ class RunMetrics:
             metrics.findings: product(Code),
             metrics.rule_failures: product(self._declared.rules),
             metrics.enum_values: ((path, member) for path in enums for member in enums[path]),
-            metrics.reviews: product(("accept", "correct", "reject", "report")),
+            metrics.reviews: product(("accept", "correct", "reject", "duplicate", "report")),
             metrics.attempts: product(Purpose),
             metrics.repaired: product(_OUTCOMES),
             metrics.unparsed: product(_UNPARSED),

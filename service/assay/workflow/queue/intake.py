@@ -279,14 +279,19 @@ def _store(
         extractions.hold_idempotency(connection, tenant, columns["idempotency_digest"])
         if _earlier(connection, caller, columns):
             return None
-    text = content.document.text if content.document else ""
-    row = extractions.add(connection, tenant, columns, sent | {"text": text}, lane=lane, delay=delay)
+    row = extractions.add_with_file(
+        connection,
+        tenant,
+        columns,
+        sent,
+        file=content.file,
+        document=content.document,
+        file_name=content.name,
+        lane=lane,
+        delay=delay,
+    )
     if row is None:
         return None
-    if content.file:
-        files.add(connection, row.id, content.file, content.document)
-    if content.name:
-        files.add_name(connection, row.id, content.name)
     if content.unreadable is None:
         return extraction_of(row, None)
     result = stored_failure(Code.UNREADABLE_DOCUMENT, content.unreadable)

@@ -12,6 +12,7 @@ from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
 
 from assay.apart.extracting import extract
 from assay.apart.pool import Pool
+from assay.contracts.contract import Contract
 from assay.contracts.problems import UnusableContract
 from assay.documents.document import UnreadableDocument
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
@@ -33,11 +34,13 @@ from assay.store.formats.results import (
     stored_usage,
 )
 from assay.store.labels import Way
-from assay.store.rows import LeasedRow
+from assay.store.rows import LeasedRow, SubmittedRow
 from assay.task import Validator
 from assay.telemetry import Metrics
 from assay.telemetry.logs import bind
 from assay.workflow.contracts.registry import Contracts
+from assay.workflow.duplicates.twins import settle
+from assay.workflow.duplicates.versions import catch_up
 from assay.workflow.learning.gating import gating_for
 from assay.workflow.learning.labels import add_label, text_digest
 from assay.workflow.learning.oversight import note_outcome
@@ -45,6 +48,7 @@ from assay.workflow.metrics.runs import Refusal, RunMetrics, count_outcome
 from assay.workflow.queue.blame import FULL_BLAME, EngineHistory
 from assay.workflow.queue.watching import Partial, Watches
 from assay.workflow.records.documents import Documents
+from assay.workflow.records.records import found
 from assay.workflow.records.webhooks import announce
 from assay.workflow.tasks import TaskBuilder
 from assay.workflow.views import LONG_RECORD, Extraction
@@ -95,6 +99,7 @@ class Run:
         self._context = context
         self._row = row
         self._engine = engine
+        self._contract: Contract | None = None
         self._drawn_digest: str | None = None
         """Of the document's text, if it was drawn by lot."""
         self._bound_id: str | None = None
@@ -148,7 +153,7 @@ class Run:
 
     async def _extract(self) -> Outcome:
         context, row = self._context, self._row
-        contract = await context.contracts.load(
+        contract = self._contract = await context.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
         async with context.documents.for_run(row, self.lease, contract) as (document, inputs):
@@ -177,6 +182,7 @@ class Run:
             self._bound_id = gating.bound.id if gating.bound else None
             if gating.gate.is_drawn:
                 self._drawn_digest = await asyncio.to_thread(text_digest, document.text)
+        await catch_up(context.database, context.contracts, row.tenant, contract)
         return await gating.reconsider(context.database, outcome)
 
     async def _after_engine_failure(self, outage: EngineUnavailable, started: float) -> None:
@@ -236,13 +242,16 @@ class Run:
         finished = queue.finish(connection, self.id, self.lease, status, decided_by)
         if finished is None:
             return None
+        row: SubmittedRow = replace(self._row, status=status, decided_by=decided_by, **vars(finished))
+        if self._contract and (as_duplicate := settle(connection, row, self._contract, result)):
+            row, result = found(connection, self.tenant, self.id), as_duplicate
         extractions.add_result(connection, self.id, result)
         extractions.add_attempts(connection, self.id, self._attempts)
         if self._drawn_digest and status is not Status.FAILED:  # Nobody reviews a failure.
             add_label(connection, self._row, self._drawn_digest, Way.DRAWN, self._bound_id)
-        if self._bound_id:
+        # A bound has neither accepted nor held a record that waits only because it is a duplicate.
+        if self._bound_id and row.status == status:
             note_outcome(connection, self._bound_id, self.id, status, result)
-        row = replace(self._row, status=status, decided_by=decided_by, decided_at=finished.decided_at)
         return announce(connection, "extraction.finished", row, result)
 
     async def _write(self, change: Callable[[Connection], T]) -> T:

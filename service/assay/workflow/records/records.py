@@ -65,7 +65,7 @@ class Records:
             after=cursor,
             limit=limit + 1,
         )
-        items = await extractions_in(rows[:limit])
+        items = [each.seen_by(Reach.of(within)) for each in await extractions_in(rows[:limit])]
         return Page(items=items, next_cursor=items[-1].id if len(rows) > limit else None)
 
     async def attempts(self, tenant: str, id_: str) -> list[AttemptView]:

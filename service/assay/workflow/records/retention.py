@@ -12,7 +12,7 @@ from assay.checks.schema import check_schema
 from assay.contracts.contract import Contract
 from assay.contracts.problems import UnusableContract
 from assay.jsonvalues import JsonObject
-from assay.store import deliveries, extractions, labels, retention
+from assay.store import deliveries, extractions, identities, labels, retention
 from assay.store.database import Database
 from assay.store.formats.results import StoredFinding, StoredResult
 from assay.store.rows import ExtractionRow, RetentionRow
@@ -113,4 +113,5 @@ def _expire(connection: Connection, policy: RetentionRow, batch: Sequence[_Overd
             row = found(connection, policy.tenant, id_)
             result = redacted(row.final_result, patterns, contract)
             extractions.replace_result(connection, id_, result)
+            identities.expire(connection, id_, result["erased"])
             deliveries.replace_data(connection, id_, extraction_of(row, result).model_dump())

@@ -16,10 +16,10 @@ _NO_RESULT = StoredResult(record=None, findings=[], fields={})
 
 
 def extraction_of(row: SubmittedRow, result: StoredResult | None) -> Extraction:
-    """If the result `is_long`, call this on a thread."""
+    """As its submitter may see it. `seen_by` gives a wider view. If the result `is_long`, use a thread."""
     result = result or _NO_RESULT
     is_usable = row.status == Status.ACCEPTED and not result.get("breaks_schema")
-    return Extraction(
+    extraction = Extraction(
         id=row.id,
         contract=row.contract_reference,
         rerun_of=row.rerun_of,
@@ -42,6 +42,7 @@ def extraction_of(row: SubmittedRow, result: StoredResult | None) -> Extraction:
         decided_at=row.decided_at,
         expired_at=row.expired_at,
     )
+    return extraction.withholding(row.tenant_duplicate_of)
 
 
 async def extraction_in(row: FoundRow) -> Extraction:

@@ -146,7 +146,7 @@ def _filter(reach: Reach, contract: str | None, reason: str | None) -> Filter:
 
 def _item_of(row: FoundRow) -> QueueItem:
     claim = Claim(reviewer=row.claimed_by, ends_at=row.claim_ends_at) if row.is_claimed else None
-    return QueueItem(**dict(extraction_of(row, row.result)), claim=claim)
+    return QueueItem(**dict(extraction_of(row, row.result).seen_by(Reach(row.tenant))), claim=claim)
 
 
 def _claim_next(

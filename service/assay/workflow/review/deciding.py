@@ -20,13 +20,15 @@ from assay.store.rows import FoundRow, SubmissionRow
 from assay.telemetry import Metrics
 from assay.workflow.access.keys import Caller
 from assay.workflow.contracts.registry import Contracts
+from assay.workflow.duplicates.twins import Twin, is_marked
 from assay.workflow.learning.examples import forget
-from assay.workflow.learning.feedback import learn_from_review
+from assay.workflow.learning.feedback import learn_from_review, learn_nothing
 from assay.workflow.learning.oversight import note_report
 from assay.workflow.records.records import found, found_with_submission
 from assay.workflow.records.showing import extraction_in
 from assay.workflow.records.webhooks import announce
 from assay.workflow.refusals import Conflict, Expired, Invalid, RecordRefused, needs_no_review
+from assay.workflow.review import duplicates
 from assay.workflow.review.claims import ReviewQueue, not_yours
 from assay.workflow.review.edits import KeptEdits
 from assay.workflow.review.lineage import Lineage
@@ -35,12 +37,17 @@ from assay.workflow.review.stored import StoredReading, stored_reading
 from assay.workflow.views import Decision, Extraction
 
 _ANY_RECORD = {"type": "object", "additionalProperties": {}}
+_HAS_A_TWIN = (
+    "This is a duplicate of the accepted record that the extraction's `duplicate_of` now names. "
+    "Reject it, or send the decision again with a `note` that says why it is another."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExtractionDetail:
     """An extraction with all that a person needs to judge it."""
 
+    row: FoundRow
     extraction: Extraction
     contract: Contract
     document: Document | None
@@ -72,16 +79,18 @@ class Reviewing:
 
     async def detail(self, tenant: str, id_: str) -> ExtractionDetail:
         row, submission = await self.database.read(found_with_submission, tenant, id_)
-        try:
-            contract = await self._contract_of(row)
-        except UnusableContract:  # Its Python rule was uninstalled, say. It can still be seen, and rejected.
-            contract = build_contract(_ANY_RECORD)
-        return await self._detail_of(row, submission, contract)
+        return await self._detail_of(row, submission, await self._any_contract_of(row))
 
     async def check(
         self, detail: ExtractionDetail, record: JsonObject, lineage: Lineage | None = None
     ) -> Standing:
         """What stands against a reviewer's record. Without a `lineage`, rows are told by their values."""
+        standing = await self._check_alone(detail, record, lineage)
+        return duplicates.with_twin(standing, await self._twin_of(detail.row, detail.contract, record))
+
+    async def _check_alone(
+        self, detail: ExtractionDetail, record: JsonObject, lineage: Lineage | None
+    ) -> Standing:
         stored, document = detail.stored, detail.document
         written, length = detail.contract.written, len(dumps(record))
         try:
@@ -100,8 +109,12 @@ class Reviewing:
         data: JsonObject | None,
         note: str | None,
         lineage: Lineage | None = None,
+        shown_twin: str | None = None,
     ) -> Extraction:
-        """Accept the candidate, accept `data` in its place, or reject. It must not be claimed by another."""
+        """Accept the candidate, accept `data` in its place, or reject. It must not be claimed by another.
+
+        A note overrides only a twin that the extraction names already, or that the reviewer was `shown`.
+        """
         row, submission = await self.database.read(found_with_submission, caller.tenant, id_)
         if row.status != Status.NEEDS_REVIEW:
             raise needs_no_review(row.status)
@@ -110,15 +123,31 @@ class Reviewing:
             record = result["record"] if data is None else data
             if record is None:
                 raise Invalid("The model gave no record. Send one as `data`, or reject the extraction.")
-            detail = await self._detail_of(row, submission, await self._contract_of(row))
-            verdict = (await self.check(detail, record, lineage)).verdict
+            contract = await self._contract_of(row)
+            standing = await self.check(await self._detail_of(row, submission, contract), record, lineage)
+            verdict, twin = standing.verdict, standing.twin
+            if twin and twin.id != shown_twin and not duplicates.shows(row, twin):
+                await self.database.write(duplicates.tell, caller.tenant, id_, twin)
+                raise RecordRefused(_HAS_A_TWIN, verdict.findings)
             _require_acceptable(verdict, note)
             result = result | stored_verdict(verdict) | {"unlabelled": [], "normalized": {}}
         elif data is not None:
             raise Invalid("A rejection takes no `data`. Leave it out, or accept the corrected record.")
-        extraction = await self.database.write(_store, caller, id_, decision, note, previous, result)
-        self._count(caller, extraction, decision if same(result["record"], previous["record"]) else "correct")
-        return extraction
+        else:
+            contract = await self._any_contract_of(row)
+            twin = await self._twin_of(row, contract, result["record"])
+            result = duplicates.as_rejected(row, contract, twin)
+        try:
+            extraction = await self.database.write(
+                _store, caller, row, contract, decision, note, result, twin
+            )
+        except duplicates.NewTwin:
+            return await self.decide(caller, id_, decision, data, note, lineage, shown_twin)
+        counted: str = decision if same(result["record"], previous["record"]) else "correct"
+        self._count(
+            caller, extraction, "duplicate" if decision == "reject" and is_marked(result) else counted
+        )
+        return extraction.seen_by(caller.reach)
 
     async def report(self, caller: Caller, id_: str, note: str, paths: Sequence[str] = ()) -> Extraction:
         """Withdraw an accepted record as wrong, and put it in the review queue."""
@@ -126,12 +155,13 @@ class Reviewing:
             raise Invalid("Say in the note what is wrong, so that a reviewer can correct it.")
         extraction = await self.database.write(_reopen, caller, id_, note, paths)
         self._count(caller, extraction, "report")
-        return extraction
+        return extraction.seen_by(caller.reach)
 
     async def _detail_of(
         self, row: FoundRow, submission: SubmissionRow, contract: Contract
     ) -> ExtractionDetail:
         return ExtractionDetail(
+            row=row,
             extraction=await extraction_in(row),
             contract=contract,
             document=await self._document_of(submission),
@@ -144,6 +174,15 @@ class Reviewing:
         return await self.contracts.load(
             row.tenant, row.contract_name, row.contract_version, row.contract_digest
         )
+
+    async def _any_contract_of(self, row: FoundRow) -> Contract:
+        try:
+            return await self._contract_of(row)
+        except UnusableContract:  # Its Python rule was uninstalled, say. It can still be seen, and rejected.
+            return build_contract(_ANY_RECORD)
+
+    async def _twin_of(self, row: FoundRow, contract: Contract, record: JsonObject | None) -> Twin | None:
+        return await duplicates.find_twin(self.database, self.contracts, row, contract, record)
 
     async def _document_of(self, submission: SubmissionRow) -> Document | None:
         if submission.text is None:
@@ -165,12 +204,14 @@ def _require_acceptable(verdict: Verdict, note: str | None) -> None:
 def _store(
     connection: Connection,
     caller: Caller,
-    id_: str,
+    reviewed: FoundRow,
+    contract: Contract,
     decision: Decision,
     note: str | None,
-    previous: StoredResult,
     result: StoredResult,
+    twin: Twin | None,
 ) -> Extraction:
+    id_, previous = reviewed.id, reviewed.final_result
     status = Status.ACCEPTED if decision == "accept" else Status.REJECTED
     if not review_queue.leave(connection, id_, caller.holder):
         raise not_yours(connection, caller.tenant, id_)
@@ -182,8 +223,12 @@ def _store(
     reviews.add(
         connection, id_, decision=decision, reviewer=caller.name, note=note, data=data, previous=previous
     )
+    duplicates.store_decision(connection, reviewed, contract, data, twin)
     row = found(connection, caller.tenant, id_)
-    learn_from_review(connection, row, previous["record"], data)
+    if data is None and is_marked(result):
+        learn_nothing(connection, row)
+    else:
+        learn_from_review(connection, row, previous["record"], data)
     return announce(connection, "extraction.reviewed", row, result)
 
 

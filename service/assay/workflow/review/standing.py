@@ -14,6 +14,7 @@ from assay.findings import Code, Finding
 from assay.jsonvalues import JsonObject
 from assay.store.formats.results import span_from
 from assay.task import Task
+from assay.workflow.duplicates.twins import Twin
 from assay.workflow.review.answers import Answers, Unanswered, may_lack_rows
 from assay.workflow.review.changes import Changes
 from assay.workflow.review.clues import Clues, Rival, distinct, rivals_in
@@ -46,6 +47,7 @@ class Standing:
     verdict: Verdict
     """Its findings are just those that take a note, and its draft has only the record and the evidence."""
     doubts: tuple[Doubt, ...]
+    twin: Twin | None = None
 
 
 def standing_of(
