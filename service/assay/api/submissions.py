@@ -48,6 +48,8 @@ class NewExtraction(Checked):
     """The caller's own. It comes back with the extraction, and is never shown to the model."""
     webhook: Annotated[str, Field(max_length=2000)] | None = None
     """Where to send the outcome. The operator must have allowed the address."""
+    rerun: bool = False
+    """If this key has sent this file with this metadata before, it is a rerun of that, and no duplicate."""
 
 
 class NewVerification(Checked):
@@ -75,7 +77,8 @@ _PARTS = {
 _FORM = {
     "type": "object",
     "required": ["file"],
-    "properties": _PARTS | {"file_name": _TEXT, "metadata": _JSON_TEXT, "webhook": _TEXT},
+    "properties": _PARTS
+    | {"file_name": _TEXT, "metadata": _JSON_TEXT, "webhook": _TEXT, "rerun": {"type": "boolean"}},
 }
 _VERIFICATION_FORM = {
     "type": "object",
@@ -119,6 +122,7 @@ async def read_submission(
         inputs=new.inputs or {},
         metadata=new.metadata or {},
         webhook=new.webhook,
+        rerun=new.rerun,
         idempotency_key=idempotency_key,
     )
 

@@ -34,6 +34,8 @@ class Upload:
     metadata: JsonObject
     fingerprint: str
     """The same for the same file in the same run."""
+    rerun: bool = False
+    """Whether the command goes over its files again, so that a file is no duplicate of its own last reading."""
 
 
 class Batch:
@@ -55,6 +57,7 @@ class Batch:
         command = ascii([paths, identity, inputs, settings.model, settings.engine_url])
         self._marker = settings.data_dir / "runs" / sha256(command.encode()).hexdigest()
         self._run_id = ""
+        self._is_again = False
         self._first_spellings: dict[Path, Path] = {}
 
     def check_inputs(self, contract: Contract) -> None:
@@ -80,6 +83,7 @@ class Batch:
             ) from error
         self._run_id, *spellings = os.fsdecode(run).split("\0")
         self._first_spellings = dict(zip(self._arguments, map(Path, spellings), strict=False))
+        self._is_again = fresh or bool(earlier)
         return bool(earlier)
 
     def end(self) -> None:
@@ -95,6 +99,7 @@ class Batch:
             inputs=self._inputs_for(path),
             metadata={"file": name},
             fingerprint=sha256(dumps([self._run_id, name]).encode() + content).hexdigest(),
+            rerun=self._is_again,
         )
 
     def _as_first_spelt(self, path: Path) -> Path:

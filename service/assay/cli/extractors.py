@@ -107,6 +107,7 @@ class _InProcess:
             inputs=upload.inputs,
             metadata=upload.metadata,
             idempotency_key=_key(upload, identity),
+            rerun=upload.rerun,
         )
         extraction = await self._service.submit(self._tenant, submission)
         while (extraction := await self._service.wait(self._tenant, extraction, _CHECK_SECONDS)).pending:
@@ -161,6 +162,7 @@ class _OnServer:
                 inputs=upload.inputs,
                 metadata=upload.metadata,
                 idempotency_key=_key(upload, self._identity),
+                rerun=upload.rerun,
             )
         )
         # The client's `wait` has one limit for the queue and for an outage. Here only an outage has any.

@@ -7,8 +7,9 @@ from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, func, l
 
 from assay.contracts.names import learning_name
 from assay.findings import Status
+from assay.jsonvalues import JsonObject
 from assay.store.off_loop import off_loop
-from assay.store.tables import extractions
+from assay.store.tables import extractions, submissions
 
 _ENCODED_AT_ONCE = 2**20
 _NO_KEY = literal_column("''", Text)  # Spelt out, for the partial index.
@@ -77,6 +78,17 @@ def mark(connection: Connection, id_: str, *, of_tenant: str, of_submitter: str 
 
 def note_rejection(connection: Connection, id_: str) -> None:
     connection.execute(update(extractions).where(_row.id == id_).values(rejected_as_duplicate=True))
+
+
+def same_submission(connection: Connection, digest: str, submitter: str, metadata: JsonObject) -> str | None:
+    """The oldest extraction for which this submitter sent this file with this metadata."""
+    query = (
+        select(_row.id).join(submissions).where(_row.file_digest == digest, _row.submitted_by == submitter)
+    )
+    id_: str | None = connection.scalar(
+        query.where(submissions.c.metadata == metadata).order_by(_row.id).limit(1)
+    )
+    return id_
 
 
 def first_reading_of(connection: Connection, id_: str) -> str:

@@ -98,14 +98,19 @@ def add_with_file(
     file_name: str | None,
     lane: Lane,
     delay: float,
+    may_be_rerun: bool = False,
 ) -> SubmittedRow | None:
     """As `add`, with its document. If its contract has had the same file before, `duplicate_of` says so.
 
     A `file` with no `document` is left for a worker to read. A `document` with no `file` was sent as text.
+    With `may_be_rerun`, it is a rerun if its submitter has sent this file with this metadata before.
     """
     text, columns = document.text if document else "", dict(extraction)
     if content := file.content if file else text:
         columns["file_digest"] = copies.file_digest(tenant, columns, content)
+        if may_be_rerun:
+            sent = (columns["file_digest"], columns["submitted_by"], submission["metadata"])
+            columns["rerun_of"] = copies.same_submission(connection, *sent)
     if earlier := columns.get("rerun_of"):
         columns["first_reading"] = copies.first_reading_of(connection, earlier)
     row = add(connection, tenant, columns, {**submission, "text": text}, lane=lane, delay=delay)

@@ -85,9 +85,14 @@ class Operations:
         metadata: Values | None = None,
         webhook: str | None = None,
         idempotency_key: str | None = None,
+        rerun: bool = False,
     ) -> Steps[Outcome[Record] | Pending]:
-        """Store a document to be read in the background, behind the work of callers who wait."""
-        fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
+        """Store a document to be read in the background, behind the work of callers who wait.
+
+        With `rerun`, a file that this key has sent with this metadata before is read again, as no duplicate.
+        """
+        fields: dict[str, Any] = {"file_name": file_name, "inputs": inputs, "metadata": metadata}
+        fields |= {"webhook": webhook, "rerun": rerun or None}
         with _idempotent(idempotency_key) as key:
             return (yield from self._submit(contract, document, fields, key, "respond-async", math.inf))
 

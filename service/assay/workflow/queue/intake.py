@@ -63,6 +63,8 @@ class Submission:
     0 always makes a new extraction. More gives the caller's latest of the same request, if that is recent.
     """
     rerun_of: str | None = None
+    rerun: bool = False
+    """If the caller has sent this file with this metadata before, it is a rerun of that, and no duplicate."""
     caller: Caller | None = None
     """Who submits it, and so what it may use. None is the operator, who reaches all of the tenant."""
 
@@ -75,6 +77,7 @@ class _Content:
     document: Document | None = None
     unreadable: str | None = None
     name: str | None = None
+    may_be_rerun: bool = False
 
 
 async def resubmission(database: Database, tenant: str, id_: str) -> Submission:
@@ -127,7 +130,8 @@ class Intake:
         )
         await self._contracts.check_inputs(contract, submission.inputs)
         await self._require_readable(contract)
-        content = replace(await self._content_of(_sent(submission)), name=_name_of(submission))
+        content = await self._content_of(_sent(submission))
+        content = replace(content, name=_name_of(submission), may_be_rerun=submission.rerun)
         columns = {
             "id": new_id(),
             "contract_name": contract.name,
@@ -289,6 +293,7 @@ def _store(
         file_name=content.name,
         lane=lane,
         delay=delay,
+        may_be_rerun=content.may_be_rerun,
     )
     if row is None:
         return None
