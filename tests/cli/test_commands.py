@@ -45,7 +45,7 @@ def test_a_stored_version_is_listed_and_never_changes(assay):
     assert changed.status == 1
     assert "new version" in changed.err
     listed = {line["name"]: line["versions"] for line in assay("contracts", "list").lines}
-    assert (listed["bill"], listed["gst-invoice"]) == ([1], [2, 3])
+    assert (listed["bill"], listed["gst-invoice"]) == ([1], [2, 3, 4])
 
 
 def test_policy_changes_only_the_keys_that_are_given(assay):

@@ -1,14 +1,16 @@
 """`assay extract --server` against a real `assay serve`."""
 
 import asyncio
+import re
 from pathlib import Path
 
 import httpx
 import pytest
 
+from assay.jsonvalues import dumps
 from support.replicas import Replica, stand_in_engine
 from support.scripted import ScriptedEngine
-from support.service import RIGHT
+from support.service import BILL, RIGHT
 from support.stand_in import bill_text
 
 
@@ -40,6 +42,23 @@ def test_files_go_to_the_server_with_a_key_and_are_sent_once(assay, server, monk
     again = assay(*command)
     assert (again.status, "only where the server runs" in again.err) == (0, True)
     assert Path("out.jsonl").read_text() == first
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_fresh_run_finds_the_same_duplicates_and_no_more(assay, request, is_remote):
+    Path("once.json").write_text(dumps(BILL | {"identity": ["/total"]}))
+    for name in "ab":
+        Path(f"{name}.txt").write_text(bill_text(1))
+    where = ["--server", request.getfixturevalue("server")] if is_remote else []
+
+    def statuses(*arguments):
+        engine = ScriptedEngine({"vendor": re.search("Bill from (.+)", bill_text(1))[1], "total": 1})
+        ran = assay("extract", "once.json", *arguments, *where, engine=engine)
+        return [each["status"] for each in ran.lines]
+
+    assert statuses("a.txt") == ["accepted"]
+    assert statuses("a.txt", "b.txt", "--fresh") == ["accepted", "needs_review"]
+    assert statuses("a.txt") == ["needs_review"]
 
 
 def test_a_csv_has_the_columns_of_the_servers_contract_when_nothing_is_accepted(assay, server):

@@ -9,6 +9,7 @@ from stdnum.in_ import gstin
 
 from assay.checks.run import verify
 from assay.contracts.bundled import bundled_contracts
+from assay.contracts.diff import diff
 from assay.documents.document import Document
 from assay.documents.reader import FileReader
 from assay.evaluation.cases import read_cases
@@ -59,10 +60,10 @@ def subschemas(schema):
         yield from subschemas(child)
 
 
-def test_four_contracts_ship_in_six_versions():
+def test_four_contracts_ship_in_seven_versions():
     assert {name: sorted(each) for name, each in BUNDLED.items()} == {
         "ci-run-status": [1],
-        "gst-invoice": [2, 3],
+        "gst-invoice": [2, 3, 4],
         "incident-digest": [1],
         "ticket-triage": [1, 2],
     }
@@ -135,11 +136,21 @@ def test_every_gstin_has_a_right_check_digit():
     ("name", "added"), [("gst-invoice", "place_of_supply"), ("ticket-triage", "language")]
 )
 def test_a_later_version_adds_one_field_and_migrates_it_as_null(name, added):
-    old, new = BUNDLED[name].values()
+    old, new, *_ = BUNDLED[name].values()
     assert new.schema.fields.keys() - old.schema.fields.keys() == {added}
     assert [each.schema.constants["schema_version"] for each in (old, new)] == [old.version, new.version]
     assert new.definition.migrate.from_version == old.version
     assert new.definition.migrate.set == {"/schema_version": str(new.version), f"/{added}": "null"}
+
+
+def test_the_newest_gst_invoice_adds_only_an_identity():
+    old, new = BUNDLED["gst-invoice"][3], BUNDLED["gst-invoice"][4]
+    assert {each.path or each.part: bool(each.breaks) for each in diff(old, new, [new])} == {
+        "/schema_version": True,
+        "/invoice_date": False,
+        "migrate": False,
+        "identity": False,
+    }
 
 
 INVOICE_TEXT = "Invoice A-1 of 04/02/2026. Amounts: 100.00; 9.00; 18.00; 118.00; 119.00; 119.01"

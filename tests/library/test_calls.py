@@ -58,7 +58,7 @@ def test_a_schema_a_contract_and_a_file_give_dicts(engine, tmp_path):
 
 def test_a_bundled_contract_is_found_by_name_and_version():
     assert assay.verify("gst-invoice@2", TEXT, {}).contract == "gst-invoice@2"
-    assert assay.verify("gst-invoice", TEXT, {}).contract == "gst-invoice@3"
+    assert assay.verify("gst-invoice", TEXT, {}).contract == "gst-invoice@4"
 
 
 def test_a_contract_brings_its_rules_and_inputs(engine):

@@ -66,12 +66,15 @@ def outcomes(vllm, require, tmp_path_factory):
 def checked(extraction):
     """The record, which passed every check. Its confidence is near the line, and moves with the dtype."""
     codes = {finding["code"] for finding in extraction["findings"]}
-    assert codes <= {"low_confidence"}, (extraction["candidate"], extraction["findings"])
+    # Each version reads the same sample, so one that has an identity may find it accepted already.
+    assert codes <= {"low_confidence", "duplicate"}, (extraction["candidate"], extraction["findings"])
     return dict(extraction["data"] or extraction["candidate"])
 
 
 @on_both_servers
-@pytest.mark.parametrize(("version", "added"), [(2, {}), (3, {"place_of_supply": "Maharashtra"})])
+@pytest.mark.parametrize(
+    ("version", "added"), [(2, {}), *((each, {"place_of_supply": "Maharashtra"}) for each in (3, 4))]
+)
 def test_an_invoice_within_a_state_is_read(outcomes, version, added):
     assert checked(outcomes[f"gst-invoice@{version}"]) == {
         "schema_version": version,

@@ -35,7 +35,7 @@ class Upload:
     fingerprint: str
     """The same for the same file in the same run."""
     rerun: bool = False
-    """Whether the command goes over its files again, so that a file is no duplicate of its own last reading."""
+    """Whether the command has run before. A file is then no duplicate of its own last reading."""
 
 
 class Batch:
