@@ -71,6 +71,12 @@ async def median_of(call):
     return f"{1000 * statistics.median(times):.1f} ms"
 
 
+async def vacuum(service):
+    """What autovacuum would have done meanwhile."""
+    if service.settings.database_url:
+        await service.database.read(lambda connection: connection.exec_driver_sql("VACUUM ANALYZE"))
+
+
 async def main(records):
     async with open_service(Settings()) as service:
         database, contracts = service.database, service.contracts
@@ -80,12 +86,12 @@ async def main(records):
         row = await database.write(send, new)
         for start in range(0, records, BATCH):
             await database.write(add, old, result, range(start, min(start + BATCH, records)), row.file_digest)
-        if service.settings.database_url:  # What autovacuum would have done meanwhile.
-            await database.read(lambda connection: connection.exec_driver_sql("VACUUM ANALYZE"))
+        await vacuum(service)
 
         started = time.perf_counter()
         await catch_up(database, contracts, "default", new)
         print(f"Catching up on {records:,} records: {time.perf_counter() - started:.1f} s")
+        await vacuum(service)
         print("Keeping up:", await median_of(lambda: catch_up(database, contracts, "default", new)))
         record = RECORD | {"invoice_number": str(records - 1)}
         for title, own in (("a new file", replace(row, file_digest=new_id())), ("the common file", row)):
