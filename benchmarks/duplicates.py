@@ -1,4 +1,4 @@
-"""What a new identity's first document waits for, and what each later one costs, beside many accepted records.
+"""What a new identity's first document waits for, and what each later one costs, beside many records.
 
     python -m benchmarks.duplicates [RECORDS]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
 import msgspec
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
@@ -13,7 +13,6 @@ from assay.documents.document import UnreadableDocument
 from assay.findings import Code, Finding, Status
 from assay.jsonvalues import JsonObject, dumps
 from assay.pipeline.outcome import Outcome
-from assay.store.reach import Reach
 
 Decision = Literal["accept", "reject"]
 
@@ -22,6 +21,13 @@ LONG_RECORD = 500
 
 pydantic lets no other thread run during a call, and one call on a table of 30,000 rows takes over a second.
 """
+
+
+class _Reaching(Protocol):
+    """A `Reach`. The library uses this module too, and may import nothing of the store."""
+
+    @property
+    def submitter(self) -> str | None: ...
 
 
 class View(BaseModel):
@@ -149,7 +155,7 @@ class Extraction(View):
         copy._withheld_duplicate_of = duplicate_of
         return copy
 
-    def seen_by(self, reach: Reach) -> Self:
+    def seen_by(self, reach: _Reaching) -> Self:
         """A copy is of the same contract, so only a limit to one submitter can put it out of reach."""
         if self._withheld_duplicate_of is None or reach.submitter is not None:
             return self
