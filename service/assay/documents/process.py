@@ -1,4 +1,4 @@
-"""The process that reads one file, or draws one page: a request comes on a socket, and a result goes back.
+"""The process that reads, draws or cuts one file: a request comes on a socket, and a result goes back.
 
 It sets its own limits, which the kernel enforces even inside a library's native code.
 """
@@ -9,14 +9,17 @@ import signal
 import socket
 import struct
 import sys
-from collections.abc import Container
+from collections.abc import Callable, Container
 from pathlib import Path
+from typing import TypeAlias, assert_never
 
 import msgspec
 
+from assay.documents.bundles.cutting import PageRange, cut, join
 from assay.documents.document import Document, DrawnPage, PageSource, UnreadableDocument
+from assay.documents.enclosures import Enclosure
 from assay.documents.pieces import File
-from assay.documents.reading import Limits, draw_page, read_document
+from assay.documents.reading import Limits, draw_page, draw_thumbnail, read_document
 
 OUT_OF_MEMORY = 3
 """An exit status."""
@@ -31,18 +34,49 @@ MODEL_LOADERS = {
 }
 
 
-class FileRequest(msgspec.Struct):
+class Read(msgspec.Struct, tag=True):
     file: File
+
+
+class Draw(msgspec.Struct, tag=True):
+    file: File
+    page: PageSource
+    longest_side: int | None = None
+
+
+class DrawThumbnail(msgspec.Struct, tag=True):
+    file: File
+    page: PageSource
+
+
+class Unpack(msgspec.Struct, tag=True):
+    file: File
+
+
+class Cut(msgspec.Struct, tag=True):
+    file: File
+    ranges: list[tuple[int, int]]
+
+
+class Join(msgspec.Struct, tag=True):
+    ranges: list[PageRange]
+
+
+FileJob: TypeAlias = Read | Draw | DrawThumbnail | Unpack | Cut | Join
+
+
+class FileRequest(msgspec.Struct):
+    job: FileJob
     limits: Limits
     seconds: float
     memory_bytes: int
-    page: PageSource | None = None
-    longest_side: int | None = None
 
 
 class FileResult(msgspec.Struct):
     document: Document | None = None
     image: DrawnPage | None = None
+    enclosures: tuple[Enclosure, ...] = ()
+    files: tuple[File, ...] = ()
     refusal: str | None = None
     loaded: tuple[str, ...] = ()
     """Modules that the file needed, and functions that load the models it needed, by their full names."""
@@ -68,16 +102,33 @@ def answer(channel: socket.socket) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (wanted if ceiling < 0 else min(wanted, ceiling), ceiling))
     restart_clock()
     try:
-        if request.page:
-            result = FileResult(image=draw_page(request.file, request.page, request.longest_side))
-        else:
-            result = FileResult(document=read_document(request.file, request.limits, restart_clock))
+        result = _do(request.job, request.limits, restart_clock)
     except UnreadableDocument as error:
         result = FileResult(refusal=str(error))
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
     result.loaded = _loaded_since(preloaded)
     channel.sendall(msgspec.msgpack.encode(result))
+
+
+def _do(job: FileJob, limits: Limits, restart_clock: Callable[[], None]) -> FileResult:
+    match job:
+        case Read():
+            return FileResult(document=read_document(job.file, limits, restart_clock))
+        case Draw():
+            return FileResult(image=draw_page(job.file, job.page, job.longest_side))
+        case DrawThumbnail():
+            return FileResult(image=draw_thumbnail(job.file, job.page))
+        case Unpack():
+            from assay.documents.bundles.mail import unpack
+
+            return FileResult(enclosures=tuple(unpack(job.file, limits)))
+        case Cut():
+            return FileResult(files=tuple(cut(job.file, job.ranges)))
+        case Join():
+            return FileResult(files=(join(job.ranges),))
+        case _:
+            assert_never(job)
 
 
 def _loaded_since(preloaded: Container[str]) -> tuple[str, ...]:

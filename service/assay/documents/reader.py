@@ -2,16 +2,30 @@
 
 import asyncio
 import signal
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
 
+from assay.documents.bundles.cutting import PageRange, module_for_cutting
 from assay.documents.document import Document, DrawnPage, DrawPage, PageSource, UnreadableDocument
+from assay.documents.enclosures import Enclosure
 from assay.documents.forks import Ended, ForkLost, keep_loaded, run_forked
-from assay.documents.formats import Format, format_of
+from assay.documents.formats import Format, format_of, may_be_mail
 from assay.documents.pieces import File
-from assay.documents.process import OUT_OF_MEMORY, FileRequest, FileResult
+from assay.documents.process import (
+    OUT_OF_MEMORY,
+    Cut,
+    Draw,
+    DrawThumbnail,
+    FileJob,
+    FileRequest,
+    FileResult,
+    Join,
+    Read,
+    Unpack,
+)
 from assay.documents.reading import Limits, module_for, read_document
 from assay.settings import Settings
 from assay.sharing.cores import usable_cores
@@ -41,24 +55,18 @@ class FileReader:
 
         `for_pictures` says that a model will see its pages, which then needn't have any text.
         """
-        settings = self._settings
-        file = replace(
-            file,
-            usual_charset=settings.legacy_encoding,
-            ocr_languages=settings.ocr_languages,
-            is_for_pictures=for_pictures,
-        )
+        file = replace(self._with_settings(file), is_for_pictures=for_pictures)
         if is_short_text(file):
             return await asyncio.to_thread(read_document, file, self._limits)
         async with self._reading.take():
-            result = await self._ask(file)
+            result = await self._ask(Read(file))
         assert result.document is not None
         return result.document
 
     async def draw(self, file: File, page: PageSource) -> bytes:
         """A page of the file, as a JPEG."""
         async with self._drawing.take():
-            result = await self._ask(file, page)
+            result = await self._ask(Draw(file, page))
         assert result.image is not None
         return result.image.jpeg
 
@@ -67,19 +75,51 @@ class FileReader:
 
         async def draw(page: PageSource) -> DrawnPage:
             async with self._reading.take():
-                result = await self._ask(file, page, PICTURE_SIDE)
+                result = await self._ask(Draw(file, page, PICTURE_SIDE))
             assert result.image is not None
             return result.image
 
         return draw
 
-    async def _ask(
-        self, file: File, page: PageSource | None = None, longest_side: int | None = None
-    ) -> FileResult:
+    async def thumbnail(self, file: File, page: PageSource) -> bytes:
+        """A page of the file, as a small JPEG."""
+        async with self._drawing.take():
+            result = await self._ask(DrawThumbnail(file, page))
+        assert result.image is not None
+        return result.image.jpeg
+
+    async def unpack(self, file: File) -> list[Enclosure]:
+        """A mail's cover note and attachments. Any other file is its own only enclosure.
+
+        So is a mail with no attachments, and one that is cut short or partly encrypted. Reading that says
+        what is missing.
+        """
+        if not may_be_mail(file.content):
+            return [Enclosure(file)]
+        async with self._reading.take():
+            result = await self._ask(Unpack(self._with_settings(file)))
+        return list(result.enclosures) or [Enclosure(file)]
+
+    async def cut(self, file: File, ranges: Sequence[tuple[int, int]]) -> list[File]:
+        """A file for each range: its first and last page, counted from 1 as in the file's document."""
+        async with self._reading.take():
+            result = await self._ask(Cut(self._with_settings(file), list(ranges)))
+        return list(result.files)
+
+    async def join(self, pieces: Sequence[tuple[File, int, int]]) -> File:
+        """One file from pages of several that were cut from one. Each counts its own pages from 1."""
+        ranges = [PageRange(self._with_settings(file), first, last) for file, first, last in pieces]
+        async with self._reading.take():
+            result = await self._ask(Join(ranges))
+        return result.files[0]
+
+    def _with_settings(self, file: File) -> File:
         settings = self._settings
-        request = FileRequest(
-            file, self._limits, settings.read_seconds, settings.read_memory_bytes, page, longest_side
-        )
+        return replace(file, usual_charset=settings.legacy_encoding, ocr_languages=settings.ocr_languages)
+
+    async def _ask(self, job: FileJob) -> FileResult:
+        settings = self._settings
+        request = FileRequest(job, self._limits, settings.read_seconds, settings.read_memory_bytes)
         ended = await _in_own_process(request)
         if ended.status:
             raise self._failure(ended.status)
@@ -110,9 +150,15 @@ def is_short_text(file: File) -> bool:
     return format_of(file.content) is Format.TEXT and len(file.content) <= _SHORT_TEXT_BYTES
 
 
+def _module_for(job: FileJob) -> str:
+    if isinstance(job, Join):
+        return module_for_cutting([each.file for each in job.ranges])
+    return module_for_cutting([job.file]) if isinstance(job, Cut) else module_for(format_of(job.file.content))
+
+
 async def _in_own_process(request: FileRequest) -> Ended:
     """If the preloaded process dies, that is no fault of the file's, which is tried again."""
-    encoded, needs = msgspec.msgpack.encode(request), [module_for(format_of(request.file.content))]
+    encoded, needs = msgspec.msgpack.encode(request), [_module_for(request.job)]
     for _ in range(_TRIES):
         with suppress(ForkLost):
             return await run_forked(encoded, needs)

@@ -26,7 +26,17 @@ from assay.documents.pieces import Attachment, File, PageCount, Piece, TextBlock
 from assay.documents.tables import Table, TableRecorder, moved
 from assay.extras import EXTRAS
 
-__all__ = ["Limits", "UnreadableDocument", "draw_page", "extras_named_in", "module_for", "read_document"]
+__all__ = [
+    "Limits",
+    "UnreadableDocument",
+    "blaming",
+    "draw_page",
+    "draw_thumbnail",
+    "extras_named_in",
+    "module_for",
+    "pieces_of",
+    "read_document",
+]
 
 # By name, so that a process loads only the libraries that its file needs.
 _READERS = {
@@ -50,6 +60,7 @@ _PACKAGE = "assay.documents.formats."
 _EXTRA = re.compile(rf"`({'|'.join(EXTRAS)})` extra")
 _MAX_DEPTH = 8
 _MAX_UNREAD = 20
+_THUMBNAIL_SIDE = 360
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,13 +85,25 @@ def read_document(
 
 def draw_page(file: File, source: PageSource, longest_side: int | None = None) -> DrawnPage:
     """A page, turned as it was read, so that its boxes fit it. A larger one is shrunk to `longest_side`."""
+    return _drawn(file, source, longest_side)
+
+
+def draw_thumbnail(file: File, source: PageSource) -> DrawnPage:
+    """A small picture of a page, for which the page is never drawn at its full size."""
+    # Twice the size, and then shrunk, so that thin strokes turn grey and don't vanish.
+    return _drawn(file, source, _THUMBNAIL_SIDE, enough=2 * _THUMBNAIL_SIDE)
+
+
+def _drawn(file: File, source: PageSource, longest_side: int | None, enough: int | None = None) -> DrawnPage:
     is_inline = False
     for wanted in source.attachments:
-        attachments = (piece for piece in _pieces(file, is_inline) if isinstance(piece, Attachment))
+        attachments = (
+            piece for piece in pieces_of(file, is_inline=is_inline) if isinstance(piece, Attachment)
+        )
         attachment = next(islice(attachments, wanted, None))
         file, is_inline = attachment.file, attachment.is_inline
     draw = _function("pdf:draw_pdf" if format_of(file.content) is Format.PDF else "images:draw_image")
-    image = draw(file, source.index).rotate(source.turn, expand=True)
+    image = draw(file, source.index, enough).rotate(source.turn, expand=True)
     if longest_side:
         image.thumbnail((longest_side, longest_side))
     drawn = io.BytesIO()
@@ -116,7 +139,7 @@ class _Assembler:
 
     def add(self, file: File, path: tuple[int, ...], context: str, *, is_inline: bool = False) -> None:
         attachments = 0
-        for piece in typeset(_pieces(file, is_inline)):
+        for piece in typeset(pieces_of(file, is_inline=is_inline)):
             match piece:
                 case TextBlock():
                     self._add_text(piece)
@@ -212,7 +235,8 @@ def _listed(reasons: list[str]) -> tuple[str, ...]:
     return tuple(reasons)
 
 
-def _pieces(file: File, is_inline: bool) -> Iterator[Piece]:
+def pieces_of(file: File, *, is_inline: bool = False) -> Iterator[Piece]:
+    """What the reader of its format gives. `is_inline` says that it is a picture among text."""
     if is_inline:
         yield from _pieces_of_picture(file)
         return
@@ -220,7 +244,7 @@ def _pieces(file: File, is_inline: bool) -> Iterator[Piece]:
     if kind in _OFFICE_ONLY:
         require_extra("office", _OFFICE_ONLY[kind])
     read = _function(_READERS[kind])
-    with _blaming(kind):
+    with blaming(kind):
         yield from read(file)
 
 
@@ -229,7 +253,7 @@ def _pieces_of_picture(picture: File) -> Iterator[Piece]:
     kind = None
     with suppress(UnreadableDocument):  # Office compresses some drawings.
         kind = format_of(picture.content)
-    with _blaming(Format.IMAGE):
+    with blaming(Format.IMAGE):
         if kind is Format.IMAGE:
             if not _function("images:is_decoration")(picture):
                 yield from _function("images:read_inline")(picture)
@@ -240,7 +264,7 @@ def _pieces_of_picture(picture: File) -> Iterator[Piece]:
 
 
 @contextmanager
-def _blaming(kind: Format) -> Iterator[None]:
+def blaming(kind: Format) -> Iterator[None]:
     # Given a damaged file, the libraries raise anything from KeyError to zlib.error.
     try:
         yield

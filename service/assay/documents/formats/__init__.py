@@ -107,6 +107,15 @@ def format_of(content: bytes) -> Format:
     return Format.HTML if is_html(content) else Format.TEXT
 
 
+def may_be_mail(content: bytes) -> bool:
+    """Whether it is EML, MSG or winmail.dat, as far as can be told without opening it."""
+    try:
+        kind = format_of(content)
+    except UnreadableDocument:
+        return False
+    return kind in (Format.MAIL, Format.WINMAIL) or (kind is Format.COMPOUND and suffix_of(content) == ".msg")
+
+
 def refusal_of_compound(has_stream: Callable[[str], bool]) -> UnreadableDocument:
     """For a compound file that is neither a workbook nor a message."""
     reasons = (reason for name, reason in _REFUSED_STREAMS.items() if has_stream(name))

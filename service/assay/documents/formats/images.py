@@ -63,20 +63,28 @@ def is_decoration(file: File) -> bool:
     return shorter < _WORD_HEIGHT or longer < _WORD_WIDTH
 
 
-def draw_image(file: File, index: int) -> Image.Image:
-    """The image as a viewer shows it: upright, and on white."""
+def draw_image(file: File, index: int, longest_side: int | None = None) -> Image.Image:
+    """The image as a viewer shows it: upright, and on white. A larger one is shrunk to `longest_side`."""
     opened = _open(file)
     if opened.format == "TIFF":  # Any other opens at the frame that a viewer shows.
         opened.seek(index)
-    if (shrink := math.sqrt(MAX_PIXELS / (opened.width * opened.height))) < 1:
-        opened.draft(None, (round(opened.width * shrink), round(opened.height * shrink)))
+    if (shrink := _shrinkage(opened, longest_side)) < 1:
+        opened.draft(None, (round(opened.width * shrink) or 1, round(opened.height * shrink) or 1))
     image = ImageOps.exif_transpose(opened)
     if image.mode.startswith("I;16"):
         image = image.convert("I").point(lambda level: level / 256)
     image = image.convert("RGBA")
-    if (shrink := math.sqrt(MAX_PIXELS / (image.width * image.height))) < 1:
-        image.thumbnail((image.width * shrink, image.height * shrink), Image.Resampling.LANCZOS)
+    if (shrink := _shrinkage(image, longest_side)) < 1:
+        image.thumbnail(
+            (max(1, image.width * shrink), max(1, image.height * shrink)), Image.Resampling.LANCZOS
+        )
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+
+
+def _shrinkage(image: Image.Image, longest_side: int | None) -> float:
+    if longest_side:
+        return longest_side / max(image.size)
+    return math.sqrt(MAX_PIXELS / (image.width * image.height))
 
 
 def _count_pages(file: File) -> int:

@@ -42,10 +42,11 @@ def _load(document: PdfDocument, index: int) -> tuple[Canvas, Annotations]:
     return Canvas(page, index, own_count), annotations
 
 
-def draw_pdf(file: File, index: int) -> Image:
+def draw_pdf(file: File, index: int, longest_side: int | None = None) -> Image:
     with closing(_open(file)) as document:
         page = document[index]
-        image: Image = page.render(scale=_LONG_SIDE_PIXELS / max(page.get_size())).to_pil()
+        scale = (longest_side or _LONG_SIDE_PIXELS) / max(page.get_size())
+        image: Image = page.render(scale=scale).to_pil()
         return image.convert("RGB")
 
 
