@@ -50,10 +50,10 @@ async def test_work_that_another_replica_took_in_is_not_kept_out_either(on_each_
 async def test_slow_files_keep_no_other_tenants_file_from_being_read(on_sqlite, monkeypatch):
     slow, ask = Gate(), FileReader._ask
 
-    async def slowly(self, file):
-        if b"slow" in file.content:
+    async def slowly(self, job):
+        if b"slow" in job.file.content:
             await slow(None)
-        return await ask(self, file)
+        return await ask(self, job)
 
     monkeypatch.setattr(FileReader, "_ask", slowly)
     async with working(on_sqlite, ScriptedEngine(RIGHT), concurrency=10) as service:

@@ -148,6 +148,8 @@ class Attachment:
     file: File
     is_inline: bool = False
     """Whether it is a picture among the text, which may be no more than a logo."""
+    is_placed: bool = True
+    """Whether the text says where that picture stands. A phone may only put a photo after the text."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from assay.documents.tables import Table, TableRecorder, moved
 from assay.extras import EXTRAS
 
 __all__ = [
+    "MAX_DEPTH",
     "Limits",
     "UnreadableDocument",
     "blaming",
@@ -34,7 +35,6 @@ __all__ = [
     "draw_thumbnail",
     "extras_named_in",
     "module_for",
-    "pieces_of",
     "read_document",
 ]
 
@@ -58,7 +58,7 @@ _OFFICE_ONLY = {
 }
 _PACKAGE = "assay.documents.formats."
 _EXTRA = re.compile(rf"`({'|'.join(EXTRAS)})` extra")
-_MAX_DEPTH = 8
+MAX_DEPTH = 8
 _MAX_UNREAD = 20
 _THUMBNAIL_SIDE = 360
 
@@ -97,9 +97,7 @@ def draw_thumbnail(file: File, source: PageSource) -> DrawnPage:
 def _drawn(file: File, source: PageSource, longest_side: int | None, enough: int | None = None) -> DrawnPage:
     is_inline = False
     for wanted in source.attachments:
-        attachments = (
-            piece for piece in pieces_of(file, is_inline=is_inline) if isinstance(piece, Attachment)
-        )
+        attachments = (piece for piece in _pieces(file, is_inline) if isinstance(piece, Attachment))
         attachment = next(islice(attachments, wanted, None))
         file, is_inline = attachment.file, attachment.is_inline
     draw = _function("pdf:draw_pdf" if format_of(file.content) is Format.PDF else "images:draw_image")
@@ -139,7 +137,7 @@ class _Assembler:
 
     def add(self, file: File, path: tuple[int, ...], context: str, *, is_inline: bool = False) -> None:
         attachments = 0
-        for piece in typeset(pieces_of(file, is_inline=is_inline)):
+        for piece in typeset(_pieces(file, is_inline)):
             match piece:
                 case TextBlock():
                     self._add_text(piece)
@@ -198,7 +196,7 @@ class _Assembler:
         name = " ".join(attachment.name.split())[:200]
         context = f"{'Picture' if attachment.is_inline else 'Attachment'} “{name}”: "
         try:
-            if len(path) > _MAX_DEPTH:
+            if len(path) > MAX_DEPTH:
                 raise UnreadableDocument("It lies too deep among attachments. Send it by itself.")
             if not attachment.is_inline:
                 self._write(f"Attachment: {name}", is_page=False)
@@ -235,8 +233,7 @@ def _listed(reasons: list[str]) -> tuple[str, ...]:
     return tuple(reasons)
 
 
-def pieces_of(file: File, *, is_inline: bool = False) -> Iterator[Piece]:
-    """What the reader of its format gives. `is_inline` says that it is a picture among text."""
+def _pieces(file: File, is_inline: bool) -> Iterator[Piece]:
     if is_inline:
         yield from _pieces_of_picture(file)
         return

@@ -36,7 +36,7 @@ def read_inline(file: File) -> Iterator[Piece]:
 
     For a model that sees pictures, so is any that is larger than a logo: it may be a photo of handwriting.
     """
-    width, height = _open(file).size
+    width, height = size_of(file)
     is_small = width * height < _SMALL_AREA or min(width, height) < _SMALL_SIDE
     for index in range(count := _count_pages(file)):
         image = draw_image(file, index)
@@ -59,8 +59,13 @@ def _with_a_page(pieces: Iterator[Piece], image: Image.Image, index: int) -> Ite
 
 def is_decoration(file: File) -> bool:
     """Whether a picture among text has no room for a word, as a bullet, a rule or a spacer hasn't."""
-    shorter, longer = sorted(_open(file).size)
+    shorter, longer = sorted(size_of(file))
     return shorter < _WORD_HEIGHT or longer < _WORD_WIDTH
+
+
+def size_of(file: File) -> tuple[int, int]:
+    """Its width and height in pixels, for which it isn't decoded."""
+    return _open(file).size
 
 
 def draw_image(file: File, index: int, longest_side: int | None = None) -> Image.Image:

@@ -1,17 +1,20 @@
 """Mail as EML, with its attachments, and web pages saved as MHTML."""
 
 import re
+from base64 import b64decode
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from email import errors, message_from_bytes, policy
 from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import EmailMessage
+from email.parser import BytesHeaderParser
 from email.utils import collapse_rfc2231_value
 from functools import lru_cache
 from typing import cast
 
 from assay.documents.formats.html import WebPage
+from assay.documents.formats.mail.parts import Insert, MailPiece, joined, placed_in
 from assay.documents.formats.plain import read_plain
 from assay.documents.pieces import Attachment, File, Piece, TextBlock, Unread
 from assay.text import decode_as_likely
@@ -23,11 +26,14 @@ _HEADERS = ("From", "To", "Cc", "Reply-To", "Date", "Subject")
 _AS_TEXT = policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 _NO_CONTENT = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature", "css")
 _ENCRYPTED = ("encrypted", "pkcs7-mime", "x-pkcs7-mime")
+_FORWARDED = ("rfc822", "global")
 _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
 # Python's parser takes quadratic time over a header. No type or file name comes near this length.
 _LONGEST_PARSED = 4_000
 _STRETCH = re.compile(rf".{{1,{_LONGEST_PARSED}}}(?=\s|\Z)|.{{{_LONGEST_PARSED}}}", re.DOTALL)
 _SIGNATURE_MARK = "-- "
+_SAVED_PAGE_HEAD = 256 * 1024
+_LOCATION = re.compile(rb"\ncontent-location:", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class _Surroundings:
     """By their addresses. A page saved as MHTML keeps them as parts."""
     hidden_pictures: set[str] = field(default_factory=set)
     """The addresses of those that the bodies read so far keep out of sight."""
+    placed_pictures: set[str] = field(default_factory=set)
+    """And of those that they refer to at all."""
 
 
 @lru_cache(maxsize=256)
@@ -48,6 +56,18 @@ def _parsed_header(name: str, value: str) -> BaseHeader:
 
 
 def read_mail(file: File) -> Iterator[Piece]:
+    return joined(open_mail(file))
+
+
+def is_saved_page(file: File) -> bool:
+    """Whether it is MHTML: it was sent to nobody, and its parts have the addresses that they had on the web."""
+    headers = BytesHeaderParser().parsebytes(file.content.removeprefix(BOM_UTF8)[:_SAVED_PAGE_HEAD])
+    is_sent = any(name in headers for name in ("To", "Cc", "Received"))
+    is_related = headers.get_content_type() == "multipart/related"
+    return is_related and not is_sent and bool(_LOCATION.search(file.content))
+
+
+def open_mail(file: File) -> Iterator[MailPiece]:
     careful = policy.default.clone(header_factory=_parsed_header)
     message = message_from_bytes(file.content.removeprefix(BOM_UTF8), policy=careful)
     yield from _message(message, _Surroundings(file.charset or file.usual_charset, _style_sheets(message)))
@@ -71,7 +91,7 @@ def _addresses(part: EmailMessage) -> tuple[str, str]:
     )
 
 
-def _message(message: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
+def _message(message: EmailMessage, around: _Surroundings) -> Iterator[MailPiece]:
     headers = "\n".join(
         f"{name}: {_decoded(name, value)}"
         for name in _HEADERS
@@ -80,7 +100,7 @@ def _message(message: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
     )
     # The parser has put U+FFFD for bytes that were not UTF-8.
     yield TextBlock(headers, "utf-8" if "\ufffd" in headers else None)
-    yield from _part(message, replace(around, hidden_pictures=set()))
+    yield from _part(message, replace(around, hidden_pictures=set(), placed_pictures=set()))
 
 
 def _decoded(name: str, value: str) -> str:
@@ -88,7 +108,7 @@ def _decoded(name: str, value: str) -> str:
     return "".join(_AS_TEXT.header_fetch_parse(name, each) for each in _STRETCH.findall(value))
 
 
-def _part(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
+def _part(part: EmailMessage, around: _Surroundings) -> Iterator[MailPiece]:
     if part.get_content_subtype() in _ENCRYPTED:
         yield ENCRYPTED
     elif part.is_multipart():
@@ -99,7 +119,7 @@ def _part(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
         yield Unread("The mail is cut short. Save or download it again.")
 
 
-def _parts(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
+def _parts(part: EmailMessage, around: _Surroundings) -> Iterator[MailPiece]:
     members = cast(list[EmailMessage], part.get_payload())
     if part.get_content_subtype() == "alternative":
         # They say the same, plainest first. Some programs put the attachments in the richest alone.
@@ -107,29 +127,49 @@ def _parts(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
         filled = [each for each in bodies if each.is_multipart() or str(each.get_payload()).strip()]
         others = [each for each in members if not (each.is_multipart() or _is_body(each))]
         members = filled[-1:] + others
-    read = _message if part.get_content_maintype() == "message" else _part
     for member in members:
-        yield from read(member, around)
+        if part.get_content_subtype() in _FORWARDED:
+            yield Insert(part.get_filename(), _message(member, around), _encoded_mail(part, member))
+        elif part.get_content_maintype() == "message":  # Such as a report on a mail's delivery.
+            yield from _message(member, around)
+        else:
+            yield from _part(member, around)
     if "\nFrom " in f"\n{part.epilogue}":
         yield Unread("The file is a mailbox, and only its first mail was read. Send each mail by itself.")
 
 
-def _leaf(part: EmailMessage, around: _Surroundings) -> Iterator[Piece]:
+def _leaf(part: EmailMessage, around: _Surroundings) -> Iterator[MailPiece]:
     file = File(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(), around.charset)
-    if _is_body(part) and part.get_content_subtype() == "html":
-        page = WebPage(file, around.style_sheets)
-        around.hidden_pictures.update(page.hidden_pictures())
-        yield from page.pieces()
+    if _is_body(part) and (name := part.get_filename()):
+        yield Insert(name, _body(part, file, around), file)
     elif _is_body(part):
-        for piece in read_plain(file):
-            if isinstance(piece, TextBlock) and _parameter(part, "format") == "flowed":
-                piece = replace(piece, text=_unflowed(piece.text, _parameter(part, "delsp") == "yes"))
-            yield piece
+        yield from _body(part, file, around)
     elif part.is_attachment() or around.hidden_pictures.isdisjoint(_addresses(part)):
         is_inline = part.get_content_maintype() == "image" and (
             "Content-ID" in part or not part.is_attachment()
         )
-        yield Attachment(part.get_filename() or part.get_content_type(), file, is_inline)
+        is_placed = not around.placed_pictures.isdisjoint(_addresses(part))
+        yield Attachment(part.get_filename() or part.get_content_type(), file, is_inline, is_placed)
+
+
+def _body(part: EmailMessage, file: File, around: _Surroundings) -> Iterator[Piece]:
+    if part.get_content_subtype() == "html":
+        page = WebPage(file, around.style_sheets)
+        around.hidden_pictures.update(page.hidden_pictures())
+        around.placed_pictures.update(placed_in(file.content))
+        yield from page.pieces()
+        return
+    for piece in read_plain(file):
+        if isinstance(piece, TextBlock) and _parameter(part, "format") == "flowed":
+            piece = replace(piece, text=_unflowed(piece.text, _parameter(part, "delsp") == "yes"))
+        yield piece
+
+
+def _encoded_mail(part: EmailMessage, member: EmailMessage) -> File | None:
+    """Some programs forward a mail in base64, against RFC 2046. The parser takes all that for its body."""
+    if member.keys() or str(part.get("Content-Transfer-Encoding", "")).strip().lower() != "base64":
+        return None
+    return File(b64decode(f"{member.get_payload()}=="))
 
 
 def _parameter(part: EmailMessage, name: str) -> str:

@@ -1,5 +1,6 @@
 """Outlook's saved messages. olefile opens the container, and [MS-OXMSG] says where each property is."""
 
+import io
 import re
 import struct
 from collections.abc import Iterator
@@ -8,8 +9,9 @@ from typing import Any
 
 from olefile import STGTY_STORAGE, OleFileIO
 
-from assay.documents.formats.mail.outlook import Message, Properties, Tag, read_message
-from assay.documents.pieces import Piece
+from assay.documents.formats.mail.outlook import Message, Properties, Tag, open_message
+from assay.documents.formats.mail.parts import MailPiece, joined
+from assay.documents.pieces import File, Piece
 
 _STREAM = re.compile(r"__substg1\.0_([0-9A-F]{4})([0-9A-F]{4})", re.IGNORECASE)
 _FIXED = "__properties_version1.0"
@@ -23,7 +25,14 @@ _WANTED = frozenset(Tag)
 
 
 def read_msg(storage: OleFileIO, usual_charset: str | None) -> Iterator[Piece]:
-    return read_message(_message(storage, storage.root, [], _MESSAGE_HEADER), usual_charset)
+    return joined(open_message(_message(storage, storage.root, [], _MESSAGE_HEADER), usual_charset))
+
+
+def open_msg(file: File) -> Iterator[MailPiece]:
+    """A workbook that only encloses a message gives nothing."""
+    with OleFileIO(io.BytesIO(file.content)) as storage:
+        if storage.exists(_FIXED):
+            yield from open_message(_message(storage, storage.root, [], _MESSAGE_HEADER), file.usual_charset)
 
 
 def _message(storage: OleFileIO, folder: Any, path: list[str], header: int) -> Message:

@@ -17,9 +17,10 @@ from assay.documents.formats import Format, format_of
 from assay.documents.formats.html import WebPage
 from assay.documents.formats.mail import ENCRYPTED
 from assay.documents.formats.mail.code_pages import charset_of
+from assay.documents.formats.mail.parts import Absent, Insert, MailPiece, placed_in
 from assay.documents.formats.office.rtf import read_rtf
 from assay.documents.formats.plain import read_plain
-from assay.documents.pieces import Attachment, File, Piece, TextBlock, Unread
+from assay.documents.pieces import Attachment, File, Piece, TextBlock
 from assay.text import decode_as_likely
 
 
@@ -90,7 +91,7 @@ class _Texts:
         return f"{name} <{address}>" if name else address
 
 
-def read_message(message: Message, usual_charset: str | None) -> Iterator[Piece]:
+def open_message(message: Message, usual_charset: str | None) -> Iterator[MailPiece]:
     """As the same mail reads in EML: its headers, its body and its attachments."""
     texts = _Texts(_own_charset(message.properties) or usual_charset)
     headers = "\n".join(f"{name}: {value}" for name, value in _headers(message, texts).items() if value)
@@ -98,18 +99,22 @@ def read_message(message: Message, usual_charset: str | None) -> Iterator[Piece]
     if texts.first(message.properties, Tag.MESSAGE_CLASS).lower() == "ipm.note.smime":
         yield ENCRYPTED
         return
-    hidden_pictures = yield from _body(message.properties, texts.charset)
+    hidden_pictures, placed_pictures = yield from _body(message.properties, texts.charset)
     for attachment in message.attachments:
-        if f"cid:{texts.first(attachment, Tag.CONTENT_ID)}" in hidden_pictures:
+        address = f"cid:{texts.first(attachment, Tag.CONTENT_ID)}"
+        if address in hidden_pictures:
             continue
         name = texts.first(attachment, Tag.FILE_NAME, Tag.NAME, Tag.SHORT_FILE_NAME) or "unnamed"
         match attachment.get(Tag.CONTENT):
             case Message() as enclosed:
-                yield from read_message(enclosed, texts.charset)
+                yield Insert(name, open_message(enclosed, texts.charset))
             case bytes(content):
-                yield Attachment(name, File(content, None, usual_charset), _is_inline(attachment, content))
+                is_placed = address in placed_pictures or attachment.get(Tag.ATTACH_METHOD) == _OLE_OBJECT
+                file = File(content, None, usual_charset)
+                yield Attachment(name, file, _is_inline(attachment, content), is_placed)
             case _:
-                yield Unread(f"Attachment “{name[:200]}” is only a link or an object. Send it by itself.")
+                reason = f"Attachment “{name[:200]}” is only a link or an object. Send it by itself."
+                yield Absent(reason, name=name)
 
 
 def _own_charset(properties: Properties) -> str | None:
@@ -138,22 +143,23 @@ def _headers(message: Message, texts: _Texts) -> dict[str, str]:
     }
 
 
-def _body(properties: Properties, charset: str | None) -> Generator[Piece, None, set[str]]:
+def _body(properties: Properties, charset: str | None) -> Generator[Piece, None, tuple[set[str], set[str]]]:
     """The richest of its forms. Only that one shows what is hidden or struck out.
 
-    It returns the addresses of the pictures that it hides.
+    It returns the addresses of the pictures that it hides, and of those that it refers to at all.
     """
     html, packed, plain = map(properties.get, (Tag.HTML_BODY, Tag.RTF_BODY, Tag.PLAIN_BODY))
     if html and isinstance(html, str | bytes):
-        page = WebPage(_as_file(html, charset_of(properties.get(Tag.INTERNET_CODE_PAGE)), charset))
+        file = _as_file(html, charset_of(properties.get(Tag.INTERNET_CODE_PAGE)), charset)
+        page = WebPage(file)
         yield from page.pieces()
-        return page.hidden_pictures()
+        return page.hidden_pictures(), placed_in(file.content)
     rtf = decompress(packed).rstrip(b"\0") if packed and isinstance(packed, bytes) else b""
     if rtf and not (plain and rb"\fromtext" in rtf[:200]):
         yield from read_rtf(File(rtf))
     elif isinstance(plain, str | bytes):
         yield from read_plain(_as_file(plain, charset, None))
-    return set()
+    return set(), placed_in(rtf)
 
 
 def _as_file(body: str | bytes, charset: str | None, usual_charset: str | None) -> File:

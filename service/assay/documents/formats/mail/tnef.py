@@ -11,7 +11,8 @@ from typing import Any
 from tnefparse import TNEF, TNEFObject, mapi
 from tnefparse.util import uint32
 
-from assay.documents.formats.mail.outlook import Message, Properties, Tag, read_message
+from assay.documents.formats.mail.outlook import Message, Properties, Tag, open_message
+from assay.documents.formats.mail.parts import MailPiece, joined
 from assay.documents.pieces import File, Piece, Unread
 
 _HEADER_BYTES = 6
@@ -27,11 +28,15 @@ _WANTED = frozenset(Tag)
 
 
 def read_tnef(file: File) -> Iterator[Piece]:
+    return joined(open_tnef(file))
+
+
+def open_tnef(file: File) -> Iterator[MailPiece]:
     unpacker = _Unpacker()
     message = unpacker.message(file.content)
     if not unpacker.is_whole:
         yield Unread("The winmail.dat is damaged or cut short. Have the mail sent again.")
-    yield from read_message(message, file.usual_charset)
+    yield from open_message(message, file.usual_charset)
 
 
 class _Unpacker:

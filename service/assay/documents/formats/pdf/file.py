@@ -18,11 +18,11 @@ _STALE = re.compile(rb"/NeedAppearances\s+true")  # PDFium has no function that 
 
 
 def read_pdf(file: File) -> Iterator[Piece]:
-    with closing(_open(file)) as document:
+    with closing(open_pdf(file)) as document:
         yield PageCount(len(document))
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL or b"/Collection" in file.content:
             yield Unread("The PDF is an XFA form or a portfolio. Print its contents to a PDF.")
-        reader = PageReader(file.ocr_languages, are_drawings_stale=bool(_STALE.search(file.content)))
+        reader = PageReader(file.ocr_languages, are_drawings_stale=has_stale_drawings(file))
         for index in range(len(document)):
             try:
                 canvas, annotations = _load(document, index)
@@ -31,6 +31,11 @@ def read_pdf(file: File) -> Iterator[Piece]:
                 continue
             with closing(canvas.page):
                 yield from reader.read(canvas, annotations)
+
+
+def has_stale_drawings(file: File) -> bool:
+    """Whether its form says that its fields may not be drawn with the values that they hold."""
+    return bool(_STALE.search(file.content))
 
 
 def _load(document: PdfDocument, index: int) -> tuple[Canvas, Annotations]:
@@ -43,14 +48,14 @@ def _load(document: PdfDocument, index: int) -> tuple[Canvas, Annotations]:
 
 
 def draw_pdf(file: File, index: int, longest_side: int | None = None) -> Image:
-    with closing(_open(file)) as document:
+    with closing(open_pdf(file)) as document:
         page = document[index]
         scale = (longest_side or _LONG_SIDE_PIXELS) / max(page.get_size())
         image: Image = page.render(scale=scale).to_pil()
         return image.convert("RGB")
 
 
-def _open(file: File) -> PdfDocument:
+def open_pdf(file: File) -> PdfDocument:
     try:
         document = PdfDocument(file.content)
     except PdfiumError as error:
