@@ -69,6 +69,13 @@ class PageSource:
     """The degrees, anticlockwise, by which a scan was turned to stand upright."""
 
 
+class PageContext(NamedTuple):
+    """How many pages on each side had a say in a page's text, as when a table goes on from the last."""
+
+    before: int
+    after: int
+
+
 class DrawnPage(NamedTuple):
     jpeg: bytes
     width: int
@@ -91,6 +98,8 @@ class Page:
     """Packed, because a thousand pages hold half a million."""
     columns: tuple[tuple[Extent, ...], ...] = ()
     """Cells that stand directly under one another while the text has others between them."""
+    context: PageContext | None = field(default=None, compare=False)
+    """Known when the file has just been read, and not stored."""
 
     def words_between(self, start: int, end: int) -> Iterator[Word]:
         """The words that overlap these offsets of the document."""

@@ -1,10 +1,12 @@
 """The documents in a bundle, as files of their own. `FileReader` unpacks, cuts and joins them."""
 
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, replace
 
-from assay.documents.document import Document, UnreadableDocument
+from assay.documents.document import Document, Page, UnreadableDocument
 from assay.documents.formats import Format, format_of
 from assay.documents.pieces import File
+from assay.documents.tables import Table
 
 _TIFF_STARTS = (b"II", b"MM")
 
@@ -28,5 +30,39 @@ def can_cut(file: File) -> bool:
 
 
 def pages_of_document(document: Document, first: int, last: int) -> Document | None:
-    """What reading these pages would give once they are cut out. None if only reading them can tell."""
-    return None
+    """What reading these pages would give once they are cut out. None if only reading them can tell.
+
+    That is so for plain text, which is quickly read, and for a document that comes from the store.
+    """
+    if document.unread or document.small_unread or not 1 <= first <= last <= len(document.pages):
+        return None
+    pages = document.pages[first - 1 : last]
+    if not all(_stands_within(page, first, last) for page in pages):
+        return None
+    start, end = pages[0].start, pages[-1].end
+    text, tables = document.text[start:end], _tables_between(document, start, end)
+    if tables is None or not text.strip():  # Whether blank pages are refused depends on who reads them.
+        return None
+    moved = []
+    for index, page in enumerate(pages):
+        source = replace(page.source, index=index)
+        moved.append(
+            replace(page, number=index + 1, start=page.start - start, end=page.end - start, source=source)
+        )
+    return Document(text, tuple(moved), tables=tables)
+
+
+def _stands_within(page: Page, first: int, last: int) -> bool:
+    """Whether it is a page of the file itself, whose text owes nothing to any outside this range."""
+    if page.context is None or page.source.attachments:
+        return False
+    return first <= page.number - page.context.before and page.number + page.context.after <= last
+
+
+def _tables_between(document: Document, start: int, end: int) -> tuple[Table, ...] | None:
+    """With offsets from `start`. None if one goes on outside."""
+    earliest = bisect_right(document.tables, start, key=lambda table: table.end)
+    tables = document.tables[earliest : bisect_left(document.tables, end, key=lambda table: table.start)]
+    if any(table.start < start or end < table.end for table in tables):
+        return None
+    return tuple(table.moved(-start) for table in tables)

@@ -187,6 +187,7 @@ class _Assembler:
             aspect=printed.width / printed.height,
             words=pack(layout.words),
             columns=layout.columns,
+            context=layout.context,
         )
         self._pages.append(page)
         if printed.is_scanned:

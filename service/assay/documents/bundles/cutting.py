@@ -16,9 +16,8 @@ _CUTTERS = {Format.PDF: "pdf:PdfPages", Format.IMAGE: "tiff:TiffPages", Format.T
 _PACKAGE = "assay.documents.bundles."
 
 # Each part of a PDF needs its own copy of the fonts and the letterhead that all its pages share. So the parts
-# together may be this many times as large as the whole, and each may have this much besides.
-_GROWTH = 4
-_SHARED_BYTES = 2**20
+# together may be this much larger than the whole: 500 invoices may share half a megabyte.
+_MOST_GROWTH_BYTES = 256 * 2**20
 
 
 class PageRange(NamedTuple):
@@ -42,7 +41,7 @@ class Pages(Protocol):
 def cut(file: File, ranges: Sequence[tuple[int, int]]) -> list[File]:
     """A file for each range. One that takes in every page is the file as it came."""
     kind = _format_of([file])
-    room = _GROWTH * len(file.content) + _SHARED_BYTES * len(ranges)
+    room = len(file.content) + _MOST_GROWTH_BYTES
     parts = []
     with blaming(kind):
         pages = _open(file, kind)
@@ -53,7 +52,7 @@ def cut(file: File, ranges: Sequence[tuple[int, int]]) -> list[File]:
             if room < 0:
                 raise UnreadableDocument(
                     f"The pages share so much, such as fonts or pictures, that {len(ranges):,} files of them "
-                    "would be many times as large as this one. Send each document by itself."
+                    f"would be over {_MOST_GROWTH_BYTES:,} bytes larger than this one. Send fewer at once."
                 )
             parts.append(File(part.content, part.charset, name=file.name))
     return parts

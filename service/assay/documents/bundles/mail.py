@@ -51,7 +51,7 @@ class _Contents:
 
 
 def unpack(file: File, limits: Limits) -> list[Enclosure]:
-    """Empty for a file that stays whole: it has no attachments, or only reading it all can say what is lost."""
+    """Empty for a file that stays whole: it has no attachments, or a part of it would be lost."""
     return _Unpacker(limits, file.usual_charset).unpack(file, depth=0)
 
 
@@ -104,7 +104,7 @@ class _Unpacker:
             self._within_limit(contents.enclosures)
 
     def _add_file(self, file: File, contents: _Contents, depth: int) -> None:
-        """One that is a mail is opened in turn. If that fails it is kept as it is, and reading will say why."""
+        """A mail is opened in turn. If that fails it is kept as it is, and reading will say why."""
         enclosures = [Enclosure(File(file.content, file.charset, name=file.name))]
         try:
             if _is_wrapping(file):
@@ -143,7 +143,7 @@ def _pieces_of(file: File) -> Iterator[MailPiece]:
 
 
 def _is_wrapping(file: File) -> bool:
-    """Whether it holds the mail's own body and attachments, as winmail.dat does, or a signed mail in Outlook."""
+    """Whether it holds the mail's own body and attachments: winmail.dat, or what Outlook has signed."""
     kind = format_of(file.content)
     return kind is Format.WINMAIL or (kind is Format.MAIL and file.name == _SIGNED_CONTENT)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from assay.documents.document import UnreadableDocument
 from assay.documents.formats import Format, format_of
 from assay.documents.formats.plain import as_guess, decoded_text
 from assay.documents.pieces import File
@@ -47,7 +48,10 @@ def text_file(content: bytes, guess: str | None) -> File:
 
 
 def _is_text(content: bytes) -> bool:
-    return format_of(content) is Format.TEXT
+    try:
+        return format_of(content) is Format.TEXT
+    except UnreadableDocument:
+        return False
 
 
 def _original_pages(content: bytes, guess: str | None, count: int) -> list[bytes]:

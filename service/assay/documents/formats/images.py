@@ -24,7 +24,7 @@ _WORD_WIDTH = 20
 def read_image(file: File) -> Iterator[Piece]:
     if not file.is_for_pictures:
         require_extra("ocr", "an image")
-    count = _count_pages(file)
+    count = count_pages(file)
     yield PageCount(count)
     for index in range(count):
         image = draw_image(file, index)
@@ -38,7 +38,7 @@ def read_inline(file: File) -> Iterator[Piece]:
     """
     width, height = size_of(file)
     is_small = width * height < _SMALL_AREA or min(width, height) < _SMALL_SIDE
-    for index in range(count := _count_pages(file)):
+    for index in range(count := count_pages(file)):
         image = draw_image(file, index)
         pieces = read_picture(image, index, file.ocr_languages, is_small=is_small)
         if file.is_for_pictures and not is_small:
@@ -92,7 +92,7 @@ def _shrinkage(image: Image.Image, longest_side: int | None) -> float:
     return math.sqrt(MAX_PIXELS / (image.width * image.height))
 
 
-def _count_pages(file: File) -> int:
+def count_pages(file: File) -> int:
     """The frames of any format but TIFF are an animation, or a camera's previews."""
     image = _open(file)
     return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1

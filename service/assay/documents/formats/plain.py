@@ -54,7 +54,7 @@ def decoded_text(file: File) -> Decoded:
 def as_guess(encoding: str) -> str:
     """The charset for a part of a file whose encoding was guessed.
 
-    A few lines by themselves might be guessed otherwise, and a charset that is declared would pass for certain.
+    A few lines by themselves might be guessed otherwise, and a declared charset would pass for certain.
     """
     return _GUESSED + encoding
 

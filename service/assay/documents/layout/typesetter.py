@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from assay.documents.document import SCALE, Word
+from assay.documents.document import SCALE, PageContext, Word
 from assay.documents.layout.boxed import with_boxes_joined
 from assay.documents.layout.cells import FEWEST_COLUMNS, Cell, Line, cells_of, divided_at_walls, level_runs
 from assay.documents.layout.directions import is_right_to_left, mirrored, mirrored_run, with_label_first
@@ -53,6 +53,7 @@ class LaidPage:
     words: list[Word]
     columns: tuple[tuple[Extent, ...], ...]
     rows: list[PageRow]
+    context: PageContext
 
 
 def typeset(pieces: Iterable[PrintedPage | Other]) -> Iterator[LaidPage | Other]:
@@ -63,8 +64,8 @@ def typeset(pieces: Iterable[PrintedPage | Other]) -> Iterator[LaidPage | Other]
         if isinstance(piece, PrintedPage):
             earlier, waiting = waiting, _arranged(piece)
             if earlier:
-                carry_back(earlier.lines, waiting.lines, earlier.ruling)
-                yield writer.write(earlier)
+                is_carried = carry_back(earlier.lines, waiting.lines, earlier.ruling)
+                yield writer.write(earlier, takes_from_next=is_carried)
             continue
         if waiting:
             yield writer.write(waiting)
@@ -109,15 +110,21 @@ class _Writer:
     def __init__(self) -> None:
         self._ruler: list[Rectangle] = []
         """Where the columns are: the cells of the latest row that filled them all."""
+        self._ruler_age = 0
+        """How many pages back that row is."""
+        self._has_taken_from_next = False
 
-    def write(self, arranged: _ArrangedPage) -> LaidPage:
+    def write(self, arranged: _ArrangedPage, *, takes_from_next: bool = False) -> LaidPage:
         page, lines, _ = arranged
         texts: list[str] = []
         words: list[Word] = []
         rows: list[PageRow] = []
         length = 0
+        pages_before = int(self._has_taken_from_next)
         for previous, line in pairwise([[], *lines]):
-            fit = self._fit(line)
+            ruler_age, fit = self._ruler_age, self._fit(line)
+            if ruler_age and not _is_written_alike(fit, _fit_alone(line)):
+                pages_before = max(pages_before, ruler_age)
             line_break = _line_break(previous, line)
             start = length + len(line_break)
             text = _write(line, fit, start)
@@ -127,8 +134,16 @@ class _Writer:
                 words += _words(cell, page)
             if fit.is_row:
                 rows.append(PageRow((start, length), fit.width, fit.opens_table))
+        self._ruler_age += 1
+        self._has_taken_from_next = takes_from_next
+        context = PageContext(before=pages_before, after=int(takes_from_next))
         return LaidPage(
-            printed=page, text="".join(texts), words=words, columns=tuple(stacked(lines)), rows=rows
+            printed=page,
+            text="".join(texts),
+            words=words,
+            columns=tuple(stacked(lines)),
+            rows=rows,
+            context=context,
         )
 
     def _fit(self, line: Line) -> _Fit:
@@ -139,11 +154,23 @@ class _Writer:
             # A line that fills no more than half of the columns is a note or a subtotal.
             is_row = 2 * len(line) > len(ruler)
             return _Fit(columns, len(ruler) if is_row else columns[-1] + 1, is_row)
-        # Under a line of thousands of cells, each later word would cost thousands of tabs.
-        is_row = FEWEST_COLUMNS <= len(line) <= MAX_COLUMNS_PER_CELL
+        fit = _fit_alone(line)
         if len(line) > 1:
-            self._ruler = [cell.bounds for cell in line] if is_row else []
-        return _Fit(list(range(len(line))), len(line), is_row, opens_table=columns is None)
+            self._ruler = [cell.bounds for cell in line] if fit.is_row else []
+            self._ruler_age = 0
+        return fit if columns is None else fit._replace(opens_table=False)
+
+
+def _fit_alone(line: Line) -> _Fit:
+    """With no table above it."""
+    # Under a line of thousands of cells, each later word would cost thousands of tabs.
+    is_row = FEWEST_COLUMNS <= len(line) <= MAX_COLUMNS_PER_CELL
+    return _Fit(list(range(len(line))), len(line), is_row, opens_table=True)
+
+
+def _is_written_alike(fit: _Fit, other: _Fit) -> bool:
+    """Only a row can open a table, whatever another line's fit says."""
+    return fit == other if fit.is_row else fit._replace(opens_table=other.opens_table) == other
 
 
 def _columns_under(ruler: list[Rectangle], line: Line) -> list[int] | None:

@@ -101,11 +101,14 @@ def _with_lines_below(lines: list[Line], ruling: Ruling) -> Iterator[Line]:
         yield row
 
 
-def carry_back(page: list[Line], next_page: list[Line], ruling: Ruling) -> None:
-    """Move the end of a page's last row from the top of the next page. It is boxed where it broke off."""
+def carry_back(page: list[Line], next_page: list[Line], ruling: Ruling) -> bool:
+    """Move the end of a page's last row from the top of the next page, and say whether there was any.
+
+    It is boxed where it broke off.
+    """
     row = next((line for line in reversed(page[-_RUNNING_LINES:]) if len(line) >= FEWEST_COLUMNS), None)
     if row is None:
-        return
+        return False
     repeated = {_wording(line) for line in page}
     top = next_page[: 2 * _RUNNING_LINES]
     first = next((index for index, line in enumerate(top) if _wording(line) not in repeated), len(next_page))
@@ -122,12 +125,13 @@ def carry_back(page: list[Line], next_page: list[Line], ruling: Ruling) -> None:
         if not continued or (
             line is rest[0] and not all(goes_on(upper, lower) for upper, lower, _ in continued)
         ):
-            return
+            return False
         for upper, lower, space in continued:
             parts = [part._replace(run=_in_place_of(part.run, upper.last_run)) for part in lower.parts]
             _join(upper, Cell(lower.bounds, parts), space)
     row[:] = trial
     del next_page[first : first + len(rest)]
+    return bool(rest)
 
 
 def _in_place_of(run: TextRun, other: TextRun) -> TextRun:

@@ -29,7 +29,7 @@ class FormWriter:
         by_number = {each.objgen: made for each, made in zip(originals, copies, strict=True)}
         uses: set[Use] = set()
         if isinstance(form, Dictionary) and "/AcroForm" not in self._made.Root:
-            settings = Dictionary(copier.entries(form, _OF_THE_FORM))
+            settings = copier.entries(form, _OF_THE_FORM)
             settings.Fields, settings.DR = Array(), Dictionary()
             self._made.Root.AcroForm = settings
         for original, annotation in zip(originals, copies, strict=True):
@@ -81,16 +81,16 @@ class FormWriter:
 
 
 def _copy_of(original: Object, copier: Copier) -> Dictionary:
-    """Of an annotation or a field. Of its actions, it keeps a link to the web, and the format of its value."""
+    """Of an annotation or a field. Of its actions, it keeps a web link and its value's format."""
     keys = set(original.keys()) - _LEFT_OUT
     if isinstance(original.get("/V"), Dictionary):  # A signature, which holds only for the whole file.
         keys.remove("/V")
-    copy = Dictionary(copier.entries(original, keys))
+    copy = copier.entries(original, keys)
     action, triggered = original.get("/A"), original.get("/AA")
     if isinstance(action, Dictionary) and action.get("/S") == Name.URI:
-        copy.A = Dictionary(copier.entries(action, ("/S", "/URI")))
+        copy.A = copier.entries(action, ("/S", "/URI"))
     if isinstance(triggered, Dictionary) and isinstance(formatting := triggered.get("/F"), Dictionary):
-        copy.AA = Dictionary(F=Dictionary(copier.entries(formatting, ("/S", "/JS"))))
+        copy.AA = Dictionary(F=copier.entries(formatting, ("/S", "/JS")))
     return copy
 
 

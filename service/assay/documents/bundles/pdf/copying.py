@@ -1,10 +1,11 @@
 """Copying objects from one PDF into another, with only the resources that they use."""
 
+import zlib
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from hashlib import sha256
-from typing import Any
 
-from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
+from pikepdf import Array, Dictionary, Name, Object, Pdf, PikepdfError, Stream, StreamDecodeLevel
 
 from assay.documents.bundles.pdf.layers import Layers, LayerState
 from assay.documents.bundles.pdf.resources import DEFAULT_COLOURS, Use, instructions_of, uses_in
@@ -29,7 +30,7 @@ _LEADS_TO_OTHER_PAGES = (
 
 
 class ObjectPool:
-    """The numbered objects of a new file. Equal ones are kept once, as a font is that two joined files have."""
+    """The numbered objects of a new file. Equal ones, such as two joined files' font, are kept once."""
 
     def __init__(self, pdf: Pdf) -> None:
         self.pdf = pdf
@@ -59,26 +60,29 @@ class Copier:
 
     def page(self, page: Object) -> Object:
         """Without its annotations and resources."""
-        copy = Dictionary(self.entries(page, _OF_A_PAGE))
+        copy = self.entries(page, _OF_A_PAGE)
         copy.Type = Name.Page
         return self._pool.pdf.make_indirect(copy)
 
     def page_resources(self, page: Object) -> Dictionary:
         """What the page uses, and what its annotations have borrowed."""
-        contents = page.get("/Contents")
-        uses = uses_in(instructions_of(members_of(contents))) | self.borrowed
+        uses = uses_in(instructions_of(members_of(page.get("/Contents")))) | self.borrowed
         resources = self.resources(page.get("/Resources"), uses)
         self.borrowed = set()
         return resources
 
-    def entries(self, dictionary: Object, keys: Iterable[str]) -> dict[str, Any]:
-        copies = {key: self.copy(dictionary.get(key)) for key in sorted(keys)}
-        return {key: copy for key, copy in copies.items() if copy is not None}
+    def entries(self, dictionary: Object, keys: Iterable[str]) -> Dictionary:
+        """A copy of a dictionary with only these keys."""
+        copies = Dictionary()
+        for key in sorted(keys):
+            if (copy := self.copy(_entry(dictionary, key))) is not None:
+                copies[key] = copy
+        return copies
 
-    def copy(self, value: Any) -> Any:
-        if not isinstance(value, Object):  # pikepdf gives numbers as Python's own.
-            return value
-        if not value.is_indirect:
+    def copy(self, value: Object | None) -> Object | None:
+        if value is None:
+            return None
+        if not (value.is_indirect and isinstance(value, Array | Dictionary | Stream)):
             return self._copy_of_content(value)
         if value.objgen not in self._copies:
             self._copies[value.objgen] = None, set()  # For anything within it that refers back to it.
@@ -104,7 +108,7 @@ class Copier:
                 # An empty list stays, since a viewer looks further only if there is none of the kind.
                 if use.kind not in kept:
                     kept[use.kind] = Dictionary()
-                if (copy := self.copy(of_kind.get(use.name))) is not None:
+                if (copy := self.copy(_entry(of_kind, use.name))) is not None:
                     kept[use.kind][use.name] = copy
                 else:
                     outer.add(use)
@@ -114,17 +118,17 @@ class Copier:
 
     def _copy_of_numbered(self, value: Object) -> Object | None:
         if isinstance(value, Stream):
-            copy = Dictionary(self.entries(value, set(value.keys()) - _NOT_OF_A_STREAM))
+            copy = self.entries(value, set(value.keys()) - _NOT_OF_A_STREAM)
             if _is_drawing(value):
                 self._add_resources(value, copy, [value])
-            return self._pool.add(copy, value.read_raw_bytes())
+            return self._pool.add(copy, _packed_data(value, copy))
         if isinstance(value, Dictionary) and _leads_elsewhere(value):
             return None
         return self._pool.add(self._copy_of_content(value), layer=self._layers.state_of(value))
 
-    def _copy_of_content(self, value: Object) -> Any:
+    def _copy_of_content(self, value: Object) -> Object:
         if isinstance(value, Dictionary) and isinstance(glyphs := value.get("/CharProcs"), Dictionary):
-            font = Dictionary(self.entries(value, set(value.keys()) - {"/Resources"}))
+            font = self.entries(value, set(value.keys()) - {"/Resources"})
             self._add_resources(value, font, [glyph for _, glyph in glyphs.items()])
             return font
         written = value.unparse(resolved=True)
@@ -132,12 +136,27 @@ class Copier:
             return Object.parse(written)  # Far quicker, for the thousands of widths in a font.
         if isinstance(value, Array):
             return Array([self.copy(each) for each in value])
-        return Dictionary(self.entries(value, value.keys()))
+        return self.entries(value, value.keys())
 
     def _add_resources(self, drawing: Object, copy: Object, streams: list[Object]) -> None:
         kept = self.resources(drawing.get("/Resources"), uses_in(instructions_of(streams)))
         if "/Resources" in drawing:
             copy.Resources = kept
+
+
+def _packed_data(stream: Stream, copy: Dictionary) -> bytes:
+    """As it is, unless saving would compress it anew. Doing that here makes a copy of a copy the same."""
+    if members_of(stream.get("/Filter")) != [Name.FlateDecode]:
+        with suppress(PikepdfError):  # As for JPEG, or a fax's compression.
+            data = zlib.compress(stream.read_bytes(StreamDecodeLevel.generalized))
+            copy.Filter, copy.DecodeParms = Name.FlateDecode, Dictionary()
+            return data
+    return stream.read_raw_bytes()
+
+
+def _entry(dictionary: Object, key: str) -> Object | None:
+    """pikepdf's `get` raises over a name that isn't UTF-8, as a font's or a tick box's may not be."""
+    return dictionary[key] if key in dictionary else None  # noqa: SIM401
 
 
 def members_of(value: Object | None) -> list[Object]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from typing import Self
 
-from pikepdf import Array, ObjectStreamMode, Pdf, PikepdfError, StreamDecodeLevel
+from pikepdf import Array, ObjectStreamMode, Pdf, PikepdfError, StreamDecodeLevel, explicit_conversion
 from pypdfium2 import PdfDocument, raw
 
 from assay.documents.bundles.pdf.annotations import FormWriter
@@ -15,7 +15,8 @@ from assay.documents.document import UnreadableDocument
 from assay.documents.formats.pdf.file import has_stale_drawings, open_pdf
 from assay.documents.pieces import File
 
-_OF_THE_CATALOG = ("/Lang", "/OutputIntents")
+# The last says whether text runs from right to left.
+_OF_THE_CATALOG = ("/Lang", "/OutputIntents", "/ViewerPreferences")
 
 
 class PdfPages:
@@ -39,6 +40,12 @@ class PdfPages:
 
     @classmethod
     def joined(cls, parts: Sequence[tuple[Self, range]]) -> File:
+        # Or pikepdf would give each number as Python's own, and write it back with only six decimals.
+        with explicit_conversion():
+            return File(parts[0][0]._written(cls._with_pages(parts)))
+
+    @classmethod
+    def _with_pages(cls, parts: Sequence[tuple[Self, range]]) -> Pdf:
         made = Pdf.new()
         pool, form = ObjectPool(made), FormWriter(made)
         copiers = {source: Copier(pool, source._layers) for source, _ in parts}
@@ -61,11 +68,11 @@ class PdfPages:
         has_lost_page = any(not source._beside_lost.isdisjoint(indexes) for source, indexes in parts)
         made.Root.Pages.Kids = Array(pages)
         made.Root.Pages.Count = len(pages) + has_lost_page
-        return File(first._written(made))
+        return made
 
     def _written(self, made: Pdf) -> bytes:
         written = io.BytesIO()
-        # Reading looks for a form's `/NeedAppearances` in the file's bytes. It must find it in both or neither.
+        # Reading looks for a form's `/NeedAppearances` in the bytes, and must find it in both or neither.
         packing = ObjectStreamMode.disable if self._has_stale_drawings else ObjectStreamMode.generate
         made.save(
             written,

@@ -60,7 +60,7 @@ def read_mail(file: File) -> Iterator[Piece]:
 
 
 def is_saved_page(file: File) -> bool:
-    """Whether it is MHTML: it was sent to nobody, and its parts have the addresses that they had on the web."""
+    """Whether it is MHTML: it was sent to nobody, and its parts have their addresses on the web."""
     headers = BytesHeaderParser().parsebytes(file.content.removeprefix(BOM_UTF8)[:_SAVED_PAGE_HEAD])
     is_sent = any(name in headers for name in ("To", "Cc", "Received"))
     is_related = headers.get_content_type() == "multipart/related"
