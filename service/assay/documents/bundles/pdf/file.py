@@ -12,7 +12,7 @@ from assay.documents.bundles.pdf.annotations import FormWriter
 from assay.documents.bundles.pdf.copying import Copier, ObjectPool
 from assay.documents.bundles.pdf.layers import Layers, layer_properties
 from assay.documents.document import UnreadableDocument
-from assay.documents.formats.pdf.file import has_stale_drawings, open_pdf
+from assay.documents.formats.pdf.file import LOST_PAGE, has_stale_drawings, open_pdf
 from assay.documents.pieces import File
 
 # The last says whether text runs from right to left.
@@ -30,13 +30,11 @@ class PdfPages:
                 raise UnreadableDocument(
                     "The PDF is an XFA form or a portfolio. Print its contents to a PDF."
                 )
-            lost = set(range(len(viewed))).difference(sound)
+            self._beside_lost = _beside_lost(viewed, sound)
         self.count = len(sound)
         self._pages = [page.obj for page in self._pdf.pages]
         self._layers = Layers(self._pdf)
         self._has_stale_drawings = has_stale_drawings(file)
-        # A damaged page may belong to the document on either side of it.
-        self._beside_lost = {at for at, index in enumerate(sound) if {index - 1, index + 1} & lost}
 
     @classmethod
     def joined(cls, parts: Sequence[tuple[Self, range]]) -> File:
@@ -64,10 +62,9 @@ class PdfPages:
         first = parts[0][0]
         for key, value in copiers[first].entries(first._pdf.Root, _OF_THE_CATALOG).items():
             made.Root[key] = value
-        # One page more than there is, so that this file too is read as having a damaged page.
-        has_lost_page = any(not source._beside_lost.isdisjoint(indexes) for source, indexes in parts)
-        made.Root.Pages.Kids = Array(pages)
-        made.Root.Pages.Count = len(pages) + has_lost_page
+        made.Root.Pages.Kids, made.Root.Pages.Count = Array(pages), len(pages)
+        if any(not source._beside_lost.isdisjoint(indexes) for source, indexes in parts):
+            made.docinfo[f"/{LOST_PAGE}"] = "A damaged page beside these was left out."
         return made
 
     def _written(self, made: Pdf) -> bytes:
@@ -88,6 +85,14 @@ class PdfPages:
 def _is_sound(viewed: PdfDocument, index: int) -> bool:
     """This finds the page as loading does, and doesn't parse what it draws."""
     return bool(raw.FPDF_GetPageSizeByIndexF(viewed, index, raw.FS_SIZEF()))
+
+
+def _beside_lost(viewed: PdfDocument, sound: list[int]) -> set[int]:
+    """Positions among the sound pages. A damaged one may belong to the document on either side of it."""
+    if viewed.get_metadata_value(LOST_PAGE):
+        return set(range(len(sound)))
+    lost = set(range(len(viewed))).difference(sound)
+    return {position for position, index in enumerate(sound) if {index - 1, index + 1} & lost}
 
 
 def _opened(file: File, viewed: PdfDocument, count: int) -> Pdf:

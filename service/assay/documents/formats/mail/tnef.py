@@ -90,10 +90,10 @@ class _Unpacker:
         properties: Properties = {}
         for each in listed:
             if each.name in _WANTED:
-                self._note(each, properties)
+                self._note(each, properties, data)
         return end, properties
 
-    def _note(self, found: Any, properties: Properties) -> None:
+    def _note(self, found: Any, properties: Properties, data: bytes) -> None:
         match found.attr_type:
             case mapi.SZMAPI_INT:
                 properties[found.name] = found.data
@@ -104,10 +104,18 @@ class _Unpacker:
             case mapi.SZMAPI_STRING:
                 properties[found.name] = found.data.partition("\0")[0].encode(_AS_BYTES)
             case mapi.SZMAPI_BINARY:
-                properties[found.name] = b"".join(found.raw_data)
+                properties[found.name] = _unpadded(b"".join(found.raw_data), data)
             case mapi.SZMAPI_OBJECT:  # It starts with the id of its kind.
-                content = b"".join(found.raw_data)
+                content = _unpadded(b"".join(found.raw_data), data)
                 inner = content[mapi.IMESSAGE_SIG_LEN :]
                 properties[found.name] = (
                     self.message(inner) if content.startswith(mapi.IMESSAGE_SIG) else inner
                 )
+
+
+def _unpadded(value: bytes, data: bytes) -> bytes:
+    """tnefparse gives a value with up to three bytes of padding. Its true length stands before it."""
+    for length in range(len(value), max(len(value) - 4, -1), -1):
+        if length.to_bytes(4, "little") + value in data:
+            return value[:length]
+    return value

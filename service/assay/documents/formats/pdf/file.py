@@ -13,6 +13,9 @@ from assay.documents.formats.pdf.canvas import Canvas
 from assay.documents.formats.pdf.page import PageReader
 from assay.documents.pieces import File, PageCount, Piece, Unread
 
+LOST_PAGE = "AssayLostPage"
+"""A key in the metadata of a file that was cut from a bundle, next to a page that couldn't be loaded."""
+
 _LONG_SIDE_PIXELS = 1800
 _STALE = re.compile(rb"/NeedAppearances\s+true")  # PDFium has no function that tells.
 
@@ -22,6 +25,10 @@ def read_pdf(file: File) -> Iterator[Piece]:
         yield PageCount(len(document))
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL or b"/Collection" in file.content:
             yield Unread("The PDF is an XFA form or a portfolio. Print its contents to a PDF.")
+        if document.get_metadata_value(LOST_PAGE):
+            yield Unread(
+                "The file that these pages were cut from had a damaged page beside them. Send it again."
+            )
         reader = PageReader(file.ocr_languages, are_drawings_stale=has_stale_drawings(file))
         for index in range(len(document)):
             try:
