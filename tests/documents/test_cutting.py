@@ -122,6 +122,23 @@ def test_pages_of_a_scan_need_no_second_reading():
     assert (taken.text, taken.pages[0].source) == ("Total 33.75", PageSource(index=0, turn=270))
 
 
+def test_scans_are_laid_out_anew_where_a_table_runs_across_the_cut():
+    cells = [(60 + 250 * column, 80 + 50 * row, ROWS[row][column]) for row in range(3) for column in range(3)]
+    file = File(pdf(picture(*cells, size=(750, 1000)), picture(*cells[3:], size=(750, 1000))))
+    whole, ranges = read_document(file), [(1, 1), (2, 2)]
+    taken = [pages_of_document(whole, *each) for each in ranges]
+    assert taken == [read_document(part) for part in cut(file, ranges)]
+    assert [each.tables[0].row_count for each in (whole, *taken)] == [5, 3, 2]
+
+
+def test_only_a_page_that_was_not_all_read_must_be_read_anew(no_ocr):
+    file = File(pdf(at(40, 40, "a"), SCANS[0], at(40, 40, "c")))
+    whole = read_document(file)
+    assert pages_of_document(whole, 1, 2) is None
+    assert read_document(cut(file, [(1, 2)])[0]).unread == whole.unread != ()
+    assert pages_of_document(whole, 3, 3) == read_document(cut(file, [(3, 3)])[0])
+
+
 def test_pages_that_a_table_runs_across_must_be_read_anew():
     whole = read_document(pdf(table(ROWS), table(ROWS[1:]), at(40, 40, "End")))
     assert pages_of_document(whole, 1, 1) is None

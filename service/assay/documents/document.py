@@ -99,7 +99,9 @@ class Page:
     columns: tuple[tuple[Extent, ...], ...] = ()
     """Cells that stand directly under one another while the text has others between them."""
     context: PageContext | None = field(default=None, compare=False)
-    """Known when the file has just been read, and not stored."""
+    """Known when the file has just been read, if none of the page is missing. It isn't stored."""
+    recognised: bytes | None = field(default=None, compare=False, repr=False)
+    """A scan's words before they were laid out, as a packed `PrintedPage`. It isn't stored either."""
 
     def words_between(self, start: int, end: int) -> Iterator[Word]:
         """The words that overlap these offsets of the document."""

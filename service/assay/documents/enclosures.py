@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from assay.documents.document import Document, Page, UnreadableDocument
 from assay.documents.formats import Format, format_of
 from assay.documents.pieces import File
+from assay.documents.reading import document_of_scans
 from assay.documents.tables import Table
 
 _TIFF_STARTS = (b"II", b"MM")
@@ -32,16 +33,25 @@ def can_cut(file: File) -> bool:
 def pages_of_document(document: Document, first: int, last: int) -> Document | None:
     """What reading these pages would give once they are cut out. None if only reading them can tell.
 
-    That is so for plain text, which is quickly read, and for a document that comes from the store.
+    That is so for plain text, for pages of which a part was not read, and for a document from the store.
+    Scans are laid out anew, which takes a few milliseconds a page.
     """
-    if document.unread or document.small_unread or not 1 <= first <= last <= len(document.pages):
+    if not 1 <= first <= last <= len(document.pages):
         return None
     pages = document.pages[first - 1 : last]
-    if not all(_stands_within(page, first, last) for page in pages):
+    if any(page.context is None or page.source.attachments for page in pages):
         return None
+    recognised = [page.recognised for page in pages if page.recognised]
+    taken = document_of_scans(recognised) if len(recognised) == len(pages) else _excerpt(document, pages)
+    # Whether blank pages are refused depends on who reads them.
+    return taken if taken and taken.text.strip() else None
+
+
+def _excerpt(document: Document, pages: tuple[Page, ...]) -> Document | None:
+    """None unless they are laid out as they would be with no other pages around them."""
     start, end = pages[0].start, pages[-1].end
-    text, tables = document.text[start:end], _tables_between(document, start, end)
-    if tables is None or not text.strip():  # Whether blank pages are refused depends on who reads them.
+    tables = _tables_between(document, start, end)
+    if tables is None or not all(_stands_within(page, pages[0].number, pages[-1].number) for page in pages):
         return None
     moved = []
     for index, page in enumerate(pages):
@@ -49,13 +59,11 @@ def pages_of_document(document: Document, first: int, last: int) -> Document | N
         moved.append(
             replace(page, number=index + 1, start=page.start - start, end=page.end - start, source=source)
         )
-    return Document(text, tuple(moved), tables=tables)
+    return Document(document.text[start:end], tuple(moved), tables=tables)
 
 
 def _stands_within(page: Page, first: int, last: int) -> bool:
-    """Whether it is a page of the file itself, whose text owes nothing to any outside this range."""
-    if page.context is None or page.source.attachments:
-        return False
+    assert page.context is not None
     return first <= page.number - page.context.before and page.number + page.context.after <= last
 
 

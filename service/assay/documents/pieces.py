@@ -164,6 +164,8 @@ class Unread:
     reason: str
     is_small: bool = False
     """Whether the part has room for no more than a name or a stamp, as a logo has."""
+    is_of_whole_file: bool = False
+    """In a file with pages, any other is about the page that comes next."""
 
 
 Piece: TypeAlias = TextBlock | PrintedPage | Attachment | PageCount | Unread

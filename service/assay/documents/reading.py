@@ -3,12 +3,14 @@
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pkgutil import resolve_name
 from typing import Any, assert_never
+
+import msgspec
 
 from assay.documents.document import (
     PAGE_BREAK,
@@ -22,7 +24,16 @@ from assay.documents.document import (
 from assay.documents.formats import Format, format_of
 from assay.documents.formats.overrides import in_shown_order
 from assay.documents.layout import LaidPage, typeset
-from assay.documents.pieces import Attachment, File, PageCount, Piece, TextBlock, Unread, require_extra
+from assay.documents.pieces import (
+    Attachment,
+    File,
+    PageCount,
+    Piece,
+    PrintedPage,
+    TextBlock,
+    Unread,
+    require_extra,
+)
 from assay.documents.tables import Table, TableRecorder, moved
 from assay.extras import EXTRAS
 
@@ -31,6 +42,7 @@ __all__ = [
     "Limits",
     "UnreadableDocument",
     "blaming",
+    "document_of_scans",
     "draw_page",
     "draw_thumbnail",
     "extras_named_in",
@@ -79,8 +91,16 @@ def read_document(
     """The text of a file. `on_scan` is called after each page that OCR has read."""
     file = File(file) if isinstance(file, bytes) else file
     assembler = _Assembler(limits or Limits(), on_scan)
-    assembler.add(file, (), "")
+    assembler.add(file, _pieces(file, is_inline=False))
     return assembler.document(are_pages_enough=file.is_for_pictures)
+
+
+def document_of_scans(recognised: Iterable[bytes]) -> Document:
+    """What a file with only these pages reads as, from each one's `Page.recognised`. It takes no OCR."""
+    pages = (msgspec.msgpack.decode(each, type=PrintedPage) for each in recognised)
+    assembler = _Assembler(Limits(), on_scan=lambda: None)
+    assembler.add(File(b""), (replace(page, index=index) for index, page in enumerate(pages)))
+    return assembler.document(are_pages_enough=True)
 
 
 def draw_page(file: File, source: PageSource, longest_side: int | None = None) -> DrawnPage:
@@ -134,10 +154,11 @@ class _Assembler:
         self._small_unread: list[str] = []
         self._guess: str | None = None
         self._is_on_page = False
+        self._is_page_whole = self._is_file_whole = True
 
-    def add(self, file: File, path: tuple[int, ...], context: str, *, is_inline: bool = False) -> None:
+    def add(self, file: File, pieces: Iterable[Piece], path: tuple[int, ...] = (), context: str = "") -> None:
         attachments = 0
-        for piece in typeset(_pieces(file, is_inline)):
+        for piece in typeset(pieces):
             match piece:
                 case TextBlock():
                     self._add_text(piece)
@@ -153,6 +174,8 @@ class _Assembler:
                     self._require_room(len(self._pages) + piece.pages)
                 case Unread():
                     (self._small_unread if piece.is_small else self._unread).append(context + piece.reason)
+                    self._is_page_whole = False
+                    self._is_file_whole &= not piece.is_of_whole_file
                 case _:
                     assert_never(piece)
 
@@ -164,7 +187,8 @@ class _Assembler:
             reasons = sorted(unread + small, key=lambda reason: not extras_named_in(reason))
             raise UnreadableDocument(next(iter(reasons), blank))
         tables = sorted([*self._text_tables, *self._page_tables.finish()], key=lambda table: table.start)
-        return Document(text, tuple(self._pages), unread, self._guess, tuple(tables), small)
+        pages = self._pages if self._is_file_whole else [replace(page, context=None) for page in self._pages]
+        return Document(text, tuple(pages), unread, self._guess, tuple(tables), small)
 
     def _add_text(self, piece: TextBlock) -> None:
         if piece.text.strip():
@@ -187,8 +211,10 @@ class _Assembler:
             aspect=printed.width / printed.height,
             words=pack(layout.words),
             columns=layout.columns,
-            context=layout.context,
+            context=layout.context if self._is_page_whole else None,
+            recognised=msgspec.msgpack.encode(printed, enc_hook=float) if printed.is_scanned else None,
         )
+        self._is_page_whole = True
         self._pages.append(page)
         if printed.is_scanned:
             self._on_scan()
@@ -201,7 +227,7 @@ class _Assembler:
                 raise UnreadableDocument("It lies too deep among attachments. Send it by itself.")
             if not attachment.is_inline:
                 self._write(f"Attachment: {name}", is_page=False)
-            self.add(attachment.file, path, context, is_inline=attachment.is_inline)
+            self.add(attachment.file, _pieces(attachment.file, attachment.is_inline), path, context)
         except _TooLong:
             raise
         except UnreadableDocument as error:

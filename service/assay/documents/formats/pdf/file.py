@@ -24,17 +24,22 @@ def read_pdf(file: File) -> Iterator[Piece]:
     with closing(open_pdf(file)) as document:
         yield PageCount(len(document))
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL or b"/Collection" in file.content:
-            yield Unread("The PDF is an XFA form or a portfolio. Print its contents to a PDF.")
+            yield Unread(
+                "The PDF is an XFA form or a portfolio. Print its contents to a PDF.", is_of_whole_file=True
+            )
         if document.get_metadata_value(LOST_PAGE):
             yield Unread(
-                "The file that these pages were cut from had a damaged page beside them. Send it again."
+                "The file that these pages were cut from had a damaged page beside them. Send it again.",
+                is_of_whole_file=True,
             )
         reader = PageReader(file.ocr_languages, are_drawings_stale=has_stale_drawings(file))
         for index in range(len(document)):
             try:
                 canvas, annotations = _load(document, index)
             except PdfiumError:
-                yield Unread(f"Page {index + 1} is damaged. Save or download the PDF again.")
+                yield Unread(
+                    f"Page {index + 1} is damaged. Save or download the PDF again.", is_of_whole_file=True
+                )
                 continue
             with closing(canvas.page):
                 yield from reader.read(canvas, annotations)
