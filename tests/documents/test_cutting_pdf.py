@@ -1,6 +1,7 @@
 import io
 import random
 import zlib
+from base64 import a85encode
 
 import pikepdf
 import pytest
@@ -192,11 +193,14 @@ def test_a_damaged_file_that_can_be_read_can_be_cut(content):
     assert_cut_cleanly(File(content))
 
 
-def test_what_comes_before_the_damage_in_a_stream_is_kept():
+@pytest.mark.parametrize("is_base_85", [False, True])
+def test_what_comes_before_the_damage_in_a_stream_is_kept(is_base_85):
     def edit(opened):
         packer = zlib.compressobj()
         start = packer.compress(at(40, 40, "alpha").encode()) + packer.flush(zlib.Z_FULL_FLUSH)
-        opened.pages[0].Contents.write(start + b"\xff" * 20, filter=pikepdf.Name.FlateDecode)
+        filters = [pikepdf.Name.ASCII85Decode] * is_base_85 + [pikepdf.Name.FlateDecode]
+        data = (a85encode(start) if is_base_85 else start) + b"\xff" * 20
+        opened.pages[0].Contents.write(data, filter=filters)
 
     part = cut(edited(edit), [(1, 1)])[0]
     assert read_document(part).text == "alpha"

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 from pikepdf import Array, Dictionary, Name, Object, Pdf, String
 
-from assay.documents.bundles.pdf.copying import Copier, members_of
-from assay.documents.bundles.pdf.resources import Use, uses_in
+from assay.documents.bundles.pdf.copying import Copier
+from assay.documents.bundles.pdf.resources import Use, members_of, uses_in
 
 _TO_ANNOTATIONS = ("/Popup", "/IRT", "/Parent")
 # They may name other pages or fields, or hold them.

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pikepdf import Array, Dictionary, Name, Object, Pdf, PikepdfError, Stream, StreamDecodeLevel
 
 from assay.documents.bundles.pdf.layers import Layers, LayerState
-from assay.documents.bundles.pdf.resources import DEFAULT_COLOURS, Use, instructions_of, uses_in
+from assay.documents.bundles.pdf.resources import DEFAULT_COLOURS, Use, instructions_of, members_of, uses_in
 
 _OF_A_PAGE = (
     *("/MediaBox", "/CropBox", "/BleedBox", "/TrimBox", "/ArtBox"),
@@ -159,13 +159,6 @@ def _entry(dictionary: Object, key: str) -> Object | None:
     return dictionary[key] if key in dictionary else None  # noqa: SIM401
 
 
-def members_of(value: Object | None) -> list[Object]:
-    """Of what should be a list, and may be one thing or none."""
-    if isinstance(value, Array):
-        return list(value)
-    return [] if value is None else [value]
-
-
 def _is_drawing(stream: Stream) -> bool:
     """Whether it holds instructions, as a form or a pattern does. An annotation's needn't say what it is."""
     is_boxed = "/BBox" in stream and "/ShadingType" not in stream
@@ -175,4 +168,8 @@ def _is_drawing(stream: Stream) -> bool:
 def _leads_elsewhere(dictionary: Dictionary) -> bool:
     is_annotation = isinstance(dictionary.get("/Rect"), Array)
     is_in_a_tree = isinstance(dictionary.get("/Kids"), Array) or "/Parent" in dictionary
-    return is_annotation or is_in_a_tree or str(dictionary.get("/Type")) in _LEADS_TO_OTHER_PAGES
+    return (
+        is_annotation
+        or is_in_a_tree
+        or any(dictionary.get("/Type") == kind for kind in _LEADS_TO_OTHER_PAGES)
+    )

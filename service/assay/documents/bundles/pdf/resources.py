@@ -6,11 +6,14 @@ its instructions. They are found by a pattern, since a parser would stop at dama
 
 import re
 import zlib
+from base64 import a85decode
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from pikepdf import Name, Object, PikepdfError, Stream, StreamDecodeLevel
+from pikepdf import Array, Name, Object, PikepdfError, Stream, StreamDecodeLevel
+
+from assay.documents.document import UnreadableDocument
 
 # The operator that follows the name of each kind of resource. An inline image names its colours with none.
 _OPERATORS = {
@@ -33,6 +36,7 @@ _NAME = re.compile(
     + b"|".join(_OPERATORS)
     + rb")|)"
 )
+_NOT_BASE_85 = re.compile(rb"[^!-uz\s]")
 _ESCAPE = re.compile(rb"#([0-9A-Fa-f]{2})")
 
 
@@ -63,11 +67,35 @@ def _decoded(stream: Stream) -> bytes:
     try:
         return stream.read_bytes(StreamDecodeLevel.specialized)
     except PikepdfError:
-        if stream.get("/Filter") not in (Name.FlateDecode, [Name.FlateDecode]):
-            raise
-    # A viewer draws what comes before the damage.
-    packed, inflater, salvaged = stream.read_raw_bytes(), zlib.decompressobj(), []
+        return _salvaged(stream)
+
+
+def _salvaged(stream: Stream) -> bytes:
+    """What comes before the damage, which a viewer draws. qpdf gives all of a stream or nothing."""
+    data = stream.read_raw_bytes()
+    for step in members_of(stream.get("/Filter")):
+        if step == Name.FlateDecode:
+            data = _inflated(data)
+        elif step == Name.ASCII85Decode:
+            data = a85decode(_NOT_BASE_85.split(data, maxsplit=1)[0])
+        else:
+            raise UnreadableDocument(
+                "A page of the PDF is damaged, so it can't be cut. Print it to a new PDF."
+            )
+    return data
+
+
+def _inflated(packed: bytes) -> bytes:
+    """A byte at a time, since zlib too drops what it has unpacked in a call that fails."""
+    inflater, inflated = zlib.decompressobj(), bytearray()
     with suppress(zlib.error):
         for start in range(len(packed)):
-            salvaged.append(inflater.decompress(packed[start : start + 1]))
-    return b"".join(salvaged)
+            inflated += inflater.decompress(packed[start : start + 1])
+    return bytes(inflated)
+
+
+def members_of(value: Object | None) -> list[Object]:
+    """Of what should be a list, and may be one thing or none."""
+    if isinstance(value, Array):
+        return list(value)
+    return [] if value is None else [value]
