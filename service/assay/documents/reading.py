@@ -212,7 +212,7 @@ class _Assembler:
             words=pack(layout.words),
             columns=layout.columns,
             context=layout.context if self._is_page_whole else None,
-            recognised=msgspec.msgpack.encode(printed, enc_hook=float) if printed.is_scanned else None,
+            recognised=_packed(printed) if printed.is_scanned else None,
         )
         self._is_page_whole = True
         self._pages.append(page)
@@ -248,6 +248,11 @@ class _Assembler:
     def _require_room(self, pages: int) -> None:
         if pages > (limit := self._limits.pages):
             raise _TooLong(f"The file has over {limit:,} pages. Split it, or raise ASSAY_MAX_PAGES.")
+
+
+def _packed(page: PrintedPage) -> bytes:
+    """Some of its numbers are NumPy's."""
+    return msgspec.msgpack.encode(page, enc_hook=lambda number: number.item())
 
 
 def _listed(reasons: list[str]) -> tuple[str, ...]:
