@@ -1,11 +1,12 @@
-"""Where a text's page numbering starts, as in "Page 1 of 3", in any language."""
+"""Page numbers, such as "Page 1 of 3", in any language."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from assay.evidence.matches import Extent
 from assay.evidence.naming import Term, terms_of
-from assay.evidence.naming.lexicon import ACCENT
+from assay.evidence.naming.lexicon import ACCENT, lexicon, words_in
 
 # A 1 and then the count of pages, as in `1/3`, `1 von 3`, `1 (3)` and `第1页 共3页`. The 1 comes first so
 # that the search can skip from one to the next.
@@ -17,6 +18,75 @@ _LINE_END = re.compile(r" *(?:[\n\t]|\Z)")
 _WORD_BEFORE = re.compile(r"([^\W\d]+)(?:\W{0,2}no)?[^\w\n]{0,4}\Z")
 _ACCENTS = re.compile(ACCENT)
 _NEAR = 24  # In characters.
+
+_NUMBER_AND_COUNT = re.compile(
+    r"(?<![0-9,/])(?<![0-9][.:-])(?P<number>[0-9]{1,4})"
+    r"(?:\s{0,3}(?:[/(|]|[页頁]?[ ,/]{0,3}共|(?P<word>[^\W\d]{1,6})\.?)\s{0,3}"
+    r"(?P<count>[0-9]{1,4})\)?)?(?![0-9]|[.,/:-][0-9])"
+)
+_COUNT_FIRST = re.compile(r"共 ?(?P<count>[0-9]{1,4}) ?[页頁][ ,]{0,3}第 ?(?P<number>[0-9]{1,4}) ?[页頁]")
+# These say "page" only before a number, so the vocabulary of labels can't have them.
+_SHORT_FOR_PAGE = frozenset({"p", "pg", "s", "blatt", "side", "sheet", "str", "hal", "lk", "第"})
+_OF = frozenset(
+    {"of", "von", "de", "di", "van", "sur", "av", "af", "z", "ze", "из", "din", "od", "מתוך", "من"}
+)
+_POINTS_TO_A_PAGE = frozenset(
+    {"on", "see", "to", "from", "auf", "siehe", "von", "voir", "la", "en", "op", "zie"}
+)
+_AROUND_A_NUMBER = " -[]()"
+
+
+class PageNumber(NamedTuple):
+    number: int
+    count: int | None
+    is_labelled: bool
+    """Whether a word for "page" stands beside it. Without one, `3/4` may be a date or a fraction."""
+    extent: Extent
+    """In its line."""
+
+
+def page_numbers_in(line: str) -> Iterator[PageNumber]:
+    """What may number the page that this folded line is on: a number with a word for "page", or one alone."""
+    if found := _COUNT_FIRST.search(line):
+        yield PageNumber(int(found["number"]), int(found["count"]), True, found.span())
+        return
+    for found in _NUMBER_AND_COUNT.finditer(line):
+        number, count = int(found["number"]), int(found["count"]) if found["count"] else None
+        before, after = line[max(0, found.start() - 2 * _NEAR) : found.start()], line[found.end() :][:_NEAR]
+        if not 1 <= number <= (count or number):
+            continue
+        if _says_page(before, after, has_count=count is not None):
+            yield PageNumber(number, count, True, found.span())
+        elif _is_alone(before, after) and found["word"] in (None, *_OF):
+            yield PageNumber(number, count, False, found.span())
+
+
+def _says_page(before: str, after: str, *, has_count: bool) -> bool:
+    words = words_in(before)
+    if words and words[-1] in ("no", "nr"):
+        words = words[:-1]
+    if words and not re.search(r"[0-9]\W*\Z", before):
+        if len(words) > 1 and words[-2] in _POINTS_TO_A_PAGE:
+            return False  # "Continued on page 2".
+        ends_its_cell = not after.partition("\t")[0].strip(_AROUND_A_NUMBER + "页頁")[:1].isalnum()
+        if _is_page(words[-1]) and (has_count or ends_its_cell):
+            return True
+        is_first_in_cell = len(words_in(before.rpartition("\t")[2].rpartition("  ")[2])) == 1
+        if words[-1] in _SHORT_FOR_PAGE and ends_its_cell and (has_count or is_first_in_cell):
+            return True
+    following = words_in(after)
+    return len(following) == 1 and _is_page(following[0]) and (has_count or _is_alone(before, ""))
+
+
+def _is_page(word: str) -> bool:
+    """In the singular: "Pages: 3" on a fax cover is no page number."""
+    return lexicon().phrases.get((word,)) == (Term.PAGE,)
+
+
+def _is_alone(before: str, after: str) -> bool:
+    """In its cell, which a tab or a wide gap ends."""
+    left, right = re.split(r"\t|  ", before)[-1], re.split(r"\t|  ", after)[0]
+    return not (left + right).strip(_AROUND_A_NUMBER)
 
 
 def first_pages(folded: str) -> Iterator[Extent]:

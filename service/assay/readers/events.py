@@ -17,6 +17,7 @@ class Purpose(StrEnum):
     LARGER_BUDGET = "larger_budget"
     REPAIR = "repair"
     SECOND_READING = "second_reading"  # Of a doubted value. It bears on confidence, and changes no value.
+    SPLIT = "split"  # Whether a page of a bundle starts a document, or which contract that belongs to.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,7 +52,7 @@ def row_prompt(
     if cells:
         text += "\n\nThe row's cells:\n" + "\n".join(f"{heading}: {cell}" for heading, cell in cells)
     lines = [
-        _known(task) + _IS_PART + _delimited(text),
+        _known(task) + _IS_PART + delimited(text),
         "",
         f"This part has 1 row. Give its item of `{_name(path)}`.",
     ]
@@ -96,7 +96,7 @@ def second_prompt(assignment: Assignment, fields: Mapping[str, Shape]) -> tuple[
 def _preamble(assignment: Assignment) -> Iterator[Message]:
     yield Message("system", _instructions(assignment.task.contract))
     for example in assignment.examples:
-        yield Message("user", _delimited(example.text))
+        yield Message("user", delimited(example.text))
         answer = assignment.columns.without_keys(example.answer)
         yield Message("assistant", jsonvalues.dumps(answer, indent=0))
 
@@ -129,7 +129,7 @@ def _may_be_copied(shape: Shape) -> bool:
 def _question(assignment: Assignment) -> str:
     task = assignment.task
     notes = (_IS_PART if assignment.paths else "") + (_HAS_PICTURES if task.pictured_pages else "")
-    return _known(task) + notes + _delimited(task.document.text)
+    return _known(task) + notes + delimited(task.document.text)
 
 
 def _known(task: Task) -> str:
@@ -145,7 +145,7 @@ def _is_look_up(contract: Contract, name: str) -> bool:
     )
 
 
-def _delimited(text: str) -> str:
+def delimited(text: str) -> str:
     """The text between tags that it doesn't contain, so that nothing in it can pass for its end."""
     used = set(re.findall(r"<\s*+/?\s*+(document[\w-]*)", text.lower()))
     tag, number = "document", 0

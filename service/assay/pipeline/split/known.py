@@ -1,0 +1,67 @@
+"""What the documents that people have seen say of the pages in hand."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from assay.contracts.contract import Contract
+from assay.pipeline.split.pages import BundlePage
+from assay.pipeline.split.task import KnownDocument, SplitTask
+
+ALIKE = 0.5
+"""Two pages of one form have at least this likeness, and one sender's different forms seldom do."""
+AS_ALIKE = 0.04
+"""Likenesses that differ by less are equal, since a few other items or names change them by that much."""
+_MOST_DOCUMENTS = 200
+_MOST_PAGES = 24
+_MOST_PRECEDENTS = 8
+
+
+class Precedent(NamedTuple):
+    """A known document that starts much as a page does."""
+
+    pages: list[BundlePage]
+    contract: Contract | None
+    likeness: float
+
+
+class Precedents:
+    def __init__(self, task: SplitTask) -> None:
+        self._known = [(_pages_of(each), each.contract) for each in task.known[:_MOST_DOCUMENTS]]
+        self._found: dict[BundlePage, list[Precedent]] = {}
+
+    def starting_like(self, page: BundlePage) -> list[Precedent]:
+        """The likest first. Of those that are as alike, the newest, so that a correction can be corrected."""
+        if page not in self._found:
+            found = []
+            for pages, contract in self._known:
+                if pages and (likeness := likeness_of(page, pages[0])) >= ALIKE:
+                    found.append(Precedent(pages, contract, likeness))
+            best = max((each.likeness for each in found), default=0)
+            found.sort(key=lambda each: min(each.likeness, best - AS_ALIKE), reverse=True)
+            self._found[page] = found[:_MOST_PRECEDENTS]
+        return self._found[page]
+
+
+def likeness_of(page: BundlePage, known: BundlePage) -> float:
+    """A sender's credit note differs from its invoice by little but its title."""
+    likeness = page.likeness(known)
+    return likeness if likeness < ALIKE or page.genre == known.genre else 0
+
+
+def likest_join(
+    precedents: Sequence[Precedent], page: BundlePage
+) -> tuple[float, BundlePage, BundlePage] | None:
+    """The later page of these documents that is most like this one, with its likeness and the page before."""
+    joins = []
+    for precedent in precedents:
+        joins += [(likeness_of(page, later), before, later) for before, later in pairwise(precedent.pages)]
+    best = max(joins, key=lambda join: join[0], default=None)
+    return best if best and best[0] >= ALIKE else None
+
+
+def _pages_of(document: KnownDocument) -> list[BundlePage]:
+    texts = document.pages
+    if len(texts) > _MOST_PAGES:
+        texts = texts[: _MOST_PAGES // 2] + texts[-_MOST_PAGES // 2 :]
+    return [page for page in map(BundlePage, texts) if not page.is_blank]

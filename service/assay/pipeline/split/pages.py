@@ -1,0 +1,232 @@
+"""One page of a bundle, and what can be seen on it alone."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Set
+from functools import cached_property
+from statistics import median
+
+from assay.checks.mentions import as_value
+from assay.documents.document import Document, Page
+from assay.documents.lines import has_digits
+from assay.documents.paging import page_extents
+from assay.evidence.folding import fold
+from assay.evidence.naming import Term, terms_of
+from assay.evidence.naming.lexicon import IS_UNSPACED, words_in
+from assay.evidence.naming.terms import KNOWN
+from assay.evidence.page_numbers import PageNumber, page_numbers_in
+from assay.pipeline.split import titles
+from assay.pipeline.split.stated import Stated, stated_on
+from assay.pipeline.split.titles import Title, signs_in, title_in
+
+_START, _END = 6_000, 2_000
+"""How many characters are looked at, at each end. Only plain text has longer pages than both together."""
+_HEAD_LINES, _FOOT_LINES = 6, 4
+_TITLE_LINES = 20
+"""A title may stand under a letterhead and an address."""
+_HEAD_WORDS = 40
+_FEWEST_LETTERS = 8
+"""OCR makes a few letters of the specks on a blank page."""
+_LARGE_TYPE = 1.4
+_CELL_BREAK = re.compile(r"\t| {2,}| \| ")
+_CODE = re.compile(r"(?<!\S)\S*[0-9]\S*")
+_SAYS_IT_IS_BLANK = re.compile(
+    r"left blank|intentionally blank|blank page|leerseite|absichtlich leer|page blanche"
+)
+_TIME = re.compile(r"\b[0-9]{1,2}:[0-9]{2}")
+_OF_A_FAX = re.compile(r"fax|\bfrom\b|\+[0-9]{2}|[0-9]{3}[ -]?[0-9]{3}[ -]?[0-9]{4}|\bp\. ?[0-9]|\b00[0-9]\b")
+_ENDS_IN_A_COUNTER = re.compile(
+    r"(?:\b(?:p|pg|s|page|seite)\W{0,2}[0-9]{1,3}|\b0[0-9]{2}|[0-9] ?(?:/|of) ?[0-9]{1,3})\s*\Z"
+)
+_OWN_LABELS = {titles.ORDER: Term.ORDER, titles.DELIVERY_NOTE: Term.DELIVERY}
+
+
+class BundlePage:
+    """Each part is found when it is first asked for. Only `aspect` and `has_headline` need more than text."""
+
+    def __init__(self, text: str, page: Page | None = None) -> None:
+        if len(text) > _START + _END:
+            text = f"{text[:_START]}\n{text[-_END:]}"
+        self.printed_lines = [line.strip() for line in text.splitlines() if line.strip()]
+        if self.printed_lines and _is_a_fax_header(fold(self.printed_lines[0])):
+            del self.printed_lines[0]
+        self.text = "\n".join(self.printed_lines)
+        self._page = page
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Folded."""
+        return fold(self.text).split("\n")
+
+    @cached_property
+    def is_blank(self) -> bool:
+        if len(self.text) < 120 and _SAYS_IT_IS_BLANK.search(" ".join(self.lines)):
+            return True
+        return (
+            sum(map(str.isalnum, self.text[:500])) < _FEWEST_LETTERS
+            and not self.title
+            and len(self.text) < 500
+        )
+
+    @property
+    def aspect(self) -> float | None:
+        return self._page.aspect if self._page else None
+
+    @cached_property
+    def has_headline(self) -> bool:
+        """Whether some word near the top is in much larger type than most."""
+        if self._page is None:
+            return False
+        words = [word for word in self._page.words_between(self._page.start, self._page.end)]
+        heights = [word.bottom - word.top for word in words if word.end - word.start > 2]
+        return bool(heights) and max(heights[:_HEAD_WORDS]) >= _LARGE_TYPE * median(heights)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(self._words)
+
+    @cached_property
+    def head_words(self) -> frozenset[str]:
+        return frozenset(self._words[:_HEAD_WORDS])
+
+    @cached_property
+    def _words(self) -> list[str]:
+        """Where words aren't spaced, each pair of letters stands for one."""
+        found: list[str] = []
+        for word in words_in("\n".join(self.lines)):
+            if IS_UNSPACED(word):
+                found += (word[start : start + 2] for start in range(len(word) - 1))
+            elif len(word) > 2:
+                found.append(word)
+        return found
+
+    @cached_property
+    def codes(self) -> frozenset[str]:
+        """Every word with a digit in it, without its punctuation."""
+        words = " ".join(self.lines).split()
+        return frozenset(as_value(word) for word in words if has_digits(word))
+
+    @cached_property
+    def script(self) -> str:
+        """That of most of its letters, such as LATIN."""
+        names = Counter(unicodedata.name(word[0], "?").split()[0] for word in self._words)
+        name = names.most_common(1)[0][0] if names else ""
+        return "CJK" if name.startswith(("HIRAGANA", "KATAKANA")) else name
+
+    @cached_property
+    def cells(self) -> list[list[str]]:
+        """Of each line."""
+        return [[cell.strip() for cell in _CELL_BREAK.split(line) if cell.strip()] for line in self.lines]
+
+    @cached_property
+    def margins(self) -> frozenset[str]:
+        """The cells of its header and footer, without their figures."""
+        found = set()
+        for line in (*self.cells[:_HEAD_LINES], *self.cells[-_FOOT_LINES:]):
+            found |= {"".join(words_in(cell)) for cell in line}
+        return frozenset(cell for cell in found if len(cell) > 5)
+
+    @cached_property
+    def numbers(self) -> list[PageNumber]:
+        """What may be its page numbers. A number with no label counts only in the first or last lines."""
+        found = []
+        for index, line in enumerate(self.lines):
+            from_edge = min(index, len(self.lines) - 1 - index)
+            for each in page_numbers_in(line) if from_edge < _TITLE_LINES else ():
+                if each.is_labelled:
+                    is_likely = each.count is not None or index < _TITLE_LINES // 2 or from_edge < _FOOT_LINES
+                else:
+                    is_in_a_row = sum(map(has_digits, self.cells[index])) > 2 or len(self.cells[index]) > 3
+                    is_likely = from_edge < (3 if each.count else 2) and not is_in_a_row
+                if is_likely:
+                    found.append(each)
+        return found
+
+    @cached_property
+    def _titles(self) -> list[tuple[Title, str]]:
+        found = []
+        for index, line in enumerate(self.cells[:_TITLE_LINES]):
+            for cell in line:
+                title = title_in(cell[:200])
+                if title is None or (title.genre == titles.APPENDIX and index >= _HEAD_LINES // 2):
+                    continue
+                # In a row of cells, it may be a column's heading.
+                found.append((title._replace(is_label=title.is_label or len(line) > 3), cell))
+        return found
+
+    @cached_property
+    def title(self) -> Title | None:
+        """The first that is no mere label. Among labels an invoice's wins, since it may quote an order's."""
+        found = [title for title, _ in self._titles]
+        return min(
+            found,
+            key=lambda each: (each.is_label, each.is_label and each.genre != titles.INVOICE),
+            default=None,
+        )
+
+    @property
+    def genre(self) -> str | None:
+        return self.title.genre if self.title else None
+
+    @cached_property
+    def stated(self) -> Stated:
+        return stated_on(self.text)
+
+    @cached_property
+    def own_number(self) -> str | None:
+        """The number of the document itself, as opposed to a customer's or that of an order which it quotes."""
+        if self.genre in (titles.APPENDIX, titles.COVER):
+            return None
+        for title, cell in self._titles:
+            if title.genre == self.genre:
+                for code in map(as_value, _CODE.findall(cell)):
+                    if code in self.stated.codes.values():
+                        return code
+        wanted = {_OWN_LABELS.get(self.genre or "", Term.INVOICE), Term.NUMBER}
+        labels = [label for label in self.stated.codes if label & KNOWN == wanted]
+        return self.stated.codes[min(labels, key=len)] if labels else None
+
+    @cached_property
+    def head_signs(self) -> set[str]:
+        """Those of `titles.toml`, and "carried" for an amount that is brought forward."""
+        lines = self.lines[:_TITLE_LINES]
+        signs = signs_in("\n".join(lines)[:1_500]) - {"continued"}
+        # On a short page, the note that the next continues it is among the first lines too.
+        return signs | _continuations(self.cells[: min(_TITLE_LINES, (len(self.cells) + 1) // 2)])
+
+    @cached_property
+    def foot_signs(self) -> set[str]:
+        signs = signs_in("\n".join(self.lines[-2 * _FOOT_LINES :])[-600:]) - {"continued"}
+        return signs | _continuations(self.cells[-min(_FOOT_LINES, len(self.cells) // 2 or 1) :])
+
+    def likeness(self, other: "BundlePage") -> float:
+        """How far two pages are of one form, from 0 to 1. Their heads count for half, since items differ."""
+        return (overlap(self.words, other.words) + overlap(self.head_words, other.head_words)) / 2
+
+
+def pages_of(document: Document) -> Iterator[BundlePage]:
+    for index, (start, end) in enumerate(page_extents(document)):
+        yield BundlePage(document.text[start:end], document.pages[index] if document.pages else None)
+
+
+def overlap(ours: Set[str], theirs: Set[str]) -> float:
+    """The share of all their members that both have."""
+    shared = len(ours & theirs)
+    return shared / (len(ours) + len(theirs) - shared) if shared else 0
+
+
+def _continuations(lines: list[list[str]]) -> set[str]:
+    found = set()
+    for line in lines:
+        for cell in line:
+            if len(cell) < 80 and "continued" in signs_in(cell):
+                found.add("continued")
+            elif len(cell) < 80 and Term.CARRIED in (terms := terms_of(cell)) and Term.BALANCE not in terms:
+                found.add("carried")  # A statement starts with the balance that the last one carried forward.
+    return found
+
+
+def _is_a_fax_header(line: str) -> bool:
+    """A fax machine prints the time, the sender and its own count of pages, through all that it sends."""
+    return len(line) < 200 and all(each.search(line) for each in (_TIME, _OF_A_FAX, _ENDS_IN_A_COUNTER))

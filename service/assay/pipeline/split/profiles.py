@@ -1,0 +1,129 @@
+"""What a contract says of its documents: their genre, their subject, and the labels that they print."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from assay import pointers
+from assay.contracts.contract import Contract
+from assay.contracts.names import INLINE
+from assay.contracts.shapes import Shape
+from assay.evidence.folding import fold
+from assay.evidence.naming import Term, Terms, terms_of
+from assay.evidence.naming.lexicon import words_in
+from assay.evidence.naming.terms import KNOWN, SORTS
+from assay.pipeline.split import titles
+from assay.pipeline.split.titles import genres_in
+
+_MOST_FIELDS = 60
+_LONGEST_SENTENCE = 200
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_.-]")
+_SENTENCE_END = re.compile(r"(?<=[a-z)])\.\s|\n\n")
+# A description that quotes a label, or has words in another script, gives them as they are printed.
+_AS_PRINTED = re.compile(
+    r"(?<!\w)[\"'“„«`(]([^\"'“”«»`()]{2,40})[\"'”“»`)]|([^\x00-\u036f\u2000-\u2bff]{2,20}(?: [^\x00-\u036f]{2,20})?)"
+)
+_OWN_KEY = re.compile(r"(.+) (?:number|no|nr|num|id|date)")
+_ABBREVIATED = {"po": titles.ORDER, "inv": titles.INVOICE}
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """One field, as a page might label it."""
+
+    name: str
+    wordings: tuple[Terms, ...]
+    weight: float
+    """How much it says that a page has it. Nearly any has a "date", and few have a "deductible"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    contract: Contract
+    names: tuple[str, ...]
+    """Its name and its schema's title, in words."""
+    description: str
+    genres: frozenset[str]
+    is_genre_stated: bool
+    """Whether the contract says what it is for. Otherwise its genres are guessed from keys like `po_number`."""
+    fields: tuple[Wanted, ...]
+
+    @property
+    def summary(self) -> str:
+        """A line for a model."""
+        about = ". ".join(filter(None, [*self.names[-1:], self.description.rstrip(".")]))
+        names = ", ".join(list(dict.fromkeys(each.name for each in self.fields))[:10])[:_LONGEST_SENTENCE]
+        return f"{about} (with {names})" if about else f"A document with {names}"
+
+
+@lru_cache(maxsize=256)
+def profile_of(contract: Contract) -> Profile:
+    title = contract.shape.keywords.get("title")
+    written = ["" if contract.name == INLINE else contract.name, title if isinstance(title, str) else ""]
+    names = tuple(_in_words(each) for each in written if each.strip())
+    about = contract.shape.description or contract.definition.prompt
+    description = " ".join(_SENTENCE_END.split(about[: 2 * _LONGEST_SENTENCE].strip())[0].split())
+    description = description[:_LONGEST_SENTENCE]
+    fields = tuple(islice(_fields_of(contract), _MOST_FIELDS))
+    stated = [genre for name in names for genre in genres_in(name)] or _first_genres(description)
+    return Profile(
+        contract=contract,
+        names=names,
+        description=description,
+        genres=frozenset(stated or _genre_by_keys(fields)) - {titles.APPENDIX},
+        is_genre_stated=bool(stated),
+        fields=fields,
+    )
+
+
+def weight_of(terms: Terms) -> float:
+    """A word of the contract's own says the most, and the sort of a value the least."""
+    return sum(0.25 if term in SORTS else 0.6 if term in KNOWN else 1 for term in terms)
+
+
+def _first_genres(description: str) -> list[str]:
+    """ "An invoice or a receipt" has two, and "A credit note for an invoice" has one."""
+    first, *others = re.split(r"\bor\b|,|/", re.split(r"\b(?:not|never)\b", description)[0])
+    found = genres_in(first)[:1]
+    for other in others if found else ():
+        found += genres_in(" ".join(other.split()[:3]))[:1]
+    return found
+
+
+def _genre_by_keys(fields: tuple[Wanted, ...]) -> list[str]:
+    """The document's own number or date comes before any that it quotes."""
+    for field in fields:
+        if key := _OWN_KEY.fullmatch(field.name):
+            if found := genres_in(key[1]) or ([_ABBREVIATED[key[1]]] if key[1] in _ABBREVIATED else []):
+                return found[:1]
+    return []
+
+
+def _fields_of(contract: Contract) -> Iterator[Wanted]:
+    for key, field in contract.schema.fields.items():
+        if key in contract.schema.given:
+            continue
+        for path, shape in islice(field.outline(pointers.join("", key)), _MOST_FIELDS // 2):
+            name = _in_words(pointers.split(path)[-1])
+            if name == "*" or not (own := terms_of(name) - {Term.IDLE}):
+                continue
+            wordings = [own, *(each for each in _other_wordings(shape) if each - SORTS)]
+            # A list or an object is seldom labelled as its key is.
+            yield Wanted(
+                name, tuple(wordings), min(weight_of(own), 1.5) * (0.4 if shape.objects or shape.lists else 1)
+            )
+
+
+def _other_wordings(shape: Shape) -> Iterator[Terms]:
+    yield terms_of(_in_words(str(shape.keywords.get("title", ""))))
+    description = shape.description[:_LONGEST_SENTENCE]
+    if len(words_in(fold(description))) <= 4:
+        yield terms_of(description)
+    for quoted, foreign in _AS_PRINTED.findall(description)[:4]:
+        yield terms_of(quoted or foreign)
+
+
+def _in_words(name: str) -> str:
+    return " ".join(_HUMP.sub(" ", name[:80]).lower().split())
