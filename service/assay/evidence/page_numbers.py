@@ -41,14 +41,17 @@ class PageNumber(NamedTuple):
     count: int | None
     is_labelled: bool
     """Whether a word for "page" stands beside it. Without one, `3/4` may be a date or a fraction."""
-    extent: Extent
-    """In its line."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is plainly a page number. A figure alone may be anything."""
+        return self.is_labelled or self.count is not None
 
 
 def page_numbers_in(line: str) -> Iterator[PageNumber]:
     """What may number the page that this folded line is on: a number with a word for "page", or one alone."""
     if found := _COUNT_FIRST.search(line):
-        yield PageNumber(int(found["number"]), int(found["count"]), True, found.span())
+        yield PageNumber(int(found["number"]), int(found["count"]), True)
         return
     for found in _NUMBER_AND_COUNT.finditer(line):
         number, count = int(found["number"]), int(found["count"]) if found["count"] else None
@@ -56,9 +59,9 @@ def page_numbers_in(line: str) -> Iterator[PageNumber]:
         if not 1 <= number <= (count or number):
             continue
         if _says_page(before, after, has_count=count is not None):
-            yield PageNumber(number, count, True, found.span())
+            yield PageNumber(number, count, True)
         elif _is_alone(before, after) and found["word"] in (None, *_OF):
-            yield PageNumber(number, count, False, found.span())
+            yield PageNumber(number, count, False)
 
 
 def _says_page(before: str, after: str, *, has_count: bool) -> bool:

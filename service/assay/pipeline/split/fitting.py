@@ -1,111 +1,125 @@
-"""How well some pages fit each contract, by their title and by the labels that they print."""
+"""Which of each contract's fields some pages have a label for."""
 
+import math
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from assay.evidence.naming import Terms, terms_of
-from assay.evidence.naming.lexicon import words_in
+from assay.documents.lines import has_digits
+from assay.evidence.embeddings import vectors_of
+from assay.evidence.naming import Term, Terms
+from assay.evidence.naming.lexicon import lexicon, words_in
 from assay.evidence.naming.phrases import terms_of_words
-from assay.evidence.naming.terms import SORTS
-from assay.pipeline.split import titles
+from assay.evidence.naming.terms import terms
 from assay.pipeline.split.pages import BundlePage
 from assay.pipeline.split.profiles import Profile, Wanted, weight_of
 
 _LABEL_WORDS = 6
-_IN_PROSE = 0.6
+_IN_PROSE = 0.7
 """What a field's name counts for in running text, beside one that is set off as a label."""
-_FEW_FIELDS = 1.5
-"""Added to a contract's weight, so that one with two vague fields doesn't fit every page perfectly."""
-_NEAR_GENRES = (
-    {titles.INVOICE, titles.RECEIPT},
-    {titles.INVOICE, "statement"},
-    {titles.ORDER, "confirmation"},
+_BY_CHANCE = 0.2
+"""The share of a contract's fields that a document of another contract has too, as a rule."""
+_MOST_LABELS = 60
+_UNRELATED, _SYNONYMOUS = 0.55, 0.85
+"""Cosines between the embeddings of a label and of a field's name."""
+_LABEL_BREAK = re.compile(r"\t| {2,}|[:：|]")
+_DATE = re.compile(
+    r"\b[0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{2,4}\b|\b[0-9]{1,2},? (?:[^\W\d]{3,9} )?20[0-9]{2}\b"
 )
+# A letterhead gives these with no label.
+_SHOWN_BY_SIGN = {"legal_form": terms(Term.SELLER, Term.COMPANY, Term.NAME), "street": terms(Term.ADDRESS)}
 
 
 class Fitting:
     """For one task's contracts. Each list that it gives has their order."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
+    def __init__(self, profiles: Sequence[Profile], may_embed: Callable[[], bool]) -> None:
         self.profiles = profiles
+        self._may_embed = may_embed
+        self._fields = list(dict.fromkeys(field for profile in profiles for field in profile.fields))
         self._fields_with: dict[str, set[Wanted]] = defaultdict(set)
-        for profile in profiles:
-            for field in profile.fields:
-                for term in frozenset().union(*field.wordings):
-                    self._fields_with[term].add(field)
-        self._found_on: dict[BundlePage, dict[Wanted, float]] = {}
-        self._found_in = lru_cache(maxsize=8192)(self._fields_named)
+        for field in self._fields:
+            for term in frozenset().union(*field.wordings):
+                self._fields_with[term].add(field)
+        self._by_words: dict[BundlePage, Mapping[Wanted, float]] = {}
+        self._by_meaning: dict[BundlePage, Mapping[Wanted, float]] = {}
+        self._named_by = lru_cache(maxsize=8192)(self._fields_named)
 
-    def coverages(self, pages: Sequence[BundlePage]) -> list[float]:
-        """The share of each contract's fields that the pages have a label for, by weight."""
+    def fits(self, pages: Sequence[BundlePage], *, by_meaning: bool = False) -> list[float]:
+        """How many more of each contract's fields the pages have than chance gives, by weight.
+
+        It is divided by the root of the contract's weight, as a z-score is. So 12 fields found of 16 give
+        (12 - 3.2) / 4 = 2.2, and 3 of 4 give (3 - 0.8) / 2 = 1.1: the same share, and weaker evidence.
+        `by_meaning` also matches labels by their embeddings, which takes a tenth of a second a page.
+        """
         found: dict[Wanted, float] = defaultdict(float)
         for page in pages:
-            for field, share in self._fields_on(page).items():
-                found[field] = max(found[field], share)
-        shares = []
+            for shares in (self._worded_on(page), self._meant_on(page) if by_meaning else {}):
+                for field, share in shares.items():
+                    found[field] = max(found[field], share)
+        fits = []
         for profile in self.profiles:
-            whole = sum(field.weight for field in profile.fields) + _FEW_FIELDS
-            shares.append(sum(field.weight * found[field] for field in profile.fields) / whole)
-        return shares
+            surplus = sum(field.weight * (found.get(field, 0) - _BY_CHANCE) for field in profile.fields)
+            fits.append(surplus / math.sqrt(1 + sum(field.weight for field in profile.fields)))
+        return fits
 
-    def title_fits(self, page: BundlePage) -> list[float]:
-        """From 1, where the page's title is the contract's, to -1, where it is that of another genre."""
-        return [max(_genre_fit(each, page), _name_fit(each, page), key=abs) for each in self.profiles]
-
-    def _fields_on(self, page: BundlePage) -> dict[Wanted, float]:
-        if page not in self._found_on:
+    def _worded_on(self, page: BundlePage) -> Mapping[Wanted, float]:
+        if page not in self._by_words:
             found: dict[Wanted, float] = defaultdict(float)
-            for terms, trust in set(_labels_on(page)):
-                for field, share in self._found_in(terms):
+            for label, trust in set(_labels_on(page)):
+                for field, share in self._named_by(label):
                     found[field] = max(found[field], share * trust)
-            self._found_on[page] = found
-        return self._found_on[page]
+            self._by_words[page] = found
+        return self._by_words[page]
 
-    def _fields_named(self, terms: Terms) -> list[tuple[Wanted, float]]:
+    def _fields_named(self, label: Terms) -> list[tuple[Wanted, float]]:
         """Half a name counts for a quarter: "Policy" alone says little for `policy_holder`."""
         found = []
-        for field in set().union(*(self._fields_with.get(term, ()) for term in terms)):
-            found.append(
-                (field, max(weight_of(each & terms) / weight_of(each) for each in field.wordings) ** 2)
-            )
+        for field in set().union(*(self._fields_with.get(term, ()) for term in label)):
+            share = max(weight_of(each & label) / weight_of(each) for each in field.wordings)
+            found.append((field, share**2))
         return found
+
+    def _meant_on(self, page: BundlePage) -> Mapping[Wanted, float]:
+        if page not in self._by_meaning and self._may_embed():
+            self._by_meaning[page] = self._fields_near(_short_cells(page))
+        return self._by_meaning.get(page, {})
+
+    def _fields_near(self, labels: list[str]) -> dict[Wanted, float]:
+        vectors = vectors_of([*labels, *(field.name for field in self._fields)]) if labels else None
+        if vectors is None:
+            return {}
+        import numpy as np  # It comes with the embeddings.
+
+        matrix = np.array(vectors)
+        nearest = (matrix[len(labels) :] @ matrix[: len(labels)].T).max(axis=1)
+        shares = np.clip((nearest - _UNRELATED) / (_SYNONYMOUS - _UNRELATED), 0, 1)
+        return {field: float(share) for field, share in zip(self._fields, shares, strict=True) if share}
 
 
 def _labels_on(page: BundlePage) -> Iterator[tuple[Terms, float]]:
-    for line in page.cells:
-        for cell in line:
-            for part in cell.split(":"):
-                words = words_in(part)
-                trust = 1 if len(words) <= _LABEL_WORDS else _IN_PROSE
-                for start in range(0, max(1, len(words) - _LABEL_WORDS // 2), _LABEL_WORDS // 2):
-                    yield terms_of_words(words[start : start + _LABEL_WORDS]), trust
+    """The terms of each run of a few words, and how sure it is that they are a label."""
+    step = _LABEL_WORDS // 2
+    for line in page.lines:
+        for part in _LABEL_BREAK.split(line):
+            words = words_in(part)
+            trust = 1 if len(words) <= _LABEL_WORDS else _IN_PROSE
+            for start in range(0, max(1, len(words) - step), step):
+                yield terms_of_words(words[start : start + _LABEL_WORDS]), trust
+    head = "\n".join(page.lines)[:1_000]
+    if _DATE.search(head):
+        yield terms(Term.DATE), 1
+    for sign, shown in _SHOWN_BY_SIGN.items():
+        if any((word,) in lexicon().signs[sign] for word in words_in(head) if len(word) > 2):
+            yield shown, _IN_PROSE
 
 
-def _genre_fit(profile: Profile, page: BundlePage) -> float:
-    if page.title is None or page.genre == titles.APPENDIX:
-        return 0
-    if page.genre in profile.genres:
-        return 0.7 if page.title.is_label else 1
-    if page.genre in (titles.COVER, titles.ADVERT):
-        return -1
-    if (
-        not profile.genres
-        or page.title.is_label
-        or any({page.genre, each} in _NEAR_GENRES for each in profile.genres)
-    ):
-        return 0
-    return -1 if profile.is_genre_stated else -0.6
-
-
-def _name_fit(profile: Profile, page: BundlePage) -> float:
-    """For a contract of a genre that `titles.toml` lacks: whether a heading has the words of its name."""
-    best = 0.0
-    names = [terms_of(name) - SORTS for name in profile.names if not titles.genres_in(name)]
-    for line in page.cells[:12]:
-        for cell in line:
-            words = words_in(cell[:200])
-            if len(words) <= _LABEL_WORDS + 2:
-                terms = terms_of_words(words)
-                best = max([best, *(len(name & terms) / len(name) for name in names if name)])
-    return best if best > 0.5 else 0
+def _short_cells(page: BundlePage) -> list[str]:
+    found = []
+    for line in page.printed_lines:
+        for part in _LABEL_BREAK.split(line):
+            words = [word for word in part.lower().split() if not has_digits(word)]
+            if len(words) < _LABEL_WORDS and 1 < len(label := " ".join(words)) < 50:
+                found.append(label)
+    return list(dict.fromkeys(found))[:_MOST_LABELS]

@@ -1,7 +1,6 @@
 """What the documents that people have seen say of the pages in hand."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from assay.contracts.contract import Contract
@@ -49,13 +48,9 @@ def likeness_of(page: BundlePage, known: BundlePage) -> float:
     return likeness if likeness < ALIKE or page.genre == known.genre else 0
 
 
-def likest_join(
-    precedents: Sequence[Precedent], page: BundlePage
-) -> tuple[float, BundlePage, BundlePage] | None:
-    """The later page of these documents that is most like this one, with its likeness and the page before."""
-    joins = []
-    for precedent in precedents:
-        joins += [(likeness_of(page, later), before, later) for before, later in pairwise(precedent.pages)]
+def likest_join(precedents: Sequence[Precedent], page: BundlePage) -> tuple[float, BundlePage] | None:
+    """The later page of these documents that is most like this one, with its likeness."""
+    joins = [(likeness_of(page, later), later) for each in precedents for later in each.pages[1:]]
     best = max(joins, key=lambda join: join[0], default=None)
     return best if best and best[0] >= ALIKE else None
 

@@ -13,12 +13,12 @@ from assay.documents.lines import has_digits
 from assay.documents.paging import page_extents
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, terms_of
-from assay.evidence.naming.lexicon import IS_UNSPACED, words_in
+from assay.evidence.naming.lexicon import IS_UNSPACED, lexicon, words_in
 from assay.evidence.naming.terms import KNOWN
 from assay.evidence.page_numbers import PageNumber, page_numbers_in
 from assay.pipeline.split import titles
-from assay.pipeline.split.stated import Stated, stated_on
-from assay.pipeline.split.titles import Title, signs_in, title_in
+from assay.pipeline.split.stated import Stated, code_at_start, stated_on
+from assay.pipeline.split.titles import Title, genres_in, signs_in, title_in
 
 _START, _END = 6_000, 2_000
 """How many characters are looked at, at each end. Only plain text has longer pages than both together."""
@@ -30,7 +30,13 @@ _FEWEST_LETTERS = 8
 """OCR makes a few letters of the specks on a blank page."""
 _LARGE_TYPE = 1.4
 _CELL_BREAK = re.compile(r"\t| {2,}| \| ")
-_CODE = re.compile(r"(?<!\S)\S*[0-9]\S*")
+_RUN_ON = 500
+"""A longer cell is a whole page that OCR gave without its line breaks."""
+_NUMBER_MARK = re.compile(r"(?:\b(?:no|nr|n°|num|number|nummer)\b|#)[ .:#]*")
+_ENDS_IN_A_CODE = re.compile(r" (?=(?![12][09][0-9]{2}\Z)\S*[0-9]\S*\Z)")  # But not in a year.
+_SHORT_CELL = 80
+_THANKS = re.compile(r"your continued")  # "Thank you for your continued custom."
+_CONTACT = re.compile(r"\w@\w|www\.|\b(?:tel|phone|telefon|fax)\b|\([0-9]{3}\) ?[0-9]{3}")
 _SAYS_IT_IS_BLANK = re.compile(
     r"left blank|intentionally blank|blank page|leerseite|absichtlich leer|page blanche"
 )
@@ -110,9 +116,12 @@ class BundlePage:
     @cached_property
     def script(self) -> str:
         """That of most of its letters, such as LATIN."""
-        names = Counter(unicodedata.name(word[0], "?").split()[0] for word in self._words)
-        name = names.most_common(1)[0][0] if names else ""
-        return "CJK" if name.startswith(("HIRAGANA", "KATAKANA")) else name
+        scripts = Counter(script_of(word[0]) for word in self._words)
+        return scripts.most_common(1)[0][0] if scripts else ""
+
+    @cached_property
+    def scripts(self) -> frozenset[str]:
+        return frozenset(script_of(word[0]) for word in self.words)
 
     @cached_property
     def cells(self) -> list[list[str]]:
@@ -136,33 +145,64 @@ class BundlePage:
             for each in page_numbers_in(line) if from_edge < _TITLE_LINES else ():
                 if each.is_labelled:
                     is_likely = each.count is not None or index < _TITLE_LINES // 2 or from_edge < _FOOT_LINES
+                elif each.count:
+                    is_likely = from_edge < 3 and len(self.cells[index]) <= 4
                 else:
-                    is_in_a_row = sum(map(has_digits, self.cells[index])) > 2 or len(self.cells[index]) > 3
-                    is_likely = from_edge < (3 if each.count else 2) and not is_in_a_row
+                    figures = sum(
+                        cell.replace(",", "").replace(".", "").isdigit() for cell in self.cells[index]
+                    )
+                    is_likely = from_edge < 2 and figures <= 1 and len(self.cells[index]) <= 3
                 if is_likely:
                     found.append(each)
         return found
 
     @cached_property
     def _titles(self) -> list[tuple[Title, str]]:
+        """Each with its cell."""
         found = []
         for index, line in enumerate(self.cells[:_TITLE_LINES]):
-            for cell in line:
-                title = title_in(cell[:200])
-                if title is None or (title.genre == titles.APPENDIX and index >= _HEAD_LINES // 2):
-                    continue
-                # In a row of cells, it may be a column's heading.
-                found.append((title._replace(is_label=title.is_label or len(line) > 3), cell))
+            for cell, following in zip(line, [*line[1:], ""], strict=False):
+                if len(cell) > _RUN_ON:
+                    found += [
+                        (Title(genre, is_label=True), "")
+                        for genre in genres_in(cell[:_RUN_ON])
+                        if genre in titles.BILLS
+                    ]
+                elif title := title_in(cell):
+                    # Before a value it is a label, and in a row of cells it may be a column's heading.
+                    is_label = title.is_label or len(line) > 3 or following.startswith(":")
+                    is_label |= title.genre in titles.OFTEN_QUOTED and bool(code_at_start(following))
+                    if title.genre == titles.COVER and (
+                        has_digits(following) or is_label or index >= _HEAD_LINES
+                    ):
+                        continue
+                    if title.genre not in titles.APPENDED or index <= _HEAD_LINES // 2:
+                        found.append((title._replace(is_label=is_label), cell))
         return found
 
     @cached_property
     def title(self) -> Title | None:
-        """The first that is no mere label. Among labels an invoice's wins, since it may quote an order's."""
-        found = [title for title, _ in self._titles]
-        return min(
-            found,
-            key=lambda each: (each.is_label, each.is_label and each.genre != titles.INVOICE),
-            default=None,
+        """The first that is no mere label. Among labels, "Invoice no." comes before "Order no."."""
+
+        def rank(title: Title) -> tuple[bool, bool]:
+            is_quoted = title.is_label and title.genre in titles.OFTEN_QUOTED
+            return title.is_label, is_quoted or title.genre == titles.ANNEX
+
+        return min((title for title, _ in self._titles), key=rank, default=None)
+
+    @property
+    def is_annex(self) -> bool:
+        """It may have a title of its own too."""
+        return any(title.genre == titles.ANNEX for title, _ in self._titles)
+
+    @cached_property
+    def is_addressed(self) -> bool:
+        """Whether its head names a recipient, as a first page does."""
+        if "salutation" in self.head_signs:
+            return True
+        cells = (cell for line in self.cells[:_TITLE_LINES] for cell in line if len(cell) < 40)
+        return any(
+            terms_of(cell.partition(":")[0]) - {Term.NAME, Term.ADDRESS} == {Term.BUYER} for cell in cells
         )
 
     @property
@@ -176,29 +216,42 @@ class BundlePage:
     @cached_property
     def own_number(self) -> str | None:
         """The number of the document itself, as opposed to a customer's or that of an order which it quotes."""
-        if self.genre in (titles.APPENDIX, titles.COVER):
+        if self.genre in (*titles.APPENDED, titles.COVER):
             return None
         for title, cell in self._titles:
-            if title.genre == self.genre:
-                for code in map(as_value, _CODE.findall(cell)):
-                    if code in self.stated.codes.values():
-                        return code
+            if title.genre == self.genre and not (title.is_label and title.genre in titles.OFTEN_QUOTED):
+                after_a_mark = _NUMBER_MARK.search(cell) or _ENDS_IN_A_CODE.search(cell)
+                if after_a_mark and (code := code_at_start(cell[after_a_mark.end() :])):
+                    return code
         wanted = {_OWN_LABELS.get(self.genre or "", Term.INVOICE), Term.NUMBER}
         labels = [label for label in self.stated.codes if label & KNOWN == wanted]
         return self.stated.codes[min(labels, key=len)] if labels else None
 
     @cached_property
+    def has_letterhead(self) -> bool:
+        """Whether a telephone number, a mail or web address, or a firm's legal form is among its first lines."""
+        head = "\n".join(self.lines[:_HEAD_LINES])[:_RUN_ON]
+        legal_forms = lexicon().signs["legal_form"]
+        return bool(_CONTACT.search(head)) or any(
+            (word,) in legal_forms for word in words_in(head) if len(word) > 2
+        )
+
+    @cached_property
     def head_signs(self) -> set[str]:
-        """Those of `titles.toml`, and "carried" for an amount that is brought forward."""
-        lines = self.lines[:_TITLE_LINES]
-        signs = signs_in("\n".join(lines)[:1_500]) - {"continued"}
-        # On a short page, the note that the next continues it is among the first lines too.
-        return signs | _continuations(self.cells[: min(_TITLE_LINES, (len(self.cells) + 1) // 2)])
+        return signs_in("\n".join(self.lines[:_TITLE_LINES])[:1_500])
 
     @cached_property
     def foot_signs(self) -> set[str]:
-        signs = signs_in("\n".join(self.lines[-2 * _FOOT_LINES :])[-600:]) - {"continued"}
-        return signs | _continuations(self.cells[-min(_FOOT_LINES, len(self.cells) // 2 or 1) :])
+        return signs_in("\n".join(self.lines[-2 * _FOOT_LINES :])[-600:])
+
+    @cached_property
+    def is_continued(self) -> bool:
+        """Whether it says "continued" or "brought forward". On a short page, its foot isn't its head."""
+        return _speak_of_continuing(self.cells[: min(_TITLE_LINES // 2, (len(self.cells) + 1) // 2)])
+
+    @cached_property
+    def goes_on(self) -> bool:
+        return _speak_of_continuing(self.cells[-min(_FOOT_LINES, len(self.cells) // 2 or 1) :])
 
     def likeness(self, other: "BundlePage") -> float:
         """How far two pages are of one form, from 0 to 1. Their heads count for half, since items differ."""
@@ -210,21 +263,28 @@ def pages_of(document: Document) -> Iterator[BundlePage]:
         yield BundlePage(document.text[start:end], document.pages[index] if document.pages else None)
 
 
+def script_of(letter: str) -> str:
+    """As Unicode names it. Japanese mixes three, which count as one with Chinese."""
+    name = unicodedata.name(letter, "?").split()[0]
+    return "CJK" if name.startswith(("HIRAGANA", "KATAKANA")) else name
+
+
 def overlap(ours: Set[str], theirs: Set[str]) -> float:
     """The share of all their members that both have."""
     shared = len(ours & theirs)
     return shared / (len(ours) + len(theirs) - shared) if shared else 0
 
 
-def _continuations(lines: list[list[str]]) -> set[str]:
-    found = set()
+def _speak_of_continuing(lines: list[list[str]]) -> bool:
     for line in lines:
         for cell in line:
-            if len(cell) < 80 and "continued" in signs_in(cell):
-                found.add("continued")
-            elif len(cell) < 80 and Term.CARRIED in (terms := terms_of(cell)) and Term.BALANCE not in terms:
-                found.add("carried")  # A statement starts with the balance that the last one carried forward.
-    return found
+            terms = terms_of(cell[:_SHORT_CELL])
+            # A statement starts with the balance that the last one carried forward.
+            is_carried = Term.CARRIED in terms and Term.BALANCE not in terms
+            is_noted = "continued" in signs_in(cell[:_SHORT_CELL]) and not _THANKS.search(cell)
+            if len(cell) <= _SHORT_CELL and (is_carried or is_noted):
+                return True
+    return False
 
 
 def _is_a_fax_header(line: str) -> bool:

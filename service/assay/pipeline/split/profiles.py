@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from assay import pointers
+from assay import jsonvalues, pointers
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
-from assay.contracts.shapes import Shape
+from assay.contracts.shapes import Origin, Shape
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, Terms, terms_of
 from assay.evidence.naming.lexicon import words_in
 from assay.evidence.naming.terms import KNOWN, SORTS
 from assay.pipeline.split import titles
+from assay.pipeline.split.pages import BundlePage, script_of
 from assay.pipeline.split.titles import genres_in
 
 _MOST_FIELDS = 60
+_MOST_EXAMPLES = 8
+_FIELDS_OF_THE_HEAD = 6
 _LONGEST_SENTENCE = 200
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_.-]")
 _SENTENCE_END = re.compile(r"(?<=[a-z)])\.\s|\n\n")
@@ -25,6 +28,16 @@ _SENTENCE_END = re.compile(r"(?<=[a-z)])\.\s|\n\n")
 _AS_PRINTED = re.compile(
     r"(?<!\w)[\"'“„«`(]([^\"'“”«»`()]{2,40})[\"'”“»`)]|([^\x00-\u036f\u2000-\u2bff]{2,20}(?: [^\x00-\u036f]{2,20})?)"
 )
+_SCRIPTS = {
+    "Arabic": "ARABIC",
+    "Chinese": "CJK",
+    "Greek": "GREEK",
+    "Hebrew": "HEBREW",
+    "Japanese": "CJK",
+    "Korean": "HANGUL",
+    "Russian": "CYRILLIC",
+    "Thai": "THAI",
+}
 _OWN_KEY = re.compile(r"(.+) (?:number|no|nr|num|id|date)")
 _ABBREVIATED = {"po": titles.ORDER, "inv": titles.INVOICE}
 
@@ -48,7 +61,12 @@ class Profile:
     genres: frozenset[str]
     is_genre_stated: bool
     """Whether the contract says what it is for. Otherwise its genres are guessed from keys like `po_number`."""
+    headings: tuple[Terms, ...]
+    """Those of its names that are of no genre in `titles.toml`, as a heading would have them."""
     fields: tuple[Wanted, ...]
+    examples: tuple[BundlePage, ...]
+    scripts: frozenset[str]
+    """Those other than Latin in which it quotes labels, or whose language it names."""
 
     @property
     def summary(self) -> str:
@@ -72,15 +90,25 @@ def profile_of(contract: Contract) -> Profile:
         contract=contract,
         names=names,
         description=description,
-        genres=frozenset(stated or _genre_by_keys(fields)) - {titles.APPENDIX},
+        genres=frozenset(stated or _genres_by_keys(fields)) - titles.APPENDED,
         is_genre_stated=bool(stated),
+        headings=tuple(filter(None, (terms_of(name) - SORTS for name in names if not genres_in(name)))),
         fields=fields,
+        scripts=_scripts_in(jsonvalues.dumps(contract.definition.record_schema) + contract.definition.prompt),
+        examples=tuple(BundlePage(each.text) for each in contract.definition.examples[:_MOST_EXAMPLES]),
     )
 
 
 def weight_of(terms: Terms) -> float:
     """A word of the contract's own says the most, and the sort of a value the least."""
     return sum(0.25 if term in SORTS else 0.6 if term in KNOWN else 1 for term in terms)
+
+
+def _scripts_in(text: str) -> frozenset[str]:
+    text = text[:20_000]
+    quoted = {script_of(word[0]) for word in set(words_in(fold(text))) if len(word) > 1 and word.isalpha()}
+    named = {script for language, script in _SCRIPTS.items() if language in text}
+    return frozenset(quoted | named) - {"LATIN"}
 
 
 def _first_genres(description: str) -> list[str]:
@@ -92,13 +120,15 @@ def _first_genres(description: str) -> list[str]:
     return found
 
 
-def _genre_by_keys(fields: tuple[Wanted, ...]) -> list[str]:
-    """The document's own number or date comes before any that it quotes."""
-    for field in fields:
+def _genres_by_keys(fields: tuple[Wanted, ...]) -> list[str]:
+    """The document's own number comes before any that it quotes, and among the first fields."""
+    typical = titles.genres_by_keys(field.name for field in fields)
+    for field in fields[:_FIELDS_OF_THE_HEAD]:
         if key := _OWN_KEY.fullmatch(field.name):
-            if found := genres_in(key[1]) or ([_ABBREVIATED[key[1]]] if key[1] in _ABBREVIATED else []):
-                return found[:1]
-    return []
+            if own := genres_in(_ABBREVIATED.get(key[1], key[1])):
+                # A credit note and an order have an invoice's keys, and a till's receipt has an order number.
+                return own[:1] + [genre for genre in typical if genre != titles.INVOICE]
+    return typical
 
 
 def _fields_of(contract: Contract) -> Iterator[Wanted]:
@@ -107,7 +137,8 @@ def _fields_of(contract: Contract) -> Iterator[Wanted]:
             continue
         for path, shape in islice(field.outline(pointers.join("", key)), _MOST_FIELDS // 2):
             name = _in_words(pointers.split(path)[-1])
-            if name == "*" or not (own := terms_of(name) - {Term.IDLE}):
+            is_judged = shape.declared_origin is Origin.INFERRED
+            if name == "*" or is_judged or not (own := terms_of(name) - {Term.IDLE}):
                 continue
             wordings = [own, *(each for each in _other_wordings(shape) if each - SORTS)]
             # A list or an object is seldom labelled as its key is.

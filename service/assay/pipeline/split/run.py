@@ -1,68 +1,160 @@
-"""One split, from task to stretches."""
+"""One split, from task to stretches.
+
+pages ─► signs at each seam ─► the model, where they leave it open ─► cuts ─► the same for each document's type
+"""
 
 import asyncio
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 
 from assay.engines.base import Engine
+from assay.pipeline.split import questions
+from assay.pipeline.split.cover_notes import is_a_document
 from assay.pipeline.split.fitting import Fitting
 from assay.pipeline.split.known import Precedents
-from assay.pipeline.split.pages import pages_of
+from assay.pipeline.split.pages import BundlePage, pages_of
 from assay.pipeline.split.profiles import profile_of
-from assay.pipeline.split.scores import scores_of
-from assay.pipeline.split.seams import OpenDocument, Seam, signs_at
+from assay.pipeline.split.questions import Question
+from assay.pipeline.split.scores import SURE, Scores, scores_of
+from assay.pipeline.split.seams import OpenDocument, Seam
+from assay.pipeline.split.signs import signs_at
 from assay.pipeline.split.task import SplitTask, Stretch, Unsure
 from assay.readers.events import Listener, ignore
+from assay.readers.session import ModelSession
 
-SURE = 2.0
+_AN_ANSWER = 2.5
+"""The log-odds of an answer that counts. It settles an even case. Where it overturns the signs, doubt stays."""
+_MOST_OPTIONS = 3
 
 
 async def split(
     task: SplitTask, engine: Engine, *, deadline_seconds: float = 600, on_event: Listener = ignore
 ) -> list[Stretch]:
-    return await asyncio.to_thread(_by_signs, task)
+    """The file's documents. It raises only `EngineUnavailable`, and then the task should wait and run again.
 
+    Past the deadline neither the model nor the embeddings are asked, and the other signs decide.
+    """
+    deadline = time.monotonic() + deadline_seconds
 
-def _by_signs(task: SplitTask) -> list[Stretch]:
-    pages = list(pages_of(task.document))
-    fitting, precedents = Fitting([profile_of(each) for each in task.contracts]), Precedents(task)
-    printed = {position: page for position, page in enumerate(pages, 1) if not page.is_blank}
-    if not printed:
-        blank = Stretch(first=1, last=len(pages), contract=task.contracts[0], is_recognised=False)
-        return [] if task.is_cover_note else [blank]
-    is_through = all(any(each.number == at for each in page.numbers) for at, page in printed.items())
-    odds, document = {}, OpenDocument()
-    for position, page in printed.items():
-        if document.pages:
-            seam = Seam(
-                document=document,
-                page=page,
-                position=position,
-                is_numbered_through=is_through,
-                fitting=fitting,
-                precedents=precedents,
-            )
-            odds[position] = sum(signs_at(seam).values())
-            if odds[position] > 0:
-                document = OpenDocument()
-        document.add(page)
-    stretches = []
-    for first, end in pairwise([1, *(at for at in odds if odds[at] > 0), len(pages) + 1]):
-        scores = scores_of([printed[at] for at in range(first, end) if at in printed], fitting, precedents)
-        doubts = {
-            Unsure.START: odds.get(first, SURE) < SURE,
-            Unsure.END: odds.get(end, SURE) < SURE,
-            Unsure.INSIDE: any(odds.get(at, -SURE) > -SURE for at in range(first + 1, end)),
-            Unsure.TYPE: scores.lead < SURE,
-        }
-        stretches.append(
-            Stretch(
-                first=first,
-                last=end - 1,
-                contract=task.contracts[scores.ranking[0]],
-                is_recognised=scores.is_recognised,
-                unsure_of=frozenset(each for each in doubts if doubts[each]),
-            )
+    async def ask(asked: Mapping[int, Question]) -> dict[int, int]:
+        if not asked or time.monotonic() >= deadline:
+            return {}
+        model = ModelSession(
+            engine=engine,
+            info=await engine.ready(),
+            deadline_seconds=deadline - time.monotonic(),
+            on_event=on_event,
+            on_text=None,
+            turn=None,
         )
-    if task.is_cover_note and not (pages[0].title and pages[0].stated.totals and stretches[0].is_recognised):
+        return await questions.answers_to(asked, model, task.cache_salt)
+
+    pile = await asyncio.to_thread(_Pile, task, deadline)
+    if not pile.printed:
+        blank = Stretch(first=1, last=pile.page_count, contract=task.contracts[0], is_recognised=False)
+        return [] if task.is_cover_note else [blank]
+    if task.is_cover_note and not await asyncio.to_thread(pile.is_more_than_a_note):
         return []
-    return stretches
+
+    odds = await asyncio.to_thread(pile.odds_of_cuts, {})
+    if answers := await ask(pile.open_seams(odds)):
+        odds = await asyncio.to_thread(pile.odds_of_cuts, answers)
+    parts = await asyncio.to_thread(pile.parts, odds)
+    answers = await ask(pile.open_types(parts))
+    return [_stretch(task, part, answers.get(part.first), odds) for part in parts]
+
+
+@dataclass(frozen=True)
+class _Part:
+    first: int
+    last: int
+    first_printed: BundlePage
+    scores: Scores
+
+    @property
+    def options(self) -> list[int]:
+        """The contracts that the model is offered, by index."""
+        return self.scores.ranking[:_MOST_OPTIONS]
+
+
+class _Pile:
+    """A file's pages, each by its position from 1. A blank one stays with the page before it."""
+
+    def __init__(self, task: SplitTask, deadline: float) -> None:
+        pages = list(pages_of(task.document))
+        self.page_count = len(pages)
+        self.printed = {position: page for position, page in enumerate(pages, 1) if not page.is_blank}
+        profiles = [profile_of(contract) for contract in task.contracts]
+        self._fitting = Fitting(profiles, may_embed=lambda: time.monotonic() < deadline)
+        self._precedents = Precedents(task)
+
+    def is_more_than_a_note(self) -> bool:
+        pages = list(self.printed.values())
+        return is_a_document(pages[0], scores_of(pages, self._fitting, self._precedents))
+
+    def odds_of_cuts(self, answers: Mapping[int, int]) -> dict[int, float]:
+        """The log-odds that each page starts a document. Each is set against the document so far."""
+        numbered = sum(any(each.number == at for each in page.numbers) for at, page in self.printed.items())
+        odds, document = {}, OpenDocument()
+        for position, page in self.printed.items():
+            if document.pages:
+                seam = Seam(
+                    document=document,
+                    page=page,
+                    position=position,
+                    is_numbered_through=numbered == len(self.printed),
+                    fitting=self._fitting,
+                    precedents=self._precedents,
+                )
+                odds[position] = sum(signs_at(seam).values())
+                if position in answers and abs(odds[position]) < SURE:
+                    odds[position] += _AN_ANSWER if answers[position] == questions.STARTS else -_AN_ANSWER
+                if odds[position] > 0:
+                    document = OpenDocument()
+            document.add(page)
+        return odds
+
+    def open_seams(self, odds: Mapping[int, float]) -> dict[int, Question]:
+        return {
+            position: questions.about_seam(last, page)
+            for (_, last), (position, page) in pairwise(self.printed.items())
+            if abs(odds[position]) < SURE
+        }
+
+    def parts(self, odds: Mapping[int, float]) -> list[_Part]:
+        cuts = [position for position, each in odds.items() if each > 0]
+        parts = []
+        for first, end in pairwise([1, *cuts, self.page_count + 1]):
+            pages = [self.printed[position] for position in range(first, end) if position in self.printed]
+            parts.append(_Part(first, end - 1, pages[0], scores_of(pages, self._fitting, self._precedents)))
+        return parts
+
+    def open_types(self, parts: list[_Part]) -> dict[int, Question]:
+        profiles = self._fitting.profiles
+        return {
+            part.first: questions.about_type(part.first_printed, [profiles[index] for index in part.options])
+            for part in parts
+            if part.scores.lead < SURE
+        }
+
+
+def _stretch(task: SplitTask, part: _Part, answer: int | None, odds: Mapping[int, float]) -> Stretch:
+    scores = part.scores
+    if answer is not None:
+        scores = scores.raised([*part.options, None][answer], _AN_ANSWER)
+    inner = (odds.get(position, -SURE) for position in range(part.first + 1, part.last + 1))
+    is_unsure = {
+        Unsure.START: odds.get(part.first, SURE) < SURE,
+        Unsure.END: odds.get(part.last + 1, SURE) < SURE,
+        Unsure.INSIDE: any(each > -SURE for each in inner),
+        Unsure.TYPE: not scores.is_sure,
+    }
+    return Stretch(
+        first=part.first,
+        last=part.last,
+        contract=task.contracts[scores.ranking[0]],
+        is_recognised=scores.is_recognised,
+        unsure_of=frozenset(doubt for doubt, holds in is_unsure.items() if holds),
+    )

@@ -1,21 +1,52 @@
-"""Which contract a document belongs to. Each gets a score in log-odds, against 0 for "none of them"."""
+"""Which contract a document belongs to. Each gets a score in log-odds, and so does "none of them"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum
 
+from assay.evidence.naming.lexicon import words_in
+from assay.evidence.naming.phrases import terms_of_words
+from assay.pipeline.split import titles
 from assay.pipeline.split.fitting import Fitting
 from assay.pipeline.split.known import ALIKE, Precedents, likeness_of
 from assay.pipeline.split.pages import BundlePage
+from assay.pipeline.split.profiles import Profile
 
-_PER_COVERAGE = 14
-_EVEN_COVERAGE = 0.18
-_PER_TITLE = 4
+SURE = 2.0
+"""The log-odds, about 7 to 1, from which a cut or a type is in no doubt."""
+
+_PER_FIT = 4
+_LIKE_AN_EXAMPLE = 4
+_IN_ITS_SCRIPT = 2.5
+_KNOWN = 8
+_HEADING_LINES, _HEADING_WORDS = 12, 8
+_OFTEN_CONFUSED = (
+    {titles.INVOICE, titles.RECEIPT},
+    {titles.INVOICE, titles.STATEMENT},
+    {titles.ORDER, titles.CONFIRMATION},
+    {titles.RECEIPT, titles.CONFIRMATION},
+)
+_CORRECTIONS = {titles.CREDIT_NOTE, titles.DEBIT_NOTE}
+
+
+class TitleFit(float, Enum):
+    """What a first page's title says for a contract, in log-odds."""
+
+    ITS_OWN = 4
+    ITS_LABEL = 2.5  # "Invoice no.", with no title.
+    MUCH_THE_SAME = 1.5  # A till prints "Tax invoice" on a receipt.
+    CORRECTS_ONE = 1  # A credit note may be meant to go under the contract for invoices, or not.
+    NOTHING = 0
+    UNLIKE_ITS_KEYS = -3
+    ANOTHER_GENRE = -7
 
 
 @dataclass(frozen=True)
 class Scores:
     of_contracts: tuple[float, ...]
     of_none: float = 0
+    against_title: frozenset[int] = frozenset()
+    """The contracts that the document's title speaks against, by index."""
 
     @property
     def ranking(self) -> list[int]:
@@ -28,28 +59,90 @@ class Scores:
 
     @property
     def lead(self) -> float:
-        """Of the best answer over the next, where "none" is an answer too."""
+        """Of the best answer over the next, where "none" is an answer too.
+
+        Where both fit well, as two contracts for invoices do, a few fields more or less may be chance. So a
+        fifth of the second's score is taken off: 5 against 2 is a lead of 2.6, and 11 against 8 one of 1.4.
+        """
         best, second, *_ = sorted([*self.of_contracts, self.of_none], reverse=True)
-        return best - second
+        return best - second - max(second, 0) / 5
+
+    @property
+    def is_sure(self) -> bool:
+        return self.lead >= SURE and not (self.is_recognised and self.ranking[0] in self.against_title)
+
+    def raised(self, index: int | None, odds: float) -> "Scores":
+        """With more for one contract, or for none."""
+        if index is None:
+            return replace(self, of_none=self.of_none + odds)
+        scores = list(self.of_contracts)
+        scores[index] += odds
+        return replace(self, of_contracts=tuple(scores))
 
 
 def scores_of(pages: Sequence[BundlePage], fitting: Fitting, precedents: Precedents) -> Scores:
-    shown = [*pages[:3], *pages[3:][-1:]]
-    scores = []
-    for profile, coverage, title in zip(
-        fitting.profiles, fitting.coverages(shown), fitting.title_fits(pages[0]), strict=True
-    ):
-        score = _PER_COVERAGE * (coverage - _EVEN_COVERAGE) + _PER_TITLE * title
-        examples = profile.contract.definition.examples[:8]
-        if any(likeness_of(pages[0], BundlePage(each.text)) >= ALIKE for each in examples):
-            score += 4
-        scores.append(score)
+    """Embeddings are asked only where words don't show that it surely is one contract's."""
+    scores = _scores(pages, fitting, by_meaning=False)
     if known := precedents.starting_like(pages[0]):
-        sure = max(*scores, 0) + 8
-        if known[0].contract is None:
-            return Scores(tuple(scores), of_none=sure)
-        scores = [
-            sure if each.contract == known[0].contract else score
-            for each, score in zip(fitting.profiles, scores, strict=True)
-        ]
-    return Scores(tuple(scores))
+        contracts = [profile.contract for profile in fitting.profiles]
+        index = None if known[0].contract is None else contracts.index(known[0].contract)
+        gap = 2 * max(*scores.of_contracts, 0) - (0 if index is None else scores.of_contracts[index])
+        return replace(scores.raised(index, gap + _KNOWN), against_title=frozenset())
+    if scores.is_recognised and scores.lead >= 2 * SURE:
+        return scores
+    return _scores(pages, fitting, by_meaning=True)
+
+
+def _scores(pages: Sequence[BundlePage], fitting: Fitting, *, by_meaning: bool) -> Scores:
+    # A document says what it is at its start, and sums up at its end.
+    main = [pages[0], *(page for page in pages[1:] if page.genre not in titles.APPENDED)]
+    fits = fitting.fits([*main[:3], *main[3:][-1:]], by_meaning=by_meaning)
+    title_fits = title_fits_of(pages[0], fitting.profiles)
+    scores, against = [], set()
+    for index, profile in enumerate(fitting.profiles):
+        score = _PER_FIT * fits[index] + title_fits[index]
+        if profile.scripts:
+            score += _IN_ITS_SCRIPT if profile.scripts & pages[0].scripts else -_IN_ITS_SCRIPT
+        if any(likeness_of(pages[0], example) >= ALIKE for example in profile.examples):
+            score = max(score, 0) + _LIKE_AN_EXAMPLE
+        elif title_fits[index] < 0 or title_fits[index] is TitleFit.CORRECTS_ONE:
+            against.add(index)
+        scores.append(score)
+    return Scores(tuple(scores), against_title=frozenset(against))
+
+
+def title_fits_of(page: BundlePage, profiles: Sequence[Profile]) -> list[TitleFit]:
+    fits = [TitleFit.ITS_OWN if _has_its_name(page, each) else _genre_fit(page, each) for each in profiles]
+    if max(fits) < TitleFit.ITS_LABEL:
+        return fits
+    # Where one contract has the very title, those that only come near it are not meant.
+    demoted = {TitleFit.MUCH_THE_SAME: TitleFit.NOTHING, TitleFit.CORRECTS_ONE: TitleFit.ANOTHER_GENRE}
+    return [demoted.get(fit, fit) for fit in fits]
+
+
+def _genre_fit(page: BundlePage, profile: Profile) -> TitleFit:
+    if page.title is None or page.genre in titles.APPENDED:
+        return TitleFit.NOTHING
+    genre, is_label = page.title
+    if genre in profile.genres:
+        return TitleFit.ITS_LABEL if is_label else TitleFit.ITS_OWN
+    if genre in (titles.COVER, titles.ADVERT):
+        return TitleFit.ANOTHER_GENRE
+    if genre in _CORRECTIONS and titles.INVOICE in profile.genres:
+        return TitleFit.CORRECTS_ONE
+    if any({genre, each} in _OFTEN_CONFUSED for each in profile.genres):
+        return TitleFit.MUCH_THE_SAME
+    if is_label or not profile.genres:
+        return TitleFit.NOTHING
+    return TitleFit.ANOTHER_GENRE if profile.is_genre_stated else TitleFit.UNLIKE_ITS_KEYS
+
+
+def _has_its_name(page: BundlePage, profile: Profile) -> bool:
+    """For a genre that `titles.toml` lacks: whether a heading has the words of the contract's name."""
+    for line in page.cells[:_HEADING_LINES] if profile.headings else ():
+        for cell in line:
+            words = words_in(cell[:200])
+            if len(words) <= _HEADING_WORDS and ":" not in cell:
+                if any(heading <= terms_of_words(words) for heading in profile.headings):
+                    return True
+    return False

@@ -20,6 +20,13 @@ _CODE = re.compile(r"(?:[a-z]{1,5} ?[-/] ?|[a-z]{1,3} )?[^\s0-9]{0,12}[0-9]\S*(?
 _NOT_A_CODE = re.compile(r"[0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2,4}|[0-9,.]*[.,][0-9]{2}|.{1,2}")
 _OF_THE_SENDER = frozenset({Term.TAX, Term.PHONE, Term.FAX, Term.EMAIL, Term.BANK, Term.PAGE, Term.ITEM})
 _NUMBERED = frozenset({Term.INVOICE, Term.ORDER, Term.DELIVERY})
+_TOTALS_BY_OTHER_NAMES = (
+    {Term.DUE},
+    {Term.INVOICE, Term.AMOUNT},
+    {Term.GROSS, Term.AMOUNT},
+    {Term.END, Term.BALANCE},
+    {Term.GROSS, Term.WAGE},
+)
 _NOT_THE_WHOLE = PARTS | SETTLEMENT | {Term.CARRIED, Term.PAGE, Term.QUANTITY, Term.DATE, Term.ITEM}
 
 
@@ -41,9 +48,9 @@ def stated_on(text: str) -> Stated:
         terms, value = each.label.terms, statements.text[slice(*each.extent)]
         if terms & _OF_THE_SENDER or len(terms - KNOWN) > 2 or _is_in_a_row(each, statements.text):
             continue
-        if Term.NUMBER in terms or (terms and terms <= _NUMBERED):
-            if (code := _CODE.match(value)) and not _NOT_A_CODE.fullmatch(code[0]):
-                codes.append((terms | {Term.NUMBER}, as_value(code[0])))
+        if Term.NUMBER in terms or (terms and terms <= _NUMBERED and not each.label.is_loose):
+            if code := code_at_start(value):
+                codes.append((terms | {Term.NUMBER}, code))
         elif each.label.is_paired and each.extent[0] < _HEAD and not terms & (SORTS - {Term.NAME}):
             texts.append((terms, as_value(value)))
     dates = []
@@ -57,9 +64,15 @@ def stated_on(text: str) -> Stated:
     return Stated(codes=_firsts(codes), dates=_firsts(dates), texts=_firsts(texts), totals=frozenset(totals))
 
 
+def code_at_start(folded: str) -> str | None:
+    """The identifier that a text starts with, without its punctuation. A date or an amount is none."""
+    code = _CODE.match(folded)
+    return as_value(code[0]) if code and not _NOT_A_CODE.fullmatch(code[0]) else None
+
+
 def _is_a_total(statement: Statement, text: str) -> bool:
     terms = statement.label.terms
-    is_named = Term.TOTAL in terms or {Term.DUE, Term.AMOUNT} <= terms or terms == {Term.DUE}
+    is_named = Term.TOTAL in terms or {Term.DUE, Term.AMOUNT} <= terms or terms in _TOTALS_BY_OTHER_NAMES
     return (
         is_named
         and not terms & _NOT_THE_WHOLE

@@ -2,27 +2,34 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from assay.documents.lines import has_digits
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term
 from assay.evidence.naming.lexicon import IS_UNSPACED, Words, words_in
 from assay.evidence.naming.phrases import terms_of_words
 
-APPENDIX, COVER, ADVERT = "appendix", "cover", "advert"
-INVOICE, RECEIPT, ORDER, DELIVERY_NOTE = "invoice", "receipt", "order", "delivery_note"
-BILLS = frozenset({INVOICE, RECEIPT, "credit_note", "debit_note"})
+INVOICE, RECEIPT, CREDIT_NOTE, DEBIT_NOTE = "invoice", "receipt", "credit_note", "debit_note"
+ORDER, CONFIRMATION, DELIVERY_NOTE, STATEMENT = "order", "confirmation", "delivery_note", "statement"
+TERMS, ANNEX, COVER, ADVERT = "terms", "annex", "cover", "advert"
+
+BILLS = frozenset({INVOICE, RECEIPT, CREDIT_NOTE, DEBIT_NOTE})
 """The genres that end in a total."""
+APPENDED = frozenset({TERMS, ANNEX})
+OFTEN_QUOTED = frozenset({ORDER, DELIVERY_NOTE, "quote", "agreement", "waybill", "certificate"})
+"""Those whose numbers stand on other documents."""
 
 _LONGEST_PHRASE = 3
 _SHORTEST_ENDING = 7
 """In letters. A compound is named by its end, as `Handelsrechnung` is, and a shorter word ends others by chance."""
 _MOST_OTHER_WORDS = 3
 _SPACED_OUT = re.compile(r"(?<!\S)(?:\w ){3,}\w(?!\S)")  # I N V O I C E
-_BEFORE_ANY_FIGURE = re.compile(r"[^0-9(]*")
+_NUMBERED_HEADING = re.compile(r"§|[0-9]{1,2}(?:[.)][0-9]{0,2})+ ")
 _LABELS_SOMETHING_ELSE = frozenset(Term) - {Term.NUMBER, Term.IDLE, Term.INVOICE, Term.PAGE, Term.FINAL}
 _REFERS_TO_ANOTHER = frozenset(
     {"to", "your", "per", "for", "against", "ihre", "ihr", "zu", "zur", "votre", "su", "uw"}
@@ -38,31 +45,47 @@ class Title(NamedTuple):
 def title_in(cell: str) -> Title | None:
     """The title that a folded cell consists of, with at most a few other words and a number."""
     cell = _SPACED_OUT.sub(lambda found: found[0].replace(" ", ""), cell)
-    lead = _BEFORE_ANY_FIGURE.match(cell.lstrip("0123456789-( "))
-    assert lead
-    name, colon, _ = lead[0].partition(":")
+    name, colon, value = re.split(r"[0-9(]", cell.lstrip("0123456789-( "))[0].partition(":")
     words = words_in(name)
     found = next(_phrases_in(words, "genres"), None)
-    if found is None:
+    if found is None or _NUMBERED_HEADING.match(cell):
         return None
     genre, start, end = found
-    has_figure = any(map(str.isdigit, cell))
-    if genre == APPENDIX:
-        return Title(genre, False) if start <= 2 and len(words) <= 8 and not cell.endswith(".") else None
+    has_figure = has_digits(cell)
     others = words[:start] + words[end:]
+    if genre in APPENDED:
+        is_a_heading = start <= (2 if genre == TERMS else 0) and len(words) <= 8 and not cell.endswith(".")
+        return Title(genre, is_label=False) if is_a_heading and not value.strip() else None
     if genre == COVER:  # A letterhead has "Fax" too, before a number.
-        return None if has_figure or colon or len(others) > 1 else Title(genre, False)
+        return None if has_figure or colon or len(others) > 1 else Title(genre, is_label=False)
     if len(others) > _MOST_OTHER_WORDS or len(name) > 60 or not _REFERS_TO_ANOTHER.isdisjoint(others):
         return None
-    after, before = terms_of_words(words[end:]), terms_of_words(words[:start])
+    if others and cell.endswith((".", ",")) and Term.NUMBER not in terms_of_words(others):
+        return None  # The end of a sentence.
+    before, after = terms_of_words(words[:start]), terms_of_words(words[end:])
     if after & _LABELS_SOMETHING_ELSE or before & {Term.DATE, Term.TOTAL, Term.AMOUNT, Term.REFERENCE}:
         return None  # "Invoice date", "Date de facture".
-    return Title(genre, is_label=bool(colon) or Term.NUMBER in after | before)
+    # "Rechnung Nr. 17" is a title, and "Invoice no." with its number in the next cell is a label.
+    is_numbered = Term.NUMBER in before | after or "#" in cell
+    if genre in OFTEN_QUOTED:
+        return Title(genre, is_label=bool(colon) or is_numbered or (has_figure and not others))
+    return Title(genre, is_label=bool(colon) or (is_numbered and not has_figure))
 
 
 def genres_in(text: str) -> list[str]:
     """Those that a text names, in its order."""
     return [genre for genre, _, _ in _phrases_in(words_in(fold(text)), "genres")]
+
+
+def genres_by_keys(keys: Iterable[str]) -> list[str]:
+    """Those of which a contract has the most typical keys. One key alone may be chance."""
+    found: dict[str, set[Words]] = defaultdict(set)
+    for words in map(words_in, keys):
+        for genre, phrases in _section("keys").items():
+            runs = (words[start : start + length] for start in range(len(words)) for length in (1, 2))
+            found[genre].update(run for run in runs if run in phrases)
+    most = max([2, *map(len, found.values())])
+    return [genre for genre, phrases in found.items() if len(phrases) >= max(2, most - 1)]
 
 
 def signs_in(folded: str) -> set[str]:
@@ -103,9 +126,10 @@ def _parts(section: str) -> list[tuple[str, str]]:
 
 @cache
 def _phrases(section: str) -> dict[Words, str]:
+    return {phrase: key for key, phrases in _section(section).items() for phrase in phrases}
+
+
+@cache
+def _section(name: str) -> dict[str, set[Words]]:
     written = tomllib.loads(files(__package__).joinpath("titles.toml").read_text(encoding="utf-8"))
-    found = {}
-    for key, phrases in written[section].items():
-        for phrase in fold(phrases).split(","):
-            found[words_in(phrase)] = key
-    return found
+    return {key: set(map(words_in, fold(phrases).split(","))) for key, phrases in written[name].items()}

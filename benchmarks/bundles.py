@@ -1,0 +1,263 @@
+"""How well bundles are split, when they are joined from the labelled PDFs in a seeded order.
+
+    python -m benchmarks.bundles DATA_FOLDER [--half tuning|held-out|all] [--cache FOLDER] [--extract]
+
+Set ASSAY_ENGINE_URL first, or pass --no-model. The files of each set are dealt into two halves by the digests
+of their names. The splitter was made with the `tuning` half in view, so only the other says how it generalises.
+"""
+
+import argparse
+import asyncio
+import io
+import random
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+import pypdfium2
+
+from assay import jsonvalues
+from assay.cli.waiting import ready_engine
+from assay.contracts.contract import Contract, build_contract
+from assay.documents.document import Document
+from assay.documents.paging import page_extents
+from assay.documents.pieces import File
+from assay.documents.reader import FileReader
+from assay.engines.base import EngineInfo, RequestRefused
+from assay.evaluation.cache import CachedEngine, ReplyCache
+from assay.pipeline.run import extract
+from assay.pipeline.split.run import split
+from assay.pipeline.split.task import SplitTask
+from assay.readers.events import Attempt
+from assay.settings import Backend, Settings
+from assay.task import Task
+
+SETS = ["pdf-invoices", "zugferd-invoices", "real-documents", "longlist-*", "credit-agreements"]
+INVOICE_SETS = {"pdf-invoices", "zugferd-invoices"}
+HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2), "all": slice(None)}
+DISTRACTORS = 3
+SHORT = 4
+"""In pages. Only such documents are extracted."""
+DEADLINE_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    folder: str
+    contract: Contract
+
+
+@dataclass(frozen=True)
+class Bundle:
+    sources: list[Source]
+    pages: list[tuple[int, int]]
+    document: Document
+
+
+class NoModel:
+    concurrency = 8
+
+    async def ready(self, *, fresh=False):
+        return EngineInfo(engine="none", model="none", backend=Backend.LLGUIDANCE, context_tokens=4096)
+
+    async def complete(self, request):
+        raise RequestRefused("There is no model.")
+
+
+@cache
+def contract_at(path):
+    """As the data gives it, and with no name."""
+    return build_contract(jsonvalues.loads(path.read_bytes()))
+
+
+def sources_in(data, half):
+    found = []
+    for pattern in SETS:
+        of_the_set = []
+        for folder in sorted(data.glob(pattern)):
+            for case in map(jsonvalues.loads, (folder / "cases.jsonl").read_bytes().splitlines()):
+                if case["file"].endswith(".pdf"):
+                    contract = contract_at(folder / case.get("schema", "schema.json"))
+                    of_the_set.append(Source(folder / case["file"], folder.name, contract))
+        of_the_set.sort(key=lambda source: sha256(source.file.name.encode()).hexdigest())
+        found += of_the_set[HALVES[half]]
+    return found
+
+
+def dealt(sources, rounds, seed):
+    """Each round puts every file into one bundle of 3 to 6. Every other round keeps those of a type together."""
+    chance = random.Random(seed)
+    for number in range(rounds):
+        order = chance.sample(sources, len(sources))
+        if number % 2:
+            types = [source.contract for source in order]
+            order.sort(key=lambda source, types=types: types.index(source.contract))
+        while order:
+            size = len(order) if len(order) <= 6 else chance.randint(3, min(6, len(order) - 3))
+            yield order[:size]
+            order = order[size:]
+
+
+async def joined(sources, reader, folder):
+    pdf, pages = pypdfium2.PdfDocument.new(), []
+    for source in sources:
+        first = len(pdf) + 1
+        pdf.import_pages(pypdfium2.PdfDocument(source.file))
+        pages.append((first, len(pdf)))
+    kept = folder / sha256(" ".join(source.file.name for source in sources).encode()).hexdigest()
+    if not kept.exists():
+        pdf.save(content := io.BytesIO())
+        kept.write_bytes(msgspec.msgpack.encode(await reader.read(File(content.getvalue()))))
+    return Bundle(sources, pages, msgspec.msgpack.decode(kept.read_bytes(), type=Document))
+
+
+def offers(bundle, everything, chance):
+    """For each case: the contracts on offer, and the right one for each document, or None.
+
+    Two of the sets each have a schema for any invoice, and nothing on a page says which was meant. A user
+    would have one, so most cases give a bundle's invoices the schema of its first.
+    """
+    invoices = list(dict.fromkeys(each.contract for each in everything if each.folder in INVOICE_SETS))
+    own = [each.contract for each in bundle.sources]
+    invoice = next((each for each in own if each in invoices), chance.choice(invoices))
+    right = [invoice if each in invoices else each for each in own]
+    pool = dict.fromkeys(invoice if each.contract in invoices else each.contract for each in everything)
+    others = [each for each in pool if each not in right]
+    offered = [*dict.fromkeys(right), *chance.sample(others, DISTRACTORS)]
+    chance.shuffle(offered)
+    missing = chance.choice(right)
+    yield f"its contracts and {DISTRACTORS} others", offered, right
+    yield "every contract", list(pool), right
+    yield "both invoice contracts", list(dict.fromkeys([*offered, *invoices])), own
+    yield (
+        "one contract left out",
+        [each for each in offered if each != missing],
+        [None if each == missing else each for each in right],
+    )
+
+
+def is_held(stretch):
+    return bool(stretch.unsure_of) or not stretch.is_recognised
+
+
+def count(bundle, right, stretches, *, misses):
+    counts = Counter(documents=len(right), pages=bundle.pages[-1][1])
+    found = {(each.first, each.last): each for each in stretches}
+    expected = dict(zip(bundle.pages, right, strict=True))
+    for source, (pages, contract) in zip(bundle.sources, expected.items(), strict=True):
+        stretch = found.get(pages)
+        is_right = bool(stretch) and (stretch.contract if stretch.is_recognised else None) == contract
+        counts["right pages"] += bool(stretch)
+        counts["right"] += is_right
+        touching = [each for each in stretches if each.first <= pages[1] and pages[0] <= each.last]
+        if contract is None:
+            counts["strange"] += 1
+            counts["strange caught"] += is_right
+            counts["strange held"] += all(map(is_held, touching))
+        else:
+            counts["right and known"] += is_right
+            counts["right but held"] += is_right and is_held(stretch)
+            counts["falsely flagged"] += not all(each.is_recognised for each in touching)
+        if misses and not is_right:
+            got = [(each.first, each.last, each.is_recognised, *each.unsure_of) for each in touching]
+            print(f"  {source.file.stem} on {pages}: {got}")
+    for pages, stretch in found.items():
+        if not is_held(stretch):
+            counts["sure"] += 1
+            counts["sure, wrongly cut"] += pages not in expected
+            counts["sure, wrongly typed"] += pages in expected and expected[pages] != stretch.contract
+    return counts
+
+
+async def extracted(bundle, stretches, engine):
+    counts, extents = Counter(), page_extents(bundle.document)
+    for stretch in stretches:
+        if not is_held(stretch) and stretch.last - stretch.first < SHORT:
+            part = bundle.document.excerpt([(extents[stretch.first - 1][0], extents[stretch.last - 1][1])])
+            task = Task(contract=stretch.contract, document=part)
+            outcome = await extract(task, engine, deadline_seconds=DEADLINE_SECONDS)
+            counts["extracted"] += 1
+            if outcome.status == "accepted":
+                counts["accepted"] += 1
+                counts["accepted, wrongly cut"] += (stretch.first, stretch.last) not in bundle.pages
+    return counts
+
+
+def report(name, counts):
+    def share(part, whole):
+        return f"{counts[part]}/{counts[whole]} ({counts[part] / max(counts[whole], 1):.1%})"
+
+    counts["known"] = counts["documents"] - counts["strange"]
+    print(name)
+    print(
+        f"  right pages and contract {share('right', 'documents')}, right pages {share('right pages', 'documents')}"
+    )
+    print(
+        f"  with no doubt: wrongly cut {share('sure, wrongly cut', 'sure')}, wrongly typed {share('sure, wrongly typed', 'sure')}"
+    )
+    print(
+        f"  right but held {share('right but held', 'right and known')}, falsely unrecognised {share('falsely flagged', 'known')}"
+    )
+    if counts["strange"]:
+        print(
+            f"  of no contract: unrecognised {share('strange caught', 'strange')}, held {share('strange held', 'strange')}"
+        )
+    print(
+        f"  model calls a page {counts['calls'] / counts['pages']:.3f} ({counts['calls']}/{counts['pages']})"
+    )
+    if counts["extracted"]:
+        print(
+            f"  accepted {share('accepted', 'extracted')}, wrongly cut {share('accepted, wrongly cut', 'accepted')}"
+        )
+
+
+async def measure(bundles, sources, engine, arguments, *, extracts):
+    totals, chance = {}, random.Random(arguments.seed)
+    for bundle in bundles:
+        for index, (name, contracts, right) in enumerate(offers(bundle, sources, chance)):
+            events = []
+            task = SplitTask(contracts=contracts, document=bundle.document)
+            stretches = await split(task, engine, deadline_seconds=DEADLINE_SECONDS, on_event=events.append)
+            counts = totals.setdefault(name, Counter())
+            counts.update(count(bundle, right, stretches, misses=arguments.misses and index == 0))
+            counts["calls"] += sum(isinstance(event, Attempt) for event in events)
+            if extracts and index == 0:
+                counts.update(await extracted(bundle, stretches, engine))
+    for name, counts in totals.items():
+        report(name, counts)
+
+
+async def main(arguments):
+    settings = Settings(read_seconds=DEADLINE_SECONDS)
+    sources, folder = sources_in(arguments.data, arguments.half), arguments.cache / "bundles"
+    folder.mkdir(parents=True, exist_ok=True)
+    reader = FileReader(settings)
+    bundles = [
+        await joined(each, reader, folder) for each in dealt(sources, arguments.rounds, arguments.seed)
+    ]
+    print(f"{len(sources)} files in {len(bundles)} bundles\n\nWithout a model")
+    await measure(bundles, sources, NoModel(), arguments, extracts=False)
+    if not arguments.no_model:
+        async with ready_engine(settings) as engine:
+            print(f"\nWith {(await engine.ready()).model}")
+            cached = CachedEngine(engine, ReplyCache(arguments.cache / "replies"))
+            await measure(bundles, sources, cached, arguments, extracts=arguments.extract)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--half", choices=HALVES, default="all")
+    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--cache", type=Path, default=Settings().data_dir, help="for read bundles and replies"
+    )
+    parser.add_argument("--no-model", action="store_true")
+    parser.add_argument("--extract", action="store_true", help="extract the short documents that aren't held")
+    parser.add_argument("--misses", action="store_true", help="name each document that went wrong")
+    asyncio.run(main(parser.parse_args()))

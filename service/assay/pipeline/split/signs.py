@@ -1,0 +1,238 @@
+"""Whether a page starts a document. Each sign gives log-odds for a cut, and they are added up.
+
+So 0 is even, 2 is about 7 to 1 for a cut, and -2 is as much against. A sign that settles the matter by itself
+has 5 or more, and a hint has about 1. "Page 1 of 2" (+5) under the title "Terms of sale" (-8) is no cut.
+The weights are judged, and not fitted to any data.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from assay.pipeline.split import titles
+from assay.pipeline.split.known import AS_ALIKE, likest_join
+from assay.pipeline.split.pages import BundlePage
+from assay.pipeline.split.scores import SURE, TitleFit, title_fits_of
+from assay.pipeline.split.seams import Seam, have_other_numbers, share_margins
+from assay.pipeline.split.stated import are_like_rows
+
+Signs: TypeAlias = Iterator[tuple[str, float]]
+
+_SETTLED = 8.0
+_OTHER_PAPER = 0.03
+"""A4 and Letter differ in shape by 9%, and two scans of one size by about 1%."""
+_SOME_FIT = 0.3
+"""About what one telling field adds to the fit of a contract that has ten."""
+_PROSE_WORDS = 8
+_FEWEST_WORDS = 15
+"""A page with fewer may have none in common with its own document."""
+_CLAUSE = re.compile(
+    r"(?:(?:§ ?|article |section |clause )([0-9]{1,2})\b|([0-9]{1,2})[.)](?:[0-9]\.?)? +[^\W\d]|([0-9]{1,2})\t[^\W\d])"
+)
+
+
+def signs_at(seam: Seam) -> dict[str, float]:
+    """The log-odds of each sign that shows, by its name."""
+    if (taught := _as_people_did(seam)) is not None:
+        return {"as in a known document": taught}
+    if seam.is_repeat:
+        return {"repeats the first page": _SETTLED}
+    signs = {name: odds for look in _LOOKS for name, odds in look(seam)}
+    if abs(sum(signs.values())) < _SETTLED:
+        signs.update(_fields(seam, by_meaning=abs(sum(signs.values())) < 2 * SURE))
+    return signs
+
+
+def _page_numbers(seam: Seam) -> Signs:
+    following = seam.following_number
+    if following and not seam.is_of_the_file(following):
+        if following.is_plain:
+            yield "the next page number", -12 if following.count else -8
+            return
+        yield "the next figure in the margin", -4
+    elif following:
+        yield "the file's next page number", -5 if following.is_plain else -3
+
+    ours = [each for each in seam.page.numbers if each.is_plain and each != following]
+    theirs = [each for each in seam.last.numbers if each.is_plain and each.count]
+    if seam.is_numbered_one:
+        yield "page 1", 7 if seam.count_has_ended else 5
+    elif following:
+        return
+    elif any(one.count == other.count and one.number > other.number for one in ours for other in theirs):
+        yield "a later page number", -5
+    elif seam.count_has_ended:
+        yield "after the last page number", 3
+    elif any(each.number == len(seam.document.pages) + 1 for each in seam.page.numbers):
+        yield "numbered as the next page", -5 if ours else -2
+    elif theirs:
+        yield "before the last page number", 1 if ours else -1.5
+
+
+def _identity(seam: Seam) -> Signs:
+    """One sender's documents look alike, and differ in what they state."""
+    if seam.has_other_number:
+        yield "another number of its own", 7
+        return
+    if seam.has_same_number:
+        yield "the same number", -3
+    if seam.changed_values:
+        # A numbered report may have a section for each policy or person.
+        yield (
+            "other values under the same labels",
+            2 if seam.following_number else min(2 + seam.changed_values, 5),
+        )
+    if seam.has_total_of_its_own and (seam.is_of_one_form or seam.page.stated.dates):
+        yield "a total of its own", 2 if seam.is_of_one_form else 1
+    if seam.is_of_one_form and not seam.is_like_the_last and not seam.following_number:
+        yield "the first page's form again", 3
+
+
+def _title(seam: Seam) -> Signs:
+    page = seam.page
+    if titles.COVER in (page.genre, seam.first.genre):
+        yield "a cover sheet", 8
+    elif page.genre in titles.APPENDED:
+        yield "terms or an annex", -10 if seam.is_numbered_one else -8
+    elif page.is_annex:
+        yield "an annex with a title", -2
+    elif seam.has_other_title and page.genre != seam.last.genre:
+        is_of_a_bill = page.genre in titles.BILLS or seam.first.genre in titles.BILLS
+        yield "another title", 4.5 if is_of_a_bill and seam.first.genre else 2.5
+    elif seam.shares_margins or seam.has_same_number:
+        return
+    elif page.title:
+        yield "a title", 1 if page.title.is_label else 2.5
+    elif TitleFit.ITS_OWN in title_fits_of(page, seam.fitting.profiles):
+        yield "a contract's name", 2
+
+
+def _opening(seam: Seam) -> Signs:
+    """What a first page has, where it isn't a header that the page before has too."""
+    page, pages = seam.page, seam.document.pages
+    if "salutation" in page.head_signs:
+        yield "a salutation", 3 if "farewell" in seam.last.foot_signs else 1.5
+    if seam.shares_margins:
+        # Under one letterhead, the sender's next document has the same margins too.
+        if (
+            not (seam.changed_values or seam.has_other_number or seam.has_other_title)
+            or not seam.is_of_one_form
+        ):
+            may_be_whole = seam.has_total_of_its_own or (seam.is_of_one_form and seam.first.stated.totals)
+            yield "the same header or footer", -1.5 if may_be_whole else -3
+        return
+    if len(pages) > 1 and share_margins(pages[-2], pages[-1]) and page.genre not in titles.APPENDED:
+        yield "the header ends", 1.5
+    if seam.has_same_number or page.genre in titles.APPENDED:
+        return
+    marks = [
+        page.own_number,
+        page.stated.dates,
+        page.stated.codes,
+        page.is_addressed,
+        page.has_letterhead,
+        page.has_headline,
+    ]
+    if count := sum(map(bool, marks)):
+        yield "what a first page has", 0.75 * count - 0.5
+    elif not page.title:
+        yield "nothing that a first page has", -1.5
+
+
+def _flow(seam: Seam) -> Signs:
+    page, last = seam.page, seam.last
+    if seam.says_it_continues:
+        yield "says that it continues", -5
+    before = [line for line in last.printed_lines[-3:] if _is_prose(line)]
+    after = [line for line in page.printed_lines[:3] if _is_prose(line)]
+    if before and after and before[-1][-1] not in ".!?:" and after[0][0].islower():
+        yield "a sentence runs on", -4
+    elif before and _is_prose(page.printed_lines[0]) and not page.title:
+        yield "prose goes on", -1.5
+    top = page.lines[:3]
+    if len(top) == 3 and are_like_rows(top[1], top[2]) and not page.title:
+        if any(are_like_rows(row, top[1]) for row in last.lines[-4:]):
+            yield "a table runs on", -3
+    ours, theirs = _clauses(page), _clauses(last)
+    if ours and theirs and ours[0] > 1 and ours[0] - theirs[-1] == 1 and not page.title:
+        yield "the next clause or item", -2.5
+
+
+def _ending(seam: Seam) -> Signs:
+    page, is_a_bill = seam.page, seam.first.genre in titles.BILLS
+    if is_a_bill and not seam.document.totals:
+        if page.stated.totals and not page.title:
+            yield "the total that was missing", -2.5
+    elif "farewell" in seam.last.foot_signs or (is_a_bill and seam.main.stated.totals):
+        yield "after a total or a farewell", 1
+
+
+def _look(seam: Seam) -> Signs:
+    page, last = seam.page, seam.last
+    if page.aspect and last.aspect:
+        ours, theirs = (min(each, 1 / each) for each in (page.aspect, last.aspect))
+        if abs(ours / theirs - 1) > _OTHER_PAPER:
+            yield "other paper", 3.5
+        elif (page.aspect > 1) != (last.aspect > 1):
+            yield "turned", 1.5
+    if page.script and last.script and page.script not in (last.script, seam.first.script):
+        yield "another script", 3
+    fewer = min(len(page.words), len(seam.document.words))
+    if fewer >= _FEWEST_WORDS and not seam.shares_margins and page.genre not in titles.APPENDED:
+        if len(page.words & seam.document.words) < fewer / 20:
+            yield "no words in common", 1
+
+
+def _fields(seam: Seam, *, by_meaning: bool) -> Signs:
+    """Whether the page has more of the document's fields, or those of another contract."""
+    if seam.is_of_one_form or seam.page.genre in titles.APPENDED:
+        return
+    so_far = seam.document.pages[:3]
+    before, here, joined = (
+        seam.fitting.fits(pages, by_meaning=by_meaning)
+        for pages in (so_far, [seam.page], [*so_far, seam.page])
+    )
+    ours, its = before.index(max(before)), here.index(max(here))
+    if max(joined) >= max(before[ours], here[its], _SOME_FIT) + _SOME_FIT:
+        if not seam.page.title and not seam.page.has_letterhead:
+            yield "the rest of its fields", -1.5
+    elif here[its] >= _SOME_FIT and (lead := here[its] - max(here[ours], before[its])) >= _SOME_FIT:
+        yield "another contract's fields", min(1 + 3 * lead, 4)
+
+
+def _as_people_did(seam: Seam) -> float | None:
+    """The odds in place of all others, where a person has cut or joined such pages."""
+    starts, ours = seam.precedents.starting_like(seam.page), seam.precedents.starting_like(seam.first)
+    # If a page is known both as a first and as a later one, the newest word on this document counts.
+    if join := likest_join(ours[:1] if starts else ours, seam.page):
+        likeness, later = join
+        lead = likeness - max((each.likeness for each in starts), default=0)
+        is_short = len(seam.document.pages) < len(ours[0].pages)
+        has_new_number = seam.has_other_number and not have_other_numbers(ours[0].pages[0], later)
+        if not (has_new_number or seam.is_repeat) and (lead > AS_ALIKE or (lead > -AS_ALIKE and is_short)):
+            return -_SETTLED
+    if not starts:
+        return None
+    # A sender's second page may look like a first. So what it says counts, unless the known one said so too.
+    if _says_it_is_later(seam.page) and not any(_says_it_is_later(each.pages[0]) for each in starts):
+        return None
+    if seam.is_of_one_form:
+        lacks_its_total = starts[0].pages[0].stated.totals and not seam.document.totals
+        if seam.has_same_number or seam.last.goes_on or lacks_its_total:
+            return None
+    return _SETTLED
+
+
+_LOOKS: list[Callable[[Seam], Signs]] = [_page_numbers, _identity, _title, _opening, _flow, _ending, _look]
+
+
+def _says_it_is_later(page: BundlePage) -> bool:
+    return page.is_continued or any(each.number > 1 and each.is_plain for each in page.numbers)
+
+
+def _is_prose(line: str) -> bool:
+    return "\t" not in line and sum(word.isalpha() for word in line.split()) >= _PROSE_WORDS
+
+
+def _clauses(page: BundlePage) -> list[int]:
+    return [int(found[found.lastindex or 0]) for line in page.lines if (found := _CLAUSE.match(line))]
