@@ -13,6 +13,7 @@ import pytest
 from assay.contracts.contract import build_contract
 from assay.web.app import create_site
 from assay.workflow.access.keys import operator
+from assay.workflow.bundles.intake import BundleSubmission
 from assay.workflow.queue.intake import Submission
 from assay.workflow.releases.promotions import NewPromotion
 from support.chat import ASKED
@@ -31,6 +32,7 @@ ROUTES = [
 INLINE = BILL | {"prompt": "Someone else's prompt."}
 NO_ID = "0" * 32
 JSON_BODIES = {
+    "/v1/bundles/{id}/review": {"documents": [{"pages": [1, 1], "contract": "bill"}]},
     "/v1/extractions/{id}/review": {"decision": "reject"},
     "/v1/extractions/{id}/report": {"note": "Wrong."},
     "/v1/contracts/{name}/versions/{n}": BILL,
@@ -80,6 +82,12 @@ async def do_work(service):
     return waiting
 
 
+async def send_bundle(service):
+    other = await service.access.holder_of(await service.access.create_key("acme", "submit"))
+    submission = BundleSubmission(contracts=["bill"], content=TEXT, caller=other)
+    return (await service.bundles.wait("acme", await service.bundles.submit("acme", submission))).id
+
+
 async def promote(service):
     asked = NewPromotion(version=2, force=True, reason="It is better.")
     return (await service.promotions.ask(operator("acme"), "bill", asked)).id
@@ -100,17 +108,19 @@ def requests_to(method, path, csrf, id_, contracts):
         return [{"data": form | {"contract": each}, "files": {"file": TEXT.encode()}} for each in contracts]
     if path == "/v1/chat/completions":
         return [{"json": ASKED | {"model": each}} for each in contracts]
+    if path == "/v1/bundles":
+        return [{"json": {"contracts": [each], "text": TEXT}} for each in contracts]
     if path in NAMES_A_CONTRACT:
         reply = {"reply": "{}"} if path == "/v1/verifications" else {}
         return [{"json": {"contract": each, "text": TEXT, **reply}} for each in contracts]
     return [{"json": JSON_BODIES.get(path, {})} if path.startswith("/v1/") else {"data": form}]
 
 
-async def walk(client, contracts, extraction=NO_ID, promotion=NO_ID):
+async def walk(client, contracts, extraction=NO_ID, promotion=NO_ID, bundle=NO_ID):
     """Each route's answers, without the id that was asked for. Erasing is last."""
     answers = {}
     for method, path in sorted(ROUTES, key=lambda route: (route[0] == "DELETE", route[0] != "GET")):
-        id_ = promotion if "/promotions/" in path else extraction
+        id_ = promotion if "/promotions/" in path else bundle if "/bundles/" in path else extraction
         url = path.format(id=id_, name="bill", n=1)
         answers[method, path] = []
         for options in requests_to(method, path, client.csrf, id_, contracts):
@@ -130,9 +140,9 @@ async def test_a_submit_key_finds_no_trace_of_another_keys_work(service):
     contracts = [by_digest(INLINE)]
     async with holding(service, "submit") as client:
         without = await walk(client, contracts)
-        extraction = await do_work(service)
+        extraction, bundle = await do_work(service), await send_bundle(service)
         before = await everything_stored(service)
-        assert await walk(client, contracts, extraction) == without
+        assert await walk(client, contracts, extraction, bundle=bundle) == without
     assert await everything_stored(service) == before
 
 
@@ -141,17 +151,17 @@ async def test_a_key_limited_to_a_contract_finds_no_trace_of_another(service):
     async with holding(service, "admin", contracts=["mine"]) as client:
         without = await walk(client, contracts)
         await store_contract(service)
-        extraction, promotion = await do_work(service), await promote(service)
+        ids = await do_work(service), await promote(service), await send_bundle(service)
         before = await everything_stored(service)
-        assert await walk(client, contracts, extraction, promotion) == without
+        assert await walk(client, contracts, *ids) == without
     assert await everything_stored(service) == before
 
 
 async def test_the_walk_gets_through_to_every_route_with_a_key_that_reaches_all(service):
     """Otherwise the tests above could pass because their requests were malformed."""
     await store_contract(service)
-    extraction, promotion = await do_work(service), await promote(service)
+    ids = await do_work(service), await promote(service), await send_bundle(service)
     async with holding(service, "admin") as client:
-        answers = await walk(client, [by_digest(INLINE)], extraction, promotion)
+        answers = await walk(client, [by_digest(INLINE)], *ids)
     statuses = {route: {each.status for each in answered} for route, answered in answers.items()}
     assert {route: seen for route, seen in statuses.items() if not seen & {200, 204, 303, 409}} == {}

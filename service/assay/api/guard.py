@@ -10,7 +10,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityS
 
 from assay.sharing.party import work_for
 from assay.workflow.access.keys import KEY_PREFIX, LOCAL_CALLER, Caller, Role
-from assay.workflow.access.reach import require_extraction, require_name
+from assay.workflow.access.reach import require_bundle, require_extraction, require_name
 from assay.workflow.refusals import Forbidden
 from assay.workflow.service import Service
 
@@ -72,7 +72,7 @@ async def admit(request: Request, caller: Caller, roles: Sequence[str]) -> None:
     """Refuse a caller who has none of `roles`, or who doesn't reach what the path names.
 
     A route or a page gets its caller only by way of this, so none can forget to check. In a path, `{name}`
-    is always a contract's name. `{id}` belongs to that contract, or else is an extraction's.
+    is always a contract's name. `{id}` belongs to that contract, or else is a bundle's or an extraction's.
     """
     if roles and not any(caller.may(role) for role in roles):
         needed, held = " or ".join(roles), " and ".join(caller.roles)
@@ -82,7 +82,8 @@ async def admit(request: Request, caller: Caller, roles: Sequence[str]) -> None:
     if "name" in named:
         require_name(caller.reach, named["name"])
     elif named:
-        await require_extraction((await _service(request)).database, caller.reach, named["id"])
+        require = require_bundle if "/bundles/{id}" in request.scope["route"].path else require_extraction
+        await require((await _service(request)).database, caller.reach, named["id"])
 
 
 def require_local(request: Request) -> None:

@@ -40,7 +40,7 @@ _MEANINGS = {
     400: "The body can't be parsed.",
     401: "The key is missing, unknown or revoked.",
     403: "The key doesn't allow this or, with no keys, the request is not from this machine.",
-    404: "There is no such extraction or contract within the key's reach.",
+    404: "There is no such extraction, bundle or contract within the key's reach.",
     408: "The body stopped arriving.",
     409: "Someone else got there first.",
     410: "Retention has erased it.",

@@ -1,5 +1,7 @@
 """The pages that a bundle can be cut between."""
 
+from collections.abc import Iterable
+
 from assay.documents.document import Document
 from assay.documents.lines import Extent
 
@@ -15,3 +17,9 @@ def page_extents(document: Document) -> list[Extent]:
         extents.append((start, start + len(page)))
         start += len(page) + 1
     return extents
+
+
+def text_of_pages(text: str, ranges: Iterable[tuple[int, int]]) -> list[str]:
+    """For each range, its first page to its last, counted from 1. Joined by form feeds, they are the text."""
+    pages = text.split("\f")
+    return ["\f".join(pages[first - 1 : last]) for first, last in ranges]

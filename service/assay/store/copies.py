@@ -21,11 +21,10 @@ FIRST_READING = func.coalesce(_row.first_reading, _row.rerun_of, _row.id)
 
 
 def file_digest(tenant: str, extraction: dict[str, Any], content: str | bytes) -> str:
-    """Equal for the same pages of the same bytes, within one tenant's contract. Text counts as its UTF-8."""
+    """Equal for the same bytes, within one tenant's contract. Text counts as its UTF-8."""
     name = learning_name(extraction["contract_name"], extraction["contract_digest"])
-    pages = extraction.get("first_page"), extraction.get("last_page")
     own = off_loop(_digest_of_text, content) if isinstance(content, str) else off_loop(_digest_of, content)
-    return sha256(f"{tenant} {name} {pages} {own}".encode()).hexdigest()[:32]
+    return sha256(f"{tenant} {name} {own}".encode()).hexdigest()[:32]
 
 
 def _digest_of(content: bytes) -> str:

@@ -55,3 +55,7 @@ def keep(connection: Connection, id_: str, person: str, unsaved: UnsavedEdits, l
 
 def forget_person(connection: Connection, person: str) -> None:
     connection.execute(delete(edits).where(_row.person == person))
+
+
+def has_any(connection: Connection, id_: str) -> bool:
+    return connection.scalar(select(_row.person).where(_row.extraction_id == id_).limit(1)) is not None

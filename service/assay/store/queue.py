@@ -153,6 +153,13 @@ def finish(
     return FinishedRow.first(connection.execute(_FINISH, {"held_id": id_, "held_lease": lease, **values}))
 
 
+def withdraw(connection: Connection, id_: str) -> None:
+    """Reject an extraction in any state. A worker that has it loses its lease, and writes nothing."""
+    # Without its digest, no later extraction is taken for a copy of it.
+    change = update(extractions).where(_row.id == id_).values(file_digest=None)
+    connection.execute(change.values(status=Status.REJECTED, decided_by=None, decided_at=NOW, lease=None))
+
+
 def release(
     connection: Connection, id_: str, lease: str, *, delay: float, erred: bool, blame: int = 0
 ) -> bool:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, delete, exists, select, update
 
+from assay.store import members
 from assay.store.columns import NOW
 from assay.store.edits import edits
 from assay.store.rows import ExtractionRow, RetentionRow
@@ -44,6 +45,7 @@ def expire(connection: Connection, id_: str) -> bool:
         return False
     for table in (attempts, files, file_names, edits):
         connection.execute(delete(table).where(table.c.extraction_id == id_))
+    members.expire(connection, id_)
     connection.execute(
         update(submissions).where(submissions.c.extraction_id == id_).values(text=None, inputs={})
     )

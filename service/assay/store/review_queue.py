@@ -73,6 +73,10 @@ def leave(connection: Connection, id_: str, holder: str) -> bool:
     return True
 
 
+def drop_reason(connection: Connection, id_: str, reason: str) -> None:
+    connection.execute(delete(reasons).where(reasons.c.extraction_id == id_, reasons.c.reason == reason))
+
+
 def page(connection: Connection, part: Filter, after: str | None, limit: int) -> Sequence[str]:
     ids: list[str] = []
     for reach in part.reach.by_contract():

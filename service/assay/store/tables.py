@@ -193,6 +193,7 @@ extractions = Table(
         where=text("file_digest IS NOT NULL AND submitted_by <> ''"),
     ),
     _partial_index("extractions_accepted", "tenant", "contract_name", "decided_at", where=IS_ACCEPTED),
+    _partial_index("extractions_by_bundle", "bundle_id", where=text("bundle_id IS NOT NULL")),
     _partial_index("extractions_queued", "lane", "turn", where=IS_QUEUED),
     _partial_index("extractions_queued_by_tenant", "tenant", "lane", "turn", where=IS_QUEUED),
     _partial_index("extractions_running", "due_at", where=IS_RUNNING),

@@ -8,6 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from assay.api.app import create_app
 from assay.web.pages import (
     bound,
+    bundle,
     claim,
     contracts,
     deciding,
@@ -35,7 +36,7 @@ class _Static(StaticFiles):
 
 def create_site(service: Service) -> FastAPI:
     app = create_app(service)
-    of_reviews = (queue, review, claim, filling, deciding)
+    of_reviews = (queue, review, claim, filling, deciding, bundle)
     of_extractions = (search, extractions, words, pending, report, trial)
     for page in (sign_in, *of_reviews, *of_extractions, contracts, bound):
         app.include_router(page.router, include_in_schema=False)

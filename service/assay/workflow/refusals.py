@@ -45,6 +45,10 @@ def no_such_extraction() -> NotFound:
     return NotFound("There is no extraction with that id.")
 
 
+def no_such_bundle() -> NotFound:
+    return NotFound("There is no bundle with that id.")
+
+
 def no_such_contract(name: str, version: int | None) -> NotFound:
     asked = f"{name}@{version}" if version else name
     return NotFound(f"There is no contract {asked}. List the contracts to see their names and versions.")
@@ -56,3 +60,7 @@ def no_such_digest() -> NotFound:
 
 def needs_no_review(status: str) -> Conflict:
     return Conflict(f"This extraction is {status}, so it doesn't need a review.")
+
+
+def key_reused() -> Invalid:
+    return Invalid("This idempotency key was used for a different request. Give each request its own.")

@@ -28,12 +28,17 @@ from assay.task import Validator
 from assay.telemetry import Metrics
 from assay.telemetry.logs import fields
 from assay.workflow.access.keys import Access
+from assay.workflow.bundles.bundles import Bundles
+from assay.workflow.bundles.intake import BundleIntake
+from assay.workflow.bundles.reviewing import BundleReviewing
+from assay.workflow.bundles.splitting import Splitting
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.bound import Bounds
 from assay.workflow.learning.calibration import Calibration
 from assay.workflow.learning.importing import Importer
 from assay.workflow.loops import in_background, repeat, wait_for
 from assay.workflow.metrics.gauges import Gauges
+from assay.workflow.metrics.runs import count_outcome
 from assay.workflow.queue.blame import EngineHistory
 from assay.workflow.queue.intake import Intake, Submission
 from assay.workflow.queue.runs import RunContext
@@ -83,6 +88,14 @@ class Service:
         self.watches = Watches(database)
         self._intake = Intake(
             settings, database, self.contracts, self.documents.reader, self.metrics, self._require_vision
+        )
+        self.bundles = Bundles(
+            database,
+            BundleIntake(database, self.contracts, self._intake),
+            Splitting(settings, database, self.contracts, self.access, self.documents.reader),
+            BundleReviewing(database, self.contracts, self.documents.reader),
+            self.watches,
+            self._notice_member,
         )
         self._given_engine = engine
         self._engine: Engine | None = None
@@ -160,6 +173,12 @@ class Service:
                 await stack.enter_async_context(in_background(sender.run()))
             self._workers = Workers(self._run_context(engine, validator), own_only=own_only)
             stack.push_async_callback(self._workers.drain, 0)
+            reserved = RESERVED_SECONDS if own_only else 0
+            await stack.enter_async_context(
+                self.bundles.working(
+                    engine, lease_seconds=self.settings.lease_seconds, reserved_seconds=reserved
+                )
+            )
             yield
 
     async def drain(self) -> None:
@@ -169,6 +188,12 @@ class Service:
 
     async def poll_watches(self) -> None:
         await self.watches.poll(self._workers.running if self._workers else ())
+
+    def _notice_member(self, tenant: str, extraction: Extraction) -> None:
+        if not extraction.pending:
+            count_outcome(self.metrics, tenant, extraction)
+        elif self._workers:
+            self._workers.notice(tenant, extraction.id)
 
     async def _require_vision(self, contract: Contract) -> None:
         """If the engine can't say at once, the document is taken, and its run is what refuses it."""

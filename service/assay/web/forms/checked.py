@@ -72,8 +72,9 @@ async def check(reviewing: Reviewing, detail: ExtractionDetail, form: Form) -> C
 
 def basis_of(detail: ExtractionDetail) -> str:
     """Names the record that edits start from. It changes if that is decided and then reported."""
-    # A twin may come to light during the review, and changes nothing in the record.
-    findings = [each.message for each in detail.extraction.findings if each.code != Code.DUPLICATE]
+    # During the review a twin may come to light, or its cut be confirmed. Neither changes the record.
+    passing = (Code.DUPLICATE, Code.UNSURE_SPLIT)
+    findings = [each.message for each in detail.extraction.findings if each.code not in passing]
     return sha256(dumps([detail.record, findings]).encode()).hexdigest()[:16]
 
 

@@ -34,6 +34,7 @@ async def extraction_page(
         extraction=extraction,
         has_earlier=extraction.duplicate_of
         and await service.records.has(caller.reach, extraction.duplicate_of),
+        reaches_bundle=await service.bundles.has(caller.reach, detail.extraction.bundle_id),
         file_name=await service.documents.name(caller.tenant, id_),
         checked=checked,
         attempts=await service.records.attempts(caller.tenant, id_),

@@ -42,6 +42,7 @@ async def review_page(
         "review.html",
         detail=detail,
         extraction=detail.extraction,
+        reaches_bundle=await service.bundles.has(caller.reach, detail.extraction.bundle_id),
         file_name=await service.documents.name(caller.tenant, id_),
         checked=await check(service.reviewing, detail, form),
         basis=basis_of(detail),

@@ -12,12 +12,18 @@ import re
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE, parse_reference
 from assay.jsonvalues import JsonObject
-from assay.store import extractions
+from assay.store import bundles, extractions
 from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
 from assay.store.reach import Reach
 from assay.workflow.contracts.registry import INLINE_REFERENCE
-from assay.workflow.refusals import Forbidden, no_such_contract, no_such_digest, no_such_extraction
+from assay.workflow.refusals import (
+    Forbidden,
+    no_such_bundle,
+    no_such_contract,
+    no_such_digest,
+    no_such_extraction,
+)
 
 
 async def require_extraction(database: Database, reach: Reach, id_: str) -> None:
@@ -25,6 +31,13 @@ async def require_extraction(database: Database, reach: Reach, id_: str) -> None
         return
     if not re.fullmatch(ID_PATTERN, id_) or not await database.look_up(extractions.is_within, reach, id_):
         raise no_such_extraction()
+
+
+async def require_bundle(database: Database, reach: Reach, id_: str) -> None:
+    if reach.is_whole:
+        return
+    if not re.fullmatch(ID_PATTERN, id_) or not await database.look_up(bundles.is_within, reach, id_):
+        raise no_such_bundle()
 
 
 def require_name(reach: Reach, name: str, version: int | None = None) -> None:

@@ -38,6 +38,7 @@ from assay.store.rows import LeasedRow, SubmittedRow
 from assay.task import Validator
 from assay.telemetry import Metrics
 from assay.telemetry.logs import bind
+from assay.workflow.bundles.holds import UNRECOGNISED, held_if_unsure, is_unrecognised
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.duplicates.twins import settle
 from assay.workflow.duplicates.versions import catch_up
@@ -158,6 +159,8 @@ class Run:
         )
         async with context.documents.for_run(row, self.lease, contract) as (document, inputs):
             self._metrics.begin(contract)
+            if await is_unrecognised(context.database, row):
+                return UNRECOGNISED
             gating = await gating_for(context.database, row, contract, self._engine)
             task = await context.tasks.build(
                 row.tenant,
@@ -237,7 +240,8 @@ class Run:
             count_outcome(context.metrics, self._row.tenant, extraction)
         return extraction is not None
 
-    def _store(self, connection: Connection, status: Status, result: StoredResult) -> Extraction | None:
+    def _store(self, connection: Connection, as_read: Status, result: StoredResult) -> Extraction | None:
+        status, result = held_if_unsure(connection, self._row, self.lease, as_read, result)
         decided_by = "checks" if status in (Status.ACCEPTED, Status.REJECTED) else None
         finished = queue.finish(connection, self.id, self.lease, status, decided_by)
         if finished is None:
@@ -249,8 +253,8 @@ class Run:
         extractions.add_attempts(connection, self.id, self._attempts)
         if self._drawn_digest and status is not Status.FAILED:  # Nobody reviews a failure.
             add_label(connection, self._row, self._drawn_digest, Way.DRAWN, self._bound_id)
-        # A bound has neither accepted nor held a record that waits only because it is a duplicate.
-        if self._bound_id and row.status == status:
+        # A bound has neither accepted nor held a record that waits only as a duplicate, or for its cut.
+        if self._bound_id and row.status == as_read:
             note_outcome(connection, self._bound_id, self.id, status, result)
         return announce(connection, "extraction.finished", row, result)
 

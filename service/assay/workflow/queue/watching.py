@@ -59,11 +59,11 @@ class Watches:
         self._database = database
         # A watch lasts as long as someone holds it, so a caller who goes away leaves nothing behind.
         self._watches: WeakValueDictionary[str, Watch] = WeakValueDictionary()
-        self._closed = False
+        self.are_closed = False
 
     def open(self, id_: str) -> Watch:
         watch = self._watches.setdefault(id_, Watch())
-        if self._closed:
+        if self.are_closed:
             watch.end()
         return watch
 
@@ -84,6 +84,6 @@ class Watches:
 
     def close(self, running_here: Container[str] = ()) -> None:
         """Let callers go, apart from those whose work is still running here."""
-        self._closed = True
+        self.are_closed = True
         for id_ in [id_ for id_ in self._watches if id_ not in running_here]:
             self.end(id_)

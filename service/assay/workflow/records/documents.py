@@ -1,13 +1,15 @@
 """An extraction's document: reading its file once, and showing its text, its pages and the file itself."""
 
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
-from assay.documents.document import Document, Page, UnreadableDocument
+from assay.documents.document import Document, Page, PageSource, UnreadableDocument
+from assay.documents.formats import Format, format_of
+from assay.documents.paging import text_of_pages
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
 from assay.findings import Status
@@ -29,6 +31,7 @@ class Documents:
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database = database
         self.reader = FileReader(settings)
+        self._max_pages = settings.max_pages
         self._loaded = largest_documents(settings.max_body_bytes)
         # Apart, since a run keeps its room for minutes. Showing takes many copies, so it gets less room.
         self._shown = largest_documents(settings.max_body_bytes, each=1)
@@ -81,6 +84,23 @@ class Documents:
         page = await self.page(tenant, id_, number)
         try:
             return await self.reader.draw(await self.file(tenant, id_), page.source)
+        except UnreadableDocument as error:
+            raise Invalid(f"The page can't be drawn. {error}") from error
+
+    async def preview(self, tenant: str, id_: str, number: int, *, is_large: bool) -> bytes | str:
+        """A page as a JPEG or, if its file can't be drawn, as text. No worker need have read the file yet."""
+        file, document = await self.file(tenant, id_), Document("")
+        with suppress(Conflict):
+            document = await self.get(tenant, id_)
+        if not 1 <= number <= self._max_pages:
+            raise NotFound(f"The document has no page {number}.")
+        try:
+            if format_of(file.content) not in (Format.PDF, Format.IMAGE):
+                text = document.text or (await self.reader.read(file)).text
+                return text_of_pages(text, [(number, number)])[0]
+            is_read = number <= len(document.pages)
+            source = document.pages[number - 1].source if is_read else PageSource(index=number - 1)
+            return await (self.reader.draw if is_large else self.reader.thumbnail)(file, source)
         except UnreadableDocument as error:
             raise Invalid(f"The page can't be drawn. {error}") from error
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection
 
 from assay.findings import Status
-from assay.store import extractions, reviews
+from assay.store import bundles, extractions, members, reviews
 from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
 from assay.store.reach import Reach
@@ -79,8 +79,7 @@ class Records:
 
     async def erase(self, tenant: str, id_: str) -> None:
         """Erase an extraction in any state. A worker that has it loses its lease, and writes nothing."""
-        await self._database.read(found, tenant, id_)
-        await self._database.write(extractions.erase, tenant, id_)
+        await self._database.write(_erase, await self._database.read(found, tenant, id_))
         await self._database.scrub()
 
 
@@ -96,6 +95,14 @@ def found_with_submission(connection: Connection, tenant: str, id_: str) -> tupl
     if (submission := extractions.submission_of(connection, id_)) is None:  # It has just been erased.
         raise no_such_extraction()
     return row, submission
+
+
+def _erase(connection: Connection, row: FoundRow) -> None:
+    if row.bundle_id:  # Two that erase its last members at once would each see the other's still there.
+        bundles.find(connection, row.bundle_id, lock=True)
+    extractions.erase(connection, row.tenant, row.id)
+    if row.bundle_id:
+        members.erase_bundle_if_spent(connection, row.bundle_id)
 
 
 def _review_of(row: ReviewRow) -> Review:
