@@ -20,6 +20,7 @@ OPERATION_IDS = {
     "GET /v1/extractions/{id}/pages/{n}": "get_page_image",
     "GET /v1/extractions/{id}/attempts": "list_attempts",
     "POST /v1/verifications": "verify_reply",
+    "GET /v1/export": "export_records",
     "GET /v1/reviews": "list_review_queue",
     "POST /v1/reviews/claim": "claim_next",
     "POST /v1/extractions/{id}/claim": "claim_extraction",

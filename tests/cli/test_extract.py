@@ -135,7 +135,7 @@ def test_an_input_can_come_from_each_files_name(assay):
         (["bill.json", "in", "--input", "id"], 2, "NAME=VALUE"),
         (["bill.json", "in/1.txt", "-o", "in/1.txt"], 2, "overwrite"),
         (["bill.json", "in", "-o", "in/1.txt"], 2, "overwrite"),
-        (["bill.json", "in", "-o", "out.xlsx"], 2, "Name a .csv file"),
+        (["bill.json", "in", "-o", "out.xls"], 2, "Name a .xlsx, .csv or .jsonl file"),
         (["bill.json", "in", "-o", "bill.json"], 2, "overwrite"),
         (["bill.json", "in", "-o", "nowhere/out.csv"], 1, "can't be written"),
         (["bill.json", "in", "--server", "localhost"], 1, "URL of a running Assay"),

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 
-from assay.api import bounds, bundles, contracts, extractions, health, problems, reviews
+from assay.api import bounds, bundles, contracts, exports, extractions, health, problems, reviews
 from assay.api.bodies import ROOM_FOR_BODY
 from assay.api.chat import errors as chat_errors
 from assay.api.chat import routes as chat
@@ -27,7 +27,7 @@ def create_app(service: Service) -> FastAPI:
     app.state.service = service
     app.add_middleware(UnderRootPath)
     problems.handle_errors(app, _answer_error)
-    for routes in (extractions, bundles, reviews, contracts, bounds):
+    for routes in (extractions, bundles, exports, reviews, contracts, bounds):
         app.include_router(routes.router, prefix="/v1", responses=problems.may_answer(401, 403, 422, 503))
     app.include_router(chat.router, prefix="/v1")
     app.include_router(health.router)

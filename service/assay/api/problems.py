@@ -18,7 +18,16 @@ from assay.contracts.problems import Unusable
 from assay.engines.base import EngineUnavailable
 from assay.errors import AssayError
 from assay.store.database import DatabaseUnavailable
-from assay.workflow.refusals import Conflict, Expired, Forbidden, Invalid, NotFound, QueueFull, RecordRefused
+from assay.workflow.refusals import (
+    Busy,
+    Conflict,
+    Expired,
+    Forbidden,
+    Invalid,
+    NotFound,
+    QueueFull,
+    RecordRefused,
+)
 from assay.workflow.views import FindingView, View, shown_findings
 
 MEDIA_TYPE = "application/problem+json"
@@ -34,6 +43,7 @@ _STATUSES: dict[type[AssayError], int] = {
     Unusable: 422,
     TooLarge: 422,
     QueueFull: 429,
+    Busy: 503,
     EngineUnavailable: 503,
 }
 _MEANINGS = {

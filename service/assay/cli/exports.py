@@ -1,44 +1,50 @@
-"""Extractions as JSON Lines, or as CSV for a spreadsheet."""
+"""Where `assay extract` and `assay export` write, and in what format."""
 
-import csv
-import io
+import os
 import re
+import shutil
 import sys
-import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from enum import StrEnum
-from functools import reduce
-from itertools import chain, islice
+from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from tempfile import TemporaryFile
+from typing import IO, Annotated, BinaryIO, cast
 
 import typer
 
-from assay import pointers
-from assay.cli.missing_extras import extras_wanted_by
+from assay.cli.terminal import say
 from assay.contracts.shapes import Shape
 from assay.errors import AssayError
-from assay.jsonvalues import Json, JsonObject, dumps
+from assay.exports.delimited import SurveyedCsvWriter
+from assay.exports.formats import ExportFormat, JsonLinesWriter, Writer
+from assay.exports.layout import NoSuchList, require_list
+from assay.exports.sheets import WorkbookWriter, contract_of
+from assay.exports.xlsx import is_written_here
+from assay.findings import Status
+from assay.jsonvalues import JsonObject, dumps
+from assay_client.jsonvalues import loads
 
-_FIRST_COLUMNS = ("file", "id", "contract", "status")
-_LAST_COLUMNS = ("findings", "candidate")
-_MOST_FIELDS = 10_000
 _START = re.compile(rb'\Z|{"id":|(?:\xef\xbb\xbf)?"?file"?[,;]')
 _NOT_WRITTEN = (
     *(".docx", ".html", ".msg", ".odp", ".odt", ".pdf", ".pptx", ".rtf"),
-    *(".ods", ".parquet", ".tsv", ".xls", ".xlsb", ".xlsx", ".xml"),
+    *(".ods", ".parquet", ".tsv", ".xls", ".xlsb", ".xlsm", ".xml"),
 )
-_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f]*[=+\-@]")
+_BY_SUFFIX = {f".{each}": each for each in ExportFormat}
 
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", dir_okay=False, help="Write here, and not to standard output."),
+]
+FormatOption = Annotated[
+    ExportFormat | None, typer.Option("--format", show_default="as the output's name ends, or jsonl")
+]
+Rows = Annotated[
+    str | None, typer.Option(metavar="POINTER", help="A row for each item of this list, such as /line_items.")
+]
 
 Write = Callable[[JsonObject, Shape], None]
-"""Writes one extraction, whose contract has this shape."""
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    CSV = "csv"
+"""Writes one extraction, whose contract has this shape. One output may hold several contracts."""
 
 
 def check_output(output: Path, sources: list[Path]) -> None:
@@ -48,110 +54,109 @@ def check_output(output: Path, sources: list[Path]) -> None:
     if any(path.resolve() == target for path in sources) or (is_among_them and not _is_export(output)):
         raise typer.BadParameter("That would overwrite a file that is to be read.", param_hint="--output")
     if output.suffix.lower() in _NOT_WRITTEN:
+        raise typer.BadParameter("Name a .xlsx, .csv or .jsonl file.", param_hint="--output")
+
+
+def choose_format(output: Path | None, asked: ExportFormat | None, rows: str | None) -> ExportFormat:
+    named = _BY_SUFFIX.get(output.suffix.lower()) if output else None
+    kind = asked or named or (ExportFormat.JSONL if rows is None else ExportFormat.CSV)
+    if named not in (None, kind) and ExportFormat.XLSX in (named, kind):
+        raise typer.BadParameter(f"A .{named} file can't hold {kind}.", param_hint="--format")
+    if rows is not None and kind is ExportFormat.JSONL:
         raise typer.BadParameter(
-            "Name a .csv file, which Excel opens, or a .jsonl file.", param_hint="--output"
+            "It is for CSV and workbooks. Name a .csv or .xlsx file.", param_hint="--rows"
         )
+    if kind is ExportFormat.XLSX and output is None and sys.stdout.isatty():
+        raise typer.BadParameter("A terminal can't show a workbook. Add --output.", param_hint="--format")
+    return kind
 
 
-def _is_export(path: Path) -> bool:
+def check_rows(rows: str | None, shapes: list[Shape]) -> None:
+    """Refuses a list that none of the contracts has."""
     try:
-        with path.open("rb") as file:
-            return bool(_START.match(file.read(16)))
-    except OSError:
-        return False
+        if rows is not None:
+            require_list(rows, shapes)
+    except NoSuchList as error:
+        raise typer.BadParameter(str(error), param_hint="--rows") from error
 
 
 @contextmanager
-def open_export(output: Path | None, export: Format | None) -> Iterator[Write]:
-    is_csv = export is Format.CSV or (
-        export is None and output is not None and output.suffix.lower() == ".csv"
-    )
-    with _destination(output) as stream:
-        if not is_csv:
-            yield lambda extraction, _: _write_line(stream, extraction)
+def open_export(output: Path | None, kind: ExportFormat, rows: str | None = None) -> Iterator[Write]:
+    with destination(output) as stream:
+        if kind is ExportFormat.JSONL:
+            yield lambda extraction, _: _write_now(stream, extraction)
             return
-        # A map's columns are known only once every record is.
-        rows: list[tuple[JsonObject, Shape]] = []
-        yield lambda extraction, shape: rows.append((_row(extraction), shape))
-        # Excel reads a file as UTF-8 only if it starts with the mark.
-        stream.write(_as_csv(rows).encode("utf-8-sig" if output else "utf-8"))
+        # The columns are known only once every contract is, and every key of a map.
+        shapes: dict[str, list[Shape]] = {}
+        with TemporaryFile() as kept:
+
+            def keep(extraction: JsonObject, shape: Shape) -> None:
+                if shape not in (known := shapes.setdefault(contract_of(extraction), [])):
+                    known.append(shape)
+                kept.write(dumps(extraction | {"fields": {}}).encode() + b"\n")
+
+            yield keep
+            with closing(_writer_of(kept, kind, shapes, rows, bom=output is not None)) as writer:
+                stream.write(writer.start())
+                stream.writelines(map(writer.add, _read_back(kept)))
+                stream.writelines(writer.finish())
 
 
 @contextmanager
-def _destination(output: Path | None) -> Iterator[BinaryIO]:
+def destination(output: Path | None) -> Iterator[BinaryIO]:
     """A file is replaced only when the run is complete, so a stopped run never costs an earlier one's."""
     if output is None:
         yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
         return
-    partial = (
-        output.with_name(f".{output.name}.partial") if output.is_file() or not output.exists() else output
-    )
+    is_plain_file = output.is_file() or not output.exists()
+    partial = output.with_name(f".{output.name}.partial") if is_plain_file else output
     try:
         stream = partial.open("wb")
     except OSError as error:
         raise AssayError(f"{output} can't be written: {error.strerror}.") from error
     try:
         with stream:
+            if output.is_file():  # Whoever couldn't read the old file mustn't read the new one.
+                shutil.copymode(output, partial)
             yield stream
+            if is_plain_file:  # A bookmark must never be on disk before the records that it stands for.
+                stream.flush()
+                os.fsync(stream.fileno())
         partial.replace(output)
     finally:
-        if partial != output:
+        if is_plain_file:
             partial.unlink(missing_ok=True)
 
 
-def _write_line(stream: BinaryIO, extraction: JsonObject) -> None:
-    stream.write(dumps(extraction).encode() + b"\n")
+def _is_export(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return bool(_START.match(file.read(16))) or is_written_here(path)
+    except OSError:
+        return False
+
+
+def _write_now(stream: BinaryIO, extraction: JsonObject) -> None:
+    stream.write(JsonLinesWriter().add(extraction))
     stream.flush()
 
 
-def _row(extraction: JsonObject) -> JsonObject:
-    """Only an accepted record fills the `data` columns, so that a sum over one never takes in a guess."""
-    if extraction["status"] == "accepted" and extraction["expired_at"] and extraction["data"] is None:
-        # Redaction has left it outside the schema, but what remains of it is still no guess.
-        extraction = extraction | {"data": extraction["candidate"], "candidate": None}
-    return {
-        "file": extraction["metadata"].get("file"),
-        **{name: extraction[name] for name in ("id", "contract", "status", "candidate")},
-        **dict(_values(extraction["data"] or {}, "data")),
-        "findings": "; ".join(map(_in_brief, extraction["findings"])),
-    }
+def _read_back(kept: IO[bytes]) -> Iterator[JsonObject]:
+    kept.seek(0)
+    return (cast(JsonObject, loads(line)) for line in kept)
 
 
-def _in_brief(finding: JsonObject) -> str:
-    extras = (f"(needs the `{extra}` extra)" for extra in extras_wanted_by(finding))
-    return " ".join([finding["code"], *finding["paths"], *extras])
-
-
-def _values(record: JsonObject, prefix: str) -> Iterator[tuple[str, Json]]:
-    for key, value in record.items():
-        if isinstance(value, dict):
-            yield from _values(value, _column(prefix, key))
-        elif value is not None:
-            yield _column(prefix, key), value
-
-
-def _column(prefix: str, key: str) -> str:
-    return prefix + "." + key.replace("\\", "\\\\").replace(".", "\\.")
-
-
-def _declared_columns(shape: Shape) -> Iterator[str]:
-    for path, field in islice(shape.outline(), _MOST_FIELDS):
-        if not field.objects and "*" not in (keys := pointers.split(path)):
-            yield reduce(_column, keys, "data")
-
-
-def _as_csv(rows: list[tuple[JsonObject, Shape]]) -> str:
-    declared = chain.from_iterable(map(_declared_columns, dict.fromkeys(shape for _, shape in rows)))
-    found = (column for row, _ in rows for column in row if column.startswith("data."))
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*_FIRST_COLUMNS, *dict.fromkeys(chain(declared, found)), *_LAST_COLUMNS])
-    writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in row.items()} for row, _ in rows)
-    return text.getvalue()
-
-
-def _cell(value: Json) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it. Numbers stay numbers."""
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(unicodedata.normalize("NFKC", value)) else value
-    return "" if value is None else dumps(value)
+def _writer_of(
+    kept: IO[bytes], kind: ExportFormat, shapes: dict[str, list[Shape]], rows: str | None, *, bom: bool
+) -> Writer:
+    every_shape = list(chain.from_iterable(shapes.values()))
+    try:
+        check_rows(rows, every_shape)
+    except typer.BadParameter as error:  # The work is done, so its records are written all the same.
+        say(f"Each record has one row. {error}")
+    if kind is ExportFormat.XLSX:
+        return WorkbookWriter(shapes, rows, [Status.ACCEPTED])
+    writer = SurveyedCsvWriter(every_shape, rows, bom=bom)
+    writer.survey(_read_back(kept))
+    return writer

@@ -21,7 +21,16 @@ from assay.cli.arguments import (
     say_validators_are_left_out,
 )
 from assay.cli.batch import Batch
-from assay.cli.exports import Format, Write, check_output, open_export
+from assay.cli.exports import (
+    FormatOption,
+    Output,
+    Rows,
+    Write,
+    check_output,
+    check_rows,
+    choose_format,
+    open_export,
+)
 from assay.cli.extractors import Extractor, in_process, on_server
 from assay.cli.missing_extras import MissingExtras
 from assay.cli.models import LoadedModel, file_of_model, load_model
@@ -48,13 +57,9 @@ def extract(
     ],
     pairs: Input = None,
     inputs: Inputs = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", dir_okay=False, help="Write here, and not to standard output."),
-    ] = None,
-    export: Annotated[
-        Format | None, typer.Option("--format", show_default="jsonl, or csv for a .csv output")
-    ] = None,
+    output: Output = None,
+    export: FormatOption = None,
+    rows: Rows = None,
     server: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Send the files to this Assay, with the key in ASSAY_API_KEY."),
@@ -68,6 +73,7 @@ def extract(
     """
     if output:
         check_output(output, [file_of_model(contract) or Path(contract), *files])
+    export = choose_format(output, export, rows)
     configure_logging(logging.WARNING)
     settings = Settings()
     batch = Batch(
@@ -92,11 +98,12 @@ def extract(
     else:
         resolved = model.contract if model else resolve_contract(contract, settings, tenant)
         batch.check_inputs(resolved)
+        check_rows(rows, [resolved.shape])
         extractor = in_process(settings, tenant, resolved, model)
     if batch.begin(fresh=fresh):
         say("Resuming: files that this command has already sent are not sent again. --fresh starts over.")
     missing, shows_progress = MissingExtras(), bool(output) or len(batch.files) > 1
-    with open_export(output, export) as write:
+    with open_export(output, export, rows) as write:
         statuses = asyncio.run(_run(batch, extractor, write, model, missing, shows_progress=shows_progress))
     if not output:  # An output file stays resumable, so that a folder can be topped up.
         batch.end()

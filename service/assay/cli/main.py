@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from assay.cli import calibrate, contracts, doctor, evaluate, extract, keys, labels, migrate, serve, verify
+from assay.cli import (
+    calibrate,
+    contracts,
+    doctor,
+    evaluate,
+    export,
+    extract,
+    keys,
+    labels,
+    migrate,
+    serve,
+    verify,
+)
 from assay.cli.terminal import ERROR, say
 from assay.errors import AssayError
 from assay.library.arguments import read_settings
@@ -14,6 +26,7 @@ from assay.library.arguments import read_settings
 # A traceback with its local variables would print documents.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(extract.extract)
+app.command()(export.export)
 app.command()(serve.serve)
 app.command()(verify.verify)
 app.command("eval")(evaluate.evaluate)

@@ -4,18 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from assay.cli.terminal import say
-from assay.documents.reading import extras_named_in
+from assay.exports.values import extras_wanted_by
 from assay.extras import how_to_install
-from assay.findings import Code
 from assay.jsonvalues import JsonObject
 
 _NAMED_FILES = 3
-
-
-def extras_wanted_by(finding: JsonObject) -> list[str]:
-    """A finding's message is all that a server tells of it."""
-    is_of_reading = finding["code"] in (Code.UNREADABLE_DOCUMENT, Code.INCOMPLETE)
-    return extras_named_in(finding["message"]) if is_of_reading else []
 
 
 class MissingExtras:

@@ -33,6 +33,7 @@ IS_RUNNING = text("status = 'running'")
 IN_REVIEW = text("status = 'needs_review'")
 IS_ACCEPTED = text("status = 'accepted'")
 IS_REVIEWED = text("decided_by = 'reviewer'")
+IS_DECIDED = text("decided_at IS NOT NULL")
 MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
 HAS_SUBMITTER = text("submitted_by <> ''")
 IS_INLINE = text("contract_version IS NULL")
@@ -200,6 +201,14 @@ extractions = Table(
     _partial_index("extractions_expiring", "tenant", "contract_name", "created_at", where=MAY_EXPIRE),
     _partial_index("extractions_in_review", "tenant", "contract_name", "id", where=IN_REVIEW),
     _partial_index("extractions_reviewed", "tenant", "contract_name", "id", where=IS_REVIEWED),
+    _partial_index(
+        "extractions_decided", "tenant", "contract_name", "status", "decided_at", "id", where=IS_DECIDED
+    ),
+    _partial_index(
+        "extractions_decided_by_submitter",
+        *("tenant", "submitted_by", "contract_name", "status", "decided_at", "id"),
+        where=text(f"{IS_DECIDED} AND {HAS_SUBMITTER}"),
+    ),
 )
 
 # What the caller sent. The document is last, so that SQLite reads the other columns without it.

@@ -12,6 +12,7 @@ from assay.web.pages import (
     claim,
     contracts,
     deciding,
+    export,
     extractions,
     filling,
     pending,
@@ -37,7 +38,7 @@ class _Static(StaticFiles):
 def create_site(service: Service) -> FastAPI:
     app = create_app(service)
     of_reviews = (queue, review, claim, filling, deciding, bundle)
-    of_extractions = (search, extractions, words, pending, report, trial)
+    of_extractions = (search, export, extractions, words, pending, report, trial)
     for page in (sign_in, *of_reviews, *of_extractions, contracts, bound):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", _Static(packages=[("assay.web", "static")]))

@@ -34,6 +34,10 @@ class RecordRefused(Invalid):
         self.findings = findings
 
 
+class Busy(AssayError):
+    """Other work is in the way. The same call will work once that has ended."""
+
+
 class QueueFull(AssayError):
     """The tenant has as much queued as it may."""
 

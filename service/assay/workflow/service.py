@@ -45,6 +45,7 @@ from assay.workflow.queue.runs import RunContext
 from assay.workflow.queue.watching import Watches
 from assay.workflow.queue.workers import Workers
 from assay.workflow.records.documents import Documents
+from assay.workflow.records.exporting import Exporter
 from assay.workflow.records.records import Records
 from assay.workflow.records.retention import Retention
 from assay.workflow.records.search import Search
@@ -83,6 +84,7 @@ class Service:
         self.gauges = Gauges(database, self.bounds, self.metrics)
         self.records = Records(database)
         self.search = Search(database)
+        self.exporter = Exporter(database, self.contracts)
         self.reviewing = Reviewing(database, self.contracts, self.checker, self.metrics)
         self.retention = Retention(database, self.contracts)
         self.watches = Watches(database)

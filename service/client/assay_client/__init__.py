@@ -5,6 +5,7 @@ from assay_client.contracts import Contract, FromDocument, Inferred, Input, Rule
 from assay_client.errors import (
     AssayError,
     Conflict,
+    CutOff,
     Expired,
     Forbidden,
     Invalid,
@@ -18,6 +19,7 @@ from assay_client.errors import (
     UnexpectedAnswer,
     Unreachable,
 )
+from assay_client.exports import Exported
 from assay_client.learning import Bound, Imported, Label
 from assay_client.outcomes import (
     Accepted,
@@ -46,8 +48,10 @@ __all__ = [
     "Box",
     "Conflict",
     "Contract",
+    "CutOff",
     "Evidence",
     "Expired",
+    "Exported",
     "Extraction",
     "Failed",
     "FieldReport",

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, cast
@@ -83,6 +83,7 @@ class Assay:
     wait = _blocking(Operations.wait)
     get = _blocking(Operations.get)
     extractions = _blocking(Operations.extractions)
+    export = _blocking(Operations.export)
     document = _blocking(Operations.document)
     file = _blocking(Operations.file)
     erase = _blocking(Operations.erase)
@@ -111,7 +112,16 @@ class Assay:
             time.sleep(step)
             return None
         try:
-            return self._http.request(step.method, step.url, **step.options)
+            if step.receive is None:
+                return self._http.request(step.method, step.url, **step.options)
+            with self._http.stream(step.method, step.url, **step.options) as response:
+                if not response.is_success:
+                    response.read()
+                    return response
+                with suppress(httpx.RequestError):
+                    for piece in response.iter_bytes():
+                        step.receive(piece)
+                return response
         except httpx.RequestError as error:
             return error
 
@@ -140,6 +150,7 @@ class AsyncAssay:
     wait = _awaitable(Operations.wait)
     get = _awaitable(Operations.get)
     extractions = _awaitable(Operations.extractions)
+    export = _awaitable(Operations.export)
     document = _awaitable(Operations.document)
     file = _awaitable(Operations.file)
     erase = _awaitable(Operations.erase)
@@ -168,6 +179,15 @@ class AsyncAssay:
             await asyncio.sleep(step)
             return None
         try:
-            return await self._http.request(step.method, step.url, **step.options)
+            if step.receive is None:
+                return await self._http.request(step.method, step.url, **step.options)
+            async with self._http.stream(step.method, step.url, **step.options) as response:
+                if not response.is_success:
+                    await response.aread()
+                    return response
+                with suppress(httpx.RequestError):
+                    async for piece in response.aiter_bytes():
+                        await asyncio.to_thread(step.receive, piece)
+                return response
         except httpx.RequestError as error:
             return error

@@ -17,6 +17,10 @@ class Unreachable(AssayError):
     """No answer came. The request may or may not have been carried out."""
 
 
+class CutOff(AssayError):
+    """An export ended early. A path is left as it was, and an open file has only a part."""
+
+
 class UnexpectedAnswer(AssayError):
     """What answered is not Assay."""
 

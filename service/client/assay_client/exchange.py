@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -29,6 +29,8 @@ class Request:
     method: str
     url: str
     options: dict[str, Any] = field(repr=False)
+    receive: Callable[[bytes], None] | None = None
+    """Takes the body of a success piece by piece. If that breaks off, the answer is still the response."""
 
 
 # A float is seconds to sleep, and a path is answered with its bytes.

@@ -5,8 +5,9 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, cast
 from urllib.parse import quote
@@ -14,6 +15,7 @@ from urllib.parse import quote
 import httpx
 from pydantic import BaseModel
 
+from assay_client import exports
 from assay_client.contracts import (
     AnyContract,
     Contract,
@@ -138,6 +140,38 @@ class Operations:
         query = given({"contract": contract, "status": status, "cursor": cursor, "limit": limit})
         return _page((yield from self._send("GET", "extractions", params=query)), optional_model(model))
 
+    def export(
+        self,
+        contract: str | Stored[Any],
+        to: exports.Destination,
+        *,
+        format: exports.ExportFormat | None = None,  # noqa: A002
+        status: exports.ExportStatus | Sequence[exports.ExportStatus] = "accepted",
+        since: datetime | None = None,
+        until: datetime | None = None,
+        metadata: Values | None = None,
+        rows: str | None = None,
+        bom: bool = True,
+    ) -> Steps[exports.Exported]:
+        """Write the records decided from `since` until before `until` to a path, or an open binary file."""
+        query = {
+            "contract": contract if isinstance(contract, str) else contract.reference,
+            "format": format or exports.format_of(to, rows),
+            "status": status,
+            "since": exports.written_time(since),
+            "until": exports.written_time(until),
+            "metadata": dumps(metadata) if metadata else None,
+            "rows": rows,
+            "bom": bom,
+            "seal": True,
+        }
+        with exports.opened(to) as file:
+            unsealer = exports.Unsealer(file)
+            response = yield from self._send("GET", "export", params=given(query), receive=unsealer.receive)
+            with _from_assay(response):
+                end = datetime.fromisoformat(response.headers["assay-until"].replace("Z", "+00:00"))
+            return unsealer.finish(end)
+
     def document(self, id_: str) -> Steps[str]:
         """The text that evidence points into. Until a file has been read, it is a `Conflict`."""
         response = yield from self._send("GET", f"{_path(id_)}/document")
@@ -258,10 +292,11 @@ class Operations:
         repeatable: bool = True,
         retries: float | None = None,
         deadline: float = math.inf,
+        receive: Callable[[bytes], None] | None = None,
         **options: Any,
     ) -> Steps[httpx.Response]:
         options["headers"] = self._headers | options.get("headers", {})
-        request = Request(method, f"{self.url}/v1/{path}", options)
+        request = Request(method, f"{self.url}/v1/{path}", options, receive)
         return exchange(request, repeatable=repeatable, retries=retries or self._retries, deadline=deadline)
 
 

@@ -23,6 +23,7 @@ from assay.web.visitors import Anyone
 from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.records.matching import Words
 from assay.workflow.refusals import Invalid
+from assay.workflow.service import Service
 
 router = page_router()
 
@@ -94,6 +95,14 @@ def _day(label: str, written: str) -> date | None:
     raise Invalid(f"{label} is not a date: “{written[:40]}”. Give a year, month and day, such as 2026-03-31.")
 
 
+async def contracts_to_choose(service: Service, reach: Reach, chosen: str) -> dict[str, str]:
+    """The options of a form's list of contracts."""
+    names = [each.name for each in await service.contracts.listed(reach)]
+    if reach.has_contract(INLINE):
+        names.append(INLINE)
+    return {name: name for name in (*names, chosen) if name}
+
+
 @router.get("/extractions")
 async def list_page(
     request: Request,
@@ -105,12 +114,9 @@ async def list_page(
     id_ = asked.q.strip()
     if re.fullmatch(ID_PATTERN, id_) and await service.records.has(caller.reach, id_):
         return go(request, url(request, f"/extractions/{id_}"))
-    names = [each.name for each in await service.contracts.listed(caller.reach)]
-    if caller.reach.has_contract(INLINE):
-        names.append(INLINE)
     form = {
         "asked": asked,
-        "contracts": {name: name for name in (*names, asked.contract) if name},
+        "contracts": await contracts_to_choose(service, caller.reach, asked.contract),
         "statuses": {status: wording.words(status) for status in Status},
     }
     try:
