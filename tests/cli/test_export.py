@@ -89,7 +89,7 @@ def test_a_bookmark_serves_one_export_and_one_run_at_a_time(assay):
         (["gone"], 1, "no contract gone"),
         (["bill.json"], 1, "No extraction has been made under bill.json"),
         (["bill.json", "-o", "bill.json"], 2, "overwrite"),
-        (["gst-invoice", "--rows", "/lines"], 1, "/line_items"),
+        (["gst-invoice", "--rows", "/lines"], 1, "Name one of these: /unreadable"),
         (["gst-invoice", "--rows", "/line_items", "-o", "out.jsonl"], 2, "CSV and workbooks"),
         (["gst-invoice", "--format", "csv", "-o", "out.xlsx"], 2, "can't hold csv"),
         (["gst-invoice", "--since", "yesterday"], 2, "2026-03-01"),

@@ -173,7 +173,7 @@ def test_a_recursive_or_untyped_value_and_fields_past_the_last_column_are_kept_a
 
     # Three levels of thirty fields declare 27,000 columns.
     names = [f"f{number}" for number in range(30)]
-    levels = {f"l{n}": closed(**dict.fromkeys(names, {"$ref": f"#/$defs/l{n + 1}"})) for n in range(3)}
+    levels = {f"l{n}": closed(**{name: {"$ref": f"#/$defs/l{n + 1}"} for name in names}) for n in range(3)}
     wide = {"$defs": levels | {"l3": STRING}, "$ref": "#/$defs/l0"}
     content = written("xlsx", wide, shown({"f29": {"f29": {"f29": "last"}}}))
     assert openpyxl.load_workbook(io.BytesIO(content))["Accepted"].max_column <= 16_384
@@ -199,8 +199,8 @@ def test_only_what_the_schema_calls_a_date_or_a_decimal_becomes_one():
     assert read(STRING | {"format": "date"}, "2026-03-05", "2026-02-30") == [day, "2026-02-30"]
     assert read(STRING, "2026-03-05", "12.50") == ["2026-03-05", "12.50"]
     assert read({"type": ["integer", "string"]}, "12") == ["12"]
-    for mode in ("validation", "serialization"):
-        price = Priced.model_json_schema(mode=mode)["properties"]["price"]
+    patterned = STRING | {"pattern": r"^(?!^[-+.]*$)[+-]?0*\d*\.?\d*$"}
+    for price in (Priced.model_json_schema()["properties"]["price"], patterned):
         assert read(price, "-12.50", "007", "1E5") == [-12.5, "007", "1E5"]
         assert csv_rows(written("csv", closed(v=price), shown({"v": "-12.50"})))[0]["data.v"] == "-12.50"
 
@@ -312,9 +312,11 @@ def test_libreoffice_shows_every_digit_and_character(tmp_path):
         "<&>",
         "日本😀",
     ]
-    numbers = ["7400.10", "-0.05", "0", "0.000", "999999999999999", "9999999999999.99", "0.123456789012345"]
+    numbers = ["7400.10", "-0.05", "0", "0.000", "999999999999999", "1234567890123.45", "0.123456789012345"]
     too_long = ["1234567890123456", "12345678901234567.89", "0.1000000000000000055", "1E+30", "1E-30"]
+    too_long.append("9999999999999.99")
     times = {
+        "1968-07-05T06:16:48Z": '1968-07-05 06:16:48,"Z"',
         "2026-03-05T10:30:00+05:30": '2026-03-05 10:30:00,"+05:30"',
         "2026-12-31T23:59:59.999Z": '2026-12-31 23:59:59.999,"Z"',
         "2026-03-05T10:30:00.123456Z": '"2026-03-05T10:30:00.123456","Z"',
@@ -348,7 +350,7 @@ def test_libreoffice_shows_every_digit_and_character(tmp_path):
     assert (cells("times"), cells("days")) == ([*times.values()], [*days.values()])
     notes = csv_rows(sheets["Notes"].read_bytes())
     assert {row["column"]: row["cells"] for row in notes} == {
-        "data.numbers": "5",
+        "data.numbers": "6",
         "data.times": "1",
         "data.days": "1",
     }

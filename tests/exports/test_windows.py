@@ -181,7 +181,7 @@ async def test_what_changes_during_an_export_is_left_for_the_next(service, monke
     await service.records.erase("default", erased)
     for id_ in (reported, revised):
         await service.reviewing.report(reviewer, id_, "Wrong.")
-    await service.reviewing.decide(reviewer, revised, "accept", note="Right.")
+    await service.reviewing.decide(reviewer, revised, "accept", data=RIGHT, note="Right.")
     assert await lines_of(export) == []
     assert (await ids_and_end(service, since=export.until))[0] == [revised]
 

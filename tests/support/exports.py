@@ -9,7 +9,6 @@ from sqlalchemy import insert
 
 from assay.store import tables
 from assay.store.columns import new_id
-
 from support.programs import output_of
 
 # Commas, quotes and UTF-8. Text is quoted and numbers are not. Each cell is as it is shown. Every sheet.

@@ -155,6 +155,7 @@ def _writer_of(
         check_rows(rows, every_shape)
     except typer.BadParameter as error:  # The work is done, so its records are written all the same.
         say(f"Each record has one row. {error}")
+        rows = None
     if kind is ExportFormat.XLSX:
         return WorkbookWriter(shapes, rows, [Status.ACCEPTED])
     writer = SurveyedCsvWriter(every_shape, rows, bom=bom)

@@ -3,6 +3,7 @@
 A cell has a type, and no cell is given a formula. So text such as `=1+1` or `007` needs no guard: it is text.
 """
 
+import math
 import re
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -60,7 +61,10 @@ def misfit_of(value: Value) -> Misfit | None:
     if isinstance(value, Decimal):
         _, digits, exponent = value.as_tuple()
         zeros, decimals = max(int(exponent), 0), -int(exponent)
-        return Misfit.DIGITS if len(digits) + zeros > _MOST_DIGITS or decimals > _MOST_DECIMALS else None
+        # LibreOffice shows 9999999999999.99 as 10000000000000.00, though it has only 15 digits.
+        is_rounded_up = decimals > 0 and len(digits) == _MOST_DIGITS and set(digits[:-1]) == {9}
+        is_long = len(digits) + zeros > _MOST_DIGITS or decimals > _MOST_DECIMALS
+        return Misfit.DIGITS if is_long or is_rounded_up else None
     if isinstance(value, datetime):
         return Misfit.FINE if value.microsecond % 1000 else misfit_of(value.date())
     return Misfit.EARLY if value is not None and value < _FIRST_DAY else None
@@ -80,6 +84,8 @@ def cell(at: str, value: Value) -> str:
     if isinstance(value, datetime):
         local = Style.MILLISECONDS if value.microsecond else Style.SECONDS
         days = (value.replace(tzinfo=None) - _DAY_ZERO) / _DAY
+        if not days.is_integer():  # The nearest double may be too early, and LibreOffice then drops a second.
+            days = math.nextafter(days, math.inf)
         return _number_cell(at, days, Style.UTC if value.tzinfo else local)
     return "" if value is None else _number_cell(at, (value - _DAY_ZERO.date()).days, Style.DATE)
 

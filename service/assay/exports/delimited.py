@@ -69,7 +69,7 @@ class SurveyedCsvWriter(CsvWriter):
 
     def _lines(self, extraction: JsonObject) -> Iterator[JsonObject]:
         for line in super()._lines(extraction):
-            flat = {}
+            flat: JsonObject = {}
             for name, value in (line | (line["other"] or {})).items():
                 flat.update(_leaves(name, value) if name.startswith("data") else [(name, value)])
             yield flat

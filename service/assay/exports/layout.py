@@ -30,7 +30,7 @@ _MOST_FIELDS = 8_000
 _MOST_GRIDS = 50
 """Further lists stay whole. Nobody finds their way among more sheets, and each may need an open file."""
 _PYDANTIC_DECIMAL = r"^(?!^[-+.]*$)[+-]?0*"
-"""How the pattern starts that Pydantic gives a `Decimal` when it is written as a string."""
+"""How the pattern starts that some versions of Pydantic give a `Decimal` as a string."""
 
 
 class NoSuchList(AssayError):

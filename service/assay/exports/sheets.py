@@ -29,7 +29,7 @@ _USUAL_WIDTH, _WIDEST = 19, 60  # The first has room for 15 digits with a sign a
 _WIDTHS = {"id": 35, "file": 28, "reasons": 60, "findings": 30, **dict.fromkeys(_MOMENTS, 28)}
 
 
-class _Part(NamedTuple):
+class _GridSheet(NamedTuple):
     """A grid's sheet, with the facts that stand before and after the record's own columns."""
 
     sheet: Worksheet
@@ -39,7 +39,7 @@ class _Part(NamedTuple):
 
 class _Section(NamedTuple):
     layout: RecordLayout
-    parts: dict[Grid, _Part]
+    sheets: dict[Grid, _GridSheet]
 
 
 class WorkbookWriter:
@@ -65,7 +65,7 @@ class WorkbookWriter:
         facts = _shown_facts(extraction)
         record = accepted_record(extraction) if status == Status.ACCEPTED else extraction["candidate"]
         for line in section.layout.lines(record):
-            sheet, before, after = section.parts[line.grid]
+            sheet, before, after = section.sheets[line.grid]
             row = [*map(facts.get, before), *_values_in(line), *map(facts.get, after)]
             self._book.add_row(sheet, [*row, dumps(line.others) if line.others else None])
         return self._book.take()
@@ -84,15 +84,15 @@ class WorkbookWriter:
         further = (*ORIGIN, *HISTORY, "metadata")
         before = ("file", "id", "contract", "status", *(() if is_accepted else doubts))
         after = (*doubts, *further) if is_accepted else further
-        parts = {}
+        sheets = {}
         for grid in layout.grids:
             first, last = (before, after) if grid is layout.main else (("file", "id"), ())
             columns = [*map(_column, first), *_columns_of(grid), *map(_column, (*last, "other"))]
             sheet = self._book.add_sheet(
                 self._title(contract, status, grid), columns, is_tinted=not is_accepted
             )
-            parts[grid] = _Part(sheet, first, last)
-        self._sections[contract, status] = _Section(layout, parts)
+            sheets[grid] = _GridSheet(sheet, first, last)
+        self._sections[contract, status] = _Section(layout, sheets)
         return self._sections[contract, status]
 
     def _title(self, contract: str, status: str, grid: Grid) -> str:

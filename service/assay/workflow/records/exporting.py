@@ -136,7 +136,7 @@ class Exporter:
                 if digest not in shapes and (
                     row := await self._database.read(contracts.written, scope.reach.tenant, digest)
                 ):
-                    shapes[digest] = await asyncio.to_thread(_shape_of, row.written)
+                    shapes[digest] = await asyncio.to_thread(_shape_of, cast(JsonObject, row.written))
         return shapes
 
     async def _pieces(
