@@ -43,7 +43,12 @@ async def test_the_days_are_those_of_the_decision_in_the_chosen_zone(site):
     asked = {"contract": "bill", "format": "jsonl", "status": "accepted", "tz": "Asia/Kolkata"}
     async with site.visitor() as client:
         assert (
-            len((await client.get("/export", params=asked | {"from": "2020-01-01"})).text.splitlines()) == 1
+            len(
+                (
+                    await client.get("/extractions/export", params=asked | {"from": "2020-01-01"})
+                ).text.splitlines()
+            )
+            == 1
         )
-        earlier = await client.get("/export", params=asked | {"to": "2020-01-01"})
+        earlier = await client.get("/extractions/export", params=asked | {"to": "2020-01-01"})
         assert (earlier.text, earlier.headers["assay-until"]) == ("", "2020-01-01T18:30:00Z")

@@ -38,6 +38,7 @@ class _Static(StaticFiles):
 def create_site(service: Service) -> FastAPI:
     app = create_app(service)
     of_reviews = (queue, review, claim, filling, deciding, bundle)
+    # `export` comes before `extractions`, which would take the end of its path for an id.
     of_extractions = (search, export, extractions, words, pending, report, trial)
     for page in (sign_in, *of_reviews, *of_extractions, contracts, bound):
         app.include_router(page.router, include_in_schema=False)

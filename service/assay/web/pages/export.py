@@ -60,7 +60,7 @@ class ExportForm:
 Asked = Annotated[ExportForm, Depends()]
 
 
-@router.get("/export")
+@router.get("/extractions/export")
 async def export_form(request: Request, caller: Anyone, service: TheService, asked: Asked) -> Response:
     """With a `format`, the form has been sent, and the answer is the file."""
     if asked.kind is None:
