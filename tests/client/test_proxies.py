@@ -57,8 +57,8 @@ def awaiting(url):
 def command_line(url):
     async def send():
         upload = Upload(content=TEXT.encode(), file_name=None, inputs={}, metadata={}, fingerprint=url)
-        async with on_server(url, "gst-invoice") as extractor:
-            return (await extractor.extract(upload))["contract"]
+        async with on_server(url, ["gst-invoice"]) as extractor:
+            return (await extractor.extract(upload))[0].extraction["contract"]
 
     return run(send())
 

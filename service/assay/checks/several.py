@@ -69,7 +69,7 @@ def file_is_one_document(task: Task, draft: Draft) -> Iterator[Finding]:
     if not any(each.evidence for each in fields) or _lists_documents(task):
         return
     if (sign := _Bundle(task, draft, fields).sign()) and not _picks_a_document(task):
-        message = f"The file seems to hold more than one document: {sign}. Each needs a file of its own."
+        message = f"The file seems to hold more than one document: {sign}. Send it as a bundle."
         yield Finding(code=Code.SEVERAL_DOCUMENTS, message=message)
 
 

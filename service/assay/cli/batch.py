@@ -7,9 +7,10 @@ that id and the file's content, so the service hands back what it has already do
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
 
 import typer
@@ -20,6 +21,7 @@ from assay.contracts.problems import InvalidInputs
 from assay.errors import AssayError
 from assay.jsonvalues import JsonObject, dumps
 from assay.settings import Settings
+from assay.workflow.bundles.offer import inputs_for
 
 # Hidden files, Office's lock files, and what Windows and macOS leave in folders.
 _CLUTTER = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE | re.DOTALL)
@@ -60,10 +62,12 @@ class Batch:
         self._is_again = False
         self._first_spellings: dict[Path, Path] = {}
 
-    def check_inputs(self, contract: Contract) -> None:
-        for path in self.files:
+    def check_inputs(self, contracts: Sequence[Contract]) -> None:
+        """Of several contracts, each gets the inputs that it declares."""
+        for path, contract in product(self.files, contracts):
+            inputs = self._inputs_for(path)
             try:
-                contract.check_inputs(self._inputs_for(path))
+                contract.check_inputs(inputs_for(contract, inputs) if contracts[1:] else inputs)
             except InvalidInputs as error:
                 raise AssayError(
                     f"{path}: {error}\nGive inputs with --input NAME=VALUE or --inputs JSON."

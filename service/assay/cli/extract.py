@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import Counter, deque
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Annotated
@@ -17,9 +18,9 @@ from assay.cli.arguments import (
     Tenant,
     is_path,
     parse_inputs,
-    resolve_contract,
     say_validators_are_left_out,
 )
+from assay.cli.asked import UNFIT, Asked, arguments_in
 from assay.cli.batch import Batch
 from assay.cli.exports import (
     FormatOption,
@@ -33,21 +34,15 @@ from assay.cli.exports import (
 )
 from assay.cli.extractors import Extractor, in_process, on_server
 from assay.cli.missing_extras import MissingExtras
-from assay.cli.models import LoadedModel, file_of_model, load_model
+from assay.cli.models import file_of_model, load_model
 from assay.cli.terminal import NOT_ACCEPTED, console, say
-from assay.contracts.files import read_written
 from assay.errors import AssayError
 from assay.findings import Status
 from assay.jsonvalues import JsonObject
-from assay.library.advice import advised_for_a_model
 from assay.settings import Settings
 from assay.telemetry import configure_logging
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.loops import cancel
-from assay.workflow.views import shown_findings
-
-UNFIT = "unfit"
-"""The status shown for an accepted record that the model refuses. The client's type for it is `Unfit`."""
 
 
 def extract(
@@ -57,6 +52,12 @@ def extract(
     ],
     pairs: Input = None,
     inputs: Inputs = None,
+    split: Annotated[
+        bool,
+        typer.Option(
+            "--split", help="Each file holds several documents. CONTRACT lists their contracts: A,B,C."
+        ),
+    ] = False,
     output: Output = None,
     export: FormatOption = None,
     rows: Rows = None,
@@ -69,42 +70,45 @@ def extract(
 ) -> None:
     """Extract a record from each file, and print one JSON line for each, in the order given.
 
+    With --split, each document in a file gets a line.
     In an input, {stem} stands for each file's name without its extension.
     """
+    arguments = arguments_in(contract, split=split)
     if output:
-        check_output(output, [file_of_model(contract) or Path(contract), *files])
+        check_output(output, [*(file_of_model(each) or Path(each) for each in arguments), *files])
     export = choose_format(output, export, rows)
     configure_logging(logging.WARNING)
     settings = Settings()
+    identity: list[object] = [Path(each).resolve() if is_path(each) else each for each in arguments]
     batch = Batch(
         arguments=files,
         output=output,
         inputs=parse_inputs(pairs, inputs),
         settings=settings,
-        identity=[Path(contract).resolve() if is_path(contract) else contract, server or tenant],
+        identity=[*identity, server or tenant, *(["--split"] if split else [])],
     )
-    model = load_model(contract)
+    asked = [Asked(each, load_model(each)) for each in arguments]
     if server and settings.legacy_encoding:
         say(
             "The server reads the files, so ASSAY_LEGACY_ENCODING counts only where the server runs. "
             "After a change there, --fresh has them read again."
         )
-    if server and model:
+    if server:
         consequence = f"So they start no repair on the server, and a record that they refuse is `{UNFIT}`."
-        say_validators_are_left_out(model, consequence)
-        extractor = on_server(server, model.written)
-    elif server:
-        extractor = on_server(server, read_written(Path(contract)) if is_path(contract) else contract)
+        for each in asked:
+            if each.model:
+                say_validators_are_left_out(each.model, consequence)
+        extractor = on_server(server, [each.for_a_server() for each in asked], split=split)
     else:
-        resolved = model.contract if model else resolve_contract(contract, settings, tenant)
+        resolved = [each.resolve(settings, tenant) for each in asked]
         batch.check_inputs(resolved)
-        check_rows(rows, [resolved.shape])
-        extractor = in_process(settings, tenant, resolved, model)
+        check_rows(rows, [each.shape for each in resolved])
+        extractor = in_process(settings, tenant, resolved, [each.model for each in asked], split=split)
     if batch.begin(fresh=fresh):
         say("Resuming: files that this command has already sent are not sent again. --fresh starts over.")
     missing, shows_progress = MissingExtras(), bool(output) or len(batch.files) > 1
     with open_export(output, export, rows) as write:
-        statuses = asyncio.run(_run(batch, extractor, write, model, missing, shows_progress=shows_progress))
+        statuses = asyncio.run(_run(batch, extractor, write, asked, missing, shows_progress=shows_progress))
     if not output:  # An output file stays resumable, so that a folder can be topped up.
         batch.end()
     say(", ".join(f"{count} {status}" for status, count in statuses.items()))
@@ -123,13 +127,13 @@ async def _run(
     batch: Batch,
     opening: AbstractAsyncContextManager[Extractor],
     write: Write,
-    model: LoadedModel | None,
+    asked: Sequence[Asked],
     missing: MissingExtras,
     *,
     shows_progress: bool,
 ) -> Counter[str]:
     statuses: Counter[str] = Counter()
-    expired = 0
+    done = expired = 0
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     progress = Progress(
         *columns, console=console(stderr=True), redirect_stdout=False, disable=not shows_progress
@@ -137,48 +141,33 @@ async def _run(
     bar = progress.add_task("Files", total=len(batch.files))
     async with opening as extractor:
 
-        async def one(path: Path) -> JsonObject:
-            extraction = await extractor.extract(await asyncio.to_thread(batch.upload, path))
-            if model:
-                extraction = await asyncio.to_thread(_as_the_model_sees_it, extraction, model)
+        async def one(path: Path) -> list[JsonObject]:
+            shown = []
+            for position, extraction in await extractor.extract(await asyncio.to_thread(batch.upload, path)):
+                shown.append(await asyncio.to_thread(asked[position].view_of, extraction))
             progress.advance(bar)
-            return extraction
+            return shown
 
         waiting = deque(batch.files)
-        running: deque[asyncio.Task[JsonObject]] = deque()
+        running: deque[asyncio.Task[list[JsonObject]]] = deque()
         try:
             with progress:
                 while waiting or running:
                     while waiting and len(running) < extractor.window:
                         running.append(asyncio.create_task(one(waiting.popleft())))
-                    extraction = await running.popleft()
-                    write(extraction, await extractor.shape(extraction))
-                    statuses[extraction["status"]] += 1
-                    missing.note(
-                        extraction["metadata"].get("file") or extraction["id"], extraction["findings"]
-                    )
-                    expired += extraction["expired_at"] is not None
+                    for extraction in await running.popleft():
+                        write(extraction, await extractor.shape(extraction))
+                        statuses[extraction["status"]] += 1
+                        missing.note(
+                            extraction["metadata"].get("file") or extraction["id"], extraction["findings"]
+                        )
+                        expired += extraction["expired_at"] is not None
+                    done += 1
         except AssayError as error:
-            done = f"{statuses.total()} of {len(batch.files)} files are done. Run it again to resume."
-            raise AssayError(f"{error}\n{done}") from error
+            advice = f"{done} of {len(batch.files)} files are done. Run it again to resume."
+            raise AssayError(f"{error}\n{advice}") from error
         finally:
             await cancel(running)
     if expired:
         say(f"{expired} expired under the retention policy, so their redacted values are blank.")
     return statuses
-
-
-def _as_the_model_sees_it(extraction: JsonObject, model: LoadedModel) -> JsonObject:
-    """Neither a reviewer nor a server runs the validators, and either may have accepted the record."""
-    extraction = advised_for_a_model(extraction)
-    record = extraction["data"]
-    if record is None or not (findings := model.findings_on(record)):
-        return extraction
-    # A reviewer may have overridden these very findings, which the extraction then has already.
-    further = [each for each in shown_findings(findings) if each not in extraction["findings"]]
-    return extraction | {
-        "status": UNFIT,
-        "data": None,
-        "candidate": record,
-        "findings": [*extraction["findings"], *further],
-    }

@@ -7,7 +7,7 @@ async with open_service(settings) as service, service.working():
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from assay.apart.checking import Checker
@@ -155,12 +155,12 @@ class Service:
 
     @asynccontextmanager
     async def working(
-        self, *, own_only: bool = False, validator: Validator | None = None
+        self, *, own_only: bool = False, validators: Mapping[str, Validator] | None = None
     ) -> AsyncIterator[None]:
         """Work on the queue, calibrate, send webhooks and expire. Leaving hands back what is still running.
 
-        With `own_only`, work only on what is submitted through this object, and do nothing else. A
-        `validator` then checks each of those records too.
+        With `own_only`, work only on what is submitted through this object, and do nothing else. The
+        `validators`, by their contracts' digests, then check those records too.
         """
         async with AsyncExitStack() as stack:
             self._engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
@@ -173,7 +173,7 @@ class Service:
             if not own_only and self.settings.webhook_allow:
                 sender = WebhookSender(self.database, self.access, self.settings.webhook_allow)
                 await stack.enter_async_context(in_background(sender.run()))
-            self._workers = Workers(self._run_context(engine, validator), own_only=own_only)
+            self._workers = Workers(self._run_context(engine, validators or {}), own_only=own_only)
             stack.push_async_callback(self._workers.drain, 0)
             reserved = RESERVED_SECONDS if own_only else 0
             await stack.enter_async_context(
@@ -204,7 +204,7 @@ class Service:
                 async with asyncio.timeout(_ASKING_ENGINE_SECONDS):
                     await require_vision(contract, self.engine)
 
-    def _run_context(self, engine: Engine, validator: Validator | None) -> RunContext:
+    def _run_context(self, engine: Engine, validators: Mapping[str, Validator]) -> RunContext:
         return RunContext(
             settings=self.settings,
             database=self.database,
@@ -216,7 +216,7 @@ class Service:
             tasks=self.tasks,
             watches=self.watches,
             metrics=self.metrics,
-            validator=validator,
+            validators=validators,
         )
 
 

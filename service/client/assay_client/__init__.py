@@ -1,9 +1,11 @@
 """The typed client of Assay: a Pydantic model and a document in, an instance or a typed outcome out."""
 
+from assay_client.bundles import Bundle
 from assay_client.clients import Assay, AsyncAssay
 from assay_client.contracts import Contract, FromDocument, Inferred, Input, Rule, Stored
 from assay_client.errors import (
     AssayError,
+    BundlePending,
     Conflict,
     CutOff,
     Expired,
@@ -46,6 +48,8 @@ __all__ = [
     "AsyncAssay",
     "Bound",
     "Box",
+    "Bundle",
+    "BundlePending",
     "Conflict",
     "Contract",
     "CutOff",

@@ -79,6 +79,9 @@ class Assay:
 
     extract = _blocking(Operations.extract)
     submit = _blocking(Operations.submit)
+    split = _blocking(Operations.split)
+    submit_bundle = _blocking(Operations.submit_bundle)
+    bundle = _blocking(Operations.bundle)
     verify = _blocking(Operations.verify)
     wait = _blocking(Operations.wait)
     get = _blocking(Operations.get)
@@ -146,6 +149,9 @@ class AsyncAssay:
 
     extract = _awaitable(Operations.extract)
     submit = _awaitable(Operations.submit)
+    split = _awaitable(Operations.split)
+    submit_bundle = _awaitable(Operations.submit_bundle)
+    bundle = _awaitable(Operations.bundle)
     verify = _awaitable(Operations.verify)
     wait = _awaitable(Operations.wait)
     get = _awaitable(Operations.get)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from assay_client.bundles import Bundle
     from assay_client.outcomes import Extraction, Pending, Problem
 
 
@@ -35,6 +36,12 @@ class StillPending(AssayError, TimeoutError):
     """The wait is over. The extraction is stored, and goes on."""
 
     extraction: Pending
+
+
+class BundlePending(AssayError, TimeoutError):
+    """The wait is over. The bundle is stored, and goes on."""
+
+    bundle: Bundle
 
 
 class StatusError(AssayError):

@@ -16,6 +16,7 @@ import httpx
 from pydantic import BaseModel
 
 from assay_client import exports
+from assay_client.bundles import Bundle, ShownBundle, bundle_of
 from assay_client.contracts import (
     AnyContract,
     Contract,
@@ -28,7 +29,7 @@ from assay_client.contracts import (
     reply_of,
     unpacked,
 )
-from assay_client.errors import AssayError, StillPending, UnexpectedAnswer
+from assay_client.errors import AssayError, BundlePending, StillPending, UnexpectedAnswer
 from assay_client.exchange import Request, Steps, deadline_in, exchange
 from assay_client.jsonvalues import dumps, loads
 from assay_client.learning import Bound, Imported, Label
@@ -71,10 +72,9 @@ class Operations:
     ) -> Steps[Outcome[Record]]:
         """Read a document, and wait for its outcome. Past `timeout` seconds, raise `StillPending`."""
         deadline = deadline_in(timeout)
-        prefer = f"wait={math.ceil(min(_HELD_SECONDS, max(0, deadline - time.monotonic())))}"
         fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
         with _idempotent(idempotency_key) as key:
-            state = yield from self._submit(contract, document, fields, key, prefer, deadline)
+            state = yield from self._submit(contract, document, fields, key, _held(deadline), deadline)
             return (yield from self._poll(state, unpacked(contract)[1], deadline))
 
     def submit(
@@ -97,6 +97,66 @@ class Operations:
         fields |= {"webhook": webhook, "rerun": rerun or None}
         with _idempotent(idempotency_key) as key:
             return (yield from self._submit(contract, document, fields, key, "respond-async", math.inf))
+
+    def split(
+        self,
+        contracts: Sequence[AnyContract[Any]],
+        document: Document,
+        *,
+        file_name: str | None = None,
+        inputs: Values | None = None,
+        metadata: Values | None = None,
+        webhook: str | None = None,
+        idempotency_key: str | None = None,
+        timeout: float | None = 600,
+    ) -> Steps[Bundle]:
+        """Split a file among contracts, and wait for each outcome. Past `timeout`, raise `BundlePending`."""
+        deadline = deadline_in(timeout)
+        fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
+        with _idempotent(idempotency_key) as key:
+            bundle = yield from self._submit_bundle(
+                contracts, document, fields, key, _held(deadline), deadline
+            )
+            models, pauses = [unpacked(each)[1] for each in contracts], _pauses(deadline)
+            while bundle.status != "finished":
+                if (pause := next(pauses, None)) is None:
+                    error = BundlePending(
+                        f"Bundle {bundle.id} is still {bundle.status}. Call `bundle` with its id."
+                    )
+                    error.bundle = bundle
+                    raise error
+                yield pause
+                response = yield from self._send(
+                    "GET", _bundle_path(bundle.id), retries=math.inf, deadline=deadline
+                )
+                bundle = _bundle(response, models)
+            return bundle
+
+    def submit_bundle(
+        self,
+        contracts: Sequence[AnyContract[Any]],
+        document: Document,
+        *,
+        file_name: str | None = None,
+        inputs: Values | None = None,
+        metadata: Values | None = None,
+        webhook: str | None = None,
+        idempotency_key: str | None = None,
+        rerun: bool = False,
+    ) -> Steps[Bundle]:
+        """As `submit`, for a file that is to be split among contracts."""
+        fields: dict[str, Any] = {"file_name": file_name, "inputs": inputs, "metadata": metadata}
+        fields |= {"webhook": webhook, "rerun": rerun or None}
+        with _idempotent(idempotency_key) as key:
+            return (
+                yield from self._submit_bundle(contracts, document, fields, key, "respond-async", math.inf)
+            )
+
+    def bundle(self, id_: str, contracts: Sequence[AnyContract[Any]] = ()) -> Steps[Bundle]:
+        """A bundle as it stands now. Given its `contracts` again, in order, its records are typed."""
+        return _bundle(
+            (yield from self._send("GET", _bundle_path(id_))), [unpacked(each)[1] for each in contracts]
+        )
 
     def verify(
         self,
@@ -267,19 +327,35 @@ class Operations:
         body = yield from _body(document, fields, headers)
         return _state((yield from self._send("POST", "extractions", deadline=deadline, **body)), model)
 
+    def _submit_bundle(
+        self,
+        contracts: Sequence[object],
+        document: Document,
+        fields: dict[str, Any],
+        key: str,
+        prefer: str,
+        deadline: float,
+    ) -> Steps[Bundle]:
+        if isinstance(contracts, str) or not isinstance(contracts, Sequence):
+            raise TypeError('Give the contracts as a list, such as ["invoice", "receipt"].')
+        each_unpacked = list(map(unpacked, contracts))
+        fields = given({"contracts": [asked for asked, _ in each_unpacked], **fields})
+        body = yield from _body(document, fields, {"Idempotency-Key": key.encode(), "Prefer": prefer})
+        response = yield from self._send("POST", "bundles", deadline=deadline, **body)
+        return _bundle(response, [model for _, model in each_unpacked])
+
     def _poll(
         self, state: Outcome[Any] | Pending, model: type[BaseModel] | None, deadline: float
     ) -> Steps[Outcome[Any]]:
-        pause = _FIRST_POLL
+        pauses = _pauses(deadline)
         while isinstance(state, Pending):
-            if (left := deadline - time.monotonic()) <= 0:
+            if (pause := next(pauses, None)) is None:
                 error = StillPending(
                     f"Extraction {state.id} is still {state.status}. Call `wait` with its id."
                 )
                 error.extraction = state
                 raise error
-            yield min(pause, left)
-            pause = min(pause * 1.5, _SLOWEST_POLL)
+            yield pause
             response = yield from self._send("GET", _path(state.id), retries=math.inf, deadline=deadline)
             state = _state(response, model)
         return state
@@ -302,6 +378,23 @@ class Operations:
 
 def _path(id_: str) -> str:
     return f"extractions/{quote(id_, safe='')}"
+
+
+def _bundle_path(id_: str) -> str:
+    return f"bundles/{quote(id_, safe='')}"
+
+
+def _held(deadline: float) -> str:
+    """The preference with which the service holds a submission open for its outcome."""
+    return f"wait={math.ceil(min(_HELD_SECONDS, max(0, deadline - time.monotonic())))}"
+
+
+def _pauses(deadline: float) -> Iterator[float]:
+    """Between polls. They grow, and end at the deadline."""
+    pause = _FIRST_POLL
+    while (left := deadline - time.monotonic()) > 0:
+        yield min(pause, left)
+        pause = min(pause * 1.5, _SLOWEST_POLL)
 
 
 def _contract_path(name: str) -> str:
@@ -343,6 +436,12 @@ def _state(response: httpx.Response, model: type[BaseModel] | None) -> Outcome[A
     with _from_assay(response):
         Extraction.model_validate(shown := loads(response.content))
     return state_of(shown, model)  # Outside, so that a fault in the caller's own validator shows as itself.
+
+
+def _bundle(response: httpx.Response, models: Sequence[type[BaseModel] | None]) -> Bundle:
+    with _from_assay(response):
+        ShownBundle.model_validate(shown := loads(response.content))
+    return bundle_of(shown, models)
 
 
 def _page(response: httpx.Response, model: type[BaseModel] | None) -> Page[Any]:

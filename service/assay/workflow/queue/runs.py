@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -86,7 +86,8 @@ class RunContext:
     tasks: TaskBuilder
     watches: Watches
     metrics: Metrics
-    validator: Validator | None
+    validators: Mapping[str, Validator]
+    """The caller's own, by the digest of the contract that each is for."""
     turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(TURNS_AT_ONCE))
 
 
@@ -170,7 +171,7 @@ class Run:
                 gate=gating.gate,
                 cutoff=gating.cutoff,
                 without_copies=False,
-                validator=context.validator,
+                validator=context.validators.get(contract.digest),
                 extraction_id=row.id,
             )
             outcome = await extract(
