@@ -11,7 +11,7 @@ from support import post
 from support.files import mail
 from support.post import ADVERT, as_pdf, as_text, codes, delivery, invoice, outline, split_as
 from support.processes import eventually
-from support.service import LATER, assert_problem, bearer
+from support.service import LATER, assert_problem, bearer, everything_stored
 
 PAGES = [*invoice(101, 500, pages=2), *invoice(102, 640), *delivery(7001)]
 RIGHT = [([1, 2], "invoice"), ([3, 3], "invoice"), ([4, 4], "delivery")]
@@ -202,6 +202,23 @@ async def test_pages_that_have_expired_do_not_come_back(api, monkeypatch):
     await api.service.retention.sweep()
     assert_problem(await review(api, bundle, [([3, 4], "invoice")]), 410)
     assert outline((await review(api, bundle, RIGHT[:2])).json()) == ACCEPTED
+
+
+@pytest.mark.parametrize("way", ["erased", "expired"])
+async def test_pages_that_go_also_go_from_the_extraction_that_had_them_before(api, monkeypatch, way):
+    split_as(monkeypatch, (1, 2, "invoice"), (3, 4, "invoice", "inside"))
+    bundle = await api.send_bundle(as_text(PAGES))
+    await review(api, bundle, RIGHT)
+    note = (await api.finished(bundle))["extractions"][2]
+    if way == "erased":
+        await api.delete(f"/v1/extractions/{note['id']}")
+    else:
+        policy = Policy(retention_days=0, redact_paths=["/delivery_number"])
+        await api.service.contracts.change_policy("default", "delivery", policy)
+        await api.service.retention.sweep()
+    stored = await everything_stored(api.service)
+    assert ["DN-7001" in stored, "INV-102" in stored] == [False, True]
+    assert codes((await api.get(f"/v1/extractions/{bundle['extractions'][1]['id']}")).json()) == ["replaced"]
 
 
 async def test_what_another_reviewer_has_claimed_is_neither_replaced_nor_accepted(api, monkeypatch):

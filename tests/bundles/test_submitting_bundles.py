@@ -178,6 +178,8 @@ async def test_a_bundle_waits_for_the_engine_and_counts_against_the_queues_limit
         waiting = await api.post("/v1/bundles", json=body, headers=LATER | key)
         assert (waiting.status_code, waiting.json()["status"], outline(waiting.json())) == (202, "queued", [])
         assert_problem(await api.post("/v1/bundles", json=body), 429)
+        depth = 'assay_queue_depth{contract="invoice@1",status="queued",tenant="default"} 1.0'
+        assert depth in (await api.get("/metrics")).text
         engine.outage = None
         assert outline((await api.post("/v1/bundles", json=body, headers=key)).json()) == RIGHT
 

@@ -245,7 +245,8 @@ async def test_counting_the_backlogs_reads_no_finished_extraction(on_sqlite):
     async with working(on_sqlite, ScriptedEngine(RIGHT)) as service:
         await service.submit("a", bill())
         steps = await service.database.read(plans)
-    assert not [step for step in steps if step.startswith("SCAN")]
+    scans = [step for step in steps if step.startswith("SCAN")]
+    assert scans == ["SCAN bundles USING INDEX bundles_waiting"]  # That index holds only those that wait.
     assert any("(tenant=? AND status=?)" in step for step in steps)
 
 

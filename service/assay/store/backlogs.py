@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Double, bindparam, func, select, type_coerce
 
 from assay.findings import Status
+from assay.store.bundles import IS_WAITING, bundles
 from assay.store.columns import NOW
 from assay.store.tables import extractions
 
@@ -33,11 +34,25 @@ _OF_TENANT = (
 
 
 def backlogs(connection: Connection) -> list[Backlog]:
-    return [
+    of_extractions = [
         Backlog(tenant, *row)
         for tenant in _tenants(connection)
         for row in connection.execute(_OF_TENANT, {"tenant": tenant})
     ]
+    return [*of_extractions, *_of_bundles(connection)]
+
+
+def _of_bundles(connection: Connection) -> Iterator[Backlog]:
+    """Until it is split, a bundle counts as one queued extraction of its first contract."""
+    row = bundles.c
+    age = NOW - type_coerce(func.min(row.created_at), Double)
+    query = (
+        select(row.tenant, row.contracts, func.count(), age)
+        .where(IS_WAITING)
+        .group_by(row.tenant, row.contracts)
+    )
+    for tenant, (first, *_), size, seconds in connection.execute(query):
+        yield Backlog(tenant, Status.QUEUED, first["name"], first["version"], size, seconds)
 
 
 def _tenants(connection: Connection) -> Iterator[str]:

@@ -39,7 +39,7 @@ from assay.store.reach import Reach
 from assay.store.rows import TypedRow
 from assay.store.tables import schema
 
-_IS_WAITING = text("split_at IS NULL")
+IS_WAITING = text("split_at IS NULL")
 _HAS_KEY = text("idempotency_digest IS NOT NULL")
 
 bundles = Table(
@@ -61,7 +61,7 @@ bundles = Table(
     Column("created_at", Moment, nullable=False, default=NOW),
     Column("split_at", Moment),
     Index("bundles_by_sent", "sent_digest"),
-    Index("bundles_waiting", "tenant", "lane", "id", sqlite_where=_IS_WAITING, postgresql_where=_IS_WAITING),
+    Index("bundles_waiting", "tenant", "lane", "id", sqlite_where=IS_WAITING, postgresql_where=IS_WAITING),
     Index(
         "bundles_by_idempotency",
         *("tenant", "idempotency_digest", "submitted_by"),
@@ -181,7 +181,7 @@ def file_of(connection: Connection, id_: str) -> BundleFileRow | None:
 
 
 def backlog(connection: Connection, tenant: str) -> int:
-    return connection.execute(select(func.count()).where(_IS_WAITING, _row.tenant == tenant)).scalar_one()
+    return connection.execute(select(func.count()).where(IS_WAITING, _row.tenant == tenant)).scalar_one()
 
 
 def next_due(
@@ -191,7 +191,7 @@ def next_due(
 
     With `among`, it is one of those, and the process that reserved it need not wait for it.
     """
-    query = select(_row.id).where(_IS_WAITING, _row.tenant.not_in(but)).limit(1)
+    query = select(_row.id).where(IS_WAITING, _row.tenant.not_in(but)).limit(1)
     if among is None:
         query = query.where(_row.due_at <= NOW)
     else:
@@ -203,7 +203,7 @@ def next_due(
 
 def claim(connection: Connection, id_: str, seconds: float, *, is_reserved: bool) -> BundleRow | None:
     """None means that another process has it. A lease that has run out counts as a failure."""
-    change = update(bundles).where(_row.id == id_, _IS_WAITING, _is_free(is_reserved=is_reserved))
+    change = update(bundles).where(_row.id == id_, IS_WAITING, _is_free(is_reserved=is_reserved))
     failures = _row.failures + case((_row.lease.is_(None), 0), else_=1)
     leased = change.values(lease=secrets.token_hex(8), due_at=NOW + float(seconds), failures=failures)
     return BundleRow.first(connection.execute(leased.returning(*_COLUMNS)))

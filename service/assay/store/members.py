@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import (
     Boolean,
     Column,
+    ColumnElement,
     Connection,
     ForeignKey,
     Index,
@@ -27,7 +28,7 @@ from assay.findings import Status
 from assay.jsonvalues import JsonObject
 from assay.store.bundles import StoredContract, bundles, reference_of
 from assay.store.columns import ExactJson
-from assay.store.rows import TypedRow
+from assay.store.rows import ExtractionRow, TypedRow
 from assay.store.tables import examples, extractions, schema, submissions
 
 _TEACHES = text("teaches IS NOT NULL")
@@ -136,6 +137,19 @@ def remove(connection: Connection, extraction_id: str) -> None:
 def expire(connection: Connection, extraction_id: str) -> None:
     change = update(members).where(_row.extraction_id == extraction_id)
     connection.execute(change.values(inputs={}, teaches=None))
+
+
+def replaced_by(connection: Connection, member: ExtractionRow) -> Sequence[str]:
+    """The former members that had some of its pages. If it has none, that is any that had none."""
+    other = extractions.c
+    if member.bundle_id is None or find(connection, member.id) is None:
+        return []
+    overlaps: ColumnElement[bool] = other.first_page.is_(None)
+    if member.pages:
+        overlaps = (other.first_page <= member.pages[1]) & (other.last_page >= member.pages[0])
+    is_member = exists().where(_row.extraction_id == other.id)
+    query = select(other.id).where(other.bundle_id == member.bundle_id, overlaps, ~is_member)
+    return connection.scalars(query).all()
 
 
 def erase_extractions(connection: Connection, bundle_id: str) -> Sequence[str]:

@@ -4,10 +4,11 @@ from sqlalchemy import Connection
 
 from assay.contracts.contract import Contract
 from assay.findings import Code, Status
-from assay.store import edits, extractions, labels, members, queue, review_queue
+from assay.store import edits, extractions, labels, members, queue, review_queue, snapshots
 from assay.store.formats.results import StoredFinding, stored_failure
 from assay.store.members import MemberRow
 from assay.workflow.access.keys import Caller
+from assay.workflow.bundles.leftovers import REPLACED
 from assay.workflow.duplicates.twins import release_identity, settle
 from assay.workflow.learning.examples import forget
 from assay.workflow.learning.oversight import note_report, note_review
@@ -39,15 +40,15 @@ def retire(connection: Connection, caller: Caller, member: MemberRow) -> None:
         note_review(connection, row, row.result["record"], None)
     forget(connection, id_)
     labels.forget(connection, id_)
+    snapshots.reopen_trials(connection, id_)
     release_identity(connection, id_)
     members.remove(connection, id_)
     queue.withdraw(connection, id_)
-    message = "A reviewer has cut its bundle anew, and other extractions now have its pages."
     if row.result is None:
-        result = stored_failure(Code.REPLACED, message)
+        result = stored_failure(Code.REPLACED, REPLACED)
         extractions.add_result(connection, id_, result)
     else:
-        result = row.result | {"findings": [StoredFinding(code=Code.REPLACED, message=message)]}
+        result = row.result | {"findings": [StoredFinding(code=Code.REPLACED, message=REPLACED)]}
         extractions.replace_result(connection, id_, result)
     event: EventType = "extraction.reviewed" if row.result else "extraction.finished"
     announce(connection, event, found(connection, caller.tenant, id_), result)

@@ -12,6 +12,7 @@ from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
 from assay.store.reach import Reach
 from assay.store.rows import FoundRow, ReviewRow, SubmissionRow
+from assay.workflow.bundles.leftovers import erase_earlier_cuts
 from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.records.showing import extraction_in, extractions_in
 from assay.workflow.refusals import no_such_extraction
@@ -100,6 +101,7 @@ def found_with_submission(connection: Connection, tenant: str, id_: str) -> tupl
 def _erase(connection: Connection, row: FoundRow) -> None:
     if row.bundle_id:  # Two that erase its last members at once would each see the other's still there.
         bundles.find(connection, row.bundle_id, lock=True)
+    erase_earlier_cuts(connection, row)
     extractions.erase(connection, row.tenant, row.id)
     if row.bundle_id:
         members.erase_bundle_if_spent(connection, row.bundle_id)

@@ -16,6 +16,7 @@ from assay.store import deliveries, extractions, identities, labels, retention
 from assay.store.database import Database
 from assay.store.formats.results import StoredFinding, StoredResult
 from assay.store.rows import ExtractionRow, RetentionRow
+from assay.workflow.bundles.leftovers import erase_earlier_cuts
 from assay.workflow.contracts.registry import Contracts, has_field
 from assay.workflow.learning.examples import forget
 from assay.workflow.records.records import found
@@ -111,6 +112,7 @@ def _expire(connection: Connection, policy: RetentionRow, batch: Sequence[_Overd
             forget(connection, id_)
             labels.forget(connection, id_)
             row = found(connection, policy.tenant, id_)
+            erase_earlier_cuts(connection, row)
             result = redacted(row.final_result, patterns, contract)
             extractions.replace_result(connection, id_, result)
             identities.expire(connection, id_, result["erased"])
