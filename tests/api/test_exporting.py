@@ -38,6 +38,8 @@ async def test_a_line_is_the_extraction_and_the_header_is_the_next_since(client)
     assert loads(response.content) == shown | {"file_name": "march.txt", "revision": 1}
     later = await submit(client)
     assert await ids(client, since=response.headers["assay-until"]) == [later]
+    # A `+` that is not escaped arrives as a space.
+    assert await ids(client, since=response.headers["assay-until"].replace("Z", " 00:00")) == [later]
     assert await ids(client, until=response.headers["assay-until"]) == [id_]
 
 
@@ -100,6 +102,8 @@ async def test_a_key_exports_what_it_may_list(client):
     [
         ({"status": "queued"}, "needs_review"),
         ({"since": "2026-03-01T00:00:00"}, "timezone"),
+        ({"since": "20260301"}, "such as 2026-03-01T09:30:00Z"),
+        ({"until": "2026"}, "such as 2026-03-01T09:30:00Z"),
         ({"until": "9999-12-31T23:59:59-23:00"}, "in the future"),
         ({"metadata": "[1]"}, "JSON object"),
         ({"metadata": "a=b"}, "JSON object"),

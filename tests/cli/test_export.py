@@ -121,3 +121,18 @@ def test_extract_writes_a_workbook_or_a_line_for_each_item(assay):
     assert ([row["data.number"] for row in sheets["Accepted"]], len(sheets["tags"])) == (["007"], 2)
     Path("in/own.xlsx").write_bytes(b"PK\3\4")
     assert "overwrite" in assay("extract", "order.json", "in", "-o", "in/own.xlsx").err
+
+
+def test_a_second_run_shows_why_it_holds_a_record_and_where_the_first_is(assay):
+    Path("order.json").write_text(dumps({"schema": closed(number=STRING), "identity": ["/number"]}))
+    Path("a.txt").write_text("Order number 007")
+    first = assay("extract", "order.json", "a.txt", engine=ScriptedEngine({"number": "007"}))
+    assert (first.status, "duplicates" in first.err) == (0, False)
+
+    again = assay("extract", "order.json", "a.txt", "--format", "csv")
+    [row] = csv_rows(again.out.encode())
+    assert (row["data.number"], row["candidate"]) == ("", '{"number":"007"}')
+    assert row["confidence"] == str(first.lines[0]["confidence"])
+    assert row["reasons"] == "A record with the same `number` was accepted before."
+    assert "duplicates of accepted records: 1" in again.err
+    assert [line["id"] for line in assay("export", "order.json").lines] == [row["duplicate_of"]]

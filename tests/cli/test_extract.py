@@ -99,7 +99,10 @@ def test_the_columns_of_a_csv_are_the_schemas_whatever_the_outcomes(assay, selle
     ran = assay(
         "extract", "order.json", "a.txt", "--format", "csv", engine=ScriptedEngine({"seller": seller})
     )
-    assert ran.out.splitlines()[0] == r"file,id,contract,status,data.seller.name,data.p\.o,findings,candidate"
+    assert (
+        ran.out.splitlines()[0]
+        == r"file,id,contract,status,data.seller.name,data.p\.o,findings,candidate,confidence,reasons"
+    )
     assert ("assay serve" in ran.err) == (",needs_review," in ran.out)
 
 

@@ -66,7 +66,7 @@ def test_a_csv_has_the_columns_of_the_servers_contract_when_nothing_is_accepted(
     Path("big.txt").write_text(bill_text(9999))
     ran = assay("extract", "bill", "big.txt", "--server", server, "--format", "csv")
     header, row = ran.out.splitlines()
-    assert header == "file,id,contract,status,data.vendor,data.total,findings,candidate"
+    assert header == "file,id,contract,status,data.vendor,data.total,findings,candidate,confidence,reasons"
     assert ",bill@1,needs_review,,," in row
 
 
@@ -74,7 +74,7 @@ def test_an_inline_contract_can_be_named_by_its_digest(assay, server):
     Path("1.txt").write_text(bill_text(1))
     [first] = assay("extract", "bill.json", "1.txt", "--server", server).lines
     ran = assay("extract", first["contract"], "1.txt", "--server", server, "--format", "csv")
-    assert ran.out.splitlines()[1].endswith(f",accepted,{first['data']['vendor']},1,,")
+    assert f",accepted,{first['data']['vendor']},1,,," in ran.out.splitlines()[1]
 
 
 def test_a_file_is_known_by_its_name_whether_it_is_read_here_or_on_the_server(assay, server):

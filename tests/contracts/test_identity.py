@@ -17,6 +17,7 @@ DAY = {"type": "string", "format": "date"}
 FIELDS = {
     "number": NULLABLE,
     "total": NUMBER,
+    "price": {"anyOf": [NUMBER, STRING]},
     "seller": {"anyOf": [closed(name=STRING), {"type": "null"}]},
     "items": {"type": "array", "items": closed(name=STRING)},
     "kind": {"const": "bill"},
@@ -65,6 +66,10 @@ def test_an_identity_that_could_not_work_is_refused_with_the_fix(identity, field
         ("total", 0, Decimal("-0.0"), True),
         ("total", 100, 10, False),
         ("total", 10**40 + 1, 10**40 + 2, False),
+        ("price", "7.50", Decimal("7.5"), True),
+        ("price", "100.00", "100", True),
+        ("price", "007", 7, False),
+        ("number", "7.50", "7.5", False),
         ("day", "2025-04-01", "2026-03-31", True),
         ("day", "2026-03-31", "2026-04-01", False),
         ("day", "soon", "never", False),

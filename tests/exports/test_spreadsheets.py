@@ -20,7 +20,7 @@ from assay.exports.layout import NoSuchList, require_list
 from assay.exports.sheets import contract_of
 from assay.jsonvalues import loads
 from support.exports import as_libreoffice_shows, csv_rows, sheets_of
-from support.programs import program
+from support.programs import output_of, program
 from support.records import STRING, closed
 
 NUMBER = {"type": "number"}
@@ -201,8 +201,9 @@ def test_only_what_the_schema_calls_a_date_or_a_decimal_becomes_one():
     assert read({"type": ["integer", "string"]}, "12") == ["12"]
     patterned = STRING | {"pattern": r"^(?!^[-+.]*$)[+-]?0*\d*\.?\d*$"}
     for price in (Priced.model_json_schema()["properties"]["price"], patterned):
-        assert read(price, "-12.50", "007", "1E5") == [-12.5, "007", "1E5"]
-        assert csv_rows(written("csv", closed(v=price), shown({"v": "-12.50"})))[0]["data.v"] == "-12.50"
+        assert read(price, "-12.50", "0.0000001", "007", "1E5") == [-12.5, 1e-7, "007", "1E5"]
+        for text in ("-12.50", "0.0000001"):
+            assert csv_rows(written("csv", closed(v=price), shown({"v": text})))[0]["data.v"] == text
 
 
 def test_text_is_never_a_formula_wherever_it_stands():
@@ -222,11 +223,29 @@ def test_text_is_never_a_formula_wherever_it_stands():
     assert [row["data.=list"] for row in sheets_of(content)["=list"]] == ["-1+1", "<r><f>1</f></r>"]
 
 
+def test_a_spreadsheet_that_parts_cells_at_semicolons_and_tabs_too_finds_no_formula(tmp_path):
+    texts = ["a;=1+1", "a\t=1+1", 'a";=1+1', "a\n=1+1", "a,=1+1"]
+    content = written("csv", closed(v=STRING), *(shown({"v": text}) for text in texts))
+    assert [row["data.v"] for row in csv_rows(content)] == texts
+    (tmp_path / "in.csv").write_bytes(content)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    separators = "--infilter=Text - txt - csv (StarCalc):44/59/9,34,76"
+    convert = ["--convert-to", "xlsx", "--outdir", tmp_path, tmp_path / "in.csv"]
+    output_of([program("soffice"), profile, "--headless", separators, *convert])
+    assert [row["data.v"] for row in sheets_of((tmp_path / "in.xlsx").read_bytes())["in"]] == texts
+
+
+def test_what_failed_has_no_sheets_for_items():
+    assert [
+        name for name in sheets_of(written("xlsx", ORDER, shown(None, status="failed"))) if "Fail" in name
+    ] == ["Failed"]
+
+
 def test_sheets_get_names_that_excel_allows():
     names = ["a/b", "a:b", "History", "notes", "x" * 40, "x" * 41, "'q'", "accepted", "😀" * 20]
     book = sheets_of(written("xlsx", closed(**dict.fromkeys(names, listing(STRING)))))
     assert list(book) == [
-        *("Accepted", "a-b", "a-b (2)", "History (2)", "notes (2)", "x" * 31, "x" * 27 + " (2)"),
+        *("Accepted", "a-b", "a-b (2)", "History (2)", "notes", "x" * 31, "x" * 27 + " (2)"),
         *("-q-", "accepted (2)", "-" * 20),
     ]
 
@@ -248,7 +267,7 @@ def test_a_text_too_long_for_a_cell_is_kept_whole_on_another_sheet(text):
     assert ("Long texts" in cut, len(whole)) == (True, 32_767)
     assert "".join(row["text"] for row in sheets["Long texts"]) == text
     assert {(row["sheet"], row["cell"]) for row in sheets["Long texts"]} == {("Accepted", "E2")}
-    assert [(row["column"], row["cells"]) for row in sheets["Notes"]] == [("data.v", 1)]
+    assert [(row["column"], row["cells"]) for row in sheets["Cell notes"]] == [("data.v", 1)]
 
 
 def test_a_workbook_goes_out_as_it_is_written_and_its_temporary_files_have_no_names(tmp_path, monkeypatch):
@@ -277,7 +296,7 @@ def test_one_output_holds_several_contracts(tmp_path, capsys):
     def output(kind, rows=None):
         with open_export(tmp_path / "out", ExportFormat(kind), rows) as write:
             for each in extractions:
-                write(*each)
+                write(*each, None)
         return (tmp_path / "out").read_bytes()
 
     sheets = sheets_of(output("xlsx"))
@@ -297,6 +316,16 @@ def test_one_output_holds_several_contracts(tmp_path, capsys):
     assert "no list at `/nothing`" in capsys.readouterr().err
 
 
+def test_a_contract_that_is_one_of_several_names_its_sheets_even_if_the_others_had_no_document(tmp_path):
+    with open_export(tmp_path / "out", ExportFormat.XLSX) as write:
+        write(
+            shown({"tags": ["x"]}, contract="inline@5f0c"),
+            shape_of(closed(tags=listing(STRING))),
+            "in/claim.yaml",
+        )
+    assert list(sheets_of((tmp_path / "out").read_bytes())) == ["claim", "claim tags"]
+
+
 def test_libreoffice_shows_every_digit_and_character(tmp_path):
     texts = [
         "007",
@@ -309,12 +338,14 @@ def test_libreoffice_shows_every_digit_and_character(tmp_path):
         "a\nb",
         "_x0041_",
         "_x41_",
+        "_x0041\x01",
         "<&>",
         "日本😀",
     ]
     numbers = ["7400.10", "-0.05", "0", "0.000", "999999999999999", "1234567890123.45", "0.123456789012345"]
     too_long = ["1234567890123456", "12345678901234567.89", "0.1000000000000000055", "1E+30", "1E-30"]
-    too_long.append("9999999999999.99")
+    too_long += ["9999999999999.99", "1234567890123456.000"]
+    padded = {"1.500000000000000000": "1.5", "-1200.00000000000000": "-1200", "0E-30": "0"}
     times = {
         "1968-07-05T06:16:48Z": '1968-07-05 06:16:48,"Z"',
         "2026-03-05T10:30:00+05:30": '2026-03-05 10:30:00,"+05:30"',
@@ -331,7 +362,7 @@ def test_libreoffice_shows_every_digit_and_character(tmp_path):
     )
     record = {
         "texts": texts,
-        "numbers": list(map(loads, numbers + too_long)),
+        "numbers": list(map(loads, [*numbers, *padded, *too_long])),
         "times": [*times],
         "days": [*days],
     }
@@ -346,11 +377,11 @@ def test_libreoffice_shows_every_digit_and_character(tmp_path):
         return [line.split(",", 3)[3].removesuffix(",") for line in sheets[name].read_text().splitlines()[1:]]
 
     assert [row["data.texts"] for row in csv_rows(sheets["texts"].read_bytes())] == texts
-    assert cells("numbers") == numbers + [f'"{each}"' for each in too_long]
+    assert cells("numbers") == [*numbers, *padded.values(), *(f'"{each}"' for each in too_long)]
     assert (cells("times"), cells("days")) == ([*times.values()], [*days.values()])
-    notes = csv_rows(sheets["Notes"].read_bytes())
+    notes = csv_rows(sheets["Cell notes"].read_bytes())
     assert {row["column"]: row["cells"] for row in notes} == {
-        "data.numbers": "6",
+        "data.numbers": "7",
         "data.times": "1",
         "data.days": "1",
     }

@@ -14,6 +14,7 @@ from assay.jsonvalues import loads
 from assay.settings import Settings
 from released import answers, depot, dumps
 from released.answers import bearer, differences
+from support.exports import sheets_of
 from support.processes import eventually
 from support.programs import output_of
 from support.receiver import receiver
@@ -57,6 +58,31 @@ async def finished(old, url):
 
 async def test_everything_is_read_back_whole(old):
     assert list(differences(old.then["contents"], await answers.contents(old.client, old.notes))) == []
+
+
+@pytest.mark.parametrize("contract", ["bill", "parcel", "inline"])
+async def test_every_record_is_exported(old, contract):
+    statuses = ["accepted", "needs_review", "rejected", "failed"]
+    query = {"contract": contract, "status": statuses, "format": "xlsx"}
+    response = await old.client.get("/v1/export", params=query, headers=bearer(old.notes, "admin"))
+    sheets = sheets_of(response.raise_for_status().content)
+    exported = [(row["id"], row["status"]) for rows in sheets.values() for row in rows if "status" in row]
+    listed = (await get(old, f"/v1/extractions?contract={contract}&limit=1000"))["items"]
+    assert exported
+    assert sorted(exported) == sorted(
+        (each["id"], each["status"]) for each in listed if each["status"] in statuses
+    )
+
+
+async def test_a_record_of_the_release_holds_its_duplicate_under_a_version_with_an_identity(old):
+    admin = bearer(old.notes, "admin")
+    earlier = await get(old, f"/v1/extractions/{old.notes['ids']['corrected']}")
+    written = depot.BILL | {"identity": ["/vendor", "/total"]}
+    (await old.client.put("/v1/contracts/bill/versions/9", json=written, headers=admin)).raise_for_status()
+    async with old.service.working():
+        sent = {"contract": "bill@9", "text": depot.bill(earlier["data"]["total"])}
+        copy = (await old.client.post("/v1/extractions", json=sent, headers=admin)).json()
+    assert (copy["status"], copy["duplicate_of"]) == ("needs_review", earlier["id"])
 
 
 async def test_keys_and_sessions_have_the_reach_that_they_had(old):

@@ -1,5 +1,6 @@
 """Records as a file."""
 
+import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from hashlib import sha256
@@ -7,7 +8,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, BeforeValidator
 from starlette.types import Receive, Scope, Send
 
 from assay.api.bodies import BINARY
@@ -43,6 +44,16 @@ _FILE = {
 }
 
 
+def _as_sent(written: str) -> str:
+    """A query's `+` arrives as a space. And Pydantic would take `20260301` for seconds since 1970."""
+    if not re.match(r"\d{4}-\d\d-\d\d", written):
+        raise ValueError("write a time with its offset, such as 2026-03-01T09:30:00Z")
+    return re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", written)
+
+
+_Time = Annotated[AwareDatetime, BeforeValidator(_as_sent)]
+
+
 @router.get("/export", response_class=StreamingResponse, responses=may_answer(404) | {200: _FILE})
 async def export_records(
     caller: Anyone,
@@ -50,8 +61,8 @@ async def export_records(
     contract: Annotated[str, Query(description="A `name`, a `name@version`, `inline@digest` or `inline`.")],
     kind: Annotated[ExportFormat, Query(alias="format")] = ExportFormat.JSONL,
     status: Annotated[list[ExportedStatus] | None, Query(description="By default, `accepted`.")] = None,
-    since: Annotated[AwareDatetime | None, Query(description="Decided at or after this time.")] = None,
-    until: Annotated[AwareDatetime | None, Query(description="Decided before this. By default, now.")] = None,
+    since: Annotated[_Time | None, Query(description="Decided at or after this time.")] = None,
+    until: Annotated[_Time | None, Query(description="Decided before this. By default, now.")] = None,
     metadata: Annotated[str | None, Query(description="A JSON object of values that must all match.")] = None,
     rows: Annotated[str | None, Query(description="A list's JSON Pointer, for a row for each item.")] = None,
     bom: Annotated[bool, Query(description="Start CSV with a byte order mark, for Excel.")] = True,

@@ -13,6 +13,7 @@ from typing import IO, Annotated, BinaryIO, cast
 
 import typer
 
+from assay.cli.arguments import is_path
 from assay.cli.terminal import say
 from assay.contracts.shapes import Shape
 from assay.errors import AssayError
@@ -43,8 +44,8 @@ Rows = Annotated[
     str | None, typer.Option(metavar="POINTER", help="A row for each item of this list, such as /line_items.")
 ]
 
-Write = Callable[[JsonObject, Shape], None]
-"""Writes one extraction, whose contract has this shape. One output may hold several contracts."""
+Write = Callable[[JsonObject, Shape, str | None], None]
+"""Writes one extraction, whose contract has this shape. If the command names several, this one's argument."""
 
 
 def check_output(output: Path, sources: list[Path]) -> None:
@@ -84,19 +85,22 @@ def check_rows(rows: str | None, shapes: list[Shape]) -> None:
 def open_export(output: Path | None, kind: ExportFormat, rows: str | None = None) -> Iterator[Write]:
     with destination(output) as stream:
         if kind is ExportFormat.JSONL:
-            yield lambda extraction, _: _write_now(stream, extraction)
+            yield lambda extraction, _shape, _argument: _write_now(stream, extraction)
             return
         # The columns are known only once every contract is, and every key of a map.
         shapes: dict[str, list[Shape]] = {}
+        names: dict[str, str] = {}
         with TemporaryFile() as kept:
 
-            def keep(extraction: JsonObject, shape: Shape) -> None:
+            def keep(extraction: JsonObject, shape: Shape, argument: str | None) -> None:
+                if argument:
+                    names[contract_of(extraction)] = Path(argument).stem if is_path(argument) else ""
                 if shape not in (known := shapes.setdefault(contract_of(extraction), [])):
                     known.append(shape)
                 kept.write(dumps(extraction | {"fields": {}}).encode() + b"\n")
 
             yield keep
-            with closing(_writer_of(kept, kind, shapes, rows, bom=output is not None)) as writer:
+            with closing(_writer_of(kept, kind, shapes, names, rows, bom=output is not None)) as writer:
                 stream.write(writer.start())
                 stream.writelines(map(writer.add, _read_back(kept)))
                 stream.writelines(writer.finish())
@@ -148,7 +152,13 @@ def _read_back(kept: IO[bytes]) -> Iterator[JsonObject]:
 
 
 def _writer_of(
-    kept: IO[bytes], kind: ExportFormat, shapes: dict[str, list[Shape]], rows: str | None, *, bom: bool
+    kept: IO[bytes],
+    kind: ExportFormat,
+    shapes: dict[str, list[Shape]],
+    names: dict[str, str],
+    rows: str | None,
+    *,
+    bom: bool,
 ) -> Writer:
     every_shape = list(chain.from_iterable(shapes.values()))
     try:
@@ -157,7 +167,7 @@ def _writer_of(
         say(f"Each record has one row. {error}")
         rows = None
     if kind is ExportFormat.XLSX:
-        return WorkbookWriter(shapes, rows, [Status.ACCEPTED])
+        return WorkbookWriter(shapes, rows, [Status.ACCEPTED], names)
     writer = SurveyedCsvWriter(every_shape, rows, bom=bom)
     writer.survey(_read_back(kept))
     return writer

@@ -37,7 +37,7 @@ from assay.cli.missing_extras import MissingExtras
 from assay.cli.models import file_of_model, load_model
 from assay.cli.terminal import NOT_ACCEPTED, console, say
 from assay.errors import AssayError
-from assay.findings import Status
+from assay.findings import Code, Status
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
 from assay.telemetry import configure_logging
@@ -133,7 +133,7 @@ async def _run(
     shows_progress: bool,
 ) -> Counter[str]:
     statuses: Counter[str] = Counter()
-    done = expired = 0
+    done = expired = duplicates = 0
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     progress = Progress(
         *columns, console=console(stderr=True), redirect_stdout=False, disable=not shows_progress
@@ -141,27 +141,30 @@ async def _run(
     bar = progress.add_task("Files", total=len(batch.files))
     async with opening as extractor:
 
-        async def one(path: Path) -> list[JsonObject]:
+        async def one(path: Path) -> list[tuple[Asked, JsonObject]]:
             shown = []
             for position, extraction in await extractor.extract(await asyncio.to_thread(batch.upload, path)):
-                shown.append(await asyncio.to_thread(asked[position].view_of, extraction))
+                own = asked[position]
+                shown.append((own, await asyncio.to_thread(own.view_of, extraction)))
             progress.advance(bar)
             return shown
 
         waiting = deque(batch.files)
-        running: deque[asyncio.Task[list[JsonObject]]] = deque()
+        running: deque[asyncio.Task[list[tuple[Asked, JsonObject]]]] = deque()
         try:
             with progress:
                 while waiting or running:
                     while waiting and len(running) < extractor.window:
                         running.append(asyncio.create_task(one(waiting.popleft())))
-                    for extraction in await running.popleft():
-                        write(extraction, await extractor.shape(extraction))
+                    for own, extraction in await running.popleft():
+                        argument = own.argument if len(asked) > 1 else None
+                        write(extraction, await extractor.shape(extraction), argument)
                         statuses[extraction["status"]] += 1
                         missing.note(
                             extraction["metadata"].get("file") or extraction["id"], extraction["findings"]
                         )
                         expired += extraction["expired_at"] is not None
+                        duplicates += _is_held_as_duplicate(extraction)
                     done += 1
         except AssayError as error:
             advice = f"{done} of {len(batch.files)} files are done. Run it again to resume."
@@ -170,4 +173,14 @@ async def _run(
             await cancel(running)
     if expired:
         say(f"{expired} expired under the retention policy, so their redacted values are blank.")
+    if duplicates:
+        say(
+            f"Held as duplicates of accepted records: {duplicates}. If an earlier run read these files, "
+            "`assay export` writes its records."
+        )
     return statuses
+
+
+def _is_held_as_duplicate(extraction: JsonObject) -> bool:
+    codes = [finding["code"] for finding in extraction["findings"]]
+    return extraction["status"] == Status.NEEDS_REVIEW and Code.DUPLICATE in codes

@@ -11,6 +11,8 @@ from enum import IntEnum, StrEnum
 from typing import TypeAlias
 from xml.sax.saxutils import escape
 
+from assay.contracts.meanings import EXACT
+
 Value: TypeAlias = bool | int | Decimal | str | date | datetime | None
 """A `datetime` with a zone must be in UTC."""
 
@@ -23,9 +25,11 @@ _DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 (A spreadsheet's times have n
 # Excel takes 1900 for a leap year and LibreOffice doesn't, so they count days alike only from here.
 _FIRST_DAY = date(1900, 3, 1)
 _DAY = timedelta(days=1)
-# What XML can't hold or would change, and the start of anything that would be read as such an escape.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{1,4}_)")
-_NEEDS_CARE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff<>&]|_x")
+_NOT_XML = "\x00-\x08\x0b-\x1f\ufffe\uffff"
+"""What XML can't hold or would change. Each is written as an escape, such as `_x0001_`."""
+# So is the start of anything that would be read as an escape. The next escape's underscore would end it too.
+_UNWRITABLE = re.compile(f"[{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{1,4}}[_{_NOT_XML}])")
+_NEEDS_CARE = re.compile(f"[{_NOT_XML}<>&]|_x")
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 
@@ -50,6 +54,14 @@ class Misfit(StrEnum):
     LONG = (
         "A cell holds 32,767 characters, so longer texts are cut short. The sheet Long texts has them whole."
     )
+
+
+def fitted(number: Decimal) -> Decimal:
+    """Without the last zeros of its fraction, if only they make it too long: `1.500000000000000000`."""
+    if misfit_of(number) is None:
+        return number
+    shorter = number.normalize(EXACT)
+    return number if misfit_of(shorter) else shorter
 
 
 def misfit_of(value: Value) -> Misfit | None:

@@ -1,22 +1,24 @@
 """Extractions as CSV."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
+from assay.contracts.meanings import Meaning, as_number
 from assay.contracts.shapes import Shape
 from assay.exports.layout import RecordLayout, column_name
-from assay.exports.values import HISTORY, ORIGIN, accepted_record, as_number, facts_of
+from assay.exports.values import HISTORY, ORIGIN, accepted_record, facts_of
 from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject, dumps
 
 _FIRST = ("file", "id", "contract", "status")
-_LAST = ("findings", "candidate")
-_FURTHER = ("confidence", "reasons", *ORIGIN, *HISTORY, "metadata", "other")
+_DOUBTS = ("findings", "candidate", "confidence", "reasons")
+_FURTHER = (*ORIGIN, *HISTORY, "metadata", "other")
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f]*[=+\-@]")
+# A spreadsheet may part cells at semicolons and tabs as well as commas, and so find a formula in `a;=1+1`.
+# Quotes keep the cell whole. Python's `csv` would quote it only for its own separator.
+_NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
 
 
 class CsvWriter:
@@ -25,7 +27,7 @@ class CsvWriter:
     def __init__(self, shapes: Sequence[Shape], rows: str | None, *, bom: bool) -> None:
         """Excel reads a file as UTF-8 only if it starts with a `bom`, or byte order mark."""
         self._layout = RecordLayout(shapes, rows=rows)
-        self._columns = [*_FIRST, *self._layout.main.columns, *_LAST, *_FURTHER]
+        self._columns = [*_FIRST, *self._layout.main.columns, *_DOUBTS, *_FURTHER]
         self._mark = "\ufeff".encode() if bom else b""
 
     def start(self) -> bytes:
@@ -46,7 +48,9 @@ class CsvWriter:
             facts["candidate"] = extraction["candidate"]
         for line in self._layout.lines(accepted_record(extraction)):
             columns = line.grid.columns
-            cells = {name: as_number(value, columns[name].meaning) for name, value in line.cells.items()}
+            cells = {
+                name: _number_if_exact(value, columns[name].meaning) for name, value in line.cells.items()
+            }
             yield facts | cells | {"other": line.others or None}
 
 
@@ -65,7 +69,7 @@ class SurveyedCsvWriter(CsvWriter):
             for line in self._lines(extraction):
                 fields |= {name: None for name in line if name.startswith("data.")}
                 filled |= {name for name in ORIGIN if line[name] is not None}
-        self._columns = [*_FIRST, *fields, *_LAST, *(name for name in ORIGIN if name in filled)]
+        self._columns = [*_FIRST, *fields, *_DOUBTS, *(name for name in ORIGIN if name in filled)]
 
     def _lines(self, extraction: JsonObject) -> Iterator[JsonObject]:
         for line in super()._lines(extraction):
@@ -83,10 +87,18 @@ def _leaves(name: str, value: Json) -> Iterator[tuple[str, Json]]:
         yield name, value
 
 
+def _number_if_exact(value: Json, meaning: Meaning) -> Json:
+    """A number needs no apostrophe before its minus. But Python would write 0.0000001 with an exponent."""
+    number = as_number(value, meaning)
+    return value if number is value or str(number) != value else number
+
+
 def _encoded(lines: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, line) for line in lines)
-    return text.getvalue().encode()
+    return "".join(",".join(map(_quoted, map(_cell, line))) + "\r\n" for line in lines).encode()
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
 def _cell(value: object) -> str:

@@ -15,12 +15,11 @@ they are the same from one export to the next. Take this record:
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import NamedTuple
 
 from assay import pointers
-from assay.contracts.kinds import KIND, Kind, words_of
-from assay.contracts.shapes import Choice, Number, Shape, Text, either
+from assay.contracts.meanings import Meaning, meaning_of
+from assay.contracts.shapes import Number, Shape, Text, either
 from assay.errors import AssayError
 from assay.jsonvalues import Json, JsonObject
 
@@ -29,21 +28,10 @@ from assay.jsonvalues import Json, JsonObject
 _MOST_FIELDS = 8_000
 _MOST_GRIDS = 50
 """Further lists stay whole. Nobody finds their way among more sheets, and each may need an open file."""
-_PYDANTIC_DECIMAL = r"^(?!^[-+.]*$)[+-]?0*"
-"""How the pattern starts that some versions of Pydantic give a `Decimal` as a string."""
 
 
 class NoSuchList(AssayError):
     """`rows` names nothing that has items."""
-
-
-class Meaning(Enum):
-    """What a string in a column stands for."""
-
-    TEXT = auto()
-    DECIMAL = auto()
-    DATE = auto()
-    DATE_TIME = auto()
 
 
 @dataclass(frozen=True)
@@ -142,7 +130,7 @@ class RecordLayout:
         stays_whole = slot.items is None and (shape.lists or _is_map(shape))
         if is_opaque or stays_whole or _may_be_scalar(shape):
             slot.has_column = True
-            column = FieldColumn(slot.name, _meaning(shape, where.pointer), bool(shape.objects))
+            column = FieldColumn(slot.name, meaning_of(shape, where.pointer), bool(shape.objects))
             where.grid.columns.setdefault(slot.name, column)
         return slot
 
@@ -240,21 +228,3 @@ def _may_be_scalar(shape: Shape) -> bool:
         return bool(shape.variants)
     has_choice = any(value is not None for value in shape.choices)
     return has_choice or any(isinstance(each, Text | Number) for each in shape.variants)
-
-
-def _meaning(shape: Shape, pointer: str) -> Meaning:
-    """Only the schema makes a string more than text. The order number 2026-03-04 is no date."""
-    texts = [each for each in shape.variants if isinstance(each, Text)]
-    formats = {each.format for each in texts}
-    if formats & {"date-time", "local date-time"}:
-        return Meaning.DATE_TIME
-    is_named_date = words_of(pointer.rpartition("/")[2])[-1:] == [Kind.DATE]
-    if "date" in formats or shape.keywords.get(KIND, Kind.DATE if is_named_date else None) == Kind.DATE:
-        return Meaning.DATE
-    # Pydantic describes a `Decimal` as a number or a string, or as a string with a pattern.
-    kinds = {type(each) for each in shape.variants} - {Choice}
-    is_fraction = any(isinstance(each, Number) and not each.integer for each in shape.variants)
-    has_pattern = any((each.pattern or "").startswith(_PYDANTIC_DECIMAL) for each in texts)
-    if (kinds == {Number, Text} and is_fraction) or has_pattern or "decimal" in formats:
-        return Meaning.DECIMAL
-    return Meaning.TEXT

@@ -11,11 +11,12 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from assay.contracts.meanings import Meaning, as_number
 from assay.contracts.names import INLINE, learning_name
 from assay.contracts.shapes import Shape
-from assay.exports.cells import Value
-from assay.exports.layout import FieldColumn, Grid, GridLine, Meaning, RecordLayout
-from assay.exports.values import HISTORY, ORIGIN, accepted_record, as_number, facts_of
+from assay.exports.cells import Value, fitted
+from assay.exports.layout import FieldColumn, Grid, GridLine, RecordLayout
+from assay.exports.values import HISTORY, ORIGIN, accepted_record, facts_of
 from assay.exports.xlsx import SheetColumn, Workbook, Worksheet
 from assay.findings import Status
 from assay.jsonvalues import JsonObject, dumps
@@ -44,9 +45,18 @@ class _Section(NamedTuple):
 
 class WorkbookWriter:
     def __init__(
-        self, shapes: Mapping[str, Sequence[Shape]], rows: str | None, statuses: Sequence[str]
+        self,
+        shapes: Mapping[str, Sequence[Shape]],
+        rows: str | None,
+        statuses: Sequence[str],
+        names: Mapping[str, str] | None = None,
     ) -> None:
-        """`shapes` are by `contract_of`. The `statuses` get their sheets even if no record has them."""
+        """`shapes` are by `contract_of`. The `statuses` get their sheets even if no record has them.
+
+        With `names`, sheets are named for their contract even if there is only one, so that they keep their
+        names on a day when the others had no document. They serve inline contracts that have no title.
+        """
+        self._names = names or {}
         self._shapes = shapes
         self._rows = rows
         self._statuses = statuses
@@ -79,7 +89,8 @@ class WorkbookWriter:
     def _add_section(self, contract: str, status: str) -> _Section:
         is_accepted = status == Status.ACCEPTED
         prefix = "data" if is_accepted else "candidate"
-        layout = RecordLayout(self._shapes.get(contract, ()), prefix=prefix, rows=self._rows, apart=True)
+        has_items = status != Status.FAILED  # What failed has no record, so its lists' sheets would be empty.
+        layout = RecordLayout(self._shapes.get(contract, ()), prefix=prefix, rows=self._rows, apart=has_items)
         doubts = ("confidence", "reasons", "findings")
         further = (*ORIGIN, *HISTORY, "metadata")
         before = ("file", "id", "contract", "status", *(() if is_accepted else doubts))
@@ -99,7 +110,7 @@ class WorkbookWriter:
         """Such as `Accepted`, `lines`, `Held` and `Held lines`. With several contracts, `Held bill lines`."""
         state = "Held" if status == Status.NEEDS_REVIEW else status.capitalize()
         subject = [grid.title] if grid.title else []
-        if len(self._shapes) > 1:
+        if self._names or len(self._shapes) > 1:
             subject.insert(0, self._name_of(contract))
         return " ".join(subject if subject and status == Status.ACCEPTED else [state, *subject])
 
@@ -107,7 +118,8 @@ class WorkbookWriter:
         if not contract.startswith(f"{INLINE}@"):
             return contract
         titles = [shape.keywords.get("title") for shape in self._shapes.get(contract, ())]
-        return next((title for title in titles if isinstance(title, str)), contract[: len(INLINE) + 7])
+        untitled = self._names.get(contract) or contract[: len(INLINE) + 7]
+        return next((title for title in titles if isinstance(title, str)), untitled)
 
 
 def contract_of(extraction: JsonObject) -> str:
@@ -155,6 +167,8 @@ def _time_and_zone(value: Any) -> tuple[Value, Value]:
 def _plain(value: Any) -> Value:
     if isinstance(value, float):
         return Decimal(repr(value))
+    if isinstance(value, Decimal):
+        return fitted(value)
     return dumps(value) if isinstance(value, dict | list) else value
 
 

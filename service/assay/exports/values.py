@@ -1,18 +1,11 @@
 """What CSV and a workbook both show of an extraction, beside its record."""
 
-import re
-from decimal import Decimal
-
 from assay.documents.reading import extras_named_in
-from assay.exports.layout import Meaning
 from assay.findings import Code, Status
-from assay.jsonvalues import Json, JsonObject
+from assay.jsonvalues import JsonObject
 
 ORIGIN = ("pages", "bundle_id", "duplicate_of")
 HISTORY = ("rerun_of", "decided_by", "decided_at", "revision", "expired_at")
-
-# No exponent, plus sign or leading zero: such a string would not read the same once it was a number.
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 def accepted_record(extraction: JsonObject) -> JsonObject | None:
@@ -36,14 +29,6 @@ def facts_of(extraction: JsonObject) -> JsonObject:
         "reasons": " ".join(finding["message"] for finding in findings),
         "metadata": extraction["metadata"] or None,
     }
-
-
-def as_number(value: Json, meaning: Meaning) -> Json:
-    """A decimal that was written as a string becomes a number. Anything else stays as it is."""
-    if meaning is Meaning.DECIMAL and isinstance(value, str) and _PLAIN_NUMBER.fullmatch(value):
-        number = Decimal(value)
-        return number if str(number) == value else value  # Python writes 0.0000001 with an exponent.
-    return value
 
 
 def extras_wanted_by(finding: JsonObject) -> list[str]:

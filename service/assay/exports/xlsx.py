@@ -90,7 +90,7 @@ class Workbook:
         # XML repeats itself so much that the quickest level of compression does nearly as well as any.
         self._archive = self._open.enter_context(ZipFile(self._outbox, "w", ZIP_DEFLATED, compresslevel=1))
         self._sheets: list[Worksheet] = []
-        self._names = {"history", "notes", "long texts"}  # Excel keeps the first for itself.
+        self._names = {"history", "cell notes", "long texts"}  # Excel keeps the first for itself.
         self._tabs = 0
         self._direct: tuple[Worksheet, _Tab] | None = None
         self._misfits = Counter[tuple[str, str, Misfit]]()
@@ -134,7 +134,7 @@ class Workbook:
             if sheet.tabs[-1].body is None:  # It has no rows, and still gets its headings.
                 self._begin(sheet, sheet.tabs[-1])
         if self._misfits:
-            notes = self._add_own_sheet("Notes", sheet=31, column=30, cells=10, note=100)
+            notes = self._add_own_sheet("Cell notes", sheet=31, column=30, cells=10, note=100)
             for (name, heading, misfit), count in list(self._misfits.items()):
                 self.add_row(notes, [name, heading, count, misfit.value])
         tabs = [(sheet, tab) for sheet in self._sheets for tab in sheet.tabs]

@@ -83,7 +83,8 @@ class Exporter:
         since = millisecond_of(asked.since) if asked.since else 0
         until = await settle(self._database, millisecond_of(asked.until) if asked.until else None)
         if since > until:
-            raise Invalid(f"`since` is later than the end of the export, {moment_of(until).isoformat()}.")
+            end = moment_of(until).isoformat()
+            raise Invalid(f"The export would start later than it ends, which is at {end}. Start it earlier.")
         scopes = [
             ExportScope(
                 reach=reach.under(name),
