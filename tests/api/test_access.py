@@ -25,6 +25,11 @@ ROUTES = {
     "GET /v1/extractions/{id}/file": (EVERYONE, None),
     "GET /v1/extractions/{id}/pages/{n}": (EVERYONE, None),
     "GET /v1/extractions/{id}/attempts": (EVERYONE, None),
+    "POST /v1/bundles": (SUBMIT, {"contracts": ["bill"], "text": POSTED["text"]}),
+    "GET /v1/bundles/{id}": (EVERYONE, None),
+    "POST /v1/bundles/{id}/review": (REVIEW, {"documents": [{"pages": [1, 1], "contract": "bill"}]}),
+    "DELETE /v1/bundles/{id}": (ADMIN, None),
+    "GET /v1/export": (EVERYONE, None),
     "GET /v1/reviews": (REVIEW, None),
     "POST /v1/reviews/claim": (REVIEW, None),
     "POST /v1/extractions/{id}/claim": (REVIEW, None),
@@ -63,7 +68,7 @@ async def client(on_sqlite):
 
 
 async def call(client, route, headers, id_="0" * 32):
-    method, path = route.replace("/diff", "/diff?new=1").split()
+    method, path = route.replace("/diff", "/diff?new=1").replace("/export", "/export?contract=bill").split()
     return await client.request(
         method, path.format(id=id_, name="bill", n=1), json=ROUTES[route][1], headers=headers
     )
@@ -107,6 +112,7 @@ async def test_each_route_answers_its_roles_and_no_other(client, held):
     # The name has one version, so it has no promotion, and nothing to roll back to.
     unusual |= {route: 404 for route in ROUTES if "promotions/" in route}
     unusual["POST /v1/contracts/{name}/promotions"] = 422
+    unusual |= {route: 404 for route in ROUTES if "bundles/" in route}  # The id is an extraction's.
     unusual["GET /v1/extractions/{id}/pages/{n}"] = 404  # Text has no pages.
     if not held & REVIEW:  # Nobody has accepted the record.
         unusual["POST /v1/extractions/{id}/report"] = 409

@@ -110,7 +110,8 @@ async def test_what_one_reviewer_skips_goes_to_the_others_and_comes_back_later(c
 
     await set_all(client, skips, until=1.0)
     assert await claim(client, asha) == first
-    await client.service.records.erase("default", first)
+    for id_ in (first, second):  # The second is a copy of the first, and so names it.
+        await client.service.records.erase("default", id_)
     assert first not in await everything_stored(client.service)
 
 

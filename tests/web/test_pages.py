@@ -129,7 +129,7 @@ async def test_a_role_or_another_tenant_sees_no_more_than_over_the_api(site):
         return {path for (_, path), each in answers.items() if each.status_code == status}
 
     reviewing = {path for _, path in ROUTES if path.startswith("/review/")}
-    reviewing |= {"/next", "/contracts/{name}/labels", "/contracts/{name}/export"}
+    reviewing |= {"/next", "/bundles/{id}", "/contracts/{name}/labels", "/contracts/{name}/export"}
     trying = {"/try", "/try/engine"}
     assert await refused(403, role="submit") == reviewing | {"/contracts/{name}/bound"}
     assert await refused(403, role="read") == reviewing | trying | {"/extractions/{id}/report"}

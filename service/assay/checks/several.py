@@ -68,7 +68,7 @@ def file_is_one_document(task: Task, draft: Draft) -> Iterator[Finding]:
     fields = [each for each in single_fields(task, draft) if each.form is not Form.CHOICE][:_MOST_FIELDS]
     if not any(each.evidence for each in fields) or _lists_documents(task):
         return
-    if (sign := _Bundle(task, draft, fields).sign()) and not _picks_a_document(task):
+    if (sign := _Suspect(task, draft, fields).sign()) and not _picks_a_document(task):
         message = f"The file seems to hold more than one document: {sign}. Send it as a bundle."
         yield Finding(code=Code.SEVERAL_DOCUMENTS, message=message)
 
@@ -91,7 +91,7 @@ def _picks_a_document(task: Task) -> bool:
     return any(fold(code) in task.statements.text for code in codes)
 
 
-class _Bundle:
+class _Suspect:
     """A file, looked at as if it might be several documents."""
 
     def __init__(self, task: Task, draft: Draft, fields: Sequence[SingleField]) -> None:

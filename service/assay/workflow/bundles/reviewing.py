@@ -69,7 +69,7 @@ class BundleReview(View):
 
 
 @dataclass(frozen=True)
-class _Source:
+class _Donor:
     """What is stored of a member whose pages go to a new one."""
 
     content: File | str
@@ -102,36 +102,36 @@ class BundleReviewing:
         # A review that is sent twice changes nothing the second time, so it needn't be refused.
         if review.revision not in (None, bundle.revision) and not all(each.kept for each in planned):
             raise Conflict(_CHANGED)
-        sources: dict[str, _Source] = {}
-        changes = [await self._change_for(each, caller.tenant, sources) for each in planned]
+        donors: dict[str, _Donor] = {}
+        changes = [await self._change_for(each, caller.tenant, donors) for each in planned]
         for contract in offer.contracts:
             await catch_up(self.database, self.contracts, caller.tenant, contract)
         return await self.database.write(_store, caller, bundle, offer, changes)
 
-    async def _change_for(self, planned: Planned, tenant: str, sources: dict[str, _Source]) -> _Change:
+    async def _change_for(self, planned: Planned, tenant: str, donors: dict[str, _Donor]) -> _Change:
         if planned.kept:
             return _Change(planned)
         ids = [share.member.extraction_id for share in planned.shares]
         for id_ in ids:
-            sources[id_] = sources.get(id_) or await self.database.read(_source, tenant, id_)
-        first, source = planned.shares[0].member, sources[ids[0]]
+            donors[id_] = donors.get(id_) or await self.database.read(_donor, tenant, id_)
+        first, donor = planned.shares[0].member, donors[ids[0]]
         new = NewMember(
             enclosure=first.enclosure,
             pages=planned.pages,
-            content=replace(await self._joined(planned, [sources[each] for each in ids]), name=source.name),
+            content=replace(await self._joined(planned, [donors[each] for each in ids]), name=donor.name),
             contract=stored_form(planned.contract) if planned.contract else first.contract,
-            inputs=inputs_for(planned.contract, source.inherited.inputs) if planned.contract else {},
+            inputs=inputs_for(planned.contract, donor.inherited.inputs) if planned.contract else {},
             is_recognised=planned.contract is not None,
         )
-        return _Change(planned, new, source.inherited)
+        return _Change(planned, new, donor.inherited)
 
-    async def _joined(self, planned: Planned, sources: Sequence[_Source]) -> Content:
+    async def _joined(self, planned: Planned, donors: Sequence[_Donor]) -> Content:
         texts, pieces = [], []
-        for share, source in zip(planned.shares, sources, strict=True):
-            if isinstance(source.content, str):
-                texts += text_of_pages(source.content, [_within_member(share)])
+        for share, donor in zip(planned.shares, donors, strict=True):
+            if isinstance(donor.content, str):
+                texts += text_of_pages(donor.content, [_within_member(share)])
             else:
-                pieces.append((source.content, *_within_member(share)))
+                pieces.append((donor.content, *_within_member(share)))
         if texts:  # A bundle is posted either as text or as a file, so its members are all alike.
             return Content(document=Document("\f".join(texts)))
         try:
@@ -146,12 +146,12 @@ def _within_member(share: Share) -> tuple[int, int]:
     return share.pages.start - before, share.pages.stop - 1 - before
 
 
-def _source(connection: Connection, tenant: str, id_: str) -> _Source:
+def _donor(connection: Connection, tenant: str, id_: str) -> _Donor:
     row, submission = found_with_submission(connection, tenant, id_)
     if submission.text is None:
         raise Expired("The document was erased under its contract's retention policy.")
     inputs = members.inputs_of(connection, id_)
-    return _Source(
+    return _Donor(
         content=files.file_of(connection, id_) or submission.text,
         name=files.name_of(connection, id_),
         inherited=Inheritance(inputs=inputs, metadata=row.metadata, webhook=row.webhook),
