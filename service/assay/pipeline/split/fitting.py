@@ -18,8 +18,9 @@ from assay.pipeline.split.profiles import Profile, Wanted, weight_of
 _LABEL_WORDS = 6
 _IN_PROSE = 0.7
 """What a field's name counts for in running text, beside one that is set off as a label."""
-_BY_CHANCE = 0.2
-"""The share of a contract's fields that a document of another contract has too, as a rule."""
+_BY_CHANCE, _FEW_WORDS, _PER_DOUBLING = 0.2, 25, 0.035
+"""The share of a contract's fields that another contract's document has too. It grows with the document: 0.2
+for 25 different words, and 0.34 for 400."""
 _MOST_LABELS = 60
 _UNRELATED, _SYNONYMOUS = 0.55, 0.85
 """Cosines between the embeddings of a label and of a field's name."""
@@ -58,9 +59,11 @@ class Fitting:
             for shares in (self._worded_on(page), self._meant_on(page) if by_meaning else {}):
                 for field, share in shares.items():
                     found[field] = max(found[field], share)
+        words = len(frozenset().union(*(page.words for page in pages)))
+        chance = _BY_CHANCE + _PER_DOUBLING * math.log2(max(words / _FEW_WORDS, 1))
         fits = []
         for profile in self.profiles:
-            surplus = sum(field.weight * (found.get(field, 0) - _BY_CHANCE) for field in profile.fields)
+            surplus = sum(field.weight * (found.get(field, 0) - chance) for field in profile.fields)
             fits.append(surplus / math.sqrt(1 + sum(field.weight for field in profile.fields)))
         return fits
 
@@ -93,9 +96,18 @@ class Fitting:
         import numpy as np  # It comes with the embeddings.
 
         matrix = np.array(vectors)
-        nearest = (matrix[len(labels) :] @ matrix[: len(labels)].T).max(axis=1)
-        shares = np.clip((nearest - _UNRELATED) / (_SYNONYMOUS - _UNRELATED), 0, 1)
-        return {field: float(share) for field, share in zip(self._fields, shares, strict=True) if share}
+        cosines = matrix[len(labels) :] @ matrix[: len(labels)].T
+        shares = np.clip((cosines - _UNRELATED) / (_SYNONYMOUS - _UNRELATED), 0, 1)
+        rows = {field: row for row, field in enumerate(self._fields)}
+        found: dict[Wanted, float] = defaultdict(float)
+        for profile in filter(lambda each: each.fields, self.profiles):
+            own = [rows[field] for field in profile.fields]
+            # "Tax" is near `tax_year`, `tax_rate` and `taxable_income`, and can be the label of only one.
+            is_nearest = cosines[own] >= cosines[own].max(axis=0)
+            best = (shares[own] * np.where(is_nearest, 1, 0.5)).max(axis=1)
+            for field, share in zip(profile.fields, best, strict=True):
+                found[field] = max(found[field], float(share))
+        return found
 
 
 def _labels_on(page: BundlePage) -> Iterator[tuple[Terms, float]]:

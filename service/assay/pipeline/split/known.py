@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assay.contracts.contract import Contract
-from assay.pipeline.split.pages import BundlePage
+from assay.pipeline.split.pages import BundlePage, overlap
 from assay.pipeline.split.task import KnownDocument, SplitTask
 
 ALIKE = 0.5
@@ -24,6 +24,11 @@ class Precedent(NamedTuple):
     likeness: float
 
 
+class KnownType(NamedTuple):
+    contract: Contract | None
+    is_sure: bool
+
+
 class Precedents:
     def __init__(self, task: SplitTask) -> None:
         self._known = [(_pages_of(each), each.contract) for each in task.known[:_MOST_DOCUMENTS]]
@@ -41,11 +46,30 @@ class Precedents:
             self._found[page] = found[:_MOST_PRECEDENTS]
         return self._found[page]
 
+    def type_of(self, page: BundlePage) -> KnownType | None:
+        """Where people have given pages of this form two types, the words in which those differ decide."""
+        if not (found := self.starting_like(page)):
+            return None
+        best = found[0]
+        rival = next((each for each in found if each.contract != best.contract), None)
+        if rival is None or rival.likeness < best.likeness - 2 * AS_ALIKE:
+            return KnownType(best.contract, is_sure=True)
+        ours, theirs = (page.head_words & each.pages[0].head_words for each in (best, rival))
+        winner = rival if len(theirs) > len(ours) else best
+        is_one_sided = ours <= theirs or theirs <= ours
+        return KnownType(winner.contract, is_sure=is_one_sided or abs(len(ours) - len(theirs)) > 1)
+
 
 def likeness_of(page: BundlePage, known: BundlePage) -> float:
-    """A sender's credit note differs from its invoice by little but its title."""
-    likeness = page.likeness(known)
-    return likeness if likeness < ALIKE or page.genre == known.genre else 0
+    """On a short page most words are values, so the same labels under the same first lines count too.
+
+    A sender's credit note differs from its invoice by little but its title, and is not like it at all.
+    """
+    if page.genre != known.genre or page.head_words.isdisjoint(known.head_words):
+        return 0
+    by_words = page.likeness(known)
+    by_frame = (overlap(page.labels, known.labels) + overlap(page.top_words, known.top_words)) / 2
+    return max(by_words, (by_words + by_frame) / 2)
 
 
 def likest_join(precedents: Sequence[Precedent], page: BundlePage) -> tuple[float, BundlePage] | None:

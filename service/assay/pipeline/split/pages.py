@@ -6,14 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from functools import cached_property
 from statistics import median
+from typing import NamedTuple
 
 from assay.checks.mentions import as_value
-from assay.documents.document import Document, Page
+from assay.documents.document import SCALE, Document, Page
 from assay.documents.lines import has_digits
 from assay.documents.paging import page_extents
 from assay.evidence.folding import fold
-from assay.evidence.naming import Term, terms_of
+from assay.evidence.naming import Term, Terms, terms_of
 from assay.evidence.naming.lexicon import IS_UNSPACED, lexicon, words_in
+from assay.evidence.naming.phrases import each_phrase
 from assay.evidence.naming.terms import KNOWN
 from assay.evidence.page_numbers import PageNumber, page_numbers_in
 from assay.pipeline.split import titles
@@ -25,7 +27,7 @@ _START, _END = 6_000, 2_000
 _HEAD_LINES, _FOOT_LINES = 6, 4
 _TITLE_LINES = 20
 """A title may stand under a letterhead and an address."""
-_HEAD_WORDS = 40
+_HEAD_WORDS, _HEAD_CHARACTERS = 40, 1_500
 _FEWEST_LETTERS = 8
 """OCR makes a few letters of the specks on a blank page."""
 _LARGE_TYPE = 1.4
@@ -40,23 +42,37 @@ _CONTACT = re.compile(r"\w@\w|www\.|\b(?:tel|phone|telefon|fax)\b|\([0-9]{3}\) ?
 _SAYS_IT_IS_BLANK = re.compile(
     r"left blank|intentionally blank|blank page|leerseite|absichtlich leer|page blanche"
 )
-_TIME = re.compile(r"\b[0-9]{1,2}:[0-9]{2}")
-_OF_A_FAX = re.compile(r"fax|\bfrom\b|\+[0-9]{2}|[0-9]{3}[ -]?[0-9]{3}[ -]?[0-9]{4}|\bp\. ?[0-9]|\b00[0-9]\b")
-_ENDS_IN_A_COUNTER = re.compile(
-    r"(?:\b(?:p|pg|s|page|seite)\W{0,2}[0-9]{1,3}|\b0[0-9]{2}|[0-9] ?(?:/|of) ?[0-9]{1,3})\s*\Z"
+_MOMENT = re.compile(r"\b[0-9]{1,2}:[0-9]{2}|[0-9][./-][0-9]{1,2}[./-][0-9]{2}|^fax\b")
+_OF_A_FAX = re.compile(
+    r"fax|\bfrom\b|\brcvd\b|\+[0-9]|[0-9]{3}[ -]?[0-9]{3}[ -]?[0-9]{4}|\bp\. ?[0-9]|\b00[0-9]\b"
+)
+_COUNTER = re.compile(
+    r"\b(?:p|pg|s|page|seite)\W{0,2}[0-9]{1,3}\b|(?:\b0[0-9]{2}|\s[0-9]{1,3} ?(?:/|of) ?[0-9]{1,3})\Z"
 )
 _OWN_LABELS = {titles.ORDER: Term.ORDER, titles.DELIVERY_NOTE: Term.DELIVERY}
 
 
+class Setting(NamedTuple):
+    """How a page's text is set, in fractions of the page."""
+
+    margin: float
+    type_size: float
+    has_headline: bool
+    """Whether some word near the top is in much larger type than most."""
+
+
 class BundlePage:
-    """Each part is found when it is first asked for. Only `aspect` and `has_headline` need more than text."""
+    """Each part is found when it is first asked for. Only `aspect` and `setting` need more than text."""
 
     def __init__(self, text: str, page: Page | None = None) -> None:
         if len(text) > _START + _END:
             text = f"{text[:_START]}\n{text[-_END:]}"
-        self.printed_lines = [line.strip() for line in text.splitlines() if line.strip()]
-        if self.printed_lines and _is_a_fax_header(fold(self.printed_lines[0])):
-            del self.printed_lines[0]
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        self.printed_lines = [
+            line
+            for index, line in enumerate(lines)
+            if 1 < index < len(lines) - 1 or not _is_a_fax_header(line)
+        ]
         self.text = "\n".join(self.printed_lines)
         self._page = page
 
@@ -80,13 +96,22 @@ class BundlePage:
         return self._page.aspect if self._page else None
 
     @cached_property
-    def has_headline(self) -> bool:
-        """Whether some word near the top is in much larger type than most."""
-        if self._page is None:
-            return False
-        words = [word for word in self._page.words_between(self._page.start, self._page.end)]
+    def setting(self) -> Setting | None:
+        words = list(self._page.words_between(self._page.start, self._page.end)) if self._page else []
         heights = [word.bottom - word.top for word in words if word.end - word.start > 2]
-        return bool(heights) and max(heights[:_HEAD_WORDS]) >= _LARGE_TYPE * median(heights)
+        if not heights or not (height := median(heights)):
+            return None
+        lefts = sorted(word.left for word in words)
+        return Setting(
+            margin=lefts[len(lefts) // 30] / SCALE,  # A few words may stand in the margin.
+            type_size=height / SCALE,
+            has_headline=max(heights[:_HEAD_WORDS]) >= _LARGE_TYPE * height,
+        )
+
+    @cached_property
+    def long_words(self) -> frozenset[str]:
+        """Those that say what it is about. Any two pages in one language share short ones."""
+        return frozenset(word for word in self.words if len(word) > 4)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -95,6 +120,22 @@ class BundlePage:
     @cached_property
     def head_words(self) -> frozenset[str]:
         return frozenset(self._words[:_HEAD_WORDS])
+
+    @cached_property
+    def top_words(self) -> frozenset[str]:
+        """Those of its first line, which as a rule names the sender."""
+        return frozenset(words_in(self.lines[0][:_SHORT_CELL]))
+
+    @cached_property
+    def head_terms(self) -> Terms:
+        words = words_in("\n".join(self.lines[:_TITLE_LINES])[:_HEAD_CHARACTERS])
+        return frozenset(term for phrase in each_phrase(words) for term in phrase.terms)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """What stands before a colon."""
+        cells = (cell for line in self.cells for cell in line if ":" in cell[:_SHORT_CELL])
+        return frozenset(" ".join(words_in(cell.partition(":")[0])) for cell in cells)
 
     @cached_property
     def _words(self) -> list[str]:
@@ -138,23 +179,23 @@ class BundlePage:
 
     @cached_property
     def numbers(self) -> list[PageNumber]:
-        """What may be its page numbers. A number with no label counts only in the first or last lines."""
+        """What may be its page numbers."""
         found = []
         for index, line in enumerate(self.lines):
-            from_edge = min(index, len(self.lines) - 1 - index)
-            for each in page_numbers_in(line) if from_edge < _TITLE_LINES else ():
-                if each.is_labelled:
-                    is_likely = each.count is not None or index < _TITLE_LINES // 2 or from_edge < _FOOT_LINES
-                elif each.count:
-                    is_likely = from_edge < 3 and len(self.cells[index]) <= 4
-                else:
-                    figures = sum(
-                        cell.replace(",", "").replace(".", "").isdigit() for cell in self.cells[index]
-                    )
-                    is_likely = from_edge < 2 and figures <= 1 and len(self.cells[index]) <= 3
-                if is_likely:
-                    found.append(each)
+            if min(index, len(self.lines) - 1 - index) < _TITLE_LINES:
+                found += [each for each in page_numbers_in(line) if self._may_stand_in(each, index)]
         return found
+
+    def _may_stand_in(self, number: PageNumber, index: int) -> bool:
+        """The less a number says that it is the page's, the nearer to the edge it must be."""
+        cells, from_edge = self.cells[index], min(index, len(self.lines) - 1 - index)
+        if number.is_labelled:
+            return number.count is not None or index < _TITLE_LINES // 2 or from_edge < _FOOT_LINES
+        if number.count:
+            return from_edge < 3 and len(cells) <= 4
+        figures = sum(as_value(cell).isdigit() for cell in cells)
+        is_a_quantity = len(cells) > 1 and len(cells[0]) == 1
+        return from_edge < 2 and figures <= 1 and len(cells) <= 3 and not is_a_quantity
 
     @cached_property
     def _titles(self) -> list[tuple[Title, str]]:
@@ -163,21 +204,10 @@ class BundlePage:
         for index, line in enumerate(self.cells[:_TITLE_LINES]):
             for cell, following in zip(line, [*line[1:], ""], strict=False):
                 if len(cell) > _RUN_ON:
-                    found += [
-                        (Title(genre, is_label=True), "")
-                        for genre in genres_in(cell[:_RUN_ON])
-                        if genre in titles.BILLS
-                    ]
-                elif title := title_in(cell):
-                    # Before a value it is a label, and in a row of cells it may be a column's heading.
-                    is_label = title.is_label or len(line) > 3 or following.startswith(":")
-                    is_label |= title.genre in titles.OFTEN_QUOTED and bool(code_at_start(following))
-                    if title.genre == titles.COVER and (
-                        has_digits(following) or is_label or index >= _HEAD_LINES
-                    ):
-                        continue
-                    if title.genre not in titles.APPENDED or index <= _HEAD_LINES // 2:
-                        found.append((title._replace(is_label=is_label), cell))
+                    bills = [genre for genre in genres_in(cell[:_HEAD_CHARACTERS]) if genre in titles.BILLS]
+                    found += [(Title(genre, is_label=True), "") for genre in bills[:1]]
+                elif title := _title_at(index, cell, following, is_in_a_row=len(line) > 3):
+                    found.append((title, cell))
         return found
 
     @cached_property
@@ -238,7 +268,7 @@ class BundlePage:
 
     @cached_property
     def head_signs(self) -> set[str]:
-        return signs_in("\n".join(self.lines[:_TITLE_LINES])[:1_500])
+        return signs_in("\n".join(self.lines[:_TITLE_LINES])[:_HEAD_CHARACTERS])
 
     @cached_property
     def foot_signs(self) -> set[str]:
@@ -275,6 +305,19 @@ def overlap(ours: Set[str], theirs: Set[str]) -> float:
     return shared / (len(ours) + len(theirs) - shared) if shared else 0
 
 
+def _title_at(index: int, cell: str, following: str, *, is_in_a_row: bool) -> Title | None:
+    """Before a value it is a label, and in a row of cells it may be a column's heading."""
+    if (title := title_in(cell)) is None:
+        return None
+    is_quoted = title.genre in titles.OFTEN_QUOTED and code_at_start(following) is not None
+    is_label = title.is_label or is_in_a_row or is_quoted or following.startswith(":")
+    if title.genre == titles.COVER and (has_digits(following) or is_label or index >= _HEAD_LINES):
+        return None
+    if title.genre in titles.APPENDED and index > _HEAD_LINES // 2:
+        return None  # Further down, it heads a section.
+    return Title(title.genre, is_label)
+
+
 def _speak_of_continuing(lines: list[list[str]]) -> bool:
     for line in lines:
         for cell in line:
@@ -289,4 +332,4 @@ def _speak_of_continuing(lines: list[list[str]]) -> bool:
 
 def _is_a_fax_header(line: str) -> bool:
     """A fax machine prints the time, the sender and its own count of pages, through all that it sends."""
-    return len(line) < 200 and all(each.search(line) for each in (_TIME, _OF_A_FAX, _ENDS_IN_A_COUNTER))
+    return len(line) < 200 and all(each.search(fold(line)) for each in (_MOMENT, _OF_A_FAX, _COUNTER))

@@ -23,6 +23,13 @@ _MOST_EXAMPLES = 8
 _FIELDS_OF_THE_HEAD = 6
 _LONGEST_SENTENCE = 200
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_.-]")
+_NEGATION = re.compile(r"\b(?:not|never|except)\b")
+_CLAUSE_END = re.compile(r"[,;:(.]")
+_SAYS_NOTHING = frozenset().union(
+    terms_of("extract read copy return data fields record json schema following given text form file note"),
+    terms_of("scanned scan every one single contains showing about these such should must you any all sent"),
+)
+"""Words with which a contract speaks of itself, and not of its documents."""
 _SENTENCE_END = re.compile(r"(?<=[a-z)])\.\s|\n\n")
 # A description that quotes a label, or has words in another script, gives them as they are printed.
 _AS_PRINTED = re.compile(
@@ -63,6 +70,8 @@ class Profile:
     """Whether the contract says what it is for. Otherwise its genres are guessed from keys like `po_number`."""
     headings: tuple[Terms, ...]
     """Those of its names that are of no genre in `titles.toml`, as a heading would have them."""
+    subject: Terms
+    """The telling words of its names and description: "hotel" in "A hotel's invoice"."""
     fields: tuple[Wanted, ...]
     examples: tuple[BundlePage, ...]
     scripts: frozenset[str]
@@ -93,6 +102,7 @@ def profile_of(contract: Contract) -> Profile:
         genres=frozenset(stated or _genres_by_keys(fields)) - titles.APPENDED,
         is_genre_stated=bool(stated),
         headings=tuple(filter(None, (terms_of(name) - SORTS for name in names if not genres_in(name)))),
+        subject=_subject_of([*names, _NEGATION.split(description)[0]]),
         fields=fields,
         scripts=_scripts_in(jsonvalues.dumps(contract.definition.record_schema) + contract.definition.prompt),
         examples=tuple(BundlePage(each.text) for each in contract.definition.examples[:_MOST_EXAMPLES]),
@@ -104,6 +114,16 @@ def weight_of(terms: Terms) -> float:
     return sum(0.25 if term in SORTS else 0.6 if term in KNOWN else 1 for term in terms)
 
 
+def _subject_of(texts: list[str]) -> Terms:
+    found: set[str] = set()
+    for text in texts:
+        words = words_in(fold(text))
+        found.update(
+            *(terms_of(word) for word in words if len(word) > 2 and not genres_in(word.removesuffix("s")))
+        )
+    return frozenset(found - KNOWN - _SAYS_NOTHING)
+
+
 def _scripts_in(text: str) -> frozenset[str]:
     text = text[:20_000]
     quoted = {script_of(word[0]) for word in set(words_in(fold(text))) if len(word) > 1 and word.isalpha()}
@@ -113,7 +133,7 @@ def _scripts_in(text: str) -> frozenset[str]:
 
 def _first_genres(description: str) -> list[str]:
     """ "An invoice or a receipt" has two, and "A credit note for an invoice" has one."""
-    first, *others = re.split(r"\bor\b|,|/", re.split(r"\b(?:not|never)\b", description)[0])
+    first, *others = re.split(r"\bor\b|,|/", _NEGATION.split(description)[0])
     found = genres_in(first)[:1]
     for other in others if found else ():
         found += genres_in(" ".join(other.split()[:3]))[:1]
@@ -150,8 +170,9 @@ def _fields_of(contract: Contract) -> Iterator[Wanted]:
 def _other_wordings(shape: Shape) -> Iterator[Terms]:
     yield terms_of(_in_words(str(shape.keywords.get("title", ""))))
     description = shape.description[:_LONGEST_SENTENCE]
-    if len(words_in(fold(description))) <= 4:
-        yield terms_of(description)
+    clause = _CLAUSE_END.split(description)[0]
+    if len(terms_of(clause)) <= 3:
+        yield terms_of(clause)
     for quoted, foreign in _AS_PRINTED.findall(description)[:4]:
         yield terms_of(quoted or foreign)
 

@@ -27,7 +27,7 @@ from assay.readers.session import ModelSession
 Key = TypeVar("Key")
 
 _SURE_CHANCE = 0.9
-_TRIAL = 4
+_TRIAL = 3
 """A model that has left this many more questions open than it has answered is asked no more."""
 _HEAD, _FOOT = 400, 200
 """How many characters of a page the model is shown."""

@@ -24,9 +24,11 @@ from assay.pipeline.split.task import SplitTask, Stretch, Unsure
 from assay.readers.events import Listener, ignore
 from assay.readers.session import ModelSession
 
-_AN_ANSWER = 2.5
-"""The log-odds of an answer that counts. It settles an even case. Where it overturns the signs, doubt stays."""
+_FOR_A_TYPE = 4
+"""The log-odds of an answer that counts. They settle an even case, and not one that leant the other way."""
 _MOST_OPTIONS = 3
+_NEARLY_ALL = 0.75
+"""OCR misses a page number now and then."""
 
 
 async def split(
@@ -104,13 +106,13 @@ class _Pile:
                     document=document,
                     page=page,
                     position=position,
-                    is_numbered_through=numbered == len(self.printed),
+                    file_pages=self.page_count if numbered >= _NEARLY_ALL * len(self.printed) else None,
                     fitting=self._fitting,
                     precedents=self._precedents,
                 )
                 odds[position] = sum(signs_at(seam).values())
-                if position in answers and abs(odds[position]) < SURE:
-                    odds[position] += _AN_ANSWER if answers[position] == questions.STARTS else -_AN_ANSWER
+                if position in answers:
+                    odds[position] = _with_answer(odds[position], answers[position])
                 if odds[position] > 0:
                     document = OpenDocument()
             document.add(page)
@@ -136,14 +138,22 @@ class _Pile:
         return {
             part.first: questions.about_type(part.first_printed, [profiles[index] for index in part.options])
             for part in parts
-            if part.scores.lead < SURE
+            if not part.scores.is_clear
         }
+
+
+def _with_answer(odds: float, answer: int) -> float:
+    """The model settles an open cut the way that it leant. Where it overturns the signs, the doubt stays."""
+    if abs(odds) >= SURE:  # An earlier answer has changed the document that the page is set against.
+        return odds
+    way = 1 if answer == questions.STARTS else -1
+    return way * (SURE if odds * way >= 0 else SURE / 2)
 
 
 def _stretch(task: SplitTask, part: _Part, answer: int | None, odds: Mapping[int, float]) -> Stretch:
     scores = part.scores
     if answer is not None:
-        scores = scores.raised([*part.options, None][answer], _AN_ANSWER)
+        scores = scores.raised([*part.options, None][answer], _FOR_A_TYPE)
     inner = (odds.get(position, -SURE) for position in range(part.first + 1, part.last + 1))
     is_unsure = {
         Unsure.START: odds.get(part.first, SURE) < SURE,

@@ -1,5 +1,6 @@
 """Which contract a document belongs to. Each gets a score in log-odds, and so does "none of them"."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -17,12 +18,12 @@ SURE = 2.0
 
 _PER_FIT = 4
 _LIKE_AN_EXAMPLE = 4
-_IN_ITS_SCRIPT = 2.5
-_KNOWN = 8
+_IN_ITS_SCRIPT = 3.5
+_ITS_SUBJECT = 4.5
+_KNOWN, _CONTESTED = 8, 0.5
 _HEADING_LINES, _HEADING_WORDS = 12, 8
 _OFTEN_CONFUSED = (
     {titles.INVOICE, titles.RECEIPT},
-    {titles.INVOICE, titles.STATEMENT},
     {titles.ORDER, titles.CONFIRMATION},
     {titles.RECEIPT, titles.CONFIRMATION},
 )
@@ -33,10 +34,11 @@ class TitleFit(float, Enum):
     """What a first page's title says for a contract, in log-odds."""
 
     ITS_OWN = 4
-    ITS_LABEL = 2.5  # "Invoice no.", with no title.
+    ITS_LABEL = 3  # "Invoice no.", with no title.
     MUCH_THE_SAME = 1.5  # A till prints "Tax invoice" on a receipt.
     CORRECTS_ONE = 1  # A credit note may be meant to go under the contract for invoices, or not.
     NOTHING = 0
+    NOT_ITS_WORD = -1  # It has a title of some genre, and the contract is of none that we know.
     UNLIKE_ITS_KEYS = -3
     ANOTHER_GENRE = -7
 
@@ -59,17 +61,25 @@ class Scores:
 
     @property
     def lead(self) -> float:
-        """Of the best answer over the next, where "none" is an answer too.
+        """Of the best contract over the next.
 
         Where both fit well, as two contracts for invoices do, a few fields more or less may be chance. So a
         fifth of the second's score is taken off: 5 against 2 is a lead of 2.6, and 11 against 8 one of 1.4.
         """
-        best, second, *_ = sorted([*self.of_contracts, self.of_none], reverse=True)
+        best, second, *_ = sorted([*self.of_contracts, -math.inf], reverse=True)
         return best - second - max(second, 0) / 5
 
     @property
+    def is_clear(self) -> bool:
+        """The more contracts there are, the better one fits by chance. So one alone needs 1.5, and eight 3."""
+        over_none = max(self.of_contracts) - self.of_none
+        if not self.is_recognised:
+            return over_none <= -1
+        return self.lead >= SURE and over_none >= min(1.5 + math.log2(len(self.of_contracts)) / 2, 3)
+
+    @property
     def is_sure(self) -> bool:
-        return self.lead >= SURE and not (self.is_recognised and self.ranking[0] in self.against_title)
+        return self.is_clear and not (self.is_recognised and self.ranking[0] in self.against_title)
 
     def raised(self, index: int | None, odds: float) -> "Scores":
         """With more for one contract, or for none."""
@@ -83,12 +93,18 @@ class Scores:
 def scores_of(pages: Sequence[BundlePage], fitting: Fitting, precedents: Precedents) -> Scores:
     """Embeddings are asked only where words don't show that it surely is one contract's."""
     scores = _scores(pages, fitting, by_meaning=False)
-    if known := precedents.starting_like(pages[0]):
-        contracts = [profile.contract for profile in fitting.profiles]
-        index = None if known[0].contract is None else contracts.index(known[0].contract)
-        gap = 2 * max(*scores.of_contracts, 0) - (0 if index is None else scores.of_contracts[index])
-        return replace(scores.raised(index, gap + _KNOWN), against_title=frozenset())
-    if scores.is_recognised and scores.lead >= 2 * SURE:
+    contracts = [profile.contract for profile in fitting.profiles]
+    if (known := precedents.type_of(pages[0])) and known.contract in (None, *contracts):
+        index = None if known.contract is None else contracts.index(known.contract)
+        others = [min(score, 0) for score in scores.of_contracts]
+        if index is None:
+            return Scores(
+                tuple(score - max(scores.of_contracts) for score in scores.of_contracts),
+                of_none=_KNOWN if known.is_sure else _CONTESTED,
+            )
+        others[index] = _KNOWN if known.is_sure else _CONTESTED
+        return Scores(tuple(others))
+    if min(scores.lead, max(scores.of_contracts)) >= 2 * SURE:
         return scores
     return _scores(pages, fitting, by_meaning=True)
 
@@ -101,11 +117,13 @@ def _scores(pages: Sequence[BundlePage], fitting: Fitting, *, by_meaning: bool) 
     scores, against = [], set()
     for index, profile in enumerate(fitting.profiles):
         score = _PER_FIT * fits[index] + title_fits[index]
+        if profile.subject:
+            score += _ITS_SUBJECT * (len(profile.subject & pages[0].head_terms) / len(profile.subject)) ** 2
         if profile.scripts:
             score += _IN_ITS_SCRIPT if profile.scripts & pages[0].scripts else -_IN_ITS_SCRIPT
         if any(likeness_of(pages[0], example) >= ALIKE for example in profile.examples):
             score = max(score, 0) + _LIKE_AN_EXAMPLE
-        elif title_fits[index] < 0 or title_fits[index] is TitleFit.CORRECTS_ONE:
+        elif title_fits[index] <= TitleFit.UNLIKE_ITS_KEYS or title_fits[index] is TitleFit.CORRECTS_ONE:
             against.add(index)
         scores.append(score)
     return Scores(tuple(scores), against_title=frozenset(against))
@@ -132,8 +150,11 @@ def _genre_fit(page: BundlePage, profile: Profile) -> TitleFit:
         return TitleFit.CORRECTS_ONE
     if any({genre, each} in _OFTEN_CONFUSED for each in profile.genres):
         return TitleFit.MUCH_THE_SAME
-    if is_label or not profile.genres:
+    # A utility calls its bill a statement.
+    if is_label or any({genre, each} == {titles.INVOICE, titles.STATEMENT} for each in profile.genres):
         return TitleFit.NOTHING
+    if not profile.genres:
+        return TitleFit.NOT_ITS_WORD if genre in titles.BILLS else TitleFit.NOTHING
     return TitleFit.ANOTHER_GENRE if profile.is_genre_stated else TitleFit.UNLIKE_ITS_KEYS
 
 

@@ -21,14 +21,14 @@ class OpenDocument:
     """The pages since the last cut, without the blank ones."""
 
     pages: list[BundlePage] = field(default_factory=list)
-    words: set[str] = field(default_factory=set)
+    long_words: set[str] = field(default_factory=set)
     totals: set[Decimal] = field(default_factory=set)
     main: BundlePage | None = None
     """The last page that is not of its terms or an annex."""
 
     def add(self, page: BundlePage) -> None:
         self.pages.append(page)
-        self.words |= page.words
+        self.long_words |= page.long_words
         self.totals |= page.stated.totals
         if page.genre not in titles.APPENDED:
             self.main = page
@@ -42,8 +42,8 @@ class Seam:
     page: BundlePage
     position: int
     """The page's, in the file."""
-    is_numbered_through: bool
-    """Whether every page of the file bears its position. A scanner or a batch print may have done that."""
+    file_pages: int | None
+    """How many the file has, if nearly all bear their positions. A scanner or a batch print may have done that."""
     fitting: Fitting
     precedents: Precedents
 
@@ -67,7 +67,11 @@ class Seam:
         return max(found, key=lambda each: (each.is_plain, not self.is_of_the_file(each)), default=None)
 
     def is_of_the_file(self, number: PageNumber) -> bool:
-        return self.is_numbered_through and number.number == self.position
+        return (
+            bool(self.file_pages)
+            and number.number == self.position
+            and number.count in (None, self.file_pages)
+        )
 
     @cached_property
     def is_numbered_one(self) -> bool:
@@ -76,6 +80,12 @@ class Seam:
     @cached_property
     def count_has_ended(self) -> bool:
         return any(each.number == each.count for each in (*self.last.numbers, *self.main.numbers))
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether the document so far closes, as a bill does with its total."""
+        is_summed_up = self.first.genre in titles.BILLS and bool(self.main.stated.totals)
+        return is_summed_up or "farewell" in self.last.foot_signs
 
     @cached_property
     def opens_afresh(self) -> bool:
@@ -146,15 +156,17 @@ class Seam:
         page, first = self.page, self.first
         if (number := self.following_number) and number.is_plain and not self.is_of_the_file(number):
             return False
-        if page.text == first.text:
-            return True
-        if page.own_number != first.own_number or overlap(page.words, first.words) < _SAME_TEXT:
-            return False
-        return not self.following_number and overlap(page.codes, first.codes) >= _SAME_TEXT
+        return page.text == first.text or (not self.following_number and are_copies(page, first))
 
     @property
     def says_it_continues(self) -> bool:
         return self.page.is_continued or self.last.goes_on
+
+
+def are_copies(one: BundlePage, other: BundlePage) -> bool:
+    if overlap(one.words, other.words) < _SAME_TEXT or one.own_number != other.own_number:
+        return False
+    return one.codes == other.codes or overlap(one.codes, other.codes) >= _SAME_TEXT
 
 
 def have_other_numbers(first: BundlePage, page: BundlePage) -> bool:

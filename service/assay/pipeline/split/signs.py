@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from assay.pipeline.split import titles
-from assay.pipeline.split.known import AS_ALIKE, likest_join
+from assay.pipeline.split.known import ALIKE, AS_ALIKE, likest_join
 from assay.pipeline.split.pages import BundlePage
 from assay.pipeline.split.scores import SURE, TitleFit, title_fits_of
-from assay.pipeline.split.seams import Seam, have_other_numbers, share_margins
+from assay.pipeline.split.seams import Seam, are_copies, have_other_numbers, share_margins
 from assay.pipeline.split.stated import are_like_rows
 
 Signs: TypeAlias = Iterator[tuple[str, float]]
@@ -24,7 +24,7 @@ _OTHER_PAPER = 0.03
 _SOME_FIT = 0.3
 """About what one telling field adds to the fit of a contract that has ten."""
 _PROSE_WORDS = 8
-_FEWEST_WORDS = 15
+_FEWEST_WORDS = 8
 """A page with fewer may have none in common with its own document."""
 _CLAUSE = re.compile(
     r"(?:(?:§ ?|article |section |clause )([0-9]{1,2})\b|([0-9]{1,2})[.)](?:[0-9]\.?)? +[^\W\d]|([0-9]{1,2})\t[^\W\d])"
@@ -33,8 +33,10 @@ _CLAUSE = re.compile(
 
 def signs_at(seam: Seam) -> dict[str, float]:
     """The log-odds of each sign that shows, by its name."""
-    if (taught := _as_people_did(seam)) is not None:
-        return {"as in a known document": taught}
+    if _is_a_known_join(seam):
+        return {"as a known document goes on": -_SETTLED}
+    if _is_a_known_start(seam):
+        return {"as a known document starts": _SETTLED}
     if seam.is_repeat:
         return {"repeats the first page": _SETTLED}
     signs = {name: odds for look in _LOOKS for name, odds in look(seam)}
@@ -82,8 +84,8 @@ def _identity(seam: Seam) -> Signs:
             "other values under the same labels",
             2 if seam.following_number else min(2 + seam.changed_values, 5),
         )
-    if seam.has_total_of_its_own and (seam.is_of_one_form or seam.page.stated.dates):
-        yield "a total of its own", 2 if seam.is_of_one_form else 1
+    if seam.has_total_of_its_own:
+        yield "a total of its own", 2 if seam.is_of_one_form or seam.shares_margins else 1
     if seam.is_of_one_form and not seam.is_like_the_last and not seam.following_number:
         yield "the first page's form again", 3
 
@@ -131,11 +133,11 @@ def _opening(seam: Seam) -> Signs:
         page.stated.codes,
         page.is_addressed,
         page.has_letterhead,
-        page.has_headline,
+        page.setting and page.setting.has_headline,
     ]
     if count := sum(map(bool, marks)):
         yield "what a first page has", 0.75 * count - 0.5
-    elif not page.title:
+    elif not page.title and not seam.has_total_of_its_own:
         yield "nothing that a first page has", -1.5
 
 
@@ -150,7 +152,7 @@ def _flow(seam: Seam) -> Signs:
     elif before and _is_prose(page.printed_lines[0]) and not page.title:
         yield "prose goes on", -1.5
     top = page.lines[:3]
-    if len(top) == 3 and are_like_rows(top[1], top[2]) and not page.title:
+    if len(top) == 3 and are_like_rows(top[1], top[2]) and not page.title and not last.stated.totals:
         if any(are_like_rows(row, top[1]) for row in last.lines[-4:]):
             yield "a table runs on", -3
     ours, theirs = _clauses(page), _clauses(last)
@@ -163,7 +165,7 @@ def _ending(seam: Seam) -> Signs:
     if is_a_bill and not seam.document.totals:
         if page.stated.totals and not page.title:
             yield "the total that was missing", -2.5
-    elif "farewell" in seam.last.foot_signs or (is_a_bill and seam.main.stated.totals):
+    elif seam.has_ended:
         yield "after a total or a farewell", 1
 
 
@@ -177,10 +179,26 @@ def _look(seam: Seam) -> Signs:
             yield "turned", 1.5
     if page.script and last.script and page.script not in (last.script, seam.first.script):
         yield "another script", 3
-    fewer = min(len(page.words), len(seam.document.words))
-    if fewer >= _FEWEST_WORDS and not seam.shares_margins and page.genre not in titles.APPENDED:
-        if len(page.words & seam.document.words) < fewer / 20:
-            yield "no words in common", 1
+
+
+def _subject(seam: Seam) -> Signs:
+    """The weakest signs, for a page that has no header in common with its document."""
+    page = seam.page
+    if seam.shares_margins or seam.is_of_one_form or page.genre in titles.APPENDED:
+        return
+    fewer = min(len(page.long_words), len(seam.document.long_words))
+    shared = len(page.long_words & seam.document.long_words)
+    is_strange = fewer >= _FEWEST_WORDS and shared < fewer / 30
+    if is_strange:
+        yield "no words in common", 1
+    elif not page.title and shared > max(fewer / 6, 5):
+        yield "the same subject", -1
+    if (ours := page.setting) and (theirs := seam.last.setting):
+        shift, growth = abs(ours.margin - theirs.margin), abs(ours.type_size / theirs.type_size - 1)
+        if shift > 0.01 and growth > 0.1:
+            yield "another margin and type size", 1
+        elif shift < 0.003 and growth < 0.03 and not (page.title or is_strange or seam.has_ended):
+            yield "the same margin and type size", -1
 
 
 def _fields(seam: Seam, *, by_meaning: bool) -> Signs:
@@ -200,30 +218,54 @@ def _fields(seam: Seam, *, by_meaning: bool) -> Signs:
         yield "another contract's fields", min(1 + 3 * lead, 4)
 
 
-def _as_people_did(seam: Seam) -> float | None:
-    """The odds in place of all others, where a person has cut or joined such pages."""
+def _known_length(seam: Seam) -> Signs:
+    """A known document that starts like this one had a further page, though with other words."""
+    known, count = seam.precedents.starting_like(seam.first), len(seam.document.pages)
+    if known and count < len(known[0].pages) and not seam.precedents.starting_like(seam.page):
+        if known[0].pages[count].genre == seam.page.genre:
+            yield "a known document goes on here", -3
+
+
+def _is_a_known_join(seam: Seam) -> bool:
+    """Whether the page is more like a later page of a known document like this one than like any first page."""
     starts, ours = seam.precedents.starting_like(seam.page), seam.precedents.starting_like(seam.first)
     # If a page is known both as a first and as a later one, the newest word on this document counts.
-    if join := likest_join(ours[:1] if starts else ours, seam.page):
-        likeness, later = join
-        lead = likeness - max((each.likeness for each in starts), default=0)
-        is_short = len(seam.document.pages) < len(ours[0].pages)
-        has_new_number = seam.has_other_number and not have_other_numbers(ours[0].pages[0], later)
-        if not (has_new_number or seam.is_repeat) and (lead > AS_ALIKE or (lead > -AS_ALIKE and is_short)):
-            return -_SETTLED
-    if not starts:
-        return None
-    # A sender's second page may look like a first. So what it says counts, unless the known one said so too.
-    if _says_it_is_later(seam.page) and not any(_says_it_is_later(each.pages[0]) for each in starts):
-        return None
-    if seam.is_of_one_form:
-        lacks_its_total = starts[0].pages[0].stated.totals and not seam.document.totals
-        if seam.has_same_number or seam.last.goes_on or lacks_its_total:
-            return None
-    return _SETTLED
+    if not (join := likest_join(ours[:1] if starts else ours, seam.page)):
+        return False
+    likeness, later = join
+    known = ours[0].pages
+    if seam.has_other_number and not have_other_numbers(known[0], later):
+        return False
+    if seam.is_repeat and not are_copies(known[0], later):
+        return False
+    lead = likeness - max((each.likeness for each in starts), default=0)
+    return lead > AS_ALIKE or (lead > -AS_ALIKE and len(seam.document.pages) < len(known))
 
 
-_LOOKS: list[Callable[[Seam], Signs]] = [_page_numbers, _identity, _title, _opening, _flow, _ending, _look]
+def _is_a_known_start(seam: Seam) -> bool:
+    """A sender's second page may look like a first. So what it says counts, unless a known first said so too."""
+    firsts = [each.pages[0] for each in seam.precedents.starting_like(seam.page)]
+    if not firsts or (_says_it_is_later(seam.page) and not any(map(_says_it_is_later, firsts))):
+        return False
+    if seam.page.likeness(seam.first) < ALIKE and not seam.shares_margins:
+        return True
+    numbers = [page.own_number for page in firsts]
+    has_telling_number = seam.has_same_number and len(set(numbers)) == len(numbers) and seam.is_of_one_form
+    lacks_its_total = seam.is_of_one_form and firsts[0].stated.totals and not seam.document.totals
+    return not (has_telling_number or lacks_its_total or seam.last.goes_on)
+
+
+_LOOKS: list[Callable[[Seam], Signs]] = [
+    _page_numbers,
+    _identity,
+    _title,
+    _opening,
+    _flow,
+    _ending,
+    _look,
+    _subject,
+    _known_length,
+]
 
 
 def _says_it_is_later(page: BundlePage) -> bool:
