@@ -188,7 +188,7 @@ def _subject(seam: Seam) -> Signs:
         return
     fewer = min(len(page.long_words), len(seam.document.long_words))
     shared = len(page.long_words & seam.document.long_words)
-    is_strange = fewer >= _FEWEST_WORDS and shared < fewer / 30
+    is_strange = fewer >= _FEWEST_WORDS and shared <= max(1, fewer / 30)
     if is_strange:
         yield "no words in common", 1
     elif not page.title and shared > max(fewer / 6, 5):
@@ -212,7 +212,7 @@ def _fields(seam: Seam, *, by_meaning: bool) -> Signs:
     )
     ours, its = before.index(max(before)), here.index(max(here))
     if max(joined) >= max(before[ours], here[its], _SOME_FIT) + _SOME_FIT:
-        if not seam.page.title and not seam.page.has_letterhead:
+        if not (seam.page.title or seam.page.has_letterhead or seam.has_ended):
             yield "the rest of its fields", -1.5
     elif here[its] >= _SOME_FIT and (lead := here[its] - max(here[ours], before[its])) >= _SOME_FIT:
         yield "another contract's fields", min(1 + 3 * lead, 4)
