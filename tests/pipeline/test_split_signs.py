@@ -117,6 +117,40 @@ async def test_a_numbered_report_with_a_section_for_each_person_is_one_document(
     assert told(await split_pages([page.format(*each) for each in sections], [visits])) == [(1, 3, visits)]
 
 
+CHECK = "Heron Freight Ltd\nYearly licence checks\nDriver: {}\nLicence no: {}\nPenalty points: 0\nChecked by the depot"
+CHECKS = [
+    CHECK.format(*each) for each in (("Ann Reed", "R4410"), ("Bo Chen", "C9921"), ("Una Bell", "B1077"))
+]
+DRIVER = contract_with("driver licence_number penalty_points")
+DRIVERS = build_contract(
+    {"type": "object", "properties": {"rows": {"type": "array", "items": DRIVER.written}}}
+)
+
+
+async def test_like_forms_are_documents_under_a_contract_for_one_and_sections_under_a_list():
+    assert told(await split_pages(CHECKS, [DRIVER])) == [(1, 1, DRIVER), (2, 2, DRIVER), (3, 3, DRIVER)]
+    assert told(await split_pages(CHECKS, [DRIVERS])) == [(1, 3, DRIVERS)]
+
+
+async def test_sections_of_a_list_that_number_themselves_are_left_to_a_person():
+    pages = [f"{page}\nPage 1 of 1" for page in CHECKS]
+    assert told(await split_pages(pages, [DRIVERS])) == [(1, 3, DRIVERS, Unsure.INSIDE)]
+
+
+async def test_an_insert_between_two_numbered_pages_is_part_of_their_document():
+    pages = [invoice("HF-150", None, foot="Page 1 of 3"), ORDER, "Total due\t115.00\nPage 3 of 3", A]
+    assert told(await split_pages(pages)) == [(1, 3, INVOICES), (4, 4, INVOICES)]
+
+
+async def test_a_title_page_and_contents_go_with_the_page_1_after_them():
+    contents = "Contents\nProperty\t1\nRent\t1\nNotice\t3"
+    numbered = [f"{page}\nPage {number}" for number, page in enumerate(LEASE, 1)]
+    stretches = await split_pages(
+        [A, "RESIDENTIAL LEASE AGREEMENT\nIda Frost and Tom Vale", contents, *numbered]
+    )
+    assert told(stretches) == [(1, 1, INVOICES), (2, 6, LEASES)]
+
+
 @pytest.mark.parametrize("contracts", [CONTRACTS, [INVOICES]], ids=["several", "one"])
 async def test_an_advert_is_unrecognised_and_kept_out_of_the_invoices(contracts):
     stretches = told(await split_pages([A, ADVERT, B], contracts))

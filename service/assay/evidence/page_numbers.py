@@ -33,6 +33,7 @@ _OF = frozenset(
 _POINTS_TO_A_PAGE = frozenset(
     {"on", "see", "to", "from", "auf", "siehe", "von", "voir", "la", "en", "op", "zie"}
 )
+_CELL_BREAK = re.compile(r"\t|  | [|·•] ")
 _AROUND_A_NUMBER = " -[]()"
 
 
@@ -88,7 +89,7 @@ def _is_page(word: str) -> bool:
 
 def _is_alone(before: str, after: str) -> bool:
     """In its cell, which a tab or a wide gap ends."""
-    left, right = re.split(r"\t|  ", before)[-1], re.split(r"\t|  ", after)[0]
+    left, right = _CELL_BREAK.split(before)[-1], _CELL_BREAK.split(after)[0]
     return not (left + right).strip(_AROUND_A_NUMBER)
 
 

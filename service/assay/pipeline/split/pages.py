@@ -30,6 +30,7 @@ _TITLE_LINES = 20
 _HEAD_WORDS, _HEAD_CHARACTERS = 40, 1_500
 _FEWEST_LETTERS = 8
 """OCR makes a few letters of the specks on a blank page."""
+_PROSE_WORDS = 8
 _LARGE_TYPE = 1.4
 _CELL_BREAK = re.compile(r"\t| {2,}| \| ")
 _RUN_ON = 500
@@ -37,6 +38,7 @@ _RUN_ON = 500
 _NUMBER_MARK = re.compile(r"(?:\b(?:no|nr|n°|num|number|nummer)\b|#)[ .:#]*")
 _ENDS_IN_A_CODE = re.compile(r" (?=(?![12][09][0-9]{2}\Z)\S*[0-9]\S*\Z)")  # But not in a year.
 _SHORT_CELL = 80
+_SHORT_FIGURE = re.compile(r"(?<![0-9.,])[0-9]{1,4}(?![0-9]|[.,/][0-9])")
 _THANKS = re.compile(r"your continued")  # "Thank you for your continued custom."
 _CONTACT = re.compile(r"\w@\w|www\.|\b(?:tel|phone|telefon|fax)\b|\([0-9]{3}\) ?[0-9]{3}")
 _SAYS_IT_IS_BLANK = re.compile(
@@ -155,6 +157,12 @@ class BundlePage:
         return frozenset(as_value(word) for word in words if has_digits(word))
 
     @cached_property
+    def head_codes(self) -> frozenset[str]:
+        """The long ones in its first lines."""
+        words = " ".join(self.lines[: _HEAD_LINES // 2])[:_RUN_ON].split()
+        return frozenset(code for code in map(as_value, words) if len(code) > 5 and has_digits(code))
+
+    @cached_property
     def script(self) -> str:
         """That of most of its letters, such as LATIN."""
         scripts = Counter(script_of(word[0]) for word in self._words)
@@ -186,6 +194,17 @@ class BundlePage:
                 found += [each for each in page_numbers_in(line) if self._may_stand_in(each, index)]
         return found
 
+    @cached_property
+    def counters(self) -> dict[tuple[str, str], int]:
+        """Each short figure in its first and last lines, by the text on either side. One may count the pages."""
+        found = {}
+        for line in (*self.cells[:2], *self.cells[-2:]):
+            for cell in (each for each in line if len(each) <= 2 * _SHORT_CELL):
+                for figure in _SHORT_FIGURE.finditer(cell):
+                    if len(cell) - len(figure[0]) > 1:
+                        found[cell[: figure.start()], cell[figure.end() :]] = int(figure[0])
+        return found
+
     def _may_stand_in(self, number: PageNumber, index: int) -> bool:
         """The less a number says that it is the page's, the nearer to the edge it must be."""
         cells, from_edge = self.cells[index], min(index, len(self.lines) - 1 - index)
@@ -202,6 +221,9 @@ class BundlePage:
         """Each with its cell."""
         found = []
         for index, line in enumerate(self.cells[:_TITLE_LINES]):
+            # Under a paragraph, a short line is its last one or the heading of a section.
+            if sum(map(is_prose, self.lines[:index])) > 2:
+                break
             for cell, following in zip(line, [*line[1:], ""], strict=False):
                 if len(cell) > _RUN_ON:
                     bills = [genre for genre in genres_in(cell[:_HEAD_CHARACTERS]) if genre in titles.BILLS]
@@ -291,6 +313,10 @@ class BundlePage:
 def pages_of(document: Document) -> Iterator[BundlePage]:
     for index, (start, end) in enumerate(page_extents(document)):
         yield BundlePage(document.text[start:end], document.pages[index] if document.pages else None)
+
+
+def is_prose(line: str) -> bool:
+    return "\t" not in line and sum(word.strip(",.;").isalpha() for word in line.split()) >= _PROSE_WORDS
 
 
 def script_of(letter: str) -> str:

@@ -9,6 +9,7 @@ from itertools import islice
 from assay import jsonvalues, pointers
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
+from assay.contracts.outline import outline_of
 from assay.contracts.shapes import Origin, Shape
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, Terms, terms_of
@@ -76,6 +77,11 @@ class Profile:
     examples: tuple[BundlePage, ...]
     scripts: frozenset[str]
     """Those other than Latin in which it quotes labels, or whose language it names."""
+
+    @property
+    def is_only_lists(self) -> bool:
+        outline = outline_of(self.contract)
+        return bool(outline.lists) and not outline.values
 
     @property
     def summary(self) -> str:

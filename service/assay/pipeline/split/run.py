@@ -14,6 +14,7 @@ from assay.pipeline.split import questions
 from assay.pipeline.split.cover_notes import is_a_document
 from assay.pipeline.split.fitting import Fitting
 from assay.pipeline.split.known import Precedents
+from assay.pipeline.split.numbering import Numbering
 from assay.pipeline.split.pages import BundlePage, pages_of
 from assay.pipeline.split.profiles import profile_of
 from assay.pipeline.split.questions import Question
@@ -27,8 +28,6 @@ from assay.readers.session import ModelSession
 _FOR_A_TYPE = 4
 """The log-odds of an answer that counts. They settle an even case, and not one that leant the other way."""
 _MOST_OPTIONS = 3
-_NEARLY_ALL = 0.75
-"""OCR misses a page number now and then."""
 
 
 async def split(
@@ -88,6 +87,7 @@ class _Pile:
         pages = list(pages_of(task.document))
         self.page_count = len(pages)
         self.printed = {position: page for position, page in enumerate(pages, 1) if not page.is_blank}
+        self._numbering = Numbering(self.printed, self.page_count)
         profiles = [profile_of(contract) for contract in task.contracts]
         self._fitting = Fitting(profiles, may_embed=lambda: time.monotonic() < deadline)
         self._precedents = Precedents(task)
@@ -98,7 +98,6 @@ class _Pile:
 
     def odds_of_cuts(self, answers: Mapping[int, int]) -> dict[int, float]:
         """The log-odds that each page starts a document. Each is set against the document so far."""
-        numbered = sum(any(each.number == at for each in page.numbers) for at, page in self.printed.items())
         odds, document = {}, OpenDocument()
         for position, page in self.printed.items():
             if document.pages:
@@ -106,7 +105,7 @@ class _Pile:
                     document=document,
                     page=page,
                     position=position,
-                    file_pages=self.page_count if numbered >= _NEARLY_ALL * len(self.printed) else None,
+                    numbering=self._numbering,
                     fitting=self._fitting,
                     precedents=self._precedents,
                 )

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
+from assay.evidence.naming import Terms
 from assay.evidence.page_numbers import PageNumber
 from assay.pipeline.split import titles
 from assay.pipeline.split.fitting import Fitting
 from assay.pipeline.split.known import ALIKE, Precedents
+from assay.pipeline.split.numbering import Numbering
 from assay.pipeline.split.pages import BundlePage, overlap
 
 _SAME_TEXT = 0.85
@@ -26,7 +28,10 @@ class OpenDocument:
     main: BundlePage | None = None
     """The last page that is not of its terms or an annex."""
 
+    has_annex: bool = False
+
     def add(self, page: BundlePage) -> None:
+        self.has_annex |= page.is_annex and bool(self.pages)
         self.pages.append(page)
         self.long_words |= page.long_words
         self.totals |= page.stated.totals
@@ -42,8 +47,7 @@ class Seam:
     page: BundlePage
     position: int
     """The page's, in the file."""
-    file_pages: int | None
-    """How many the file has, if nearly all bear their positions. A scanner or a batch print may have done that."""
+    numbering: Numbering
     fitting: Fitting
     precedents: Precedents
 
@@ -67,10 +71,14 @@ class Seam:
         return max(found, key=lambda each: (each.is_plain, not self.is_of_the_file(each)), default=None)
 
     def is_of_the_file(self, number: PageNumber) -> bool:
-        return (
-            bool(self.file_pages)
-            and number.number == self.position
-            and number.count in (None, self.file_pages)
+        return self.numbering.is_of_the_file(number, self.position)
+
+    @property
+    def counts_on(self) -> bool:
+        """Whether a figure in the margin has gone up to the page's place in the document, in any notation."""
+        place, earlier = len(self.document.pages) + 1, self.last.counters
+        return any(
+            number == place == earlier.get(around, 0) + 1 for around, number in self.page.counters.items()
         )
 
     @cached_property
@@ -91,7 +99,7 @@ class Seam:
     def opens_afresh(self) -> bool:
         """Whether it shows so much of a first page that a header or a number in common says nothing."""
         if self.is_numbered_one:
-            return not self.page.is_annex
+            return not self.page.is_annex or self.count_has_ended
         is_titled = bool(self.page.title and not self.page.title.is_label)
         if is_titled and self.count_has_ended:
             return True
@@ -124,17 +132,26 @@ class Seam:
         return bool(self.first.stated.totals and self.page.stated.totals - self.document.totals)
 
     @cached_property
-    def changed_values(self) -> int:
-        """How many labels have another value than on the first page, where the two are of one form."""
-        ours, theirs = self.page.stated, self.first.stated
-        count = 0
-        for one, other in (
-            (ours.codes, theirs.codes),
-            (ours.dates, theirs.dates),
-            (ours.texts, theirs.texts),
-        ):
-            count += sum(one[label] != other[label] for label in one.keys() & other.keys())
-        return count if self.is_of_one_form else 0
+    def changed_labels(self) -> list[Terms]:
+        """Those that have another value than on the first page or the last, where that is of the same form."""
+        for other in (self.first, self.last):
+            if self.page.likeness(other) >= ALIKE:
+                same = self.page.stated.compared_with(other.stated)
+                return [label for label in same if not same[label]]
+        return []
+
+    @cached_property
+    def has_same_particulars(self) -> bool:
+        """Whether its head repeats the first page's numbers and dates, under another layout or with no change."""
+        if self.opens_afresh or self.has_other_title or self.has_other_number or self.changed_labels:
+            return False
+        ours = self.page.head_codes
+        same = ours & self.first.codes
+        # A sender's telephone and tax numbers are on all its documents, and a date is not.
+        has_the_date = any(
+            date in self.first.stated.dates.values() for date in self.page.stated.dates.values()
+        )
+        return has_the_date and len(same) > 1 and len(same) > len(ours) / 2
 
     @cached_property
     def shares_margins(self) -> bool:

@@ -11,19 +11,32 @@ from typing import TypeAlias
 
 from assay.pipeline.split import titles
 from assay.pipeline.split.known import ALIKE, AS_ALIKE, likest_join
-from assay.pipeline.split.pages import BundlePage
+from assay.pipeline.split.pages import BundlePage, is_prose
 from assay.pipeline.split.scores import SURE, TitleFit, title_fits_of
 from assay.pipeline.split.seams import Seam, are_copies, have_other_numbers, share_margins
+from assay.pipeline.split.sections import list_contract_of, names_an_item
 from assay.pipeline.split.stated import are_like_rows
 
 Signs: TypeAlias = Iterator[tuple[str, float]]
 
-_SETTLED = 8.0
+_SETTLED, _OPEN = 8.0, 1.0
+_LONG = 6
+"""In pages. Few pages of a longer document are its last."""
+_TITLE_PAGE_WORDS = 40
+_HINTS = frozenset(
+    {
+        "a title",
+        "what a first page has",
+        "the header ends",
+        "turned",
+        "other paper",
+        "another margin and type size",
+    }
+)
 _OTHER_PAPER = 0.03
 """A4 and Letter differ in shape by 9%, and two scans of one size by about 1%."""
 _SOME_FIT = 0.3
 """About what one telling field adds to the fit of a contract that has ten."""
-_PROSE_WORDS = 8
 _FEWEST_WORDS = 8
 """A page with fewer may have none in common with its own document."""
 _CLAUSE = re.compile(
@@ -42,11 +55,32 @@ def signs_at(seam: Seam) -> dict[str, float]:
     signs = {name: odds for look in _LOOKS for name, odds in look(seam)}
     if abs(sum(signs.values())) < _SETTLED:
         signs.update(_fields(seam, by_meaning=abs(sum(signs.values())) < 2 * SURE))
+    odds = sum(signs.values())
+    if odds > -SURE and (most := _most_for_a_section(seam)) is not None:
+        signs["a section of its list"] = min(most - odds, 0)
+    elif SURE <= odds < 2 * SURE and _HINTS.issuperset(name for name in signs if signs[name] > 0):
+        # Hints go together, so a few of them are less sure than their sum. A chapter's first page has them too.
+        signs["only hints"] = _OPEN - odds
     return signs
+
+
+def _most_for_a_section(seam: Seam) -> float | None:
+    """The most that the odds may be, where the page may go on with a list. Page numbers leave it open."""
+    if (profile := list_contract_of(seam)) is None:
+        return None
+    if names_an_item(seam, profile):
+        are_all_of_items = all(seam.fitting.is_label_of(label, profile) for label in seam.changed_labels)
+        return -2 * SURE if are_all_of_items and not seam.is_numbered_one else -_OPEN
+    if seam.is_numbered_one or seam.count_has_ended:
+        return None
+    return _OPEN if seam.is_of_one_form or not share_margins(seam.last, seam.page) else -_OPEN
 
 
 def _page_numbers(seam: Seam) -> Signs:
     following = seam.following_number
+    if seam.numbering.is_bridged(seam.position):
+        yield "between two pages of one numbering", -10
+        return
     if following and not seam.is_of_the_file(following):
         if following.is_plain:
             yield "the next page number", -12 if following.count else -8
@@ -65,6 +99,8 @@ def _page_numbers(seam: Seam) -> Signs:
         yield "a later page number", -5
     elif seam.count_has_ended:
         yield "after the last page number", 3
+    elif seam.counts_on:
+        yield "a figure that counts the pages", -4
     elif any(each.number == len(seam.document.pages) + 1 for each in seam.page.numbers):
         yield "numbered as the next page", -5 if ours else -2
     elif theirs:
@@ -78,11 +114,13 @@ def _identity(seam: Seam) -> Signs:
         return
     if seam.has_same_number:
         yield "the same number", -3
-    if seam.changed_values:
+    elif seam.has_same_particulars:
+        yield "the same particulars", -2
+    if seam.changed_labels and seam.is_of_one_form:
         # A numbered report may have a section for each policy or person.
         yield (
             "other values under the same labels",
-            2 if seam.following_number else min(2 + seam.changed_values, 5),
+            2 if seam.following_number else min(2 + len(seam.changed_labels), 5),
         )
     if seam.has_total_of_its_own:
         yield "a total of its own", 2 if seam.is_of_one_form or seam.shares_margins else 1
@@ -94,14 +132,16 @@ def _title(seam: Seam) -> Signs:
     page = seam.page
     if titles.COVER in (page.genre, seam.first.genre):
         yield "a cover sheet", 8
+    elif page.genre == titles.ANNEX and seam.first.genre != titles.AGREEMENT:
+        yield "an annex", -5  # One may be sent by itself, so other signs can outweigh this.
     elif page.genre in titles.APPENDED:
-        yield "terms or an annex", -10 if seam.is_numbered_one else -8
+        yield "terms, contents or an agreement's annex", -10 if seam.is_numbered_one else -8
     elif page.is_annex:
         yield "an annex with a title", -2
     elif seam.has_other_title and page.genre != seam.last.genre:
         is_of_a_bill = page.genre in titles.BILLS or seam.first.genre in titles.BILLS
         yield "another title", 4.5 if is_of_a_bill and seam.first.genre else 2.5
-    elif seam.shares_margins or seam.has_same_number:
+    elif seam.shares_margins or seam.has_same_number or seam.has_same_particulars:
         return
     elif page.title:
         yield "a title", 1 if page.title.is_label else 2.5
@@ -117,7 +157,7 @@ def _opening(seam: Seam) -> Signs:
     if seam.shares_margins:
         # Under one letterhead, the sender's next document has the same margins too.
         if (
-            not (seam.changed_values or seam.has_other_number or seam.has_other_title)
+            not (seam.changed_labels or seam.has_other_number or seam.has_other_title)
             or not seam.is_of_one_form
         ):
             may_be_whole = seam.has_total_of_its_own or (seam.is_of_one_form and seam.first.stated.totals)
@@ -125,7 +165,7 @@ def _opening(seam: Seam) -> Signs:
         return
     if len(pages) > 1 and share_margins(pages[-2], pages[-1]) and page.genre not in titles.APPENDED:
         yield "the header ends", 1.5
-    if seam.has_same_number or page.genre in titles.APPENDED:
+    if seam.has_same_number or seam.has_same_particulars or page.genre in titles.APPENDED:
         return
     marks = [
         page.own_number,
@@ -145,11 +185,11 @@ def _flow(seam: Seam) -> Signs:
     page, last = seam.page, seam.last
     if seam.says_it_continues:
         yield "says that it continues", -5
-    before = [line for line in last.printed_lines[-3:] if _is_prose(line)]
-    after = [line for line in page.printed_lines[:3] if _is_prose(line)]
+    before = [line for line in last.printed_lines[-3:] if is_prose(line)]
+    after = [line for line in page.printed_lines[:3] if is_prose(line)]
     if before and after and before[-1][-1] not in ".!?:" and after[0][0].islower():
         yield "a sentence runs on", -4
-    elif before and _is_prose(page.printed_lines[0]) and not page.title:
+    elif before and is_prose(page.printed_lines[0]) and not page.title:
         yield "prose goes on", -1.5
     top = page.lines[:3]
     if len(top) == 3 and are_like_rows(top[1], top[2]) and not page.title and not last.stated.totals:
@@ -169,9 +209,22 @@ def _ending(seam: Seam) -> Signs:
         yield "after a total or a farewell", 1
 
 
+def _parts(seam: Seam) -> Signs:
+    """A long document has a title page, contents and annexes, and each may start with a title and a page 1."""
+    first, count = seam.first, len(seam.document.pages)
+    if seam.last.genre == titles.CONTENTS:
+        yield "after the contents", -8
+    elif count == 1 and 2 < len(first.long_words) and len(first.words) < _TITLE_PAGE_WORDS:
+        is_bare = not (first.stated.totals or first.labels or first.numbers or seam.is_of_one_form)
+        if is_bare and len(first.long_words & seam.page.long_words) > len(first.long_words) / 2:
+            yield "after its title page", -5
+    if count >= _LONG and not seam.count_has_ended:
+        yield "in a long document", -2.5 if seam.document.has_annex else -1.5
+
+
 def _look(seam: Seam) -> Signs:
     page, last = seam.page, seam.last
-    if page.aspect and last.aspect:
+    if page.aspect and last.aspect and not seam.shares_margins:
         ours, theirs = (min(each, 1 / each) for each in (page.aspect, last.aspect))
         if abs(ours / theirs - 1) > _OTHER_PAPER:
             yield "other paper", 3.5
@@ -203,7 +256,7 @@ def _subject(seam: Seam) -> Signs:
 
 def _fields(seam: Seam, *, by_meaning: bool) -> Signs:
     """Whether the page has more of the document's fields, or those of another contract."""
-    if seam.is_of_one_form or seam.page.genre in titles.APPENDED:
+    if seam.is_of_one_form or seam.page.genre in (titles.TERMS, titles.CONTENTS):
         return
     so_far = seam.document.pages[:3]
     before, here, joined = (
@@ -262,6 +315,7 @@ _LOOKS: list[Callable[[Seam], Signs]] = [
     _opening,
     _flow,
     _ending,
+    _parts,
     _look,
     _subject,
     _known_length,
@@ -270,10 +324,6 @@ _LOOKS: list[Callable[[Seam], Signs]] = [
 
 def _says_it_is_later(page: BundlePage) -> bool:
     return page.is_continued or any(each.number > 1 and each.is_plain for each in page.numbers)
-
-
-def _is_prose(line: str) -> bool:
-    return "\t" not in line and sum(word.isalpha() for word in line.split()) >= _PROSE_WORDS
 
 
 def _clauses(page: BundlePage) -> list[int]:

@@ -39,6 +39,13 @@ class Stated:
     texts: dict[Terms, str]
     totals: frozenset[Decimal]
 
+    def compared_with(self, other: "Stated") -> dict[Terms, bool]:
+        """For each label that both have, whether they have the same value under it."""
+        found: dict[Terms, bool] = {}
+        for ours, theirs in ((self.texts, other.texts), (self.dates, other.dates), (self.codes, other.codes)):
+            found |= {label: ours[label] == theirs[label] for label in ours.keys() & theirs.keys()}
+        return found
+
 
 def stated_on(text: str) -> Stated:
     statements = Statements(Printed(text, None), frozenset())

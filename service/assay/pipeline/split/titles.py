@@ -15,13 +15,14 @@ from assay.evidence.naming.lexicon import IS_UNSPACED, Words, words_in
 from assay.evidence.naming.phrases import terms_of_words
 
 INVOICE, RECEIPT, CREDIT_NOTE, DEBIT_NOTE = "invoice", "receipt", "credit_note", "debit_note"
+AGREEMENT = "agreement"
 ORDER, CONFIRMATION, DELIVERY_NOTE, STATEMENT = "order", "confirmation", "delivery_note", "statement"
-TERMS, ANNEX, COVER, ADVERT = "terms", "annex", "cover", "advert"
+TERMS, CONTENTS, ANNEX, COVER, ADVERT = "terms", "contents", "annex", "cover", "advert"
 
 BILLS = frozenset({INVOICE, RECEIPT, CREDIT_NOTE, DEBIT_NOTE})
 """The genres that end in a total."""
-APPENDED = frozenset({TERMS, ANNEX})
-OFTEN_QUOTED = frozenset({ORDER, DELIVERY_NOTE, "quote", "agreement", "waybill", "certificate"})
+APPENDED = frozenset({TERMS, CONTENTS, ANNEX})
+OFTEN_QUOTED = frozenset({ORDER, DELIVERY_NOTE, AGREEMENT, "quote", "waybill", "certificate"})
 """Those whose numbers stand on other documents."""
 
 _LONGEST_PHRASE = 3
@@ -29,10 +30,27 @@ _SHORTEST_ENDING = 7
 """In letters. A compound is named by its end, as `Handelsrechnung` is, and a shorter word ends others by chance."""
 _MOST_OTHER_WORDS = 3
 _SPACED_OUT = re.compile(r"(?<!\S)(?:\w ){3,}\w(?!\S)")  # I N V O I C E
+_SCHEDULE = re.compile(r"schedule (?:[ivx]{1,4}|[0-9][0-9.]{0,4})")  # With a letter, it may be a tax form.
 _NUMBERED_HEADING = re.compile(r"§|[0-9]{1,2}(?:[.)][0-9]{0,2})+ ")
 _LABELS_SOMETHING_ELSE = frozenset(Term) - {Term.NUMBER, Term.IDLE, Term.INVOICE, Term.PAGE, Term.FINAL}
 _REFERS_TO_ANOTHER = frozenset(
-    {"to", "your", "per", "for", "against", "ihre", "ihr", "zu", "zur", "votre", "su", "uw"}
+    {
+        "to",
+        "your",
+        "per",
+        "for",
+        "against",
+        "this",
+        "such",
+        "any",
+        "ihre",
+        "ihr",
+        "zu",
+        "zur",
+        "votre",
+        "su",
+        "uw",
+    }
 )
 
 
@@ -46,6 +64,8 @@ def title_in(cell: str) -> Title | None:
     """The title that a folded cell consists of, with at most a few other words and a number."""
     cell = _SPACED_OUT.sub(lambda found: found[0].replace(" ", ""), cell)
     name, colon, value = re.split(r"[0-9(]", cell.lstrip("0123456789-( "))[0].partition(":")
+    if _SCHEDULE.fullmatch(cell):
+        return Title(ANNEX, is_label=False)
     words = words_in(name)
     found = next(_phrases_in(words, "genres"), None)
     if found is None or _NUMBERED_HEADING.match(cell):
@@ -53,6 +73,8 @@ def title_in(cell: str) -> Title | None:
     genre, start, end = found
     has_figure = has_digits(cell)
     others = words[:start] + words[end:]
+    if genre == CONTENTS:  # A parcel has contents too.
+        return None if others or colon else Title(genre, is_label=False)
     if genre in APPENDED:
         is_a_heading = start <= (2 if genre == TERMS else 0) and len(words) <= 8 and not cell.endswith(".")
         return Title(genre, is_label=False) if is_a_heading and not value.strip() else None
@@ -60,7 +82,7 @@ def title_in(cell: str) -> Title | None:
         return None if has_figure or colon or len(others) > 1 else Title(genre, is_label=False)
     if len(others) > _MOST_OTHER_WORDS or len(name) > 60 or not _REFERS_TO_ANOTHER.isdisjoint(others):
         return None
-    if others and cell.endswith((".", ",")) and Term.NUMBER not in terms_of_words(others):
+    if cell.endswith((".", ",", ";")) and Term.NUMBER not in terms_of_words(others):
         return None  # The end of a sentence.
     before, after = terms_of_words(words[:start]), terms_of_words(words[end:])
     if after & _LABELS_SOMETHING_ELSE or before & {Term.DATE, Term.TOTAL, Term.AMOUNT, Term.REFERENCE}:
