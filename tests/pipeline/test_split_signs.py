@@ -71,6 +71,10 @@ POST = {
     ],
     "prose with no page numbers": [([A], INVOICES), (LEASE, LEASES), ([B], INVOICES)],
     "an exhibit that numbers itself": [([*LEASE, *EXHIBIT], LEASES), ([A], INVOICES)],
+    "an original and its marked copy": [([f"ORIGINAL\n{A}", f"DUPLICATE\n{A}"], INVOICES), ([B], INVOICES)],
+    "a slip to send back": [
+        ([A, f"{LETTERHEAD}\nREMITTANCE ADVICE\nInvoice no: HF-101\nAmount due: 200.00"], INVOICES)
+    ],
     "other scripts": [([JAPANESE], ORDERS), ([ARABIC], INVOICES), (GERMAN, INVOICES)],
 }
 
@@ -135,6 +139,21 @@ async def test_like_forms_are_documents_under_a_contract_for_one_and_sections_un
 async def test_sections_of_a_list_that_number_themselves_are_left_to_a_person():
     pages = [f"{page}\nPage 1 of 1" for page in CHECKS]
     assert told(await split_pages(pages, [DRIVERS])) == [(1, 3, DRIVERS, Unsure.INSIDE)]
+
+
+async def test_a_contract_for_a_list_of_invoices_keeps_them_together():
+    listed = {"type": "array", "items": contract_with("invoice_number total").written}
+    batches = build_contract(
+        {"type": "object", "properties": {"vendor": {"type": "string"}, "invoices": listed}}
+    )
+    assert told(await split_pages([A, invoice("HF-102", "95.00")], [batches])) == [(1, 2, batches)]
+
+
+async def test_parts_of_one_report_that_each_have_a_page_1_are_left_to_a_person():
+    results = contract_with("patient sample_number collected_on result")
+    page = "City Pathology\nPatient: Raj Nair\nSample no: 551201\nCollected on: 02/02/2026\nResult\n{}\nPage 1 of 1"
+    pages = [page.format("Sodium is 140"), page.format("Thyroxine is 15")]
+    assert told(await split_pages(pages, [results])) == [(1, 2, results, Unsure.INSIDE)]
 
 
 async def test_an_insert_between_two_numbered_pages_is_part_of_their_document():

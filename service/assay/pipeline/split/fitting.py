@@ -67,8 +67,8 @@ class Fitting:
             fits.append(surplus / math.sqrt(1 + sum(field.weight for field in profile.fields)))
         return fits
 
-    def is_label_of(self, label: Terms, profile: Profile) -> bool:
-        return any(share > 0.5 and field in profile.fields for field, share in self._named_by(label))
+    def is_label_of(self, label: Terms, fields: frozenset[Wanted]) -> bool:
+        return any(share > 0.5 and field in fields for field, share in self._named_by(label))
 
     def _worded_on(self, page: BundlePage) -> Mapping[Wanted, float]:
         if page not in self._by_words:

@@ -163,6 +163,21 @@ class BundlePage:
         return frozenset(code for code in map(as_value, words) if len(code) > 5 and has_digits(code))
 
     @cached_property
+    def names(self) -> frozenset[str]:
+        """The firms that its head names, and the long codes that it gives under labels."""
+        found = {code for code in self.stated.codes.values() if len(code) > 4}
+        for line in self.cells[:_TITLE_LINES]:
+            for cell in line:
+                words = words_in(cell[-_SHORT_CELL:].rpartition(":")[2])
+                if (
+                    1 < len(words) < _PROSE_WORDS
+                    and len(words[-1]) > 2
+                    and words[-1:] in lexicon().signs["legal_form"]
+                ):
+                    found.add("".join(words))
+        return frozenset(found)
+
+    @cached_property
     def script(self) -> str:
         """That of most of its letters, such as LATIN."""
         scripts = Counter(script_of(word[0]) for word in self._words)
@@ -277,6 +292,12 @@ class BundlePage:
                     return code
         wanted = {_OWN_LABELS.get(self.genre or "", Term.INVOICE), Term.NUMBER}
         labels = [label for label in self.stated.codes if label & KNOWN == wanted]
+        if self.genre and self.genre not in titles.BILLS:  # A statement or a reminder quotes invoices.
+            labels = [
+                each
+                for each in labels
+                if titles.BILLS.isdisjoint(genres_in(self.stated.printed_labels[each]))
+            ]
         return self.stated.codes[min(labels, key=len)] if labels else None
 
     @cached_property

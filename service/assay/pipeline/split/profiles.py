@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from assay import jsonvalues, pointers
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
-from assay.contracts.outline import outline_of
 from assay.contracts.shapes import Origin, Shape
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, Terms, terms_of
@@ -58,6 +57,8 @@ class Wanted:
     wordings: tuple[Terms, ...]
     weight: float
     """How much it says that a page has it. Nearly any has a "date", and few have a "deductible"."""
+    is_of_an_item: bool
+    """Whether it is a list, or in one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,10 +79,23 @@ class Profile:
     scripts: frozenset[str]
     """Those other than Latin in which it quotes labels, or whose language it names."""
 
+    @cached_property
+    def item_fields(self) -> frozenset[Wanted]:
+        return frozenset(field for field in self.fields if field.is_of_an_item)
+
+    @cached_property
+    def single_fields(self) -> frozenset[Wanted]:
+        return frozenset(self.fields) - self.item_fields
+
     @property
     def is_only_lists(self) -> bool:
-        outline = outline_of(self.contract)
-        return bool(outline.lists) and not outline.values
+        return bool(self.item_fields) and not self.single_fields
+
+    @property
+    def lists_bills(self) -> bool:
+        """Whether it is its items that have an invoice number, and not the record."""
+        numbered = [each for each in self.fields if each.wordings[0] == {Term.INVOICE, Term.NUMBER}]
+        return bool(numbered) and all(each.is_of_an_item for each in numbered)
 
     @property
     def summary(self) -> str:
@@ -168,9 +182,8 @@ def _fields_of(contract: Contract) -> Iterator[Wanted]:
                 continue
             wordings = [own, *(each for each in _other_wordings(shape) if each - SORTS)]
             # A list or an object is seldom labelled as its key is.
-            yield Wanted(
-                name, tuple(wordings), min(weight_of(own), 1.5) * (0.4 if shape.objects or shape.lists else 1)
-            )
+            weight = min(weight_of(own), 1.5) * (0.4 if shape.objects or shape.lists else 1)
+            yield Wanted(name, tuple(wordings), weight, is_of_an_item="/*" in path or bool(shape.lists))
 
 
 def _other_wordings(shape: Shape) -> Iterator[Terms]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
+from assay.checks.mentions import as_value
 from assay.evidence.naming import Terms
 from assay.evidence.page_numbers import PageNumber
 from assay.pipeline.split import titles
@@ -11,6 +12,12 @@ from assay.pipeline.split.fitting import Fitting
 from assay.pipeline.split.known import ALIKE, Precedents
 from assay.pipeline.split.numbering import Numbering
 from assay.pipeline.split.pages import BundlePage, overlap
+from assay.pipeline.split.titles import signs_in
+
+OPEN = 1.0
+"""Log-odds that lean one way, and leave a doubt."""
+LONG = 6
+"""In pages. Few pages of a longer document are its last."""
 
 _SAME_TEXT = 0.85
 """Two scans of one page have this share of their words and of their figures in common, despite OCR's errors."""
@@ -103,12 +110,16 @@ class Seam:
         is_titled = bool(self.page.title and not self.page.title.is_label)
         if is_titled and self.count_has_ended:
             return True
-        has_other_head = (
-            overlap(self.page.head_words, self.first.head_words) < ALIKE
-            or len(self.document.pages) > 1
-            and not self.is_like_the_last
-        )
-        return is_titled and self.page.is_addressed and bool(self.document.totals) and has_other_head
+        if not (self.page.is_addressed and self.document.totals):
+            return False
+        if (
+            self.has_total_of_its_own
+            and self.page.has_letterhead
+            and self.page.top_words.isdisjoint(self.first.top_words)
+        ):
+            return True
+        has_other_head = overlap(self.page.head_words, self.first.head_words) < ALIKE
+        return is_titled and (has_other_head or not self.is_like_the_last)
 
     @cached_property
     def has_same_number(self) -> bool:
@@ -125,7 +136,13 @@ class Seam:
     @property
     def has_other_title(self) -> bool:
         title = self.page.title
-        return bool(title and not title.is_label and title.genre not in (self.first.genre, *titles.APPENDED))
+        if title is None or title.is_label or title.genre in (self.first.genre, *titles.APPENDED):
+            return False
+        # A bill may come with a slip to send back, or with a statement of what was used.
+        return (
+            title.genre not in (titles.REMITTANCE, titles.STATEMENT)
+            or self.first.own_number not in self.page.codes
+        )
 
     @property
     def has_total_of_its_own(self) -> bool:
@@ -147,11 +164,42 @@ class Seam:
             return False
         ours = self.page.head_codes
         same = ours & self.first.codes
-        # A sender's telephone and tax numbers are on all its documents, and a date is not.
-        has_the_date = any(
-            date in self.first.stated.dates.values() for date in self.page.stated.dates.values()
+        return self.has_the_date and len(same) > 1 and len(same) > len(ours) / 2
+
+    @property
+    def has_the_date(self) -> bool:
+        """A sender's telephone and tax numbers are on all its documents, and a date is not."""
+        return not set(self.first.stated.dates.values()).isdisjoint(self.page.stated.dates.values())
+
+    @property
+    def shares_a_name(self) -> bool:
+        ours = self.page.names | self.page.head_codes
+        return any(not ours.isdisjoint(each.names) for each in (*self.document.pages[:2], self.last))
+
+    @property
+    def is_marked_copy(self) -> bool:
+        """Whether it is the first page again but for a mark, as "Duplicate" is after "Original"."""
+        page, first = self.page, self.first
+        if (
+            page.codes != first.codes
+            or not page.codes
+            or page.words == first.words
+            or not self.is_of_one_form
+        ):
+            return False
+        others = set(page.lines) ^ set(first.lines)
+        return len(others) <= 4 and "copy" in signs_in("\n".join(others))
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether it is another form from the same sender for the same total, such as a card slip or a stub."""
+        page, first = self.page, self.first
+        if self.has_other_title or overlap(page.words, first.words) >= ALIKE or self.is_numbered_one:
+            return False
+        is_for_the_total = any(as_value(f"{total}") in page.codes for total in first.stated.totals)
+        return (
+            is_for_the_total and overlap(page.top_words, first.top_words) >= ALIKE and not page.is_addressed
         )
-        return has_the_date and len(same) > 1 and len(same) > len(ours) / 2
 
     @cached_property
     def shares_margins(self) -> bool:

@@ -13,15 +13,13 @@ from assay.pipeline.split import titles
 from assay.pipeline.split.known import ALIKE, AS_ALIKE, likest_join
 from assay.pipeline.split.pages import BundlePage, is_prose
 from assay.pipeline.split.scores import SURE, TitleFit, title_fits_of
-from assay.pipeline.split.seams import Seam, are_copies, have_other_numbers, share_margins
-from assay.pipeline.split.sections import list_contract_of, names_an_item
+from assay.pipeline.split.seams import LONG, OPEN, Seam, are_copies, have_other_numbers, share_margins
+from assay.pipeline.split.sections import most_odds_at
 from assay.pipeline.split.stated import are_like_rows
 
 Signs: TypeAlias = Iterator[tuple[str, float]]
 
-_SETTLED, _OPEN = 8.0, 1.0
-_LONG = 6
-"""In pages. Few pages of a longer document are its last."""
+_SETTLED = 8.0
 _TITLE_PAGE_WORDS = 40
 _HINTS = frozenset(
     {
@@ -50,36 +48,26 @@ def signs_at(seam: Seam) -> dict[str, float]:
         return {"as a known document goes on": -_SETTLED}
     if _is_a_known_start(seam):
         return {"as a known document starts": _SETTLED}
+    if seam.is_marked_copy:
+        return {"a marked copy": -_SETTLED}
     if seam.is_repeat:
         return {"repeats the first page": _SETTLED}
     signs = {name: odds for look in _LOOKS for name, odds in look(seam)}
     if abs(sum(signs.values())) < _SETTLED:
         signs.update(_fields(seam, by_meaning=abs(sum(signs.values())) < 2 * SURE))
     odds = sum(signs.values())
-    if odds > -SURE and (most := _most_for_a_section(seam)) is not None:
-        signs["a section of its list"] = min(most - odds, 0)
+    if odds > -SURE and (most := most_odds_at(seam)) is not None:
+        signs["may be a section"] = min(most - odds, 0)
     elif SURE <= odds < 2 * SURE and _HINTS.issuperset(name for name in signs if signs[name] > 0):
         # Hints go together, so a few of them are less sure than their sum. A chapter's first page has them too.
-        signs["only hints"] = _OPEN - odds
+        signs["only hints"] = OPEN - odds
     return signs
-
-
-def _most_for_a_section(seam: Seam) -> float | None:
-    """The most that the odds may be, where the page may go on with a list. Page numbers leave it open."""
-    if (profile := list_contract_of(seam)) is None:
-        return None
-    if names_an_item(seam, profile):
-        are_all_of_items = all(seam.fitting.is_label_of(label, profile) for label in seam.changed_labels)
-        return -2 * SURE if are_all_of_items and not seam.is_numbered_one else -_OPEN
-    if seam.is_numbered_one or seam.count_has_ended:
-        return None
-    return _OPEN if seam.is_of_one_form or not share_margins(seam.last, seam.page) else -_OPEN
 
 
 def _page_numbers(seam: Seam) -> Signs:
     following = seam.following_number
     if seam.numbering.is_bridged(seam.position):
-        yield "between two pages of one numbering", -10
+        yield "between two pages of one numbering", -20
         return
     if following and not seam.is_of_the_file(following):
         if following.is_plain:
@@ -109,6 +97,9 @@ def _page_numbers(seam: Seam) -> Signs:
 
 def _identity(seam: Seam) -> Signs:
     """One sender's documents look alike, and differ in what they state."""
+    if seam.is_slip:
+        yield "a slip for the same total", -4
+        return
     if seam.has_other_number:
         yield "another number of its own", 7
         return
@@ -117,11 +108,9 @@ def _identity(seam: Seam) -> Signs:
     elif seam.has_same_particulars:
         yield "the same particulars", -2
     if seam.changed_labels and seam.is_of_one_form:
-        # A numbered report may have a section for each policy or person.
-        yield (
-            "other values under the same labels",
-            2 if seam.following_number else min(2 + len(seam.changed_labels), 5),
-        )
+        # A numbered report may have a section for each policy or person, and an order a date for each line.
+        most = 1 if seam.has_same_number else 2 if seam.following_number else 5
+        yield "other values under the same labels", min(2 + len(seam.changed_labels), most)
     if seam.has_total_of_its_own:
         yield "a total of its own", 2 if seam.is_of_one_form or seam.shares_margins else 1
     if seam.is_of_one_form and not seam.is_like_the_last and not seam.following_number:
@@ -167,15 +156,7 @@ def _opening(seam: Seam) -> Signs:
         yield "the header ends", 1.5
     if seam.has_same_number or seam.has_same_particulars or page.genre in titles.APPENDED:
         return
-    marks = [
-        page.own_number,
-        page.stated.dates,
-        page.stated.codes,
-        page.is_addressed,
-        page.has_letterhead,
-        page.setting and page.setting.has_headline,
-    ]
-    if count := sum(map(bool, marks)):
+    if count := _opening_marks(page):
         yield "what a first page has", 0.75 * count - 0.5
     elif not page.title and not seam.has_total_of_its_own:
         yield "nothing that a first page has", -1.5
@@ -213,12 +194,12 @@ def _parts(seam: Seam) -> Signs:
     """A long document has a title page, contents and annexes, and each may start with a title and a page 1."""
     first, count = seam.first, len(seam.document.pages)
     if seam.last.genre == titles.CONTENTS:
-        yield "after the contents", -8
+        yield "after the contents", -12
     elif count == 1 and 2 < len(first.long_words) and len(first.words) < _TITLE_PAGE_WORDS:
         is_bare = not (first.stated.totals or first.labels or first.numbers or seam.is_of_one_form)
         if is_bare and len(first.long_words & seam.page.long_words) > len(first.long_words) / 2:
             yield "after its title page", -5
-    if count >= _LONG and not seam.count_has_ended:
+    if count >= LONG and not seam.count_has_ended:
         yield "in a long document", -2.5 if seam.document.has_annex else -1.5
 
 
@@ -268,7 +249,11 @@ def _fields(seam: Seam, *, by_meaning: bool) -> Signs:
         if not (seam.page.title or seam.page.has_letterhead or seam.has_ended):
             yield "the rest of its fields", -1.5
     elif here[its] >= _SOME_FIT and (lead := here[its] - max(here[ours], before[its])) >= _SOME_FIT:
-        yield "another contract's fields", min(1 + 3 * lead, 4)
+        # A table fits some contract well, wherever in its document it stands.
+        yield (
+            "another contract's fields",
+            min(1 + 3 * lead, 4 if _opening_marks(seam.page) or seam.page.title else 2.5),
+        )
 
 
 def _known_length(seam: Seam) -> Signs:
@@ -320,6 +305,12 @@ _LOOKS: list[Callable[[Seam], Signs]] = [
     _subject,
     _known_length,
 ]
+
+
+def _opening_marks(page: BundlePage) -> int:
+    has_headline = page.setting and page.setting.has_headline
+    marks = [page.own_number, page.stated.dates, page.stated.codes, page.is_addressed, page.has_letterhead]
+    return sum(map(bool, [*marks, has_headline]))
 
 
 def _says_it_is_later(page: BundlePage) -> bool:

@@ -38,6 +38,8 @@ class Stated:
     dates: dict[Terms, str]
     texts: dict[Terms, str]
     totals: frozenset[Decimal]
+    printed_labels: dict[Terms, str]
+    """Of the codes."""
 
     def compared_with(self, other: "Stated") -> dict[Terms, bool]:
         """For each label that both have, whether they have the same value under it."""
@@ -51,6 +53,7 @@ def stated_on(text: str) -> Stated:
     statements = Statements(Printed(text, None), frozenset())
     codes: list[tuple[Terms, str]] = []
     texts: list[tuple[Terms, str]] = []
+    printed_labels: dict[Terms, str] = {}
     for each in statements.of_texts:
         terms, value = each.label.terms, statements.text[slice(*each.extent)]
         if terms & _OF_THE_SENDER or len(terms - KNOWN) > 2 or _is_in_a_row(each, statements.text):
@@ -58,8 +61,10 @@ def stated_on(text: str) -> Stated:
         if Term.NUMBER in terms or (terms and terms <= _NUMBERED and not each.label.is_loose):
             if code := code_at_start(value):
                 codes.append((terms | {Term.NUMBER}, code))
+                printed_labels.setdefault(terms | {Term.NUMBER}, " ".join(each.label.words))
         elif each.label.is_paired and each.extent[0] < _HEAD and not terms & (SORTS - {Term.NAME}):
-            texts.append((terms, as_value(value)))
+            if _is_beside_its_label(each, statements.text):
+                texts.append((terms, as_value(value)))
     dates = []
     for each in statements.of_dates:
         if each.extent[0] < _HEAD and not _is_in_a_row(each, statements.text):
@@ -68,7 +73,13 @@ def stated_on(text: str) -> Stated:
     for each in statements.of_numbers:
         if _is_a_total(each, statements.text):
             totals |= {value for value in each.readings if isinstance(value, Decimal)}
-    return Stated(codes=_firsts(codes), dates=_firsts(dates), texts=_firsts(texts), totals=frozenset(totals))
+    return Stated(
+        codes=_firsts(codes),
+        dates=_firsts(dates),
+        texts=_firsts(texts),
+        totals=frozenset(totals),
+        printed_labels=printed_labels,
+    )
 
 
 def code_at_start(folded: str) -> str | None:
@@ -88,13 +99,16 @@ def _is_a_total(statement: Statement, text: str) -> bool:
     )
 
 
+def _is_beside_its_label(statement: Statement, text: str) -> bool:
+    start = statement.extent[0]
+    return set(statement.label.words) <= set(words_in(text[max(0, start - 200) : start].rpartition("\n")[2]))
+
+
 def _is_in_a_row(statement: Statement, text: str) -> bool:
     """Whether its label is a column's heading, as "Date" is over the first of a statement's entries."""
-    start = text.rfind("\n", 0, statement.extent[0]) + 1
-    if set(statement.label.words) <= set(
-        words_in(text[max(start, statement.extent[0] - 200) : statement.extent[0]])
-    ):
+    if _is_beside_its_label(statement, text):
         return False
+    start = text.rfind("\n", 0, statement.extent[0]) + 1
     line, *below = text[start : start + 600].split("\n")[:3]
     return any(are_like_rows(line, other) for other in below)
 

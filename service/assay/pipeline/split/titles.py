@@ -15,7 +15,7 @@ from assay.evidence.naming.lexicon import IS_UNSPACED, Words, words_in
 from assay.evidence.naming.phrases import terms_of_words
 
 INVOICE, RECEIPT, CREDIT_NOTE, DEBIT_NOTE = "invoice", "receipt", "credit_note", "debit_note"
-AGREEMENT = "agreement"
+AGREEMENT, REMITTANCE = "agreement", "remittance"
 ORDER, CONFIRMATION, DELIVERY_NOTE, STATEMENT = "order", "confirmation", "delivery_note", "statement"
 TERMS, CONTENTS, ANNEX, COVER, ADVERT = "terms", "contents", "annex", "cover", "advert"
 
