@@ -3,7 +3,7 @@
     python -m benchmarks.bundles DATA_FOLDER [--half tuning|held-out|all] [--cache FOLDER] [--extract]
 
 Set ASSAY_ENGINE_URL first, or pass --no-model. The files of each set are dealt into two halves by the digests
-of their names. The splitter was made with the `tuning` half in view, so only the other says how it generalises.
+of their names. The splitter was made with the `tuning` half in view, so the other says how it generalises.
 """
 
 import argparse
@@ -42,6 +42,22 @@ DISTRACTORS = 3
 SHORT = 4
 """In pages. Only such documents are extracted."""
 DEADLINE_SECONDS = 3600
+SHARES = [
+    ("right", "documents"),
+    ("right pages", "documents"),
+    ("missed cuts", "cuts"),
+    ("extra cuts", "pages"),
+    ("sure, wrongly cut", "sure"),
+    ("sure, wrongly typed", "sure"),
+    ("right but held", "right with a contract"),
+    ("falsely unrecognised", "with a contract"),
+    ("rightly unrecognised", "with no contract"),
+    ("held", "with no contract"),
+    ("model calls", "pages"),
+    ("accepted", "extracted"),
+    ("accepted, wrongly cut", "accepted"),
+]
+"""What is reported. A stretch is `sure` if it has a contract and no doubt, and so is not held."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +105,7 @@ def sources_in(data, half):
 
 
 def dealt(sources, rounds, seed):
-    """Each round puts every file into one bundle of 3 to 6. Every other round keeps those of a type together."""
+    """Each round puts every file into one bundle of 3 to 6. Every other round groups them by type."""
     chance = random.Random(seed)
     for number in range(rounds):
         order = chance.sample(sources, len(sources))
@@ -146,6 +162,8 @@ def is_held(stretch):
 
 def count(bundle, right, stretches, *, misses):
     counts = Counter(documents=len(right), pages=bundle.pages[-1][1])
+    cuts, made = {first for first, _ in bundle.pages[1:]}, {each.first for each in stretches[1:]}
+    counts.update({"cuts": len(cuts), "missed cuts": len(cuts - made), "extra cuts": len(made - cuts)})
     found = {(each.first, each.last): each for each in stretches}
     expected = dict(zip(bundle.pages, right, strict=True))
     for source, (pages, contract) in zip(bundle.sources, expected.items(), strict=True):
@@ -155,13 +173,14 @@ def count(bundle, right, stretches, *, misses):
         counts["right"] += is_right
         touching = [each for each in stretches if each.first <= pages[1] and pages[0] <= each.last]
         if contract is None:
-            counts["strange"] += 1
-            counts["strange caught"] += is_right
-            counts["strange held"] += all(map(is_held, touching))
+            counts["with no contract"] += 1
+            counts["rightly unrecognised"] += is_right
+            counts["held"] += all(map(is_held, touching))
         else:
-            counts["right and known"] += is_right
+            counts["with a contract"] += 1
+            counts["right with a contract"] += is_right
             counts["right but held"] += is_right and is_held(stretch)
-            counts["falsely flagged"] += not all(each.is_recognised for each in touching)
+            counts["falsely unrecognised"] += not all(each.is_recognised for each in touching)
         if misses and not is_right:
             got = [(each.first, each.last, each.is_recognised, *each.unsure_of) for each in touching]
             print(f"  {source.file.stem} on {pages}: {got}")
@@ -188,31 +207,12 @@ async def extracted(bundle, stretches, engine):
 
 
 def report(name, counts):
-    def share(part, whole):
-        return f"{counts[part]}/{counts[whole]} ({counts[part] / max(counts[whole], 1):.1%})"
-
-    counts["known"] = counts["documents"] - counts["strange"]
     print(name)
-    print(
-        f"  right pages and contract {share('right', 'documents')}, right pages {share('right pages', 'documents')}"
-    )
-    print(
-        f"  with no doubt: wrongly cut {share('sure, wrongly cut', 'sure')}, wrongly typed {share('sure, wrongly typed', 'sure')}"
-    )
-    print(
-        f"  right but held {share('right but held', 'right and known')}, falsely unrecognised {share('falsely flagged', 'known')}"
-    )
-    if counts["strange"]:
-        print(
-            f"  of no contract: unrecognised {share('strange caught', 'strange')}, held {share('strange held', 'strange')}"
-        )
-    print(
-        f"  model calls a page {counts['calls'] / counts['pages']:.3f} ({counts['calls']}/{counts['pages']})"
-    )
-    if counts["extracted"]:
-        print(
-            f"  accepted {share('accepted', 'extracted')}, wrongly cut {share('accepted, wrongly cut', 'accepted')}"
-        )
+    for part, whole in SHARES:
+        if counts[whole]:
+            print(
+                f"  {part}, of {whole}: {counts[part]}/{counts[whole]} ({counts[part] / counts[whole]:.1%})"
+            )
 
 
 async def measure(bundles, sources, engine, arguments, *, extracts):
@@ -224,7 +224,7 @@ async def measure(bundles, sources, engine, arguments, *, extracts):
             stretches = await split(task, engine, deadline_seconds=DEADLINE_SECONDS, on_event=events.append)
             counts = totals.setdefault(name, Counter())
             counts.update(count(bundle, right, stretches, misses=arguments.misses and index == 0))
-            counts["calls"] += sum(isinstance(event, Attempt) for event in events)
+            counts["model calls"] += sum(isinstance(event, Attempt) for event in events)
             if extracts and index == 0:
                 counts.update(await extracted(bundle, stretches, engine))
     for name, counts in totals.items():

@@ -8,10 +8,10 @@ _FEWEST_VALUES = 3
 
 
 def is_a_document(page: BundlePage, scores: Scores) -> bool:
-    """It must surely be of one contract, state values under labels, and not say that it encloses the real one.
+    """It must surely be of one contract, state values under labels, and not say that it encloses one.
 
-    A note may give an invoice's number, date and amount. If that were a record too, the attached invoice would
-    be held as its duplicate.
+    A note may give an invoice's number, date and amount. If that were a record too, the attached invoice
+    would be held as its duplicate.
     """
     stated = page.stated
     values = len(stated.codes) + len(stated.dates) + len(stated.texts) + bool(stated.totals)

@@ -38,5 +38,5 @@ class Numbering:
         return number.number == position and number.count in self._counts_of_the_file
 
     def is_bridged(self, position: int) -> bool:
-        """Whether the page lies in a gap of one run, as the two after "Page 3 of 9" do before "Page 6 of 9"."""
+        """Whether the page lies in a gap of one run, as between "Page 3 of 9" and "Page 6 of 9"."""
         return position in self._bridged

@@ -211,7 +211,7 @@ class BundlePage:
 
     @cached_property
     def counters(self) -> dict[tuple[str, str], int]:
-        """Each short figure in its first and last lines, by the text on either side. One may count the pages."""
+        """Each short figure in its first and last lines, by the text on either side."""
         found = {}
         for line in (*self.cells[:2], *self.cells[-2:]):
             for cell in (each for each in line if len(each) <= 2 * _SHORT_CELL):
@@ -282,7 +282,7 @@ class BundlePage:
 
     @cached_property
     def own_number(self) -> str | None:
-        """The number of the document itself, as opposed to a customer's or that of an order which it quotes."""
+        """The number of the document itself, and not a customer's or that of an order which it quotes."""
         if self.genre in (*titles.APPENDED, titles.COVER):
             return None
         for title, cell in self._titles:
@@ -302,7 +302,7 @@ class BundlePage:
 
     @cached_property
     def has_letterhead(self) -> bool:
-        """Whether a telephone number, a mail or web address, or a firm's legal form is among its first lines."""
+        """Whether a telephone number, a mail or web address, or a legal form is in its first lines."""
         head = "\n".join(self.lines[:_HEAD_LINES])[:_RUN_ON]
         legal_forms = lexicon().signs["legal_form"]
         return bool(_CONTACT.search(head)) or any(

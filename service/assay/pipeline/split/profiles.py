@@ -33,7 +33,8 @@ _SAYS_NOTHING = frozenset().union(
 _SENTENCE_END = re.compile(r"(?<=[a-z)])\.\s|\n\n")
 # A description that quotes a label, or has words in another script, gives them as they are printed.
 _AS_PRINTED = re.compile(
-    r"(?<!\w)[\"'“„«`(]([^\"'“”«»`()]{2,40})[\"'”“»`)]|([^\x00-\u036f\u2000-\u2bff]{2,20}(?: [^\x00-\u036f]{2,20})?)"
+    r"(?<!\w)[\"'“„«`(]([^\"'“”«»`()]{2,40})[\"'”“»`)]"
+    r"|([^\x00-\u036f\u2000-\u2bff]{2,20}(?: [^\x00-\u036f]{2,20})?)"
 )
 _SCRIPTS = {
     "Arabic": "ARABIC",
@@ -69,7 +70,7 @@ class Profile:
     description: str
     genres: frozenset[str]
     is_genre_stated: bool
-    """Whether the contract says what it is for. Otherwise its genres are guessed from keys like `po_number`."""
+    """Whether the contract says what it is for. Otherwise its keys tell, as `po_number` does."""
     headings: tuple[Terms, ...]
     """Those of its names that are of no genre in `titles.toml`, as a heading would have them."""
     subject: Terms
@@ -164,10 +165,10 @@ def _genres_by_keys(fields: tuple[Wanted, ...]) -> list[str]:
     """The document's own number comes before any that it quotes, and among the first fields."""
     typical = titles.genres_by_keys(field.name for field in fields)
     for field in fields[:_FIELDS_OF_THE_HEAD]:
-        if key := _OWN_KEY.fullmatch(field.name):
-            if own := genres_in(_ABBREVIATED.get(key[1], key[1])):
-                # A credit note and an order have an invoice's keys, and a till's receipt has an order number.
-                return own[:1] + [genre for genre in typical if genre != titles.INVOICE]
+        key = _OWN_KEY.fullmatch(field.name)
+        if key and (own := genres_in(_ABBREVIATED.get(key[1], key[1]))):
+            # A credit note and an order have an invoice's keys, and a till's receipt has an order number.
+            return own[:1] + [genre for genre in typical if genre != titles.INVOICE]
     return typical
 
 

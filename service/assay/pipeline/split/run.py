@@ -1,6 +1,6 @@
 """One split, from task to stretches.
 
-pages ─► signs at each seam ─► the model, where they leave it open ─► cuts ─► the same for each document's type
+pages ─► signs at each seam ─► the model, where they leave it open ─► cuts ─► the same for each type
 """
 
 import asyncio

@@ -71,7 +71,7 @@ class Scores:
 
     @property
     def is_clear(self) -> bool:
-        """The more contracts there are, the better one fits by chance. So one alone needs 1.5, and eight 3."""
+        """The more contracts there are, the better one fits by chance. One alone needs 1.5, and eight 3."""
         over_none = max(self.of_contracts) - self.of_none
         if not self.is_recognised:
             return over_none <= -1
@@ -163,7 +163,7 @@ def _has_its_name(page: BundlePage, profile: Profile) -> bool:
     for line in page.cells[:_HEADING_LINES] if profile.headings else ():
         for cell in line:
             words = words_in(cell[:200])
-            if len(words) <= _HEADING_WORDS and ":" not in cell:
-                if any(heading <= terms_of_words(words) for heading in profile.headings):
-                    return True
+            is_a_heading = len(words) <= _HEADING_WORDS and ":" not in cell
+            if is_a_heading and any(heading <= terms_of_words(words) for heading in profile.headings):
+                return True
     return False

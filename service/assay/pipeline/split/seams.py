@@ -20,7 +20,7 @@ LONG = 6
 """In pages. Few pages of a longer document are its last."""
 
 _SAME_TEXT = 0.85
-"""Two scans of one page have this share of their words and of their figures in common, despite OCR's errors."""
+"""Two scans of one page have this share of their words and figures in common, despite OCR's errors."""
 _A_HEADER = 20
 """In letters. Any two bills have "Invoice" and "Total" in common, and a header or a footer has more."""
 
@@ -72,7 +72,7 @@ class Seam:
 
     @cached_property
     def following_number(self) -> PageNumber | None:
-        """The page's number, if it is the next after that of the page before, or before the terms on its back."""
+        """The page's number, if it follows that of the page before, or of the one before some terms."""
         expected = {(each.number + 1, each.count) for each in (*self.last.numbers, *self.main.numbers)}
         found = [each for each in self.page.numbers if (each.number, each.count) in expected]
         return max(found, key=lambda each: (each.is_plain, not self.is_of_the_file(each)), default=None)
@@ -150,7 +150,7 @@ class Seam:
 
     @cached_property
     def changed_labels(self) -> list[Terms]:
-        """Those that have another value than on the first page or the last, where that is of the same form."""
+        """Those that have another value than on the first page or the last, where that is of one form."""
         for other in (self.first, self.last):
             if self.page.likeness(other) >= ALIKE:
                 same = self.page.stated.compared_with(other.stated)
@@ -159,7 +159,7 @@ class Seam:
 
     @cached_property
     def has_same_particulars(self) -> bool:
-        """Whether its head repeats the first page's numbers and dates, under another layout or with no change."""
+        """Whether its head repeats the first page's numbers and dates, and changes none."""
         if self.opens_afresh or self.has_other_title or self.has_other_number or self.changed_labels:
             return False
         ours = self.page.head_codes
@@ -192,7 +192,7 @@ class Seam:
 
     @property
     def is_slip(self) -> bool:
-        """Whether it is another form from the same sender for the same total, such as a card slip or a stub."""
+        """Whether it is another form from the same sender for the same total, such as a card slip."""
         page, first = self.page, self.first
         if self.has_other_title or overlap(page.words, first.words) >= ALIKE or self.is_numbered_one:
             return False

@@ -36,7 +36,7 @@ def most_odds_at(seam: Seam) -> float | None:
 
 
 def _most_in_a_list(seam: Seam) -> float | None:
-    """Such a record has no value of its own that two documents could differ in, so only the pages can tell."""
+    """Such a record has no value of its own in which two documents could differ."""
     if seam.shares_a_name:
         return -OPEN
     if seam.is_of_one_form:
@@ -64,7 +64,7 @@ def _contract_for_both(seam: Seam) -> Profile | None:
 
 
 def _lists_such_pages(seam: Seam, profile: Profile) -> bool:
-    """Whether values have changed that the contract asks of each item, and none that it asks of the record."""
+    """Whether values have changed that the contract asks of each item, and none of the record itself."""
     is_label_of, labels = seam.fitting.is_label_of, seam.changed_labels
     if any(is_label_of(label, profile.single_fields) for label in labels):
         return False

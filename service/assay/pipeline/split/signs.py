@@ -38,7 +38,7 @@ _SOME_FIT = 0.3
 _FEWEST_WORDS = 8
 """A page with fewer may have none in common with its own document."""
 _CLAUSE = re.compile(
-    r"(?:(?:§ ?|article |section |clause )([0-9]{1,2})\b|([0-9]{1,2})[.)](?:[0-9]\.?)? +[^\W\d]|([0-9]{1,2})\t[^\W\d])"
+    r"(?:§ ?|article |section |clause )([0-9]{1,2})\b|([0-9]{1,2})(?:[.)](?:[0-9]\.?)? +|\t)[^\W\d]"
 )
 
 
@@ -59,7 +59,7 @@ def signs_at(seam: Seam) -> dict[str, float]:
     if odds > -SURE and (most := most_odds_at(seam)) is not None:
         signs["may be a section"] = min(most - odds, 0)
     elif SURE <= odds < 2 * SURE and _HINTS.issuperset(name for name in signs if signs[name] > 0):
-        # Hints go together, so a few of them are less sure than their sum. A chapter's first page has them too.
+        # Hints go together, so they are less sure than their sum. A chapter's first page has them too.
         signs["only hints"] = OPEN - odds
     return signs
 
@@ -173,9 +173,13 @@ def _flow(seam: Seam) -> Signs:
     elif before and is_prose(page.printed_lines[0]) and not page.title:
         yield "prose goes on", -1.5
     top = page.lines[:3]
-    if len(top) == 3 and are_like_rows(top[1], top[2]) and not page.title and not last.stated.totals:
-        if any(are_like_rows(row, top[1]) for row in last.lines[-4:]):
-            yield "a table runs on", -3
+    starts_with_rows = len(top) == 3 and are_like_rows(top[1], top[2]) and not page.title
+    if (
+        starts_with_rows
+        and not last.stated.totals
+        and any(are_like_rows(row, top[1]) for row in last.lines[-4:])
+    ):
+        yield "a table runs on", -3
     ours, theirs = _clauses(page), _clauses(last)
     if ours and theirs and ours[0] > 1 and ours[0] - theirs[-1] == 1 and not page.title:
         yield "the next clause or item", -2.5
@@ -191,11 +195,11 @@ def _ending(seam: Seam) -> Signs:
 
 
 def _parts(seam: Seam) -> Signs:
-    """A long document has a title page, contents and annexes, and each may start with a title and a page 1."""
+    """A long document has a title page, contents and annexes, and each may have a title and a page 1."""
     first, count = seam.first, len(seam.document.pages)
     if seam.last.genre == titles.CONTENTS:
         yield "after the contents", -12
-    elif count == 1 and 2 < len(first.long_words) and len(first.words) < _TITLE_PAGE_WORDS:
+    elif count == 1 and len(first.long_words) > 2 and len(first.words) < _TITLE_PAGE_WORDS:
         is_bare = not (first.stated.totals or first.labels or first.numbers or seam.is_of_one_form)
         if is_bare and len(first.long_words & seam.page.long_words) > len(first.long_words) / 2:
             yield "after its title page", -5
@@ -259,13 +263,14 @@ def _fields(seam: Seam, *, by_meaning: bool) -> Signs:
 def _known_length(seam: Seam) -> Signs:
     """A known document that starts like this one had a further page, though with other words."""
     known, count = seam.precedents.starting_like(seam.first), len(seam.document.pages)
-    if known and count < len(known[0].pages) and not seam.precedents.starting_like(seam.page):
-        if known[0].pages[count].genre == seam.page.genre:
-            yield "a known document goes on here", -3
+    if not known or count >= len(known[0].pages) or seam.precedents.starting_like(seam.page):
+        return
+    if known[0].pages[count].genre == seam.page.genre:
+        yield "a known document goes on here", -3
 
 
 def _is_a_known_join(seam: Seam) -> bool:
-    """Whether the page is more like a later page of a known document like this one than like any first page."""
+    """Whether the page is more like a later page of such a known document than like any first page."""
     starts, ours = seam.precedents.starting_like(seam.page), seam.precedents.starting_like(seam.first)
     # If a page is known both as a first and as a later one, the newest word on this document counts.
     if not (join := likest_join(ours[:1] if starts else ours, seam.page)):
@@ -281,7 +286,7 @@ def _is_a_known_join(seam: Seam) -> bool:
 
 
 def _is_a_known_start(seam: Seam) -> bool:
-    """A sender's second page may look like a first. So what it says counts, unless a known first said so too."""
+    """A sender's second page may look like a first. What it says counts, unless a known first did too."""
     firsts = [each.pages[0] for each in seam.precedents.starting_like(seam.page)]
     if not firsts or (_says_it_is_later(seam.page) and not any(map(_says_it_is_later, firsts))):
         return False

@@ -62,9 +62,8 @@ def stated_on(text: str) -> Stated:
             if code := code_at_start(value):
                 codes.append((terms | {Term.NUMBER}, code))
                 printed_labels.setdefault(terms | {Term.NUMBER}, " ".join(each.label.words))
-        elif each.label.is_paired and each.extent[0] < _HEAD and not terms & (SORTS - {Term.NAME}):
-            if _is_beside_its_label(each, statements.text):
-                texts.append((terms, as_value(value)))
+        elif _is_a_name(each, statements.text):
+            texts.append((terms, as_value(value)))
     dates = []
     for each in statements.of_dates:
         if each.extent[0] < _HEAD and not _is_in_a_row(each, statements.text):
@@ -86,6 +85,12 @@ def code_at_start(folded: str) -> str | None:
     """The identifier that a text starts with, without its punctuation. A date or an amount is none."""
     code = _CODE.match(folded)
     return as_value(code[0]) if code and not _NOT_A_CODE.fullmatch(code[0]) else None
+
+
+def _is_a_name(statement: Statement, text: str) -> bool:
+    if statement.extent[0] >= _HEAD or statement.label.terms & (SORTS - {Term.NAME}):
+        return False
+    return statement.label.is_paired and _is_beside_its_label(statement, text)
 
 
 def _is_a_total(statement: Statement, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a page calls itself, in any language: an invoice, an order, a fax cover. The words are in `titles.toml`."""
+"""What a page calls itself, in any language: an invoice, an order, a fax cover. See `titles.toml`."""
 
 import re
 import tomllib
@@ -27,7 +27,7 @@ OFTEN_QUOTED = frozenset({ORDER, DELIVERY_NOTE, AGREEMENT, "quote", "waybill", "
 
 _LONGEST_PHRASE = 3
 _SHORTEST_ENDING = 7
-"""In letters. A compound is named by its end, as `Handelsrechnung` is, and a shorter word ends others by chance."""
+"""In letters. A compound is named by its end, as `Handelsrechnung` is. Shorter words end others by chance."""
 _MOST_OTHER_WORDS = 3
 _SPACED_OUT = re.compile(r"(?<!\S)(?:\w ){3,}\w(?!\S)")  # I N V O I C E
 _SCHEDULE = re.compile(r"schedule (?:[ivx]{1,4}|[0-9][0-9.]{0,4})")  # With a letter, it may be a tax form.
@@ -116,7 +116,7 @@ def signs_in(folded: str) -> set[str]:
 
 
 def _phrases_in(words: Words, section: str) -> Iterator[tuple[str, int, int]]:
-    """The key of each phrase, and where it starts and ends. The longest wins: a "bill of lading" is no bill."""
+    """Each phrase's key, start and end. The longest wins: a "bill of lading" is no bill."""
     phrases, start = _phrases(section), 0
     while start < len(words):
         length = 1
