@@ -37,7 +37,7 @@ _RUN_ON = 500
 """A longer cell is a whole page that OCR gave without its line breaks."""
 _NUMBER_MARK = re.compile(r"(?:\b(?:no|nr|n°|num|number|nummer)\b|#)[ .:#]*")
 _ENDS_IN_A_CODE = re.compile(r" (?=(?![12][09][0-9]{2}\Z)\S*[0-9]\S*\Z)")  # But not in a year.
-_SHORT_CELL = 80
+_SHORT_CELL, _MOST_CELLS = 80, 12
 _SHORT_FIGURE = re.compile(r"(?<![0-9.,])[0-9]{1,4}(?![0-9]|[.,/][0-9])")
 _THANKS = re.compile(r"your continued")  # "Thank you for your continued custom."
 _CONTACT = re.compile(r"\w@\w|www\.|\b(?:tel|phone|telefon|fax)\b|\([0-9]{3}\) ?[0-9]{3}")
@@ -197,7 +197,7 @@ class BundlePage:
         """The cells of its header and footer, without their figures."""
         found = set()
         for line in (*self.cells[:_HEAD_LINES], *self.cells[-_FOOT_LINES:]):
-            found |= {"".join(words_in(cell)) for cell in line}
+            found |= {"".join(words_in(cell[: 2 * _SHORT_CELL])) for cell in line[:_MOST_CELLS]}
         return frozenset(cell for cell in found if len(cell) > 5)
 
     @cached_property
@@ -271,6 +271,11 @@ class BundlePage:
         return any(
             terms_of(cell.partition(":")[0]) - {Term.NAME, Term.ADDRESS} == {Term.BUYER} for cell in cells
         )
+
+    @property
+    def is_titled(self) -> bool:
+        """By more than a label."""
+        return bool(self.title and not self.title.is_label)
 
     @property
     def genre(self) -> str | None:

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
+
 from assay.checks.mentions import as_value
 from assay.evidence.naming import Terms
 from assay.evidence.page_numbers import PageNumber
@@ -21,6 +24,8 @@ LONG = 6
 
 _SAME_TEXT = 0.85
 """Two scans of one page have this share of their words and figures in common, despite OCR's errors."""
+_FEWEST_WORDS = 8
+"""A page with fewer long words may have none in common with its own document."""
 _A_HEADER = 20
 """In letters. Any two bills have "Invoice" and "Total" in common, and a header or a footer has more."""
 
@@ -107,8 +112,7 @@ class Seam:
         """Whether it shows so much of a first page that a header or a number in common says nothing."""
         if self.is_numbered_one:
             return not self.page.is_annex or self.count_has_ended
-        is_titled = bool(self.page.title and not self.page.title.is_label)
-        if is_titled and self.count_has_ended:
+        if self.page.is_titled and self.count_has_ended:
             return True
         if not (self.page.is_addressed and self.document.totals):
             return False
@@ -119,7 +123,7 @@ class Seam:
         ):
             return True
         has_other_head = overlap(self.page.head_words, self.first.head_words) < ALIKE
-        return is_titled and (has_other_head or not self.is_like_the_last)
+        return self.page.is_titled and (has_other_head or not self.is_like_the_last)
 
     @cached_property
     def has_same_number(self) -> bool:
@@ -162,14 +166,17 @@ class Seam:
         """Whether its head repeats the first page's numbers and dates, and changes none."""
         if self.opens_afresh or self.has_other_title or self.has_other_number or self.changed_labels:
             return False
+        if self.page.genre in titles.BILLS:  # A sender may write several on one day.
+            return False
         ours = self.page.head_codes
-        same = ours & self.first.codes
-        return self.has_the_date and len(same) > 1 and len(same) > len(ours) / 2
+        same = ours & (self.first.codes | self.last.codes)
+        return self.has_the_date and len(same) > 1 and len(same) >= len(ours) / 2
 
     @property
     def has_the_date(self) -> bool:
         """A sender's telephone and tax numbers are on all its documents, and a date is not."""
-        return not set(self.first.stated.dates.values()).isdisjoint(self.page.stated.dates.values())
+        earlier = {*self.first.stated.dates.values(), *self.last.stated.dates.values()}
+        return not earlier.isdisjoint(self.page.stated.dates.values())
 
     @property
     def shares_a_name(self) -> bool:
@@ -224,6 +231,17 @@ class Seam:
         return page.text == first.text or (not self.following_number and are_copies(page, first))
 
     @property
+    def fewer_words(self) -> int:
+        """The most long words that the page and the document could have in common."""
+        return min(len(self.page.long_words), len(self.document.long_words))
+
+    @property
+    def is_strange(self) -> bool:
+        """Whether they have next to none in common."""
+        shared = len(self.page.long_words & self.document.long_words)
+        return self.fewer_words >= _FEWEST_WORDS and shared <= max(1, self.fewer_words / 30)
+
+    @property
     def says_it_continues(self) -> bool:
         return self.page.is_continued or self.last.goes_on
 
@@ -241,4 +259,8 @@ def have_other_numbers(first: BundlePage, page: BundlePage) -> bool:
 
 
 def share_margins(one: BundlePage, other: BundlePage) -> bool:
-    return sum(map(len, one.margins & other.margins)) >= _A_HEADER
+    others = list(other.margins)
+    shared = (
+        cell for cell in one.margins if extractOne(cell, others, scorer=ratio, score_cutoff=100 * _SAME_TEXT)
+    )
+    return sum(map(len, shared)) >= _A_HEADER

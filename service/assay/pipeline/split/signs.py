@@ -35,8 +35,6 @@ _OTHER_PAPER = 0.03
 """A4 and Letter differ in shape by 9%, and two scans of one size by about 1%."""
 _SOME_FIT = 0.3
 """About what one telling field adds to the fit of a contract that has ten."""
-_FEWEST_WORDS = 8
-"""A page with fewer may have none in common with its own document."""
 _CLAUSE = re.compile(
     r"(?:§ ?|article |section |clause )([0-9]{1,2})\b|([0-9]{1,2})(?:[.)](?:[0-9]\.?)? +|\t)[^\W\d]"
 )
@@ -61,7 +59,20 @@ def signs_at(seam: Seam) -> dict[str, float]:
     elif SURE <= odds < 2 * SURE and _HINTS.issuperset(name for name in signs if signs[name] > 0):
         # Hints go together, so they are less sure than their sum. A chapter's first page has them too.
         signs["only hints"] = OPEN - odds
+    elif 0 < odds < SURE and _is_a_scrap(seam):
+        signs["too little to stand alone"] = -OPEN - odds
     return signs
+
+
+def _is_a_scrap(seam: Seam) -> bool:
+    """Whether the page speaks of the same things, and has no title and no contract's fields that are new."""
+    page, fitting = seam.page, seam.fitting
+    if page.is_titled or page.is_addressed or seam.is_of_one_form or seam.count_has_ended or seam.is_strange:
+        return False
+    if (seam.has_total_of_its_own or seam.has_ended) and not seam.shares_a_name:
+        return False
+    before, here = (fitting.fits(pages, by_meaning=True) for pages in (seam.document.pages[:3], [page]))
+    return max(here) <= max(here[before.index(max(before))], _SOME_FIT / 2)
 
 
 def _page_numbers(seam: Seam) -> Signs:
@@ -149,7 +160,9 @@ def _opening(seam: Seam) -> Signs:
             not (seam.changed_labels or seam.has_other_number or seam.has_other_title)
             or not seam.is_of_one_form
         ):
-            may_be_whole = seam.has_total_of_its_own or (seam.is_of_one_form and seam.first.stated.totals)
+            is_a_bill_again = page.genre in titles.BILLS and not seam.has_same_number
+            is_filled_in = seam.is_of_one_form and seam.first.stated.totals
+            may_be_whole = seam.has_total_of_its_own or is_a_bill_again or is_filled_in
             yield "the same header or footer", -1.5 if may_be_whole else -3
         return
     if len(pages) > 1 and share_margins(pages[-2], pages[-1]) and page.genre not in titles.APPENDED:
@@ -224,18 +237,15 @@ def _subject(seam: Seam) -> Signs:
     page = seam.page
     if seam.shares_margins or seam.is_of_one_form or page.genre in titles.APPENDED:
         return
-    fewer = min(len(page.long_words), len(seam.document.long_words))
-    shared = len(page.long_words & seam.document.long_words)
-    is_strange = fewer >= _FEWEST_WORDS and shared <= max(1, fewer / 30)
-    if is_strange:
+    if seam.is_strange:
         yield "no words in common", 1
-    elif not page.title and shared > max(fewer / 6, 5):
+    elif not page.title and len(page.long_words & seam.document.long_words) > max(seam.fewer_words / 6, 5):
         yield "the same subject", -1
     if (ours := page.setting) and (theirs := seam.last.setting):
         shift, growth = abs(ours.margin - theirs.margin), abs(ours.type_size / theirs.type_size - 1)
         if shift > 0.01 and growth > 0.1:
             yield "another margin and type size", 1
-        elif shift < 0.003 and growth < 0.03 and not (page.title or is_strange or seam.has_ended):
+        elif shift < 0.003 and growth < 0.03 and not (page.title or seam.is_strange or seam.has_ended):
             yield "the same margin and type size", -1
 
 
