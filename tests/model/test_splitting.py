@@ -9,7 +9,7 @@ from assay.engines.vllm import VllmEngine
 from assay.jsonvalues import loads
 from assay.readers.events import Attempt
 from model.servers import BOTH_BACKENDS, on_vllm
-from support.post import INVOICES, ORDER, ORDERS, invoice, split_pages, told
+from support.splits import INVOICES, ORDER, ORDERS, invoice, split_pages, told
 
 pytestmark = [pytest.mark.model, on_vllm(*BOTH_BACKENDS)]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from assay.pipeline.split.task import KnownDocument, Unsure
-from support.post import CONTRACTS, INVOICES, ORDERS, contract_with, invoice, split_pages, told
+from support.splits import CONTRACTS, INVOICES, ORDERS, contract_with, invoice, split_pages, told
 
 INBOUND, OUTBOUND = contract_with("a b"), contract_with("c d")
 

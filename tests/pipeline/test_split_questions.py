@@ -9,8 +9,8 @@ from assay.engines.base import EngineUnavailable, Finish, RequestRefused
 from assay.pipeline.split.task import Unsure
 from assay.readers.events import Attempt, Purpose
 from assay.settings import Backend
-from support.post import ADVERT, INVOICES, contract_with, invoice, split_pages, told
 from support.scripted import ScriptedEngine, reply, written_with
+from support.splits import ADVERT, INVOICES, contract_with, invoice, split_pages, told
 
 OPEN_SEAM = [invoice("HF-101"), "Deliveries are made on weekdays.\nThe yard closes at five."]
 ALIKE = [INVOICES, contract_with("invoice_no date supplier total")]

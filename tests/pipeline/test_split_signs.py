@@ -7,7 +7,8 @@ from assay.documents.reading import read_document
 from assay.pipeline.split.run import split
 from assay.pipeline.split.task import SplitTask, Unsure
 from support.files import at, pdf
-from support.post import (
+from support.scripted import ScriptedEngine
+from support.splits import (
     ADVERT,
     CONTRACTS,
     CREDIT_NOTES,
@@ -27,7 +28,6 @@ from support.post import (
     split_pages,
     told,
 )
-from support.scripted import ScriptedEngine
 
 A, B = invoice("HF-101"), invoice("HF-102")
 REST = f"{LETTERHEAD}\nDescription\tQty\tAmount\nCustoms\t1\t35.00\nTotal due\t115.00\n{FOOTER}"
