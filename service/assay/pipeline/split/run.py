@@ -68,7 +68,9 @@ async def split(
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Scored:
+    """The pages between two cuts, with their scores for each contract."""
+
     first: int
     last: int
     first_printed: BundlePage
@@ -124,15 +126,15 @@ class _Pile:
             if abs(odds[position]) < SURE
         }
 
-    def parts(self, odds: Mapping[int, float]) -> list[_Part]:
+    def parts(self, odds: Mapping[int, float]) -> list[_Scored]:
         cuts = [position for position, each in odds.items() if each > 0]
         parts = []
         for first, end in pairwise([1, *cuts, self.page_count + 1]):
             pages = [self.printed[position] for position in range(first, end) if position in self.printed]
-            parts.append(_Part(first, end - 1, pages[0], scores_of(pages, self._fitting, self._precedents)))
+            parts.append(_Scored(first, end - 1, pages[0], scores_of(pages, self._fitting, self._precedents)))
         return parts
 
-    def open_types(self, parts: list[_Part]) -> dict[int, Question]:
+    def open_types(self, parts: list[_Scored]) -> dict[int, Question]:
         profiles = self._fitting.profiles
         return {
             part.first: questions.about_type(part.first_printed, [profiles[index] for index in part.options])
@@ -149,7 +151,7 @@ def _with_answer(odds: float, answer: int) -> float:
     return way * (SURE if odds * way >= 0 else SURE / 2)
 
 
-def _stretch(task: SplitTask, part: _Part, answer: int | None, odds: Mapping[int, float]) -> Stretch:
+def _stretch(task: SplitTask, part: _Scored, answer: int | None, odds: Mapping[int, float]) -> Stretch:
     scores = part.scores
     if answer is not None:
         scores = scores.raised([*part.options, None][answer], _FOR_A_TYPE)
