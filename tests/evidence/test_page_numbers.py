@@ -1,7 +1,7 @@
 import pytest
 
 from assay.evidence.folding import fold
-from assay.evidence.page_numbers import page_numbers_in
+from assay.evidence.page_numbers import PageNumber, page_numbers_in
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from assay.evidence.page_numbers import page_numbers_in
     ],
 )
 def test_a_page_number_is_read_in_any_language(line, expected):
-    assert list(page_numbers_in(fold(line))) == [expected]
+    assert list(page_numbers_in(fold(line))) == [PageNumber(*expected)]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from assay.evidence.matches import Extent
 from assay.evidence.naming import Term, terms_of
@@ -37,7 +37,8 @@ _CELL_BREAK = re.compile(r"\t|  | [|·•] ")
 _AROUND_A_NUMBER = " -[]()"
 
 
-class PageNumber(NamedTuple):
+@dataclass(frozen=True)
+class PageNumber:
     number: int
     count: int | None
     is_labelled: bool
