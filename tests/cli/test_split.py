@@ -60,6 +60,7 @@ def test_each_document_gets_a_line_with_its_contract_and_pages(split):
         ("tuesday.pdf", [1, 1], "DN-7002"),
     ]
     assert len({each["contract"] for each in ran.lines}) == 2
+    assert [each["asked_as"] for each in ran.lines] == ["invoice.json", "delivery.json"] * 2
 
 
 def test_a_workbook_has_a_sheet_for_each_contract_and_the_run_resumes_or_starts_over(split):

@@ -9,6 +9,8 @@ from assay.evidence.page_numbers import PageNumber, page_numbers_in
     [
         ("Page 2 of 3", (2, 3, True)),
         ("Invoice 4471 - Page 2/3", (2, 3, True)),
+        ("Invoice no: PS-2210\tPage 2 of 3", (2, 3, True)),
+        ("Rechnung 2210 Seite 2 von 3", (2, 3, True)),
         ("Seite 2\tvon 3", (2, 3, True)),
         ("Sida 2 (3)", (2, 3, True)),
         ("Стр. 2 из 3", (2, 3, True)),

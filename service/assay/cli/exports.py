@@ -85,7 +85,7 @@ def check_rows(rows: str | None, shapes: list[Shape]) -> None:
 def open_export(output: Path | None, kind: ExportFormat, rows: str | None = None) -> Iterator[Write]:
     with destination(output) as stream:
         if kind is ExportFormat.JSONL:
-            yield lambda extraction, _shape, _argument: _write_now(stream, extraction)
+            yield lambda extraction, _shape, argument: _write_now(stream, extraction, argument)
             return
         # The columns are known only once every contract is, and every key of a map.
         shapes: dict[str, list[Shape]] = {}
@@ -141,8 +141,9 @@ def _is_export(path: Path) -> bool:
         return False
 
 
-def _write_now(stream: BinaryIO, extraction: JsonObject) -> None:
-    stream.write(JsonLinesWriter().add(extraction))
+def _write_now(stream: BinaryIO, extraction: JsonObject, argument: str | None) -> None:
+    # The `contract` of a file or a model is a digest, which doesn't say which of several it is.
+    stream.write(JsonLinesWriter().add(extraction | {"asked_as": argument} if argument else extraction))
     stream.flush()
 
 

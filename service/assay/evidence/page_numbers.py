@@ -55,7 +55,12 @@ def page_numbers_in(line: str) -> Iterator[PageNumber]:
     if found := _COUNT_FIRST.search(line):
         yield PageNumber(int(found["number"]), int(found["count"]), True)
         return
-    for found in _NUMBER_AND_COUNT.finditer(line):
+    position = 0
+    while found := _NUMBER_AND_COUNT.search(line, position):
+        position = found.end()
+        if found["word"] and (_is_page(found["word"]) or found["word"] in _SHORT_FOR_PAGE):
+            position = found.end("word")  # In "Invoice 2210 page 1 of 2", the 1 is no count.
+            continue
         number, count = int(found["number"]), int(found["count"]) if found["count"] else None
         before, after = line[max(0, found.start() - 2 * _NEAR) : found.start()], line[found.end() :][:_NEAR]
         if not 1 <= number <= (count or number):

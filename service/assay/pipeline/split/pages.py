@@ -19,7 +19,7 @@ from assay.evidence.naming.phrases import each_phrase
 from assay.evidence.naming.terms import KNOWN
 from assay.evidence.page_numbers import PageNumber, page_numbers_in
 from assay.pipeline.split import titles
-from assay.pipeline.split.stated import Stated, code_at_start, stated_on
+from assay.pipeline.split.stated import Stated, are_like_rows, code_at_start, stated_on
 from assay.pipeline.split.titles import Title, genres_in, signs_in, title_in
 
 _START, _END = 6_000, 2_000
@@ -51,6 +51,13 @@ _OF_A_FAX = re.compile(
 _COUNTER = re.compile(
     r"\b(?:p|pg|s|page|seite)\W{0,2}[0-9]{1,3}\b|(?:\b0[0-9]{2}|\s[0-9]{1,3} ?(?:/|of) ?[0-9]{1,3})\Z"
 )
+_GREETING = re.compile(r"(?:hi|hello|hallo|guten tag|bonjour|hola|ciao|hej)\b[^0-9\t]{0,30}[,!]")
+_TIME_OF_DAY = re.compile(r"\b[0-2]?[0-9]:[0-5][0-9]\b")
+_ENDS_IN_AN_AMOUNT = re.compile(r"[0-9]\W{0,3}\Z")
+_SHORT_NUMBER = re.compile(r"[0-9]{1,2}")
+_CAPTION = re.compile(r"([^\W\d]{4,}) (?:no\.? ?|#)?((?:[a-z]{1,4}-)?[0-9]{3,})\b")
+_TILL_WORDS = 12
+"""The most that a line of a till roll holds."""
 _OWN_LABELS = {titles.ORDER: Term.ORDER, titles.DELIVERY_NOTE: Term.DELIVERY}
 
 
@@ -61,6 +68,13 @@ class Setting(NamedTuple):
     type_size: float
     has_headline: bool
     """Whether some word near the top is in much larger type than most."""
+
+
+class Caption(NamedTuple):
+    """A word and a number with which a page starts, such as "Incident 2207"."""
+
+    word: str
+    number: str
 
 
 class BundlePage:
@@ -239,6 +253,8 @@ class BundlePage:
             # Under a paragraph, a short line is its last one or the heading of a section.
             if sum(map(is_prose, self.lines[:index])) > 2:
                 break
+            if self._is_an_entry(index):
+                continue
             for cell, following in zip(line, [*line[1:], ""], strict=False):
                 if len(cell) > _RUN_ON:
                     bills = [genre for genre in genres_in(cell[:_HEAD_CHARACTERS]) if genre in titles.BILLS]
@@ -246,6 +262,13 @@ class BundlePage:
                 elif title := _title_at(index, cell, following, is_in_a_row=len(line) > 3):
                     found.append((title, cell))
         return found
+
+    def _is_an_entry(self, index: int) -> bool:
+        """Whether the line is one of a table's rows. A statement's may say "Standing order" or "Invoice"."""
+        line = self.lines[index]
+        neighbours = self.lines[max(index - 1, 0) : index] + self.lines[index + 1 : index + 2]
+        is_a_row = len(self.cells[index]) > 2 and line[:1].isdigit()
+        return is_a_row and any(are_like_rows(line, other) for other in neighbours)
 
     @cached_property
     def title(self) -> Title | None:
@@ -257,6 +280,17 @@ class BundlePage:
 
         return min((title for title, _ in self._titles), key=rank, default=None)
 
+    @cached_property
+    def title_codes(self) -> frozenset[str]:
+        """The words with digits that stand in its title."""
+        cells = (cell for title, cell in self._titles if title == self.title)
+        return frozenset(as_value(word) for cell in cells for word in cell.split() if has_digits(word))
+
+    @cached_property
+    def caption(self) -> Caption | None:
+        found = _CAPTION.match(self.lines[0])
+        return Caption(found[1], found[2]) if found else None
+
     @property
     def is_annex(self) -> bool:
         """It may have a title of its own too."""
@@ -265,12 +299,37 @@ class BundlePage:
     @cached_property
     def is_addressed(self) -> bool:
         """Whether its head names a recipient, as a first page does."""
-        if "salutation" in self.head_signs:
+        if self.has_salutation:
             return True
         cells = (cell for line in self.cells[:_TITLE_LINES] for cell in line if len(cell) < 40)
         return any(
             terms_of(cell.partition(":")[0]) - {Term.NAME, Term.ADDRESS} == {Term.BUYER} for cell in cells
         )
+
+    @cached_property
+    def has_salutation(self) -> bool:
+        return "salutation" in self.head_signs or any(map(_GREETING.fullmatch, self.lines[:_HEAD_LINES]))
+
+    @property
+    def is_a_letter(self) -> bool:
+        """And no more than that: a bill that starts "Dear customer" has a title, a number or a total."""
+        return self.has_salutation and not (self.title or self.stated.totals)
+
+    @property
+    def is_from_a_till(self) -> bool:
+        """As far as a page with no title shows it."""
+        return not self.title and self.is_rung_up
+
+    @cached_property
+    def is_rung_up(self) -> bool:
+        """Whether it has short lines with the time of day, how it was paid, and a total or change."""
+        if not _TIME_OF_DAY.search(self.text):
+            return False
+        if self.is_addressed or any(len(line.split()) > _TILL_WORDS for line in self.lines):
+            return False
+        amounts = (line for line in self.lines if _ENDS_IN_AN_AMOUNT.search(line))
+        labels = frozenset().union(*(terms_of(line[:_SHORT_CELL]) for line in amounts))
+        return Term.PAID in labels and (bool(self.stated.totals) or Term.CHANGE in labels)
 
     @property
     def is_titled(self) -> bool:
@@ -295,6 +354,10 @@ class BundlePage:
                 after_a_mark = _NUMBER_MARK.search(cell) or _ENDS_IN_A_CODE.search(cell)
                 if after_a_mark and (code := code_at_start(cell[after_a_mark.end() :])):
                     return code
+                # Elsewhere a figure this short is a quantity or a day. A sole trader's "Invoice 17" is not.
+                short = after_a_mark and _SHORT_NUMBER.fullmatch(cell[after_a_mark.end() :])
+                if short and title.genre in titles.BILLS:
+                    return short[0]
         wanted = {_OWN_LABELS.get(self.genre or "", Term.INVOICE), Term.NUMBER}
         labels = [label for label in self.stated.codes if label & KNOWN == wanted]
         if self.genre and self.genre not in titles.BILLS:  # A statement or a reminder quotes invoices.

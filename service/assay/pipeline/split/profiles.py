@@ -81,6 +81,11 @@ class Profile:
     """Those other than Latin in which it quotes labels, or whose language it names."""
 
     @cached_property
+    def nouns(self) -> frozenset[str]:
+        """The words of those names that are of no genre: "incident" and "digest"."""
+        return frozenset(word for name in self.names if not genres_in(name) for word in words_in(fold(name)))
+
+    @cached_property
     def item_fields(self) -> frozenset[Wanted]:
         return frozenset(field for field in self.fields if field.is_of_an_item)
 

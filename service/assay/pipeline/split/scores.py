@@ -123,10 +123,25 @@ def _scores(pages: Sequence[BundlePage], fitting: Fitting, *, by_meaning: bool) 
             score += _IN_ITS_SCRIPT if profile.scripts & pages[0].scripts else -_IN_ITS_SCRIPT
         if any(likeness_of(pages[0], example) >= ALIKE for example in profile.examples):
             score = max(score, 0) + _LIKE_AN_EXAMPLE
-        elif title_fits[index] <= TitleFit.UNLIKE_ITS_KEYS or title_fits[index] is TitleFit.CORRECTS_ONE:
+        elif _speaks_against(title_fits[index], pages[0], profile):
             against.add(index)
         scores.append(score)
     return Scores(tuple(scores), against_title=frozenset(against))
+
+
+def _speaks_against(fit: TitleFit, page: BundlePage, profile: Profile) -> bool:
+    """A statement or a till's receipt has an invoice's fields, and a confirmation has an order's."""
+    if fit <= TitleFit.UNLIKE_ITS_KEYS or fit is TitleFit.CORRECTS_ONE:
+        return True
+    if fit >= TitleFit.ITS_LABEL:
+        return False
+    if page.title is None:
+        return page.is_from_a_till and bool(profile.genres)
+    if page.genre == titles.STATEMENT:
+        return page.is_titled and titles.INVOICE in profile.genres
+    if page.genre == titles.INVOICE:  # A till prints "Tax invoice" on its receipts.
+        return titles.RECEIPT in profile.genres and not page.is_rung_up
+    return page.genre == titles.CONFIRMATION and not profile.genres.isdisjoint({titles.ORDER, titles.RECEIPT})
 
 
 def title_fits_of(page: BundlePage, profiles: Sequence[Profile]) -> list[TitleFit]:
@@ -139,6 +154,10 @@ def title_fits_of(page: BundlePage, profiles: Sequence[Profile]) -> list[TitleFi
 
 
 def _genre_fit(page: BundlePage, profile: Profile) -> TitleFit:
+    if page.is_from_a_till and titles.RECEIPT in profile.genres:
+        return TitleFit.ITS_LABEL
+    if page.is_a_letter and profile.genres and profile.genres <= titles.FORMS:
+        return TitleFit.UNLIKE_ITS_KEYS
     if page.title is None or page.genre in titles.APPENDED:
         return TitleFit.NOTHING
     genre, is_label = page.title
@@ -154,12 +173,17 @@ def _genre_fit(page: BundlePage, profile: Profile) -> TitleFit:
     if is_label or any({genre, each} == {titles.INVOICE, titles.STATEMENT} for each in profile.genres):
         return TitleFit.NOTHING
     if not profile.genres:
-        return TitleFit.NOT_ITS_WORD if genre in titles.BILLS else TitleFit.NOTHING
+        return TitleFit.NOT_ITS_WORD if genre in titles.OF_TRADE else TitleFit.NOTHING
     return TitleFit.ANOTHER_GENRE if profile.is_genre_stated else TitleFit.UNLIKE_ITS_KEYS
 
 
 def _has_its_name(page: BundlePage, profile: Profile) -> bool:
-    """For a genre that `titles.toml` lacks: whether a heading has the words of the contract's name."""
+    """For a genre that `titles.toml` lacks: whether a heading has the words of the contract's name.
+
+    One word will do where it starts the page with a number: "Incident 2207", under `incident-digest`.
+    """
+    if page.caption and page.caption.word in profile.nouns:
+        return True
     for line in page.cells[:_HEADING_LINES] if profile.headings else ():
         for cell in line:
             words = words_in(cell[:200])

@@ -105,7 +105,21 @@ class Seam:
     def has_ended(self) -> bool:
         """Whether the document so far closes, as a bill does with its total."""
         is_summed_up = self.first.genre in titles.BILLS and bool(self.main.stated.totals)
-        return is_summed_up or "farewell" in self.last.foot_signs
+        return is_summed_up or self.last.is_from_a_till or "farewell" in self.last.foot_signs
+
+    @cached_property
+    def has_other_sender(self) -> bool:
+        """Whether it has a title or a salutation, under a first line that is new to the document.
+
+        All of a firm's post has the firm's name and address near the top. They don't make two pages one's.
+        """
+        page = self.page
+        if page.genre in titles.APPENDED or not (page.is_titled or page.has_salutation):
+            return False
+        if not page.cells[0] or titles.title_in(page.cells[0][0]):
+            return False
+        name = {word for word in page.top_words if len(word) > 3}
+        return len(name - self.first.words - self.last.words) > len(name) / 2
 
     @cached_property
     def opens_afresh(self) -> bool:
@@ -135,7 +149,15 @@ class Seam:
 
     @property
     def has_other_number(self) -> bool:
-        return have_other_numbers(self.first, self.page)
+        return have_other_numbers(self.first, self.page) or self._has_other_caption
+
+    @property
+    def _has_other_caption(self) -> bool:
+        """Under a contract for incidents, "Incident 2207" numbers a document. Else perhaps a section."""
+        ours, theirs = self.first.caption, self.page.caption
+        if not (ours and theirs and ours.word == theirs.word and ours.number != theirs.number):
+            return False
+        return any(ours.word in profile.nouns for profile in self.fitting.profiles)
 
     @property
     def has_other_title(self) -> bool:
@@ -210,9 +232,9 @@ class Seam:
 
     @cached_property
     def shares_margins(self) -> bool:
-        return not self.opens_afresh and any(
-            share_margins(each, self.page) for each in (self.last, self.first)
-        )
+        if self.opens_afresh or self.has_other_sender:
+            return False
+        return any(share_margins(each, self.page) for each in (self.last, self.first))
 
     @cached_property
     def is_of_one_form(self) -> bool:

@@ -30,9 +30,16 @@ def most_odds_at(seam: Seam) -> float | None:
     # One sender's bills all name it, and so do the forms that are filled in for one person month after month.
     if not seam.shares_a_name or titles.BILLS & {seam.first.genre, seam.page.genre} or seam.has_other_number:
         return None
+    if seam.has_other_sender or (seam.first.is_titled and seam.has_other_title and _are_forms(seam)):
+        return None
     if not seam.is_of_one_form:
         return OPEN if seam.opens_afresh or TitleFit.ITS_OWN in title_fits_of(seam.page, [profile]) else -OPEN
     return None if seam.changed_labels or seam.has_total_of_its_own or not seam.has_the_date else -OPEN
+
+
+def _are_forms(seam: Seam) -> bool:
+    """A quotation and a reminder from one sender are no parts of a report."""
+    return {seam.first.genre, seam.page.genre} <= titles.OF_TRADE
 
 
 def _most_in_a_list(seam: Seam) -> float | None:

@@ -20,7 +20,7 @@ from assay.pipeline.split.stated import are_like_rows
 Signs: TypeAlias = Iterator[tuple[str, float]]
 
 _SETTLED = 8.0
-_TITLE_PAGE_WORDS = 40
+_TITLE_PAGE_WORDS, _TITLE_PAGE_FIGURES = 40, 12
 _HINTS = frozenset(
     {
         "a title",
@@ -67,9 +67,12 @@ def signs_at(seam: Seam) -> dict[str, float]:
 def _is_a_scrap(seam: Seam) -> bool:
     """Whether the page speaks of the same things, and has no title and no contract's fields that are new."""
     page, fitting = seam.page, seam.fitting
-    if page.is_titled or page.is_addressed or seam.is_of_one_form or seam.count_has_ended or seam.is_strange:
+    if page.is_titled or page.is_addressed or page.is_from_a_till:
         return False
-    if (seam.has_total_of_its_own or seam.has_ended) and not seam.shares_a_name:
+    if seam.is_of_one_form or seam.count_has_ended or seam.is_strange:
+        return False
+    is_whole = seam.has_ended or (seam.first.genre in titles.OF_TRADE and seam.last.stated.totals)
+    if (seam.has_total_of_its_own or is_whole) and not seam.shares_a_name:
         return False
     before, here = (fitting.fits(pages, by_meaning=True) for pages in (seam.document.pages[:3], [page]))
     return max(here) <= max(here[before.index(max(before))], _SOME_FIT / 2)
@@ -141,6 +144,8 @@ def _title(seam: Seam) -> Signs:
     elif seam.has_other_title and page.genre != seam.last.genre:
         is_of_a_bill = page.genre in titles.BILLS or seam.first.genre in titles.BILLS
         yield "another title", 4.5 if is_of_a_bill and seam.first.genre else 2.5
+    elif seam.has_ended and _numbers_something_new(seam):
+        yield "the number of another genre", 3
     elif seam.shares_margins or seam.has_same_number or seam.has_same_particulars:
         return
     elif page.title:
@@ -149,11 +154,19 @@ def _title(seam: Seam) -> Signs:
         yield "a contract's name", 2
 
 
+def _numbers_something_new(seam: Seam) -> bool:
+    """An invoice may quote "Delivery note 6610". After its total, and for the first time, that is a title."""
+    page = seam.page
+    if page.genre not in titles.OFTEN_QUOTED or page.genre == seam.first.genre or seam.has_same_number:
+        return False
+    return bool(page.title_codes) and page.title_codes.isdisjoint(seam.first.codes | seam.last.codes)
+
+
 def _opening(seam: Seam) -> Signs:
     """What a first page has, where it isn't a header that the page before has too."""
     page, pages = seam.page, seam.document.pages
-    if "salutation" in page.head_signs:
-        yield "a salutation", 3 if "farewell" in seam.last.foot_signs else 1.5
+    if page.has_salutation:
+        yield "a salutation", 3 if seam.has_ended else 1.5
     if seam.shares_margins:
         # Under one letterhead, the sender's next document has the same margins too.
         if (
@@ -171,8 +184,16 @@ def _opening(seam: Seam) -> Signs:
         return
     if count := _opening_marks(page):
         yield "what a first page has", 0.75 * count - 0.5
-    elif not page.title and not seam.has_total_of_its_own:
+    elif not (page.title or page.caption or seam.has_total_of_its_own or page.is_from_a_till):
         yield "nothing that a first page has", -1.5
+
+
+def _till(seam: Seam) -> Signs:
+    """A till's receipt is whole on one page. The end of a long roll looks the same, as does a card slip."""
+    if not seam.page.is_from_a_till or seam.page.stated.totals & seam.document.totals:
+        return
+    if seam.document.totals or seam.has_ended or seam.first.genre not in (None, *titles.BILLS):
+        yield "a till's receipt", 2.5
 
 
 def _flow(seam: Seam) -> Signs:
@@ -186,7 +207,9 @@ def _flow(seam: Seam) -> Signs:
     elif before and is_prose(page.printed_lines[0]) and not page.title:
         yield "prose goes on", -1.5
     top = page.lines[:3]
-    starts_with_rows = len(top) == 3 and are_like_rows(top[1], top[2]) and not page.title
+    starts_with_rows = (
+        len(top) == 3 and are_like_rows(top[1], top[2]) and not (page.title or page.is_from_a_till)
+    )
     if (
         starts_with_rows
         and not last.stated.totals
@@ -202,7 +225,7 @@ def _ending(seam: Seam) -> Signs:
     page, is_a_bill = seam.page, seam.first.genre in titles.BILLS
     if is_a_bill and not seam.document.totals:
         if page.stated.totals and not page.title:
-            yield "the total that was missing", -2.5
+            yield "the total that was missing", -1 if page.is_from_a_till else -2.5
     elif seam.has_ended:
         yield "after a total or a farewell", 1
 
@@ -214,6 +237,7 @@ def _parts(seam: Seam) -> Signs:
         yield "after the contents", -12
     elif count == 1 and len(first.long_words) > 2 and len(first.words) < _TITLE_PAGE_WORDS:
         is_bare = not (first.stated.totals or first.labels or first.numbers or seam.is_of_one_form)
+        is_bare &= len(first.codes) <= _TITLE_PAGE_FIGURES and not first.has_salutation
         if is_bare and len(first.long_words & seam.page.long_words) > len(first.long_words) / 2:
             yield "after its title page", -5
     if count >= LONG and not seam.count_has_ended:
@@ -313,6 +337,7 @@ _LOOKS: list[Callable[[Seam], Signs]] = [
     _identity,
     _title,
     _opening,
+    _till,
     _flow,
     _ending,
     _parts,

@@ -15,14 +15,17 @@ from assay.evidence.naming.lexicon import IS_UNSPACED, Words, words_in
 from assay.evidence.naming.phrases import terms_of_words
 
 INVOICE, RECEIPT, CREDIT_NOTE, DEBIT_NOTE = "invoice", "receipt", "credit_note", "debit_note"
-AGREEMENT, REMITTANCE = "agreement", "remittance"
+AGREEMENT, REMITTANCE, PAYSLIP, QUOTE, REMINDER = "agreement", "remittance", "payslip", "quote", "reminder"
 ORDER, CONFIRMATION, DELIVERY_NOTE, STATEMENT = "order", "confirmation", "delivery_note", "statement"
 TERMS, CONTENTS, ANNEX, COVER, ADVERT = "terms", "contents", "annex", "cover", "advert"
 
 BILLS = frozenset({INVOICE, RECEIPT, CREDIT_NOTE, DEBIT_NOTE})
 """The genres that end in a total."""
+FORMS = BILLS | {ORDER, DELIVERY_NOTE, STATEMENT, PAYSLIP, REMITTANCE}
+"""Those that set out figures under labels, and are not written as a letter is."""
+OF_TRADE = FORMS | {QUOTE, CONFIRMATION, REMINDER}
 APPENDED = frozenset({TERMS, CONTENTS, ANNEX})
-OFTEN_QUOTED = frozenset({ORDER, DELIVERY_NOTE, AGREEMENT, "quote", "waybill", "certificate"})
+OFTEN_QUOTED = frozenset({ORDER, DELIVERY_NOTE, AGREEMENT, QUOTE, "waybill", "certificate"})
 """Those whose numbers stand on other documents."""
 
 _LONGEST_PHRASE = 3
@@ -33,25 +36,8 @@ _SPACED_OUT = re.compile(r"(?<!\S)(?:\w ){3,}\w(?!\S)")  # I N V O I C E
 _SCHEDULE = re.compile(r"schedule (?:[ivx]{1,4}|[0-9][0-9.]{0,4})")  # With a letter, it may be a tax form.
 _NUMBERED_HEADING = re.compile(r"§|[0-9]{1,2}(?:[.)][0-9]{0,2})+ ")
 _LABELS_SOMETHING_ELSE = frozenset(Term) - {Term.NUMBER, Term.IDLE, Term.INVOICE, Term.PAGE, Term.FINAL}
-_REFERS_TO_ANOTHER = frozenset(
-    {
-        "to",
-        "your",
-        "per",
-        "for",
-        "against",
-        "this",
-        "such",
-        "any",
-        "ihre",
-        "ihr",
-        "zu",
-        "zur",
-        "votre",
-        "su",
-        "uw",
-    }
-)
+_YOURS = frozenset({"your", "ihre", "ihr", "votre", "su", "uw"})
+_REFERS_TO_ANOTHER = _YOURS | {"to", "per", "for", "against", "this", "such", "any", "zu", "zur"}
 
 
 class Title(NamedTuple):
@@ -80,7 +66,16 @@ def title_in(cell: str) -> Title | None:
         return Title(genre, is_label=False) if is_a_heading and not value.strip() else None
     if genre == COVER:  # A letterhead has "Fax" too, before a number.
         return None if has_figure or colon or len(others) > 1 else Title(genre, is_label=False)
-    if len(others) > _MOST_OTHER_WORDS or len(name) > 60 or not _REFERS_TO_ANOTHER.isdisjoint(others):
+    if len(others) > _MOST_OTHER_WORDS or len(name) > 60:
+        return None
+    references = _REFERS_TO_ANOTHER.intersection(others)
+    if genre not in OFTEN_QUOTED and not colon:
+        # "Your gas bill" and "Payslip for March" are titles. "Your invoice 17" and "For invoice 17" are not.
+        if words[0] in _YOURS and end == len(words) and not has_figure:
+            references -= _YOURS
+        if words[end : end + 1] == ("for",):
+            references -= {"for"}
+    if references:
         return None
     if cell.endswith((".", ",", ";")) and Term.NUMBER not in terms_of_words(others):
         return None  # The end of a sentence.
