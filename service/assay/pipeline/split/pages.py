@@ -39,6 +39,8 @@ _NUMBER_MARK = re.compile(r"(?:\b(?:no|nr|n°|num|number|nummer)\b|#)[ .:#]*")
 _ENDS_IN_A_CODE = re.compile(r" (?=(?![12][09][0-9]{2}\Z)\S*[0-9]\S*\Z)")  # But not in a year.
 _SHORT_CELL, _MOST_CELLS = 80, 12
 _SHORT_FIGURE = re.compile(r"(?<![0-9.,])[0-9]{1,4}(?![0-9]|[.,/][0-9])")
+_ENTRY = re.compile(r"(?:[\s…]|\.\.)[0-9]{1,3}\Z|\A(?:section |article |chapter |§ ?)?[0-9]{1,2}[.)\s]")
+_FEWEST_ENTRIES = 3
 _THANKS = re.compile(r"your continued")  # "Thank you for your continued custom."
 _CONTACT = re.compile(r"\w@\w|www\.|\b(?:tel|phone|telefon|fax)\b|\([0-9]{3}\) ?[0-9]{3}")
 _SAYS_IT_IS_BLANK = re.compile(
@@ -170,6 +172,11 @@ class BundlePage:
         words = " ".join(self.lines).split()
         return frozenset(as_value(word) for word in words if has_digits(word))
 
+    @property
+    def states_nothing(self) -> bool:
+        """Whether it has no number, date or amount. A lone digit, as in "see page 2", is none."""
+        return all(len(code) < 2 for code in self.codes)
+
     @cached_property
     def head_codes(self) -> frozenset[str]:
         """The long ones in its first lines."""
@@ -261,7 +268,13 @@ class BundlePage:
                     found += [(Title(genre, is_label=True), "") for genre in bills[:1]]
                 elif title := _title_at(index, cell, following, is_in_a_row=len(line) > 3):
                     found.append((title, cell))
-        return found
+        # A filing that was printed from the web has a link, "Table of Contents", at the top of every page.
+        return [each for each in found if each[0].genre != titles.CONTENTS or self._lists_sections]
+
+    @cached_property
+    def _lists_sections(self) -> bool:
+        """Whether several lines end in a page number, or start with a section's."""
+        return sum(bool(_ENTRY.search(line)) for line in self.lines) >= _FEWEST_ENTRIES
 
     def _is_an_entry(self, index: int) -> bool:
         """Whether the line is one of a table's rows. A statement's may say "Standing order" or "Invoice"."""
@@ -327,9 +340,22 @@ class BundlePage:
             return False
         if self.is_addressed or any(len(line.split()) > _TILL_WORDS for line in self.lines):
             return False
-        amounts = (line for line in self.lines if _ENDS_IN_AN_AMOUNT.search(line))
-        labels = frozenset().union(*(terms_of(line[:_SHORT_CELL]) for line in amounts))
+        labels = self._labels_of_amounts
         return Term.PAID in labels and (bool(self.stated.totals) or Term.CHANGE in labels)
+
+    @property
+    def may_be_rung_up(self) -> bool:
+        """Whether it shows change or, naming no recipient, a payment or the time of day."""
+        if Term.CHANGE in self._labels_of_amounts:
+            return True
+        if self.is_addressed or any(len(line) > _RUN_ON for line in self.lines):
+            return False
+        return Term.PAID in self._labels_of_amounts or bool(_TIME_OF_DAY.search(self.text))
+
+    @cached_property
+    def _labels_of_amounts(self) -> Terms:
+        amounts = (line for line in self.lines if _ENDS_IN_AN_AMOUNT.search(line))
+        return frozenset().union(*(terms_of(line[:_SHORT_CELL]) for line in amounts))
 
     @property
     def is_titled(self) -> bool:
@@ -428,8 +454,8 @@ def _title_at(index: int, cell: str, following: str, *, is_in_a_row: bool) -> Ti
     is_label = title.is_label or is_in_a_row or is_quoted or following.startswith(":")
     if title.genre == titles.COVER and (has_digits(following) or is_label or index >= _HEAD_LINES):
         return None
-    if title.genre in titles.APPENDED and index > _HEAD_LINES // 2:
-        return None  # Further down, it heads a section.
+    if title.genre in titles.APPENDED and (index > _HEAD_LINES // 2 or is_in_a_row):
+        return None  # It heads a section, or a column.
     return Title(title.genre, is_label)
 
 

@@ -19,7 +19,7 @@ SURE = 2.0
 _PER_FIT = 4
 _LIKE_AN_EXAMPLE = 4
 _IN_ITS_SCRIPT = 3.5
-_ITS_SUBJECT = 4.5
+_ITS_SUBJECT, _NOT_ITS_SUBJECT = 4.5, 2
 _KNOWN, _CONTESTED = 8, 0.5
 _HEADING_LINES, _HEADING_WORDS = 12, 8
 _OFTEN_CONFUSED = (
@@ -114,16 +114,23 @@ def _scores(pages: Sequence[BundlePage], fitting: Fitting, *, by_meaning: bool) 
     main = [pages[0], *(page for page in pages[1:] if page.genre not in titles.APPENDED)]
     fits = fitting.fits([*main[:3], *main[3:][-1:]], by_meaning=by_meaning)
     title_fits = title_fits_of(pages[0], fitting.profiles)
+    may_be_a_receipt = _is_invoice_beside_receipts(pages[0], fitting.profiles) and pages[0].may_be_rung_up
     scores, against = [], set()
     for index, profile in enumerate(fitting.profiles):
         score = _PER_FIT * fits[index] + title_fits[index]
         if profile.subject:
-            score += _ITS_SUBJECT * (len(profile.subject & pages[0].head_terms) / len(profile.subject)) ** 2
+            shown = len(profile.subject & pages[0].head_terms) / len(profile.subject)
+            score += _ITS_SUBJECT * shown**2
+            if any(each.genres & profile.genres and not each.subject for each in fitting.profiles):
+                # "A hotel's invoice" takes a page from "An invoice" only if the page speaks of a hotel.
+                score -= _NOT_ITS_SUBJECT * (1 - shown)
         if profile.scripts:
             score += _IN_ITS_SCRIPT if profile.scripts & pages[0].scripts else -_IN_ITS_SCRIPT
         if any(likeness_of(pages[0], example) >= ALIKE for example in profile.examples):
             score = max(score, 0) + _LIKE_AN_EXAMPLE
-        elif _speaks_against(title_fits[index], pages[0], profile):
+        elif _speaks_against(title_fits[index], pages[0], profile) or (
+            may_be_a_receipt and titles.RECEIPT not in profile.genres
+        ):
             against.add(index)
         scores.append(score)
     return Scores(tuple(scores), against_title=frozenset(against))
@@ -146,11 +153,21 @@ def _speaks_against(fit: TitleFit, page: BundlePage, profile: Profile) -> bool:
 
 def title_fits_of(page: BundlePage, profiles: Sequence[Profile]) -> list[TitleFit]:
     fits = [TitleFit.ITS_OWN if _has_its_name(page, each) else _genre_fit(page, each) for each in profiles]
+    if _is_invoice_beside_receipts(page, profiles) and page.is_rung_up:
+        fits = [
+            TitleFit.ITS_OWN if titles.RECEIPT in each.genres else min(fit, TitleFit.MUCH_THE_SAME)
+            for fit, each in zip(fits, profiles, strict=True)
+        ]
     if max(fits) < TitleFit.ITS_LABEL:
         return fits
     # Where one contract has the very title, those that only come near it are not meant.
     demoted = {TitleFit.MUCH_THE_SAME: TitleFit.NOTHING, TitleFit.CORRECTS_ONE: TitleFit.ANOTHER_GENRE}
     return [demoted.get(fit, fit) for fit in fits]
+
+
+def _is_invoice_beside_receipts(page: BundlePage, profiles: Sequence[Profile]) -> bool:
+    """In many countries a till prints "Tax invoice". That matters where receipts have their own contract."""
+    return page.genre == titles.INVOICE and any(titles.RECEIPT in each.genres for each in profiles)
 
 
 def _genre_fit(page: BundlePage, profile: Profile) -> TitleFit:

@@ -26,6 +26,7 @@ _SAME_TEXT = 0.85
 """Two scans of one page have this share of their words and figures in common, despite OCR's errors."""
 _FEWEST_WORDS = 8
 """A page with fewer long words may have none in common with its own document."""
+_FEWEST_CODES = 3
 _A_HEADER = 20
 """In letters. Any two bills have "Invoice" and "Total" in common, and a header or a footer has more."""
 
@@ -36,6 +37,7 @@ class OpenDocument:
 
     pages: list[BundlePage] = field(default_factory=list)
     long_words: set[str] = field(default_factory=set)
+    codes: set[str] = field(default_factory=set)
     totals: set[Decimal] = field(default_factory=set)
     main: BundlePage | None = None
     """The last page that is not of its terms or an annex."""
@@ -46,6 +48,7 @@ class OpenDocument:
         self.has_annex |= page.is_annex and bool(self.pages)
         self.pages.append(page)
         self.long_words |= page.long_words
+        self.codes |= page.codes
         self.totals |= page.stated.totals
         if page.genre not in titles.APPENDED:
             self.main = page
@@ -204,6 +207,16 @@ class Seam:
     def shares_a_name(self) -> bool:
         ours = self.page.names | self.page.head_codes
         return any(not ours.isdisjoint(each.names) for each in (*self.document.pages[:2], self.last))
+
+    @property
+    def is_about_the_same(self) -> bool:
+        """Whether it is another form, and most codes of it, or of the document, are in the other too."""
+        if self.is_of_one_form and self.page.likeness(self.last) >= ALIKE:
+            return False
+        ours, theirs = (
+            {code for code in codes if len(code) > 3} for codes in (self.page.codes, self.document.codes)
+        )
+        return len(ours & theirs) >= max(_FEWEST_CODES, min(len(ours), len(theirs)) / 2)
 
     @property
     def is_marked_copy(self) -> bool:

@@ -23,6 +23,9 @@ def most_odds_at(seam: Seam) -> float | None:
             seam.fitting.is_label_of(label, profile.item_fields) for label in seam.changed_labels
         )
         return -2 * SURE if are_all_of_items and not seam.is_numbered_one else -OPEN
+    is_after_a_summary = len(seam.document.pages) == 1 and seam.shares_a_name and not seam.is_of_one_form
+    if profile.is_only_lists and (is_after_a_summary or seam.is_about_the_same):
+        return -OPEN  # A packet has a summary, the list, and a sheet for some of its items.
     if any((each.count or 0) >= LONG for each in (*seam.last.numbers, *seam.page.numbers)):
         return None  # What counts so many pages is whole.
     if profile.is_only_lists:

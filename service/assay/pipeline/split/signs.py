@@ -31,6 +31,10 @@ _HINTS = frozenset(
         "another margin and type size",
     }
 )
+_LACKS = frozenset({"nothing that a first page has", "prose goes on", "the same margin and type size"})
+"""The signs that speak against a cut only by showing nothing for one."""
+_FULL_PAGE = 1_200
+"""In characters. That is about a third of a page of prose."""
 _OTHER_PAPER = 0.03
 """A4 and Letter differ in shape by 9%, and two scans of one size by about 1%."""
 _SOME_FIT = 0.3
@@ -54,14 +58,33 @@ def signs_at(seam: Seam) -> dict[str, float]:
     if abs(sum(signs.values())) < _SETTLED:
         signs.update(_fields(seam, by_meaning=abs(sum(signs.values())) < 2 * SURE))
     odds = sum(signs.values())
-    if odds > -SURE and (most := most_odds_at(seam)) is not None:
+    if odds > -OPEN and _is_half_a_document(seam):
+        signs["one of them states nothing"] = -OPEN - odds
+    elif odds > -SURE and (most := most_odds_at(seam)) is not None:
         signs["may be a section"] = min(most - odds, 0)
     elif SURE <= odds < 2 * SURE and _HINTS.issuperset(name for name in signs if signs[name] > 0):
         # Hints go together, so they are less sure than their sum. A chapter's first page has them too.
         signs["only hints"] = OPEN - odds
+    elif (
+        odds <= -SURE
+        and len(seam.last.text) < _FULL_PAGE
+        and _LACKS.issuperset(name for name in signs if signs[name] < 0)
+    ):
+        # Two notes with no heading look like this too, and text seldom runs on from a page that has room.
+        signs["nothing joins them"] = -OPEN - odds
     elif 0 < odds < SURE and _is_a_scrap(seam):
         signs["too little to stand alone"] = -OPEN - odds
     return signs
+
+
+def _is_half_a_document(seam: Seam) -> bool:
+    """Whether two pages have one title, and one of them no value: it is a title page, or a blank form."""
+    page, first = seam.page, seam.first
+    if page.genre is None or page.genre != first.genre:
+        return False
+    if len(seam.document.pages) == 1 and first.states_nothing:
+        return not page.states_nothing
+    return page.states_nothing and len(page.long_words - seam.document.long_words) < len(page.long_words) / 4
 
 
 def _is_a_scrap(seam: Seam) -> bool:
