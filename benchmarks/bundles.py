@@ -3,7 +3,7 @@
     python -m benchmarks.bundles DATA_FOLDER [--half tuning|held-out|all] [--cache FOLDER] [--extract]
 
 Set ASSAY_ENGINE_URL first, or pass --no-model. The files of each set are dealt into two halves by the digests
-of their names. The splitter was made with the `tuning` half in view, so the other says how it generalises.
+of their names. docs/benchmarks/accuracy.md says how far each was in view when the splitter was made.
 """
 
 import argparse
@@ -37,6 +37,7 @@ from assay.task import Task
 
 SETS = ["pdf-invoices", "zugferd-invoices", "real-documents", "longlist-*", "credit-agreements"]
 INVOICE_SETS = {"pdf-invoices", "zugferd-invoices"}
+TEXT_SETS = ["receipts", "gst-invoices"]
 HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2), "all": slice(None)}
 DISTRACTORS = 3
 SHORT = 4
@@ -231,7 +232,30 @@ async def measure(bundles, sources, engine, arguments, *, extracts):
         report(name, counts)
 
 
+async def measure_texts(data, seed):
+    """One-page receipts and GST invoices, as text with form feeds: each kind in a pile, and then mixed."""
+    chance = random.Random(seed)
+    others = [contract_at(data / name / "schema.json") for name in ("longlist-drivers", "credit-agreements")]
+    for names in (TEXT_SETS[:1], TEXT_SETS[1:], TEXT_SETS):
+        contracts, cases = [contract_at(data / name / "schema.json") for name in names], []
+        for name, contract in zip(names, contracts, strict=True):
+            lines = (data / name / "cases.jsonl").read_bytes().splitlines()
+            cases += [(Source(data / name, name, contract), jsonvalues.loads(line)["text"]) for line in lines]
+        counts = Counter()
+        for _ in range(40):
+            sources, texts = zip(*chance.sample(cases, 5), strict=True)
+            bundle = Bundle(sources, [(page, page) for page in range(1, 6)], Document("\f".join(texts)))
+            stretches = await split(
+                SplitTask(contracts=contracts + others, document=bundle.document), NoModel()
+            )
+            counts.update(count(bundle, [each.contract for each in sources], stretches, misses=False))
+        report(" and ".join(names), counts)
+
+
 async def main(arguments):
+    if arguments.texts:
+        await measure_texts(arguments.data, arguments.seed)
+        return
     settings = Settings(read_seconds=DEADLINE_SECONDS)
     sources, folder = sources_in(arguments.data, arguments.half), arguments.cache / "bundles"
     folder.mkdir(parents=True, exist_ok=True)
@@ -259,5 +283,6 @@ if __name__ == "__main__":
     )
     parser.add_argument("--no-model", action="store_true")
     parser.add_argument("--extract", action="store_true", help="extract the short documents that aren't held")
+    parser.add_argument("--texts", action="store_true", help="use two sets of texts, and no model")
     parser.add_argument("--misses", action="store_true", help="name each document that went wrong")
     asyncio.run(main(parser.parse_args()))

@@ -13,8 +13,8 @@ from assay.text import codec_of
 
 # Under a root path that began with one of these, a request with the prefix would look like one without.
 _ROUTES_START_WITH = (
-    "bundles", "contracts", "extractions", "healthz", "metrics", "next", "openapi.json", "readyz", "review", "sign-in",
-    "sign-out", "static", "try", "v1",
+    "bundles", "contracts", "extractions", "healthz", "metrics", "next", "openapi.json", "readyz", "review",
+    "sign-in", "sign-out", "static", "try", "v1",
 )  # fmt: skip
 
 

@@ -69,7 +69,7 @@ class Ask:
         """The record of a call that answered this."""
         return Attempt(
             purpose=purpose,
-            prompt_digest=digest_of(self.messages),
+            prompt_digest=_digest_of(self.messages),
             reply=call.completion.text,
             finish=call.completion.finish,
             findings=findings,
@@ -80,7 +80,7 @@ class Ask:
         )
 
 
-def digest_of(messages: Sequence[Message]) -> str:
+def _digest_of(messages: Sequence[Message]) -> str:
     described = []
     for message in messages:
         parts: JsonObject = {"role": message.role, "content": message.content}
