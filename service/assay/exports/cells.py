@@ -20,6 +20,7 @@ LONGEST_TEXT = 32_767
 """What Excel allows in a cell, counted in UTF-16 units."""
 _MOST_DIGITS = 15
 """A spreadsheet's numbers are doubles. It shows this many digits, and turns any further ones into zeros."""
+_NINES = (9,) * (_MOST_DIGITS - 1)
 _MOST_DECIMALS = 20
 _DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 (A spreadsheet's times have no zone.)
 # Excel takes 1900 for a leap year and LibreOffice doesn't, so they count days alike only from here.
@@ -57,7 +58,7 @@ class Misfit(StrEnum):
 
 
 def fitted(number: Decimal) -> Decimal:
-    """Without the last zeros of its fraction, if only they make it too long: `1.500000000000000000`."""
+    """Without the last zeros of its fraction, if there are more of them than a cell can show."""
     if misfit_of(number) is None:
         return number
     shorter = number.normalize(EXACT)
@@ -71,10 +72,11 @@ def misfit_of(value: Value) -> Misfit | None:
     if isinstance(value, int):
         return Misfit.DIGITS if abs(value) >= 10**_MOST_DIGITS else None
     if isinstance(value, Decimal):
-        _, digits, exponent = value.as_tuple()
-        zeros, decimals = max(int(exponent), 0), -int(exponent)
+        # The last zeros of a fraction take no room, since the cell's style shows them.
+        _, digits, exponent = value.normalize(EXACT).as_tuple()
+        zeros, decimals = max(int(exponent), 0), -int(value.as_tuple().exponent)
         # LibreOffice shows 9999999999999.99 as 10000000000000.00, though it has only 15 digits.
-        is_rounded_up = decimals > 0 and len(digits) == _MOST_DIGITS and set(digits[:-1]) == {9}
+        is_rounded_up = decimals > 0 and value.as_tuple().digits[: _MOST_DIGITS - 1] == _NINES
         is_long = len(digits) + zeros > _MOST_DIGITS or decimals > _MOST_DECIMALS
         return Misfit.DIGITS if is_long or is_rounded_up else None
     if isinstance(value, datetime):
