@@ -8,7 +8,15 @@ from fastapi import APIRouter, Path, Query, Request, Response
 
 from assay.api.bodies import answer, read_json, release_room, takes
 from assay.api.guard import Admin, Anyone, Reviewer, Submitter, TheService
-from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to_wait
+from assay.api.parameters import (
+    KNOWN_QUERY,
+    IdempotencyKey,
+    Prefer,
+    RawFileName,
+    RawObject,
+    raw_fields,
+    seconds_to_wait,
+)
 from assay.api.problems import may_answer
 from assay.api.submissions import BUNDLE_BODIES, read_bundle
 from assay.workflow.access.keys import Caller
@@ -41,22 +49,21 @@ async def create_bundle(
     contracts: Annotated[
         list[str] | None, Query(description="Names, with commas between. Makes the body the file itself.")
     ] = None,
-    file_name: Annotated[str | None, Query(description="With a raw body: the file's name.")] = None,
-    inputs: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
-    metadata: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
+    file_name: RawFileName = None,
+    inputs: RawObject = None,
+    metadata: RawObject = None,
     webhook: Annotated[str | None, Query(description="With a raw body: where to send each outcome.")] = None,
     prefer: Prefer = None,
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Split a file among contracts, and read each of its documents as an extraction."""
-    given = {
-        "contracts": ",".join(contracts) if contracts else None,
-        "file_name": file_name,
-        "inputs": inputs,
-        "metadata": metadata,
-        "webhook": webhook,
-    }
-    query = {name: value for name, value in given.items() if value is not None}
+    query = raw_fields(
+        contracts=",".join(contracts) if contracts else None,
+        file_name=file_name,
+        inputs=inputs,
+        metadata=metadata,
+        webhook=webhook,
+    )
     seconds = seconds_to_wait(prefer, service.settings.wait_seconds)
     # The submission is kept in no variable, so that a caller who waits holds no file.
     bundle = await service.bundles.submit(

@@ -11,7 +11,15 @@ from fastapi.responses import PlainTextResponse
 
 from assay.api.bodies import BINARY, answer, answer_with, release_room
 from assay.api.guard import Admin, Anyone, Submitter, TheService
-from assay.api.parameters import KNOWN_QUERY, IdempotencyKey, Prefer, seconds_to_wait
+from assay.api.parameters import (
+    KNOWN_QUERY,
+    IdempotencyKey,
+    Prefer,
+    RawFileName,
+    RawObject,
+    raw_fields,
+    seconds_to_wait,
+)
 from assay.api.problems import may_answer
 from assay.api.streaming import EVENT_STREAM, stream
 from assay.api.submissions import (
@@ -105,22 +113,17 @@ async def create_extraction(
     caller: Submitter,
     service: TheService,
     contract: Annotated[str | None, Query(description="Makes the body the document itself.")] = None,
-    file_name: Annotated[str | None, Query(description="With a raw body: the file's name.")] = None,
-    inputs: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
-    metadata: Annotated[str | None, Query(description="With a raw body: a JSON object.")] = None,
+    file_name: RawFileName = None,
+    inputs: RawObject = None,
+    metadata: RawObject = None,
     webhook: Annotated[str | None, Query(description="With a raw body: where to send the outcome.")] = None,
     prefer: Prefer = None,
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Read a document under a contract. With `Accept: text/event-stream`, follow it as it is read."""
-    given = {
-        "contract": contract,
-        "file_name": file_name,
-        "inputs": inputs,
-        "metadata": metadata,
-        "webhook": webhook,
-    }
-    query = {name: value for name, value in given.items() if value is not None}
+    query = raw_fields(
+        contract=contract, file_name=file_name, inputs=inputs, metadata=metadata, webhook=webhook
+    )
     return await _submit(request, service, caller, read_submission(request, query, idempotency_key), prefer)
 
 

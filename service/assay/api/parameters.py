@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from fastapi import Depends, Header, HTTPException, Path, Request
+from fastapi import Depends, Header, HTTPException, Path, Query, Request
 from pydantic import AfterValidator, WithJsonSchema
 from pydantic_core import PydanticCustomError
 
@@ -36,6 +36,8 @@ IdempotencyKey = Annotated[
     WithJsonSchema({"type": "string", "pattern": _KEY_PATTERN}),
     Header(),
 ]
+RawFileName = Annotated[str | None, Query(description="With a raw body: the file's name.")]
+RawObject = Annotated[str | None, Query(description="With a raw body: a JSON object.")]
 Name = Annotated[str, Path(pattern=f"^{NAME_PATTERN}$", examples=["gst-invoice"])]
 Prefer = Annotated[
     list[str] | None,  # The header may be sent more than once.
@@ -52,3 +54,8 @@ def seconds_to_wait(prefer: list[str] | None, longest: float) -> float | None:
     if wait := _PREFERRED_WAIT.search(preferences):
         return min(int(wait[1]), longest)
     return None if "respond-async" in preferences else longest
+
+
+def raw_fields(**given: str | None) -> dict[str, str]:
+    """Those of a submission's fields that are in the query, as they are when the body is the file itself."""
+    return {name: value for name, value in given.items() if value is not None}

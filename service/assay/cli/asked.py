@@ -1,5 +1,6 @@
 """The contracts that `assay extract` is given: one or, with `--split`, several."""
 
+import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,13 +38,13 @@ class Asked:
             raise AssayError("A contract is an object with the key `schema`, or a JSON Schema.")
         return written
 
-    def view_of(self, extraction: JsonObject) -> JsonObject:
+    async def view_of(self, extraction: JsonObject) -> JsonObject:
         """A reviewer or a server may have accepted the record, and neither runs a model's validators."""
         if self.model is None:
             return extraction
         extraction = advised_for_a_model(extraction)
         record = extraction["data"]
-        if record is None or not (findings := self.model.findings_on(record)):
+        if record is None or not (findings := await asyncio.to_thread(self.model.findings_on, record)):
             return extraction
         # A reviewer may have overridden these very findings, which the extraction then has already.
         further = [each for each in shown_findings(findings) if each not in extraction["findings"]]

@@ -145,7 +145,7 @@ async def _run(
             shown = []
             for position, extraction in await extractor.extract(await asyncio.to_thread(batch.upload, path)):
                 own = asked[position]
-                shown.append((own, await asyncio.to_thread(own.view_of, extraction)))
+                shown.append((own, await own.view_of(extraction)))
             progress.advance(bar)
             return shown
 

@@ -13,7 +13,7 @@ from assay import jsonvalues, pointers
 from assay.contracts.definition import POINTER_PATTERN, Definition
 from assay.contracts.identity import identity_problems
 from assay.contracts.limits import require_short_pointers
-from assay.contracts.names import INLINE
+from assay.contracts.names import INLINE, reference_of
 from assay.contracts.problems import MAX_PROBLEMS, InvalidInputs, Problem, UnusableContract
 from assay.contracts.rules import CompiledRule, compile_migration, compile_rules
 from assay.contracts.schema import Schema
@@ -42,7 +42,7 @@ class Contract:
 
     @property
     def reference(self) -> str:
-        return f"{self.name}@{self.version or self.digest}"
+        return reference_of(self.name, self.version, self.digest)
 
     @property
     def shape(self) -> Shape:

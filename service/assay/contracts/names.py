@@ -26,6 +26,11 @@ def parse_reference(reference: str) -> tuple[str, int | None]:
     return match[1], int(match[2]) if match[2] else None
 
 
+def reference_of(name: str, version: int | None, digest: str) -> str:
+    """`name@version`. An inline contract has its digest in place of a version."""
+    return f"{name}@{version or digest}"
+
+
 def learning_name(name: str, digest: str) -> str:
     """What a contract's reviews are kept under: its name or, since inline ones share theirs, its digest."""
     return f"{INLINE}@{digest}" if name == INLINE else name

@@ -32,12 +32,13 @@ from sqlalchemy import (
     update,
 )
 
+from assay.contracts.names import reference_of
 from assay.jsonvalues import JsonObject
 from assay.store.columns import NOW, ExactJson, Moment, upsert
 from assay.store.queue import Lane
 from assay.store.reach import Reach
 from assay.store.rows import TypedRow
-from assay.store.tables import schema
+from assay.store.tables import partial_index, schema
 
 IS_WAITING = text("split_at IS NULL")
 _HAS_KEY = text("idempotency_digest IS NOT NULL")
@@ -61,13 +62,9 @@ bundles = Table(
     Column("created_at", Moment, nullable=False, default=NOW),
     Column("split_at", Moment),
     Index("bundles_by_sent", "sent_digest"),
-    Index("bundles_waiting", "tenant", "lane", "id", sqlite_where=IS_WAITING, postgresql_where=IS_WAITING),
-    Index(
-        "bundles_by_idempotency",
-        *("tenant", "idempotency_digest", "submitted_by"),
-        unique=True,
-        sqlite_where=_HAS_KEY,
-        postgresql_where=_HAS_KEY,
+    partial_index("bundles_waiting", "tenant", "lane", "id", where=IS_WAITING),
+    partial_index(
+        "bundles_by_idempotency", "tenant", "idempotency_digest", "submitted_by", where=_HAS_KEY, unique=True
     ),
 )
 
@@ -95,10 +92,6 @@ class StoredContract(TypedDict):
     digest: str
 
 
-def reference_of(contract: StoredContract) -> str:
-    return f"{contract['name']}@{contract['version'] or contract['digest']}"
-
-
 @dataclass(frozen=True)
 class BundleRow(TypedRow):
     id: str
@@ -116,7 +109,7 @@ class BundleRow(TypedRow):
 
     @property
     def references(self) -> list[str]:
-        return list(map(reference_of, self.contracts))
+        return [reference_of(**each) for each in self.contracts]
 
     def is_within(self, reach: Reach) -> bool:
         """Any of its pages may belong to any of its contracts, so a key must reach them all."""

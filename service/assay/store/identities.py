@@ -32,7 +32,7 @@ from assay.store.copies import FIRST_READING
 from assay.store.extractions import hold_idempotency
 from assay.store.formats.results import StoredResult
 from assay.store.rows import TypedRow
-from assay.store.tables import IS_ACCEPTED, extractions, results, schema
+from assay.store.tables import extractions, results, schema
 
 identities = Table(
     "identities",
@@ -173,7 +173,9 @@ def note_progress(connection: Connection, tenant: str, name: str, read_as: str, 
 
 def start_of_latest(connection: Connection, tenant: str, name: str, since: float, most: int) -> float:
     """When the oldest of the `most` latest acceptances was made, or `since` if that is later."""
-    query = select(_DECIDED_AT).where(_row.tenant == tenant, _row.contract_name == name, IS_ACCEPTED)
+    query = select(_DECIDED_AT).where(
+        _row.tenant == tenant, _row.contract_name == name, _row.status == Status.ACCEPTED
+    )
     query = query.where(since <= _DECIDED_AT).order_by(_row.decided_at.desc()).offset(most - 1).limit(1)
     return float(connection.scalar(query) or since)
 
@@ -185,7 +187,7 @@ def not_entered(
     ids = select(_row.id).where(
         _row.tenant == tenant,
         _row.contract_name == name,
-        IS_ACCEPTED,
+        _row.status == Status.ACCEPTED,
         since <= _DECIDED_AT,
         _row.contract_digest != read_as,
         _row.claims > 0,  # An imported label was never run.

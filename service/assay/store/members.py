@@ -24,12 +24,13 @@ from sqlalchemy import (
     update,
 )
 
+from assay.contracts.names import reference_of
 from assay.findings import Status
 from assay.jsonvalues import JsonObject
-from assay.store.bundles import StoredContract, bundles, reference_of
+from assay.store.bundles import StoredContract, bundles
 from assay.store.columns import ExactJson
 from assay.store.rows import ExtractionRow, TypedRow
-from assay.store.tables import examples, extractions, schema, submissions
+from assay.store.tables import examples, extractions, partial_index, schema, submissions
 
 _TEACHES = text("teaches IS NOT NULL")
 
@@ -47,12 +48,7 @@ members = Table(
     Column("teaches", Text),  # The type that later splits may take it as an instance of.
     Column("inputs", ExactJson, nullable=False),  # The whole bundle's, in case it gets another contract.
     Index("members_by_bundle", "bundle_id"),
-    Index(
-        "members_teaching",
-        *("tenant", "teaches", "extraction_id"),
-        sqlite_where=_TEACHES,
-        postgresql_where=_TEACHES,
-    ),
+    partial_index("members_teaching", "tenant", "teaches", "extraction_id", where=_TEACHES),
 )
 
 _row = members.c
@@ -89,7 +85,7 @@ class MemberRow(TypedRow):
 
     @property
     def reference(self) -> str:
-        return reference_of(self.contract)
+        return reference_of(**self.contract)
 
     @property
     def is_pending(self) -> bool:

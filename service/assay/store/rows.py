@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from sqlalchemy import ColumnElement, Result, Table
 
+from assay.contracts.names import reference_of
 from assay.jsonvalues import Json, JsonObject
 from assay.learning.snapshot import Progress, Snapshot
 from assay.store.formats.releases import StoredCanary, StoredPair, StoredReplay
@@ -77,7 +78,7 @@ class ExtractionRow(TypedRow):
 
     @property
     def contract_reference(self) -> str:
-        return f"{self.contract_name}@{self.contract_version or self.contract_digest}"
+        return reference_of(self.contract_name, self.contract_version, self.contract_digest)
 
     @property
     def pages(self) -> tuple[int, int] | None:

@@ -31,7 +31,6 @@ schema = MetaData(
 IS_QUEUED = text("status = 'queued'")
 IS_RUNNING = text("status = 'running'")
 IN_REVIEW = text("status = 'needs_review'")
-IS_ACCEPTED = text("status = 'accepted'")
 IS_REVIEWED = text("decided_by = 'reviewer'")
 IS_DECIDED = text("decided_at IS NOT NULL")
 MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
@@ -40,13 +39,13 @@ IS_INLINE = text("contract_version IS NULL")
 HOOK_OUTLIVES_TEXT = text("text IS NULL AND webhook IS NOT NULL")
 
 
-def _partial_index(name: str, *columns: str, where: object, unique: bool = False) -> Index:
+def partial_index(name: str, *columns: str, where: object, unique: bool = False) -> Index:
     return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
 def _submitter_index(name: str, *filters: str) -> Index:
     """For the lists of a key that reaches only what it submitted."""
-    return _partial_index(name, "tenant", "submitted_by", *filters, "id", where=HAS_SUBMITTER)
+    return partial_index(name, "tenant", "submitted_by", *filters, "id", where=HAS_SUBMITTER)
 
 
 def _created_at() -> SchemaItem:
@@ -174,9 +173,9 @@ extractions = Table(
     _submitter_index("extractions_by_submitter_and_status", "status"),
     _submitter_index("extractions_by_submitter_and_contract", "contract_name"),
     _submitter_index("extractions_by_submitter_status_and_contract", "status", "contract_name"),
-    _partial_index("extractions_inline", "tenant", "contract_digest", "submitted_by", where=IS_INLINE),
+    partial_index("extractions_inline", "tenant", "contract_digest", "submitted_by", where=IS_INLINE),
     # Keys that can't see each other's extractions may each use the same idempotency key.
-    _partial_index(
+    partial_index(
         "extractions_by_idempotency",
         "tenant",
         "idempotency_digest",
@@ -185,26 +184,25 @@ extractions = Table(
         where=text("idempotency_digest IS NOT NULL"),
         unique=True,
     ),
-    _partial_index("extractions_by_file", "file_digest", "id", where=text("file_digest IS NOT NULL")),
-    _partial_index(
+    partial_index("extractions_by_file", "file_digest", "id", where=text("file_digest IS NOT NULL")),
+    partial_index(
         "extractions_by_file_and_submitter",
         "file_digest",
         "submitted_by",
         "id",
         where=text("file_digest IS NOT NULL AND submitted_by <> ''"),
     ),
-    _partial_index("extractions_accepted", "tenant", "contract_name", "decided_at", where=IS_ACCEPTED),
-    _partial_index("extractions_by_bundle", "bundle_id", where=text("bundle_id IS NOT NULL")),
-    _partial_index("extractions_queued", "lane", "turn", where=IS_QUEUED),
-    _partial_index("extractions_queued_by_tenant", "tenant", "lane", "turn", where=IS_QUEUED),
-    _partial_index("extractions_running", "due_at", where=IS_RUNNING),
-    _partial_index("extractions_expiring", "tenant", "contract_name", "created_at", where=MAY_EXPIRE),
-    _partial_index("extractions_in_review", "tenant", "contract_name", "id", where=IN_REVIEW),
-    _partial_index("extractions_reviewed", "tenant", "contract_name", "id", where=IS_REVIEWED),
-    _partial_index(
+    partial_index("extractions_by_bundle", "bundle_id", where=text("bundle_id IS NOT NULL")),
+    partial_index("extractions_queued", "lane", "turn", where=IS_QUEUED),
+    partial_index("extractions_queued_by_tenant", "tenant", "lane", "turn", where=IS_QUEUED),
+    partial_index("extractions_running", "due_at", where=IS_RUNNING),
+    partial_index("extractions_expiring", "tenant", "contract_name", "created_at", where=MAY_EXPIRE),
+    partial_index("extractions_in_review", "tenant", "contract_name", "id", where=IN_REVIEW),
+    partial_index("extractions_reviewed", "tenant", "contract_name", "id", where=IS_REVIEWED),
+    partial_index(
         "extractions_decided", "tenant", "contract_name", "status", "decided_at", "id", where=IS_DECIDED
     ),
-    _partial_index(
+    partial_index(
         "extractions_decided_by_submitter",
         *("tenant", "submitted_by", "contract_name", "status", "decided_at", "id"),
         where=text(f"{IS_DECIDED} AND {HAS_SUBMITTER}"),
@@ -220,7 +218,7 @@ submissions = Table(
     Column("webhook", Text),
     Column("inputs", ExactJson, nullable=False),
     Column("text", AnyText),  # Null once expired.
-    _partial_index("submissions_hooked", "extraction_id", where=HOOK_OUTLIVES_TEXT),
+    partial_index("submissions_hooked", "extraction_id", where=HOOK_OUTLIVES_TEXT),
 )
 
 # An upload as it was sent. It is last, so that SQLite reads the other columns without it.

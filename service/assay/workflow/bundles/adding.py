@@ -15,20 +15,6 @@ from assay.workflow.views import Extraction
 
 
 @dataclass(frozen=True, kw_only=True)
-class NewMember:
-    enclosure: int
-    pages: range
-    """Of the bundle. It is empty for a file that has none."""
-    content: Content
-    contract: StoredContract
-    inputs: JsonObject = field(default_factory=dict)
-    """Those of the bundle's that its contract takes."""
-    is_recognised: bool = True
-    unsure_of: frozenset[Unsure] = frozenset()
-    rerun_of: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
 class Inheritance:
     """What the caller sent with the bundle, which each of its extractions gets."""
 
@@ -37,13 +23,23 @@ class Inheritance:
     webhook: str | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class NewMember:
+    enclosure: int
+    pages: range
+    """Of the bundle. It is empty for a file that has none."""
+    content: Content
+    contract: StoredContract
+    inherited: Inheritance
+    inputs: JsonObject = field(default_factory=dict)
+    """Those of the bundle's that its contract takes."""
+    is_recognised: bool = True
+    unsure_of: frozenset[Unsure] = frozenset()
+    rerun_of: str | None = None
+
+
 def add_member(
-    connection: Connection,
-    bundle: BundleRow,
-    new: NewMember,
-    inherited: Inheritance,
-    lane: Lane,
-    delay: float,
+    connection: Connection, bundle: BundleRow, new: NewMember, lane: Lane, delay: float
 ) -> Extraction:
     contract = new.contract
     columns = {
@@ -57,7 +53,7 @@ def add_member(
         "first_page": new.pages[0] if new.pages else None,
         "last_page": new.pages[-1] if new.pages else None,
     }
-    sent = vars(inherited) | {"inputs": new.inputs}
+    sent = vars(new.inherited) | {"inputs": new.inputs}
     extraction = store_extraction(connection, bundle.tenant, columns, sent, new.content, lane, delay)
     assert extraction is not None  # It has no idempotency key that another could have taken.
     members.add(
@@ -68,6 +64,6 @@ def add_member(
         enclosure=new.enclosure,
         is_recognised=new.is_recognised,
         unsure_of=sorted(new.unsure_of),
-        inputs=inherited.inputs,
+        inputs=new.inherited.inputs,
     )
     return extraction

@@ -81,8 +81,7 @@ class _Donor:
 class _Change:
     planned: Planned
     new: NewMember | None = None
-    inherited: Inheritance | None = None
-    """This and `new` are None if a member is kept."""
+    """None if a member is kept."""
 
 
 @dataclass(frozen=True)
@@ -120,10 +119,11 @@ class BundleReviewing:
             pages=planned.pages,
             content=replace(await self._joined(planned, [donors[each] for each in ids]), name=donor.name),
             contract=stored_form(planned.contract) if planned.contract else first.contract,
+            inherited=donor.inherited,
             inputs=inputs_for(planned.contract, donor.inherited.inputs) if planned.contract else {},
             is_recognised=planned.contract is not None,
         )
-        return _Change(planned, new, donor.inherited)
+        return _Change(planned, new)
 
     async def _joined(self, planned: Planned, donors: Sequence[_Donor]) -> Content:
         texts, pieces = [], []
@@ -182,8 +182,8 @@ def _store(
         confirm(connection, caller, member, contract, offer.type_of(contract))
     added = []
     for change in changes:
-        if change.new and change.inherited:
-            added.append(add_member(connection, bundle, change.new, change.inherited, Lane.AWAITED, 0))
+        if change.new:
+            added.append(add_member(connection, bundle, change.new, Lane.AWAITED, 0))
             members.confirm(connection, added[-1].id, caller.name, offer.type_of(change.planned.contract))
     if added:
         bundles.revise(connection, bundle.id)

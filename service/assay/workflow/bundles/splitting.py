@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from assay.contracts.problems import UnusableContract
 from assay.documents.document import Document, UnreadableDocument
@@ -14,7 +14,6 @@ from assay.documents.paging import text_of_pages
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
 from assay.engines.base import Engine
-from assay.jsonvalues import JsonObject
 from assay.pipeline.split.run import split
 from assay.pipeline.split.task import SplitTask, Stretch, Unsure
 from assay.settings import Settings
@@ -41,12 +40,6 @@ _GIVEN_UP = (
 _PAGED = (Format.PDF, Format.IMAGE, Format.TEXT)
 
 
-@dataclass(frozen=True)
-class Split:
-    members: Sequence[NewMember]
-    inherited: Inheritance
-
-
 class Splitting:
     def __init__(
         self, settings: Settings, database: Database, contracts: Contracts, access: Access, reader: FileReader
@@ -59,25 +52,33 @@ class Splitting:
         self._loaded = largest_documents(settings.max_body_bytes, each=1)
 
     @asynccontextmanager
-    async def split(self, bundle: BundleRow, engine: Engine) -> AsyncIterator[Split]:
+    async def split(self, bundle: BundleRow, engine: Engine) -> AsyncIterator[list[NewMember]]:
         """A large file waits here until memory has room, and keeps that until the block has ended."""
         async with self._loaded.take(await self._database.look_up(bundles.file_bytes, bundle.id)):
             if (sent := await self._database.read(bundles.file_of, bundle.id)) is None:
                 raise LeaseLost
             inherited = Inheritance(inputs=sent.inputs, metadata=sent.metadata, webhook=sent.webhook)
             try:
-                members = await self._members(bundle, sent, engine)
+                members = await self._members(bundle, sent, inherited, engine)
             except (UnreadableDocument, UnusableContract) as error:
                 # One failed extraction keeps the file, and tells the caller as any other would.
                 content = Content(
                     file=File(sent.content, sent.charset), unreadable=str(error), name=sent.name
                 )
                 members = [
-                    NewMember(enclosure=0, pages=range(0), content=content, contract=bundle.contracts[0])
+                    NewMember(
+                        enclosure=0,
+                        pages=range(0),
+                        content=content,
+                        contract=bundle.contracts[0],
+                        inherited=inherited,
+                    )
                 ]
-            yield Split(members, inherited)
+            yield members
 
-    async def _members(self, bundle: BundleRow, sent: BundleFileRow, engine: Engine) -> list[NewMember]:
+    async def _members(
+        self, bundle: BundleRow, sent: BundleFileRow, inherited: Inheritance, engine: Engine
+    ) -> list[NewMember]:
         if bundle.failures >= MAX_FAILURES:
             raise UnreadableDocument(_GIVEN_UP)
         offer = await Offer.of(bundle, self._contracts)
@@ -88,7 +89,7 @@ class Splitting:
             cache_salt=await self._access.cache_salt(bundle.tenant),
         )
         seconds = self._settings.deadline_seconds if bundle.failures < FAILURES_WITH_MODEL else 0
-        cutter = _Cutter(self._settings, self._reader, engine, task, sent.inputs, seconds)
+        cutter = _Cutter(self._settings, self._reader, engine, task, inherited, seconds)
         if sent.is_text:
             await cutter.add_text(await asyncio.to_thread(sent.content.decode), sent.name)
         else:
@@ -106,7 +107,7 @@ class _Cutter:
         reader: FileReader,
         engine: Engine,
         task: SplitTask,
-        inputs: JsonObject,
+        inherited: Inheritance,
         seconds: float,
     ) -> None:
         """`task` has all but the document. The model may take `seconds` for the files together."""
@@ -115,7 +116,7 @@ class _Cutter:
         self._reader = reader
         self._engine = engine
         self._task = task
-        self._inputs = inputs
+        self._inherited = inherited
         self._seconds = seconds
         self._for_pictures = any(each.definition.images for each in task.contracts)
         self._enclosures = self._pages = self._characters = 0
@@ -186,7 +187,8 @@ class _Cutter:
                 pages=pages,
                 content=content,
                 contract=stored_form(stretch.contract),
-                inputs=inputs_for(stretch.contract, self._inputs),
+                inherited=self._inherited,
+                inputs=inputs_for(stretch.contract, self._inherited.inputs),
                 is_recognised=stretch.is_recognised,
                 unsure_of=stretch.unsure_of,
             )

@@ -16,9 +16,9 @@ from assay.store import bundles, members
 from assay.store.bundles import BundleRow
 from assay.store.database import Database, DatabaseUnavailable
 from assay.store.queue import Lane
-from assay.workflow.bundles.adding import add_member
+from assay.workflow.bundles.adding import NewMember, add_member
 from assay.workflow.bundles.showing import found_bundle
-from assay.workflow.bundles.splitting import Split, Splitting
+from assay.workflow.bundles.splitting import Splitting
 from assay.workflow.loops import LeaseLost, cancel, repeat, while_leased
 from assay.workflow.views import Extraction
 
@@ -118,8 +118,8 @@ class BundleWorkers:
             await self._retry(row, has_failed=True)
 
     async def _split(self, row: BundleRow) -> None:
-        async with self._splitting.split(row, self._engine) as split:
-            added = await self._database.write(_store, row, split, self.reserved_seconds)
+        async with self._splitting.split(row, self._engine) as found:
+            added = await self._database.write(_store, row, found, self.reserved_seconds)
         self._own.discard(row.id)
         for extraction in added:
             self._on_added(row.tenant, extraction)
@@ -143,7 +143,9 @@ class BundleWorkers:
         return True
 
 
-def _store(connection: Connection, row: BundleRow, split: Split, delay: float) -> Sequence[Extraction]:
+def _store(
+    connection: Connection, row: BundleRow, found: Sequence[NewMember], delay: float
+) -> Sequence[Extraction]:
     """One transaction, under the lease: a kill leaves either all of its extractions or none."""
     if not bundles.finish(connection, row):
         raise LeaseLost
@@ -153,9 +155,7 @@ def _store(connection: Connection, row: BundleRow, split: Split, delay: float) -
     earlier = members.of(connection, row.rerun_of) if row.rerun_of else []
     originals = {(each.enclosure, each.pages, each.contract_name): each.extraction_id for each in earlier}
     added = []
-    for new in split.members:
+    for new in found:
         original = originals.get((new.enclosure, new.pages, new.contract["name"]))
-        added.append(
-            add_member(connection, row, replace(new, rerun_of=original), split.inherited, lane, delay)
-        )
+        added.append(add_member(connection, row, replace(new, rerun_of=original), lane, delay))
     return added

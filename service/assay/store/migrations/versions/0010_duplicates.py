@@ -19,7 +19,6 @@ def upgrade() -> None:
             ["file_digest", "submitted_by", "id"],
             "file_digest IS NOT NULL AND submitted_by <> ''",
         ),
-        ("extractions_accepted", ["tenant", "contract_name", "decided_at"], "status = 'accepted'"),
     ):
         where = sa.text(condition)
         op.create_index(name, "extractions", columns, sqlite_where=where, postgresql_where=where)
