@@ -73,11 +73,12 @@ async def extract(
     for reader in () if task.pictured_pages else READERS:
         readings += (await _read_if_possible(reader, task, _so_far(task, readings), model),)
     readings += (await ModelReader().read(task, _so_far(task, readings), model),)
-    verdict = await asyncio.to_thread(_judge, task, *readings)
+    verdict = None
     if task.pictured_pages:
+        verdict = await asyncio.to_thread(_judge, task, *readings)
         verdict = await without_judgements_of_text(task, verdict, model)
-    outcome = await asyncio.to_thread(_outcome_of, task, readings, verdict, model)
-    if outcome.findings and (doubted := await asyncio.to_thread(doubted_paths, task, outcome)):
+    verdict, outcome, doubted = await asyncio.to_thread(_conclude, task, readings, model, verdict)
+    if doubted:
         agreements = await read_again(task, verdict, doubted, model)
         outcome = replace(outcome, attempts=tuple(model.attempts))
         outcome = await asyncio.to_thread(with_second_reading, task, outcome, agreements)
@@ -99,6 +100,15 @@ def _so_far(task: Task, readings: Sequence[Reading]) -> SoFar:
 
 def _judge(task: Task, *readings: Reading) -> Verdict:
     return check(task, choose(task, readings))
+
+
+def _conclude(
+    task: Task, readings: Sequence[Reading], model: ModelSession, verdict: Verdict | None
+) -> tuple[Verdict, Outcome, Sequence[str]]:
+    """Choose, check and gate, in one hand-off to a thread. The paths are those worth a second reading."""
+    verdict = verdict or _judge(task, *readings)
+    outcome = _outcome_of(task, readings, verdict, model)
+    return verdict, outcome, doubted_paths(task, outcome) if outcome.findings else ()
 
 
 def _outcome_of(task: Task, readings: Sequence[Reading], verdict: Verdict, model: ModelSession) -> Outcome:

@@ -1,4 +1,4 @@
-"""Replies take turns to be checked and stored, so that the engine gets its next work sooner.
+"""Replies take turns to be checked, so that the engine gets its next work sooner.
 
 A batch of replies that shared the CPU would all finish late and together. Their successors would then start
 together, and the engine would stand idle through every such round.
@@ -7,13 +7,13 @@ together, and the engine would stand idle through every such round.
 import asyncio
 
 TURNS_AT_ONCE = 2
-"""One reply is checked while another waits for the disk."""
+"""One reply is checked while another is on its way to a thread, or back."""
 TURN_SECONDS = 0.05
-"""An extraction that needs longer goes on beside the next, so a slow rule or database holds up no other."""
+"""An extraction that needs longer goes on beside the next, so a slow rule holds up no other."""
 
 
 class Turn:
-    """One extraction's turn. It is taken when a reply comes, and ends with the next call to the engine."""
+    """One extraction's turn. It is taken when a reply comes, and ends with its next call or its write."""
 
     def __init__(self, turns: asyncio.Semaphore) -> None:
         self._turns = turns

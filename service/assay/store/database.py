@@ -43,6 +43,7 @@ class DatabaseUnavailable(AssayError):
 
 class _Driver(Protocol):
     async def run(self, work: Callable[[Connection], T], *, writing: bool) -> T: ...
+    async def run_in_batch(self, change: Callable[[Connection], T]) -> T: ...
     async def run_patiently(self, change: Callable[[Connection], None]) -> None: ...
     async def look_up(self, work: Callable[[Connection], T]) -> T: ...
     async def scrub(self) -> None: ...
@@ -72,6 +73,16 @@ class Database:
         """Run a function as one transaction, which is on disk when this returns."""
         with _outages():
             return await self._driver.run(lambda connection: change(connection, *a, **k), writing=True)
+
+    async def write_in_batch(
+        self, change: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs
+    ) -> T:
+        """As `write`, for what every extraction does. Under load, several share one commit.
+
+        If another of them fails, `change` is undone and called again. So it must change only the database.
+        """
+        with _outages():
+            return await self._driver.run_in_batch(lambda connection: change(connection, *a, **k))
 
     async def scrub(self) -> None:
         """Clear deleted text out of the database's files, where a client can.

@@ -29,7 +29,7 @@ from assay.findings import Status
 from assay.store import copies, files, review_queue
 from assay.store.columns import NOW
 from assay.store.formats.results import StoredAttempt, StoredResult
-from assay.store.queue import NEXT_TURN, Lane
+from assay.store.queue import NEXT_TURN, Lane, Lease
 from assay.store.reach import Reach
 from assay.store.rows import ExtractionRow, FoundRow, SubmissionRow, SubmittedRow
 from assay.store.tables import IS_INLINE, MAY_EXPIRE, attempts, extractions, results, submissions
@@ -45,7 +45,6 @@ _BY_IDEMPOTENCY = _SHOWN.where(_OWN, _row.idempotency_digest == bindparam("diges
 _ADD = {
     dialect.dialect.name: dialect.insert(extractions)
     .values(
-        status=Status.QUEUED,
         tenant=bindparam("of_tenant"),
         lane=bindparam("to_lane"),
         turn=NEXT_TURN,
@@ -72,9 +71,12 @@ def add(
     *,
     lane: Lane,
     delay: float,
+    lease: Lease | None = None,
 ) -> SubmittedRow | None:
-    """Queue an extraction. None means that its idempotency key is taken."""
-    place = {"of_tenant": tenant, "to_lane": lane, "delay": delay}
+    """Queue an extraction or, with a `lease`, add it as claimed. None means its idempotency key is taken."""
+    place = {"of_tenant": tenant, "to_lane": lane, "delay": delay, "status": Status.QUEUED}
+    if lease:
+        place |= {"delay": lease.seconds, "status": Status.RUNNING, "lease": lease.token, "claims": 1}
     copy = {
         "of_file": extraction.get("file_digest"),
         "of_submitter": extraction.get("submitted_by", ""),
@@ -98,6 +100,7 @@ def add_with_file(
     file_name: str | None,
     lane: Lane,
     delay: float,
+    lease: Lease | None = None,
     may_be_rerun: bool = False,
 ) -> SubmittedRow | None:
     """As `add`, with its document. If its contract has had the same file before, `duplicate_of` says so.
@@ -113,7 +116,7 @@ def add_with_file(
             columns["rerun_of"] = copies.same_submission(connection, *sent)
     if earlier := columns.get("rerun_of"):
         columns["first_reading"] = copies.first_reading_of(connection, earlier)
-    row = add(connection, tenant, columns, {**submission, "text": text}, lane=lane, delay=delay)
+    row = add(connection, tenant, columns, {**submission, "text": text}, lane=lane, delay=delay, lease=lease)
     if row and file:
         files.add(connection, row.id, file, document)
     if row and file_name:

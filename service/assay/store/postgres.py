@@ -53,6 +53,10 @@ class Postgres:
                 await connection.exec_driver_sql(self._transaction_set_up)
             return await connection.run_sync(work)
 
+    async def run_in_batch(self, change: Callable[[Connection], T]) -> T:
+        """The server itself flushes together the commits that arrive together."""
+        return await self.run(change, writing=True)
+
     async def run_patiently(self, change: Callable[[Connection], None]) -> None:
         """For a migration. Indexing a large table takes longer than any other command may."""
         patient = Postgres(self._servers, self._timeout_seconds, is_patient=True)

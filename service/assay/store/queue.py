@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from sqlalchemy import (
@@ -31,6 +32,12 @@ class Lane(IntEnum):
     ALONE = 3  # Its worker died three times. From now on nothing runs beside it.
 
 
+@dataclass(frozen=True)
+class Lease:
+    seconds: float
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
 _row = extractions.c
 _LATER = NOW + bindparam("seconds", type_=Double)
 _HELD = (_row.id == bindparam("held_id"), _row.lease == bindparam("held_lease"))
@@ -55,21 +62,22 @@ _TEXT_BYTES = func.length(_sent.text, type_=Integer)  # Neither database reads a
 _SENT_BYTES = _TEXT_BYTES + func.length(_sent.inputs, type_=Integer)
 _FILE_BYTES = select(func.length(files.c.content)).where(files.c.extraction_id == _row.id).scalar_subquery()
 
-_HEAD = (
-    select(
-        *LeasedRow.columns(
-            extractions,
-            submissions,
-            inputs=case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.inputs)),
-            text=case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.text)),
-            text_bytes=_TEXT_BYTES,
-            sent_bytes=_SENT_BYTES,
-            file_bytes=_FILE_BYTES,
-            waited_seconds=NOW - type_coerce(_row.created_at, Double),
-        )
+_LEASED = select(
+    *LeasedRow.columns(
+        extractions,
+        submissions,
+        claims=case((_row.lease.is_(None), _row.claims), else_=_row.claims - 1),
+        inputs=case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.inputs)),
+        text=case((_SENT_BYTES <= CLAIMED_WHOLE_BYTES, _sent.text)),
+        text_bytes=_TEXT_BYTES,
+        sent_bytes=_SENT_BYTES,
+        file_bytes=_FILE_BYTES,
+        waited_seconds=NOW - type_coerce(_row.created_at, Double),
     )
-    .join_from(extractions, submissions)
-    .where(IS_QUEUED, _row.lane == bindparam("from_lane"))
+).join_from(extractions, submissions)
+_LEASED_AS_HELD = _LEASED.where(*_HELD)
+_HEAD = (
+    _LEASED.where(IS_QUEUED, _row.lane == bindparam("from_lane"))
     .order_by(_row.turn)
     .limit(bindparam("most"))
     .with_for_update(skip_locked=True, of=extractions)
@@ -114,10 +122,15 @@ def claim(
         if len(rows) < most:
             wanted = {"from_lane": lane, "most": most - len(rows), "ids": among, "of_tenant": tenant}
             rows += LeasedRow.all(connection.execute(head, wanted))
-    token = secrets.token_hex(8)
+    token = Lease(seconds).token
     if rows:
         connection.execute(_TAKE, {"ids": [row.id for row in rows], "token": token, "seconds": seconds})
     return token, rows
+
+
+def held_under(connection: Connection, id_: str, lease: Lease) -> LeasedRow | None:
+    """An extraction that was added under this lease, as a claim would give it. None if it has ended."""
+    return LeasedRow.first(connection.execute(_LEASED_AS_HELD, {"held_id": id_, "held_lease": lease.token}))
 
 
 def waiting_tenants(connection: Connection) -> list[str]:

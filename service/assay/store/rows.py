@@ -117,10 +117,11 @@ class FoundRow(SubmittedRow):
 
 @dataclass(frozen=True)
 class LeasedRow(SubmittedRow):
-    """An extraction as it was just before a worker claimed it."""
+    """An extraction as a worker takes it up."""
 
     lane: int
     claims: int
+    """Before this one."""
     crashes: int
     errors: int
     engine_blame: int

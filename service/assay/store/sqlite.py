@@ -5,8 +5,10 @@ import logging
 import sqlite3
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +16,7 @@ from sqlalchemy import URL, Connection, create_engine, event, exc
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
 from assay.errors import AssayError
+from assay.store.batches import Batches
 
 T = TypeVar("T")
 
@@ -49,6 +52,7 @@ class Sqlite:
         event.listen(self._engine, "connect", _configure)
         self._writer = ThreadPoolExecutor(1, "sqlite-writer")
         self._readers = ThreadPoolExecutor(_READERS, "sqlite-reader")
+        self._batches = Batches(self._writer, partial(self._transaction, writing=True))
         self._log_may_hold_erased_text = True  # The last process may have stopped before it could empty it.
         self._scrubbing: asyncio.Task[None] | None = None
         self._patience_ends_at = 0.0
@@ -56,6 +60,9 @@ class Sqlite:
     async def run(self, work: Callable[[Connection], T], *, writing: bool) -> T:
         threads = self._writer if writing else self._readers
         return await asyncio.wrap_future(threads.submit(self._transact, work, writing))
+
+    async def run_in_batch(self, change: Callable[[Connection], T]) -> T:
+        return await self._batches.write(change)
 
     async def run_patiently(self, change: Callable[[Connection], None]) -> None:
         """SQLite's timeout is only on waiting for another writer."""
@@ -102,12 +109,17 @@ class Sqlite:
         self._engine.dispose()
 
     def _transact(self, work: Callable[[Connection], T], writing: bool) -> T:
+        with self._transaction(writing=writing) as connection:
+            return work(connection)
+
+    @contextmanager
+    def _transaction(self, *, writing: bool) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
                 if writing:
                     # A transaction that reads first and asks for the lock later is refused, not kept waiting.
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
-                return work(connection)
+                yield connection
         except exc.OperationalError as error:
             if getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_READONLY"):
                 # A connection that found the file read-only stays so, even once the file can be written.

@@ -8,7 +8,7 @@ async with open_service(settings) as service, service.working():
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, nullcontext, suppress
 
 from assay.apart.checking import Checker
 from assay.apart.pool import Pool
@@ -114,11 +114,12 @@ class Service:
         """Store an extraction, or give the one that has this idempotency key. `awaited` work goes first."""
         reserved = RESERVED_SECONDS if self._workers and self._workers.own_only else 0
         lane = Lane.AWAITED if awaited else Lane.BACKGROUND
-        extraction = await self._intake.submit(tenant, submission, lane, reserved)
+        take_opening = self._workers.take_opening if self._workers and awaited else nullcontext
+        extraction = await self._intake.submit(tenant, submission, lane, reserved, take_opening)
         told = fields(event="submitted", extraction_id=extraction.id, tenant=tenant)
         log.info("Extraction %s was submitted.", extraction.id, extra=told)
         if self._workers and extraction.pending:
-            self._workers.notice(tenant, extraction.id)
+            self._workers.notice(tenant, extraction)
         return extraction
 
     async def wait(self, tenant: str, extraction: Extraction, seconds: float | None = None) -> Extraction:
@@ -195,7 +196,7 @@ class Service:
         if not extraction.pending:
             count_outcome(self.metrics, tenant, extraction)
         elif self._workers:
-            self._workers.notice(tenant, extraction.id)
+            self._workers.notice(tenant, extraction)
 
     async def _require_vision(self, contract: Contract) -> None:
         """If the engine can't say at once, the document is taken, and its run is what refuses it."""

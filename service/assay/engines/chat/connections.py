@@ -1,87 +1,119 @@
 """HTTP to one model's server, with every failure to get an answer turned into one of our errors."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import cached_property
+from http import HTTPStatus
+from io import BytesIO
 from pathlib import Path
 
+import aiohttp
 import httpx
+from yarl import URL
 
 from assay.engines.base import EngineMisconfigured, EngineUnavailable
 from assay.engines.chat.errors import error_for
 from assay.jsonvalues import JsonObject, dumps
 
 _CONNECT_SECONDS = 5
-# vLLM closes a connection after 5 idle seconds, and a request sent just then would be lost.
-_LIMITS = httpx.Limits(keepalive_expiry=3)
+_SENT_AT_ONCE = 2**20
+_IDLE_SECONDS = 3
+"""vLLM closes a connection after 5 idle seconds, and a request sent just then would be lost."""
 
 
 class Connections:
-    """Lends each request a client of its own.
+    """It uses aiohttp. httpx takes more CPU for a request, and more again with each that is in flight.
 
-    httpx's pool walks all its connections for every request, which costs 20 ms of CPU with 256 in flight.
+    Proxy variables, redirects and cookies are ignored, so documents go to the engine and nowhere else.
     """
 
     def __init__(self, address: str | Path, api_key: str | None = None, *, keeps_alive: bool = True) -> None:
         """`address` is a URL, or the path of a Unix socket."""
         self._socket = str(address) if isinstance(address, Path) else None
-        self._url = httpx.URL("http://vllm") if isinstance(address, Path) else _root(address)
-        self.name = self._socket or str(self._url.copy_with(userinfo=b"", query=None))
+        url = URL("http://vllm") if isinstance(address, Path) else _root(address)
+        self._url = str(url.with_user(None)).rstrip("/")
+        self.name = self._socket or self._url
         self._headers = {"Content-Type": "application/json"}
         if not keeps_alive:
             self._headers["Connection"] = "close"
         if api_key:
             self._headers["Authorization"] = f"Bearer {_checked(api_key)}"
-        self._tls = httpx.create_ssl_context()
-        self._clients: list[httpx.AsyncClient] = []
-        self._idle: list[httpx.AsyncClient] = []
+        if url.user or url.password:  # A gateway's login.
+            self._headers["Authorization"] = aiohttp.encode_basic_auth(url.user or "", url.password or "")
+        self._has_connected = False
 
     async def fetch(self, path: str, body: JsonObject | None = None, *, patience: float | None) -> bytes:
         """The body of a 200. It is a GET unless there is something to send."""
-        async with self.stream(path, body, patience=patience) as response:
-            return await response.aread()
+        with self._outages():
+            async with await self._send(path, body, patience) as response:
+                return await response.read()
 
     @asynccontextmanager
-    async def stream(
-        self, path: str, body: JsonObject | None, *, patience: float | None
-    ) -> AsyncIterator[httpx.Response]:
-        """A 200 as it arrives. Leaving early drops the connection, which stops the decoding."""
-        method, content = ("GET", None) if body is None else ("POST", dumps(body))
-        timeout = httpx.Timeout(patience, connect=_CONNECT_SECONDS)
-        client = self._idle.pop() if self._idle else self._new_client()
+    async def stream(self, path: str, body: JsonObject) -> AsyncIterator[AsyncIterator[bytes]]:
+        """The body of a 200 as it arrives. Leaving early drops the connection, which stops the decoding."""
+        with self._outages():
+            async with await self._send(path, body, None) as response:
+                yield response.content.iter_any()
+
+    async def aclose(self) -> None:
+        if self._has_connected:
+            await self._session.close()
+
+    async def _send(
+        self, path: str, body: JsonObject | None, patience: float | None
+    ) -> aiohttp.ClientResponse:
+        response = await self._session.request(
+            "GET" if body is None else "POST",
+            self._url + path,
+            data=None if body is None else _payload(body),
+            timeout=aiohttp.ClientTimeout(total=patience, connect=_CONNECT_SECONDS),
+            allow_redirects=False,
+        )
+        if response.status != HTTPStatus.OK:
+            async with response:
+                raise error_for(response.status, await response.read())
+        return response
+
+    @cached_property
+    def _session(self) -> aiohttp.ClientSession:
+        """It belongs to the event loop that first uses it."""
+        self._has_connected = True
+        connector: aiohttp.BaseConnector
+        if self._socket:
+            connector = aiohttp.UnixConnector(self._socket, limit=0, keepalive_timeout=_IDLE_SECONDS)
+        else:
+            # httpx's context trusts what webhooks do: certifi's authorities, or SSL_CERT_FILE.
+            tls = httpx.create_ssl_context() if self._url.startswith("https:") else True
+            connector = aiohttp.TCPConnector(ssl=tls, limit=0, keepalive_timeout=_IDLE_SECONDS)
+        return aiohttp.ClientSession(
+            connector=connector, headers=self._headers, cookie_jar=aiohttp.DummyCookieJar()
+        )
+
+    @contextmanager
+    def _outages(self) -> Iterator[None]:
         try:
-            async with client.stream(method, path, content=content, timeout=timeout) as response:
-                if response.status_code != httpx.codes.OK:
-                    raise error_for(response.status_code, await response.aread())
-                yield response
-        except httpx.RequestError as error:
+            yield
+        except (aiohttp.ClientError, TimeoutError) as error:
             raise EngineUnavailable(
                 f"No answer from the engine at {self.name} ({type(error).__name__}). Check that it runs."
             ) from error
-        finally:
-            self._idle.append(client)
-
-    async def aclose(self) -> None:
-        for client in self._clients:
-            await client.aclose()
-
-    def _new_client(self) -> httpx.AsyncClient:
-        # Given a transport, httpx ignores HTTP_PROXY, so documents go to the engine and nowhere else.
-        transport = httpx.AsyncHTTPTransport(uds=self._socket, verify=self._tls, limits=_LIMITS)
-        self._clients.append(
-            httpx.AsyncClient(base_url=self._url, headers=self._headers, transport=transport)
-        )
-        return self._clients[-1]
 
 
-def _root(address: str) -> httpx.URL:
+def _payload(body: JsonObject) -> bytes | BytesIO:
+    """A large one, such as pages as pictures, is sent in pieces, so that other tasks go on meanwhile."""
+    encoded = dumps(body).encode()
+    return BytesIO(encoded) if len(encoded) > _SENT_AT_ONCE else encoded
+
+
+def _root(address: str) -> URL:
     problem = EngineMisconfigured("ASSAY_ENGINE_URL must be a URL such as http://localhost:8000.")
     try:
-        url = httpx.URL(address.strip())
-    except httpx.InvalidURL as error:
+        url = URL(address.strip())
+    except ValueError as error:
         raise problem from error
-    if url.scheme not in ("http", "https") or not url.host or url.query or not 0 <= (url.port or 0) < 2**16:
+    if url.scheme not in ("http", "https") or not url.host or url.query_string:
         raise problem
-    return url.copy_with(path=url.path.rstrip("/").removesuffix("/v1"))
+    return url.with_path(url.raw_path.rstrip("/").removesuffix("/v1"), encoded=True)
 
 
 def _checked(api_key: str) -> str:

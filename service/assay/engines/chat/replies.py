@@ -148,6 +148,8 @@ def _logprob_of(token: Logprob) -> float:
     Most servers give logprobs from before the schema was applied. A model that would have gone on with `",`
     where the schema ends the object has no doubt about the value.
     """
+    if not token.top_logprobs and token.logprob is not None:
+        return min(0, token.logprob)
     own = _QUOTE_AND_PUNCTUATION.sub('"', token.token)
     others = [each for each in token.top_logprobs or () if each.token != token.token]
     alike = [each for each in others if _QUOTE_AND_PUNCTUATION.sub('"', each.token) == own]
@@ -157,7 +159,7 @@ def _logprob_of(token: Logprob) -> float:
 
 
 async def lines(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    # httpx's own line reader also splits at U+2028, which a reply may hold.
+    # aiohttp's own line reader refuses a long line, such as a whole reply with its logprobs.
     rest = b""
     async for received in body:
         *whole, rest = (rest + received).split(b"\n")

@@ -54,8 +54,8 @@ class OllamaServer(ChatServer):
         return reply
 
     async def stream(self, chat: Chat) -> AsyncGenerator[ChatChunk]:
-        async with self.connections.stream(OLLAMA_CHAT, self._body(chat), patience=None) as response:
-            async for line in lines(response.aiter_bytes()):
+        async with self.connections.stream(OLLAMA_CHAT, self._body(chat)) as received:
+            async for line in lines(received):
                 yield _chunk_in(line)
 
     def _body(self, chat: Chat) -> JsonObject:

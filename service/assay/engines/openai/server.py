@@ -53,8 +53,8 @@ class ChatServer:
     async def stream(self, chat: Chat) -> AsyncGenerator[ChatChunk]:
         """Closing it early stops the decoding."""
         body = self._body(chat) | {"stream": True, "stream_options": {"include_usage": True}}
-        async with self.connections.stream(CHAT, body, patience=None) as response:
-            async for event in events(response.aiter_bytes()):
+        async with self.connections.stream(CHAT, body) as received:
+            async for event in events(received):
                 yield chunk_in(event)
 
     def _body(self, chat: Chat) -> JsonObject:

@@ -93,8 +93,8 @@ class VllmEngine:
             reply.add(await self._server.fetch(CHAT, body, patience=None))
             return reply
         body = body | {"stream": True, "stream_options": {"include_usage": True}}
-        async with self._server.stream(CHAT, body, patience=None) as response:
-            async for event in events(response.aiter_bytes()):
+        async with self._server.stream(CHAT, body) as received:
+            async for event in events(received):
                 if piece := defused.restore(reply.add(event)):
                     on_text(piece)
         return reply

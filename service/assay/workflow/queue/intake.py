@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -22,13 +22,15 @@ from assay.store import bundles, extractions, files, queue
 from assay.store.columns import first_id_at, new_id
 from assay.store.database import Database
 from assay.store.off_loop import off_loop_if
-from assay.store.queue import Lane
+from assay.store.queue import Lane, Lease
+from assay.store.rows import LeasedRow
 from assay.telemetry import Metrics
 from assay.text import is_blank
 from assay.workflow.access.keys import Caller, operator
 from assay.workflow.access.reach import require_contract
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.metrics.runs import count_outcome
+from assay.workflow.queue.openings import Opening
 from assay.workflow.queue.sent import Sent, as_asked
 from assay.workflow.queue.storing import Content, store_extraction
 from assay.workflow.records.records import found_with_submission
@@ -93,7 +95,15 @@ class Intake:
         """Those that have room, and may not be stored yet."""
         self._counting = asyncio.Lock()
 
-    async def submit(self, tenant: str, submission: Submission, lane: Lane, delay: float) -> Extraction:
+    async def submit(
+        self,
+        tenant: str,
+        submission: Submission,
+        lane: Lane,
+        delay: float,
+        take_opening: Callable[[], AbstractContextManager[Opening | None]] = nullcontext,
+    ) -> Extraction:
+        """Given an opening, the extraction is stored already leased and starts at once, with no claim."""
         caller = submission.caller or operator(tenant)
         digests, earlier = await self._recognise(caller, submission)
         if earlier:
@@ -119,9 +129,16 @@ class Intake:
         sent = {"inputs": submission.inputs, "metadata": submission.metadata, "webhook": submission.webhook}
         async with self.room_for(tenant):
             await self._contracts.keep(tenant, contract)
-            extraction = await self._database.write(_store, caller, columns, sent, content, lane, delay)
+            # Storing a large document might use up its lease.
+            with take_opening() if content.size <= SMALL_DOCUMENT_BYTES else nullcontext() as opening:
+                lease = opening.lease if opening else None
+                extraction, leased = await self._database.write_in_batch(
+                    _store, caller, columns, sent, content, lane, delay, lease
+                )
+                if opening and leased:
+                    opening.start(leased)
         if extraction is None:  # A request with the same key won the race.
-            return await self.submit(tenant, submission, lane, delay)
+            return await self.submit(tenant, submission, lane, delay, take_opening)
         if not extraction.pending:
             count_outcome(self._metrics, tenant, extraction)
         return extraction
@@ -246,11 +263,13 @@ def _store(
     content: Content,
     lane: Lane,
     delay: float,
-) -> Extraction | None:
-    """None means that another request has just used the idempotency key."""
+    lease: Lease | None,
+) -> tuple[Extraction | None, LeasedRow | None]:
+    """There is no extraction if another request has just used the idempotency key."""
     tenant = caller.tenant
     if "idempotency_digest" in columns:
         extractions.hold_idempotency(connection, tenant, columns["idempotency_digest"])
         if _earlier(connection, caller, columns):
-            return None
-    return store_extraction(connection, tenant, columns, sent, content, lane, delay)
+            return None, None
+    extraction = store_extraction(connection, tenant, columns, sent, content, lane, delay, lease)
+    return extraction, queue.held_under(connection, columns["id"], lease) if lease else None

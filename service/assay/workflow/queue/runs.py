@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import random
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from sqlalchemy import Connection
-from tenacity import AsyncRetrying, retry_if_exception_type, wait_random
 
 from assay.apart.extracting import extract
 from assay.apart.pool import Pool
@@ -261,8 +262,9 @@ class Run:
 
     async def _write(self, change: Callable[[Connection], T]) -> T:
         self.writing = True
+        self._turn.end()
         # The answer is held through a database outage rather than asked of the model again.
-        patiently = AsyncRetrying(
-            retry=retry_if_exception_type(DatabaseUnavailable), wait=wait_random(0.5, 2)
-        )
-        return await patiently(self._context.database.write, change)
+        while True:
+            with suppress(DatabaseUnavailable):
+                return await self._context.database.write_in_batch(change)
+            await asyncio.sleep(random.uniform(0.5, 2))

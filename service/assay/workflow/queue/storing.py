@@ -10,7 +10,7 @@ from assay.findings import Code, Status
 from assay.jsonvalues import JsonObject
 from assay.store import extractions
 from assay.store.formats.results import stored_failure
-from assay.store.queue import Lane
+from assay.store.queue import Lane, Lease
 from assay.workflow.records.records import found
 from assay.workflow.records.showing import extraction_of
 from assay.workflow.records.webhooks import announce
@@ -28,6 +28,10 @@ class Content:
     name: str | None = None
     may_be_rerun: bool = False
 
+    @property
+    def size(self) -> int:
+        return len(self.file.content) if self.file else len(self.document.text if self.document else "")
+
 
 def store_extraction(
     connection: Connection,
@@ -37,8 +41,9 @@ def store_extraction(
     content: Content,
     lane: Lane,
     delay: float,
+    lease: Lease | None = None,
 ) -> Extraction | None:
-    """None means that its idempotency key is taken."""
+    """None means that its idempotency key is taken. One that fails at once is not leased."""
     row = extractions.add_with_file(
         connection,
         tenant,
@@ -49,6 +54,7 @@ def store_extraction(
         file_name=content.name,
         lane=lane,
         delay=delay,
+        lease=lease if content.unreadable is None else None,
         may_be_rerun=content.may_be_rerun,
     )
     if row is None:

@@ -4,20 +4,26 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import Context
+from functools import partial
 from itertools import islice
 
 from sqlalchemy import Connection
 
 from assay.engines.base import EngineInfo, EngineMisconfigured, EngineStarting, EngineUnavailable
+from assay.findings import Status
 from assay.store import queue
 from assay.store.database import DatabaseUnavailable
-from assay.store.queue import Lane
+from assay.store.queue import Lane, Lease
+from assay.store.rows import LeasedRow
 from assay.telemetry.metrics import EngineState
 from assay.workflow.loops import RENEWALS_PER_LEASE, cancel, repeat
+from assay.workflow.queue.openings import Opening
 from assay.workflow.queue.runs import Run, RunContext
 from assay.workflow.queue.watching import IDS_AT_ONCE, Watch
+from assay.workflow.views import Extraction
 
 SUSPECTS_AT_ONCE = 16
 AWAITED_IN_A_ROW = 16
@@ -36,9 +42,12 @@ class Workers:
         self._context = context
         self._lease_seconds = context.settings.lease_seconds
         self._runs: dict[asyncio.Task[None], Run] = {}
+        self._openings: set[asyncio.Future[None]] = set()
+        """One for each extraction that is being stored already leased."""
         self._own: dict[str, Watch] = {}
         self._wake = asyncio.Event()
         self._claiming = asyncio.Lock()
+        self._ready: EngineInfo | None = None
         self._outage: str | None = None
         self._suspects = False
         self._more_may_wait = True
@@ -56,17 +65,36 @@ class Workers:
     def running(self) -> set[str]:
         return {run.id for run in self._runs.values()}
 
-    def notice(self, tenant: str, id_: str) -> None:
+    def notice(self, tenant: str, extraction: Extraction) -> None:
         """Hear of an extraction that was submitted in this process."""
         if self.own_only:
-            self._own[id_] = self._context.watches.open(id_)
-        self._waiting_tenants.setdefault(tenant)
-        self._wake.set()
+            self._own[extraction.id] = self._context.watches.open(extraction.id)
+        if extraction.status is Status.QUEUED:
+            self._waiting_tenants.setdefault(tenant)
+            self._more_may_wait = True
+            self._wake.set()
+
+    @contextmanager
+    def take_opening(self) -> Iterator[Opening | None]:
+        """None if there is no room, or if starting at once might overtake work that is queued."""
+        is_held_up = self.draining or self.own_only or self._suspects or self._more_may_wait
+        if self._ready is None or is_held_up or self._room() <= 0:
+            yield None
+            return
+        lease, stored = Lease(self._lease_seconds), asyncio.get_running_loop().create_future()
+        self._openings.add(stored)
+        try:
+            yield Opening(lease, partial(self._start, lease=lease.token, engine=self._ready))
+        finally:
+            self._openings.remove(stored)
+            stored.set_result(None)
 
     async def drain(self, seconds: float) -> None:
         """Claim no more, let what is running finish within `seconds`, and hand back the rest."""
         self.draining = True
         async with self._claiming:
+            if self._openings:
+                await asyncio.wait(self._openings)
             self._context.watches.close(self.running)
         if self._runs:
             await asyncio.wait(self._runs, timeout=seconds)
@@ -79,7 +107,8 @@ class Workers:
                 await self._context.database.write(_release, unfinished)
 
     async def _claim(self) -> None:
-        engine = await self._ready_engine()
+        self._ready = None  # For as long as it takes to find out.
+        engine = self._ready = await self._ready_engine()
         if engine is None:
             return
         capacity = self.engine.concurrency
@@ -88,20 +117,24 @@ class Workers:
             self._more_may_wait = True
             if (
                 self._runs
+                or self._openings
                 or await self._take([Lane.ALONE], 1, engine)
                 or await self._take([Lane.SUSPECT], min(capacity, SUSPECTS_AT_ONCE), engine)
             ):
                 return
             self._suspects = False
-        if self._awaited_in_a_row >= AWAITED_IN_A_ROW and len(self._runs) < capacity:
+        if self._awaited_in_a_row >= AWAITED_IN_A_ROW and self._room() > 0:
             self._awaited_in_a_row = 0
             await self._take([Lane.BACKGROUND], 1, engine)
-        self._more_may_wait = True
         if self._runs and not self.own_only:
             await self._claim_shares(capacity, engine)
-        room = capacity - len(self._runs)
-        if room > 0:
-            self._more_may_wait = await self._take(_ORDINARY, room, engine) == room
+        room = self._room()
+        self._more_may_wait = room <= 0 or await self._take(_ORDINARY, room, engine) == room
+        if self._more_may_wait and self._room() > 0:  # A run ended during the claim.
+            self._wake.set()
+
+    def _room(self) -> int:
+        return self.engine.concurrency - len(self._runs) - len(self._openings)
 
     async def _claim_shares(self, capacity: int, engine: EngineInfo) -> None:
         """Bring each waiting tenant up to an equal share of `capacity`, even if another has filled it.
@@ -156,12 +189,15 @@ class Workers:
                 queue.claim, lanes, most, self._lease_seconds, among, tenant
             )
             for row in rows:
-                run = Run(self._context, row, lease, engine)
-                task = asyncio.create_task(run.work())
-                self._runs[task] = run
-                task.add_done_callback(self._forget)
+                self._start(row, lease, engine)
                 self._awaited_in_a_row = self._awaited_in_a_row + 1 if row.lane == Lane.AWAITED else 0
             return len(rows)
+
+    def _start(self, row: LeasedRow, lease: str, engine: EngineInfo) -> None:
+        run = Run(self._context, row, lease, engine)
+        task = asyncio.create_task(run.work(), context=Context())  # It outlives the request that began it.
+        self._runs[task] = run
+        task.add_done_callback(self._forget)
 
     def _own_ids(self) -> list[str] | None:
         """The oldest unfinished submissions of this process, or None if any will do."""
