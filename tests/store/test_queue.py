@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import event
 
 from assay.findings import Status
-from assay.store import extractions, queue
+from assay.store import extractions, identities, queue
 from assay.store.columns import new_id
 from assay.store.database import open_database
 from assay.store.queue import Lane
@@ -101,6 +101,7 @@ async def test_no_statement_walks_through_finished_extractions(on_sqlite):
         queue.finish(connection, id_, lease, Status.NEEDS_REVIEW, None)
         for status, name in [(None, None), (Status.NEEDS_REVIEW, None), (None, "bill")]:
             extractions.page(connection, "a", status=status, name=name, version=None, after=id_, limit=9)
+        identities.have_others_accepted(connection, "a", "bill", "0", 0)
         extractions.erase(connection, "a", id_)
         explain = connection.exec_driver_sql
         return [

@@ -531,3 +531,8 @@ async def test_a_submit_key_learns_nothing_of_anothers_extraction(client, servic
     assert (await post(admin, copy)).json()["duplicate_of"] == first
     assert first in (await post(admin | {"Accept": "text/event-stream"}, copy)).text
     assert (await post(ada, copy)).json()["duplicate_of"] == first
+
+
+async def test_a_version_that_is_alone_does_not_go_through_its_own_records(service, monkeypatch):
+    monkeypatch.setattr(identities, "not_entered", None)
+    assert [(await send(service, invoice(number))).status for number in ("A-1", "A-2")] == ["accepted"] * 2

@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import threading
 
 import pytest
 from sqlalchemy import select
@@ -7,7 +8,7 @@ from sqlalchemy import select
 from assay.engines.base import EngineUnavailable
 from assay.store.tables import extractions
 from assay.telemetry import QuietFormatter
-from assay.workflow.queue import runs
+from assay.workflow.queue import runs, workers
 from assay.workflow.queue.workers import AWAITED_IN_A_ROW
 from assay.workflow.refusals import NotFound
 from assay.workflow.service import open_service
@@ -202,3 +203,60 @@ async def test_an_interrupted_command_resumes_by_its_idempotency_keys(on_each_da
         again = [await service.submit("t", each) for each in files]
         assert ([each.id for each in again], await outcomes(service, again)) == (ids, ["accepted"] * 3)
     assert list(map(label_of, engine.requests)) == ["1", "2"]
+
+
+@pytest.fixture
+def no_polls(monkeypatch):
+    monkeypatch.setattr(workers, "_POLL_SECONDS", 3600)
+
+
+async def idle(service):
+    """Once the first claim has found the queue empty."""
+    await eventually(lambda: not service._workers._more_may_wait)
+
+
+async def test_awaited_work_is_stored_leased_while_there_is_room(on_each_database, no_polls):
+    gate = Gate()
+    async with working(on_each_database, ScriptedEngine(gate), concurrency=2) as service:
+        await idle(service)
+        submitted = await asyncio.gather(*(service.submit("t", bill(), awaited=True) for _ in range(3)))
+        assert sorted(each.status for each in submitted) == ["queued", "running", "running"]
+        await eventually(lambda: gate.held == 2)
+        assert sorted(await counts(service)) == [(0, 0, 0), (1, 0, 0), (1, 0, 0)]
+        gate.opened.set()
+        assert await outcomes(service, submitted) == ["accepted"] * 3
+
+
+async def test_work_that_starts_at_once_gets_its_inputs_and_overtakes_nothing(on_each_database, no_polls):
+    contract = BILL | {"inputs": {"type": "object", "properties": {"limit": {"type": "number"}}}}
+    contract["rules"] = [{"name": "small", "check": "data.total < inputs.limit", "on_fail": "reject"}]
+    async with working(on_each_database, ScriptedEngine(RIGHT)) as service:
+        await idle(service)
+        first = await service.submit("t", bill(contract=contract, inputs={"limit": 5}), awaited=True)
+        assert (first.status, await outcomes(service, [first])) == ("running", ["rejected"])
+        service._workers._more_may_wait = True
+        assert (await service.submit("t", bill(), awaited=True)).status == "queued"
+
+
+async def test_what_fails_at_once_or_is_not_awaited_takes_no_lease(on_each_database, no_polls):
+    async with working(on_each_database, ScriptedEngine(RIGHT), concurrency=1) as service:
+        await idle(service)
+        assert (await service.submit("t", bill(content=" "), awaited=True)).status == "failed"
+        assert await counts(service) == [(0, 0, 0)]
+        assert (await service.submit("t", bill())).status == "queued"
+
+
+async def test_a_drain_hands_back_what_was_being_stored_leased(on_sqlite, no_polls):
+    async with working(on_sqlite, ScriptedEngine(Gate()), drain_seconds=0) as service:
+        await service.submit("t", bill(content=" "))  # The contract is stored, so the next write is the last.
+        await idle(service)
+        may_write = threading.Event()
+        busy = asyncio.create_task(service.database.write(lambda _: may_write.wait(30)))
+        submitting = asyncio.create_task(service.submit("t", bill(), awaited=True))
+        await eventually(lambda: service._workers._openings)
+        draining = asyncio.create_task(service.drain())
+        await asyncio.sleep(0)
+        may_write.set()
+        await asyncio.gather(busy, draining)
+        assert (await submitting).status == "running"
+        assert (await service.records.get("t", submitting.result().id)).status == "queued"

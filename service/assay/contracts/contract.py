@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from itertools import islice
 from typing import Any
@@ -49,7 +50,7 @@ class Contract:
         return self.schema.shape
 
     def check_inputs(self, inputs: JsonObject) -> None:
-        if problems := list(islice(self._input_problems(inputs), 20)):
+        if problems := self._problems_with(inputs) if inputs else self._problems_with_no_inputs:
             raise InvalidInputs(*problems)
 
     def filled(self, record: JsonObject, inputs: JsonObject) -> JsonObject:
@@ -57,6 +58,13 @@ class Contract:
         given = {name: inputs[name] for name in self.schema.input_fields if name in inputs}
         merged = self.schema.constants | record | given
         return {name: merged[name] for name in (*self.schema.fields, *merged) if name in merged}
+
+    @cached_property
+    def _problems_with_no_inputs(self) -> list[Problem]:
+        return self._problems_with({})
+
+    def _problems_with(self, inputs: JsonObject) -> list[Problem]:
+        return list(islice(self._input_problems(inputs), 20))
 
     def _input_problems(self, inputs: JsonObject) -> Iterator[Problem]:
         for name in inputs:

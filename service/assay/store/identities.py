@@ -32,7 +32,7 @@ from assay.store.copies import FIRST_READING
 from assay.store.extractions import hold_idempotency
 from assay.store.formats.results import StoredResult
 from assay.store.rows import TypedRow
-from assay.store.tables import extractions, results, schema
+from assay.store.tables import IS_ACCEPTED, extractions, results, schema
 
 identities = Table(
     "identities",
@@ -96,11 +96,31 @@ class AcceptedRow(TypedRow):
     result: StoredResult
 
 
+def _replacing(new: postgresql.Insert | sqlite.Insert) -> postgresql.Insert | sqlite.Insert:
+    values = {column.name: new.excluded[column.name] for column in new.table.c if not column.primary_key}
+    return new.on_conflict_do_update(index_elements=list(new.table.primary_key), set_=values)
+
+
+_ITS_DECISION = select(_DECIDED_AT).where(_row.id == bindparam("of_id")).scalar_subquery()
+_ENTER = {
+    dialect.dialect.name: _replacing(dialect.insert(identities).values(decided_at=_ITS_DECISION))
+    for dialect in (sqlite, postgresql)
+}
 _HOLDERS = (
     select(*HolderRow.columns(identities, extractions, first_reading=FIRST_READING))
     .where(or_(_entry.by_values == bindparam("values"), _entry.by_file == bindparam("file")))
     .where(*_IS_CURRENT, _row.status == Status.ACCEPTED)
 )
+_OWN_PROGRESS = [progress.c[name] == bindparam(name) for name in ("tenant", "name", "read_as")]
+_PROGRESS = select(select(progress.c.up_to).where(*_OWN_PROGRESS).scalar_subquery(), NOW)
+_LATEST_OF_NEXT_VERSION = (
+    select(_row.contract_digest, _DECIDED_AT)
+    .where(IS_ACCEPTED, _row.tenant == bindparam("tenant"), _row.contract_name == bindparam("name"))
+    .where(_row.contract_digest < bindparam("before"))
+    .order_by(_row.contract_digest.desc(), _row.decided_at.desc())
+    .limit(1)
+)
+_AFTER_ANY_DIGEST = "g"
 
 
 def lock(connection: Connection, tenant: str, identity: Identity) -> None:
@@ -121,9 +141,9 @@ def holders(connection: Connection, identity: Identity) -> list[HolderRow]:
 
 def enter(connection: Connection, id_: str, identity: Identity) -> None:
     """For an extraction that this transaction has accepted."""
-    decided_at = select(_DECIDED_AT).where(_row.id == id_).scalar_subquery()
-    new = upsert(connection, identities).values(extraction_id=id_, decided_at=decided_at, **asdict(identity))
-    connection.execute(_replacing(new))
+    connection.execute(
+        _ENTER[connection.dialect.name], {"extraction_id": id_, "of_id": id_, **vars(identity)}
+    )
 
 
 def enter_unchanged(connection: Connection, entries: Sequence[tuple[AcceptedRow, Identity]]) -> None:
@@ -138,11 +158,6 @@ def enter_unchanged(connection: Connection, entries: Sequence[tuple[AcceptedRow,
     ]
     if rows:
         connection.execute(_replacing(upsert(connection, identities)), rows)
-
-
-def _replacing(new: postgresql.Insert | sqlite.Insert) -> postgresql.Insert | sqlite.Insert:
-    values = {column.name: new.excluded[column.name] for column in new.table.c if not column.primary_key}
-    return new.on_conflict_do_update(index_elements=list(new.table.primary_key), set_=values)
 
 
 def release(connection: Connection, id_: str) -> None:
@@ -161,9 +176,18 @@ def expire(connection: Connection, id_: str, erased: Sequence[str]) -> None:
 
 def entered_up_to(connection: Connection, tenant: str, name: str, read_as: str) -> tuple[float | None, float]:
     """That moment, which is None before the version's first use, and the time now."""
-    own = (progress.c.tenant == tenant, progress.c.name == name, progress.c.read_as == read_as)
-    up_to, now = connection.execute(select(select(progress.c.up_to).where(*own).scalar_subquery(), NOW)).one()
+    up_to, now = connection.execute(_PROGRESS, {"tenant": tenant, "name": name, "read_as": read_as}).one()
     return up_to, now
+
+
+def have_others_accepted(connection: Connection, tenant: str, name: str, read_as: str, since: float) -> bool:
+    """Whether another version has, since then. The index is asked once for each, however busy this one is."""
+    wanted = {"tenant": tenant, "name": name, "before": _AFTER_ANY_DIGEST}
+    while latest := connection.execute(_LATEST_OF_NEXT_VERSION, wanted).first():
+        wanted["before"], decided_at = latest
+        if wanted["before"] != read_as and decided_at >= since:
+            return True
+    return False
 
 
 def note_progress(connection: Connection, tenant: str, name: str, read_as: str, up_to: float) -> None:

@@ -53,6 +53,8 @@ class Sqlite:
         self._writer = ThreadPoolExecutor(1, "sqlite-writer")
         self._readers = ThreadPoolExecutor(_READERS, "sqlite-reader")
         self._batches = Batches(self._writer, partial(self._transaction, writing=True))
+        self._for_look_ups: Connection | None = None
+        """Kept, since taking one from the pool costs as much as a look-up. It holds no lock between them."""
         self._log_may_hold_erased_text = True  # The last process may have stopped before it could empty it.
         self._scrubbing: asyncio.Task[None] | None = None
         self._patience_ends_at = 0.0
@@ -70,8 +72,12 @@ class Sqlite:
 
     async def look_up(self, work: Callable[[Connection], T]) -> T:
         # With a write-ahead log, a reader doesn't wait for a writer.
-        with self._engine.connect() as connection:
+        connection = self._for_look_ups = self._for_look_ups or self._engine.connect()
+        try:
             return work(connection)
+        except Exception:  # It may have left a statement open, and would go on seeing that moment.
+            self._close_for_look_ups()
+            raise
 
     async def scrub(self) -> None:
         """Empty the write-ahead log.
@@ -106,7 +112,13 @@ class Sqlite:
             await asyncio.wait([self._scrubbing])
         await asyncio.to_thread(self._writer.shutdown)
         await asyncio.to_thread(self._readers.shutdown)
+        self._close_for_look_ups()
         self._engine.dispose()
+
+    def _close_for_look_ups(self) -> None:
+        if self._for_look_ups:
+            self._for_look_ups.close()
+            self._for_look_ups = None
 
     def _transact(self, work: Callable[[Connection], T], writing: bool) -> T:
         with self._transaction(writing=writing) as connection:

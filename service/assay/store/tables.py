@@ -31,6 +31,7 @@ schema = MetaData(
 IS_QUEUED = text("status = 'queued'")
 IS_RUNNING = text("status = 'running'")
 IN_REVIEW = text("status = 'needs_review'")
+IS_ACCEPTED = text("status = 'accepted'")
 IS_REVIEWED = text("decided_by = 'reviewer'")
 IS_DECIDED = text("decided_at IS NOT NULL")
 MAY_EXPIRE = text("decided_at IS NOT NULL AND expired_at IS NULL")
@@ -199,6 +200,9 @@ extractions = Table(
     partial_index("extractions_expiring", "tenant", "contract_name", "created_at", where=MAY_EXPIRE),
     partial_index("extractions_in_review", "tenant", "contract_name", "id", where=IN_REVIEW),
     partial_index("extractions_reviewed", "tenant", "contract_name", "id", where=IS_REVIEWED),
+    partial_index(
+        "extractions_accepted", "tenant", "contract_name", "contract_digest", "decided_at", where=IS_ACCEPTED
+    ),
     partial_index(
         "extractions_decided", "tenant", "contract_name", "status", "decided_at", "id", where=IS_DECIDED
     ),

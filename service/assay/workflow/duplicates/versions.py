@@ -32,13 +32,14 @@ _turns: WeakValueDictionary[tuple[int, str, str, str], asyncio.Lock] = WeakValue
 
 
 async def catch_up(database: Database, contracts: Contracts, tenant: str, contract: Contract) -> None:
-    """Call it before the transaction that looks for a twin. With nothing to enter, it costs two reads."""
+    """Call it before the transaction that looks for a twin. With nothing to enter, it costs two look-ups."""
     if not contract.definition.identity or contract.name == INLINE:
         return
     place = (tenant, contract.name, contract.digest)
     up_to, now = await database.look_up(identities.entered_up_to, *place)
     since = (up_to or 0) - _OVERLAP_SECONDS
-    if await database.read(identities.not_entered, *place, since, 1):
+    may_lag = await database.look_up(identities.have_others_accepted, *place, since)
+    if may_lag and await database.read(identities.not_entered, *place, since, 1):
         # Runs that start together would each do all the work.
         async with _turns.setdefault((id(database), *place), asyncio.Lock()):
             await _enter_others(database, contracts, tenant, contract)
