@@ -96,10 +96,12 @@ class BundleIntake:
 
 def _digests(submission: BundleSubmission) -> dict[str, str]:
     """The columns by which a rerun finds the bundle and, if it has an idempotency key, a retry does."""
-    digests = {"sent_digest": submission.digest_with(submission.metadata)}
+    sent = submission.digest_with(submission.metadata)
+    digests = {"sent_digest": sent}
     if key_digest := submission.key_digest:
         asked = list(map(as_asked, submission.contracts))
-        request = submission.digest_with(asked, submission.inputs, submission.metadata, submission.webhook)
+        # That digest stands in for the file and the metadata, so that a large file is hashed only once.
+        request = Sent(content=sent).digest_with(asked, submission.inputs, submission.webhook)
         digests |= {"idempotency_digest": key_digest, "request_digest": request}
     return digests
 
