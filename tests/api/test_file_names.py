@@ -4,7 +4,7 @@ import pytest
 
 from assay.documents.names import MAX_NAME_LENGTH, kept_name, name_to_save
 from assay.documents.pieces import File
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from support.files import at, pdf
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, everything_stored, serving

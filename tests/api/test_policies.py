@@ -2,7 +2,8 @@
 
 import pytest
 
-from assay.workflow.contracts.registry import Contracts, Policy
+from assay.workflow.contracts.policies import Policy
+from assay.workflow.contracts.registry import Contracts
 from support.scripted import ScriptedEngine, written_with
 from support.service import BILL, RIGHT, TEXT, assert_problem, serving
 
@@ -41,13 +42,13 @@ async def test_each_key_in_use_must_be_named_and_may_be_named_as_off(client):
 
 
 async def test_a_bound_that_is_set_while_a_put_is_being_checked_is_not_lost(client, monkeypatch):
-    check_paths = Contracts._require_fields
+    versions = Contracts.versions  # The paths are checked against each of them.
 
     async def check_while_another_sets_a_bound(*arguments):
         await client.patch(URL, json={"max_error": 0.02})
-        await check_paths(*arguments)
+        return await versions(*arguments)
 
-    monkeypatch.setattr(Contracts, "_require_fields", check_while_another_sets_a_bound)
+    monkeypatch.setattr(Contracts, "versions", check_while_another_sets_a_bound)
     assert_problem(await client.put(URL, json={"redact_paths": ["/vendor"]}), 422, "`max_error`")
     assert (await client.get(URL)).json()["max_error"] == 0.02
 

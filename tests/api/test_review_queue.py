@@ -8,7 +8,7 @@ from assay.evaluation.cases import read_cases
 from assay.jsonvalues import dumps, loads
 from assay.store.reach import Reach
 from assay.store.tables import extractions, skips
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from support.scripted import ScriptedEngine
 from support.service import BILL, RIGHT, TEXT, TOO_LARGE, assert_problem, bearer, everything_stored, serving
 

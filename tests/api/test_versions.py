@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from assay.workflow.contracts.registry import Canary
+from assay.workflow.contracts.policies import Canary
 from support.records import NULLABLE, NUMBER, STRING, closed
 from support.scripted import ScriptedEngine
 from support.service import assert_problem, bearer, everything_stored, serving

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from support import post
 from support.files import mail
 from support.post import ADVERT, as_pdf, as_text, codes, delivery, invoice, outline, split_as

@@ -9,7 +9,7 @@ from assay.engines.base import EngineUnavailable
 from assay.jsonvalues import dumps, loads
 from assay.workflow.bundles import splitting, workers
 from assay.workflow.bundles.intake import BundleSubmission
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from support import post
 from support.files import mail
 from support.post import ADVERT, NAMES, as_pdf, as_text, codes, delivery, invoice, outline, split_as

@@ -30,7 +30,7 @@ from assay.store.formats.results import (
     stored_verdict,
 )
 from assay.store.formats.snapshots import progress_from, snapshot_from, stored_progress, stored_snapshot
-from assay.workflow.contracts.registry import Canary
+from assay.workflow.contracts.policies import Canary
 from assay.workflow.releases.replaying import Replay
 
 ENGINE = EngineInfo(engine="vllm 0.32.0", model="small", backend=Backend.LLGUIDANCE, context_tokens=8192)

@@ -9,7 +9,7 @@ from assay.jsonvalues import dumps
 from assay.store import extractions
 from assay.store.formats.results import stored_verdict
 from assay.task import Task
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.queue.intake import Submission
 from support.files import at, pdf, table
 from support.records import NUMBER, STRING, closed

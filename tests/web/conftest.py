@@ -15,7 +15,7 @@ from assay.api.server import Server
 from assay.jsonvalues import dumps
 from assay.settings import Settings
 from assay.web.app import create_site
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.queue.intake import Submission
 from support import shops
 from support.nginx import balancer

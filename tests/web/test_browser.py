@@ -10,7 +10,7 @@ from playwright.async_api import expect
 
 from assay.jsonvalues import dumps
 from assay.workflow.access.keys import LOCAL_CALLER
-from assay.workflow.contracts.registry import Canary, Policy
+from assay.workflow.contracts.policies import Canary, Policy
 from support import shops
 from support.browsing import assert_accessible, is_kept, leave_by, sign_in
 from support.files import HEIGHT, WIDTH, at, mail, pdf

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from assay.evaluation.cases import read_cases
 from assay.workflow.access.keys import LOCAL_CALLER
-from assay.workflow.contracts.registry import Canary, Policy
+from assay.workflow.contracts.policies import Canary, Policy
 from assay.workflow.releases import comparison
 from assay.workflow.releases.promotions import NewPromotion
 from support import shops

@@ -11,7 +11,7 @@ from assay.store.tables import contracts
 from assay.web.app import create_site
 from assay.web.pages import bound
 from assay.workflow.access.keys import LOCAL_CALLER
-from assay.workflow.contracts.registry import Canary, Policy
+from assay.workflow.contracts.policies import Canary, Policy
 from assay.workflow.records import search
 from support import shops
 from support.pages import words_of

@@ -11,7 +11,7 @@ from sqlalchemy import update
 
 from assay.store.tables import extractions
 from assay.workflow.access.keys import LOCAL_CALLER
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.records import search
 from support.pages import words_of
 from support.service import BILL, RIGHT, TEXT

@@ -14,7 +14,7 @@ from assay.store import extractions, identities, labels
 from assay.store.reach import Reach
 from assay.store.tables import audits, deliveries, fates
 from assay.workflow.access.keys import LOCAL_CALLER
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.duplicates import twins, versions
 from assay.workflow.learning.examples import Examples
 from assay.workflow.learning.labels import Export

@@ -3,7 +3,7 @@ import pytest
 from assay.contracts.contract import build_contract
 from assay.store.tables import contracts
 from assay.workflow.access.keys import LOCAL_CALLER
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.records.retention import redacted
 from assay.workflow.refusals import Expired
 from assay.workflow.service import open_service

@@ -5,7 +5,7 @@ import pytest
 from assay.evaluation.cases import parse_cases
 from assay.jsonvalues import dumps
 from assay.workflow.access.keys import LOCAL_CALLER
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.learning.examples import Examples
 from assay.workflow.learning.labels import Export
 from assay.workflow.queue.intake import Submission

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.service import open_service
 from support.processes import eventually
 from support.scripted import ScriptedEngine

@@ -1,5 +1,5 @@
 from assay.store.tables import deliveries
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from support.scripted import ScriptedEngine
 from support.service import RIGHT, bill, everything_stored, working
 

@@ -14,8 +14,10 @@ from assay.api.problems import may_answer
 from assay.contracts.contract import Contract
 from assay.contracts.files import parse_contract
 from assay.contracts.kinds import Kind
+from assay.contracts.names import MAX_VERSION
 from assay.grammar.report import enforcement_report
-from assay.workflow.contracts.registry import MAX_VERSION, Diff, Listed, Policy
+from assay.workflow.contracts.policies import Policy
+from assay.workflow.contracts.registry import Diff, Listed
 from assay.workflow.releases.comparison import Comparison, compare_versions
 from assay.workflow.views import View
 

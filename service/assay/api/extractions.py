@@ -31,12 +31,12 @@ from assay.api.submissions import (
     read_verification,
 )
 from assay.api.uploads import as_attachment
+from assay.contracts.names import MAX_VERSION
 from assay.documents.document import Document, UnreadableDocument
 from assay.findings import Status
 from assay.store.columns import ID_PATTERN
 from assay.workflow.access.keys import Caller
 from assay.workflow.access.reach import require_contract
-from assay.workflow.contracts.registry import MAX_VERSION
 from assay.workflow.queue.intake import Submission, resubmission
 from assay.workflow.records.migrating import view_as_version
 from assay.workflow.records.records import Page

@@ -30,7 +30,7 @@ from assay.library.advice import INFERRED
 from assay.settings import Settings
 from assay.store import labels
 from assay.workflow.access.keys import DEFAULT_TENANT
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.service import Service
 
 app = typer.Typer(help="Check, store, compare and promote contracts.", no_args_is_help=True)

@@ -7,6 +7,8 @@ from assay.errors import AssayError
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 INLINE = "inline"
 """The name of a contract that was never stored under one. Its digest stands in for the version."""
+MAX_VERSION = 999_999_999
+INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
 
 _REFERENCE = re.compile(rf"({NAME_PATTERN})(?:@([1-9][0-9]{{0,8}}))?")
 
@@ -24,6 +26,11 @@ def parse_reference(reference: str) -> tuple[str, int | None]:
             f"`gst-invoice@2`: up to 64 letters, digits, dots, dashes and underscores, other than `{INLINE}`."
         )
     return match[1], int(match[2]) if match[2] else None
+
+
+def parse_filter(reference: str | None) -> tuple[str | None, int | None]:
+    """The name and version that a list is narrowed to. `inline` is every inline contract."""
+    return (reference, None) if reference is None or reference == INLINE else parse_reference(reference)
 
 
 def reference_of(name: str, version: int | None, digest: str) -> str:

@@ -8,12 +8,12 @@ from fastapi import Depends, Query, Request, Response
 from assay.api.extractions import Cursor
 from assay.api.guard import TheService
 from assay.api.reviews import ReasonFilter
+from assay.contracts.names import parse_filter
 from assay.store.columns import ID_PATTERN
 from assay.store.reach import Reach
 from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Anyone, Posted, Reviewer
 from assay.workflow.access.keys import Caller, Role
-from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.review.claims import Counts, ReviewQueue
 from assay.workflow.service import Service
 

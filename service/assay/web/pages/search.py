@@ -11,7 +11,7 @@ from fastapi import Depends, Query, Request, Response
 
 from assay.api.extractions import Cursor
 from assay.api.guard import TheService
-from assay.contracts.names import INLINE, BadReference
+from assay.contracts.names import INLINE, BadReference, parse_filter
 from assay.findings import Status
 from assay.store.columns import ID_PATTERN
 from assay.store.reach import Reach
@@ -20,7 +20,6 @@ from assay.web import wording
 from assay.web.pages.queue import PAGE_SIZE
 from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Anyone
-from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.records.matching import Words
 from assay.workflow.refusals import Invalid
 from assay.workflow.service import Service

@@ -10,13 +10,12 @@ A request can name a thing in three ways, and each has one gate:
 import re
 
 from assay.contracts.contract import Contract
-from assay.contracts.names import INLINE, parse_reference
+from assay.contracts.names import INLINE, INLINE_REFERENCE, parse_reference
 from assay.jsonvalues import JsonObject
 from assay.store import bundles, extractions
 from assay.store.columns import ID_PATTERN
 from assay.store.database import Database
 from assay.store.reach import Reach
-from assay.workflow.contracts.registry import INLINE_REFERENCE
 from assay.workflow.refusals import (
     Forbidden,
     no_such_bundle,

@@ -1,20 +1,11 @@
-"""Admitting a contract, and finding the one that a name means to a tenant."""
+"""A tenant's stored contracts, and finding the one that a name means to it."""
 
 import asyncio
-import re
-import secrets
 from collections import OrderedDict
-from collections.abc import Collection
 from contextlib import suppress
-from difflib import get_close_matches
-from hashlib import sha256
-from itertools import islice
-from typing import Annotated, Self, cast
 
-from pydantic import ConfigDict, Field
 from sqlalchemy import Connection
 
-from assay import pointers
 from assay.apart.checking import Checker, size_of_check
 from assay.contracts.bundled import bundled_contracts
 from assay.contracts.changes import Change, Party
@@ -22,30 +13,24 @@ from assay.contracts.contract import Contract, build_contract
 from assay.contracts.diff import diff
 from assay.contracts.lineage import Lineage, meet
 from assay.contracts.migration import NotMigrated, check_migration
-from assay.contracts.names import INLINE, parse_reference
+from assay.contracts.names import INLINE, INLINE_REFERENCE, parse_reference
 from assay.contracts.problems import InvalidInputs, Problem, UnusableContract
-from assay.contracts.shapes import Shape, either
 from assay.contracts.translation import Translation
 from assay.grammar.cache import grammar_for
 from assay.jsonvalues import Json, JsonObject, dumps
-from assay.learning.gate import DEFAULT_MIN_CONFIDENCE
 from assay.settings import Backend
 from assay.store import contracts, snapshots
-from assay.store.contracts import PolicyChanges
 from assay.store.database import Database
-from assay.store.formats.releases import StoredCanary
 from assay.store.reach import Reach
 from assay.store.rows import ResolvedRow
+from assay.workflow.contracts import policies
 from assay.workflow.contracts.admitting import admit, admit_inline
 from assay.workflow.contracts.descent import Descent
+from assay.workflow.contracts.policies import Canary, Policy
 from assay.workflow.refusals import Conflict, Invalid, NotFound, no_such_contract, no_such_digest
 from assay.workflow.views import View
 
-MAX_VERSION = 999_999_999
 _CACHED = 256
-_MAX_HINTS = 2000
-INLINE_REFERENCE = re.compile(f"{INLINE}@([0-9a-f]+)")
-_Pointer = Annotated[str, Field(pattern="^/", max_length=1000)]
 
 
 class Listed(View):
@@ -54,48 +39,6 @@ class Listed(View):
     live_version: int
     """The version that the bare name means."""
     bundled: bool
-
-
-class Canary(View):
-    """A version on trial."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    version: int = Field(ge=1, le=MAX_VERSION, strict=True)
-    share: float = Field(ge=0, le=1, strict=True)
-    """How much of the bare name's traffic it gets, from 0 to 1."""
-
-    @classmethod
-    def from_stored(cls, stored: StoredCanary) -> Self:
-        return cls(version=stored["version"], share=float(stored["share"]))
-
-    def stored(self) -> StoredCanary:
-        return StoredCanary(version=self.version, share=self.share)
-
-    def draws(self, idempotency_key: str | None) -> bool:
-        """One key gets one answer on any replica, and a key that is drawn stays so as the share grows."""
-        lot = f"{self.version} {idempotency_key or secrets.token_hex()}".encode(errors="surrogatepass")
-        return int.from_bytes(sha256(lot).digest()[:6]) < self.share * 2**48
-
-
-class Policy(View):
-    """A tenant's changeable settings for a contract's name."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    retention_days: float | None = Field(None, ge=0, le=36_500, strict=True)
-    """Erase a decided extraction's document this long after it was submitted. Null keeps it."""
-    redact_paths: list[_Pointer] = Field([], max_length=1000)
-    """JSON Pointers to the values that are erased with the document. `*` is every item of a list."""
-    canary: Canary | None = None
-    max_error: float | None = Field(None, ge=0.0001, le=0.5, strict=True)
-    """The most that may be wrong, of the records accepted without a review. Null holds no bound."""
-    counted_paths: list[_Pointer] = Field([], max_length=1000)
-    """The fields whose being wrong makes a record wrong. Empty means all."""
-    audit_rate: float | None = Field(None, gt=0, le=1, strict=True)
-    """The share of documents that are drawn for review. Null is 0.05 with `max_error`, and otherwise none."""
-    min_confidence: float | None = Field(DEFAULT_MIN_CONFIDENCE, ge=0, le=1, strict=True)
-    """Without `max_error`, a record that is less sure goes to review. 0 holds none. Null is the default."""
 
 
 class Diff(View):
@@ -231,7 +174,7 @@ class Contracts:
 
     async def policy(self, tenant: str, name: str) -> Policy:
         await self._require_name(tenant, name)
-        return await self._database.read(_policy_of, tenant, name)
+        return await self._database.read(policies.policy_of, tenant, name)
 
     async def change_policy(self, tenant: str, name: str, policy: Policy, *, merge: bool = False) -> Policy:
         """Replace a policy or, with `merge`, only the keys that were given. Neither drops a key unasked."""
@@ -239,13 +182,18 @@ class Contracts:
         if policy.canary:
             await self._require_canary(tenant, name, policy.canary)
         if policy.redact_paths and name != INLINE:
-            await self._require_fields(tenant, name, policy.redact_paths)
+            versions = [
+                await self.find(tenant, f"{name}@{each}") for each in await self.versions(tenant, name)
+            ]
+            policies.require_redactable(versions, policy.redact_paths)
         if policy.max_error or policy.counted_paths or policy.audit_rate:
-            await self._require_countable(tenant, name, policy.counted_paths)
+            if name == INLINE:
+                raise Invalid("Bounds and audits belong to a contract's name. Store the contract first.")
+            policies.require_countable(await self.find(tenant, name), policy.counted_paths)
         if not merge:
-            await self._database.write(_replace_policy, tenant, name, policy)
-        elif changes := _columns_of(policy, policy.model_fields_set):
-            await self._database.write(contracts.change_policy, tenant, name, changes)
+            await self._database.write(policies.replace_policy, tenant, name, policy)
+        elif policy.model_fields_set:  # With none, the policy is only read.
+            await self._database.write(policies.merge_policy, tenant, name, policy)
         if policy.model_fields_set and name != INLINE:
             await self._database.write(snapshots.want, tenant, name)
         return await self.policy(tenant, name)
@@ -289,25 +237,6 @@ class Contracts:
         if (await self.find(tenant, name)).version == canary.version:
             raise Invalid(f"{name}@{canary.version} is live already. A canary must be another version.")
 
-    async def _require_fields(self, tenant: str, name: str, paths: list[str]) -> None:
-        """A misspelt path would erase nothing, and nobody would know."""
-        versions = await self.versions(tenant, name)
-        known = [await self.find(tenant, f"{name}@{version}") for version in versions]
-        known += bundled_contracts().get(name, {}).values()  # Its records outlive its being hidden.
-        for path in paths:
-            if not any(has_field(contract.shape, path) for contract in known):
-                hint = _hint(known[len(versions) - 1], path)
-                raise Invalid(f"No version of {name} has `{path}`, so it would erase nothing.{hint}")
-
-    async def _require_countable(self, tenant: str, name: str, paths: list[str]) -> None:
-        """Nothing is ever wrong at a misspelt path, so any bound would seem to hold."""
-        if name == INLINE:
-            raise Invalid("Bounds and audits belong to a contract's name. Store the contract first.")
-        live = await self.find(tenant, name)
-        for path in paths:
-            if not live.shape.at(path):
-                raise Invalid(f"{live.reference} has no `{path}` to count.{_hint(live, path)}")
-
     async def _require_name(self, tenant: str, name: str) -> None:
         if name != INLINE and (await self.find(tenant, name)).name != name:
             raise Invalid("A policy belongs to a contract's name. Leave out the version.")
@@ -317,66 +246,6 @@ class Contracts:
         self._kept.move_to_end(key)
         if len(self._kept) > _CACHED:
             self._kept.popitem(last=False)
-
-
-def parse_filter(reference: str | None) -> tuple[str | None, int | None]:
-    """The name and version that a list is narrowed to. `inline` is every inline contract."""
-    return (reference, None) if reference is None or reference == INLINE else parse_reference(reference)
-
-
-def _hint(contract: Contract, path: str) -> str:
-    fields = [at for at, _ in islice(contract.shape.outline(), _MAX_HINTS)]
-    return "".join(f" Did you mean `{each}`?" for each in get_close_matches(path, fields, n=1))
-
-
-def has_field(shape: Shape, path: str) -> bool:
-    for step in pointers.split(path):
-        below = [shape.child(step), *(shape.fields().values() if step == "*" else ())]
-        shape = either([each for each in below if each])
-    return bool(shape.variants)
-
-
-def _policy_of(connection: Connection, tenant: str, name: str) -> Policy:
-    row = contracts.policy(connection, tenant, name)
-    if row is None:
-        return Policy()
-    return Policy(
-        retention_days=row.retention_days,
-        redact_paths=row.redact_paths,
-        canary=Canary.from_stored(row.canary) if row.canary else None,
-        max_error=row.max_error,
-        counted_paths=row.counted_paths,
-        audit_rate=row.audit_rate,
-        min_confidence=DEFAULT_MIN_CONFIDENCE if row.min_confidence is None else row.min_confidence,
-    )
-
-
-def _columns_of(policy: Policy, keys: Collection[str]) -> PolicyChanges:
-    """The columns for these of the policy's keys. A key and its column have one name."""
-    columns = PolicyChanges(
-        retention_days=policy.retention_days,
-        redact_paths=policy.redact_paths,
-        canary=policy.canary.stored() if policy.canary else None,
-        max_error=policy.max_error,
-        counted_paths=policy.counted_paths,
-        audit_rate=policy.audit_rate,
-        # Left at its default, it follows the default of the release that runs.
-        min_confidence=policy.min_confidence if "min_confidence" in policy.model_fields_set else None,
-    )
-    return cast(PolicyChanges, {key: value for key, value in columns.items() if key in keys})
-
-
-def _replace_policy(connection: Connection, tenant: str, name: str, policy: Policy) -> None:
-    """Whoever sets only a retention period doesn't mean to turn an error bound off, and wouldn't notice."""
-    contracts.hold(connection, tenant, name)  # Or a bound could be set between the check and the write.
-    in_use = _policy_of(connection, tenant, name).model_dump(exclude_defaults=True)
-    if dropped := [key for key in in_use if key not in policy.model_fields_set]:
-        off = Policy().model_dump(include=set(dropped))
-        raise Invalid(
-            f"This would reset {', '.join(f'`{key}`' for key in dropped)}, which the body leaves out. "
-            f"Use PATCH to change only the keys that you send or, if you mean it, add {dumps(off)}."
-        )
-    contracts.change_policy(connection, tenant, name, _columns_of(policy, Policy.model_fields))
 
 
 def _add_version(connection: Connection, tenant: str, contract: Contract, version: int) -> bool:

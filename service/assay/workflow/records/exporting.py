@@ -13,7 +13,7 @@ from datetime import datetime
 from itertools import chain
 from typing import cast
 
-from assay.contracts.names import INLINE, learning_name
+from assay.contracts.names import INLINE, INLINE_REFERENCE, learning_name, parse_filter
 from assay.contracts.problems import UnusableContract
 from assay.contracts.schema import Schema
 from assay.contracts.shapes import Shape
@@ -28,7 +28,7 @@ from assay.store.exports import ExportScope, ListedRow
 from assay.store.reach import Reach
 from assay.store.rows import FoundRow
 from assay.workflow.access.reach import require_contract, require_name
-from assay.workflow.contracts.registry import INLINE_REFERENCE, Contracts, parse_filter
+from assay.workflow.contracts.registry import Contracts
 from assay.workflow.records.settling import millisecond_of, moment_of, settle
 from assay.workflow.records.showing import extraction_of
 from assay.workflow.refusals import Invalid

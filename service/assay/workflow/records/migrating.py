@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from assay import pointers
 from assay.contracts.contract import Contract
 from assay.contracts.migration import Migrator, NotMigrated, require_fit
-from assay.contracts.names import INLINE
+from assay.contracts.names import INLINE, parse_filter
 from assay.jsonvalues import Json, JsonObject, same
 from assay.store.reach import Reach
 from assay.workflow.access.reach import require_name
-from assay.workflow.contracts.registry import Contracts, parse_filter
+from assay.workflow.contracts.registry import Contracts
 from assay.workflow.refusals import Invalid
 from assay.workflow.views import Extraction, FieldView, FindingView
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection
 
+from assay.contracts.names import parse_filter
 from assay.findings import Status
 from assay.store import bundles, extractions, members, reviews
 from assay.store.columns import ID_PATTERN
@@ -13,7 +14,6 @@ from assay.store.database import Database
 from assay.store.reach import Reach
 from assay.store.rows import FoundRow, ReviewRow, SubmissionRow
 from assay.workflow.bundles.leftovers import erase_earlier_cuts
-from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.records.showing import extraction_in, extractions_in
 from assay.workflow.refusals import no_such_extraction
 from assay.workflow.views import Answer, AttemptView, Extraction, View

@@ -17,7 +17,8 @@ from assay.store.database import Database
 from assay.store.formats.results import StoredFinding, StoredResult
 from assay.store.rows import ExtractionRow, RetentionRow
 from assay.workflow.bundles.leftovers import erase_earlier_cuts
-from assay.workflow.contracts.registry import Contracts, has_field
+from assay.workflow.contracts.policies import has_field
+from assay.workflow.contracts.registry import Contracts
 from assay.workflow.learning.examples import forget
 from assay.workflow.records.records import found
 from assay.workflow.records.showing import extraction_of

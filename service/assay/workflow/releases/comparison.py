@@ -17,7 +17,8 @@ from assay.store import recent
 from assay.store.database import Database
 from assay.store.formats.results import findings_from
 from assay.store.rows import OutcomeRow
-from assay.workflow.contracts.registry import Canary, Contracts
+from assay.workflow.contracts.policies import Canary
+from assay.workflow.contracts.registry import Contracts
 from assay.workflow.views import Usage, View
 
 WINDOW = 1000

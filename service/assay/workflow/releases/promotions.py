@@ -16,6 +16,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from assay.apart.pool import Pool
 from assay.contracts.contract import Contract
+from assay.contracts.names import MAX_VERSION
 from assay.contracts.problems import UnusableContract
 from assay.engines.base import Engine, EngineUnavailable
 from assay.evaluation.paired import Pair
@@ -27,7 +28,7 @@ from assay.store.formats.releases import pair_from, stored_pair
 from assay.store.promotions import State
 from assay.store.rows import PromotionRow
 from assay.workflow.access.keys import Caller
-from assay.workflow.contracts.registry import MAX_VERSION, Contracts
+from assay.workflow.contracts.registry import Contracts
 from assay.workflow.loops import LeaseLost, repeat, while_leased
 from assay.workflow.refusals import Conflict, Invalid, NotFound
 from assay.workflow.releases import releases

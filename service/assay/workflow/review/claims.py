@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from assay.contracts.names import parse_filter
 from assay.findings import Status
 from assay.store import extractions, review_queue
 from assay.store.database import Database
@@ -13,7 +14,6 @@ from assay.store.reach import Reach
 from assay.store.review_queue import Filter
 from assay.store.rows import FoundRow
 from assay.workflow.access.keys import Caller
-from assay.workflow.contracts.registry import parse_filter
 from assay.workflow.records.records import found
 from assay.workflow.records.showing import extraction_of
 from assay.workflow.refusals import Conflict, needs_no_review
