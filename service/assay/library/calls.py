@@ -24,8 +24,9 @@ from assay.pipeline import run as pipeline
 from assay.workflow.views import shown_result, unreadable
 from assay_client import Contract, Invalid, NotFound, Outcome, Problem, StatusError, Unavailable
 from assay_client.contracts import Record, reply_of
-from assay_client.operations import Document, Reply, Values
+from assay_client.operations import Reply, Values
 from assay_client.outcomes import as_extraction, state_of
+from assay_client.submissions import Document
 
 AnyContract: TypeAlias = type[Record] | Contract[Record] | Mapping[str, Any] | PathLike[str] | str
 

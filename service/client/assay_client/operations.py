@@ -2,13 +2,8 @@
 
 import math
 import os
-import re
-import time
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Literal, TypeAlias, cast
 from urllib.parse import quote
 
@@ -16,7 +11,8 @@ import httpx
 from pydantic import BaseModel
 
 from assay_client import exports
-from assay_client.bundles import Bundle, ShownBundle, bundle_of
+from assay_client.answers import bundle_in, from_assay, page_in, state_in
+from assay_client.bundles import Bundle
 from assay_client.contracts import (
     AnyContract,
     Contract,
@@ -29,22 +25,16 @@ from assay_client.contracts import (
     reply_of,
     unpacked,
 )
-from assay_client.errors import AssayError, BundlePending, StillPending, UnexpectedAnswer
+from assay_client.errors import BundlePending, StillPending
 from assay_client.exchange import Request, Steps, deadline_in, exchange
 from assay_client.jsonvalues import dumps, loads
 from assay_client.learning import Bound, Imported, Label
 from assay_client.outcomes import Extraction, NeedsReview, Outcome, Page, Pending, as_extraction, state_of
+from assay_client.submissions import JSON, Document, body_of, idempotent, pauses_until, preference_for
 
-Document: TypeAlias = str | bytes | os.PathLike[str]
-"""A `str` is always the text itself, and never a file's name."""
 Values: TypeAlias = Mapping[str, Any] | BaseModel
 Reply: TypeAlias = Values | Sequence[Values] | str | bytes
 """A record to verify. A `str` or `bytes` is its JSON, as a model wrote it."""
-
-_HELD_SECONDS = 30  # How long the service may hold a submission open: less than proxies commonly allow.
-_FIRST_POLL, _SLOWEST_POLL = 0.1, 2.0
-_UNSENDABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
-_JSON = {"Content-Type": "application/json"}
 
 
 class Operations:
@@ -72,9 +62,9 @@ class Operations:
     ) -> Steps[Outcome[Record]]:
         """Read a document, and wait for its outcome. Past `timeout` seconds, raise `StillPending`."""
         deadline = deadline_in(timeout)
-        fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
-        with _idempotent(idempotency_key) as key:
-            state = yield from self._submit(contract, document, fields, key, _held(deadline), deadline)
+        fields = _fields(file_name, inputs, metadata, webhook)
+        with idempotent(idempotency_key) as key:
+            state = yield from self._submit(contract, document, fields, key, deadline)
             return (yield from self._poll(state, unpacked(contract)[1], deadline))
 
     def submit(
@@ -93,10 +83,9 @@ class Operations:
 
         With `rerun`, a file that this key has sent with this metadata before is read again, as no duplicate.
         """
-        fields: dict[str, Any] = {"file_name": file_name, "inputs": inputs, "metadata": metadata}
-        fields |= {"webhook": webhook, "rerun": rerun or None}
-        with _idempotent(idempotency_key) as key:
-            return (yield from self._submit(contract, document, fields, key, "respond-async", math.inf))
+        fields = _fields(file_name, inputs, metadata, webhook, rerun)
+        with idempotent(idempotency_key) as key:
+            return (yield from self._submit(contract, document, fields, key, None))
 
     def split(
         self,
@@ -112,25 +101,10 @@ class Operations:
     ) -> Steps[Bundle]:
         """Split a file among contracts, and wait for each outcome. Past `timeout`, raise `BundlePending`."""
         deadline = deadline_in(timeout)
-        fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
-        with _idempotent(idempotency_key) as key:
-            bundle = yield from self._submit_bundle(
-                contracts, document, fields, key, _held(deadline), deadline
-            )
-            models, pauses = [unpacked(each)[1] for each in contracts], _pauses(deadline)
-            while bundle.status != "finished":
-                if (pause := next(pauses, None)) is None:
-                    error = BundlePending(
-                        f"Bundle {bundle.id} is still {bundle.status}. Call `bundle` with its id."
-                    )
-                    error.bundle = bundle
-                    raise error
-                yield pause
-                response = yield from self._send(
-                    "GET", _bundle_path(bundle.id), retries=math.inf, deadline=deadline
-                )
-                bundle = _bundle(response, models)
-            return bundle
+        fields = _fields(file_name, inputs, metadata, webhook)
+        with idempotent(idempotency_key) as key:
+            bundle = yield from self._submit_bundle(contracts, document, fields, key, deadline)
+            return (yield from self._poll_bundle(bundle, _models_of(contracts), deadline))
 
     def submit_bundle(
         self,
@@ -145,18 +119,13 @@ class Operations:
         rerun: bool = False,
     ) -> Steps[Bundle]:
         """As `submit`, for a file that is to be split among contracts."""
-        fields: dict[str, Any] = {"file_name": file_name, "inputs": inputs, "metadata": metadata}
-        fields |= {"webhook": webhook, "rerun": rerun or None}
-        with _idempotent(idempotency_key) as key:
-            return (
-                yield from self._submit_bundle(contracts, document, fields, key, "respond-async", math.inf)
-            )
+        fields = _fields(file_name, inputs, metadata, webhook, rerun)
+        with idempotent(idempotency_key) as key:
+            return (yield from self._submit_bundle(contracts, document, fields, key, None))
 
     def bundle(self, id_: str, contracts: Sequence[AnyContract[Any]] = ()) -> Steps[Bundle]:
         """A bundle as it stands now. Given its `contracts` again, in order, its records are typed."""
-        return _bundle(
-            (yield from self._send("GET", _bundle_path(id_))), [unpacked(each)[1] for each in contracts]
-        )
+        return bundle_in((yield from self._send("GET", _bundle_path(id_))), _models_of(contracts))
 
     def verify(
         self,
@@ -169,9 +138,9 @@ class Operations:
         """Check a record against a document. No model is called, and nothing is stored under its `id`."""
         asked, model = unpacked(contract)
         fields = given({"contract": asked, "reply": reply_of(record, model), "inputs": inputs})
-        body = yield from _body(document, fields, {})
+        body = yield from body_of(document, fields, {})
         response = yield from self._send("POST", "verifications", **body)
-        with _from_assay(response):
+        with from_assay(response):
             Extraction.model_validate(shown := as_extraction(loads(response.content)))
         return cast(Outcome[Record], state_of(shown, model))
 
@@ -181,11 +150,11 @@ class Operations:
         """Wait for an outcome, through any outage. Past `timeout` seconds, raise `StillPending`."""
         deadline, checked = deadline_in(timeout), optional_model(model)
         response = yield from self._send("GET", _path(id_), retries=math.inf, deadline=deadline)
-        return (yield from self._poll(_state(response, checked), checked, deadline))
+        return (yield from self._poll(state_in(response, checked), checked, deadline))
 
     def get(self, id_: str, model: type[Record] | None = None) -> Steps[Outcome[Record] | Pending]:
         """An extraction as it stands now."""
-        return _state((yield from self._send("GET", _path(id_))), optional_model(model))
+        return state_in((yield from self._send("GET", _path(id_))), optional_model(model))
 
     def extractions(
         self,
@@ -198,7 +167,7 @@ class Operations:
     ) -> Steps[Page[Outcome[Record] | Pending]]:
         """A page of the extractions that the key reaches, newest first."""
         query = given({"contract": contract, "status": status, "cursor": cursor, "limit": limit})
-        return _page((yield from self._send("GET", "extractions", params=query)), optional_model(model))
+        return page_in((yield from self._send("GET", "extractions", params=query)), optional_model(model))
 
     def export(
         self,
@@ -228,14 +197,14 @@ class Operations:
         with exports.opened(to) as file:
             unsealer = exports.Unsealer(file)
             response = yield from self._send("GET", "export", params=given(query), receive=unsealer.receive)
-            with _from_assay(response):
+            with from_assay(response):
                 end = datetime.fromisoformat(response.headers["assay-until"].replace("Z", "+00:00"))
             return unsealer.finish(end)
 
     def document(self, id_: str) -> Steps[str]:
         """The text that evidence points into. Until a file has been read, it is a `Conflict`."""
         response = yield from self._send("GET", f"{_path(id_)}/document")
-        with _from_assay(response):
+        with from_assay(response):
             return str(loads(response.content)["text"])
 
     def file(self, id_: str) -> Steps[bytes]:
@@ -258,13 +227,13 @@ class Operations:
             whole = contract if isinstance(contract, Contract) else Contract(contract)
             written, model = whole.to_json(), whole.model
         path = f"{_contract_path(name)}/versions/{version:d}"
-        yield from self._send("PUT", path, content=written, headers=_JSON)
+        yield from self._send("PUT", path, content=written, headers=JSON)
         return Stored(f"{name}@{version}", model)
 
     def contract(self, name: str, version: int) -> Steps[dict[str, Any]]:
         """A stored or bundled version of a contract, as it was written."""
         response = yield from self._send("GET", f"{_contract_path(name)}/versions/{version:d}")
-        with _from_assay(response):
+        with from_assay(response):
             return dict(loads(response.content)["contract"])
 
     def review_queue(
@@ -272,7 +241,7 @@ class Operations:
     ) -> Steps[Page[NeedsReview]]:
         """A page of what needs a review, oldest first."""
         query = given({"contract": contract, "cursor": cursor, "limit": limit})
-        return _page((yield from self._send("GET", "reviews", params=query)), None)
+        return page_in((yield from self._send("GET", "reviews", params=query)), None)
 
     def accept(
         self, id_: str, data: Values | Sequence[Values] | None = None, *, note: str | None = None
@@ -299,33 +268,29 @@ class Operations:
             content="\n".join(map(dumps, cases)),
             headers={"Content-Type": "application/jsonl"},
         )
-        with _from_assay(response):
+        with from_assay(response):
             return Imported.model_validate_json(response.content)
 
     def bound(self, name: str) -> Steps[Bound]:
         """Whether the contract's error bound is shown, and how many more reviews it needs."""
         response = yield from self._send("GET", f"{_contract_path(name)}/bound")
-        with _from_assay(response):
+        with from_assay(response):
             return Bound.model_validate_json(response.content)
 
     def _review(self, id_: str, review: Mapping[str, Any]) -> Steps[Extraction]:
-        body: dict[str, Any] = {"content": dumps(given(review)), "headers": _JSON}
-        return _state((yield from self._send("POST", f"{_path(id_)}/review", repeatable=False, **body)), None)
+        body: dict[str, Any] = {"content": dumps(given(review)), "headers": JSON}
+        return state_in(
+            (yield from self._send("POST", f"{_path(id_)}/review", repeatable=False, **body)), None
+        )
 
     def _submit(
-        self,
-        contract: object,
-        document: Document,
-        fields: dict[str, Any],
-        key: str,
-        prefer: str,
-        deadline: float,
+        self, contract: object, document: Document, fields: dict[str, Any], key: str, deadline: float | None
     ) -> Steps[Outcome[Any] | Pending]:
         asked, model = unpacked(contract)
-        fields = given({"contract": asked, **fields})
-        headers = {"Idempotency-Key": key.encode(), "Prefer": prefer}
-        body = yield from _body(document, fields, headers)
-        return _state((yield from self._send("POST", "extractions", deadline=deadline, **body)), model)
+        response = yield from self._post(
+            "extractions", document, {"contract": asked, **fields}, key, deadline
+        )
+        return state_in(response, model)
 
     def _submit_bundle(
         self,
@@ -333,21 +298,26 @@ class Operations:
         document: Document,
         fields: dict[str, Any],
         key: str,
-        prefer: str,
-        deadline: float,
+        deadline: float | None,
     ) -> Steps[Bundle]:
         if isinstance(contracts, str) or not isinstance(contracts, Sequence):
             raise TypeError('Give the contracts as a list, such as ["invoice", "receipt"].')
-        each_unpacked = list(map(unpacked, contracts))
-        fields = given({"contracts": [asked for asked, _ in each_unpacked], **fields})
-        body = yield from _body(document, fields, {"Idempotency-Key": key.encode(), "Prefer": prefer})
-        response = yield from self._send("POST", "bundles", deadline=deadline, **body)
-        return _bundle(response, [model for _, model in each_unpacked])
+        asked = [unpacked(each)[0] for each in contracts]
+        response = yield from self._post("bundles", document, {"contracts": asked, **fields}, key, deadline)
+        return bundle_in(response, _models_of(contracts))
+
+    def _post(
+        self, path: str, document: Document, fields: dict[str, Any], key: str, deadline: float | None
+    ) -> Steps[httpx.Response]:
+        """With no `deadline`, the caller doesn't wait for an outcome."""
+        headers = {"Idempotency-Key": key.encode(), "Prefer": preference_for(deadline)}
+        body = yield from body_of(document, given(fields), headers)
+        return (yield from self._send("POST", path, deadline=deadline or math.inf, **body))
 
     def _poll(
         self, state: Outcome[Any] | Pending, model: type[BaseModel] | None, deadline: float
     ) -> Steps[Outcome[Any]]:
-        pauses = _pauses(deadline)
+        pauses = pauses_until(deadline)
         while isinstance(state, Pending):
             if (pause := next(pauses, None)) is None:
                 error = StillPending(
@@ -357,8 +327,26 @@ class Operations:
                 raise error
             yield pause
             response = yield from self._send("GET", _path(state.id), retries=math.inf, deadline=deadline)
-            state = _state(response, model)
+            state = state_in(response, model)
         return state
+
+    def _poll_bundle(
+        self, bundle: Bundle, models: Sequence[type[BaseModel] | None], deadline: float
+    ) -> Steps[Bundle]:
+        pauses = pauses_until(deadline)
+        while bundle.status != "finished":
+            if (pause := next(pauses, None)) is None:
+                error = BundlePending(
+                    f"Bundle {bundle.id} is still {bundle.status}. Call `bundle` with its id."
+                )
+                error.bundle = bundle
+                raise error
+            yield pause
+            response = yield from self._send(
+                "GET", _bundle_path(bundle.id), retries=math.inf, deadline=deadline
+            )
+            bundle = bundle_in(response, models)
+        return bundle
 
     def _send(
         self,
@@ -376,6 +364,22 @@ class Operations:
         return exchange(request, repeatable=repeatable, retries=retries or self._retries, deadline=deadline)
 
 
+def _fields(
+    file_name: str | None,
+    inputs: Values | None,
+    metadata: Values | None,
+    webhook: str | None,
+    rerun: bool = False,
+) -> dict[str, Any]:
+    """What goes with a document, whether it is read whole or split."""
+    fields = {"file_name": file_name, "inputs": inputs, "metadata": metadata, "webhook": webhook}
+    return {**fields, "rerun": rerun or None}
+
+
+def _models_of(contracts: Sequence[object]) -> list[type[BaseModel] | None]:
+    return [unpacked(each)[1] for each in contracts]
+
+
 def _path(id_: str) -> str:
     return f"extractions/{quote(id_, safe='')}"
 
@@ -384,68 +388,5 @@ def _bundle_path(id_: str) -> str:
     return f"bundles/{quote(id_, safe='')}"
 
 
-def _held(deadline: float) -> str:
-    """The preference with which the service holds a submission open for its outcome."""
-    return f"wait={math.ceil(min(_HELD_SECONDS, max(0, deadline - time.monotonic())))}"
-
-
-def _pauses(deadline: float) -> Iterator[float]:
-    """Between polls. They grow, and end at the deadline."""
-    pause = _FIRST_POLL
-    while (left := deadline - time.monotonic()) > 0:
-        yield min(pause, left)
-        pause = min(pause * 1.5, _SLOWEST_POLL)
-
-
 def _contract_path(name: str) -> str:
     return f"contracts/{quote(name, safe='')}"
-
-
-def _body(document: Document, fields: dict[str, Any], headers: Mapping[str, Any]) -> Steps[dict[str, Any]]:
-    """The options of a request that sends a document: JSON for text, and a form for a file."""
-    if isinstance(document, str):
-        return {"content": dumps(fields | {"text": document}), "headers": {**headers, **_JSON}}
-    content = document if isinstance(document, bytes) else (yield Path(document))
-    parts = {name: each if isinstance(each, str) else dumps(each) for name, each in fields.items()}
-    own_name = "document" if isinstance(document, bytes) else Path(document).name
-    file_name = _UNSENDABLE.sub("\ufffd", parts.pop("file_name", "") or own_name)
-    return {"data": parts, "files": {"file": (file_name, content)}, "headers": headers}
-
-
-@contextmanager
-def _idempotent(key: str | None) -> Iterator[str]:
-    key = uuid.uuid4().hex if key is None else key
-    if key != key.strip(" ") or _UNSENDABLE.search(key):
-        raise ValueError("An idempotency key can't hold control codes, or begin or end with a space.")
-    try:
-        yield key
-    except AssayError as error:
-        error.idempotency_key = key
-        raise
-
-
-@contextmanager
-def _from_assay(response: httpx.Response) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, KeyError, TypeError) as error:
-        raise UnexpectedAnswer(f"The answer to {response.url.path} is not Assay's. Check the URL.") from error
-
-
-def _state(response: httpx.Response, model: type[BaseModel] | None) -> Outcome[Any] | Pending:
-    with _from_assay(response):
-        Extraction.model_validate(shown := loads(response.content))
-    return state_of(shown, model)  # Outside, so that a fault in the caller's own validator shows as itself.
-
-
-def _bundle(response: httpx.Response, models: Sequence[type[BaseModel] | None]) -> Bundle:
-    with _from_assay(response):
-        ShownBundle.model_validate(shown := loads(response.content))
-    return bundle_of(shown, models)
-
-
-def _page(response: httpx.Response, model: type[BaseModel] | None) -> Page[Any]:
-    with _from_assay(response):
-        shown = loads(response.content)
-        items, next_cursor = shown["items"], shown["next_cursor"]
-    return Page([state_of(each, model) for each in items], next_cursor)
