@@ -11,7 +11,8 @@ from typing import TypeAlias
 
 from assay.pipeline.split import titles
 from assay.pipeline.split.known import ALIKE, AS_ALIKE, likest_join
-from assay.pipeline.split.pages import BundlePage, is_prose
+from assay.pipeline.split.page_lines import is_prose
+from assay.pipeline.split.pages import BundlePage
 from assay.pipeline.split.scores import SURE, TitleFit, title_fits_of
 from assay.pipeline.split.seams import LONG, OPEN, Seam, are_copies, have_other_numbers, share_margins
 from assay.pipeline.split.sections import most_odds_at
