@@ -20,8 +20,8 @@ from assay.pipeline.split.profiles import profile_of
 from assay.pipeline.split.questions import Question
 from assay.pipeline.split.scores import SURE, Scores, scores_of
 from assay.pipeline.split.seams import OpenDocument, Seam
-from assay.pipeline.split.signs import signs_at
 from assay.pipeline.split.task import SplitTask, Stretch, Unsure
+from assay.pipeline.split.weighing import signs_at
 from assay.readers.events import Listener, ignore
 from assay.readers.session import ModelSession
 
