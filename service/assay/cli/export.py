@@ -15,6 +15,7 @@ from assay.cli.arguments import ContractArgument, Tenant, is_path, resolve_contr
 from assay.cli.bookmarks import hold_bookmark
 from assay.cli.exports import FormatOption, Output, Rows, check_output, choose_format, destination
 from assay.cli.models import file_of_model
+from assay.cli.remote import command_error
 from assay.cli.terminal import say
 from assay.contracts.names import INLINE
 from assay.errors import AssayError
@@ -160,11 +161,8 @@ def _from_server(url: str, asked: ExportRequest, stream: BinaryIO) -> Exported:
         raise AssayError(f"{error} Give --server the URL of a running Assay.") from error
     except assay_client.NotFound as error:
         raise NotFound(f"The server answered 404. {error}") from error
-    except assay_client.StatusError as error:
-        advice = " Set ASSAY_API_KEY." if isinstance(error, assay_client.Unauthorized) else ""
-        raise AssayError(f"The server answered {error.problem.status}. {error}{advice}") from error
     except assay_client.AssayError as error:
-        raise AssayError(str(error)) from error
+        raise command_error(error) from error
 
 
 def _report(asked: ExportRequest, done: Exported) -> None:

@@ -1,6 +1,7 @@
 """Where `assay extract` gets its work done: in this process, or on a server."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -21,6 +22,7 @@ from assay import jsonvalues
 from assay.cli.batch import Upload
 from assay.cli.encodings import changes_reading
 from assay.cli.models import LoadedModel
+from assay.cli.remote import command_error
 from assay.cli.terminal import say
 from assay.contracts.contract import Contract
 from assay.contracts.names import INLINE
@@ -43,10 +45,10 @@ from assay_client import (
     Pending,
     QueueFull,
     StatusError,
-    Unauthorized,
     UnexpectedAnswer,
     Unreachable,
 )
+from assay_client.submissions import pauses_until
 
 T = TypeVar("T")
 
@@ -55,7 +57,6 @@ PATIENCE_SECONDS = 60
 _BUNDLES_AT_ONCE = 16
 """Each becomes many extractions, so a few keep the engine busy."""
 _CHECK_SECONDS = 5
-_POLL_SECONDS = (0.1, 2)
 
 
 def _is_too_long(state: RetryCallState) -> bool:
@@ -242,10 +243,9 @@ class _OnServer:
 
 async def _polled(state: T, poll: Callable[[], Awaitable[T]], is_pending: Callable[[T], bool]) -> T:
     """The client's `wait` has one limit for the queue and for an outage. Here only an outage has any."""
-    pause, longest = _POLL_SECONDS
+    pauses = pauses_until(math.inf)
     while is_pending(state):
-        await asyncio.sleep(pause)
-        pause = min(pause * 1.5, longest)
+        await asyncio.sleep(next(pauses))
         state = await _patiently(poll)
     return state
 
@@ -259,11 +259,8 @@ async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
         async for attempt in retrying:
             with attempt:
                 result = await call()
-    except StatusError as error:
-        advice = " Set ASSAY_API_KEY." if isinstance(error, Unauthorized) else ""
-        raise AssayError(f"The server answered {error.problem.status}. {error}{advice}") from error
-    except (Unreachable, UnexpectedAnswer) as error:
-        raise AssayError(str(error)) from error
+    except (StatusError, Unreachable, UnexpectedAnswer) as error:
+        raise command_error(error) from error
     return result
 
 
