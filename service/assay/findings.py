@@ -100,6 +100,9 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
+OUTCOMES = (Status.ACCEPTED, Status.NEEDS_REVIEW, Status.REJECTED, Status.FAILED)
+"""The statuses in which an extraction can end, in the order in which reports and exports give them."""
+
 # With one of these there is nothing for a reviewer to look at.
 _FAILURES = (Code.UNREADABLE_DOCUMENT, Code.ENGINE_ERROR, Code.UNUSABLE_CONTRACT)
 

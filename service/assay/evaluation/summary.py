@@ -9,7 +9,7 @@ from assay.contracts.contract import Contract
 from assay.evaluation.estimates import Estimate, percentile, pooled_share, ratio, share
 from assay.evaluation.results import Result
 from assay.evaluation.scoring import Mark
-from assay.findings import Code, Finding, Status
+from assay.findings import OUTCOMES, Code, Finding, Status
 from assay.pipeline.outcome import Outcome
 from assay.readers.events import Purpose
 
@@ -35,7 +35,6 @@ _LAYER_OF = {
     Code.RULE_FAILED: Layer.RULES,
 }
 _FIRST_TRIES = {Purpose.FIRST, Purpose.PART, Purpose.COLUMNS, Purpose.SECOND_READING}
-_OUTCOMES = (Status.ACCEPTED, Status.NEEDS_REVIEW, Status.REJECTED, Status.FAILED)
 _NULL_LABEL = {Mark.RIGHT_ABSTENTION, Mark.UNWANTED_VALUE}
 _VALUE_LABEL = {Mark.RIGHT, Mark.WRONG_VALUE, Mark.WRONG_ABSTENTION}
 
@@ -89,7 +88,7 @@ def summarise(results: Sequence[Result], contract: Contract) -> Summary:
         ),
         p50_seconds=percentile(seconds, 0.5),
         p95_seconds=percentile(seconds, 0.95),
-        outcomes={status: share(outcome.status is status for outcome in outcomes) for status in _OUTCOMES},
+        outcomes={status: share(outcome.status is status for outcome in outcomes) for status in OUTCOMES},
         findings=_findings(outcomes),
         fields=_fields(results),
     )

@@ -10,13 +10,13 @@ from assay.api.exports import Download, ExportedStatus
 from assay.api.guard import TheService
 from assay.contracts.names import BadReference
 from assay.exports.formats import ExportFormat
-from assay.findings import Status
+from assay.findings import OUTCOMES, Status
 from assay.store.reach import Reach
 from assay.web import wording
 from assay.web.pages.search import ListFilter, contracts_to_choose
 from assay.web.rendering import page_router, render
 from assay.web.visitors import Anyone
-from assay.workflow.records.exporting import OUTCOMES, ExportRequest
+from assay.workflow.records.exporting import ExportRequest
 from assay.workflow.refusals import Invalid
 from assay.workflow.service import Service
 

@@ -19,7 +19,7 @@ from assay.contracts.schema import Schema
 from assay.contracts.shapes import Shape
 from assay.exports.formats import ExportFormat, Writer, writer_for
 from assay.exports.layout import NoSuchList, require_list
-from assay.findings import Status
+from assay.findings import OUTCOMES, Status
 from assay.jsonvalues import Json, JsonObject, dumps, loads, same
 from assay.sharing.quota import Quota
 from assay.store import contracts, exports, extractions
@@ -33,8 +33,6 @@ from assay.workflow.records.settling import millisecond_of, moment_of, settle
 from assay.workflow.records.showing import extraction_of
 from assay.workflow.refusals import Invalid
 
-OUTCOMES = (Status.ACCEPTED, Status.NEEDS_REVIEW, Status.REJECTED, Status.FAILED)
-"""The statuses that can be exported, in the order in which they come."""
 _PAGE = 200
 _BATCH_CHARACTERS = 2**19
 """Results are loaded about this much at a time. In memory they take some ten times that."""
