@@ -15,7 +15,7 @@ from assay.contracts.shapes import Object, Shape, either
 from assay.jsonvalues import Json, JsonObject
 from assay.web.forms.controls import Control, control_for, value_in
 from assay.web.forms.edits import Edits
-from assay.web.forms.fields import Field, label_for
+from assay.web.forms.fields import ACRONYMS, Field, label_for
 from assay.web.forms.values import choices_of
 
 _ACRONYM = re.compile(r"\b[A-Z]{2,}\b")
@@ -43,7 +43,7 @@ class _Builder:
         acronyms = {
             word for each in contract.shape.reachable() for word in _ACRONYM.findall(each.description)
         }
-        self._label_for = cache(partial(label_for, acronyms=acronyms | {"ID", "URL"}))
+        self._label_for = cache(partial(label_for, acronyms=acronyms | ACRONYMS))
 
     def complete(self, field: Field) -> Field:
         """Give the field its children and its value."""

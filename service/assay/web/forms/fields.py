@@ -10,6 +10,9 @@ from assay.web.forms.controls import Control, text_in
 from assay.web.forms.values import choices_of, takes_date, takes_number, takes_text
 from assay.web.wording import words
 
+ACRONYMS = frozenset({"ID", "URL"})
+"""Those that a label spells in capitals, whether or not the contract does."""
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Field:
@@ -108,7 +111,7 @@ class Field:
                 yield from child.walk(into_grids=into_grids)
 
 
-def label_for(key: str, shape: Shape, acronyms: Collection[str] = ("ID", "URL")) -> str:
+def label_for(key: str, shape: Shape, acronyms: Collection[str] = ACRONYMS) -> str:
     # Generated schemas title a field with its own name, and an object or an enum with its class's.
     title = shape.keywords.get("title")
     is_own = isinstance(title, str) and title.strip() and not (shape.objects or shape.is_choice)

@@ -183,9 +183,8 @@ class _Replaying:
             side.contract,
             await self._replayer.database.read(files.document_of, label.id, label.text),
             inputs,
-            gate=Gate(
-                min_confidence=0
-            ),  # The versions are compared on their checks, and no doubt hides a fault.
+            # The versions are compared on their checks, and no doubt hides a fault.
+            gate=Gate(min_confidence=0),
             cutoff=None,
             without_copies=True,
             extraction_id=label.id,

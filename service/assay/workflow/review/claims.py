@@ -79,12 +79,12 @@ class ReviewQueue:
 
     async def counts(self, reach: Reach, name: str | None, reason: str | None) -> Counts:
         return Counts(
-            by_contract=await self.database.read(review_queue.count_by_contract, reach, reason),
+            by_contract=await self.sizes_by_contract(reach, reason),
             by_reason=await self.database.read(review_queue.count_by_reason, reach.under(name)),
         )
 
-    async def sizes_by_contract(self, reach: Reach) -> dict[str, int]:
-        return await self.database.read(review_queue.count_by_contract, reach, None)
+    async def sizes_by_contract(self, reach: Reach, reason: str | None = None) -> dict[str, int]:
+        return await self.database.read(review_queue.count_by_contract, reach, reason)
 
     async def claim_next(
         self,

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from assay.documents.document import UnreadableDocument
 
 GENERAL = "General"
-MOMENT = "yyyy-mm-dd h:mm:ss"
 
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
