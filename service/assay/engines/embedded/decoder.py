@@ -16,7 +16,6 @@ from llguidance import LLMatcher
 
 from assay.engines import budget, control_tokens
 from assay.engines.base import (
-    LONGEST_REPEATED_RUN,
     TEMPLATE_OPTIONS,
     Completion,
     EngineFault,
@@ -27,6 +26,7 @@ from assay.engines.base import (
     RequestRefused,
     Token,
 )
+from assay.engines.loops import ends_in_loop
 from assay.settings import Backend
 
 # On a CPU, more than this takes longer than anyone waits.
@@ -203,8 +203,4 @@ def _cut(output: list[int], max_tokens: int, max_repeats: int | None) -> Finish 
     """Why an unfinished reply must end here, if it must. The tests are vLLM's, in its order."""
     if len(output) >= max_tokens:
         return Finish.LENGTH
-    if max_repeats:
-        for size in range(1, min(LONGEST_REPEATED_RUN, len(output) // max_repeats) + 1):
-            if output[-size * max_repeats :] == output[-size:] * max_repeats:
-                return Finish.REPETITION
-    return None
+    return Finish.REPETITION if max_repeats and ends_in_loop(output, max_repeats) else None

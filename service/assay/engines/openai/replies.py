@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 
-from assay.engines.base import LONGEST_REPEATED_RUN, Token
+from assay.engines.base import Token
 from assay.engines.chat.replies import ChatChoice, ChatChunk, Reply
+from assay.engines.loops import ends_in_loop
 from assay.engines.openai.server import Chat, ChatServer
 
 _LOOPED = ChatChunk(choices=[ChatChoice(finish_reason="repetition")])
@@ -24,20 +25,12 @@ async def streamed_reply(
             if piece := reply.take(chunk):
                 on_text(piece)
                 pieces.append(piece)
-                if max_repeats and _ends_in_loop(pieces, max_repeats):
+                if max_repeats and ends_in_loop(pieces, max_repeats):
                     reply.take(_LOOPED)
                     break
-    if not reply.is_finished and _ends_in_loop(pieces, _OLLAMA_GIVES_UP_AFTER):
+    if not reply.is_finished and ends_in_loop(pieces, _OLLAMA_GIVES_UP_AFTER):
         reply.take(_LOOPED)
     return reply
-
-
-def _ends_in_loop(pieces: list[str], repeats: int) -> bool:
-    for length in range(1, min(LONGEST_REPEATED_RUN, len(pieces) // repeats) + 1):
-        run = pieces[-length:]
-        if pieces[-2 * length : -length] == run and pieces[-length * repeats :] == run * repeats:
-            return True
-    return False
 
 
 def spelling(text: str, tokens: Sequence[Token]) -> tuple[Token, ...]:
