@@ -8,6 +8,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from assay.contracts.definition import Definition
 from assay.documents.document import Document, Span, UnreadableDocument
 from assay.documents.reader import FileReader
 from assay.evaluation.excerpts import Highlight, Piece, excerpt
@@ -56,21 +57,22 @@ def render_page(report: Report, reader: FileReader) -> AsyncIterator[str]:
         report=report,
         tables=tables(report),
         wrong_count=len(wrong),
-        wrong_cases=_wrong_cases(wrong, reader, report.contract.definition.locale),
+        wrong_cases=_wrong_cases(wrong, reader, report.contract.definition),
         style=style,
         style_digest=b64encode(sha256(style.encode()).digest()).decode(),
     )
 
 
 async def _wrong_cases(
-    results: list[Result], reader: FileReader, locale: str | None
+    results: list[Result], reader: FileReader, definition: Definition
 ) -> AsyncIterator[WrongCase]:
     for result in results:
         try:
-            _, document = await result.case.read(reader)
+            # As it was read for the run, since the evidence counts characters in that text.
+            _, document = await result.case.read(reader, for_pictures=definition.images)
         except UnreadableDocument:
             document = Document("")
-        yield _wrong_case(result, document.text, locale)
+        yield _wrong_case(result, document.text, definition.locale)
 
 
 def _wrong_case(result: Result, text: str, locale: str | None) -> WrongCase:
