@@ -1,5 +1,7 @@
 """The reviewed documents that a split learns from."""
 
+from itertools import zip_longest
+
 from sqlalchemy import Connection
 
 from assay.pipeline.split.task import KnownDocument
@@ -13,16 +15,22 @@ _LONGEST_BYTES = 200_000
 
 
 def known_documents(connection: Connection, tenant: str, offer: Offer) -> list[KnownDocument]:
-    """First those whose cut or type a reviewer settled, and then those whose record one accepted."""
+    """First those whose cut or type a reviewer settled, and then those whose record one accepted.
+
+    A split uses only the first so many, so the types take turns, each with its newest first.
+    """
     types = [*offer.contracts, None]
     known = []
     for texts_of, most in (
         (members.confirmed_texts, _MOST_CONFIRMED),
         (members.example_texts, _MOST_EXAMPLES),
     ):
-        for contract in types:
-            for text in texts_of(
-                connection, tenant, offer.type_of(contract), most // len(types), _LONGEST_BYTES
-            ):
-                known.append(KnownDocument(pages=tuple(text.split("\f")), contract=contract))
+        by_type = [
+            texts_of(connection, tenant, offer.type_of(contract), most // len(types), _LONGEST_BYTES)
+            for contract in types
+        ]
+        for turn in zip_longest(*by_type):
+            for contract, text in zip(types, turn, strict=True):
+                if text is not None:
+                    known.append(KnownDocument(pages=tuple(text.split("\f")), contract=contract))
     return known
