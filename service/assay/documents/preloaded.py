@@ -112,8 +112,7 @@ class _Forker:
 
 
 if __name__ == "__main__":
-    signal.signal(
-        signal.SIGCHLD, signal.SIG_DFL
-    )  # If the program ignores it, there is no status to wait for.
+    # If the program ignores this signal, there is no status to wait for.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     _Forker(socket.socket(fileno=int(sys.argv[1]))).serve()
     os._exit(0)  # The program may be waiting, and nothing here needs to be unloaded.

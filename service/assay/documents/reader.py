@@ -65,28 +65,19 @@ class FileReader:
 
     async def draw(self, file: File, page: PageSource) -> bytes:
         """A page of the file, as a JPEG."""
-        async with self._drawing.take():
-            result = await self._ask(Draw(file, page))
-        assert result.image is not None
-        return result.image.jpeg
+        return (await self._drawn(Draw(file, page), self._drawing)).jpeg
+
+    async def thumbnail(self, file: File, page: PageSource) -> bytes:
+        """A page of the file, as a small JPEG."""
+        return (await self._drawn(DrawThumbnail(file, page), self._drawing)).jpeg
 
     def pages_of(self, file: File) -> DrawPage:
         """What draws the file's pages for a model, each only when it is asked for."""
 
         async def draw(page: PageSource) -> DrawnPage:
-            async with self._reading.take():
-                result = await self._ask(Draw(file, page, PICTURE_SIDE))
-            assert result.image is not None
-            return result.image
+            return await self._drawn(Draw(file, page, PICTURE_SIDE), self._reading)
 
         return draw
-
-    async def thumbnail(self, file: File, page: PageSource) -> bytes:
-        """A page of the file, as a small JPEG."""
-        async with self._drawing.take():
-            result = await self._ask(DrawThumbnail(file, page))
-        assert result.image is not None
-        return result.image.jpeg
 
     async def unpack(self, file: File) -> list[Enclosure]:
         """A mail's cover note and attachments. Any other file is its own only enclosure.
@@ -112,6 +103,12 @@ class FileReader:
         async with self._reading.take():
             result = await self._ask(Join(ranges))
         return result.files[0]
+
+    async def _drawn(self, job: Draw | DrawThumbnail, turns: Quota) -> DrawnPage:
+        async with turns.take():
+            result = await self._ask(job)
+        assert result.image is not None
+        return result.image
 
     def _with_settings(self, file: File) -> File:
         settings = self._settings
