@@ -6,9 +6,10 @@ import pytest
 from PIL import Image
 
 from assay.documents import pieces
+from assay.documents.document import UnreadableDocument
 from assay.documents.formats import pictures
 from assay.documents.pieces import File
-from assay.documents.reading import UnreadableDocument, draw_page, read_document
+from assay.documents.reading import draw_page, read_document
 from support.files import mail, pdf, picture, saved
 from support.forms import STAMP
 

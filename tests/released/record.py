@@ -20,8 +20,8 @@ from urllib.parse import urlsplit
 import assay
 from assay.jsonvalues import dumps as as_json
 from assay.settings import Settings
+from assay.store.edits import UnsavedEdits
 from assay.store.tables import schema
-from assay.workflow.review.edits import UnsavedEdits
 from released import answers, depot, dumps
 from released.names import public_names
 from support.files import at, pdf

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
+from assay.store.edits import UnsavedEdits
 from assay.workflow.access.keys import LOCAL_CALLER
 from assay.workflow.refusals import Conflict, Forbidden, NotFound
-from assay.workflow.review.edits import UnsavedEdits
 from support.scripted import ScriptedEngine
 from support.service import RIGHT, TOO_LARGE, bill, everything_stored, working
 

@@ -37,19 +37,6 @@ from assay.documents.pieces import (
 from assay.documents.tables import Table, TableRecorder, moved
 from assay.extras import EXTRAS
 
-__all__ = [
-    "MAX_DEPTH",
-    "Limits",
-    "UnreadableDocument",
-    "blaming",
-    "document_of_scans",
-    "draw_page",
-    "draw_thumbnail",
-    "extras_named_in",
-    "module_for",
-    "read_document",
-]
-
 # By name, so that a process loads only the libraries that its file needs.
 _READERS = {
     Format.PDF: "pdf:read_pdf",

@@ -13,7 +13,8 @@ from assay.web import wording
 from assay.web.forms.controls import text_in
 from assay.web.forms.fields import Field
 from assay.web.forms.form import Form, as_marked, packed
-from assay.workflow.review.standing import Doubt, Rival
+from assay.workflow.review.clues import Rival
+from assay.workflow.review.standing import Doubt
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _MOST_OFFERS = 3

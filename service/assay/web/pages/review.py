@@ -10,6 +10,7 @@ from assay.api.extractions import ExtractionId, RoomForDocument
 from assay.api.guard import TheService
 from assay.findings import Status
 from assay.jsonvalues import dumps
+from assay.store.edits import UnsavedEdits
 from assay.web.forms.checked import basis_of, check, posted_form
 from assay.web.forms.edits import Edits, parse_work
 from assay.web.forms.form import Form
@@ -17,7 +18,6 @@ from assay.web.pages.queue import TheLast, TheQueueFilter
 from assay.web.rendering import go, page_router, render, url
 from assay.web.visitors import Posted, Reviewer
 from assay.workflow.refusals import Invalid
-from assay.workflow.review.edits import UnsavedEdits
 
 router = page_router()
 

@@ -16,8 +16,6 @@ from assay.workflow.access.keys import Caller
 from assay.workflow.records.records import found
 from assay.workflow.refusals import Forbidden, needs_no_review
 
-__all__ = ["KeptEdits", "UnsavedEdits"]
-
 
 @dataclass(frozen=True)
 class KeptEdits:

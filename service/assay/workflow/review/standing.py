@@ -21,8 +21,6 @@ from assay.workflow.review.clues import Clues, Rival, distinct, rivals_in
 from assay.workflow.review.lineage import Lineage, guess_lineage
 from assay.workflow.review.stored import StoredReading
 
-__all__ = ["Doubt", "Rival", "Standing", "doubts_as_stored", "standing_by_schema", "standing_of"]
-
 
 @dataclass(frozen=True, kw_only=True)
 class Doubt:
