@@ -15,6 +15,9 @@ _RUN = re.compile(
     + "|".join(rf"(?:(?:{gap}(?:{_MARK}{gap})?|{_MARK}){_CHARACTER}){{{_FEWEST - 1},}}+" for gap in _GAPS)
     + ")"
 )
+_BETWEEN = r"[-.,/ \t|\[\]]"
+_TWO_BOXES = re.compile(rf"{_BETWEEN}[0-9a-z]{_BETWEEN}++[0-9a-z]{_BETWEEN}")
+"""The middle of any run. Few texts have this, and it is quicker to search for."""
 _NO_CHARACTER = re.compile(r"[\s|\[\]]+")
 
 
@@ -27,7 +30,7 @@ class Boxed(NamedTuple):
 
 def boxed_in(text: str) -> Iterator[Boxed]:
     """In order. `text` is folded. A run is whole: no part of one is a value."""
-    for run in _RUN.finditer(text):
+    for run in _RUN.finditer(text) if _TWO_BOXES.search(text) else ():
         joined = _NO_CHARACTER.sub("", run[0])
         if len(joined) <= _MOST and _NO_CHARACTER.search(run[0]):
             yield Boxed(*run.span(), joined)

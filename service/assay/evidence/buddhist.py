@@ -20,6 +20,7 @@ _CHRISTIAN = r"ค\. ?ศ\.?|คริสต์ศักราช"
 _ERA_AFTER_A_MONTH = rf"\.? ?(?:(?:ปี ?)?(?:(?P<buddhist>{_BUDDHIST})|(?P<christian>{_CHRISTIAN}))|ปี)"
 _WORD_FOR_MONTH = "เดือน"
 _YEAR = r"2[4-6][0-9]{2}"  # From 1857 to 2156.
+_HAS_A_YEAR = re.compile(_YEAR)
 _ANY_YEAR = re.compile(rf"(?<![0-9]){_YEAR}(?=(?:[01][0-9][0-3][0-9])?(?![0-9]))")
 # `BE` with no points is also Belgium, so it counts only after a word or a year.
 _MARKED_YEAR = re.compile(
@@ -52,6 +53,8 @@ def has_thai_month_at(text: str, offset: int) -> bool:
 
 def with_christian_years(text: str, *, in_thai: bool) -> str:
     """A folded text to read dates from, with the same offsets. With `in_thai`, bare years are Buddhist."""
+    if text.isascii() and not in_thai and not _HAS_A_YEAR.search(text):
+        return text
     years: dict[int, str] = {}  # What to write at each offset.
     for found in _MARKED_YEAR.finditer(text):
         group = found.lastgroup or ""

@@ -15,6 +15,8 @@ _FEWEST_SPACED_COMMAS = 3
 
 def with_semicolons_in_tables(text: str) -> str:
     """Under a CSV header every unquoted comma divides cells, even that of `3,250`. Offsets are kept."""
+    if "," not in text:
+        return text
     lines: list[str] = []
     for commas, rows in _runs(text.replace("\n\n", " \n").split("\n")):
         if commas and _is_table([row for row in rows if row.strip()], commas):

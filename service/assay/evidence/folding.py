@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 
 from assay.documents.document import Span
@@ -43,7 +44,7 @@ class Folded:
     """A document's folded text, and the way back to the original."""
 
     def __init__(self, original: str) -> None:
-        self._original = original
+        self.original = original
         self._table = _table_for(original)
         self.text = _translate(original, self._table)
 
@@ -51,7 +52,7 @@ class Folded:
         start, end = extent
         if self._offsets is not None:
             start, end = bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end)
-        return Span(start, end, self._original[start:end])
+        return Span(start, end, self.original[start:end])
 
     def extent(self, span: Span) -> Extent:
         """The reverse of `span`."""
@@ -62,10 +63,12 @@ class Folded:
     @cached_property
     def _offsets(self) -> "Offsets | None":
         """Where each original character starts in the folded text; None if none has moved."""
+        if self.original.isascii():
+            return None
         lengths = {chr(code): len(folded) for code, folded in self._table.items()}
         if all(length == 1 for length in lengths.values()):
             return None
-        return offsets(accumulate(map(lengths.__getitem__, self._original), initial=0))
+        return offsets(accumulate(map(lengths.__getitem__, self.original), initial=0))
 
 
 def fold(text: str) -> str:
@@ -73,7 +76,16 @@ def fold(text: str) -> str:
 
 
 def _table_for(text: str) -> dict[int, str]:
-    return {ord(character): _fold_character(character) for character in set(text)}
+    return _ascii_table() if text.isascii() else _table_of(set(text))
+
+
+def _table_of(characters: Iterable[str]) -> dict[int, str]:
+    return {ord(character): _fold_character(character) for character in characters}
+
+
+@cache
+def _ascii_table() -> dict[int, str]:
+    return _table_of(map(chr, range(128)))
 
 
 def _translate(text: str, table: dict[int, str]) -> str:

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 from heapq import merge
 
 from assay.evidence.boxes import boxed_in
@@ -28,7 +28,7 @@ from assay.evidence.readings import NumberReader, Readings
 from assay.evidence.settling import own_decimal_mark
 
 # A point starts a numeral in `.50`, but not in `Rs.50` or `Total....50`.
-_RUN = re.compile(r"((?:[0-9]|\.(?<![\w.)].)(?=[0-9]))[0-9]*(?:[.,'][0-9]+)*)")
+_RUN = re.compile(r"[0-9.](?:(?<=[0-9])|(?<![\w.)].)(?=[0-9]))[0-9]*(?:[.,'][0-9]+)*")
 _SPACED = re.compile(
     r"[1-9](?<![0-9].)(?:(?<![0-9][.,:/-].)|(?<=[0-9] [0-9]00-.))"
     r"[0-9]{0,2}(?: [0-9]{3}){1,5}+(?:[.,][0-9]+)?+(?![.,]?[0-9])"
@@ -73,16 +73,20 @@ class Numbers:
         self, start: int, end: int, asked: NumberFormat
     ) -> Iterator[tuple[Extent, tuple[Decimal, ...]]]:
         """Each number that starts in this range, in order. Its extent takes in a sign that it may have."""
+        numerals = self._numerals(max(0, start - _LONGEST), end + _LONGEST)
         found: list[tuple[int, Readings]] = []
-        for at, numeral in sorted(self._numerals(max(0, start - _LONGEST), end + _LONGEST)):
-            if start <= at < end:
-                found.append((at, self._read_numeral(at, at + len(numeral), asked)))
-        first, last = (bisect_left(self._worded, at, key=lambda each: each.start) for at in (start, end))
-        found += [(each.start, self._read_worded(each, asked)) for each in self._worded[first:last]]
-        for _, readings in sorted(found, key=lambda each: each[0]):
-            if readings:
-                starts, ends = zip(*readings.values(), strict=True)
-                yield (min(starts), max(ends)), tuple(readings)
+        for at, numeral in sorted(each for each in numerals if start <= each[0] < end):
+            found.append((at, self._read_numeral(at, at + len(numeral), asked)))
+        if worded := self._worded_between(start, end):
+            found += [(each.start, self._read_worded(each, asked)) for each in worded]
+            found.sort(key=lambda each: each[0])
+        return (_with_extent(readings) for _, readings in found if readings)
+
+    def worded_between(self, start: int, end: int) -> Iterator[tuple[Extent, tuple[Decimal, ...]]]:
+        """Those of `between` that are more than a numeral, such as `2.5M` and `thirty`."""
+        for worded in self._worded_between(start, end):
+            if readings := self._read_worded(worded, ANY_NUMBER):
+                yield _with_extent(readings)
 
     def any(self) -> bool:
         numerals = self._numerals()
@@ -119,17 +123,19 @@ class Numbers:
         digits = _digits_of(number)
         wanted = {shifted(number.copy_abs(), -shift): shift for shift in sorted(self._reader.shifts(asked))}
 
-        @lru_cache(maxsize=64)  # A number that is printed a million times is spelled in a few ways.
         def shifts_needed(numeral: str) -> set[int]:
             if _significant_digits(numeral) != digits or (is_padded(numeral) and not padded):
                 return set()
             return {wanted[each] if number else 0 for each in self._magnitudes(numeral) if each in wanted}
 
         starts, ends = offsets(), offsets()
+        needed: dict[str, set[int]] = {}  # A number that is printed a million times is spelled in a few ways.
         filed = iter(self._drawers.get(hash(digits) % DRAWERS, ()))
         for start, end in zip(filed, filed, strict=True):
             numeral = self._text[start:end]
-            if not (shifts := shifts_needed(numeral)):
+            if numeral not in needed:
+                needed[numeral] = shifts_needed(numeral)
+            if not (shifts := needed[numeral]):
                 continue
             # Citing goes by how many candidates a value has, so not every 20 may be one for 0.2.
             if 0 not in shifts and shifts.isdisjoint(
@@ -171,12 +177,16 @@ class Numbers:
         extent = (worded.start, worded.end)
         return self._reader.read(extent, worded.magnitudes, asked, is_worded=worded.has_its_scale)
 
+    def _worded_between(self, start: int, end: int) -> list[WordedNumber]:
+        starts = self._worded_starts
+        return self._worded[bisect_left(starts, start) : bisect_left(starts, end)]
+
     def _is_worded_at(self, offset: int) -> bool:
         worded = self._worded_at(offset)
         return worded is not None and worded.is_certain
 
     def _worded_at(self, offset: int) -> WordedNumber | None:
-        index = bisect_right(self._worded, offset, key=lambda each: each.start) - 1
+        index = bisect_right(self._worded_starts, offset) - 1
         return self._worded[index] if index >= 0 and offset < self._worded[index].end else None
 
     def _magnitudes(self, numeral: str) -> tuple[Decimal, ...]:
@@ -210,6 +220,10 @@ class Numbers:
             if not found or each.start >= found[-1].end:
                 found.append(each)
         return found
+
+    @cached_property
+    def _worded_starts(self) -> list[int]:
+        return [each.start for each in self._worded]
 
     @cached_property
     def _worded_by_digits(self) -> dict[str, list[WordedNumber]]:
@@ -278,6 +292,12 @@ class Numbers:
         )
 
 
+def _with_extent(readings: Readings) -> tuple[Extent, tuple[Decimal, ...]]:
+    """The stretch that shows all the values, and those."""
+    starts, ends = zip(*readings.values(), strict=True)
+    return (min(starts), max(ends)), tuple(readings)
+
+
 def _digits_of(number: Decimal) -> str:
     """Its significant ones."""
     return "".join(map(str, number.as_tuple().digits)).strip("0")
@@ -313,6 +333,8 @@ def _multiplies_out(spaced: re.Match[str]) -> bool:
 
 def _with_apostrophes_in_numbers(folded: Folded) -> str:
     """A no-break or thin space is there to hold a number together, so it groups digits as `'` does."""
+    if not any(space in folded.original for space in _BINDING_SPACES):
+        return folded.text
 
     def replace(gap: re.Match[str]) -> str:
         return gap[1] + "'" if folded.span((gap.end(1), gap.end())).text in _BINDING_SPACES else gap[0]

@@ -31,6 +31,8 @@ _LINK_BEFORE = re.compile(rf"[-/](?:[0-9]|{LETTER})")
 _WORD_AFTER = re.compile(rf"({LETTER}+)([0-9_]|-[0-9])?")
 _LINK_AFTER = re.compile(rf"[-/](?:[0-9]|{LETTER}+[-/]?[0-9])|-{LETTER}{{1,2}}\b|_[0-9a-z]")
 _FRACTION = re.compile(rf" ?(?:{RAISED}[0-9]+)+/{RAISED}?[0-9]| (?:1/[2348]|2/3|3/[48]|[57]/8)(?![0-9/])")
+_PART_OF_A_SIGN = re.compile("[-(△▲]")  # Every way to print a minus has one of these.
+_MINUS_REACH = len(" code.-")  # The furthest that a minus stands after its numeral.
 _MINUS_AFTER = re.compile(rf"-(?![\w-])| ?{SYMBOL}-(?=[\t\n|;]|  |\Z)")
 _MINUS_AFTER_A_CODE = re.compile(rf" ?({LETTER}{{2,4}})\.?-(?=[\t\n|;]|  |\Z)")
 # These are too like words or codes to be taken for currencies, except directly after a minus.
@@ -121,7 +123,10 @@ def stands_alone(text: str, start: int, end: int, *, may_be_padded: bool = False
 
 def signs(text: str, start: int, end: int) -> dict[int, Extent]:
     """The signs that the numeral may have, 1 or -1, each with the extent that shows it."""
-    before, positive = _reversed_before(text, start), {1: (start, end)}
+    positive = {1: (start, end)}
+    if not _PART_OF_A_SIGN.search(text, max(0, start - _REACH), end + _MINUS_REACH):
+        return positive
+    before = _reversed_before(text, start)
     currency = _CURRENCY_BEFORE.match(before)
     skipped = currency.end() if currency and _is_currency(currency[1]) else 0
     if dash := _DASH_BEFORE.match(before, skipped):

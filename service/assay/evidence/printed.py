@@ -77,6 +77,10 @@ class Printed:
         """
         return self._numbers.between(start, end, asked)
 
+    def worded_numbers_between(self, start: int, end: int) -> Iterator[tuple[Extent, tuple[Decimal, ...]]]:
+        """Those of `numbers_between` that are more than a numeral, such as `2.5M` and `thirty`."""
+        return self._numbers.worded_between(start, end)
+
     def dates_between(self, start: int, end: int) -> Iterator[tuple[Extent, tuple[date, ...]]]:
         """Each date that starts between these offsets of the folded text, in order, with its readings."""
         for printed in self._dates.between(start, end):

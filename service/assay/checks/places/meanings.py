@@ -51,7 +51,7 @@ class Entry(NamedTuple):
 
     @property
     def as_printed(self) -> ValueLabel:
-        return replace(self.statement.label, words=(self.label,))
+        return self.statement.label._replace(words=(self.label,))
 
 
 def weigh_by_meaning(

@@ -85,7 +85,7 @@ class Sums:
         """Many countries' invoices spell out their total, so that it can't be altered."""
         spelt: list[Decimal] = []
         for start, end in self._page.statements.ranges:
-            for extent, readings in self._page.printed.numbers_between(start, end):
+            for extent, readings in self._page.printed.worded_numbers_between(start, end):
                 words = self._page.text[slice(*extent)]
                 if len(words) >= _SHORTEST_IN_WORDS and not any(map(str.isdigit, words)):
                     spelt += readings

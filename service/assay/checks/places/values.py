@@ -131,7 +131,8 @@ class _PlaceJudge:
 
     def _has_as_good_a_label(self, field: SingleField, rival: Fitted, own: Fitted) -> bool:
         """On another line, where it only shares it with other figures. For a total, that is a tax summary."""
-        is_apart = self._page.lines.at(own.extent[0]) is not self._page.lines.at(rival.extent[0])
+        line = self._page.lines.at(own.extent[0])
+        is_apart = line.is_run_on or line is not self._page.lines.at(rival.extent[0])
         is_number = field.form is Form.NUMBER and not is_grand_total(field.name)
         return is_number and is_apart and own.fit >= rival.fit * own.label.weight
 

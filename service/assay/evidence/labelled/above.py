@@ -1,7 +1,7 @@
 """The label above a value: in the cell over it, or on the line before."""
 
 from assay.evidence.labelled.cells import LineFinder, LineOfCells
-from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, PERCENTAGE, ValueLabel
+from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, ValueLabel, without_percentages
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import words_in
 from assay.evidence.naming.phrases import terms_of_words
@@ -22,7 +22,7 @@ class LabelsAbove:
         above = self._lines.above(line)
         if above is None or above.is_run_on or not (cell := above.cell_in_line_with(line, start)):
             return NO_LABEL
-        heading = PERCENTAGE.sub(" ", self._text[above.boxes.get(cell, cell[0]) : cell[1]]).rstrip()
+        heading = without_percentages(self._text[above.boxes.get(cell, cell[0]) : cell[1]]).rstrip()
         if FIGURE.search(heading) or ":" in heading.rstrip(": ") or heading.endswith(","):
             return NO_LABEL
         has_colon, words = heading.endswith(":"), words_in(heading)

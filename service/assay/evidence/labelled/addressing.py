@@ -1,7 +1,6 @@
 """Whom "From" and "To" name. A bill goes from the seller to the buyer, and a purchase order the other way."""
 
 import re
-from dataclasses import replace
 from functools import cached_property
 
 from assay.evidence.labelled.cells import LineFinder, LineOfCells
@@ -28,17 +27,18 @@ class Addressing:
 
     def applied_to(self, label: ValueLabel, line: LineOfCells) -> ValueLabel:
         """The vocabulary gives such words as they are meant on a bill. Any other label stays as it is."""
-        is_directed = label.words in lexicon().alone or label.words in lexicon().signs["addressee"]
-        if not (is_directed and label.terms and label.terms < PARTIES):
+        if not (label.terms and label.terms < PARTIES):
+            return label
+        if label.words not in lexicon().alone and label.words not in lexicon().signs["addressee"]:
             return label
         [party] = label.terms
         is_mail_header = "@" in line.text and not line.is_run_on and label.words in lexicon().alone
         asked = _IN_A_LETTER[party] & self._own_words
         if asked and (is_mail_header or self._own_words.isdisjoint(PARTIES)):
-            return replace(label, terms=asked)
+            return label._replace(terms=asked)
         if is_mail_header:  # Either party may write a mail.
             return NO_LABEL
-        return replace(label, terms=PARTIES - label.terms) if self.is_purchase_order else label
+        return label._replace(terms=PARTIES - label.terms) if self.is_purchase_order else label
 
     def honorific_after(self, line: LineOfCells, start: int) -> ValueLabel:
         """In Japanese and Korean, a company is addressed by a word after its name."""

@@ -4,7 +4,7 @@ import re
 
 from assay.evidence.conventions import currency_words
 from assay.evidence.labelled.cells import CELL_BREAK, LineOfCells
-from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, PERCENTAGE, ValueLabel
+from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, ValueLabel, without_percentages
 from assay.evidence.naming.lexicon import Words, lexicon, words_in
 from assay.evidence.naming.phrases import phrases_of, terms_of_words
 from assay.evidence.naming.terms import KNOWN, PARTIES, SENDER, SORTS, Term, Terms
@@ -18,7 +18,7 @@ IN_A_SENTENCE = 0.8  # "...so the deposit is $500".
 _PERHAPS_CUT = 0.7  # "Name", of "State Name".
 
 _AROUND_FIGURES = re.compile(f"({FIGURE.pattern})")
-_LABEL_BREAK = re.compile(rf"(:)|;|{CELL_BREAK.pattern}")
+_LABEL_BREAK = re.compile(rf"(:|;|{CELL_BREAK.pattern})")
 _ENDS_A_LABEL = frozenset({Term.NAME, Term.DATE, Term.NUMBER, Term.ADDRESS})
 _TAKE_A_PREPOSITION = {Term.DELIVERY, Term.PAID, Term.DUE, Term.DATE}  # "Dispatched from:" names no seller.
 
@@ -26,13 +26,11 @@ _TAKE_A_PREPOSITION = {Term.DELIVERY, Term.PAID, Term.DUE, Term.DATE}  # "Dispat
 class LabelsBeside:
     def __init__(self, text: str, own_words: Terms) -> None:
         self._text = text
-        self._own_words = own_words
+        self._ours = KNOWN | own_words
 
     def of(self, line: LineOfCells, start: int) -> tuple[ValueLabel, list[str]]:
         """The nearest label on the line, and the figures that come between it and the value."""
-        lead = self._text[max(line.start, start - _REACH) : start]
-        if "%" in lead:
-            lead = PERCENTAGE.sub(" ", lead)
+        lead = without_percentages(self._text[max(line.start, start - _REACH) : start])
         parts = _AROUND_FIGURES.split(lead)
         stretches, figures = parts[::2], parts[1::2]
         for position in reversed(range(len(stretches))):
@@ -65,7 +63,7 @@ class LabelsBeside:
     def _is_a_long_name(self, words: Words) -> bool:
         """Whether they are no sentence, however many, since the contract's own names have them all."""
         terms = terms_of_words(words)
-        return len(words) <= _LONGEST_NAME and not terms <= KNOWN and terms - KNOWN <= self._own_words
+        return len(words) <= _LONGEST_NAME and not terms <= KNOWN and terms <= self._ours
 
     def _last_words(self, words: Words, *, is_set_off: bool, most: int) -> ValueLabel:
         """Where nothing shows where a label starts, it is the last few words that mean something to us."""
@@ -86,7 +84,7 @@ class LabelsBeside:
         """At most so many phrases, and whether a word that we don't know stands before them."""
         length, sorts, has_party = 0, set[str](), False
         for phrase in reversed(phrases_of(words)):
-            if not all(term in KNOWN or term in self._own_words for term in phrase.terms):
+            if not self._ours.issuperset(phrase.terms):
                 return words[len(words) - length :], True
             # "Excluding tax" is no label without the word before it.
             most += Term.INCLUDING in phrase.terms or Term.EXCLUDING in phrase.terms

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from assay.evidence.matches import Extent
 
-CELL_BREAK = re.compile(r" *[\t|] *| {3,}|(?<! no)  (?!no )")  # Folding puts a space on each side of №.
+# A tab or a bar with the spaces around it, or a wide gap. Folding puts a space on each side of №.
+CELL_BREAK = re.compile(r"\t *|\| *|[ ] *[\t|] *|[ ] {2,}|[ ] (?<! no  )(?!no )")
 _BOX_NUMBER = re.compile(r" ?([0-9]{1,2})[a-z]?[.)]? (?=[^\W\d]{3})")
 _RUN_ON = 300
 """In characters. A longer line is a paragraph, or a whole page that OCR gave without its line breaks."""
@@ -57,8 +58,16 @@ class LineFinder:
     def __init__(self, text: str) -> None:
         self._text = text
         self._by_start: dict[int, LineOfCells] = {}
+        self._latest: tuple[int, LineOfCells] | None = None
 
     def at(self, offset: int) -> LineOfCells:
+        """Of a run-on line, it is only the part around the offset."""
+        latest = self._latest  # Most offsets are asked about several times in a row.
+        if latest is None or latest[0] != offset:
+            latest = self._latest = offset, self._find(offset)
+        return latest[1]
+
+    def _find(self, offset: int) -> LineOfCells:
         reach = max(0, offset - _RUN_ON)
         start = max(reach, self._text.rfind("\n", reach, offset) + 1)
         if known := self._by_start.get(start):

@@ -1,7 +1,6 @@
 """The labels of a text, a date or a number: first the one beside it, and then the one above it."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 
 from assay.evidence.labelled.above import LabelsAbove
@@ -33,6 +32,8 @@ _UNIT = re.compile(r" ?[^\W\d]{1,8}\b(?! ?:)")
 
 
 class LabelReader:
+    """It keeps the labels of each print, since several checks ask for them, and again for each draft."""
+
     def __init__(self, printed: Printed, own_words: Terms) -> None:
         """`own_words` are those of the contract's field names. In a sentence they too make a label."""
         self._printed = printed
@@ -42,8 +43,20 @@ class LabelReader:
         self._year_to_date = YearToDate(text, self.lines)
         self._beside = LabelsBeside(text, own_words)
         self._above = LabelsAbove(text, self.lines)
+        self._of_texts: dict[int, list[ValueLabel]] = {}
+        self._of_numbers: dict[Extent, list[ValueLabel]] = {}
 
     def of_text(self, start: int) -> list[ValueLabel]:
+        if start not in self._of_texts:
+            self._of_texts[start] = self._find_for_text(start)
+        return self._of_texts[start]
+
+    def of_number(self, extent: Extent) -> list[ValueLabel]:
+        if extent not in self._of_numbers:
+            self._of_numbers[extent] = self._find_for_number(extent)
+        return self._of_numbers[extent]
+
+    def _find_for_text(self, start: int) -> list[ValueLabel]:
         line = self.lines.at(start)
         beside, figures = self._beside.of(line, start)
         cells = line.cells
@@ -52,11 +65,11 @@ class LabelReader:
         if figures or is_row_of_headings:
             beside = NO_LABEL
         elif has_colon or self._follows_a_labels_cell(line, start):
-            beside = replace(beside, is_paired=beside.is_set_off)
+            beside = beside._replace(is_paired=beside.is_set_off)
         labels = _present(
             beside, self.addressing.honorific_after(line, start), self._above.of_text(line, start)
         )
-        return _present(*(self.addressing.applied_to(label, line) for label in labels))
+        return _present(*[self.addressing.applied_to(label, line) for label in labels])
 
     def _follows_a_labels_cell(self, line: LineOfCells, start: int) -> bool:
         """Where labels and values take turns. The last words of a long note are no label of the next cell."""
@@ -73,14 +86,14 @@ class LabelReader:
         beside, figures = self._beside.of(line, extent[0])
         if beside.terms == {Term.DATE} and not beside.is_set_off:  # "Order no. 17 dated 3 March".
             lead = self._text[max(line.start, extent[0] - _REFERENCE_REACH) : extent[0]]
-            beside = replace(beside, terms=beside.terms | _referred_to(lead))
+            beside = beside._replace(terms=beside.terms | _referred_to(lead))
         elif Term.DUE in beside.terms and beside.terms & MONEY:  # "Amount due by 3 March: 80.00".
             # In "Amount due as of 3 March" the date is no deadline, but nor is it an amount.
             weight = 1 if _ends_in(beside.words, "by") else _PERHAPS_A_DEADLINE
-            beside = replace(beside, terms=beside.terms - MONEY, weight=beside.weight * weight)
+            beside = beside._replace(terms=beside.terms - MONEY, weight=beside.weight * weight)
         return _present(NO_LABEL if figures else beside, self._above.of_figure(line, extent))
 
-    def of_number(self, extent: Extent) -> list[ValueLabel]:
+    def _find_for_number(self, extent: Extent) -> list[ValueLabel]:
         start, end = extent
         line = self.lines.at(start)
         if len(line.cells) > 1 and start < line.boxes.get(line.cell_at(start), 0):
@@ -89,7 +102,7 @@ class LabelReader:
         if sort := self._sort_by_unit(end):
             beside, above = self._named_after(extent) or beside, self._above.of_figure(line, extent)
             labels = [beside, *_present(above)]
-            return [replace(each, terms=each.terms - SORTS | {sort}) for each in labels]
+            return [each._replace(terms=each.terms - SORTS | {sort}) for each in labels]
         if beside.weight == IN_A_SENTENCE and _A_COUNT.match(self._text, start):  # "A total of 5 parcels".
             return []
         if not beside.terms:
@@ -102,26 +115,26 @@ class LabelReader:
         """How far the label is this number's, given the figures before it and after it on the line."""
         start, end = extent
         if before and self._ends_in_a_date(line, start):  # "Balance on 30/06/2026  412.80".
-            before, beside = [], replace(beside, terms=beside.terms - {Term.DATE})
+            before, beside = [], beside._replace(terms=beside.terms - {Term.DATE})
         after = self._figures_after(line, end)
         cell_start, cell_end = line.cell_at(start)
         # A figure in the label's own cell is part of the label: "VAT on 100.00⇥20.00".
         cell_before = max((each for each in line.cells if each[1] <= cell_start), default=None)
         if before and cell_before and start - cell_start < _UNIT_LENGTH and self._has_words(*cell_before):
-            before, beside = [], replace(beside, terms=beside.terms - {Term.DATE})
+            before, beside = [], beside._replace(terms=beside.terms - {Term.DATE})
         share = _share_of_label(before, self._text[start:end], after)
         if self._has_words(cell_start, start) and self._figures_after(line, max(end, cell_end)):
             share = min(share, _SHARED)
         if so_far := self._year_to_date.cells_of(line):
             if (cell_start, cell_end) in so_far:
-                beside = replace(beside, terms=beside.terms | {Term.CUMULATIVE})
+                beside = beside._replace(terms=beside.terms | {Term.CUMULATIVE})
             if share and len(before + after) == 1 and len(so_far) < len(line.cells):
                 share = 1  # The other figure is in the other period's column.
         if beside.is_loose and self._text[max(line.start, start - 2) : start].rstrip().endswith(":"):
-            beside = replace(beside, is_paired=True)
+            beside = beside._replace(is_paired=True)
         if 0 < share < 1:
             heads_a_row = beside.is_set_off and not beside.is_loose and len(line.cells) > 2
-            beside = replace(beside, weight=beside.weight * share, heads_a_row=heads_a_row)
+            beside = beside._replace(weight=beside.weight * share, heads_a_row=heads_a_row)
         return beside if share else NO_LABEL
 
     def _named_after(self, extent: Extent) -> ValueLabel | None:

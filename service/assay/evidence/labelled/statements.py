@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from assay.evidence.labelled.cells import CELL_BREAK
 from assay.evidence.labelled.label import FIGURE, ValueLabel
 from assay.evidence.labelled.labels import LabelReader
 from assay.evidence.matches import Extent
-from assay.evidence.naming.lexicon import ACCENT, WORD, lexicon, words_in
+from assay.evidence.naming.lexicon import ACCENT, ASCII_WORD, WORD, lexicon, words_in
 from assay.evidence.naming.phrases import each_phrase, phrases_of
 from assay.evidence.naming.terms import KNOWN, Terms
 from assay.evidence.printed import Printed
@@ -25,11 +26,13 @@ _WORDS_IN_RUN_ON = 4
 _AFTER_BREAK = re.compile(rf"(?:^|:|;|{CELL_BREAK.pattern})[^\w\n:;\t|]*(?=(?P<word>\w?))", re.MULTILINE)
 _TO_VALUE = re.compile(r"[^\w\n:;\t|]*(?=\w)")
 # A code stops a label whole, though it may start with a word, as INV-101 does.
-_WORD_OR_STOP = re.compile(rf"(?P<stop>[\n\t|:;]|(?:[a-z]{{1,6}}[-/]?)?[0-9]+)|(?:{WORD.pattern}|{ACCENT})+")
+_STOP = r"(?P<stop>[\n\t|:;]|[0-9]+|[a-z]{1,6}+[-/]?[0-9]+)"
+_WORD_OR_STOP = re.compile(rf"{_STOP}|(?:{WORD.pattern}|{ACCENT})+")
+_ASCII_WORD_OR_STOP = re.compile(f"{_STOP}|{ASCII_WORD.pattern}")
+_TOKEN = re.compile(r"\S+")
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     extent: Extent
     """Of the value. Where a text ends is a guess: with its cell, or before the next label."""
     label: ValueLabel
@@ -44,7 +47,7 @@ class Statements:
         self.labels = LabelReader(printed, own_words)
         self.lines = self.labels.lines
         self._printed = printed
-        self._own_words = own_words
+        self._ours = KNOWN | own_words
 
     @cached_property
     def of_numbers(self) -> list[Statement]:
@@ -87,21 +90,19 @@ class Statements:
 
     def _after_known_words(self, start: int, end: int) -> Iterator[int]:
         """Where each run of words that we know ends, as "Bill to" does in `Bill to Alder Ltd`."""
-        found = list(_WORD_OR_STOP.finditer(self.text, start, end))
-        words = tuple(each[0] if each[0].isascii() else "".join(words_in(each[0])) for each in found)
+        pattern = _ASCII_WORD_OR_STOP if self.text.isascii() else _WORD_OR_STOP
+        found = list(pattern.finditer(self.text, start, end))
+        words = tuple([each[0] if each[0].isascii() else "".join(words_in(each[0])) for each in found])
         position, run_end = 0, None
         for phrase in each_phrase(words):
             position += phrase.length
             last = found[position - 1]
-            if last["stop"] or not self._is_ours(phrase.terms):
+            if not self._ours.issuperset(phrase.terms) or last["stop"]:
                 if run_end and (gap := _TO_VALUE.match(self.text, run_end)) and gap[0]:
                     yield gap.end()
                 run_end = None
             elif run_end or not phrase.is_idle:
                 run_end = last.end()
-
-    def _is_ours(self, terms: Iterable[str]) -> bool:
-        return all(term in KNOWN or term in self._own_words for term in terms)
 
     def _text_at(self, start: int) -> Extent | None:
         """None if what stands there is more of a label, or says that there is no value."""
@@ -110,7 +111,7 @@ class Statements:
         value, colon, after = cell.partition(":")
         if colon and (after[:1].isdigit() or after.startswith("//")):  # A time, or a link.
             value, colon = cell, ""
-        tokens = list(re.finditer(r"\S+", value))
+        tokens = list(islice(_TOKEN.finditer(value), _WORDS_IN_RUN_ON + 1 if line.is_run_on else None))
         if line.is_run_on and len(tokens) > _WORDS_IN_RUN_ON:
             tokens, colon = tokens[:_WORDS_IN_RUN_ON], ""
         elif colon and line.cell_at(start)[0] == start:
@@ -122,11 +123,12 @@ class Statements:
         text = value[: tokens[-1].end()] if tokens else ""
         if not text or (words_in(text) in lexicon().signs["nothing"] and not FIGURE.search(text)):
             return None
-        if line.is_run_on and self._is_label(re.split(r"[.:]", tokens[0][0])[0]):
+        if line.is_run_on and self._is_label(tokens[0][0].partition(".")[0].partition(":")[0]):
             return None
         is_opened = start > 0 and self.text[start - 1] in "(+"  # As a phone number is.
         return start - is_opened, start + len(text)
 
     def _is_label(self, text: str) -> bool:
-        phrases = phrases_of(words_in(text))
-        return not FIGURE.search(text) and all(self._is_ours(each.terms) for each in phrases)
+        if FIGURE.search(text):
+            return False
+        return all(self._ours.issuperset(each.terms) for each in phrases_of(words_in(text)))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from assay import pointers
 from assay.contracts.shapes import Number, Shape, Text
@@ -31,11 +31,11 @@ class FieldName:
     """Further terms that its description or its parent's key has, which a label may therefore have too."""
     is_in_list: bool = False
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         return self.wordings[0]
 
-    @property
+    @cached_property
     def party(self) -> str | None:
         """SELLER or BUYER, if the field is about just one of them."""
         parties = self.terms & PARTIES

@@ -37,14 +37,16 @@ _NO_LETTER = (
 )
 # A last digit stays with its word, as in CO2. Where words aren't spaced, a run of letters is taken whole.
 WORD = re.compile(rf"[{UNSPACED}]+|[^{_NO_LETTER}{UNSPACED}]+(?:(?<=[a-z]{{2}})[0-9](?![\w.,/-]))?")
+ASCII_WORD = re.compile(r"[a-z]++(?:[0-9](?<=[a-z]{2}.)(?![\w.,/-])|)")  # The same, in half the time.
 IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 
 
 def words_in(folded: str) -> Words:
     """Without their accents, which OCR and typists drop."""
-    if not folded.isascii():
-        folded = _SPACED_OUT.sub("", _ACCENTS.sub("", folded).translate(_PLAIN_LETTERS))
-    return tuple(WORD.findall(folded))
+    if folded.isascii():
+        return tuple(ASCII_WORD.findall(folded))
+    plain = _SPACED_OUT.sub("", _ACCENTS.sub("", folded).translate(_PLAIN_LETTERS))
+    return tuple(WORD.findall(plain))
 
 
 @dataclass

@@ -18,6 +18,8 @@ _SHORTEST_PART = 4
 _ENDS_A_SYLLABLE = re.compile("[\u11a8-\u11ff]")  # Folding takes a Korean syllable apart.
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:ed|ing|ion|e)$")  # So that "Collected" names `collection_date`.
 _JOINTS = ("", "s", "n", "en", "e", "es")  # As in Rechnung-s-datum.
+_IDLE = (Term.IDLE,)
+_MODIFIERS = frozenset({Term.INCLUDING, Term.EXCLUDING})
 
 # A term that says less than another beside it: a "phone number" is no identifier.
 _GIVES_WAY = {
@@ -42,7 +44,7 @@ class Phrase(NamedTuple):
 
     @property
     def is_idle(self) -> bool:
-        return self.terms == (Term.IDLE,)
+        return self.terms == _IDLE
 
 
 def terms_of(text: str) -> Terms:
@@ -54,8 +56,10 @@ def terms_of(text: str) -> Terms:
 def terms_of_words(words: Words) -> Terms:
     if words in lexicon().alone:
         return frozenset(lexicon().alone[words])
-    found = set(_with_modifiers_applied([term for each in phrases_of(words) for term in each.terms]))
-    return frozenset(found - {term for term, stronger in _GIVES_WAY.items() if found & stronger})
+    terms = [term for each in phrases_of(words) for term in each.terms]
+    found = set(terms if _MODIFIERS.isdisjoint(terms) else _with_modifiers_applied(terms))
+    weaker = [term for term in found if term in _GIVES_WAY and not found.isdisjoint(_GIVES_WAY[term])]
+    return frozenset(found.difference(weaker, _IDLE))
 
 
 @lru_cache(maxsize=8192)
@@ -65,26 +69,32 @@ def phrases_of(words: Words) -> tuple[Phrase, ...]:
 
 def each_phrase(words: Words) -> Iterator[Phrase]:
     """From left to right, always the longest entry that fits: "tax invoice" says nothing of tax."""
-    known, start = lexicon(), 0
+    longest, start = lexicon().longest, 0
     while start < len(words):
-        for length in range(min(known.longest.get(words[start], 1), len(words) - start), 1, -1):
-            if meaning := known.phrases.get(words[start : start + length]):
-                phrase = Phrase(meaning, length)
-                break
-        else:
-            phrase = Phrase(_meaning_of(words[start][:_LONGEST_WORD]), 1)
+        first = words[start]
+        phrase = _longest_entry(words[start : start + longest[first]]) if longest.get(first, 1) > 1 else None
+        phrase = phrase or _phrase_of(first[:_LONGEST_WORD])
         yield phrase
         start += phrase.length
+
+
+def _longest_entry(words: Words) -> Phrase | None:
+    """That has two words or more, and that these start with."""
+    entries = lexicon().phrases
+    for length in range(len(words), 1, -1):
+        if meaning := entries.get(words[:length]):
+            return Phrase(meaning, length)
+    return None
 
 
 def _with_modifiers_applied(terms: Sequence[str]) -> Iterator[str]:
     """A "total excluding tax" is NET, and has no TAX in its terms."""
     terms = [term for term in terms if term != Term.IDLE]
-    modifiers = [term for term in terms if term in (Term.INCLUDING, Term.EXCLUDING)]
+    modifiers = [term for term in terms if term in _MODIFIERS]
     rest = [term for term in terms if term not in modifiers]
     # In "VAT included in total" and "incl. VAT" it is the tax that follows.
     leads = next((term for term in rest if term in MONEY | WHOLE or term in PARTS), None)
-    if not modifiers or leads is None or leads in PARTS - {Term.NET}:
+    if leads is None or leads in PARTS - {Term.NET}:
         yield from rest
         return
     yield from (term for term in rest if term == Term.NET or term not in PARTS | {Term.PAID})
@@ -99,6 +109,10 @@ def _with_modifiers_applied(terms: Sequence[str]) -> Iterator[str]:
 
 
 @lru_cache(maxsize=16384)
+def _phrase_of(word: str) -> Phrase:
+    return Phrase(_meaning_of(word), 1)
+
+
 def _meaning_of(word: str) -> tuple[str, ...]:
     known = lexicon()
     singular = word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word
@@ -107,7 +121,7 @@ def _meaning_of(word: str) -> tuple[str, ...]:
     if IS_UNSPACED(word):
         return tuple(_unspaced_parts(word))
     if len(word) <= 1 or word in currency_words():
-        return (Term.IDLE,)
+        return _IDLE
     if parts := _known_parts(word):
         return parts
     for length in range(len(word), _SHORTEST_STEM - 1, -1):
@@ -121,14 +135,14 @@ def _known_parts(word: str) -> tuple[str, ...]:
     phrases = lexicon().phrases
     for length in range(len(word) - 2, 2, -1):
         first = phrases.get((word[:length],))
-        if not first or first == (Term.IDLE,):
+        if not first or first == _IDLE:
             continue
         for joint in _JOINTS:
             if not word.startswith(joint, length):
                 continue
             rest = word[length + len(joint) :]
             second = phrases.get((rest,)) or _known_parts(rest)
-            if second and second != (Term.IDLE,) and max(length, len(rest)) >= _SHORTEST_PART:
+            if second and second != _IDLE and max(length, len(rest)) >= _SHORTEST_PART:
                 return (*first, *second)
     return ()
 
@@ -137,7 +151,7 @@ def _partly_known(word: str) -> tuple[str, ...]:
     """A compound that ends in a known word, which says what it is: a `Policennummer` is a number."""
     joinable = lexicon().joinable
     for start in range(_SHORTEST_STEM, len(word) - _SHORTEST_PART + 1):
-        if (meaning := joinable.get(word[start:])) and meaning != (Term.IDLE,):
+        if (meaning := joinable.get(word[start:])) and meaning != _IDLE:
             return (word[:start].removesuffix("s"), *meaning)
     return ()
 

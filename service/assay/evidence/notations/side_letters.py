@@ -17,7 +17,7 @@ _MARKED = re.compile(
 )
 # After a row's words. After another amount, the mark would be that one's.
 _MARKED_BEFORE = re.compile(
-    rf"(?<={LETTER})[ \t]{{1,60}}+(?P<letters>af|bij|dr|cr)[ \t]{{1,20}}+(?:{SYMBOL} ?)?"
+    rf"[ \t](?<={LETTER}.)[ \t]{{0,59}}+(?P<letters>af|bij|dr|cr)[ \t]{{1,20}}+(?:{SYMBOL} ?)?"
     r"[0-9]{1,12}+(?:[.,'][0-9]{3}){0,4}+(?P<cents>[.,][0-9]{2})(?![0-9])"
 )
 _DAY_WITH_NO_YEAR = re.compile(r" {0,8}[0-3][0-9](?:\.[01][0-9]\.|/[0-3][0-9])\s")
@@ -40,6 +40,8 @@ def marks_of_sides(text: str, folded: Folded, dates: Dates) -> dict[int, Mark]:
     for marked in _MARKED_BEFORE.finditer(text):
         if not folded.span(marked.span("letters")).text.islower():
             found[marked["letters"]].append(marked)
+    if not found:
+        return {}
     marks: dict[int, Mark] = {}
     for debit, credit in _PAIRS:
         rows = sorted(found[debit] + found[credit], key=lambda each: each.start())

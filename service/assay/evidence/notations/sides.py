@@ -103,12 +103,9 @@ class Sides:
             cells, words = _CELL.findall(line[0]), line[0].replace("|", " ").replace(";", " ").split()
             columns = columns_among(cells)
             marked = tuple(filter(heads_marks, cells))[:_MOST_MARKED] if len(cells) > 1 else ()
-            sides = frozenset(side for side in (Term.DEBIT, Term.CREDIT) if side in terms_of(line[0]))
-            if (
-                columns
-                or (Term.BALANCE in terms_of(line[0]) and columns_among(words))
-                or {"dr", "cr"} <= set(words)
-            ):
+            terms = terms_of(line[0])
+            sides = frozenset(side for side in (Term.DEBIT, Term.CREDIT) if side in terms)
+            if columns or (Term.BALANCE in terms and columns_among(words)) or {"dr", "cr"} <= set(words):
                 sides = frozenset((Term.DEBIT, Term.CREDIT))
             # Inside a table with both columns, "Direct debit" is a row's description that has wrapped.
             is_title = len(words) <= _LONGEST_TITLE and not (headings and len(headings[-1].sides) == 2)
