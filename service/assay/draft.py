@@ -65,6 +65,17 @@ def vouch_for(value: Json, proposals: Iterable[Proposal]) -> bool:
     return support_for(value, proposals) >= _VOUCHES
 
 
+@dataclass(frozen=True)
+class RuleResults:
+    findings: tuple[Finding, ...] = ()
+    passed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each CEL rule that ran and passed, the pointers of the values that made it pass.
+
+    A branch that did not decide the result adds none, and nor does `!= null`. The pointer of a list that
+    has items means that only its length was read, and says nothing for the items.
+    """
+
+
 @dataclass(frozen=True, kw_only=True)
 class Draft:
     """A record that knows who proposed each value. `taking` is how values are merged into it."""
@@ -83,6 +94,8 @@ class Draft:
     """Where each value is printed. It is looked up just before the checks run."""
     placements: Mapping[str, Placement] = field(default_factory=dict)
     """What each value's place says of it. This is worked out from the evidence."""
+    rule_results: RuleResults = RuleResults()
+    """What the contract's rules make of the record. They too run just before the checks."""
 
     @classmethod
     def of(cls, record: JsonObject, source: str) -> "Draft":

@@ -12,7 +12,8 @@ def join(pointer: str, *steps: str | int) -> str:
 
 
 def split(pointer: str) -> list[str]:
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+    steps = pointer.split("/")[1:]
+    return [step.replace("~1", "/").replace("~0", "~") for step in steps] if "~" in pointer else steps
 
 
 def within(pointer: str, ancestor: str) -> bool:

@@ -8,9 +8,10 @@ from typing import NamedTuple, TypeAlias
 from assay.contracts.contract import Contract
 from assay.contracts.outline import Outline, outline_of
 from assay.documents.document import Document, DrawPage, Page, Span
+from assay.draft import RuleResults
 from assay.evidence.index import Index
 from assay.evidence.labelled.statements import Statements
-from assay.evidence.naming import name_of
+from assay.evidence.naming import terms_in_names
 from assay.evidence.placement import Placement
 from assay.evidence.struck import standing, without_struck
 from assay.findings import Finding
@@ -26,6 +27,7 @@ Validator: TypeAlias = Callable[[JsonObject], Iterable[Finding]]
 class CheckedRecord(NamedTuple):
     evidence: Mapping[str, tuple[Span, ...]]
     placements: Mapping[str, Placement]
+    rule_results: RuleResults
     findings: tuple[Finding, ...]
 
 
@@ -58,7 +60,7 @@ class Task:
         object.__setattr__(self, "document", standing(self.document))
         object.__setattr__(self, "reviewed", reviewed)
 
-    @property
+    @cached_property
     def outline(self) -> Outline:
         return outline_of(self.contract)
 
@@ -80,9 +82,7 @@ class Task:
     @cached_property
     def statements(self) -> Statements:
         """What the document states under labels, which include the names of the contract's fields."""
-        names = (name_of(self.contract.shape, path) for path in self.outline.values)
-        own_words = frozenset(term for name in names for wording in name.wordings for term in wording)
-        return Statements(self.index.printed, own_words)
+        return Statements(self.index.printed, terms_in_names(self.contract))
 
     @cached_property
     def checked(self) -> dict[str, CheckedRecord]:

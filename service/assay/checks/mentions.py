@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice, takewhile
 
-from assay.checks.places.fields import Form, SingleField
+from assay.checks.places.fields import Form, SingleField, single_field
 from assay.checks.places.forms import could_be
 from assay.contracts.shapes import Shape
 from assay.documents.document import Document
@@ -29,7 +29,7 @@ _NOT_MORE_OF_A_CODE = re.compile(r":|^[0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2,4}$|
 
 def _implied_field(form: Form, *terms: Term) -> SingleField:
     name = FieldName(wordings=(frozenset(terms),), mentioned=frozenset())
-    return SingleField(path="", shape=Shape(pointer=""), name=name, form=form, value=None, evidence=())
+    return single_field("", Shape(pointer=""), name, form)
 
 
 # A bill has these even if the contract doesn't ask for them.

@@ -9,7 +9,7 @@ from assay.contracts.shapes import Shape
 from assay.documents.document import Span
 from assay.draft import Draft
 from assay.evidence.placement import Placement
-from assay.evidence.quotes import quotes_of
+from assay.evidence.quotes import needs_evidence
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json
 from assay.task import Task
@@ -26,13 +26,11 @@ def values_are_printed(task: Task, draft: Draft) -> Iterator[Finding]:
     if task.pictured_pages:  # `values_rest_on_text` then finds these, and names their pages.
         return
     schema = task.contract.schema
-    for quote in quotes_of(schema, draft.values):
-        if quote.path not in draft.evidence:
-            hint = _hint(schema.shape.at(quote.path), draft.placements.get(quote.path), quote.value)
-            message = f"The document doesn't print {_shown(quote.value)}.{hint}"
-            yield Finding(
-                code=Code.NOT_IN_DOCUMENT, message=message, paths=(quote.path,), on_fail=OnFail.REPAIR
-            )
+    for path, value, shape in schema.shape.walk(schema.without_given(draft.values)):
+        if path not in draft.evidence and needs_evidence(value, shape):
+            hint = _hint(schema.shape.at(path), draft.placements.get(path), value)
+            message = f"The document doesn't print {_shown(value)}.{hint}"
+            yield Finding(code=Code.NOT_IN_DOCUMENT, message=message, paths=(path,), on_fail=OnFail.REPAIR)
 
 
 def _hint(shape: Shape | None, placement: Placement | None, value: Json) -> str:

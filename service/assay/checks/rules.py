@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import replace
 from threading import Thread
 from traceback import format_tb
 from typing import Any
@@ -19,7 +19,7 @@ from assay.contracts.definition import OnFail, Rule
 from assay.contracts.rules import CompiledRule, PythonRule, RuleContext, Violation
 from assay.contracts.shapes import Object, Shape
 from assay.documents.document import Document
-from assay.draft import Draft
+from assay.draft import Draft, RuleResults
 from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject
 from assay.task import Task
@@ -30,46 +30,30 @@ PYTHON_SECONDS = 30
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class RuleResults:
-    findings: tuple[Finding, ...]
-    passed: dict[str, tuple[str, ...]]
-    """For each CEL rule that ran and passed, the pointers of the values that made it pass.
-
-    A branch that did not decide the result adds none, and nor does `!= null`. The pointer of a list that
-    has items means that only its length was read, and says nothing for the items.
-    """
+def with_rule_results(task: Task, draft: Draft) -> Draft:
+    """The results stay with the draft, since confidence goes by the rules that passed."""
+    contract = task.contract
+    if not contract.rules or not suits_rules(task, draft):
+        return replace(draft, rule_results=RuleResults())
+    results = check_rules(
+        contract.rules,
+        record=draft.values,
+        inputs=task.inputs,
+        document=task.document,
+        catalogs=contract.definition.catalogs,
+        shape=contract.shape,
+        inputs_shape=contract.inputs_shape,
+    )
+    return replace(draft, rule_results=results)
 
 
 def rules_hold(task: Task, draft: Draft) -> Sequence[Finding]:
-    if not task.contract.rules or not suits_rules(task, draft):
-        return ()
-    return _results(task.contract.rules, task, draft).findings
-
-
-def passed_rules(task: Task, draft: Draft) -> Iterable[tuple[str, ...]]:
-    """For each CEL rule that the record passes, the pointers of the values that make it pass."""
-    expressions = [rule for rule in task.contract.rules if not callable(rule.check)]
-    if not expressions or not suits_rules(task, draft):
-        return ()
-    return _results(expressions, task, draft).passed.values()
+    return draft.rule_results.findings
 
 
 def suits_rules(task: Task, draft: Draft) -> bool:
     """Rules are written for a whole record, with values of the right types."""
     return not draft.is_partial and not any(task.contract.schema.validator.iter_errors(draft.values))
-
-
-def _results(rules: Sequence[CompiledRule], task: Task, draft: Draft) -> RuleResults:
-    return check_rules(
-        rules,
-        record=draft.values,
-        inputs=task.inputs,
-        document=task.document,
-        catalogs=task.contract.definition.catalogs,
-        shape=task.contract.shape,
-        inputs_shape=task.contract.inputs_shape,
-    )
 
 
 def check_rules(
@@ -84,7 +68,7 @@ def check_rules(
 ) -> RuleResults:
     """It blocks, and may be called from several threads at once."""
     if not rules:
-        return RuleResults((), {})
+        return RuleResults()
     runner = _RuleRunner(
         {"data": record, "inputs": inputs, "document": document.text, "catalogs": dict(catalogs)},
         shape,

@@ -12,7 +12,7 @@ from assay.checks.parse import parse_reply
 from assay.checks.pictured import rests_on_a_picture, values_rest_on_text
 from assay.checks.places.run import values_are_in_place, with_placements
 from assay.checks.printed import items_are_not_repeated, values_are_printed
-from assay.checks.rules import rules_hold
+from assay.checks.rules import rules_hold, with_rule_results
 from assay.checks.schema import schema_holds
 from assay.checks.several import file_is_one_document
 from assay.checks.suspects import values_suit_their_kind
@@ -57,7 +57,7 @@ def check(task: Task, draft: Draft) -> Verdict:
     if draft.record is None:
         return Verdict(draft=draft, findings=draft.doubts)
     draft = _with_given_values(task, draft)
-    evidence, placements, findings = _checked_once(task, draft)
+    evidence, placements, rule_results, findings = _checked_once(task, draft)
     fields = {}
     for path, _ in pointers.leaves(draft.values):
         if path:  # An empty record is its own leaf, and has no fields.
@@ -74,7 +74,7 @@ def check(task: Task, draft: Draft) -> Verdict:
     findings = tuple(each for each in findings if not _is_explained(each, draft))
     findings = tuple(_reviewed_if_in_doubt(each, draft) for each in findings)
     findings += tuple(each for each in draft.doubts if each not in found)
-    draft = replace(draft, evidence=evidence, placements=placements)
+    draft = replace(draft, evidence=evidence, placements=placements, rule_results=rule_results)
     return Verdict(draft=draft, findings=findings, fields=fields)
 
 
@@ -123,8 +123,9 @@ def _checked_once(task: Task, draft: Draft) -> CheckedRecord:
     if (checked := task.checked.pop(key, None)) is None:
         evidence = task.index.cite(quotes_of(task.contract.schema, draft.values))
         draft = replace(draft, evidence=evidence | wrapped)
-        draft = with_placements(task, draft)
-        checked = CheckedRecord(draft.evidence, draft.placements, _run_checks(task, draft))
+        draft = with_rule_results(task, with_placements(task, draft))
+        findings = _run_checks(task, draft)
+        checked = CheckedRecord(draft.evidence, draft.placements, draft.rule_results, findings)
     task.checked[key] = checked
     for oldest in list(task.checked)[:-_RECORDS_KEPT]:
         task.checked.pop(oldest, None)

@@ -18,13 +18,13 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from assay.checks.mentions import BILL_NUMBER, BILL_TOTAL, Mention, Mentions, as_value
-from assay.checks.places.fields import Form, SingleField, single_fields
+from assay.checks.places.fields import Form, SingleField
+from assay.checks.plan import plan_of, single_fields
 from assay.documents.lines import words_in
 from assay.draft import Draft
 from assay.evidence.folding import fold
 from assay.evidence.matches import Extent
-from assay.evidence.naming import Term, name_of, terms_of
-from assay.evidence.naming.fitting import is_grand_total
+from assay.evidence.naming import Term, terms_of
 from assay.evidence.naming.terms import PARTIES, RECIPIENT, SENDER
 from assay.evidence.page_numbers import first_pages
 from assay.findings import Code, Finding
@@ -66,21 +66,11 @@ class Cut(NamedTuple):
 
 def file_is_one_document(task: Task, draft: Draft) -> Iterator[Finding]:
     fields = [each for each in single_fields(task, draft) if each.form is not Form.CHOICE][:_MOST_FIELDS]
-    if not any(each.evidence for each in fields) or _lists_documents(task):
+    if not any(each.evidence for each in fields) or plan_of(task.contract).lists_documents:
         return
     if (sign := _Suspect(task, draft, fields).sign()) and not _picks_a_document(task):
         message = f"The file seems to hold more than one document: {sign}. Send it as a bundle."
         yield Finding(code=Code.SEVERAL_DOCUMENTS, message=message)
-
-
-def _lists_documents(task: Task) -> bool:
-    """Whether the record has a list such as `invoices`, or one whose items each have an invoice number."""
-    for path, shape in task.outline.lists.items():
-        item = shape.child("*")
-        paths = [path, *(f"{path}/*/{key}" for key in (item.fields() if item else ()))]
-        if any(name_of(task.contract.shape, each).terms == BILL_NUMBER.name.terms for each in paths):
-            return True
-    return False
 
 
 def _picks_a_document(task: Task) -> bool:
@@ -223,12 +213,12 @@ class _Suspect:
 
     @cached_property
     def _totals(self) -> list[Mention]:
-        fields = [BILL_TOTAL, *(each for each in self._fields if is_grand_total(each.name))]
+        fields = [BILL_TOTAL, *(each for each in self._fields if each.is_grand_total)]
         return [mention for field in fields for mention in self._mentions.of(field)]
 
     @cached_property
     def _of_other_fields(self) -> list[tuple[SingleField, list[Mention]]]:
-        return [(each, self._mentions.of(each)) for each in self._fields if not is_grand_total(each.name)]
+        return [(each, self._mentions.of(each)) for each in self._fields if not each.is_grand_total]
 
 
 def _may_identify(field: SingleField) -> bool:

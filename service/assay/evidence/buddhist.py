@@ -53,10 +53,8 @@ def has_thai_month_at(text: str, offset: int) -> bool:
 
 def with_christian_years(text: str, *, in_thai: bool) -> str:
     """A folded text to read dates from, with the same offsets. With `in_thai`, bare years are Buddhist."""
-    if text.isascii() and not in_thai and not _HAS_A_YEAR.search(text):
-        return text
     years: dict[int, str] = {}  # What to write at each offset.
-    for found in _MARKED_YEAR.finditer(text):
+    for found in _MARKED_YEAR.finditer(text) if _HAS_A_YEAR.search(text) else ():
         group = found.lastgroup or ""
         years[found.start(group)] = _christian(found[group])
         if found["era"]:

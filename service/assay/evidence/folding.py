@@ -56,9 +56,10 @@ class Folded:
 
     def extent(self, span: Span) -> Extent:
         """The reverse of `span`."""
-        if self._offsets is None:
-            return span.start, span.end
-        return self._offsets[span.start], self._offsets[span.end]
+        return self.offset_of(span.start), self.offset_of(span.end)
+
+    def offset_of(self, original: int) -> int:
+        return original if self._offsets is None else self._offsets[original]
 
     @cached_property
     def _offsets(self) -> "Offsets | None":

@@ -40,7 +40,8 @@ def respells(old: Json, new: Json) -> bool:
         if len(days) == 1 or len(other_days) == 1:
             return bool(set(days) & set(other_days))
         return days == other_days
-    return bool(_letters(before)) and _letters(before) == _letters(after) and _keeps_numbers(before, after)
+    letters = _letters(before)
+    return bool(letters) and letters == _letters(after) and _keeps_numbers(before, after)
 
 
 def _is_spelled(value: Json) -> bool:

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 from assay import pointers
-from assay.checks.rules import passed_rules
 from assay.checks.verdict import Verdict
 from assay.contracts.outline import may_lack
 from assay.contracts.prose import is_prose
@@ -28,6 +27,15 @@ _TOSS_UP = 0.5
 """For a value from a server that hides the model's doubt. Something else must speak for it, or it is held."""
 
 
+class _TokenSignals(NamedTuple):
+    """Those of `Signals` that the model's probabilities give, and what tempers them for a choice or prose."""
+
+    logprob: float | None = None
+    is_prose: bool = False
+    choice_logprob: float | None = None
+    choices: int = 0
+
+
 def signals_of(
     task: Task, readings: Sequence[Reading], verdict: Verdict, *, lacks_logprobs: bool = False
 ) -> dict[str, Signals]:
@@ -42,7 +50,7 @@ def signals_of(
     taught = [path for path, ranking in rankings.items() if ranking.is_taught]
     by_model = Draft(is_partial=last.unread is not None).taking(last.likeliest)
     faulted = {path for each in verdict.findings if each.code not in _NO_FAULTS for path in each.paths}
-    ruled = _tied_by_rules(task, verdict)
+    ruled = _tied_by_rules(verdict)
     signals = {}
     for path, value, source in _answers(task, verdict, [*by_others, *taught]):
         second = by_others.get(path, ())
@@ -51,7 +59,13 @@ def signals_of(
         was_asked = by_model.has_reached(path) and by_model.source_of(path) in BY_MODEL
         reviewed = task.reviewed if path in task.outline.values else ()
         placement = verdict.draft.placements.get(path, _NO_PLACE)
+        is_unweighed = lacks_logprobs and source in BY_MODEL and (first is None or first.logprob is None)
+        if is_unweighed:
+            first = Proposal(path, value, source, _TOSS_UP, logprob=math.log(_TOSS_UP))
+        tokens = _token_signals(task, first) if first and source in BY_MODEL else _TokenSignals()
         signals[path] = Signals(
+            **tokens._asdict(),
+            is_unweighed=is_unweighed,
             fit=placement.fit,
             is_confirmed=placement.is_confirmed or (path in ruled and not placement.rivals),
             has_rivals=bool(placement.rivals),
@@ -68,39 +82,28 @@ def signals_of(
             is_repaired=source is Source.REPAIR,
             has_finding=path in faulted,
         )
-        if first and first.logprob is not None and source in BY_MODEL:
-            signals[path] = _with_tokens(signals[path], task, first)
-        elif lacks_logprobs and source in BY_MODEL:
-            guess = Proposal(path, value, source, _TOSS_UP, logprob=math.log(_TOSS_UP))
-            signals[path] = _with_tokens(replace(signals[path], is_unweighed=True), task, guess)
         if ranking := rankings.get(path):
             signals[path] = with_ranking(signals[path], ranking, verdict.draft, path, was_asked=was_asked)
     return signals
 
 
-def _tied_by_rules(task: Task, verdict: Verdict) -> set[str]:
+def _tied_by_rules(verdict: Verdict) -> set[str]:
     """The printed values that a rule ties to one another, which confirms them as a sum on the page does."""
     tied = set[str]()
-    for operands in passed_rules(task, verdict.draft) if verdict.record and not verdict.findings else ():
+    for operands in () if verdict.findings else verdict.draft.rule_results.passed.values():
         printed = {path for path in operands if path in verdict.draft.evidence}
         if len(printed) > 1:
             tied |= printed
     return tied
 
 
-def _with_tokens(signals: Signals, task: Task, written: Proposal) -> Signals:
-    """With what the model's probabilities say, and what tempers them for a choice or for prose."""
-    signals = replace(signals, logprob=written.logprob)
-    shape = task.contract.shape.at(written.path)
-    if shape is None:
-        return signals
+def _token_signals(task: Task, written: Proposal) -> _TokenSignals:
+    if written.logprob is None or (shape := task.contract.shape.at(written.path)) is None:
+        return _TokenSignals(written.logprob)
     if not shape.is_choice and written.value != []:  # To leave a list empty is a choice too.
-        return replace(signals, is_prose=isinstance(written.value, str) and is_prose(shape))
-    return replace(
-        signals,
-        choice_logprob=math.log(written.chance) if written.chance else -math.inf,
-        choices=len(shape.choices),
-    )
+        return _TokenSignals(written.logprob, is_prose=isinstance(written.value, str) and is_prose(shape))
+    of_choice = math.log(written.chance) if written.chance else -math.inf
+    return _TokenSignals(written.logprob, choice_logprob=of_choice, choices=len(shape.choices))
 
 
 def _answers(task: Task, verdict: Verdict, proposed: Sequence[str]) -> Iterator[tuple[str, Json, str]]:

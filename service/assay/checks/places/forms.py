@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 
 from assay.checks.places.fields import Form, SingleField
 from assay.contracts.shapes import Number
@@ -17,6 +18,7 @@ NAME_WORD = rf"[^\W\d_](?:[^\W\d_]|{ACCENT}|[\u0900-\u0963\u0e31-\u0e4e])*+"
 """Letters, with the vowel signs of Hindi and Thai."""
 
 _LONGEST_BARE_AMOUNT = 7  # More digits with no separator are an identifier's.
+_LONGEST_PART = 11  # Of a compound word, in letters.
 _SHORTEST_CODE = 5  # In digits.
 _COLON_REACH = 24  # In characters, back over the gap before a value.
 _AMOUNT = re.compile(r"\W*[0-9][0-9.,' ]*(?:[.,][0-9]{2}\b(?![.,/-])| ?%)")
@@ -84,15 +86,21 @@ def has_sign(folded: str, sign: str) -> bool:
     """Whether the text has one of the vocabulary's words for a street, or for a company's legal form."""
     words, signs = words_in(folded), lexicon().signs[sign]
     for start, word in enumerate(words):
-        if any(words[start : start + length] in signs for length in (1, 2, 3)):
+        if (word,) in signs or words[start : start + 2] in signs or words[start : start + 3] in signs:
             return True
         # Quaystraße, and 株式会社 at either end of a name.
-        shortest = 2 if IS_UNSPACED(word) else 5
-        if any((word[-length:],) in signs for length in range(shortest, min(len(word), 12))):
-            return True
-        if IS_UNSPACED(word) and any((word[:length],) in signs for length in range(2, min(len(word), 12))):
+        is_unspaced = IS_UNSPACED(word)
+        parts = _parts_of_words(sign, 2 if is_unspaced else 5)
+        if word.endswith(parts) or (is_unspaced and word.startswith(parts)):
             return True
     return False
+
+
+@cache
+def _parts_of_words(sign: str, shortest: int) -> tuple[str, ...]:
+    """The sign's words that count inside a longer one."""
+    single = (words[0] for words in lexicon().signs[sign] if len(words) == 1)
+    return tuple(word for word in single if shortest <= len(word) <= _LONGEST_PART)
 
 
 def _could_be_number(field: SingleField, text: str, statement: Statement) -> bool:

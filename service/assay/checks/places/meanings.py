@@ -20,7 +20,6 @@ from assay.evidence.labelled.label import ValueLabel
 from assay.evidence.labelled.statements import Statement
 from assay.evidence.matches import overlap
 from assay.evidence.naming import Term
-from assay.evidence.naming.fitting import is_grand_total
 from assay.evidence.naming.terms import KNOWN
 from assay.evidence.naming.unknown import nearness, spelt_out, wordings_of
 from assay.evidence.placement import CLEAR_FIT, Placement
@@ -75,7 +74,7 @@ def weigh_by_meaning(
 def _is_a_bill(page: FormPage, placements: Mapping[str, Placement]) -> bool:
     """The vocabulary is made for bills. Where it has found one's number or total, it knows the language."""
     for field in page.fields:
-        is_of_a_bill = is_grand_total(field.name) or field.name.terms == {Term.INVOICE, Term.NUMBER}
+        is_of_a_bill = field.is_grand_total or field.name.terms == {Term.INVOICE, Term.NUMBER}
         placement = placements.get(field.path)
         if (
             is_of_a_bill

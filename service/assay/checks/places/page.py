@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -74,6 +74,7 @@ class FormPage:
         self.original = task.document.text
         self.of_text = task.index.of_text
         self.parties = Parties(task.statements)
+        self._amounts: dict[str, set[Decimal]] = {}  # By the string that holds them.
         self._by_term: dict[Form, dict[str, list[Statement]]] = {}
 
     @property
@@ -98,7 +99,9 @@ class FormPage:
     def amounts_of(self, field: SingleField) -> set[Decimal]:
         """What the field's value may stand for, without its sign. A string may have two readings."""
         if isinstance(field.value, str):
-            return {abs(each) for each in self.of_text(field.value).numbers()}
+            if field.value not in self._amounts:
+                self._amounts[field.value] = {abs(each) for each in self.of_text(field.value).numbers()}
+            return self._amounts[field.value]
         return {abs(Decimal(field.value))} if isinstance(field.value, int | Decimal) else set()
 
     def place_of(self, field: SingleField, extent: Extent) -> Fitted:
@@ -258,7 +261,7 @@ class FormPage:
                 for term in statement.label.terms:
                     self._by_term[field.form][term].append(statement)
         by_term = self._by_term[field.form]
-        return list(dict.fromkeys(each for term in _telling_terms(field) for each in by_term.get(term, ())))
+        return list(dict.fromkeys(each for term in field.telling_terms for each in by_term.get(term, ())))
 
     def _statements_of(self, form: Form) -> list[Statement]:
         if form is Form.NUMBER:
@@ -274,7 +277,7 @@ class FormPage:
         by_term = defaultdict[str, list[SingleField]](list)
         for field in self.fields:
             if not field.is_numbered:
-                for term in set(_telling_terms(field)):
+                for term in field.telling_terms:
                     by_term[term].append(field)
         return by_term
 
@@ -283,13 +286,3 @@ def _starts_with_the_key(label: ValueLabel, field: SingleField) -> bool:
     """What follows may be anything but "year to date"."""
     key = field.key_words
     return len(key) > 1 and label.words[: len(key)] == key and Term.CUMULATIVE not in label.terms
-
-
-def _telling_terms(field: SingleField) -> Iterator[str]:
-    """A label that names the field has at least one of these."""
-    for wording in field.name.wordings:
-        yield from sorted(wording - KNOWN or wording)
-    if Term.TOTAL in field.name.terms or Term.AMOUNT in field.name.terms:
-        yield from (
-            (Term.TOTAL, Term.AMOUNT, Term.DUE, Term.GROSS, Term.FINAL) if field.name.terms <= KNOWN else ()
-        )

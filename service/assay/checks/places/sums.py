@@ -10,7 +10,6 @@ from assay.checks.places.page import Fitted, FormPage
 from assay.evidence.labelled.statements import Statement
 from assay.evidence.matches import Extent
 from assay.evidence.naming import Term
-from assay.evidence.naming.fitting import is_grand_total
 from assay.evidence.naming.terms import MONEY, PARTS, SORTS, WHOLE
 from assay.evidence.placement import CLEAR_FIT
 
@@ -28,7 +27,7 @@ class Sums:
         """Whether sums speak for the value. They may hold by chance, so a plain label outweighs them."""
         if field.form is not Form.NUMBER:
             return False
-        amounts, is_total = self._page.amounts_of(field), is_grand_total(field.name)
+        amounts, is_total = self._page.amounts_of(field), field.is_grand_total
         if is_total and self._is_final(amounts, rivals):
             return True
         if is_total and not rivals and not amounts.isdisjoint(self._implied_totals):
@@ -43,7 +42,7 @@ class Sums:
 
     def settled_rival(self, field: SingleField, rivals: Sequence[Fitted]) -> Extent | None:
         """Another total, which the page's sums bear out."""
-        if field.form is Form.NUMBER and is_grand_total(field.name):
+        if field.form is Form.NUMBER and field.is_grand_total:
             for rival in rivals:
                 if self._is_final(set(_amounts(rival)), rivals) or self._comes_later(field, rival):
                     return rival.extent
@@ -51,7 +50,7 @@ class Sums:
 
     def implied_total(self, field: SingleField) -> Extent | None:
         """Where the total is printed, going by what was paid for it or by an amount in words."""
-        if field.form is not Form.NUMBER or not is_grand_total(field.name):
+        if field.form is not Form.NUMBER or not field.is_grand_total:
             return None
         for amount in self._implied_totals:
             if extent := next(iter(self._page.printed.matches(amount)), None):
@@ -93,7 +92,7 @@ class Sums:
 
     def stands_in_for_total(self, field: SingleField, place: Fitted) -> bool:
         """With no total printed, it is a payment that got no change, or a "net" with nothing left to add."""
-        if not is_grand_total(field.name):
+        if not field.is_grand_total:
             return False
         marks = place.label.terms & (PARTS | {Term.PAID, Term.CHANGE})
         if marks == {Term.PAID}:
@@ -156,7 +155,7 @@ class Sums:
         amounts = [each for each in amounts if any(self._page.amounts_of(each)) and each.name.terms & MONEY]
         nets = [each for each in amounts if each.name.terms & PARTS == {Term.NET}]
         added = [each for each in amounts if each.name.terms & PARTS and each not in nets][:_MOST_PARTS]
-        totals = [each for each in amounts if is_grand_total(each.name)]
+        totals = [each for each in amounts if each.is_grand_total]
         return nets[:2], added, totals[:2]
 
     def _sums(self, net: SingleField, added: Sequence[SingleField]) -> Iterator[Decimal]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from assay.checks.places import faults
 from assay.checks.places.choices import place_choice
 from assay.checks.places.clipping import whole_print
-from assay.checks.places.fields import Form, SingleField, single_fields
+from assay.checks.places.fields import Form, SingleField
 from assay.checks.places.hints import fault_by_hints
 from assay.checks.places.meanings import weigh_by_meaning
 from assay.checks.places.order import end_passed_over, out_of_order
@@ -14,9 +14,10 @@ from assay.checks.places.page import Fitted, FormPage
 from assay.checks.places.rivals import RivalFinder, Stated
 from assay.checks.places.sums import Sums
 from assay.checks.places.unlabelled import Unlabelled
+from assay.checks.plan import single_fields
 from assay.documents.document import Span
 from assay.draft import Draft
-from assay.evidence.naming.fitting import NAMES_IT, is_grand_total
+from assay.evidence.naming.fitting import NAMES_IT
 from assay.evidence.naming.lexicon import lexicon
 from assay.evidence.naming.terms import KNOWN, SORTS
 from assay.evidence.placement import CLEAR_FIT, Placement
@@ -87,7 +88,7 @@ class _PlaceJudge:
         rivals = [each for each in stated.rivals if each.fit > own.fit - _CLEARLY_BETTER]
         if own.fit == NAMES_IT and field.form is not Form.TEXT:
             rivals = [each for each in rivals if each.fit == NAMES_IT]
-        if own.fit >= _SOME_FIT or is_grand_total(field.name):  # "VAT 0%: 0.00", and "Amount due: 0.00".
+        if own.fit >= _SOME_FIT or field.is_grand_total:  # "VAT 0%: 0.00", and "Amount due: 0.00".
             rivals = [each for each in rivals if not each.is_zero or each.label.words == field.key_words]
         placement = Placement(
             fit=own.fit,
@@ -133,7 +134,7 @@ class _PlaceJudge:
         """On another line, where it only shares it with other figures. For a total, that is a tax summary."""
         line = self._page.lines.at(own.extent[0])
         is_apart = line.is_run_on or line is not self._page.lines.at(rival.extent[0])
-        is_number = field.form is Form.NUMBER and not is_grand_total(field.name)
+        is_number = field.form is Form.NUMBER and not field.is_grand_total
         return is_number and is_apart and own.fit >= rival.fit * own.label.weight
 
     def _fault_by_place(
@@ -159,7 +160,7 @@ class _PlaceJudge:
             return False
         if owner.value == field.value:
             # A rent may be the total, and so may a subtotal that can't be null.
-            may_be_the_total = is_grand_total(owner.name) and not field.name.terms <= KNOWN
+            may_be_the_total = owner.is_grand_total and not field.name.terms <= KNOWN
             return field.shape.nullable and not may_be_the_total and _is_of_a_kind(owner, field)
         return _is_of_a_kind(owner, field) and all(each.fit < CLEAR_FIT for each in self._places_of(owner))
 

@@ -4,7 +4,7 @@ from assay.evidence.labelled.cells import LineFinder, LineOfCells
 from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, ValueLabel, without_percentages
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import words_in
-from assay.evidence.naming.phrases import terms_of_words
+from assay.evidence.naming.phrases import has_terms, terms_of_words
 from assay.evidence.naming.terms import KNOWN, SORTS, Term
 
 _STACKED = 0.4  # The weight of a label whose own value may come further down.
@@ -66,7 +66,7 @@ class LabelsAbove:
         return start < end and (bool(FIGURE.search(self._text, start, end)) or self._has_words(start, end))
 
     def _has_words(self, start: int, end: int) -> bool:
-        return bool(terms_of_words(words_in(self._text[start:end])))
+        return has_terms(words_in(self._text[start:end]))
 
 
 def _heads_items(line: LineOfCells) -> bool:

@@ -6,8 +6,8 @@ from assay.evidence.conventions import currency_words
 from assay.evidence.labelled.cells import CELL_BREAK, LineOfCells
 from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, ValueLabel, without_percentages
 from assay.evidence.naming.lexicon import Words, lexicon, words_in
-from assay.evidence.naming.phrases import phrases_of, terms_of_words
-from assay.evidence.naming.terms import KNOWN, PARTIES, SENDER, SORTS, Term, Terms
+from assay.evidence.naming.phrases import has_terms, phrases_of, terms_of_words
+from assay.evidence.naming.terms import KNOWN, MODIFIERS, PARTIES, SENDER, SORTS, Term, Terms
 
 _REACH = 120  # In characters.
 _LONGEST_NAME = 12  # In words.
@@ -20,6 +20,7 @@ _PERHAPS_CUT = 0.7  # "Name", of "State Name".
 _AROUND_FIGURES = re.compile(f"({FIGURE.pattern})")
 _LABEL_BREAK = re.compile(rf"(:|;|{CELL_BREAK.pattern})")
 _ENDS_A_LABEL = frozenset({Term.NAME, Term.DATE, Term.NUMBER, Term.ADDRESS})
+_NEED_A_MARK = SORTS - {Term.TOTAL}  # Alone, "Name" or "Date" doesn't say whose.
 _TAKE_A_PREPOSITION = {Term.DELIVERY, Term.PAID, Term.DUE, Term.DATE}  # "Dispatched from:" names no seller.
 
 
@@ -47,7 +48,7 @@ class LabelsBeside:
         pieces, breaks = parts[::2], parts[1::2]
         for position in reversed(range(len(pieces))):
             words = words_in(pieces[position])
-            if not terms_of_words(words[-MOST_WORDS:]):
+            if not has_terms(words[-MOST_WORDS:]):
                 continue
             is_set_off = position < len(breaks)
             if not is_set_off and len(words) > 2 and lexicon().phrases.get(words[-2:]) == (SENDER,):
@@ -76,7 +77,7 @@ class LabelsBeside:
         if last in lexicon().alone:
             return NO_LABEL
         is_sentence = not is_set_off and ending.is_idle and words[-1] not in currency_words()
-        may_be_cut = follows_unknown_word and terms <= SORTS - {Term.TOTAL}
+        may_be_cut = follows_unknown_word and terms <= _NEED_A_MARK
         weight = _PERHAPS_CUT if may_be_cut else IN_A_SENTENCE if is_sentence else 1
         return ValueLabel(terms, last, weight, is_set_off, is_loose=True)
 
@@ -87,7 +88,7 @@ class LabelsBeside:
             if not self._ours.issuperset(phrase.terms):
                 return words[len(words) - length :], True
             # "Excluding tax" is no label without the word before it.
-            most += Term.INCLUDING in phrase.terms or Term.EXCLUDING in phrase.terms
+            most += not MODIFIERS.isdisjoint(phrase.terms)
             # In "Name Date" the first is a label whose value is missing.
             starts_another = sorts and _ENDS_A_LABEL.intersection(phrase.terms) - sorts
             ends_before_a_party = has_party and phrase.terms in ((Term.DATE,), (Term.NUMBER,))
@@ -103,4 +104,4 @@ class LabelsBeside:
 def _is_a_unit(stretch: str) -> bool:
     """As "items" is in `Total 3 items 31.00`."""
     words = words_in(stretch)
-    return words[:1] in lexicon().signs["pieces"] and ":" not in stretch and not terms_of_words(words[1:])
+    return words[:1] in lexicon().signs["pieces"] and ":" not in stretch and not has_terms(words[1:])

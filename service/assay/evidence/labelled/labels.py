@@ -11,7 +11,7 @@ from assay.evidence.labelled.label import FIGURE, MOST_WORDS, NO_LABEL, ValueLab
 from assay.evidence.labelled.year_to_date import YearToDate
 from assay.evidence.matches import Extent
 from assay.evidence.naming.lexicon import Words, lexicon, words_in
-from assay.evidence.naming.phrases import phrases_of, terms_of_words
+from assay.evidence.naming.phrases import has_terms, phrases_of, terms_of_words
 from assay.evidence.naming.terms import MONEY, PARTIES, PARTS, SORTS, Term, Terms
 from assay.evidence.printed import Printed
 
@@ -170,7 +170,7 @@ class LabelReader:
         return figures
 
     def _has_words(self, start: int, end: int) -> bool:
-        return bool(terms_of_words(words_in(self._text[start:end])))
+        return has_terms(words_in(self._text[start:end]))
 
     def _sort_by_unit(self, end: int) -> Term | None:
         """`Total 45 pcs` is no amount, and nor is `VAT 19%`."""

@@ -6,13 +6,14 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from assay.evidence.labelled.cells import CELL_BREAK
 from assay.evidence.labelled.label import FIGURE, ValueLabel
 from assay.evidence.labelled.labels import LabelReader
 from assay.evidence.matches import Extent
-from assay.evidence.naming.lexicon import ACCENT, ASCII_WORD, WORD, lexicon, words_in
+from assay.evidence.naming.lexicon import ACCENT, ASCII_WORD, WORD, Words, lexicon, words_in
 from assay.evidence.naming.phrases import each_phrase, phrases_of
 from assay.evidence.naming.terms import KNOWN, Terms
 from assay.evidence.printed import Printed
@@ -90,9 +91,7 @@ class Statements:
 
     def _after_known_words(self, start: int, end: int) -> Iterator[int]:
         """Where each run of words that we know ends, as "Bill to" does in `Bill to Alder Ltd`."""
-        pattern = _ASCII_WORD_OR_STOP if self.text.isascii() else _WORD_OR_STOP
-        found = list(pattern.finditer(self.text, start, end))
-        words = tuple([each[0] if each[0].isascii() else "".join(words_in(each[0])) for each in found])
+        found, words = _words_and_stops(self.text, start, end)
         position, run_end = 0, None
         for phrase in each_phrase(words):
             position += phrase.length
@@ -132,3 +131,12 @@ class Statements:
         if FIGURE.search(text):
             return False
         return all(self._ours.issuperset(each.terms) for each in phrases_of(words_in(text)))
+
+
+def _words_and_stops(text: str, start: int, end: int) -> tuple[list[re.Match[str]], Words]:
+    """Each match, and each as the vocabulary spells it."""
+    if text.isascii():
+        found = list(_ASCII_WORD_OR_STOP.finditer(text, start, end))
+        return found, tuple(map(itemgetter(0), found))
+    found = list(_WORD_OR_STOP.finditer(text, start, end))
+    return found, tuple(each[0] if each[0].isascii() else "".join(words_in(each[0])) for each in found)

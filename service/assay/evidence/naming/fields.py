@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from assay import pointers
+from assay.contracts.contract import Contract
+from assay.contracts.outline import outline_of
 from assay.contracts.shapes import Number, Shape, Text
 from assay.evidence.naming.phrases import terms_of
 from assay.evidence.naming.terms import KNOWN, PARTIES, PARTS, SETTLEMENT, SORTS, WHOLE, Term, Terms
@@ -44,6 +46,13 @@ class FieldName:
 
 def name_of(root: Shape, pointer: str) -> FieldName:
     return _name_of(root, _INDEX.sub("/*", pointer))
+
+
+@lru_cache(maxsize=256)
+def terms_in_names(contract: Contract) -> Terms:
+    """Those of every wording of the fields that are in no list."""
+    names = (name_of(contract.shape, path) for path in outline_of(contract).values)
+    return frozenset(term for name in names for wording in name.wordings for term in wording)
 
 
 @lru_cache(maxsize=4096)

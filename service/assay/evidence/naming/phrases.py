@@ -8,7 +8,7 @@ from typing import NamedTuple
 from assay.evidence.conventions import currency_words
 from assay.evidence.folding import fold
 from assay.evidence.naming.lexicon import IS_UNSPACED, Words, lexicon, words_in
-from assay.evidence.naming.terms import KNOWN, MONEY, PARTS, WHOLE, Term, Terms
+from assay.evidence.naming.terms import KNOWN, MODIFIERS, MONEY, PARTS, WHOLE, Term, Terms
 
 _MOST_WORDS = 24
 _LONGEST_WORD = 48
@@ -19,7 +19,7 @@ _ENDS_A_SYLLABLE = re.compile("[\u11a8-\u11ff]")  # Folding takes a Korean sylla
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:ed|ing|ion|e)$")  # So that "Collected" names `collection_date`.
 _JOINTS = ("", "s", "n", "en", "e", "es")  # As in Rechnung-s-datum.
 _IDLE = (Term.IDLE,)
-_MODIFIERS = frozenset({Term.INCLUDING, Term.EXCLUDING})
+_NO_TERMS_ALONE = MODIFIERS | {Term.IDLE}
 
 # A term that says less than another beside it: a "phone number" is no identifier.
 _GIVES_WAY = {
@@ -57,9 +57,17 @@ def terms_of_words(words: Words) -> Terms:
     if words in lexicon().alone:
         return frozenset(lexicon().alone[words])
     terms = [term for each in phrases_of(words) for term in each.terms]
-    found = set(terms if _MODIFIERS.isdisjoint(terms) else _with_modifiers_applied(terms))
+    found = set(terms if MODIFIERS.isdisjoint(terms) else _with_modifiers_applied(terms))
     weaker = [term for term in found if term in _GIVES_WAY and not found.isdisjoint(_GIVES_WAY[term])]
     return frozenset(found.difference(weaker, _IDLE))
+
+
+def has_terms(words: Words) -> bool:
+    """Whether `terms_of_words` gives any, as it doesn't for a currency. It stops at the first."""
+    for phrase in each_phrase(words):
+        if not _NO_TERMS_ALONE.issuperset(phrase.terms):
+            return True
+    return words in lexicon().alone
 
 
 @lru_cache(maxsize=8192)
@@ -90,7 +98,7 @@ def _longest_entry(words: Words) -> Phrase | None:
 def _with_modifiers_applied(terms: Sequence[str]) -> Iterator[str]:
     """A "total excluding tax" is NET, and has no TAX in its terms."""
     terms = [term for term in terms if term != Term.IDLE]
-    modifiers = [term for term in terms if term in _MODIFIERS]
+    modifiers = [term for term in terms if term in MODIFIERS]
     rest = [term for term in terms if term not in modifiers]
     # In "VAT included in total" and "incl. VAT" it is the tax that follows.
     leads = next((term for term in rest if term in MONEY | WHOLE or term in PARTS), None)

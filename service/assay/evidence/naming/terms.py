@@ -100,3 +100,5 @@ PARTIES = terms(Term.SELLER, Term.BUYER)
 SENDER, RECIPIENT = "sender", "recipient"
 """Of a letter. They are plain words, since either may be the seller."""
 KNOWN: Terms = frozenset(Term)
+MODIFIERS = terms(Term.INCLUDING, Term.EXCLUDING)
+"""They change what the terms beside them mean, and name nothing themselves."""

@@ -11,7 +11,6 @@ from decimal import Decimal
 from rapidfuzz import fuzz
 
 from assay import jsonvalues, pointers
-from assay.checks.rules import passed_rules
 from assay.checks.validator import is_from_validator
 from assay.checks.verdict import Verdict
 from assay.contracts.kinds import Kind, kind_at
@@ -52,7 +51,7 @@ def check_repaired(
     changed = [path for path in changed if not new.is_vouched_for(path)]
     is_alone = sum(new.placements.get(path, Placement()).fit < CLEAR_FIT for path in changed) == 1
     changed = [path for path in changed if not _place_supports(task, old, new, path, is_alone=is_alone)]
-    rules = list(passed_rules(task, new)) if changed else []
+    rules = list(new.rule_results.passed.values())
     return verdict.doubting(
         _unconfirmed(old, path) for path in changed if not _a_rule_vouches(task, old, new, path, rules)
     )

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Final
 
 import regex
@@ -13,6 +14,7 @@ from assay.checks.places.lists.grid import Grid
 from assay.contracts.shapes import Text
 from assay.documents.lines import has_digits
 from assay.evidence.folding import fold
+from assay.evidence.notations.asked import NumberFormat
 from assay.evidence.numerals import AMBIGUOUS
 from assay.evidence.quotes import format_of
 from assay.jsonvalues import Json
@@ -38,6 +40,7 @@ _YES_OR_NO = {
     "☐": False,
 }
 _PATTERN_SECONDS = 0.1
+_CELLS_KEPT = 1_024
 _FIRST_NUMBER = re.compile(r"\d+")
 _NO_UNIT = re.compile(r"[\d\s.,'’()+–−-]")
 _NUMERAL = re.compile(r"\d[\d.,]*\d")
@@ -78,6 +81,8 @@ class Values:
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
+        # A cell is tried for each field that it may hold, and in each notation.
+        self._numbers_in = lru_cache(maxsize=_CELLS_KEPT)(self._read_numbers)
 
     def of(self, cell: Cell | None, field: Field, notation: Notation = Notation.USUAL) -> Json | Unfit:
         if cell is None:
@@ -105,8 +110,11 @@ class Values:
         return len({abs(each) for each in self._readings(cell, field)}) > 1
 
     def _readings(self, cell: Cell, field: Field) -> list[Decimal]:
-        start, end = map(self._grid.folded_offset, (cell.start, cell.end))
-        found = self._grid.printed.numbers_between(start, end, field.number_format)
+        return self._numbers_in(cell.start, cell.end, field.number_format)
+
+    def _read_numbers(self, start: int, end: int, asked: NumberFormat) -> list[Decimal]:
+        start, end = map(self._grid.folded_offset, (start, end))
+        found = self._grid.printed.numbers_between(start, end, asked)
         text = self._grid.printed.folded.text
         # A cell may be the start of a longer numeral, where a space was lost or may group thousands.
         within = [(extent, own) for extent, own in found if not has_digits(text[end : extent[1]])]

@@ -106,8 +106,7 @@ class Grid:
         return GridLine(self, self.number_at(start), (start, end))
 
     def folded_offset(self, offset: int) -> int:
-        offset = min(offset, len(self.document.text))
-        return self.printed.folded.extent(Span(offset, offset, ""))[0]
+        return self.printed.folded.offset_of(min(offset, len(self.document.text)))
 
     def _filled_lines(self) -> Iterator[Extent]:
         covered = 0
