@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from assay.checks.places.lists.contents import CellKind, kind_of, plain, texts_of
 from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
-from assay.checks.places.lists.items import PrintedList
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.scope import RowScope
 from assay.evidence.naming import Term, Terms, terms_of
 from assay.evidence.naming.terms import KNOWN, SORTS

@@ -1,4 +1,4 @@
-"""Whether each value stands in its field's column, and whether a null's column is empty.
+"""Whether each value stands in its field's column.
 
 A column is known by its heading, by the label beside it on a card, or by where the other items have that
 field. A heading that names the field outweighs the other items.
@@ -11,31 +11,17 @@ from typing import NamedTuple
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.filling import is_whole_cell, stops_short
 from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters, looks_like_money
-from assay.checks.places.lists.headings import NAMES_A_FIELD, ColumnHeadings, HeadingsInForce
-from assay.checks.places.lists.items import (
-    ItemField,
-    ItemValue,
-    ListItem,
-    PrintedList,
-    ValueSort,
-    is_zero,
-    prints_of_sort,
-)
+from assay.checks.places.lists.headings import NAMES_A_FIELD, ColumnHeadings
+from assay.checks.places.lists.item_row import ItemRow, is_a_value
+from assay.checks.places.lists.items import ItemField, ItemValue, ValueSort, prints_of_sort
 from assay.checks.places.lists.rows import FARTHEST_FIGURE, is_a_dash, is_run_together
 from assay.documents.document import Span
-from assay.documents.lines import has_digits
-from assay.evidence.folding import fold
 from assay.evidence.naming import Term, fit, fit_of_terms, terms_of
-from assay.evidence.naming.lexicon import lexicon, words_in
 from assay.evidence.naming.terms import KNOWN, MONEY
 from assay.evidence.placement import CLEAR_FIT
-from assay.findings import Code
 
 _CLEAR_MARGIN = 0.4  # By so much must another heading fit better than the value's own.
-_TALLEST_CARD = 24  # In lines.
 _LABEL = re.compile(r"([^\W\d_][^:|;\t]{0,40}?) ?[:=]\s*[^\w\s]{0,2}\Z")
-_LABEL_AND_VALUE = re.compile(r"\s*([^\W\d_][^:|;\t]{0,40}?) ?:\s*(?=\S)")
-_NAME = re.compile(r"[^\W\d_]{4,}")  # Fewer letters may be a unit or a currency.
 
 
 class ColumnVerdict(NamedTuple):
@@ -45,24 +31,11 @@ class ColumnVerdict(NamedTuple):
 
 
 class RowColumns:
-    """One item's row, with the headings over it and the rows next to it."""
-
-    def __init__(self, printed: PrintedList, item: ListItem, in_force: HeadingsInForce) -> None:
-        self._printed = printed
-        self._grid = printed.grid
-        self._item = item
-        self._overlapping = item.overlapping()
-        self._headings = in_force.above(item.home)
-        self._neighbours = [
-            each for each in printed.neighbours(item) if in_force.above(each.home) is self._headings
-        ]
-        if self._headings and self._headings.is_in_words and self._has_a_split_value():
-            self._headings = None
-
-    def _has_a_split_value(self) -> bool:
-        """Between single spaces `SHELL OIL 5741` is two cells, so counting cells finds the wrong headings."""
-        cells = self._grid.line(self._item.home).cells
-        return any(sum(map(value.overlaps, cells)) > 1 for value in self._item.values.values())
+    def __init__(self, row: ItemRow) -> None:
+        self._row = row
+        self._printed, self._grid, self._item = row.printed, row.grid, row.item
+        self._headings, self._neighbours = row.headings, row.neighbours
+        self._overlapping = row.item.overlapping()
 
     def judge(self, value: ItemValue) -> ColumnVerdict:
         if not self._printed.is_own(self._item, value):
@@ -86,34 +59,6 @@ class RowColumns:
         for line, rival in self._rivals_under(self._headings, value):
             if not self._item.claims(rival) and not is_run_together(self._item, rival):
                 return ItemFault(field, "is printed outside its item's row", line, rival)
-        return None
-
-    def overlooked(self, field: ItemField) -> ItemFault | None:
-        """For a field that has no value: what the row prints for it."""
-        for line, span in self._prints_for(field):
-            if not self._item.accounts_for(span) and _is_a_value(span, field):
-                return ItemFault(field, "has no value", line, span, Code.OVERLOOKED)
-        return self._nameless(field) if field.is_wording else None
-
-    def _nameless(self, field: ItemField) -> ItemFault | None:
-        """An item with no name has words to spare on the line where its neighbours have their names."""
-        item, printed = self._item, self._printed
-        is_named = any(each.is_wording for each in item.values)
-        if is_named or not all(field in each.values for each in self._neighbours):
-            return None
-        if self._headings and self._headings.own[field] and self._grid.line(item.home).has_columns:
-            return None  # Its column is known, and is empty.
-        for neighbour in self._neighbours:
-            number = item.home + neighbour.values[field].line - neighbour.home
-            if not 0 <= number < len(self._grid) or (number != item.home and number in printed.lines):
-                continue
-            line = self._grid.line(number)
-            if line.is_prose or (self._headings and number == self._headings.line.number):
-                continue
-            for span in map(line.span_of, line.cells):
-                is_a_name = _NAME.search(span.text) and terms_of(span.text) - KNOWN
-                if is_a_name and not item.accounts_for(span) and _is_a_value(span, field):
-                    return ItemFault(field, "has no value", line, span, Code.OVERLOOKED)
         return None
 
     def is_settled(self, field: ItemField, fits: Mapping[ItemField, float]) -> bool:
@@ -140,7 +85,7 @@ class RowColumns:
         own, named = fits[value.field], max(fits, key=fits.__getitem__)
         if fits[named] >= max(NAMES_A_FIELD, own + _CLEAR_MARGIN) and not self._is_also_printed(value, named):
             reason = f"has the label “{label[1]}”, which names {named.quoted}"
-            row, rival = next(self._labelled(value.field), (line, None))
+            row, rival = next(self._row.labelled(value.field), (line, None))
             return ColumnVerdict(own, ItemFault(value.field, reason, row, rival))
         return ColumnVerdict(own) if own >= NAMES_A_FIELD else None
 
@@ -201,21 +146,21 @@ class RowColumns:
 
     def _rivals_under(self, headings: ColumnHeadings, value: ItemValue) -> Iterator[tuple[GridLine, Span]]:
         """What the row has in the field's own column, unless it is another field's by as good a right."""
-        for line in self._own_lines():
+        for line in self._row.own_lines():
             for cell in headings.cells_of(value.field, line):
                 for span in prints_of_sort(line, cell, value.field.sort):
                     holder = self._item.holder_of(span)
                     is_anothers = holder is value or self._own_heading(headings, holder)
                     if not is_anothers and (
-                        value.field.sort is ValueSort.NUMBER or _is_a_value(span, value.field)
+                        value.field.sort is ValueSort.NUMBER or is_a_value(span, value.field)
                     ):
                         yield line, span
 
     def _by_neighbours(self, value: ItemValue) -> ItemFault | None:
         """Each neighbour votes, by where it has this field, for the value or for a rival."""
         line = self._grid.line(value.line)
-        models = [each for each in self._models(value.field, line) if self._printed.fills_its_cell(*each)]
-        cells = [(model, self._cell_under(model, line)) for _, model in models]
+        models = [each for each in self._row.models(value.field, line) if self._printed.fills_its_cell(*each)]
+        cells = [(model, self._row.cell_under(model, line)) for _, model in models]
         doubting = [(model, cell) for model, cell in cells if not (cell and value.overlaps(cell))]
         if not doubting or (
             value.line != self._item.home and not self._printed.fills_its_cell(self._item, value)
@@ -265,7 +210,7 @@ class RowColumns:
     def _in_a_blanks_column(self, value: ItemValue, line: GridLine) -> ItemFault | None:
         """A debit given as a credit: the other credits stand elsewhere, and the other debits here."""
         for field in self._item.blanks if self._printed.fills_its_cell(self._item, value) else ():
-            cell = self._cell_for(field, line) if field.sort is value.field.sort else None
+            cell = self._row.cell_for(field, line) if field.sort is value.field.sort else None
             if cell and value.overlaps(cell):
                 return ItemFault(value.field, f"is in the column where the others have {field.quoted}", line)
         return None
@@ -274,27 +219,7 @@ class RowColumns:
         """Whether the print could be the value instead: it is free, or a like field has it."""
         if holder := self._item.holder_of(span):
             return holder.field.sort is value.field.sort
-        return _is_a_value(span, value.field) and has_letters(span.text) <= has_letters(value.span.text)
-
-    def _models(self, field: ItemField, line: GridLine) -> Iterator[tuple[ListItem, ItemValue]]:
-        """The neighbours that have this field on a line like this one, each with its value."""
-        for neighbour in self._neighbours:
-            model = neighbour.values.get(field)
-            if model and model.line - neighbour.home == line.number - self._item.home:
-                source = self._grid.line(model.line)
-                if line.cells_under(source) and not source.is_prose:
-                    yield neighbour, model
-
-    def _cell_under(self, model: ItemValue, line: GridLine) -> GridCell | None:
-        source = self._grid.line(model.line)
-        cell = source.cell_at(model.span.start)
-        return line.cells_under(source).get(cell) if cell else None
-
-    def _cell_for(self, field: ItemField, line: GridLine) -> GridCell | None:
-        """This line's cell in the column where the neighbours have the field, if they agree on one."""
-        models = [model for _, model in self._models(field, line)]
-        cells = {self._cell_under(each, line) for each in models if self._printed.is_in_one_cell(each)}
-        return cells.pop() if len(cells) == 1 else None
+        return is_a_value(span, value.field) and has_letters(span.text) <= has_letters(value.span.text)
 
     def _on_one_print(self, value: ItemValue) -> ItemFault | None:
         """One print may be a price and an amount, unless the row has a like number to spare. It is never a
@@ -341,71 +266,6 @@ class RowColumns:
             value.field, "is only a part of its cell", line, line.span_of(cell) if cell else None
         )
 
-    def _prints_for(self, field: ItemField) -> Iterator[tuple[GridLine, Span]]:
-        yield from self._labelled(field)
-        for line in self._own_lines():
-            if self._headings and self._headings.own[field]:
-                cells = self._headings.cells_of(field, line)
-            else:
-                is_in_a_column = field.sort is not ValueSort.TEXT or all(
-                    self._printed.fills_its_cell(*each) for each in self._models(field, line)
-                )
-                cells = list(filter(None, [self._cell_for(field, line) if is_in_a_column else None]))
-            for cell in cells:
-                for span in prints_of_sort(line, cell, field.sort):
-                    if self._is_like_the_neighbours(span, field):
-                        yield line, span
-
-    def _is_like_the_neighbours(self, span: Span, field: ItemField) -> bool:
-        """Where their texts are codes or dates, words such as "see ledger" are no value."""
-        texts = [each.values[field].span.text for each in self._neighbours if field in each.values]
-        if field.sort is ValueSort.NUMBER and not self._headings:
-            return any(looks_like_money(each) == looks_like_money(span.text) for each in texts)
-        return has_digits(span.text) or not texts or not all(map(has_digits, texts))
-
-    def _labelled(self, field: ItemField) -> Iterator[tuple[GridLine, Span]]:
-        """The values on the item's card that have this field's label."""
-        home = self._grid.line(self._item.home)
-        for cell, key in home.labels.items():
-            if fit(key, field.name) > CLEAR_FIT:
-                yield from ((home, span) for span in prints_of_sort(home, cell, field.sort)[:1])
-        for line, label in self._card():
-            if fit(label[1], field.name) > CLEAR_FIT:
-                rest = GridCell(line.start + label.end(), line.start + len(line.text.rstrip()), 0)
-                yield from ((line, span) for span in prints_of_sort(line, rest, field.sort)[:1])
-
-    def _card(self) -> Iterator[tuple[GridLine, re.Match[str]]]:
-        """The item's lines that start with a label, up to a blank line or the next item. A row has none."""
-        item, printed = self._item, self._printed
-        if ":" not in self._grid.line(item.home).text:
-            return
-        own = [each.line for each in printed.row_values(item)]
-        end = min(min(own) + _TALLEST_CARD, len(self._grid))
-        for following in printed.items[item.position + 1 : item.position + 2]:
-            end = min(end, *(each.line for each in printed.row_values(following)))
-        for number in range(min(own), end):
-            line = self._grid.line(number)
-            label = _LABEL_AND_VALUE.match(line.text)
-            if number > max(own) and (not label or self._grid.follows_a_blank(number)):
-                return
-            if label:
-                yield line, label
-
-    def _own_lines(self) -> list[GridLine]:
-        numbers = {each.line for each in self._item.values.values() if self._printed.is_own(self._item, each)}
-        lines = [self._grid.line(number) for number in sorted(numbers)]
-        # A wrapped text's further lines hold no other column.
-        return [
-            line for line in lines if line.number == self._item.home or self._has_a_figure_on(line.number)
-        ]
-
-    def _has_a_figure_on(self, number: int) -> bool:
-        values = self._item.values.values()
-        is_near = abs(number - self._item.home) == 1
-        return is_near and any(
-            each.line == number and each.field.sort is not ValueSort.TEXT for each in values
-        )
-
 
 def _may_be_meant(heading: str, own_fit: float, field: ItemField) -> bool:
     """With no more said, `amount` may be the net or the gross, and a text come from any column of words."""
@@ -413,12 +273,3 @@ def _may_be_meant(heading: str, own_fit: float, field: ItemField) -> bool:
     if own_fit >= 0 and (field.sort is ValueSort.TEXT or is_described):
         return True
     return fit_of_terms(terms_of(heading) - {Term.NET, Term.GROSS}, field.name) >= NAMES_A_FIELD
-
-
-def _is_a_value(span: Span, field: ItemField) -> bool:
-    """A zero or an "n/a" is how many tables print an empty cell."""
-    if field.sort is ValueSort.NUMBER:
-        return not is_zero(span)
-    if field.is_wording and not has_letters(span.text):
-        return False
-    return words_in(fold(span.text)) not in lexicon().signs["nothing"]

@@ -8,8 +8,8 @@ from assay.checks.places.lists.counts import unmet_count
 from assay.checks.places.lists.further import FurtherItems
 from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import HeadingsInForce
-from assay.checks.places.lists.items import PrintedList
 from assay.checks.places.lists.numbering import row_after_a_gap, skipped_rows
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.scope import RowScope
 from assay.checks.places.lists.stated_totals import StatedTotals
 from assay.checks.places.lists.totals import ColumnSums

@@ -7,7 +7,8 @@ from enum import Enum, auto
 from functools import cached_property
 
 from assay.checks.places.lists.grid_line import GridLine, has_letters
-from assay.checks.places.lists.items import ItemField, ListItem, PrintedList, ValueSort
+from assay.checks.places.lists.items import ItemField, ListItem, ValueSort
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.documents.lines import has_digits
 
 _MOSTLY = 0.9  # Of the items. What holds for so many holds for the list, whatever a few slips say.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from assay.checks.places.lists.grid_line import GridLine
-from assay.checks.places.lists.items import PrintedList, ValueSort
+from assay.checks.places.lists.items import ValueSort
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.totals import amount_of
 from assay.contracts.shapes import Shape
 from assay.documents.lines import has_digits

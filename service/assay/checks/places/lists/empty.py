@@ -7,8 +7,9 @@ from itertools import takewhile
 from assay.checks.places.lists.grid import Grid
 from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import ColumnHeadings, headings_at
-from assay.checks.places.lists.items import PrintedList, ValueSort, is_zero, prints_of_sort
+from assay.checks.places.lists.items import ValueSort, is_zero, prints_of_sort
 from assay.checks.places.lists.likeness import BULLET
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.running import members_left_over
 from assay.checks.places.lists.totals import LineRole, role_of
 from assay.documents.table_search import FEWEST_ROWS

@@ -14,8 +14,9 @@ from assay.checks.places.lists.blocks import Block, BlockSearch
 from assay.checks.places.lists.contents import ListContents, plain, texts_of
 from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import ColumnHeadings, HeadingsInForce
-from assay.checks.places.lists.items import TALLEST_ITEM, ItemField, ListItem, PrintedList
+from assay.checks.places.lists.items import TALLEST_ITEM, ItemField, ListItem
 from assay.checks.places.lists.likeness import RowLikeness
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.scope import RowScope
 from assay.checks.places.lists.totals import LineRole, role_of
 from assay.documents.lines import has_digits

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from assay.checks.places.lists.grid import Grid
 from assay.checks.places.lists.grid_line import GridCell, GridLine, has_letters
-from assay.checks.places.lists.items import TALLEST_ITEM, ItemValue, ListItem, PrintedList
+from assay.checks.places.lists.items import TALLEST_ITEM, ItemValue, ListItem
 from assay.checks.places.lists.panes import Panes
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.contracts.shapes import Shape
 from assay.documents.lines import Extent, Separator
 

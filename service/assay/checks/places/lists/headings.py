@@ -9,7 +9,8 @@ from functools import cached_property
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid import Grid
 from assay.checks.places.lists.grid_line import GridCell, GridLine, looks_like_money
-from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
+from assay.checks.places.lists.items import ItemField, ListItem
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.documents.lines import Separator, has_digits
 from assay.evidence.folding import fold
 from assay.evidence.naming import Term, Terms, fit, fit_of_terms, terms_of

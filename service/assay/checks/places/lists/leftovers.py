@@ -13,8 +13,9 @@ from itertools import accumulate, pairwise
 
 from assay.checks.places.lists.grid_line import GridLine
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
-from assay.checks.places.lists.items import TALLEST_ITEM, ItemField, ListItem, PrintedList
+from assay.checks.places.lists.items import TALLEST_ITEM, ItemField, ListItem
 from assay.checks.places.lists.likeness import BULLET, LikeRow, RowLikeness
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.scope import RowScope
 from assay.checks.places.lists.totals import ColumnSums, LineRole, amount_of, role_in, role_of
 from assay.documents.lines import has_digits, words_in

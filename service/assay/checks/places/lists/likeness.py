@@ -9,16 +9,9 @@ from functools import cached_property
 
 from assay.checks.places.lists.grid_line import GridLine, has_letters, looks_like_money
 from assay.checks.places.lists.headings import HeadingsInForce, headings_at
-from assay.checks.places.lists.items import (
-    TALLEST_ITEM,
-    ItemField,
-    ItemValue,
-    ListItem,
-    PrintedList,
-    ValueSort,
-    is_zero,
-)
+from assay.checks.places.lists.items import TALLEST_ITEM, ItemField, ItemValue, ListItem, ValueSort, is_zero
 from assay.checks.places.lists.other_tables import OtherTables
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.rows import prints_like
 from assay.checks.places.lists.scope import RowScope
 from assay.checks.places.lists.totals import LineRole, amount_of, role_in, role_of

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from assay.checks.places.lists.grid_line import GridLine
-from assay.checks.places.lists.items import TALLEST_ITEM, PrintedList
+from assay.checks.places.lists.items import TALLEST_ITEM
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.totals import LineRole, role_of
 
 _FEWEST_ITEMS = 5  # Fewer quantities may rise by one by chance.

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from assay.checks.places.lists.grid_line import GridLine, has_letters
 from assay.checks.places.lists.headings import ColumnHeadings, HeadingsInForce, headings_at
-from assay.checks.places.lists.items import ListItem, PrintedList
+from assay.checks.places.lists.items import ListItem
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.evidence.naming import terms_of
 
 _FURTHER_COLUMNS = 2  # One more may be a discount that only some rows have.

@@ -7,14 +7,8 @@ from itertools import combinations
 
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid_line import GridLine, PrintedNumber, looks_like_money
-from assay.checks.places.lists.items import (
-    ItemField,
-    ItemValue,
-    ListItem,
-    PrintedList,
-    ValueSort,
-    is_in_date,
-)
+from assay.checks.places.lists.items import ItemField, ItemValue, ListItem, ValueSort, is_in_date
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.evidence.naming import Term
 from assay.evidence.naming.terms import KNOWN, SORTS
 from assay.findings import Code

@@ -11,11 +11,11 @@ from assay.checks.places.lists.items import (
     ItemField,
     ItemValue,
     ListItem,
-    PrintedList,
     ValueSort,
     is_zero,
     prints_of_sort,
 )
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.totals import LineRole, role_of
 from assay.documents.document import Span
 from assay.documents.lines import has_digits

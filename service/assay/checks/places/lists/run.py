@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from assay import pointers
+from assay.checks.places.lists.blanks import RowBlanks
 from assay.checks.places.lists.columns import RowColumns
 from assay.checks.places.lists.completeness import LONGEST_REWRITTEN, Completeness, no_item_for, spans_of
 from assay.checks.places.lists.empty import rows_of_an_empty_list
@@ -12,9 +13,11 @@ from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid import Grid
 from assay.checks.places.lists.gutters import GutterSearch
 from assay.checks.places.lists.headings import NAMES_A_FIELD, HeadingsInForce, headings_as_items
-from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
+from assay.checks.places.lists.item_row import ItemRow
+from assay.checks.places.lists.items import ItemField, ListItem
 from assay.checks.places.lists.leftovers import LeftoverSearch
 from assay.checks.places.lists.panes import PanedGrid
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.products import RowProducts
 from assay.checks.places.lists.rows import stray_values
 from assay.checks.places.lists.running import amounts_left_over, crossed_values, members_left_over
@@ -144,11 +147,12 @@ def _judge_item(
 ) -> tuple[dict[ItemField, float], list[ItemFault]]:
     """How well each value's heading fits its field, and what is wrong with the item."""
     faults = list(stray_values(printed, item))
-    columns, fits = RowColumns(printed, item, headings), {}
+    row = ItemRow(printed, item, headings)
+    columns, fits = RowColumns(row), {}
     for field, value in item.values.items():
         fits[field], fault = columns.judge(value)
         faults += [fault] if fault else []
-    faults += filter(None, map(columns.overlooked, item.blanks))
+    faults += filter(None, map(RowBlanks(row).overlooked, item.blanks))
     if not faults and (item.blanks or min(fits.values()) < NAMES_A_FIELD):
         # The look of a number says less than a heading that names it.
         faults += (

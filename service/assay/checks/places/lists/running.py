@@ -9,7 +9,8 @@ from itertools import islice, pairwise
 
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid_line import looks_like_money
-from assay.checks.places.lists.items import ItemValue, ListItem, PrintedList, ValueSort
+from assay.checks.places.lists.items import ItemValue, ListItem, ValueSort
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.totals import LineRole, amount_of, role_in
 from assay.documents.document import Span
 from assay.evidence.labels import label_before

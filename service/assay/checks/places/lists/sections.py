@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid_line import GridLine, has_letters
-from assay.checks.places.lists.items import ItemField, ItemValue, ListItem, PrintedList, ValueSort
+from assay.checks.places.lists.items import ItemField, ItemValue, ListItem, ValueSort
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.documents.document import Span
 from assay.documents.lines import has_digits
 

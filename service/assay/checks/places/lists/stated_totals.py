@@ -10,7 +10,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from assay.checks.places.lists.grid_line import GridLine
-from assay.checks.places.lists.items import ItemField, ListItem, PrintedList
+from assay.checks.places.lists.items import ItemField, ListItem
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.rows import prints_like
 from assay.checks.places.lists.totals import ColumnSums, LineRole, amount_of, role_in, role_of
 from assay.evidence.naming import Term, terms_of

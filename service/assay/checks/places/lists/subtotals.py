@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from assay.checks.places.lists.faults import ItemFault
-from assay.checks.places.lists.items import ItemField, ListItem, PrintedList, ValueSort
+from assay.checks.places.lists.items import ItemField, ListItem, ValueSort
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.checks.places.lists.totals import ColumnSums, LineRole, amount_of, role_in, terms_of_name
 from assay.evidence.naming import Term, Terms
 from assay.evidence.naming.terms import KNOWN

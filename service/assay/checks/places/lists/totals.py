@@ -8,7 +8,8 @@ from functools import cached_property
 
 from assay.checks.places.lists.faults import ItemFault
 from assay.checks.places.lists.grid_line import GridLine
-from assay.checks.places.lists.items import ItemField, ListItem, PrintedList, ValueSort
+from assay.checks.places.lists.items import ItemField, ListItem, ValueSort
+from assay.checks.places.lists.printed_list import PrintedList
 from assay.evidence.naming import Term, Terms, terms_of
 from assay.evidence.naming.terms import KNOWN, PARTS, SETTLEMENT
 
