@@ -3,13 +3,18 @@ import pytest
 from assay.documents.document import Document, Span
 from assay.documents.reading import read_document
 from assay.evidence.index import Index
-from assay.evidence.labels import PrintedLabel
+from assay.evidence.labels import PrintedLabel, heading_above
 from support.files import pdf, table
 
 
 def place_of(document, value):
     start = document.text.rindex(value)
     return Index(document, None, frozenset()).place_of(Span(start, start + len(value), value))
+
+
+def rows_of(document, value):
+    start = document.text.rindex(value)
+    return list(Index(document, None, frozenset()).rows_touching(start, start + len(value)))
 
 
 @pytest.mark.parametrize(
@@ -35,26 +40,19 @@ def test_a_label_is_the_nearest_words_before_a_value(text, label, is_beside, is_
     ("text", "heading"), [("Net | Total\n4.00 | 9.50", "Total"), ("Amount to pay\n\n9.50", "Amount to pay")]
 )
 def test_the_heading_above_is_a_cell_where_the_lines_pair_up(text, heading):
-    place = place_of(Document(text), "9.50")
-    assert (place.heading_above, place.cell) == (heading, None)
+    assert heading_above(text, text.index("9.50")) == heading
 
 
-def test_a_value_in_a_table_has_its_row_and_column_even_on_a_later_page():
+def test_a_value_in_a_table_has_its_row_even_on_a_later_page():
     first = [["Date", "Payee", "Debit", "Credit"], ["1 May", "Rent", "900.00", ""]]
-    cell = place_of(read_document(pdf(table(first), table([["2 May", "Pay", "", "9.50"]]))), "9.50").cell
-    assert (cell.table.row_count, cell.row, cell.column, cell.column_heading) == (2, 1, 3, "Credit")
+    [row] = rows_of(read_document(pdf(table(first), table([["2 May", "Pay", "", "9.50"]]))), "9.50")
+    assert (row.table.row_count, row.number) == (2, 1)
 
 
 def test_rows_that_alternate_are_each_in_their_own_table():
     text = "id,debit,credit\n" + "".join(f"T{n},{n},0\nnote {n};x{n}\n" for n in range(12))
-    entry, note = (place_of(Document(text), value).cell for value in ("T7", "x7"))
-    assert (entry.row, entry.column, entry.column_heading) == (7, 0, "id")
-    assert (note.row, note.column, note.table is entry.table) == (7, 1, False)
-
-
-def test_a_title_over_a_table_heads_none_of_its_columns():
-    text = "Entries\n" + "".join(f"T{n}\t{n}\n" for n in range(12))
-    assert place_of(Document(text), "T7").cell.column_heading is None
+    entry, note = rows_of(Document(text), "T7,7,0\nnote 7")
+    assert (entry.number, note.number, note.table is entry.table) == (7, 7, False)
 
 
 def test_the_earlier_labels_on_a_line_are_given_too():

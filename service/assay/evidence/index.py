@@ -93,7 +93,7 @@ class Index:
         return self._rows.touching(start, end)
 
     def place_of(self, span: Span) -> Place:
-        return Place(span, self._document.text, self.rows_touching)
+        return Place(span, self._document.text)
 
     @cached_property
     def _rows(self) -> RowFinder:

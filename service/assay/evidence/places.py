@@ -1,9 +1,8 @@
-"""Where a print stands: after which label, under what, and in which cell of which table."""
+"""Where a print stands: after which labels, and in which row of which table."""
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from heapq import merge
 from itertools import count, repeat
@@ -12,7 +11,7 @@ from typing import NamedTuple
 from assay.documents.document import Span
 from assay.documents.lines import Extent
 from assay.documents.tables import Table
-from assay.evidence.labels import PrintedLabel, heading_above, label_before
+from assay.evidence.labels import PrintedLabel, label_before
 
 _LINE_LABELS_REACH = 60
 """In characters. OCR may give a whole page as one line, in which farther words label something else."""
@@ -48,24 +47,12 @@ class RowFinder:
             yield row
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cell:
-    table: Table
-    row: int
-    column: int
-    column_heading: str | None
-    """None if the table has no heading, or one whose cells don't pair up with the row's."""
-
-
 class Place:
-    """Each part is found when it is asked for. To ask for a label doesn't start a search for tables."""
+    """Each part is found when it is asked for."""
 
-    def __init__(
-        self, span: Span, text: str, rows_touching: Callable[[int, int], Iterator[TableRow]]
-    ) -> None:
+    def __init__(self, span: Span, text: str) -> None:
         self._start = span.start
         self._text = text
-        self._rows_touching = rows_touching
 
     @cached_property
     def label(self) -> PrintedLabel:
@@ -81,22 +68,3 @@ class Place:
             labels.append(label)
             offset -= len(label.gap) + len(label.text)
         return labels
-
-    @cached_property
-    def heading_above(self) -> str:
-        return heading_above(self._text, self._start)
-
-    @cached_property
-    def cell(self) -> Cell | None:
-        """The one in which the print starts. None outside any table's rows."""
-        row = next(self._rows_touching(self._start, self._start + 1), None)
-        if row is None:
-            return None
-        table = row.table
-        cells = table.cells(row.extent, self._text)
-        column = max(0, bisect_right(cells, self._start, key=lambda cell: cell[0]) - 1)
-        headings = table.cells(table.heading, self._text) if table.heading else []
-        # A sheet's row may end before the table's last column.
-        pairs_up = len(headings) == max(len(cells), table.column_count)
-        heading = self._text[slice(*headings[column])] if pairs_up else None
-        return Cell(table=table, row=row.number, column=column, column_heading=heading)

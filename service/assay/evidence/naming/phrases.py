@@ -22,7 +22,7 @@ _IDLE = (Term.IDLE,)
 _NO_TERMS_ALONE = MODIFIERS | {Term.IDLE}
 
 # A term that says less than another beside it: a "phone number" is no identifier.
-_GIVES_WAY = {
+_GIVES_WAY: dict[str, set[Term]] = {
     Term.NUMBER: {Term.PHONE, Term.FAX, Term.QUANTITY, Term.DATE},
     Term.ADDRESS: {Term.EMAIL},
     Term.TOTAL: {Term.QUANTITY},
