@@ -9,8 +9,12 @@ VLLM := .venv-vllm/bin/vllm
 LINKS := $(addprefix --find-links ,$(PIP_FIND_LINKS))
 # vLLM needs older releases of these than the rest of Assay does, so it has a lock of its own.
 HELD_BACK_BY_VLLM := apache-tvm-ffi|fastapi|numpy|numpy-typing-compat|optype|protobuf|scipy-stubs|setuptools|transformers
+# On a GPU host the benchmarks start vLLM, unless they are told of another.
+ifeq ($(filter benchmarks,$(MAKECMDGOALS))$(ASSAY_ENGINE_URL)$(ASSAY_VLLM_COMMAND),benchmarks)
+AND_VLLM := $(shell nvidia-smi --list-gpus 2>/dev/null | grep -q '^GPU ' && echo ,vllm)
+endif
 # Once vLLM is in .venv, every target keeps to its lock: `make test` must not upgrade what it depends on.
-ifneq ($(findstring vllm,$(EXTRAS))$(wildcard $(BIN)/vllm),)
+ifneq ($(findstring vllm,$(EXTRAS)$(AND_VLLM))$(wildcard $(BIN)/vllm),)
 PINS := --constraints requirements-vllm.lock
 else
 PINS := --constraints requirements.lock $(LINKS)
@@ -19,7 +23,7 @@ INSTALL := $(UV) pip install --quiet --python .venv $(PINS)
 EVERYTHING_ELSE := --group dev --extra embeddings --extra local --extra ocr --extra office --extra postgres --extra xgrammar
 COMPILE := $(UV) pip compile --quiet --python-version 3.11 --no-annotate --custom-compile-command 'make lock'
 
-.PHONY: install dev demo lint test test-model lock
+.PHONY: install dev demo lint test test-model benchmarks lock
 
 install: $(UV)
 	$(INSTALL) --editable '.[$(EXTRAS)]'
@@ -43,6 +47,12 @@ test: dev
 test-model: dev $(if $(ASSAY_TEST_VLLM),,$(VLLM))
 	$(INSTALL) --editable '.[local,xgrammar]'
 	$(BIN)/pytest -m model --durations 10
+
+# ARGS may name benchmarks, or give options: see docs/guides/benchmarking.md.
+benchmarks: $(UV)
+	@test -d "$(DATA)" || { echo 'Name the folder of the public sets: make benchmarks DATA=FOLDER' >&2; exit 1; }
+	$(INSTALL) --editable '.[embeddings,ocr,office,postgres,xgrammar$(AND_VLLM)]' --group dev
+	$(BIN)/python -m benchmarks "$(DATA)" $(ARGS)
 
 # The second lock takes every pin that it can from the first.
 lock: $(UV)

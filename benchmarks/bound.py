@@ -1,6 +1,6 @@
 """The error bound in simulations where the truth is known.
 
-    python benchmarks/bound.py [--runs 1000]
+    python -m benchmarks.bound [--runs 1000]
 
 Each run is a service's life from its first review: it fits the product's scorer, plans, looks after every ten
 reviews, and goes on to successors. Only the documents and the reviewers are made up.
@@ -23,6 +23,7 @@ from assay.learning.bound.prospects import spent_at
 from assay.learning.bound.showing import shown
 from assay.learning.confidence import MIN_LESSONS, Lesson, Scorer, fit
 from assay.learning.signals import Signals
+from benchmarks.markdown import print_table
 
 NORMAL = NormalDist()
 REVIEWS_BETWEEN_LOOKS = 10
@@ -198,34 +199,38 @@ def is_reported_away(seed: int, max_error: float, reported: float) -> bool:
     return is_past or bad_stretch(max_error, wrong, CORRECTION_ODDS) is not None
 
 
+def withdrawals(errors: Sequence[float]) -> Iterator[list[str]]:
+    """The share of bounds of 10%, with these true errors, that are withdrawn in each way."""
+    factors, seeded = (3, 1), list(enumerate(errors))
+    audits = []
+    for factor in factors:
+        audits.append([audits_to_withdraw(seed, 0.1, error, factor * error) for seed, error in seeded])
+    for most in (100, MOST_AUDITS):
+        yield [f"{most:,} audits", *(f"{mean(needed <= most for needed in each):.1%}" for each in audits)]
+    for reported in (1, 0.25):
+        row = [f"Reports of {reported:.0%} of the mistakes"]
+        for factor in factors:
+            ended = [is_reported_away(seed, 0.1, factor * error * reported) for seed, error in seeded]
+            row.append(f"{mean(ended):.1%}")
+        yield row
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000)
     seeds = range(parser.parse_args().runs)
-    print("| Right | AUROC | Bound | Reviewers | Ever broken | Shown | Median reviews | Median automation |")
-    errors = []
+    rows, errors = [], []
     for traffic, max_error, name in SCENARIOS:
         runs = [simulate(seed, traffic, max_error, REVIEWERS[name]) for seed in seeds]
         errors = errors or [run.error for run in runs if run.automation]
-        broken, showed = sum(run.broken for run in runs), sum(run.automation > 0 for run in runs)
-        print(
-            f"| {traffic.right:.1%} | {traffic.auroc} | {max_error:.0%} | {name} | {broken / len(runs):.1%} "
-            f"| {showed / len(runs):.1%} | {median(run.reviews for run in runs):g} "
-            f"| {median(run.automation for run in runs):.1%} |",
-            flush=True,
-        )
-    print(f"\nMedian true error under a bound of 10%: {median(errors):.1%}")
-    for title, factor in (("triples", 3), ("stays", 1)):
-        audits = [audits_to_withdraw(seed, 0.1, error, factor * error) for seed, error in enumerate(errors)]
-        early = sum(each <= 100 for each in audits) / len(audits)
-        ever = sum(each <= MOST_AUDITS for each in audits) / len(audits)
-        print(f"When it {title}: withdrawn within 100 audits in {early:.1%}", end=", ")
-        print(f"within {MOST_AUDITS} in {ever:.1%}; median {median(audits)}")
-    for title, factor, reported in (("triples", 3, 1), ("stays", 1, 1), ("stays", 1, 0.25)):
-        ended = [is_reported_away(seed, 0.1, factor * error * reported) for seed, error in enumerate(errors)]
-        print(
-            f"When it {title}, and {reported:.0%} of wrong records are reported: {mean(ended):.1%} withdrawn"
-        )
+        scenario = [name, f"{traffic.right:.1%}", traffic.auroc, f"{max_error:.0%}"]
+        broken, showed = mean(run.broken for run in runs), mean(run.automation > 0 for run in runs)
+        reviews, automation = median(run.reviews for run in runs), median(run.automation for run in runs)
+        rows.append([*scenario, f"{broken:.1%}", f"{showed:.1%}", f"{reviews:g}", f"{automation:.1%}"])
+    headings = ["Order of reviewing", "Records right", "AUROC", "`max_error`", "Broken", "Shown"]
+    print_table([*headings, "Median reviews until shown", "Median share accepted"], rows)
+    print(f"In the first row, the median threshold has a true error of {median(errors):.1%}.")
+    print_table(["Withdrawn by", "If the error triples", "If it stays"], withdrawals(errors))
 
 
 if __name__ == "__main__":

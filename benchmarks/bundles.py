@@ -1,6 +1,6 @@
 """How well bundles are split, when they are joined from the labelled PDFs in a seeded order.
 
-    python -m benchmarks.bundles DATA_FOLDER [--half tuning|held-out|all] [--cache FOLDER] [--extract]
+    python -m benchmarks.bundles DATA [--half tuning|held-out|all] [--cache FOLDER] [--extract]
 
 Set ASSAY_ENGINE_URL first, or pass --no-model. The files of each set are dealt into two halves by the digests
 of their names. docs/benchmarks/accuracy.md says how far each was in view when the splitter was made.
@@ -19,9 +19,8 @@ from pathlib import Path
 import msgspec
 import pypdfium2
 
-from assay import jsonvalues
 from assay.cli.waiting import ready_engine
-from assay.contracts.contract import Contract, build_contract
+from assay.contracts.contract import Contract
 from assay.documents.document import Document
 from assay.documents.paging import page_extents
 from assay.documents.pieces import File
@@ -34,6 +33,9 @@ from assay.pipeline.split.task import SplitTask
 from assay.readers.events import Attempt
 from assay.settings import Backend, Settings
 from assay.task import Task
+from benchmarks import REPLIES, ROOT
+from benchmarks.markdown import print_table, share
+from benchmarks.sets import cases_in, contract_at, contract_of
 
 SETS = ["pdf-invoices", "zugferd-invoices", "real-documents", "longlist-*", "credit-agreements"]
 INVOICE_SETS = {"pdf-invoices", "zugferd-invoices"}
@@ -86,9 +88,10 @@ class NoModel:
 
 
 @cache
-def contract_at(path):
-    """As the data gives it, and with no name."""
-    return build_contract(jsonvalues.loads(path.read_bytes()))
+def readers_digest():
+    """Of the code that reads files. A bundle that other code has read is not reused."""
+    paths = sorted((ROOT / "service/assay/documents").rglob("*.py"))
+    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
 
 
 def sources_in(data, half):
@@ -96,10 +99,9 @@ def sources_in(data, half):
     for pattern in SETS:
         of_the_set = []
         for folder in sorted(data.glob(pattern)):
-            for case in map(jsonvalues.loads, (folder / "cases.jsonl").read_bytes().splitlines()):
+            for case in cases_in(folder):
                 if case["file"].endswith(".pdf"):
-                    contract = contract_at(folder / case.get("schema", "schema.json"))
-                    of_the_set.append(Source(folder / case["file"], folder.name, contract))
+                    of_the_set.append(Source(folder / case["file"], folder.name, contract_of(case, folder)))
         of_the_set.sort(key=lambda source: sha256(source.file.name.encode()).hexdigest())
         found += of_the_set[HALVES[half]]
     return found
@@ -128,7 +130,9 @@ async def joined(sources, reader, folder):
     kept = folder / sha256(" ".join(source.file.name for source in sources).encode()).hexdigest()
     if not kept.exists():
         pdf.save(content := io.BytesIO())
-        kept.write_bytes(msgspec.msgpack.encode(await reader.read(File(content.getvalue()))))
+        unfinished = kept.with_suffix(".part")
+        unfinished.write_bytes(msgspec.msgpack.encode(await reader.read(File(content.getvalue()))))
+        unfinished.replace(kept)
     return Bundle(sources, pages, msgspec.msgpack.decode(kept.read_bytes(), type=Document))
 
 
@@ -207,13 +211,14 @@ async def extracted(bundle, stretches, engine):
     return counts
 
 
-def report(name, counts):
-    print(name)
+def report(totals):
+    """`totals` has the counts of each column."""
+    rows = []
     for part, whole in SHARES:
-        if counts[whole]:
-            print(
-                f"  {part}, of {whole}: {counts[part]}/{counts[whole]} ({counts[part] / counts[whole]:.1%})"
-            )
+        cells = [share(counts[part], counts[whole]) for counts in totals.values()]
+        if any(cells):
+            rows.append([f"{part.capitalize()}, of {whole}", *cells])
+    print_table(["", *totals], rows)
 
 
 async def measure(bundles, sources, engine, arguments, *, extracts):
@@ -228,20 +233,18 @@ async def measure(bundles, sources, engine, arguments, *, extracts):
             counts["model calls"] += sum(isinstance(event, Attempt) for event in events)
             if extracts and index == 0:
                 counts.update(await extracted(bundle, stretches, engine))
-    for name, counts in totals.items():
-        report(name, counts)
+    report(totals)
 
 
 async def measure_texts(data, seed):
     """One-page receipts and GST invoices, as text with form feeds: each kind in a pile, and then mixed."""
-    chance = random.Random(seed)
+    totals, chance = {}, random.Random(seed)
     others = [contract_at(data / name / "schema.json") for name in ("longlist-drivers", "credit-agreements")]
     for names in (TEXT_SETS[:1], TEXT_SETS[1:], TEXT_SETS):
         contracts, cases = [contract_at(data / name / "schema.json") for name in names], []
         for name, contract in zip(names, contracts, strict=True):
-            lines = (data / name / "cases.jsonl").read_bytes().splitlines()
-            cases += [(Source(data / name, name, contract), jsonvalues.loads(line)["text"]) for line in lines]
-        counts = Counter()
+            cases += [(Source(data / name, name, contract), case["text"]) for case in cases_in(data / name)]
+        counts = totals[" and ".join(names)] = Counter()
         for _ in range(40):
             sources, texts = zip(*chance.sample(cases, 5), strict=True)
             bundle = Bundle(sources, [(page, page) for page in range(1, 6)], Document("\f".join(texts)))
@@ -249,7 +252,7 @@ async def measure_texts(data, seed):
                 SplitTask(contracts=contracts + others, document=bundle.document), NoModel()
             )
             counts.update(count(bundle, [each.contract for each in sources], stretches, misses=False))
-        report(" and ".join(names), counts)
+    report(totals)
 
 
 async def main(arguments):
@@ -257,18 +260,19 @@ async def main(arguments):
         await measure_texts(arguments.data, arguments.seed)
         return
     settings = Settings(read_seconds=DEADLINE_SECONDS)
-    sources, folder = sources_in(arguments.data, arguments.half), arguments.cache / "bundles"
+    sources = sources_in(arguments.data, arguments.half)
+    folder = arguments.cache / f"bundles-{readers_digest()}"
     folder.mkdir(parents=True, exist_ok=True)
     reader = FileReader(settings)
     bundles = [
         await joined(each, reader, folder) for each in dealt(sources, arguments.rounds, arguments.seed)
     ]
-    print(f"{len(sources)} files in {len(bundles)} bundles\n\nWithout a model")
+    print(f"{len(sources)} files in {len(bundles)} bundles. Without a model:")
     await measure(bundles, sources, NoModel(), arguments, extracts=False)
     if not arguments.no_model:
         async with ready_engine(settings) as engine:
-            print(f"\nWith {(await engine.ready()).model}")
-            cached = CachedEngine(engine, ReplyCache(arguments.cache / "replies"))
+            print(f"With {(await engine.ready()).model}:")
+            cached = CachedEngine(engine, ReplyCache(arguments.cache))
             await measure(bundles, sources, cached, arguments, extracts=arguments.extract)
 
 
@@ -278,9 +282,7 @@ if __name__ == "__main__":
     parser.add_argument("--half", choices=HALVES, default="all")
     parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument(
-        "--cache", type=Path, default=Settings().data_dir, help="for read bundles and replies"
-    )
+    parser.add_argument("--cache", type=Path, default=REPLIES, help="for replies and read bundles")
     parser.add_argument("--no-model", action="store_true")
     parser.add_argument("--extract", action="store_true", help="extract the short documents that aren't held")
     parser.add_argument("--texts", action="store_true", help="use two sets of texts, and no model")

@@ -1,6 +1,6 @@
 """How well enums and booleans are read, with no reviews and with half a set teaching the other half.
 
-    python -m benchmarks.choices DATA_FOLDER support-messages|tickets|receipts [--no-reviews | --calibrate]
+    python -m benchmarks.choices DATA support-messages|tickets|receipts [--no-reviews | --calibrate]
 
 Set ASSAY_ENGINE_URL first. With `--right CHANCE`, a scripted model that is never wrong takes the real one's
 place, so whatever is wrong or held is the classifier's doing.
@@ -18,21 +18,20 @@ import csv
 import math
 import re
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
 from assay.engines.base import Completion, EngineInfo, Finish, Token
-from assay.evaluation.run import run_cases
-from assay.jsonvalues import dumps, loads
+from assay.jsonvalues import dumps
 from assay.settings import Backend
-from benchmarks.learning import WithoutLogprobs, report
+from benchmarks import REPLIES
+from benchmarks.learning import WithoutLogprobs, read, report
+from benchmarks.right_model import document_in
+from benchmarks.sets import cases_in
 from loadtests.labelled import open_set
 
-_DOCUMENT = re.compile(r"(?s)<(document[\w-]*)>\n(.*)\n</\1>")
 
-
-class RightModel:
+class LabelModel:
     """It gives each label with the same chance. At 0, it gives no probabilities."""
 
     concurrency = 8
@@ -47,7 +46,7 @@ class RightModel:
 
     async def complete(self, request):
         tokens = []
-        for name, value in self._labels[_DOCUMENT.search(request.messages[-1].content)[2].strip()].items():
+        for name, value in self._labels[document_in(request).strip()].items():
             tokens.append(Token(f"{', ' if tokens else '{'}{dumps(name)}: ", 0))
             tokens.append(Token(dumps(value), math.log(self._chance or 1)))
         tokens.append(Token("}", 0))
@@ -68,7 +67,7 @@ def tickets():
 
 def receipts(data):
     labelled = []
-    for case in map(loads, (data / "receipts/cases.jsonl").read_text().splitlines()):
+    for case in cases_in(data / "receipts"):
         total = re.search(r"\d+", str(case["expected"].get("total")))
         day = re.match(r"\d\d?\b", str(case["expected"].get("date")))
         if total and day:
@@ -93,7 +92,7 @@ def write_set(folder, labelled):
 async def measure(folder, cache, options, half):
     async with open_set(folder, cache) as bench:
         if options.right is not None:
-            bench = replace(bench, engine=RightModel(bench.cases, options.right))
+            bench = replace(bench, engine=LabelModel(bench.cases, options.right))
         if options.without_logprobs:
             bench = replace(bench, cache=WithoutLogprobs(bench.cache.folder))
         if options.even_odd:
@@ -104,19 +103,7 @@ async def measure(folder, cache, options, half):
         unseen, reviewed = halves[half], [] if options.no_reviews else halves[1 - half]
         if reviewed:
             await bench.teach(reviewed, calibrate=options.calibrate)
-        evaluation = await bench.evaluation(unseen)
-        results = await run_cases(evaluation, bench.engine, lambda: None)
-        report(f"Half {half + 1}, {len(reviewed)} reviewed", results)
-        started = time.process_time()  # Again, now that models are loaded and replies are cached.
-        await run_cases(evaluation, bench.engine, lambda: None)
-        milliseconds = (time.process_time() - started) * 1000 / len(unseen)
-        sources = [field.source for each in results for field in each.outcome.fields.values()]
-        unasked = sum(not each.outcome.attempts for each in results)
-        print(
-            f"  classifier values {sources.count('classifier')}, records with no call {unasked}, "
-            f"CPU {milliseconds:.0f} ms each",
-            flush=True,
-        )
+        return await read(bench, unseen)
 
 
 async def main(options):
@@ -126,8 +113,12 @@ async def main(options):
             folder = Path(temporary) / options.what
             write_set(folder, tickets() if options.what == "tickets" else receipts(options.data))
         cache = options.cache if options.right is None else Path(temporary) / "replies"
+        groups = {}
         for half in range(options.halves):
-            await measure(folder, cache, options, half)
+            groups[f"Half {half + 1}"] = await measure(folder, cache, options, half)
+    if options.halves > 1:
+        groups["Both"] = [result for results in groups.values() for result in results]
+    report(groups)
 
 
 if __name__ == "__main__":
@@ -141,5 +132,5 @@ if __name__ == "__main__":
     parser.add_argument("--without-logprobs", action="store_true", help="For ASSAY_ENGINE_KIND=openai.")
     parser.add_argument("--halves", type=int, choices=[1, 2], default=2, help="With 1, read only the first.")
     parser.add_argument("--right", type=float, metavar="CHANCE", help="With 0, it gives no probabilities.")
-    parser.add_argument("--cache", type=Path)
+    parser.add_argument("--cache", type=Path, default=REPLIES, help="The folder of cached replies.")
     asyncio.run(main(parser.parse_args()))

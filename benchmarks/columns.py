@@ -1,6 +1,6 @@
 """How well a column is refilled when a reviewer picks it in the document.
 
-    python -m benchmarks.columns DATA_FOLDER [SET ...] [--tuning] [--each]
+    python -m benchmarks.columns DATA [SET ...] [--tuning] [--each]
 
 The grid is the expected list with one column spoilt: blanked, given its neighbour's values, or moved up by a
 row. The pick is a word of one true cell. Each cell is then right (case, spacing and punctuation aside),
@@ -12,17 +12,16 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from assay import jsonvalues, pointers
-from assay.contracts.contract import build_contract
-from assay.documents.document import Document, Span
-from assay.documents.reading import read_document
+from assay import pointers
+from assay.documents.document import Span
 from assay.evaluation.matching import Match, matches
 from assay.evidence.quotes import quotes_of
 from assay.readers.table.fields import lists_of
-from assay.task import Task
 from assay.workflow.refusals import Invalid
 from assay.workflow.review.columns import UNFIT, column_at, values_in
 from benchmarks.lists import MOST_CASES, SETS, without_float_noise
+from benchmarks.markdown import print_table
+from benchmarks.sets import cases_in, task_of
 
 
 def evidence_of(task, items, rows):
@@ -85,12 +84,8 @@ def measure_column(task, items, rows, field, picked):
 
 def columns_of(folder, case):
     """Each labelled column of a list with several rows, with the cell to pick in it."""
-    contract = build_contract(jsonvalues.loads((folder / case.get("schema", "schema.json")).read_bytes()))
-    document = (
-        Document(case["text"]) if "text" in case else read_document((folder / case["file"]).read_bytes())
-    )
-    task = Task(contract=contract, document=document)
-    for items in lists_of(contract):
+    task = task_of(case, folder)
+    for items in lists_of(task.contract):
         rows = pointers.get(case["expected"], items.path) or []
         evidence = evidence_of(task, items, rows)
         for field in items.fields if len(rows) > 1 else ():
@@ -99,24 +94,25 @@ def columns_of(folder, case):
 
 
 def measure_sets(options):
+    rows = []
     is_for_tuning = False
     for name in SETS:
         folder, total, slowest = options.data / name, Counter(), 0
-        for line in (folder / "cases.jsonl").read_bytes().splitlines()[: 2 * MOST_CASES]:
+        for case in cases_in(folder)[: 2 * MOST_CASES]:
             is_for_tuning = not is_for_tuning
             if is_for_tuning != options.tuning or name not in (options.sets or SETS):
                 continue
-            case = without_float_noise(jsonvalues.loads(line))
-            for task, items, rows, field, picked in columns_of(folder, case):
-                tally, seconds = measure_column(task, items, rows, field, picked)
+            for task, items, grid, field, picked in columns_of(folder, without_float_noise(case)):
+                tally, seconds = measure_column(task, items, grid, field, picked)
                 total, slowest = total + tally, max(slowest, seconds)
                 if options.each:
                     print(f"  {case['id']}, {field.key}: {dict(tally)}")
         if total:
-            counts = ", ".join(
-                f"{total[each]} {each}" for each in ("right", "wrong", "emptied", "left alone")
-            )
-            print(f"{name}: {counts}; at most {slowest:.2f} CPU-s a pick", flush=True)
+            counts = [total[each] for each in ("right", "wrong", "emptied", "left alone")]
+            rows.append([f"`{name}`", *counts, f"{slowest:.2f} s"])
+    print_table(
+        ["Set", "Right", "Wrong", "Wrongly emptied", "Left as they were", "Most CPU for a pick"], rows
+    )
 
 
 if __name__ == "__main__":

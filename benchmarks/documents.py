@@ -1,12 +1,11 @@
 """What a PDF costs to read, by its length, and, given the data folder, which labelled values get a box.
 
-python benchmarks/documents.py [DATA]
+python -m benchmarks.documents [DATA]
 """
 
 import argparse
 import asyncio
 import resource
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -15,15 +14,16 @@ from statistics import median
 
 import psutil
 
-from assay import jsonvalues, pointers
+from assay import pointers
 from assay.documents import forks
 from assay.documents.document import Document
 from assay.documents.pieces import File
 from assay.documents.reader import FileReader
 from assay.evidence import Printed, Quote, cite, cite_wrapped
 from assay.settings import Settings
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from benchmarks.markdown import print_table
+from benchmarks.sets import cases_in
+from loadtests.processes import cpu_milliseconds
 from support.files import pdf, table
 
 SETS = ("pdf-invoices", "zugferd-invoices")
@@ -54,7 +54,7 @@ def statement(pages: int) -> bytes:
 
 
 def cost(content: bytes, pages: int) -> tuple[float, float, float, float]:
-    """CPU seconds and peak MB of the processes that read, then of this one, which cites a value a page."""
+    """CPU seconds and peak MiB of the processes that read, then of this one, which cites a value a page."""
     started = time.process_time()
     quotes = [Quote(f"/rows/{page}/sku", f"K-{page * ROWS:06}") for page in range(pages)]
     assert len(boxed(read(content), quotes)) == pages
@@ -64,29 +64,19 @@ def cost(content: bytes, pages: int) -> tuple[float, float, float, float]:
     return child.ru_utime + child.ru_stime, child.ru_maxrss / 1024, seconds, own.ru_maxrss / 1024
 
 
-def seconds_so_far() -> float:
-    """The CPU time of this process and of all under it, whether they have ended or not."""
-    own = psutil.Process()
-    times = [process.cpu_times() for process in (own, *own.children(recursive=True))]
-    return sum(each.user + each.system + each.children_user + each.children_system for each in times)
-
-
 async def one_page() -> None:
     reader, file = FileReader(Settings()), File(statement(1))
     forks.stop()
-    started = seconds_so_far()
+    started = cpu_milliseconds(psutil.Process())
     await reader.read(file)
-    loaded = seconds_so_far()
+    loaded = cpu_milliseconds(psutil.Process())
     for _ in range(ONE_PAGE_FILES):
         await reader.read(file)
-    first, later = loaded - started, (seconds_so_far() - loaded) / ONE_PAGE_FILES
-    print(
-        f"A one-page PDF, in all processes: {later * 1000:.0f} ms of CPU ({first * 1000:.0f} for the first)"
-    )
+    first, later = loaded - started, (cpu_milliseconds(psutil.Process()) - loaded) / ONE_PAGE_FILES
+    print(f"A one-page PDF takes {later:.0f} ms of CPU in all processes, and the first takes {first:.0f} ms.")
 
 
 def growth() -> None:
-    print("| Pages | Reading | Its memory | Evidence | Its memory |\n|--:|--:|--:|--:|--:|")
     files = {pages: statement(pages) for pages in (100, 1000)}
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         # The sizes take turns, so that a machine whose speed drifts slows both alike.
@@ -94,15 +84,18 @@ def growth() -> None:
             [fresh.submit(cost, files[pages], pages).result() for pages in files] for _ in range(ROUNDS)
         ]
     costs = [list(map(median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
+    rows = []
     for pages, medians in zip(files, costs, strict=True):
-        print("| {:,} | {:.2f} s | {:.0f} MB | {:.2f} s | {:.0f} MB |".format(pages, *medians))
-    print("| Ratio |", " | ".join(f"{large / small:.1f}" for small, large in zip(*costs, strict=True)), "|")
+        forms = ("{:.2f} s", "{:.0f} MiB") * 2
+        rows.append([pages, *map(str.format, forms, medians)])
+    rows.append(["Ratio", *(f"{large / small:.1f}" for small, large in zip(*costs, strict=True))])
+    print_table(["Pages", "Reading", "Its memory", "Evidence", "Its memory"], rows, labels=0)
 
 
 def boxes(data: Path) -> None:
     total = found = 0
     for name in SETS:
-        for case in map(jsonvalues.loads, (data / name / "cases.jsonl").read_text("utf-8").splitlines()):
+        for case in cases_in(data / name):
             leaves = pointers.leaves(case["expected"], "")
             quotes = [
                 Quote(path, value)

@@ -1,13 +1,11 @@
 """What a new identity's first document waits for, and what each later one costs, beside many records.
 
-    python -m benchmarks.duplicates [RECORDS]
-
-It writes to the configured database, so point ASSAY_DATA_DIR or ASSAY_DATABASE_URL at an empty one.
+python -m benchmarks.duplicates [--records N] [--database-url postgresql://...]
 """
 
+import argparse
 import asyncio
 import statistics
-import sys
 import time
 from dataclasses import replace
 from functools import partial
@@ -18,7 +16,6 @@ from sqlalchemy import insert
 from assay.checks.run import verify
 from assay.documents.document import Document
 from assay.jsonvalues import dumps, loads
-from assay.settings import Settings
 from assay.store import extractions, tables
 from assay.store.columns import new_id
 from assay.store.formats.results import stored_verdict
@@ -27,6 +24,8 @@ from assay.task import Task
 from assay.workflow.duplicates.twins import twin_of
 from assay.workflow.duplicates.versions import MOST_CAUGHT_UP, catch_up
 from assay.workflow.service import open_service
+from benchmarks.databases import DATABASE_HELP, scratch_settings, vacuum
+from benchmarks.markdown import print_table
 
 EXAMPLES = Path(__file__).parents[1] / "examples/gst-invoice"
 TEXT = (EXAMPLES / "intra-state.txt").read_text(encoding="utf-8")
@@ -71,14 +70,8 @@ async def median_of(call):
     return f"{1000 * statistics.median(times):.1f} ms"
 
 
-async def vacuum(service):
-    """What autovacuum would have done meanwhile."""
-    if service.settings.database_url:
-        await service.database.read(lambda connection: connection.exec_driver_sql("VACUUM ANALYZE"))
-
-
-async def main(records):
-    async with open_service(Settings()) as service:
+async def main(records, database_url):
+    async with scratch_settings(database_url) as settings, open_service(settings) as service:
         database, contracts = service.database, service.contracts
         old, new = [await contracts.find("default", f"gst-invoice@{version}") for version in (3, 4)]
         await contracts.keep("default", old)
@@ -90,16 +83,21 @@ async def main(records):
 
         started = time.perf_counter()
         await catch_up(database, contracts, "default", new)
-        print(f"Catching up on {records:,} records: {time.perf_counter() - started:.1f} s")
+        times = {"Going through them, once": f"{time.perf_counter() - started:.1f} s"}
         await vacuum(service)
-        print("Keeping up:", await median_of(lambda: catch_up(database, contracts, "default", new)))
+        times["Keeping up"] = await median_of(lambda: catch_up(database, contracts, "default", new))
         record = RECORD | {"invoice_number": str(records - 1)}
         for title, own in (("a new file", replace(row, file_digest=new_id())), ("the common file", row)):
             find = partial(database.read, twin_of, own, new, record)
             assert await find()
-            print(f"Finding the twin of {title}:", await median_of(find))
-        print("Storing a copy of a file:", await median_of(lambda: database.write(send, new)))
+            times[f"Finding the earlier record of {title}"] = await median_of(find)
+        times["Storing a copy of a file"] = await median_of(lambda: database.write(send, new))
+    print_table([f"Beside {records:,} records", "PostgreSQL" if database_url else "SQLite"], times.items())
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else MOST_CAUGHT_UP))
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--records", type=int, default=MOST_CAUGHT_UP)
+    parser.add_argument("--database-url", help=DATABASE_HELP)
+    options = parser.parse_args()
+    asyncio.run(main(options.records, options.database_url))

@@ -1,6 +1,6 @@
 """The evidence matcher's speed and, given the data folder, what it finds and wrongly finds.
 
-python benchmarks/evidence.py [DATA]
+python -m benchmarks.evidence [DATA]
 """
 
 import argparse
@@ -12,11 +12,12 @@ from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from assay import jsonvalues
 from assay.documents.document import Document
 from assay.evidence import Printed, Quote, cite
 from assay.evidence.index import Index
 from assay.evidence.printed import Value
+from benchmarks.markdown import print_table, share
+from benchmarks.sets import cases_in
 
 MEGABYTE = 1_000_000
 SETS = ("receipts", "gst-invoices")
@@ -87,10 +88,10 @@ def cpu_seconds(text: str, quotes: list[Quote]) -> float:
     return time.process_time() - started
 
 
-def report_speed() -> None:
+def speeds() -> Iterator[list[object]]:
     for name, text, quotes in workloads():
         best = min(cpu_seconds(text, quotes) for _ in range(3))
-        print(f"{name:22} {len(text.encode()) / 1000:6.0f} KB {len(quotes):6} values {best * 1000:8.1f} ms")
+        yield [name, f"{len(text.encode()) / 1000:,.0f} KB", len(quotes), f"{best * 1000:,.1f} ms"]
 
 
 def mutations(value: Value, rng: random.Random) -> Iterator[tuple[str, Value]]:
@@ -109,14 +110,12 @@ def mutations(value: Value, rng: random.Random) -> Iterator[tuple[str, Value]]:
             yield kind, Decimal(mutated)
 
 
-def report_accuracy(cases: Path) -> None:
+def accuracy(folder: Path) -> Iterator[list[object]]:
     rng = random.Random(0)
     tried: Counter[str] = Counter()
     found: Counter[str] = Counter()
     rewritten: Counter[str] = Counter()
-    for line in cases.read_bytes().splitlines():
-        case = jsonvalues.loads(line)
-        assert isinstance(case, dict)
+    for case in cases_in(folder):
         index = Index(Document(case["text"]), None, frozenset())
         for source in ("expected", "normalized"):
             for field, value in case.get(source, {}).items():
@@ -127,14 +126,15 @@ def report_accuracy(cases: Path) -> None:
                     found[kind] += is_cited
                     rewritten[kind] += is_cited and not is_plain
     for kind, count in tried.items():
-        share = f"{found[kind]:5} of {count:5} {found[kind] / count:7.1%}"
-        print(f"{cases.parent.name:14} {kind:22} {share} ({rewritten[kind]} as a rewritten string)")
+        yield [kind, share(found[kind], count), rewritten[kind]]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, help=f"a folder that holds {' and '.join(SETS)}")
     data = parser.parse_args().data
-    report_speed()
+    print_table(["Document", "Size", "Values", "CPU, the best of three"], speeds())
     for name in SETS if data else ():
-        report_accuracy(data / name / "cases.jsonl")
+        print_table(
+            [f"Values of `{name}`", "Found", "Of those, as a rewritten string"], accuracy(data / name)
+        )

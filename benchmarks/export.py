@@ -4,8 +4,7 @@
 
 It stores invoices of three lines, each value with its evidence. Then it runs `assay export` in each format,
 on the database and through `assay serve`. Peak memory is the kernel's figure for each process, so this needs
-Linux, and `soffice` on the path. With no URL it uses a temporary SQLite file. A PostgreSQL database must be
-empty, and is left filled.
+Linux, and `soffice` on the path.
 """
 
 import argparse
@@ -14,10 +13,8 @@ import csv
 import os
 import random
 import re
-import socket
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from datetime import date, timedelta
@@ -25,14 +22,15 @@ from decimal import Decimal
 from pathlib import Path
 
 import httpx
+import psutil
 
 from assay import pointers
-from assay.settings import Settings
 from assay.workflow.access.keys import DEFAULT_TENANT as TENANT
 from assay.workflow.service import open_service
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from benchmarks.databases import DATABASE_HELP, scratch_settings
+from benchmarks.markdown import print_table
 from support.exports import as_libreoffice_shows, insert_records
+from support.ports import reserved_port
 from support.records import STRING, closed
 
 NUMBER = {"type": "number"}
@@ -46,6 +44,7 @@ SCHEMA = closed(
     lines={"type": "array", "items": LINE},
 )
 BATCH = 1000
+FORMATS = {"JSON Lines": "jsonl", "CSV": "csv", "Workbook": "xlsx"}
 # The command reports its own peak. That of `wait4` would include the memory of the process that forked it.
 ASSAY = [
     sys.executable,
@@ -83,8 +82,8 @@ def result_of(record):
     return {"record": record, "findings": [], "confidence": 0.9, "fields": fields}
 
 
-async def fill(numbers):
-    async with open_service(Settings()) as service:
+async def fill(settings, numbers):
+    async with open_service(settings) as service:
         contract, _ = await service.contracts.add(TENANT, "invoice", 1, SCHEMA)
         for start in numbers[::BATCH]:
             results = [result_of(invoice(each)) for each in range(start, min(start + BATCH, numbers.stop))]
@@ -107,19 +106,22 @@ def export(size, output, *more):
 @contextmanager
 def serving():
     """A new server for each export, so that its peak is that export's. It has no engine, and needs none."""
-    with socket.create_server(("127.0.0.1", 0)) as free, socket.socket() as no_engine:
-        no_engine.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-        free.close()
-        environment = os.environ | {"ASSAY_ENGINE_URL": f"http://127.0.0.1:{no_engine.getsockname()[1]}"}
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen([*ASSAY, "serve", "--port", str(port)], env=environment, **quiet) as server:
-            try:
-                with httpx.Client(transport=httpx.HTTPTransport(retries=8)) as client:
-                    client.get(f"http://127.0.0.1:{port}/healthz", timeout=60)
-                yield f"http://127.0.0.1:{port}", Path(f"/proc/{server.pid}/status")
-            finally:
-                server.terminate()
+    port, no_engine = reserved_port(), reserved_port()
+    environment = os.environ | {"ASSAY_ENGINE_URL": f"http://127.0.0.1:{no_engine}"}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*ASSAY, "serve", "--port", str(port)], env=environment, **quiet) as server:
+        try:
+            with httpx.Client(transport=httpx.HTTPTransport(retries=8)) as client:
+                client.get(f"http://127.0.0.1:{port}/healthz", timeout=60)
+            yield f"http://127.0.0.1:{port}", psutil.Process(server.pid)
+        finally:
+            server.terminate()
+
+
+def largest_peak(server):
+    """Of its processes, since any of them may have served the export."""
+    family = (server, *server.children(recursive=True))
+    return max(peak_in(Path(f"/proc/{each.pid}/status").read_text()) for each in family)
 
 
 def compare(workbook, size):
@@ -142,36 +144,42 @@ def compare(workbook, size):
     return compared, wrong
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
-    parser.add_argument("--database-url")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder, stored = Path(name), 0
-        os.environ["ASSAY_DATA_DIR"] = str(folder / "data")
-        os.environ["ASSAY_DATABASE_URL"] = arguments.database_url or f"sqlite:///{folder}/assay.db"
+def measure(size, output):
+    seconds, peak = export(size, output)
+    with serving() as (url, server):
+        remote_seconds, remote_peak = export(size, output, "--server", url)
+        servers_peak = largest_peak(server)
+    return [
+        f"{output.stat().st_size / 2**20:.0f} MiB",
+        f"{seconds:.0f} s",
+        f"{peak:.0f} MiB",
+        f"{remote_seconds:.0f} s",
+        f"{remote_peak:.0f} MiB",
+        f"{servers_peak:.0f} MiB",
+    ]
+
+
+async def main(sizes, database_url):
+    async with scratch_settings(database_url) as settings:
+        folder, stored, rows = settings.data_dir, 0, []
+        os.environ["ASSAY_DATA_DIR"] = str(folder)  # For the commands that it starts.
+        os.environ["ASSAY_DATABASE_URL"] = database_url or ""
         os.environ["ASSAY_EMBEDDING_MODEL"] = "none"
-        print("| Records | Format | File | Local | Peak | With `--server` | Peak | Server's peak |")
-        for size in sorted(arguments.sizes):
-            asyncio.run(fill(range(stored, size)))
+        for size in sorted(sizes):
+            await fill(settings, range(stored, size))
             stored = size
-            for kind in ("jsonl", "csv", "xlsx"):
-                output = folder / f"out.{kind}"
-                seconds, peak = export(size, output)
-                with serving() as (url, status):
-                    remote_seconds, remote_peak = export(size, output, "--server", url)
-                    servers_peak = peak_in(status.read_text())
-                print(
-                    f"| {size:,} | {kind} | {output.stat().st_size / 2**20:.0f} MiB | {seconds:.0f} s "
-                    f"| {peak:.0f} MiB | {remote_seconds:.0f} s | {remote_peak:.0f} MiB "
-                    f"| {servers_peak:.0f} MiB |",
-                    flush=True,
-                )
+            for name, suffix in FORMATS.items():
+                rows.append([name, size, *measure(size, folder / f"out.{suffix}")])
+        headings = ["Format", "Records", "File", "`assay export`", "Its memory", "With `--server`"]
+        print_table([*headings, "Its memory", "The server's memory"], rows)
         compared, wrong = compare(folder / "out.xlsx", stored)
-        print(f"LibreOffice shows {wrong:,} of {compared:,} values otherwise than they were stored.")
-        sys.exit(wrong > 0)
+    print(f"LibreOffice shows {wrong:,} of {compared:,} values otherwise than they were stored.")
+    return wrong > 0
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--database-url", help=DATABASE_HELP)
+    options = parser.parse_args()
+    sys.exit(asyncio.run(main(options.sizes, options.database_url)))

@@ -1,6 +1,6 @@
 """What `verify` makes of real files and of awkward ones, from their bytes. It needs no model.
 
-    python -m benchmarks.files DATA_FOLDER [--changes N] [--seed N] [--show]
+    python -m benchmarks.files DATA [--changes N] [--seed N] [--show]
 
 Each label of `real-documents` is verified as it is, whether or not its values are printed. Each that is
 accepted is then verified with one digit of one value changed. Last come the cases of `awkward-files`.
@@ -21,37 +21,36 @@ from assay.errors import AssayError
 from assay.findings import Status
 from assay.jsonvalues import Json, JsonObject
 from assay.task import Task
-from benchmarks.mistakes import cases_of, document_of, judge, print_share, without_unlabelled
+from benchmarks.markdown import print_table, share, share_of
+from benchmarks.mistakes import judge, without_unlabelled
+from benchmarks.sets import cases_in, document_of
 
 REAL, AWKWARD = "real-documents", "awkward-files"
 FINDINGS_SHOWN = 3
 
 
 def verify_labels(folder: Path, *, show: bool) -> dict[str, tuple[Task, JsonObject]]:
-    """Prints each label's verdict, and returns those that were accepted, by their case's id."""
-    print(folder.name)
-    cases, accepted = cases_of(folder), {}
+    """Names the labels that were not accepted, and returns those that were, by their case's id."""
+    cases, accepted = cases_in(folder), {}
     for case in cases:
         schema, record = without_unlabelled(case, folder)
         try:
             task = Task(contract=build_contract(schema), document=document_of(case, folder))
         except AssayError as error:
-            print(f"  {case['id']} refused: {error}")
+            print(f"- {case['id']} is refused: {error}")
             continue
         verdict = verify(task, jsonvalues.dumps(record))
         if verdict.status is Status.ACCEPTED:
-            print(f"  {case['id']} accepted")
             accepted[case["id"]] = task, record
         else:
             print_held(case["id"], verdict, show=show)
-    print_share("right records", [case["id"] in accepted for case in cases])
     return accepted
 
 
 def print_held(name: str, verdict: Verdict, *, show: bool) -> None:
-    print(f"  {name} held, findings: {len(verdict.findings)}")
+    print(f"- {name} is held. Its findings: {len(verdict.findings)}")
     for finding in verdict.findings[: None if show else FINDINGS_SHOWN]:
-        print(f"    {finding.code} {' '.join(finding.paths[:3])}: {finding.message}")
+        print(f"  - {finding.code} {' '.join(finding.paths[:3])}: {finding.message}")
 
 
 def with_a_digit_changed(record: JsonObject, chance: random.Random) -> Iterator[tuple[str, Json]]:
@@ -69,8 +68,8 @@ def with_a_digit_changed(record: JsonObject, chance: random.Random) -> Iterator[
             yield path, changed if isinstance(value, str) else Decimal(changed)
 
 
-def verify_changes(accepted: dict[str, tuple[Task, JsonObject]], changes: int, seed: int) -> None:
-    print(f"\n{REAL}, with one digit changed")
+def verify_changes(accepted: dict[str, tuple[Task, JsonObject]], changes: int, seed: int) -> list[bool]:
+    """Whether each changed record is accepted."""
     results = []
     for name, (task, record) in accepted.items():
         # Seeded by the case, so that it gets the same changes whichever others are accepted.
@@ -80,8 +79,8 @@ def verify_changes(accepted: dict[str, tuple[Task, JsonObject]], changes: int, s
             results.append(verdict.status is Status.ACCEPTED)
             if results[-1]:
                 old, new = jsonvalues.dumps(pointers.get(record, path)), jsonvalues.dumps(value)
-                print(f"  ACCEPTED {name} {path}: {new} for {old}")
-    print_share("changed records", results)
+                print(f"- Wrongly accepted: {name} {path}: {new} for {old}")
+    return results
 
 
 def main() -> None:
@@ -91,11 +90,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="another number gives other changes")
     parser.add_argument("--show", action="store_true", help="print every finding of a record that is held")
     options = parser.parse_args()
-    for name in (REAL, AWKWARD):
-        if not (options.data / name / "cases.jsonl").is_file():
-            parser.error(f"{options.data} has no {name}/cases.jsonl. Name the folder that holds the sets.")
-
-    verify_changes(verify_labels(options.data / REAL, show=options.show), options.changes, options.seed)
+    accepted = verify_labels(options.data / REAL, show=options.show)
+    changed = verify_changes(accepted, options.changes, options.seed)
+    right = share(len(accepted), len(cases_in(options.data / REAL)))
+    print_table([f"`{REAL}`", "Accepted"], [["Labels", right], ["With a digit changed", share_of(changed)]])
     judge(options.data / AWKWARD, show=options.show)
 
 

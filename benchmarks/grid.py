@@ -10,18 +10,14 @@ import argparse
 import asyncio
 import socket
 import statistics
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 from playwright.async_api import async_playwright, expect
 
 from assay.api.server import Server
-from assay.settings import Settings
 from assay.web.app import create_site
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from benchmarks.databases import scratch_settings
+from benchmarks.markdown import print_table
 from support.deliveries import Delivery, plant
 from support.programs import program
 from support.scripted import ScriptedEngine
@@ -56,48 +52,55 @@ async def time_key(page, name, keys, *, moves):
         places.add(await page.evaluate(IN_USE))
     assert not moves or len(places) > PRESSES / 2, f"{name} went nowhere."
     middle, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"  {name:22} median {middle:.0f} ms, 95th percentile {high:.0f} ms, most {max(times):.0f} ms")
+    return {f"{name}: median, 95th percentile, slowest": f"{middle:.0f}, {high:.0f}, {max(times):.0f} ms"}
 
 
 async def measure(page, url):
     started = time.perf_counter()
     await page.goto(url)
     await expect(page.locator("tbody .editor")).to_be_focused()
-    print(f"  {'Open':22} {time.perf_counter() - started:.1f} s")
-    await time_key(page, "Next doubt", ["Alt+j"], moves=True)
-    await time_key(page, "Arrow down", ["ArrowDown"], moves=True)
+    figures = {"Opening the page": f"{time.perf_counter() - started:.1f} s"}
+    figures |= await time_key(page, "Next doubt", ["Alt+j"], moves=True)
+    figures |= await time_key(page, "Arrow down", ["ArrowDown"], moves=True)
 
     started = time.perf_counter()
     async with page.expect_response("**/check") as asked:
         await page.keyboard.press("Alt+x")
     answer = await asked.value
     sent, received = len(answer.request.post_data), len(await answer.body())
-    print(f"  {'Check':22} {time.perf_counter() - started:.1f} s, {sent:,} bytes sent, {received:,} received")
+    figures["A check after one edit"] = f"{time.perf_counter() - started:.1f} s"
+    figures["Its bytes, sent and received"] = f"{sent:,} and {received:,}"
 
-    await time_key(page, "Insert or remove a row", ["Alt+i", "Alt+x"], moves=False)
-    await time_key(page, "Type a digit", ["1", "Backspace"], moves=False)
+    figures |= await time_key(page, "Insert or remove a row", ["Alt+i", "Alt+x"], moves=False)
+    figures |= await time_key(page, "Type a digit", ["1", "Backspace"], moves=False)
+    return figures
 
 
-async def run(settings, rows):
-    delivery = Delivery(rows)
+async def run(rows):
+    delivery, columns = Delivery(rows), []
     record = delivery.record({row: {"price": delivery.list_prices[row]} for row in range(7, rows, EVERY)})
-    async with working(settings, ScriptedEngine("")) as service, async_playwright() as playwright:
+    async with (
+        scratch_settings() as settings,
+        working(settings, ScriptedEngine("")) as service,
+        async_playwright() as playwright,
+    ):
         browser = await playwright.chromium.launch(executable_path=program("chromium"))
         with socket.create_server(("127.0.0.1", 0)) as listener:
             server = Server(service, create_site)
             serving = asyncio.create_task(server.serve([listener]))
             for form in ("text", "pdf"):
                 id_ = await plant(service, getattr(delivery, form), record)
-                print(f"{rows:,} rows, {form}", flush=True)
                 page = await browser.new_page(viewport={"width": 1440, "height": 900})
-                await measure(page, f"http://127.0.0.1:{listener.getsockname()[1]}/review/{id_}")
+                url = f"http://127.0.0.1:{listener.getsockname()[1]}/review/{id_}"
+                columns.append(await measure(page, url))
                 await page.close()
             server.should_exit = True
             await serving
+    text, pdf = columns
+    print_table([f"{rows:,} rows", "Text", "PDF"], ([name, text[name], pdf[name]] for name in text))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, default=2000)
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(run(Settings(data_dir=folder), parser.parse_args().rows))
+    asyncio.run(run(parser.parse_args().rows))

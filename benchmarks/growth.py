@@ -9,7 +9,6 @@ filled. The two sizes take turns, so that both meet the same noise.
 import argparse
 import asyncio
 import statistics
-import tempfile
 import time
 from collections import defaultdict
 from contextlib import AsyncExitStack
@@ -20,7 +19,6 @@ from assay.checks.run import verify
 from assay.documents.document import Document
 from assay.findings import Status
 from assay.jsonvalues import dumps
-from assay.settings import Settings
 from assay.store import queue, tables
 from assay.store.columns import new_id
 from assay.store.formats.results import stored_verdict
@@ -28,6 +26,8 @@ from assay.task import Task
 from assay.workflow.access.keys import DEFAULT_TENANT as TENANT
 from assay.workflow.queue.intake import Submission
 from assay.workflow.service import open_service
+from benchmarks.databases import scratch_settings, vacuum
+from benchmarks.markdown import print_table
 from loadtests.invoices import CONTRACT, invoice
 
 SMALL, BATCH, PAGE, REPEATS = 10_000, 10_000, 50, 200
@@ -64,8 +64,7 @@ async def fill(service, size):
     write = service.database.write
     await write(add, contract, result, PAGE, contract_version=2, status=Status.REJECTED)
     marks = [await write(add, contract, result, BATCH // 2) for _ in range(2 * size // BATCH)]
-    if service.settings.database_url:  # What autovacuum would have done meanwhile.
-        await service.database.read(lambda connection: connection.exec_driver_sql("VACUUM ANALYZE"))
+    await vacuum(service)
     return marks[(len(marks) - 1) // 2]
 
 
@@ -94,7 +93,7 @@ async def main(large, urls):
     async with AsyncExitStack() as stack:
         sides = {}
         for size, url in zip((SMALL, large), urls, strict=True):
-            settings = Settings(data_dir=stack.enter_context(tempfile.TemporaryDirectory()), database_url=url)
+            settings = await stack.enter_async_context(scratch_settings(url))
             service = await stack.enter_async_context(open_service(settings))
             sides[size] = operations(service, await fill(service, size))
         times = defaultdict(list)
@@ -104,10 +103,11 @@ async def main(large, urls):
                     started = time.perf_counter()
                     await side[name]()
                     times[name, size].append(1000 * (time.perf_counter() - started))
-    print(f"{'Median ms':32} {SMALL:>10,} {large:>10,}")
+    rows = []
     for name in sides[SMALL]:
         few, many = (statistics.median(times[name, size]) for size in sides)
-        print(f"{name:32} {few:10.1f} {many:10.1f} {many / few:6.2f} times")
+        rows.append([name, f"{few:.1f} ms", f"{many:.1f} ms", f"{many / few:.2f}"])
+    print_table(["Median", f"{SMALL:,} stored", f"{large:,} stored", "Ratio"], rows)
 
 
 if __name__ == "__main__":

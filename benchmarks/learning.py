@@ -1,8 +1,8 @@
 """What confidence and reviewed records are worth, on a real model. Set ASSAY_ENGINE_URL first.
 
-    python -m benchmarks.learning DATA_FOLDER receipts|gst-invoices|support-messages [--calibrate]
-    python -m benchmarks.learning DATA_FOLDER receipts|gst-invoices|support-messages --no-reviews [--tuning]
-    python -m benchmarks.learning DATA_FOLDER bound
+    python -m benchmarks.learning DATA receipts|gst-invoices|support-messages [--calibrate]
+    python -m benchmarks.learning DATA receipts|gst-invoices|support-messages --no-reviews [--tuning]
+    python -m benchmarks.learning DATA bound
 
 Labels are imported into a temporary database, and read back as the service reads them. Replies are cached.
 """
@@ -11,6 +11,7 @@ import argparse
 import asyncio
 import random
 import statistics
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,6 +29,8 @@ from assay.learning.bound.showing import shown
 from assay.workflow.access.keys import DEFAULT_TENANT
 from assay.workflow.contracts.registry import Policy
 from assay.workflow.learning.snapshots import learning_state_of
+from benchmarks import REPLIES
+from benchmarks.markdown import print_table, share, share_of
 from loadtests.labelled import open_set
 
 UNSEEN = {"receipts": 100, "gst-invoices": 50, "support-messages": 50}
@@ -38,6 +41,7 @@ FLOORS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 VENDOR = {"receipts": "company", "gst-invoices": "supplier_name"}
 MAX_ERROR, COUNTED = 0.15, ["/company", "/date", "/total"]
 EXAMPLES, LABELS, SPLITS = 100, 140, 20
+DECISIONS = ("Accepted", "Of those, wrong", "Right, and held")
 
 
 class WithoutLogprobs(ReplyCache):
@@ -61,48 +65,62 @@ def truth_of(case):
     return Truth(case.labels.expected, case.unlabelled, case.labels.normalized)
 
 
-def report(title, results):
-    scores = [(score, result.outcome) for result in results for score in result.scores]
-    right, wrong = (
-        [outcome.confidences.get(score.path, 0) for score, outcome in scores if score.right is wanted]
-        for wanted in (True, False)
+def decisions(results, outcomes=None):
+    """The cells under `DECISIONS`."""
+    outcomes = outcomes or [result.outcome for result in results]
+    pairs = zip(results, outcomes, strict=True)
+    accepted = [result.right for result, outcome in pairs if outcome.status is Status.ACCEPTED]
+    held_though_right = sum(result.right for result in results) - accepted.count(True)
+    return [len(accepted), accepted.count(False), held_though_right]
+
+
+def accuracy(results):
+    right, wrong = [], []
+    for result in results:
+        for score in result.scores:
+            (right if score.right else wrong).append(result.outcome.confidences.get(score.path, 0))
+    auroc = f"{mannwhitneyu(right, wrong).statistic / len(right) / len(wrong):.3f}" if right and wrong else ""
+    fields, records = share(len(right), len(right) + len(wrong)), sum(result.right for result in results)
+    return [len(results), fields, auroc, records, *decisions(results)]
+
+
+def spending(results):
+    outcomes = [result.outcome for result in results]
+    sources = Counter(field.source for outcome in outcomes for field in outcome.fields.values())
+    return [
+        sum(len(outcome.attempts) for outcome in outcomes),
+        sum(not outcome.attempts for outcome in outcomes),
+        sum(outcome.prompt_tokens for outcome in outcomes),
+        sum(outcome.output_tokens for outcome in outcomes),
+        sources[Source.LAYOUT],
+        sources[Source.CLASSIFIER],
+    ]
+
+
+def report(groups):
+    """`groups` has the results of each row, by its title."""
+    print_table(
+        ["", "Cases", "Fields right", "AUROC", "Records right", *DECISIONS],
+        ([title, *accuracy(results)] for title, results in groups.items()),
     )
-    auroc = (
-        mannwhitneyu(right, wrong).statistic / len(right) / len(wrong) if right and wrong else float("nan")
-    )
-    accepted = [result.right for result in results if result.outcome.status is Status.ACCEPTED]
-    records_right = sum(result.right for result in results)
-    attempts = [attempt for result in results for attempt in result.outcome.attempts]
-    by_layout = sum(
-        field.source is Source.LAYOUT for each in results for field in each.outcome.fields.values()
-    )
-    print(
-        f"{title}: fields right {len(right)}/{len(scores)} ({len(right) / len(scores):.1%}), "
-        f"AUROC {auroc:.3f}, records right {records_right}/{len(results)}, "
-        f"accepted {len(accepted)} ({accepted.count(False)} wrong), "
-        f"right ones held {records_right - accepted.count(True)}, layout values {by_layout}, "
-        f"calls {len(attempts)}, tokens in {sum(each.prompt_tokens for each in attempts)}, "
-        f"out {sum(each.output_tokens for each in attempts)}"
+    print_table(
+        ["", "Calls", "Cases with none", "Tokens in", "Tokens out", "Layout values", "Classifier values"],
+        ([title, *spending(results)] for title, results in groups.items()),
     )
 
 
 def report_floors(results, gate):
     """What each `min_confidence` would accept, given the second readings that the default called for."""
+    rows = []
     for floor in FLOORS:
-        accepted = []
-        for result in results:
-            if result.outcome.through(replace(gate, min_confidence=floor)).status is Status.ACCEPTED:
-                accepted.append(result.right)
-        held = sum(result.right for result in results) - accepted.count(True)
-        print(
-            f"  min_confidence {floor:.1f}: accepted {len(accepted)} ({accepted.count(False)} wrong), "
-            f"right ones held {held}"
-        )
+        outcomes = [result.outcome.through(replace(gate, min_confidence=floor)) for result in results]
+        rows.append([floor, *decisions(results, outcomes)])
+    print_table(["`min_confidence`", *DECISIONS], rows, labels=0)
 
 
 async def measure_without_reviews(bench, cases, name, tuning):
     results = await read(bench, cases[UNSEEN[name] :][: TUNING[name]] if tuning else cases[: UNSEEN[name]])
-    report(f"{name}, no reviews", results)
+    report({f"`{name}`, no reviews": results})
     report_floors(results, (await bench.evaluation([])).gate)
 
 
@@ -110,17 +128,18 @@ async def measure_accuracy(bench, cases, name, calibrate):
     unseen, reviewed = cases[: UNSEEN[name]], cases[UNSEEN[name] :]
     await bench.teach(reviewed, calibrate=calibrate)
     results = await read(bench, unseen)
-    report(f"{name}, {len(reviewed)} reviewed", results)
-    report_floors(results, (await bench.evaluation([])).gate)
+    groups = {f"`{name}`, {len(reviewed)} reviewed": results}
     if name in VENDOR:
 
         def vendor(case):
             return fingerprints(case.labels.expected[VENDOR[name]], Match.ALNUM)
 
         known = set().union(*map(vendor, reviewed))
-        for title, is_new in (("  known vendors", False), ("  new vendors", True)):
+        for title, is_new in (("Those from known vendors", False), ("Those from new vendors", True)):
             if some := [each for each in results if known.isdisjoint(vendor(each.case)) is is_new]:
-                report(title, some)
+                groups[title] = some
+    report(groups)
+    report_floors(results, (await bench.evaluation([])).gate)
 
 
 async def measure_bound(bench, cases):
@@ -139,13 +158,14 @@ async def measure_bound(bench, cases):
         point = shown(plan, drawn[:LABELS])
         points += curve([point.threshold if point else float("inf")], drawn[LABELS:])
     accepted, wrong = sum(each.accepted for each in points), sum(each.wrong for each in points)
-    report(f"receipts, {EXAMPLES} reviewed", results)
-    print(f"Right on the counted fields: {sum(not each.wrong for each in graded)}/{len(graded)}")
-    print(f"Splits that show the bound: {sum(each.threshold <= 1 for each in points)}/{SPLITS}")
-    print(
-        f"The median split accepts {statistics.median(each.automation for each in points):.1%} of the unseen"
-    )
-    print(f"Wrong among those accepted, pooled: {wrong}/{accepted} ({wrong / max(accepted, 1):.1%})")
+    report({f"`receipts`, {EXAMPLES} reviewed": results})
+    figures = {
+        "Right on the counted fields": share_of([not each.wrong for each in graded]),
+        "Splits that show the bound": share_of([each.threshold <= 1 for each in points]),
+        "The median split accepts": f"{statistics.median(each.automation for each in points):.1%}",
+        "Wrong, of all accepted": share(wrong, accepted),
+    }
+    print_table([*figures], [[*figures.values()]], labels=0)
 
 
 async def main(options):
@@ -173,5 +193,5 @@ if __name__ == "__main__":
         "--in-file-order", action="store_true", help="Don't shuffle the cases before splitting."
     )
     parser.add_argument("--without-logprobs", action="store_true", help="For ASSAY_ENGINE_KIND=openai.")
-    parser.add_argument("--cache", type=Path)
+    parser.add_argument("--cache", type=Path, default=REPLIES, help="The folder of cached replies.")
     asyncio.run(main(parser.parse_args()))

@@ -1,6 +1,6 @@
 """How much CPU an extraction takes with 200 reviews, against one with none. No model is called.
 
-    python -m benchmarks.learning_cost DATA_FOLDER [SET ...] [--reviews N]
+    python -m benchmarks.learning_cost DATA [SET ...] [--reviews N]
 
 Documents go through the service one at a time, from submission to stored outcome, and a scripted engine
 answers with their labels. No timed document has been seen before. Each figure comes from a new process:
@@ -28,6 +28,7 @@ from assay.settings import Backend, Settings
 from assay.workflow.access.keys import DEFAULT_TENANT, LOCAL_CALLER
 from assay.workflow.queue.intake import Submission
 from assay.workflow.service import open_service
+from benchmarks.markdown import print_table
 from benchmarks.right_model import CONTEXT_TOKENS, with_keys_of
 
 SETS = ("receipts", "gst-invoices", "cord-receipts")
@@ -65,7 +66,7 @@ async def teach(data_dir, folder, reviews):
 
 
 async def time_phase(data_dir, folder, reviews, name, phase):
-    """The mean CPU time of an extraction in ms, and the process's peak memory in MB."""
+    """The mean CPU time of an extraction in ms, and the process's peak memory in MiB."""
     engine = LabelEngine()
     settings = Settings(data_dir=data_dir, database_url=None)
     async with open_service(settings, engine) as service, service.working(own_only=True):
@@ -101,7 +102,7 @@ def in_new_process(*arguments):
         return pool.submit(run_phase, *arguments).result()
 
 
-def main(options):
+def measure(options):
     for name in options.sets or SETS:
         with tempfile.TemporaryDirectory() as taught_dir:
             common = Path(taught_dir), options.data / name, options.reviews
@@ -110,11 +111,8 @@ def main(options):
                 if phase != "arriving":  # With no reviews, that is the steady state.
                     none, none_memory = in_new_process(*common, "untaught", phase)
                 taught, memory = in_new_process(*common, "taught", phase)
-                print(
-                    f"{name}, {phase}: {taught:.1f} ms against {none:.1f} ms, {taught / none:.1f} times; "
-                    f"{memory:.0f} MB against {none_memory:.0f} MB",
-                    flush=True,
-                )
+                times = f"{taught:.1f} ms", f"{none:.1f} ms", f"{taught / none:.1f}"
+                yield [f"`{name}`", phase, *times, f"{memory:.0f} and {none_memory:.0f} MiB"]
 
 
 if __name__ == "__main__":
@@ -122,4 +120,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="*")
     parser.add_argument("--reviews", type=int, default=200)
-    main(parser.parse_args())
+    headings = ["Set", "Phase", "With reviews", "With none", "Ratio", "Peak memory of each"]
+    print_table(headings, measure(parser.parse_args()), labels=2)

@@ -1,10 +1,11 @@
 """How well and how cheaply lists are read, with no reviews.
 
-    python -m benchmarks.lists DATA_FOLDER [SET ...] [--scripted] [--cache DIR]
+    python -m benchmarks.lists DATA [SET ...] [--scripted]
     python -m benchmarks.lists --growth
 
 Without --scripted it needs ASSAY_ENGINE_URL. A row is right if all its labelled cells are, case, spacing and
-punctuation aside. F1 is over all the rows of a set, and seconds are the whole set's.
+punctuation aside. F1 is over all the rows of a set, and seconds are the whole set's. No reply is cached,
+since they are timed. A real model reads `real-documents` only if that set is named.
 """
 
 import argparse
@@ -16,22 +17,23 @@ from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import product
 from pathlib import Path
 
-from assay import jsonvalues, pointers
+from assay import pointers
 from assay.cli.waiting import ready_engine
 from assay.concurrency import for_each
 from assay.contracts.contract import build_contract
 from assay.contracts.renames import is_under
 from assay.documents.document import Document
-from assay.documents.reading import read_document
-from assay.evaluation.cache import CachedEngine, ReplyCache
 from assay.evaluation.matching import Match, fingerprints, matches
 from assay.findings import Status
 from assay.pipeline.run import extract
 from assay.settings import Settings
 from assay.task import Task
+from benchmarks.markdown import print_table
 from benchmarks.right_model import RightModel
+from benchmarks.sets import cases_in, task_of
 
 LONG = [f"longlist-{name}" for name in ("vehicles", "mileage", "drivers", "return-schedules", "loss-runs")]
 SETS = [*LONG, "real-documents", "zugferd-invoices", "cord-receipts"]
@@ -39,11 +41,13 @@ MOST_CASES = 100
 """Of a seeded shuffle. The others may be looked at, with --tuning."""
 DEADLINE_SECONDS = 600
 """The default. A record that is not finished by then is scored as it stands."""
+SIZES = (240, 2_400, 24_000)
 GOODS = ["Steel bolt", "Copper wire", "Door hinge", "Wall plug", "Paint roller", "Masking tape", "Wood glue"]
 
 
 @dataclass
 class Tally:
+    files: int = 0
     right: int = 0
     read: int = 0
     labelled: int = 0
@@ -57,14 +61,10 @@ class Tally:
     def f1(self):
         return 2 * self.right / max(1, self.read + self.labelled)
 
-    def __str__(self):
-        return (
-            f"F1 {self.f1:.3f} ({self.right} right of {self.read} read and {self.labelled} labelled), "
-            f"{self.output_tokens} tokens out ({self.output_tokens / max(1, self.labelled):.2f} a row), "
-            f"{self.calls} calls, {self.seconds:.1f} s; accepted {self.ends[True, True]} with right lists "
-            f"and {self.ends[True, False]} with wrong, held {self.ends[False, True]} with right lists "
-            f"and {self.ends[False, False]} with wrong"
-        )
+    def cells(self):
+        for_each_row = f"{self.output_tokens / max(1, self.labelled):.2f}"
+        rows = [self.labelled, self.read, self.right]
+        return [self.files, *rows, f"{self.f1:.3f}", self.calls, self.output_tokens, for_each_row]
 
 
 def right_rows(expected, read, is_labelled):
@@ -102,17 +102,10 @@ def without_float_noise(value):
     return round(value, 9).normalize() + 0 if is_noisy else value
 
 
-async def measure(folder, case, engine, cache, tally, is_verbose):
-    contract = build_contract(jsonvalues.loads((folder / case.get("schema", "schema.json")).read_bytes()))
-    document = (
-        Document(case["text"]) if "text" in case else read_document((folder / case["file"]).read_bytes())
-    )
-    task = Task(contract=contract, document=document)
-    own = (
-        CachedEngine(engine, cache)
-        if engine
-        else RightModel(Task(contract=contract, document=document), case["expected"])
-    )
+async def measure(folder, case, engine, tally, is_verbose):
+    task = task_of(case, folder)
+    # The scripted model has a task of its own, so that it does none of the reader's work for it.
+    own = engine or RightModel(Task(contract=task.contract, document=task.document), case["expected"])
     started, cpu_started = time.perf_counter(), time.process_time()
     outcome = await extract(task, own, deadline_seconds=DEADLINE_SECONDS)
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
@@ -127,11 +120,10 @@ async def measure(folder, case, engine, cache, tally, is_verbose):
 
         right += right_rows(expected, rows, is_labelled)
         read, labelled = read + len(rows), labelled + len(expected)
-    tally.right, tally.read, tally.labelled = (
-        tally.right + right,
-        tally.read + read,
-        tally.labelled + labelled,
-    )
+    tally.files += 1
+    tally.right += right
+    tally.read += read
+    tally.labelled += labelled
     tally.output_tokens += outcome.output_tokens
     tally.calls += len(outcome.attempts)
     tally.ends[outcome.status is Status.ACCEPTED, right == read == labelled] += 1
@@ -143,31 +135,38 @@ async def measure(folder, case, engine, cache, tally, is_verbose):
 
 
 async def measure_sets(options):
-    cache = ReplyCache(options.cache) if options.cache else None
-    scores = {}
+    usual = [name for name in SETS if options.scripted or name != "real-documents"]
+    tallies = {}
     async with AsyncExitStack() as stack:
         engine = None if options.scripted else await stack.enter_async_context(ready_engine(Settings()))
-        for name in options.sets or SETS:
+        for name in options.sets or usual:
             folder, tally = options.data / name, Tally()
-            cases = without_float_noise(
-                list(map(jsonvalues.loads, (folder / "cases.jsonl").read_bytes().splitlines()))
-            )
+            cases = without_float_noise(cases_in(folder))
             if len(cases) > MOST_CASES:
                 random.Random(0).shuffle(cases)
                 cases = cases[MOST_CASES:][:MOST_CASES] if options.tuning else cases[:MOST_CASES]
             started = time.perf_counter()
             await for_each(
                 cases,
-                lambda case, folder=folder, tally=tally: measure(
-                    folder, case, engine, cache, tally, options.each
-                ),
+                lambda case, folder=folder, tally=tally: measure(folder, case, engine, tally, options.each),
                 at_once=engine.concurrency if engine and name not in LONG else 1,
             )
             tally.seconds = time.perf_counter() - started
-            scores[name] = tally.f1
-            print(f"{name}: {tally}", flush=True)
-    if scores.keys() >= set(LONG):
-        print(f"Mean F1 of the long lists: {sum(scores[name] for name in LONG) / len(LONG):.3f}")
+            tallies[name] = tally
+    report(tallies, is_timed=not options.scripted)
+
+
+def report(tallies, *, is_timed):
+    rows, ends = [], []
+    for name, tally in tallies.items():
+        rows.append([f"`{name}`", *tally.cells(), f"{tally.seconds:.0f}" if is_timed else ""])
+        ends.append([f"`{name}`", *(tally.ends[each] for each in product((True, False), repeat=2))])
+    headings = ["Set", "Files", "Rows", "Read", "Right", "F1", "Calls", "Output tokens", "For each row"]
+    print_table([*headings, "Seconds"], rows)
+    if tallies.keys() >= set(LONG):
+        print(f"The mean F1 of the long lists is {sum(tallies[name].f1 for name in LONG) / len(LONG):.3f}.")
+    headings = ["Accepted, lists right", "Accepted, lists wrong", "Held, lists right", "Held, lists wrong"]
+    print_table(["Set", *headings], ends)
 
 
 def table_of(count):
@@ -193,7 +192,10 @@ def table_of(count):
 
 async def measure_growth():
     """Memory is traced in a second run, since tracing takes time."""
-    for count in (240, 240, 2_400, 24_000):
+    task, expected = table_of(SIZES[0])
+    await extract(task, RightModel(task, expected))  # What a process loads once is not counted.
+    rows = []
+    for count in SIZES:
         model = RightModel(*table_of(count))
         task, expected = table_of(count)
         started = time.process_time()
@@ -204,11 +206,9 @@ async def measure_growth():
         await extract(task, model, deadline_seconds=10 * DEADLINE_SECONDS)
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        print(
-            f"{count} rows: {outcome.status}, {'right' if outcome.record == expected else 'wrong'}, "
-            f"{outcome.output_tokens} tokens out, {seconds:.2f} CPU-s, {peak / 2**20:.1f} MiB",
-            flush=True,
-        )
+        end = f"`{outcome.status}`, {'right' if outcome.record == expected else 'wrong'}"
+        rows.append([count, end, outcome.output_tokens, f"{seconds:.2f}", f"{peak / 2**20:.1f} MiB"])
+    print_table(["Rows", "Outcome", "Output tokens", "CPU-seconds", "Peak memory, traced"], rows, labels=0)
 
 
 if __name__ == "__main__":
@@ -221,7 +221,6 @@ if __name__ == "__main__":
     parser.add_argument("--tuning", action="store_true", help="Of a large set, read the next hundred cases.")
     parser.add_argument("--each", action="store_true", help="Report each case too.")
     parser.add_argument("--growth", action="store_true", help="Time and memory as a table grows.")
-    parser.add_argument("--cache", type=Path)
     arguments = parser.parse_args()
     if not (arguments.growth or arguments.data):
         parser.error("Give the data's folder, or --growth.")

@@ -1,9 +1,8 @@
 """How long it takes to find a document's examples among 100,000 reviewed records.
 
-    python benchmarks/lookup.py DATA_FOLDER [--records N] [--database-url postgresql://...]
+    python -m benchmarks.lookup DATA [--records N] [--database-url postgresql://...]
 
-The records are the receipts, each with other digits and one of 5,000 made-up branch names. With no URL it
-uses a temporary SQLite file. A PostgreSQL database must be empty, and is left filled.
+The records are the receipts, each with other digits and one of 5,000 made-up branch names.
 """
 
 import argparse
@@ -12,7 +11,6 @@ import random
 import re
 import statistics
 import string
-import tempfile
 import time
 from pathlib import Path
 
@@ -21,11 +19,13 @@ from sqlalchemy import insert
 from assay import jsonvalues
 from assay.contracts.contract import build_contract
 from assay.learning.likeness import sketch
-from assay.settings import Settings
 from assay.store import tables
 from assay.store.columns import new_id
 from assay.workflow.learning.examples import Examples
 from assay.workflow.service import open_service
+from benchmarks.databases import DATABASE_HELP, scratch_settings
+from benchmarks.markdown import print_table, share
+from benchmarks.sets import cases_in
 
 BRANCHES, BATCH, QUERIES = 5000, 1000, 200
 PLACE = {"tenant": "default", "name": "receipts"}
@@ -56,13 +56,13 @@ def add(connection, contract, first, receipts):
         connection.execute(insert(table), values)
 
 
-async def main(options, data_dir):
+async def main(options):
     folder, pick = options.data / "receipts", random.Random(0)
-    cases = [jsonvalues.loads(line) for line in (folder / "cases.jsonl").read_bytes().splitlines()]
+    cases = cases_in(folder)
     contract = build_contract(
         jsonvalues.loads((folder / "schema.json").read_bytes()), name="receipts", version=1
     )
-    async with open_service(Settings(data_dir=data_dir, database_url=options.database_url)) as service:
+    async with scratch_settings(options.database_url) as settings, open_service(settings) as service:
         database = service.database
         for first in range(0, options.records, BATCH):
             batch = [receipt(cases, (first + index) % BRANCHES, pick) for index in range(BATCH)]
@@ -74,14 +74,17 @@ async def main(options, data_dir):
             found = await Examples(database, service.contracts).similar("default", contract, text)
             times.append(1000 * (time.perf_counter() - started))
             hits += found[0].text.partition("\n")[0] == text.partition("\n")[0]
-    print(f"median {statistics.median(times):.1f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.1f} ms")
-    print(f"The nearest found is of the same branch: {hits}/{QUERIES}")
+    middle, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print_table(
+        ["Reviewed records", "Median", "95th percentile", "The nearest is of the same branch"],
+        [[options.records, f"{middle:.1f} ms", f"{high:.1f} ms", share(hits, QUERIES)]],
+        labels=0,
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--records", type=int, default=100_000)
-    parser.add_argument("--database-url")
-    with tempfile.TemporaryDirectory() as temporary:
-        asyncio.run(main(parser.parse_args(), temporary))
+    parser.add_argument("--database-url", help=DATABASE_HELP)
+    asyncio.run(main(parser.parse_args()))

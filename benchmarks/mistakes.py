@@ -1,6 +1,6 @@
 """How many right records `verify` accepts under a bare schema, and how many mistaken ones. It needs no model.
 
-    python -m benchmarks.mistakes DATA_FOLDER [SET...] [--half even|odd] [--limit N] [--show]
+    python -m benchmarks.mistakes DATA [SET...] [--half even|odd] [--limit N] [--show]
 
 A right record is a label whose values are all printed. Each gets one mistake of every kind that it allows,
 still valid under the schema and still printed, so that only a value's place can give it away.
@@ -24,12 +24,13 @@ from assay.checks.run import verify
 from assay.checks.verdict import Verdict
 from assay.contracts.contract import build_contract
 from assay.documents.document import PAGE_BREAK, Document
-from assay.documents.reading import read_document
 from assay.errors import AssayError
 from assay.findings import Code, Status
 from assay.jsonvalues import Json, JsonObject
 from assay.task import Task
+from benchmarks.markdown import print_table, share_of
 from benchmarks.mistaken_records import KINDS, RightRecord
+from benchmarks.sets import cases_in, document_of
 
 LABELLED_SETS = ("receipts", "gst-invoices", "cord-receipts", "zugferd-invoices")
 JUDGED_SETS = ("misplaced-values", "restated-values")
@@ -40,7 +41,8 @@ FORMS = Path(__file__).with_name("forms.yaml")
 UNLIKE_SETS = ("real-documents", FORMS.stem)
 """No two of their documents are of one kind, so no pairs are made of them."""
 
-RIGHT, TWO = "right records", "two documents in a file"
+RIGHT = "right records"
+ALONE, COPIED, TWO = "one document", "one and its copy", "two documents in a file"
 MAIN_KINDS = (
     "two fields swapped",
     "another amount",
@@ -71,20 +73,24 @@ class Tally:
         for kind, results in other.called_several.items():
             self.called_several[kind] += results
 
-    def report(self, title: str) -> None:
-        print(f"\n{title}")
-        for kind in (RIGHT, *KINDS):
-            print_share(kind, self.accepted[kind])
-        for name, kinds in TOTALS.items():
-            print_share(f"= {name}", [result for kind in kinds for result in self.accepted[kind]])
-        print_share(TWO, self.accepted[TWO])
-        for kind, results in self.called_several.items():
-            print_share(kind, results, "several ")
+    def accepted_of(self, kinds: Iterable[str]) -> str:
+        return share_of([result for kind in kinds for result in self.accepted[kind]])
 
 
-def print_share(name: str, results: Sequence[bool], verb: str = "accepted") -> None:
-    if results:
-        print(f"  {name:30} {sum(results):5} of {len(results):5} {verb} {sum(results) / len(results):7.1%}")
+def report(tallies: dict[str, Tally]) -> None:
+    """`tallies` has each column's, by its heading."""
+    groups = {kind: [kind] for kind in (RIGHT, *KINDS)} | TOTALS | {TWO: [TWO]}
+    rows = []
+    for name, kinds in groups.items():
+        rows.append([name.capitalize(), *(tally.accepted_of(kinds) for tally in tallies.values())])
+    print_table(["Accepted", *tallies], (row for row in rows if any(row[1:])))
+    if any(tally.called_several for tally in tallies.values()):
+        rows = []
+        for kind in (ALONE, COPIED, TWO):
+            rows.append(
+                [kind.capitalize(), *(share_of(each.called_several[kind]) for each in tallies.values())]
+            )
+        print_table(["Found to be `several_documents`", *tallies], rows)
 
 
 @cache
@@ -93,15 +99,10 @@ def read_json(path: Path) -> Json:
 
 
 @cache
-def read_file(path: Path) -> Document:
-    return read_document(path.read_bytes())
-
-
-@cache
 def cases_of(folder: Path) -> list[JsonObject]:
     if folder.name == FORMS.stem:
         return [case_of_form(form) for form in YAML(typ="safe").load(FORMS)]
-    return [jsonvalues.loads(line) for line in (folder / "cases.jsonl").read_bytes().splitlines()]
+    return cases_in(folder)
 
 
 def case_of_form(form: dict) -> JsonObject:
@@ -115,10 +116,6 @@ def case_of_form(form: dict) -> JsonObject:
     schema = {"type": "object", "properties": properties, "required": [*properties]}
     record = jsonvalues.loads(jsonvalues.dumps(form["record"]))
     return {"id": form["id"], "text": form["text"], "schema": schema, "expected": record}
-
-
-def document_of(case: JsonObject, folder: Path) -> Document:
-    return Document(case["text"]) if "text" in case else read_file(folder / case["file"])
 
 
 def without_unlabelled(case: JsonObject, folder: Path) -> tuple[JsonObject, JsonObject]:
@@ -158,7 +155,7 @@ def right_records(
         try:
             task = Task(contract=build_contract(schema), document=document_of(case, folder))
         except AssayError as error:
-            print(f"SKIPPED {case['id']}: {error}")
+            print(f"- Skipped {case['id']}: {error}")
             continue
         verdict = verify(task, jsonvalues.dumps(record))
         if is_valid_and_printed(verdict):
@@ -186,7 +183,7 @@ def measure(cases: Sequence[JsonObject], folder: Path, *, show: bool) -> Tally:
                     break
     if folder.name not in UNLIKE_SETS:
         measure_bundles(rights, tally, show=show)
-    tally.report(f"{folder.name}: {len(tally.accepted[RIGHT])} of {len(cases)} labels are printed")
+    print(f"- `{folder.name}`: {len(rights)} of {len(cases)} labels are printed.")
     return tally
 
 
@@ -194,7 +191,7 @@ def measure_bundles(rights: Sequence[tuple[str, RightRecord, Verdict]], tally: T
     """Each right record against its document alone, printed twice, and joined to the next one of its set."""
     for (name, right, alone), (next_name, following, _) in pairwise([*rights, *rights[:1]]):
         text, other = right.task.document.text, following.task.document.text
-        verdicts = {"one document": alone, "one and its copy": verify_on(f"{text}{PAGE_BREAK}{text}", right)}
+        verdicts = {ALONE: alone, COPIED: verify_on(f"{text}{PAGE_BREAK}{text}", right)}
         if following.record != right.record:
             # The record is of the first document for one half of the cases, and of the second for the other.
             pair = [text, other] if random.Random(name).random() < 0.5 else [other, text]
@@ -215,21 +212,20 @@ def verify_on(text: str, right: RightRecord) -> Verdict:
 
 def judge(folder: Path, *, show: bool) -> None:
     cases = cases_of(folder)
-    print(f"\n{folder.name}")
     judged_right = []
     for case in cases:
         try:
             task = Task(contract=build_contract(case["contract"]), document=document_of(case, folder))
         except AssayError as error:
-            print(f"  REFUSED {case['id']}: {error}")
+            print(f"- Refused {case['id']}: {error}")
             judged_right.append(False)
             continue
         verdict = verify(task, jsonvalues.dumps(case["record"]))
         judged_right.append((verdict.status is Status.ACCEPTED) == case["accept"])
         if not judged_right[-1]:
-            title = f"  {'HELD' if case['accept'] else 'ACCEPTED'} {case['id']}"
+            title = f"- Wrongly {'held' if case['accept'] else 'accepted'}: {case['id']}"
             show_findings(title, verdict if show else Verdict())
-    print_share("cases", judged_right, "judged right")
+    print(f"- `{folder.name}`: {sum(judged_right)} of {len(cases)} cases are judged right.")
 
 
 def main() -> None:
@@ -241,17 +237,16 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="print every record that is judged wrongly")
     options = parser.parse_intermixed_args()
     folders = [options.data / name for name in options.sets]
-    for folder in folders:
-        if folder.name != FORMS.stem and not (folder / "cases.jsonl").is_file():
-            parser.error(f"{folder} has no cases.jsonl. Name a folder of {options.data} that has one.")
 
     half = {None: slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}[options.half]
     labelled = [folder for folder in folders if "expected" in cases_of(folder)[0]]
-    together = Tally()
+    tallies, together = {}, Tally()
     for folder in labelled:
-        together.add(measure(cases_of(folder)[half][: options.limit], folder, show=options.show))
-    if len(labelled) > 1:
-        together.report("These sets together")
+        tally = measure(cases_of(folder)[half][: options.limit], folder, show=options.show)
+        tallies[f"`{folder.name}`"] = tally
+        together.add(tally)
+    if tallies:
+        report(tallies | {"Together": together} if len(tallies) > 1 else tallies)
     for folder in folders:
         if folder not in labelled:
             judge(folder, show=options.show)

@@ -1,8 +1,8 @@
 """Records what the pipeline asks and decides, so that a refactoring can be shown to change neither.
 
-    python -m benchmarks.outcomes DATA_FOLDER before.jsonl
+    python -m benchmarks.outcomes DATA before.jsonl
     (make the change)
-    python -m benchmarks.outcomes DATA_FOLDER after.jsonl --against before.jsonl
+    python -m benchmarks.outcomes DATA after.jsonl --against before.jsonl
 
 Set ASSAY_ENGINE_URL first. Replies are cached by the whole request, so the second run calls the model only
 where a prompt, a grammar or a budget has changed.
@@ -17,6 +17,7 @@ from pathlib import Path
 
 from assay.evaluation.run import run_cases
 from assay.jsonvalues import dumps
+from benchmarks import REPLIES
 from loadtests.labelled import open_set
 
 
@@ -85,23 +86,23 @@ def count_differences(before, after):
     return differing
 
 
-async def record_all(scenarios, options):
+async def record_all(options):
     with options.output.open("w") as output:
-        for scenario in scenarios:
+        for scenario in SCENARIOS:
             print(*await record(scenario, options.data, options.cache), sep="\n", file=output, flush=True)
             print(f"Recorded {scenario}.", flush=True)
 
 
-def main(scenarios=SCENARIOS):
+def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("output", type=Path)
     parser.add_argument(
         "--against", type=Path, help="An earlier output. Exits with 1 if any outcome differs."
     )
-    parser.add_argument("--cache", type=Path)
+    parser.add_argument("--cache", type=Path, default=REPLIES, help="The folder of cached replies.")
     options = parser.parse_args()
-    asyncio.run(record_all(scenarios, options))
+    asyncio.run(record_all(options))
     if options.against and count_differences(options.against, options.output):
         sys.exit(1)
 

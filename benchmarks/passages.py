@@ -1,32 +1,26 @@
 """How often the passage selector's choice holds the labelled value, on long logs and contracts.
 
-python benchmarks/passages.py DATA_FOLDER
+    python -m benchmarks.passages DATA
 
 The selector works with estimated tokens. What it chose is counted again with SmolLM2's tokenizer, and
 chosen anew with a smaller budget for as long as it is over the limit.
 """
 
 import argparse
-from functools import cache
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
-from assay import jsonvalues, pointers
-from assay.contracts.contract import build_contract
+from assay import pointers
 from assay.documents.lines import lines_of
 from assay.documents.reading import read_document
 from assay.evidence import Printed
 from assay.readers.model.long.parts import joined
 from assay.readers.model.long.passages import Passages
 from assay.readers.model.long.values import TOKENS_PER_FIELD
+from benchmarks.markdown import print_table, share_of
+from benchmarks.sets import cases_in, contract_of, document_of
+from benchmarks.tokenizer import count_tokens, tokenizer
 
 ENOUGH_CHARACTERS = 500
-
-
-@cache
-def tokenizer():
-    return Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
 
 
 def selected(text, path, shape):
@@ -36,7 +30,7 @@ def selected(text, path, shape):
         chosen = "".join(
             text[start:end] for start, end in joined((run[0].start, run[-1].end) for run in runs)
         )
-        tokens = len(tokenizer().encode(chosen))
+        tokens = count_tokens(chosen)
         if tokens <= TOKENS_PER_FIELD:
             return chosen
         budget = min(budget - 50, budget * TOKENS_PER_FIELD // tokens)
@@ -55,11 +49,8 @@ def covers(chosen, label):
 
 
 def cases(folder):
-    contract = build_contract(jsonvalues.loads((folder / "schema.json").read_bytes()))
-    for line in (folder / "cases.jsonl").read_bytes().splitlines():
-        case = jsonvalues.loads(line)
-        text = read_document((folder / case["file"]).read_bytes()).text
-        yield contract, case, text
+    for case in cases_in(folder):
+        yield contract_of(case, folder), case, document_of(case, folder).text
 
 
 def logs(folder):
@@ -68,8 +59,7 @@ def logs(folder):
         ((name, label),) = case["expected"].items()
         chosen = selected(text, f"/{name}", contract.schema.fields[name])
         results.append((covers(chosen, label), covers(tail(text), label)))
-    ours, tails = map(sum, zip(*results, strict=True))
-    print(f"ci-logs: {ours} of {len(results)} covered; the tail alone covers {tails}")
+    return [f"`{folder.name}`", *map(share_of, zip(*results, strict=True))]
 
 
 def agreements(folder):
@@ -81,13 +71,14 @@ def agreements(folder):
             if field != "/parties/lenders" and not isinstance(value, bool | None) and whole.find(value):
                 chosen = selected(text, field, contract.shape.at(field))
                 results[case["id"] + path] = bool(Printed(chosen, None).find(value))
-    print(f"credit-agreements: {sum(results.values())} of {len(results)} printed values covered")
-    print(*(f"  missed: {name}" for name, is_covered in results.items() if not is_covered), sep="\n")
+    for name in (name for name, is_covered in results.items() if not is_covered):
+        print(f"- Missed: {name}")
+    return [f"`{folder.name}`", share_of([*results.values()]), ""]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    logs(data / "ci-logs")
-    agreements(data / "credit-agreements")
+    rows = [logs(data / "ci-logs"), agreements(data / "credit-agreements")]
+    print_table(["Set", "In the chosen passages", "In the tail alone"], rows)

@@ -1,6 +1,6 @@
 """Whether a renamed field reads as well as before, on a real model. Set ASSAY_ENGINE_URL first.
 
-    python -m benchmarks.renaming DATA_FOLDER [--with-set] [--calibrate]
+    python -m benchmarks.renaming DATA [--with-set] [--calibrate]
 
 Receipts are reviewed under version 1. The unseen ones are then read under it, and under a version 2 in which
 `company` is `supplier`. Replies are cached.
@@ -14,11 +14,13 @@ from pathlib import Path
 from assay.draft import Source
 from assay.evaluation.cache import CachedEngine
 from assay.evaluation.cases import parse_cases
-from assay.evaluation.run import run_cases
-from assay.findings import Status
 from assay.jsonvalues import dumps, loads
 from assay.workflow.access.keys import DEFAULT_TENANT, LOCAL_CALLER
 from assay.workflow.releases.promotions import NewPromotion
+from benchmarks import REPLIES
+from benchmarks.learning import DECISIONS, decisions, read
+from benchmarks.markdown import print_table, share_of
+from benchmarks.sets import cases_in
 from loadtests.labelled import open_set
 
 UNSEEN = 100
@@ -33,21 +35,17 @@ def renamed(value):
 
 
 async def measure(bench, cases, field):
-    results = await run_cases(await bench.evaluation(cases), bench.engine, lambda: None)
+    results = await read(bench, cases)
     scores = [score for result in results for score in result.scores]
-    of_field = [score.right for score in scores if score.field == field]
-    read = [each.outcome.fields[field] for each in results if field in each.outcome.fields]
-    accepted = [result.right for result in results if result.outcome.status is Status.ACCEPTED]
-    records_right = sum(result.right for result in results)
-    print(
-        f"{bench.contract.reference}: {field} right {sum(of_field)}/{len(of_field)}, "
-        f"from the layout reader {sum(each.source is Source.LAYOUT for each in read)}, "
-        f"all fields right {sum(score.right for score in scores)}/{len(scores)}, "
-        f"records right {records_right}/{len(results)}, "
-        f"accepted {len(accepted)} ({accepted.count(False)} wrong), "
-        f"right ones held {records_right - accepted.count(True)}",
-        flush=True,
-    )
+    reports = [each.outcome.fields[field] for each in results if field in each.outcome.fields]
+    return [
+        f"{bench.contract.version}, with `{field}`",
+        share_of([score.right for score in scores if score.field == field]),
+        sum(each.source is Source.LAYOUT for each in reports),
+        share_of([score.right for score in scores]),
+        sum(result.right for result in results),
+        *decisions(results),
+    ]
 
 
 async def main(options):
@@ -55,7 +53,7 @@ async def main(options):
     async with open_set(folder, options.cache) as first:
         cases, service, name = first.shuffled(), first.service, first.contract.name
         await first.teach(cases[UNSEEN:], calibrate=options.calibrate)
-        await measure(first, cases[:UNSEEN], f"/{OLD}")
+        before = await measure(first, cases[:UNSEEN], f"/{OLD}")
 
         migrate = WITH_SET if options.with_set else RENAME
         written = {"schema": renamed(first.contract.written), "migrate": migrate}
@@ -65,10 +63,12 @@ async def main(options):
         )
         if options.calibrate:
             await service.calibration.run(DEFAULT_TENANT, name, CachedEngine(first.engine, first.cache))
-        lines = [dumps(renamed(loads(line))) for line in (folder / "cases.jsonl").read_bytes().splitlines()]
+        lines = [dumps(renamed(case)) for case in cases_in(folder)]
         cases = parse_cases("\n".join(lines).encode(), contract, "The cases", folder)
         second = replace(first, contract=contract, cases=cases)
-        await measure(second, second.shuffled()[:UNSEEN], f"/{NEW}")
+        after = await measure(second, second.shuffled()[:UNSEEN], f"/{NEW}")
+    headings = ["Version", "That field right", "By the layout reader", "All fields right", "Records right"]
+    print_table([*headings, *DECISIONS], [before, after])
 
 
 if __name__ == "__main__":
@@ -76,5 +76,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--with-set", action="store_true", help="Migrate by `set` and `remove`.")
     parser.add_argument("--calibrate", action="store_true")
-    parser.add_argument("--cache", type=Path)
+    parser.add_argument("--cache", type=Path, default=REPLIES, help="The folder of cached replies.")
     asyncio.run(main(parser.parse_args()))

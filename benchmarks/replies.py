@@ -1,6 +1,6 @@
 """What a shorter form of reply saves in tokens and costs in accuracy. Set ASSAY_ENGINE_URL first.
 
-    python -m benchmarks.replies DATA_FOLDER
+    python -m benchmarks.replies DATA
 
 First it counts the tokens of the right replies to `zugferd-invoices`. A small model reads too little of those
 for accuracy to tell anything, so it then reads generated invoices under the same schema. Each gets one call
@@ -11,16 +11,18 @@ import argparse
 import asyncio
 import random
 from collections.abc import Callable
+from contextlib import aclosing
 from decimal import Decimal
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-import httpx
-from tokenizers import Tokenizer
-
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
+from assay.engines.base import TEMPLATE_OPTIONS
+from assay.engines.chat.connections import Connections
+from assay.engines.chat.messages import CHAT
+from assay.engines.vllm.probes import GREEDY
 from assay.evaluation.cases import read_cases
 from assay.evaluation.matching import Match
 from assay.evaluation.scoring import Labels, score_record
@@ -31,10 +33,12 @@ from assay.readers.model.columns import Columns
 from assay.readers.model.prompt import first_prompt
 from assay.settings import Backend, Settings
 from assay.task import Task
+from benchmarks.lists import GOODS
+from benchmarks.markdown import print_table, share_of
+from benchmarks.tokenizer import count_tokens
 
 INVOICES, MAX_TOKENS, LINES = 12, 500, "line_items"
 FIRMS = ["Hollis Tools", "Marsh Joinery", "Quill Paper", "Heron Freight", "Alder Stores", "Birch Roofing"]
-GOODS = ["Steel bolt", "Copper wire", "Door hinge", "Wall plug", "Paint roller", "Masking tape", "Wood glue"]
 
 
 class Form(NamedTuple):
@@ -101,7 +105,7 @@ def with_keys(reply, like):
     }
 
 
-async def read(http, contract, form, seed, example):
+async def read(server, contract, form, seed, example):
     def prompt(text):
         return first_prompt(Assignment(Task(contract=contract, document=Document(text))))
 
@@ -111,12 +115,8 @@ async def read(http, contract, form, seed, example):
         [prompt(example[0])[-1], {"role": "assistant", "content": form.write(example[1])}] if example else []
     )
     body = {"messages": [system, *shown, question], "structured_outputs": form.constraint}
-    response = await http.post(
-        "/v1/chat/completions",
-        content=dumps(body | {"temperature": 0, "max_tokens": MAX_TOKENS}),
-        headers={"Content-Type": "application/json"},
-    )
-    reply = response.raise_for_status().json()
+    body |= {"max_tokens": MAX_TOKENS, "chat_template_kwargs": TEMPLATE_OPTIONS, **GREEDY}
+    reply = loads(await server.fetch(CHAT, body, patience=None))
     [choice] = reply["choices"]
     record = (
         with_keys(loads(choice["message"]["content"]), right) if choice["finish_reason"] == "stop" else None
@@ -125,31 +125,35 @@ async def read(http, contract, form, seed, example):
     return score_record(labels, record, Match.ALNUM), reply["usage"]["completion_tokens"]
 
 
-async def main(folder):
+async def main(folder, settings):
     schema = loads((folder / "schema.json").read_bytes())
     contract = build_contract(schema)
-    tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
     records = [case.labels.expected for case in read_cases(folder / "cases.jsonl", contract)]
     lines = [line for record in records for line in record[LINES] or ()]
     sets = {folder.name: records} | {
         f"its first {count} rows in one invoice": [records[0] | {LINES: lines[:count]}] for count in (10, 30)
     }
-    for (name, right), (title, form) in product(sets.items(), forms(schema).items()):
-        print(f"{title}, {name}: {sum(len(tokenizer.encode(form.write(each))) for each in right):,} tokens")
-    async with httpx.AsyncClient(base_url=str(Settings().engine_url), timeout=None, trust_env=False) as http:
-        for example in (None, invoice(INVOICES)):
-            for title, form in forms(schema).items():
-                calls = (read(http, contract, form, seed, example) for seed in range(INVOICES))
-                scores, tokens = zip(*await asyncio.gather(*calls), strict=True)
-                fields = [score.right for each in scores for score in each]
-                print(
-                    f"{title}, {'one' if example else 'no'} example: {sum(tokens):,} tokens, "
-                    f"fields right {sum(fields)}/{len(fields)}",
-                    flush=True,
-                )
+    rows = []
+    for title, form in forms(schema).items():
+        rows.append(
+            [title, *(sum(count_tokens(form.write(each)) for each in right) for right in sets.values())]
+        )
+    print_table(["Tokens of the right replies", *sets], rows)
+
+    key, rows = settings.engine_api_key, []
+    async with aclosing(Connections(settings.engine_url, key.get_secret_value() if key else None)) as server:
+        for example, (title, form) in product((None, invoice(INVOICES)), forms(schema).items()):
+            calls = (read(server, contract, form, seed, example) for seed in range(INVOICES))
+            scores, tokens = zip(*await asyncio.gather(*calls), strict=True)
+            fields = [score.right for each in scores for score in each]
+            rows.append([title, int(bool(example)), sum(tokens), share_of(fields)])
+    print_table(["Form", "Examples", "Output tokens", "Fields right"], rows)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    asyncio.run(main(parser.parse_args().data / "zugferd-invoices"))
+    data = parser.parse_args().data
+    if not Settings().engine_url:
+        parser.error("Set ASSAY_ENGINE_URL to a vLLM server.")
+    asyncio.run(main(data / "zugferd-invoices", Settings()))

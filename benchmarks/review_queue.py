@@ -1,8 +1,7 @@
 """How long the review app takes to answer with 100,000 extractions in the queue.
 
-    python benchmarks/review_queue.py [--items N] [--database-url postgresql://...]
+    python -m benchmarks.review_queue [--items N] [--database-url postgresql://...]
 
-With no URL it uses a temporary SQLite file. A PostgreSQL database must be empty, and is left filled.
 Requests go through the whole application in this process, so CPU time leaves out PostgreSQL's own.
 """
 
@@ -10,8 +9,8 @@ import argparse
 import asyncio
 import re
 import statistics
-import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -20,13 +19,14 @@ from sqlalchemy import insert
 from assay.checks.run import verify
 from assay.documents.document import Document
 from assay.jsonvalues import dumps
-from assay.settings import Settings
 from assay.store import tables
 from assay.store.columns import new_id
 from assay.store.formats.results import stored_verdict
 from assay.task import Task
 from assay.web.app import create_site
 from assay.workflow.service import open_service
+from benchmarks.databases import DATABASE_HELP, scratch_settings, vacuum
+from benchmarks.markdown import print_table
 
 TEXT = (Path(__file__).parents[1] / "examples/gst-invoice/wrong-total.txt").read_text(encoding="utf-8")
 RECORD = {
@@ -70,8 +70,7 @@ async def fill(service, items):
     while (count := min(BATCH, items - RARE - len(ids))) > 0:
         ids += await service.database.write(add, contract, result, count, contract.name, REASONS)
     ids += await service.database.write(add, contract, result, RARE, "rare", ["conflict"])
-    if service.settings.database_url:  # What autovacuum would have done while such a queue grew.
-        await service.database.read(lambda connection: connection.exec_driver_sql("VACUUM ANALYZE"))
+    await vacuum(service)
     return ids
 
 
@@ -83,19 +82,17 @@ async def measure(name, request):
         walls.append(time.perf_counter() - wall)
         cpus.append(time.process_time() - cpu)
         assert response.status_code in (200, 303), response.text
-    print(
-        f"{name:34} {statistics.median(walls) * 1000:8.0f} {statistics.median(cpus) * 1000:8.0f}", flush=True
-    )
+    return [name, *(f"{statistics.median(each) * 1000:.0f} ms" for each in (walls, cpus))]
 
 
-async def run(settings, items):
-    async with open_service(settings) as service:
+async def run(items, database_url):
+    async with scratch_settings(database_url) as settings, open_service(settings) as service:
         ids = await fill(service, items)
         transport = httpx.ASGITransport(create_site(service))
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
             first = (await client.get("/")).text
             assert f"{items:,} waiting" in first
-            print(f"{f'{items:,} items, median ms':34} {'wall':>8} {'CPU':>8}")
+            rows = []
             for name, path in {
                 "Queue page": "/",
                 "Its last page": f"/?cursor={ids[-51]}",
@@ -104,20 +101,20 @@ async def run(settings, items):
                 "By a rare reason": "/?reason=conflict",
                 "One item's page": f"/review/{ids[0]}",
             }.items():
-                await measure(name, lambda path=path: client.get(path))
+                rows.append(await measure(name, partial(client.get, path)))
             page, waiting = (await client.get(f"/review/{ids[0]}")).text, iter(ids)
             form = dict(re.findall(r'name="(csrf|person|basis)" value="(\w+)"', page))
             form |= {"action": "accept", "work": dumps({"note": "It is printed so."})}
             form["seen"] = re.search(r'data-seen="(.*?)"', page)[1]
-            await measure(
+            accepting = await measure(
                 "Accept, and claim the next", lambda: client.post(f"/review/{next(waiting)}", data=form)
             )
+    print_table([f"With {items:,} waiting", "Median", "Of that, CPU"], [*rows, accepting])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--items", type=int, default=100_000)
-    parser.add_argument("--database-url")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(run(Settings(data_dir=folder, database_url=arguments.database_url), arguments.items))
+    parser.add_argument("--database-url", help=DATABASE_HELP)
+    options = parser.parse_args()
+    asyncio.run(run(options.items, options.database_url))

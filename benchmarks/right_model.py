@@ -51,7 +51,7 @@ class RightModel:
         prompt_tokens = sum(estimate_tokens(message.content) for message in request.messages)
         if prompt_tokens >= CONTEXT_TOKENS:
             raise PromptTooLong("The prompt is too long.")
-        shown = _DOCUMENT.search(request.messages[-1].content)[2]
+        shown = document_in(request)
         record = self._expected if shown == self._task.document.text else self._seen_in(shown)
         text = jsonvalues.dumps(with_keys_of(request.grammar, record), indent=0)
         tokens, room = estimate_tokens(text), min(request.max_tokens, CONTEXT_TOKENS - prompt_tokens)
@@ -91,6 +91,11 @@ class RightModel:
             return value if quote is None or is_printed(quote) else None
 
         return seen(self._expected, "")
+
+
+def document_in(request):
+    """The text that the model is asked about."""
+    return _DOCUMENT.search(request.messages[-1].content)[2]
 
 
 def with_keys_of(grammar, value):

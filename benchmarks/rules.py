@@ -1,6 +1,6 @@
 """The CPU time of a record's rules: ordinary ones, and runaway ones until their budget stops them.
 
-python benchmarks/rules.py
+python -m benchmarks.rules
 """
 
 import time
@@ -9,6 +9,7 @@ from decimal import Decimal
 from assay.checks.rules import check_rules
 from assay.contracts.contract import build_contract
 from assay.documents.document import Document
+from benchmarks.markdown import print_table
 
 NUMBER = {"type": "number"}
 ROW = {"properties": {"sku": {"type": "string"}, "qty": NUMBER, "price": NUMBER, "amount": NUMBER}}
@@ -23,16 +24,16 @@ ORDINARY = [
     "document.matches('(?i)order s-[0-9]+')",
 ]
 TRIPLES = "data.items.all(a, data.items.all(b, data.items.all(c, {})))"
-RUNAWAY = [
-    TRIPLES.format("round(a.price / b.amount, c.qty) > 0"),
-    TRIPLES.format("!'x'.matches(a.sku + b.sku + c.sku)"),
-    TRIPLES.format("!has_token(document + c.sku + b.sku + a.sku, 'o')"),
-    TRIPLES.format("!document.matches('[a-z ]*o[a-z .]{50}' + a.sku + b.sku + c.sku)"),
-]
+RUNAWAY = {
+    "arithmetic": "round(a.price / b.amount, c.qty) > 0",
+    "many patterns": "!'x'.matches(a.sku + b.sku + c.sku)",
+    "long texts": "!has_token(document + c.sku + b.sku + a.sku, 'o')",
+    "patterns on the document": "!document.matches('[a-z ]*o[a-z .]{50}' + a.sku + b.sku + c.sku)",
+}
 
 
 def measure(checks, rows):
-    """Seconds, and how many of the rules passed."""
+    """The CPU time, and how many of the rules passed."""
     rules = [{"name": f"r{n}", "check": check} for n, check in enumerate(checks)]
     contract = build_contract({"schema": SCHEMA, "rules": rules})
     row = {"qty": 3, "price": Decimal("0.10"), "amount": Decimal("0.30")}
@@ -47,17 +48,15 @@ def measure(checks, rows):
         shape=contract.shape,
         inputs_shape=contract.inputs_shape,
     )
-    return time.process_time() - started, len(results.passed)
+    return [f"{time.process_time() - started:.2f} s", f"{len(results.passed)} of {len(checks)}"]
 
 
-def main():
+def measure_all():
     for rows in (50, 2_000, 10_000):
-        seconds, passed = measure(ORDINARY, rows)
-        print(f"{rows:,} rows: {passed} of {len(ORDINARY)} ordinary rules passed in {seconds:.2f} s")
-        for check in RUNAWAY:
-            seconds, passed = measure([check] * 20, rows)
-            print(f"  {passed} of 20 passed in {seconds:.2f} s: {check}")
+        yield ["Ordinary", rows, *measure(ORDINARY, rows)]
+        for name, check in RUNAWAY.items():
+            yield [f"Runaway: {name}", rows, *measure([TRIPLES.format(check)] * 20, rows)]
 
 
 if __name__ == "__main__":
-    main()
+    print_table(["Rules", "Rows", "CPU", "Passed"], measure_all())

@@ -1,11 +1,10 @@
 """How Assay does on real schemas, on the JSON Schema test suite, and on the JSON parsing suite.
 
-python benchmarks/schemas.py DATA_FOLDER [--backend xgrammar] [--verbose]
+python -m benchmarks.schemas DATA [--backend xgrammar] [--verbose]
 """
 
 import argparse
 import gzip
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -22,8 +21,8 @@ from assay.grammar.cache import grammar_for
 from assay.grammar.report import enforcement_report
 from assay.settings import Backend
 from assay.task import Task
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+from benchmarks.markdown import print_table, share
+from benchmarks.sets import cases_in
 from support.grammars import matcher_for
 
 
@@ -92,14 +91,13 @@ def real_schemas(folder, backend, notes):
     counts = Counter()
     for case in cases:
         measure_schema(case, backend, counts, notes)
-    print_share("Schemas with an object root that are usable", counts["usable"], len(cases))
-    print_share("Valid instances that the grammar can write", counts["writable"], counts["valid"])
-    print_share("Invalid instances that the grammar alone blocks", counts["blocked"], counts["invalid"])
-    print_share("Invalid instances accepted", counts["accepted"], counts["invalid"])
-    print_share(
-        "Labels that the validator disputes", counts["label differs"], counts["valid"] + counts["invalid"]
-    )
-    print(f"Slowest schema to build, lower and check: {counts['slowest ms']} ms")
+    yield "Schemas with an object root that are usable", share(counts["usable"], len(cases))
+    yield "Valid instances that the grammar can write", share(counts["writable"], counts["valid"])
+    yield "Invalid instances that the grammar alone blocks", share(counts["blocked"], counts["invalid"])
+    yield "Invalid instances accepted", share(counts["accepted"], counts["invalid"])
+    instances = counts["valid"] + counts["invalid"]
+    yield "Labels that the validator disputes", share(counts["label differs"], instances)
+    yield "Most CPU to build, lower and check a schema", f"{counts['slowest ms']:,} ms"
 
 
 def test_suite(folder, notes):
@@ -118,23 +116,20 @@ def test_suite(folder, notes):
                 else:
                     differences[f"{path.name}, {'stricter' if test['valid'] else 'LOOSER'}"] += 1
                     notes.append(f"{path.name}: {group['description']}: {test['description']}")
-    print_share("JSON Schema test suite", agreed, agreed + differences.total())
+    yield "Agreement with the JSON Schema Test Suite", share(agreed, agreed + differences.total())
     for where, count in differences.items():
-        print(f"  {where}: {count}")
+        yield f"Its differences in {where}", count
 
 
 def parsing_suite(folder):
-    cases = [
-        jsonvalues.loads(line) for line in (folder / "json-parsing/cases.jsonl").read_bytes().splitlines()
-    ]
+    cases = cases_in(folder / "json-parsing")
     differences = [
         case["id"]
         for case in cases
         if parses(folder / "json-parsing" / case["file"]) != case["expected"]["valid"]
     ]
-    print_share("JSON parsing suite", len(cases) - len(differences), len(cases))
-    for name in differences:
-        print(f"  {name}")
+    yield "Agreement with JSONTestSuite", share(len(cases) - len(differences), len(cases))
+    yield "Its differences", ", ".join(differences)
 
 
 def parses(path):
@@ -145,10 +140,6 @@ def parses(path):
     return True
 
 
-def print_share(label, count, total):
-    print(f"{label}: {count} of {total} ({count / total:.2%})")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -156,9 +147,9 @@ def main():
     parser.add_argument("--verbose", action="store_true", help="name every miss")
     arguments = parser.parse_args()
     notes = []
-    real_schemas(arguments.data, arguments.backend, notes)
-    test_suite(arguments.data, notes)
-    parsing_suite(arguments.data)
+    data, backend = arguments.data, arguments.backend
+    rows = [*real_schemas(data, backend, notes), *test_suite(data, notes), *parsing_suite(data)]
+    print_table(["", f"Under {backend}"], rows)
     if arguments.verbose:
         print(*notes, sep="\n")
 

@@ -1,6 +1,6 @@
 """The inputs of docs/guides/sizing.md that need no service: tokens per invoice, and the cost of a file.
 
-python -m benchmarks.sizing DATA_FOLDER
+python -m benchmarks.sizing DATA
 """
 
 import argparse
@@ -9,7 +9,6 @@ import resource
 from pathlib import Path
 
 import psutil
-from tokenizers import Tokenizer
 
 from assay import jsonvalues
 from assay.contracts.bundled import bundled_contracts
@@ -22,6 +21,8 @@ from assay.readers.model.assignment import Assignment
 from assay.readers.model.prompt import first_prompt
 from assay.settings import Settings
 from assay.task import Task
+from benchmarks.markdown import print_table
+from benchmarks.tokenizer import count_tokens
 from loadtests.invoices import CONTRACT, invoice
 
 FILES = 8
@@ -29,15 +30,14 @@ WARMING = 2
 """The first file shows which libraries are needed, and the second has them loaded for the rest."""
 
 
-def count_tokens():
-    tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
+def report_tokens():
     name, version = parse_reference(CONTRACT)
     sample = invoice("LT-0A1B2C3D-1", 2_000)
     task = Task(contract=bundled_contracts()[name][version], document=Document(sample.text))
-    prompt = sum(len(tokenizer.encode(message.content)) for message in first_prompt(Assignment(task)))
+    prompt = sum(count_tokens(message.content) for message in first_prompt(Assignment(task)))
     reply = jsonvalues.dumps(task.contract.schema.without_given(sample.record))
     spaced = reply.replace('":', '": ').replace(',"', ', "')
-    print(f"A 2 KB invoice: {prompt:,} tokens of prompt and {len(tokenizer.encode(spaced))} of reply")
+    print(f"A 2 KB invoice takes {prompt:,} tokens as a prompt, and {count_tokens(spaced)} as a reply.")
 
 
 def seconds_of(preloaded):
@@ -59,16 +59,16 @@ async def read_files(folder):
     seconds, kept = (seconds_of(preloaded) - before) / len(files), preloaded.memory_info().rss >> 20
     forks.stop()  # A process, with those that it has forked, is counted only once it has ended.
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
-    print(f"{folder.name}: {seconds:.2f} s of CPU a file, at most {peak} MiB, and {kept} MiB kept loaded")
+    return [f"`{folder.name}`", len(files), f"{seconds:.2f} s", f"{peak} MiB", f"{kept} MiB"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    for name in ("pdf-invoices", "receipt-images"):
-        asyncio.run(read_files(data / name))
-    count_tokens()
+    rows = [asyncio.run(read_files(data / name)) for name in ("pdf-invoices", "receipt-images")]
+    print_table(["Set", "Files", "CPU for each", "Most memory", "Kept loaded"], rows)
+    report_tokens()
 
 
 if __name__ == "__main__":
