@@ -115,4 +115,6 @@ if __name__ == "__main__":
     parser.add_argument("--large", type=int, default=1_000_000)
     parser.add_argument("--database-urls", nargs=2, default=[None, None])
     options = parser.parse_args()
+    if options.large <= SMALL:
+        parser.error(f"--large is compared with {SMALL:,}, so give more than that.")
     asyncio.run(main(options.large, options.database_urls))

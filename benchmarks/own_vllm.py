@@ -1,5 +1,6 @@
 """A vLLM that is started as Assay's supervisor starts one, but on a port, which other processes can share."""
 
+import argparse
 import asyncio
 import sys
 from collections.abc import AsyncIterator, Sequence
@@ -7,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 from assay.engines.base import EngineMisconfigured
 from assay.engines.vllm import gpus, preflight, tether
@@ -17,6 +19,7 @@ from support.ports import reserved_port
 
 _POLL_SECONDS = 0.25
 _QUOTED_LINES = 8
+_EXIT_SECONDS = 10
 
 
 def vllm_command(settings: Settings) -> list[str]:
@@ -63,10 +66,23 @@ async def own_vllm(settings: Settings, log: Path, more: Sequence[str] = ()) -> A
                     raise EngineMisconfigured(f"vLLM died while loading. Its log says:\n{last_words(log)}")
                 await asyncio.sleep(_POLL_SECONDS)
         # It serves one model, though ASSAY_VLLM_ARGS may have given that another name.
-        yield settings.model_copy(update={"engine_url": url, "model": None})
+        served = {"engine_url": url, "model": None}
+        yield settings.model_copy(update=served | {"concurrency": settings.concurrency or _held_by(command)})
     finally:
+        family = []
+        with suppress(psutil.NoSuchProcess):
+            family = psutil.Process(process.pid).children(recursive=True)
         process.stdin.close()
         await process.wait()
+        # A killed worker keeps the card's memory until it has gone, and the next vLLM would find too little.
+        await asyncio.to_thread(psutil.wait_procs, family, _EXIT_SECONDS)
+
+
+def _held_by(command: Sequence[str]) -> int:
+    """How many calls it runs at once. A client that has only its URL would start with fewer."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--max-num-seqs", "--max_num_seqs", type=int)
+    return parser.parse_known_args(command)[0].max_num_seqs
 
 
 def last_words(log: Path) -> str:

@@ -9,8 +9,8 @@ Receipts, invoices and receipts with a list of items are extracted once, to lear
 Each round sends just those requests, from a cold prefix cache, and only that is timed. The documents are then
 extracted from the round's replies, to see whether a record or a status has changed.
 
-In bfloat16, which requests share a batch can itself change a reply. So the plain rounds are repeated as a
-control: speculation is to blame only for differences beyond the control's.
+In bfloat16, which requests share a batch can itself change a reply. So the plain rounds are repeated, and
+are compared with each other too. Speculation is to blame only for differences beyond theirs.
 """
 
 import argparse
@@ -209,13 +209,12 @@ async def compare(settings: Settings, tasks: Sequence[Task], speculation: str, l
         print(f"Speculation is `{speculation}`.")
         rounds = await play(PLAIN, requests, tasks, engine, served.engine_url)
         rounds += await play(CONTROL, requests, tasks, engine, served.engine_url)
-        concurrency = engine.concurrency
+        settings = settings.model_copy(update={"concurrency": engine.concurrency})  # The same for both.
     problem = None
     try:
         async with (
             own_vllm(settings, log, ["--speculative-config", speculation]) as served,
-            # Drafts take room in the cache, so this server might choose to hold fewer requests.
-            ready_engine(served.model_copy(update={"concurrency": concurrency})) as engine,
+            ready_engine(served) as engine,
         ):
             await send_all(requests[:WARM_UPS], engine, WARM_UPS)
             rounds += await play(SPECULATING, requests, tasks, engine, served.engine_url)

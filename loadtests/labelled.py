@@ -56,9 +56,9 @@ class LabelledSet:
 
 @asynccontextmanager
 async def open_set(folder: Path, cache: Path | None) -> AsyncIterator[LabelledSet]:
-    """`folder` has a `schema.json` and a `cases.jsonl`."""
-    replies = ReplyCache(cache or Settings().data_dir / "replies")
+    """`folder` has a `schema.json` and a `cases.jsonl`. With no `cache`, replies are not kept afterwards."""
     with tempfile.TemporaryDirectory() as data_dir:
+        replies = ReplyCache(cache or Path(data_dir, "replies"))
         settings = Settings(data_dir=Path(data_dir), database_url=None, deadline_seconds=_DEADLINE_SECONDS)
         async with open_service(settings) as service, ready_engine(settings) as engine:
             schema = jsonvalues.loads((folder / "schema.json").read_bytes())

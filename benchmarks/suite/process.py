@@ -83,10 +83,11 @@ async def run(benchmark: Benchmark, around: Surroundings, log: Path) -> Ran:
         if benchmark.shares_replies:
             command += ["--cache", str(around.cache)]
 
-        output, started = stack.enter_context(tempfile.TemporaryFile()), time.monotonic()
-        failure = await _failure_of(command, environment, output, log, around.limit_seconds)
-        output.seek(0)
-        return Ran(output.read().decode(errors="replace"), time.monotonic() - started, failure)
+        with tempfile.TemporaryFile() as output:
+            started = time.monotonic()
+            failure = await _failure_of(command, environment, output, log, around.limit_seconds)
+            output.seek(0)
+            return Ran(output.read().decode(errors="replace"), time.monotonic() - started, failure)
 
 
 async def _failure_of(

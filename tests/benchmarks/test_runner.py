@@ -169,9 +169,10 @@ def test_a_database_is_made_for_one_benchmark_and_dropped(suite, postgres_url):
 
 
 def test_one_vllm_serves_all_and_is_gone_before_one_that_starts_its_own(suite, vllm_starts, monkeypatch):
-    monkeypatch.setenv("ASSAY_VLLM_ARGS", "--dtype float32")
+    monkeypatch.setenv("ASSAY_VLLM_ARGS", "--dtype float32 --max-num-seqs 77")
     asks = "import http.client; server = http.client.HTTPConnection(os.environ['ASSAY_ENGINE_URL'][7:]); "
-    asks += "server.request('GET', '/health'); print(server.getresponse().status, *sys.argv[2:])"
+    asks += "server.request('GET', '/health'); print(server.getresponse().status, *sys.argv[2:]); "
+    asks += "assert os.environ['ASSAY_CONCURRENCY'] == '77'"
     pid = f"open({str(suite.folder / 'starts')!r}).read().split()[0]"
     benchmarks = [
         program("own", f"sys.exit(os.path.exists('/proc/' + {pid}))", group=Group.MODEL, server=Server.OWN),
