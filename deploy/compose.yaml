@@ -42,7 +42,6 @@ services:
     environment:
       ASSAY_ENGINE_URL: http://vllm:8000
       ASSAY_GRAMMAR_BACKEND: llguidance
-      ASSAY_CONCURRENCY: ${ASSAY_CONCURRENCY:-32} # The same as --max-num-seqs below.
       ASSAY_DATABASE_URL: postgresql://assay@postgres:5432/assay
       PGPASSWORD_FILE: /run/database/password
       ASSAY_METRICS_TOKEN_FILE: /run/secrets/metrics_token
@@ -72,7 +71,7 @@ services:
       serve "${ASSAY_MODEL:-Qwen/Qwen3.5-4B}"
       --structured-outputs-config '{"backend":"guidance","disable_any_whitespace":true}'
       --max-model-len ${ASSAY_CONTEXT_TOKENS:-32768}
-      --max-num-seqs ${ASSAY_CONCURRENCY:-32}
+      --max-num-seqs ${ASSAY_CONCURRENCY:-64}
       --generation-config vllm
       --${ASSAY_VISION:+no-}language-model-only
       ${ASSAY_VISION:+--limit-mm-per-prompt.image=8 --limit-mm-per-prompt.video=0 --mm-processor-cache-gb=0}

@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Any
 
+import msgspec
 import typer
 import uvicorn
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -58,9 +59,11 @@ class StandIn:
         self._behaviour = behaviour
         self._chance = random.Random(behaviour.seed)
         self._slots = asyncio.Semaphore(behaviour.concurrency)
+        self._running = self._waiting = 0
         self._app = Starlette(
             routes=[
                 Route("/health", Response()),
+                Route("/metrics", self._metrics),
                 Route("/version", JSONResponse({"version": "0.32.0+stand-in"})),
                 Route("/v1/models", JSONResponse({"data": [_MODEL]})),
                 Route("/tokenize", _tokenize, methods=["POST"]),
@@ -69,21 +72,37 @@ class StandIn:
         )
 
     def server(self) -> uvicorn.Server:
-        return uvicorn.Server(uvicorn.Config(self._app, log_config=None, lifespan="off"))
+        config = uvicorn.Config(self._app, log_config=None, access_log=False, lifespan="off")
+        return uvicorn.Server(config)
+
+    async def _metrics(self, request: Request) -> Response:
+        """Two of vLLM's gauges, as it writes them. Like vLLM, this doesn't say how many it could run."""
+        lines = []
+        for state, count in (("running", self._running), ("waiting", self._waiting)):
+            name = f"vllm:num_requests_{state}"
+            lines += [f"# TYPE {name} gauge", f'{name}{{engine="0",model_name="{_MODEL["id"]}"}} {count:.1f}']
+        return PlainTextResponse("\n".join([*lines, ""]))
 
     async def _chat(self, request: Request) -> Response:
-        call = await request.json()
+        call = msgspec.json.decode(await request.body())
         if probed := self._answer_to_probe(call):
             return probed
         if HANG in call["messages"][-1]["content"]:
             await request.receive()  # Until the caller hangs up.
             return Response()
         behaviour = self._behaviour
-        async with self._slots:
-            await asyncio.sleep(behaviour.latency + self._chance.uniform(-1, 1) * behaviour.jitter)
+        await self._take_time(behaviour.latency + self._chance.uniform(-1, 1) * behaviour.jitter)
         reply = dumps(await self._read(call["messages"][-1]["content"]), indent=0)
         shares = [*behaviour.faults.values(), max(0, 1 - sum(behaviour.faults.values()))]
         return _answer(call, reply, self._chance.choices([*behaviour.faults, None], shares)[0])
+
+    async def _take_time(self, seconds: float) -> None:
+        self._waiting += 1
+        async with self._slots:
+            self._waiting -= 1
+            self._running += 1
+            await asyncio.sleep(seconds)
+            self._running -= 1
 
     def _answer_to_probe(self, call: dict[str, Any]) -> Response | None:
         """Assay asks for one forced text, and tells llguidance from XGrammar by the schema it refuses."""
@@ -131,9 +150,9 @@ def _completion(call: dict[str, Any], text: str, finish: str = "stop") -> Respon
     }
     usage = {"prompt_tokens": _prompt_tokens(call), "completion_tokens": len(tokens)}
     usage["total_tokens"] = sum(usage.values())
-    body = dumps({"choices": [choice], "usage": usage})
+    body = msgspec.json.encode({"choices": [choice], "usage": usage})
     if call.get("stream"):
-        return Response(f"data: {body}\n\ndata: [DONE]\n\n", media_type="text/event-stream")
+        return Response(b"data: %b\n\ndata: [DONE]\n\n" % body, media_type="text/event-stream")
     return Response(body, media_type="application/json")
 
 
@@ -146,7 +165,9 @@ def _prompt_tokens(call: dict[str, Any]) -> int:
 
 
 async def _tokenize(request: Request) -> Response:
-    return JSONResponse({"count": _prompt_tokens(await request.json()), "token_strs": []})
+    return JSONResponse(
+        {"count": _prompt_tokens(msgspec.json.decode(await request.body())), "token_strs": []}
+    )
 
 
 def listen(host: str, port: int) -> socket.socket:

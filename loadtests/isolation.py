@@ -11,13 +11,12 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import aiohttp
-import psutil
 import typer
 from PIL import Image, ImageDraw, ImageFont
 
@@ -180,7 +179,7 @@ async def _watched(name: str, server: Server, work: Awaitable[Any]) -> Any:
             asked = time.monotonic()
             async with session.get(f"{server.url}/healthz", raise_for_status=True):
                 longest = max(longest, time.monotonic() - asked)
-            most = max(most, _memory_bytes(server.process))
+            most = max(most, round(server.memory_megabytes * 1e6))
             await asyncio.wait([task], timeout=0.05)
     status = f", {answer['status']}" if isinstance(answer := task.result(), dict) else ""
     print(
@@ -189,14 +188,6 @@ async def _watched(name: str, server: Server, work: Awaitable[Any]) -> Any:
         flush=True,
     )
     return answer
-
-
-def _memory_bytes(process: psutil.Process) -> int:
-    total = 0
-    for member in (process, *process.children(recursive=True)):
-        with suppress(psutil.NoSuchProcess):
-            total += member.memory_info().rss
-    return total
 
 
 def _long_text(kind: str, size: int) -> str:
@@ -231,12 +222,7 @@ def _assay(latency: float, database_url: str, tenants: list[str]) -> Iterator[tu
             environment = os.environ | {"ASSAY_DATABASE_URL": url}
             keys.append(subprocess.check_output(create, env=environment, text=True).strip())
         with processes.assay(engine_url=engine.url, database_url=url, wait_seconds="3600") as server:
-            try:
-                yield server, keys
-            finally:
-                for child in server.process.children(recursive=True):
-                    with suppress(psutil.NoSuchProcess):
-                        child.kill()
+            yield server, keys
 
 
 if __name__ == "__main__":

@@ -13,7 +13,9 @@ from functools import partial
 from typing import Annotated
 
 import aiohttp
+import msgspec
 import typer
+import uvloop
 
 from loadtests import processes
 from loadtests.invoices import CONTRACT, invoice
@@ -33,7 +35,7 @@ def cpu(seconds: float = 10, rounds: int = 3, callers: int = 32, database_url: D
     """CPU time for one extraction, beside a FastAPI route that calls Instructor and stores nothing."""
     with (
         processes.stand_in(latency=0.5) as engine,
-        _assay(engine, callers, database_url) as [assay],
+        _assay(engine, database_url) as [assay],
         processes.serving([sys.executable, "-m", "loadtests.plain_service", engine.url]) as plain,
     ):
 
@@ -53,6 +55,8 @@ def throughput(
     callers: int = 256,
     latency: float = 2,
     replicas: int = 1,
+    concurrency: Annotated[str, typer.Option(help="ASSAY_CONCURRENCY. By default it is not set.")] = "",
+    serving: Annotated[str, typer.Option("--processes", help="ASSAY_PROCESSES, likewise.")] = "",
     database_url: DatabaseUrl = "",
 ) -> None:
     """Extractions a second, beside calling the engine directly."""
@@ -62,7 +66,10 @@ def throughput(
         times = [took for began, took in calls if seconds / 4 < began < seconds - latency]
         return callers / statistics.fmean(times)
 
-    with processes.stand_in(latency) as engine, _assay(engine, callers, database_url, replicas) as servers:
+    with (
+        processes.stand_in(latency) as engine,
+        _assay(engine, database_url, replicas, concurrency=concurrency, processes=serving) as servers,
+    ):
         in_turn = itertools.cycle(servers)
         direct = rate(partial(_complete, engine))
         ours = rate(lambda session, number: _extract(next(in_turn), session, number))
@@ -71,19 +78,19 @@ def throughput(
 
 @app.command()
 def memory(minutes: int = 10, callers: int = 32, database_url: DatabaseUrl = "") -> None:
-    """The service's resident memory after each minute of steady load."""
-    with processes.stand_in(latency=0.5) as engine, _assay(engine, callers, database_url) as [assay]:
+    """The memory of all the service's processes after each minute of steady load."""
+    with processes.stand_in(latency=0.5) as engine, _assay(engine, database_url) as [assay]:
         for minute in range(1, minutes + 1):
             done = _load(partial(_extract, assay), callers, 60)
             print(f"Minute {minute}: {len(done):,} extractions, {assay.memory_megabytes:.0f} MB", flush=True)
 
 
 @contextmanager
-def _assay(engine: Server, concurrency: int, database_url: str, replicas: int = 1) -> Iterator[list[Server]]:
+def _assay(engine: Server, database_url: str, replicas: int = 1, **settings: str) -> Iterator[list[Server]]:
+    """A setting that is empty has its default."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        settings = {
+        settings |= {
             "engine_url": engine.url,
-            "concurrency": str(concurrency),
             "database_url": database_url or f"sqlite:///{folder}/assay.db",
         }
         yield [stack.enter_context(processes.assay(**settings)) for _ in range(replicas)]
@@ -92,7 +99,7 @@ def _assay(engine: Server, concurrency: int, database_url: str, replicas: int = 
 async def _extract(server: Server, session: aiohttp.ClientSession, number: str) -> None:
     body = {"contract": CONTRACT, "text": invoice(number, _DOCUMENT_BYTES).text}
     async with session.post(f"{server.url}/v1/extractions", json=body) as response:
-        answer = await response.json()
+        answer = msgspec.json.decode(await response.read())
     if (answer["data"] or {}).get("invoice_number") != number:
         raise RuntimeError(f"Invoice {number} was not accepted: {answer}")
 
@@ -120,7 +127,7 @@ def _load(send: Send, callers: int, seconds: float, ramp: float = 0.5) -> list[t
         async with aiohttp.ClientSession(connector=connector, raise_for_status=True) as session:
             await asyncio.gather(*(call_in_turn(session, ramp * n / callers) for n in range(callers)))
 
-    asyncio.run(run())
+    uvloop.run(run())
     return calls
 
 

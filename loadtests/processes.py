@@ -14,6 +14,7 @@ from tempfile import NamedTemporaryFile
 import psutil
 
 BIN = Path(sys.executable).parent
+_STOP_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,12 @@ class Server:
 
     @property
     def memory_megabytes(self) -> float:
-        return self.process.memory_info().rss / 1e6
+        """Of all its processes. A page that several of them share counts once."""
+        total = 0
+        for member in _family(self.process):
+            with suppress(psutil.NoSuchProcess):
+                total += member.memory_full_info().pss
+        return total / 1e6
 
 
 def stand_in(latency: float) -> AbstractContextManager[Server]:
@@ -48,14 +54,29 @@ def serving(command: Sequence[str], **settings: str) -> Iterator[Server]:
                 time.sleep(0.1)
             yield Server(psutil.Process(process.pid), found[1])
         finally:
-            process.kill()
-            process.wait()
+            _stop(process)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """Ask first, so that it can remove its temporary files. Then kill whatever is left of it."""
+    family = _family(psutil.Process(process.pid)) if process.poll() is None else []
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_STOP_SECONDS)
+    for member in family:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+    process.wait()
+
+
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    return [*process.children(recursive=True), process]
 
 
 def cpu_milliseconds(process: psutil.Process) -> float:
     """With that of its children, living or dead."""
     seconds = 0.0
-    for member in (*process.children(recursive=True), process):
+    for member in _family(process):
         with suppress(psutil.NoSuchProcess):  # Its time has passed to its parent.
             times = member.cpu_times()
             seconds += times.user + times.system + times.children_user + times.children_system

@@ -65,12 +65,12 @@ CALLS = [
 PROCESSES = [
     graph(
         "Cores in use",
-        "One process can use about one. Near that, add a replica.",
+        "Each serving process can use about one. Near that, add cores or a replica.",
         {"{{instance}}": rate('process_cpu_seconds_total{job="assay"}', "instance")},
     ),
     graph(
         "Memory",
-        "Resident, with an embedded engine's model.",
+        "Resident, with an embedded engine's model. What serving processes share counts for each.",
         {"{{instance}}": 'process_resident_memory_bytes{job="assay"}'},
         "bytes",
     ),
@@ -94,7 +94,7 @@ PROCESSES = [
 VLLM = [
     graph(
         "Requests",
-        "Waiting requests mean that ASSAY_CONCURRENCY, over all replicas, is more than vLLM can batch.",
+        "Requests wait once vLLM is full. By default, Assay keeps them to a quarter of those running.",
         {state: f"sum(vllm:num_requests_{state})" for state in ("running", "waiting")},
     ),
     graph(

@@ -23,14 +23,5 @@ configMapGenerator:
     literals:
       - ASSAY_ENGINE_URL=http://vllm:8000
       - ASSAY_GRAMMAR_BACKEND=llguidance
-      - ASSAY_CONCURRENCY=32
+      - ASSAY_PROCESSES=1 # For more, add 1 to the CPU request and 1536Mi to both memories, for each.
       - ASSAY_DRAIN_SECONDS=20
-
-# Each copy of the model takes as many sequences as one replica sends. The value is copied here, since a
-# reference to the ConfigMap would restart vLLM after a change to any setting. With more replicas than
-# GPUs, delete this, and set MAX_NUM_SEQS in vllm.yaml to ASSAY_CONCURRENCY × replicas ÷ GPUs.
-replacements:
-  - source: {kind: ConfigMap, name: assay, fieldPath: data.ASSAY_CONCURRENCY}
-    targets:
-      - select: {kind: StatefulSet, name: vllm}
-        fieldPaths: ["spec.template.spec.containers.[name=vllm].env.[name=MAX_NUM_SEQS].value"]

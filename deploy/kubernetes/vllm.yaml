@@ -39,7 +39,7 @@ spec:
             - --max-model-len
             - "32768"
             - --max-num-seqs
-            - $(MAX_NUM_SEQS)
+            - "64" # For each GPU. Raise it on a card of over 24 GB, and Assay follows.
             - --generation-config
             - vllm
             - --language-model-only # For contracts with `images`, see vision.yaml.
@@ -52,7 +52,6 @@ spec:
           env:
             - {name: VLLM_NO_USAGE_STATS, value: "1"}
             - {name: VLLM_USE_FLASHINFER_SAMPLER, value: "0"}
-            - {name: MAX_NUM_SEQS, value: "32"} # kustomization.yaml replaces it with ASSAY_CONCURRENCY.
             - {name: HOME, value: /home/vllm}
             - name: HF_TOKEN
               valueFrom:

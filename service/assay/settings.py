@@ -60,7 +60,9 @@ class Settings(BaseSettings):
         False, description="Whether a supervised vLLM loads its model's vision, for contracts with `images`."
     )
     concurrency: int | None = Field(
-        None, ge=1, description="Calls to the engine in flight at once. The default suits the engine."
+        None,
+        ge=1,
+        description="Calls to the engine in flight at once. The default follows what the engine holds.",
     )
     deadline_seconds: float = Field(
         600, gt=0, description="The running time of one extraction, over all its attempts."
@@ -80,6 +82,9 @@ class Settings(BaseSettings):
         None, description="PostgreSQL, or another SQLite file, in its place."
     )
 
+    processes: int | None = Field(
+        None, ge=1, le=32, description="How many serve. The default is one for each core, if memory allows."
+    )
     root_path: str = Field("", description="The sub-path that a proxy serves Assay under, such as `/assay`.")
     wait_seconds: float = Field(
         60, ge=0, description="How long a submission waits for its outcome before it answers 202."

@@ -12,6 +12,7 @@ from assay.workflow.bundles.intake import BundleSubmission
 from assay.workflow.contracts.policies import Policy
 from support import post
 from support.files import mail
+from support.monitoring import scrape
 from support.post import ADVERT, NAMES, as_pdf, as_text, codes, delivery, invoice, outline, split_as
 from support.processes import eventually
 from support.receiver import receiver
@@ -35,6 +36,14 @@ async def test_each_document_becomes_an_extraction_with_its_pages(api, saved):
     text = (await api.get(f"/v1/extractions/{second['id']}/document")).json()["text"]
     assert "INV-102" in text
     assert "INV-101" not in text
+
+
+async def test_the_calls_that_a_split_makes_are_counted(api):
+    unnumbered = "Zanzibar Traders\nINVOICE\nInvoice number: INV-101\nDate: 2026-03-04\nTotal: 500.00"
+    await api.send_bundle(as_text([unnumbered, "Deliveries are made on weekdays.\nThe yard closes at five."]))
+    shown, sent = await scrape(api.service), api.service.engine.requests
+    assert shown("attempts_total", purpose="split", contract="invoice@1") > 0
+    assert shown("attempts_total") == len(sent)
 
 
 async def test_an_extraction_has_a_file_of_its_own_pages_and_can_be_read_again(api):

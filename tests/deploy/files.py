@@ -51,12 +51,6 @@ def pod(kind, name):
     return manifest(kind, name)["spec"]["template"]["spec"]
 
 
-def arguments_of(container):
-    """Its arguments, with each `$(NAME)` filled in from its environment, as the kubelet does."""
-    variables = {each["name"]: each.get("value") for each in container["env"]}
-    return [re.sub(r"\$\((\w+)\)", lambda name: variables[name[1]], each) for each in container["args"]]
-
-
 def wait_until(condition, process):
     """Fails with the process's log if it ends first."""
     deadline = time.monotonic() + 60

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from assay.engines.vllm import DEFAULT_CONCURRENCY, launch
+from assay.engines.vllm import launch
 from deploy.files import ROOT, compose_services
 from support.service import BILL, LATER
 from support.stand_in import bill_text
@@ -45,10 +45,11 @@ def test_vllm_starts_as_the_supervisor_would_start_it(services):
 
     assert vllm["entrypoint"] + vllm["command"] == [
         "vllm",
-        *launch.serve_arguments(concurrency=DEFAULT_CONCURRENCY, backend=backend),
+        *launch.serve_arguments(concurrency=64, backend=backend),
         *("--host=0.0.0.0", "--port=8000", "--data-parallel-size=1"),
     ]
     assert vllm["environment"].items() >= launch.ENVIRONMENT.items()
+    assert "ASSAY_CONCURRENCY" not in services["assay"]["environment"]  # It follows vLLM's load.
 
 
 def test_the_env_file_changes_the_model_the_gpus_the_address_and_any_setting(tmp_path):
@@ -71,7 +72,7 @@ def test_the_env_file_changes_the_model_the_gpus_the_address_and_any_setting(tmp
 def test_the_env_file_loads_the_models_vision(tmp_path):
     *shared, _, _, _ = compose_services(tmp_path, "ASSAY_VISION=true")["vllm"]["command"]
 
-    assert shared == launch.serve_arguments(concurrency=DEFAULT_CONCURRENCY, vision=True)
+    assert shared == launch.serve_arguments(concurrency=64, vision=True)
 
 
 def test_the_operators_arguments_come_last_and_their_sampler_wins(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from assay.engines.vllm import launch
-from deploy.files import ROOT, answers, arguments_of, compose_services, manifest, pod, wait_until
+from deploy.files import ROOT, answers, compose_services, manifest, pod, wait_until
 from support.ports import reserved_port
 from support.programs import output_of, program
 from support.replicas import Process
@@ -34,11 +34,9 @@ def test_vllm_starts_as_the_supervisor_would_start_it_with_a_copy_on_each_gpu(tm
     [vllm] = pod("StatefulSet", "vllm")["containers"]
     gpus = vllm["resources"]["limits"]["nvidia.com/gpu"]
 
-    assert vllm["command"] + arguments_of(vllm) == [
+    assert vllm["command"] + vllm["args"] == [
         "vllm",
-        *launch.serve_arguments(
-            concurrency=int(settings()["ASSAY_CONCURRENCY"]), backend=settings()["ASSAY_GRAMMAR_BACKEND"]
-        ),
+        *launch.serve_arguments(concurrency=64, backend=settings()["ASSAY_GRAMMAR_BACKEND"]),
         *("--host=0.0.0.0", "--port=8000", f"--data-parallel-size={gpus}"),
     ]
     assert {each["name"]: each.get("value") for each in vllm["env"]}.items() >= launch.ENVIRONMENT.items()
@@ -58,7 +56,7 @@ def test_the_patch_for_vision_adds_what_the_supervisor_would(tmp_path):
     assert vllm["containers"][0]["args"] == before + [each for each in wanted if each not in without]
 
 
-def test_vllm_follows_the_concurrency_and_is_not_restarted_for_another_setting(tmp_path):
+def test_vllm_is_not_restarted_for_a_setting(tmp_path):
     folder = shutil.copytree(ROOT / "deploy/kubernetes", tmp_path / "kubernetes")
     original = (folder / "kustomization.yaml").read_text()
 
@@ -69,8 +67,6 @@ def test_vllm_follows_the_concurrency_and_is_not_restarted_for_another_setting(t
         [vllm] = [each for each in rendered if each["kind"] == "StatefulSet"]
         return vllm["spec"]["template"]["spec"]
 
-    arguments = arguments_of(vllm_pod_with("ASSAY_CONCURRENCY=32", "ASSAY_CONCURRENCY=96")["containers"][0])
-    assert arguments[arguments.index("--max-num-seqs") + 1] == "96"
     assert vllm_pod_with("ASSAY_DRAIN_SECONDS=20", "ASSAY_DRAIN_SECONDS=25") == pod("StatefulSet", "vllm")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from assay.engines.vllm.demands import DEFAULT_SHARE, demands_of
-from deploy.files import ROOT, arguments_of, compose_services, pod
+from deploy.files import ROOT, compose_services, pod
 from support.programs import output_of, program
 
 pytestmark = pytest.mark.model
@@ -38,7 +38,7 @@ def test_vllm_reads_the_arguments_of_both_deployments_as_they_are_meant(tmp_path
     vllm = program(os.environ.get("ASSAY_TEST_VLLM") or str(ROOT / ".venv-vllm/bin/vllm"))
     both = [
         compose_services(tmp_path, f"ASSAY_VISION=true\nASSAY_VLLM_ARGS={OVERRIDES}")["vllm"]["command"],
-        arguments_of(pod("StatefulSet", "vllm")["containers"][0]),
+        pod("StatefulSet", "vllm")["containers"][0]["args"],
     ]
 
     output = output_of([Path(vllm).with_name("python"), "-c", PARSE, json.dumps(both)], cwd=tmp_path)

@@ -13,6 +13,7 @@ from assay.engines.embedded.engine import EMBEDDED
 from assay.engines.kind import Severity
 from assay.engines.vllm import supervisor
 from assay.engines.vllm.preflight import check_host
+from assay.engines.vllm.sizing import calls_held_by
 from assay.settings import Settings
 from support.gpu_host import MISMATCH, GpuHost, card, uuid_of, write_script
 from support.processes import eventually
@@ -319,3 +320,29 @@ async def test_the_card_of_a_running_assay_is_no_fault_but_stops_a_second_one(ho
 
 def test_a_share_given_as_a_percentage_is_named(host):
     assert "from 0 to 1" in problems(vllm_args="--gpu-memory-utilization 80")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "options", "calls"),
+    [
+        ([23028], {}, 88),
+        ([15360], {}, 32),
+        ([49140], {}, 256),
+        ([81559, 23028], {}, 88),
+        (["[N/A]"], {}, 32),
+        ([81559], {"model": "other"}, 32),
+        ([23028], {"vllm_args": "--gpu-memory-utilization 0.7"}, 48),
+        ([23028, 23028], {"vllm_args": "--data-parallel-size 2"}, 176),
+        ([23028], {"vllm_args": "--max-num-seqs 7"}, 7),
+    ],
+)
+def test_the_calls_in_flight_are_sized_to_the_card(host, sizes, options, calls):
+    host.has(*(card(total=size) for size in sizes))
+    assert calls_held_by(supervisor.vllm_arguments(Settings(**options))) == calls
+
+
+async def test_assay_sends_as_many_calls_as_its_vllm_was_started_for(host):
+    async with open_engine(Settings()) as engine:
+        await wait_until_ready(engine)
+        arguments = server_of(host).cmdline()
+        assert (engine.concurrency, arguments[arguments.index("--max-num-seqs") + 1]) == (88, "88")

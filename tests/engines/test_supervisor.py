@@ -66,7 +66,9 @@ def test_the_remote_command_in_the_docs_starts_vllm_as_the_supervisor_does():
     command = page.split("## Remote vLLM\n\n```sh\n")[1].split("\n\n")[0].replace("\\\n", "")
     variables, arguments = command.replace(" --host 127.0.0.1", "").split(" vllm ", 1)
     assert dict(each.split("=") for each in variables.split()) == ENVIRONMENT
-    assert [*shlex.split(arguments), "--disable-uvicorn-access-log"] == supervisor.vllm_arguments(Settings())
+    assert [*shlex.split(arguments), "--disable-uvicorn-access-log"] == supervisor.vllm_arguments(
+        Settings(concurrency=64)
+    )
 
 
 def test_another_model_gets_the_context_that_fits_unless_one_is_given():

@@ -61,9 +61,8 @@ async def test_a_document_that_keeps_killing_its_worker_fails_and_those_beside_i
         submitted = [await service.submit("t", bill(content=bill_text(5, each))) for each in vendors]
         outcomes = asyncio.gather(*(service.wait("t", each) for each in submitted))
         async with BillReader(kill_on_poison).listening() as engine:
-            with Replica(
-                tmp_path / "log", data_dir=tmp_path, engine_url=engine.url, lease_seconds=1
-            ) as replica:
+            settings = {"engine_url": engine.url, "lease_seconds": 1, "processes": 1}
+            with Replica(tmp_path / "log", data_dir=tmp_path, **settings) as replica:
                 while not outcomes.done():
                     await eventually(lambda: outcomes.done() or replica.popen.poll() is not None)
                     if not outcomes.done():

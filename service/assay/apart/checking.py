@@ -67,7 +67,7 @@ class Checker:
         self._deadline_seconds = deadline_seconds
         self._credits = defaultdict[str, _Credit](_Credit)
         self._threads = Quota(total=64, per_tenant=2)
-        self._processes = Quota(total=2 * usable_cores(), per_tenant=usable_cores())
+        self._processes = Quota(total=2 * usable_cores(), per_tenant=usable_cores(), name="checking")
 
     async def run(self, check: Callable[[*Arguments], Result], *arguments: *Arguments, size: int) -> Result:
         """What `check` gives, or `TooLarge`. `size` is about how many characters it works on.

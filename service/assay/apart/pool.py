@@ -9,7 +9,7 @@ from assay.apart.messages import Order
 from assay.apart.process import Offers, OutOfMemory, Process
 from assay.errors import AssayError
 from assay.evidence.embeddings import vectors_of
-from assay.sharing.cores import usable_cores
+from assay.sharing.cores import own_cores
 from assay.sharing.quota import Quota
 
 _BASE_BYTES = 192 * 2**20
@@ -31,7 +31,7 @@ class Pool:
     def __init__(self, memory_bytes: int) -> None:
         """One tenant's processes get `memory_bytes` between them, and all tenants' half as much again."""
         self._most = memory_bytes
-        self._memory = Quota(total=memory_bytes * 3 // 2, per_tenant=memory_bytes)
+        self._memory = Quota(total=memory_bytes * 3 // 2, per_tenant=memory_bytes, name="memory apart")
         self._idle: dict[Process, float] = {}  # With the time since which it has been.
 
     async def carry_out(
@@ -77,7 +77,7 @@ class Pool:
             answer = await process.carry_out(order, {**offers, "vectors": _vectors_of}, allowance)
             # Starting takes a second, so a process that has stayed small is kept for the next order.
             is_reusable = not answer.is_still_busy and process.memory_bytes <= _BASE_BYTES
-            if is_reusable and len(self._idle) < usable_cores():
+            if is_reusable and len(self._idle) < own_cores():
                 self._idle[process] = time.monotonic()
         finally:
             if process not in self._idle:

@@ -18,6 +18,7 @@ from assay import jsonvalues
 from assay.apart.messages import CancelCall, Order, Returned, ServiceCall, receive_pickled, send, send_pickled
 from assay.contracts.contract import Contract, build_contract
 from assay.errors import AssayError, raising_first_error
+from assay.telemetry.shared import without_shared_metrics
 
 Offers = Mapping[str, Callable[..., Any]]
 """What the process may call in the service, by name. Those that it awaits are async."""
@@ -50,7 +51,8 @@ class Process:
                     *(sys.executable, "-P", "-m", "assay.apart.child"),
                     stdin=theirs.fileno(),
                     stdout=DEVNULL,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                    env=without_shared_metrics(os.environ)
+                    | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 )
             except BaseException:
                 writer.close()

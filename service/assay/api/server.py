@@ -16,11 +16,12 @@ from assay.api.tracing import Traced
 from assay.errors import AssayError
 from assay.settings import Settings
 from assay.sharing.threads import TenantThreads
-from assay.telemetry.logs import use_log_format
+from assay.workflow.access.keys import Access
 from assay.workflow.service import Service, open_service
 
 AppBuilder = Callable[[Service], FastAPI]
 
+_BACKLOG = 2048  # As uvicorn's own.
 _LAST_ANSWERS_SECONDS = 5
 _SWITCH_SECONDS = 0.001
 """How long a busy thread keeps the event loop waiting, dozens of times in each request. Python's is 5 ms."""
@@ -42,8 +43,11 @@ class Server(uvicorn.Server):
         self.force_exit = self.should_exit
         self.should_exit = True
 
+    def announce_stop(self) -> None:
+        say_stopping(self._service.settings)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        log.info("Stopping. Running extractions have %g s to finish.", self._service.settings.drain_seconds)
+        self.announce_stop()
         draining = asyncio.create_task(self._service.drain())
         await super().shutdown(sockets)
         while not (draining.done() or self.force_exit):
@@ -52,32 +56,44 @@ class Server(uvicorn.Server):
 
 
 async def run_server(settings: Settings, host: str, port: int, build_app: AppBuilder = create_app) -> None:
-    """Serve until SIGTERM or Ctrl-C. A second signal ends the wait for running extractions."""
-    use_log_format(settings.log_format)
-    asyncio.get_running_loop().set_default_executor(TenantThreads())
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    """Serve in this process until SIGTERM or Ctrl-C. A second signal ends the wait for running work."""
+    tune_threads()
     async with open_service(settings) as service:
-        if not is_loopback(host) and not await service.access.has_keys():
-            raise AssayError(
-                f"With no key, anyone who can reach {host} could read every document. "
-                "Run `assay keys create --tenant NAME --role admin` first, or leave out --host."
-            )
-        with _listening(host, port) as listener:
+        await require_key_unless_local(service.access, host)
+        with listening(host, port) as listener:
             async with service.working():
-                log.info(
-                    "Listening on http://%s:%d%s (Ctrl-C stops it).",
-                    f"[{host}]" if ":" in host else host,
-                    listener.getsockname()[1],
-                    settings.root_path,
-                )
+                say_listening(settings, host, listener)
                 await Server(service, build_app).serve([listener])
 
 
-def _listening(host: str, port: int) -> socket.socket:
+def tune_threads() -> None:
+    asyncio.get_running_loop().set_default_executor(TenantThreads())
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+async def require_key_unless_local(access: Access, host: str) -> None:
+    if not is_loopback(host) and not await access.has_keys():
+        raise AssayError(
+            f"With no key, anyone who can reach {host} could read every document. "
+            "Run `assay keys create --tenant NAME --role admin` first, or leave out --host."
+        )
+
+
+def say_listening(settings: Settings, host: str, listener: socket.socket) -> None:
+    address = f"[{host}]" if ":" in host else host
+    port = listener.getsockname()[1]
+    log.info("Listening on http://%s:%d%s (Ctrl-C stops it).", address, port, settings.root_path)
+
+
+def say_stopping(settings: Settings) -> None:
+    log.info("Stopping. Running extractions have %g s to finish.", settings.drain_seconds)
+
+
+def listening(host: str, port: int) -> socket.socket:
     """The port is taken before the engine starts, so that a clash costs no model load."""
     try:
         listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=_BACKLOG
         )
     except OSError as error:
         raise AssayError(

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 
 import typer
 
+from assay.api.processes.count import count_processes
 from assay.cli.terminal import ERROR, printable
 from assay.engines.choose import choose_engine
 from assay.engines.kind import Diagnosis, Severity
@@ -39,7 +40,7 @@ async def _examine(settings: Settings) -> bool:
         is_ready, line = diagnose_english_model(english)
         _report("ok" if is_ready else "note", line)
     healthy = True
-    for examine in (_scripts, _database, _engine):
+    for examine in (_scripts, _database, _engine, _processes):
         try:
             async for found in examine(settings):
                 diagnosis = found if isinstance(found, Diagnosis) else Diagnosis(Severity.OK, found)
@@ -95,6 +96,11 @@ async def _engine(settings: Settings) -> AsyncIterator[Diagnosis]:
         raise AssayError(chosen.problem)
     for diagnosis in await chosen.kind.examine(settings):
         yield diagnosis
+
+
+async def _processes(settings: Settings) -> AsyncIterator[str]:
+    number, reason = count_processes(settings)
+    yield f"Serving processes: {number} ({reason})."
 
 
 def _report(state: str, line: str) -> None:

@@ -46,9 +46,11 @@ class FileReader:
         self._settings = settings
         self._limits = Limits(pages=settings.max_pages, characters=settings.max_body_bytes)
         # One tenant's slow files may keep every core busy, and another's file still starts at once.
-        self._reading = Quota(total=usable_cores() + _FOR_OTHER_TENANTS, per_tenant=usable_cores())
+        self._reading = Quota(
+            total=usable_cores() + _FOR_OTHER_TENANTS, per_tenant=usable_cores(), name="reading"
+        )
         # Apart, so that a reviewer never waits for a long scan.
-        self._drawing = Quota(total=_DRAWINGS + _FOR_OTHER_TENANTS, per_tenant=_DRAWINGS)
+        self._drawing = Quota(total=_DRAWINGS + _FOR_OTHER_TENANTS, per_tenant=_DRAWINGS, name="drawing")
 
     async def read(self, file: File, *, for_pictures: bool = False) -> Document:
         """The file's document, or `UnreadableDocument` with the cause.

@@ -61,10 +61,12 @@ class Sqlite:
 
     async def run(self, work: Callable[[Connection], T], *, writing: bool) -> T:
         threads = self._writer if writing else self._readers
-        return await asyncio.wrap_future(threads.submit(self._transact, work, writing))
+        with self._reopening_if_read_only():
+            return await asyncio.wrap_future(threads.submit(self._transact, work, writing))
 
     async def run_in_batch(self, change: Callable[[Connection], T]) -> T:
-        return await self._batches.write(change)
+        with self._reopening_if_read_only():
+            return await self._batches.write(change)
 
     async def run_patiently(self, change: Callable[[Connection], None]) -> None:
         """SQLite's timeout is only on waiting for another writer."""
@@ -126,15 +128,21 @@ class Sqlite:
 
     @contextmanager
     def _transaction(self, *, writing: bool) -> Iterator[Connection]:
+        with self._engine.begin() as connection:
+            if writing:
+                # A transaction that reads first and asks for the lock later is refused, not kept waiting.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def _reopening_if_read_only(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                if writing:
-                    # A transaction that reads first and asks for the lock later is refused, not kept waiting.
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
-                yield connection
+            yield
         except exc.OperationalError as error:
             if getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_READONLY"):
                 # A connection that found the file read-only stays so, even once the file can be written.
+                # And while any is open, new ones in this process share its read-only index of the log.
+                self._close_for_look_ups()
                 self._engine.dispose()
             raise
 

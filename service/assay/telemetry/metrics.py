@@ -12,12 +12,12 @@ from prometheus_client import (
     Gauge,
     Histogram,
     Metric,
-    ProcessCollector,
     disable_created_metrics,
     generate_latest,
 )
+from prometheus_client.core import GaugeMetricFamily
 
-from assay.telemetry import grammars
+from assay.telemetry import grammars, shared
 from assay.telemetry.labels import ContractLabels
 
 Labels = tuple[str, str]
@@ -39,13 +39,14 @@ class EngineState(StrEnum):
 
 
 class Metrics:
-    """What this process has done since it started. A series with no tenant is for the operator alone."""
+    """What has been done since the start, by this process and any that it shares its metrics with.
+
+    A series with no tenant is for the operator alone.
+    """
 
     def __init__(self) -> None:
         self._registry = CollectorRegistry()
-        self._contracts = ContractLabels()
-        self.known: set[Labels] = set()
-        """Every pair that `labels` has given."""
+        self._contracts = ContractLabels(shared.file_named("contracts"))
         self.zeroed: set[Labels] = set()
         """The pairs whose series have been started."""
         self.outcomes = self._counter("extractions", "Extractions that reached an outcome.", "status")
@@ -65,6 +66,7 @@ class Metrics:
             "assay_last_refusal_timestamp_seconds",
             "When the engine last refused an extraction.",
             ["tenant", "contract", "reason"],
+            multiprocess_mode="max",
             registry=self._registry,
         )
         self.seconds = self._histogram("extraction", "Running time of the last run.", _SECONDS)
@@ -72,26 +74,31 @@ class Metrics:
         self.responses = Counter(
             "assay_http_responses", "HTTP responses.", ["status"], registry=self._registry
         )
-        self._engine = Gauge(
-            "assay_engine_state", "1 for the state that the engine is in.", ["state"], registry=self._registry
-        )
-        self.set_engine_state(EngineState.STARTING)
+        self._engine_state = EngineState.STARTING
         self._registry.register(grammars.LOOKUPS)
         self._registry.register(grammars.COMPILE_SECONDS)
-        ProcessCollector(registry=self._registry)
+        self.usage = shared.Usage(self._registry)
+
+    @property
+    def known(self) -> set[Labels]:
+        """Every pair that `labels` has given."""
+        return self._contracts.given()
 
     def labels(self, tenant: str, contract: str) -> Labels:
-        labels = tenant, self._contracts.label(contract, tenant)
-        self.known.add(labels)
-        return labels
+        return tenant, self._contracts.label(contract, tenant)
 
     def set_engine_state(self, state: EngineState) -> None:
-        for each in EngineState:
-            self._engine.labels(each).set(each is state)
+        self._engine_state = state
 
     def render(self, read: Iterable[Metric], tenant: str | None) -> bytes:
         """Prometheus text for one tenant, or for all: these series, and those `read` from the database."""
-        return generate_latest(_Shown(chain(self._registry.collect(), read), tenant))
+        self.usage.update()
+        engine = GaugeMetricFamily(
+            "assay_engine_state", "1 for the state that the engine is in.", labels=["state"]
+        )
+        for each in EngineState:
+            engine.add_metric([each], each is self._engine_state)
+        return generate_latest(_Shown(chain(shared.collect(self._registry), [engine], read), tenant))
 
     def _counter(self, name: str, description: str, *labels: str) -> Counter:
         return Counter(f"assay_{name}", description, ["tenant", "contract", *labels], registry=self._registry)

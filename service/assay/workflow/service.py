@@ -16,7 +16,8 @@ from assay.contracts.contract import Contract
 from assay.documents.document import Document
 from assay.engines.base import Engine, EngineInfo, EngineUnavailable
 from assay.engines.choose import open_engine
-from assay.engines.slots import SlottedEngine
+from assay.engines.pacing import paced_slots
+from assay.engines.slots import EngineShare, Slots, SlottedEngine
 from assay.engines.vision import require_vision
 from assay.jsonvalues import JsonObject
 from assay.settings import Settings
@@ -75,7 +76,7 @@ class Service:
         self.checker = Checker(self.pool, settings.deadline_seconds)
         self.contracts = Contracts(database, self.checker, settings.backend)
         self.documents = Documents(database, settings)
-        self.uploads = largest_documents(settings.max_body_bytes)
+        self.uploads = largest_documents("uploads", settings.max_body_bytes)
         self.tasks = TaskBuilder(database, self.access, self.contracts, self.documents.reader)
         self.promotions = Promotions(settings, database, self.contracts, self.tasks, self.pool)
         self.bounds = Bounds(database, self.contracts)
@@ -94,7 +95,7 @@ class Service:
         self.bundles = Bundles(
             database,
             BundleIntake(database, self.contracts, self._intake),
-            Splitting(settings, database, self.contracts, self.access, self.documents.reader),
+            Splitting(settings, database, self.contracts, self.access, self.documents.reader, self.metrics),
             BundleReviewing(database, self.contracts, self.documents.reader),
             self.watches,
             self._notice_member,
@@ -156,16 +157,22 @@ class Service:
 
     @asynccontextmanager
     async def working(
-        self, *, own_only: bool = False, validators: Mapping[str, Validator] | None = None
+        self,
+        *,
+        own_only: bool = False,
+        validators: Mapping[str, Validator] | None = None,
+        slots: Slots | None = None,
     ) -> AsyncIterator[None]:
         """Work on the queue, calibrate, send webhooks and expire. Leaving hands back what is still running.
 
         With `own_only`, work only on what is submitted through this object, and do nothing else. The
-        `validators`, by their contracts' digests, then check those records too.
+        `validators`, by their contracts' digests, then check those records too. `slots` are the engine's,
+        if other processes share them.
         """
         async with AsyncExitStack() as stack:
             self._engine = self._given_engine or await stack.enter_async_context(open_engine(self.settings))
-            engine = SlottedEngine(self._engine, self.settings.concurrency)
+            slots = slots or await stack.enter_async_context(paced_slots(self._engine, self.settings))
+            engine = SlottedEngine(self._engine, slots)
             if not own_only:
                 await stack.enter_async_context(in_background(repeat(self.retention.sweep, _SWEEP_SECONDS)))
                 await stack.enter_async_context(
@@ -174,7 +181,8 @@ class Service:
             if not own_only and self.settings.webhook_allow:
                 sender = WebhookSender(self.database, self.access, self.settings.webhook_allow)
                 await stack.enter_async_context(in_background(sender.run()))
-            self._workers = Workers(self._run_context(engine, validators or {}), own_only=own_only)
+            context = self._run_context(engine, validators or {})
+            self._workers = Workers(context, EngineShare(self._engine, slots), own_only=own_only)
             stack.push_async_callback(self._workers.drain, 0)
             reserved = RESERVED_SECONDS if own_only else 0
             await stack.enter_async_context(

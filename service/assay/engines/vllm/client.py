@@ -23,11 +23,13 @@ from assay.engines.chat.proofs import KeptProof
 from assay.engines.chat.replies import Reply, decode, events
 from assay.engines.control_tokens import Defused
 from assay.engines.vllm.probes import GREEDY, Proof, prove
-from assay.engines.vllm.routes import Tokens
+from assay.engines.vllm.routes import Load, Tokens, load_in
+from assay.errors import AssayError
 from assay.jsonvalues import JsonObject
 from assay.settings import Backend
 
 DEFAULT_CONCURRENCY = 32
+"""Where nothing is known of what the server holds."""
 _TEMPLATE_TOKENS_PER_MESSAGE = 32
 _REMEMBERED_CANDIDATES = 10_000
 _LOOKUP_SECONDS = 60
@@ -71,6 +73,12 @@ class VllmEngine:
             await self._server.fetch("/health", patience=_LOOKUP_SECONDS)
             return True
         return False
+
+    async def load(self) -> Load | None:
+        """None if the server doesn't say: it is away, has its statistics off, or is behind a gateway."""
+        with suppress(AssayError):
+            return load_in(await self._server.fetch("/metrics", patience=_LOOKUP_SECONDS))
+        return None
 
     def forget(self) -> None:
         self._proof.forget()

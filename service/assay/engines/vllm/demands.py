@@ -27,12 +27,23 @@ _BEYOND_READING = ("--config", "--nnodes", "-n", "--data-parallel-size-local", "
 @dataclass(frozen=True, kw_only=True)
 class Demands:
     cards: int
+    copies: int
+    """Of the model. Each has an equal number of the cards."""
+    sequences: int
+    """What each copy runs at once."""
     device_ids: str | None
     """Which of the visible cards to use, where it isn't the first ones."""
     share: float
     """How much of each card vLLM takes. It refuses to start unless that much is free."""
     least_mib: int | None
     """The least that the model needs on each card. Known for the default model only."""
+    fixed_mib: float | None
+    """The part of that which is not cache."""
+
+    def blocks_on(self, card_mib: int) -> int:
+        """How many blocks of cache a copy of the default model gets on cards of this size."""
+        assert self.fixed_mib is not None
+        return int((self.share * card_mib - self.fixed_mib) * (self.cards // self.copies) / _BLOCK_MIB)
 
 
 class _FlagParser(argparse.ArgumentParser):
@@ -52,17 +63,21 @@ def demands_of(arguments: Sequence[str]) -> Demands | None:
     cards_per_copy = options.tensor_parallel_size * options.pipeline_parallel_size
     if min(cards_per_copy, options.data_parallel_size) < 1:
         return None
-    least_mib = None
+    least_mib = fixed_mib = None
     if model == launch.GPU_MODEL and not options.saving_memory:
         context_tokens = int(options.max_model_len) if options.max_model_len.isdecimal() else 0
         blocks = max(options.max_num_seqs, context_tokens / _BLOCK_TOKENS)
         weights_mib = _WEIGHTS_MIB + (0 if options.language_model_only else _VISION_MIB)
-        least_mib = round((weights_mib + blocks * _BLOCK_MIB) / cards_per_copy + _WORKING_MIB)
+        fixed_mib = weights_mib / cards_per_copy + _WORKING_MIB
+        least_mib = round(fixed_mib + blocks * _BLOCK_MIB / cards_per_copy)
     return Demands(
         cards=cards_per_copy * options.data_parallel_size,
+        copies=options.data_parallel_size,
+        sequences=options.max_num_seqs,
         device_ids=options.device_ids,
         share=options.gpu_memory_utilization,
         least_mib=least_mib,
+        fixed_mib=fixed_mib,
     )
 
 

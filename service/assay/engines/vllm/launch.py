@@ -49,7 +49,7 @@ def serve_arguments(
         # `auto` is the longest context that both the model and the memory allow.
         *("--max-model-len", str(context_tokens or "auto")),
         # A hybrid model, as the default one is, won't start unless the cache has a block for each sequence.
-        # vLLM's own default, 256 or 1,024, asks for gigabytes of blocks that Assay would never fill.
+        # vLLM's own default, 256 or 1,024, can be more than a small card has blocks.
         *("--max-num-seqs", str(min(concurrency, _MOST_SEQUENCES))),
         *("--generation-config", "vllm"),
         *(_VISION if vision else ["--language-model-only"]),

@@ -29,8 +29,19 @@ def _connect(settings: Settings) -> AbstractAsyncContextManager[VllmEngine]:
 async def _examine(settings: Settings) -> list[Diagnosis]:
     async with _connect(settings) as engine:
         info = await engine.ready()
+        concurrency = await _concurrency(engine, settings)
     served = f"Model: {info.model} on {info.engine}, {info.context_tokens:,} tokens, under {info.backend}."
-    return [Diagnosis(Severity.OK, served), diagnose_vision(info)]
+    return [Diagnosis(Severity.OK, served), concurrency, diagnose_vision(info)]
+
+
+async def _concurrency(engine: VllmEngine, settings: Settings) -> Diagnosis:
+    start = f"Calls in flight: {engine.concurrency}"
+    if settings.concurrency:
+        return Diagnosis(Severity.OK, f"{start}, from ASSAY_CONCURRENCY.")
+    if await engine.load():
+        return Diagnosis(Severity.OK, f"{start} at first, and then as many as vLLM is seen to run.")
+    fix = "Let /metrics through, or set ASSAY_CONCURRENCY to its --max-num-seqs."
+    return Diagnosis(Severity.NOTE, f"{start}, since the server's /metrics doesn't give vLLM's load. {fix}")
 
 
 REMOTE = EngineKind(name="remote", assess=_assess, open=_connect, examine=_examine)

@@ -1,6 +1,11 @@
 """What vLLM answers on its routes other than chat completions."""
 
+import re
+from typing import NamedTuple
+
 import msgspec
+
+_REQUESTS = re.compile(rb"^vllm:num_requests_(running|waiting)(?:\{.*\})? (\d+)(?:\.0)?$", re.MULTILINE)
 
 
 class ServedModel(msgspec.Struct):
@@ -20,3 +25,18 @@ class Version(msgspec.Struct):
 class Tokens(msgspec.Struct):
     count: int
     token_strs: list[str] | None = None
+
+
+class Load(NamedTuple):
+    """Every caller's requests, over all copies of the model."""
+
+    running: int
+    waiting: int
+
+
+def load_in(metrics: bytes) -> Load | None:
+    """From the text of `/metrics`. None if it lacks vLLM's gauges, as a gateway's own does."""
+    counts: dict[str, int] = {}
+    for state, count in _REQUESTS.findall(metrics):
+        counts[state.decode()] = counts.get(state.decode(), 0) + int(count)
+    return Load(**counts) if len(counts) == len(Load._fields) else None

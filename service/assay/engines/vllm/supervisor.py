@@ -11,11 +11,19 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
-from assay.engines.base import Completion, EngineInfo, EngineMisconfigured, EngineStarting, Request
+from assay.engines.base import (
+    Completion,
+    EngineInfo,
+    EngineMisconfigured,
+    EngineStarting,
+    EngineUnavailable,
+    Request,
+)
 from assay.engines.kind import USE_A_REMOTE_ENGINE, Diagnosis, EngineKind, Severity, Unwanted, Wanted
-from assay.engines.vllm import gpus, launch, preflight, tether
+from assay.engines.vllm import gpus, launch, preflight, sizing, tether
 from assay.engines.vllm.client import DEFAULT_CONCURRENCY, VllmEngine
 from assay.engines.vllm.installation import environment_for, vllm_program
 from assay.extras import how_to_install
@@ -36,28 +44,30 @@ child_logger = logging.getLogger("assay.vllm")
 async def supervise(settings: Settings) -> AsyncIterator["SupervisedEngine"]:
     # Only its owner may enter a temporary folder, and so nobody else can reach the socket.
     with tempfile.TemporaryDirectory(prefix="assay-") as folder:
-        engine = SupervisedEngine(str(vllm_program(settings)), settings, Path(folder, "vllm.sock"))
+        socket = Path(folder, "vllm.sock")
+        arguments = await asyncio.to_thread(vllm_arguments, settings, socket)
+        engine = SupervisedEngine([str(vllm_program(settings)), *arguments], settings, socket)
         async with aclosing(engine):
             yield engine
 
 
-class SupervisedEngine:
-    def __init__(self, program: str, settings: Settings, socket: Path) -> None:
+class SocketEngine:
+    """The client of a supervised vLLM. Each process that uses that server has one."""
+
+    def __init__(self, settings: Settings, socket: Path, concurrency: int) -> None:
         key = settings.engine_api_key
-        self._command = [program, *vllm_arguments(settings, socket)]
-        self._socket = socket
-        self._model = settings.model or launch.GPU_MODEL
+        self.socket = socket
+        self.concurrency = concurrency
+        self.outage: EngineUnavailable | None = None
+        """Why vLLM isn't serving, as its supervisor sees it."""
         self._client = VllmEngine(
-            socket,
-            backend=settings.grammar_backend,
-            api_key=key.get_secret_value() if key else None,
-            concurrency=settings.concurrency,
+            socket, backend=settings.grammar_backend, api_key=key.get_secret_value() if key else None
         )
-        self.concurrency = self._client.concurrency
-        self._serving = False
-        self._has_just_served = False
-        self._why_not_started: str | None = None
-        self._supervision = asyncio.create_task(self._keep_running())
+
+    def set_outage(self, outage: EngineUnavailable | None) -> None:
+        self.outage = outage
+        if outage:
+            self._client.forget()
 
     async def ready(self, *, fresh: bool = False) -> EngineInfo:
         return await self._serving_client().ready(fresh=fresh)
@@ -66,16 +76,28 @@ class SupervisedEngine:
         return await self._serving_client().complete(request)
 
     async def aclose(self) -> None:
-        self._supervision.cancel()
-        await asyncio.wait([self._supervision])
         await self._client.aclose()
 
     def _serving_client(self) -> VllmEngine:
-        if self._serving:
-            return self._client
-        if self._why_not_started:
-            raise EngineMisconfigured(self._why_not_started)
-        raise EngineStarting(f"vLLM is loading {self._model}. The first start also downloads it.")
+        if self.outage:
+            raise type(self.outage)(str(self.outage))  # The same one would gather a traceback for ever.
+        return self._client
+
+
+class SupervisedEngine(SocketEngine):
+    def __init__(self, command: list[str], settings: Settings, socket: Path) -> None:
+        super().__init__(settings, socket, settings.concurrency or sizing.calls_held_by(command[1:]))
+        self._command = command
+        self._model = settings.model or launch.GPU_MODEL
+        self._loading = EngineStarting(f"vLLM is loading {self._model}. The first start also downloads it.")
+        self._has_just_served = False
+        self.set_outage(self._loading)
+        self._supervision = asyncio.create_task(self._keep_running())
+
+    async def aclose(self) -> None:
+        self._supervision.cancel()
+        await asyncio.wait([self._supervision])
+        await super().aclose()
 
     async def _keep_running(self) -> None:
         pause = FIRST_PAUSE_SECONDS
@@ -85,7 +107,7 @@ class SupervisedEngine:
                 if await self._host_is_fit():
                     await self._run_once()
             except OSError as error:  # No memory or process left to start it with.
-                self._why_not_started = f"{_CANNOT_START} {error}"
+                self.set_outage(EngineMisconfigured(f"{_CANNOT_START} {error}"))
             if time.monotonic() - started > _STEADY_SECONDS:
                 pause = FIRST_PAUSE_SECONDS
             logger.warning("vLLM is not running. Trying again in %g s.", pause)
@@ -104,51 +126,53 @@ class SupervisedEngine:
             elif diagnosis.severity is Severity.NOTE:
                 logger.info("%s", diagnosis.message)
         if problems:
-            self._why_not_started = " ".join([_CANNOT_START, *problems])
-            logger.error("%s", self._why_not_started)
-        elif (self._why_not_started or "").startswith(_CANNOT_START):
-            self._why_not_started = None
+            self.set_outage(EngineMisconfigured(" ".join([_CANNOT_START, *problems])))
+            logger.error("%s", self.outage)
+        elif str(self.outage).startswith(_CANNOT_START):
+            self.set_outage(self._loading)
         return not problems
 
     async def _run_once(self) -> None:
-        self._socket.unlink(missing_ok=True)
+        self.socket.unlink(missing_ok=True)
         watch = asyncio.create_task(self._notice_serving())
         try:
             async with _tethered(self._command) as log:
                 last_words = await _relay(log)
-            if not self._serving:  # Once a child has been sent documents, its log may quote them.
-                self._why_not_started = (
+            if self.outage:  # Once a child has been sent documents, its log may quote them.
+                why = (
                     f"vLLM died while loading {self._model}. Check ASSAY_MODEL, ASSAY_CONTEXT_TOKENS and "
                     f"ASSAY_VLLM_ARGS. Its log says:\n{last_words}"
                 )
+                self.set_outage(EngineMisconfigured(why))
         finally:
             watch.cancel()
-            self._has_just_served = self._serving
-            self._serving = False
-            self._client.forget()
+            self._has_just_served = self.outage is None
+            self.set_outage(self.outage or self._loading)
 
     async def _notice_serving(self) -> None:
         while not await self._client.answers():  # noqa: ASYNC110 (vLLM has no way to announce itself)
             await asyncio.sleep(_POLL_SECONDS)
-        self._serving = True
-        self._why_not_started = None
+        self.set_outage(None)
 
 
 def vllm_arguments(settings: Settings, socket: Path | None = None) -> list[str]:
-    """Ours, then the operator's, since vLLM takes the last value that a flag is given."""
+    """Ours, then the operator's, since vLLM takes the last value that a flag is given. This may block."""
     try:
         more = shlex.split(settings.vllm_args)
     except ValueError as error:
         raise EngineMisconfigured(f"ASSAY_VLLM_ARGS can't be split into arguments: {error}.") from error
-    ours = launch.serve_arguments(
-        concurrency=settings.concurrency or DEFAULT_CONCURRENCY,
+    ours = partial(
+        launch.serve_arguments,
         model=settings.model,
         backend=settings.grammar_backend,
         context_tokens=settings.context_tokens,
         vision=settings.vision,
         socket=socket,
     )
-    return ours + more
+    sequences = settings.concurrency or sizing.sequences_for(
+        str(vllm_program(settings)), ours(concurrency=DEFAULT_CONCURRENCY) + more
+    )
+    return ours(concurrency=sequences) + more
 
 
 @asynccontextmanager
@@ -229,8 +253,11 @@ def _why_no_gpu() -> str | None:
 
 
 async def _examine(settings: Settings) -> list[Diagnosis]:
-    command = [str(vllm_program(settings)), *vllm_arguments(settings)]
-    return [*await asyncio.to_thread(preflight.check_host, command), _vision(settings)]
+    arguments = await asyncio.to_thread(vllm_arguments, settings)
+    host = await asyncio.to_thread(preflight.check_host, [str(vllm_program(settings)), *arguments])
+    calls = settings.concurrency or sizing.calls_held_by(arguments)
+    source = "ASSAY_CONCURRENCY" if settings.concurrency else "vLLM's --max-num-seqs"
+    return [*host, Diagnosis(Severity.OK, f"Calls in flight: {calls}, from {source}."), _vision(settings)]
 
 
 def _vision(settings: Settings) -> Diagnosis:

@@ -16,11 +16,13 @@ from assay.documents.reader import FileReader
 from assay.engines.base import Engine
 from assay.pipeline.split.run import split
 from assay.pipeline.split.task import SplitTask, Stretch, Unsure
+from assay.readers.events import Listener
 from assay.settings import Settings
 from assay.sharing.quota import largest_documents
 from assay.store import bundles
 from assay.store.bundles import BundleFileRow, BundleRow
 from assay.store.database import Database
+from assay.telemetry import Metrics
 from assay.text import is_blank
 from assay.workflow.access.keys import Access
 from assay.workflow.bundles.adding import Inheritance, NewMember
@@ -28,6 +30,7 @@ from assay.workflow.bundles.known import known_documents
 from assay.workflow.bundles.offer import Offer, inputs_for, stored_form
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.loops import LeaseLost
+from assay.workflow.metrics.runs import split_listener
 from assay.workflow.queue.storing import Content
 
 FAILURES_WITH_MODEL = 3
@@ -42,14 +45,21 @@ _PAGED = (Format.PDF, Format.IMAGE, Format.TEXT)
 
 class Splitting:
     def __init__(
-        self, settings: Settings, database: Database, contracts: Contracts, access: Access, reader: FileReader
+        self,
+        settings: Settings,
+        database: Database,
+        contracts: Contracts,
+        access: Access,
+        reader: FileReader,
+        metrics: Metrics,
     ) -> None:
+        self._metrics = metrics
         self._settings = settings
         self._database = database
         self._contracts = contracts
         self._access = access
         self._reader = reader
-        self._loaded = largest_documents(settings.max_body_bytes, each=1)
+        self._loaded = largest_documents("bundles", settings.max_body_bytes, each=1)
 
     @asynccontextmanager
     async def split(self, bundle: BundleRow, engine: Engine) -> AsyncIterator[list[NewMember]]:
@@ -89,7 +99,8 @@ class Splitting:
             cache_salt=await self._access.cache_salt(bundle.tenant),
         )
         seconds = self._settings.deadline_seconds if bundle.failures < FAILURES_WITH_MODEL else 0
-        cutter = _Cutter(self._settings, self._reader, engine, task, inherited, seconds)
+        on_event = split_listener(self._metrics, bundle.tenant, offer.contracts[0].reference)
+        cutter = _Cutter(self._settings, self._reader, engine, task, inherited, seconds, on_event)
         if sent.is_text:
             await cutter.add_text(await asyncio.to_thread(sent.content.decode), sent.name)
         else:
@@ -109,6 +120,7 @@ class _Cutter:
         task: SplitTask,
         inherited: Inheritance,
         seconds: float,
+        on_event: Listener,
     ) -> None:
         """`task` has all but the document. The model may take `seconds` for the files together."""
         self.members: list[NewMember] = []
@@ -118,6 +130,7 @@ class _Cutter:
         self._task = task
         self._inherited = inherited
         self._seconds = seconds
+        self._on_event = on_event
         self._for_pictures = any(each.definition.images for each in task.contracts)
         self._enclosures = self._pages = self._characters = 0
 
@@ -154,7 +167,7 @@ class _Cutter:
         task = replace(self._task, document=document, is_cover_note=is_cover_note)
         clock = asyncio.get_running_loop().time
         started = clock()
-        stretches = await split(task, self._engine, deadline_seconds=self._seconds)
+        stretches = await split(task, self._engine, deadline_seconds=self._seconds, on_event=self._on_event)
         self._seconds = max(0, self._seconds - (clock() - started))
         return stretches
 

@@ -14,7 +14,7 @@ from assay.engines.base import EngineUnavailable
 from assay.evaluation.summary import Layer, layer_of, layer_rates
 from assay.findings import Code, Status
 from assay.pipeline.outcome import Outcome
-from assay.readers.events import Attempt, CallRetried, Event, Purpose
+from assay.readers.events import Attempt, CallRetried, Event, Listener, Purpose
 from assay.store.database import DatabaseUnavailable
 from assay.telemetry.labels import INLINE, OTHER
 from assay.telemetry.logs import fields
@@ -135,6 +135,11 @@ class RunMetrics:
         metrics.seconds.labels(*self._labels)
         for stage in _STAGES:
             metrics.stages.labels(*self._labels, stage)
+
+
+def split_listener(metrics: Metrics, tenant: str, contract: str) -> Listener:
+    """Counts a split's calls and tokens. They belong to no extraction, and go under this contract."""
+    return RunMetrics(metrics, tenant, contract, waited=0).hear
 
 
 def count_outcome(metrics: Metrics, tenant: str, extraction: Extraction) -> None:

@@ -43,7 +43,7 @@ class EngineHistory:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._seen = OrderedDict[str, _Seen]()  # The latest last.
-        self._suspects = Quota(total=1, per_tenant=1)
+        self._suspects = Quota(total=1, per_tenant=1, name="suspects")
 
     def saw_pass(self, id_: str) -> None:
         self._note(id_, has_passed=True)

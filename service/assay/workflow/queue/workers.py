@@ -12,7 +12,7 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from assay.engines.base import EngineInfo, EngineMisconfigured, EngineStarting, EngineUnavailable
+from assay.engines.base import Engine, EngineInfo, EngineMisconfigured, EngineStarting, EngineUnavailable
 from assay.findings import Status
 from assay.store import queue
 from assay.store.database import DatabaseUnavailable
@@ -35,8 +35,8 @@ log = logging.getLogger(__name__)
 
 
 class Workers:
-    def __init__(self, context: RunContext, *, own_only: bool) -> None:
-        self.engine = context.engine
+    def __init__(self, context: RunContext, engine: Engine, *, own_only: bool) -> None:
+        self.engine = engine
         self.own_only = own_only
         self.draining = False
         self._context = context

@@ -32,9 +32,9 @@ class Documents:
         self.database = database
         self.reader = FileReader(settings)
         self._max_pages = settings.max_pages
-        self._loaded = largest_documents(settings.max_body_bytes)
+        self._loaded = largest_documents("running", settings.max_body_bytes)
         # Apart, since a run keeps its room for minutes. Showing takes many copies, so it gets less room.
-        self._shown = largest_documents(settings.max_body_bytes, each=1)
+        self._shown = largest_documents("shown", settings.max_body_bytes, each=1)
 
     @asynccontextmanager
     async def for_run(
