@@ -27,7 +27,7 @@ from assay.learning.bound import curve
 from assay.learning.bound.planning import with_look
 from assay.learning.bound.showing import shown
 from assay.workflow.access.keys import DEFAULT_TENANT
-from assay.workflow.contracts.registry import Policy
+from assay.workflow.contracts.policies import Policy
 from assay.workflow.learning.snapshots import learning_state_of
 from benchmarks import REPLIES
 from benchmarks.markdown import print_table, share, share_of

@@ -1,6 +1,5 @@
 """A vLLM that is started as Assay's supervisor starts one, but on a port, which other processes can share."""
 
-import argparse
 import asyncio
 import sys
 from collections.abc import AsyncIterator, Sequence
@@ -13,6 +12,7 @@ import psutil
 from assay.engines.base import EngineMisconfigured
 from assay.engines.vllm import gpus, preflight, tether
 from assay.engines.vllm.installation import describe, environment_for, vllm_program
+from assay.engines.vllm.sizing import calls_held_by
 from assay.engines.vllm.supervisor import vllm_arguments
 from assay.settings import Settings
 from support.ports import reserved_port
@@ -67,7 +67,9 @@ async def own_vllm(settings: Settings, log: Path, more: Sequence[str] = ()) -> A
                 await asyncio.sleep(_POLL_SECONDS)
         # It serves one model, though ASSAY_VLLM_ARGS may have given that another name.
         served = {"engine_url": url, "model": None}
-        yield settings.model_copy(update=served | {"concurrency": settings.concurrency or _held_by(command)})
+        # A client that has only its URL would start with fewer calls than it holds.
+        calls = settings.concurrency or calls_held_by(command[1:])
+        yield settings.model_copy(update=served | {"concurrency": calls})
     finally:
         family = []
         with suppress(psutil.NoSuchProcess):
@@ -76,13 +78,6 @@ async def own_vllm(settings: Settings, log: Path, more: Sequence[str] = ()) -> A
         await process.wait()
         # A killed worker keeps the card's memory until it has gone, and the next vLLM would find too little.
         await asyncio.to_thread(psutil.wait_procs, family, _EXIT_SECONDS)
-
-
-def _held_by(command: Sequence[str]) -> int:
-    """How many calls it runs at once. A client that has only its URL would start with fewer."""
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("--max-num-seqs", "--max_num_seqs", type=int)
-    return parser.parse_known_args(command)[0].max_num_seqs
 
 
 def last_words(log: Path) -> str:

@@ -39,7 +39,8 @@ async def catch_up(database: Database, contracts: Contracts, tenant: str, contra
     up_to, now = await database.look_up(identities.entered_up_to, *place)
     since = (up_to or 0) - _OVERLAP_SECONDS
     may_lag = await database.look_up(identities.have_others_accepted, *place, since)
-    if may_lag and await database.read(identities.not_entered, *place, since, 1):
+    lacking = await database.read(identities.not_entered, *place, since, 1) if may_lag else []
+    if lacking:
         # Runs that start together would each do all the work.
         async with _turns.setdefault((id(database), *place), asyncio.Lock()):
             await _enter_others(database, contracts, tenant, contract)

@@ -12,7 +12,7 @@ from prometheus_client import Counter
 from assay.contracts.contract import Contract
 from assay.engines.base import EngineUnavailable
 from assay.evaluation.summary import Layer, layer_of, layer_rates
-from assay.findings import Code, Status
+from assay.findings import OUTCOMES, Code
 from assay.pipeline.outcome import Outcome
 from assay.readers.events import Attempt, CallRetried, Event, Listener, Purpose
 from assay.store.database import DatabaseUnavailable
@@ -23,7 +23,6 @@ from assay.workflow.metrics.calls import Calls
 from assay.workflow.metrics.declared import Declared, declared_by
 from assay.workflow.views import Extraction
 
-_OUTCOMES = (Status.ACCEPTED, Status.NEEDS_REVIEW, Status.REJECTED, Status.FAILED)
 _STAGES = ("queue", "model", "checks", "store")
 _UNPARSED = (Code.TRUNCATED, Code.REPETITION, Code.REFUSED, Code.MALFORMED_JSON)
 _REQUEUES = {EngineUnavailable: "engine", DatabaseUnavailable: "database", Exception: "error"}
@@ -115,14 +114,14 @@ class RunMetrics:
         """Prometheus can't see the step with which a series first appears."""
         metrics, enums = self._metrics, self._declared.enums
         series: dict[Counter, Iterable[Sequence[str]]] = {
-            metrics.outcomes: product(_OUTCOMES),
+            metrics.outcomes: product(OUTCOMES),
             metrics.layers: product(Layer, ("passed", "failed")),
             metrics.findings: product(Code),
             metrics.rule_failures: product(self._declared.rules),
             metrics.enum_values: ((path, member) for path in enums for member in enums[path]),
             metrics.reviews: product(("accept", "correct", "reject", "duplicate", "report")),
             metrics.attempts: product(Purpose),
-            metrics.repaired: product(_OUTCOMES),
+            metrics.repaired: product(OUTCOMES),
             metrics.unparsed: product(_UNPARSED),
             metrics.tokens: product(("prompt", "output")),
             metrics.requeues: product(_REQUEUES.values()),
