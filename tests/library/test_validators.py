@@ -85,7 +85,7 @@ def test_a_choice_that_was_changed_to_please_a_validator_is_held(engine, text, f
 
 
 def test_a_validator_that_stays_failing_ends_in_review(engine):
-    engine.script = [{"topic": "a bill"}]
+    engine.script = [{"topic": "a bill"}, {"topic": "the bill"}, {"topic": "bill"}, {"topic": "a bill"}]
     outcome = assay.extract(assay.Contract(Topic, max_repairs=3), TEXT)
     assert (type(outcome), found(outcome)) == (assay.NeedsReview, [("rule_failed", "shouted", ["/topic"])])
     assert len(engine.requests) == 4

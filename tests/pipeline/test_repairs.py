@@ -162,12 +162,11 @@ async def test_a_long_documents_grammar_holds_the_passage_that_matters(backend, 
     assert matcher_for(engine.requests[1].grammar)('{"carrier": "Heron Freight Ltd"}')
 
 
-async def test_a_miscopied_value_is_offered_the_words_that_it_was_copied_from():
-    engine = ScriptedEngine({"carrier": "Heron Fright Ltd"}, {"carrier": "Heron Freight Ltd"})
-    outcome = await run(closed(carrier=STRING), "Shipped by Heron Freight Ltd on Monday", engine)
+async def test_a_miscopied_code_is_offered_the_print_that_it_was_copied_from():
+    engine = ScriptedEngine({"parcel": "HFL-20471-XB"}, {"parcel": "HFL-20417-XB"})
+    await run(closed(parcel=STRING), "Shipped as HFL-20417-XB on Monday", engine)
     accepts = matcher_for(engine.requests[1].grammar)
-    assert [accepts(f'{{"carrier": "{text}"}}') for text in ("Heron Freight Ltd", "Heron")] == [True, False]
-    assert outcome.data == {"carrier": "Heron Freight Ltd"}
+    assert [accepts(f'{{"parcel": "{text}"}}') for text in ("HFL-20417-XB", "Monday")] == [True, False]
 
 
 async def test_a_patterned_field_is_offered_the_printed_matches():

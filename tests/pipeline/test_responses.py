@@ -122,12 +122,13 @@ async def test_a_schema_invalid_reply_is_repaired_with_the_exact_finding():
 
 
 async def test_a_repair_rule_is_repaired_up_to_the_limit_in_a_prompt_that_doesnt_grow():
-    engine = ScriptedEngine(WRONG_TOTAL)
+    wrong_again = [WRONG_TOTAL | {"total": WRONG_TOTAL[name]} for name in ("net", "tax")]
+    engine = ScriptedEngine(WRONG_TOTAL, *wrong_again, WRONG_TOTAL)
     outcome = await run(with_rule("repair", max_repairs=3), TEXT, engine)
     assert (outcome.status, outcome.data, outcome.candidate) == ("needs_review", None, WRONG_TOTAL)
     assert purposes(outcome) == ["first", "repair", "repair", "repair"]
     assert "It doesn't add up." in engine.requests[1].messages[-1].content
-    assert engine.requests[1].messages == engine.requests[3].messages
+    assert engine.requests[3].messages[-1].content.count("It doesn't add up.") == 1
 
 
 @pytest.mark.parametrize(("on_fail", "status"), [("review", "needs_review"), ("reject", "rejected")])

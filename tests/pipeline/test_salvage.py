@@ -10,7 +10,7 @@ from assay.documents.document import Document
 from assay.engines.base import Finish
 from assay.jsonvalues import dumps
 from assay.pipeline.run import extract
-from assay.readers.model.salvage import finished_fields
+from assay.readers.model.completion import finished_fields
 from assay.task import Task
 from support import shops
 from support.records import NUMBER, STRING, closed, found, gate, run

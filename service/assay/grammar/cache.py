@@ -1,5 +1,6 @@
 """Each contract version is lowered once, and checked by the library that will enforce it."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 from llguidance import LLMatcher
@@ -7,9 +8,11 @@ from llguidance import LLMatcher
 from assay.contracts.contract import Contract
 from assay.contracts.outline import written_part
 from assay.contracts.problems import Problem, UnusableContract
+from assay.contracts.shapes import Shape
 from assay.extras import has_extra
 from assay.grammar.json_schema import lower_to_schema
 from assay.grammar.lowering import lower
+from assay.grammar.printed import repair_grammar
 from assay.settings import Backend
 from assay.telemetry import grammars
 
@@ -31,6 +34,16 @@ def _compiled(contract: Contract, backend: Backend) -> str:
         message = f"{backend} can't hold this schema as a grammar ({fault}). Split it into smaller contracts."
         raise UnusableContract(Problem(contract.shape.pointer, message))
     return grammar
+
+
+def grammar_of_fields(fields: Mapping[str, Shape], backend: Backend) -> str:
+    """For some of a contract's fields, by pointer, with values as free as in a first attempt."""
+    return _lowered_fields(tuple(fields.items()), backend)
+
+
+@lru_cache(maxsize=256)
+def _lowered_fields(fields: tuple[tuple[str, Shape], ...], backend: Backend) -> str:
+    return repair_grammar(dict(fields), backend, None)
 
 
 def fault_in(grammar: str, backend: Backend) -> str | None:

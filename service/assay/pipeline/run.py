@@ -79,7 +79,7 @@ async def extract(
         verdict = await without_judgements_of_text(task, verdict, model)
     verdict, outcome, doubted = await asyncio.to_thread(_conclude, task, readings, model, verdict)
     if doubted:
-        agreements = await read_again(task, verdict, doubted, model)
+        agreements = await read_again(task, verdict, doubted, model, _so_far(task, readings[:-1]))
         outcome = replace(outcome, attempts=tuple(model.attempts))
         outcome = await asyncio.to_thread(with_second_reading, task, outcome, agreements)
     return with_other_values(outcome, verdict.draft, readings)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import islice
 from typing import cast
@@ -16,13 +16,14 @@ from assay.engines.base import Message, Picture, Request
 from assay.evidence.quotes import number_formats_in
 from assay.findings import Code, Finding
 from assay.grammar.bounds import GrammarTooLarge
-from assay.grammar.cache import fault_in, grammar_for
+from assay.grammar.cache import fault_in, grammar_for, grammar_of_fields
 from assay.grammar.printed import MAX_CHUNKS, Printable, repair_grammar, weight_of
 from assay.grammar.spellings import as_in_schema
 from assay.jsonvalues import JsonObject
 from assay.readers.events import Attempt, Purpose
 from assay.readers.model.assignment import Assignment
-from assay.readers.model.budget import max_repeats, token_budget, word_counts
+from assay.readers.model.budget import LARGER, expected_tokens, max_repeats, token_budget, word_counts
+from assay.readers.model.mending import sole_answers
 from assay.readers.model.options import among_rivals, options_for
 from assay.readers.model.prompt import first_prompt, repair_prompt, second_prompt
 from assay.readers.session import Call
@@ -41,10 +42,19 @@ class Ask:
     grammars: tuple[str, ...]
     """The best first. A later one is simpler, for an engine that breaks on those before it."""
     max_tokens: int
-    fields: Mapping[str, Shape]
+    fields: Mapping[str, Shape] = field(compare=False)
     """The parts of the record that the reply replaces, by pointer."""
+    mended: Mapping[str, str] = field(default_factory=dict)
+    """The values of a repair that need no asking, by pointer. With no `fields` besides, no call is made."""
+    expected_tokens: int | None = None
+    """Where reviews show how long a reply is, it is first cut off here, so that a runaway ends early."""
+
+    def enlarged(self) -> "Ask":
+        return replace(self, max_tokens=self.max_tokens * LARGER, expected_tokens=None)
 
     def patch(self, record: JsonObject | None, reply: JsonObject) -> JsonObject:
+        for path, text in self.mended.items():
+            record = cast(JsonObject, pointers.put(record, path, text))
         for path, shape in self.fields.items():
             value = as_in_schema(shape, pointers.get(reply, path))
             record = cast(JsonObject, pointers.put(record, path, value))
@@ -60,7 +70,7 @@ class Ask:
         return Request(
             messages=self.messages,
             grammar=self.grammars[0],
-            max_tokens=self.max_tokens,
+            max_tokens=min(self.max_tokens, self.expected_tokens or self.max_tokens),
             max_repeats=max_repeats(task.document.text if shown is None else shown),
             cache_salt=task.cache_salt,
         )
@@ -92,7 +102,7 @@ def _digest_of(messages: Sequence[Message]) -> str:
 
 def first_ask(assignment: Assignment, backend: Backend) -> Ask:
     if assignment.paths or assignment.settled or assignment.most_items:
-        grammars = [repair_grammar(assignment.fields, backend, None)]
+        grammars = [grammar_of_fields(assignment.fields, backend)]
     else:
         grammars = [grammar_for(assignment.task.contract, backend)]
     if any(map(assignment.asks_for, assignment.columns.names)):
@@ -101,19 +111,27 @@ def first_ask(assignment: Assignment, backend: Backend) -> Ask:
         }
         with suppress(GrammarTooLarge):  # Every row then keeps its keys.
             grammars.insert(0, repair_grammar(written, backend, None))
+    # Under a JSON Schema, a server may indent its reply as it likes.
+    reviewed = () if backend is Backend.JSON_SCHEMA else assignment.task.reviewed
     return Ask(
         messages=first_prompt(assignment),
         grammars=tuple(grammars),
         max_tokens=_budget(assignment.fields, assignment.task),
         fields=assignment.fields,
+        expected_tokens=expected_tokens(assignment.fields, reviewed),
     )
 
 
 def repair_ask(
     assignment: Assignment, verdict: Verdict, findings: Sequence[Finding], backend: Backend
 ) -> Ask:
-    fields = _failing_fields(assignment, verdict, findings)
-    grammars = [repair_grammar(fields, backend, None)]
+    failing = _failing_fields(assignment, verdict, findings)
+    mended = sole_answers(assignment.task, verdict, dict(islice(failing.items(), _MAX_FIELDS)), findings)
+    fields = {path: shape for path, shape in failing.items() if path not in mended}
+    if not fields:
+        return Ask(messages=first_prompt(assignment), grammars=(), max_tokens=0, fields={}, mended=mended)
+    findings = [each for each in findings if mended.keys().isdisjoint(each.paths)]
+    grammars = [grammar_of_fields(fields, backend)]
     # A reply that only failed to parse has no wrong value to steer away from.
     # And a picture may show a value that the text doesn't print.
     if (verdict.record is not None or _has_looped(findings)) and not assignment.task.pictured_pages:
@@ -128,6 +146,7 @@ def repair_ask(
         grammars=tuple(grammars),
         max_tokens=_budget(fields, assignment.task),
         fields=fields,
+        mended=mended,
     )
 
 
@@ -136,7 +155,7 @@ def second_ask(
 ) -> Ask:
     """Any printed value may be the answer. A repair's few options would leave only the first one."""
     task = assignment.task
-    grammars = [repair_grammar(fields, backend, None)]
+    grammars = [grammar_of_fields(fields, backend)]
     if not task.pictured_pages:
         with suppress(GrammarTooLarge):
             limited = repair_grammar(fields, backend, _all_printed(task, verdict, fields, backend))

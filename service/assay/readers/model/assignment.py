@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import cast
 
 from assay import pointers
@@ -10,10 +10,12 @@ from assay.contracts.outline import written_part
 from assay.contracts.shapes import List, Shape
 from assay.documents.document import Page
 from assay.draft import Proposal
+from assay.engines.base import EngineInfo
 from assay.jsonvalues import Json, JsonObject
 from assay.learning.examples import Example, choose_examples
-from assay.readers.base import ListOnPage
+from assay.readers.base import ListOnPage, SoFar
 from assay.readers.model.columns import Columns, columns_shown
+from assay.readers.model.pictures import PICTURE_TOKENS
 from assay.task import Task
 
 EXAMPLE_CHARACTERS = 2_400
@@ -120,6 +122,21 @@ class Assignment:
         return columns_shown(self.task.outline, [example.answer for example in self.examples])
 
 
+def assignment_of(task: Task, so_far: SoFar, info: EngineInfo) -> Assignment:
+    """The whole document, for all that the other readers have left."""
+    assignment = Assignment(task, settled=so_far.settled, lists=so_far.lists, rivals=so_far.proposals)
+    most_items = {}
+    for path, on_page in assignment.lists.items():
+        if on_page.most_items and not assignment.is_read_by_rule(path):
+            most_items[path] = on_page.most_items
+    room = EXAMPLE_CHARACTERS
+    if task.reviewed:  # An example must not crowd out the document or its reply.
+        pictures = PICTURE_TOKENS * len(task.pictured_pages)
+        room = min(room, info.context_tokens - 2 * task.index.tokens - pictures)
+    return replace(assignment, most_items=most_items, example_characters=room)
+
+
+@lru_cache(maxsize=256)  # Grammars are kept by the identity of their shapes.
 def _at_most(items: Shape, count: int) -> Shape:
     """The grammar allows one item more, so that a list which ran on can be told from one that is whole."""
     variants = [
@@ -129,6 +146,7 @@ def _at_most(items: Shape, count: int) -> Shape:
     return replace(items, variants=variants)
 
 
+@lru_cache(maxsize=256)
 def _any_length(items: Shape) -> Shape:
     """A part may print none of a list's items, and what it does print must not be cut to `maxItems`."""
     variants = [

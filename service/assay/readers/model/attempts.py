@@ -1,8 +1,8 @@
 """The attempts at one assignment: ask, check the reply, and repair it a bounded number of times."""
 
 import asyncio
+import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from assay.checks.verdict import Verdict
 from assay.contracts.problems import UnusableContract
@@ -10,17 +10,18 @@ from assay.documents.document import UnreadableDocument
 from assay.engines.base import Completion, Message, PromptTooLong, RequestRefused
 from assay.engines.budget import refuse_huge
 from assay.findings import Code, Finding
+from assay.jsonvalues import JsonObject
 from assay.readers.base import SoFar
 from assay.readers.events import Attempt, Purpose
-from assay.readers.model import budget
 from assay.readers.model.asks import Ask, first_ask, repair_ask
 from assay.readers.model.assignment import Assignment
-from assay.readers.model.completion import read_completion
+from assay.readers.model.completion import LOOP, TRUNCATED, read_completion
 from assay.readers.model.confirm import check_repaired
 from assay.readers.model.decide import decide, repairable
-from assay.readers.model.drafting import check_written
+from assay.readers.model.drafting import USUAL_CHANCE, check_written
 from assay.readers.model.logprobs import Logprobs, reading_of, value_logprobs
 from assay.readers.model.pictures import pictures_for
+from assay.readers.model.runaway import is_covered_by_others, read_runaway
 from assay.readers.session import ModelSession
 
 
@@ -38,6 +39,8 @@ class AttemptLoop:
         self.assignment = assignment
         self.model = model
         self.made: list[Attempt] = list(after.made) if after else []
+        self.repairs: list[Ask] = list(after.repairs) if after else []
+        """Those that needed no call are among them, though they are no attempts."""
         self.verdict = Verdict()
         self.logprobs: Logprobs = {}
         self.was_refused = False
@@ -75,10 +78,16 @@ class AttemptLoop:
             if purpose is None:
                 return
             if purpose is Purpose.LARGER_BUDGET:
-                ask = replace(ask, max_tokens=ask.max_tokens * budget.LARGER)
+                ask = ask.enlarged()
             else:
                 ask = (await self._repair_ask(findings)).showing(pictures)
-            await self._attempt(purpose, ask)
+                if ask in self.repairs:  # Decoding is greedy, so the same question gets the same answer.
+                    return
+                self.repairs.append(ask)
+            if ask.fields:
+                await self._attempt(purpose, ask)
+            else:
+                await self._take(ask, {}, is_repair=True)
 
     async def _open_findings(self) -> Sequence[Finding]:
         """What another reader will mend needs no call. Until that is calibrated, a repair can confirm it."""
@@ -96,10 +105,13 @@ class AttemptLoop:
         last = self.made[-1]
         has_room = last.prompt_tokens + last.output_tokens < self.model.info.context_tokens
         task = self.assignment.task
-        repairs_left = task.contract.definition.max_repairs - self._count(Purpose.REPAIR)
+        repairs_left = task.contract.definition.max_repairs - len(self.repairs)
         if task.pictured_pages and self.verdict.record is not None:
             # A repair steers a value towards the text, and the picture may overrule the text: a 100 that is
             # crossed out and corrected to 150 would become 100, which its label would then confirm.
+            repairs_left = 0
+        has_looped = self.verdict.record is None and LOOP in findings
+        if has_looped and is_covered_by_others(self.assignment):
             repairs_left = 0
         return decide(
             findings,
@@ -113,7 +125,7 @@ class AttemptLoop:
             repair_ask, self.assignment, self.verdict, repairable(findings), backend
         )
         if self._count(Purpose.LARGER_BUDGET):  # If the first reply needed more room, so may this one.
-            return replace(ask, max_tokens=ask.max_tokens * budget.LARGER)
+            return ask.enlarged()
         return ask
 
     def _count(self, purpose: Purpose) -> int:
@@ -122,8 +134,7 @@ class AttemptLoop:
     async def _attempt(self, purpose: Purpose, ask: Ask) -> None:
         task, streams = self.assignment.task, not self.assignment.paths
         call = await self.model.call(ask.request(task), ask.grammars[1:], streams=streams)
-        is_repair = purpose is Purpose.REPAIR or self._count(Purpose.REPAIR) > 0
-        await self._check(ask, call.completion, is_repair=is_repair)
+        await self._check(ask, call.completion, is_repair=bool(self.repairs))
         attempt = ask.attempt(purpose, call, self.verdict.findings)
         self.made.append(attempt)
         self.model.report(attempt, was_streamed=streams)
@@ -131,18 +142,25 @@ class AttemptLoop:
     async def _check(self, ask: Ask, completion: Completion, *, is_repair: bool) -> None:
         assignment = self.assignment
         reply = read_completion(completion, assignment.task.document.text)
+        if reply in (TRUNCATED, LOOP):
+            reply = await asyncio.to_thread(read_runaway, assignment, ask, completion.text) or reply
         if isinstance(reply, Finding):
             self.verdict = self._best.doubting([reply])
         else:
             reply = assignment.columns.with_keys(reply)
             self.logprobs |= value_logprobs(completion, reply)
-            record = ask.patch(self._best.record or assignment.settled_record, reply)
-            if is_repair:
-                self._best = await asyncio.to_thread(check_repaired, assignment, self._first, record)
-            else:
-                self._best = await asyncio.to_thread(check_written, assignment, record)
-            self.verdict = self._best
+            await self._take(ask, reply, is_repair=is_repair)
         # Until some reply has been read, each try starts afresh. But a loop is never forgotten.
         has_looped = any(finding.code is Code.REPETITION for finding in self._first.findings)
         if self._first.record is None and not has_looped:
             self._first = self.verdict
+
+    async def _take(self, ask: Ask, reply: JsonObject, *, is_repair: bool) -> None:
+        assignment = self.assignment
+        self.logprobs |= dict.fromkeys(ask.mended, (math.log(USUAL_CHANCE),))
+        record = ask.patch(self._best.record or assignment.settled_record, reply)
+        if is_repair:
+            self._best = await asyncio.to_thread(check_repaired, assignment, self._first, record)
+        else:
+            self._best = await asyncio.to_thread(check_written, assignment, record)
+        self.verdict = self._best

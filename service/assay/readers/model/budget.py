@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 
+from assay import jsonvalues, pointers
 from assay.contracts.outline import below, grows_with_document
 from assay.contracts.shapes import Origin, Shape, Text
 from assay.documents.tokens import estimate_tokens
+from assay.learning.reviewed import Reviewed
 
 LARGER = 4
 """A reply that was cut off gets this many times its budget, once."""
@@ -24,6 +26,10 @@ _PER_JUDGED_STRING = 160
 _PER_PICTURE = 1024  # For rows that are written by hand, and so add nothing to the text.
 _LEAST_REPEATS = 24
 _MOST_VALUES = LONGEST_REPLY // _PER_VALUE
+_FEWEST_ANSWERS = 16
+"""A new answer is longer than the longest of so many about one time in 17, and the margin covers most."""
+_MARGIN = 1.25
+_LEAST_EXPECTED = 64
 
 
 def token_budget(fields: Iterable[Shape], document: str, *, pictures: int = 0) -> int:
@@ -38,6 +44,26 @@ def token_budget(fields: Iterable[Shape], document: str, *, pictures: int = 0) -
         tokens += len(document) + document.count("\n") * max(map(tokens_per_item, growing))
         tokens += pictures * _PER_PICTURE
     return max(_LEAST, min(LONGEST_REPLY, tokens))
+
+
+def expected_tokens(fields: Mapping[str, Shape], reviewed: Sequence[Reviewed]) -> int | None:
+    """What a reply should fit in, going by the longest of the reviewed answers for these fields.
+
+    None if there are too few, or if the reply has a list or prose, whose length reviews don't foretell.
+    """
+    answers = [each.record for each in reviewed if not each.unlabelled]
+    if len(answers) < _FEWEST_ANSWERS:
+        return None
+    for shape in chain.from_iterable(map(_shapes_in, fields.values())):
+        if grows_with_document(shape) or Origin.INFERRED in _origins_of_texts(shape):
+            return None
+    longest = ""
+    for answer in answers:
+        asked = {path: pointers.get(answer, path) for path in fields}
+        longest = max(longest, jsonvalues.dumps(asked, indent=0), key=len)
+    # Outside ASCII, a tokenizer may take a token for each byte.
+    tokens = estimate_tokens(longest) + len(longest.encode(errors="replace")) - len(longest)
+    return max(_LEAST_EXPECTED, int(tokens * _MARGIN))
 
 
 def tokens_per_item(items: Shape) -> int:
@@ -59,8 +85,12 @@ def _shapes_in(field: Shape) -> tuple[Shape, ...]:
     return tuple(shape for _, shape in islice(field.outline(), _MOST_VALUES))
 
 
+def _origins_of_texts(shape: Shape) -> list[Origin]:
+    return [each.origin for each in shape.variants if isinstance(each, Text)]
+
+
 def _allowance(shape: Shape) -> int:
-    origins = [each.origin for each in shape.variants if isinstance(each, Text)]
+    origins = _origins_of_texts(shape)
     if Origin.INFERRED in origins:
         return _PER_VALUE + _PER_JUDGED_STRING
     return _PER_VALUE + _PER_STRING if origins else _PER_VALUE

@@ -1,6 +1,8 @@
 """The first check: did the model finish, and with a JSON object?"""
 
+import re
 from decimal import Decimal
+from itertools import takewhile
 
 from assay import pointers
 from assay.checks.parse import parse_reply
@@ -12,10 +14,12 @@ from assay.jsonvalues import Json, JsonObject
 from assay.readers.model.budget import word_counts
 
 _REFUSED = Finding(code=Code.REFUSED, message="The model declined to answer.")
-_TRUNCATED = Finding(code=Code.TRUNCATED, message="The reply was cut off at the token limit.")
-_LOOP = Finding(code=Code.REPETITION, message="The reply repeats itself without end.", on_fail=OnFail.REPAIR)
+TRUNCATED = Finding(code=Code.TRUNCATED, message="The reply was cut off at the token limit.")
+LOOP = Finding(code=Code.REPETITION, message="The reply repeats itself without end.", on_fail=OnFail.REPAIR)
 _LONGEST_LOOP = 400
 _LEAST_LOOPS = 5
+_STRING_OR_MARK = re.compile(r'(?s)"(?:[^"\\]|\\.)*+"?|[][{},]')
+_DEPTHS = {"{": 1, "[": 1, "}": -1, "]": -1}
 
 
 def read_completion(completion: Completion, document: str) -> JsonObject | Finding:
@@ -23,11 +27,11 @@ def read_completion(completion: Completion, document: str) -> JsonObject | Findi
     if completion.finish is Finish.REFUSAL:
         return _REFUSED
     if completion.finish is Finish.LENGTH:
-        return _LOOP if _ends_in_loop(completion.text, document) else _TRUNCATED
+        return LOOP if _ends_in_loop(completion.text, document) else TRUNCATED
     if completion.finish is Finish.REPETITION:
-        return _LOOP
+        return LOOP
     parsed = parse_reply(completion.text)
-    return _LOOP if isinstance(parsed, dict) and has_run_on(parsed) else parsed
+    return LOOP if isinstance(parsed, dict) and _has_run_on(parsed) else parsed
 
 
 def _ends_in_loop(text: str, document: str) -> bool:
@@ -43,7 +47,19 @@ def _ends_in_loop(text: str, document: str) -> bool:
     return False
 
 
-def has_run_on(value: Json) -> bool:
+def _has_run_on(value: Json) -> bool:
     """Whether some number in it stopped only because the grammar allows no more digits."""
     numbers = (leaf for _, leaf in pointers.leaves(value) if isinstance(leaf, int | Decimal))
     return any(len(run) >= MAX_DIGITS for number in numbers for run in str(number).split("."))
+
+
+def finished_fields(reply: str) -> JsonObject:
+    """The object's own members that a comma follows. The last may be cut anywhere, even in a number."""
+    depth = end = 0
+    for found in _STRING_OR_MARK.finditer(reply):
+        depth += _DEPTHS.get(found[0], 0)
+        if found[0] == "," and depth == 1:
+            end = found.start()
+    parsed = parse_reply(reply[:end] + "}")
+    members = () if isinstance(parsed, Finding) else parsed.items()
+    return dict(takewhile(lambda member: not _has_run_on(member[1]), members))

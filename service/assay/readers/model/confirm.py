@@ -150,7 +150,7 @@ def _place_supports(task: Task, old: JsonObject | None, new: Draft, path: str, *
     before, after = pointers.get(old, path), new.value_at(path)
     if placement.fit < 0 or placement.rivals or not (isinstance(before, str) and isinstance(after, str)):
         return False
-    return kind_at(task.contract.shape, path) in (Kind.TEXT, Kind.ADDRESS) and _is_the_same_print(
+    return kind_at(task.contract.shape, path) in (Kind.TEXT, Kind.ADDRESS) and is_the_same_print(
         before, after
     )
 
@@ -160,7 +160,7 @@ def is_phrase(value: Json) -> bool:
     return isinstance(value, str) and len(_WORD.findall(value[:_LONGEST_COMPARED])) >= _FEWEST_WORDS
 
 
-def _is_the_same_print(before: str, after: str) -> bool:
+def is_the_same_print(before: str, after: str) -> bool:
     """Whether `before` is a miscopy of a name or an address, or a piece of it.
 
     It takes several words: a code that is one character away from another is a different code.

@@ -1,17 +1,15 @@
 """The model reader. It shows the model the whole document if it can, and otherwise reads it in parts."""
 
 import asyncio
-from dataclasses import replace
 
 from assay.draft import Draft
 from assay.findings import Finding, Status, status_of
 from assay.readers.base import Reading, SoFar
-from assay.readers.model.assignment import EXAMPLE_CHARACTERS, Assignment
+from assay.readers.model.assignment import Assignment, assignment_of
 from assay.readers.model.attempts import AttemptLoop
 from assay.readers.model.logprobs import reading_of
 from assay.readers.model.long.needs import has_long_table, is_mostly_settled, is_wide, needs_parts
 from assay.readers.model.long.reading import PartByPart
-from assay.readers.model.pictures import PICTURE_TOKENS
 from assay.readers.model.salvage import salvage
 from assay.readers.session import ModelSession, missed_deadline
 from assay.task import Task
@@ -19,12 +17,7 @@ from assay.task import Task
 
 class ModelReader:
     async def read(self, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
-        assignment = Assignment(task, settled=so_far.settled, lists=so_far.lists, rivals=so_far.proposals)
-        assignment = replace(assignment, most_items=_room_for_items(assignment))
-        if task.reviewed:  # An example must not crowd out the document or its reply.
-            room = model.info.context_tokens - 2 * task.index.tokens
-            room -= PICTURE_TOKENS * len(task.pictured_pages)
-            assignment = replace(assignment, example_characters=min(EXAMPLE_CHARACTERS, room))
+        assignment = assignment_of(task, so_far, model.info)
         whole = AttemptLoop(assignment, model, so_far)
         parts: PartByPart | None = None
         late: list[Finding] = []
@@ -45,14 +38,6 @@ class ModelReader:
         if parts is None and whole.verdict.record is not None:
             return reading_of(whole.verdict.draft.doubting(late), whole.logprobs)
         return await asyncio.to_thread(_best_reading, whole, parts, late)
-
-
-def _room_for_items(assignment: Assignment) -> dict[str, int]:
-    room = {}
-    for path, on_page in assignment.lists.items():
-        if on_page.most_items and not assignment.is_read_by_rule(path):
-            room[path] = on_page.most_items
-    return room
 
 
 async def _is_plainly_too_large(assignment: Assignment, model: ModelSession) -> bool:

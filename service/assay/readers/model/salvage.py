@@ -4,13 +4,11 @@ A model that loops mostly does so in a list, after the fields above it are done.
 findings that ended the run, so it is never accepted.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from assay import pointers
-from assay.checks.parse import parse_reply
 from assay.checks.verdict import Verdict
 from assay.contracts.schema import Schema
 from assay.findings import Code, Finding
@@ -18,13 +16,10 @@ from assay.jsonvalues import JsonObject
 from assay.readers.base import Reading
 from assay.readers.events import Attempt, Purpose
 from assay.readers.model.attempts import AttemptLoop
-from assay.readers.model.completion import has_run_on
+from assay.readers.model.completion import finished_fields
 from assay.readers.model.confirm import check_repaired
 from assay.readers.model.drafting import check_written
 from assay.readers.model.logprobs import reading_of
-
-_STRING_OR_MARK = re.compile(r'(?s)"(?:[^"\\]|\\.)*+"?|[][{},]')
-_DEPTHS = {"{": 1, "[": 1, "}": -1, "]": -1}
 
 
 def salvage(attempts: AttemptLoop, endings: tuple[Finding, ...]) -> Reading:
@@ -44,6 +39,8 @@ def salvage(attempts: AttemptLoop, endings: tuple[Finding, ...]) -> Reading:
         if first.record is None:
             first = saved
         reached.update(written)
+    if saved.record is None and not assignment.settled_lists and assignment.settled:
+        saved = check_written(assignment, assignment.settled_record, is_partial=True)
     draft = replace(saved.draft, doubts=(*endings, *saved.draft.doubts))
     return replace(reading_of(draft, {}), unread=_unread(assignment.task.contract.schema, reached))
 
@@ -64,15 +61,3 @@ def _finished(attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, JsonObject
         has_broken_off = any(each.code in (Code.TRUNCATED, Code.REPETITION) for each in attempt.findings)
         if has_broken_off and (written := finished_fields(attempt.reply)):
             yield attempt, written
-
-
-def finished_fields(reply: str) -> JsonObject:
-    """The object's own members that a comma follows. The last may be cut anywhere, even in a number."""
-    depth = end = 0
-    for found in _STRING_OR_MARK.finditer(reply):
-        depth += _DEPTHS.get(found[0], 0)
-        if found[0] == "," and depth == 1:
-            end = found.start()
-    parsed = parse_reply(reply[:end] + "}")
-    members = () if isinstance(parsed, Finding) else parsed.items()
-    return dict(takewhile(lambda member: not has_run_on(member[1]), members))

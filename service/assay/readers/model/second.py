@@ -9,9 +9,10 @@ from assay.documents.document import UnreadableDocument
 from assay.engines.base import RequestRefused
 from assay.evidence import respells
 from assay.findings import Finding
+from assay.readers.base import SoFar
 from assay.readers.events import Purpose
 from assay.readers.model.asks import second_ask
-from assay.readers.model.assignment import Assignment
+from assay.readers.model.assignment import Assignment, assignment_of
 from assay.readers.model.completion import read_completion
 from assay.readers.model.pictures import pictures_for
 from assay.readers.session import ModelSession
@@ -19,11 +20,15 @@ from assay.task import Task
 
 
 async def read_again(
-    task: Task, verdict: Verdict, paths: Sequence[str], model: ModelSession
+    task: Task, verdict: Verdict, paths: Sequence[str], model: ModelSession, so_far: SoFar | None = None
 ) -> dict[str, bool]:
-    """Whether the model gives each value again. Empty if it gives no answer in time."""
+    """Whether the model gives each value again. Empty if it gives no answer in time.
+
+    With `so_far`, as the model reader had it, the prompt starts as the first did, which the engine has kept.
+    """
+    assignment = assignment_of(task, so_far, model.info) if so_far else Assignment(task)
     fields = {path: task.outline.values[path] for path in paths}
-    ask = await asyncio.to_thread(second_ask, Assignment(task), verdict, fields, model.info.backend)
+    ask = await asyncio.to_thread(second_ask, assignment, verdict, fields, model.info.backend)
     try:
         async with model.until_deadline():
             ask = ask.showing(await pictures_for(task, model.info))
