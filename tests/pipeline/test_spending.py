@@ -13,7 +13,7 @@ from assay.pipeline.run import extract
 from assay.settings import Backend
 from assay.task import Task
 from support.grammars import matcher_for
-from support.records import JUDGED, NULLABLE, STRING, closed, found, gate, purposes, run
+from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, gate, purposes, run
 from support.scripted import ScriptedEngine, reply, written_with
 
 NOTE = "Shipped by Heron Freight Ltd\nDate: 5 March 2026 14:30\nReference: K-17\nHandle with care"
@@ -104,6 +104,13 @@ async def test_a_long_text_that_may_be_right_gets_a_larger_budget(field, begun):
     engine = ScriptedEngine(cut_off({"clause": begun}), {"clause": RAMBLING})
     outcome = await run(closed(clause=field), f"Clause: {RAMBLING}", engine)
     assert (outcome.record, purposes(outcome)) == ({"clause": RAMBLING}, ["first", "larger_budget"])
+
+
+async def test_a_number_that_ran_on_before_a_runaway_is_not_lost_without_a_word():
+    schema = closed(weight=NUMBER, reference=STRING) | {"required": ["reference"]}
+    engine = ScriptedEngine(cut_off({"weight": 10**39, "reference": RAMBLING}), {"reference": "K-17"})
+    outcome = await run(schema, NOTE, engine)
+    assert (found(outcome.attempts[0]), outcome.status) == ([("repetition",)], "needs_review")
 
 
 async def test_after_a_loop_other_readers_give_the_candidate_with_no_repair():

@@ -39,8 +39,8 @@ class AttemptLoop:
         self.assignment = assignment
         self.model = model
         self.made: list[Attempt] = list(after.made) if after else []
-        self.repairs: list[Ask] = list(after.repairs) if after else []
-        """Those that needed no call are among them, though they are no attempts."""
+        self.repair_count: int = after.repair_count if after else 0
+        """It includes those that needed no call, though they are no attempts."""
         self.verdict = Verdict()
         self.logprobs: Logprobs = {}
         self.was_refused = False
@@ -72,6 +72,7 @@ class AttemptLoop:
         pictures = await pictures_for(assignment.task, info)
         ask = (await asyncio.to_thread(first_ask, assignment, info.backend)).showing(pictures)
         await self._attempt(Purpose.PART if assignment.paths else Purpose.FIRST, ask)
+        repairs: list[Ask] = []
         while True:
             findings = await self._open_findings()
             purpose = self._decide(findings)
@@ -81,9 +82,10 @@ class AttemptLoop:
                 ask = ask.enlarged()
             else:
                 ask = (await self._repair_ask(findings)).showing(pictures)
-                if ask in self.repairs:  # Decoding is greedy, so the same question gets the same answer.
+                if ask in repairs:  # Decoding is greedy, so the same question gets the same answer.
                     return
-                self.repairs.append(ask)
+                repairs.append(ask)
+                self.repair_count += 1
             if ask.fields:
                 await self._attempt(purpose, ask)
             else:
@@ -105,7 +107,7 @@ class AttemptLoop:
         last = self.made[-1]
         has_room = last.prompt_tokens + last.output_tokens < self.model.info.context_tokens
         task = self.assignment.task
-        repairs_left = task.contract.definition.max_repairs - len(self.repairs)
+        repairs_left = task.contract.definition.max_repairs - self.repair_count
         if task.pictured_pages and self.verdict.record is not None:
             # A repair steers a value towards the text, and the picture may overrule the text: a 100 that is
             # crossed out and corrected to 150 would become 100, which its label would then confirm.
@@ -134,7 +136,7 @@ class AttemptLoop:
     async def _attempt(self, purpose: Purpose, ask: Ask) -> None:
         task, streams = self.assignment.task, not self.assignment.paths
         call = await self.model.call(ask.request(task), ask.grammars[1:], streams=streams)
-        await self._check(ask, call.completion, is_repair=bool(self.repairs))
+        await self._check(ask, call.completion, is_repair=self.repair_count > 0)
         attempt = ask.attempt(purpose, call, self.verdict.findings)
         self.made.append(attempt)
         self.model.report(attempt, was_streamed=streams)

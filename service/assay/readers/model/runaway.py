@@ -34,22 +34,25 @@ def read_runaway(assignment: Assignment, ask: Ask, reply: str) -> JsonObject | F
     If it ran away in the last of the fields that were asked for, it crowded nothing out. It then stands as
     if it had stopped there, with one value that is not printed. Anywhere else it counts as a loop.
     """
-    unfinished = _unfinished_text(reply)
-    if unfinished is None:
+    begun = _ending_in_a_text(reply)
+    if begun is None:
         return None
-    path, text = unfinished
+    *_, (path, last) = pointers.leaves(begun)
+    text = str(last)
     whole_words = text.rpartition(" ")[0] or text
     if len(text) < _LEAST_SHARE * len(reply) or not _is_unprinted(assignment, path, whole_words):
         return None
-    # Where reviews have shown that the fields are short, this is no long passage.
-    if ask.expected_tokens is None and _is_miscopied(whole_words, assignment.task.document.text):
+    # Where reviews have shown that the fields are short, only an exact copy is taken for a long passage.
+    likeness = _LIKE_A_MISCOPY if ask.expected_tokens is None else 100
+    if _is_copied(whole_words, assignment.task.document.text, likeness):
         return None
     outline = assignment.task.outline
     fields = list(outline.values if "" in ask.fields else ask.fields)
     name, *steps_below = pointers.split(path)
-    if path != fields[-1] or steps_below or outline.lists:
+    record = finished_fields(reply) | {name: whole_words}
+    if path != fields[-1] or steps_below or outline.lists or record.keys() != begun.keys():
         return LOOP
-    return finished_fields(reply) | {name: whole_words}
+    return record
 
 
 def _is_unprinted(assignment: Assignment, path: str, text: str) -> bool:
@@ -64,9 +67,10 @@ def _is_unprinted(assignment: Assignment, path: str, text: str) -> bool:
     return any(each.code is Code.NOT_IN_DOCUMENT and each.paths == (path,) for each in findings)
 
 
-def _is_miscopied(text: str, document: str) -> bool:
+def _is_copied(text: str, document: str, least_likeness: int) -> bool:
+    """Unlike evidence, this finds a text that ends in mid-word, as one with no spaces may."""
     printed = " ".join(document.split())
-    likeness = fuzz.partial_ratio(text, printed, processor=default_process, score_cutoff=_LIKE_A_MISCOPY)
+    likeness = fuzz.partial_ratio(text, printed, processor=default_process, score_cutoff=least_likeness)
     return bool(likeness) and len(text) <= len(printed)
 
 
@@ -87,14 +91,11 @@ def is_covered_by_others(assignment: Assignment) -> bool:
     return True
 
 
-def _unfinished_text(reply: str) -> tuple[str, str] | None:
-    """The pointer and the start of the string in which the reply ends, if it ends in one."""
+def _ending_in_a_text(reply: str) -> JsonObject | None:
+    """All that the reply has begun, if it broke off inside a string value."""
     try:
         finished: Json = from_json(reply, allow_partial=True)
         begun: Json = from_json(reply, allow_partial="trailing-strings")
     except ValueError:
         return None
-    if begun == finished:
-        return None
-    *_, (path, text) = pointers.leaves(begun)
-    return (path, text) if isinstance(text, str) else None
+    return begun if isinstance(begun, dict) and begun != finished else None
