@@ -133,11 +133,18 @@ async def test_enough_reviews_of_copied_values_shorten_the_first_budget(count, s
     assert (engine.requests[0].max_tokens < 256) is is_shorter
 
 
-async def test_a_value_far_longer_than_any_reviewed_gets_the_whole_larger_budget():
-    begun, whole = {"carrier": RAMBLING[:300]}, RIGHT | {"carrier": RAMBLING}
-    engine = ScriptedEngine(cut_off(begun), whole)
-    await run_taught(engine, reviews(16), NOTE.replace(RIGHT["carrier"], RAMBLING))
-    assert [request.max_tokens for request in engine.requests[:2]] == [64, 1024]
+async def test_a_printed_value_that_outgrows_reviews_of_uneven_length_gets_the_whole_larger_budget():
+    uneven = [*reviews(16), Reviewed(text=CLAUSE, record=RIGHT | {"carrier": CLAUSE}, similarity=0)]
+    engine = ScriptedEngine(cut_off({"carrier": RAMBLING[:300]}), RIGHT | {"carrier": RAMBLING})
+    await run_taught(engine, uneven, NOTE.replace(RIGHT["carrier"], RAMBLING))
+    assert engine.requests[0].max_tokens < 256
+    assert engine.requests[1].max_tokens == 1024
+
+
+async def test_a_printed_value_far_longer_than_reviews_of_even_length_goes_to_review_as_it_is():
+    engine = ScriptedEngine(cut_off(RIGHT | {"reference": RAMBLING[:300]}))
+    outcome = await run_taught(engine, reviews(16), f"{NOTE}\n{RAMBLING}")
+    assert (outcome.status, outcome.candidate, purposes(outcome)) == ("needs_review", RIGHT, ["first"])
 
 
 def starts_with_prompt_of(first, later):

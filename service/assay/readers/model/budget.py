@@ -1,6 +1,7 @@
 """How many tokens a reply may take. Too few cost a second call; too many let a loop run long."""
 
 import re
+import statistics
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -10,6 +11,7 @@ from assay import jsonvalues, pointers
 from assay.contracts.outline import below, grows_with_document
 from assay.contracts.shapes import Origin, Shape, Text
 from assay.documents.tokens import estimate_tokens
+from assay.jsonvalues import JsonObject
 from assay.learning.reviewed import Reviewed
 
 LARGER = 4
@@ -27,8 +29,10 @@ _PER_PICTURE = 1024  # For rows that are written by hand, and so add nothing to 
 _LEAST_REPEATS = 24
 _MOST_VALUES = LONGEST_REPLY // _PER_VALUE
 _FEWEST_ANSWERS = 16
-"""A new answer is longer than the longest of so many about one time in 17, and the margin covers most."""
-_MARGIN = 1.25
+"""A new answer is longer than the longest of so many about one time in 17, and seldom by much."""
+_SPARE = 16
+_MOST_SPREAD = 3
+"""How many times the usual length the longest may be, in a field whose values are much of one length."""
 _LEAST_EXPECTED = 64
 
 
@@ -47,23 +51,44 @@ def token_budget(fields: Iterable[Shape], document: str, *, pictures: int = 0) -
 
 
 def expected_tokens(fields: Mapping[str, Shape], reviewed: Sequence[Reviewed]) -> int | None:
-    """What a reply should fit in, going by the longest of the reviewed answers for these fields.
+    """Room for the longest of the reviewed answers for these fields, and for its longest value once more.
 
     None if there are too few, or if the reply has a list or prose, whose length reviews don't foretell.
     """
-    answers = [each.record for each in reviewed if not each.unlabelled]
-    if len(answers) < _FEWEST_ANSWERS:
+    answers = _whole_answers(reviewed)
+    if not answers:
         return None
     for shape in chain.from_iterable(map(_shapes_in, fields.values())):
         if grows_with_document(shape) or Origin.INFERRED in _origins_of_texts(shape):
             return None
-    longest = ""
+    longest_answer = longest_value = ""
     for answer in answers:
-        asked = {path: pointers.get(answer, path) for path in fields}
-        longest = max(longest, jsonvalues.dumps(asked, indent=0), key=len)
+        asked: JsonObject = {path: pointers.get(answer, path) for path in fields}
+        longest_answer = max(longest_answer, jsonvalues.dumps(asked, indent=0), key=len)
+        for _, value in pointers.leaves(asked):
+            longest_value = max(longest_value, str(value), key=len)
+    text = longest_answer + longest_value
     # Outside ASCII, a tokenizer may take a token for each byte.
-    tokens = estimate_tokens(longest) + len(longest.encode(errors="replace")) - len(longest)
-    return max(_LEAST_EXPECTED, int(tokens * _MARGIN))
+    tokens = estimate_tokens(text) + len(text.encode(errors="replace")) - len(text)
+    return max(_LEAST_EXPECTED, tokens + _SPARE)
+
+
+def is_far_too_long(text: str, path: str, reviewed: Sequence[Reviewed]) -> bool:
+    """Whether it is twice as long as any reviewed value of a field whose values are much of one length.
+
+    Addresses of 40 to 130 characters make one of 260 absurd. Notes of 5 to 130 say little about the next.
+    """
+    values = (pointers.get(answer, path) for answer in _whole_answers(reviewed))
+    lengths = [len(value) for value in values if isinstance(value, str)]
+    if len(lengths) < _FEWEST_ANSWERS:
+        return False
+    return max(lengths) <= _MOST_SPREAD * statistics.median(lengths) and len(text) > 2 * max(lengths)
+
+
+def _whole_answers(reviewed: Sequence[Reviewed]) -> list[JsonObject]:
+    """Empty if there are too few to go by."""
+    answers = [each.record for each in reviewed if not each.unlabelled]
+    return answers if len(answers) >= _FEWEST_ANSWERS else []
 
 
 def tokens_per_item(items: Shape) -> int:

@@ -17,6 +17,7 @@ from assay.findings import Code, Finding
 from assay.jsonvalues import Json, JsonObject
 from assay.readers.model.asks import Ask
 from assay.readers.model.assignment import Assignment
+from assay.readers.model.budget import is_far_too_long
 from assay.readers.model.completion import LOOP, finished_fields
 from assay.readers.model.drafting import check_written
 
@@ -40,13 +41,16 @@ def read_runaway(assignment: Assignment, ask: Ask, reply: str) -> JsonObject | F
     *_, (path, last) = pointers.leaves(begun)
     text = str(last)
     whole_words = text.rpartition(" ")[0] or text
-    if len(text) < _LEAST_SHARE * len(reply) or not _is_unprinted(assignment, path, whole_words):
+    if len(text) < _LEAST_SHARE * len(reply):
         return None
     # Where reviews have shown that the fields are short, only an exact copy is taken for a long passage.
     likeness = _LIKE_A_MISCOPY if ask.expected_tokens is None else 100
-    if _is_copied(whole_words, assignment.task.document.text, likeness):
-        return None
-    outline = assignment.task.outline
+    task = assignment.task
+    is_copied = _is_copied(whole_words, task.document.text, likeness)
+    if is_copied or not _is_unprinted(assignment, path, whole_words):
+        # A model may also copy faithfully, and never stop. Cut short, such a value could pass for whole.
+        return LOOP if ask.expected_tokens and is_far_too_long(text, path, task.reviewed) else None
+    outline = task.outline
     fields = list(outline.values if "" in ask.fields else ask.fields)
     name, *steps_below = pointers.split(path)
     record = finished_fields(reply) | {name: whole_words}
