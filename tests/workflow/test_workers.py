@@ -253,7 +253,7 @@ async def test_a_drain_hands_back_what_was_being_stored_leased(on_sqlite, no_pol
         may_write = threading.Event()
         busy = asyncio.create_task(service.database.write(lambda _: may_write.wait(30)))
         submitting = asyncio.create_task(service.submit("t", bill(), awaited=True))
-        await eventually(lambda: service._workers._openings)
+        await eventually(lambda: service._workers._vacancies)
         draining = asyncio.create_task(service.drain())
         await asyncio.sleep(0)
         may_write.set()

@@ -4,22 +4,17 @@ document ─► readers ─► choose ─► check ─► gate ─► outcome
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
-from assay.checks.run import check
-from assay.checks.verdict import Verdict
 from assay.contracts.problems import UnusableContract
 from assay.engines.base import Engine, RequestRefused
 from assay.engines.vision import require_vision
 from assay.findings import Code, Finding
-from assay.pipeline.choose import choose
-from assay.pipeline.doubts import doubted_paths, with_second_reading
-from assay.pipeline.judgements import without_judgements_of_text
+from assay.pipeline.conclusion import Judge
+from assay.pipeline.doubts import with_second_reading
 from assay.pipeline.other_values import with_other_values
 from assay.pipeline.outcome import Outcome
-from assay.pipeline.signals import signals_of
 from assay.readers.base import Reader, Reading, SoFar
 from assay.readers.choices import ChoiceReader
 from assay.readers.events import Listener, ignore
@@ -71,18 +66,15 @@ async def extract(
     readings: tuple[Reading, ...] = ()
     # The other readers go by the text, and would settle a value that a hand has since crossed out.
     for reader in () if task.pictured_pages else READERS:
-        readings += (await _read_if_possible(reader, task, _so_far(task, readings), model),)
-    readings += (await ModelReader().read(task, _so_far(task, readings), model),)
-    verdict = None
-    if task.pictured_pages:
-        verdict = await asyncio.to_thread(_judge, task, *readings)
-        verdict = await without_judgements_of_text(task, verdict, model)
-    verdict, outcome, doubted = await asyncio.to_thread(_conclude, task, readings, model, verdict)
+        readings += (await _read_if_possible(reader, task, Judge(task, readings, model).so_far, model),)
+    judge = Judge(task, readings, model)
+    last = await ModelReader().read(task, judge.so_far, model)
+    verdict, outcome, doubted = await judge.conclude(last)
     if doubted:
-        agreements = await read_again(task, verdict, doubted, model, _so_far(task, readings[:-1]))
+        agreements = await read_again(task, verdict, doubted, model, judge.so_far)
         outcome = replace(outcome, attempts=tuple(model.attempts))
         outcome = await asyncio.to_thread(with_second_reading, task, outcome, agreements)
-    return with_other_values(outcome, verdict.draft, readings)
+    return with_other_values(outcome, verdict.draft, (*readings, last))
 
 
 async def _read_if_possible(reader: Reader, task: Task, so_far: SoFar, model: ModelSession) -> Reading:
@@ -92,32 +84,3 @@ async def _read_if_possible(reader: Reader, task: Task, so_far: SoFar, model: Mo
             return await reader.read(task, so_far, model)
     except (TimeoutError, RequestRefused):
         return Reading()
-
-
-def _so_far(task: Task, readings: Sequence[Reading]) -> SoFar:
-    return SoFar(readings, verdict_with=partial(_judge, task, *readings))
-
-
-def _judge(task: Task, *readings: Reading) -> Verdict:
-    return check(task, choose(task, readings))
-
-
-def _conclude(
-    task: Task, readings: Sequence[Reading], model: ModelSession, verdict: Verdict | None
-) -> tuple[Verdict, Outcome, Sequence[str]]:
-    """Choose, check and gate, in one hand-off to a thread. The paths are those worth a second reading."""
-    verdict = verdict or _judge(task, *readings)
-    outcome = _outcome_of(task, readings, verdict, model)
-    return verdict, outcome, doubted_paths(task, outcome) if outcome.findings else ()
-
-
-def _outcome_of(task: Task, readings: Sequence[Reading], verdict: Verdict, model: ModelSession) -> Outcome:
-    outcome = Outcome(
-        record=verdict.record,
-        findings=verdict.causes_first,
-        fields=verdict.fields,
-        signals=signals_of(task, readings, verdict, lacks_logprobs=model.has_lacked_logprobs),
-        attempts=tuple(model.attempts),
-        engine=model.info,
-    )
-    return outcome.through(task.gate)

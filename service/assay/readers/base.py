@@ -67,6 +67,9 @@ class SoFar:
     readings: Sequence[Reading]
     verdict_with: Callable[[Reading], Verdict]
     """What would come of choosing and checking, if this reading were added. It blocks."""
+    expect_last: Callable[[Reading], None]
+    """For the last reader, on a thread: this is likely to be its reading. What follows is then worked out on
+    the same thread, which saves a hand-off. It blocks."""
 
     @property
     def settled(self) -> list[Proposal]:

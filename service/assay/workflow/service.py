@@ -115,8 +115,8 @@ class Service:
         """Store an extraction, or give the one that has this idempotency key. `awaited` work goes first."""
         reserved = RESERVED_SECONDS if self._workers and self._workers.own_only else 0
         lane = Lane.AWAITED if awaited else Lane.BACKGROUND
-        take_opening = self._workers.take_opening if self._workers and awaited else nullcontext
-        extraction = await self._intake.submit(tenant, submission, lane, reserved, take_opening)
+        take_vacancy = self._workers.take_vacancy if self._workers and awaited else nullcontext
+        extraction = await self._intake.submit(tenant, submission, lane, reserved, take_vacancy)
         told = fields(event="submitted", extraction_id=extraction.id, tenant=tenant)
         log.info("Extraction %s was submitted.", extraction.id, extra=told)
         if self._workers and extraction.pending:

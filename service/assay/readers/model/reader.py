@@ -35,8 +35,8 @@ class ModelReader:
                     await parts.read(fits=not (whole.was_too_long or is_untried_and_long))
         except TimeoutError:
             late.append(await missed_deadline(model.engine, model.deadline_seconds))
-        if parts is None and whole.verdict.record is not None:
-            return reading_of(whole.verdict.draft.doubting(late), whole.logprobs)
+        if parts is None and not late and whole.progress.reading:
+            return whole.progress.reading
         return await asyncio.to_thread(_best_reading, whole, parts, late)
 
 
@@ -56,7 +56,7 @@ def _rests_on_settled_values(whole: AttemptLoop) -> bool:
     """Whether values that the model was never asked for would decide against the document."""
     is_faulted = whole.verdict.status is Status.REJECTED or (whole.verdict.findings and not whole.made)
     has_values = any(not whole.assignment.is_read_by_rule(each.path) for each in whole.assignment.settled)
-    return bool(is_faulted and has_values and not whole.was_refused)
+    return bool(is_faulted and has_values and not whole.progress.was_refused)
 
 
 def _best_reading(whole: AttemptLoop, parts: PartByPart | None, late: list[Finding]) -> Reading:

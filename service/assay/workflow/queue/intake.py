@@ -30,9 +30,9 @@ from assay.workflow.access.keys import Caller, operator
 from assay.workflow.access.reach import require_contract
 from assay.workflow.contracts.registry import Contracts
 from assay.workflow.metrics.runs import count_outcome
-from assay.workflow.queue.openings import Opening
 from assay.workflow.queue.sent import Sent, as_asked
 from assay.workflow.queue.storing import Content, store_extraction
+from assay.workflow.queue.vacancies import Vacancy
 from assay.workflow.records.records import found_with_submission
 from assay.workflow.records.showing import extraction_of, is_long
 from assay.workflow.records.webhooks import is_allowed
@@ -101,9 +101,9 @@ class Intake:
         submission: Submission,
         lane: Lane,
         delay: float,
-        take_opening: Callable[[], AbstractContextManager[Opening | None]] = nullcontext,
+        take_vacancy: Callable[[], AbstractContextManager[Vacancy | None]] = nullcontext,
     ) -> Extraction:
-        """Given an opening, the extraction is stored already leased and starts at once, with no claim."""
+        """Given a vacancy, the extraction is stored already leased and starts at once, with no claim."""
         caller = submission.caller or operator(tenant)
         digests, earlier = await self._recognise(caller, submission)
         if earlier:
@@ -130,15 +130,15 @@ class Intake:
         async with self.room_for(tenant):
             await self._contracts.keep(tenant, contract)
             # Storing a large document might use up its lease.
-            with take_opening() if content.size <= SMALL_DOCUMENT_BYTES else nullcontext() as opening:
-                lease = opening.lease if opening else None
+            with take_vacancy() if content.size <= SMALL_DOCUMENT_BYTES else nullcontext() as vacancy:
+                lease = vacancy.lease if vacancy else None
                 extraction, leased = await self._database.write_in_batch(
                     _store, caller, columns, sent, content, lane, delay, lease
                 )
-                if opening and leased:
-                    opening.start(leased)
+                if vacancy and leased:
+                    vacancy.start(leased)
         if extraction is None:  # A request with the same key won the race.
-            return await self.submit(tenant, submission, lane, delay, take_opening)
+            return await self.submit(tenant, submission, lane, delay, take_vacancy)
         if not extraction.pending:
             count_outcome(self._metrics, tenant, extraction)
         return extraction

@@ -20,8 +20,8 @@ from assay.store.queue import Lane, Lease
 from assay.store.rows import LeasedRow
 from assay.telemetry.metrics import EngineState
 from assay.workflow.loops import RENEWALS_PER_LEASE, cancel, repeat
-from assay.workflow.queue.openings import Opening
 from assay.workflow.queue.runs import Run, RunContext
+from assay.workflow.queue.vacancies import Vacancy
 from assay.workflow.queue.watching import IDS_AT_ONCE, Watch
 from assay.workflow.views import Extraction
 
@@ -42,7 +42,7 @@ class Workers:
         self._context = context
         self._lease_seconds = context.settings.lease_seconds
         self._runs: dict[asyncio.Task[None], Run] = {}
-        self._openings: set[asyncio.Future[None]] = set()
+        self._vacancies: set[asyncio.Future[None]] = set()
         """One for each extraction that is being stored already leased."""
         self._own: dict[str, Watch] = {}
         self._wake = asyncio.Event()
@@ -75,26 +75,26 @@ class Workers:
             self._wake.set()
 
     @contextmanager
-    def take_opening(self) -> Iterator[Opening | None]:
+    def take_vacancy(self) -> Iterator[Vacancy | None]:
         """None if there is no room, or if starting at once might overtake work that is queued."""
         is_held_up = self.draining or self.own_only or self._suspects or self._more_may_wait
         if self._ready is None or is_held_up or self._room() <= 0:
             yield None
             return
         lease, stored = Lease(self._lease_seconds), asyncio.get_running_loop().create_future()
-        self._openings.add(stored)
+        self._vacancies.add(stored)
         try:
-            yield Opening(lease, partial(self._start, lease=lease.token, engine=self._ready))
+            yield Vacancy(lease, partial(self._start, lease=lease.token, engine=self._ready))
         finally:
-            self._openings.remove(stored)
+            self._vacancies.remove(stored)
             stored.set_result(None)
 
     async def drain(self, seconds: float) -> None:
         """Claim no more, let what is running finish within `seconds`, and hand back the rest."""
         self.draining = True
         async with self._claiming:
-            if self._openings:
-                await asyncio.wait(self._openings)
+            if self._vacancies:
+                await asyncio.wait(self._vacancies)
             self._context.watches.close(self.running)
         if self._runs:
             await asyncio.wait(self._runs, timeout=seconds)
@@ -117,7 +117,7 @@ class Workers:
             self._more_may_wait = True
             if (
                 self._runs
-                or self._openings
+                or self._vacancies
                 or await self._take([Lane.ALONE], 1, engine)
                 or await self._take([Lane.SUSPECT], min(capacity, SUSPECTS_AT_ONCE), engine)
             ):
@@ -134,7 +134,7 @@ class Workers:
             self._wake.set()
 
     def _room(self) -> int:
-        return self.engine.concurrency - len(self._runs) - len(self._openings)
+        return self.engine.concurrency - len(self._runs) - len(self._vacancies)
 
     async def _claim_shares(self, capacity: int, engine: EngineInfo) -> None:
         """Bring each waiting tenant up to an equal share of `capacity`, even if another has filled it.

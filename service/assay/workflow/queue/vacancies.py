@@ -8,7 +8,7 @@ from assay.store.rows import LeasedRow
 
 
 @dataclass(frozen=True)
-class Opening:
+class Vacancy:
     """Room for one more run in this process. It is kept while the extraction is stored under `lease`."""
 
     lease: Lease
