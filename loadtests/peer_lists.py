@@ -179,6 +179,10 @@ async def _compare(labelled: LabelledSet, arena: Arena, lists: int) -> None:
     )
     print(f"\n- With no reviews, against Instructor with them: {compared('rows', untaught, theirs)}")
     print(f"- With {title}: {compared('rows', taught, theirs)}")
+    # A small model gets next to no row of a long list right, and a ratio to that says little.
+    flawless = sum(rows_of(case.labels.expected).total() for case in cases), theirs[1]
+    at_least = compared("rows", untaught, flawless)
+    print(f"- With no reviews, had Instructor got every row right in the time it took: {at_least}")
     if unfinished := theirs[1].valid.count(False):
         print(f"- Instructor gave no record for {unfinished} of the lists, in {max_tokens:,} tokens each.")
 

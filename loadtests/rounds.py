@@ -163,4 +163,4 @@ def compared(things: str, ours: tuple[int, Round], theirs: tuple[int, Round]) ->
     if not our_round.engine_seconds:
         return f"Assay gets {our_right:,} {things} right with no call, so there is no ratio."
     ratio = (our_right / our_round.engine_seconds) / (their_right / their_round.engine_seconds)
-    return f"Assay gives {ratio:.1f} times Instructor's right {things} per engine-second."
+    return f"Assay gives {ratio:,.1f} times Instructor's right {things} per engine-second."
