@@ -57,6 +57,7 @@ def throughput(
     replicas: int = 1,
     concurrency: Annotated[str, typer.Option(help="ASSAY_CONCURRENCY. By default it is not set.")] = "",
     serving: Annotated[str, typer.Option("--processes", help="ASSAY_PROCESSES, likewise.")] = "",
+    contract: Annotated[str, typer.Option(help="`gst-invoice@4` also looks for duplicates.")] = CONTRACT,
     database_url: DatabaseUrl = "",
 ) -> None:
     """Extractions a second, beside calling the engine directly."""
@@ -72,7 +73,7 @@ def throughput(
     ):
         in_turn = itertools.cycle(servers)
         direct = rate(partial(_complete, engine))
-        ours = rate(lambda session, number: _extract(next(in_turn), session, number))
+        ours = rate(lambda session, number: _extract(next(in_turn), session, number, contract))
     print(f"Assay {ours:.1f} a second, the engine directly {direct:.1f}: {ours / direct:.1%}")
 
 
@@ -96,8 +97,10 @@ def _assay(engine: Server, database_url: str, replicas: int = 1, **settings: str
         yield [stack.enter_context(processes.assay(**settings)) for _ in range(replicas)]
 
 
-async def _extract(server: Server, session: aiohttp.ClientSession, number: str) -> None:
-    body = {"contract": CONTRACT, "text": invoice(number, _DOCUMENT_BYTES).text}
+async def _extract(
+    server: Server, session: aiohttp.ClientSession, number: str, contract: str = CONTRACT
+) -> None:
+    body = {"contract": contract, "text": invoice(number, _DOCUMENT_BYTES).text}
     async with session.post(f"{server.url}/v1/extractions", json=body) as response:
         answer = msgspec.json.decode(await response.read())
     if (answer["data"] or {}).get("invoice_number") != number:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import socket
-import sys
 from collections.abc import Callable
 from types import FrameType
 
@@ -13,9 +12,9 @@ from fastapi import FastAPI
 from assay.api.app import create_app
 from assay.api.guard import is_loopback
 from assay.api.tracing import Traced
+from assay.api.tuning import tuned_for_serving
 from assay.errors import AssayError
 from assay.settings import Settings
-from assay.sharing.threads import TenantThreads
 from assay.workflow.access.keys import Access
 from assay.workflow.service import Service, open_service
 
@@ -23,8 +22,6 @@ AppBuilder = Callable[[Service], FastAPI]
 
 _BACKLOG = 2048  # As uvicorn's own.
 _LAST_ANSWERS_SECONDS = 5
-_SWITCH_SECONDS = 0.001
-"""How long a busy thread keeps the event loop waiting, dozens of times in each request. Python's is 5 ms."""
 
 log = logging.getLogger(__name__)
 
@@ -57,18 +54,12 @@ class Server(uvicorn.Server):
 
 async def run_server(settings: Settings, host: str, port: int, build_app: AppBuilder = create_app) -> None:
     """Serve in this process until SIGTERM or Ctrl-C. A second signal ends the wait for running work."""
-    tune_threads()
-    async with open_service(settings) as service:
+    async with tuned_for_serving(), open_service(settings) as service:
         await require_key_unless_local(service.access, host)
         with listening(host, port) as listener:
             async with service.working():
                 say_listening(settings, host, listener)
                 await Server(service, build_app).serve([listener])
-
-
-def tune_threads() -> None:
-    asyncio.get_running_loop().set_default_executor(TenantThreads())
-    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 async def require_key_unless_local(access: Access, host: str) -> None:

@@ -28,11 +28,14 @@ class Judge:
     """Weighs one more reading together with the earlier ones."""
 
     def __init__(self, task: Task, earlier: Sequence[Reading], model: ModelSession) -> None:
-        self.so_far = SoFar(earlier, verdict_with=self._verdict_with, expect_last=self._conclude_early)
         self._task = task
         self._earlier = earlier
         self._model = model
         self._early: tuple[Reading, Conclusion] | None = None
+
+    @property
+    def so_far(self) -> SoFar:
+        return SoFar(self._earlier, verdict_with=self._verdict_with, expect_last=self._conclude_early)
 
     async def conclude(self, last: Reading) -> Conclusion:
         if self._early and self._early[0] is last:

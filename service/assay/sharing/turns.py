@@ -6,8 +6,8 @@ together, and the engine would stand idle through every such round.
 
 import asyncio
 
-TURNS_AT_ONCE = 2
-"""One reply is checked while another is on its way to a thread, or back."""
+TURNS_AT_ONCE = 1
+"""Checks hold Python's lock, so two at once would only take it from each other."""
 TURN_SECONDS = 0.05
 """An extraction that needs longer goes on beside the next, so a slow rule holds up no other."""
 

@@ -16,7 +16,8 @@ import uvloop
 from assay.api.processes.lending import Borrower
 from assay.api.processes.messages import Failed, Granted, Line, Serving, Standing, Stop, TakenBack
 from assay.api.processes.template import Ends, adopt
-from assay.api.server import AppBuilder, Server, tune_threads
+from assay.api.server import AppBuilder, Server
+from assay.api.tuning import tuned_for_serving
 from assay.engines.base import Engine, EngineMisconfigured, EngineStarting
 from assay.engines.choose import choose_engine
 from assay.engines.vllm.supervisor import SocketEngine
@@ -49,10 +50,10 @@ def child_main(
 
 
 async def _run(settings: Settings, build_app: AppBuilder, ends: Ends) -> None:
-    tune_threads()
     line = await Line.over(ends.messages)
     try:
-        await _Child(settings, line).serve(build_app, ends.connections)
+        async with tuned_for_serving():
+            await _Child(settings, line).serve(build_app, ends.connections)
     except AssayError as error:
         line.send(Failed(str(error)))
 

@@ -66,8 +66,8 @@ def needs_parts(attempts: AttemptLoop) -> bool:
         lists = [path for path in assignment.task.outline.lists if assignment.asks_for(path)]
         is_short = any(_falls_short(finding, lists) for finding in attempts.verdict.findings)
         may_help = is_short and bool(lists)
-    can_be_cut = assignment.task.index.tokens >= SMALLEST_ROOM or len(assignment.task.pictured_pages) > 1
-    return may_help and can_be_cut
+    task = assignment.task
+    return may_help and (task.index.tokens >= SMALLEST_ROOM or len(task.pictured_pages) > 1)
 
 
 def _falls_short(finding: Finding, lists: Collection[str]) -> bool:
