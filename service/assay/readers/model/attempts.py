@@ -31,9 +31,8 @@ class AttemptLoop:
         """`after` is an earlier start at the same document. Its attempts count against the same limits."""
         self.assignment = assignment
         self.model = model
-        self.progress = (
-            Progress(made=after.made, repair_count=after.progress.repair_count) if after else Progress()
-        )
+        earlier = after.progress if after else Progress()
+        self.progress: Progress = Progress(made=earlier.made, repair_count=earlier.repair_count)
         self.was_too_long = False
         self._so_far = so_far
 
