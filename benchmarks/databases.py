@@ -7,8 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import asyncpg
-
+from assay.extras import has_extra, how_to_install
 from assay.settings import Settings
 from assay.workflow.service import Service
 
@@ -42,8 +41,15 @@ async def vacuum(service: Service) -> None:
 async def _ask(url: str, statement: str) -> object:
     if urlsplit(url).scheme not in ("postgresql", "postgres"):
         raise ValueError("Write PostgreSQL's URL as postgresql://USER:PASSWORD@HOST/NAME.")
-    connection = await asyncpg.connect(url)
+    if not has_extra("postgres"):
+        raise ValueError(f"PostgreSQL needs the `postgres` extra. {how_to_install('postgres')}")
+    import asyncpg
+
     try:
-        return await connection.fetchval(statement)
-    finally:
-        await connection.close()
+        connection = await asyncpg.connect(url)
+        try:
+            return await connection.fetchval(statement)
+        finally:
+            await connection.close()
+    except asyncpg.PostgresError as error:
+        raise ConnectionError(str(error)) from error

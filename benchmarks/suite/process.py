@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-import asyncpg
 from pydantic import SecretStr
 
 from assay.settings import Settings
@@ -62,7 +61,7 @@ async def run(benchmark: Benchmark, around: Surroundings, log: Path) -> Ran:
         if EMPTY_DATABASE in benchmark.command:
             try:
                 stand_ins[EMPTY_DATABASE] = await stack.enter_async_context(new_database(around.postgres))
-            except (OSError, ValueError, asyncpg.PostgresError) as error:
+            except (OSError, ValueError) as error:
                 return Ran("", 0, f"No database could be made at ASSAY_TEST_POSTGRES_URL: {error}")
         # Its temporary files go here too, so that gigabytes are not left behind if it is killed.
         scratch = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))

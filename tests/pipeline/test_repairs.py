@@ -3,6 +3,7 @@
 import pytest
 
 from assay.engines.base import EngineFault, Finish, RequestRefused
+from assay.readers.model.miscopies import is_the_same_print
 from assay.settings import Backend
 from support.grammars import matcher_for
 from support.records import JUDGED, NULLABLE, NUMBER, STRING, closed, found, purposes, run
@@ -162,11 +163,12 @@ async def test_a_long_documents_grammar_holds_the_passage_that_matters(backend, 
     assert matcher_for(engine.requests[1].grammar)('{"carrier": "Heron Freight Ltd"}')
 
 
-async def test_a_miscopied_code_is_offered_the_print_that_it_was_copied_from():
-    engine = ScriptedEngine({"parcel": "HFL-20471-XB"}, {"parcel": "HFL-20417-XB"})
-    await run(closed(parcel=STRING), "Shipped as HFL-20417-XB on Monday", engine)
+async def test_a_miscopied_value_is_offered_the_words_that_it_was_copied_from():
+    engine = ScriptedEngine({"carrier": "Heron Fright Ltd"}, {"carrier": "Heron Freight Ltd"})
+    outcome = await run(closed(carrier=STRING), "Shipped by Heron Freight Ltd on Monday", engine)
     accepts = matcher_for(engine.requests[1].grammar)
-    assert [accepts(f'{{"parcel": "{text}"}}') for text in ("HFL-20417-XB", "Monday")] == [True, False]
+    assert [accepts(f'{{"carrier": "{text}"}}') for text in ("Heron Freight Ltd", "Heron")] == [True, False]
+    assert outcome.data == {"carrier": "Heron Freight Ltd"}
 
 
 async def test_a_patterned_field_is_offered_the_printed_matches():
@@ -247,3 +249,42 @@ async def test_a_repaired_date_with_no_label_stands_only_if_it_is_the_only_one(m
 async def test_a_repaired_name_with_no_label_stands_only_if_the_first_answer_pointed_at_it(first, status):
     engine = ScriptedEngine({"shop": first}, {"shop": "Café Nord"})
     assert (await run(closed(shop=STRING), TEXT, engine)).status == status
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "first", "offered"),
+    [
+        (
+            "terms",
+            "Not suitable for small children",
+            "Unsuitable for small children",
+            "suitable for small children",
+        ),
+        ("terms", "It shows typical wear marks", "atypical wear marks", "typical wear marks"),
+        ("approver", "John Smithson packed this order.", "John Smith", "John Smithson"),
+        ("article", "Steel bolt M8 x 40", "Steel bolt M6 x 45", "Steel bolt M8 x 40"),
+        (
+            "delivery_address",
+            "12 High Street\nLeeds LS1 4AB",
+            "123 Main Street, Leeds",
+            "12 High Street Leeds LS1 4AB",
+        ),
+    ],
+)
+async def test_a_print_that_is_only_like_the_first_answer_confirms_nothing(name, text, first, offered):
+    engine = ScriptedEngine({name: first}, {name: offered})
+    outcome = await run(closed(**{name: STRING}), f"Heron Freight\n\n{text}\n\nThank you", engine)
+    assert found(outcome) == [("unconfirmed_repair", f"/{name}")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_address"),
+    [
+        ("Heron Frieght Ltd", "Heron Freight Ltd", False),
+        ("Heron Freight", "HERON FREIGHT LTD.", False),
+        ("HeronFreight Co Ltd", "Heron Freight CoLtd", False),
+        ("Unit 7, Quay Road, Leith", "Unit 4, Quay Road, Leith, Edinburgh", True),
+    ],
+)
+def test_a_slip_of_a_letter_or_a_space_is_still_the_same_print(before, after, is_address):
+    assert is_the_same_print(before, after, is_address=is_address)

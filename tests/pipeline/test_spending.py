@@ -41,34 +41,10 @@ async def run_taught(engine, reviewed, text=NOTE, schema=SCHEMA):
     return await extract(task, engine)
 
 
-@pytest.mark.parametrize(
-    ("name", "first", "right"),
-    [("date", "5 March 2026 14:30", "5 March 2026"), ("carrier", "Heron Fright Ltd", "Heron Freight Ltd")],
-)
-async def test_a_slip_with_one_possible_answer_is_mended_with_no_call(name, first, right):
-    outcome = await run(closed(**{name: STRING}), NOTE, ScriptedEngine({name: first}))
-    assert (outcome.data, purposes(outcome)) == ({name: right}, ["first"])
-    assert (outcome.fields[f"/{name}"].source, outcome.was_repaired) == ("repair", True)
-
-
-async def test_nothing_is_mended_where_repairs_are_turned_off():
-    written = {"schema": closed(date=STRING), "max_repairs": 0}
-    outcome = await run(written, NOTE, ScriptedEngine({"date": "5 March 2026 14:30"}))
-    assert (found(outcome), outcome.was_repaired) == ([("suspect_value", "/date")], False)
-
-
-async def test_the_model_may_still_decline_a_sole_option_that_is_another_print():
-    engine = ScriptedEngine({"paid_date": "9 June 2025"}, {"paid_date": None})
+async def test_the_model_may_decline_a_repairs_only_option():
+    engine = ScriptedEngine({"paid_date": "5 March 2026 14:30"}, {"paid_date": None})
     outcome = await run(closed(paid_date=NULLABLE), NOTE, engine)
     assert (outcome.record, purposes(outcome)) == ({"paid_date": None}, ["first", "repair"])
-
-
-async def test_a_repair_asks_only_for_what_is_left_after_mending():
-    engine = ScriptedEngine({"date": "5 March 2026 14:30", "reference": "Z-99"}, {"reference": "K-17"})
-    outcome = await run(closed(date=STRING, reference=STRING), NOTE, engine)
-    assert outcome.record == {"date": "5 March 2026", "reference": "K-17"}
-    assert matcher_for(engine.requests[1].grammar)('{"reference": "K-17"}')
-    assert "- date" not in engine.requests[1].messages[-1].content
 
 
 async def test_the_same_repair_is_not_asked_for_twice():

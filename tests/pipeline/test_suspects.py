@@ -40,10 +40,13 @@ async def test_a_whole_value_is_accepted(record):
 @pytest.mark.parametrize(
     ("name", "first", "offered", "status"),
     [
+        ("date", "5 March 2026 14:30", "5 March 2026", "accepted"),
         ("date", "14:30", "5 March 2026", "accepted"),
         ("date", "Harbour Tools Ltd", "5 March 2026", "accepted"),
         ("total", "8812-A", "1.204,50", "needs_review"),
+        ("address", "Unit 4, Quay Road", ADDRESS, "accepted"),
         ("address", "Edinburgh EH6 6QQ", ADDRESS, "accepted"),
+        ("address", "Unit 4, Quai Road, Leith", ADDRESS, "accepted"),
     ],
 )
 async def test_a_repair_is_offered_the_whole_value(name, first, offered, status):
@@ -53,13 +56,6 @@ async def test_a_repair_is_offered_the_whole_value(name, first, offered, status)
     assert accepts(f'{{"{name}": "{offered}"}}')
     assert not accepts(f'{{"{name}": "{first}"}}')
     assert (outcome.status, outcome.record) == (status, {name: offered})
-
-
-@pytest.mark.parametrize("first", ["Unit 4, Quay Road", "Unit 4, Quai Road, Leith"])
-async def test_the_start_of_an_address_is_completed_with_no_call(first):
-    engine = ScriptedEngine({"address": first})
-    outcome = await run(closed(address=STRING), LETTER, engine)
-    assert (outcome.data, len(engine.requests)) == ({"address": ADDRESS}, 1)
 
 
 async def test_the_finding_says_how_to_turn_the_check_off():

@@ -31,7 +31,9 @@ class Server(uvicorn.Server):
         grace = int(service.settings.drain_seconds) + _LAST_ANSWERS_SECONDS
         app = Traced(build_app(service), service.metrics, service.settings.root_path)
         super().__init__(
-            uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=grace)
+            uvicorn.Config(
+                app, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=grace
+            )
         )
         self._service = service
 

@@ -71,11 +71,13 @@ def summarise(results: Sequence[Result], contract: Contract) -> Summary:
     return Summary(
         cases=len(results),
         layers=layer_rates([each.attempts[0].findings for each in outcomes if each.attempts], contract),
-        first_try=share(each.status is Status.ACCEPTED and _took_one_try(each) for each in outcomes),
+        first_try=share(
+            each.status is Status.ACCEPTED and _FIRST_TRIES.issuperset(_purposes(each)) for each in outcomes
+        ),
         field_accuracy=pooled_share([score.right for score in result.scores] for result in results),
         record_accuracy=share(bool(result.right) for result in labelled),
         wrong_accepted=share(not result.right for result in accepted),
-        wrong_repaired=share(not result.right for result in accepted if result.outcome.was_repaired),
+        wrong_repaired=share(not result.right for result in accepted if _was_repaired(result.outcome)),
         right_abstentions=_marked(results, Mark.RIGHT_ABSTENTION, among=_NULL_LABEL),
         wrong_abstentions=_marked(results, Mark.WRONG_ABSTENTION, among=_VALUE_LABEL),
         unwanted_values=_marked(results, Mark.UNWANTED_VALUE, among=_NULL_LABEL),
@@ -139,8 +141,12 @@ def _fields(results: Sequence[Result]) -> dict[str, Estimate]:
     return {field: pooled_share(by_case.values()) for field, by_case in trials.items()}
 
 
-def _took_one_try(outcome: Outcome) -> bool:
-    return not outcome.was_repaired and _FIRST_TRIES.issuperset(each.purpose for each in outcome.attempts)
+def _was_repaired(outcome: Outcome) -> bool:
+    return Purpose.REPAIR in _purposes(outcome)
+
+
+def _purposes(outcome: Outcome) -> set[Purpose]:
+    return {attempt.purpose for attempt in outcome.attempts}
 
 
 def _tokens(outcome: Outcome) -> int:

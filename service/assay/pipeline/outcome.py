@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from assay import pointers
 from assay.checks.verdict import FieldReport
-from assay.draft import Source
 from assay.engines.base import EngineInfo
 from assay.findings import Code, Finding, Status, status_of
 from assay.jsonvalues import JsonObject
 from assay.learning.gate import GATE_CODES, Gate
 from assay.learning.signals import Signals
-from assay.readers.events import Attempt, Purpose
+from assay.readers.events import Attempt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,12 +47,6 @@ class Outcome:
         """Where the record has no value only because none was read, which is not "not stated"."""
         paths = (path for each in self.findings if each.code is Code.INCOMPLETE for path in each.paths)
         return [path for path in paths if pointers.get(self.record, path) is None]
-
-    @property
-    def was_repaired(self) -> bool:
-        """A repair that has only one possible answer makes no call, and shows only in a value's source."""
-        was_asked = any(attempt.purpose is Purpose.REPAIR for attempt in self.attempts)
-        return was_asked or any(each.source is Source.REPAIR for each in self.fields.values())
 
     @property
     def prompt_tokens(self) -> int:

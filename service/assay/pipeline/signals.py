@@ -17,7 +17,7 @@ from assay.learning.precedents import is_alike, is_near_miss, precedent_for
 from assay.learning.signals import Signals
 from assay.pipeline.choices import rankings_of, with_ranking
 from assay.readers.base import Reading, proposals_by_path
-from assay.readers.model.confirm import is_phrase
+from assay.readers.model.miscopies import is_phrase
 from assay.task import Task
 
 _NO_FAULTS = (Code.CONFLICT, Code.UNCONFIRMED_REPAIR)

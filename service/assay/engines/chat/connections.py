@@ -1,5 +1,6 @@
 """HTTP to one model's server, with every failure to get an answer turned into one of our errors."""
 
+from base64 import b64encode
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import cached_property
@@ -39,7 +40,8 @@ class Connections:
         if api_key:
             self._headers["Authorization"] = f"Bearer {_checked(api_key)}"
         if url.user or url.password:  # A gateway's login.
-            self._headers["Authorization"] = aiohttp.encode_basic_auth(url.user or "", url.password or "")
+            login = f"{url.user or ''}:{url.password or ''}"
+            self._headers["Authorization"] = f"Basic {b64encode(login.encode()).decode()}"
         self._has_connected = False
 
     async def fetch(self, path: str, body: JsonObject | None = None, *, patience: float | None) -> bytes:

@@ -23,7 +23,6 @@ from assay.jsonvalues import JsonObject
 from assay.readers.events import Attempt, Purpose
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.budget import LARGER, expected_tokens, max_repeats, token_budget, word_counts
-from assay.readers.model.mending import sole_answers
 from assay.readers.model.options import among_rivals, options_for
 from assay.readers.model.prompt import first_prompt, repair_prompt, second_prompt
 from assay.readers.session import Call
@@ -44,8 +43,6 @@ class Ask:
     max_tokens: int
     fields: Mapping[str, Shape] = field(compare=False)
     """The parts of the record that the reply replaces, by pointer."""
-    mended: Mapping[str, str] = field(default_factory=dict)
-    """The values of a repair that need no asking, by pointer. With no `fields` besides, no call is made."""
     expected_tokens: int | None = None
     """Where reviews show how long a reply is, it is first cut off here, so that a runaway ends early."""
 
@@ -53,8 +50,6 @@ class Ask:
         return replace(self, max_tokens=self.max_tokens * LARGER, expected_tokens=None)
 
     def patch(self, record: JsonObject | None, reply: JsonObject) -> JsonObject:
-        for path, text in self.mended.items():
-            record = cast(JsonObject, pointers.put(record, path, text))
         for path, shape in self.fields.items():
             value = as_in_schema(shape, pointers.get(reply, path))
             record = cast(JsonObject, pointers.put(record, path, value))
@@ -125,12 +120,7 @@ def first_ask(assignment: Assignment, backend: Backend) -> Ask:
 def repair_ask(
     assignment: Assignment, verdict: Verdict, findings: Sequence[Finding], backend: Backend
 ) -> Ask:
-    failing = _failing_fields(assignment, verdict, findings)
-    mended = sole_answers(assignment.task, verdict, dict(islice(failing.items(), _MAX_FIELDS)), findings)
-    fields = {path: shape for path, shape in failing.items() if path not in mended}
-    if not fields:
-        return Ask(messages=first_prompt(assignment), grammars=(), max_tokens=0, fields={}, mended=mended)
-    findings = [each for each in findings if mended.keys().isdisjoint(each.paths)]
+    fields = _failing_fields(assignment, verdict, findings)
     grammars = [grammar_of_fields(fields, backend)]
     # A reply that only failed to parse has no wrong value to steer away from.
     # And a picture may show a value that the text doesn't print.
@@ -146,7 +136,6 @@ def repair_ask(
         grammars=tuple(grammars),
         max_tokens=_budget(fields, assignment.task),
         fields=fields,
-        mended=mended,
     )
 
 

@@ -31,8 +31,7 @@ class AttemptLoop:
         """`after` is an earlier start at the same document. Its attempts count against the same limits."""
         self.assignment = assignment
         self.model = model
-        earlier = after.progress if after else Progress()
-        self.progress: Progress = Progress(made=earlier.made, repair_count=earlier.repair_count)
+        self.progress: Progress = Progress(made=after.made if after else ())
         self.was_too_long = False
         self._so_far = so_far
 

@@ -4,11 +4,8 @@ A repair is limited to what the document prints, so whatever it writes passes th
 wrong. A `document` value that it replaced therefore needs some other support.
 """
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
-
-from rapidfuzz import fuzz
 
 from assay import jsonvalues, pointers
 from assay.checks.validator import is_from_validator
@@ -23,13 +20,8 @@ from assay.findings import Code, Finding, OtherValue
 from assay.jsonvalues import Json, JsonObject, same
 from assay.readers.model.assignment import Assignment
 from assay.readers.model.drafting import by_model, check_written
+from assay.readers.model.miscopies import is_the_same_print
 from assay.task import Task
-
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_FEWEST_WORDS = 2
-_LIKE_THE_SAME_PRINT = 80
-"""Out of 100. "Heron Fright Ltd" has 97 of "Heron Freight Ltd", and "Heron Airways" has 67."""
-_LONGEST_COMPARED = 300
 
 
 def check_repaired(
@@ -150,26 +142,9 @@ def _place_supports(task: Task, old: JsonObject | None, new: Draft, path: str, *
     before, after = pointers.get(old, path), new.value_at(path)
     if placement.fit < 0 or placement.rivals or not (isinstance(before, str) and isinstance(after, str)):
         return False
-    return kind_at(task.contract.shape, path) in (Kind.TEXT, Kind.ADDRESS) and is_the_same_print(
-        before, after
-    )
-
-
-def is_phrase(value: Json) -> bool:
-    """Whether it is a text of several words, as a name or an address is, and a date or a code is not."""
-    return isinstance(value, str) and len(_WORD.findall(value[:_LONGEST_COMPARED])) >= _FEWEST_WORDS
-
-
-def is_the_same_print(before: str, after: str) -> bool:
-    """Whether `before` is a miscopy of a name or an address, or a piece of it.
-
-    It takes several words: a code that is one character away from another is a different code.
-    """
-    if not (is_phrase(before) and is_phrase(after)):
-        return False
-    piece, whole = before[:_LONGEST_COMPARED].casefold(), after[:_LONGEST_COMPARED].casefold()
-    compare = fuzz.partial_ratio if len(piece) < len(whole) else fuzz.ratio
-    return compare(piece, whole) >= _LIKE_THE_SAME_PRINT
+    kind = kind_at(task.contract.shape, path)
+    is_address = kind is Kind.ADDRESS
+    return (is_address or kind is Kind.TEXT) and is_the_same_print(before, after, is_address=is_address)
 
 
 def _a_rule_vouches(

@@ -4,7 +4,6 @@ All of it blocks, and none of it changes anything. So a reply takes one hand-off
 that outlasts the deadline does no harm.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -20,7 +19,7 @@ from assay.readers.model.assignment import Assignment
 from assay.readers.model.completion import LOOP, TRUNCATED, read_completion
 from assay.readers.model.confirm import check_repaired
 from assay.readers.model.decide import decide, repairable
-from assay.readers.model.drafting import USUAL_CHANCE, check_written
+from assay.readers.model.drafting import check_written
 from assay.readers.model.logprobs import Logprobs, reading_of, value_logprobs
 from assay.readers.model.runaway import is_covered_by_others, read_runaway
 from assay.readers.session import Call
@@ -38,8 +37,6 @@ class Progress:
     """How the attempts at one assignment stand."""
 
     made: tuple[Attempt, ...] = ()
-    repair_count: int = 0
-    """It includes those that needed no call, though they are no attempts."""
     repairs: tuple[Ask, ...] = ()
     verdict: Verdict = field(default_factory=Verdict)
     readable: Verdict = field(default_factory=Verdict)
@@ -73,34 +70,35 @@ class Steps:
         return self._calling(progress, Purpose.PART if assignment.paths else Purpose.FIRST, ask)
 
     def answered(self, progress: Progress, asked: NextCall, call: Call) -> Progress:
-        progress = self._with_completion(replace(progress, next_call=None), asked.ask, call.completion)
+        progress = self._with_completion(replace(progress, next_call=None), asked, call.completion)
         attempt = asked.ask.attempt(asked.purpose, call, progress.verdict.findings)
         return self._go_on(replace(progress, made=(*progress.made, attempt)), asked.ask)
 
-    def _with_completion(self, progress: Progress, ask: Ask, completion: Completion) -> Progress:
+    def _with_completion(self, progress: Progress, asked: NextCall, completion: Completion) -> Progress:
         assignment = self.assignment
         reply = read_completion(completion, assignment.task.document.text)
         if reply in (TRUNCATED, LOOP):
-            reply = read_runaway(assignment, ask, completion.text) or reply
+            reply = read_runaway(assignment, asked.ask, completion.text) or reply
         if isinstance(reply, Finding):
             progress = replace(progress, verdict=progress.readable.doubting([reply]))
         else:
             reply = assignment.columns.with_keys(reply)
-            progress = self._with_reply(progress, ask, reply, value_logprobs(completion, reply))
+            progress = self._with_reply(progress, asked, reply, value_logprobs(completion, reply))
         # Until some reply has been read, each try starts afresh. But a loop is never forgotten.
         has_looped = any(finding.code is Code.REPETITION for finding in progress.first.findings)
         if progress.first.record is None and not has_looped:
             return replace(progress, first=progress.verdict)
         return progress
 
-    def _with_reply(self, progress: Progress, ask: Ask, reply: JsonObject, logprobs: Logprobs) -> Progress:
-        logprobs = progress.logprobs | logprobs | dict.fromkeys(ask.mended, (math.log(USUAL_CHANCE),))
-        record = ask.patch(progress.readable.record or self.assignment.settled_record, reply)
-        if progress.repair_count:
+    def _with_reply(
+        self, progress: Progress, asked: NextCall, reply: JsonObject, logprobs: Logprobs
+    ) -> Progress:
+        record = asked.ask.patch(progress.readable.record or self.assignment.settled_record, reply)
+        if asked.purpose is Purpose.REPAIR or progress.count(Purpose.REPAIR):
             verdict = check_repaired(self.assignment, progress.first, record)
         else:
             verdict = check_written(self.assignment, record)
-        return replace(progress, verdict=verdict, readable=verdict, logprobs=logprobs)
+        return replace(progress, verdict=verdict, readable=verdict, logprobs=progress.logprobs | logprobs)
 
     def _go_on(self, progress: Progress, last: Ask) -> Progress:
         findings = self._open_findings(progress)
@@ -115,10 +113,7 @@ class Steps:
             return self._end(replace(progress, was_refused=True))
         if ask in progress.repairs:  # Decoding is greedy, so the same question gets the same answer.
             return self._end(progress)
-        progress = replace(progress, repairs=(*progress.repairs, ask), repair_count=progress.repair_count + 1)
-        if ask.fields:
-            return self._calling(progress, purpose, ask)
-        return self._go_on(self._with_reply(progress, ask, {}, {}), ask)
+        return self._calling(replace(progress, repairs=(*progress.repairs, ask)), purpose, ask)
 
     def _open_findings(self, progress: Progress) -> Sequence[Finding]:
         """What another reader will mend needs no call. Until that is calibrated, a repair can confirm it."""
@@ -134,7 +129,7 @@ class Steps:
     def _decide(self, progress: Progress, findings: Sequence[Finding]) -> Purpose | None:
         last, task = progress.made[-1], self.assignment.task
         has_room = last.prompt_tokens + last.output_tokens < self.info.context_tokens
-        repairs_left = task.contract.definition.max_repairs - progress.repair_count
+        repairs_left = task.contract.definition.max_repairs - progress.count(Purpose.REPAIR)
         if task.pictured_pages and progress.verdict.record is not None:
             # A repair steers a value towards the text, and the picture may overrule the text: a 100 that is
             # crossed out and corrected to 150 would become 100, which its label would then confirm.

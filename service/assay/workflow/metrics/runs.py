@@ -88,7 +88,7 @@ class RunMetrics:
         for layer, passed in layer_rates(of_first_attempt, self._contract).items():
             if passed.value is not None:
                 metrics.layers.labels(*labels, layer, "passed" if passed.value else "failed").inc()
-        if outcome.was_repaired:
+        if any(attempt.purpose is Purpose.REPAIR for attempt in outcome.attempts):
             metrics.repaired.labels(*labels, outcome.status).inc()
         for rule in {finding.rule for finding in outcome.findings}.intersection(self._declared.rules):
             metrics.rule_failures.labels(*labels, rule).inc()
