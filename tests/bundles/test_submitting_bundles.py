@@ -196,7 +196,7 @@ async def test_a_bundle_waits_for_the_engine_and_counts_against_the_queues_limit
 async def test_a_split_that_keeps_failing_goes_without_the_model_and_then_ends(api, monkeypatch):
     seconds = []
 
-    async def split(task, engine, *, deadline_seconds):
+    async def split(task, engine, *, deadline_seconds, on_event):
         seconds.append(deadline_seconds)
         raise EngineUnavailable("It broke on this prompt.", status=500)
 
