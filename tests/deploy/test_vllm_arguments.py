@@ -45,7 +45,7 @@ def test_vllm_reads_the_arguments_of_both_deployments_as_they_are_meant(tmp_path
 
     assert json.loads(output.splitlines()[-1]) == [
         ["Qwen/Qwen3.5-4B", "guidance", 32768, 8000, 1, 8, 0.8, False],
-        ["Qwen/Qwen3.5-4B", "guidance", 32768, 8000, 2, 32, DEFAULT_SHARE, True],
+        ["Qwen/Qwen3.5-4B", "guidance", 32768, 8000, 2, 64, DEFAULT_SHARE, True],
     ]
     # The checks before a start must read the arguments as vLLM does.
     assert [(each.cards, each.share) for each in map(demands_of, both)] == [(1, 0.8), (2, DEFAULT_SHARE)]
