@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add = parser.add_argument
     add("data", type=Path, nargs="?", metavar="DATA", help="the folder of the public sets")
     add("names", nargs="*", metavar="NAME", help=f"only these benchmarks, or groups: {', '.join(Group)}")
-    add("--skip", nargs="+", default=[], metavar="NAME", help="leave these out")
+    add("--skip", nargs="+", action="extend", default=[], metavar="NAME", help="leave these out")
     add("--list", action="store_true", help="name the benchmarks, and run none")
     add("--output", type=Path, default=OUTPUT, metavar="FOLDER", help="by default, build/benchmarks")
     add("--cache", type=Path, metavar="FOLDER", help="for the model's replies; by default, in the output")
