@@ -32,10 +32,14 @@ class Lane(IntEnum):
     ALONE = 3  # Its worker died three times. From now on nothing runs beside it.
 
 
+def _new_token() -> str:
+    return secrets.token_hex(8)
+
+
 @dataclass(frozen=True)
 class Lease:
     seconds: float
-    token: str = field(default_factory=lambda: secrets.token_hex(8))
+    token: str = field(default_factory=_new_token)
 
 
 _row = extractions.c
@@ -122,7 +126,7 @@ def claim(
         if len(rows) < most:
             wanted = {"from_lane": lane, "most": most - len(rows), "ids": among, "of_tenant": tenant}
             rows += LeasedRow.all(connection.execute(head, wanted))
-    token = Lease(seconds).token
+    token = _new_token()
     if rows:
         connection.execute(_TAKE, {"ids": [row.id for row in rows], "token": token, "seconds": seconds})
     return token, rows
